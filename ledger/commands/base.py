@@ -1,0 +1,42 @@
+"""What commands are made of. A field says once how it is typed, checked, resolved and explained."""
+
+from typing import Annotated, ClassVar, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from ledger import facts, limits
+
+# How a field's text is resolved, and what a form or a shell may offer for it.
+Role: TypeAlias = Literal["character", "location", "medic", "duration", "line", "weapon", "condition", "command"]
+
+
+class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forbid_unknown_fields=True):
+    """Something that the referee asks for. Its tag is its name on the command line and over HTTP."""
+
+    example: ClassVar[str]
+
+
+def argument(help: str, metavar: str | None = None, role: Role | None = None) -> Meta:
+    """A field that is typed by position."""
+    return Meta(description=help, extra={"positional": True, "metavar": metavar, "role": role})
+
+
+def option(help: str, metavar: str | None = None, role: Role | None = None) -> Meta:
+    """A field that is typed as --field."""
+    return Meta(description=help, extra={"positional": False, "metavar": metavar, "role": role})
+
+
+Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
+Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_LENGTH)]
+Words: TypeAlias = Annotated[tuple[Word, ...], Meta(max_length=limits.CHARACTERS_IN_PLAY)]
+Number: TypeAlias = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Positive: TypeAlias = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
+Total: TypeAlias = Annotated[int, Meta(ge=0, le=6 * limits.NUMBER)]
+EntryNumber: TypeAlias = Annotated[int, Meta(ge=1, le=limits.ENTRY)]
+
+Name: TypeAlias = Annotated[Word, argument("The character.", "NAME", "character")]
+Location: TypeAlias = Annotated[Word, argument("The location.", "LOCATION", "location")]
+Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
+Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]
+Kit: TypeAlias = Annotated[facts.Kit | None, option("The kit used, if not the one on the medic's sheet.")]
+SaveRoll: TypeAlias = Annotated[Total | None, option("The total of the save, as thrown at the table.", "N")]

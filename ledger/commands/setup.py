@@ -1,0 +1,132 @@
+"""Commands that set the table."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct, field
+
+from ledger import facts, limits
+from ledger.commands.base import Command, Name, Number, Positive, Text, Word, Words, argument, option
+
+Settings: TypeAlias = Annotated[
+    dict[Word, Word | bool | int | float], Meta(max_length=limits.WEAPONS + 100), argument("House rules.", "KEY=VALUE")
+]
+_Hits: TypeAlias = Annotated[Positive | Text | None, option("Base hits: 23, or 23,head=12,chest=35.", "SPEC")]
+_St: TypeAlias = Annotated[Positive | None, option("Strength.", "N")]
+_Dx: TypeAlias = Annotated[Number | None, option("Dexterity.", "N")]
+_Ma: TypeAlias = Annotated[Number | None, option("Movement allowance.", "N")]
+_Armor: TypeAlias = Annotated[Number | Text | None, option("Damage stopped: 2, or 2,head=0.", "SPEC")]
+_Skill: TypeAlias = Annotated[Annotated[int, Meta(ge=1, le=100)] | None, option("Medic skill, 1 to 100.", "N")]
+_Kit: TypeAlias = Annotated[facts.Kit | None, option("The medic's kit; basic on a new sheet.")]
+_Scale: TypeAlias = Annotated[Positive | None, option("How much damage makes one point of ST.", "N")]
+_Body: TypeAlias = Annotated[
+    Text | None, option("Its own locations, each of kind head, chest, abdomen or limb.", "LOCATION:KIND,...")
+]
+_NPC = "Not a player's character: no attending medic looks after it, and players do not see its numbers."
+
+
+class Init(Command, frozen=True, tag="init"):
+    """Start a campaign in a new file."""
+
+    example = 'init --name "The Salt Road"'
+    name: Annotated[Word | None, option("The campaign's name.", "TEXT", "line")] = None
+    seed: Annotated[
+        Annotated[int, Meta(ge=0, le=limits.SEED)] | None, option("The seed of the dice; random if left out.", "N")
+    ] = None
+    house_rules: Settings = field(default_factory=dict)
+
+
+class Add(Command, frozen=True, tag="add"):
+    """Add a character, with base hits, ST or both."""
+
+    example = "add Merv --hits 20 --medic-skill 80 --kit doctor"
+    name: Annotated[Word, argument("The new character's name.", "NAME", "line")]
+    hits: _Hits = None
+    st: _St = None
+    dx: _Dx = None
+    ma: _Ma = None
+    armor: _Armor = None
+    medic_skill: _Skill = None
+    kit: _Kit = None
+    hits_per_point: _Scale = None
+    body: _Body = None
+    npc: Annotated[bool, option(_NPC)] = False
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, option("Add so many: Orc1, Orc2, ...", "N")
+    ] = None
+    first: Annotated[Annotated[int, Meta(ge=1, le=10**9)] | None, option("The first number of --count.", "N")] = None
+
+
+class RosterRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One character of a roster. `row` is its place in the spreadsheet, for messages."""
+
+    name: Word
+    hits: _Hits = None
+    st: _St = None
+    dx: _Dx = None
+    ma: _Ma = None
+    armor: _Armor = None
+    medic_skill: _Skill = None
+    kit: _Kit = None
+    hits_per_point: _Scale = None
+    body: _Body = None
+    npc: bool | None = None
+    row: Annotated[int, Meta(ge=1, le=limits.INPUT_FILE_BYTES)] | None = None
+
+
+class AddRoster(Command, frozen=True, tag="add roster"):
+    """Add a whole party, and update the sheets of those who are there already."""
+
+    example = "add --from party.csv"
+    rows: Annotated[
+        tuple[RosterRow, ...], Meta(min_length=1, max_length=limits.CHARACTERS_IN_PLAY), option("A row a character.")
+    ]
+
+
+class Edit(Command, frozen=True, tag="edit"):
+    """Change a sheet. It acts at once on present damage, and can kill."""
+
+    example = "edit Peter --hits head=12 --armor 2"
+    name: Name
+    hits: _Hits = None
+    st: _St = None
+    dx: _Dx = None
+    ma: _Ma = None
+    armor: _Armor = None
+    medic_skill: _Skill = None
+    kit: _Kit = None
+    hits_per_point: _Scale = None
+    npc: Annotated[bool | None, option(_NPC)] = None
+    berserk: Annotated[bool | None, option("Berserk: cannot be stunned.")] = None
+    lotus: Annotated[bool | None, option("On flaming lotus: cannot be stunned.")] = None
+
+
+class Retire(Command, frozen=True, tag="retire"):
+    """Take characters out of the story. They leave `status`, and keep their histories."""
+
+    example = "retire Orc1 Orc2"
+    names: Annotated[Words, argument("Those who leave.", "NAME", "character")]
+
+
+class SetHouseRules(Command, frozen=True, tag="house-rules"):
+    """Change house rules from now on. It acts at once on running timers, and can kill."""
+
+    example = "house-rules natural_healing=2 tourniquet_interval=20m weapons.whip=cut"
+    changes: Settings
+
+
+class StartSession(Command, frozen=True, tag="session start"):
+    """Begin a session of play."""
+
+    example = 'session start "The bridge"'
+    title: Annotated[Annotated[str, Meta(min_length=1, max_length=200)] | None, argument("Its title.", role="line")] = (
+        None
+    )
+
+
+class Note(Command, frozen=True, tag="note"):
+    """Write something into the story."""
+
+    example = 'note "The arrow was barbed" --about Peter --secret'
+    text: Annotated[Text, argument("What to write.")]
+    about: Annotated[Word | None, option("Whose history it belongs in.", "NAME", "character")] = None
+    secret: Annotated[bool, option("Keep it from the players.")] = False

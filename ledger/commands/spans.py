@@ -1,0 +1,52 @@
+"""Commands that move the clock, or say how it is spent."""
+
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from ledger.commands.base import Command, Kit, Name, Word, Words, argument, option
+from ledger.facts import Activity
+from ledger.gametime import LONGEST_SPAN, TURN
+
+
+class Span(Command, frozen=True):
+    """What `wait` and `rest` share."""
+
+    duration: Annotated[Word, argument("How long: 90s, 1h30m, 7d, '3 turns'.", "DURATION", "duration")]
+    moved: Annotated[
+        Words, option("Someone who is carried or carted along. May be repeated.", "NAME", "character")
+    ] = ()
+    travel: Annotated[bool, option("Move whoever is or falls unconscious.")] = False
+    medic: Annotated[Word | None, option("A medic who attends everyone but NPCs.", "NAME", "character")] = None
+    kit: Kit = None
+    stop_before_death: Annotated[bool, option("Stop one turn before anyone but an NPC dies.")] = False
+
+
+class Wait(Span, frozen=True, tag="wait"):
+    """Let time pass, with everyone at their standing activity."""
+
+    example = "wait 1h30m --stop-before-death"
+
+
+class Rest(Span, frozen=True, tag="rest"):
+    """Let time pass, with everyone resting."""
+
+    example = "rest 7d --medic Merv"
+    except_: Annotated[Words, option("Someone who stays active. May be repeated.", "NAME", "character")] = field(
+        default=(), name="except"
+    )
+
+
+class Turn(Command, frozen=True, tag="turn"):
+    """Wait some turns of 5 seconds."""
+
+    example = "turn 3"
+    count: Annotated[int, Meta(ge=1, le=LONGEST_SPAN // TURN), argument("How many; 1 if left out.")] = 1
+
+
+class SetActivity(Command, frozen=True, tag="activity"):
+    """Set what a character does during `wait`."""
+
+    example = "activity Peter resting"
+    name: Name
+    activity: Annotated[Activity, argument("The standing activity.")]

@@ -1,0 +1,28 @@
+"""What every event has."""
+
+from msgspec import Struct
+
+from ledger.gametime import Seconds
+
+
+class Event(Struct, frozen=True, gc=False, tag_field="event"):
+    """A fact: when it happened on the game clock, and the id of the rule behind it."""
+
+    at: Seconds
+    rule: str
+
+
+class _Caused(Event, frozen=True, kw_only=True):
+    origin: int = 0
+
+
+class CharacterEvent(_Caused, frozen=True):
+    """A fact about one character. `origin` is the entry at the root of it (the blow, say), or 0 for none."""
+
+    who: str
+
+
+class LocationEvent(CharacterEvent, frozen=True):
+    """A fact about one location of a body."""
+
+    location: str

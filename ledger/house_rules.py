@@ -1,0 +1,152 @@
+"""The settings in which one table's rules may differ from another's."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, get_args
+
+from msgspec import Struct, field, structs
+
+from ledger import limits, names
+from ledger.errors import Invalid
+from ledger.facts import HitType
+from ledger.gametime import DAY, HOUR, MINUTE, Seconds, format_duration, parse_duration
+
+Value: TypeAlias = str | bool | int | float
+_Read = TypeVar("_Read")
+
+NEEDS_A_TYPE = "cut-or-jab"
+WEAPONS = {
+    weapon: kind
+    for kind, weapons in {
+        "club": "three-sectional-staff bola wooden-boomerang bo-staff chain hammer flail kusari nunchaku sap staff "
+        "tonfa club fist",
+        "cut": "iron-boomerang cat-o'-nine-tails halberd kama mace sword polearm axe broadsword shortsword greatsword "
+        "scimitar",
+        "jab": "arrow cestus dagger epee foil saber morning-star main-gauche shuriken scythe crossbow bullet spear "
+        "javelin bow knife rapier",
+        "stun": "head-smash roll slam tackle throw-person hook-pulldown shield-rush",
+        NEEDS_A_TYPE: "claws",
+    }.items()
+    for weapon in weapons.split()
+}
+
+
+class HouseRules(Struct, frozen=True, gc=False):
+    """Every house rule in force. Times are in seconds."""
+
+    dice: Literal["random", "low", "high"] = "random"
+    rest_grace: Seconds = HOUR
+    head_dies_at_double: bool = False
+    natural_healing: int = 1
+    venous_death: Seconds = DAY
+    blood_recovery: float = 5.0
+    tourniquet_interval: Seconds = 30 * MINUTE
+    tourniquet_death: Seconds = 2 * HOUR
+    tourniquet_closes: Seconds = 6 * HOUR
+    jab_check: Literal["full-st", "current-st", "total"] = "full-st"
+    shock_interval: Seconds = HOUR
+    cpr_window: Seconds = 4 * MINUTE
+    cold_death: Seconds = HOUR
+    narcosis_death: Seconds = 10 * MINUTE
+    weapons: dict[str, str] = field(default_factory=WEAPONS.copy)
+
+    def changed(self, changes: Mapping[str, Value]) -> "HouseRules":
+        """These rules, with settings changed as a referee would type them."""
+        values: dict[str, object] = {}
+        weapons = dict(self.weapons)
+        for typed, value in changes.items():
+            group, _, weapon = typed.partition(".")
+            key = names.slug(typed).replace("-", "_")
+            if names.slug(group) == "weapons" and names.slug(weapon):
+                weapons[weapon_key(weapon, weapons)] = _read(typed, value, _one_of(*get_args(HitType), NEEDS_A_TYPE))
+            elif key in SETTINGS:
+                values[key] = _read(key, value, SETTINGS[key].read)
+            else:
+                raise Invalid(f"{typed!r} is not a house rule{names.hint(key, [*SETTINGS, 'weapons.NAME'])}")
+        if len(weapons) > limits.WEAPONS:
+            raise Invalid(f"a campaign can know {limits.WEAPONS:,} weapons at the most")
+        return structs.replace(self, weapons=weapons, **values)
+
+    def spelled(self) -> dict[str, str]:
+        """Each setting as `changed` reads it."""
+        settings = {key: setting.spell(getattr(self, key)) for key, setting in SETTINGS.items()}
+        return settings | {f"weapons.{weapon}": kind for weapon, kind in self.weapons.items()}
+
+
+def weapon_key(typed: str, weapons: Mapping[str, str]) -> str:
+    """A weapon's name as the table has it, however it was spaced or punctuated."""
+    if typed in weapons:
+        return typed
+    letters = _letters(typed)
+    return next((known for known in weapons if _letters(known) == letters), names.slug(typed))
+
+
+def _letters(name: str) -> str:
+    return "".join(letter for letter in names.fold(name) if letter not in " -_'\u2019")
+
+
+class Setting(NamedTuple):
+    rule: str
+    meaning: str
+    read: Callable[[str], Value]
+    spell: Callable[..., str] = str
+
+
+def _read(key: str, value: Value, read: Callable[[str], _Read]) -> _Read:
+    try:
+        return read(str(value).strip().lower())
+    except Invalid as error:
+        raise Invalid(f"{key}: {error}") from None
+
+
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if text not in choices:
+            raise Invalid(f"{text!r} is not one of its values{names.hint(text, choices)}")
+        return text
+
+    return read
+
+
+def _switch(text: str) -> bool:
+    return _one_of("true", "false", "yes", "no", "on", "off")(text) in ("true", "yes", "on")
+
+
+def _hits(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 9 and int(text) <= limits.NUMBER):
+        raise Invalid(f"give a whole number from 0 to {limits.NUMBER:,}, not {text!r}")
+    return int(text)
+
+
+def _percent(text: str) -> float:
+    whole, _, decimals = text.removesuffix("%").strip().partition(".")
+    if not (whole + decimals).isdecimal() or len(decimals) > 2 or (percent := float(f"{whole}.{decimals}")) > 100:
+        raise Invalid(f"give a percentage from 0 to 100, with two decimals at the most, not {text!r}")
+    return percent
+
+
+def _time(rule: str, meaning: str) -> Setting:
+    return Setting(rule, meaning, parse_duration, lambda seconds: format_duration(seconds, gap=""))
+
+
+SETTINGS = {
+    "dice": Setting("G6", "random, or the low or high end of every roll", _one_of("random", "low", "high")),
+    "rest_grace": _time("G5", "the longest stretch of activity that only pauses a rest"),
+    "head_dies_at_double": Setting(
+        "L2", "whether exactly twice the head's base hits kills", _switch, lambda on: str(on).lower()
+    ),
+    "natural_healing": Setting("L6", "what a day of rest heals in each location", _hits),
+    "venous_death": _time("T4", "how long one open vein takes to kill"),
+    "blood_recovery": Setting("T4", "the blood that a day of rest restores", _percent, "{:g}%".format),
+    "tourniquet_interval": _time("T5", "how often a tourniquet should be adjusted"),
+    "tourniquet_death": _time("T5", "how long an unadjusted tourniquet takes to kill"),
+    "tourniquet_closes": _time("T5", "how long a tourniquet takes to end the bleeding"),
+    "jab_check": Setting(
+        "T9",
+        "what jabs are taken from: full-st, current-st, or total (from 0)",
+        _one_of("full-st", "current-st", "total"),
+    ),
+    "shock_interval": _time("T11", "how often untended shock costs a point"),
+    "cpr_window": _time("H3", "how long a stopped breath or heart takes to kill"),
+    "cold_death": _time("H6", "how long the last stage of cold takes to kill"),
+    "narcosis_death": _time("H6", "how long narcosis at stage 7 or more takes to kill"),
+}
