@@ -1,0 +1,7 @@
+"""The state machines. The rules ask them whether a move is legal and where it leads, and record the answer."""
+
+from ledger.machines.body import BLEEDING, INFECTION, LIFE, TOURNIQUET
+from ledger.machines.machine import Move, StateMachine
+from ledger.machines.severity import SEVERITY, assess
+
+__all__ = ["BLEEDING", "INFECTION", "LIFE", "SEVERITY", "TOURNIQUET", "Move", "StateMachine", "assess"]

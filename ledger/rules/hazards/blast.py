@@ -1,0 +1,62 @@
+"""H7: blast."""
+
+from typing import Annotated, Literal
+
+from ledger.commands.base import Command, Damage, Location, Name, SaveRoll, option
+from ledger.dice import between
+from ledger.errors import Invalid, Refused
+from ledger.rules import harm, massive_blow
+from ledger.rules.book import Events, decides, rule
+from ledger.rules.conditions import Ailment, ailment, begin
+from ledger.rules.scene import Scene, part_of
+
+RUPTURES_ENCLOSED, RUPTURES_IN_THE_OPEN = 8, 16
+RUPTURES = {
+    "lungs": ailment(Ailment("ruptured-lungs", "H7", "the lungs have burst")),
+    "organs": ailment(Ailment("ruptured-organs", "H7", "organs have burst inside")),
+    "intestines": ailment(Ailment("ruptured-intestines", "H7", "the gut has burst")),
+}
+
+rule(
+    "H7",
+    "Blast",
+    """An explosion first crushes the chest or abdomen, then lets it swell. From 8 points after armour in an enclosed
+    place, or 16 in the open, it ruptures the lungs, the intestines or other organs. It can also be a massive blow.""",
+    "The referee picks the rupture, or an even roll does: lungs at the low end, intestines at the high.",
+)
+
+
+class Blast(Command, frozen=True, tag="hazard blast"):
+    """Catch a character in an explosion."""
+
+    example = "hazard blast Feldman chest 9 --enclosed"
+    name: Name
+    location: Location
+    damage: Damage
+    enclosed: Annotated[bool, option("It went off indoors or underground.")] = False
+    open: Annotated[bool, option("It went off in the open air.")] = False
+    rupture: Annotated[Literal["lungs", "organs", "intestines"] | None, option("What ruptures, if anything does.")] = (
+        None
+    )
+    save_roll: SaveRoll = None
+
+
+@decides(Blast)
+def blast(scene: Scene, command: Blast) -> Events:
+    if command.enclosed == command.open:
+        raise Invalid("say where it went off, with one of --enclosed and --open")
+    victim = scene.with_st(command.name)
+    location = scene.location(victim, command.location)
+    if location.kind not in ("chest", "abdomen"):
+        raise Refused(f"a blast hits the chest or the abdomen, not {part_of(victim, location)}")
+    dealt, roll = scene.damage(victim, command.damage, location.name)
+    armor = victim.sheet.armor.get(location.name, 0)
+    source = "an enclosed blast" if command.enclosed else "a blast in the open"
+    points = yield from harm.to_location(scene, victim, location, "H7", source, dealt, roll, armor)
+    if points >= (RUPTURES_ENCLOSED if command.enclosed else RUPTURES_IN_THE_OPEN):
+        if command.rupture:
+            yield from begin(scene, victim, RUPTURES[command.rupture])
+        else:
+            chosen = scene.roll(victim, between(1, len(RUPTURES)), "H7")
+            yield from begin(scene, victim, list(RUPTURES.values())[chosen.value - 1], roll=chosen)
+    yield from massive_blow.judge(scene, victim, location, points, command.save_roll)

@@ -1,0 +1,59 @@
+"""H4: burns."""
+
+from ledger.commands.base import Command, Damage, Location, Name
+from ledger.rules import harm, jabs
+from ledger.rules.book import Events, decides, rule
+from ledger.rules.clubs import EDEMA
+from ledger.rules.conditions import Ailment, ailment, begin
+from ledger.rules.scene import Scene
+
+FIRST = ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
+SECOND = ailment(Ailment("second-degree-burn", "H4", "blistered and badly swollen", lasts="wound"))
+THIRD = ailment(Ailment("third-degree-burn", "H4", "the skin is gone, muscle and nerve charred", lasts="wound"))
+FLUID_LOSS = ailment(
+    Ailment("fluid-loss", "H4", "fluid and salts seep away until treated", "treatment", leaks=True, part_of=THIRD.name)
+)
+NEEDS_GRAFT = ailment(
+    Ailment("needs-graft", "H4", "will not heal without new skin", "wound", blocks_healing=True, part_of=THIRD.name)
+)
+DEGREES = ((11, (THIRD, FLUID_LOSS, NEEDS_GRAFT)), (6, (SECOND, EDEMA)), (1, (FIRST,)))
+
+rule(
+    "H4",
+    "Burns",
+    "Fire does whatever damage the game gives it. The points give the burn's degree, for as long as its wound lasts.",
+    "More than 15 is third degree still.",
+    "The first degree's swelling costs nothing; the second's is an edema as in T6.",
+    """The third loses fluid like an open vein until the location is treated. That is once for each location, on top of
+    any bleeding, and neither pressure nor a tourniquet helps.""",
+    """It is also open to infection (H5), and gets no natural healing or daily care until a medic gives a graft, which
+    is not a treatment. The fluid loss and the need for a graft end with the wound too.""",
+    table=[
+        ("points", "degree", "signs"),
+        ("1-5", "first", FIRST.signs),
+        ("6-10", "second", SECOND.signs),
+        ("11-15", "third", THIRD.signs),
+    ],
+)
+
+
+class Burn(Command, frozen=True, tag="hazard burn"):
+    """Burn a location."""
+
+    example = "hazard burn Feldman chest 11"
+    name: Name
+    location: Location
+    damage: Damage
+
+
+@decides(Burn)
+def burn(scene: Scene, command: Burn) -> Events:
+    victim = scene.with_st(command.name)
+    location = scene.location(victim, command.location)
+    dealt, roll = scene.damage(victim, command.damage, location.name)
+    points = yield from harm.to_location(scene, victim, location, "H4", "fire", dealt, roll)
+    kinds = next((kinds for least, kinds in DEGREES if points >= least), ())
+    for kind in kinds:
+        yield from begin(scene, victim, kind, location, rule="H4")
+    if THIRD in kinds:
+        yield from jabs.leave_unchecked(scene, victim, location, "H4")

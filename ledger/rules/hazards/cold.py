@@ -1,0 +1,29 @@
+"""H6: cold."""
+
+from ledger.rules.book import Events, decides
+from ledger.rules.hazards.exposure import Exposure, expose
+from ledger.rules.scene import Scene
+from ledger.rules.stages import Rung, staged
+
+COLD = staged(
+    "cold",
+    "H6",
+    [
+        Rung("blood-drawn-inward", "pale and shivering, as the blood leaves the skin"),
+        Rung("seepage", "puffy skin through which fluid seeps", leaks=True),
+        Rung("anoxia", "the skin and the flesh under it are starved of air", leaks=True),
+        Rung("organs-cooling", "the blood runs cold and every organ slows", leaks=True, deadly=True),
+    ],
+    kills_after="cold_death",
+)
+
+
+class Cold(Exposure, frozen=True, tag="hazard cold"):
+    """Set a character's stage of cold, from 1 to 4."""
+
+    example = "hazard cold Feldman 1 --every 2h"
+
+
+@decides(Cold)
+def cold(scene: Scene, command: Cold) -> Events:
+    yield from expose(scene, command, COLD)

@@ -1,0 +1,40 @@
+"""H1: disease."""
+
+from typing import Annotated, Literal
+
+from ledger.commands.base import Command, Name, SaveRoll, argument
+from ledger.rules.book import Events, decides, rule
+from ledger.rules.conditions import Ailment, ailment, begin
+from ledger.rules.saves import save
+from ledger.rules.scene import Scene
+
+KINDS = {
+    "intestinal": (2, "from something eaten or drunk"),
+    "respiratory": (3, "from droplets breathed in"),
+    "insect-borne": (4, "from a bloodsucker's bite"),
+}
+DISEASE = ailment(Ailment("disease", "H1", "the sickness has taken hold"))
+
+rule(
+    "H1",
+    "Disease",
+    "A save throws a disease off in its early days. One who fails has it until cured.",
+    table=[("kind", "dice", "caught"), *((kind, *row) for kind, row in KINDS.items())],
+)
+
+
+class Disease(Command, frozen=True, tag="hazard disease"):
+    """Expose a character to a disease."""
+
+    example = "hazard disease Feldman respiratory --save-roll 11"
+    name: Name
+    kind: Annotated[Literal["intestinal", "respiratory", "insect-borne"], argument("How it is caught.")]
+    save_roll: SaveRoll = None
+
+
+@decides(Disease)
+def disease(scene: Scene, command: Disease) -> Events:
+    victim = scene.with_st(command.name)
+    dice, _ = KINDS[command.kind]
+    if not (yield from save(scene, victim, dice, "H1", f"{command.kind} disease", command.save_roll)):
+        yield from begin(scene, victim, DISEASE, detail=command.kind)

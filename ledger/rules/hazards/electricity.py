@@ -1,0 +1,65 @@
+"""H3: electricity."""
+
+from typing import Annotated, Literal
+
+from msgspec import field
+
+from ledger.commands.base import Command, Damage, Name, SaveRoll, Word, argument, option
+from ledger.errors import Refused
+from ledger.rules import harm, rescue
+from ledger.rules.book import Events, decides, rule
+from ledger.rules.conditions import Ailment, Lethal, ailment, begin
+from ledger.rules.saves import save
+from ledger.rules.scene import Scene
+
+
+def _stoppage(name: str, signs: str) -> Ailment:
+    lethal = Lethal("electrocution", after="cpr_window")
+    return ailment(Ailment(name, "H3", signs, unconscious=True, lethal=lethal, needs_cpr=True))
+
+
+VOLTAGES = {
+    "low": (3, _stoppage("not-breathing", "the chest is still")),
+    "high": (4, _stoppage("cardiac-arrest", "there is no pulse")),
+}
+
+rule(
+    "H3",
+    "Electricity",
+    """A current goes in at one location and out at another. Household current can stop the breath, and lightning the
+    heart. CPR is the first aid.""",
+    "The two locations must differ. They share the damage, and the way in takes the odd point.",
+    """Failing the save means unconsciousness, and death in 4 minutes (cpr_window). A second discharge does not start
+    that time again.""",
+    "Anyone conscious can give CPR, and it ends both conditions.",
+    table=[("voltage", "dice", "or else"), *((voltage, dice, kind.name) for voltage, (dice, kind) in VOLTAGES.items())],
+)
+
+
+class Electricity(Command, frozen=True, tag="hazard electricity"):
+    """Send a current through a character."""
+
+    example = "hazard electricity Feldman high 6 --in head --out left-leg"
+    name: Name
+    voltage: Annotated[Literal["low", "high"], argument("Household current, or lightning.")]
+    damage: Damage
+    in_: Annotated[Word, option("Where it enters.", "LOCATION", "location")] = field(name="in")
+    out: Annotated[Word, option("Where it leaves.", "LOCATION", "location")]
+    save_roll: SaveRoll = None
+
+
+@decides(Electricity)
+def electricity(scene: Scene, command: Electricity) -> Events:
+    victim = scene.with_st(command.name)
+    way_in, way_out = scene.location(victim, command.in_), scene.location(victim, command.out)
+    if way_in is way_out:
+        raise Refused("a current passes through the body: --in and --out must be different locations")
+    dealt, roll = scene.damage(victim, command.damage, way_in.name)
+    source = f"{command.voltage} voltage"
+    yield from harm.to_location(scene, victim, way_in, "H3", f"{source}, going in", dealt - dealt // 2, roll)
+    yield from harm.to_location(scene, victim, way_out, "H3", f"{source}, coming out", dealt // 2, None)
+    dice, kind = VOLTAGES[command.voltage]
+    if not (yield from save(scene, victim, dice, "H3", source, command.save_roll)):
+        first = next(iter(rescue.stopped(victim)), None)
+        since, origin = (first.since, first.origin) if first else (None, None)
+        yield from begin(scene, victim, kind, since=since, origin=origin)

@@ -1,0 +1,34 @@
+"""H6: what the commands of the staged conditions share."""
+
+from typing import Annotated
+
+from ledger.commands.base import Command, Name, Number, Word, argument, option
+from ledger.gametime import parse_duration
+from ledger.rules.book import Events, rule
+from ledger.rules.scene import Scene
+from ledger.rules.stages import Staged, set_stage
+
+rule(
+    "H6",
+    "Cold, the bends and narcosis",
+    """These run through stages. The referee sets the stage, or 0 to end it, and may have it rise by one at an interval.
+    Cold seeps fluid from stage 2, and its last stage is usually fatal. The bends kill at 9. Narcosis brings
+    unconsciousness at 8, and from 7 is usually fatal. Decompression sickness is the bends and narcosis together.""",
+    "Cold loses fluid as fast as one open vein, and kills after an hour at stage 4 (cold_death).",
+    "Narcosis kills after 10 minutes at stage 7 or more (narcosis_death).",
+    "Setting a stage replaces the interval. The count towards death goes on for as long as the stage is a deadly one.",
+)
+
+
+class Exposure(Command, frozen=True):
+    name: Name
+    stage: Annotated[Number, argument("The stage; 0 ends it.")]
+    every: Annotated[Word | None, option("Go up a stage so often.", "DURATION", "duration")] = None
+
+
+def expose(scene: Scene, command: Exposure, *kinds: Staged) -> Events:
+    victim = scene.with_st(command.name)
+    for kind in kinds:
+        yield from set_stage(
+            scene, victim, kind, command.stage, parse_duration(command.every) if command.every else None
+        )

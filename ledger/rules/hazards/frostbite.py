@@ -1,0 +1,60 @@
+"""H5: frostbite."""
+
+from typing import Annotated, Literal
+
+from ledger import names, state
+from ledger.commands.base import Command, Location, Name, Number, Word, option
+from ledger.errors import Refused
+from ledger.rules import harm, jabs
+from ledger.rules.book import Events, decides, rule
+from ledger.rules.conditions import Ailment, ailment, begin
+from ledger.rules.scene import Scene, part_of
+
+FROSTBITE = ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
+TERMINAL = ailment(Ailment("terminal-frostbite", "H5", "swollen and blistered, the dead flesh peeling away"))
+
+rule(
+    "H5",
+    "Frostbite",
+    """Great cold takes the ears, nose, fingers or feet, the sooner in the weak, the thinly dressed and those with poor
+    circulation. A terminal case is open to infection.""",
+    """A location that is open to infection saves with 3 dice at the next night check, or is infected. It saves once,
+    even if the wound has healed by then.""",
+    "An arm has fingers and a leg has feet; any other limb may have either. One location can have both kinds.",
+)
+
+
+class Frostbite(Command, frozen=True, tag="hazard frostbite"):
+    """Give frostbite to the head or a limb."""
+
+    example = "hazard frostbite Feldman head --part nose"
+    name: Name
+    location: Location
+    part: Annotated[Literal["ears", "nose", "fingers", "feet"] | None, option("The part that is bitten.")] = None
+    terminal: Annotated[bool, option("The flesh dies, and is open to infection.")] = False
+    damage: Annotated[Number | Word, option("Damage to the location.", "DAMAGE")] = 0
+
+
+def _parts(location: state.Location) -> tuple[str, ...]:
+    if location.kind != "limb":
+        return ("ears", "nose") if location.kind == "head" else ()
+    if location.name.endswith(("arm", "leg")):
+        return ("fingers",) if location.name.endswith("arm") else ("feet",)
+    return "fingers", "feet"
+
+
+@decides(Frostbite)
+def frostbite(scene: Scene, command: Frostbite) -> Events:
+    victim = scene.with_st(command.name)
+    location = scene.location(victim, command.location)
+    if not (parts := _parts(location)):
+        raise Refused(f"frostbite strikes the head or a limb, not {part_of(victim, location)}")
+    if command.part and command.part not in parts:
+        raise Refused(f"{part_of(victim, location)} has no {command.part}: choose {names.listing(parts, 'or')}")
+    if command.damage:
+        dealt, roll = scene.damage(victim, command.damage, location.name)
+        yield from harm.to_location(scene, victim, location, "H5", "frostbite", dealt, roll)
+    part = command.part or (parts[0] if len(parts) == 1 else "")
+    yield from begin(scene, victim, TERMINAL if command.terminal else FROSTBITE, location, detail=part)
+    if command.terminal:
+        yield from jabs.leave_unchecked(scene, victim, location, "H5")

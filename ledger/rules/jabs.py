@@ -1,0 +1,96 @@
+"""T7 and T9: puncture wounds, and the night on which they turn bad."""
+
+from collections.abc import Iterator
+
+from ledger import events
+from ledger.facts import Unchecked
+from ledger.gametime import DAY, HOUR
+from ledger.rules import bleeding, infection
+from ledger.rules.book import Due, Events, Phase, rule, timed
+from ledger.rules.clubs import EDEMA
+from ledger.rules.conditions import Ailment, ailment, begin
+from ledger.rules.death import death_at, greatest_first
+from ledger.rules.saves import save
+from ledger.rules.scene import Scene
+from ledger.state import Character, Location, NightCheck
+
+PIERCES_ARTERY = 8
+NIGHT = 8 * HOUR
+OPEN_WOUND_DICE = 3
+INFECTS, SWELLS, SPREADS = -1, -5, -8
+BACTEREMIA = ailment(Ailment("bacteremic-shock", "T9", "the infection has got into the blood", kills=True))
+
+rule(
+    "T7",
+    "Jabs",
+    """A jab of 8 points or more finds an artery. A lesser one bleeds too little to wash itself out, and is looked at
+    in the night check. The source begins a sentence on jabs of 5 to 7 and never ends it; they bring nothing more.""",
+)
+rule(
+    "T9",
+    "The night check",
+    "During the first night's sleep, the points of the jabs not yet checked, as they were dealt, are set against ST.",
+    """Night means 8 more hours on the rest count, unbroken, since the oldest such wound; a pause within G5's grace is
+    no break. The check comes after 24 hours in any case.""",
+    "Jabs of 8 or more have bled clean, and do not count. A jab that has healed counts, and can still infect.",
+    "The jabs are taken from full ST; jab_check can make that current-st, or total, which takes them from 0.",
+    "A second bacteremia does not start the count of days again.",
+    table=[
+        ("result", "effect"),
+        ("0 or more", "nothing"),
+        ("-1 to -4", "every jabbed location is infected"),
+        ("-5 to -7", "infected, and DX -1 of edema for each jab until its infection ends"),
+        ("-8 or less", "infected, and bacteremic shock: death in as many days as full ST"),
+    ],
+)
+
+
+def jab(scene: Scene, victim: Character, location: Location, points: int) -> Events:
+    if points >= PIERCES_ARTERY:
+        yield from bleeding.open_vessel(scene, victim, location, "arterial", "T7")
+    else:
+        yield from leave_unchecked(scene, victim, location, "T7", points)
+
+
+def leave_unchecked(scene: Scene, victim: Character, location: Location, rule: str, points: int = 0) -> Events:
+    """Put a jab, or with no points a wound that is open to infection (H5), on the list for the night."""
+    night = victim.night or NightCheck((), scene.now, victim.rest.at(scene.now))
+    wound = Unchecked(scene.entry, location.name, points)
+    yield events.WoundLeftUnchecked(scene.now, rule, victim.name, wound, night.since, night.rested, origin=scene.entry)
+
+
+@timed(Phase.NIGHT, threat=True)
+def nightfall(scene: Scene, character: Character) -> Iterator[Due]:
+    if night := character.night:
+        yield Due(night.since + DAY, lambda: _check(scene, character, night))
+        if character.rest.rate:
+            yield Due(character.rest.reaches(night.rested + NIGHT), lambda: _check(scene, character, night))
+
+
+def _check(scene: Scene, character: Character, night: NightCheck) -> Events:
+    jabs = tuple(wound for wound in night.wounds if wound.points)
+    against = {"full-st": character.sheet.st, "current-st": character.st, "total": 0}[scene.rules.jab_check] or 0
+    result = against - sum(jab.points for jab in jabs) if jabs else None
+    deepest = greatest_first({wound.origin: wound.points for wound in night.wounds})[0]
+    yield events.NightChecked(scene.now, "T9", character.name, jabs, against, result, origin=deepest)
+
+    if result is not None and result <= INFECTS:
+        for name, origin in {jab.location: jab.origin for jab in jabs}.items():
+            yield from infection.infect(scene, character, character.locations[name], "T9", origin)
+        if SPREADS < result <= SWELLS:
+            for jab in jabs:
+                location = character.locations[jab.location]
+                yield from begin(scene, character, EDEMA, location, rule="T9", lasts="infection", origin=jab.origin)
+        if result <= SPREADS and not character.having(BACTEREMIA.name):
+            yield from begin(scene, character, BACTEREMIA, origin=deepest)
+
+    for name, origin in {wound.location: wound.origin for wound in night.wounds if not wound.points}.items():
+        if not (yield from save(scene, character, OPEN_WOUND_DICE, "H5", "infection", location=name, origin=origin)):
+            yield from infection.infect(scene, character, character.locations[name], "H5", origin)
+
+
+@timed(Phase.DEATH, threat=True)
+def bacteremia(scene: Scene, character: Character) -> Iterator[Due]:
+    for held in character.having(BACTEREMIA.name):
+        at = held.since + (character.sheet.st or 0) * DAY
+        yield death_at(at, scene, character, "bacteremia", "T9", [held.origin].copy)

@@ -1,0 +1,38 @@
+"""T8: reeling and stun."""
+
+from ledger import events
+from ledger.facts import HitType
+from ledger.gametime import TURN
+from ledger.rules.book import Events, rule
+from ledger.rules.conditions import Ailment, ailment, begin
+from ledger.rules.scene import Scene
+from ledger.state import Character
+
+REELS_FROM, STUNS_FROM = 5, 8
+REELING = ailment(Ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2))
+STUNNED = ailment(Ailment("stunned", "T8", "knocked down, weapons dropped, an action lost", lasts="time"))
+
+rule(
+    "T8",
+    "Reeling and stun",
+    """A cut of 5 points or more costs 2 DX to the end of the next turn, 10 seconds, however many land. A cut, club or
+    jab of 8 or more stuns as well, and so does any stunning attack, even one that does no damage: the victim goes
+    down, drops their weapons and loses an action. That takes 5 seconds, or 10 for one who had acted already. Nothing
+    stuns a berserker, or someone on flaming lotus.""",
+    "Clubs and jabs of 5 or more leave the victim reeling too.",
+    "A new stun never cuts an old one short, and going berserk does not shake one off.",
+)
+
+
+def stagger(scene: Scene, victim: Character, kind: HitType, points: int, *, acted: bool) -> Events:
+    wounding = kind in ("cut", "club", "jab")
+    if wounding and points >= REELS_FROM:
+        yield from begin(scene, victim, REELING, until=scene.now + 2 * TURN)
+    if kind != "stun" and not (wounding and points >= STUNS_FROM):
+        return
+    if victim.sheet.berserk or victim.sheet.lotus:
+        immunity = "being berserk" if victim.sheet.berserk else "flaming lotus"
+        yield events.HarmAvoided(scene.now, "T8", victim.name, "the stun", immunity, origin=scene.entry)
+        return
+    ends = [scene.now + (2 if acted else 1) * TURN, *(held.until or 0 for held in victim.having(STUNNED.name))]
+    yield from begin(scene, victim, STUNNED, until=max(ends))

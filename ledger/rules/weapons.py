@@ -1,0 +1,52 @@
+"""T1: which kind of hit a weapon deals."""
+
+from typing import cast
+
+from ledger import names
+from ledger.errors import Refused
+from ledger.facts import HitType
+from ledger.house_rules import NEEDS_A_TYPE, HouseRules, weapon_key
+from ledger.rules.book import rule
+
+# The source writes these in capitals: each stands for a whole class.
+CLASSES = ("mace", "sword", "polearm", "crossbow")
+_OTHER_SPELLINGS = {
+    "3-sectional-staff": "three-sectional-staff",
+    "boomerang-iron": "iron-boomerang",
+    "boomerang-wooden": "wooden-boomerang",
+    "nunchucka": "nunchaku",
+    "sabre": "saber",
+    "épée": "epee",
+}
+
+rule(
+    "T1",
+    "Types and weapons",
+    """Blows cut, club, jab or stun; one that does none of these is plain. Naming a weapon gives the type, and a type
+    named beside it has the last word. Claws either cut or jab, so they need one. Mace, sword, polearm and crossbow are
+    whole classes: a heavy crossbow is a crossbow.""",
+    """Added to the source's list: club and fist; axe, broadsword, shortsword, greatsword and scimitar; bullet, spear,
+    javelin, bow, knife and rapier.""",
+    "Any other weapon is accepted once a type comes with it.",
+    "A plain hit does its damage and brings no bleeding or stun.",
+)
+
+
+def known_name(typed: str, rules: HouseRules) -> str:
+    """The weapon as the table spells it, or as typed where the table lacks it."""
+    for spelling in (typed, _OTHER_SPELLINGS.get(names.slug(typed), typed)):
+        if (key := weapon_key(spelling, rules.weapons)) in rules.weapons:
+            return key
+    return names.one_line(typed)
+
+
+def type_of(weapon: str | None, given: HitType | None, rules: HouseRules) -> HitType:
+    if given or weapon is None:
+        return given or "plain"
+    last_word = names.slug(weapon).rpartition("-")[2]
+    kind = rules.weapons.get(known_name(weapon, rules)) or (last_word in CLASSES and rules.weapons[last_word])
+    if not kind:
+        raise names.unknown(weapon, rules.weapons, "a known weapon, and has no --type beside it")
+    if kind == NEEDS_A_TYPE:
+        raise Refused(f"{weapon} can cut or jab: say which with --type cut or --type jab")
+    return cast(HitType, kind)
