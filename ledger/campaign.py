@@ -1,0 +1,185 @@
+"""The library's door."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, closing
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from ledger import limits, names
+from ledger.commands import Command, Init
+from ledger.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.decide import decide
+from ledger.entries import Entry, Receipt
+from ledger.errors import BadFile, Invalid, KeyReused, NotFound, Stale
+from ledger.house_rules import Value
+from ledger.past import change_past
+from ledger.reader import Reader
+from ledger.storage import transfer
+from ledger.storage.chain import BadEntry, Progress
+from ledger.storage.database import CampaignFile, new_file
+from ledger.storage.log import Row, encode, seal
+from ledger.storage.store import Store
+from ledger.storage.verify import readable_rows, rebuild_caches
+from ledger.vocabulary import checked
+
+_LONGEST_KEY = 255
+
+
+class Campaign(Reader):
+    """An open campaign file. Many programs may have one open at once, and threads may share this object."""
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path,
+        *,
+        name: str | None = None,
+        seed: int | None = None,
+        house_rules: Mapping[str, Value] | None = None,
+        note: str | None = None,
+    ) -> Self:
+        """Start a campaign in a new file. An existing file is never overwritten."""
+        with new_file(Path(path)) as file:
+            cls._begun(file, Init(name or Path(path).stem[: limits.NAME_LENGTH], seed, dict(house_rules or {})), note)
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        """Open a campaign file. None is ever created by this."""
+        store = Store(CampaignFile.open(Path(path)))
+        try:
+            with store.file.reading():
+                current = store.caches_are_current()
+            if not current:
+                with store.file.writing():
+                    if not store.caches_are_current():  # another program may have got there first
+                        rebuild_caches(store)
+        except BaseException:
+            store.file.close()
+            raise
+        return cls(store)
+
+    @classmethod
+    def from_jsonl(cls, source: BinaryIO, path: str | Path, *, progress: Progress | None = None) -> Self:
+        """Make a new campaign file from a jsonl export, checking every line. `progress` is told of the bytes read."""
+        transfer.import_lines(source, Path(path), progress)
+        return cls.open(path)
+
+    @classmethod
+    def _begun(cls, file: CampaignFile, init: Init, note: str | None) -> None:
+        store = Store(file)
+        store.make_caches()
+        seed = int.from_bytes(os.urandom(6)) if init.seed is None else init.seed
+        cls(store).execute(Init(init.name, seed, init.house_rules), note=note)
+
+    def close(self) -> None:
+        self._store.file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def execute(
+        self,
+        command: Command,
+        *,
+        note: str | None = None,
+        dry_run: bool = False,
+        key: str | None = None,
+        if_newest: int | None = None,
+    ) -> Receipt:
+        """Decide a command, and append it to the log for good. Raises `Refused`, and then writes nothing.
+
+        A repeated idempotency `key` gives the first receipt again. With `if_newest`, `Stale` is raised unless that
+        is still the newest entry's number.
+        """
+        command = checked(command)
+        _check_text("the note", note, limits.TEXT_LENGTH)
+        _check_text("the idempotency key", key, _LONGEST_KEY)
+        request = key and sha256(encode((command, note))).hexdigest()
+        with self._store.file.writing(keep=not dry_run):
+            if key and (first := self._store.log.with_key(key)):
+                return _repeat(first, request)
+            world, newest, previous = self._store.present()
+            if if_newest not in (None, newest):
+                raise Stale(f"the log has moved on: its newest entry is {newest}, not {if_newest}")
+            number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
+            shown = None if dry_run else number
+            if isinstance(command, Undo | Redo | Amend | Insert | Retract):
+                change, after = change_past(self._store, world, command, number), None
+                entry = Entry(number, recorded, change.command, note, (change.event,), change.rewrite)
+                receipt = Receipt(shown, entry.command, entry.events, change.removed, change.added)
+            else:
+                command, happened, after = decide(world, command, number)
+                entry, receipt = Entry(number, recorded, command, note, happened), Receipt(shown, command, happened)
+            self._store.append(seal(entry, previous, key, request), entry, after)
+            return receipt
+
+    def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
+        """Commands within it are kept all together or not at all; with `dry_run`, not at all. Reads see them."""
+        return self._store.file.writing(keep=not dry_run)
+
+    def undo(self, count: int = 1) -> Receipt:
+        return self.execute(Undo(count))
+
+    def redo(self, count: int | None = None) -> Receipt:
+        return self.execute(Redo(count))
+
+    def amend(self, entry: int, command: Command) -> Receipt:
+        return self.execute(Amend(entry, command))
+
+    def insert(self, command: Command, *, after: int | None = None, time: str | None = None) -> Receipt:
+        return self.execute(Insert(entry=after, time=time, new=command))
+
+    def retract(self, entry: int) -> Receipt:
+        return self.execute(Retract(entry))
+
+    def keep_answer(self, entry: int, answer: bytes) -> None:
+        """Keep what a client was told of an entry, to tell it the same when it repeats its key. This is a cache."""
+        with self._store.file.writing():
+            self._store.file.execute("CREATE TABLE IF NOT EXISTS answers (entry INTEGER PRIMARY KEY, answer BLOB)")
+            self._store.file.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (entry, answer))
+
+    def kept_answer(self, entry: int) -> bytes | None:
+        with self.reading():
+            answers = self._store.file.db["answers"]
+            return next((row["answer"] for row in answers.rows_where("entry = ?", [entry])), None)
+
+
+def fork(source: str | Path, path: str | Path, *, at: int | None = None, progress: Progress | None = None) -> int:
+    """Copy a log's rows, up to entry `at`, into a new campaign file, and return their number.
+
+    Only those rows are read, so this rescues the sound part of a damaged file.
+    """
+    with closing(CampaignFile.open(Path(source), salvage=True)) as file, file.reading():
+
+        def rows() -> Iterator[Row]:
+            last = 0
+            for row in readable_rows(Store(file), limits.ENTRY if at is None else at):
+                last = row.entry
+                yield row
+            if at is not None and (last < at or at < 1):
+                raise NotFound(f"there is no entry {at}" + (f": the log runs from 1 to {last}" if last else ""))
+
+        try:
+            return transfer.build(Path(path), rows(), progress)
+        except BadEntry as fault:
+            rescue = f"; --at {fault.entry - 1} rescues all before it" if fault.entry > 1 else ""
+            raise BadFile(f"{source}: {fault}{rescue}") from None
+
+
+def _check_text(what: str, text: str | None, longest: int) -> None:
+    if text is not None and not 0 < len(names.printable(text, what)) <= longest:
+        raise Invalid(f"{what} must have 1 to {longest:,} characters")
+
+
+def _repeat(first: Row, request: str | None) -> Receipt:
+    if first.request != request:
+        raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
+    entry = first.decode()
+    return Receipt(entry.entry, entry.command, entry.events, repeated=True)

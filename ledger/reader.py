@@ -1,0 +1,146 @@
+"""The reading half of the library's door. Projections are given no more than this."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TypeVar
+
+from ledger import limits
+from ledger.entries import Entry, Passage
+from ledger.errors import Invalid, NotFound
+from ledger.evolve import fold
+from ledger.gametime import Seconds, format_moment, parse_moment
+from ledger.past import positions_of
+from ledger.state import Character, World
+from ledger.storage import transfer
+from ledger.storage.store import Store
+from ledger.what_if import WhatIf
+
+_Item = TypeVar("_Item")
+_PAGE = 64
+
+
+class Reader:
+    """Reads a campaign: its log as it was written, and its story as it now stands."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @property
+    def path(self) -> Path:
+        return self._store.file.path
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Reads within it all see one moment of the file, whatever others write meanwhile."""
+        return self._store.file.reading()
+
+    def newest(self) -> int:
+        """The newest entry's number."""
+        with self.reading():
+            return self._store.log.head()[0]
+
+    def state(self, *, at: int | None = None, time: Seconds | str | None = None, dead: bool = True) -> World:
+        """A copy of the world: now, just after entry `at`, or at a `time`. It leaves out the retired.
+
+        `dead=False` leaves out the dead too, which saves time where they are many.
+        """
+        with self.reading():
+            return self._world(at, time).detached(dead=dead)
+
+    def character(self, name: str, *, at: int | None = None, time: Seconds | str | None = None) -> Character:
+        """A copy of one character, living, dead or retired, found as a command would find them."""
+        with self.reading():
+            return self._world(at, time).character(name).copy()
+
+    def replay(self) -> World:
+        """The world rebuilt from the story's first event, with no help from a snapshot."""
+        with self.reading():
+            return self._store.world_at(limits.ENTRY, from_start=True)
+
+    def story(
+        self,
+        *,
+        session: int | None = None,
+        naming: str | None = None,
+        since: Seconds = 0,
+        from_entry: int | None = None,
+        last: int | None = None,
+    ) -> Iterator[Passage]:
+        """The standing entries in story order.
+
+        Each argument narrows it: to one `session` (0 is before the first), to events `naming` a character, to what
+        ends at or after the moment `since`, to what comes `from_entry` on, or to the `last` so many steps.
+        """
+        with self.reading():
+            timeline = self._store.timeline
+            first, end = timeline.first("clock", since) if since else 1, timeline.end()
+            if session is not None:
+                sessions = self._store.present()[0].session
+                if not 0 <= session <= sessions:
+                    known = f"they run from 1 to {sessions}" if sessions else "none has been started"
+                    raise NotFound(f"there is no session {session}: {known}")
+                first, end = max(first, timeline.first("session", session)), timeline.first("session", session + 1) - 1
+            if from_entry is not None:
+                first = max(first, positions_of(self._store, from_entry)[0])
+            if last is not None:
+                first = max(first, end - last + 1)
+        return self._paged(first, end, lambda start, stop: timeline.passages(start, stop, naming))
+
+    def entries(self, *, after: int = 0, limit: int | None = None) -> Iterator[Entry]:
+        """The log as it was written, undone entries too."""
+        end = min(self.newest(), limits.ENTRY if limit is None else after + limit)
+        return self._paged(
+            after + 1, end, lambda start, stop: (row.decode() for row in self._store.log.rows(start, stop))
+        )
+
+    def jsonl(self) -> Iterator[bytes]:
+        """The log's stored bytes, a line an entry."""
+        return self._paged(1, self.newest(), lambda start, stop: map(transfer.line, self._store.log.rows(start, stop)))
+
+    def steps_of(self, entry: int) -> list[Passage]:
+        """An entry as it now stands: one step, the parts of a span that was cut, or nothing."""
+        with self.reading():
+            timeline = self._store.timeline
+            return [passage for at in timeline.positions(entry) for passage in timeline.passages(at, at)]
+
+    def undone_by(self, entry: int) -> int | None:
+        """The undo that took an entry back, if it is undone."""
+        with self.reading():
+            return self._store.timeline.undone_by(entry)
+
+    def corrections(self, *, after: int = 0) -> list[Entry]:
+        """The amends, inserts and retracts that stand, oldest first."""
+        with self.reading():
+            return [self._store.log.entry(number) for number in self._store.timeline.corrections(after)]
+
+    def what_if(self, entry: int) -> WhatIf:
+        """The story from just before an entry, to try corrections on in memory. Use it within `reading()`."""
+        with self.reading():
+            world = self._store.world_at(positions_of(self._store, entry)[0] - 1)
+            return WhatIf(world, (passage.step for passage in self.story(from_entry=entry)), self.newest() + 1)
+
+    def _world(self, at: int | None, time: Seconds | str | None) -> World:
+        store = self._store
+        if at is not None and time is not None:
+            raise Invalid("ask for the state at an entry or at a time, but not both")
+        if at is not None:
+            return store.world_at(positions_of(store, at)[-1])
+        now = store.present()[0]
+        if time is None:
+            return now
+        moment = parse_moment(time) if isinstance(time, str) else time
+        if not 0 <= moment <= now.clock:
+            raise NotFound(f"{format_moment(moment)} is not in the story: the clock is at {format_moment(now.clock)}")
+        across = store.timeline.first("clock", moment + 1)
+        world = store.world_at(across - 1)
+        for happened in store.timeline.events(across, across):
+            fold(world, (event for event in happened if event.at <= moment))
+        world.clock = moment
+        return world
+
+    def _paged(self, first: int, last: int, read: Callable[[int, int], Iterator[_Item]]) -> Iterator[_Item]:
+        """A page at a time, so that no transaction stays open while the caller does as it likes."""
+        for start in range(first, last + 1, _PAGE):
+            with self.reading():
+                page = list(read(start, min(last, start + _PAGE - 1)))
+            yield from page

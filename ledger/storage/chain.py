@@ -1,0 +1,79 @@
+"""Following the log from its first row, trusting nothing: what import, fork, verify and rebuilding share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from typing import TypeAlias
+
+import msgspec
+
+from ledger import events
+from ledger.commands import Init
+from ledger.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.entries import Entry
+from ledger.errors import BadFile
+from ledger.evolve import APPLIERS
+from ledger.storage.log import Row
+from ledger.storage.store import Store
+
+Progress: TypeAlias = Callable[[int], object]
+_SAYS_WHAT_STANDS: dict[type, type[events.Event]] = {
+    Undo: events.Undone,
+    Redo: events.Redone,
+    Amend: events.Amended,
+    Insert: events.Inserted,
+    Retract: events.Retracted,
+}
+
+
+class BadEntry(BadFile):
+    """The first entry that cannot be trusted. All before it can."""
+
+    def __init__(self, entry: int, reason: str) -> None:
+        super().__init__(f"entry {entry} {reason}")
+        self.entry = entry
+        self.reason = reason
+
+
+def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress | None = None) -> int:
+    """Check each row and fold it into the store's empty caches; with `copy`, into its log too. Returns their number."""
+    number = 0
+    for number, row in enumerate(_chained(rows), 1):
+        try:
+            entry = row.decode()
+            _check_shape(entry)
+            if copy:
+                if row.key is not None and store.log.with_key(row.key):
+                    raise ValueError("its idempotency key has been used before")
+                store.log.append(row)
+            store.take_in(entry)
+        except (ValueError, KeyError, OverflowError, RecursionError, msgspec.DecodeError) as error:
+            reason = f"it names {error}, which is not there" if isinstance(error, KeyError) else error
+            raise BadEntry(number, f"makes no sense: {reason}") from None
+        if progress:
+            progress(1)
+    if not number:
+        raise BadEntry(1, "is missing: the log is empty")
+    return number
+
+
+def _chained(rows: Iterable[Row]) -> Iterator[Row]:
+    previous = ""
+    for number, row in enumerate(rows, 1):
+        if row.entry != number:
+            raise BadEntry(number, f"is missing or out of order: entry {row.entry} is in its place")
+        if row.hash != row.hashed_after(previous):
+            raise BadEntry(number, "does not match its hash: it has been changed or damaged")
+        previous = row.hash
+        yield row
+
+
+def _check_shape(entry: Entry) -> None:
+    datetime.fromisoformat(entry.recorded)
+    kinds = [type(event) for event in entry.events]
+    if (entry.entry == 1) != isinstance(entry.command, Init) or (entry.entry == 1) != (events.CampaignStarted in kinds):
+        raise ValueError("a log begins with init, and only begins with it")
+    if (entry.rewrite is not None) != isinstance(entry.command, Amend | Insert | Retract):
+        raise ValueError("only a correction rewrites the story, and it always does")
+    expected = _SAYS_WHAT_STANDS.get(type(entry.command))
+    if not (kinds == [expected] if expected else kinds and all(kind in APPLIERS for kind in kinds)):
+        raise ValueError("its events do not go with its command")

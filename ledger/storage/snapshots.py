@@ -1,0 +1,97 @@
+"""Snapshots: a cache of those in play at a position of the timeline. The dead and retired are cached apart."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ledger.gametime import Seconds
+from ledger.house_rules import HouseRules
+from ledger.state import Character, Departure, World
+from ledger.storage.database import CampaignFile
+from ledger.storage.log import decoder, encode
+
+TABLES = {
+    "snapshots": "(position INTEGER PRIMARY KEY, state BLOB NOT NULL)",
+    # A row holds for the snapshots from `since` up to, but not including, `until`.
+    "departed": "(key TEXT, since INTEGER, until INTEGER, retired INTEGER, name TEXT, retired_at INTEGER, frozen BLOB)",
+}
+INDEXES = {
+    "departed_by_key": "departed (key, since)",
+    "departed_by_since": "departed (since)",
+    "departed_by_until": "departed (retired, until)",
+}
+_FOREVER = 2**62
+_LEAST_GAP, _GAP_PER_CHARACTER = 200, 20
+
+
+class _Snapshot(Struct):
+    name: str
+    seed: int
+    rules: HouseRules
+    clock: Seconds
+    session: int
+    added: int
+    playing: list[Character]
+
+
+class _Archive:
+    def __init__(self, file: CampaignFile, position: int) -> None:
+        self._file = file
+        self._position = position
+
+    def get(self, key: str) -> Departure | None:
+        query = "SELECT name, retired_at, frozen FROM departed WHERE key = ?1 AND since <= ?2 AND until > ?2"
+        found = self._file.execute(query, (key, self._position)).fetchone()
+        return found and Departure(*found)
+
+    def starting(self, prefix: str, *, retired: bool) -> Iterator[tuple[str, Departure]]:
+        # The retired are many, and found by their names; the dead are few, and found by not having retired.
+        index = "departed_by_key" if retired else "departed_by_until"
+        query = f"""
+            SELECT key, name, retired_at, frozen FROM departed INDEXED BY {index}
+            WHERE retired = ?1 AND since <= ?2 AND until > ?2 AND key >= ?3 AND key < ?3 || char(0x10FFFF)
+        """
+        for key, *departure in self._file.execute(query, (retired, self._position, prefix)):
+            yield key, Departure(*departure)
+
+
+class Snapshots:
+    def __init__(self, file: CampaignFile) -> None:
+        self._file = file
+
+    def due(self, world: World, events_since: int) -> bool:
+        """A larger cast is snapshotted less often, which keeps the snapshots a fixed share of the file."""
+        return events_since >= max(_LEAST_GAP, _GAP_PER_CHARACTER * len(world.playing))
+
+    def load(self, at_most: int) -> tuple[int, World]:
+        """The newest snapshot up to a position, and its position; an empty world and 0 where there is none."""
+        query = "SELECT position, state FROM snapshots WHERE position <= ? ORDER BY position DESC LIMIT 1"
+        world = World()
+        if not (found := self._file.execute(query, (at_most,)).fetchone()):
+            return 0, world
+        saved: _Snapshot = decoder(_Snapshot).decode(found[1])
+        world.name, world.seed, world.rules = saved.name, saved.seed, saved.rules
+        world.clock, world.session, world.added = saved.clock, saved.session, saved.added
+        world.playing = {character.name: character for character in saved.playing}
+        world.archive = _Archive(self._file, found[0])
+        return found[0], world
+
+    def save(self, world: World, position: int, previous: int) -> None:
+        """Store a world that grew from the snapshot at `previous`, and hand its departures over to the archive."""
+        self.drop_after(previous)
+        execute, playing = self._file.execute, list(world.playing.values())
+        saved = _Snapshot(world.name, world.seed, world.rules, world.clock, world.session, world.added, playing)
+        execute("INSERT INTO snapshots VALUES (?, ?)", (position, encode(saved)))
+        for key, gone in world.departed.items():
+            execute("UPDATE departed SET until = ? WHERE key = ? AND until = ?", (position, key, _FOREVER))
+            if gone:
+                row = (key, position, _FOREVER, gone.retired_at is not None, *gone)
+                execute("INSERT INTO departed VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        world.departed, world.archive = {}, _Archive(self._file, position)
+
+    def drop_after(self, position: int) -> None:
+        execute = self._file.execute
+        execute("DELETE FROM snapshots WHERE position > ?", (position,))
+        execute("DELETE FROM departed WHERE since > ?", (position,))
+        query = "UPDATE departed SET until = ?1 WHERE retired IN (0, 1) AND until > ?2 AND until < ?1"
+        execute(query, (_FOREVER, position))

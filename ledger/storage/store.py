@@ -1,0 +1,130 @@
+"""The log and its caches, kept in step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger.entries import Entry
+from ledger.errors import BadFile
+from ledger.events import Event
+from ledger.evolve import APPLIERS, fold
+from ledger.state import World
+from ledger.storage import snapshots, timeline
+from ledger.storage.database import CampaignFile
+from ledger.storage.log import Log, Row
+
+# Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
+CACHE_VERSION = 1
+CACHES = {
+    **timeline.TABLES,
+    **snapshots.TABLES,
+    # `entry` is the newest that the caches have taken in, of those that do not simply join the timeline's end.
+    "cache_info": "(version INTEGER, entry INTEGER)",
+}
+_INDEXES = timeline.INDEXES | snapshots.INDEXES
+
+
+class _Present:
+    """The world at the timeline's end, as of one head of the log."""
+
+    __slots__ = ("events_since", "head", "position", "rollbacks", "snapshot", "world")
+
+    def __init__(self, snapshot: int, world: World) -> None:
+        self.world = world
+        self.snapshot = self.position = snapshot
+        self.events_since = 0
+        self.head = (0, "")
+        self.rollbacks = -1
+
+
+class Store:
+    """Its methods expect to be called within `file.reading()` or `file.writing()`."""
+
+    def __init__(self, file: CampaignFile) -> None:
+        self.file = file
+        self.log = Log(file)
+        self.timeline = timeline.Timeline(file, self.log)
+        self._snapshots = snapshots.Snapshots(file)
+        self._present: _Present | None = None
+
+    def present(self) -> tuple[World, int, str]:
+        """The world now, which the caller must not change, with the newest entry's number and hash."""
+        head, present = self.log.head(), self._present
+        if not present or present.head != head or present.rollbacks != self.file.rollbacks:
+            present = self._load(save=False)
+            present.head = head
+        return present.world, *head
+
+    def world_at(self, position: int, *, from_start: bool = False) -> World:
+        """The world just after a position."""
+        snapshot, world = self._snapshots.load(0 if from_start else position)
+        with self._folding():
+            for happened in self.timeline.events(snapshot + 1, position):
+                for event in happened:  # `fold`, without a call for each step
+                    APPLIERS[type(event)](world, event)
+        return world
+
+    def append(self, row: Row, entry: Entry, after: World | None = None) -> None:
+        """Add a row that follows `present()`. `after` saves folding its events, where that has been done."""
+        self.log.append(row)
+        self.take_in(entry, after)
+        assert self._present
+        self._present.head = row.entry, row.hash
+
+    def take_in(self, entry: Entry, after: World | None = None) -> None:
+        """Bring the caches up to the log's next entry."""
+        present, kept = self._present, self.timeline.apply(entry)
+        if present and entry.events and type(entry.events[0]) in APPLIERS:
+            if after:
+                present.world = after
+            else:
+                fold(present.world, entry.events)
+            self._count(present, entry.events, save=True)
+        else:
+            self._snapshots.drop_after(kept)
+            self.file.execute("UPDATE cache_info SET entry = ?", (entry.entry,))
+            self._load(save=True)
+
+    def caches_are_current(self) -> bool:
+        if not CACHES.keys() <= set(self.file.db.table_names()):
+            return False
+        info = self.file.execute("SELECT version, entry FROM cache_info").fetchone()
+        if not info or info[0] != CACHE_VERSION or not (end := self.timeline.end()):
+            return False
+        return self.log.head()[0] in (info[1], self.timeline.name(end)[0])
+
+    def make_caches(self, schema: str = "main") -> None:
+        """Start the caches afresh. In the schema `temp` they hide the file's own, which stay as they are."""
+        for name, columns in CACHES.items():
+            self.file.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
+            self.file.execute(f"CREATE TABLE {schema}.{name} {columns}")
+        for name, columns in _INDEXES.items():
+            self.file.execute(f"CREATE INDEX {schema}.{name} ON {columns}")
+        self.file.execute("INSERT INTO cache_info VALUES (?, 0)", (CACHE_VERSION,))
+        if schema == "main":
+            self.file.db.create_view("events", timeline.EVENTS_VIEW, replace=True)
+        self._present = None
+
+    def _load(self, *, save: bool) -> _Present:
+        self._present = None
+        present = _Present(*self._snapshots.load(self.timeline.end()))
+        present.rollbacks = self.file.rollbacks
+        with self._folding():
+            for happened in self.timeline.events(present.snapshot + 1):
+                fold(present.world, happened)
+                self._count(present, happened, save=save)
+        self._present = present
+        return present
+
+    def _count(self, present: _Present, happened: tuple[Event, ...], *, save: bool) -> None:
+        present.position += 1
+        present.events_since += len(happened) or 1
+        if save and self._snapshots.due(present.world, present.events_since):
+            self._snapshots.save(present.world, present.position, present.snapshot)
+            present.snapshot, present.events_since = present.position, 0
+
+    @contextmanager
+    def _folding(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyError as error:
+            raise BadFile(f"{self.file.path} is damaged: an event names {error}, which is not there") from None

@@ -1,0 +1,183 @@
+"""The timeline: a cache of which entries stand, in story order, and of what undo and redo would do next."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import structs
+
+from ledger import events, limits
+from ledger.entries import Entry, Passage, Rewrite, Step
+from ledger.gametime import Seconds
+from ledger.storage.database import CampaignFile
+from ledger.storage.log import Log, decode_events, decoder, encode
+from ledger.vocabulary import AnyCommand
+
+# `revision` and `events` are null for a step that is as its entry recorded it.
+_STEP = "entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, revision TEXT, events TEXT"
+_COLUMNS = "position, entry, part, clock, session, revision, events"
+TABLES = {
+    "timeline": f"(position INTEGER PRIMARY KEY, {_STEP})",
+    # Each standing correction, with the tail of the timeline that it replaced, so that it can be undone.
+    "corrections": "(entry INTEGER PRIMARY KEY, start INTEGER NOT NULL)",
+    "displaced": f"(correction INTEGER, position INTEGER, {_STEP}, PRIMARY KEY (correction, position))",
+    "undone": "(entry INTEGER PRIMARY KEY, undo INTEGER NOT NULL)",
+}
+INDEXES = {"timeline_by_entry": "timeline (entry)", "undone_by_undo": "undone (undo)"}
+_JOINED = "timeline AS t CROSS JOIN entries AS e ON e.entry = t.entry"
+_EVENTS = "coalesce(t.events, e.events)"
+EVENTS_VIEW = f"""
+SELECT t.position, t.entry, t.session, e.recorded, json_extract(j.value, '$.at') AS at,
+    json_extract(j.value, '$.event') AS event, json_extract(j.value, '$.rule') AS rule,
+    json_extract(j.value, '$.who') AS who, json_extract(j.value, '$.location') AS location, j.value AS data
+FROM {_JOINED}, json_each({_EVENTS}) AS j
+ORDER BY t.position, j.key
+"""
+
+
+class Timeline:
+    """Positions run from 1 without a gap, and the clock and the session never fall along them."""
+
+    def __init__(self, file: CampaignFile, log: Log) -> None:
+        self._file = file
+        self._log = log
+
+    def apply(self, entry: Entry) -> int:
+        """Take in the log's next entry. Returns the last position that it left as it was."""
+        match entry.events:
+            case (events.Undone(entries=numbers),):
+                return min(self._undo(number, entry.entry) for number in numbers)
+            case (events.Redone(entries=numbers),):
+                return min(self._redo(number) for number in numbers)
+        if entry.rewrite:
+            return self._rewrite(entry.entry, entry.rewrite)
+        end, clock, session = self._last()
+        self._add(end + 1, entry.entry, 0, *_advance(clock, session, entry.events))
+        return end
+
+    def end(self) -> int:
+        return self._last()[0]
+
+    def positions(self, entry: int) -> list[int]:
+        found = self._file.execute("SELECT position FROM timeline WHERE entry = ? ORDER BY position", (entry,))
+        return [position for (position,) in found]
+
+    def name(self, position: int) -> tuple[int, Seconds]:
+        """A step's entry and offset."""
+        entry, part = self._file.execute("SELECT entry, part FROM timeline WHERE position = ?", (position,)).fetchone()
+        return entry, part
+
+    def first(self, column: str, least: int) -> int:
+        """The first position after which `clock` or `session` is at least so much; past the end if there is none."""
+        query = f"SELECT {column} FROM timeline WHERE position = ?"
+        return bisect_left(range(self.end() + 1), least, lo=1, key=lambda position: self._file.value(query, position))
+
+    def events(self, first: int, last: int = limits.ENTRY) -> Iterator[tuple[events.Event, ...]]:
+        """Each step's events and nothing else: the quick way to a state."""
+        query = f"SELECT CAST({_EVENTS} AS BLOB) FROM {_JOINED} WHERE position BETWEEN ? AND ? ORDER BY position"
+        return (decode_events(stored) for (stored,) in self._file.execute(query, (first, last)))
+
+    def passages(self, first: int, last: int, naming: str | None = None) -> Iterator[Passage]:
+        """`naming` passes over the steps whose events do not hold that name, without decoding them."""
+        query = f"""
+            SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note
+            FROM {_JOINED}
+            WHERE position BETWEEN ?1 AND ?2 AND (?3 IS NULL OR instr({_EVENTS}, ?3)) ORDER BY position
+        """
+        needle = naming and encode(naming).decode()
+        for entry, revision, command, stored, *beside in self._file.execute(query, (first, last, needle)):
+            if revision:
+                step = structs.replace(decoder(Step).decode(revision), events=decode_events(stored))
+            else:
+                step = Step(entry, decoder(AnyCommand).decode(command), decode_events(stored))
+            yield Passage(step, *beside)
+
+    def undoable(self, after: int, most: int) -> list[int]:
+        """The standing entries above a number, newest first."""
+        found = {
+            entry
+            for table in ("timeline", "corrections")
+            for (entry,) in self._file.execute(
+                f"SELECT DISTINCT entry FROM {table} WHERE entry > ? ORDER BY entry DESC LIMIT ?", (after, most)
+            )
+        }
+        for correction in self.corrections(_floor(found, most, after)):
+            # Undoing a retract brings its entry back, to be undone in its turn.
+            query = "SELECT DISTINCT entry FROM displaced WHERE correction = ? AND entry > ?"
+            found.update(entry for (entry,) in self._file.execute(query, (correction, after)))
+        return sorted(found, reverse=True)[:most]
+
+    def redoable(self) -> list[tuple[int, int]]:
+        """Each entry undone since the last other write, oldest first, with the undo that took it."""
+        written = max(self._newest("timeline"), self._newest("corrections"), self._newest("undone"))
+        found = self._file.execute("SELECT entry, undo FROM undone WHERE undo > ?", (written,))
+        return sorted(found)
+
+    def undone_by(self, entry: int) -> int | None:
+        return self._file.value("SELECT undo FROM undone WHERE entry = ?", entry) or None
+
+    def corrections(self, after: int) -> list[int]:
+        found = self._file.execute("SELECT entry FROM corrections WHERE entry > ? ORDER BY entry", (after,))
+        return [entry for (entry,) in found]
+
+    def _newest(self, table: str) -> int:
+        return self._file.value(f"SELECT max(entry) FROM {table}")
+
+    def _last(self) -> tuple[int, Seconds, int]:
+        query = "SELECT position, clock, session FROM timeline ORDER BY position DESC LIMIT 1"
+        position, clock, session = self._file.execute(query).fetchone() or (0, 0, 0)
+        return position, clock, session
+
+    def _add(self, *columns: Any) -> None:
+        self._file.execute(
+            f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", (*columns, None, None)[:7]
+        )
+
+    def _undo(self, number: int, undo: int) -> int:
+        if number == 1 or number != max(self._newest("timeline"), self._newest("corrections")):
+            raise ValueError(f"entry {number} is not the next to undo")
+        start = self._file.value("SELECT start FROM corrections WHERE entry = ?", number) or self.end()
+        self._file.execute("DELETE FROM timeline WHERE position >= ?", (start,))
+        self._file.execute(f"INSERT INTO timeline SELECT {_COLUMNS} FROM displaced WHERE correction = ?", (number,))
+        self._file.execute("DELETE FROM displaced WHERE correction = ?", (number,))
+        self._file.execute("DELETE FROM corrections WHERE entry = ?", (number,))
+        self._file.execute("INSERT INTO undone VALUES (?, ?)", (number, undo))
+        return start - 1
+
+    def _redo(self, number: int) -> int:
+        if not self._file.execute("DELETE FROM undone WHERE entry = ?", (number,)).rowcount:
+            raise ValueError(f"entry {number} is not undone")
+        return self.apply(self._log.entry(number))
+
+    def _rewrite(self, correction: int, rewrite: Rewrite) -> int:
+        execute = self._file.execute
+        kept = self._file.value("SELECT position FROM timeline WHERE entry = ? AND part = ?", *rewrite.after)
+        if not kept:
+            raise ValueError(f"entry {rewrite.after[0]} is not in the story")
+        execute("INSERT INTO corrections VALUES (?, ?)", (correction, kept + 1))
+        execute(f"INSERT INTO displaced SELECT ?, {_COLUMNS} FROM timeline WHERE position > ?", (correction, kept))
+        query = f"SELECT t.entry, t.part, t.revision, t.events, {_EVENTS} FROM {_JOINED} WHERE position > ?"
+        old = {(entry, part): stored for entry, part, *stored in execute(query, (kept,))}
+        execute("DELETE FROM timeline WHERE position > ?", (kept,))
+        _, clock, session = self._last()
+        for position, step in enumerate(rewrite.steps, kept + 1):
+            if isinstance(step, Step):
+                name, happened = (step.entry, step.offset), step.events
+                revision, revised = encode(structs.replace(step, events=())).decode(), encode(happened).decode()
+            else:
+                name, (revision, revised, stored) = step, old[step]
+                happened = decode_events(stored)
+            clock, session = _advance(clock, session, happened)
+            self._add(position, *name, clock, session, revision, revised)
+        return kept
+
+
+def _floor(found: set[int], most: int, after: int) -> int:
+    """The number at or below which no entry can be among the newest `most`."""
+    return sorted(found)[-most] - 1 if len(found) >= most else after
+
+
+def _advance(clock: Seconds, session: int, happened: tuple[events.Event, ...]) -> tuple[Seconds, int]:
+    if not happened:
+        return clock, session
+    return happened[-1].at, session + isinstance(happened[0], events.SessionStarted)

@@ -1,0 +1,81 @@
+"""The log out as jsonl, and a new campaign file from jsonl or from another's rows. The stored bytes are copied."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+from msgspec import Struct
+
+from ledger import limits
+from ledger.entries import Rewrite
+from ledger.errors import BadFile
+from ledger.storage.chain import BadEntry, Progress, follow
+from ledger.storage.database import new_file, require_known_format
+from ledger.storage.log import Row, decoder, encode
+from ledger.storage.store import Store
+from ledger.vocabulary import AnyCommand, AnyEvent
+
+
+class _Versioned(Struct):
+    format: int
+
+
+def line(row: Row) -> bytes:
+    return encode(row) + b"\n"
+
+
+def line_schema() -> dict[str, Any]:
+    """The JSON Schema of one line."""
+    types = {"command": AnyCommand, "events": list[AnyEvent], "rewrite": Rewrite | None}
+    fields = [(field.name, types.get(field.name, field.type)) for field in msgspec.structs.fields(Row)]
+    schema = msgspec.json.schema(msgspec.defstruct("Line", fields, forbid_unknown_fields=True))
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def build(path: Path, rows: Iterable[Row], progress: Progress | None = None) -> int:
+    """Make a campaign file of these rows, or, if one is at fault, none. Returns their number."""
+    with new_file(path) as file:
+        store = Store(file)
+        store.make_caches()
+        return follow(store, rows, copy=True, progress=progress)
+
+
+def import_lines(source: BinaryIO, path: Path, progress: Progress | None = None) -> int:
+    """`progress` is told of the bytes read."""
+    lines = _Lines(source, progress)
+    try:
+        return build(path, lines)
+    except BadEntry as fault:
+        raise BadFile(f"line {max(lines.number, 1)}: {fault}") from None
+
+
+class _Lines:
+    def __init__(self, source: BinaryIO, progress: Progress | None) -> None:
+        self._source = source
+        self._progress = progress
+        self.number = 0
+
+    def __iter__(self) -> Iterator[Row]:
+        for text in iter(partial(self._source.readline, limits.ROW_BYTES + 1), b""):
+            self.number += 1
+            if self._progress:
+                self._progress(len(text))
+            if len(text) > limits.ROW_BYTES:
+                raise BadFile(f"line {self.number} is longer than {limits.ROW_BYTES // 2**20} MB")
+            if text := text.removeprefix(codecs.BOM_UTF8).strip():
+                yield self._row(text)
+
+    def _row(self, text: bytes) -> Row:
+        try:
+            try:
+                row: Row = decoder(Row).decode(text)
+            except msgspec.ValidationError:
+                require_known_format(decoder(_Versioned).decode(text).format, f"line {self.number}")
+                raise
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise BadFile(f"line {self.number} is not an entry of a jsonl export, in UTF-8: {error}") from None
+        require_known_format(row.format, f"line {self.number}")
+        return row

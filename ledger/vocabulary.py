@@ -1,0 +1,111 @@
+"""Every command and event as one union each, and the one gate through which commands come in."""
+
+import operator
+import re
+from collections.abc import Mapping
+from functools import reduce
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import msgspec
+
+from ledger import corrections, events, names
+from ledger.commands import Command
+from ledger.commands.fields import Field, fields_of, name_of
+from ledger.errors import Invalid
+from ledger.rules import HANDLERS
+
+COMMANDS: dict[str, type[Command]] = {
+    name_of(kind): kind for kind in (*HANDLERS, *(getattr(corrections, name) for name in corrections.__all__))
+}
+EVENTS: tuple[type[events.Event], ...] = tuple(
+    kind for name in events.__all__ if not (kind := getattr(events, name)).__subclasses__()
+)
+
+if TYPE_CHECKING:
+    AnyCommand: TypeAlias = Command
+    AnyEvent: TypeAlias = events.Event
+else:
+    AnyCommand = reduce(operator.or_, COMMANDS.values())
+    AnyEvent = reduce(operator.or_, EVENTS)
+
+_OR_TEXT = {"DAMAGE": ", or dice such as 2d6+1", "SPEC": ", or a list such as 23,head=12"}
+_FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\w+)`$")
+
+
+def read_command(data: object) -> Command:
+    """Make a command from JSON text or its decoded form. Raises `Invalid`, naming the field at fault."""
+    if isinstance(data, bytes | str):
+        try:
+            data = msgspec.json.decode(data)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise Invalid(f"the command is not JSON: {error}") from None
+        except RecursionError:
+            raise Invalid("the command is nested too deeply") from None
+    return _convert(data, COMMANDS)
+
+
+def checked(command: Command) -> Command:
+    """Hold a command that was built in Python to the same limits, which constructors do not check."""
+    if not isinstance(command, Command):
+        raise Invalid(f"expected a command such as ledger.commands.Hit, not {type(command).__name__}")
+    try:
+        return _convert(msgspec.to_builtins(command), COMMANDS)
+    except TypeError as error:
+        raise Invalid(str(error)) from None
+
+
+def _convert(data: object, kinds: Mapping[str, type[Command]]) -> Command:
+    if not isinstance(data, dict) or not isinstance(name := data.get("command"), str):
+        raise Invalid('a command is an object with its name under "command", as in {"command": "turn"}')
+    if name not in kinds:
+        if name in COMMANDS:
+            raise Invalid(f"`{name}` cannot be put into the past")
+        raise Invalid(f"{name[:80]!r} is not a command{names.hint(name[:80], kinds)}")
+    kind = kinds[name]
+    if "new" in data and issubclass(kind, corrections.Amend | corrections.Insert):
+        _convert(data["new"], {name_of(each): each for each in HANDLERS if name_of(each) != "init"})
+    try:
+        command = msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise Invalid(_explain(kind, data, str(error))) from None
+    except UnicodeError:
+        raise Invalid("the command holds text that is not valid Unicode") from None
+    _check_text(data, "the command")
+    return command
+
+
+def _check_text(value: object, what: str) -> None:
+    if isinstance(value, str):
+        names.printable(value, what)
+    elif isinstance(value, dict):
+        for key, each in value.items():
+            _check_text(each, names.printable(key, what))
+    elif isinstance(value, list | tuple):
+        for each in value:
+            _check_text(each, what)
+
+
+def _explain(kind: type[Command], data: dict[str, Any], error: str) -> str:
+    found = _FAULTY_FIELD.search(error)
+    field = next((field for field in fields_of(kind) if found and field.key in found.groups()), None)
+    if field is None or not (wanted := _wanted(field)):
+        return f"{name_of(kind)}: {error[:200]}"
+    if field.key not in data:
+        return f"{name_of(kind)} needs {field.key}"
+    given = data[field.key]
+    shown = repr(given)[:40] if isinstance(given, str | float | None) or type(given) is int else "that"
+    if field.choices:
+        return f"{field.key} cannot be {shown}{names.hint(shown, field.choices)}"
+    return f"{field.key} must be {wanted}, not {shown}"
+
+
+def _wanted(field: Field) -> str:
+    if field.choices:
+        return names.listing(field.choices, "or")
+    if int in field.kinds and field.most is not None:
+        return f"a whole number from {field.least} to {field.most:,}" + _OR_TEXT.get(field.metavar, "")
+    if field.role == "duration":
+        return "text with a unit, such as 90s or 1h30m"
+    if str in field.kinds:
+        return f"text of 1 to {field.longest:,} characters"
+    return "true or false" if bool in field.kinds else ""
