@@ -1,0 +1,180 @@
+"""What a write came to, in plain words: what happened, what it changed in the past, and who is now in danger."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger import Character, Reader, Receipt, Step, World, events, forecast, spell
+from ledger.facts import Doom
+from ledger.gametime import Seconds, format_duration, format_moment
+from ledger.vocabulary import AnyEvent
+from projections.advice import Advice, advise
+from projections.narration import Line, Narrator, words
+from projections.narration.words import plain
+from projections.status import numbers
+
+
+class Danger(Struct, frozen=True):
+    """A doom that is new, or nearer than it was."""
+
+    who: str
+    cause: str
+    at: Seconds
+    text: str
+    advice: tuple[Advice, ...]
+
+
+class Change(Struct, frozen=True):
+    """One way in which the story is now different. `was` and `now` are the sentences that an entry lost and gained."""
+
+    kind: Literal["dies", "lives", "differs", "set-aside", "restored", "entry"]
+    text: str
+    entry: int | None = None
+    was: tuple[str, ...] = ()
+    now: tuple[str, ...] = ()
+
+
+class Account(Struct, frozen=True):
+    """The answer to a write. `entry` is null after a dry run."""
+
+    entry: int | None
+    events: tuple[AnyEvent, ...]
+    command: str
+    clock: Seconds
+    lines: list[Line]
+    changes: list[Change]
+    warnings: list[Danger]
+
+
+def account(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Account:
+    """Call it while the write is still the log's newest entry.
+
+    `before` is the world before the write, with its dead if the write changed the past. Without it, there are no
+    changes or warnings to tell.
+    """
+    narrator, entry = Narrator(reader), next(reader.entries(after=reader.newest() - 1))
+    lines = [line for event in receipt.events if (line := narrator.line(event, entry.entry, entry.recorded))]
+    first, clock = receipt.events[0], receipt.events[-1].at
+    changes: list[Change] = []
+    warnings: list[Danger] = []
+    if before:
+        undoing = isinstance(first, events.Undone | events.Redone)
+        after = reader.state(dead=undoing or bool(entry.rewrite))
+        if isinstance(first, events.Undone | events.Redone):
+            changes = [*_outcomes(before, after), *_named(reader, first)]
+        elif entry.rewrite:
+            changes = [*_outcomes(before, after), *_steps(narrator, receipt)]
+        personal = [event.who for event in receipt.events if isinstance(event, events.CharacterEvent)]
+        concerned = dict.fromkeys(personal) if len(personal) == len(receipt.events) else after.playing
+        clock, warnings = after.clock, dangers(before, after, concerned if warn else ())
+    told = [line for line in lines if line.in_story]
+    return Account(receipt.entry, receipt.events, spell(receipt.command), clock, told, changes, warnings)
+
+
+def dangers(before: World, after: World, concerned: Iterable[str]) -> list[Danger]:
+    found = []
+    for name in concerned:
+        if doom := forecast(after, name):
+            old = forecast(before, name)
+            if old is None or old.cause != doom.cause or doom.at < old.at:
+                text = f"{name} {doom_in_words(doom, after.clock)}."
+                found.append(Danger(name, doom.cause, doom.at, text, advise(after, after.playing[name], doom)))
+    return sorted(found, key=lambda danger: danger.at)
+
+
+def doom_in_words(doom: Doom, now: Seconds) -> str:
+    return f"will die of {words.cause(doom.cause)} in {format_duration(doom.at - now)}, at {format_moment(doom.at)}"
+
+
+def _named(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
+    for number in event.entries:
+        command = next(reader.entries(after=number - 1, limit=1)).command
+        verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
+        yield Change("entry", f"Entry {number} is {verb}: {spell(command)}", number)
+
+
+def _outcomes(before: World, after: World) -> Iterator[Change]:
+    old, new = ({each.name: each for each in side.cast()} for side in (before, after))
+    if before.clock != after.clock:
+        times = format_moment(after.clock), format_moment(before.clock)
+        yield Change("differs", "The clock is at {}, not {}.".format(*times))
+    for name in old | new:
+        was, now = old.get(name), new.get(name)
+        if was is None or now is None:
+            yield Change("differs", f"{name} is {'no longer ' if now is None else ''}in the story.")
+            continue
+        if now.death != was.death:
+            yield _death_changed(was, now)
+        elif was == now and before.clock == after.clock and before.rules == after.rules:
+            continue
+        elif forecast(before, name) and not forecast(after, name):
+            yield Change("lives", f"{name} is out of danger.")
+        if differences := list(_differences(_shown(before, was), _shown(after, now))):
+            yield Change("differs", f"{name}: {'; '.join(differences)}.")
+
+
+def _death_changed(was: Character, now: Character) -> Change:
+    if now.death is None:
+        return Change("lives", f"{now.name} no longer dies.")
+    how = f"{words.dying(now.death.cause)}, at {format_moment(now.death.at)}"
+    instead = f", not at {format_moment(was.death.at)}" if was.death and was.death.at != now.death.at else ""
+    return Change("dies", f"{now.name} now dies {how}{instead}.")
+
+
+def _shown(world: World, character: Character) -> dict[str, str]:
+    """A character's state as phrases, by what they are about."""
+    shown = numbers(world, character)
+    told = {
+        "ST": str(shown.st),
+        "DX": str(shown.dx),
+        "blood lost": words.percent(shown.blood_lost),
+        "fatigue": str(shown.fatigue),
+        "shock": plain(shown.shock or "none"),
+        "conditions": ", ".join(map(plain, [*shown.conditions, *(f"{k} {n}" for k, n in shown.stages.items())]))
+        or "none",
+    }
+    for name, at in shown.locations.items():
+        marks = [f"{at.bleeding} bleeding"] * (at.bleeding != "none") + ["tourniquet"] * (at.tourniquet != "none")
+        told[f"the {plain(name)}"] = " + ".join([str(at.damage), *marks, *map(plain, at.conditions)])
+    return told
+
+
+def _differences(was: dict[str, str], now: dict[str, str]) -> Iterator[str]:
+    return (f"{what} {value} (was {was[what]})" for what, value in now.items() if was.get(what, value) != value)
+
+
+def _steps(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
+    old, new = _by_entry(receipt.removed), _by_entry(receipt.added)
+    for entry in new | old:
+        was, now = old.get(entry, []), new.get(entry, [])
+        if now and now[0].set_aside:
+            if not (was and was[0].set_aside):
+                yield Change("set-aside", f"Entry {entry} is set aside: {now[0].set_aside}.", entry)
+            continue
+        had, has = _told(narrator, was), _told(narrator, now)
+        lost, gained = tuple((had - has).elements()), tuple((has - had).elements())
+        if now and was and was[0].set_aside:
+            yield Change("restored", f"Entry {entry} fits again: {spell(now[0].command)}", entry, lost, gained)
+        elif lost or gained:
+            spelled = "; ".join(spell(step.command) for step in now or was)
+            yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
+
+
+def _by_entry(steps: Iterable[Step]) -> dict[int, list[Step]]:
+    grouped: dict[int, list[Step]] = {}
+    for step in steps:
+        grouped.setdefault(step.entry, []).append(step)
+    return grouped
+
+
+def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
+    lines = (narrator.line(event, step.entry, "") for step in steps for event in step.events)
+    kept = (line for line in lines if line and line.in_story and line.event not in ("time-passed", "clock-stopped"))
+    ignored = (
+        it for step in steps for event in step.events if isinstance(event, events.TimePassed) for it in event.ignored
+    )
+    return Counter(
+        [*(f"{line.time}  {line.text}" for line in kept), *(f"{it} no longer has any effect." for it in ignored)]
+    )

@@ -1,0 +1,5 @@
+"""How a character died, and what would have saved them."""
+
+from projections.autopsy.report import Autopsy, autopsy
+
+__all__ = ["Autopsy", "autopsy"]

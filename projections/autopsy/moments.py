@@ -1,0 +1,56 @@
+"""The moments, from a death's origin to the death, at which someone could have stepped in."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ledger import Character, World, events
+from ledger.evolve import fold
+from ledger.gametime import Seconds
+from projections.autopsy.trials import Trials
+from projections.remedies import Remedy, best_medic, remedies
+
+
+class Moment(NamedTuple):
+    """`after` is the entry that it directly follows, or None within a span. `medic` is the best who is able."""
+
+    at: Seconds
+    after: int | None
+    patient: Character
+    remedies: list[Remedy]
+    medic: str | None
+    conscious: frozenset[str]
+    medics: frozenset[str]
+
+    def can_give(self, remedy: Remedy) -> bool:
+        return remedy.helper is None or remedy.helper in (self.conscious if remedy.kind == "cpr" else self.medics)
+
+
+def moments(trials: Trials) -> Iterator[Moment]:
+    """One after each entry, and one at each second of a span in which something happens, while the patient lives."""
+    world, died = trials.what_if.world.copy(), trials.died
+    for step in trials.what_if.story():
+        by_second = [list(happened) for _, happened in groupby(step.events, key=lambda event: event.at)]
+        for happened in by_second:
+            fold(world, happened)
+            world.clock = happened[0].at
+            if died in happened and world.character(died.who).death:
+                return
+            trials.spend(len(happened) + len(world.playing) // 4)
+            ends_entry = happened is by_second[-1] and not step.cut
+            if died.who in world.playing and (ends_entry or any(map(_matters, happened))):
+                yield _moment(world, died.who, step.entry if ends_entry else None)
+
+
+def _matters(event: events.Event) -> bool:
+    return not isinstance(event, events.RestCounted | events.StrainCounted)
+
+
+def _moment(world: World, name: str, after: int | None) -> Moment:
+    patient, cast = world.playing[name], world.playing.values()
+    medic = best_medic(world, patient)
+    conscious = frozenset(each.name for each in cast if each.life == "conscious")
+    medics = frozenset(each.name for each in cast if each.is_medic)
+    return Moment(
+        world.clock, after, patient.copy(), remedies(world, patient), medic.name if medic else None, conscious, medics
+    )

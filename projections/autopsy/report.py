@@ -1,0 +1,187 @@
+"""The autopsy, to be read aloud."""
+
+from msgspec import Struct
+
+from ledger import Reader, Refused, Step, events, spell
+from ledger.facts import Roll
+from ledger.gametime import Seconds, format_duration, format_moment
+from ledger.rules import RULES
+from ledger.state import Death
+from projections.autopsy.chain import Link, chain, find_death, last_stretch
+from projections.autopsy.chances import Chance, missed_chances
+from projections.autopsy.rulings import Ruling, what_mattered
+from projections.narration import Line, Narrator, sentence, words
+from projections.rulebook import HouseRule
+from projections.vitals import Sample, trace
+
+
+class Origin(Struct, frozen=True):
+    """The entry that did most to cause the death, and who dealt it."""
+
+    entry: int
+    by: str | None
+    at: Seconds
+
+
+class Throw(Struct, frozen=True):
+    """A roll in the chain."""
+
+    entry: int
+    at_the_table: bool
+    text: str
+
+
+class Intervention(Struct, frozen=True):
+    """A referee's word, or a correction, that touched the chain."""
+
+    entry: int
+    text: str
+
+
+class Autopsy(Struct, frozen=True):
+    """`revived`: a miracle has undone this death. `earlier_deaths`: those before it, each undone likewise.
+
+    `verdict` says how the search for `chances` went; players get neither.
+    """
+
+    character: str
+    cause: str
+    at: Seconds
+    rule: str
+    entry: int
+    recorded: str
+    summary: str
+    origin: Origin
+    chain: list[Line]
+    chart: list[Sample]
+    rolls: list[Throw]
+    rulings: list[Ruling]
+    house_rules: list[HouseRule]
+    interventions: list[Intervention]
+    revived: bool
+    earlier_deaths: list[Death]
+    chances: list[Chance]
+    verdict: str | None
+
+
+def autopsy(
+    reader: Reader, name: str, *, death: int | None = None, for_players: bool = False, chances: bool = True
+) -> Autopsy:
+    """How a character last died; or, with `death`, their first, second and so on. It writes nothing."""
+    with reader.reading():
+        character = reader.character(name)
+        name, deaths = character.name, character.deaths
+        if not deaths:
+            raise Refused(f"{name} has not died: see `history` for the medical record")
+        if death is not None and not 1 <= death <= len(deaths):
+            raise Refused(f"{name} has died {words.count(len(deaths), 'time')}, so there is no death {death}")
+        index = (death or len(deaths)) - 1
+        fatal, died = find_death(reader, character, index)
+        revived = index < len(deaths) - 1 or character.death is None
+
+        first = min(
+            (it for entry in died.blame for it in reader.steps_of(entry)), key=lambda it: it.position
+        ).step.entry
+        stretch = list(last_stretch(reader, first, fatal, died))
+        links, narrator = chain(stretch, died), Narrator(reader, for_players=for_players)
+        world = reader.what_if(first).world
+        rules = [
+            world.rules,
+            *(event.house_rules for _, event in stretch if isinstance(event, events.HouseRulesChanged)),
+        ]
+        rulings, house_rules = what_mattered([event for _, event in links], died, rules[-1])
+        numbers = not (for_players and character.sheet.npc)
+
+        found: list[Chance] = []
+        verdict = None
+        if chances and not for_players:
+            found, verdict = _chances(reader, died, fatal.step.entry, revived=revived)
+        origin = _origin(links, died)
+        return Autopsy(
+            character=name,
+            cause=died.cause,
+            at=died.at,
+            rule=died.rule,
+            entry=fatal.step.entry,
+            recorded=fatal.recorded,
+            summary=_summary(died, origin, links),
+            origin=origin,
+            chain=[line for at, event in links if (line := narrator.line(event, at.step.entry, at.recorded))],
+            chart=list(trace(world, name, (event for _, event in stretch))) if numbers else [],
+            rolls=_rolls(links, narrator) if numbers else [],
+            rulings=rulings if numbers else [],
+            house_rules=house_rules if numbers else [],
+            interventions=_interventions(reader, links, narrator),
+            revived=revived,
+            earlier_deaths=list(deaths[:index]),
+            chances=found,
+            verdict=verdict,
+        )
+
+
+def _chances(reader: Reader, died: events.Died, fatal_entry: int, *, revived: bool) -> tuple[list[Chance], str]:
+    if revived:
+        return [], "A miracle has undone this death, so no chances were looked for."
+    found, complete = missed_chances(reader, died, fatal_entry)
+    if not complete:
+        return found, "The search stopped at its limit, so there may be chances that it did not reach."
+    if not found:
+        return [], "Nothing that the party could have done, from the origin on, would have helped."
+    return found, "Each was proved by replaying the story with that change."
+
+
+def _origin(links: list[Link], died: events.Died) -> Origin:
+    own = [event for passage, event in links if passage.step.entry == died.origin]
+    by = next((event.by for event in own if isinstance(event, events.Hit)), None)
+    return Origin(died.origin, by, own[0].at if own else died.at)
+
+
+def _summary(died: events.Died, origin: Origin, links: list[Link]) -> str:
+    how = words.dying(died.cause)
+    told = f"{died.who} died {how} at {format_moment(died.at)}, by rule {died.rule} ({RULES[died.rule].title})."
+    if died.cause == "referee":
+        return told
+    began = next((_beginning(event) for passage, event in links if passage.step.entry == origin.entry), "what happened")
+    when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
+    return f"{told} It goes back to {began} in entry {origin.entry}{when}."
+
+
+def _beginning(event: events.Event) -> str:
+    match event:
+        case events.Hit():
+            blow = {"cut": "cut", "jab": "jab"}.get(event.type, "blow")
+            return f"""{f"{event.by}'s" if event.by else "a"} {blow} to the {words.plain(event.location)}"""
+        case events.Damaged() | events.BodyDamaged():
+            return event.source.split(",")[0]
+        case events.StageSet():
+            return f"the onset of {words.cause(event.condition)}"
+    return "what happened"
+
+
+def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
+    purposes = {"G6": "Damage", "L3": "The medic's roll", "H7": "The rupture"}
+    found = []
+    for passage, event in links:
+        roll: Roll | None = getattr(event, "roll", None)
+        if roll and not (narrator.for_players and isinstance(event, events.Treated) and narrator.is_npc(event.medic)):
+            by = ", by the ledger" if roll.source == "random" else ""
+            text = f"{purposes.get(roll.rule, 'The save')}: {words.thrown(roll)}{by}."
+            found.append(Throw(passage.step.entry, roll.source == "table", text))
+    return found
+
+
+def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> list[Intervention]:
+    found = [
+        Intervention(passage.step.entry, line.text)
+        for passage, event in links
+        if event.rule == "G8" or isinstance(event, events.SheetEdited)
+        if (line := narrator.line(event, passage.step.entry, passage.recorded))
+    ]
+    if narrator.for_players:
+        return found
+    entries = {passage.step.entry for passage, _ in links}
+    for entry in reader.corrections(after=min(entries) - 1):
+        if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
+            why = f" Its note: {entry.note}" if entry.note else ""
+            found.append(Intervention(entry.entry, f"{sentence(entry.events[0])} ({spell(entry.command)}){why}"))
+    return found

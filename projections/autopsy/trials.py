@@ -1,0 +1,85 @@
+"""Trying corrections on a death, by really replaying the story with them, within a budget."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ledger import Reader, Refused, World, events, forecast
+from ledger.corrections import Correction
+from ledger.evolve import evolve
+from ledger.facts import Doom
+from ledger.gametime import Seconds
+from ledger.rules import conditions, strain
+
+_BUDGET = 150_000  # events and steps decided, counted once for each correction that they pass through
+_LOOKAHEAD = 20_000
+
+
+class OutOfBudget(Exception):
+    """The search has done as much work as it may."""
+
+
+class Outcome(NamedTuple):
+    """`death` is the one that came, or is coming, instead."""
+
+    death: Doom | None
+
+    def rank(self, original: Seconds) -> int:
+        """2 for living, 1 for dying later, 0 for no gain."""
+        return 2 if self.death is None else int(self.death.at > original)
+
+
+class Trials:
+    def __init__(self, reader: Reader, died: events.Died, fatal_entry: int) -> None:
+        self.died = died
+        self.what_if = reader.what_if(died.origin)
+        self.present = reader.state(dead=False).clock
+        self._left = _BUDGET
+        self._tried: dict[str, Outcome | None] = {}
+        # After the death nothing names the patient, but for entries set aside, which a rescue may bring back.
+        later = islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
+        touchy = (
+            it.clock for it in later if it.step.set_aside or isinstance(it.step.events[0], events.HouseRulesChanged)
+        )
+        self._undisturbed_after = max(touchy, default=died.at)
+
+    def rank(self, corrections: Sequence[Correction], last_at: Seconds) -> int:
+        outcome = self.run(corrections, last_at)
+        return outcome.rank(self.died.at) if outcome else 0
+
+    def run(self, corrections: Sequence[Correction], last_at: Seconds) -> Outcome | None:
+        """What becomes of the patient, or None where a correction is refused. The last is made at `last_at`."""
+        key = repr(corrections)
+        if key not in self._tried:
+            try:
+                self._tried[key] = self._replay(corrections, max(last_at, self._undisturbed_after, self.died.at))
+            except Refused:
+                self._tried[key] = None
+        return self._tried[key]
+
+    def spend(self, work: int) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise OutOfBudget
+
+    def _replay(self, corrections: Sequence[Correction], settled_after: Seconds) -> Outcome:
+        world, name, retiring = self.what_if.world.copy(), self.died.who, None
+        for step in self.what_if.story(corrections):
+            self.spend(len(corrections) * (len(step.events) + len(world.playing)))
+            for event in step.events:
+                if isinstance(event, events.Retired) and event.who == name:
+                    retiring = forecast(world, name)  # to leave the story dying is not to be saved
+                evolve(world, event)
+            if world.clock > settled_after and (name not in world.playing or _safe_for_good(world, name)):
+                break
+        if death := world.character(name).death:
+            return Outcome(Doom(death.cause, death.at))
+        return Outcome(retiring or forecast(world, name))
+
+
+def _safe_for_good(world: World, name: str) -> bool:
+    """Whether no passing of time can kill a character, however it is spent."""
+    patient = world.playing[name]
+    running = patient.night or patient.stages or patient.blood.rate or strain.at_risk(patient)
+    deadly = any(conditions.kind_of(held).kills for held in patient.conditions)
+    return not (running or deadly or (patient.shock and not patient.stabilized) or forecast(world, name))

@@ -1,0 +1,45 @@
+"""Campaign logs to keep, to post and to print."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Literal, TypeAlias, get_args
+
+from ledger import Invalid, Reader, names
+from projections.exports.selection import Selection
+
+Format: TypeAlias = Literal["jsonl", "csv", "md", "html"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv", "md": "text/markdown", "html": "text/html"}
+_WRITERS = {"csv": "spreadsheet", "md": "markdown", "html": "html"}
+
+
+def export(
+    reader: Reader,
+    format: str = "md",
+    *,
+    session: int | None = None,
+    character: str | None = None,
+    for_players: bool = False,
+    progress: Callable[[int], object] | None = None,
+) -> Iterator[bytes]:
+    """The export, a piece at a time, in UTF-8. A bad request is refused before the first piece.
+
+    Read it within `reader.reading()` if others may be writing. `progress` is called with 1 for each entry.
+    """
+    if format not in FORMATS:
+        raise Invalid(f"{format!r} is not a format{names.hint(format, FORMATS)}")
+    if format == "jsonl":
+        if session is not None or character is not None or for_players:
+            raise Invalid("jsonl is always the whole log, and takes no filter: for a part, use csv, md or html")
+        return _counted(reader.jsonl(), progress)
+    selection = Selection(reader, session, character, for_players, progress)
+    # Imported here: `status` should not wait for a template engine.
+    pieces: Iterator[str] = import_module(f"projections.exports.{_WRITERS[format]}").write(selection)
+    return (piece.encode() for piece in pieces)
+
+
+def _counted(lines: Iterator[bytes], progress: Callable[[int], object] | None) -> Iterator[bytes]:
+    for line in lines:
+        yield line
+        if progress:
+            progress(1)

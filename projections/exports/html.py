@@ -1,0 +1,78 @@
+"""One self-contained, printable page: the chronicle, and a record for each character."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ledger import Character, World, names
+from ledger.gametime import format_moment
+from projections.autopsy import Autopsy, autopsy
+from projections.exports.chart import Chart, chart
+from projections.exports.selection import Selection, real_time
+from projections.figure import figure
+from projections.narration import Line, words
+from projections.narration.sentences import describe_sheet
+from projections.status import NpcStatus, OwnStatus, as_npc, numbers
+
+
+class _Record(NamedTuple):
+    """`sheet` and `chart` are None where the reader may not see the numbers."""
+
+    anchor: str
+    name: str
+    retired: bool
+    status: NpcStatus | OwnStatus
+    sheet: str | None
+    chart: Chart | None
+    lines: Iterator[Line]
+    autopsies: Iterator[Autopsy]
+
+
+def write(selection: Selection) -> Iterator[str]:
+    environment = Environment(
+        loader=PackageLoader("projections.exports", "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_printable,
+    )
+    environment.filters |= {"real_time": real_time, "moment": format_moment, "plain": words.plain, "dying": words.dying}
+    world, appearances = selection.final_state(), selection.appearances()
+    return environment.get_template("chronicle.html").generate(
+        title=selection.title,
+        style=files("projections.exports").joinpath("templates", "chronicle.css").read_text("utf-8"),
+        for_players=selection.narrator.for_players,
+        clock=world.clock,
+        cast=[(f"c{n}", name) for n, name in enumerate(appearances) if not selection.narrator.is_npc(name)],
+        chapters=selection.chapters(),
+        records=(_record(selection, world, f"c{n}", *each) for n, each in enumerate(appearances.items())),
+        figure=figure,
+    )
+
+
+def _printable(value: object) -> object:
+    return names.UNPRINTABLE.sub("\ufffd", value) if type(value) is str else value
+
+
+def _record(selection: Selection, world: World, anchor: str, name: str, span: tuple[int, int]) -> _Record:
+    reader, narrator = selection.reader, selection.narrator
+    character: Character = world.named(name) or reader.character(name)
+    hidden = narrator.for_players and narrator.is_npc(name)
+    told = (line for passage in selection.about(name, *span) for line in narrator.lines(passage, name))
+    return _Record(
+        anchor,
+        name,
+        character.retired_at is not None,
+        as_npc(character) if hidden else numbers(world, character),
+        None if hidden else describe_sheet(character.sheet),
+        None if hidden else chart(selection.vitals(character, *span), character.own_time(world.clock)),
+        (line for line in told if line.tone != "count"),
+        (
+            # The search for chances is the one costly part, and nobody asks what would have saved an orc.
+            autopsy(reader, name, death=number, for_players=narrator.for_players, chances=not character.sheet.npc)
+            for number in selection.deaths(character, *span)
+        ),
+    )

@@ -1,0 +1,104 @@
+"""What an export is to hold, and for whom."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from ledger import Character, Passage, Reader, World, events
+from projections.narration import Line, Narrator
+from projections.narration.lines import subject
+from projections.story import session_title
+from projections.vitals import Sample, trace
+
+
+class Told(NamedTuple):
+    """One entry's share of a chronicle. Players get no `note`."""
+
+    passage: Passage
+    lines: list[Line]
+    note: str | None
+
+
+class Chapter(NamedTuple):
+    heading: str
+    first: Passage
+    entries: Iterator[Told]
+
+
+class Selection:
+    def __init__(
+        self,
+        reader: Reader,
+        session: int | None,
+        character: str | None,
+        for_players: bool,
+        progress: Callable[[int], object] | None,
+    ) -> None:
+        self.reader = reader
+        self.session = session
+        self.character = None if character is None else reader.character(character).name
+        self.narrator = Narrator(reader, for_players=for_players)
+        self._progress = progress
+        reader.story(session=session)  # refuses a session that there is not
+
+    @property
+    def title(self) -> str:
+        parts = [self.reader.state(dead=False).name, self.character]
+        return ": ".join(filter(None, [*parts, None if self.session is None else f"session {self.session}"]))
+
+    def passages(self) -> Iterator[Passage]:
+        for passage in self.reader.story(session=self.session):
+            yield passage
+            if self._progress:
+                self._progress(1)
+
+    def final_state(self) -> World:
+        """The world where the selection ends."""
+        last = next(self.reader.story(session=self.session, last=1))
+        return self.reader.state(at=last.step.entry)
+
+    def appearances(self) -> dict[str, tuple[int, int]]:
+        """Who is in the selection, players' characters first, with the first and last position at which each is named."""
+        found: dict[str, tuple[int, int]] = {}
+        for passage in self.reader.story(session=self.session, naming=self.character):
+            for name in filter(None, map(subject, passage.step.events)):
+                if self.character in (None, name):
+                    found[name] = found.get(name, (passage.position,))[0], passage.position
+        return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
+
+    def about(self, name: str, first: int, last: int) -> Iterator[Passage]:
+        return self.reader.story(naming=name, positions=(first, last))
+
+    def vitals(self, character: Character, first: int, last: int) -> Iterator[Sample]:
+        """A character's numbers between two positions, starting from how they stood before the first."""
+        opening, name = next(self.about(character.name, first, first)).step, character.name
+        joins = any(isinstance(event, events.CharacterAdded) and event.who == name for event in opening.events)
+        world = World() if joins else self.reader.what_if(opening.entry).world
+        return trace(world, name, (event for passage in self.about(name, first, last) for event in passage.step.events))
+
+    def deaths(self, character: Character, first: int, last: int) -> range:
+        """The numbers, from 1, of a character's deaths in the selection, given the character as it ends."""
+        happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
+        died = character.deaths and sum(isinstance(it, events.Died) and it.who == character.name for it in happened)
+        return range(len(character.deaths) - (died or 0) + 1, len(character.deaths) + 1)
+
+    def chapters(self) -> Iterator[Chapter]:
+        """The chronicle, a session at a time. Sessions with nothing to tell are left out."""
+        for number, passages in groupby(self.passages(), key=lambda passage: passage.session):
+            first = next(passages)
+            told = filter(None, map(self._told, chain([first], passages)))  # noqa: B031
+            title = session_title(first)
+            heading = f"Session {number}{f': {title}' if title else ''}" if number else "Before the first session"
+            if opening := next(told, None):
+                yield Chapter(heading, first, chain([opening], told))
+
+    def _told(self, passage: Passage) -> Told | None:
+        headed = ("campaign-started", "session-started")
+        lines = [it for it in self.narrator.lines(passage, self.character) if it.in_story and it.event not in headed]
+        note = None if self.narrator.for_players else passage.note
+        return Told(passage, lines, note) if lines or (note and not self.character) else None
+
+
+def real_time(recorded: str) -> str:
+    return f"{datetime.fromisoformat(recorded):%Y-%m-%d %H:%M} UTC"

@@ -1,0 +1,69 @@
+"""A row an event, for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from ledger import Passage, events, names
+from projections.exports.selection import Selection
+from projections.narration import Line, Narrator
+from projections.narration.lines import subject
+
+COLUMNS = (
+    "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
+    "damage_before", "damage_after", "severity", "roll", "dice", "roll_source", "origin_entry", "text", "note",
+)  # fmt: skip
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+def write(selection: Selection) -> Iterator[str]:
+    buffer = io.StringIO("\ufeff")  # without the mark, Excel misreads accents
+    buffer.seek(1)
+    # Text is always quoted, so that a program that splits at semicolons cannot find a formula inside a cell.
+    writer, narrator = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC), selection.narrator
+    writer.writerow(COLUMNS)
+    for passage in selection.passages():
+        for event in passage.step.events:
+            wanted = selection.character in (None, subject(event))
+            if wanted and (line := narrator.line(event, passage.step.entry, passage.recorded)):
+                cells = _cells(passage, event, line, narrator)
+                writer.writerow(_as_text(cells.get(column)) for column in COLUMNS)
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator) -> dict[str, object]:
+    by = getattr(event, "medic", None) or getattr(event, "helper", None)
+    cells: dict[str, object] = {
+        "entry": line.entry,
+        "session": passage.session,
+        "real_time_utc": line.recorded.replace("T", " ").removesuffix("+00:00"),
+        "game_time": line.time,
+        "game_seconds": line.at,
+        "event": line.event,
+        "rule": line.rule,
+        "character": line.who,
+        "location": line.location,
+        "by": event.by if isinstance(event, events.Hit) else by,
+        "origin_entry": getattr(event, "origin", None) or None,
+        "text": line.text,
+    }
+    if not narrator.for_players:
+        cells["note"] = passage.note
+    elif line.who and narrator.is_npc(line.who):
+        return cells
+    if isinstance(event, events.DamageChanged):
+        cells |= {"damage_before": event.before, "damage_after": event.damage, "severity": event.severity}
+    if (roll := getattr(event, "roll", None)) and not (narrator.for_players and by and narrator.is_npc(by)):
+        # A spreadsheet would read 3-6 as a date.
+        dice = roll.dice if "d" in roll.dice else f"{roll.low} to {roll.high}"
+        cells |= {"roll": roll.value, "dice": dice, "roll_source": roll.source}
+    return cells
+
+
+def _as_text(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    cell = names.UNPRINTABLE.sub("\ufffd", cell)
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

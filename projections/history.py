@@ -1,0 +1,27 @@
+"""A character's full medical record."""
+
+from msgspec import Struct
+
+from ledger import Reader, names
+from projections.narration import Line, Narrator
+
+
+class History(Struct, frozen=True):
+    character: str
+    location: str | None
+    lines: list[Line]
+
+
+def history(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> History:
+    """Every wound, treatment and change of state, in game time; or those of one location."""
+    with reader.reading():
+        character, narrator = reader.character(name), Narrator(reader, for_players=for_players)
+        if location is not None:
+            location = names.match_slug(location, character.locations, f"a location of {character.name}")
+        lines = [
+            line
+            for passage in reader.story(naming=character.name, since=character.joined_at)
+            for line in narrator.lines(passage, about=character.name)
+            if line.tone != "count" and location in (None, line.location)
+        ]
+    return History(character.name, location, lines)

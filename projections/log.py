@@ -1,0 +1,105 @@
+"""The log in the order it was written, with what has become of each entry."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger import Entry, Reader, Step, spell
+from ledger.commands import Command
+from ledger.corrections import Amend, Redo, Retract, Undo
+from ledger.gametime import Seconds
+from ledger.vocabulary import AnyCommand
+from projections.narration import sentence
+
+
+class Fate(Struct, frozen=True):
+    """What befell an entry: `by` which entry, and when that was `recorded`."""
+
+    what: Literal["undone", "replaced", "retracted", "set-aside"]
+    by: int
+    recorded: str
+    reason: str | None = None
+
+
+class LogLine(Struct, frozen=True):
+    """An entry. `text` is its command as typed, `at` its game time, and `fate` null while it stands."""
+
+    entry: int
+    recorded: str
+    at: Seconds
+    text: str
+    command: AnyCommand
+    note: str | None
+    fate: Fate | None = None
+
+
+def log(
+    reader: Reader, *, session: int | None = None, everything: bool = False, after: int = 0, limit: int | None = None
+) -> Iterator[LogLine]:
+    """The standing entries in story order; with `everything`, every entry as written, from the one `after` on."""
+    if not everything:
+        return _standing(reader, session)
+    first, last = _written_during(reader, session)
+    entries = takewhile(lambda entry: entry.entry <= last, reader.entries(after=max(after, first - 1), limit=limit))
+    corrections: dict[int, list[Entry]] = {}
+    for each in reader.corrections(after=after):
+        if isinstance(each.command, Amend | Retract):
+            corrections.setdefault(each.command.entry, []).append(each)
+    return (_as_written(reader, entry, corrections) for entry in entries)
+
+
+def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
+    for passage in reader.story(session=session):
+        step = passage.step
+        if not step.set_aside:
+            yield _line(step.entry, passage.recorded, passage.clock, step.command, passage.note, None)
+
+
+def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
+    """The numbers of the first and the last entry written while a session was the newest."""
+    if session is None:
+        return 1, reader.newest()
+    first = next(reader.story(session=session)).step.entry
+    if session == reader.state(dead=False).session:
+        return first, reader.newest()
+    return first, next(reader.story(session=session + 1)).step.entry - 1
+
+
+def _as_written(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> LogLine:
+    fate = _fate(reader, entry, corrections)
+    return _line(entry.entry, entry.recorded, entry.events[-1].at, entry.command, entry.note, fate, entry)
+
+
+def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> Fate | None:
+    def recorded(number: int) -> str:
+        return next(reader.entries(after=number - 1, limit=1)).recorded
+
+    if undo := reader.undone_by(entry.entry):
+        return Fate("undone", undo, recorded(undo))
+    if isinstance(entry.command, Undo | Redo | Retract):
+        return None
+    known_as = entry.command.entry if isinstance(entry.command, Amend) else entry.entry
+    for later in corrections.get(known_as, ()):
+        if later.entry > entry.entry:
+            return Fate("replaced" if isinstance(later.command, Amend) else "retracted", later.entry, later.recorded)
+    step: Step | None = next((passage.step for passage in reader.steps_of(known_as)), None)
+    if step and step.set_aside and step.revised_by:
+        return Fate("set-aside", step.revised_by, recorded(step.revised_by), step.set_aside)
+    return None
+
+
+def _line(
+    number: int,
+    recorded: str,
+    at: Seconds,
+    command: Command,
+    note: str | None,
+    fate: Fate | None,
+    of: Entry | None = None,
+) -> LogLine:
+    text = spell(command)
+    if of and isinstance(command, Undo | Redo):
+        text += f"  # {sentence(of.events[0])}"
+    return LogLine(number, recorded, at, text, command, note, fate)

@@ -1,0 +1,54 @@
+"""What players may be told. An event that is not listed here is not told to them at all."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import structs
+
+from ledger import events
+from projections.narration import sentences, words
+from projections.narration.sentences import sentence
+from projections.narration.words import part
+
+# Their sentences hold no number from any sheet.
+_TOLD_OF_ANYONE = {
+    events.CampaignStarted, events.HouseRulesChanged, events.SessionStarted, events.Retired, events.ActivitySet,
+    events.Infected, events.InfectionEnded, events.BleedingStarted, events.BleedingStopped, events.TourniquetApplied,
+    events.TourniquetAdjusted, events.TourniquetFellOverdue, events.TourniquetReprieved, events.TourniquetRemoved,
+    events.HarmAvoided, events.ConditionEnded, events.Stabilized, events.Destabilized, events.FellUnconscious,
+    events.Woke, events.Died, events.MiracleWorked,
+}  # fmt: skip
+_TOLD_OF_THEIR_OWN = {
+    events.CharacterAdded, events.SheetEdited, events.Hit, events.Damaged, events.Strained, events.SeverityReassessed,
+    events.Treated, events.HealedNaturally, events.Healed, events.BodyDamaged, events.BodyHealed,
+    events.BloodFlowChanged, events.BloodRestored, events.BloodSignsChanged, events.RestBegan, events.RestPaused,
+    events.RestBroken, events.Rested, events.StrainCounted, events.SaveRolled, events.ConditionBegan, events.StageSet,
+    events.WoundLeftUnchecked, events.NightChecked, events.ShockChanged, events.ShockDeepened,
+}  # fmt: skip
+_SEEN_OF_AN_NPC: dict[type[events.Event], Callable[[Any], str]] = {
+    events.CharacterAdded: lambda event: f"{event.who} joins the story.",
+    events.Hit: lambda event: f"{sentences.blow(event)}.",
+    events.Damaged: lambda event: f"{part(event)} is hurt by {event.source}.",
+    events.BodyDamaged: lambda event: f"{event.who} is hurt by {event.source}.",
+    events.Treated: lambda event: f"{event.medic} gives {part(event)} {sentences.CARE[event.care]}.",
+    events.Healed: lambda event: f"The referee heals {part(event)}.",
+    events.SaveRolled: lambda event: f"{sentences.save(event)}.",
+    events.ConditionBegan: lambda event: sentences.condition_began(event, numbers=False),
+}
+
+
+def players_sentence(event: events.Event, is_npc: Callable[[str], bool]) -> str | None:
+    kind = type(event)
+    if isinstance(event, events.Noted):
+        return None if event.secret else sentence(event)
+    if isinstance(event, events.TimePassed):
+        return sentence(structs.replace(event, ignored=()))  # those are pieces of a stored command
+    if kind in _TOLD_OF_ANYONE:
+        return sentence(event)
+    if not isinstance(event, events.CharacterEvent):
+        return None
+    if is_npc(event.who):
+        return _SEEN_OF_AN_NPC[kind](event) if kind in _SEEN_OF_AN_NPC else None
+    if isinstance(event, events.Treated) and is_npc(event.medic):  # the range of the roll would give his skill away
+        return f"{event.medic} gives {part(event)} {sentences.CARE[event.care]}: {words.change(event)}."
+    return sentence(event) if kind in _TOLD_OF_THEIR_OWN else None

@@ -1,0 +1,80 @@
+"""Small phrases that the sentences share."""
+
+from ledger import events
+from ledger.facts import Condition, Roll
+from ledger.rules.conditions import AILMENTS
+from ledger.rules.stages import STAGED
+
+_EIGHTHS = ("", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞")
+_CAUSES = {
+    "wound": "a fatal wound",
+    "tourniquet": "a tourniquet left on",
+    "massive-blow": "a massive blow",
+    "bends": "the bends",
+    "referee": "the referee's word",
+}
+_SOURCES = {"table": " at the table", "random": "", "low": " (dice set low)", "high": " (dice set high)"}
+
+
+def plain(name: str) -> str:
+    """`left-arm` as `left arm`."""
+    return name.replace("-", " ")
+
+
+def part(event: events.LocationEvent) -> str:
+    return f"{event.who}'s {plain(event.location)}"
+
+
+def cause(name: str) -> str:
+    return _CAUSES.get(name, plain(name))
+
+
+def dying(name: str) -> str:
+    """`of blood loss`."""
+    return f"{'by' if name == 'referee' else 'of'} {cause(name)}"
+
+
+def amount(value: float) -> str:
+    """A whole number of eighths, as `1½`."""
+    whole, eighths = divmod(round(value * 8), 8)
+    return f"{whole if whole or not eighths else ''}{_EIGHTHS[eighths]}"
+
+
+def percent(value: float) -> str:
+    return f"{value:.2g}%" if 0 < value < 1 else f"{round(value, 1):g}%"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def rolled(roll: Roll) -> str:
+    return f"rolled {roll.value} on {roll.dice}"
+
+
+def thrown(roll: Roll) -> str:
+    """A roll with where it came from."""
+    return rolled(roll) + _SOURCES[roll.source]
+
+
+def change(event: events.DamageChanged) -> str:
+    """`25 to 23, now minor`."""
+    if event.before == event.damage:
+        return f"still {event.damage}"
+    return f"{event.before} to {event.damage}" + (f", now {event.severity}" if event.severity != event.was else "")
+
+
+def condition(held: Condition, *, numbers: bool = True) -> str:
+    """A condition's name with its particulars: `fracture (3 broken ribs)`."""
+    costs = [count(held.ribs, "broken rib") if held.ribs else "", f"DX {held.dx}" if held.dx else ""]
+    particulars = ", ".join(filter(None, [held.detail, *(costs if numbers else [])]))
+    return plain(held.name) + (f" ({particulars})" if particulars else "")
+
+
+def signs(held: Condition) -> str:
+    return AILMENTS[held.name].signs
+
+
+def stage(name: str, number: int) -> str:
+    rung = STAGED[name].rungs[number - 1]
+    return f"{name} stage {number}, {plain(rung.name)}: {rung.signs}"

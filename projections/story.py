@@ -1,0 +1,88 @@
+"""The story entry by entry, for `replay` and the exports, and its sessions."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from ledger import Passage, Reader, events, spell
+from ledger.gametime import Seconds
+from projections.narration import Line, Narrator
+
+
+class Scene(Struct, frozen=True):
+    """One standing entry, or one part of a span that was cut, which ends at `clock`.
+
+    Players get no `command`, `note` or `set_aside`.
+    """
+
+    entry: int
+    session: int
+    clock: Seconds
+    recorded: str
+    lines: list[Line]
+    command: str | None = None
+    note: str | None = None
+    set_aside: str | None = None
+
+
+class Session(Struct):
+    """Number 0 is whatever was played before the first `session start`."""
+
+    number: int
+    title: str | None
+    first_entry: int
+    began: str
+    ended: str
+    clock_from: Seconds
+    clock_to: Seconds
+    entries: int = 0
+    wounds: int = 0
+    deaths: list[str] = field(default_factory=list)
+
+
+def replay(
+    reader: Reader,
+    *,
+    session: int | None = None,
+    character: str | None = None,
+    last: int | None = None,
+    for_players: bool = False,
+) -> Iterator[Scene]:
+    """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps."""
+    narrator, name = Narrator(reader, for_players=for_players), character and reader.character(character).name
+    scenes = (_scene(passage, narrator, name) for passage in reader.story(session=session, naming=name, last=last))
+    return (scene for scene in scenes if scene.lines or not (name or for_players))
+
+
+def _scene(passage: Passage, narrator: Narrator, about: str | None) -> Scene:
+    step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
+    private = () if narrator.for_players else (spell(step.command), passage.note, step.set_aside)
+    return Scene(step.entry, passage.session, passage.clock, passage.recorded, lines, *private)
+
+
+def sessions(reader: Reader) -> list[Session]:
+    """Each session's real and game times, wounds and deaths."""
+    found: list[Session] = []
+    with reader.reading():
+        for passage in reader.story():
+            step, recorded = passage.step, passage.recorded
+            if not found or found[-1].number != passage.session:
+                title = session_title(passage)
+                found.append(
+                    Session(passage.session, title, step.entry, recorded, recorded, passage.clock, passage.clock)
+                )
+            current = found[-1]
+            current.clock_to = passage.clock
+            current.entries += not step.offset
+            if step.revised_by is None:  # one inserted weeks later does not make the evening longer
+                current.ended = max(current.ended, recorded)
+            for event in step.events:
+                if isinstance(event, events.Hit | events.Damaged):
+                    current.wounds += event.damage > event.before
+                elif isinstance(event, events.Died):
+                    current.deaths.append(event.who)
+    return [each for each in found if each.number or each.wounds or each.deaths or each.clock_to]
+
+
+def session_title(passage: Passage) -> str | None:
+    return next((event.title for event in passage.step.events if isinstance(event, events.SessionStarted)), None)
