@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import IO, Self
 
 from ledger import limits, names
 from ledger.commands import Command, Init
@@ -63,7 +63,7 @@ class Campaign(Reader):
         return cls(store)
 
     @classmethod
-    def from_jsonl(cls, source: BinaryIO, path: str | Path, *, progress: Progress | None = None) -> Self:
+    def from_jsonl(cls, source: IO[bytes], path: str | Path, *, progress: Progress | None = None) -> Self:
         """Make a new campaign file from a jsonl export, checking every line. `progress` is told of the bytes read."""
         transfer.import_lines(source, Path(path), progress)
         return cls.open(path)

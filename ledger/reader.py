@@ -64,12 +64,14 @@ class Reader:
         naming: str | None = None,
         since: Seconds = 0,
         from_entry: int | None = None,
+        positions: tuple[int, int] | None = None,
         last: int | None = None,
     ) -> Iterator[Passage]:
         """The standing entries in story order.
 
         Each argument narrows it: to one `session` (0 is before the first), to events `naming` a character, to what
-        ends at or after the moment `since`, to what comes `from_entry` on, or to the `last` so many steps.
+        ends at or after the moment `since`, to what comes `from_entry` on, to a first and a last of the `positions`,
+        or to the `last` so many steps.
         """
         with self.reading():
             timeline = self._store.timeline
@@ -82,6 +84,8 @@ class Reader:
                 first, end = max(first, timeline.first("session", session)), timeline.first("session", session + 1) - 1
             if from_entry is not None:
                 first = max(first, positions_of(self._store, from_entry)[0])
+            if positions is not None:
+                first, end = max(first, positions[0]), min(end, positions[1])
             if last is not None:
                 first = max(first, end - last + 1)
         return self._paged(first, end, lambda start, stop: timeline.passages(start, stop, naming))

@@ -23,7 +23,7 @@ def spell(command: Command) -> str:
             (arguments if field.positional else options).extend(_words(field, value))
     dashed = any(argument.startswith("-") for argument in arguments)
     words = [*options, "--", *arguments] if dashed else [*arguments, *options]
-    return " ".join([name_of(command), *map(_quoted, words)]) + inner
+    return " ".join([name_of(command), *map(quoted, words)]) + inner
 
 
 def _words(field: Field, value: Any) -> list[str]:
@@ -35,7 +35,7 @@ def _words(field: Field, value: Any) -> list[str]:
     return values if field.positional else [word for each in values for word in (field.flag, each)]
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     # shlex would quote every accent, and its single quotes mean nothing to Windows.
     if all(letter.isalnum() or letter in "-_=+,.:%@/" for letter in word):
         return word

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import msgspec
 from msgspec import Struct
@@ -43,7 +43,7 @@ def build(path: Path, rows: Iterable[Row], progress: Progress | None = None) -> 
         return follow(store, rows, copy=True, progress=progress)
 
 
-def import_lines(source: BinaryIO, path: Path, progress: Progress | None = None) -> int:
+def import_lines(source: IO[bytes], path: Path, progress: Progress | None = None) -> int:
     """`progress` is told of the bytes read."""
     lines = _Lines(source, progress)
     try:
@@ -53,7 +53,7 @@ def import_lines(source: BinaryIO, path: Path, progress: Progress | None = None)
 
 
 class _Lines:
-    def __init__(self, source: BinaryIO, progress: Progress | None) -> None:
+    def __init__(self, source: IO[bytes], progress: Progress | None) -> None:
         self._source = source
         self._progress = progress
         self.number = 0

@@ -1,0 +1,1 @@
+"""The programs around the ledger: the `wounds` command, and the server with its page."""

@@ -1,0 +1,3 @@
+from wounds.cli import main
+
+main()

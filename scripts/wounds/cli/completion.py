@@ -1,0 +1,65 @@
+"""Shell completion, with the names that are in the campaign."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+import click
+
+from ledger import Campaign, LedgerError, World, names
+from ledger.commands.fields import Field
+from ledger.rules import RULES, referee
+from wounds.cli.root import campaign_path, json_option
+from wounds.cli.terminal import say_json
+
+Completer: TypeAlias = Callable[[click.Context, click.Parameter, str], list[str]]
+
+
+def _offering(choices: Callable[[click.Context], Iterable[str]]) -> Completer:
+    def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+        try:
+            return [choice for choice in choices(ctx) if names.fold(choice).startswith(names.fold(typed))]
+        except LedgerError:
+            return []
+
+    return complete
+
+
+def _world(ctx: click.Context) -> World:
+    with Campaign.open(campaign_path(ctx)) as campaign:
+        return campaign.state()
+
+
+characters = _offering(lambda ctx: [each.name for each in _world(ctx).cast()])
+locations = _offering(lambda ctx: _world(ctx).character(ctx.params.get("name") or "").locations)
+rule_ids = _offering(lambda ctx: RULES)
+_BY_ROLE: dict[str | None, Completer] = {
+    "character": characters,
+    "location": locations,
+    "medic": _offering(lambda ctx: [each.name for each in _world(ctx).playing.values() if each.is_medic]),
+    "weapon": _offering(lambda ctx: _world(ctx).rules.weapons),
+    "condition": _offering(lambda ctx: referee.curable()),
+}
+
+
+def completer(field: Field) -> Completer | None:
+    return _offering(lambda ctx: field.choices) if field.choices else _BY_ROLE.get(field.role)
+
+
+@click.command(epilog='\b\nExample:\n  wounds completion bash\n\nTo switch it on: eval "$(wounds completion bash)"')
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@json_option
+@click.pass_context
+def completion(ctx: click.Context, shell: str, as_json: bool) -> None:
+    """Print the script that makes a shell complete commands, names and locations."""
+    from click.shell_completion import get_completion_class
+
+    kind = get_completion_class(shell)
+    assert kind
+    script = kind(ctx.find_root().command, {}, "wounds", "_WOUNDS_COMPLETE").source()
+    if as_json:
+        say_json({"shell": shell, "script": script})
+    else:
+        click.echo(script)
+
+
+COMMANDS = {"completion": completion}

@@ -1,0 +1,88 @@
+"""A short story, played through the real commands."""
+
+import io
+import os
+import shlex
+from contextlib import nullcontext, redirect_stdout
+from itertools import count
+from pathlib import Path
+
+import click
+
+import projections
+from ledger import Campaign
+from wounds.cli.root import example, json_option, root
+from wounds.cli.terminal import say, say_json, say_wrapped
+
+OPENING = """
+# Three travellers on the Salt Road. Peter and Merv have base hits; Feldman has ST.
+init --name "The Salt Road" --seed 7
+add Peter --hits 23
+add Merv --hits 20 --medic-skill 80 --kit doctor
+add Feldman --st 12 --dx 12 --ma 10
+session start "The ambush"
+# Peter takes a round in the arm. First aid, a day in bed and Merv's care bring it from 29 to 25 to 23.
+hit Peter left-arm 29 --by "a sniper"
+treat Peter left-arm --roll 4
+rest 24h
+treat Peter left-arm --roll 4
+history Peter
+# At the ford, an orc opens an artery in Feldman's arm.
+session start "The ford"
+hit Feldman left-arm 9 --weapon sword --by Orc
+turn 12
+status
+# Merv ties it off. Then the party marches on, and nobody thinks of the tourniquet again.
+tourniquet apply Feldman left-arm
+wait 8h
+# Feldman's player would like to know how that happened.
+autopsy Feldman
+# Undo takes back the whole march, and Feldman lives. Redo puts it back.
+undo
+redo
+# Better: keep the march, and give Merv the chance that the autopsy found.
+"""
+ENDING = """
+status
+# Last, the log for the group.
+export -o {stem}.md
+export -o {stem}.html
+"""
+
+
+@click.command(epilog=example("demo"))
+@json_option
+def demo(as_json: bool) -> None:
+    """Play a short story: a wound, a death, its autopsy and a rescue. It makes files of its own in this folder."""
+    stems = (f"wounds-demo{f'-{n}' * (n > 1)}" for n in count(1))
+    stem = next(it for it in stems if not any(os.path.lexists(it + end) for end in (".db", ".db-wal", ".md", ".html")))
+    path = Path(f"{stem}.db")
+    with redirect_stdout(io.StringIO()) if as_json else nullcontext():
+        _play(path, OPENING)
+        with Campaign.open(path) as campaign:
+            chance = projections.autopsy(campaign, "Feldman").chances[0]
+        _play(path, "\n".join(chance.commands) + ENDING.format(stem=stem))
+        say()
+        say(
+            f"The campaign is in {path}. Try ",
+            (f"wounds -c {path} log --all", "command"),
+            " or ",
+            (f"wounds -c {path} serve", "command"),
+        )
+    if as_json:
+        say_json({"campaign": str(path), "exports": [f"{stem}.md", f"{stem}.html"]})
+
+
+def _play(path: Path, story: str) -> None:
+    for line in story.strip().splitlines():
+        say()
+        if line.startswith("#"):
+            say_wrapped([("# ", "title")], line[2:], "title")
+        else:
+            say((f"$ wounds {line}", "command"))
+            with root.make_context("wounds", shlex.split(line)) as ctx:
+                ctx.params["campaign"] = str(path)  # not $WOUNDS_CAMPAIGN, which is somebody's real game
+                root.invoke(ctx)
+
+
+COMMANDS = {"demo": demo}

@@ -1,0 +1,148 @@
+"""The commands that make, copy and check whole files."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+import ledger
+import projections
+from ledger import BadFile, Campaign
+from projections.exports import FORMATS
+from projections.narration.words import count
+from wounds.cli.completion import characters
+from wounds.cli.root import campaign_path, example, for_players_option, json_option, session_option
+from wounds.cli.terminal import complain, progress, say, say_json
+
+_LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
+_ENDINGS = {f".{name}": name for name in FORMATS} | {".htm": "html", ".markdown": "md", ".ndjson": "jsonl"}
+_PATH = click.Path(readable=False, path_type=Path)
+
+
+@click.command(epilog=example("export -o chronicle.html --for-players", "export --format csv --character Peter"))
+@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="Else from FILE's ending, else md.")
+@click.option("-o", "--output", type=_PATH, metavar="FILE", help="Write to a file rather than to standard output.")
+@session_option
+@click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
+@for_players_option
+@json_option
+def export(
+    format: str | None,
+    output: Path | None,
+    session: int | None,
+    character: str | None,
+    for_players: bool,
+    as_json: bool,
+) -> None:
+    """Write the campaign out: as a chronicle (md, html), a table of events (csv), or the whole log (jsonl)."""
+    output = None if str(output) == "-" else output
+    format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
+    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+        total = campaign.newest() if output or not sys.stdout.isatty() else 0
+        with progress("Exporting", total, long_from=_LONG_ENTRIES) as advance:
+            pieces = projections.export(
+                campaign, format, session=session, character=character, for_players=for_players, progress=advance
+            )
+            if output:
+                size = write_atomically(output, pieces)
+            elif as_json:
+                say_json({"format": format, "text": b"".join(pieces).decode()})
+            else:
+                sys.stdout.buffer.writelines(pieces)
+    if output and as_json:
+        say_json({"format": format, "file": str(output), "bytes": size})
+    elif output:
+        say(f"Wrote {output} ({format}, {count(size, 'byte')}).")
+
+
+def write_atomically(path: Path, pieces: Iterable[bytes]) -> int:
+    """The file is the old one or the whole new one, never a part; and never a campaign."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".wounds-{os.urandom(6).hex()}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise BadFile(f"{path} is not an ordinary file: name one, or leave out -o for standard output")
+        owner = str(target).removesuffix("-wal").removesuffix("-shm").removesuffix("-journal")
+        if _is_database(Path(owner)):
+            raise BadFile(f"{path} is a campaign file, or part of one, and is never overwritten: choose another name")
+        with draft.open("xb") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+            size = file.tell()
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise BadFile(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+    return size
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    # Not by opening our own: closing any handle on a file drops the locks that SQLite holds on it.
+    if path.samefile(campaign_path()):
+        return True
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
+@click.command("import", epilog=example("-c copy.db import campaign.jsonl"))
+@click.argument("file", metavar="FILE.jsonl", type=click.Path(readable=False, allow_dash=True))
+@json_option
+def import_(file: str, as_json: bool) -> None:
+    """Make a new campaign file from a jsonl export, checking every line."""
+    try:
+        source = click.open_file(file, "rb")
+    except OSError as error:
+        raise BadFile(f"cannot read {file}: {error.strerror}") from None
+    size = 0 if file == "-" else Path(file).stat().st_size
+    with (
+        source,
+        progress("Importing", size, long_from=_LONG_BYTES) as advance,
+        Campaign.from_jsonl(source, campaign_path(), progress=advance) as campaign,
+    ):
+        entries = campaign.newest()
+    _made(campaign_path(), entries, as_json)
+
+
+@click.command(epilog=example("fork what-if.db --at 4"))
+@click.argument("new_file", type=_PATH)
+@click.option("--at", type=int, metavar="ENTRY", help="Copy the log only up to this entry, without later corrections.")
+@json_option
+def fork(new_file: Path, at: int | None, as_json: bool) -> None:
+    """Copy the log into a new campaign file. This also backs up a file in use, and rescues a damaged one."""
+    _made(new_file, ledger.fork(campaign_path(), new_file, at=at), as_json)
+
+
+def _made(path: Path, entries: int, as_json: bool) -> None:
+    if as_json:
+        say_json({"file": str(path), "entries": entries})
+    else:
+        say(f"Made {path}, with {count(entries, 'entry', 'entries')}.")
+
+
+@click.command(epilog=example("verify"))
+@click.option("--rebuild", is_flag=True, help="Remake the caches from the log first.")
+@json_option
+def verify(rebuild: bool, as_json: bool) -> int:
+    """Check the file, the hash chain and every cache against a full replay."""
+    verdict = ledger.verify(campaign_path(), rebuild=rebuild)
+    if as_json:
+        say_json(verdict)
+    elif not verdict.faults:
+        caches = "have been remade" if rebuild else "match a full replay"
+        say(f"Sound: {count(verdict.entries, 'entry', 'entries')}, the hash chain is whole, and the caches {caches}.")
+        say((f"The newest hash is {verdict.hash}.", "faint"))
+    for fault in verdict.faults:
+        complain(fault)
+    return int(bool(verdict.faults))
+
+
+COMMANDS = {str(each.name): each for each in (export, import_, fork, verify)}

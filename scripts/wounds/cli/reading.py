@@ -1,0 +1,139 @@
+"""The commands that only read."""
+
+import os
+import sys
+
+import click
+
+import projections
+from ledger import Campaign
+from ledger.house_rules import HouseRules
+from projections import rulebook
+from wounds.cli.completion import characters, locations, rule_ids
+from wounds.cli.root import DEFAULT_FILE, campaign_path, example, for_players_option, json_option, session_option
+from wounds.cli.screens import autopsy as autopsy_screen
+from wounds.cli.screens import records, triage
+from wounds.cli.screens import rules as rules_screen
+from wounds.cli.terminal import say_json, say_json_list
+
+
+@click.command(epilog=example("status", 'status Feldman --time "Day 1 00:00"'))
+@click.argument("name", required=False, shell_complete=characters)
+@click.option("--at", type=int, metavar="ENTRY", help="As things stood just after this entry.")
+@click.option("--time", metavar="MOMENT", help="As things stood at a moment, such as 'Day 2 14:00'.")
+@json_option
+def status(name: str | None, at: int | None, time: str | None, as_json: bool) -> None:
+    """Show who dies next, what would stop it, and every hurt location."""
+    with Campaign.open(campaign_path()) as campaign:
+        shown = projections.status(campaign, name, at=at, time=time)
+    if as_json:
+        say_json(shown)
+    else:
+        triage.show_status(shown, past=at is not None or time is not None, in_full=name is not None)
+
+
+@click.command(epilog=example("history Peter left-arm"))
+@click.argument("name", shell_complete=characters)
+@click.argument("location", required=False, shell_complete=locations)
+@for_players_option
+@json_option
+def history(name: str, location: str | None, for_players: bool, as_json: bool) -> None:
+    """Show a character's full medical record, or one location's."""
+    with Campaign.open(campaign_path()) as campaign:
+        record = projections.history(campaign, name, location, for_players=for_players)
+    (say_json if as_json else records.show_history)(record)
+
+
+@click.command(epilog=example("log --all"))
+@session_option
+@click.option("--all", "everything", is_flag=True, help="Every entry as written, with what was undone or corrected.")
+@json_option
+def log(session: int | None, everything: bool, as_json: bool) -> None:
+    """List the entries that stand, in the order of the story."""
+    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+        lines = projections.log(campaign, session=session, everything=everything)
+        if as_json:
+            say_json_list("entries", lines)
+        else:
+            records.show_log(lines)
+
+
+@click.command(epilog=example("replay --session 1"))
+@session_option
+@click.option("--step", is_flag=True, help="Wait for a key after each entry; q stops.")
+@for_players_option
+@json_option
+def replay(session: int | None, step: bool, for_players: bool, as_json: bool) -> None:
+    """Tell the story again, entry by entry."""
+    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+        scenes = projections.replay(campaign, session=session, for_players=for_players)
+        if as_json:
+            say_json_list("entries", scenes)
+            return
+        for number, scene in enumerate(scenes):
+            if step and number and not _go_on():
+                return
+            records.show_scene(scene)
+
+
+def _go_on() -> bool:
+    sys.stdout.flush()
+    if not sys.stdin.isatty():
+        return not sys.stdin.readline().lower().startswith("q")
+    prompt = "-- any key for the next entry, q to stop --"
+    click.echo(prompt, nl=False, err=True)
+    try:
+        return click.getchar().lower() != "q"
+    except EOFError:
+        return False
+    finally:
+        click.echo(f"\r{' ' * len(prompt)}\r", nl=False, err=True)
+
+
+@click.command(epilog=example("autopsy Orc3"))
+@click.argument("name", shell_complete=characters)
+@click.option("--death", type=int, metavar="N", help="Their Nth death, where a miracle undid one; else the last.")
+@for_players_option
+@json_option
+def autopsy(name: str, death: int | None, for_players: bool, as_json: bool) -> None:
+    """Show how a character died, and what would have saved them."""
+    with Campaign.open(campaign_path()) as campaign:
+        report = projections.autopsy(campaign, name, death=death, for_players=for_players)
+    (say_json if as_json else autopsy_screen.show_autopsy)(report)
+
+
+@click.command(epilog=example("rules", "rules T9"))
+@click.argument("id", required=False, shell_complete=rule_ids)
+@json_option
+def rules(id: str | None, as_json: bool) -> None:
+    """List the rules, the weapons and the house rules in force, or explain one rule."""
+    path, in_force = campaign_path(), HouseRules()
+    if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
+        with Campaign.open(path) as campaign:
+            in_force = campaign.state(dead=False).rules
+    if id is not None:
+        (say_json if as_json else rules_screen.show_rule)(rulebook.paragraph(id, in_force))
+        return
+    paragraphs, house_rules = rulebook.paragraphs(in_force), rulebook.house_rules(in_force)
+    if as_json:
+        say_json({"rules": paragraphs, "weapons": in_force.weapons, "house_rules": house_rules})
+    else:
+        rules_screen.show_contents(paragraphs)
+        rules_screen.show_house_rules(house_rules, rulebook.weapons(in_force))
+
+
+@click.command("list", epilog=example("session list"))
+@json_option
+def session_list(as_json: bool) -> None:
+    """List the sessions, with their real and game times, wounds and deaths."""
+    with Campaign.open(campaign_path()) as campaign:
+        found = projections.sessions(campaign)
+    if as_json:
+        say_json({"sessions": found})
+    else:
+        records.show_sessions(found)
+
+
+COMMANDS = {str(each.name): each for each in (status, history, log, replay, autopsy, rules)} | {
+    "session list": session_list
+}

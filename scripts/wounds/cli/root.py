@@ -1,0 +1,132 @@
+"""The top of the command line. A command's module is imported, and its options built, only when it is asked for."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ledger import names
+from ledger.vocabulary import COMMANDS
+
+DEFAULT_FILE = "campaign.db"
+SECTIONS = {
+    "Setting up": ["init", "add", "edit", "retire", "house-rules", "session"],
+    "Playing": [
+        "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
+        "rest", "hazard", "infect", "heal", "cure", "kill", "miracle", "note", "run",
+    ],
+    "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork"],
+    "Reading": ["status", "history", "log", "replay", "autopsy", "rules"],
+    "Files and tools": ["export", "import", "verify", "serve", "demo", "completion"],
+}  # fmt: skip
+# The commands that are written by hand, by module. All others are built from their structs.
+_WRITTEN = {
+    "setup": ["init", "add", "house-rules", "run"],
+    "reading": ["status", "history", "log", "replay", "autopsy", "rules", "session list"],
+    "files": ["export", "import", "fork", "verify"],
+    "serve": ["serve"],
+    "demo": ["demo"],
+    "completion": ["completion"],
+}
+_MODULES = {name: module for module, written in _WRITTEN.items() for name in written}
+_GROUPS = {
+    "session": "Start a session of play, or list them.",
+    "tourniquet": "Apply, adjust or remove a tourniquet.",
+    "hazard": "Harm a character with something other than a weapon.",
+}
+
+
+class Interrupted(Exception):
+    """Ctrl-C, or a failure of the output. It is raised from its cause, past click's own handling of those."""
+
+
+class _Commands(click.Group):
+    def __init__(self, *arguments: Any, prefix: str = "", **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._prefix = prefix
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        if not self._prefix:
+            return [name for section in SECTIONS.values() for name in section]
+        return [name.removeprefix(self._prefix) for name in (*COMMANDS, *_MODULES) if name.startswith(self._prefix)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and cmd_name in self.list_commands(ctx):
+            self.commands[cmd_name] = _load(self._prefix + cmd_name)
+        return self.commands.get(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
+            ctx.fail(f"{args[0]!r} is not a command{names.hint(args[0], self.list_commands(ctx))}".rstrip("?") + ".")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in ({"Commands": self.list_commands(ctx)} if self._prefix else SECTIONS).items():
+            with formatter.section(title):
+                found = ((name, self.get_command(ctx, name)) for name in section)
+                formatter.write_dl([(name, command.get_short_help_str(100)) for name, command in found if command])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except (KeyboardInterrupt, OSError) as cause:
+            raise Interrupted from cause
+        return result
+
+
+def _load(name: str) -> click.Command:
+    if name in _GROUPS:
+        first = next(kind for known, kind in COMMANDS.items() if known.startswith(f"{name} "))
+        return _Commands(name, prefix=f"{name} ", help=_GROUPS[name], epilog=example(first.example))
+    if name in _MODULES:
+        command: click.Command = import_module(f"wounds.cli.{_MODULES[name]}").COMMANDS[name]
+        return command
+    from wounds.cli.writing import WriteCommand
+
+    return WriteCommand(COMMANDS[name])
+
+
+def example(*lines: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  wounds {line}" for line in lines)
+
+
+def campaign_path(ctx: click.Context | None = None) -> Path:
+    return Path((ctx or click.get_current_context()).find_root().params["campaign"] or DEFAULT_FILE)
+
+
+def program() -> str:
+    """How to begin a command so that it reaches the campaign in hand."""
+    from ledger.commands.spelling import quoted
+
+    ctx = click.get_current_context().find_root()
+    named = ctx.get_parameter_source("campaign") is click.core.ParameterSource.COMMANDLINE
+    return f"wounds -c {quoted(str(campaign_path()))}" if named else "wounds"
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+for_players_option = click.option("--for-players", is_flag=True, help="Leave out all that only the referee may know.")
+session_option = click.option("--session", type=click.IntRange(min=0), metavar="N", help="Only this session.")
+
+
+@click.group(
+    "wounds",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    epilog=example("demo", "init", "add Peter --hits 23", "hit Peter left-arm 29", "status"),
+)
+@click.option(
+    "-c",
+    "--campaign",
+    envvar="WOUNDS_CAMPAIGN",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help=f"The campaign file: else $WOUNDS_CAMPAIGN, else ./{DEFAULT_FILE}.",
+)
+@click.version_option(package_name="wound-ledger", message="Wound Ledger %(version)s")
+def root(campaign: str | None) -> None:
+    """Keep the wounds of a role-playing campaign, in a log that can be undone, corrected, replayed and audited."""

@@ -1,0 +1,82 @@
+"""`autopsy`."""
+
+from collections.abc import Callable
+
+from ledger.gametime import format_moment
+from projections.autopsy import Autopsy
+from projections.narration import words
+from projections.vitals import Sample, reading_at
+from wounds.cli.root import program
+from wounds.cli.screens.records import show_dated
+from wounds.cli.terminal import say, say_wrapped
+
+_COLUMNS = 40
+_BLOCKS = "▁▂▃▄▅▆▇█"
+
+
+def show_autopsy(report: Autopsy) -> None:
+    say((f"Autopsy of {report.character}", "title"))
+    say_wrapped([], report.summary, "danger")
+    if report.revived:
+        say("A miracle has since undone this death.")
+    for number, death in enumerate(report.earlier_deaths, 1):
+        told = f"Died before, {words.dying(death.cause)} at {format_moment(death.at)}; a miracle undid it"
+        say_wrapped([], f"{told} (see --death {number}).")
+
+    _heading("The chain of events")
+    show_dated(report.chain)
+    _show_chart(report.chart)
+    _section(
+        "The dice",
+        [(f"#{roll.entry}", roll.text) for roll in report.rolls]
+        or [("", "No roll had a part in it.")] * bool(report.chart),
+    )
+    rules = [(it.rule, f"Ruling: {it.text}") for it in report.rulings]
+    for it in report.house_rules:
+        usual = "the default" if it.value == it.default else f"changed from {it.default}"
+        rules.append((it.rule, f"House rule: {it.key} = {it.value} ({usual})."))
+    _section("Rulings and house rules that mattered", rules)
+    _section("The referee's hand", [(f"#{it.entry}", it.text) for it in report.interventions])
+
+    if report.verdict:
+        _heading("Missed chances")
+        for number, chance in enumerate(report.chances, 1):
+            say_wrapped([f"  {number}. "], chance.text, "care" if chance.outcome == "survives" else "")
+            for command in chance.commands:
+                say((f"       {program()} {command}", "command"))
+        say_wrapped(["  "], report.verdict, "faint" if report.chances else "")
+
+
+def _heading(title: str) -> None:
+    say()
+    say((title, "title"))
+
+
+def _section(title: str, rows: list[tuple[str, str]]) -> None:
+    if rows:
+        _heading(title)
+    for label, text in rows:
+        say_wrapped([(f"  {label:<5}" if label else "  ", "faint")], text)
+
+
+def _show_chart(samples: list[Sample]) -> None:
+    if not samples:
+        return
+    first, last = samples[0], samples[-1]
+    _heading("The last stretch")
+    moments = (first.at + (last.at - first.at) * column // (_COLUMNS - 2) for column in range(_COLUMNS - 1))
+    columns = [first, *(reading_at(samples, at) for at in moments)] if last.at > first.at else samples[-_COLUMNS:]
+
+    def row(label: str, value: Callable[[Sample], float], low: float, high: float, unit: str = "") -> None:
+        values = [value(sample) for sample in columns]
+        low, high = min(low, *values), max(high, *values)
+        blocks = "".join(_BLOCKS[round((each - low) / ((high - low) or 1) * (len(_BLOCKS) - 1))] for each in values)
+        say(f"  {label:<7}", (blocks, "harm"), f"  {round(values[0], 1):g}{unit} to {round(values[-1], 1):g}{unit}")
+
+    row("damage", lambda sample: sample.damage, 0, 1)
+    if last.st is not None:
+        row("ST", lambda sample: sample.st or 0, 0, 1)
+        row("blood", lambda sample: 100 - sample.blood_lost, 50, 100, "%")
+    if last.at > first.at:
+        start, end = format_moment(first.at), format_moment(last.at)
+        say((f"  {'':<7}{start}{end:>{_COLUMNS - len(start)}}", "faint"))

@@ -1,0 +1,75 @@
+"""`history`, `log`, `replay` and `session list`."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from ledger.gametime import format_moment
+from projections.history import History
+from projections.log import LogLine
+from projections.narration import Line, words
+from projections.story import Scene, Session
+from wounds.cli.screens.account import show_line, show_lines
+from wounds.cli.terminal import say, say_table, say_wrapped
+
+
+def local_time(recorded: str) -> str:
+    return f"{datetime.fromisoformat(recorded).astimezone():%Y-%m-%d %H:%M}"
+
+
+def show_history(record: History) -> None:
+    say(
+        (
+            f"Medical record of {record.character}{f', {words.plain(record.location)}' if record.location else ''}",
+            "title",
+        )
+    )
+    show_dated(record.lines)
+    if not record.lines:
+        say("Nothing has happened there.")
+
+
+def show_dated(lines: list[Line]) -> None:
+    """Lines under their time and entry, each of which is shown where it changes."""
+    time_width = max((len(line.time) for line in lines), default=0)
+    entry_width = max((len(str(line.entry)) for line in lines), default=0) + 1
+    last = None
+    for line in lines:
+        new = (line.at, line.entry) != last
+        show_line(line, f"  {line.time * new:<{time_width}}  {f'#{line.entry}' * new:<{entry_width}}  ")
+        last = line.at, line.entry
+
+
+def show_log(lines: Iterable[LogLine]) -> None:
+    for line in lines:
+        lead = [(f"{line.entry:>5}", "title"), (f"  {local_time(line.recorded)}  {format_moment(line.at)}  ", "faint")]
+        say_wrapped(lead, line.text, "faint" if line.fate else "")
+        if line.note:
+            say_wrapped([" " * 7], f"note: {line.note}", "faint")
+        if fate := line.fate:
+            reason = f": {fate.reason}" if fate.reason else ""
+            told = f"{words.plain(fate.what)} by entry {fate.by}, {local_time(fate.recorded)}{reason}"
+            say_wrapped([" " * 7], told, "harm")
+
+
+def show_scene(scene: Scene) -> None:
+    command = f" · {scene.command}" if scene.command else ""
+    say((f"Entry {scene.entry}", "title"), (f" · {format_moment(scene.clock)}{command}", "faint"))
+    show_lines(scene.lines, timed=any(line.at != scene.clock for line in scene.lines))
+    if scene.set_aside:
+        say_wrapped(["  "], f"Set aside: {scene.set_aside}.", "harm")
+    if scene.note:
+        say_wrapped(["  "], f"note: {scene.note}", "faint")
+
+
+def show_sessions(sessions: list[Session]) -> None:
+    if not sessions:
+        say("No session has been started: see `wounds session start`.")
+        return
+    rows = [("#", "title", "played", "game time", "wounds", "deaths")]
+    for each in sessions:
+        began, ended = local_time(each.began), local_time(each.ended)
+        played = f"{began} to {ended.removeprefix(began[:11])}"
+        clock = f"{format_moment(each.clock_from)} to {format_moment(each.clock_to)}"
+        title = each.title or ("" if each.number else "(before the first)")
+        rows.append((str(each.number), title, played, clock, str(each.wounds), ", ".join(each.deaths) or "none"))
+    say_table(rows)

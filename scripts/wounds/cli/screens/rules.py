@@ -1,0 +1,43 @@
+"""`rules` and `house-rules`."""
+
+from projections.narration.words import plain
+from projections.rulebook import HouseRule, Paragraph
+from wounds.cli.terminal import say, say_table, say_wrapped
+
+
+def show_contents(paragraphs: list[Paragraph]) -> None:
+    say(("Rules", "title"), ("  (`wounds rules T9` explains one)", "faint"))
+    for each in paragraphs:
+        say((f"  {each.id:<5}", "command"), each.title)
+    say()
+
+
+def show_rule(rule: Paragraph) -> None:
+    say((f"{rule.id}  {rule.title}", "title"))
+    say()
+    say_wrapped([], rule.text)
+    if rule.table:
+        say()
+        say_table(rule.table, indent="  ")
+    if rule.rulings:
+        say()
+    for ruling in rule.rulings:
+        say_wrapped([("Ruling: ", "harm")], ruling)
+    if rule.house_rules:
+        say()
+    for each in rule.house_rules:
+        say_wrapped([("House rule: ", "command")], f"{each.key} = {_value(each)}: {each.meaning}.")
+
+
+def show_house_rules(house_rules: list[HouseRule], weapons: dict[str, list[str]]) -> None:
+    say(("House rules in force", "title"))
+    rows = [(each.key, _value(each), each.rule, each.meaning) for each in house_rules]
+    say_table([("key", "value", "rule", "meaning"), *rows], indent="  ")
+    say()
+    say(("Weapons", "title"), ("  (add one with weapons.NAME=TYPE)", "faint"))
+    for kind, each in weapons.items():
+        say_wrapped([(f"  {plain(kind):<12}", "faint")], ", ".join(each))
+
+
+def _value(rule: HouseRule) -> str:
+    return rule.value if rule.value == rule.default else f"{rule.value} (default {rule.default})"

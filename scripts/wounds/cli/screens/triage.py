@@ -1,0 +1,82 @@
+"""`status`: who dies next, and how everyone is."""
+
+from ledger.gametime import format_duration, format_moment
+from projections.account import doom_in_words
+from projections.narration import words
+from projections.status import CharacterStatus, LocationStatus, Status
+from wounds.cli.root import program
+from wounds.cli.screens.account import show_advice
+from wounds.cli.terminal import say, say_wrapped
+
+_BAR = 16
+
+
+def show_status(status: Status, *, past: bool, in_full: bool) -> None:
+    session = f" · session {status.session}" if status.session else ""
+    say((f"{status.campaign} · {status.time}", "title"), (session + " · looking back" * past, "faint"))
+    if not status.characters:
+        say("Nobody is in play. Add someone: ", (f"{program()} add NAME --hits 23", "command"))
+    doomed = [(name, each.doom, each.advice) for name, each in status.characters.items() if each.doom]
+    if doomed:
+        say()
+    for name, doom, advice in doomed:
+        say_wrapped([("! ", "danger")], f"{name} {doom_in_words(doom, status.clock)}.", "danger")
+        if not past:
+            show_advice(advice, doom.cause)
+    spaced = True
+    for name, each in status.characters.items():
+        ails = each.alive and bool(_hurt(each) or each.signs or each.blood_lost or each.penalties or each.fatigue)
+        if spaced or ails:
+            say()
+        _show_heading(name, each, ails=ails)
+        if spaced := ails or in_full:
+            _show_details(each)
+
+
+def _hurt(each: CharacterStatus) -> dict[str, LocationStatus]:
+    return {name: at for name, at in each.locations.items() if at.damage or at.signs}
+
+
+def _show_heading(name: str, each: CharacterStatus, *, ails: bool) -> None:
+    if each.death:
+        say((f"† {name}", "title"), f"  died {words.dying(each.death.cause)} at {format_moment(each.death.at)}")
+        return
+    state = "unconscious" if not each.conscious else "incapacitated" if each.incapacitated else "" if ails else "unhurt"
+    facts = {
+        "NPC": each.npc,
+        f"medic {each.medic_skill}": each.medic_skill,
+        f"ST {each.st}": each.st is not None and each.st == each.full_st,
+        f"DX {each.dx}": each.dx is not None and not any(it.startswith("DX") for it in each.penalties),
+        f"MA {each.ma}": each.ma is not None and not any(it.startswith("MA") for it in each.penalties),
+        f"fatigue {each.fatigue}": each.fatigue,
+        "stabilised": ails and each.stabilized,
+        "resting": each.activity == "resting",
+        f"rested {format_duration(each.rested)}": ails and each.rested,
+    }
+    told = " · ".join(fact for fact, holds in facts.items() if holds)
+    say((name, "title"), (f"  {state}" * bool(state), "danger" if ails else "care"), (f"  {told}", "faint"))
+
+
+def _show_details(each: CharacterStatus) -> None:
+    for text in (*each.penalties, *each.signs):
+        say_wrapped(["  "], text)
+    hurt = _hurt(each)
+    width = max(map(len, ["blood lost", *hurt]))
+    if each.blood_lost:
+        told = f"{words.percent(each.blood_lost)}, {each.blood_liters:g} litres left"
+        say(f"  {'blood lost':<{width}}  ", *_bar(each.blood_lost / 50, "severe"), f"  {told}")
+    for name, at in hurt.items():
+        amount = f"{at.damage}/{at.base_hits}" if at.base_hits else str(at.damage)
+        say(
+            f"  {words.plain(name):<{width}}  ",
+            *_bar(at.peril, at.severity),
+            f"  {amount} ",
+            (at.severity, at.severity),
+        )
+        for sign in at.signs:
+            say_wrapped([" " * (width + 4)], sign, "faint" if sign == "no first aid yet" else "")
+
+
+def _bar(share: float, style: str) -> list[tuple[str, str]]:
+    full = min(_BAR, max(round(share * _BAR), share > 0))
+    return [("█" * full, style), ("░" * (_BAR - full), "faint")]

@@ -1,0 +1,136 @@
+"""The writing commands that read a file, or make one."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+from msgspec import structs
+
+from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt, commands, names
+from ledger.commands.fields import fields_of, name_of
+from projections import rulebook
+from projections.account import account
+from wounds.answers import perform_all
+from wounds.cli.root import campaign_path, example, program
+from wounds.cli.screens.account import show_account, show_warnings
+from wounds.cli.screens.rules import show_house_rules
+from wounds.cli.terminal import complain, say, say_json
+from wounds.cli.writing import WriteCommand, parse, write_options
+from wounds.inputs import house_rules, roster, script
+from wounds.inputs.text import read_text
+
+
+def _file_option(flag: str, name: str, metavar: str, help: str) -> click.Option:
+    return click.Option([flag, name], type=click.Path(readable=False, allow_dash=True), metavar=metavar, help=help)
+
+
+class _Init(WriteCommand):
+    def __init__(self) -> None:
+        own = tuple(field for field in fields_of(commands.Init) if field.name != "house_rules")
+        super().__init__(commands.Init, (_file_option("--house-rules", "file", "FILE", "House rules, in TOML."),), own)
+
+    def invoke(self, ctx: click.Context) -> None:
+        init, note, dry_run, as_json = self.request(ctx.params)
+        assert isinstance(init, commands.Init)
+        rules, path = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}, campaign_path()
+        with TemporaryDirectory() as scratch:
+            # A dry run makes its file elsewhere, unless the name is taken and it is to be refused.
+            made = Path(scratch, path.name) if dry_run and not os.path.lexists(path) else path
+            with Campaign.create(made, name=init.name, seed=init.seed, house_rules=rules, note=note) as campaign:
+                entry = next(campaign.entries())
+                told = account(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
+        if as_json:
+            say_json(told)
+            return
+        show_account(told)
+        if not dry_run:
+            say(f"It is kept in {path}. Next: ", (f"{program()} add NAME --hits 23", "command"))
+
+
+class _Add(WriteCommand):
+    def __init__(self) -> None:
+        name, *others = fields_of(commands.Add)
+        option = _file_option("--from", "file", "ROSTER.csv", "Add a party from a spreadsheet, a row a character.")
+        super().__init__(commands.Add, (option,), (name._replace(required=False), *others))
+        self.epilog = example(commands.Add.example, commands.AddRoster.example)
+
+    def data(self, given: dict[str, Any]) -> dict[str, Any]:
+        data = super().data(given)
+        if (file := given["file"]) is None:
+            if "name" not in data:
+                raise click.UsageError("Give a NAME, or --from ROSTER.csv.", click.get_current_context(silent=True))
+            return data
+        if any(value for key, value in data.items() if key != "command"):
+            raise Invalid("--from takes everything from the roster, so give no NAME or other option with it")
+        text = read_text(file)
+        try:
+            rows, ignored = roster.read_roster(text)
+        except BadFile as fault:
+            raise BadFile(f"{file}: {fault}") from None
+        if ignored:
+            complain(f"ignoring the column{'s' * (len(ignored) > 1)} {names.listing(ignored)}")
+        return {"command": name_of(commands.AddRoster), "rows": rows}
+
+
+class _HouseRules(WriteCommand):
+    def __init__(self) -> None:
+        option = _file_option("--from", "file", "FILE.toml", "Read them from a file. KEY=VALUE wins over it.")
+        changes = fields_of(commands.SetHouseRules)[0]._replace(required=False)
+        super().__init__(commands.SetHouseRules, (option,), (changes,))
+        self.help = f"Show the house rules, or change them. {(self.help or '').split('. ', 1)[1]}"
+
+    def data(self, given: dict[str, Any]) -> dict[str, Any]:
+        changes = house_rules.from_file(given["file"]) if given["file"] else {}
+        return {"command": name_of(self.kind), "changes": changes | house_rules.from_words(given["changes"])}
+
+    def invoke(self, ctx: click.Context) -> None:
+        if ctx.params["changes"] or ctx.params["file"]:
+            super().invoke(ctx)
+            return
+        with Campaign.open(campaign_path()) as campaign:
+            rules = campaign.state(dead=False).rules
+        if ctx.params["as_json"]:
+            say_json(structs.asdict(rules))
+        else:
+            show_house_rules(rulebook.house_rules(rules), rulebook.weapons(rules))
+
+
+@click.command("run", params=write_options(), epilog=example("run ambush.txt"))
+@click.argument("file", metavar="FILE|-", type=click.Path(readable=False, allow_dash=True))
+def run(file: str, note: str | None, dry_run: bool, as_json: bool) -> None:
+    """Run a file of commands, one a line: an entry each, and all of them or none.
+
+    A # starts a comment. FILE may be - for standard input.
+    """
+    with Campaign.open(campaign_path()) as campaign:
+        text = read_text(file)
+        try:
+            batch = perform_all(campaign, list(_commands(text, note)), dry_run=dry_run)
+        except LedgerError as error:
+            raise type(error)(f"{'standard input' if file == '-' else file}, {error} (nothing was run)") from None
+    if as_json:
+        say_json(batch)
+        return
+    for told in batch.entries:
+        show_account(told)
+    show_warnings(batch.warnings)
+    if not batch.entries:
+        say("There is no command in it.")
+
+
+def _commands(text: str, note: str | None) -> Iterator[tuple[str, commands.Command, str | None]]:
+    for number, words in script.lines(text):
+        try:
+            request = parse(words)
+            if request.dry_run:
+                raise Invalid("--dry-run is for the whole run, not for one line")
+        except (LedgerError, click.UsageError) as error:
+            reason = error.format_message() if isinstance(error, click.UsageError) else error
+            raise Invalid(f"line {number}: {reason}") from None
+        yield f"line {number}", request.command, request.note or note
+
+
+COMMANDS = {"init": _Init(), "add": _Add(), "house-rules": _HouseRules(), "run": run}

@@ -1,0 +1,146 @@
+"""The commands that write, each built from its struct."""
+
+import inspect
+import re
+from typing import Any, NamedTuple
+
+import click
+import msgspec
+
+from ledger import Campaign, Invalid, read_command
+from ledger.commands import Command
+from ledger.commands.fields import Field, fields_of, name_of
+from ledger.corrections import Insert
+from wounds.answers import perform
+from wounds.cli.completion import completer
+from wounds.cli.root import campaign_path, example, root
+from wounds.cli.screens.account import show_account
+from wounds.cli.terminal import say_json
+
+_INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+
+
+class Request(NamedTuple):
+    """A command, and how it is to be done."""
+
+    command: Command
+    note: str | None
+    dry_run: bool
+    as_json: bool
+
+
+def write_options() -> list[click.Parameter]:
+    return [
+        click.Option(["--note"], metavar="TEXT", help="Keep a remark with the entry. Players never see it."),
+        click.Option(["--dry-run"], is_flag=True, help="Show the result, and write nothing."),
+        click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
+    ]
+
+
+class WriteCommand(click.Command):
+    """`extra` parameters, and `fields` other than the struct's own, are for subclasses that read a file."""
+
+    def __init__(
+        self, kind: type[Command], extra: tuple[click.Parameter, ...] = (), fields: tuple[Field, ...] | None = None
+    ) -> None:
+        self.kind = kind
+        self.fields = fields_of(kind) if fields is None else fields
+        takes_command = any(field.role == "command" for field in self.fields)
+        # An insert's ENTRY may be left out, so it is picked from the words of its COMMAND.
+        own = [_parameter(field) for field in self.fields if not (kind is Insert and field.name == "entry")]
+        super().__init__(
+            name_of(kind).split()[-1],
+            params=[*own, *extra, *write_options()],
+            help=inspect.getdoc(kind),
+            epilog=example(kind.example),
+            context_settings={"ignore_unknown_options": takes_command},
+        )
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        pieces = super().collect_usage_pieces(ctx)
+        return [pieces[0], "[ENTRY]", *pieces[1:]] if self.kind is Insert else pieces
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if arguments := [(field.metavar, field.help) for field in self.fields if field.positional]:
+            with formatter.section("Arguments"):
+                formatter.write_dl(arguments)
+        super().format_options(ctx, formatter)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        typed = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if negative := next(
+                (word for word in typed if re.match(r"-[0-9]", word) and word.startswith(error.option_name)), None
+            ):
+                raise Invalid(f"{negative} is negative, and no number here can be") from None
+            raise
+
+    def data(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The command as HTTP would send it."""
+        data: dict[str, Any] = {"command": name_of(self.kind)}
+        for field in self.fields:
+            typed = given.get(field.name)
+            if field.role == "command":
+                words = list(given[field.name])
+                if self.kind is Insert and _INTEGER.fullmatch(words[0]):
+                    data["entry"] = int(words.pop(0))
+                data[field.key] = msgspec.to_builtins(parse(words).command)
+            elif typed not in (None, ()):
+                data[field.key] = _typed(field, typed)
+        return data
+
+    def request(self, given: dict[str, Any]) -> Request:
+        return Request(read_command(self.data(given)), given["note"], given["dry_run"], given["as_json"])
+
+    def invoke(self, ctx: click.Context) -> None:
+        request = self.request(ctx.params)
+        with Campaign.open(campaign_path()) as campaign:
+            told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run)
+        (say_json if request.as_json else show_account)(told)
+
+
+def parse(words: list[str]) -> Request:
+    """A writing command from its words, as `run`, `amend` and `insert` are given them."""
+    command: click.Command | None = root
+    ctx, rest = click.Context(root, info_name="wounds", help_option_names=[]), list(words)
+    while isinstance(command, click.Group):
+        if not rest:
+            ctx.fail("A command is missing.")
+        name, command, rest = command.resolve_command(ctx, rest)
+        if isinstance(command, click.Group):
+            ctx = click.Context(command, ctx, name)
+    if not isinstance(command, WriteCommand) or command.name == "init":
+        raise Invalid(f"`{name}` cannot be used here: only a command that adds an entry to a campaign can")
+    return command.request(command.make_context(name, rest, ctx).params)
+
+
+def _typed(field: Field, typed: Any) -> Any:
+    if isinstance(typed, str) and int in field.kinds and _INTEGER.fullmatch(typed.strip()):
+        return int(typed)
+    return typed.lower() if field.choices else typed
+
+
+def _parameter(field: Field) -> click.Parameter:
+    many = bool(field.kinds & {tuple, dict}) or field.role == "command"
+    if field.positional:
+        metavar = field.metavar + "..." * many
+        return click.Argument(
+            [field.name],
+            required=field.required,
+            nargs=-1 if many else 1,
+            metavar=metavar if field.required else f"[{metavar}]",
+            shell_complete=completer(field),
+        )
+    if bool not in field.kinds:
+        return click.Option(
+            [field.flag, field.name],
+            required=field.required,
+            multiple=many,
+            metavar=field.metavar,
+            help=field.help,
+            shell_complete=completer(field),
+        )
+    flag = f"{field.flag}/--no-{field.flag[2:]}" if field.default is None else field.flag
+    return click.Option([flag, field.name], is_flag=True, default=field.default, help=field.help)

@@ -1,0 +1,1 @@
+"""The files that referees bring: rosters, house rules and lists of commands."""

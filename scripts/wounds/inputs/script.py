@@ -1,0 +1,33 @@
+"""A file of commands for `run`, one a line."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from ledger import BadFile
+
+# As in a shell, a # starts a comment only outside quotes and at the start of a word.
+_BEFORE_COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\.|(?<=\S)#|[^#])*+""")
+_LONGEST_LINE = 50_000
+
+
+def lines(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line that holds a command, as its number and its words."""
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if len(line) > _LONGEST_LINE:
+            raise BadFile(f"line {number} is longer than {_LONGEST_LINE:,} characters")
+        try:
+            words = split(line)
+        except ValueError:
+            advice = """put text that has an apostrophe in double quotes, as in "Peter's arm\""""
+            raise BadFile(f"line {number}: a quotation is not closed; {advice}") from None
+        if words := words[1:] if words[:1] == ["wounds"] else words:
+            yield number, words
+
+
+def split(line: str) -> list[str]:
+    found = _BEFORE_COMMENT.match(line)
+    lexer = shlex.shlex(found[0] if found else line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace += "\u00a0"  # pasted from a web page or a word processor
+    return list(lexer)

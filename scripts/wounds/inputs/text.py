@@ -1,0 +1,27 @@
+"""A small file's text."""
+
+import sys
+from pathlib import Path
+
+from ledger import BadFile, limits
+
+
+def read_text(name: str) -> str:
+    """UTF-8, with or without a byte order mark. `-` is standard input."""
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(limits.INPUT_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadFile(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > limits.INPUT_FILE_BYTES:
+        raise BadFile(f"{name} is larger than {limits.INPUT_FILE_BYTES // 2**20} MB, the most for such a file")
+    not_utf8 = BadFile(
+        f"{name} is not UTF-8 text: save it again with the encoding UTF-8 (in a spreadsheet, as 'CSV UTF-8')"
+    )
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise not_utf8 from None
+    if "\0" in text:
+        raise not_utf8
+    return text
