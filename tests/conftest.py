@@ -1,0 +1,36 @@
+import itertools
+from contextlib import ExitStack
+
+import pytest
+
+from ledger import Campaign
+from tests.support.shell import Shell
+from tests.support.table import Table
+
+
+@pytest.fixture
+def new_table(tmp_path):
+    numbers = itertools.count()
+    with ExitStack() as stack:
+
+        def make(path=None, seed=1):
+            fresh = tmp_path / f"table{next(numbers)}.db"
+            campaign = Campaign.open(path) if path else Campaign.create(fresh, name="Test", seed=seed)
+            return Table(stack.enter_context(campaign))
+
+        yield make
+
+
+@pytest.fixture
+def table(new_table):
+    return new_table()
+
+
+@pytest.fixture
+def wounds(tmp_path, monkeypatch, capsys):
+    """The command line, run in this process, in an empty folder."""
+    folder = tmp_path / "folder"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.delenv("WOUNDS_CAMPAIGN", raising=False)
+    return Shell(capsys)

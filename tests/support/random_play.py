@@ -1,0 +1,132 @@
+"""Random commands of every kind, weighted so that most are accepted and wounds run their course."""
+
+from contextlib import suppress
+
+import msgspec
+
+from ledger import Refused
+from ledger.gametime import format_moment
+
+CAST = (
+    "add Ann --st 14 --dx 12 --ma 10",
+    "add Bob --hits 10,head=6",
+    "add Cat --hits 12 --st 9 --hits-per-point 2 --armor 1 --medic-skill 45",
+    "add Doc --st 20 --medic-skill 92 --kit doctor",
+    "add Orc --st 11 --npc",
+)
+NAMES = ("Ann", "Ann", "Bob", "Cat", "Doc", "Orc")
+LOCATIONS = ("head", "chest", "chest", "abdomen", "left-arm", "left-arm", "left-arm", "right-leg")
+DURATIONS = ("5s", "40s", "3m", "10m", "30m", "61m", "2h", "8h", "24h", "30h", "3d", "8d")
+HOUSE_RULES = (
+    "dice=low", "dice=random", "rest_grace=10m", "head_dies_at_double=true", "natural_healing=3", "venous_death=7h",
+    "blood_recovery=12.5", "tourniquet_interval=10m", "tourniquet_interval=45m", "tourniquet_closes=1h",
+    "tourniquet_death=50m", "jab_check=total", "jab_check=current-st", "shock_interval=20m", "cpr_window=1m",
+    "cold_death=5m", "narcosis_death=1h",
+)  # fmt: skip
+
+
+def span(random, duration=None):
+    options = ["", "", "", "--medic Doc", "--medic Cat --kit none", "--travel", f"--moved {random.choice(NAMES)}"]
+    kind = random.choice(["wait", "wait", "rest", "rest", f"rest --except {random.choice(NAMES)}"])
+    return f"{kind} {random.choice(options)} {duration or random.choice(DURATIONS)}"
+
+
+def story_line(random):
+    pick = random.choice
+    name, at, medic = pick(NAMES), pick(LOCATIONS), pick(["Doc", "Doc", "Cat"])
+    damage = pick([0, 1, 3, 4, 5, 6, 7, 8, 8, 9, 11, 21, 31, "1d6", "2d6+1"])
+    kind = pick(["cut", "cut", "cut", "club", "jab", "jab", "stun", "plain"])
+    weighted = {
+        f"hit {name} {at} {damage} --type {kind} --by Foe": 22,
+        span(random): 20,
+        span(random) + " --stop-before-death": 2,
+        f"turn {pick([1, 2, 30])}": 2,
+        f"treat {name} --medic {medic} {pick(['', '', '--kit none', '--roll 3'])}": 6,
+        f"pressure {name} {at}": 2,
+        f"cauterize {name} {at} --medic {medic}": 2,
+        f"tourniquet apply {name} left-arm --medic {medic}": 5,
+        f"tourniquet adjust {name} left-arm --medic {medic}": 2,
+        f"tourniquet remove {name} left-arm": 1,
+        f"stabilize {name} --medic {medic}": 2,
+        f"cpr {name} --by {medic}": 1,
+        f"graft {name} {at} --medic {medic}": 1,
+        f"activity {name} {pick(['active', 'resting'])}": 1,
+        f"infect {name} {at}": 1,
+        f"heal {name} {pick([at, at, 'body'])} {pick([1, 4, 30])}": 3,
+        f"cure {name} {pick(['infected', 'edema', 'fracture', 'cold', 'bacteremic-shock', 'third-degree-burn'])}": 2,
+        f"kill {name}": 0.3,
+        f"miracle {name}": 5,
+        f"note hello --about {name}": 0.5,
+        "session start": 1,
+        f"retire {pick(['Orc', 'Eve'])}": 0.3,
+        "add Eve --st 8": 0.5,
+        f"edit {name} {pick(['--st 12', '--st 25', '--berserk', '--armor 2', '--hits 8 --hits-per-point 3'])}": 1,
+        f"house-rules {pick(HOUSE_RULES)}": 2,
+        f"hazard disease {name} respiratory": 0.5,
+        f"hazard chemical {name} poison {damage} {pick(['', '--save-dice 3', '--location head'])}": 1,
+        f"hazard electricity {name} {pick(['low', 'high'])} {damage} --in {at} --out left-leg": 1,
+        f"hazard burn {name} {at} {damage}": 2,
+        f"hazard frostbite {name} {at} {pick(['', '--terminal', '--damage 2'])}": 1,
+        f"hazard {pick(['cold', 'bends', 'narcosis', 'decompression'])} {name} {pick([0, 2, 4, 7])} --every 2h": 2,
+        f"hazard blast {name} chest {damage} {pick(['--open', '--enclosed'])}": 1,
+        f"hazard radiation {name} beta {damage} --shield {pick(['none', 'armor'])}": 0.5,
+    }
+    return random.choices(list(weighted), list(weighted.values()))[0]
+
+
+def correction_line(random, table):
+    entry, moment = random.randint(2, table.campaign.newest()), format_moment(random.randint(0, table.clock))
+    return random.choice(
+        [
+            f"amend {entry} {story_line(random)}",
+            f"amend {entry} {span(random)}",
+            f"insert {entry} {story_line(random)}",
+            f"insert --time '{moment}' {story_line(random)}",
+            f"retract {entry}",
+        ]
+    )
+
+
+def attempt(table, line):
+    """Whether the line was accepted."""
+    with suppress(Refused):
+        table.given(line)
+        return True
+    return False
+
+
+def play(table, random, steps, corrections=0.0):
+    """Seat the cast and play. Returns the lines that were accepted."""
+    table.given(*CAST)
+    played = []
+    while len(played) < steps:
+        line = story_line(random)
+        if random.random() < corrections:
+            line = random.choice([correction_line(random, table)] * 3 + ["undo", "undo 2", "redo"])
+        if attempt(table, line):
+            played.append(line)
+    return played
+
+
+def dump(world):
+    """All of a world that can be compared."""
+    return world.clock, world.session, world.rules, world.cast()
+
+
+def without_entry_numbers(world):
+    """The state with each entry number blanked, for comparing stories that were numbered differently."""
+
+    def blank(value, key=""):
+        if key.endswith("origin") or key == "wound":
+            return None
+        if isinstance(value, msgspec.Struct):
+            value = msgspec.structs.asdict(value)
+        if key == "leaks":
+            return round(sum(leak.spilled for leak in value), 6)
+        if key in ("wounds", "body_wounds") and isinstance(value, dict):
+            return list(value.values())
+        if isinstance(value, dict):
+            return {name: blank(each, name) for name, each in value.items()}
+        return [blank(each) for each in value] if isinstance(value, list | tuple) else value
+
+    return blank(dump(world))

@@ -1,0 +1,41 @@
+"""The `wounds` command, as a test calls it."""
+
+import json
+import shlex
+import sys
+from typing import NamedTuple
+
+from wounds.cli import run
+
+PROGRAM = [sys.executable, "-m", "wounds"]
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+class Shell:
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def attempt(self, line):
+        code = run(shlex.split(line) if isinstance(line, str) else line)
+        return Result(code, *self._capsys.readouterr())
+
+    def __call__(self, *lines):
+        """Run lines that must succeed, and return the output of the last."""
+        for line in lines:
+            result = self.attempt(line)
+            assert result.code == 0, f"{line}: {result.err}"
+        return result.out
+
+    def json(self, line):
+        return json.loads(self(f"{line} --json"))
+
+    def fails(self, line, because, code=1):
+        result = self.attempt(line)
+        assert (result.code, result.out) == (code, "")
+        assert because in result.err
+        assert result.err.count("\n") == 1

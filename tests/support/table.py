@@ -1,0 +1,67 @@
+"""Given, when, then: a campaign that is played with the lines that a referee types."""
+
+import shlex
+
+import msgspec
+import pytest
+
+import projections
+from ledger import Refused
+from wounds.answers import perform
+from wounds.cli.writing import parse
+
+
+def command(line):
+    return parse(shlex.split(line)).command if isinstance(line, str) else line
+
+
+class Table:
+    def __init__(self, campaign):
+        self.campaign = campaign
+        self.receipt = None
+
+    def given(self, *lines):
+        for line in lines:
+            self.receipt = self.campaign.execute(command(line))
+        return self
+
+    when = given
+
+    def entry(self, line):
+        return self.given(line).receipt.entry
+
+    def account(self, line, **options):
+        return perform(self.campaign, command(line), **options)
+
+    def refuses(self, line, because):
+        newest = self.campaign.newest()
+        with pytest.raises(Refused, match=because):
+            self.campaign.execute(command(line))
+        assert self.campaign.newest() == newest
+        return self
+
+    def status(self, subject, **as_of):
+        """`Ann`, or `Ann.chest`, as `status --json` gives it."""
+        name, _, location = subject.partition(".")
+        shown = msgspec.to_builtins(projections.status(self.campaign, name, **as_of))["characters"][name]
+        return shown["locations"][location] if location else shown
+
+    def then(self, subject, **expected):
+        shown = self.status(subject)
+        assert {key: shown[key] for key in expected} == expected
+        return self
+
+    def then_dies(self, name, cause, at):
+        return self.then(name, alive=False, death={"cause": cause, "at": at})
+
+    def events(self, kind):
+        """The last command's events of one class."""
+        return [event for event in self.receipt.events if isinstance(event, kind)]
+
+    @property
+    def told(self):
+        return [projections.sentence(event) for event in self.receipt.events]
+
+    @property
+    def clock(self):
+        return self.campaign.state().clock
