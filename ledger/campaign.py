@@ -111,7 +111,7 @@ class Campaign(Reader):
             number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
             shown = None if dry_run else number
             if isinstance(command, Undo | Redo | Amend | Insert | Retract):
-                change, after = change_past(self._store, world, command, number), None
+                change, after = change_past(self._store, world, command, number, note), None
                 entry = Entry(number, recorded, change.command, note, (change.event,), change.rewrite)
                 receipt = Receipt(shown, entry.command, entry.events, change.removed, change.added)
             else:

@@ -11,7 +11,8 @@ class Step(Struct, frozen=True, gc=False):
     """A standing entry, or one part of a span that was cut: the part that begins `offset` seconds in.
 
     `cut`: another part follows. `set_aside`: why the command no longer fits. `spare_rolls`: dice once rolled for it
-    and not needed now, kept in case they are again. `revised_by`: the correction that last changed it.
+    and not needed now, kept in case they are again. `revised_by`: the correction that last changed it. `note`:
+    that of an amend, which replaces the entry's own.
     """
 
     entry: int
@@ -22,6 +23,7 @@ class Step(Struct, frozen=True, gc=False):
     set_aside: str | None = None
     spare_rolls: tuple[KeptRoll, ...] = ()
     revised_by: int | None = None
+    note: str | None = None
 
 
 class Rewrite(Struct, frozen=True):

@@ -42,6 +42,10 @@ def parse_duration(text: str, *, least: Seconds = 1) -> Seconds:
     return seconds
 
 
+def is_unit(word: str) -> bool:
+    return word.lower() in _UNITS
+
+
 def format_duration(seconds: Seconds, gap: str = " ") -> str:
     """Write a length of time so that `parse_duration` reads it back: `1h 30m`."""
     parts = []

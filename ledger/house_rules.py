@@ -81,7 +81,7 @@ def weapon_key(typed: str, weapons: Mapping[str, str]) -> str:
 
 
 def _letters(name: str) -> str:
-    return "".join(letter for letter in names.fold(name) if letter not in " -_'\u2019")
+    return "".join(letter for letter in names.fold(name) if letter not in " -_'")
 
 
 class Setting(NamedTuple):

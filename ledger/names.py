@@ -24,7 +24,7 @@ def one_line(text: str) -> str:
 
 def fold(name: str) -> str:
     """The form in which two spellings of one character's name are equal."""
-    return one_line(name).casefold()
+    return one_line(name).casefold().replace("\u2019", "'")  # as a spreadsheet curls an apostrophe
 
 
 def slug(name: str) -> str:
@@ -49,18 +49,22 @@ def ambiguous(typed: str, found: Sequence[str]) -> NotFound:
     return NotFound(f"{typed!r} could be {listing(found, 'or')}: type more of it")
 
 
-def unknown(typed: str, choices: Iterable[str], what: str) -> NotFound:
+def unknown(typed: str, choices: Collection[str], what: str) -> NotFound:
     return NotFound(f"{typed!r} is not {what}{hint(typed, choices)}")
 
 
-def hint(typed: str, choices: Iterable[str]) -> str:
-    """The end of a refusal: the nearest choices, or else what there is."""
+def nearest(typed: str, choices: Iterable[str]) -> list[str]:
     from difflib import get_close_matches  # only a miss pays for the import
 
     by_fold = {fold(choice): choice for choice in choices}
-    if near := get_close_matches(fold(typed), by_fold, n=3, cutoff=0.6):
-        return f": did you mean {listing([by_fold[name] for name in near], 'or')}?"
-    return f": choose from {listing(list(by_fold.values()), 'or')}" if by_fold else ""
+    return [by_fold[name] for name in get_close_matches(fold(typed), by_fold, n=3, cutoff=0.6)]
+
+
+def hint(typed: str, choices: Collection[str]) -> str:
+    """The end of a refusal: the nearest choices, or else what there is."""
+    if near := nearest(typed, choices):
+        return f": did you mean {listing(near, 'or')}?"
+    return f": choose from {listing(list(choices), 'or')}" if choices else ""
 
 
 def listing(items: Sequence[str], word: str = "and") -> str:

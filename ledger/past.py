@@ -26,12 +26,12 @@ class Change(NamedTuple):
     added: tuple[Step, ...] = ()
 
 
-def change_past(store: Store, world: World, command: Undo | Redo | Correction, number: int) -> Change:
+def change_past(store: Store, world: World, command: Undo | Redo | Correction, number: int, note: str | None) -> Change:
     if isinstance(command, Undo):
         return Change(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
     if isinstance(command, Redo):
         return Change(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
-    return _correct(store, world, command, number)
+    return _correct(store, world, command, number, note)
 
 
 def positions_of(store: Store, entry: int) -> list[int]:
@@ -84,13 +84,13 @@ def _within_reach(entries: int) -> None:
         raise Invalid(f"one change can reach {limits.CORRECTION_ENTRIES:,} entries back at the most: see `fork --at`")
 
 
-def _correct(store: Store, world: World, correction: Correction, number: int) -> Change:
+def _correct(store: Store, world: World, correction: Correction, number: int, note: str | None) -> Change:
     timeline, end = store.timeline, store.timeline.end()
     start, event = _target(store, world, correction)
     _within_reach(end - start)
     old = [passage.step for passage in timeline.passages(start, end)]
     new, made = [], 0
-    for step in revise(store.world_at(start - 1), old, correction, number):
+    for step in revise(store.world_at(start - 1), old, correction, number, note):
         new.append(step)
         if (made := made + len(step.events)) > limits.CORRECTION_EVENTS:
             raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")

@@ -117,11 +117,17 @@ class Reader:
         with self.reading():
             return [self._store.log.entry(number) for number in self._store.timeline.corrections(after)]
 
-    def what_if(self, entry: int) -> WhatIf:
-        """The story from just before an entry, to try corrections on in memory. Use it within `reading()`."""
+    def state_before(self, entry: int) -> World:
+        """A copy of the world just before an entry."""
         with self.reading():
-            world = self._store.world_at(positions_of(self._store, entry)[0] - 1)
-            return WhatIf(world, (passage.step for passage in self.story(from_entry=entry)), self.newest() + 1)
+            return self._store.world_at(positions_of(self._store, entry)[0] - 1).detached(dead=True)
+
+    def what_if(self, entry: int) -> WhatIf:
+        """The story from an entry, or from the span that it is in, to try corrections on. Use it within `reading()`."""
+        with self.reading():
+            start = self._store.timeline.outside_spans(positions_of(self._store, entry)[0])
+            steps = (passage.step for passage in self.story(positions=(start, limits.ENTRY)))
+            return WhatIf(self._store.world_at(start - 1), steps, self.newest() + 1)
 
     def _world(self, at: int | None, time: Seconds | str | None) -> World:
         store = self._store

@@ -43,7 +43,7 @@ def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
         case "duration":
             return format_duration(parse_duration(typed), gap="")
         case "condition":
-            return referee.condition_named(typed)
+            return referee.condition_named(typed, world.character(subject))
     if not (line := names.one_line(typed)):
         raise Invalid(f"{field.key} is blank")
     if field.role == "weapon":

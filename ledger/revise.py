@@ -19,12 +19,14 @@ from ledger.rules import spans
 from ledger.state import World
 
 
-def revise(world: World, steps: Iterable[Step], correction: Correction, number: int) -> Iterator[Step]:
+def revise(
+    world: World, steps: Iterable[Step], correction: Correction, number: int, note: str | None = None
+) -> Iterator[Step]:
     """The steps that follow `world`, once the correction has been made as entry `number`.
 
     A step that comes out as it went in is yielded as the very same object.
     """
-    return _Revision(world.copy(), steps, number).make(correction)
+    return _Revision(world.copy(), steps, number).make(correction, note)
 
 
 def moment_of(insert: Insert) -> Seconds | None:
@@ -42,7 +44,7 @@ class _Revision:
         self._cups: dict[int, Cup] = {}
         self._attended: dict[int, bool] = {}
 
-    def make(self, correction: Correction) -> Iterator[Step]:
+    def make(self, correction: Correction, note: str | None) -> Iterator[Step]:
         if isinstance(correction, Insert):
             moment = moment_of(correction)
             yield from self._past_entry(correction.entry or 0) if moment is None else self._up_to_moment(moment)
@@ -52,7 +54,7 @@ class _Revision:
             first = self._ahead.popleft()
             cup = self._cup(first)
             if isinstance(correction, Amend):
-                yield self._amend(first, correction.new, cup)
+                yield self._amend(structs.replace(first, note=note or first.note), correction.new, cup)
             else:
                 self._replace_parts(first.entry, {})
         while self._peek():
@@ -113,7 +115,7 @@ class _Revision:
         cuts = [part.offset for part in self._later_parts(first) if span and part.offset < spans.length(span)]
         if not (span and cuts):
             self._replace_parts(first.entry, {})
-            return self._new(command, first.entry, cup)
+            return structs.replace(self._new(command, first.entry, cup), note=first.note)
         bounds = pairwise([0, *cuts, spans.length(span)])
         parts = {start: _part(first, span, start, end - start, cut=end in cuts) for start, end in bounds}
         self._replace_parts(first.entry, parts)
@@ -139,7 +141,7 @@ class _Revision:
         except Refused as refusal:
             if spans.as_span(command):
                 raise
-            happened, reason, cup = (), str(refusal), Cup(recorded)
+            happened, reason, cup = (), step.set_aside or str(refusal), Cup(recorded)
         if not step.cut:
             del self._cups[step.entry]
         new = structs.replace(step, events=happened, set_aside=reason, spare_rolls=() if step.cut else cup.unused())
@@ -163,7 +165,7 @@ def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seco
     assert span
     ended = tuple(event for event in whole.events if isinstance(event, events.TimePassed))
     span = structs.replace(span, duration=format_duration(seconds, gap=""))
-    return Step(whole.entry, span, ended, offset, cut, set_aside="not yet decided")
+    return Step(whole.entry, span, ended, offset, cut, set_aside="not yet decided", note=whole.note)
 
 
 def _rolls(step: Step) -> Iterator[KeptRoll]:

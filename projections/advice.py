@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ledger import Character, Refused, World, forecast, limits, spell
+from ledger import Character, Refused, World, commands, forecast, limits, spell
 from ledger.corrections import Insert
 from ledger.evolve import fold
 from ledger.facts import Doom
@@ -34,6 +34,10 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
         # Adjusting a tourniquet that has just been put on gains nothing yet, but is still the thing to know.
         if plan and (left is None or left.at > doom.at or first.kind == "adjust"):
             found.setdefault(frozenset(spelled), Advice(", and ".join(remedy.text for remedy in plan), spelled, left))
+    if not found:
+        miracle = Remedy("miracle", "only a miracle", (commands.Miracle(patient.name),), ())
+        if forecast(_after(world, miracle), patient.name) is None:
+            return (Advice(miracle.text, (spell(miracle.commands[0]),), None),)
     return tuple(sorted(found.values(), key=lambda it: (it.doom is not None, len(it.commands)))[:_MOST_SHOWN])
 
 

@@ -62,9 +62,10 @@ def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
     if session is None:
         return 1, reader.newest()
     first = next(reader.story(session=session)).step.entry
-    if session == reader.state(dead=False).session:
-        return first, reader.newest()
-    return first, next(reader.story(session=session + 1)).step.entry - 1
+    # By log order: a session that was inserted afterwards did not end the one before it.
+    later = range(session + 1, reader.state(dead=False).session + 1)
+    starts = (next(reader.story(session=number)).step.entry for number in later)
+    return first, min((start for start in starts if start > first), default=reader.newest() + 1) - 1
 
 
 def _as_written(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> LogLine:

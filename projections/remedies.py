@@ -1,6 +1,6 @@
 """What could be done for a patient at one moment. Nothing here is known to work until a what-if has tried it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ledger import Character, World, commands, names
@@ -20,18 +20,26 @@ class Remedy(NamedTuple):
     helper: str | None = None
 
 
-def best_medic(world: World, patient: Character) -> Character | None:
-    """Of the able, one of the party before an NPC, another before the patient, and then the most skilled."""
-    able = (character for character in world.playing.values() if character.is_medic)
-    return max(able, key=lambda it: (not it.sheet.npc, it is not patient, it.sheet.medic_skill), default=None)
+def best_medic(world: World, patient: Character, foes: Collection[str] = ()) -> Character | None:
+    """Of the able, one on the patient's side, another before the patient himself, and then the most skilled."""
+    able = (each for each in world.playing.values() if each.is_medic and each.name not in foes)
+    return max(able, key=lambda it: (_allied(it, patient), it is not patient, it.sheet.medic_skill), default=None)
 
 
-def remedies(world: World, patient: Character) -> list[Remedy]:
-    """What the party can do, the simplest first."""
-    found = list(_by_anyone(world, patient))
-    if medic := best_medic(world, patient):
-        found += _by_a_medic(patient, medic.name)
+def remedies(world: World, patient: Character, foes: Collection[str] = ()) -> list[Remedy]:
+    """What can be done, the simplest first. No help is expected of `foes`."""
+    found = list(_by_anyone(world, patient, foes))
+    if medic := best_medic(world, patient, foes):
+        found += _by_a_medic(patient, medic.name, _called(medic, patient))
     return [remedy for remedy in found if remedy.commands]
+
+
+def _allied(helper: Character, patient: Character) -> bool:
+    return helper.sheet.npc == patient.sheet.npc
+
+
+def _called(helper: Character, patient: Character) -> str:
+    return f"{helper.name} (an NPC)" if helper.sheet.npc and not patient.sheet.npc else helper.name
 
 
 def referees_words(patient: Character) -> list[Remedy]:
@@ -44,7 +52,7 @@ def referees_words(patient: Character) -> list[Remedy]:
     ]
 
 
-def _by_anyone(world: World, patient: Character) -> Iterator[Remedy]:
+def _by_anyone(world: World, patient: Character, foes: Collection[str]) -> Iterator[Remedy]:
     name = patient.name
     veins = [at for at in patient.locations.values() if at.open_bleeding == "venous"]
     pressed = tuple(commands.Pressure(name, at.name) for at in veins)
@@ -56,20 +64,28 @@ def _by_anyone(world: World, patient: Character) -> Iterator[Remedy]:
     text = f"{'pressure, and ' if pressed else ''}taking the tourniquet off the {_places(needless)}"
     yield Remedy("untie", text, untied, ("tourniquet",))
 
-    awake = (character for character in world.playing.values() if character.life == "conscious")
-    if rescue.stopped(patient) and (helper := min(awake, key=lambda it: it.sheet.npc, default=None)):
+    awake = (
+        character
+        for character in world.playing.values()
+        if character.life == "conscious" and character.name not in foes
+    )
+    if rescue.stopped(patient) and (helper := max(awake, key=lambda it: _allied(it, patient), default=None)):
         yield Remedy(
-            "cpr", f"CPR from {helper.name}", (commands.Cpr(name, helper.name),), ("electrocution",), helper.name
+            "cpr",
+            f"CPR from {_called(helper, patient)}",
+            (commands.Cpr(name, helper.name),),
+            ("electrocution",),
+            helper.name,
         )
     if patient.activity == "active" and strain.at_risk(patient):
         yield Remedy("lie-down", "lying still", (commands.SetActivity(name, "resting"),), ("wound", "shock"))
 
 
-def _by_a_medic(patient: Character, medic: str) -> Iterator[Remedy]:
+def _by_a_medic(patient: Character, medic: str, called: str) -> Iterator[Remedy]:
     name, locations = patient.name, patient.locations.values()
 
     def remedy(kind: str, text: str, given: list[Command], *against: str) -> Remedy:
-        return Remedy(kind, f"{text} by {medic}", tuple(given), against, medic)
+        return Remedy(kind, f"{text} by {called}", tuple(given), against, medic)
 
     arteries = [at for at in locations if at.bleeding == "arterial"]
     tied = [limb for limb in arteries if limb.tourniquet != "none"]

@@ -8,6 +8,11 @@ from ledger.house_rules import SETTINGS, HouseRules
 from ledger.rules import RULES, stages
 from projections.narration.words import plain
 
+SOURCES = (
+    "The L rules come from a set of medical house rules in the manner of Twilight: 2000, whose author is not named. "
+    "The T and H rules come from David Michael Grouchy II's wound rules for The Fantasy Trip. "
+    "The G rules join the two. Where they leave a gap, the answer is marked as a ruling."
+)
 _FAMILIES = "GLTH"
 
 

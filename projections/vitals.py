@@ -44,7 +44,11 @@ def trace(world: World, name: str, happened: Iterable[events.Event]) -> Iterator
         evolve(world, event)
         character = world.playing.get(name) or world.character(name)
         after = sample(character, event.at)
-        if before != after or isinstance(event, events.BloodFlowChanged | events.Died | events.MiracleWorked):
+        if (
+            last is None
+            or before != after
+            or isinstance(event, events.BloodFlowChanged | events.Died | events.MiracleWorked)
+        ):
             for each in (before, after):
                 if each and each != last:
                     yield (last := each)

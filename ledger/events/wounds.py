@@ -34,6 +34,7 @@ class Damaged(DamageChanged, frozen=True, tag="damaged"):
     source: str
     dealt: int
     armor: int
+    points: int
     roll: Roll | None
 
 

@@ -4,7 +4,6 @@ from ledger import events
 from ledger.evolve.fold import applies, tally
 from ledger.facts import Condition
 from ledger.state import Character, Death, NightCheck, World
-from ledger.state.character import SHOCK_ITSELF
 from ledger.state.timers import postpone
 
 
@@ -61,7 +60,7 @@ def _shock_changed(world: World, event: events.ShockChanged) -> None:
 @applies(events.ShockDeepened)
 def _shock_deepened(world: World, event: events.ShockDeepened) -> None:
     character = world.playing[event.who]
-    character.body_wounds[SHOCK_ITSELF] = character.body_wounds.get(SHOCK_ITSELF, 0) + 1
+    character.body_wounds[event.origin] = character.body_wounds.get(event.origin, 0) + 1
     character.shock_since = event.at
 
 

@@ -42,6 +42,12 @@ def _can_be_tied(site: Site) -> bool:
     return site.kind == "limb" and site.bleeding in ("venous", "arterial")
 
 
+def _why_not_tied(site: Site) -> str:
+    if site.kind != "limb":
+        return "cannot take a tourniquet, which is only for a limb: bleeding there needs `cauterize`"
+    return f"cannot take a tourniquet: it {'is not' if site.bleeding == 'none' else 'has only capillary'} bleeding"
+
+
 TOURNIQUET = StateMachine(
     "tourniquet",
     ["none", "on", "overdue"],
@@ -53,8 +59,7 @@ TOURNIQUET = StateMachine(
         Move("remove", "on overdue", "none"),
     ],
     refusals={
-        "apply": "cannot take a tourniquet, which is for a limb with venous or arterial bleeding: "
-        "elsewhere use `cauterize`",
+        "apply": _why_not_tied,
         "adjust": "has no tourniquet on",
         "remove": "has no tourniquet on",
     },

@@ -24,11 +24,16 @@ class Move(NamedTuple):
 class StateMachine:
     """Holds no character's state, so that one machine serves every location and every thread.
 
-    `refusals` gives the reason for a trigger that has no move, by "trigger state" or by "trigger" alone.
+    `refusals` gives the reason for a trigger that has no move, by "trigger state" or by "trigger" alone; as
+    text, or as a function of the facts.
     """
 
     def __init__(
-        self, name: str, states: Sequence[str], moves: Iterable[Move], refusals: Mapping[str, str] | None = None
+        self,
+        name: str,
+        states: Sequence[str],
+        moves: Iterable[Move],
+        refusals: Mapping[str, str | Callable[[Any], str]] | None = None,
     ) -> None:
         self.name = name
         self.states = tuple(states)
@@ -41,8 +46,8 @@ class StateMachine:
         """The state that the trigger leads to. Raises `Refused` where there is no such move."""
         if after := self.answer(state, trigger, facts):
             return after
-        reason = self._refusals.get(f"{trigger} {state}") or self._refusals.get(trigger, "is {state}")
-        raise Refused(f"{subject} {reason.format(state=state)}")
+        reason = self._refusals.get(f"{trigger} {state}") or self._refusals.get(trigger, f"is {state}")
+        raise Refused(f"{subject} {reason if isinstance(reason, str) else reason(facts)}")
 
     def allows(self, state: str, trigger: str, facts: Hashable = None) -> bool:
         return self.answer(state, trigger, facts) is not None

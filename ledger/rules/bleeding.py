@@ -19,7 +19,7 @@ rule(
     "T3",
     "Cuts",
     """The deeper the cut, the larger the vessel. A location bleeds at the worst kind that it has, and goes on bleeding
-    even when its damage is healed.""",
+    even when its damage is healed. The blood washes a cut clean, which is why cuts, unlike jabs, do not fester.""",
     "A capillary cut clots in 10 minutes, counted from the latest one.",
     "Pressure is refused except on venous bleeding.",
     "When the worst kind of bleeding in a location ends, all of it does.",

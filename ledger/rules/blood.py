@@ -26,11 +26,11 @@ _TRACE = 0.001  # a share of the loss too small to be blamed
 rule(
     "T4",
     "Blood",
-    """There is half a litre of blood for each point of ST, and every open artery drains 7% of the full amount each
+    """What has blood has half a litre for each point of ST, and every open artery drains 7% of the full amount each
     minute. Adrenaline comes at 10% lost, and gives way to clammy skin at 20%. MA falls by 2 for every full 14%. The
-    first whole second with half of it gone is the last.""",
+    first whole second with half of it gone is the last. For a creature without blood, record its cuts as plain hits.""",
     "The source lets an open vein kill 'by the end of the day': each one drains 50% in 24 hours (venous_death).",
-    "A day of rest that ends with nothing leaking gives back 5% (blood_recovery).",
+    "Once every leak has stopped, each day of rest gives back 5% (blood_recovery).",
 )
 
 
@@ -51,7 +51,7 @@ def recount(scene: Scene, character: Character) -> Events:
             yield events.BloodFlowChanged(scene.now, "T4", character.name, count, leaks, origin=origin)
 
     blood = character.blood
-    sign, ma = _signs(blood, scene.now)
+    sign, ma = _signs(character, scene.now)
     if (sign, ma) != (character.blood_sign, character.blood_ma):
         lost, origin = round(blood.at(scene.now) / blood.scale, 2), next(iter(_blame(character, scene.now)), 0)
         yield events.BloodSignsChanged(scene.now, "T4", character.name, lost, sign, ma, origin=origin)
@@ -95,9 +95,10 @@ def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
     return flows
 
 
-def _signs(blood: Count, now: Seconds) -> tuple[str | None, int]:
-    whole = min(blood.at(now) // blood.scale, LETHAL)
-    return next((sign for least, sign in SIGNS_FROM if whole >= least), None), whole // MA_STEP * MA_COST
+def _signs(character: Character, now: Seconds) -> tuple[str | None, int]:
+    whole = min(character.blood.at(now) // character.blood.scale, LETHAL)
+    ma = 0 if character.sheet.ma is None else whole // MA_STEP * MA_COST
+    return next((sign for least, sign in SIGNS_FROM if whole >= least), None), ma
 
 
 def _count(lost: Fraction, rate: Fraction, now: Seconds) -> Count:
@@ -126,6 +127,6 @@ def next_sign(scene: Scene, character: Character) -> Iterator[Due]:
     blood = character.blood
     if blood.rate:
         for at in (at for mark in _MARKS if (at := blood.reaches(mark)) >= scene.now):
-            if _signs(blood, at) != (character.blood_sign, character.blood_ma):
+            if _signs(character, at) != (character.blood_sign, character.blood_ma):
                 yield Due(at, lambda: recount(scene, character))
                 return

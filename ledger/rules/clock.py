@@ -21,7 +21,8 @@ rule(
     cut up, even to the dice. Within a second come deaths, then whatever expires or rises a stage, the night check,
     strain and shock, natural healing, and last an attending medic.""",
     """Of two deaths in one second the cause is the first of: wound, blood-loss, tourniquet, shock, massive-blow,
-    bacteremia, electrocution, cold, bends, narcosis.""",
+    bacteremia, electrocution, cold, bends, narcosis. One that a rising stage or an hour of shock would have brought
+    later in that second never comes.""",
     "A changed sheet or house rule acts at once on present damage and running timers, and can kill.",
 )
 

@@ -30,9 +30,11 @@ rule(
 
 def club(scene: Scene, victim: Character, location: Location, points: int) -> Events:
     kind = next(kind for least, kind in BANDS if points >= least)
-    ribs = min(points - RIBS_OVER, MOST_RIBS) if kind is FRACTURE and location.kind == "chest" else 0
+    ribs = points - RIBS_OVER if kind is FRACTURE and location.kind == "chest" else 0
     useless = kind is FRACTURE and location.kind == "limb"
-    yield from begin(scene, victim, kind, location, ribs=ribs, detail="the limb is useless" if useless else "")
+    yield from begin(
+        scene, victim, kind, location, ribs=min(ribs, MOST_RIBS), detail="the limb is useless" if useless else ""
+    )
 
 
 def broken_ribs(character: Character) -> int:

@@ -30,14 +30,15 @@ def to_location(
 ) -> Generator[events.Event, None, int]:
     """Wound a location with a hazard, and return the points taken."""
     taken = max(0, dealt - armor)
+    points = character.sheet.points(taken)
     change = severity.change(scene, character, location, location.damage + taken)
     yield events.Damaged(
         scene.now, rule, character.name, location.name, **change,
-        source=source, dealt=dealt, armor=armor, roll=roll, origin=scene.entry,
+        source=source, dealt=dealt, armor=armor, points=points, roll=roll, origin=scene.entry,
     )  # fmt: skip
     if taken:
         yield from jolt(scene, character)
-    return character.sheet.points(taken)
+    return points
 
 
 def to_body(scene: Scene, character: Character, rule: str, source: str, dealt: int, roll: Roll | None) -> Events:

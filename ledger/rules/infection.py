@@ -18,7 +18,7 @@ rule(
     "Infection",
     """An infected location loses a week: for 7 days neither rest nor daily care heals it, though first aid does. A new
     infection begins the week again, and any sheet can have one.""",
-    "A day of rest that ends in the same second as the infection heals nothing there.",
+    "If the week and a day of rest run out together, that day is still lost.",
     "An unhurt location can be infected, and healing the damage does not clear an infection.",
 )
 

@@ -29,9 +29,9 @@ rule(
 rule(
     "T9",
     "The night check",
-    "During the first night's sleep, the points of the jabs not yet checked, as they were dealt, are set against ST.",
-    """Night means 8 more hours on the rest count, unbroken, since the oldest such wound; a pause within G5's grace is
-    no break. The check comes after 24 hours in any case.""",
+    "Jabs fester overnight. Those not yet checked are totalled, at the points they were dealt, and set against ST.",
+    """Night means that the rest count has gained 8 hours, without falling to 0, after the oldest such wound. A short
+    pause does no harm. One who will not sleep is checked after 24 hours.""",
     "Jabs of 8 or more have bled clean, and do not count. A jab that has healed counts, and can still infect.",
     "The jabs are taken from full ST; jab_check can make that current-st, or total, which takes them from 0.",
     "A second bacteremia does not start the count of days again.",

@@ -14,8 +14,8 @@ LOST = ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed 
 rule(
     "T12",
     "Massive blows",
-    """The source calls this shock metamorphism. One hit of more points than full ST sends a shock through the whole
-    body: save with points / ST dice, or die on the spot.""",
+    """The source calls this shock metamorphism. When the points of a single hit exceed full ST, the impact travels
+    through the whole body: save with points / ST dice, or die on the spot.""",
     "The number of dice is rounded up.",
     "A limb that takes four times ST in one hit is lost for good. In all else it stays an ordinary location.",
     "One hit is judged by L1 and L2 first, then by this rule, then by T11.",

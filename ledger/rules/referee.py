@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ledger import commands, events, names
-from ledger.errors import Refused
+from ledger.errors import NotFound, Refused
 from ledger.machines import BLEEDING, LIFE
 from ledger.rules import bleeding, blood, conditions, infection, severity, shock, stages, tourniquets
 from ledger.rules.book import Events, decides, rule
@@ -19,20 +19,24 @@ _FROM_NUMBERS = {
     "adrenaline": "it follows from the blood lost, which rest restores",
     "clammy-skin": "it follows from the blood lost, which rest restores",
 }
-_ALSO_CALLED = {"infection": "infected"}
+_ALSO_CALLED = {
+    "infection": "infected",
+    **dict.fromkeys(bleeding.SIGNS, "bleeding"),
+    **{stage: "shock" for stage in shock.SIGNS if stage not in _FROM_NUMBERS},
+}
 
 rule(
     "G8",
     "The referee's word",
     """The referee can heal, cure, infect, kill or work a miracle, and it is logged like all else. Such healing is never
-    halved or held up by infection. The first source asks referees to be kind about miracles.""",
-    """A miracle revives. It lowers fatal damage to the most that can be lived with, lethal blood loss to 49%, and
-    lifts ST to -10: whole-body damage goes first, then a point at a time from the costliest location. It stops all
-    bleeding and fluid loss, removes tourniquets, ends every staged condition and any other that can kill, and
-    stabilises. It works on the living as well.""",
-    "Heal is not a treatment.",
-    """Cure with no location cures everywhere, and can give back a lost limb. It refuses what the patient does not
-    have, and what follows from numbers: bleeding, shock, adrenaline and clammy skin.""",
+    halved or held up by infection. The medical rules ask referees to be kind about miracles.""",
+    """A miracle revives. A fatal location is left one short of fatal, a drained body at 49% lost, and ST at -10 or
+    better: whole-body damage is given back first, then a point at a time from the costliest location. Nothing bleeds
+    or seeps any more, no tourniquet stays, no staged or deadly condition remains, and the patient is stabilised. The
+    living can have one too.""",
+    "Such healing neither stabilises nor counts as first aid.",
+    """Cure with no location cures everywhere, and can give back a lost limb. The patient must have the condition.
+    Bleeding, shock and the signs of lost blood are worked out from numbers, so there is nothing in them to cure.""",
     """Curing a fracture mends its ribs, and curing a third-degree burn ends its fluid loss and its need of a graft. A
     burn's edema stays, and so does a coming save against infection.""",
 )
@@ -43,11 +47,27 @@ def curable() -> list[str]:
     return sorted(["infected", *listed, *stages.STAGED])
 
 
-def condition_named(typed: str) -> str:
+def condition_named(typed: str, patient: Character) -> str:
     wanted = names.slug(typed)
+    wanted = _ALSO_CALLED.get(wanted, wanted)
     if wanted in _FROM_NUMBERS:
         raise Refused(f"{wanted} cannot be cured: {_FROM_NUMBERS[wanted]}")
-    return names.match_slug(_ALSO_CALLED.get(wanted, typed), curable(), "a condition")
+    has = {
+        *(held.name for held in patient.conditions),
+        *patient.stages,
+        *("infected" for _ in infection.infected(patient)),
+    }
+    own = [name for name in curable() if name in has]
+    if wanted not in curable() and len(like := [name for name in own if wanted in name]) == 1:
+        return like[0]
+    try:
+        return names.match_slug(wanted, curable(), "a condition")
+    except NotFound:
+        near = names.nearest(wanted, curable())
+        guess = f"did you mean {names.listing(near, 'or')}? " if near else ""
+        raise NotFound(
+            f"{typed!r} is not one condition: {guess}{patient.name} has {names.listing(own) or 'none'}"
+        ) from None
 
 
 @decides(commands.Infect)
@@ -91,6 +111,8 @@ def cure(scene: Scene, command: commands.Cure) -> Events:
         parts = [kind.name for kind in conditions.AILMENTS.values() if kind.part_of == name]
         held += [each for part in parts for each in patient.having(part, where)]
         yield from conditions.end(scene, patient, held, "cure", rule="G8")
+    elif location and (name in patient.stages or any(not each.location for each in patient.having(name))):
+        raise Refused(f"{name} is not in one location of {patient.name}: leave the location out")
     else:
         raise Refused(f"{part_of(patient, location) if location else patient.name} does not have the condition {name}")
 

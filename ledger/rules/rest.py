@@ -17,16 +17,16 @@ rule(
     "Rest",
     """During rest everyone rests but those excepted. During wait everyone does their standing activity, which is
     active until set to resting. The unconscious rest either way, and being moved always counts as activity.""",
-    """Each character has a count of the seconds rested. Activity pauses it. More than an hour of activity at a stretch
-    (rest_grace) sets it to 0, and so does damage from any hit or hazard.""",
-    "Every full 24 hours on the count is a day of rest.",
+    """Each character has a count of the seconds rested. Activity pauses it. Staying up for over an hour
+    (rest_grace) loses it all, and so does damage from any hit or hazard.""",
+    "Whenever the count passes another multiple of 24 hours, a day of rest is complete.",
     "Commands themselves take no time.",
 )
 rule(
     "L6",
     "Natural healing",
     "A day of rest heals 1 (natural_healing), and half of that in a location that is major or worse.",
-    "It does so in every hurt location.",
+    "Each hurt location gets that much for itself.",
     """Daily care takes nature's place rather than adding to it: whatever nature gave the location within the last 24
     hours is taken off the halved roll, down to 0.""",
 )

@@ -19,8 +19,12 @@ def review(scene: Scene, character: Character) -> Events:
         if after := LIFE.answer(character.life, "faint", None):
             rule, reason, origin = cause
             yield events.FellUnconscious(scene.now, rule, character.name, after, reason, origin=origin)
-    elif after := LIFE.answer(character.life, "wake", None):
+    elif (after := LIFE.answer(character.life, "wake", None)) and not _fatally_hurt(character):
         yield events.Woke(scene.now, "G1", character.name, after)
+
+
+def _fatally_hurt(character: Character) -> bool:
+    return any(location.severity == "fatal" for location in character.locations.values())
 
 
 def _knocked_out_by(character: Character) -> tuple[str, str, int] | None:

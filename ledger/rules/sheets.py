@@ -1,5 +1,6 @@
 """G1 to G3: sheets, bodies and the scale between hits and ST."""
 
+import re
 from typing import get_args
 
 from msgspec import structs
@@ -30,8 +31,8 @@ rule(
     "The sheet decides which rules apply",
     """Give a character base hits, ST, or both. Base hits switch on severity and strain (L1, L2, L7, L8); ST switches on
     the T and H rules; everybody heals by L3 to L6. Without ST, the type of a hit is written down and does nothing.
-    DX, MA, armour and a medic skill are optional. A character with that skill counts as a medic while not
-    incapacitated, and may be their own patient.""",
+    DX, MA, armour and a medic skill are optional. A character with that skill counts as a medic (a Physicker, in
+    The Fantasy Trip) while not incapacitated, and may be their own patient.""",
 )
 rule(
     "G2",
@@ -80,7 +81,10 @@ def add_roster(scene: Scene, command: commands.AddRoster) -> Events:
             seen.add(names.fold(row.name))
             yield from _read_row(scene, row)
         except Refused as refusal:
-            raise type(refusal)(f"row {row.row or number}, {refusal}") from None
+            in_columns = re.sub(
+                r"--([a-z-]+)", lambda flag: f"column {flag[1].replace('-', ' ').title()}", str(refusal)
+            )
+            raise type(refusal)(f"row {row.row or number}, {in_columns}") from None
 
 
 def _read_row(scene: Scene, row: commands.RosterRow) -> Events:
@@ -144,7 +148,7 @@ def _filled(sheet: Sheet, given: commands.Add | commands.Edit | commands.RosterR
     if sheet.st is not None and sheet.hits_per_point is None and most > sheet.st:
         raise Invalid(
             f"base hits of {most} are above ST {sheet.st}, so a minor wound could kill: "
-            f"state the scale, such as --hits-per-point {min(limits.NUMBER, -(-2 * most // sheet.st))}"
+            f"state the scale with --hits-per-point, such as {min(limits.NUMBER, -(-2 * most // sheet.st))}"
         )
     return sheet
 

@@ -9,7 +9,6 @@ from ledger.rules.book import Due, Events, Phase, decides, rule, timed
 from ledger.rules.death import blows, death_at, greatest_first
 from ledger.rules.scene import Scene
 from ledger.state import Character
-from ledger.state.character import SHOCK_ITSELF
 
 # From ST 0 downwards.
 SIGNS = {
@@ -31,7 +30,7 @@ SHOCK = ladder("shock", ["none", *SIGNS], lambda rung: f"ST ≤ {1 - rung}")
 rule(
     "T11",
     "Shock",
-    """Current ST is full ST less the points of damage in each location and in the whole body. At 0 a character is not
+    """Every point of damage, in a location or in the whole body, takes one from ST. At 0 a character is not
     dead but in shock, which care can reverse and neglect makes fatal. With 20% of the blood gone, the stage shown is
     clammy skin or worse; everything else goes by ST.""",
     "From ST -3 a character is incapacitated, at -10 unconscious, and below that dead.",
@@ -56,10 +55,8 @@ def restage(scene: Scene, character: Character) -> Events:
 
 
 def blame(character: Character) -> list[int]:
-    """Entries by the ST that they cost. A location's cost is shared among its blows."""
-    shares: dict[int, float] = {
-        entry: points for entry, points in character.body_wounds.items() if entry != SHOCK_ITSELF
-    }
+    """Entries by the ST that they cost. Blows share their location's cost, and answer for the shock that follows."""
+    shares: dict[int, float] = dict(character.body_wounds)
     for location in character.locations.values():
         for entry, damage in blows(location).items():
             shares[entry] = shares.get(entry, 0) + character.cost(location) * damage / location.damage

@@ -1,7 +1,6 @@
 """Staged conditions: a table of stages becomes a machine, a timer that climbs it, and a timer that kills."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from ledger import events
@@ -71,11 +70,20 @@ def set_stage(
 
 @timed(Phase.EXPIRY, threat=True)
 def next_stage(scene: Scene, character: Character) -> Iterator[Due]:
-    for kind, stage, _ in running(character):
-        if stage.every and stage.number < len(kind.rungs):
-            yield Due(
-                stage.since + stage.every, partial(set_stage, scene, character, kind, stage.number + 1, stage.every)
-            )
+    rising = [
+        (stage.since + stage.every, kind, stage)
+        for kind, stage, _ in running(character)
+        if stage.every and stage.number < len(kind.rungs)
+    ]
+
+    def rise() -> Events:
+        # All that are due go up together, or the death that one brings would leave the other behind.
+        for at, kind, stage in rising:
+            if at <= scene.now:
+                yield from set_stage(scene, character, kind, stage.number + 1, stage.every)
+
+    if rising:
+        yield Due(min(at for at, _, _ in rising), rise)
 
 
 @timed(Phase.DEATH, threat=True)

@@ -25,22 +25,22 @@ TOLLS = {"L7": Toll(30 * MINUTE, damage=1, fatigue=1), "L8": Toll(10 * MINUTE, d
 _SHARED = (
     """The damage falls on whichever severe or worse location is furthest over its base hits, in proportion, and the
     first in body order of equals. It deepens the newest wound there, and is neither fresh nor a hit.""",
-    """L7 and L8 each count their own minutes, only while they apply, from one span into the next. A day of rest
-    clears both counts and all fatigue.""",
+    """L7 and L8 each count their own minutes, only while they apply, from one span into the next. Resting a full day
+    wipes those minutes out, and the fatigue with them.""",
 )
 
 rule(
     "L7",
     "Severe wounds",
-    "A severe wound incapacitates. Every 30 minutes of activity with one costs 1 damage and 1 fatigue.",
+    "A severe wound incapacitates. Staying on the go with one adds a point of damage and of fatigue each half hour.",
     *_SHARED,
     "Fatigue does not come off ST.",
 )
 rule(
     "L8",
     "Critical wounds",
-    """A character is unconscious while any location is critical. In place of L7, every 10 minutes of being moved
-    costs 3 damage.""",
+    """A character is unconscious while any location is critical. L7 then gives way to a harsher toll: carrying
+    the patient adds 3 damage per 10 minutes.""",
     *_SHARED,
 )
 

@@ -10,15 +10,17 @@ from ledger.state import Character
 
 REELS_FROM, STUNS_FROM = 5, 8
 REELING = ailment(Ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2))
-STUNNED = ailment(Ailment("stunned", "T8", "knocked down, weapons dropped, an action lost", lasts="time"))
+STUNNED = ailment(
+    Ailment("stunned", "T8", "on the ground and empty-handed, losing this move and an action", lasts="time")
+)
 
 rule(
     "T8",
     "Reeling and stun",
     """A cut of 5 points or more costs 2 DX to the end of the next turn, 10 seconds, however many land. A cut, club or
     jab of 8 or more stuns as well, and so does any stunning attack, even one that does no damage: the victim goes
-    down, drops their weapons and loses an action. That takes 5 seconds, or 10 for one who had acted already. Nothing
-    stuns a berserker, or someone on flaming lotus.""",
+    down, lets go of any ready weapon, and loses this turn's movement and an action. That takes 5 seconds, or 10 for one
+    who had acted already. Nothing stuns a berserker, or someone on flaming lotus.""",
     "Clubs and jabs of 5 or more leave the victim reeling too.",
     "A new stun never cuts an old one short, and going berserk does not shake one off.",
 )

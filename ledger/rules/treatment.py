@@ -53,8 +53,8 @@ rule(
     is first aid and reaches only that; what is rolled beyond it is lost, all but the fraction.""",
     "Any other treatment is daily care, and must wait 24 hours from the location's last treatment of either kind.",
     "Care is 'with rest' from 24 hours on the rest count. Without that, a major or worse location is refused.",
-    "Healing goes to the oldest wound first. A healthy location cannot be treated.",
-    "Every treatment includes direct pressure.",
+    "Older wounds close before newer ones. A healthy location cannot be treated.",
+    "A medic who treats a location presses on its open vein too.",
 )
 rule(
     "L5",
@@ -62,8 +62,8 @@ rule(
     """The roll is halved for having no kit. On a major or worse wound it is halved unless this is first aid, and
     halved again unless the kit is a doctor's. All three can apply at once.""",
     "The severity that counts is the one before the treatment.",
-    """Only whole points heal. The location keeps the fraction for its next healing, so slow healing does arrive, and
-    drops it once healthy.""",
+    """Damage comes off in whole numbers. The location keeps the fraction for its next healing, so slow healing does
+    arrive, and drops it once healthy.""",
 )
 
 

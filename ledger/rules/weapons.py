@@ -3,7 +3,7 @@
 from typing import cast
 
 from ledger import names
-from ledger.errors import Refused
+from ledger.errors import NotFound, Refused
 from ledger.facts import HitType
 from ledger.house_rules import NEEDS_A_TYPE, HouseRules, weapon_key
 from ledger.rules.book import rule
@@ -43,10 +43,13 @@ def known_name(typed: str, rules: HouseRules) -> str:
 def type_of(weapon: str | None, given: HitType | None, rules: HouseRules) -> HitType:
     if given or weapon is None:
         return given or "plain"
-    last_word = names.slug(weapon).rpartition("-")[2]
-    kind = rules.weapons.get(known_name(weapon, rules)) or (last_word in CLASSES and rules.weapons[last_word])
+    typed = names.slug(weapon)
+    known = known_name(weapon, rules)
+    kind = rules.weapons.get(known) or next((rules.weapons[each] for each in CLASSES if typed.endswith(each)), None)
     if not kind:
-        raise names.unknown(weapon, rules.weapons, "a known weapon, and has no --type beside it")
+        near = [each for each in rules.weapons if each in typed] or names.nearest(typed, rules.weapons)
+        guess = f"did you mean {names.listing(near, 'or')}? Otherwise " if near else ""
+        raise NotFound(f"{weapon!r} is not a known weapon: {guess}give its --type, or see `rules T1` for the list")
     if kind == NEEDS_A_TYPE:
         raise Refused(f"{weapon} can cut or jab: say which with --type cut or --type jab")
     return cast(HitType, kind)

@@ -10,7 +10,6 @@ from ledger.gametime import Seconds
 MAJOR_OR_WORSE = frozenset({"major", "severe", "critical", "fatal"})
 SEVERE_OR_WORSE = frozenset({"severe", "critical", "fatal"})
 INCAPACITATING_ST = -3
-SHOCK_ITSELF = 0  # stands for an entry in `body_wounds`: the hours of untended shock are nobody's blow
 
 
 class Wound(Struct, frozen=True, gc=False, array_like=True):

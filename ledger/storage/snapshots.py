@@ -34,6 +34,10 @@ class _Snapshot(Struct):
     playing: list[Character]
 
 
+# What the last column of each table holds.
+STORED_STATES = {"snapshots": _Snapshot, "departed": Character}
+
+
 class _Archive:
     def __init__(self, file: CampaignFile, position: int) -> None:
         self._file = file

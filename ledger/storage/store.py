@@ -102,7 +102,7 @@ class Store:
         self.file.execute("INSERT INTO cache_info VALUES (?, 0)", (CACHE_VERSION,))
         if schema == "main":
             self.file.db.create_view("events", timeline.EVENTS_VIEW, replace=True)
-        self._present = None
+        self._present = _Present(0, World())
 
     def _load(self, *, save: bool) -> _Present:
         self._present = None

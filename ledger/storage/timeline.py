@@ -62,6 +62,14 @@ class Timeline:
         found = self._file.execute("SELECT position FROM timeline WHERE entry = ? ORDER BY position", (entry,))
         return [position for (position,) in found]
 
+    def outside_spans(self, position: int) -> int:
+        """That position, or where the span begins into which its step was inserted."""
+        resumed = "SELECT entry FROM timeline WHERE position >= ? AND part"
+        query = f"SELECT min(position) FROM timeline WHERE entry IN ({resumed})"
+        while 0 < (start := self._file.value(query, position)) < position:
+            position = start
+        return position
+
     def name(self, position: int) -> tuple[int, Seconds]:
         """A step's entry and offset."""
         entry, part = self._file.execute("SELECT entry, part FROM timeline WHERE position = ?", (position,)).fetchone()
@@ -85,12 +93,14 @@ class Timeline:
             WHERE position BETWEEN ?1 AND ?2 AND (?3 IS NULL OR instr({_EVENTS}, ?3)) ORDER BY position
         """
         needle = naming and encode(naming).decode()
-        for entry, revision, command, stored, *beside in self._file.execute(query, (first, last, needle)):
+        for entry, revision, command, stored, position, clock, session, recorded, note in self._file.execute(
+            query, (first, last, needle)
+        ):
             if revision:
                 step = structs.replace(decoder(Step).decode(revision), events=decode_events(stored))
             else:
                 step = Step(entry, decoder(AnyCommand).decode(command), decode_events(stored))
-            yield Passage(step, *beside)
+            yield Passage(step, position, clock, session, recorded, step.note or note)
 
     def undoable(self, after: int, most: int) -> list[int]:
         """The standing entries above a number, newest first."""

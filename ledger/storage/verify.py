@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from ledger.errors import BadFile
 from ledger.storage.chain import BadEntry, Progress, follow
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import Row
+from ledger.storage.log import Row, decoder
+from ledger.storage.snapshots import STORED_STATES
 from ledger.storage.store import CACHES, Store
 
 _SQLITE_FAULTS_SHOWN = 3
@@ -90,12 +92,16 @@ def _stale_caches(file: CampaignFile) -> list[str]:
 
 
 def _same(file: CampaignFile, table: str) -> bool:
+    def meaning(row: tuple[Any, ...]) -> tuple[Any, ...]:
+        # One state has several spellings: msgspec leaves out a default only where it is the very same object.
+        return (*row[:-1], decoder(STORED_STATES[table]).decode(row[-1])) if table in STORED_STATES else row
+
     try:
         with file.reading():
             order = "1, 2" if table in ("departed", "displaced") else "1"
             kept, replayed = (
-                file.execute(f"SELECT * FROM {schema}.{table} ORDER BY {order}") for schema in ("main", "temp")
+                file.execute(f"SELECT * FROM {side}.{table} ORDER BY {order}") for side in ("main", "temp")
             )
-            return all(a == b for a, b in zip(kept, replayed, strict=True))
-    except (BadFile, ValueError):
+            return all(a == b or meaning(a) == meaning(b) for a, b in zip(kept, replayed, strict=True))
+    except (BadFile, ValueError, TypeError):
         return False

@@ -63,6 +63,8 @@ def chain(stretch: list[Link], died: events.Died) -> list[Link]:
             return False
         if isinstance(event, _DAMAGE):
             return event.origin in blamed
+        if isinstance(event, events.StageSet) and died.cause != "blood-loss":
+            return event.condition == died.cause
         if isinstance(event, events.StrainCounted):
             return False
         if isinstance(event, events.Treated):

@@ -61,9 +61,9 @@ class _Plan(NamedTuple):
         return [*first, *later], max([start, *(at for at, _ in self.aftercare)])
 
 
-def missed_chances(reader: Reader, died: events.Died, fatal_entry: int) -> tuple[list[Chance], bool]:
+def missed_chances(reader: Reader, died: events.Died, first_entry: int, fatal_entry: int) -> tuple[list[Chance], bool]:
     """The chances, those that save first, and whether the search ran to its end."""
-    trials, found, complete = Trials(reader, died, fatal_entry), [], True
+    trials, found, complete = Trials(reader, died, first_entry, fatal_entry), [], True
     try:
         open_to = list(moments(trials))
         for chance in _Search(reader, trials, open_to).chances():
@@ -96,7 +96,7 @@ class _Search:
     def _by_stepping_in(self, kind: str) -> Chance | None:
         best: tuple[int, _Plan] | None = None
         for moment, remedy in self._starts(kind):
-            plan = self._completed(_Plan(moment, self._by_second[moment.at] is moment, (remedy,)))
+            plan = self._pruned(self._completed(_Plan(moment, self._by_second[moment.at] is moment, (remedy,))))
             if (rank := self._trials.rank(*plan.at())) > (best[0] if best else 0):
                 best = rank, plan
             if rank == 2:
@@ -108,7 +108,12 @@ class _Search:
         deadline = None if rolled else self._deadline(plan, rank)
         text = ", and ".join(remedy.text for remedy in plan.remedies)
         text += ", and looked after from then on" * bool(plan.aftercare)
-        text += ", as the dice fall" if rolled else f", any time up to {format_moment(deadline or 0)}"
+        if deadline is None:
+            text += ", as the dice fall"
+        elif rank == 2:
+            text += f", any time up to {format_moment(deadline)}"
+        else:
+            text += f", at {format_moment(plan.moment.at)} (it gains some time up to {format_moment(deadline)})"
         corrections, last_at = plan.at()
         last = corrections if deadline in (None, plan.moment.at) else plan.at(deadline)[0]
         return self._chance(text, corrections, last_at, deadline, last)
@@ -147,6 +152,14 @@ class _Search:
             if _better(self._trials.run(*plan.at()), self._trials.run(*best.at())):
                 best = plan
         return best
+
+    def _pruned(self, plan: _Plan) -> _Plan:
+        """Without the remedies that make no difference to how it ends."""
+        for remedy in plan.remedies:
+            shorter = plan._replace(remedies=tuple(each for each in plan.remedies if each is not remedy))
+            if shorter.remedies and not _better(self._trials.run(*plan.at()), self._trials.run(*shorter.at())):
+                plan = shorter
+        return plan
 
     def _aftercare(self, plan: _Plan) -> tuple[tuple[Seconds, commands.Command], ...]:
         """Adjustments, as few as are safe, and taking the tourniquet off once the artery has surely closed."""
@@ -216,7 +229,7 @@ class _Search:
     def _spans(self) -> Iterator[tuple[int, commands.Span, Seconds, Seconds]]:
         """The spans from the origin to a few after the death, each whole, with its start and its end."""
         beyond = 0
-        for passage in self._reader.story(from_entry=self._died.origin):
+        for passage in self._reader.story(from_entry=self._trials.first_entry):
             self._trials.spend(1)
             if (span := spans.as_span(passage.step.command)) and not passage.step.cut:
                 whole = passage.step.offset + spans.length(span)
@@ -236,7 +249,11 @@ class _Search:
         excepted = span.except_ if isinstance(span, commands.Rest) else ()
         moved, others = (tuple(each for each in group if each != name) for group in (span.moved, excepted))
         rest = commands.Rest(span.duration, moved, False, span.medic, span.kit, except_=others)
-        return None if rest == span else ("rest in place of marching", rest)
+        return (
+            None
+            if rest == span
+            else (f"rest in place of {'marching' if span.travel or span.moved else 'activity'}", rest)
+        )
 
     def _chance(
         self,
@@ -249,11 +266,13 @@ class _Search:
         outcome = self._trials.run(made, last_at)
         assert outcome
         death, name = outcome.death, self._died.who
-        result = (
-            f"{name} lives until {format_moment(death.at)}, to die of {words.cause(death.cause)}"
-            if death
-            else f"{name} survives"
-        )
+        if death is None:
+            result = f"{name} survives"
+        elif death.at > self._trials.present:
+            result = f"{name} is alive now, and still needs help before {format_moment(death.at)}"
+            result += f", or dies {words.dying(death.cause)}"
+        else:
+            result = f"{name} lives until {format_moment(death.at)}, to die {words.dying(death.cause)}"
         told = f"{text[0].upper()}{text[1:]}: {result}."
         return Chance(
             told,

@@ -29,7 +29,10 @@ class Moment(NamedTuple):
 def moments(trials: Trials) -> Iterator[Moment]:
     """One after each entry, and one at each second of a span in which something happens, while the patient lives."""
     world, died = trials.what_if.world.copy(), trials.died
+    begun, foes = False, set()
     for step in trials.what_if.story():
+        begun = begun or step.entry == trials.first_entry
+        foes |= {it.by for it in step.events if isinstance(it, events.Hit) and it.who == died.who and it.by}
         by_second = [list(happened) for _, happened in groupby(step.events, key=lambda event: event.at)]
         for happened in by_second:
             fold(world, happened)
@@ -38,19 +41,25 @@ def moments(trials: Trials) -> Iterator[Moment]:
                 return
             trials.spend(len(happened) + len(world.playing) // 4)
             ends_entry = happened is by_second[-1] and not step.cut
-            if died.who in world.playing and (ends_entry or any(map(_matters, happened))):
-                yield _moment(world, died.who, step.entry if ends_entry else None)
+            if begun and died.who in world.playing and (ends_entry or any(map(_matters, happened))):
+                yield _moment(world, died.who, step.entry if ends_entry else None, foes)
 
 
 def _matters(event: events.Event) -> bool:
     return not isinstance(event, events.RestCounted | events.StrainCounted)
 
 
-def _moment(world: World, name: str, after: int | None) -> Moment:
+def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:
     patient, cast = world.playing[name], world.playing.values()
-    medic = best_medic(world, patient)
+    medic = best_medic(world, patient, foes)
     conscious = frozenset(each.name for each in cast if each.life == "conscious")
     medics = frozenset(each.name for each in cast if each.is_medic)
     return Moment(
-        world.clock, after, patient.copy(), remedies(world, patient), medic.name if medic else None, conscious, medics
+        world.clock,
+        after,
+        patient.copy(),
+        remedies(world, patient, foes),
+        medic.name if medic else None,
+        conscious,
+        medics,
     )

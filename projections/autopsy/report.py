@@ -14,6 +14,8 @@ from projections.narration import Line, Narrator, sentence, words
 from projections.rulebook import HouseRule
 from projections.vitals import Sample, trace
 
+_SAME_AFFAIR = 100  # a lesser blow so few entries before the origin is part of the search; an old scar is not
+
 
 class Origin(Struct, frozen=True):
     """The entry that did most to cause the death, and who dealt it."""
@@ -79,12 +81,11 @@ def autopsy(
         fatal, died = find_death(reader, character, index)
         revived = index < len(deaths) - 1 or character.death is None
 
-        first = min(
-            (it for entry in died.blame for it in reader.steps_of(entry)), key=lambda it: it.position
-        ).step.entry
+        places = {entry: reader.steps_of(entry)[0].position for entry in died.blame}
+        first = min(places, key=places.__getitem__)
         stretch = list(last_stretch(reader, first, fatal, died))
         links, narrator = chain(stretch, died), Narrator(reader, for_players=for_players)
-        world = reader.what_if(first).world
+        world = reader.state_before(first)
         rules = [
             world.rules,
             *(event.house_rules for _, event in stretch if isinstance(event, events.HouseRulesChanged)),
@@ -95,7 +96,9 @@ def autopsy(
         found: list[Chance] = []
         verdict = None
         if chances and not for_players:
-            found, verdict = _chances(reader, died, fatal.step.entry, revived=revived)
+            near = (entry for entry in places if places[entry] > places[died.origin] - _SAME_AFFAIR)
+            start = min(near, key=places.__getitem__)
+            found, verdict = _chances(reader, died, start, fatal.step.entry, revived=revived)
         origin = _origin(links, died)
         return Autopsy(
             character=name,
@@ -107,7 +110,7 @@ def autopsy(
             summary=_summary(died, origin, links),
             origin=origin,
             chain=[line for at, event in links if (line := narrator.line(event, at.step.entry, at.recorded))],
-            chart=list(trace(world, name, (event for _, event in stretch))) if numbers else [],
+            chart=list(trace(world, name, (event for _, event in stretch))) if numbers and died.rule != "G8" else [],
             rolls=_rolls(links, narrator) if numbers else [],
             rulings=rulings if numbers else [],
             house_rules=house_rules if numbers else [],
@@ -119,10 +122,12 @@ def autopsy(
         )
 
 
-def _chances(reader: Reader, died: events.Died, fatal_entry: int, *, revived: bool) -> tuple[list[Chance], str]:
+def _chances(reader: Reader, died: events.Died, first: int, fatal: int, *, revived: bool) -> tuple[list[Chance], str]:
     if revived:
         return [], "A miracle has undone this death, so no chances were looked for."
-    found, complete = missed_chances(reader, died, fatal_entry)
+    if died.cause == "referee":
+        return [], "Nothing that the party could have done would have helped: it was the referee's word."
+    found, complete = missed_chances(reader, died, first, fatal)
     if not complete:
         return found, "The search stopped at its limit, so there may be chances that it did not reach."
     if not found:
@@ -152,7 +157,7 @@ def _beginning(event: events.Event) -> str:
             blow = {"cut": "cut", "jab": "jab"}.get(event.type, "blow")
             return f"""{f"{event.by}'s" if event.by else "a"} {blow} to the {words.plain(event.location)}"""
         case events.Damaged() | events.BodyDamaged():
-            return event.source.split(",")[0]
+            return event.source.removesuffix(", going in")
         case events.StageSet():
             return f"the onset of {words.cause(event.condition)}"
     return "what happened"
@@ -180,8 +185,14 @@ def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> lis
     if narrator.for_players:
         return found
     entries = {passage.step.entry for passage, _ in links}
+    death = links[-1].event
+    assert isinstance(death, events.Died)
     for entry in reader.corrections(after=min(entries) - 1):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
             why = f" Its note: {entry.note}" if entry.note else ""
             found.append(Intervention(entry.entry, f"{sentence(entry.events[0])} ({spell(entry.command)}){why}"))
+    for step in (it.step for it in reader.story(positions=(links[0].passage.position, links[-1].passage.position))):
+        if step.set_aside and getattr(step.command, "name", None) == death.who:
+            told = f"Set aside by entry {step.revised_by}: {spell(step.command)} ({step.set_aside})."
+            found.append(Intervention(step.entry, told))
     return found

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ledger import events
-from ledger.house_rules import SETTINGS, HouseRules
+from ledger.house_rules import SETTINGS, WEAPONS, HouseRules
 from ledger.rules import RULES
 from projections.rulebook import HouseRule, house_rules
 
@@ -54,9 +54,15 @@ def what_mattered(
     ]
     rulings = list(dict.fromkeys(ruling for rule, words in wanted for ruling in find(rule, words)))
     keys = {key for key in SETTINGS for ruling in rulings if key != "dice" and key in ruling.text}
-    keys |= {"venous_death" for ruling in rulings if "loses fluid" in ruling.text}
+    keys |= {"venous_death" for ruling in rulings if "loses fluid" in ruling.text and died.cause == "blood-loss"}
     keys |= {"dice" for event in chain if (roll := getattr(event, "roll", None)) and roll.source in ("low", "high")}
-    return rulings, [each for each in house_rules(rules) if each.key in keys]
+    used = {event.weapon: event.type for event in chain if isinstance(event, events.Hit) and event.weapon}
+    weapons = [
+        HouseRule(f"weapons.{weapon}", kind, WEAPONS.get(weapon, "unknown"), "T1", "the type of hit that it deals")
+        for weapon, kind in used.items()
+        if rules.weapons.get(weapon) == kind != WEAPONS.get(weapon)
+    ]
+    return rulings, [*(each for each in house_rules(rules) if each.key in keys), *weapons]
 
 
 def _features(event: events.Event, died: events.Died) -> Iterator[str]:

@@ -30,9 +30,10 @@ class Outcome(NamedTuple):
 
 
 class Trials:
-    def __init__(self, reader: Reader, died: events.Died, fatal_entry: int) -> None:
+    def __init__(self, reader: Reader, died: events.Died, first_entry: int, fatal_entry: int) -> None:
         self.died = died
-        self.what_if = reader.what_if(died.origin)
+        self.first_entry = first_entry
+        self.what_if = reader.what_if(first_entry)
         self.present = reader.state(dead=False).clock
         self._left = _BUDGET
         self._tried: dict[str, Outcome | None] = {}

@@ -59,7 +59,7 @@ class Selection:
         return self.reader.state(at=last.step.entry)
 
     def appearances(self) -> dict[str, tuple[int, int]]:
-        """Who is in the selection, players' characters first, with the first and last position at which each is named."""
+        """Who is in the selection, NPCs last, with the first and the last position at which each is named."""
         found: dict[str, tuple[int, int]] = {}
         for passage in self.reader.story(session=self.session, naming=self.character):
             for name in filter(None, map(subject, passage.step.events)):
@@ -74,7 +74,7 @@ class Selection:
         """A character's numbers between two positions, starting from how they stood before the first."""
         opening, name = next(self.about(character.name, first, first)).step, character.name
         joins = any(isinstance(event, events.CharacterAdded) and event.who == name for event in opening.events)
-        world = World() if joins else self.reader.what_if(opening.entry).world
+        world = World() if joins else self.reader.state_before(opening.entry)
         return trace(world, name, (event for passage in self.about(name, first, last) for event in passage.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:

@@ -6,6 +6,7 @@ from ledger import events, names
 from ledger.facts import Sheet
 from ledger.gametime import HOUR, MINUTE, format_duration, format_moment
 from ledger.rules import bleeding, blood, infection, shock
+from ledger.rules.stages import STAGED
 from projections.narration import words
 from projections.narration.words import part, plain
 
@@ -28,7 +29,7 @@ def sentence(event: events.Event) -> str:
 
 @sentence.register
 def _(event: events.CampaignStarted) -> str:
-    return f"The campaign {event.name} begins."
+    return f"The story begins: {event.name}."
 
 
 @sentence.register
@@ -78,8 +79,8 @@ def describe_sheet(sheet: Sheet, fields: tuple[str, ...] = ()) -> str:
     def by_location(numbers: dict[str, int]) -> str:
         each = [numbers.get(location, 0) for location in sheet.body]
         usual = max(each, key=each.count)
-        others = ", ".join(f"{plain(at)} {n}" for at, n in zip(sheet.body, each, strict=True) if n != usual)
-        return f"{usual} ({others})" if others else str(usual)
+        others = ", ".join(f"{plain(at)} {n or 'none'}" for at, n in zip(sheet.body, each, strict=True) if n != usual)
+        return others if others and not usual else f"{usual} ({others})" if others else str(usual)
 
     told = {
         "hits": f"base hits {by_location(sheet.hits)}",
@@ -126,19 +127,26 @@ def _damage(event: events.Hit | events.Damaged) -> str:
     return dealt + (f", less {event.armor} for armour" if event.armor else "") + f"; {words.change(event)}"
 
 
+def _points(event: events.Hit | events.Damaged) -> str:
+    scaled = event.points and event.points != event.damage - event.before
+    return f" That is {words.count(event.points or 0, 'point')}." if scaled else ""
+
+
 @sentence.register
 def _(event: events.Hit) -> str:
     text = f"{blow(event)}: {_damage(event)}."
     if event.points is None:
         return text + (" Without ST on the sheet, the type has no effect." if event.type != "plain" else "")
-    if event.points != event.damage - event.before:
-        text += f" That is {words.count(event.points, 'point')}."
-    return text + (" A plain hit brings no bleeding or stun." if event.type == "plain" and event.points else "")
+    return (
+        text
+        + _points(event)
+        + (" A plain hit brings no bleeding or stun." if event.type == "plain" and event.points else "")
+    )
 
 
 @sentence.register
 def _(event: events.Damaged) -> str:
-    return f"{part(event)} is hurt by {event.source}: {_damage(event)}."
+    return f"{part(event)} is hurt by {event.source}: {_damage(event)}.{_points(event)}"
 
 
 @sentence.register
@@ -338,7 +346,11 @@ def _(event: events.ConditionEnded) -> str:
 def _(event: events.StageSet) -> str:
     if not event.stage.number:
         return f"{event.who}: {event.condition} ends."
-    rising = f" It rises every {format_duration(event.stage.every)}." if event.stage.every else ""
+    rising = (
+        f" It rises every {format_duration(event.stage.every)}."
+        if event.stage.every and event.stage.number < len(STAGED[event.condition].rungs)
+        else ""
+    )
     return f"{event.who} is at {words.stage(event.condition, event.stage.number)}.{rising}"
 
 

@@ -20,8 +20,9 @@ RUPTURES = {
 rule(
     "H7",
     "Blast",
-    """An explosion first crushes the chest or abdomen, then lets it swell. From 8 points after armour in an enclosed
-    place, or 16 in the open, it ruptures the lungs, the intestines or other organs. It can also be a massive blow.""",
+    """A pressure wave, in air or water, first crushes the chest or abdomen and then lets it swell. Where a grenade or
+    a petard gets 8 points past the armour in an enclosed place, or 16 in the open, the lungs, the intestines or other
+    organs burst. It can also be a massive blow.""",
     "The referee picks the rupture, or an even roll does: lungs at the low end, intestines at the high.",
 )
 

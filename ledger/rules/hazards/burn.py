@@ -26,8 +26,8 @@ rule(
     "The first degree's swelling costs nothing; the second's is an edema as in T6.",
     """The third loses fluid like an open vein until the location is treated. That is once for each location, on top of
     any bleeding, and neither pressure nor a tourniquet helps.""",
-    """It is also open to infection (H5), and gets no natural healing or daily care until a medic gives a graft, which
-    is not a treatment. The fluid loss and the need for a graft end with the wound too.""",
+    """It is also open to infection (H5). Neither rest nor daily care helps the location before its graft, which takes a
+    medic and is no treatment. The fluid loss and the need for a graft end with the wound too.""",
     table=[
         ("points", "degree", "signs"),
         ("1-5", "first", FIRST.signs),

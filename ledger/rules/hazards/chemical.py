@@ -35,7 +35,8 @@ class Chemical(Command, frozen=True, tag="hazard chemical"):
     agent: Annotated[Word | None, option("The agent's name.", "TEXT", "line")] = None
     location: Annotated[Word | None, option("Where it lands; left out, the whole body.", "LOCATION", "location")] = None
     save_dice: Annotated[
-        Annotated[int, Meta(ge=1, le=limits.DICE)] | None, option("Allow a save of so many dice.", "N")
+        Annotated[int, Meta(ge=1, le=limits.DICE)] | None,
+        option("Allow a save of so many dice. Without it there is none.", "N"),
     ] = None
     save_roll: SaveRoll = None
 

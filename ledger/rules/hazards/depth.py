@@ -12,7 +12,7 @@ BENDS = staged(
         Rung("soreness", "aches all over"),
         Rung("stiffness", "moves stiffly"),
         Rung("pain", "in real pain"),
-        Rung("limbs-bent", "gas in the joints crooks every limb"),
+        Rung("limbs-bent", "trapped gas crooks every limb"),
         Rung("doubled-over", "cannot stand straight"),
         Rung("fetal-position", "curled into a ball"),
         Rung("internal-bleeding", "small vessels burst inside"),

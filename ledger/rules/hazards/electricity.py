@@ -26,11 +26,12 @@ VOLTAGES = {
 rule(
     "H3",
     "Electricity",
-    """A current goes in at one location and out at another. Household current can stop the breath, and lightning the
-    heart. CPR is the first aid.""",
+    """A current goes in at one location and out at another. The amperage sets how much it hurts, which the
+    referee gives as damage. A household voltage can stop the breath, and a high one (lightning has some 55,000 volts)
+    the heart. The victim needs CPR.""",
     "The two locations must differ. They share the damage, and the way in takes the odd point.",
-    """Failing the save means unconsciousness, and death in 4 minutes (cpr_window). A second discharge does not start
-    that time again.""",
+    """The saves in the table are ours. Failing one means unconsciousness, and death in 4 minutes (cpr_window). A second
+    discharge does not start that time again.""",
     "Anyone conscious can give CPR, and it ends both conditions.",
     table=[("voltage", "dice", "or else"), *((voltage, dice, kind.name) for voltage, (dice, kind) in VOLTAGES.items())],
 )

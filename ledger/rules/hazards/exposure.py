@@ -12,11 +12,12 @@ rule(
     "H6",
     "Cold, the bends and narcosis",
     """These run through stages. The referee sets the stage, or 0 to end it, and may have it rise by one at an interval.
-    Cold seeps fluid from stage 2, and its last stage is usually fatal. The bends kill at 9. Narcosis brings
-    unconsciousness at 8, and from 7 is usually fatal. Decompression sickness is the bends and narcosis together.""",
+    From stage 2 of cold, fluid leaks out through the skin (the source says hypotension) and tells on the body as lost
+    blood does; its last stage is usually fatal. The bends, which are gas swelling in the blood, kill at 9. Narcosis
+    brings unconsciousness at 8, and from 7 is usually fatal. Decompression sickness is the last two together.""",
     "Cold loses fluid as fast as one open vein, and kills after an hour at stage 4 (cold_death).",
     "Narcosis kills after 10 minutes at stage 7 or more (narcosis_death).",
-    "Setting a stage replaces the interval. The count towards death goes on for as long as the stage is a deadly one.",
+    "A new stage comes with its own --every, or none. The count towards death runs while the stage is a deadly one.",
 )
 
 

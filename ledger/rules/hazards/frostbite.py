@@ -18,8 +18,8 @@ rule(
     "Frostbite",
     """Great cold takes the ears, nose, fingers or feet, the sooner in the weak, the thinly dressed and those with poor
     circulation. A terminal case is open to infection.""",
-    """A location that is open to infection saves with 3 dice at the next night check, or is infected. It saves once,
-    even if the wound has healed by then.""",
+    """When the night check next comes, a 3-dice save decides whether such an open location gets infected. There is one
+    save, owed even if the wound has healed by then.""",
     "An arm has fingers and a leg has feet; any other limb may have either. One location can have both kinds.",
 )
 

@@ -38,6 +38,8 @@ def export(
 ) -> None:
     """Write the campaign out: as a chronicle (md, html), a table of events (csv), or the whole log (jsonl)."""
     output = None if str(output) == "-" else output
+    if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
+        complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
     with Campaign.open(campaign_path()) as campaign, campaign.reading():
         total = campaign.newest() if output or not sys.stdout.isatty() else 0

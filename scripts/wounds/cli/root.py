@@ -60,6 +60,8 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args == ["help"] and ctx.help_option_names:
+            raise click.exceptions.NoArgsIsHelpError(ctx)
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             ctx.fail(f"{args[0]!r} is not a command{names.hint(args[0], self.list_commands(ctx))}".rstrip("?") + ".")
         return super().resolve_command(ctx, args)

@@ -129,7 +129,10 @@ def _commands(text: str, note: str | None) -> Iterator[tuple[str, commands.Comma
                 raise Invalid("--dry-run is for the whole run, not for one line")
         except (LedgerError, click.UsageError) as error:
             reason = error.format_message() if isinstance(error, click.UsageError) else error
-            raise Invalid(f"line {number}: {reason}") from None
+            curly = " Curly quotes do not quote: use straight ones." * any(
+                word[:1] in "\u201c\u2018" for word in words if word
+            )
+            raise Invalid(f"line {number}: {reason}{curly}") from None
         yield f"line {number}", request.command, request.note or note
 
 

@@ -2,6 +2,8 @@
 
 import inspect
 import re
+from collections.abc import Collection
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import click
@@ -11,6 +13,8 @@ from ledger import Campaign, Invalid, read_command
 from ledger.commands import Command
 from ledger.commands.fields import Field, fields_of, name_of
 from ledger.corrections import Insert
+from ledger.gametime import is_unit
+from ledger.rules.sheets import DEFAULT_BODY
 from wounds.answers import perform
 from wounds.cli.completion import completer
 from wounds.cli.root import campaign_path, example, root
@@ -67,9 +71,9 @@ class WriteCommand(click.Command):
         super().format_options(ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        typed = list(args)
+        typed = _rejoined(args, {field.role for field in self.fields})
         try:
-            return super().parse_args(ctx, args)
+            return super().parse_args(ctx, typed.copy())
         except click.NoSuchOption as error:
             if negative := next(
                 (word for word in typed if re.match(r"-[0-9]", word) and word.startswith(error.option_name)), None
@@ -114,6 +118,18 @@ def parse(words: list[str]) -> Request:
     if not isinstance(command, WriteCommand) or command.name == "init":
         raise Invalid(f"`{name}` cannot be used here: only a command that adds an entry to a campaign can")
     return command.request(command.make_context(name, rest, ctx).params)
+
+
+def _rejoined(words: list[str], roles: Collection[str | None]) -> list[str]:
+    """`2 days` and `left arm` as one word each, where they were typed without quotes."""
+    joined = words[:1]
+    for previous, word in pairwise(words):
+        place = "location" in roles and joined[1:] and f"{previous}-{word}".lower() in DEFAULT_BODY
+        if place or ("duration" in roles and previous.isdecimal() and is_unit(word)):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _typed(field: Field, typed: Any) -> Any:

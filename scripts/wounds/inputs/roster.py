@@ -48,7 +48,9 @@ def read_roster(text: str) -> Roster:
     """Raises `BadFile`, naming the row and the column at fault."""
     separator, header_row = _find_header(text)
     try:
-        records = list(enumerate(csv.reader(io.StringIO(text, newline=None), delimiter=separator, strict=False), 1))
+        records = list(
+            enumerate(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True), 1)
+        )
     except csv.Error as error:
         raise BadFile(f"this cannot be read as CSV: {error}") from None
     header = [label.strip() for label in records[header_row - 1][1]]
@@ -138,7 +140,7 @@ def _rows(number: int, cells: list[tuple[_Column, str]]) -> Iterator[dict[str, A
     if "name" not in row:
         if len(row) > 1:
             raise BadFile(f"row {number}, column Name: it is empty")
-    elif count := row.pop("count", None):
+    elif (count := row.pop("count", 1)) > 1:
         yield from (row | {"name": f"{row['name']}{n}"} for n in range(1, count + 1))
     else:
         yield row
@@ -162,7 +164,7 @@ def _value(field: Field, cell: str, *, spec: bool) -> object:
     skill = field.name == "medic_skill"
     found = _WHOLE.fullmatch(cell.removesuffix("%").strip() if skill else cell)
     if found and skill and not int(found[1]):
-        return None  # how a spreadsheet says "no medic"
+        return None  # as good as empty: how a spreadsheet says "no skill"
     if not found or not (field.least or 0) <= int(found[1]) <= (field.most or 0):
         raise Invalid(f"{cell!r} should be a whole number from {field.least} to {field.most}, in plain digits")
     return int(found[1])

@@ -11,6 +11,10 @@ from wounds.cli.terminal import say, say_wrapped
 
 _MOST_LINES = 60
 _MOST_CHANGED_LINES = 8
+_NO_ADVICE = {
+    "bacteremia": "nothing stops it before the night check; after that, `cure` the bacteremic-shock",
+    None: "no one command stops it: it takes the referee's `heal`, or rest",
+}
 _STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "care"}
 
 
@@ -71,10 +75,11 @@ def show_warnings(warnings: Iterable[Danger]) -> None:
 def show_advice(advice: Sequence[Advice], cause: str) -> None:
     for number, each in enumerate(advice):
         label = "to put it off:" if each.doom else "or:" if number else "to stop it:"
+        label = "no medic can:" if each.commands[0].startswith("miracle") else label
         for command in each.commands:
             say((f"    {label:<15}", "faint"), (f"{program()} {command}", "command"))
             label = ""
         if each.doom and each.doom.cause != cause:
             say((f"    {'':<15}then {words.cause(each.doom.cause)} kills at {format_moment(each.doom.at)}", "faint"))
     if not advice:
-        say(("    nobody in play can stop it now; the referee can, with `heal`, `cure` or `miracle`", "faint"))
+        say((f"    {_NO_ADVICE.get(cause, _NO_ADVICE[None])}", "faint"))

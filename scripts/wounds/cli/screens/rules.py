@@ -1,12 +1,13 @@
 """`rules` and `house-rules`."""
 
 from projections.narration.words import plain
-from projections.rulebook import HouseRule, Paragraph
+from projections.rulebook import SOURCES, HouseRule, Paragraph
 from wounds.cli.terminal import say, say_table, say_wrapped
 
 
 def show_contents(paragraphs: list[Paragraph]) -> None:
     say(("Rules", "title"), ("  (`wounds rules T9` explains one)", "faint"))
+    say_wrapped(["  "], SOURCES, "faint")
     for each in paragraphs:
         say((f"  {each.id:<5}", "command"), each.title)
     say()
