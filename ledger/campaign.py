@@ -91,20 +91,22 @@ class Campaign(Reader):
         note: str | None = None,
         dry_run: bool = False,
         key: str | None = None,
+        request: bytes | None = None,
         if_newest: int | None = None,
     ) -> Receipt:
         """Decide a command, and append it to the log for good. Raises `Refused`, and then writes nothing.
 
-        A repeated idempotency `key` gives the first receipt again. With `if_newest`, `Stale` is raised unless that
-        is still the newest entry's number.
+        A repeated idempotency `key` gives the first receipt again, or raises `KeyReused` if it comes with another
+        command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
+        is raised unless that is still the newest entry's number.
         """
         command = checked(command)
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
-        request = key and sha256(encode((command, note))).hexdigest()
+        digest = key and sha256(request or encode((command, note))).hexdigest()
         with self._store.file.writing(keep=not dry_run):
             if key and (first := self._store.log.with_key(key)):
-                return _repeat(first, request)
+                return _repeat(first, digest)
             world, newest, previous = self._store.present()
             if if_newest not in (None, newest):
                 raise Stale(f"the log has moved on: its newest entry is {newest}, not {if_newest}")
@@ -117,7 +119,7 @@ class Campaign(Reader):
             else:
                 command, happened, after = decide(world, command, number)
                 entry, receipt = Entry(number, recorded, command, note, happened), Receipt(shown, command, happened)
-            self._store.append(seal(entry, previous, key, request), entry, after)
+            self._store.append(seal(entry, previous, key, digest), entry, after)
             return receipt
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:

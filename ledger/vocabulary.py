@@ -34,14 +34,16 @@ _FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\
 
 def read_command(data: object) -> Command:
     """Make a command from JSON text or its decoded form. Raises `Invalid`, naming the field at fault."""
-    if isinstance(data, bytes | str):
-        try:
-            data = msgspec.json.decode(data)
-        except (msgspec.DecodeError, UnicodeError) as error:
-            raise Invalid(f"the command is not JSON: {error}") from None
-        except RecursionError:
-            raise Invalid("the command is nested too deeply") from None
-    return _convert(data, COMMANDS)
+    return _convert(read_json(data) if isinstance(data, bytes | str) else data, COMMANDS)
+
+
+def read_json(text: bytes | str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Invalid(f"the command is not JSON: {error}") from None
+    except RecursionError:
+        raise Invalid("the command is nested too deeply") from None
 
 
 def checked(command: Command) -> Command:

@@ -7,6 +7,7 @@ from ledger.corrections import Insert
 from ledger.evolve import fold
 from ledger.facts import Doom
 from ledger.gametime import format_moment
+from ledger.vocabulary import AnyCommand
 from ledger.what_if import WhatIf
 from projections.remedies import Remedy, referees_words, remedies
 
@@ -17,10 +18,11 @@ _STOPGAPS = ("tourniquet", "adjust")
 
 
 class Advice(Struct, frozen=True):
-    """Commands to give now, in order, and the doom that would be left after them."""
+    """Commands to give now, in order, as lines and as `data`; and the doom that would be left after them."""
 
     text: str
     commands: tuple[str, ...]
+    data: tuple[AnyCommand, ...]
     doom: Doom | None
 
 
@@ -30,15 +32,20 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
     found: dict[frozenset[str], Advice] = {}
     for first in (remedy for remedy in options if doom.cause in remedy.against):
         plan, left = _completed(world, patient.name, first, options, doom)
-        spelled = tuple(spell(command) for remedy in plan for command in remedy.commands)
         # Adjusting a tourniquet that has just been put on gains nothing yet, but is still the thing to know.
         if plan and (left is None or left.at > doom.at or first.kind == "adjust"):
-            found.setdefault(frozenset(spelled), Advice(", and ".join(remedy.text for remedy in plan), spelled, left))
+            advice = _advice(plan, left)
+            found.setdefault(frozenset(advice.commands), advice)
     if not found:
         miracle = Remedy("miracle", "only a miracle", (commands.Miracle(patient.name),), ())
         if forecast(_after(world, miracle), patient.name) is None:
-            return (Advice(miracle.text, (spell(miracle.commands[0]),), None),)
+            return (_advice([miracle], None),)
     return tuple(sorted(found.values(), key=lambda it: (it.doom is not None, len(it.commands)))[:_MOST_SHOWN])
+
+
+def _advice(plan: list[Remedy], left: Doom | None) -> Advice:
+    given = tuple(command for remedy in plan for command in remedy.commands)
+    return Advice(", and ".join(remedy.text for remedy in plan), tuple(map(spell, given)), given, left)
 
 
 def _completed(

@@ -1,5 +1,6 @@
 """How everyone is: the triage screen's data."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, structs
@@ -99,7 +100,7 @@ class Status(Struct, frozen=True):
 
 
 class PlayersStatus(Struct, frozen=True):
-    """The status without doom, its order, or NPCs' numbers."""
+    """The status without doom, its order, or NPCs' numbers: each character is an `OwnStatus` or an `NpcStatus`."""
 
     campaign: str
     entry: int
@@ -107,7 +108,7 @@ class PlayersStatus(Struct, frozen=True):
     clock: Seconds
     time: str
     order: list[str]
-    characters: dict[str, Any]
+    characters: Mapping[str, Seen]
 
 
 def status(

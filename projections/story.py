@@ -6,21 +6,24 @@ from msgspec import Struct, field
 
 from ledger import Passage, Reader, events, spell
 from ledger.gametime import Seconds
+from ledger.vocabulary import AnyCommand
 from projections.narration import Line, Narrator
 
 
 class Scene(Struct, frozen=True):
     """One standing entry, or one part of a span that was cut, which ends at `clock`.
 
-    Players get no `command`, `note` or `set_aside`.
+    `cut`: another part follows. `data` is the `command` as a struct. Players get neither, nor `note` or `set_aside`.
     """
 
     entry: int
     session: int
     clock: Seconds
     recorded: str
+    cut: bool
     lines: list[Line]
     command: str | None = None
+    data: AnyCommand | None = None
     note: str | None = None
     set_aside: str | None = None
 
@@ -50,14 +53,14 @@ def replay(
 ) -> Iterator[Scene]:
     """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps."""
     narrator, name = Narrator(reader, for_players=for_players), character and reader.character(character).name
-    scenes = (_scene(passage, narrator, name) for passage in reader.story(session=session, naming=name, last=last))
+    scenes = (scene_of(passage, narrator, name) for passage in reader.story(session=session, naming=name, last=last))
     return (scene for scene in scenes if scene.lines or not (name or for_players))
 
 
-def _scene(passage: Passage, narrator: Narrator, about: str | None) -> Scene:
+def scene_of(passage: Passage, narrator: Narrator, about: str | None = None) -> Scene:
     step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
-    private = () if narrator.for_players else (spell(step.command), passage.note, step.set_aside)
-    return Scene(step.entry, passage.session, passage.clock, passage.recorded, lines, *private)
+    private = () if narrator.for_players else (spell(step.command), step.command, passage.note, step.set_aside)
+    return Scene(step.entry, passage.session, passage.clock, passage.recorded, step.cut, lines, *private)
 
 
 def sessions(reader: Reader) -> list[Session]:

@@ -28,7 +28,7 @@ rule(
     "Blood",
     """What has blood has half a litre for each point of ST, and every open artery drains 7% of the full amount each
     minute. Adrenaline comes at 10% lost, and gives way to clammy skin at 20%. MA falls by 2 for every full 14%. The
-    first whole second with half of it gone is the last. For a creature without blood, record its cuts as plain hits.""",
+    first whole second with half of it gone is the last. For a bloodless creature, record cuts as plain hits.""",
     "The source lets an open vein kill 'by the end of the day': each one drains 50% in 24 hours (venous_death).",
     "Once every leak has stopped, each day of rest gives back 5% (blood_recovery).",
 )

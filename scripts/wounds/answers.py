@@ -1,10 +1,11 @@
 """Doing a write and accounting for it, the same for the command line and for HTTP."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
-from ledger import Campaign, LedgerError, corrections
+from ledger import Campaign, Refused, World, corrections, spell
 from ledger.commands import Command
 from ledger.vocabulary import AnyEvent
 from projections.account import Account, Danger, account, dangers
@@ -21,28 +22,61 @@ class Batch(Struct, frozen=True):
     warnings: list[Danger]
 
 
-def perform(campaign: Campaign, command: Command, *, note: str | None = None, dry_run: bool = False) -> Account:
-    with campaign.transaction(dry_run=dry_run):
+class Terms(NamedTuple):
+    """How a write is to be done. All but `dry_run` are as in `Campaign.execute`."""
+
+    dry_run: bool = False
+    key: str | None = None
+    request: bytes | None = None
+    if_newest: int | None = None
+
+
+class Repeated(Exception):
+    """The idempotency key is known. `answer` is the JSON that it got the first time."""
+
+    def __init__(self, answer: bytes) -> None:
+        self.answer = answer
+
+
+def perform(campaign: Campaign, command: Command, note: str | None, terms: Terms) -> Account:
+    with campaign.transaction(dry_run=terms.dry_run):
         before = campaign.state(dead=changes_the_past(command))
-        told = account(campaign, campaign.execute(command, note=note), before)
-    return structs.replace(told, entry=None) if dry_run else told
+        told = _accounted(campaign, command, note, terms, before, warn=True)
+        if terms.key and told.entry:
+            campaign.keep_answer(told.entry, json.encode(told))
+    return told
 
 
-def perform_all(campaign: Campaign, commands: Iterable[tuple[str, Command, str | None]], *, dry_run: bool) -> Batch:
+def perform_all(campaign: Campaign, commands: Iterable[tuple[str, Command, str | None]], terms: Terms) -> Batch:
     """All of them or none. Each comes with a label, which a refusal names, and a note."""
-    accounts = []
-    with campaign.transaction(dry_run=dry_run):
+    accounts: list[Account] = []
+    with campaign.transaction(dry_run=terms.dry_run):
         start = campaign.state(dead=False)
         for label, command, note in commands:
             before = campaign.state() if changes_the_past(command) else None
+            own = Terms(terms.dry_run) if accounts else terms  # the key and the condition go with the first entry
             try:
-                told = account(campaign, campaign.execute(command, note=note), before, warn=False)
-            except LedgerError as error:
+                accounts.append(_accounted(campaign, command, note, own, before, warn=False))
+            except Refused as error:
                 raise type(error)(f"{label}: {error}") from None
-            accounts.append(structs.replace(told, entry=None) if dry_run else told)
         end = campaign.state(dead=False)
-    happened = [event for each in accounts for event in each.events]
-    return Batch(accounts[-1].entry if accounts else None, happened, accounts, dangers(start, end, end.playing))
+        happened = [event for each in accounts for event in each.events]
+        batch = Batch(accounts[-1].entry if accounts else None, happened, accounts, dangers(start, end, end.playing))
+        if terms.key and accounts and accounts[0].entry:
+            campaign.keep_answer(accounts[0].entry, json.encode(batch))
+    return batch
+
+
+def _accounted(
+    campaign: Campaign, command: Command, note: str | None, terms: Terms, before: World | None, *, warn: bool
+) -> Account:
+    receipt = campaign.execute(command, note=note, key=terms.key, request=terms.request, if_newest=terms.if_newest)
+    if receipt.repeated:
+        # A fork or an import has the key but not the cached answer, and can still say what was written.
+        bare = Account(receipt.entry, receipt.events, spell(receipt.command), receipt.events[-1].at, [], [], [])
+        raise Repeated(campaign.kept_answer(receipt.entry or 0) or json.encode(bare))
+    told = account(campaign, receipt, before, warn=warn)
+    return structs.replace(told, entry=None) if terms.dry_run else told
 
 
 def changes_the_past(command: Command) -> bool:

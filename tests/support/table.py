@@ -7,7 +7,7 @@ import pytest
 
 import projections
 from ledger import Refused
-from wounds.answers import perform
+from wounds.answers import Terms, perform
 from wounds.cli.writing import parse
 
 
@@ -30,8 +30,8 @@ class Table:
     def entry(self, line):
         return self.given(line).receipt.entry
 
-    def account(self, line, **options):
-        return perform(self.campaign, command(line), **options)
+    def account(self, line, dry_run=False):
+        return perform(self.campaign, command(line), None, Terms(dry_run))
 
     def refuses(self, line, because):
         newest = self.campaign.newest()

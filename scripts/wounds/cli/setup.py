@@ -13,7 +13,7 @@ from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt, commands, n
 from ledger.commands.fields import fields_of, name_of
 from projections import rulebook
 from projections.account import account
-from wounds.answers import perform_all
+from wounds.answers import Terms, perform_all
 from wounds.cli.root import campaign_path, example, program
 from wounds.cli.screens.account import show_account, show_warnings
 from wounds.cli.screens.rules import show_house_rules
@@ -108,7 +108,7 @@ def run(file: str, note: str | None, dry_run: bool, as_json: bool) -> None:
     with Campaign.open(campaign_path()) as campaign:
         text = read_text(file)
         try:
-            batch = perform_all(campaign, list(_commands(text, note)), dry_run=dry_run)
+            batch = perform_all(campaign, list(_commands(text, note)), Terms(dry_run))
         except LedgerError as error:
             raise type(error)(f"{'standard input' if file == '-' else file}, {error} (nothing was run)") from None
     if as_json:

@@ -15,7 +15,7 @@ from ledger.commands.fields import Field, fields_of, name_of
 from ledger.corrections import Insert
 from ledger.gametime import is_unit
 from ledger.rules.sheets import DEFAULT_BODY
-from wounds.answers import perform
+from wounds.answers import Terms, perform
 from wounds.cli.completion import completer
 from wounds.cli.root import campaign_path, example, root
 from wounds.cli.screens.account import show_account
@@ -101,7 +101,7 @@ class WriteCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         request = self.request(ctx.params)
         with Campaign.open(campaign_path()) as campaign:
-            told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run)
+            told = perform(campaign, request.command, request.note, Terms(request.dry_run))
         (say_json if request.as_json else show_account)(told)
 
 

@@ -1,0 +1,213 @@
+"""The Litestar application."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import nullcontext
+from functools import cache, partial
+from importlib.resources import files
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Any, TypeAlias, TypeVar
+from urllib.parse import quote
+
+import msgspec
+from anyio import to_thread
+from litestar import Litestar, Request, Response, get, post
+from litestar.exceptions import HTTPException
+from litestar.handlers import HTTPRouteHandler
+from litestar.response import Stream
+from msgspec import Meta, Struct, structs
+
+import projections
+from ledger import Campaign, Invalid, LedgerError, limits
+from projections.exports import MEDIA_TYPES
+from projections.figure import figure
+from wounds.server import openapi, problems, stream, writes
+from wounds.server.problems import Denied
+from wounds.server.reads import READS, ExportQuery, Query, Read
+from wounds.server.service import Service, Visit
+
+_Request: TypeAlias = Request[Any, Any, Any]
+_Query = TypeVar("_Query", bound=Query)
+_Result = TypeVar("_Result")
+_CAMPAIGN = "/api/campaigns/{id:str}"
+_JSON = "application/json"
+_PAGE_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+
+class _FigureQuery(Struct):
+    location: Annotated[list[Annotated[str, Meta(max_length=limits.NAME_LENGTH)]], Meta(max_length=limits.LOCATIONS)]
+
+
+def create_app(service: Service) -> Litestar:
+    app = Litestar(
+        [*map(_read_route, READS), commands, export, events, campaigns, figures, document, page],
+        exception_handlers=dict.fromkeys((Denied, LedgerError, HTTPException), _problem),
+        openapi_config=None,  # ours is made from the same structs that decode, and needs no CDN
+        logging_config=None,
+        request_max_body_size=writes.MOST_BODY_BYTES,
+    )
+    app.state.service = service
+    return app
+
+
+def _service(request: _Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+def _visit(request: _Request) -> Visit:
+    return _service(request).admit(request.path_params["id"], request.headers.get("authorization"))
+
+
+def _parameters(request: _Request, kind: type[_Result]) -> _Result:
+    try:
+        return msgspec.convert(dict(request.query_params), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"in the query: {error}") from None
+
+
+def _query(request: _Request, kind: type[_Query], visit: Visit) -> _Query:
+    query = _parameters(request, kind)
+    return structs.replace(query, for_players=True) if visit.role == "player" else query
+
+
+async def _in_thread(visit: Visit, work: Callable[[], _Result]) -> _Result:
+    try:
+        return await to_thread.run_sync(work)
+    except LedgerError as error:  # where the file is kept is no client's business
+        raise type(error)(str(error).replace(str(visit.served.path), visit.served.path.name)) from None
+
+
+def _read_route(route: Read) -> HTTPRouteHandler:
+    async def read(request: _Request) -> Response[bytes]:
+        visit = _visit(request)
+        query, name = _query(request, route.query, visit), request.path_params.get("name", "")
+
+        def answer() -> Response[bytes]:
+            with nullcontext(visit.served.reader) if route.quick else Campaign.open(visit.served.path) as reader:
+                with reader.reading():
+                    body, newest = msgspec.json.encode(route.read(reader, query, name)), reader.newest()
+                return Response(body, media_type=_JSON, headers={"ETag": f'"{newest}"'})
+
+        with _service(request).allowance(route.limited, visit):
+            return await _in_thread(visit, answer)
+
+    return get(f"{_CAMPAIGN}/{route.path.replace('{name}', '{name:str}')}", name=route.path)(read)
+
+
+@post(f"{_CAMPAIGN}/commands", status_code=200)
+async def commands(request: _Request) -> Response[bytes]:
+    visit = _visit(request)
+    if visit.role != "referee":
+        raise Denied(403, "a player's link is read-only")
+    dry_run, body, headers = _parameters(request, openapi.WriteQuery).dry_run, await request.body(), request.headers
+    key, if_match = headers.get("idempotency-key"), headers.get("if-match")
+    async with visit.served.write_turn:  # queued here, so that waiting writers hold no threads
+        answer = await _in_thread(
+            visit, lambda: writes.write(visit.served.writer, body, dry_run=dry_run, key=key, if_match=if_match)
+        )
+    return Response(answer, media_type=_JSON)
+
+
+@get(f"{_CAMPAIGN}/export")
+async def export(request: _Request) -> Stream:
+    visit = _visit(request)
+    query = _query(request, ExportQuery, visit)
+    if visit.role == "player" and query.format == "jsonl":
+        raise Denied(403, "jsonl is the whole log, secrets and all: players can export md, html and csv")
+
+    def spooled() -> IO[bytes]:
+        # Written out first: a slow client then holds no transaction open, and a refusal comes before any header.
+        with Campaign.open(visit.served.path) as reader, reader.reading():
+            pieces = projections.export(reader, **structs.asdict(query))
+            spool = TemporaryFile()  # noqa: SIM115 (`_sent` closes it)
+            spool.writelines(pieces)
+            return spool
+
+    with _service(request).allowance("export", visit):
+        spool = await _in_thread(visit, spooled)
+    stem = quote(visit.served.path.stem, safe="")
+    name = f"filename=\"campaign.{query.format}\"; filename*=UTF-8''{stem}.{query.format}"
+    return Stream(
+        _sent(spool), media_type=MEDIA_TYPES[query.format], headers={"Content-Disposition": f"attachment; {name}"}
+    )
+
+
+def _sent(spool: IO[bytes]) -> Iterator[bytes]:
+    with spool:
+        spool.seek(0)
+        yield from iter(partial(spool.read, 2**16), b"")
+
+
+@get(f"{_CAMPAIGN}/stream")
+async def events(request: _Request) -> Stream:
+    service, visit = _service(request), _visit(request)
+    for_players, last = _query(request, Query, visit).for_players, request.headers.get("last-event-id", "").strip()
+    if last and not (last.isascii() and last.isdecimal() and len(last) < 17):
+        raise Invalid("Last-Event-ID is the number of an entry")
+    newest = await _in_thread(visit, lambda: visit.served.reader.newest())
+    service.check_room("stream", visit)
+
+    async def sent() -> AsyncIterator[bytes]:
+        def stays() -> bool:
+            return not service.stopping() and _visit(request) == visit
+
+        try:
+            with service.allowance("stream", visit):
+                after = min(int(last or newest), newest)
+                async for piece in stream.follow(visit.served.reader, after, for_players=for_players, stays=stays):
+                    yield piece
+        except Denied:
+            return
+
+    return Stream(sent(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+@get("/api/campaigns")
+async def campaigns(request: _Request) -> Response[bytes]:
+    listed = await to_thread.run_sync(_service(request).campaigns, request.headers.get("authorization"))
+    return Response(msgspec.json.encode(listed), media_type=_JSON)
+
+
+@get("/api/figure")
+async def figures(request: _Request) -> Response[bytes]:
+    try:
+        query = msgspec.convert({"location": request.query_params.getall("location", [])}, _FigureQuery)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"in the query: {error}") from None
+    return Response(msgspec.json.encode(figure(dict.fromkeys(query.location))), media_type=_JSON)
+
+
+@get("/api/openapi.json")
+async def document() -> Response[bytes]:
+    return Response(msgspec.json.encode(openapi.document()), media_type=_JSON)
+
+
+@cache
+def _page_files() -> dict[str, bytes]:
+    return {
+        file.name: file.read_bytes() for file in files("wounds.server").joinpath("page").iterdir() if file.is_file()
+    }
+
+
+@get(["/", "/page/{file:str}"])
+async def page(request: _Request) -> Response[bytes]:
+    name = request.path_params.get("file", "index.html")
+    if name not in _page_files():
+        raise Denied(404, "there is no such file")
+    return Response(_page_files()[name], media_type=_PAGE_TYPES[name.rpartition(".")[2]])
+
+
+def _problem(request: _Request, error: Exception) -> Response[bytes]:
+    headers: dict[str, str] = {}
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
+        detail = f"a body can have {writes.MOST_BODY_BYTES // 2**20} MB at the most" if status == 413 else detail
+    elif isinstance(error, LedgerError):
+        status, detail = problems.status_of(error, writing=request.method == "POST"), str(error)
+    else:
+        assert isinstance(error, Denied)
+        status, detail = error.status, str(error)
+    body = msgspec.json.encode(problems.problem(status, detail))
+    return Response(
+        body, status_code=status, media_type=problems.MEDIA_TYPE, headers=headers | problems.headers_for(status)
+    )

@@ -1,0 +1,62 @@
+"""The commands, described for a page that builds its forms from them."""
+
+import inspect
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger.commands import Init
+from ledger.commands.fields import Field, fields_of, name_of
+from ledger.house_rules import HouseRules
+from ledger.rules import HANDLERS, referee
+
+
+class Input(Struct, frozen=True):
+    """`role` says what to offer: characters, locations or medics. `choices` limit the value, `suggestions` do not."""
+
+    key: str
+    help: str
+    kind: Literal["text", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]
+    required: bool
+    role: str | None
+    placeholder: str
+    choices: tuple[str, ...]
+    suggestions: tuple[str, ...]
+
+
+class Form(Struct, frozen=True):
+    command: str
+    help: str
+    inputs: list[Input]
+
+
+class Forms(Struct, frozen=True):
+    forms: list[Form]
+
+
+def forms(rules: HouseRules) -> Forms:
+    suggestions: dict[str | None, tuple[str, ...]] = {
+        "weapon": tuple(sorted(rules.weapons)),
+        "condition": tuple(referee.curable()),
+        "duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d"),
+    }
+
+    def described(it: Field) -> Input:
+        return Input(
+            it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, suggestions.get(it.role, ())
+        )
+
+    kinds = (kind for kind in HANDLERS if kind is not Init)
+    return Forms(
+        [Form(name_of(kind), inspect.getdoc(kind) or "", list(map(described, fields_of(kind)))) for kind in kinds]
+    )
+
+
+def _kind(field: Field) -> Literal["text", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]:
+    if bool in field.kinds:
+        return "switch" if field.default is None else "flag"
+    if tuple in field.kinds:
+        return "list" if field.role else "rows"
+    if int in field.kinds:
+        return "number-or-text" if str in field.kinds else "number"
+    return "settings" if dict in field.kinds else "text"

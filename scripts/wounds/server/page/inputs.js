@@ -1,0 +1,76 @@
+// One field of a command, as a control. Each gives its element and a way to read it; undefined means left out.
+
+import { capital, h, plain } from "./dom.js";
+import { table } from "./table.js";
+
+let serial = 0;
+
+function select(options, value, blank) {
+  const offered = [...new Set([...options, ...(value == null ? [] : [value])])];
+  return h("select", {}, blank != null && h("option", { value: "" }, blank),
+    offered.map((option) => h("option", { value: option, selected: option === value }, option)));
+}
+
+function offered(input, character) {
+  const { characters, order } = table.status;
+  if (input.choices.length) return input.choices;
+  if (input.role === "character" && input.key !== "medic") return order;
+  if (input.role === "medic" || input.key === "medic") return order.filter((name) => characters[name].medic_skill);
+  if (input.role !== "location") return null;
+  return [...Object.keys(characters[character]?.locations ?? {}), ...(input.placeholder.includes("body") ? ["body"] : [])];
+}
+
+function control(input, value, character) {
+  const options = offered(input, character);
+  if (input.kind === "flag") {
+    const box = h("input", { type: "checkbox", checked: Boolean(value) });
+    return [box, () => box.checked || undefined];
+  }
+  if (input.kind === "switch") {
+    const list = select(["yes", "no"], value == null ? null : value ? "yes" : "no", "unchanged");
+    return [list, () => (list.value ? list.value === "yes" : undefined)];
+  }
+  if (input.kind === "list") {
+    const boxes = [...new Set([...options, ...(value ?? [])])].map((name) => h("input", { type: "checkbox", value: name, checked: value?.includes(name) }));
+    const group = h("div", { class: "choices", role: "group" }, boxes.map((box) => h("label", {}, box, box.value)));
+    return [group, () => boxes.filter((box) => box.checked).map((box) => box.value)];
+  }
+  if (input.kind === "settings") {
+    const area = h("textarea", { rows: 3, placeholder: "natural_healing=2" }, Object.entries(value ?? {}).map((pair) => pair.join("=")).join("\n"));
+    const pairs = () => area.value.split("\n").filter((line) => line.trim()).map((line) => line.split(/=(.*)/).map((part) => part.trim()));
+    return [area, () => Object.fromEntries(pairs().map(([key, setting]) => [key, setting ?? ""]))];
+  }
+  if (input.kind === "rows") {
+    const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt", required: !value });
+    return [picker, async () => (picker.files[0] ? utf8(await picker.files[0].arrayBuffer()) : value)];
+  }
+  if (options) {
+    const list = select(options, value, input.required ? null : "");
+    return [list, () => list.value || undefined];
+  }
+  const box = h("input", { value, required: input.required, autocomplete: "off", inputmode: input.kind === "number" && "numeric" });
+  const typed = () => box.value.trim();
+  return [box, () => (input.kind !== "text" && /^-?\d+$/.test(typed()) ? Number(typed()) : typed() || undefined)];
+}
+
+function utf8(bytes) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("this file is not UTF-8 text: save it again as 'CSV UTF-8'");
+  }
+}
+
+export function field(input, value, character) {
+  const [element, read] = control(input, value, character);
+  const id = `field-${serial++}`;
+  const label = /^(st|dx|ma|npc)$/.test(input.key) ? input.key.toUpperCase() : capital(plain(input.key));
+  element.id = id;
+  element.setAttribute("aria-describedby", `${id}-help`);
+  if (input.kind === "list") element.setAttribute("aria-label", label);
+  if (input.suggestions.length) element.setAttribute("list", `${id}-list`);
+  const node = h("div", { class: `field ${input.kind}` }, h("label", { for: id }, label), element,
+    h("small", { id: `${id}-help` }, input.help.replace(" May be repeated.", "").replaceAll("`", "")),
+    input.suggestions.length > 0 && h("datalist", { id: `${id}-list` }, input.suggestions.map((each) => h("option", { value: each }))));
+  return { input, element, node, read };
+}

@@ -1,0 +1,152 @@
+"""The GET routes of a campaign, as data: the app and the OpenAPI document are both made from this table."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+
+import projections
+from ledger import NotFound, Reader, limits
+from projections import rulebook
+from projections.autopsy import Autopsy
+from projections.exports import Format
+from projections.history import History
+from projections.log import LogLine
+from projections.narration import Narrator
+from projections.status import PlayersStatus, Status
+from projections.story import Scene, Session, scene_of
+from wounds.server.forms import Forms, forms
+
+Count = Annotated[int, Meta(ge=0, le=limits.ENTRY)]
+Text = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
+
+
+class Query(Struct, frozen=True, forbid_unknown_fields=True):
+    for_players: Annotated[bool, Meta(description="Only what players may see. A player's token implies it.")] = False
+
+
+class StatusQuery(Query, frozen=True):
+    at: Annotated[Count | None, Meta(description="As things stood just after this entry.")] = None
+    time: Annotated[Text | None, Meta(description="As at a moment: `Day 2 14:00`, or seconds on the clock.")] = None
+
+
+class LogQuery(Query, frozen=True):
+    after: Annotated[Count, Meta(description="Begin after this entry: the last page's `next`.")] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000, description="The most entries on a page.")] = 100
+
+
+class StoryQuery(Query, frozen=True):
+    session: Annotated[Count | None, Meta(description="Only this session.")] = None
+    last: Annotated[int, Meta(ge=1, le=5000, description="How many of the last steps.")] = 100
+
+
+class HistoryQuery(Query, frozen=True):
+    location: Annotated[Text | None, Meta(description="Only this location.")] = None
+
+
+class AutopsyQuery(Query, frozen=True):
+    death: Annotated[Count | None, Meta(description="Their Nth death, where a miracle undid one.")] = None
+
+
+class ExportQuery(Query, frozen=True):
+    format: Format = "md"
+    session: Annotated[Count | None, Meta(description="Only this session.")] = None
+    character: Annotated[Text | None, Meta(description="Only this character.")] = None
+
+
+class LogPage(Struct, frozen=True):
+    """Entries as written. `next` is the `after` of the next page, or null on the last."""
+
+    entries: list[LogLine]
+    next: int | None
+
+
+class PlayersLogPage(Struct, frozen=True):
+    """Those of a page's entries that stand, as players are told them."""
+
+    entries: list[Scene]
+    next: int | None
+
+
+class Story(Struct, frozen=True):
+    entries: list[Scene]
+
+
+class Sessions(Struct, frozen=True):
+    sessions: list[Session]
+
+
+class Rules(Struct, frozen=True):
+    rules: list[rulebook.Paragraph]
+    weapons: dict[str, str]
+    house_rules: list[rulebook.HouseRule]
+
+
+class Read(NamedTuple):
+    """`quick` reads share a connection. `limited` names the allowance that a costly one counts against."""
+
+    path: str
+    summary: str
+    query: type[Query]
+    answers: tuple[type, ...]
+    read: Callable[[Reader, Any, str], object]
+    quick: bool = False
+    limited: str | None = None
+
+
+def _status(reader: Reader, query: StatusQuery, name: str) -> Status | PlayersStatus:
+    time = int(query.time) if query.time and query.time.isdecimal() else query.time
+    if not query.for_players:
+        return projections.status(reader, at=query.at, time=time)
+    if query.at is not None and not reader.steps_of(query.at):
+        raise NotFound(f"entry {query.at} is not in the story")  # and players are not told why
+    return projections.players_status(reader, at=query.at, time=time)
+
+
+def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage:
+    end = min(query.after + query.limit, newest := reader.newest())
+    following = end if end < newest else None
+    if not query.for_players:
+        return LogPage(list(projections.log(reader, everything=True, after=query.after, limit=query.limit)), following)
+    narrator = Narrator(reader, for_players=True)
+    scenes = (scene_of(step, narrator) for entry in range(query.after + 1, end + 1) for step in reader.steps_of(entry))
+    return PlayersLogPage([scene for scene in scenes if scene.lines], following)
+
+
+def _story(reader: Reader, query: StoryQuery, name: str) -> Story:
+    return Story(
+        list(projections.replay(reader, session=query.session, last=query.last, for_players=query.for_players))
+    )
+
+
+def _history(reader: Reader, query: HistoryQuery, name: str) -> History:
+    return projections.history(reader, name, query.location, for_players=query.for_players)
+
+
+def _autopsy(reader: Reader, query: AutopsyQuery, name: str) -> Autopsy:
+    return projections.autopsy(reader, name, death=query.death, for_players=query.for_players)
+
+
+def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
+    return Sessions(projections.sessions(reader))
+
+
+def _rules(reader: Reader, query: Query, name: str) -> Rules:
+    rules = reader.state(dead=False).rules
+    return Rules(rulebook.paragraphs(rules), rules.weapons, rulebook.house_rules(rules))
+
+
+def _forms(reader: Reader, query: Query, name: str) -> Forms:
+    return forms(reader.state(dead=False).rules)
+
+
+READS = (
+    Read("status", "How everyone is, in triage order.", StatusQuery, (Status, PlayersStatus), _status, quick=True),
+    Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
+    Read("story", "The end of the story as it now stands, told.", StoryQuery, (Story,), _story),
+    Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
+    Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
+    Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),
+    Read("rules", "The rulebook, with the house rules in force.", Query, (Rules,), _rules, quick=True),
+    Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms, quick=True),
+)

@@ -1,0 +1,85 @@
+"""Who may do what, and how much of it at once."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ledger import BadFile
+from wounds.server.problems import Denied
+from wounds.server.shelf import Served, Shelf
+from wounds.server.tokens import Keyring, Role
+
+# At once. Each role has its own, so that players cannot crowd the referee out; streams are counted by campaign too.
+ALLOWANCES = {"stream": 32, "autopsy": 2, "export": 2, "scan": 8}
+
+
+class Listed(Struct, frozen=True):
+    id: str
+    name: str
+    role: Role
+
+
+class Campaigns(Struct, frozen=True):
+    campaigns: list[Listed]
+
+
+class Visit(NamedTuple):
+    served: Served
+    role: Role
+
+
+class Service:
+    """With no `keyring`, everyone is the referee."""
+
+    def __init__(self, shelf: Shelf, keyring: Keyring | None, stopping: Callable[[], bool]) -> None:
+        self._shelf = shelf
+        self._keyring = keyring
+        self._under_way: Counter[tuple[str, ...]] = Counter()
+        self.stopping = stopping
+
+    def admit(self, id: str, authorization: str | None) -> Visit:
+        path = self._shelf.listing().get(id)
+        if self._keyring is None:
+            if path is None:
+                raise Denied(404, f"there is no campaign {id[:80]!r}")
+            return Visit(self._shelf.served(path), "referee")
+        scheme, _, token = (authorization or "").partition(" ")
+        # The same answer whether or not there is such a campaign.
+        if path is None or not (role := self._keyring.role(path, token.strip())) or scheme.lower() != "bearer":
+            raise Denied(
+                401,
+                "this needs the campaign's token, as `Authorization: Bearer TOKEN`: open the link that serve printed",
+            )
+        return Visit(self._shelf.served(path), role)
+
+    def campaigns(self, authorization: str | None) -> Campaigns:
+        """Those that the caller may open."""
+        found = []
+        for id in self._shelf.listing():
+            try:
+                served, role = self.admit(id, authorization)
+                found.append(Listed(id, served.reader.state(dead=False).name, role))
+            except (Denied, BadFile):
+                continue
+        if self._keyring and not found:
+            self.admit("", authorization)
+        return Campaigns(found)
+
+    def check_room(self, work: str, visit: Visit) -> tuple[str, ...]:
+        key = (work, visit.role, str(visit.served.path) * (work == "stream"))
+        if self._under_way[key] >= ALLOWANCES[work]:
+            raise Denied(429, f"too many of these are under way (the most is {ALLOWANCES[work]}): try again shortly")
+        return key
+
+    @contextmanager
+    def allowance(self, work: str | None, visit: Visit) -> Iterator[None]:
+        """Only the event loop's thread calls this, so it needs no lock."""
+        key = self.check_room(work, visit) if work else ()
+        self._under_way[key] += 1
+        try:
+            yield
+        finally:
+            self._under_way[key] -= 1

@@ -1,0 +1,54 @@
+"""Each campaign's two tokens, kept beside its file and never in it."""
+
+import hmac
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ledger import BadFile
+
+Role: TypeAlias = Literal["referee", "player"]
+_Token: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{32,}\Z")]
+
+
+class Tokens(Struct, frozen=True):
+    referee: _Token
+    players: _Token
+
+
+class Keyring:
+    """`on_new` is told when a campaign gets tokens, which it does again if their file is deleted."""
+
+    def __init__(self, on_new: Callable[[Path, Tokens], None]) -> None:
+        self._on_new = on_new
+        self._lock = Lock()
+        self._announced: dict[Path, Tokens] = {}
+
+    def role(self, campaign: Path, offered: str) -> Role | None:
+        tokens, given = self.tokens(campaign), offered.encode(errors="replace")
+        referee, player = (hmac.compare_digest(given, token.encode()) for token in (tokens.referee, tokens.players))
+        return "referee" if referee else "player" if player else None
+
+    def tokens(self, campaign: Path) -> Tokens:
+        path = campaign.with_name(f"{campaign.name}.tokens")
+        with self._lock:
+            try:
+                if not path.exists():
+                    fresh = Tokens(secrets.token_urlsafe(32), secrets.token_urlsafe(32))
+                    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+                        file.write(msgspec.json.encode(fresh))
+                tokens = msgspec.json.decode(path.read_bytes(), type=Tokens)
+            except OSError as error:
+                raise BadFile(f"cannot keep tokens in {path.name}: {error.strerror}") from None
+            except (msgspec.DecodeError, UnicodeError):
+                raise BadFile(f"{path.name} is damaged: delete it, and new tokens will be made") from None
+            if self._announced.get(campaign) != tokens:
+                self._announced[campaign] = tokens
+                self._on_new(campaign, tokens)
+        return tokens
