@@ -1,3 +1,22 @@
-from wounds.cli import main
+"""The start of the process."""
 
-main()
+import gc
+import io
+import sys
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    # What is imported lives as long as the process. Searching it for garbage, then and at exit, is time wasted.
+    gc.disable()
+    from wounds.cli import run
+
+    gc.freeze()
+    gc.enable()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,10 +1,8 @@
 """The `wounds` command. It translates words into commands, and projections into text; it holds no rules."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 import click
 
@@ -15,13 +13,7 @@ from wounds.cli.terminal import complain
 _WHOLE = "The campaign is unharmed: a command is written whole or not at all, and `wounds log` shows which."
 
 
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    sys.exit(run(arguments))
-
-
-def run(arguments: Sequence[str] | None) -> int:
+def run(arguments: Sequence[str]) -> int:
     """The exit status: 1 and 2 promise that nothing was written."""
     try:
         return int(root.main(arguments, "wounds", standalone_mode=False) or 0)

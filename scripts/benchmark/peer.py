@@ -1,0 +1,66 @@
+"""The same events in the `eventsourcing` package, on SQLite, with a msgspec mapper and our own fold."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from eventsourcing.application import Application
+from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.utils import get_topic
+
+from ledger import World
+from ledger.events import Event
+from ledger.evolve import APPLIERS
+from ledger.vocabulary import AnyEvent
+
+_CAMPAIGN = UUID(int=1)
+_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder(AnyEvent).decode
+
+
+class Recorded(msgspec.Struct, frozen=True, gc=False):
+    originator_id: UUID
+    originator_version: int
+    event: Event
+
+
+class MsgspecMapper(Mapper[UUID]):
+    """Quicker than the usual one: its decoder is built once, and it looks up no topic."""
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        return StoredEvent(_CAMPAIGN, domain_event.originator_version, "event", _encode(domain_event.event))
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        return Recorded(_CAMPAIGN, stored_event.originator_version, _decode(stored_event.state))
+
+
+class Peer:
+    """It runs SQLite in WAL mode with synchronous FULL, as we do."""
+
+    def __init__(self, path: Path) -> None:
+        settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)}
+        self._application: Application[UUID] = Application(settings | {"MAPPER_TOPIC": get_topic(MsgspecMapper)})
+        self._version = 0
+
+    def save(self, events: Iterable[Event]) -> None:
+        """One durable transaction."""
+        recorded = [Recorded(_CAMPAIGN, version, event) for version, event in enumerate(events, self._version + 1)]
+        self._application.save(*recorded)
+        self._version += len(recorded)
+
+    def replay(self) -> World:
+        project: Any = _project
+        world: Any = self._application.repository.get(_CAMPAIGN, projector_func=project)
+        assert isinstance(world, World)
+        return world
+
+    def close(self) -> None:
+        self._application.close()
+
+
+def _project(nothing: None, recorded: Iterable[Recorded]) -> World:
+    world = World()
+    for each in recorded:
+        APPLIERS[type(each.event)](world, each.event)
+    return world
