@@ -1,0 +1,9 @@
+"""Each event as the referee reads it, arithmetic and all. The files follow those of `ledger.events`."""
+
+from projections.narration.sentences import blood, past, rest  # noqa: F401  (each registers its events)
+from projections.narration.sentences.conditions import condition_began, save
+from projections.narration.sentences.dispatch import sentence
+from projections.narration.sentences.story import describe_sheet
+from projections.narration.sentences.wounds import CARE, blow
+
+__all__ = ["CARE", "blow", "condition_began", "describe_sheet", "save", "sentence"]
