@@ -36,7 +36,8 @@ def change_past(store: Store, world: World, command: Undo | Redo | Correction, n
 
 def positions_of(store: Store, entry: int) -> list[int]:
     """Where an entry stands in the story. Raises `NotFound`, saying why, where it does not."""
-    if not 1 <= entry <= (head := store.log.head()[0]):
+    head, _ = store.log.head()
+    if not 1 <= entry <= head:
         raise NotFound(f"there is no entry {entry}: the log runs from 1 to {head}")
     if positions := store.timeline.positions(entry):
         return positions

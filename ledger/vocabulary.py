@@ -88,6 +88,9 @@ def _check_text(value: object, what: str) -> None:
 
 
 def _explain(kind: type[Command], data: dict[str, Any], error: str) -> str:
+    keys = [field.key for field in fields_of(kind)]
+    if stray := next((key for key in data if key not in (*keys, "command")), None):
+        return f"{name_of(kind)} has no field {stray!r:.80}: its fields are {names.listing(keys)}"
     found = _FAULTY_FIELD.search(error)
     field = next((field for field in fields_of(kind) if found and field.key in found.groups()), None)
     if field is None or not (wanted := _wanted(field)):

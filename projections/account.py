@@ -63,9 +63,9 @@ def account(reader: Reader, receipt: Receipt, before: World | None, *, warn: boo
         undoing = isinstance(first, events.Undone | events.Redone)
         after = reader.state(dead=undoing or bool(entry.rewrite))
         if isinstance(first, events.Undone | events.Redone):
-            changes = [*_outcomes(before, after), *_named(reader, first)]
+            changes = [*outcomes(before, after), *_named(reader, first)]
         elif entry.rewrite:
-            changes = [*_outcomes(before, after), *_steps(narrator, receipt)]
+            changes = [*outcomes(before, after), *_steps(narrator, receipt)]
         personal = [event.who for event in receipt.events if isinstance(event, events.CharacterEvent)]
         concerned = dict.fromkeys(personal) if len(personal) == len(receipt.events) else after.playing
         clock, warnings = after.clock, dangers(before, after, concerned if warn else ())
@@ -95,7 +95,8 @@ def _named(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Cha
         yield Change("entry", f"Entry {number} is {verb}: {spell(command)}", number)
 
 
-def _outcomes(before: World, after: World) -> Iterator[Change]:
+def outcomes(before: World, after: World) -> Iterator[Change]:
+    """How two worlds differ, each with its dead."""
     old, new = ({each.name: each for each in side.cast()} for side in (before, after))
     if before.clock != after.clock:
         times = format_moment(after.clock), format_moment(before.clock)

@@ -7,11 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger import Entry, Reader, Step, spell
-from ledger.commands import Command
 from ledger.corrections import Amend, Redo, Retract, Undo
 from ledger.gametime import Seconds
-from ledger.vocabulary import AnyCommand
-from projections.narration import sentence
+from ledger.vocabulary import AnyCommand, AnyEvent
 
 
 class Fate(Struct, frozen=True):
@@ -24,13 +22,14 @@ class Fate(Struct, frozen=True):
 
 
 class LogLine(Struct, frozen=True):
-    """An entry. `text` is its command as typed, `at` its game time, and `fate` null while it stands."""
+    """An entry. `command` is as typed and `data` the same as a struct. `fate` is null while it stands."""
 
     entry: int
     recorded: str
     at: Seconds
-    text: str
-    command: AnyCommand
+    command: str
+    data: AnyCommand
+    events: tuple[AnyEvent, ...]
     note: str | None
     fate: Fate | None = None
 
@@ -54,7 +53,8 @@ def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
     for passage in reader.story(session=session):
         step = passage.step
         if not step.set_aside:
-            yield _line(step.entry, passage.recorded, passage.clock, step.command, passage.note, None)
+            typed = spell(step.command)
+            yield LogLine(step.entry, passage.recorded, passage.clock, typed, step.command, step.events, passage.note)
 
 
 def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
@@ -69,8 +69,8 @@ def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
 
 
 def _as_written(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> LogLine:
-    fate = _fate(reader, entry, corrections)
-    return _line(entry.entry, entry.recorded, entry.events[-1].at, entry.command, entry.note, fate, entry)
+    command, happened, fate = entry.command, entry.events, _fate(reader, entry, corrections)
+    return LogLine(entry.entry, entry.recorded, happened[-1].at, spell(command), command, happened, entry.note, fate)
 
 
 def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> Fate | None:
@@ -89,18 +89,3 @@ def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> 
     if step and step.set_aside and step.revised_by:
         return Fate("set-aside", step.revised_by, recorded(step.revised_by), step.set_aside)
     return None
-
-
-def _line(
-    number: int,
-    recorded: str,
-    at: Seconds,
-    command: Command,
-    note: str | None,
-    fate: Fate | None,
-    of: Entry | None = None,
-) -> LogLine:
-    text = spell(command)
-    if of and isinstance(command, Undo | Redo):
-        text += f"  # {sentence(of.events[0])}"
-    return LogLine(number, recorded, at, text, command, note, fate)

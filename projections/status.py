@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from ledger import Character, Reader, World, forecast
 from ledger.errors import Refused
-from ledger.facts import Doom
+from ledger.facts import Doom, Sheet
 from ledger.gametime import Seconds, format_duration, format_moment
 from ledger.rules import bleeding, blood, clubs, conditions, infection, shock
 from ledger.state import Death, Location
@@ -60,6 +60,7 @@ class NpcStatus(Seen, frozen=True):
 class OwnStatus(Seen, frozen=True):
     """A character with all their numbers. `penalties` explains each that is below the sheet's."""
 
+    sheet: Sheet
     full_st: int | None
     st: int | None
     dx: int | None
@@ -116,24 +117,35 @@ def status(
 ) -> Status:
     """Everyone who has not retired, or one of them: now, just after entry `at`, or at a `time`."""
     with reader.reading():
-        world, newest = reader.state(at=at, time=time), reader.newest()
-        cast = world.cast() if name is None else [reader.character(name, at=at, time=time)]
-    if cast and cast[0].retired_at is not None:
-        raise Refused(f"{cast[0].name} has retired, and has a `history` but no status")
+        (world, cast), newest = _cast(reader, name, at, time), reader.newest()
     shown = {character.name: describe(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
     characters = {each: shown[each] for each in order}
     return Status(world.name, newest, world.session, world.clock, format_moment(world.clock), order, characters)
 
 
-def players_status(reader: Reader, *, at: int | None = None, time: Seconds | str | None = None) -> PlayersStatus:
+def players_status(
+    reader: Reader, name: str | None = None, *, at: int | None = None, time: Seconds | str | None = None
+) -> PlayersStatus:
+    """`status`, as players may see it."""
     with reader.reading():
-        world, newest = reader.state(at=at, time=time), reader.newest()
-        cast = world.cast()
+        (world, cast), newest = _cast(reader, name, at, time), reader.newest()
         # One who is an NPC now was one then, whatever his sheet said.
         npcs = {each.name for each in cast if each.sheet.npc or reader.character(each.name).sheet.npc}
     shown = {each.name: as_npc(each) if each.name in npcs else numbers(world, each) for each in cast}
     return PlayersStatus(world.name, newest, world.session, world.clock, format_moment(world.clock), list(shown), shown)
+
+
+def _cast(
+    reader: Reader, name: str | None, at: int | None, time: Seconds | str | None
+) -> tuple[World, list[Character]]:
+    world = reader.state(at=at, time=time)
+    if name is None:
+        return world, world.cast()
+    character = reader.character(name, at=at, time=time)
+    if character.retired_at is not None:
+        raise Refused(f"{character.name} has retired, and has a `history` but no status")
+    return world, [character]
 
 
 def numbers(world: World, character: Character) -> OwnStatus:
@@ -173,6 +185,7 @@ def _own(world: World, character: Character) -> dict[str, Any]:
     from_blood = _SHOCK_FROM_BLOOD if character.blood_sign == _SHOCK_FROM_BLOOD else None
     stage = max(character.shock, from_blood, key=_SHOCK_STAGES.index)
     return _seen(character) | {
+        "sheet": sheet,
         "full_st": sheet.st,
         "st": character.st,
         "dx": None if sheet.dx is None else sheet.dx + sum(held.dx for held in character.conditions),

@@ -8,7 +8,9 @@ from ledger import facts, limits
 from ledger.commands.base import Command, Name, Number, Positive, Text, Word, Words, argument, option
 
 Settings: TypeAlias = Annotated[
-    dict[Word, Word | bool | int | float], Meta(max_length=limits.WEAPONS + 100), argument("House rules.", "KEY=VALUE")
+    dict[Word, Word | bool | int | float],
+    Meta(max_length=limits.WEAPONS + 100),
+    argument("House rules. A weapon is weapons.NAME=TYPE.", "KEY=VALUE"),
 ]
 _Hits: TypeAlias = Annotated[Positive | Text | None, option("Base hits: 23, or 23,head=12,chest=35.", "SPEC")]
 _St: TypeAlias = Annotated[Positive | None, option("Strength.", "N")]

@@ -25,7 +25,7 @@ _TOURNIQUETS = ("tourniquet", "adjust")
 
 
 class Chance(Struct, frozen=True):
-    """`commands` work as printed, in order, and `corrections` are the same as data.
+    """`commands` work as printed, in order, and `data` is the same as structs.
 
     `deadline` is the last second at which the commands given first could have come, the later ones staying where they
     are; `last_commands` is the chance at that second. `death` is the one that would come instead.
@@ -37,7 +37,7 @@ class Chance(Struct, frozen=True):
     outcome: Literal["survives", "dies-later"]
     death: Doom | None
     last_commands: list[str]
-    corrections: list[AnyCommand]
+    data: list[AnyCommand]
 
 
 class _Plan(NamedTuple):

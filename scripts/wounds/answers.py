@@ -1,25 +1,21 @@
 """Doing a write and accounting for it, the same for the command line and for HTTP."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import Struct, json, structs
+from msgspec import json, structs
 
 from ledger import Campaign, Refused, World, corrections, spell
 from ledger.commands import Command
-from ledger.vocabulary import AnyEvent
-from projections.account import Account, Danger, account, dangers
+from projections.account import Account, account, dangers, outcomes
 
 _CHANGE_THE_PAST = tuple(getattr(corrections, name) for name in corrections.__all__)
 
 
-class Batch(Struct, frozen=True):
-    """The answer to `run`: its last entry and all its events, as any write gives them, and an account of each entry."""
+class Batch(Account, frozen=True):
+    """The answer to `run`: its last `entry`, all its events and lines, and its net changes; then each entry's own."""
 
-    entry: int | None
-    events: list[AnyEvent]
     entries: list[Account]
-    warnings: list[Danger]
 
 
 class Terms(NamedTuple):
@@ -47,11 +43,12 @@ def perform(campaign: Campaign, command: Command, note: str | None, terms: Terms
     return told
 
 
-def perform_all(campaign: Campaign, commands: Iterable[tuple[str, Command, str | None]], terms: Terms) -> Batch:
+def perform_all(campaign: Campaign, commands: Sequence[tuple[str, Command, str | None]], terms: Terms) -> Batch:
     """All of them or none. Each comes with a label, which a refusal names, and a note."""
     accounts: list[Account] = []
+    correcting = any(changes_the_past(command) for _, command, _ in commands)
     with campaign.transaction(dry_run=terms.dry_run):
-        start = campaign.state(dead=False)
+        start = campaign.state(dead=correcting)
         for label, command, note in commands:
             before = campaign.state() if changes_the_past(command) else None
             own = Terms(terms.dry_run) if accounts else terms  # the key and the condition go with the first entry
@@ -59,9 +56,17 @@ def perform_all(campaign: Campaign, commands: Iterable[tuple[str, Command, str |
                 accounts.append(_accounted(campaign, command, note, own, before, warn=False))
             except Refused as error:
                 raise type(error)(f"{label}: {error}") from None
-        end = campaign.state(dead=False)
-        happened = [event for each in accounts for event in each.events]
-        batch = Batch(accounts[-1].entry if accounts else None, happened, accounts, dangers(start, end, end.playing))
+        end = campaign.state(dead=correcting)
+        batch = Batch(
+            entry=accounts[-1].entry if accounts else None,
+            events=tuple(event for each in accounts for event in each.events),
+            command="run",
+            clock=end.clock,
+            lines=[line for each in accounts for line in each.lines],
+            changes=list(outcomes(start, end)) if correcting else [],
+            warnings=dangers(start, end, end.playing),
+            entries=accounts,
+        )
         if terms.key and accounts and accounts[0].entry:
             campaign.keep_answer(accounts[0].entry, json.encode(batch))
     return batch

@@ -1,12 +1,13 @@
 """The Litestar application."""
 
+import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import nullcontext
 from functools import cache, partial
 from importlib.resources import files
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any, TypeAlias, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import msgspec
 from anyio import to_thread
@@ -40,7 +41,7 @@ class _FigureQuery(Struct):
 def create_app(service: Service) -> Litestar:
     app = Litestar(
         [*map(_read_route, READS), commands, export, events, campaigns, figures, document, page],
-        exception_handlers=dict.fromkeys((Denied, LedgerError, HTTPException), _problem),
+        exception_handlers={Exception: _problem},
         openapi_config=None,  # ours is made from the same structs that decode, and needs no CDN
         logging_config=None,
         request_max_body_size=writes.MOST_BODY_BYTES,
@@ -55,7 +56,7 @@ def _service(request: _Request) -> Service:
 
 
 def _visit(request: _Request) -> Visit:
-    return _service(request).admit(request.path_params["id"], request.headers.get("authorization"))
+    return _service(request).admit(unquote(request.path_params["id"]), request.headers.get("authorization"))
 
 
 def _parameters(request: _Request, kind: type[_Result]) -> _Result:
@@ -80,7 +81,7 @@ async def _in_thread(visit: Visit, work: Callable[[], _Result]) -> _Result:
 def _read_route(route: Read) -> HTTPRouteHandler:
     async def read(request: _Request) -> Response[bytes]:
         visit = _visit(request)
-        query, name = _query(request, route.query, visit), request.path_params.get("name", "")
+        query, name = _query(request, route.query, visit), unquote(request.path_params.get("name", ""))
 
         def answer() -> Response[bytes]:
             with nullcontext(visit.served.reader) if route.quick else Campaign.open(visit.served.path) as reader:
@@ -199,15 +200,18 @@ async def page(request: _Request) -> Response[bytes]:
 
 def _problem(request: _Request, error: Exception) -> Response[bytes]:
     headers: dict[str, str] = {}
-    if isinstance(error, HTTPException):
-        status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
-        detail = f"a body can have {writes.MOST_BODY_BYTES // 2**20} MB at the most" if status == 413 else detail
-    elif isinstance(error, LedgerError):
-        status, detail = problems.status_of(error, writing=request.method == "POST"), str(error)
+    if isinstance(error, LedgerError):
+        found = problems.from_error(error, writing=request.method == "POST")
+    elif isinstance(error, Denied):
+        found = problems.problem(error.status, str(error))
+    elif isinstance(error, HTTPException):
+        too_large = f"a body can have {writes.MOST_BODY_BYTES // 2**20} MB at the most"
+        found = problems.problem(error.status_code, too_large if error.status_code == 413 else error.detail)
+        headers = dict(error.headers or {})
     else:
-        assert isinstance(error, Denied)
-        status, detail = error.status, str(error)
-    body = msgspec.json.encode(problems.problem(status, detail))
+        logging.getLogger("uvicorn.error").error("A request failed", exc_info=error)
+        found = problems.problem(500, "this is a fault in Wound Ledger: the server's log has the details")
+    headers |= problems.headers_for(found.status)
     return Response(
-        body, status_code=status, media_type=problems.MEDIA_TYPE, headers=headers | problems.headers_for(status)
+        msgspec.json.encode(found), status_code=found.status, media_type=problems.MEDIA_TYPE, headers=headers
     )

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ledger.commands import Init
 from ledger.commands.fields import Field, fields_of, name_of
-from ledger.house_rules import HouseRules
+from ledger.house_rules import SETTINGS, HouseRules
 from ledger.rules import HANDLERS, referee
 
 
@@ -40,11 +40,11 @@ def forms(rules: HouseRules) -> Forms:
         "condition": tuple(referee.curable()),
         "duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d"),
     }
+    in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in SETTINGS)
 
     def described(it: Field) -> Input:
-        return Input(
-            it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, suggestions.get(it.role, ())
-        )
+        offered = in_force if dict in it.kinds else suggestions.get(it.role, ())
+        return Input(it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered)
 
     kinds = (kind for kind in HANDLERS if kind is not Init)
     return Forms(

@@ -48,7 +48,7 @@ class Guard:
                 }
             )
             return
-        # Routed while still escaped, so that a name may hold a slash. Litestar unescapes each parameter.
+        # Routed while still escaped, so that a name may hold a slash. The routes unescape their parameters.
         await self._app(scope | {"path": scope["raw_path"].decode("latin-1")}, receive, send_guarded)
 
     def _check(self, method: str, headers: dict[bytes, bytes]) -> None:

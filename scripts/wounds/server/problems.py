@@ -7,15 +7,23 @@ from msgspec import Struct
 from ledger import BadFile, Invalid, KeyReused, LedgerError, NotFound, Stale
 
 MEDIA_TYPE = "application/problem+json"
+_ANSWERS = {
+    Invalid: (400, "invalid"),
+    NotFound: (404, "not-found"),
+    Stale: (412, "stale"),
+    KeyReused: (422, "key-reused"),
+    BadFile: (503, "bad-file"),
+}
 
 
 class Problem(Struct, frozen=True):
-    """`detail` is the message that the command line would give."""
+    """`detail` is the message that the command line would give. `kind` tells the ledger's errors apart."""
 
     type: str
     title: str
     status: int
     detail: str
+    kind: str | None
 
 
 class Denied(Exception):
@@ -26,15 +34,15 @@ class Denied(Exception):
         self.status = status
 
 
-def problem(status: int, detail: str) -> Problem:
-    return Problem("about:blank", HTTPStatus(status).phrase, status, detail.encode(errors="replace").decode())
+def problem(status: int, detail: str, kind: str | None = None) -> Problem:
+    return Problem("about:blank", HTTPStatus(status).phrase, status, detail.encode(errors="replace").decode(), kind)
 
 
 def headers_for(status: int) -> dict[str, str]:
     return {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "2"}}.get(status, {})
 
 
-def status_of(error: LedgerError, *, writing: bool) -> int:
+def from_error(error: LedgerError, *, writing: bool) -> Problem:
+    status, kind = next((answer for known, answer in _ANSWERS.items() if isinstance(error, known)), (422, "refused"))
     # A command that names nobody is refused like any other: the route was found.
-    known = {Invalid: 400, NotFound: 422 if writing else 404, Stale: 412, KeyReused: 422, BadFile: 503}
-    return next((status for kind, status in known.items() if isinstance(error, kind)), 422)
+    return problem(422 if writing and status == 404 else status, str(error), kind)

@@ -26,11 +26,13 @@ class Query(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class StatusQuery(Query, frozen=True):
+    name: Annotated[Text | None, Meta(description="Only this character.")] = None
     at: Annotated[Count | None, Meta(description="As things stood just after this entry.")] = None
     time: Annotated[Text | None, Meta(description="As at a moment: `Day 2 14:00`, or seconds on the clock.")] = None
 
 
 class LogQuery(Query, frozen=True):
+    session: Annotated[Count | None, Meta(description="Only this session.")] = None
     after: Annotated[Count, Meta(description="Begin after this entry: the last page's `next`.")] = 0
     limit: Annotated[int, Meta(ge=1, le=1000, description="The most entries on a page.")] = 100
 
@@ -97,19 +99,22 @@ class Read(NamedTuple):
 def _status(reader: Reader, query: StatusQuery, name: str) -> Status | PlayersStatus:
     time = int(query.time) if query.time and query.time.isdecimal() else query.time
     if not query.for_players:
-        return projections.status(reader, at=query.at, time=time)
+        return projections.status(reader, query.name, at=query.at, time=time)
     if query.at is not None and not reader.steps_of(query.at):
         raise NotFound(f"entry {query.at} is not in the story")  # and players are not told why
-    return projections.players_status(reader, at=query.at, time=time)
+    return projections.players_status(reader, query.name, at=query.at, time=time)
 
 
 def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage:
-    end = min(query.after + query.limit, newest := reader.newest())
-    following = end if end < newest else None
+    page = list(
+        projections.log(reader, session=query.session, everything=True, after=query.after, limit=query.limit + 1)
+    )
+    following = page[query.limit - 1].entry if page[query.limit :] else None
+    del page[query.limit :]
     if not query.for_players:
-        return LogPage(list(projections.log(reader, everything=True, after=query.after, limit=query.limit)), following)
+        return LogPage(page, following)
     narrator = Narrator(reader, for_players=True)
-    scenes = (scene_of(step, narrator) for entry in range(query.after + 1, end + 1) for step in reader.steps_of(entry))
+    scenes = (scene_of(step, narrator) for line in page for step in reader.steps_of(line.entry))
     return PlayersLogPage([scene for scene in scenes if scene.lines], following)
 
 

@@ -1,6 +1,7 @@
 """Listening: on which address, for whom, and the links to hand out."""
 
 import ipaddress
+import logging
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -10,7 +11,7 @@ from urllib.parse import urlencode
 import uvicorn
 from msgspec import Struct
 
-from ledger import LedgerError
+from ledger import BadFile, LedgerError
 from wounds.server.app import create_app
 from wounds.server.guard import Guard
 from wounds.server.service import Service
@@ -47,7 +48,12 @@ def run(
         if require_token or not bound.is_loopback:
             keyring = Keyring(announce_tokens)
             for path in shelf.listing().values():
-                keyring.tokens(path)
+                try:
+                    keyring.tokens(shelf.served(path))
+                except BadFile as fault:
+                    if folder is None:
+                        raise
+                    logging.getLogger(__name__).warning("Not served: %s", fault)
         else:
             names = (shown, "localhost", "127.0.0.1", "[::1]")
             hosts = {f"{name}:{port}" for name in names} | set(names if port == 80 else ())

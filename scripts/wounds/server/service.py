@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -47,13 +47,14 @@ class Service:
                 raise Denied(404, f"there is no campaign {id[:80]!r}")
             return Visit(self._shelf.served(path), "referee")
         scheme, _, token = (authorization or "").partition(" ")
+        if path and scheme.lower() == "bearer":
+            with suppress(BadFile):
+                if role := self._keyring.role(served := self._shelf.served(path), token.strip()):
+                    return Visit(served, role)
         # The same answer whether or not there is such a campaign.
-        if path is None or not (role := self._keyring.role(path, token.strip())) or scheme.lower() != "bearer":
-            raise Denied(
-                401,
-                "this needs the campaign's token, as `Authorization: Bearer TOKEN`: open the link that serve printed",
-            )
-        return Visit(self._shelf.served(path), role)
+        raise Denied(
+            401, "this needs the campaign's token, as `Authorization: Bearer TOKEN`: open the link that serve printed"
+        )
 
     def campaigns(self, authorization: str | None) -> Campaigns:
         """Those that the caller may open."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 
@@ -26,6 +27,11 @@ class Served:
     @cached_property
     def reader(self) -> Campaign:
         return Campaign.open(self.path)
+
+    @cached_property
+    def identity(self) -> str:
+        """The same for a campaign and for any backup of it."""
+        return sha256(next(self.reader.jsonl())).hexdigest()
 
 
 class Shelf:

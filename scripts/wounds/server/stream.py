@@ -6,10 +6,12 @@ from itertools import count
 
 import msgspec
 from anyio import to_thread
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from ledger import LedgerError, Reader, events, spell
-from ledger.vocabulary import AnyEvent
+from ledger import Entry, LedgerError, Reader, World, spell
+from ledger.corrections import Redo, Undo
+from ledger.vocabulary import AnyCommand, AnyEvent
+from projections.account import Change, Danger, dangers, outcomes
 from projections.narration import Line, Narrator
 
 _POLL = 0.2  # seconds; the command line writes from another process, so only the file can tell of it
@@ -18,48 +20,72 @@ _BATCH = 100
 
 
 class Update(Struct, frozen=True, omit_defaults=True):
-    """`rewrites`: it changed the past, so read the status again. Players get no `command` or `events`."""
+    """An entry. `rewrites`: it changed the past, so read the status again. Players get only the first three fields.
+
+    `changes` and `warnings` are as a write's answer has them. Entries that come at once share those of the last.
+    """
 
     entry: int
     rewrites: bool
     lines: list[Line]
     command: str | None = None
+    data: AnyCommand | None = None
     events: tuple[AnyEvent, ...] | None = None
+    changes: list[Change] | None = None
+    warnings: list[Danger] | None = None
 
 
 async def follow(reader: Reader, after: int, *, for_players: bool, stays: Callable[[], bool]) -> AsyncIterator[bytes]:
     """`stays` is asked before anything is sent: the server may be stopping, or the token revoked."""
-    yield b"retry: 1000\nid: %d\n\n" % after
-    for poll in count(1):
+    follower = _Follower(reader, after, for_players)
+    for poll in count():
         try:
             if not stays():
                 return
-            newest, updates = await to_thread.run_sync(_since, reader, after, for_players)
+            updates = await to_thread.run_sync(follower.news)
         except LedgerError:
             return
+        if not poll:  # only now, so that a client that waits for it misses no change
+            yield b"retry: 1000\nid: %d\n\n" % after
         for update in updates:
             yield b"id: %d\ndata: %s\n\n" % (update.entry, msgspec.json.encode(update))
-        if newest == after:
+        if follower.caught_up:
             await asyncio.sleep(_POLL)
-        if not poll % _POLLS_TO_A_HEARTBEAT:
+        if poll and not poll % _POLLS_TO_A_HEARTBEAT:
             yield b": still here\n\n"
-        after = newest
 
 
-def _since(reader: Reader, after: int, for_players: bool) -> tuple[int, list[Update]]:
-    updates = []
-    with reader.reading():
-        narrator = Narrator(reader, for_players=for_players)
-        for entry in reader.entries(after=after, limit=_BATCH):
-            after = entry.entry
-            rewrites = bool(entry.rewrite) or isinstance(entry.events[0], events.Undone | events.Redone)
-            if for_players:
-                # As the entry stands now, not as it was written: it may have been undone or amended since.
-                lines = [line for step in reader.steps_of(after) for line in narrator.lines(step) if line.in_story]
-                updates += [Update(after, rewrites, lines)] if lines or rewrites else []
-            else:
-                lines = [line for event in entry.events if (line := narrator.line(event, after, entry.recorded))]
-                updates.append(
-                    Update(after, rewrites, [it for it in lines if it.in_story], spell(entry.command), entry.events)
-                )
-    return after, updates
+class _Follower:
+    def __init__(self, reader: Reader, after: int, for_players: bool) -> None:
+        self._reader = reader
+        self._after = after
+        self._for_players = for_players
+        self._seen: World | None = None  # the world when it last caught up
+        self.caught_up = False
+
+    def news(self) -> list[Update]:
+        reader = self._reader
+        with reader.reading():
+            narrator = Narrator(reader, for_players=self._for_players)
+            updates = [self._update(entry, narrator) for entry in reader.entries(after=self._after, limit=_BATCH)]
+            self._after = updates[-1].entry if updates else self._after
+            self.caught_up = self._after >= reader.newest()
+            if self._for_players:
+                return [update for update in updates if update.lines or update.rewrites]
+            if self._seen and not updates:
+                return []
+            before, self._seen = self._seen, reader.state() if self.caught_up else None
+        if before and (now := self._seen):
+            changes = list(outcomes(before, now)) if any(update.rewrites for update in updates) else []
+            updates[-1] = structs.replace(updates[-1], changes=changes, warnings=dangers(before, now, now.playing))
+        return updates
+
+    def _update(self, entry: Entry, narrator: Narrator) -> Update:
+        number, rewrites = entry.entry, bool(entry.rewrite) or isinstance(entry.command, Undo | Redo)
+        if self._for_players:
+            # As the entry stands now, not as it was written: it may have been undone or amended since.
+            steps = self._reader.steps_of(number)
+            return Update(number, rewrites, [line for step in steps for line in narrator.lines(step) if line.in_story])
+        lines = (narrator.line(event, number, entry.recorded) for event in entry.events)
+        told = [line for line in lines if line and line.in_story]
+        return Update(number, rewrites, told, spell(entry.command), entry.command, entry.events)

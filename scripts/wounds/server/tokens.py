@@ -12,12 +12,16 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ledger import BadFile
+from wounds.server.shelf import Served
 
 Role: TypeAlias = Literal["referee", "player"]
 _Token: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{32,}\Z")]
 
 
 class Tokens(Struct, frozen=True):
+    """`campaign` is the identity of the one that they were made for: a new one of the same name gets new tokens."""
+
+    campaign: str
     referee: _Token
     players: _Token
 
@@ -30,25 +34,31 @@ class Keyring:
         self._lock = Lock()
         self._announced: dict[Path, Tokens] = {}
 
-    def role(self, campaign: Path, offered: str) -> Role | None:
-        tokens, given = self.tokens(campaign), offered.encode(errors="replace")
+    def role(self, served: Served, offered: str) -> Role | None:
+        tokens, given = self.tokens(served), offered.encode(errors="replace")
         referee, player = (hmac.compare_digest(given, token.encode()) for token in (tokens.referee, tokens.players))
         return "referee" if referee else "player" if player else None
 
-    def tokens(self, campaign: Path) -> Tokens:
-        path = campaign.with_name(f"{campaign.name}.tokens")
+    def tokens(self, served: Served) -> Tokens:
+        path = served.path.with_name(f"{served.path.name}.tokens")
         with self._lock:
             try:
-                if not path.exists():
-                    fresh = Tokens(secrets.token_urlsafe(32), secrets.token_urlsafe(32))
-                    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-                        file.write(msgspec.json.encode(fresh))
-                tokens = msgspec.json.decode(path.read_bytes(), type=Tokens)
+                tokens = msgspec.json.decode(path.read_bytes(), type=Tokens) if path.exists() else None
+                if tokens is None or tokens.campaign != served.identity:
+                    tokens = _made_anew(path, served.identity)
             except OSError as error:
                 raise BadFile(f"cannot keep tokens in {path.name}: {error.strerror}") from None
             except (msgspec.DecodeError, UnicodeError):
                 raise BadFile(f"{path.name} is damaged: delete it, and new tokens will be made") from None
-            if self._announced.get(campaign) != tokens:
-                self._announced[campaign] = tokens
-                self._on_new(campaign, tokens)
+            if self._announced.get(served.path) != tokens:
+                self._announced[served.path] = tokens
+                self._on_new(served.path, tokens)
         return tokens
+
+
+def _made_anew(path: Path, identity: str) -> Tokens:
+    tokens = Tokens(identity, secrets.token_urlsafe(32), secrets.token_urlsafe(32))
+    path.unlink(missing_ok=True)
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        file.write(msgspec.json.encode(tokens))
+    return tokens

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from ledger.corrections import Redo, Undo
 from ledger.gametime import format_moment
 from projections.history import History
 from projections.log import LogLine
-from projections.narration import Line, words
+from projections.narration import Line, sentence, words
 from projections.story import Scene, Session
 from wounds.cli.screens.account import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
@@ -42,7 +43,8 @@ def show_dated(lines: list[Line]) -> None:
 def show_log(lines: Iterable[LogLine]) -> None:
     for line in lines:
         lead = [(f"{line.entry:>5}", "title"), (f"  {local_time(line.recorded)}  {format_moment(line.at)}  ", "faint")]
-        say_wrapped(lead, line.text, "faint" if line.fate else "")
+        reached = f"  # {sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
+        say_wrapped(lead, line.command + reached, "faint" if line.fate else "")
         if line.note:
             say_wrapped([" " * 7], f"note: {line.note}", "faint")
         if fate := line.fate:

@@ -2,7 +2,7 @@
 
 import * as api from "./api.js";
 import { button, capital, dialog, fill, h } from "./dom.js";
-import { field } from "./inputs.js";
+import { field, showSheet } from "./inputs.js";
 import { explained, passTime, table, write } from "./table.js";
 import { told } from "./told.js";
 
@@ -33,6 +33,7 @@ export function commandDialog({ title, values = {}, tabs = [], correct = null, e
     const described = table.forms.find((each) => each.command === current);
     const character = values.name ?? table.status.order[0];
     fields = [...described.inputs, NOTE].map((input) => field(input, values[input.key], character));
+    if (current === "edit") showSheet(fields, table.status.characters[character]?.sheet);
     fields.find((each) => each.input.key === "name" && each.input.role === "character")?.element.addEventListener("change", changeCharacter);
     picker.value = current;
     fill(tabBar, tabs.map((name) => button(capital(name), () => switchTo(name), { "aria-pressed": String(name === current), "data-key": `tab ${name}` })), picker);
@@ -47,15 +48,16 @@ export function commandDialog({ title, values = {}, tabs = [], correct = null, e
 
   async function switchTo(name) {
     const onPicker = document.activeElement === picker;
-    const { name: who, location, duration } = await gathered().catch(() => ({}));
-    values = { name: who ?? values.name, location: location ?? values.location, duration };
-    if (!table.status.characters[values.name] || name === "add") delete values.name;
+    const now = { ...values, ...(await gathered().catch(() => ({}))) };
+    const who = name !== "add" && table.status.characters[now.name] ? now.name : undefined;
+    values = { name: who, names: who && [who], about: who, location: now.location, duration: now.duration };
     current = name;
     draw();
     if (onPicker) picker.focus();
   }
 
   async function changeCharacter() {
+    if (values.name && title.startsWith(values.name)) fill(box.querySelector("h2"), (title = fields[0].element.value));
     values = await gathered();
     const body = table.status.characters[values.name]?.locations ?? {};
     for (const { input } of fields) if (input.role === "location" && !body[values[input.key]]) delete values[input.key];

@@ -2,6 +2,8 @@
 
 const SVG_TAGS = new Set(["svg", "g", "path", "text", "title", "polyline"]);
 
+const answering = new Set();
+
 export function h(tag, attributes = {}, ...children) {
   const element = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -20,12 +22,26 @@ export function fill(element, ...children) {
 }
 
 function focusKey(key) {
-  [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus({ preventScroll: true });
+  const found = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
+  (found ?? byId("party")).focus({ preventScroll: true });
 }
 
 export const byId = (id) => document.getElementById(id);
 
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+// A button ignores clicks while its last one is still being answered.
+export function button(label, action, attributes = {}) {
+  const onclick = async (event) => {
+    const key = attributes["data-key"] ?? event.currentTarget;
+    if (answering.has(key)) return;
+    answering.add(key);
+    try {
+      await action(event);
+    } finally {
+      answering.delete(key);
+    }
+  };
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
 
 export function dialog(title, ...children) {
   const opener = document.activeElement?.dataset.key;
@@ -33,7 +49,7 @@ export function dialog(title, ...children) {
   const element = h("dialog", { "aria-label": title }, heading, children);
   element.addEventListener("close", () => {
     element.remove();
-    if (opener && !document.querySelector("dialog")) focusKey(opener);
+    if (!document.querySelector("dialog")) focusKey(opener);
   });
   document.body.append(element);
   element.showModal();

@@ -45,7 +45,8 @@ function control(input, value, character) {
     return [picker, async () => (picker.files[0] ? utf8(await picker.files[0].arrayBuffer()) : value)];
   }
   if (options) {
-    const list = select(options, value, input.required ? null : "");
+    const helper = input.required && input.role === "character" && input.key !== "name";
+    const list = select(options, value ?? (helper ? options.find((name) => name !== character) : null), input.required ? null : "");
     return [list, () => list.value || undefined];
   }
   const box = h("input", { value, required: input.required, autocomplete: "off", inputmode: input.kind === "number" && "numeric" });
@@ -68,9 +69,26 @@ export function field(input, value, character) {
   element.id = id;
   element.setAttribute("aria-describedby", `${id}-help`);
   if (input.kind === "list") element.setAttribute("aria-label", label);
-  if (input.suggestions.length) element.setAttribute("list", `${id}-list`);
+  const suggests = input.suggestions.length > 0 && input.kind !== "settings";
+  if (suggests) element.setAttribute("list", `${id}-list`);
+  const help = input.help.replace(" May be repeated.", "").replaceAll("`", "").replaceAll(/--(\w+)/g, (_, key) => capital(key));
   const node = h("div", { class: `field ${input.kind}` }, h("label", { for: id }, label), element,
-    h("small", { id: `${id}-help` }, input.help.replace(" May be repeated.", "").replaceAll("`", "")),
-    input.suggestions.length > 0 && h("datalist", { id: `${id}-list` }, input.suggestions.map((each) => h("option", { value: each }))));
+    h("small", { id: `${id}-help` }, help, input.kind === "settings" && ` One a line. In force: ${input.suggestions.join(", ")}.`),
+    suggests && h("datalist", { id: `${id}-list` }, input.suggestions.map((each) => h("option", { value: each }))));
   return { input, element, node, read };
+}
+
+// What is left blank stays as it is, so the present values are shown as placeholders.
+export function showSheet(fields, sheet = {}) {
+  for (const { input, element } of fields) {
+    const value = sheet[input.key];
+    if (value == null) continue;
+    if (element.options) element.options[0].text = `${value === true ? "yes" : value || "no"}, as now`;
+    else element.placeholder = typeof value === "object" ? bySpec(value, sheet.body) : value;
+  }
+}
+
+function bySpec(numbers, body) {
+  const each = Object.keys(body).map((location) => numbers[location] ?? 0);
+  return new Set(each).size === 1 ? each[0] : Object.entries(numbers).map((pair) => pair.join("=")).join(",");
 }

@@ -4,9 +4,9 @@ import * as api from "./api.js";
 import { commandDialog } from "./command.js";
 import { button, byId, capital, fill, h } from "./dom.js";
 import { addCharacter, drawParty } from "./party.js";
-import { showExport, showRules } from "./records.js";
+import { showAutopsy, showExport, showRules } from "./records.js";
 import { drawStory, view } from "./story.js";
-import { complain, passTime, table, writeAsSeen } from "./table.js";
+import { complain, confirmChange, passTime, table, writeAsSeen } from "./table.js";
 
 const MOST_STEPS = 5000;
 let steps = 100;
@@ -54,12 +54,12 @@ function drawTools() {
 function otherCommand() {
   const undoSession = () => {
     box.close();
-    writeAsSeen({ command: "undo", last_session: true });
+    confirmChange("Undo this session", { command: "undo", last_session: true });
   };
   const box = commandDialog({
     title: "Any command",
     tabs: ["session start", "note", "house-rules"],
-    extra: [button("Undo this session", undoSession, { class: "quiet" })],
+    extra: [button("Undo this session…", undoSession, { class: "quiet" })],
   });
 }
 
@@ -75,8 +75,9 @@ async function start() {
   });
 
   api.choose(chosen.id);
-  Object.assign(table, { id: chosen.id, referee: chosen.role === "referee", refresh });
+  Object.assign(table, { id: chosen.id, referee: chosen.role === "referee", refresh, showAutopsy });
   table.forms = table.referee ? (await api.read("forms")).forms : [];
+  byId("skip").addEventListener("click", () => byId("timeline").focus());
   byId("timeline").addEventListener("input", (event) => view(Number(event.target.value)));
   byId("earlier").addEventListener("click", () => {
     steps = Math.min(MOST_STEPS, steps * 3);

@@ -7,6 +7,9 @@ import { showAutopsy, showHistory } from "./records.js";
 import { allOrNone, table, writeAsSeen } from "./table.js";
 
 const canAct = () => table.referee && !table.viewing;
+// Without base hits a location is only ever "wounded", so its colour follows how near it is to the worst.
+const shade = (at) => (at.severity !== "wounded" || !(at.peril >= 0.4) ? at.severity : at.peril < 0.7 ? "major" : "severe");
+const ARROWS = { ArrowDown: "nextElementSibling", ArrowRight: "nextElementSibling", ArrowUp: "previousElementSibling", ArrowLeft: "previousElementSibling" };
 const isMarked = (at) => at.severity !== "healthy" || at.conditions.length || at.bleeding !== "none" || at.tourniquet !== "none";
 
 export async function drawParty(status) {
@@ -34,7 +37,7 @@ function card(name, status, figure) {
         numbers(character),
         character.blood_lost > 0 && gauge("blood lost", `${+character.blood_lost.toFixed(1)}%`, character.blood_lost / 100, "severe"),
         hurt.map(([where, at]) => [
-          gauge(plain(where), `${at.damage ?? ""}${at.base_hits ? `/${at.base_hits}` : ""} ${at.severity}`, at.peril, at.severity),
+          gauge(plain(where), `${at.damage ?? ""}${at.base_hits ? `/${at.base_hits}` : ""} ${at.severity}`, at.peril, shade(at)),
           h("p", { class: "signs" }, (at.signs ?? marks(at)).join("; ")),
         ]),
         signs.length > 0 && h("ul", { class: "signs" }, signs.map((sign) => h("li", {}, sign))),
@@ -75,17 +78,17 @@ function marks(at) {
 
 function body(name, character, figure) {
   return h("svg", { class: "body", viewBox: `0 0 ${figure.width} ${figure.height}`, role: "group", "aria-label": `${name}'s body` },
-    figure.shapes.map((shape) => {
+    figure.shapes.map((shape, n) => {
       const at = character.locations[shape.location];
       const label = `${name}, ${plain(shape.location)}: ${[at.severity, ...marks(at)].join(", ")}`;
       const symbols = (at.bleeding !== "none" ? "●" : "") + (at.tourniquet !== "none" ? "═" : "") + (at.conditions.includes("infected") ? "✱" : "");
-      const use = canAct() && character.alive ? clickable(name, shape.location, at) : { role: "img" };
-      return h("g", { class: at.severity, "aria-label": label, ...use },
+      const use = canAct() && character.alive ? { ...clickable(name, shape.location, at), tabindex: n ? -1 : 0 } : { role: "img" };
+      return h("g", { class: `${shade(at)} ${at.bleeding !== "none" && at.tourniquet === "none" ? "bleeding" : ""}`, "aria-label": label, ...use },
         h("title", {}, label),
         h("path", { d: shape.path }),
         shape.labelled && h("text", { x: 10, y: shape.y + 4, class: "label" }, plain(shape.location).slice(0, 16)),
         h("text", { x: shape.x, y: shape.y + 2 }, at.damage || (at.severity === "healthy" ? "" : "!")),
-        h("text", { x: shape.x, y: shape.y + 14, class: "marks" }, symbols));
+        h("text", { x: shape.x, y: shape.y + 18, class: "marks" }, symbols));
     }));
 }
 
@@ -95,9 +98,10 @@ function clickable(name, location, at) {
     ...(at.tourniquet === "none" ? [] : ["tourniquet adjust", "tourniquet remove"]), "heal", "infect"];
   const open = () => commandDialog({ title: `${name}: ${plain(location)}`, tabs, values: { name, location } });
   const onkeydown = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
+    if (event.key === "Enter" || event.key === " ") open();
+    else if (event.key in ARROWS) event.currentTarget[ARROWS[event.key]]?.focus();
+    else return;
     event.preventDefault();
-    open();
   };
-  return { role: "button", tabindex: 0, "data-key": `at ${location} ${name}`, onclick: open, onkeydown };
+  return { role: "button", "data-key": `at ${location} ${name}`, onclick: open, onkeydown };
 }

@@ -21,7 +21,7 @@ export const showAutopsy = (name) =>
   reading(`Autopsy of ${name}`, async (box, fail) => {
     const ifNewest = table.status.entry;
     const report = await api.about(name, "autopsy");
-    const apply = (chance) => () => write(allOrNone(chance.corrections), { ifNewest }).then(() => box.close(), fail);
+    const apply = (chance) => () => write(allOrNone(chance.data), { ifNewest, lead: chance.text }).then(() => box.close(), fail);
     return [
       h("p", { class: "summary" }, report.summary),
       section("Earlier deaths, undone by miracles", report.earlier_deaths.map((death) => `${moment(death.at)}: ${death.cause}`)),
@@ -44,16 +44,16 @@ function chart(samples) {
   if (samples.length < 2) return null;
   const [first, last] = [samples[0], samples.at(-1)];
   const x = (sample, n) => 4 + 292 * (last.at > first.at ? (sample.at - first.at) / (last.at - first.at) : n / (samples.length - 1));
-  const row = (label, value, unit = "") => {
+  const row = (label, value, floor, unit = "") => {
     const values = samples.map(value);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const [low, high] = [Math.min(floor, ...values), Math.max(...values)];
     const points = samples.map((sample, n) => `${x(sample, n)},${26 - (22 * (values[n] - low)) / (high - low || 1)}`).join(" ");
     return [h("span", {}, label), h("svg", { viewBox: "0 0 300 30", preserveAspectRatio: "none", "aria-hidden": "true" }, h("polyline", { points })),
       h("span", {}, `${values[0]}${unit} to ${values.at(-1)}${unit}`)];
   };
   return [h("h3", {}, `The last stretch, from ${moment(first.at)}`), h("div", { class: "chart" },
-    row("Damage", (each) => each.damage),
-    last.st != null && [row("ST", (each) => each.st ?? 0), row("Blood", (each) => Math.round(100 - each.blood_lost), "%")])];
+    row("Damage", (each) => each.damage, 0),
+    last.st != null && [row("ST", (each) => each.st ?? 0, 0), row("Blood", (each) => Math.round(100 - each.blood_lost), 50, "%")])];
 }
 
 export const showRules = () =>

@@ -1,10 +1,9 @@
 // The story, newest first; the timeline that replays it; and the way in to correcting it.
 
-import * as api from "./api.js";
 import { commandDialog } from "./command.js";
-import { button, byId, dialog, fill, h, moment } from "./dom.js";
-import { complain, explained, table, write } from "./table.js";
-import { lines, spansTime, told } from "./told.js";
+import { button, byId, fill, h, moment } from "./dom.js";
+import { confirmChange, table } from "./table.js";
+import { lines, spansTime } from "./told.js";
 
 const same = (a, b) => Boolean(a && b) && a.entry === b.entry && a.clock === b.clock;
 
@@ -19,7 +18,7 @@ export function drawStory() {
   byId("past").hidden = !viewing;
   fill(byId("past"), viewing && [
     h("div", {}, h("b", {}, `Looking back: after entry ${viewing.entry}, ${moment(viewing.clock)}`), h("p", {}, viewing.lines[0]?.text)),
-    button("Back to the present", () => view(story.length - 1), { class: "primary" }),
+    button("Back to the present", () => view(story.length - 1), { class: "primary", "data-key": "present" }),
   ]);
 }
 
@@ -51,7 +50,7 @@ function correct(scene) {
     title: `Correct entry ${entry}`,
     values,
     correct: (command) => ({ command: "amend", entry, new: command }),
-    extra: [button("Retract it…", instead(() => retract(entry))), button("Insert…", instead(() => insert(scene, values)))],
+    extra: [button("Retract it…", instead(() => confirmChange(`Retract entry ${entry}`, { command: "retract", entry }))), button("Insert…", instead(() => insert(scene, values)))],
   });
 }
 
@@ -63,16 +62,4 @@ function insert(scene, { name, location }) {
     correct: (command) => ({ command: "insert", ...(time.value.trim() ? { time: time.value } : { entry: scene.entry }), new: command }),
   });
   box.querySelector("form").prepend(h("div", { class: "field" }, h("label", { for: time.id }, "Or at a moment"), time));
-}
-
-async function retract(entry) {
-  const command = { command: "retract", entry };
-  const ifNewest = table.status.entry;
-  try {
-    const preview = h("div", { class: "outcome" }, h("h3", {}, "If you do this"), told(await api.post(command, { dryRun: true }), { inFull: true }));
-    const apply = () => write(command, { ifNewest }).then(() => box.close(), (error) => fill(preview, h("p", { class: "refusal" }, explained(error))));
-    const box = dialog(`Retract entry ${entry}`, preview, h("div", { class: "actions" }, button("Apply", apply, { class: "primary" })));
-  } catch (error) {
-    complain(error);
-  }
 }

@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { button, byId, capital, dialog, fill, h } from "./dom.js";
 import { told } from "./told.js";
 
-export const table = { id: "", referee: false, status: null, story: [], forms: [], viewing: null, refresh: async () => {} };
+export const table = { id: "", referee: false, status: null, story: [], forms: [], viewing: null, refresh: async () => {}, showAutopsy: () => {} };
 
 export function announce(content, kind = "") {
   const box = byId("answer");
@@ -17,16 +17,29 @@ export const complain = (error) => announce(h("p", {}, explained(error)), "refus
 export const explained = (error) =>
   error.status === 412 ? "Someone else has written meanwhile. Look again, and then repeat it." : capital(error.message);
 
-export async function write(command, options) {
-  const answer = await api.post(command, options);
+export async function write(command, { ifNewest, lead } = {}) {
+  const answer = await api.post(command, { ifNewest });
   table.viewing = null;
   await table.refresh();
-  announce(told(answer));
+  const dead = new Set(answer.lines.filter((line) => line.tone === "death" && !table.status.characters[line.who]?.npc).map((line) => line.who));
+  announce([told(answer, { lead }), [...dead].map((name) => button(`Autopsy of ${name}`, () => table.showAutopsy(name)))]);
   return answer;
 }
 
 // For a click that means "what I am looking at": it must not act on an entry that has come in since.
 export const writeAsSeen = (command) => write(command, { ifNewest: table.status.entry }).catch(complain);
+
+// For a change of the past that has no form: what it would do is shown first.
+export async function confirmChange(title, command) {
+  const ifNewest = table.status.entry;
+  try {
+    const preview = h("div", { class: "outcome" }, h("h3", {}, "If you do this"), told(await api.post(command, { dryRun: true }), { inFull: true }));
+    const apply = () => write(command, { ifNewest }).then(() => box.close(), (error) => fill(preview, h("p", { class: "refusal" }, explained(error))));
+    const box = dialog(title, preview, h("div", { class: "actions" }, button("Apply", apply, { class: "primary" })));
+  } catch (error) {
+    complain(error);
+  }
+}
 
 export const allOrNone = (commands) => (commands.length === 1 ? commands[0] : { command: "run", commands });
 
