@@ -3,9 +3,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from ledger import Campaign
-from tests.support.shell import Shell
-from tests.support.table import Table
+pytest.register_assert_rewrite("tests.support")
+
+from ledger import Campaign  # noqa: E402
+from tests.support.shell import Shell  # noqa: E402
+from tests.support.table import Table  # noqa: E402
 
 
 @pytest.fixture

@@ -33,7 +33,8 @@ class Links(Struct, frozen=True):
 def run(
     host: str, port: int, folder: Path | None, file: Path, *, require_token: bool, announce: Callable[[Links], None]
 ) -> None:
-    with closing(Shelf(folder, file)) as shelf, _listen(host, port) as listener:
+    # Ctrl-C is how a server ends. uvicorn raises it again once it has stopped.
+    with suppress(KeyboardInterrupt), closing(Shelf(folder, file)) as shelf, _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(address)
         shown = socket.gethostname() if bound.is_unspecified else f"[{address}]" if bound.version == 6 else address
@@ -73,8 +74,7 @@ def run(
                 timeout_graceful_shutdown=3,
             )
         )
-        with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has stopped
-            server.run([listener])
+        server.run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,0 +1,32 @@
+import itertools
+
+import pytest
+
+from ledger import Campaign
+from tests.support.server import Server
+from tests.support.table import Table
+
+NUMBERS = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def server(folder):
+    """One server for many tests, each of which puts a campaign of its own in the folder."""
+    with Server("serve", "--dir", folder) as running:
+        yield running
+
+
+@pytest.fixture
+def served(folder):
+    with Campaign.create(folder / f"game{next(NUMBERS)}.db", seed=1) as campaign:
+        yield Table(campaign).given("add Ida --st 20", "add Doc --st 9 --medic-skill 50")
+
+
+@pytest.fixture
+def api(server, served):
+    return server.client(served.campaign.path.stem)
