@@ -5,7 +5,10 @@ import shlex
 import sys
 from typing import NamedTuple
 
+import click
+
 from wounds.cli import run
+from wounds.cli.root import root
 
 PROGRAM = [sys.executable, "-m", "wounds"]
 
@@ -39,3 +42,12 @@ class Shell:
         assert (result.code, result.out) == (code, "")
         assert because in result.err
         assert result.err.count("\n") == 1
+
+
+def every_command(group=root, prefix=""):
+    """Each command's full name, with its click command."""
+    context, found = click.Context(group), []
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        found += every_command(command, f"{name} ") if isinstance(command, click.Group) else [(prefix + name, command)]
+    return found

@@ -1,0 +1,34 @@
+import pytest
+
+
+@pytest.fixture
+def ford(table):
+    return table.given("add Ida --st 20", "add Doc --st 9 --medic-skill 50", "hit Ida left-arm 5 --type cut")
+
+
+def changes(account):
+    return [change.text for change in account.changes]
+
+
+def test_a_doom_is_warned_of_when_it_is_new_or_nearer_and_not_again(ford):
+    assert ford.account("turn").warnings == []
+    assert [each.text for each in ford.account("hit Ida head 8 --type cut").warnings] == [
+        "Ida will die of blood loss in 7m 7s, at Day 1 00:07:12."
+    ]
+    assert ford.account("hit Ida chest 1").warnings == []
+
+
+def test_a_correction_tells_of_each_changed_outcome_and_each_entry_set_aside(ford):
+    ford.given("hit Ida chest 8 --type cut", "pressure Ida left-arm", "wait 1h")
+    assert "Entry 6 is set aside: Ida's left arm is not bleeding." in changes(ford.account("retract 4"))
+    assert "Entry 6 fits again: pressure Ida left-arm" in changes(
+        ford.account("insert 3 hit Ida left-arm 6 --type cut")
+    )
+    assert changes(ford.account("amend 5 hit Ida chest 1"))[0] == "Ida no longer dies."
+    assert changes(ford.account("undo"))[0] == "Ida now dies of blood loss, at Day 1 00:07:09."
+
+
+def test_a_dry_run_is_a_what_if(ford):
+    preview = ford.given("wait 2d").account("insert 4 pressure Ida left-arm", dry_run=True)
+    assert (preview.entry, changes(preview)[0], ford.campaign.newest()) == (None, "Ida no longer dies.", 5)
+    assert changes(ford.account("insert 4 pressure Ida left-arm")) == changes(preview)

@@ -1,0 +1,114 @@
+from random import Random
+
+import pytest
+from msgspec import structs
+
+import ledger
+from ledger import Refused, forecast
+from ledger.gametime import format_moment
+from projections import autopsy
+from projections.autopsy import trials
+from tests.support.random_play import play
+from tests.support.table import command
+
+
+@pytest.fixture
+def party(table):
+    return table.given("add Ida --st 20", "add Doc --st 20 --medic-skill 50")
+
+
+def chances(table, name="Ida"):
+    return [(each.commands, each.deadline, each.outcome) for each in autopsy(table.campaign, name).chances]
+
+
+def test_each_has_its_commands_its_last_moment_and_its_outcome(party):
+    assert chances(party.given("hit Ida chest 8 --type cut", "wait 1h")) == [
+        (["insert 4 cauterize Ida chest --medic Doc"], 428, "survives"),
+        (["amend 5 wait 1h --medic Doc"], None, "survives"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "found"),
+    [
+        (["hit Ida chest 5 --type cut", "wait 2d"], "insert 4 pressure Ida chest"),
+        (["hit Ida left-arm 8 --type cut", "wait 10m"], "insert 4 tourniquet apply Ida left-arm --medic Doc"),
+        (["hit Ida chest 15", "hit Ida head 6", "wait 1d"], "insert 5 stabilize Ida --medic Doc"),
+        (
+            ["hazard electricity Ida high 2 --in head --out chest --save-roll 24", "wait 1h"],
+            "insert 4 cpr Ida --by Doc",
+        ),
+        (["edit Ida --hits 5", "hit Ida chest 13", "wait 3d --travel"], "amend 6 rest 3d"),
+    ],
+)
+def test_each_kind_of_help_is_tried(party, lines, found):
+    assert [found] in [commands for commands, _, _ in chances(party.given(*lines))]
+
+
+def test_a_medic_is_used_only_while_he_was_able(party):
+    party.given("hit Ida chest 8 --type cut", "wait 1m", "kill Doc", "wait 1h")
+    assert chances(party)[0] == (["insert 4 cauterize Ida chest --medic Doc"], 59, "survives")
+
+
+def test_no_help_is_expected_of_the_one_who_struck_the_blow(party):
+    report = autopsy(party.given("hit Ida chest 8 --type cut --by Doc", "wait 1h").campaign, "Ida")
+    assert (report.chances, report.verdict.startswith("Nothing that the party could have done")) == ([], True)
+
+
+def test_a_chance_that_leaves_a_doom_says_that_help_is_still_needed(party):
+    found = autopsy(party.given("hit Ida left-arm 8 --type cut", "wait 10m").campaign, "Ida").chances[-1]
+    assert (found.outcome, found.death.cause) == ("dies-later", "tourniquet")
+    assert "is alive now, and still needs help before Day 1 02:00:00" in found.text
+
+
+def test_a_remedy_that_makes_no_difference_is_left_out(party):
+    party.given("hit Ida chest 8 --type cut", "hit Ida head 1", "wait 10m")
+    inserts = [commands for commands, deadline, _ in chances(party) if deadline is not None]
+    assert inserts == [["insert 4 cauterize Ida chest --medic Doc"]]
+
+
+def test_a_span_can_be_amended_though_the_origin_was_inserted_into_it(party):
+    party.given("wait 1h", "insert --time 'Day 1 00:10' hit Ida chest 8 --type cut")
+    assert (["amend 4 wait 1h --medic Doc"], None, "survives") in chances(party)
+
+
+def test_the_search_is_bounded_and_says_so(party, monkeypatch):
+    monkeypatch.setattr(trials, "_BUDGET", 20)
+    report = autopsy(party.given("hit Ida chest 8 --type cut", "wait 1h").campaign, "Ida")
+    assert report.verdict.startswith("The search stopped at its limit")
+
+
+def outcome_of(table, name, corrections, original):
+    """What really making these corrections leads to. They are then rolled back."""
+    try:
+        with table.campaign.transaction(dry_run=True):
+            table.given(*corrections)
+            end = table.campaign.character(name).death or forecast(table.campaign.state(), name)
+    except Refused:
+        return "no gain"
+    return "survives" if end is None else "dies-later" if end.at > original else "no gain"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_chance_gives_its_outcome_on_a_fork_and_one_second_late_does_not(new_table, tmp_path, seed):
+    random, checked = Random(seed), 0
+    while checked < 4:
+        play(table := new_table(), random, 25, corrections=0.1)
+        ledger.fork(table.campaign.path, path := tmp_path / f"fork-{table.campaign.path.name}")
+        fork = new_table(path)
+        for dead in (each for each in table.campaign.state().cast() if each.death):
+            for chance in autopsy(table.campaign, dead.name).chances:
+                checked += 1
+                for lines in (chance.commands, chance.last_commands):
+                    assert outcome_of(fork, dead.name, lines, dead.death.at) == chance.outcome, lines
+                if chance.deadline is not None:
+                    late = one_second_late(chance)
+                    assert outcome_of(fork, dead.name, late, dead.death.at) not in (chance.outcome, "survives"), late
+
+
+def one_second_late(chance):
+    given = [command(line) for line in chance.last_commands]
+    first = [each for each in given if (each.entry, each.time) == (given[0].entry, given[0].time)]
+    in_order = first[::-1] if given[0].entry else first
+    late = [structs.replace(each, entry=None, time=format_moment(chance.deadline + 1)) for each in in_order]
+    return late + given[len(first) :]

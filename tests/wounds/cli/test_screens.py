@@ -1,0 +1,96 @@
+import io
+import os
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from ledger import Campaign, commands
+from tests.support.shell import PROGRAM
+
+
+@pytest.fixture
+def game(wounds):
+    wounds("init --name Ford", "add Doc --hits 20 --medic-skill 50", "add Ida --st 12", "session start")
+    wounds("hit Ida left-arm 9 --type cut --by Orc", "turn 12")
+    return wounds
+
+
+def on_a_terminal(*arguments, **environment):
+    """All that the command shows there."""
+    screen, terminal = os.openpty()
+    with subprocess.Popen([*PROGRAM, *arguments], stdout=terminal, stderr=terminal, env=os.environ | environment):
+        os.close(terminal)
+        shown = b""
+        with os.fdopen(screen, "rb", buffering=0) as reading, suppress(OSError):  # how Linux ends a terminal's output
+            while piece := reading.read(4096):
+                shown += piece
+    return shown.decode()
+
+
+def test_status_is_a_triage_screen(game):
+    assert game("status").splitlines() == [
+        "Ford · Day 1 00:01:00 · session 1",
+        "",
+        "! Ida will die of blood loss in 6m 9s, at Day 1 00:07:09.",
+        "    to stop it:    wounds cauterize Ida left-arm --medic Doc",
+        "    to put it off: wounds tourniquet apply Ida left-arm --medic Doc",
+        "                   then a tourniquet left on kills at Day 1 02:01:00",
+        "",
+        "Ida",
+        "  ST 3 = 12, -9 left arm",
+        "  blood lost  ██░░░░░░░░░░░░░░  7%, 5.58 litres left",
+        "  left arm    ████████████░░░░  9 wounded",
+        "              arterial bleeding: blood spurts",
+        "              no first aid yet",
+        "",
+        "Doc  unhurt  medic 50",
+    ]
+
+
+def test_there_is_colour_on_a_terminal_unless_it_is_turned_off(game):
+    assert "\x1b[31m" in on_a_terminal("status", NO_COLOR="")
+    plain = on_a_terminal("status", NO_COLOR="1")
+    assert ("Ida will die" in plain, "\x1b" in plain) == (True, False)
+
+
+def test_a_death_cannot_be_missed_and_its_autopsy_reads_aloud(game):
+    assert "*** IDA DIES OF BLOOD LOSS. ***" in game("wait 1h")
+    report = game("autopsy Ida")
+    assert "It goes back to Orc's cut to the left arm in entry 5" in report
+    assert "100% to 50%" in report
+    assert "       wounds insert 5 cauterize Ida left-arm --medic Doc\n" in report
+    assert "cauterize" not in game("autopsy Ida --for-players")
+
+
+def test_a_suggested_command_names_the_campaign_if_it_was_named(game):
+    assert "wounds -c campaign.db cauterize" in game("-c campaign.db status")
+
+
+def test_the_whole_log_shows_what_was_undone_and_by_which_entry(game):
+    shown = game("undo", "log --all").splitlines()
+    assert shown[-2].strip().startswith("undone by entry 7, ")
+    assert shown[-1].endswith("undo  # Entry 6 undone.")
+
+
+def test_a_replay_in_steps_goes_on_at_a_key_and_stops_at_q(game, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\nq\n"))
+    assert [line[:7] for line in game("replay --session 1 --step").splitlines() if line.startswith("Entry")] == [
+        "Entry 4",
+        "Entry 5",
+    ]
+
+
+def test_an_escape_in_bad_input_does_not_reach_the_terminal(game):
+    for line in (["history", "\x1b[2J"], ["-c", "\x1b[2J.db", "status"], ["\x1b[2J"]):
+        result = game.attempt(line)
+        assert (result.code > 0, "[2J" in result.err, "\x1b" in result.err) == (True, True, False)
+
+
+def test_a_long_export_and_import_show_their_progress_on_a_terminal(game):
+    with Campaign.open("campaign.db") as campaign, campaign.transaction():
+        for _ in range(5_000):
+            campaign.execute(commands.Note("The road goes on and on. " * 4))
+    assert "100%" in on_a_terminal("export", "-o", "long.jsonl")
+    assert "100%" in on_a_terminal("-c", "copy.db", "import", "long.jsonl")
+    assert game.attempt("export -o long.jsonl").err == ""
