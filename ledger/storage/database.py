@@ -45,8 +45,10 @@ _FAILURES = {
     "SQLITE_NOTADB": "is not a campaign file",
     "SQLITE_FULL": "cannot grow, because the disk is full: nothing was written",
     "SQLITE_IOERR": "could not be read or written ({error}); is the disk full? Nothing was written",
-    "SQLITE_READONLY": "is read-only, or its folder is: nothing was written",
-    "SQLITE_CANTOPEN": "cannot be opened: check the permissions on it and on its folder",
+    # SQLite gives the two files beside it the campaign's permissions, and they keep them when those are changed back.
+    "SQLITE_READONLY": "is read-only, or the -shm or -wal file beside it is: nothing was written",
+    "SQLITE_READONLY_DIRECTORY": "is in a read-only folder, and even reading needs a file beside it: copy it elsewhere",
+    "SQLITE_CANTOPEN": "cannot be opened: it must be readable, and its folder writable",
     "SQLITE_BUSY": f"has been kept busy by another program for {_PATIENCE} seconds: nothing was written",
 }
 
@@ -143,8 +145,9 @@ class CampaignFile:
         except sqlite3.ProgrammingError as error:
             raise LedgerError(f"{self.path}: {error}") from None
         except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
-            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            raise BadFile(f"{self.path} {_FAILURES.get(code, _DAMAGED).format(error=error)}") from None
+            code = getattr(error, "sqlite_errorname", "")
+            failure = _FAILURES.get(code) or _FAILURES.get("_".join(code.split("_")[:2]), _DAMAGED)
+            raise BadFile(f"{self.path} {failure.format(error=error)}") from None
 
 
 def require_known_format(version: int, what: str) -> None:

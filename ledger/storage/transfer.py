@@ -70,6 +70,7 @@ class _Lines:
 
     def _row(self, text: bytes) -> Row:
         try:
+            text.decode()  # the decoder does not look inside a row's raw parts
             try:
                 row: Row = decoder(Row).decode(text)
             except msgspec.ValidationError:

@@ -1,0 +1,27 @@
+import subprocess
+
+import pytest
+
+from tests.support.shell import PROGRAM
+
+
+@pytest.fixture
+def game(wounds):
+    wounds("init --seed 1", "add Ida --hits 10000")
+    return wounds
+
+
+@pytest.fixture
+def start():
+    """Start a real process, by default `wounds`. None outlives its test."""
+    started = []
+
+    def start(*arguments, program=PROGRAM, **settings):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        started.append(subprocess.Popen([*program, *map(str, arguments)], text=True, **pipes | settings))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()

@@ -1,0 +1,86 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ledger import BadFile, Campaign, Invalid, KeyReused, LedgerError, NotFound, Stale, verify
+from ledger.commands import Add, Hit
+
+
+@pytest.fixture
+def campaign(table):
+    return table.given("add Ida --hits 1000").campaign
+
+
+def damage(campaign):
+    return campaign.character("Ida").locations["chest"].damage
+
+
+def test_a_repeated_key_gives_the_first_receipt_and_writes_nothing_even_after_reopening(campaign):
+    first = campaign.execute(Hit("Ida", "chest", "3d6"), key="message-1")
+    with Campaign.open(campaign.path) as again:
+        second = again.execute(Hit("Ida", "chest", "3d6"), key="message-1")
+        with pytest.raises(KeyReused, match="entry 3"):
+            again.execute(Hit("Ida", "chest", 1), key="message-1")
+    assert (second.entry, second.events, second.repeated, campaign.newest()) == (3, first.events, True, 3)
+
+
+def test_a_write_on_a_stale_view_is_refused(campaign):
+    campaign.execute(Hit("Ida", "chest", 1), if_newest=2)
+    with pytest.raises(Stale, match="3, not 2"):
+        campaign.execute(Hit("Ida", "chest", 1), if_newest=2)
+    assert damage(campaign) == 1
+
+
+def test_a_transaction_is_kept_whole_or_not_at_all(campaign):
+    with pytest.raises(NotFound), campaign.transaction():
+        campaign.execute(Hit("Ida", "chest", 5))
+        assert damage(campaign) == 5
+        campaign.execute(Hit("Nobody", "chest", 5))
+    assert (campaign.newest(), damage(campaign)) == (2, 0)
+
+
+def test_a_dry_run_leaves_no_trace_in_the_next_write(campaign):
+    assert campaign.execute(Hit("Ida", "chest", 5), dry_run=True).entry is None
+    assert (campaign.execute(Hit("Ida", "chest", 1)).entry, damage(campaign)) == (3, 1)
+
+
+def test_two_open_campaigns_see_each_others_writes(campaign):
+    with Campaign.open(campaign.path) as other:
+        for each in (campaign, other, campaign):
+            each.execute(Hit("Ida", "chest", 1))
+        other.undo()
+        assert (damage(campaign), damage(other)) == (2, 2)
+
+
+def test_threads_may_share_one(campaign):
+    with ThreadPoolExecutor(8) as pool:
+        entries = list(pool.map(lambda _: campaign.execute(Hit("Ida", "chest", 1)).entry, range(80)))
+    assert (sorted(entries), damage(campaign), verify(campaign.path).faults) == (list(range(3, 83)), 80, ())
+
+
+def test_what_is_read_is_a_copy(campaign):
+    campaign.state().playing["Ida"].locations["chest"].damage = 7
+    campaign.character("Ida").locations["chest"].damage = 7
+    assert damage(campaign) == 0
+
+
+@pytest.mark.parametrize(
+    "command", [Hit("Ida", "chest", -1), Hit("Ida", "chest", 2**70), Hit("Ida", None, 1), Add("\ud800", st=9), "turn"]
+)
+def test_a_command_built_in_python_is_held_to_the_same_limits(campaign, command):
+    with pytest.raises(Invalid):
+        campaign.execute(command)
+
+
+def test_creating_never_overwrites_and_opening_never_creates(campaign, tmp_path):
+    with pytest.raises(BadFile, match="already exists"):
+        Campaign.create(campaign.path)
+    with pytest.raises(BadFile, match="no campaign file"):
+        Campaign.open(tmp_path / "missing.db")
+    assert (campaign.newest(), (tmp_path / "missing.db").exists()) == (2, False)
+
+
+def test_a_closed_campaign_says_so(campaign):
+    campaign.close()
+    with pytest.raises(LedgerError, match="closed"):
+        campaign.newest()
