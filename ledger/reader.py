@@ -1,6 +1,6 @@
 """The reading half of the library's door. Projections are given no more than this."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TypeVar
@@ -112,10 +112,15 @@ class Reader:
         with self.reading():
             return self._store.timeline.undone_by(entry)
 
-    def corrections(self, *, after: int = 0) -> list[Entry]:
-        """The amends, inserts and retracts that stand, oldest first."""
+    def corrections(self, *, after: int = 0, reaching: Iterable[int] | None = None) -> list[Entry]:
+        """The amends, inserts and retracts that stand, oldest first; or only those `reaching` back to some entries."""
         with self.reading():
-            return [self._store.log.entry(number) for number in self._store.timeline.corrections(after)]
+            timeline = self._store.timeline
+            if reaching is None:
+                numbers = timeline.corrections(after)
+            else:
+                numbers = sorted({each for entry in reaching for each in timeline.reaching(entry) if each > after})
+            return [self._store.log.entry(number) for number in numbers]
 
     def state_before(self, entry: int) -> World:
         """A copy of the world just before an entry."""

@@ -128,8 +128,8 @@ def _shown(world: World, character: Character) -> dict[str, str]:
     """A character's state as phrases, by what they are about."""
     shown = numbers(world, character)
     told = {
-        "ST": str(shown.st),
-        "DX": str(shown.dx),
+        "ST": "none" if shown.st is None else str(shown.st),
+        "DX": "none" if shown.dx is None else str(shown.dx),
         "blood lost": words.percent(shown.blood_lost),
         "fatigue": str(shown.fatigue),
         "shock": plain(shown.shock or "none"),
@@ -138,7 +138,7 @@ def _shown(world: World, character: Character) -> dict[str, str]:
     }
     for name, at in shown.locations.items():
         marks = [f"{at.bleeding} bleeding"] * (at.bleeding != "none") + ["tourniquet"] * (at.tourniquet != "none")
-        told[f"the {plain(name)}"] = " + ".join([str(at.damage), *marks, *map(plain, at.conditions)])
+        told[f"the {plain(name)}"] = " + ".join([f"{at.damage} damage", *marks, *map(plain, at.conditions)])
     return told
 
 

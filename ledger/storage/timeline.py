@@ -23,7 +23,11 @@ TABLES = {
     "displaced": f"(correction INTEGER, position INTEGER, {_STEP}, PRIMARY KEY (correction, position))",
     "undone": "(entry INTEGER PRIMARY KEY, undo INTEGER NOT NULL)",
 }
-INDEXES = {"timeline_by_entry": "timeline (entry)", "undone_by_undo": "undone (undo)"}
+INDEXES = {
+    "timeline_by_entry": "timeline (entry)",
+    "displaced_by_entry": "displaced (entry)",
+    "undone_by_undo": "undone (undo)",
+}
 _JOINED = "timeline AS t CROSS JOIN entries AS e ON e.entry = t.entry"
 _EVENTS = "coalesce(t.events, e.events)"
 EVENTS_VIEW = f"""
@@ -129,6 +133,11 @@ class Timeline:
     def corrections(self, after: int) -> list[int]:
         found = self._file.execute("SELECT entry FROM corrections WHERE entry > ? ORDER BY entry", (after,))
         return [entry for (entry,) in found]
+
+    def reaching(self, entry: int) -> list[int]:
+        """The standing corrections that put an entry in, or had it in the tail that they decided again."""
+        query = "SELECT correction FROM displaced WHERE entry = ?1 UNION SELECT entry FROM corrections WHERE entry = ?1"
+        return [correction for (correction,) in self._file.execute(query, (entry,))]
 
     def _newest(self, table: str) -> int:
         return self._file.value(f"SELECT max(entry) FROM {table}")

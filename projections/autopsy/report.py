@@ -187,7 +187,7 @@ def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> lis
     entries = {passage.step.entry for passage, _ in links}
     death = links[-1].event
     assert isinstance(death, events.Died)
-    for entry in reader.corrections(after=min(entries) - 1):
+    for entry in reader.corrections(reaching=entries):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
             why = f" Its note: {entry.note}" if entry.note else ""
             found.append(Intervention(entry.entry, f"{sentence(entry.events[0])} ({spell(entry.command)}){why}"))

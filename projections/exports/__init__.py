@@ -24,7 +24,7 @@ def export(
 ) -> Iterator[bytes]:
     """The export, a piece at a time, in UTF-8. A bad request is refused before the first piece.
 
-    Read it within `reader.reading()` if others may be writing. `progress` is called with 1 for each entry.
+    Read it within `reader.reading()` if others may be writing. `progress` is told of work done, counted in entries.
     """
     if format not in FORMATS:
         raise Invalid(f"{format!r} is not a format{names.hint(format, FORMATS)}")

@@ -16,6 +16,8 @@ from projections.narration import Line, words
 from projections.narration.sentences import describe_sheet
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
+_CHRONICLE_SHARE = 0.25  # of the time, roughly; the records take the rest
+
 
 class _Record(NamedTuple):
     """`sheet` and `chart` are None where the reader may not see the numbers."""
@@ -47,14 +49,22 @@ def write(selection: Selection) -> Iterator[str]:
         for_players=selection.narrator.for_players,
         clock=world.clock,
         cast=[(f"c{n}", name) for n, name in enumerate(appearances) if not selection.narrator.is_npc(name)],
-        chapters=selection.chapters(),
-        records=(_record(selection, world, f"c{n}", *each) for n, each in enumerate(appearances.items())),
+        chapters=selection.chapters(_CHRONICLE_SHARE),
+        records=_records(selection, world, appearances),
         figure=figure,
     )
 
 
 def _printable(value: object) -> object:
     return names.UNPRINTABLE.sub("\ufffd", value) if type(value) is str else value
+
+
+def _records(selection: Selection, world: World, appearances: dict[str, tuple[int, int]]) -> Iterator[_Record]:
+    entries = selection.reader.newest() * (1 - _CHRONICLE_SHARE)
+    lives = sum(last - first + 1 for first, last in appearances.values())
+    for number, (name, (first, last)) in enumerate(appearances.items()):
+        yield _record(selection, world, f"c{number}", name, (first, last))
+        selection.advance(entries * (last - first + 1) / lives)
 
 
 def _record(selection: Selection, world: World, anchor: str, name: str, span: tuple[int, int]) -> _Record:

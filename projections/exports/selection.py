@@ -40,6 +40,7 @@ class Selection:
         self.character = None if character is None else reader.character(character).name
         self.narrator = Narrator(reader, for_players=for_players)
         self._progress = progress
+        self._unreported = 0.0
         reader.story(session=session)  # refuses a session that there is not
 
     @property
@@ -47,11 +48,16 @@ class Selection:
         parts = [self.reader.state(dead=False).name, self.character]
         return ": ".join(filter(None, [*parts, None if self.session is None else f"session {self.session}"]))
 
-    def passages(self) -> Iterator[Passage]:
+    def passages(self, share: float = 1) -> Iterator[Passage]:
+        """`share` is how much of the whole export's work this pass is."""
         for passage in self.reader.story(session=self.session):
             yield passage
-            if self._progress:
-                self._progress(1)
+            self.advance(share)
+
+    def advance(self, entries: float) -> None:
+        whole, self._unreported = divmod(self._unreported + entries, 1)
+        if self._progress and whole:
+            self._progress(int(whole))
 
     def final_state(self) -> World:
         """The world where the selection ends."""
@@ -83,9 +89,9 @@ class Selection:
         died = character.deaths and sum(isinstance(it, events.Died) and it.who == character.name for it in happened)
         return range(len(character.deaths) - (died or 0) + 1, len(character.deaths) + 1)
 
-    def chapters(self) -> Iterator[Chapter]:
+    def chapters(self, share: float = 1) -> Iterator[Chapter]:
         """The chronicle, a session at a time. Sessions with nothing to tell are left out."""
-        for number, passages in groupby(self.passages(), key=lambda passage: passage.session):
+        for number, passages in groupby(self.passages(share), key=lambda passage: passage.session):
             first = next(passages)
             told = filter(None, map(self._told, chain([first], passages)))  # noqa: B031
             title = session_title(first)

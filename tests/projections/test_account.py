@@ -32,3 +32,7 @@ def test_a_dry_run_is_a_what_if(ford):
     preview = ford.given("wait 2d").account("insert 4 pressure Ida left-arm", dry_run=True)
     assert (preview.entry, changes(preview)[0], ford.campaign.newest()) == (None, "Ida no longer dies.", 5)
     assert changes(ford.account("insert 4 pressure Ida left-arm")) == changes(preview)
+
+
+def test_a_number_that_a_sheet_lacked_is_told_in_words(ford):
+    assert changes(ford.account("amend 2 add Ida --st 20 --dx 12"))[0] == "Ida: DX 10 (was none)."

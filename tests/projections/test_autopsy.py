@@ -109,3 +109,10 @@ def test_the_living_have_none(party):
 def test_a_hazard_is_named_whole_in_the_summary(party):
     party.given("hazard chemical Ida poison 40 --agent 'hemlock, boiled'")
     assert "hemlock, boiled" in autopsy(party.campaign, "Ida").summary
+
+
+def test_only_the_corrections_that_reach_back_to_the_chain_are_read(party):
+    party.given("wait 1h", "insert 3 hit Ida chest 8 --type cut", "note one", "amend 6 note two")
+    assert [each.entry for each in party.campaign.corrections()] == [5, 7]
+    assert [each.entry for each in party.campaign.corrections(reaching=[4, 5])] == [5]
+    assert [each.entry for each in autopsy(party.campaign, "Ida").interventions] == [5]

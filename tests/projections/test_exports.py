@@ -153,3 +153,13 @@ def test_nothing_for_players_holds_a_secret(new_table):
     assert "The orc limps" in everything(for_players=True)
     table.given("kill Orc")
     assert secrets.leaks(str(projections.autopsy(table.campaign, "Orc", for_players=True))) == []
+
+
+@pytest.mark.parametrize("format", ["csv", "md", "html"])
+def test_progress_runs_to_its_end_with_the_export_and_not_before(table, format):
+    table.given("add Orc --st 9 --count 20", *(f"hit Orc{n} chest 2" for n in range(1, 21)))
+    done, pieces = [], []
+    for piece in projections.export(table.campaign, format, progress=done.append):
+        pieces.append((sum(done), piece))
+    last_mention = max(so_far for so_far, piece in pieces if b"Orc18" in piece)
+    assert last_mention < 21 <= sum(done) <= 22
