@@ -91,7 +91,8 @@ def _by_a_medic(patient: Character, medic: str, called: str) -> Iterator[Remedy]
     tied = [limb for limb in arteries if limb.tourniquet != "none"]
     burnt: list[Command] = [commands.Cauterize(name, at.name, medic) for at in arteries]
     burnt += [commands.RemoveTourniquet(name, limb.name) for limb in tied]
-    yield remedy("cautery", f"cautery of the {_places(arteries)}", burnt, "blood-loss", *["tourniquet"] * bool(tied))
+    text = f"cautery of the {_places(arteries)}{' in place of the tourniquet' * bool(tied)}"
+    yield remedy("cautery", text, burnt, "blood-loss", *["tourniquet"] * bool(tied))
 
     limbs = [at for at in arteries if at.kind == "limb" and at.tourniquet == "none"]
     applied: list[Command] = [commands.ApplyTourniquet(name, limb.name, medic) for limb in limbs]

@@ -69,3 +69,14 @@ def test_each_session_has_its_times_wounds_and_deaths(arm):
     arm.given("session start", "hit Merv head 0", "hit Merv head 41", "wait 1h")
     found = [(it.title, it.clock_from, it.clock_to, it.wounds, it.deaths) for it in projections.sessions(arm.campaign)]
     assert found == [("Ambush", 0, 86400, 1, []), (None, 86400, 90000, 1, ["Merv"])]
+
+
+def test_a_weapon_that_is_named_for_its_type_is_named_once(table):
+    assert "in the head (club): 2 damage" in table.given("add Ida --st 9", "hit Ida head 2 --weapon club").told[0]
+
+
+def test_an_entry_stays_set_aside_by_the_correction_that_first_did_it(table):
+    table.given("add Ida --st 20", "hit Ida chest 5 --type cut", "pressure Ida chest")
+    table.given("amend 3 hit Ida chest 4", "amend 3 hit Ida chest 3")
+    fate = list(projections.log(table.campaign, everything=True))[3].fate
+    assert (fate.what, fate.by) == ("set-aside", 5)

@@ -14,10 +14,9 @@ CARE = {"first-aid": "first aid", "with-rest": "daily care with rest", "without-
 
 def blow(event: events.Hit) -> str:
     """A hit without its numbers."""
-    how = ", ".join(filter(None, [event.weapon and plain(event.weapon), event.type if event.type != "plain" else ""]))
-    return f"{event.who} is hit in the {plain(event.location)}{f' by {event.by}' if event.by else ''}" + (
-        f" ({how})" if how else ""
-    )
+    means = dict.fromkeys(plain(each) for each in (event.weapon, event.type) if each and each != "plain")
+    by, how = f" by {event.by}" if event.by else "", f" ({', '.join(means)})" if means else ""
+    return f"{event.who} is hit in the {plain(event.location)}{by}{how}"
 
 
 def _damage(event: events.Hit | events.Damaged) -> str:

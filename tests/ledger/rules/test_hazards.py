@@ -182,3 +182,8 @@ class TestBlast:
 def test_what_stops_each_ray(lab, shield, through):
     lab.when(*(f"hazard radiation Ida {ray} --shield {shield}" for ray in ("alpha 1", "beta 2", "gamma 4")))
     lab.then("Ida", body_damage=through, conditions=["irradiated"] * bool(through))
+
+
+def test_the_two_halves_of_decompression_rise_together(table):
+    table.given("add Ida --st 20", "hazard decompression Ida 1 --every 1m")
+    table.when("wait 3m").then("Ida", stages={"bends": 4, "narcosis": 4})

@@ -39,3 +39,8 @@ def test_changing_the_house_rule_kills_one_who_stands_at_double(table):
 
 def test_a_location_without_base_hits_is_wounded_however_deep(table):
     table.given("add Ida --hits head=5").when("hit Ida chest 900").then("Ida.chest", severity="wounded")
+
+
+def test_one_who_is_killed_while_unconscious_does_not_wake_first(table):
+    table.given("add Ida --hits 10", "hit Ida chest 31").when("hit Ida chest 9")
+    assert [type(event).__name__ for event in table.receipt.events] == ["Hit", "Died"]
