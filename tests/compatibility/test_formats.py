@@ -1,0 +1,83 @@
+"""A campaign of each released format opens to the same status and history, for ever.
+
+A format's campaign.db and campaign.jsonl never change. Its status.json and history.json change only for a reworded
+sentence or a corrected wrong result.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import projections
+from ledger import Campaign, verify
+from ledger.storage.database import FORMAT
+from ledger.storage.store import CACHES
+from ledger.vocabulary import COMMANDS, EVENTS
+from tests.support.damage import tamper
+from tests.support.table import Table
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(params=range(1, FORMAT + 1), ids="format {}".format)
+def released(request):
+    return HERE / f"format-{request.param}"
+
+
+@pytest.fixture(params=["file", "file without caches", "jsonl"])
+def campaign(request, released, tmp_path):
+    path = tmp_path / "campaign.db"
+    if request.param == "jsonl":
+        with (released / "campaign.jsonl").open("rb") as source:
+            Campaign.from_jsonl(source, path).close()
+    else:
+        shutil.copy(released / "campaign.db", path)
+    if request.param == "file without caches":
+        tamper(path, *(f"DROP TABLE {name}" for name in CACHES))
+    with Campaign.open(path) as opened:
+        yield opened
+
+
+def narrowed(found, pinned):
+    """What is found, less the keys that later releases have added."""
+    if isinstance(found, dict) and isinstance(pinned, dict):
+        return {key: narrowed(found[key], pinned[key]) for key in found if key in pinned}
+    if isinstance(found, list) and isinstance(pinned, list) and len(found) == len(pinned):
+        return list(map(narrowed, found, pinned))
+    return found
+
+
+def assert_as_pinned(found, file):
+    pinned = json.loads(file.read_text())
+    assert narrowed(json.loads(msgspec.json.encode(found)), pinned) == pinned
+
+
+def test_it_opens_to_the_same_status(campaign, released):
+    assert_as_pinned(projections.status(campaign), released / "status.json")
+
+
+def test_it_opens_to_the_same_histories(campaign, released):
+    names = json.loads((released / "history.json").read_text())
+    assert_as_pinned({name: projections.history(campaign, name).lines for name in names}, released / "history.json")
+
+
+def test_it_is_sound_and_exports_the_same_bytes(campaign, released):
+    assert verify(campaign.path).faults == ()
+    assert b"".join(campaign.jsonl()) == (released / "campaign.jsonl").read_bytes()
+
+
+def test_play_can_go_on_and_the_whole_past_can_be_decided_again(campaign):
+    table = Table(campaign).given("insert 1 add Newcomer --st 9", "hit Newcomer chest 2")
+    table.then("Newcomer", st=7).then("Дарья", alive=False).given("undo 3")
+    assert verify(campaign.path).faults == ()
+
+
+def test_every_kind_of_event_and_command_is_in_a_committed_campaign():
+    """For a new kind, commit another campaign.jsonl in a folder of its own."""
+    entries = [json.loads(line) for file in HERE.glob("*/campaign.jsonl") for line in file.read_bytes().splitlines()]
+    used = {event["event"] for entry in entries for event in entry["events"]}
+    assert {kind.__struct_config__.tag for kind in EVENTS} == used
+    assert set(COMMANDS) == {entry["command"]["command"] for entry in entries}

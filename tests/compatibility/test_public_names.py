@@ -1,0 +1,106 @@
+"""What programs may rely on. public.txt has a line for each thing, with its parts; a number is a part's position."""
+
+import inspect
+from pathlib import Path
+
+import click
+import pytest
+
+import ledger
+import projections
+from ledger.storage.transfer import line_schema
+from projections.exports.spreadsheet import COLUMNS
+from tests.support.shell import every_command
+from wounds.cli.root import root
+from wounds.server import openapi
+
+# The rest of the state is the rules' own working.
+STATE = {
+    ledger.World: ["name", "seed", "rules", "clock", "session", "playing", "cast", "character"],
+    ledger.Character: ["name", "sheet", "locations", "conditions", "life", "death", "deaths", "retired_at", "st"],
+}
+
+
+def parameters(function):
+    found = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
+    return [
+        ("" if each.kind is each.KEYWORD_ONLY else f"{number}:") + each.name + "?" * (each.default is not each.empty)
+        for number, each in enumerate(found)
+    ]
+
+
+def python_names(prefix, holder, names):
+    for name in names:
+        thing, label = getattr(holder, name), f"{prefix}.{name}"
+        if inspect.ismodule(thing):
+            own = [key for key, value in vars(thing).items() if inspect.isclass(value)]
+            yield from python_names(label, thing, getattr(thing, "__all__", own))
+        elif thing in (ledger.Campaign, ledger.Reader):
+            yield from python_names(label, thing, [key for key in vars(thing) if not key.startswith("_")])
+        elif inspect.isclass(thing) and issubclass(thing, Exception):
+            yield label, [base.__name__ for base in thing.__mro__[1:-2]]
+        elif inspect.isclass(thing) and not issubclass(thing, ledger.commands.Command | ledger.commands.RosterRow):
+            # These are read, and not built, so only the names of their attributes are promised.
+            fields = STATE.get(thing) or thing.__struct_fields__
+            yield label, [field for field in fields if hasattr(thing, field)]
+        else:
+            yield label, parameters(thing) if callable(thing) else []
+
+
+def command_line():
+    for name, command in [("", root), *every_command()]:
+        arguments = [each for each in command.params if isinstance(each, click.Argument)]
+        options = [flag for each in command.params if each not in arguments for flag in each.opts + each.secondary_opts]
+        yield f"wounds {name}".strip(), [*(f"{n}:{each.name}" for n, each in enumerate(arguments)), *options]
+
+
+def tag_of(schema):
+    for key in ("event", "command"):
+        if len(tags := schema.get("properties", {}).get(key, {}).get("enum", ())) == 1:
+            return f"{key} {tags[0]}"
+    return None
+
+
+def routes_and_keys():
+    document = openapi.document()
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            yield f"{method.upper()} {path}", [each["name"] for each in operation.get("parameters", [])]
+    for name, schema in [*document["components"]["schemas"].items(), *line_schema()["$defs"].items()]:
+        yield f"json {tag_of(schema) or name}", list(schema.get("properties", {}))
+    yield "csv", [f"{number}:{column}" for number, column in enumerate(COLUMNS)]
+
+
+def offered():
+    found = {}
+    packages = (python_names(package.__name__, package, package.__all__) for package in (ledger, projections))
+    for things in (*packages, command_line(), routes_and_keys()):
+        for label, parts in things:
+            found[label] = list(dict.fromkeys([*found.get(label, []), *parts]))
+    return found
+
+
+@pytest.fixture(scope="module")
+def pinned():
+    lines = (line.partition(" = ") for line in Path(__file__).with_name("public.txt").read_text().splitlines())
+    return {label: parts.split() for label, _, parts in lines}
+
+
+def beyond(these, those):
+    """As lines of public.txt."""
+    extra = {label: [part for part in parts if part not in those.get(label, ())] for label, parts in these.items()}
+    return "\n".join(line(label, parts) for label, parts in extra.items() if parts or label not in those)
+
+
+def line(label, parts):
+    return f"{label} = {' '.join(parts)}" if parts else label
+
+
+def test_nothing_public_has_gone(pinned):
+    gone = beyond(pinned, offered())
+    assert not gone, f"programs rely on these:\n{gone}"
+
+
+def test_everything_public_is_pinned(pinned):
+    new = beyond(offered(), pinned)
+    assert not new, f"add these to public.txt, if they are to be kept for ever:\n{new}"
