@@ -1,0 +1,124 @@
+"""The pages of docs/ that are made from the code. The argument is the folder to write them to."""
+
+import inspect
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from ledger import machines
+from ledger.house_rules import HouseRules
+from ledger.rules import shock, stages
+from ledger.storage.transfer import line_schema
+from projections import rulebook
+from wounds.cli.root import SECTIONS, root
+from wounds.cli.writing import WriteCommand
+
+_GENERATED = "<!-- Made from the code by scripts/docs. Change the code, not this page. -->"
+_COMMON_OPTIONS = ("as_json", "dry_run", "note")
+_COMMANDS_PREFACE = """\
+    wounds [-c FILE] COMMAND ...
+
+FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each command has `--help`.
+
+- Every command takes `--json`. One marked **writes** adds a numbered entry to the log, and also takes `--dry-run`
+  (show the result, write nothing) and `--note TEXT` (a remark that players never see).
+- Names and locations match in any letter case and by unique prefix. `left arm`, `left_arm` and `left-arm` are one.
+- A DURATION has a unit: `90s`, `10m`, `1h30m`, `7d`, `2 days`, `3 turns`. A turn is 5 seconds.
+- DAMAGE is a whole number, or dice such as `2d6+1` for the ledger to roll.
+- A SPEC is `23`, or `23,head=12,chest=35`, where the bare number serves every other location.
+- `--medic` may be left out of a treatment where the campaign has just one medic.
+
+| exit status | meaning |
+| --- | --- |
+| 0 | done |
+| 1 | refused, or a bad file; nothing was written |
+| 2 | bad usage; nothing was written |
+| 74, 130, 141 | the output failed, Ctrl-C, a closed pipe; a write is whole or absent, and `wounds log` shows which |"""
+_STATES_PREFACE = """\
+Each location of a body runs four machines side by side, and each character one for life and one for shock. The rules
+ask a machine whether a move is legal and where it leads, and the event records the answer. Guards are in brackets."""
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
+
+
+def commands_page() -> Iterator[str]:
+    yield from ("# Commands", _GENERATED, _COMMANDS_PREFACE)
+    found = {title: list(_commands(root, names)) for title, names in SECTIONS.items()}
+    links = {title: [f"[{name}](#{name.replace(' ', '-')})" for name, _ in each] for title, each in found.items()}
+    yield table([("", "commands"), *((title, ", ".join(each)) for title, each in links.items())])
+    for title, commands in found.items():
+        yield f"## {title}"
+        for name, command in commands:
+            yield from _command(name, command)
+
+
+def _commands(group: click.Group, names: Iterable[str], prefix: str = "") -> Iterator[tuple[str, click.Command]]:
+    for name in names:
+        command = group.get_command(click.Context(group), name)
+        if isinstance(command, click.Group):
+            yield from _commands(command, command.list_commands(click.Context(command)), f"{name} ")
+        elif command:
+            yield prefix + name, command
+
+
+def _command(name: str, command: click.Command) -> Iterator[str]:
+    usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))[1:]])
+    writes = " **Writes.**" * any(parameter.name == "dry_run" for parameter in command.params)
+    yield from (f"### {name}", f"`wounds {usage}`", " ".join(inspect.cleandoc(command.help or "").split()) + writes)
+    fields = command.fields if isinstance(command, WriteCommand) else ()
+    rows = [(f"`{field.metavar}`", field.help) for field in fields if field.positional]
+    for option in command.params:
+        if isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS:
+            choices = "|".join(option.type.choices) if isinstance(option.type, click.Choice) else None
+            spelled = " ".join(filter(None, [", ".join(option.opts + option.secondary_opts), option.metavar, choices]))
+            remarks = " Required." * option.required + f" Default: {option.default}." * bool(option.show_default)
+            rows.append((f"`{spelled}`", f"{option.help}{remarks}"))
+    if rows:
+        yield table([("argument", "meaning"), *rows])
+    examples = [line.strip() for line in (command.epilog or "").splitlines() if line.startswith("  wounds")]
+    yield "\n".join(["```sh", *examples, "```"])
+
+
+def rulebook_page() -> Iterator[str]:
+    rules = HouseRules()
+    yield from ("# Rulebook", _GENERATED, rulebook.SOURCES)
+    yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
+    paragraphs = rulebook.paragraphs(rules)
+    yield " · ".join(["[House rules](#house-rules)", *(f"[{it.id} {it.title}](#{it.id.lower()})" for it in paragraphs)])
+    yield from ("## House rules", "[Files to bring](inputs.md#house-rules) shows how to set them.")
+    rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in rulebook.house_rules(rules)]
+    yield table([("key", "default", "rule", "meaning"), *rows, ("`weapons.NAME`", "see T1", "T1", "a weapon's type")])
+    for rule in paragraphs:
+        yield from (f"## {rule.id}", f"**{rule.title}.** {rule.text}")
+        if rule.table:
+            yield table(rule.table)
+        if rule.rulings:
+            yield "\n".join(f"- *Ruling.* {each}" for each in rule.rulings)
+
+
+def states_page() -> Iterator[str]:
+    yield from ("# State machines", _GENERATED, _STATES_PREFACE)
+    basic = (machines.SEVERITY, machines.BLEEDING, machines.TOURNIQUET, machines.INFECTION, machines.LIFE, shock.SHOCK)
+    for machine in (*basic, *(kind.machine for kind in stages.STAGED.values())):
+        yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{machine.diagram()}\n```")
+
+
+def write(folder: Path) -> None:
+    pages = {"commands.md": commands_page(), "rulebook.md": rulebook_page(), "states.md": states_page()}
+    for name, blocks in pages.items():
+        (folder / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
+    # A definition a line: short enough to read, and a change shows in a diff.
+    schema = line_schema()
+    definitions = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in schema.pop("$defs").items())
+    text = f'{json.dumps(schema).removesuffix("}")}, "$defs": {{\n{definitions}\n}}}}\n'
+    (folder / "jsonl.schema.json").write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]))

@@ -1,0 +1,80 @@
+"""Each page's examples run in order, in an empty folder.
+
+Where a command's output is shown it must be that, with `...` for any text and with any real time. A request's answer
+must have the keys that are shown.
+"""
+
+import doctest
+import json
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from itertools import pairwise
+
+import pytest
+
+from tests.support.pages import PAGES, ROOT, Block, blocks
+from tests.support.server import Server
+
+REAL_TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d")
+
+
+def assert_shown(shown, printed):
+    wanted = REAL_TIME.sub("...", shown)
+    assert doctest.OutputChecker().check_output(wanted, printed, doctest.ELLIPSIS), printed
+
+
+def run_commands(wounds, text):
+    for example in re.split(r"^\$ wounds ", text, flags=re.M)[1:]:
+        line, _, shown = example.partition("\n")
+        result = wounds.attempt(line)
+        assert result.code == 0, result.err
+        if shown:
+            assert_shown(shown, result.err + result.out)
+
+
+def send(request):
+    head, _, body = request.partition("\n\n")
+    first, *headers = head.splitlines()
+    with Server("serve") as server:
+        headers = dict(header.split(": ") for header in headers)
+        return server.client().request(*first.split(), headers=headers, content=body).json()
+
+
+def has_examples(page):
+    return any(block.language in ("console", "python") and not block.title for block in blocks(page))
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+def test_the_examples_do_what_the_page_says(wounds, capsys, page):
+    shutil.copytree(ROOT / "docs/examples", "examples")
+    names = {}
+    for block, following in pairwise([*blocks(page), Block("", "", "")]):
+        match block.language:
+            case "console":
+                run_commands(wounds, block.text)
+            case "python":
+                exec(block.text, names)
+                assert_shown(following.text if following.language == "output" else "", capsys.readouterr().out)
+            case "http":
+                assert json.loads(following.text).items() <= send(block.text).items()
+            case "sql":
+                with closing(sqlite3.connect("wounds-demo.db")) as connection:
+                    assert connection.execute(block.text).fetchall() == [("Feldman", 9), ("Peter", 29)]
+
+
+def test_a_hazard_can_be_added_as_its_page_says(tmp_path):
+    for name in ("ledger", "tests"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    for block in blocks(ROOT / "docs/hazards.md"):
+        with (tmp_path / block.title).open("a") as file:
+            file.write(block.text)
+    pytest_there = [sys.executable, "-m", "pytest", "tests/ledger/rules/test_smoke.py"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run(pytest_there, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert "2 passed" in done.stdout, done.stdout

@@ -1,0 +1,48 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from ledger import limits
+from projections.exports.spreadsheet import COLUMNS
+from tests.support.pages import PAGES, ROOT
+from tests.support.shell import every_command
+from wounds.server.reads import READS
+
+
+def text(name):
+    return (ROOT / name).read_text()
+
+
+def test_the_generated_pages_are_up_to_date(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts/reference.py", tmp_path], check=True)
+    stale = [made.name for made in tmp_path.iterdir() if made.read_text() != text(f"docs/{made.name}")]
+    assert (len(list(tmp_path.iterdir())), stale) == (4, []), "run scripts/docs"
+
+
+def test_every_command_route_and_column_is_documented():
+    assert [name for name, _ in every_command() if f"### {name}\n" not in text("docs/commands.md")] == []
+    assert [read.path for read in READS if f"`{read.path}`" not in text("docs/http.md")] == []
+    assert [column for column in COLUMNS if f"`{column}`" not in text("docs/exports.md")] == []
+
+
+def test_each_limit_is_stated():
+    stated = text("docs/limits.md")
+    for name, value in vars(limits).items():
+        if name.isupper() and name not in ("SEED", "ENTRY"):
+            assert f"| {value // 2**20} MB" in stated if name.endswith("BYTES") else f"| {value:,} " in stated, name
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text("README.md")] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
