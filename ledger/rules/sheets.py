@@ -81,10 +81,12 @@ def add_roster(scene: Scene, command: commands.AddRoster) -> Events:
             seen.add(names.fold(row.name))
             yield from _read_row(scene, row)
         except Refused as refusal:
-            in_columns = re.sub(
-                r"--([a-z-]+)", lambda flag: f"column {flag[1].replace('-', ' ').title()}", str(refusal)
-            )
+            in_columns = re.sub(r"--([a-z-]+)", lambda flag: f"column {_heading(flag[1])}", str(refusal))
             raise type(refusal)(f"row {row.row or number}, {in_columns}") from None
+
+
+def _heading(option: str) -> str:
+    return option.upper() if option in ("st", "dx", "ma", "npc") else option.replace("-", " ").title()
 
 
 def _read_row(scene: Scene, row: commands.RosterRow) -> Events:

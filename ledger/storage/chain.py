@@ -62,7 +62,7 @@ def _chained(rows: Iterable[Row]) -> Iterator[Row]:
         if row.entry != number:
             raise BadEntry(number, f"is missing or out of order: entry {row.entry} is in its place")
         if row.hash != row.hashed_after(previous):
-            raise BadEntry(number, "does not match its hash: it has been changed or damaged")
+            raise BadEntry(number, "does not match its hash: it has been changed, reformatted or damaged")
         previous = row.hash
         yield row
 

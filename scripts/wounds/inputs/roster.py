@@ -25,6 +25,7 @@ _ALSO_CALLED = {
     "hitsperpoint": "hits-per-point",
 }
 _BLANK = ("", "-", "\u2013", "\u2014", "n/a")
+_SUMMARIES = ("total", "totals", "sum", "subtotal", "grand-total", "average")
 _YES, _NO = ("yes", "y", "true", "x", "1", "1.0", "npc"), ("no", "n", "false", "0", "0.0", "pc")
 # Three zeros after the mark could as well be thousands.
 _WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")
@@ -48,9 +49,7 @@ def read_roster(text: str) -> Roster:
     """Raises `BadFile`, naming the row and the column at fault."""
     separator, header_row = _find_header(text)
     try:
-        records = list(
-            enumerate(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True), 1)
-        )
+        records = list(enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1))
     except csv.Error as error:
         raise BadFile(f"this cannot be read as CSV: {error}") from None
     header = [label.strip() for label in records[header_row - 1][1]]
@@ -83,9 +82,7 @@ def _find_header(text: str) -> tuple[str, int]:
     found = []
     for separator in ",;\t":
         try:
-            for row, cells in enumerate(
-                islice(csv.reader(io.StringIO(text, newline=None), delimiter=separator), _TITLE_ROWS), 1
-            ):
+            for row, cells in enumerate(islice(csv.reader(io.StringIO(text), delimiter=separator), _TITLE_ROWS), 1):
                 if "name" in (keys := _keys(cells)):
                     found.append((-sum(key in _FIELDS or key in DEFAULT_BODY for key in keys), row, separator))
         except csv.Error:
@@ -126,6 +123,8 @@ def _rows(number: int, cells: list[tuple[_Column, str]]) -> Iterator[dict[str, A
     specs: dict[str, list[str]] = {"hits": [], "armor": []}
     for column, cell in cells:
         field = _FIELDS[column.field]
+        if field.name == "name" and names.slug(cell.rstrip(":")) in _SUMMARIES:
+            raise BadFile(f"row {number}, {cell!r}, looks like a row of totals: remove it, or add that name by hand")
         if not cell or (cell.lower() in _BLANK and field.name != "name"):
             continue
         try:

@@ -1,5 +1,6 @@
 """A small file's text."""
 
+import io
 import sys
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from ledger import BadFile, limits
 
 
 def read_text(name: str) -> str:
-    """UTF-8, with or without a byte order mark. `-` is standard input."""
+    """UTF-8, with or without a byte order mark, with its line endings made one kind. `-` is standard input."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             data = file.read(limits.INPUT_FILE_BYTES + 1)
@@ -19,7 +20,7 @@ def read_text(name: str) -> str:
         f"{name} is not UTF-8 text: save it again with the encoding UTF-8 (in a spreadsheet, as 'CSV UTF-8')"
     )
     try:
-        text = data.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise not_utf8 from None
     if "\0" in text:

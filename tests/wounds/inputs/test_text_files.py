@@ -5,7 +5,11 @@ from pathlib import Path
 
 import pytest
 
-SAVED = {"clean": lambda text: text, "a BOM and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n")}
+SAVED = {
+    "clean": lambda text: text,
+    "a BOM and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "CR alone": lambda text: text.replace("\n", "\r"),
+}
 
 
 @pytest.fixture
