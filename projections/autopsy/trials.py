@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ledger import Reader, Refused, World, events, forecast
+from ledger import Reader, Refused, Step, World, commands, events, forecast
 from ledger.corrections import Correction
 from ledger.evolve import evolve
 from ledger.facts import Doom
@@ -37,11 +37,8 @@ class Trials:
         self.present = reader.state(dead=False).clock
         self._left = _BUDGET
         self._tried: dict[str, Outcome | None] = {}
-        # After the death nothing names the patient, but for entries set aside, which a rescue may bring back.
         later = islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
-        touchy = (
-            it.clock for it in later if it.step.set_aside or isinstance(it.step.events[0], events.HouseRulesChanged)
-        )
+        touchy = (it.clock for it in later if _might_touch(it.step, died.who))
         self._undisturbed_after = max(touchy, default=died.at)
 
     def rank(self, corrections: Sequence[Correction], last_at: Seconds) -> int:
@@ -76,6 +73,13 @@ class Trials:
         if death := world.character(name).death:
             return Outcome(Doom(death.cause, death.at))
         return Outcome(retiring or forecast(world, name))
+
+
+def _might_touch(step: Step, name: str) -> bool:
+    """Whether a step after a death could do more to the rescued than pass time. One set aside may come back."""
+    if isinstance(step.command, commands.SetHouseRules | commands.AddRoster):
+        return True
+    return bool(step.set_aside) and getattr(step.command, "name", None) == name
 
 
 def _safe_for_good(world: World, name: str) -> bool:

@@ -106,6 +106,20 @@ def test_every_chance_gives_its_outcome_on_a_fork_and_one_second_late_does_not(n
                     assert outcome_of(fork, dead.name, late, dead.death.at) not in (chance.outcome, "survives"), late
 
 
+def test_a_later_blow_that_a_rescue_would_bring_back_counts_against_it(party):
+    party.given("hit Ida chest 8 --type cut", "wait 1m", "wait 30d --medic Doc", "kill Ida")
+    party.given("amend 5 wait 1h")
+    assert {outcome for _, _, outcome in chances(party)} == {"dies-later"}
+
+
+def test_what_was_set_aside_for_others_does_not_use_up_the_search(party, monkeypatch):
+    party.given("hit Ida chest 8 --type cut", "wait 1h", *["wait 30d"] * 3, *["turn"] * 300)
+    joined = party.entry("add Jon --st 9")
+    party.given("hit Jon head 1", f"retract {joined}")
+    monkeypatch.setattr(trials, "_BUDGET", 3_000)
+    assert autopsy(party.campaign, "Ida").verdict.startswith("Each was proved")
+
+
 def one_second_late(chance):
     given = [command(line) for line in chance.last_commands]
     first = [each for each in given if (each.entry, each.time) == (given[0].entry, given[0].time)]
