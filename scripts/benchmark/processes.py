@@ -43,24 +43,28 @@ def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
 
 
 def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
-    for (work, shorter, _), (_, longer, megabytes) in zip(
-        _passes(middling, scratch), _passes(old, scratch), strict=True
-    ):
-        ratio = (longer / old.events) / (shorter / middling.events)
+    """The time for an empty campaign stands for start-up, and is taken from the other two."""
+    ledger.Campaign.create(scratch / "empty.db").close()
+    empty = Played(scratch / "empty.db", 1)
+    for work in ("replay", "verify", *(f"export as {format}" for format in FORMATS), "import"):
+        least, shorter = (median(_pass(work, each, scratch)[0] for _ in range(3)) for each in (empty, middling))
+        longer, megabytes = _pass(work, old, scratch)
+        ratio = ((longer - least) / old.events) / ((shorter - least) / middling.events)
         told = f"{ratio:.2f}x the time an event at {middling.events:,} ({shown(longer)}), {megabytes:.0f} MB"
         yield Figure(
-            f"{work}, at {old.events:,} events", "linear, and under 150 MB", told, ratio <= 1.3 and megabytes < 150
+            f"{work}, at {old.events:,} events", "linear, and under 150 MB", told, 0 < ratio <= 1.3 and megabytes < 150
         )
 
 
-def _passes(played: Played, scratch: Path) -> Iterator[tuple[str, float, float]]:
+def _pass(work: str, played: Played, scratch: Path) -> tuple[float, float]:
+    """Seconds and megabytes. An import reads what the export as jsonl has left."""
     program, stem = [*WOUNDS, "-c", str(played.path)], scratch / f"whole-{played.path.stem}"
-    works = {
+    commands = {
         "replay": [sys.executable, "-c", _REPLAY, str(played.path)],
         "verify": [*program, "verify"],
         **{f"export as {format}": [*program, "export", "-o", f"{stem}.{format}"] for format in FORMATS},
         "import": [*WOUNDS, "-c", f"{stem}.db", "import", f"{stem}.jsonl"],
     }
-    for work, command in works.items():
-        taken, megabytes = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command]).split()
-        yield work, float(taken), float(megabytes)
+    Path(f"{stem}.db").unlink(missing_ok=True)
+    taken, megabytes = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *commands[work]]).split()
+    return float(taken), float(megabytes)
