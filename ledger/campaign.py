@@ -13,12 +13,12 @@ from ledger.commands import Command, Init
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.decide import decide
 from ledger.entries import Entry, Receipt
-from ledger.errors import BadFile, Invalid, KeyReused, NotFound, Stale
+from ledger.errors import Invalid, KeyReused, NotFound, Stale
 from ledger.house_rules import Value
 from ledger.past import change_past
 from ledger.reader import Reader
 from ledger.storage import transfer
-from ledger.storage.chain import BadEntry, Progress
+from ledger.storage.chain import Progress, naming_file
 from ledger.storage.database import CampaignFile, new_file
 from ledger.storage.log import Row, encode, seal
 from ledger.storage.store import Store
@@ -54,7 +54,7 @@ class Campaign(Reader):
             with store.file.reading():
                 current = store.caches_are_current()
             if not current:
-                with store.file.writing():
+                with naming_file(store.file.path), store.file.writing():
                     if not store.caches_are_current():  # another program may have got there first
                         rebuild_caches(store)
         except BaseException:
@@ -168,11 +168,8 @@ def fork(source: str | Path, path: str | Path, *, at: int | None = None, progres
             if at is not None and (last < at or at < 1):
                 raise NotFound(f"there is no entry {at}" + (f": the log runs from 1 to {last}" if last else ""))
 
-        try:
+        with naming_file(file.path):
             return transfer.build(Path(path), rows(), progress)
-        except BadEntry as fault:
-            rescue = f"; --at {fault.entry - 1} rescues all before it" if fault.entry > 1 else ""
-            raise BadFile(f"{source}: {fault}{rescue}") from None
 
 
 def _check_text(what: str, text: str | None, longest: int) -> None:

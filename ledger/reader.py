@@ -13,6 +13,7 @@ from ledger.gametime import Seconds, format_moment, parse_moment
 from ledger.past import positions_of
 from ledger.state import Character, World
 from ledger.storage import transfer
+from ledger.storage.chain import chained, naming_file
 from ledger.storage.store import Store
 from ledger.what_if import WhatIf
 
@@ -98,8 +99,9 @@ class Reader:
         )
 
     def jsonl(self) -> Iterator[bytes]:
-        """The log's stored bytes, a line an entry."""
-        return self._paged(1, self.newest(), lambda start, stop: map(transfer.line, self._store.log.rows(start, stop)))
+        """The log's stored bytes, a line an entry. Raises `BadFile` at a broken hash, since import would."""
+        with naming_file(self.path):
+            yield from map(transfer.line, chained(self._paged(1, self.newest(), self._store.log.rows)))
 
     def steps_of(self, entry: int) -> list[Passage]:
         """An entry as it now stands: one step, the parts of a span that was cut, or nothing."""

@@ -1,7 +1,9 @@
 """Following the log from its first row, trusting nothing: what import, fork, verify and rebuilding share."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from typing import TypeAlias
 
 import msgspec
@@ -33,11 +35,24 @@ class BadEntry(BadFile):
         self.entry = entry
         self.reason = reason
 
+    def with_remedy(self) -> str:
+        rescue = f"`wounds fork NEW_FILE --at {self.entry - 1}` rescues all before it"
+        return f"{self}; {rescue if self.entry > 1 else 'restore a backup'}"
+
+
+@contextmanager
+def naming_file(path: Path) -> Iterator[None]:
+    """A bad entry met within it is reported with its campaign file, and what to do."""
+    try:
+        yield
+    except BadEntry as fault:
+        raise BadFile(f"{path}: {fault.with_remedy()}") from None
+
 
 def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress | None = None) -> int:
     """Check each row and fold it into the store's empty caches; with `copy`, into its log too. Returns their number."""
     number = 0
-    for number, row in enumerate(_chained(rows), 1):
+    for number, row in enumerate(chained(rows), 1):
         try:
             entry = row.decode()
             _check_shape(entry)
@@ -56,7 +71,7 @@ def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress 
     return number
 
 
-def _chained(rows: Iterable[Row]) -> Iterator[Row]:
+def chained(rows: Iterable[Row]) -> Iterator[Row]:
     previous = ""
     for number, row in enumerate(rows, 1):
         if row.entry != number:

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,8 +16,9 @@ from ledger.errors import BadFile, LedgerError
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"WLDG")
 _PATIENCE = 60  # seconds to wait for another writer
+_GLANCE = 0.25  # SQLite is deaf to Ctrl-C while it waits, so it is asked to wait this long at a time
 
-_LOG = """
+LOG_SCHEMA = """
 CREATE TABLE entries (
     entry INTEGER PRIMARY KEY,
     format INTEGER NOT NULL,
@@ -42,7 +44,7 @@ CREATE TRIGGER entries_only_grow BEFORE INSERT ON entries
 """
 _DAMAGED = "is damaged ({error}): `wounds verify` says where, and `wounds fork` rescues what comes before"
 _FAILURES = {
-    "SQLITE_NOTADB": "is not a campaign file",
+    "SQLITE_NOTADB": "is not a campaign file, or its first bytes are damaged",
     "SQLITE_FULL": "cannot grow, because the disk is full: nothing was written",
     "SQLITE_IOERR": "could not be read or written ({error}); is the disk full? Nothing was written",
     # SQLite gives the two files beside it the campaign's permissions, and they keep them when those are changed back.
@@ -121,7 +123,10 @@ class CampaignFile:
             connection, nested = self.db.conn, self._writing
             if connection.in_transaction and not nested:
                 raise LedgerError("cannot write inside `reading()`: use `transaction()` around both")
-            connection.execute("SAVEPOINT nested" if nested else "BEGIN IMMEDIATE")
+            if nested:
+                connection.execute("SAVEPOINT nested")
+            else:
+                self._take_turn()
             self._writing, kept = True, False
             try:
                 yield
@@ -137,6 +142,19 @@ class CampaignFile:
                         connection.execute("RELEASE nested")
                     else:
                         connection.rollback()
+
+    def _take_turn(self) -> None:
+        connection, give_up = self.db.conn, time.monotonic() + _PATIENCE
+        connection.execute(f"PRAGMA busy_timeout = {_GLANCE * 1000:.0f}")
+        try:
+            while not connection.in_transaction:
+                try:
+                    connection.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError as error:
+                    if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
+                        raise
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {_PATIENCE * 1000}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -172,7 +190,7 @@ def new_file(path: Path) -> Iterator[CampaignFile]:
             with file.writing():
                 file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 file.execute(f"PRAGMA user_version = {FORMAT}")
-                file.db.executescript(_LOG)
+                file.db.executescript(LOG_SCHEMA)
                 yield file
             with file._explained():
                 file.db.enable_wal()

@@ -92,6 +92,14 @@ class Store:
             return False
         return self.log.head()[0] in (info[1], self.timeline.name(end)[0])
 
+    def newest_cached(self) -> int:
+        """The newest entry that the file's own caches have taken in, or 0 where they cannot be read."""
+        try:
+            with self.file.reading():
+                return max(self.file.value(f"SELECT max(entry) FROM main.{it}") for it in ("cache_info", "timeline"))
+        except (BadFile, ValueError):
+            return 0
+
     def make_caches(self, schema: str = "main") -> None:
         """Start the caches afresh. In the schema `temp` they hide the file's own, which stay as they are."""
         for name, columns in CACHES.items():

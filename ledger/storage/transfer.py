@@ -77,6 +77,7 @@ class _Lines:
                 require_known_format(decoder(_Versioned).decode(text).format, f"line {self.number}")
                 raise
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise BadFile(f"line {self.number} is not an entry of a jsonl export, in UTF-8: {error}") from None
+            sound = f". The {self.number - 1:,} before it are sound, and can be imported alone" * (self.number > 2)
+            raise BadFile(f"line {self.number} is not an entry of a jsonl export, in UTF-8: {error}{sound}") from None
         require_known_format(row.format, f"line {self.number}")
         return row

@@ -118,6 +118,18 @@ def test_ctrl_c_in_the_middle_of_a_run(unharmed, start):
     unharmed(process, 130, "interrupted. The campaign is unharmed")
 
 
+def test_ctrl_c_while_waiting_for_another_writer(unharmed, start):
+    with closing(sqlite3.connect("campaign.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        process = start("run", "-", preexec_fn=heed_ctrl_c)
+        process.stdin.write("turn\n" + "# a comment\n" * 10_000)  # more than a pipe holds, so it has begun
+        process.stdin.close()
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        process.wait(30)  # with the lock still held
+    unharmed(process, 130, "interrupted")
+
+
 def test_ctrl_c_in_the_middle_of_an_import(unharmed, start):
     process = start("-c", "copy.db", "import", "-", preexec_fn=heed_ctrl_c)
     process.stdin.write(Path("log.jsonl").read_text())  # more than a pipe holds, so it has begun

@@ -2,11 +2,22 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 
 def tamper(path, *statements):
+    """The triggers that guard the log are lifted meanwhile."""
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        for trigger in ("entries_never_change", "entries_never_go"):
-            connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
-        for statement in statements:
+        triggers = connection.execute(
+            "SELECT name, sql FROM sqlite_master WHERE name LIKE 'entries_never_%'"
+        ).fetchall()
+        for name, _ in triggers:
+            connection.execute(f"DROP TRIGGER {name}")
+        for statement in (*statements, *(sql for _, sql in triggers)):
             connection.execute(statement)
+
+
+def overwrite(path, offset, data):
+    with Path(path).open("r+b") as file:
+        file.seek(offset)
+        file.write(data)

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import click
@@ -43,7 +44,7 @@ def export(
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
     with Campaign.open(campaign_path()) as campaign, campaign.reading():
         total = campaign.newest() if output or not sys.stdout.isatty() else 0
-        with progress("Exporting", total, long_from=_LONG_ENTRIES) as advance:
+        with progress("Exporting", total, long=total >= _LONG_ENTRIES) as advance:
             pieces = projections.export(
                 campaign, format, session=session, character=character, for_players=for_players, progress=advance
             )
@@ -107,7 +108,7 @@ def import_(file: str, as_json: bool) -> None:
     size = 0 if file == "-" else Path(file).stat().st_size
     with (
         source,
-        progress("Importing", size, long_from=_LONG_BYTES) as advance,
+        progress("Importing", size, long=size >= _LONG_BYTES) as advance,
         Campaign.from_jsonl(source, campaign_path(), progress=advance) as campaign,
     ):
         entries = campaign.newest()
@@ -120,7 +121,15 @@ def import_(file: str, as_json: bool) -> None:
 @json_option
 def fork(new_file: Path, at: int | None, as_json: bool) -> None:
     """Copy the log into a new campaign file. This also backs up a file in use, and rescues a damaged one."""
-    _made(new_file, ledger.fork(campaign_path(), new_file, at=at), as_json)
+    with _counting("Copying") as advance:
+        entries = ledger.fork(campaign_path(), new_file, at=at, progress=advance)
+    _made(new_file, entries, as_json)
+
+
+def _counting(label: str) -> AbstractContextManager[Callable[[int], object] | None]:
+    """With no total, since the file may be too damaged to say how many entries it has."""
+    path = campaign_path()
+    return progress(label, None, long=os.path.isfile(path) and path.stat().st_size >= 4 * _LONG_BYTES)  # noqa: PTH113
 
 
 def _made(path: Path, entries: int, as_json: bool) -> None:
@@ -135,7 +144,8 @@ def _made(path: Path, entries: int, as_json: bool) -> None:
 @json_option
 def verify(rebuild: bool, as_json: bool) -> int:
     """Check the file, the hash chain and every cache against a full replay."""
-    verdict = ledger.verify(campaign_path(), rebuild=rebuild)
+    with _counting("Checking") as advance:
+        verdict = ledger.verify(campaign_path(), rebuild=rebuild, progress=advance)
     if as_json:
         say_json(verdict)
     elif not verdict.faults:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ledger import names
+from ledger import BadFile, LedgerError, names, verify
 from ledger.vocabulary import COMMANDS
 
 DEFAULT_FILE = "campaign.db"
@@ -78,6 +78,13 @@ class _Commands(click.Group):
             sys.stdout.flush()
         except (KeyboardInterrupt, OSError) as cause:
             raise Interrupted from cause
+        except (LedgerError, Interrupted, click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception:
+            # Reads check no hashes, so damage can show as any failure. On a sound file it is a bug, and is not hidden.
+            if (path := campaign_path(ctx)).is_file() and (faults := verify(path).faults):
+                raise BadFile(f"{path} is damaged: {faults[0]}") from None
+            raise
         return result
 
 

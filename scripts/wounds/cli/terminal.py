@@ -6,6 +6,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any, TypeAlias
 
 import click
@@ -84,12 +85,13 @@ def complain(message: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: int, *, long_from: int) -> Iterator[Callable[[int], object] | None]:
+def progress(label: str, total: int | None, *, long: bool) -> Iterator[Callable[[int], object] | None]:
     """A bar on a terminal, for work that is long enough to need one."""
-    if total < long_from or not sys.stderr.isatty():
+    if not (long and sys.stderr.isatty()):
         yield None
         return
-    with click.progressbar(length=total, label=label, file=sys.stderr, update_min_steps=max(1, total // 200)) as bar:
+    steps = max(1, total // 200) if total else 1000
+    with click.progressbar(count(), total, label, show_pos=not total, file=sys.stderr, update_min_steps=steps) as bar:
         yield bar.update
 
 
