@@ -126,8 +126,8 @@ class Campaign(Reader):
         """Commands within it are kept all together or not at all; with `dry_run`, not at all. Reads see them."""
         return self._store.file.writing(keep=not dry_run)
 
-    def undo(self, count: int = 1) -> Receipt:
-        return self.execute(Undo(count))
+    def undo(self, count: int | None = None, *, last_session: bool = False) -> Receipt:
+        return self.execute(Undo(count, last_session))
 
     def redo(self, count: int | None = None) -> Receipt:
         return self.execute(Redo(count))
@@ -135,8 +135,9 @@ class Campaign(Reader):
     def amend(self, entry: int, command: Command) -> Receipt:
         return self.execute(Amend(entry, command))
 
-    def insert(self, command: Command, *, after: int | None = None, time: str | None = None) -> Receipt:
-        return self.execute(Insert(entry=after, time=time, new=command))
+    def insert(self, command: Command, *, entry: int | None = None, time: str | None = None) -> Receipt:
+        """Put a command directly after an `entry`, or at a `time` such as `Day 2 14:00`."""
+        return self.execute(Insert(entry=entry, time=time, new=command))
 
     def retract(self, entry: int) -> Receipt:
         return self.execute(Retract(entry))

@@ -2,6 +2,7 @@
 
 import operator
 import re
+import reprlib
 from collections.abc import Mapping
 from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -98,7 +99,9 @@ def _explain(kind: type[Command], data: dict[str, Any], error: str) -> str:
     if field.key not in data:
         return f"{name_of(kind)} needs {field.key}"
     given = data[field.key]
-    shown = repr(given)[:40] if isinstance(given, str | float | None) or type(given) is int else "that"
+    if isinstance(given, str) and len(given) > (field.longest or len(given)) and int not in field.kinds:
+        return f"{field.key} can have {field.longest:,} characters at the most, and has {len(given):,}"
+    shown = reprlib.repr(given) if isinstance(given, str | float | None) or type(given) is int else "that"
     if field.choices:
         return f"{field.key} cannot be {shown}{names.hint(shown, field.choices)}"
     return f"{field.key} must be {wanted}, not {shown}"

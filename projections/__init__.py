@@ -5,7 +5,7 @@ from projections.exports import export
 from projections.history import history
 from projections.log import log
 from projections.narration import sentence
-from projections.status import players_status, status
+from projections.status import status
 from projections.story import replay, sessions
 
-__all__ = ["autopsy", "export", "history", "log", "players_status", "replay", "sentence", "sessions", "status"]
+__all__ = ["autopsy", "export", "history", "log", "replay", "sentence", "sessions", "status"]

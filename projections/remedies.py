@@ -84,15 +84,15 @@ def _by_anyone(world: World, patient: Character, foes: Collection[str]) -> Itera
 def _by_a_medic(patient: Character, medic: str, called: str) -> Iterator[Remedy]:
     name, locations = patient.name, patient.locations.values()
 
-    def remedy(kind: str, text: str, given: list[Command], *against: str) -> Remedy:
-        return Remedy(kind, f"{text} by {called}", tuple(given), against, medic)
+    def remedy(kind: str, text: str, given: list[Command], *against: str, aside: str = "") -> Remedy:
+        return Remedy(kind, f"{text} by {called}{aside}", tuple(given), against, medic)
 
     arteries = [at for at in locations if at.bleeding == "arterial"]
     tied = [limb for limb in arteries if limb.tourniquet != "none"]
     burnt: list[Command] = [commands.Cauterize(name, at.name, medic) for at in arteries]
     burnt += [commands.RemoveTourniquet(name, limb.name) for limb in tied]
-    text = f"cautery of the {_places(arteries)}{' in place of the tourniquet' * bool(tied)}"
-    yield remedy("cautery", text, burnt, "blood-loss", *["tourniquet"] * bool(tied))
+    text, aside = f"cautery of the {_places(arteries)}", " in place of the tourniquet" * bool(tied)
+    yield remedy("cautery", text, burnt, "blood-loss", *["tourniquet"] * bool(tied), aside=aside)
 
     limbs = [at for at in arteries if at.kind == "limb" and at.tourniquet == "none"]
     applied: list[Command] = [commands.ApplyTourniquet(name, limb.name, medic) for limb in limbs]

@@ -57,6 +57,8 @@ def paragraph(id: str, rules: HouseRules) -> Paragraph:
     if (rule := RULES.get(id.strip().upper())) is None:
         by_title = {f"{each.id} ({each.title})": each for each in RULES.values()}
         near = [label for label, each in by_title.items() if names.fold(id) in names.fold(each.title)]
+        if len(near) == 1:
+            return paragraph(by_title[near[0]].id, rules)
         raise NotFound(f"{id!r} is not a rule's id{names.hint(id.upper(), near or RULES)}")
     table = rule.table
     if rule.id == "T1":

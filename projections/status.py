@@ -1,12 +1,12 @@
 """How everyone is: the triage screen's data."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, TypeAlias, overload
 
 from msgspec import Struct, structs
 
 from ledger import Character, Reader, World, forecast
-from ledger.errors import Refused
+from ledger.errors import NotFound, Refused
 from ledger.facts import Doom, Sheet
 from ledger.gametime import Seconds, format_duration, format_moment
 from ledger.rules import bleeding, blood, clubs, conditions, infection, shock
@@ -18,6 +18,7 @@ from projections.narration.words import plain
 _GRAVITY = ("healthy", "wounded", "minor", "major", "severe", "critical", "fatal")
 _SHOCK_STAGES = (None, *shock.SIGNS)
 _SHOCK_FROM_BLOOD = "clammy-skin"
+_When: TypeAlias = Seconds | str | None
 
 
 # Each audience has a struct of its own, which holds what it may see and so cannot hold more.
@@ -112,10 +113,25 @@ class PlayersStatus(Struct, frozen=True):
     characters: Mapping[str, Seen]
 
 
+@overload
 def status(
-    reader: Reader, name: str | None = None, *, at: int | None = None, time: Seconds | str | None = None
-) -> Status:
+    reader: Reader,
+    name: str | None = ...,
+    *,
+    at: int | None = ...,
+    time: _When = ...,
+    for_players: Literal[False] = ...,
+) -> Status: ...
+@overload
+def status(
+    reader: Reader, name: str | None = ..., *, at: int | None = ..., time: _When = ..., for_players: bool
+) -> Status | PlayersStatus: ...
+def status(
+    reader: Reader, name: str | None = None, *, at: int | None = None, time: _When = None, for_players: bool = False
+) -> Status | PlayersStatus:
     """Everyone who has not retired, or one of them: now, just after entry `at`, or at a `time`."""
+    if for_players:
+        return _for_players(reader, name, at, time)
     with reader.reading():
         (world, cast), newest = _cast(reader, name, at, time), reader.newest()
     shown = {character.name: describe(world, character) for character in cast}
@@ -124,21 +140,18 @@ def status(
     return Status(world.name, newest, world.session, world.clock, format_moment(world.clock), order, characters)
 
 
-def players_status(
-    reader: Reader, name: str | None = None, *, at: int | None = None, time: Seconds | str | None = None
-) -> PlayersStatus:
-    """`status`, as players may see it."""
+def _for_players(reader: Reader, name: str | None, at: int | None, time: _When) -> PlayersStatus:
     with reader.reading():
+        if at is not None and not reader.steps_of(at):
+            raise NotFound(f"entry {at} is not in the story")  # and players are not told why
         (world, cast), newest = _cast(reader, name, at, time), reader.newest()
-        # One who is an NPC now was one then, whatever his sheet said.
+        # One who is an NPC now was one then, whatever the sheet said.
         npcs = {each.name for each in cast if each.sheet.npc or reader.character(each.name).sheet.npc}
     shown = {each.name: as_npc(each) if each.name in npcs else numbers(world, each) for each in cast}
     return PlayersStatus(world.name, newest, world.session, world.clock, format_moment(world.clock), list(shown), shown)
 
 
-def _cast(
-    reader: Reader, name: str | None, at: int | None, time: Seconds | str | None
-) -> tuple[World, list[Character]]:
+def _cast(reader: Reader, name: str | None, at: int | None, time: _When) -> tuple[World, list[Character]]:
     world = reader.state(at=at, time=time)
     if name is None:
         return world, world.cast()

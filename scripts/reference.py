@@ -9,9 +9,11 @@ from pathlib import Path
 import click
 
 from ledger import machines
+from ledger.commands.fields import fields_of
 from ledger.house_rules import HouseRules
 from ledger.rules import shock, stages
 from ledger.storage.transfer import line_schema
+from ledger.vocabulary import EVENTS
 from projections import rulebook
 from wounds.cli.root import SECTIONS, root
 from wounds.cli.writing import WriteCommand
@@ -37,6 +39,10 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 | 1 | refused, or a bad file; nothing was written |
 | 2 | bad usage; nothing was written |
 | 74, 130, 141 | the output failed, Ctrl-C, a closed pipe; a write is whole or absent, and `wounds log` shows which |"""
+_EVENTS_PREFACE = """\
+Every event has its kind under `event`, the id of its [rule](rulebook.md), and `at`, in seconds on the game clock. One
+with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and house rules
+as text, as they are typed; an event holds what they came to. [jsonl.schema.json](jsonl.schema.json) has the types."""
 _STATES_PREFACE = """\
 Each location of a body runs four machines side by side, and each character one for life and one for shock. The rules
 ask a machine whether a move is legal and where it leads, and the event records the answer. Guards are in brackets."""
@@ -75,12 +81,14 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
     rows = [(f"`{field.metavar}`", field.help) for field in fields if field.positional]
     for option in command.params:
         if isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS:
-            choices = "|".join(option.type.choices) if isinstance(option.type, click.Choice) else None
-            spelled = " ".join(filter(None, [", ".join(option.opts + option.secondary_opts), option.metavar, choices]))
+            spelled = " ".join(filter(None, [", ".join(option.opts + option.secondary_opts), option.metavar]))
             remarks = " Required." * option.required + f" Default: {option.default}." * bool(option.show_default)
             rows.append((f"`{spelled}`", f"{option.help}{remarks}"))
     if rows:
         yield table([("argument", "meaning"), *rows])
+    if isinstance(command, WriteCommand) and name != "init":
+        keys = ", ".join(f"`{field.key}`" for field in fields_of(command.kind))
+        yield f'In Python, `{command.kind.__name__}`; in JSON, `"{name}"`. Fields: {keys}.'
     examples = [line.strip() for line in (command.epilog or "").splitlines() if line.startswith("  wounds")]
     yield "\n".join(["```sh", *examples, "```"])
 
@@ -102,6 +110,16 @@ def rulebook_page() -> Iterator[str]:
             yield "\n".join(f"- *Ruling.* {each}" for each in rule.rulings)
 
 
+def events_page() -> Iterator[str]:
+    yield from ("# Events", _GENERATED, _EVENTS_PREFACE)
+    rows = []
+    for kind in sorted(EVENTS, key=lambda kind: str(kind.__struct_config__.tag)):
+        fields = ", ".join(f"`{key}`" for key in kind.__struct_encode_fields__ if key not in ("at", "rule", "origin"))
+        meaning = " ".join((kind.__doc__ or "").split())
+        rows.append((f"`{kind.__struct_config__.tag}`", f"`{kind.__name__}`", fields, meaning))
+    yield table([("event", "in `ledger.events`", "fields", "meaning"), *rows])
+
+
 def states_page() -> Iterator[str]:
     yield from ("# State machines", _GENERATED, _STATES_PREFACE)
     basic = (machines.SEVERITY, machines.BLEEDING, machines.TOURNIQUET, machines.INFECTION, machines.LIFE, shock.SHOCK)
@@ -110,7 +128,12 @@ def states_page() -> Iterator[str]:
 
 
 def write(folder: Path) -> None:
-    pages = {"commands.md": commands_page(), "rulebook.md": rulebook_page(), "states.md": states_page()}
+    pages = {
+        "commands.md": commands_page(),
+        "rulebook.md": rulebook_page(),
+        "events.md": events_page(),
+        "states.md": states_page(),
+    }
     for name, blocks in pages.items():
         (folder / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
     # A definition a line: short enough to read, and a change shows in a diff.

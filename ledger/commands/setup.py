@@ -110,7 +110,7 @@ class Retire(Command, frozen=True, tag="retire"):
 
 
 class SetHouseRules(Command, frozen=True, tag="house-rules"):
-    """Change house rules from now on. It acts at once on running timers, and can kill."""
+    """Change house rules from now on. A change acts at once on running timers, and can kill."""
 
     example = "house-rules natural_healing=2 tourniquet_interval=20m weapons.whip=cut"
     changes: Settings

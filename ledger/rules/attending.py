@@ -14,10 +14,10 @@ rule(
     "An attending medic",
     "Neither source says what a medic does hour by hour, so all of this rule is a ruling.",
     """A medic named in wait or rest must be able when it starts, and then cares for everyone but NPCs, in the order
-    they were added, whenever he is able. This does not disturb his own rest.""",
-    """From the first second, and at need, the worst comes first. He restarts breath and heart, ties off or (outside
-    a limb) cauterises spurting arteries, presses veins shut, stabilises, gives first aid, and gives daily care the
-    moment it falls due. Last he eases each tourniquet on time, and removes any that has done its work.""",
+    they were added, whenever able. This does not disturb the medic's own rest.""",
+    """From the first second, and at need, the worst comes first. The medic restarts breath and heart, ties off or
+    (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, gives first aid, and gives daily care
+    the moment it falls due. Last, each tourniquet is eased on time, and removed once it has done its work.""",
     "A vessel under a tourniquet is not open, and a capillary cut is no reason to leave one on.",
 )
 

@@ -19,7 +19,7 @@ ARTERY = Fraction(7, MINUTE)
 LETHAL = 50
 MA_STEP, MA_COST = 14, -2
 SIGNS_FROM = ((20, "clammy-skin"), (10, "adrenaline"))
-SIGNS = {"adrenaline": "keyed up, with a racing heart", "clammy-skin": "cold, damp skin"}
+SIGNS = {"adrenaline": "keyed up, with a racing heart", "clammy-skin": "pale, cold and damp"}
 _MARKS = sorted({*(least for least, _ in SIGNS_FROM), *range(MA_STEP, LETHAL, MA_STEP)})
 _TRACE = 0.001  # a share of the loss too small to be blamed
 

@@ -66,7 +66,7 @@ def condition_named(typed: str, patient: Character) -> str:
         near = names.nearest(wanted, curable())
         guess = f"did you mean {names.listing(near, 'or')}? " if near else ""
         raise NotFound(
-            f"{typed!r} is not one condition: {guess}{patient.name} has {names.listing(own) or 'none'}"
+            f"{typed!r} does not name a single condition: {guess}{patient.name} has {names.listing(own) or 'none'}"
         ) from None
 
 

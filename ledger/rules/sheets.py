@@ -57,7 +57,9 @@ def add(scene: Scene, command: commands.Add) -> Events:
     if command.count is None:
         if command.first is not None:
             raise Invalid("--first numbers the characters of --count, so it needs --count")
-        yield from _join(scene, [command.name], sheet, "choose another name, or change the sheet with `edit`")
+        in_play = names.fold(command.name) in map(names.fold, scene.world.playing)
+        or_edit = ", or change the sheet with `edit`" * in_play
+        yield from _join(scene, [command.name], sheet, "choose another name" + or_edit)
     else:
         numbers = range(first := command.first or 1, first + command.count)
         yield from _join(scene, [f"{command.name}{n}" for n in numbers], sheet, "number on from there with --first")

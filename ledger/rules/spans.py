@@ -24,7 +24,7 @@ def length(span: commands.Span) -> Seconds:
 
 
 def exertion(span: commands.Span) -> Callable[[Character], bool]:
-    """G5: whether a character, as he now is, is active during the span."""
+    """G5: whether a character, as they now are, is active during the span."""
 
     def is_active(character: Character) -> bool:
         if character.name in span.moved:

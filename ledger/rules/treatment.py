@@ -77,7 +77,8 @@ def treat(scene: Scene, command: commands.Treat) -> Events:
     obstacles = {location.name: _obstacle(scene, patient, location) for location in considered}
     ready = [location for location in considered if not obstacles[location.name]]
     if not ready:
-        raise Refused("; ".join(obstacles.values()) or f"{patient.name} has no wound to treat")
+        by_rest = ": damage to the whole body heals by rest" * bool(patient.body_damage)
+        raise Refused("; ".join(obstacles.values()) or f"{patient.name} has no wound to treat{by_rest}")
     if command.roll is not None and len(ready) > 1:
         raise Refused(f"--roll is for one location: name {names.listing([location.name for location in ready], 'or')}")
     for location in ready:

@@ -24,7 +24,7 @@ rule(
     "Types and weapons",
     """Blows cut, club, jab or stun; one that does none of these is plain. Naming a weapon gives the type, and a type
     named beside it has the last word. Claws either cut or jab, so they need one. Mace, sword, polearm and crossbow are
-    whole classes: a heavy crossbow is a crossbow.""",
+    whole classes: a longsword is a sword, and a heavy crossbow a crossbow.""",
     """Added to the source's list: club and fist; axe, broadsword, shortsword, greatsword and scimitar; bullet, spear,
     javelin, bow, knife and rapier.""",
     "Any other weapon is accepted once a type comes with it.",

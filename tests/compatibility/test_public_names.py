@@ -1,6 +1,8 @@
 """What programs may rely on. public.txt has a line for each thing, with its parts; a number is a part's position."""
 
 import inspect
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -8,7 +10,11 @@ import pytest
 
 import ledger
 import projections
+from ledger.storage.database import LOG_SCHEMA
+from ledger.storage.timeline import EVENTS_VIEW, TABLES
 from ledger.storage.transfer import line_schema
+from ledger.storage.verify import Verdict
+from ledger.what_if import WhatIf
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.shell import every_command
 from wounds.cli.root import root
@@ -66,15 +72,37 @@ def routes_and_keys():
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
             yield f"{method.upper()} {path}", [each["name"] for each in operation.get("parameters", [])]
-    for name, schema in [*document["components"]["schemas"].items(), *line_schema()["$defs"].items()]:
-        yield f"json {tag_of(schema) or name}", list(schema.get("properties", {}))
+    schemas = document["components"]["schemas"]
+    body = document["paths"]["/api/campaigns/{id}/commands"]["post"]["requestBody"]["content"]["application/json"]
+    posted = [("", each) for each in (*schemas["PostedCommand"]["anyOf"], *body["schema"]["anyOf"])]
+    for form, named in {"json": [*schemas.items(), *posted], "jsonl": line_schema()["$defs"].items()}.items():
+        for name, schema in named:
+            if "properties" in schema:
+                yield f"{form} {tag_of(schema) or name}", list(keys_and_values(schema["properties"]))
     yield "csv", [f"{number}:{column}" for number, column in enumerate(COLUMNS)]
+
+
+def keys_and_values(properties):
+    """Each key, and each word of those that take one of a few."""
+    for key, schema in properties.items():
+        yield key
+        words = [word for each in schema.get("anyOf", [schema]) for word in each.get("enum", ())]
+        yield from (f"{key}:{word}" for word in words if len(words) > 1)
+
+
+def the_rest():
+    yield "what verify returns", Verdict.__struct_fields__
+    yield "what what_if returns: story", parameters(WhatIf.story)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(f"{LOG_SCHEMA}; CREATE TABLE timeline {TABLES['timeline']}")
+        for name, query in {"entries": "SELECT * FROM entries", "events": EVENTS_VIEW}.items():
+            yield f"sql {name}", [column[0] for column in connection.execute(query).description]
 
 
 def offered():
     found = {}
     packages = (python_names(package.__name__, package, package.__all__) for package in (ledger, projections))
-    for things in (*packages, command_line(), routes_and_keys()):
+    for things in (*packages, command_line(), routes_and_keys(), the_rest()):
         for label, parts in things:
             found[label] = list(dict.fromkeys([*found.get(label, []), *parts]))
     return found

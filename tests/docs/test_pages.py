@@ -18,7 +18,7 @@ def text(name):
 def test_the_generated_pages_are_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/reference.py", tmp_path], check=True)
     stale = [made.name for made in tmp_path.iterdir() if made.read_text() != text(f"docs/{made.name}")]
-    assert (len(list(tmp_path.iterdir())), stale) == (4, []), "run scripts/docs"
+    assert (len(list(tmp_path.iterdir())), stale) == (5, []), "run scripts/docs"
 
 
 def test_every_command_route_and_column_is_documented():

@@ -84,3 +84,16 @@ def test_a_closed_campaign_says_so(campaign):
     campaign.close()
     with pytest.raises(LedgerError, match="closed"):
         campaign.newest()
+
+
+def test_the_past_can_be_changed_by_method(table):
+    campaign = table.given("add Ida --st 20", "session start", "hit Ida head 1", "turn").campaign
+    campaign.amend(4, Hit("Ida", "head", 2))
+    campaign.insert(Hit("Ida", "chest", 3), entry=4)
+    table.then("Ida", st=15)
+    campaign.retract(4)
+    table.then("Ida", st=17)
+    campaign.undo(last_session=True)
+    table.then("Ida", st=20)
+    campaign.redo()
+    table.then("Ida", st=17)

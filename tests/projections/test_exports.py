@@ -140,7 +140,7 @@ def test_nothing_for_players_holds_a_secret(new_table):
     def everything(for_players):
         campaign, options = table.campaign, {"for_players": for_players}
         read = [
-            (projections.players_status if for_players else projections.status)(campaign),
+            projections.status(campaign, for_players=for_players),
             list(projections.replay(campaign, **options)),
             projections.autopsy(campaign, "Ida", **options),
             *(projections.history(campaign, name, **options) for name in ("Ida", "Orc", "Jon")),

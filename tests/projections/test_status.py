@@ -12,7 +12,7 @@ def test_whoever_dies_next_comes_first_and_the_dead_last(table):
     table.given("add Dead --st 9", "add Well --st 9", "add Hurt --hits 9", "add Slow --st 20", "add Fast --st 20")
     table.given("kill Dead", "hit Hurt chest 10", "hit Slow chest 5 --type cut", "hit Fast chest 8 --type cut")
     assert projections.status(table.campaign).order == ["Fast", "Slow", "Hurt", "Well", "Dead"]
-    assert projections.players_status(table.campaign).order == ["Dead", "Well", "Hurt", "Slow", "Fast"]
+    assert projections.status(table.campaign, for_players=True).order == ["Dead", "Well", "Hurt", "Slow", "Fast"]
 
 
 def test_each_penalty_is_explained(table):

@@ -28,7 +28,7 @@ rule(
 
 
 class Blast(Command, frozen=True, tag="hazard blast"):
-    """Catch a character in an explosion."""
+    """Catch a character in an explosion, which is either enclosed or open: say which."""
 
     example = "hazard blast Feldman chest 9 --enclosed"
     name: Name

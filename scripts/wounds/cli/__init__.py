@@ -25,7 +25,10 @@ def run(arguments: Sequence[str]) -> int:
         return 2
     except click.UsageError as error:
         where = error.ctx.command_path if error.ctx else "wounds"
-        complain(f"{' '.join(error.format_message().split())} See `{where} --help`.")
+        if isinstance(error, click.NoSuchOption) and error.option_name in ("-c", "--campaign"):
+            complain(f"{error.option_name} goes before the command: `{where.replace('wounds', 'wounds -c FILE', 1)}`")
+        else:
+            complain(f"{' '.join(error.format_message().split())} See `{where} --help`.")
         return 2
     except Interrupted as interruption:
         if isinstance(cause := interruption.__cause__, OSError):

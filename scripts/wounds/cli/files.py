@@ -23,7 +23,12 @@ _PATH = click.Path(readable=False, path_type=Path)
 
 
 @click.command(epilog=example("export -o chronicle.html --for-players", "export --format csv --character Peter"))
-@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="Else from FILE's ending, else md.")
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    metavar="|".join(FORMATS),
+    help="Else from FILE's ending, else md.",
+)
 @click.option("-o", "--output", type=_PATH, metavar="FILE", help="Write to a file rather than to standard output.")
 @session_option
 @click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
@@ -37,7 +42,7 @@ def export(
     for_players: bool,
     as_json: bool,
 ) -> None:
-    """Write the campaign out: as a chronicle (md, html), a table of events (csv), or the whole log (jsonl)."""
+    """Write out a chronicle (md, html), a table of events (csv), or the whole log (jsonl)."""
     output = None if str(output) == "-" else output
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
         complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")

@@ -21,11 +21,12 @@ from wounds.cli.terminal import say_json, say_json_list
 @click.argument("name", required=False, shell_complete=characters)
 @click.option("--at", type=int, metavar="ENTRY", help="As things stood just after this entry.")
 @click.option("--time", metavar="MOMENT", help="As things stood at a moment, such as 'Day 2 14:00'.")
+@for_players_option
 @json_option
-def status(name: str | None, at: int | None, time: str | None, as_json: bool) -> None:
-    """Show who dies next, what would stop it, and every hurt location."""
+def status(name: str | None, at: int | None, time: str | None, for_players: bool, as_json: bool) -> None:
+    """Show who dies next, what would stop it, and every hurt location. NAME shows one character in full."""
     with Campaign.open(campaign_path()) as campaign:
-        shown = projections.status(campaign, name, at=at, time=time)
+        shown = projections.status(campaign, name, at=at, time=time, for_players=for_players)
     if as_json:
         say_json(shown)
     else:
@@ -106,7 +107,7 @@ def autopsy(name: str, death: int | None, for_players: bool, as_json: bool) -> N
 @click.argument("id", required=False, shell_complete=rule_ids)
 @json_option
 def rules(id: str | None, as_json: bool) -> None:
-    """List the rules, the weapons and the house rules in force, or explain one rule."""
+    """List the rules, the weapons and the house rules in force, or explain one rule, by ID or by title."""
     path, in_force = campaign_path(), HouseRules()
     if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
         with Campaign.open(path) as campaign:

@@ -60,10 +60,14 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args == ["help"] and ctx.help_option_names:
-            raise click.exceptions.NoArgsIsHelpError(ctx)
+        if args[0] == "help" and ctx.help_option_names:
+            if args[1:]:
+                return self.resolve_command(ctx, [*args[1:], "--help"])
+            click.echo(ctx.get_help())
+            ctx.exit()
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
-            ctx.fail(f"{args[0]!r} is not a command{names.hint(args[0], self.list_commands(ctx))}".rstrip("?") + ".")
+            hint = names.hint(args[0], self.list_commands(ctx))
+            ctx.fail(f"{args[0]!r} is not a command{hint}{'.' * (not hint.endswith('?'))}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -119,7 +123,7 @@ def program() -> str:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 for_players_option = click.option("--for-players", is_flag=True, help="Leave out all that only the referee may know.")
-session_option = click.option("--session", type=click.IntRange(min=0), metavar="N", help="Only this session.")
+session_option = click.option("--session", type=int, metavar="N", help="Only this session.")
 
 
 @click.group(

@@ -90,6 +90,8 @@ class WriteCommand(click.Command):
                 words = list(given[field.name])
                 if self.kind is Insert and _INTEGER.fullmatch(words[0]):
                     data["entry"] = int(words.pop(0))
+                if words and words[0].startswith("-"):
+                    raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
                 data[field.key] = msgspec.to_builtins(parse(words).command)
             elif typed not in (None, ()):
                 data[field.key] = _typed(field, typed)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 import projections
-from ledger import NotFound, Reader, limits
+from ledger import Reader, limits
 from projections import rulebook
 from projections.autopsy import Autopsy
 from projections.exports import Format
@@ -37,7 +37,7 @@ class LogQuery(Query, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=1000, description="The most entries on a page.")] = 100
 
 
-class StoryQuery(Query, frozen=True):
+class ReplayQuery(Query, frozen=True):
     session: Annotated[Count | None, Meta(description="Only this session.")] = None
     last: Annotated[int, Meta(ge=1, le=5000, description="How many of the last steps.")] = 100
 
@@ -70,7 +70,7 @@ class PlayersLogPage(Struct, frozen=True):
     next: int | None
 
 
-class Story(Struct, frozen=True):
+class Replay(Struct, frozen=True):
     entries: list[Scene]
 
 
@@ -98,11 +98,7 @@ class Read(NamedTuple):
 
 def _status(reader: Reader, query: StatusQuery, name: str) -> Status | PlayersStatus:
     time = int(query.time) if query.time and query.time.isdecimal() else query.time
-    if not query.for_players:
-        return projections.status(reader, query.name, at=query.at, time=time)
-    if query.at is not None and not reader.steps_of(query.at):
-        raise NotFound(f"entry {query.at} is not in the story")  # and players are not told why
-    return projections.players_status(reader, query.name, at=query.at, time=time)
+    return projections.status(reader, query.name, at=query.at, time=time, for_players=query.for_players)
 
 
 def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage:
@@ -118,8 +114,8 @@ def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage
     return PlayersLogPage([scene for scene in scenes if scene.lines], following)
 
 
-def _story(reader: Reader, query: StoryQuery, name: str) -> Story:
-    return Story(
+def _replay(reader: Reader, query: ReplayQuery, name: str) -> Replay:
+    return Replay(
         list(projections.replay(reader, session=query.session, last=query.last, for_players=query.for_players))
     )
 
@@ -148,7 +144,7 @@ def _forms(reader: Reader, query: Query, name: str) -> Forms:
 READS = (
     Read("status", "How everyone is, in triage order.", StatusQuery, (Status, PlayersStatus), _status, quick=True),
     Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
-    Read("story", "The end of the story as it now stands, told.", StoryQuery, (Story,), _story),
+    Read("replay", "The end of the story as it now stands, told.", ReplayQuery, (Replay,), _replay),
     Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
     Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),

@@ -131,7 +131,18 @@ def test_the_rulebook_can_be_read_without_a_campaign_and_marks_its_rulings(wound
 
 
 def test_help_is_a_word_too(wounds):
-    assert "Changing the past:" in wounds.attempt("help").err
+    assert "Changing the past:" in wounds("help")
+    assert wounds("help tourniquet apply") == wounds("tourniquet apply --help")
+
+
+def test_likely_slips_are_answered_with_what_would_work(game):
+    game.fails("status -c campaign.db", "-c goes before the command: `wounds -c FILE status`", code=2)
+    game.fails("amend 4 --weapon axe", "give the whole command")
+    game.fails("add Ida --st 9", "or change the sheet with `edit`")
+    game("retire Ida", "hazard radiation Doc gamma 3")
+    game.fails("add Ida --st 9", "choose another name\n")
+    game.fails("treat Doc --medic Doc", "the whole body heals by rest")
+    assert game("rules tourniquet") == game("rules T5")
 
 
 def test_the_demo_saves_its_dead_character_in_files_of_its_own(wounds, monkeypatch):

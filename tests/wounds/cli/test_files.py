@@ -45,3 +45,9 @@ def test_an_import_exports_the_same_bytes_and_never_overwrites(game):
     assert game("-c copy.db export --format jsonl").encode() == Path("log.jsonl").read_bytes()
     game.fails("import log.jsonl", "never overwritten")
     assert game.json("-c copy.db redo")["entry"] == 5
+
+
+def test_the_keys_of_what_file_commands_answer(game):
+    assert game.json("fork new.db") == {"file": "new.db", "entries": 4}
+    assert game.json("export -o a.md") == {"format": "md", "file": "a.md", "bytes": Path("a.md").stat().st_size}
+    assert game.json("export") == {"format": "md", "text": Path("a.md").read_text("utf-8")}

@@ -94,3 +94,11 @@ def test_a_long_export_and_import_show_their_progress_on_a_terminal(game):
     assert "100%" in on_a_terminal("export", "-o", "long.jsonl")
     assert "100%" in on_a_terminal("-c", "copy.db", "import", "long.jsonl")
     assert game.attempt("export -o long.jsonl").err == ""
+
+
+def test_status_for_players_has_no_doom_and_shows_an_npc_from_outside(game):
+    game("add Orc --st 777 --npc", "hit Orc head 555 --type cut")
+    shown = game("status --for-players")
+    assert "ST 3 = 12, -9 left arm" in shown
+    assert "head  wounded, arterial bleeding" in shown
+    assert [secret for secret in ("will die", "to stop it", "777", "555", "222") if secret in shown] == []

@@ -120,7 +120,7 @@ class TestReading:
             ("characters/Ida/history?location=left arm", "history Ida left-arm"),
             ("characters/ida/autopsy", "autopsy Ida"),
             ("rules", "rules"),
-            ("story?session=1", "replay --session 1"),
+            ("replay?session=1", "replay --session 1"),
         ],
     )
     def test_a_route_answers_as_the_command_line_does(self, api, served, wounds, route, line):
@@ -169,7 +169,7 @@ class TestFolder:
 
     def test_a_file_that_is_no_campaign_is_named_without_its_folder(self, server, folder):
         (folder / "junk.db").write_text("not a database at all")
-        assert problem(server.client("junk").get("status"), 503)["detail"] == "junk.db is not a campaign file"
+        assert problem(server.client("junk").get("status"), 503)["detail"].startswith("junk.db is not a campaign")
 
 
 class TestStream:

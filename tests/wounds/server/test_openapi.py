@@ -14,7 +14,7 @@ def test_the_document_lists_every_route_of_the_api(server):
     assert server.client().get("api/openapi.json").json()["paths"].keys() == routes - {"/api/openapi.json"}
 
 
-@pytest.mark.parametrize("route", ["status", "log", "story", "characters/{name}/history", "characters/{name}/autopsy"])
+@pytest.mark.parametrize("route", ["status", "log", "replay", "characters/{name}/history", "characters/{name}/autopsy"])
 @pytest.mark.parametrize("for_players", [False, True])
 def test_a_full_answer_fits_its_schema(server, api, served, route, for_players):
     served.given("add Orc --st 9 --npc", "hit Ida left-arm 8 --type cut", "wait 1h", "hit Doc head 8 --type cut")

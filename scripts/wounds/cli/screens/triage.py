@@ -1,9 +1,10 @@
 """`status`: who dies next, and how everyone is."""
 
 from ledger.gametime import format_duration, format_moment
+from ledger.state import Death
 from projections.account import doom_in_words
 from projections.narration import words
-from projections.status import CharacterStatus, LocationStatus, Status
+from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, PlayersStatus, Status
 from wounds.cli.root import program
 from wounds.cli.screens.account import show_advice
 from wounds.cli.terminal import say, say_wrapped
@@ -11,12 +12,16 @@ from wounds.cli.terminal import say, say_wrapped
 _BAR = 16
 
 
-def show_status(status: Status, *, past: bool, in_full: bool) -> None:
+def show_status(status: Status | PlayersStatus, *, past: bool, in_full: bool) -> None:
     session = f" · session {status.session}" if status.session else ""
     say((f"{status.campaign} · {status.time}", "title"), (session + " · looking back" * past, "faint"))
     if not status.characters:
         say("Nobody is in play. Add someone: ", (f"{program()} add NAME --hits 23", "command"))
-    doomed = [(name, each.doom, each.advice) for name, each in status.characters.items() if each.doom]
+    doomed = [
+        (name, each.doom, each.advice)
+        for name, each in status.characters.items()
+        if isinstance(each, CharacterStatus) and each.doom
+    ]
     if doomed:
         say()
     for name, doom, advice in doomed:
@@ -25,6 +30,12 @@ def show_status(status: Status, *, past: bool, in_full: bool) -> None:
             show_advice(advice, doom.cause)
     spaced = True
     for name, each in status.characters.items():
+        if isinstance(each, NpcStatus):
+            say()
+            _show_from_outside(name, each)
+            spaced = True
+            continue
+        assert isinstance(each, OwnStatus)
         ails = each.alive and bool(_hurt(each) or each.signs or each.blood_lost or each.penalties or each.fatigue)
         if spaced or ails:
             say()
@@ -33,13 +44,30 @@ def show_status(status: Status, *, past: bool, in_full: bool) -> None:
             _show_details(each)
 
 
-def _hurt(each: CharacterStatus) -> dict[str, LocationStatus]:
+def _show_from_outside(name: str, each: NpcStatus) -> None:
+    if each.death:
+        _show_death(name, each.death)
+        return
+    state = ["unconscious"] if not each.conscious else ["incapacitated"] * each.incapacitated
+    seen = ", ".join(map(words.plain, [*state, *each.conditions]))
+    say((name, "title"), (f"  {seen}" * bool(seen), "danger"), ("  NPC", "faint"))
+    for place, at in each.locations.items():
+        signs = [f"{at.bleeding} bleeding"] * (at.bleeding != "none") + ["tourniquet"] * (at.tourniquet != "none")
+        if (signs := signs + list(map(words.plain, at.conditions))) or at.severity != "healthy":
+            say(f"  {words.plain(place)}  ", (at.severity, at.severity), "".join(f", {sign}" for sign in signs))
+
+
+def _show_death(name: str, death: Death) -> None:
+    say((f"† {name}", "title"), f"  died {words.dying(death.cause)} at {format_moment(death.at)}")
+
+
+def _hurt(each: OwnStatus) -> dict[str, LocationStatus]:
     return {name: at for name, at in each.locations.items() if at.damage or at.signs}
 
 
-def _show_heading(name: str, each: CharacterStatus, *, ails: bool) -> None:
+def _show_heading(name: str, each: OwnStatus, *, ails: bool) -> None:
     if each.death:
-        say((f"† {name}", "title"), f"  died {words.dying(each.death.cause)} at {format_moment(each.death.at)}")
+        _show_death(name, each.death)
         return
     state = "unconscious" if not each.conscious else "incapacitated" if each.incapacitated else "" if ails else "unhurt"
     facts = {
@@ -57,7 +85,7 @@ def _show_heading(name: str, each: CharacterStatus, *, ails: bool) -> None:
     say((name, "title"), (f"  {state}" * bool(state), "danger" if ails else "care"), (f"  {told}", "faint"))
 
 
-def _show_details(each: CharacterStatus) -> None:
+def _show_details(each: OwnStatus) -> None:
     for text in (*each.penalties, *each.signs):
         say_wrapped(["  "], text)
     hurt = _hurt(each)

@@ -18,7 +18,7 @@ async function refresh({ story = true } = {}) {
   const ticket = ++latest;
   storyIsStale ||= story;
   try {
-    const scenes = storyIsStale ? (await api.read("story", { last: steps })).entries : table.story;
+    const scenes = storyIsStale ? (await api.read("replay", { last: steps })).entries : table.story;
     const viewing = scenes.find((scene) => scene.entry === table.viewing?.entry && scene.clock === table.viewing.clock) ?? null;
     const status = await api.read("status", !viewing ? {} : viewing.cut ? { time: viewing.clock } : { at: viewing.entry });
     const paintParty = await drawParty(status);

@@ -31,7 +31,7 @@ function item(scene, n, index) {
   return h("li", { class: n > index ? "ahead" : "", "aria-current": Boolean(table.viewing) && n === index && "step" },
     h("div", { class: "entry-head" },
       h("b", {}, `#${scene.entry}`), h("time", {}, moment(scene.clock)),
-      scene.data && scene.entry > 1 && button("Correct", () => correct(scene), { class: "quiet", "aria-label": `Correct entry ${scene.entry}`, "data-key": `correct ${scene.entry}` })),
+      scene.data && scene.entry > 1 && button("Correct…", () => correct(scene), { class: "quiet", "aria-label": `Correct entry ${scene.entry}`, "data-key": `correct ${scene.entry}` })),
     lines(scene.lines, { timed: spansTime(scene.lines), most: 8 }),
     scene.set_aside && h("p", { class: "harm" }, `Set aside: ${scene.command} (${scene.set_aside})`),
     scene.note && h("p", { class: "faint" }, `Note: ${scene.note}`));
