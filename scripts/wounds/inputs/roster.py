@@ -47,6 +47,7 @@ class _Column(NamedTuple):
 
 def read_roster(text: str) -> Roster:
     """Raises `BadFile`, naming the row and the column at fault."""
+    text = io.StringIO(text, newline=None).read()  # one posted over HTTP comes with its own line endings
     separator, header_row = _find_header(text)
     try:
         records = list(enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1))

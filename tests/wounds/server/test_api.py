@@ -48,6 +48,13 @@ class TestWriting:
         served.then("Zoë", st=12)
         assert "no field 'from'" in problem(api.post("commands", json={"command": "add", "from": "x"}), 400)["detail"]
 
+    @pytest.mark.parametrize("ending", ["\r\n", "\r"])
+    def test_a_posted_roster_may_have_any_line_ending(self, api, served, ending):
+        text = ending.join(["\ufeffThe party", "Name,ST", "Zoë,12", "Osk,13", ""])
+        api.post("commands", json={"command": "add roster", "csv": text}).raise_for_status()
+        served.then("Zoë", st=12)
+        served.then("Osk", st=13)
+
     def test_a_repeated_key_gives_the_first_answer_across_a_restart(self, served):
         path, key = served.campaign.path, {"Idempotency-Key": "abc"}
         with Server("-c", path, "serve") as first:
