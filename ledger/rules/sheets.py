@@ -57,9 +57,7 @@ def add(scene: Scene, command: commands.Add) -> Events:
     if command.count is None:
         if command.first is not None:
             raise Invalid("--first numbers the characters of --count, so it needs --count")
-        in_play = names.fold(command.name) in map(names.fold, scene.world.playing)
-        or_edit = ", or change the sheet with `edit`" * in_play
-        yield from _join(scene, [command.name], sheet, "choose another name" + or_edit)
+        yield from _join(scene, [command.name], sheet, "choose another name", ", or change the sheet with `edit`")
     else:
         numbers = range(first := command.first or 1, first + command.count)
         yield from _join(scene, [f"{command.name}{n}" for n in numbers], sheet, "number on from there with --first")
@@ -113,7 +111,7 @@ def retire(scene: Scene, command: commands.Retire) -> Events:
         yield events.Retired(scene.now, "G7", character.name)
 
 
-def _join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str) -> Events:
+def _join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str, if_in_play: str = "") -> Events:
     if len(scene.world.playing) + len(newcomers) > limits.CHARACTERS_IN_PLAY:
         raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
     playing = {names.fold(name): name for name in scene.world.playing}
@@ -122,9 +120,10 @@ def _join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str) -> Even
             raise Invalid(
                 f"name: {name!r} must have 1 to {limits.NAME_LENGTH} characters, no leading dash, not only dots"
             )
-        gone = scene.world.departure(names.fold(name))
-        if taken := gone.name if gone else playing.get(names.fold(name)):
-            raise Refused(f"there is already a character named {taken}{' (dead or retired)' if gone else ''}: {advice}")
+        if gone := scene.world.departure(names.fold(name)):
+            raise Refused(f"there is already a character named {gone.name} (dead or retired): {advice}")
+        if taken := playing.get(names.fold(name)):
+            raise Refused(f"there is already a character named {taken}: {advice}{if_in_play}")
         yield events.CharacterAdded(scene.now, "G1", name, sheet)
 
 

@@ -12,8 +12,8 @@ _LONGEST_LINE = 50_000
 
 
 def lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each line that holds a command, as its number and its words."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    """Each line that holds a command, as its number and its words. `text` is as `read_text` gives it."""
+    for number, line in enumerate(text.split("\n"), 1):
         if len(line) > _LONGEST_LINE:
             raise BadFile(f"line {number} is longer than {_LONGEST_LINE:,} characters")
         try:
