@@ -1,18 +1,20 @@
 """The library's door."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, closing
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import IO, Self
 
+from msgspec import structs
+
 from ledger import limits, names
 from ledger.commands import Command, Init
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.decide import decide
-from ledger.entries import Entry, Receipt
+from ledger.entries import Entry, Receipt, Step
 from ledger.errors import Invalid, KeyReused, NotFound, Stale
 from ledger.house_rules import Value
 from ledger.past import change_past
@@ -20,9 +22,10 @@ from ledger.reader import Reader
 from ledger.storage import transfer
 from ledger.storage.chain import Progress, naming_file
 from ledger.storage.database import CampaignFile, new_file
+from ledger.storage.drafts import clear_stale_drafts
 from ledger.storage.log import Row, encode, seal
 from ledger.storage.store import Store
-from ledger.storage.verify import readable_rows, rebuild_caches
+from ledger.storage.upkeep import CheckedStore, readable_rows
 from ledger.vocabulary import checked
 
 _LONGEST_KEY = 255
@@ -49,18 +52,14 @@ class Campaign(Reader):
     @classmethod
     def open(cls, path: str | Path) -> Self:
         """Open a campaign file. None is ever created by this."""
-        store = Store(CampaignFile.open(Path(path)))
+        campaign = cls(CheckedStore(CampaignFile.open(Path(path))))
         try:
-            with store.file.reading():
-                current = store.caches_are_current()
-            if not current:
-                with naming_file(store.file.path), store.file.writing():
-                    if not store.caches_are_current():  # another program may have got there first
-                        rebuild_caches(store)
+            campaign.newest()  # a file that cannot be used is refused here, and not at the first command
         except BaseException:
-            store.file.close()
+            campaign.close()
             raise
-        return cls(store)
+        clear_stale_drafts(Path(path).parent)
+        return campaign
 
     @classmethod
     def from_jsonl(cls, source: IO[bytes], path: str | Path, *, progress: Progress | None = None) -> Self:
@@ -70,8 +69,8 @@ class Campaign(Reader):
 
     @classmethod
     def _begun(cls, file: CampaignFile, init: Init, note: str | None) -> None:
-        store = Store(file)
-        store.make_caches()
+        store = CheckedStore(file)
+        store.start_empty()
         seed = int.from_bytes(os.urandom(6)) if init.seed is None else init.seed
         cls(store).execute(Init(init.name, seed, init.house_rules), note=note)
 
@@ -92,39 +91,51 @@ class Campaign(Reader):
         dry_run: bool = False,
         key: str | None = None,
         request: bytes | None = None,
-        if_newest: int | None = None,
+        if_newest: int | Collection[int] | None = None,
     ) -> Receipt:
         """Decide a command, and append it to the log for good. Raises `Refused`, and then writes nothing.
 
         A repeated idempotency `key` gives the first receipt again, or raises `KeyReused` if it comes with another
         command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
-        is raised unless that is still the newest entry's number.
+        is raised unless that, or one of those, is still the newest entry's number.
         """
         command = checked(command)
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
         digest = key and sha256(request or encode((command, note))).hexdigest()
-        with self._store.file.writing(keep=not dry_run):
+        with self._store.transaction(write=True, keep=not dry_run):
             if key and (first := self._store.log.with_key(key)):
-                return _repeat(first, digest)
+                if first.request != digest:
+                    raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
+                return structs.replace(self._receipt(first), repeated=True)
             world, newest, previous = self._store.present()
-            if if_newest not in (None, newest):
-                raise Stale(f"the log has moved on: its newest entry is {newest}, not {if_newest}")
+            _require_newest(newest, if_newest)
             number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
-            shown = None if dry_run else number
             if isinstance(command, Undo | Redo | Amend | Insert | Retract):
                 change, after = change_past(self._store, world, command, number, note), None
                 entry = Entry(number, recorded, change.command, note, (change.event,), change.rewrite)
-                receipt = Receipt(shown, entry.command, entry.events, change.removed, change.added)
             else:
                 command, happened, after = decide(world, command, number)
-                entry, receipt = Entry(number, recorded, command, note, happened), Receipt(shown, command, happened)
-            self._store.append(seal(entry, previous, key, digest), entry, after)
-            return receipt
+                entry = Entry(number, recorded, command, note, happened)
+            row = seal(entry, previous, key, digest)
+            self._store.append(row, entry, after)
+            receipt = self._receipt(row)
+            return structs.replace(receipt, entry=None) if dry_run else receipt
+
+    def _receipt(self, row: Row) -> Receipt:
+        """Read back from the stored row, so that it shares nothing with the state, and a repeat gets the same."""
+        entry = row.decode()
+        if entry.rewrite is None:
+            return Receipt(entry.entry, entry.command, entry.events)
+        added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))
+        same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
+        displaced = self._store.timeline.displaced_by(entry.entry)
+        removed = tuple(step for step in displaced if (step.entry, step.offset) not in same)
+        return Receipt(entry.entry, entry.command, entry.events, removed, added)
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """Commands within it are kept all together or not at all; with `dry_run`, not at all. Reads see them."""
-        return self._store.file.writing(keep=not dry_run)
+        return self._store.transaction(write=True, keep=not dry_run, ours=False)
 
     def undo(self, count: int | None = None, *, last_session: bool = False) -> Receipt:
         return self.execute(Undo(count, last_session))
@@ -144,12 +155,12 @@ class Campaign(Reader):
 
     def keep_answer(self, entry: int, answer: bytes) -> None:
         """Keep what a client was told of an entry, to tell it the same when it repeats its key. This is a cache."""
-        with self._store.file.writing():
+        with self._store.transaction(write=True, keep=True):
             self._store.file.execute("CREATE TABLE IF NOT EXISTS answers (entry INTEGER PRIMARY KEY, answer BLOB)")
             self._store.file.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (entry, answer))
 
     def kept_answer(self, entry: int) -> bytes | None:
-        with self.reading():
+        with self._reading():
             answers = self._store.file.db["answers"]
             return next((row["answer"] for row in answers.rows_where("entry = ?", [entry])), None)
 
@@ -178,8 +189,8 @@ def _check_text(what: str, text: str | None, longest: int) -> None:
         raise Invalid(f"{what} must have 1 to {longest:,} characters")
 
 
-def _repeat(first: Row, request: str | None) -> Receipt:
-    if first.request != request:
-        raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
-    entry = first.decode()
-    return Receipt(entry.entry, entry.command, entry.events, repeated=True)
+def _require_newest(newest: int, expected: int | Collection[int] | None) -> None:
+    numbers = [expected] if isinstance(expected, int) else expected
+    if numbers is not None and newest not in numbers:
+        instead = f", not {names.listing([str(number) for number in numbers], 'or')}" if numbers else ""
+        raise Stale(f"the log has moved on: its newest entry is {newest}{instead}")

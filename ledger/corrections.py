@@ -45,7 +45,7 @@ class Insert(Command, frozen=True, tag="insert", kw_only=True):
     example = "insert 5 cauterize Feldman left-arm --medic Merv"
     entry: Annotated[EntryNumber | None, argument("The entry that it follows.")] = None
     time: Annotated[
-        Word | None, option("The moment instead, such as 'Day 2 14:00'. A span is cut there.", "MOMENT")
+        Word | None, option('The moment instead, such as "Day 2 14:00". A span is cut there.', "MOMENT")
     ] = None
     new: Annotated[StoryCommand, argument("The command that was forgotten.", "COMMAND", "command")]
 

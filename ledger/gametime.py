@@ -35,7 +35,7 @@ def parse_duration(text: str, *, least: Seconds = 1) -> Seconds:
     spelled = text.strip().lower()
     parts = _AMOUNT.findall(spelled)
     if not parts or _AMOUNT.sub("", spelled) or any(unit not in _UNITS for _, unit in parts):
-        raise Invalid(f"{text!r} is not a duration: give whole numbers with units, as in 90s, 1h30m, 7d or '3 turns'")
+        raise Invalid(f"{text!r} is not a duration: give whole numbers with units, as in 90s, 1h30m, 7d or 3 turns")
     seconds = sum(int(amount) * _UNITS[unit] for amount, unit in parts)
     if not least <= seconds <= LONGEST_SPAN:
         raise Invalid(f"a duration runs from 1s to {limits.SPAN_DAYS}d, not {text!r}")
@@ -60,7 +60,7 @@ def parse_moment(text: str) -> Seconds:
     """Read `Day 2 14:00` or `Day 2 14:00:30`."""
     found = _MOMENT.fullmatch(text.strip().lower())
     if not found or int(found[1]) < 1:
-        raise Invalid(f"{text!r} is not a moment: write it as 'Day 2 14:00' or 'Day 2 14:00:30', counting from Day 1")
+        raise Invalid(f'{text!r} is not a moment: write it as "Day 2 14:00" or "Day 2 14:00:30", counting from Day 1')
     day, hour, minute, second = (int(part or 0) for part in found.groups())
     return (day - 1) * DAY + hour * HOUR + minute * MINUTE + second
 

@@ -53,17 +53,21 @@ class HouseRules(Struct, frozen=True, gc=False):
         """These rules, with settings changed as a referee would type them."""
         values: dict[str, object] = {}
         weapons = dict(self.weapons)
+        known = {_letters(weapon): weapon for weapon in reversed(weapons)}
         for typed, value in changes.items():
+            if len(typed) > limits.NAME_LENGTH:
+                raise Invalid(f"{typed[:20]!r}... is too long for a house rule's key")
             group, _, weapon = typed.partition(".")
             key = names.slug(typed).replace("-", "_")
             if names.slug(group) == "weapons" and names.slug(weapon):
-                weapons[weapon_key(weapon, weapons)] = _read(typed, value, _one_of(*get_args(HitType), NEEDS_A_TYPE))
+                weapon = weapon if weapon in weapons else known.setdefault(_letters(weapon), names.slug(weapon))
+                weapons[weapon] = _read(typed, value, _one_of(*get_args(HitType), NEEDS_A_TYPE))
             elif key in SETTINGS:
                 values[key] = _read(key, value, SETTINGS[key].read)
             else:
                 raise Invalid(f"{typed!r} is not a house rule{names.hint(key, [*SETTINGS, 'weapons.NAME'])}")
-        if len(weapons) > limits.WEAPONS:
-            raise Invalid(f"a campaign can know {limits.WEAPONS:,} weapons at the most")
+            if len(weapons) > limits.WEAPONS:
+                raise Invalid(f"a campaign can know {limits.WEAPONS:,} weapons at the most")
         return structs.replace(self, weapons=weapons, **values)
 
     def spelled(self) -> dict[str, str]:
@@ -93,7 +97,11 @@ class Setting(NamedTuple):
 
 def _read(key: str, value: Value, read: Callable[[str], _Read]) -> _Read:
     try:
-        return read(str(value).strip().lower())
+        if isinstance(value, int) and value.bit_length() > 64:  # too long even to be written out
+            raise Invalid("that number is far too large")
+        if len(text := str(value).strip().lower()) > limits.NAME_LENGTH:
+            raise Invalid(f"a value can have {limits.NAME_LENGTH} characters at the most")
+        return read(text)
     except Invalid as error:
         raise Invalid(f"{key}: {error}") from None
 

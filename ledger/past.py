@@ -8,7 +8,7 @@ from ledger import events, limits
 from ledger.commands import Command
 from ledger.commands.fields import name_of
 from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
-from ledger.entries import Rewrite, Step
+from ledger.entries import Rewrite
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.gametime import format_moment
 from ledger.revise import moment_of, revise
@@ -17,13 +17,11 @@ from ledger.storage.store import Store
 
 
 class Change(NamedTuple):
-    """What an entry about the past will record, and the steps that it changes, before and after."""
+    """What an entry about the past will record."""
 
     command: Command
     event: events.Event
     rewrite: Rewrite | None = None
-    removed: tuple[Step, ...] = ()
-    added: tuple[Step, ...] = ()
 
 
 def change_past(store: Store, world: World, command: Undo | Redo | Correction, number: int, note: str | None) -> Change:
@@ -97,15 +95,13 @@ def _correct(store: Store, world: World, correction: Correction, number: int, no
             raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
 
     added = tuple(step for step in new if step.revised_by == number)
-    same = {(step.entry, step.offset) for step in new if step.revised_by != number}
-    removed = tuple(step for step in old if (step.entry, step.offset) not in same)
     steps = tuple(step if step.revised_by == number else (step.entry, step.offset) for step in new)
     if not isinstance(correction, Retract):
         own = correction.entry if isinstance(correction, Amend) else number
         if whole := next((step for step in added if step.entry == own and not step.cut and not step.offset), None):
             correction = structs.replace(correction, new=whole.command)
     followed = isinstance(correction, Insert) and correction.entry is not None  # the first step, which is as it was
-    return Change(correction, event, Rewrite(timeline.name(start - 1 + followed), steps[followed:]), removed, added)
+    return Change(correction, event, Rewrite(timeline.name(start - 1 + followed), steps[followed:]))
 
 
 def _target(store: Store, world: World, correction: Correction) -> tuple[int, events.Event]:

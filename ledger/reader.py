@@ -1,7 +1,8 @@
 """The reading half of the library's door. Projections are given no more than this."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing, contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,9 +13,10 @@ from ledger.evolve import fold
 from ledger.gametime import Seconds, format_moment, parse_moment
 from ledger.past import positions_of
 from ledger.state import Character, World
+from ledger.state.world import true_copy
 from ledger.storage import transfer
-from ledger.storage.chain import chained, naming_file
-from ledger.storage.store import Store
+from ledger.storage.chain import naming_file
+from ledger.storage.upkeep import CheckedStore
 from ledger.what_if import WhatIf
 
 _Item = TypeVar("_Item")
@@ -24,7 +26,7 @@ _PAGE = 64
 class Reader:
     """Reads a campaign: its log as it was written, and its story as it now stands."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: CheckedStore) -> None:
         self._store = store
 
     @property
@@ -33,11 +35,20 @@ class Reader:
 
     def reading(self) -> AbstractContextManager[None]:
         """Reads within it all see one moment of the file, whatever others write meanwhile."""
-        return self._store.file.reading()
+        return self._store.transaction(write=False, ours=False)
+
+    @contextmanager
+    def private_copy(self) -> Iterator["Reader"]:
+        """The campaign as it is now, in a temporary file, for a read that may take long or wait on a person.
+
+        `reading()` would keep what others write meanwhile in the -wal file, until it ended.
+        """
+        with closing(self._store.file.private_copy()) as file:
+            yield Reader(CheckedStore(file))
 
     def newest(self) -> int:
         """The newest entry's number."""
-        with self.reading():
+        with self._reading():
             return self._store.log.head()[0]
 
     def state(self, *, at: int | None = None, time: Seconds | str | None = None, dead: bool = True) -> World:
@@ -45,17 +56,17 @@ class Reader:
 
         `dead=False` leaves out the dead too, which saves time where they are many.
         """
-        with self.reading():
+        with self._reading():
             return self._world(at, time).detached(dead=dead)
 
     def character(self, name: str, *, at: int | None = None, time: Seconds | str | None = None) -> Character:
         """A copy of one character, living, dead or retired, found as a command would find them."""
-        with self.reading():
-            return self._world(at, time).character(name).copy()
+        with self._reading():
+            return true_copy(self._world(at, time).character(name))
 
     def replay(self) -> World:
         """The world rebuilt from the story's first event, with no help from a snapshot."""
-        with self.reading():
+        with self._reading():
             return self._store.world_at(limits.ENTRY, from_start=True)
 
     def story(
@@ -74,7 +85,7 @@ class Reader:
         ends at or after the moment `since`, to what comes `from_entry` on, to a first and a last of the `positions`,
         or to the `last` so many steps.
         """
-        with self.reading():
+        with self._reading():
             timeline = self._store.timeline
             first, end = timeline.first("clock", since) if since else 1, timeline.end()
             if session is not None:
@@ -99,24 +110,35 @@ class Reader:
         )
 
     def jsonl(self) -> Iterator[bytes]:
-        """The log's stored bytes, a line an entry. Raises `BadFile` at a broken hash, since import would."""
+        """The log's stored bytes, a line an entry. Raises `BadFile` at the first that import would refuse."""
         with naming_file(self.path):
-            yield from map(transfer.line, chained(self._paged(1, self.newest(), self._store.log.rows)))
+            yield from transfer.restorable_lines(self._paged(1, self.newest(), self._store.log.rows))
+
+    def entry_with_key(self, key: str) -> int | None:
+        """The entry that was written with this idempotency key, if any was."""
+        with self._reading():
+            row = self._store.log.with_key(key)
+            return row.entry if row else None
+
+    def fingerprint(self) -> str:
+        """The same for a campaign and for any fork or backup of it, and different for any other."""
+        with self._reading():
+            return sha256(transfer.line(next(self._store.log.rows(1, 1)))).hexdigest()
 
     def steps_of(self, entry: int) -> list[Passage]:
         """An entry as it now stands: one step, the parts of a span that was cut, or nothing."""
-        with self.reading():
+        with self._reading():
             timeline = self._store.timeline
             return [passage for at in timeline.positions(entry) for passage in timeline.passages(at, at)]
 
     def undone_by(self, entry: int) -> int | None:
         """The undo that took an entry back, if it is undone."""
-        with self.reading():
+        with self._reading():
             return self._store.timeline.undone_by(entry)
 
     def corrections(self, *, after: int = 0, reaching: Iterable[int] | None = None) -> list[Entry]:
         """The amends, inserts and retracts that stand, oldest first; or only those `reaching` back to some entries."""
-        with self.reading():
+        with self._reading():
             timeline = self._store.timeline
             if reaching is None:
                 numbers = timeline.corrections(after)
@@ -126,15 +148,18 @@ class Reader:
 
     def state_before(self, entry: int) -> World:
         """A copy of the world just before an entry."""
-        with self.reading():
+        with self._reading():
             return self._store.world_at(positions_of(self._store, entry)[0] - 1).detached(dead=True)
 
     def what_if(self, entry: int) -> WhatIf:
         """The story from an entry, or from the span that it is in, to try corrections on. Use it within `reading()`."""
-        with self.reading():
+        with self._reading():
             start = self._store.timeline.outside_spans(positions_of(self._store, entry)[0])
             steps = (passage.step for passage in self.story(positions=(start, limits.ENTRY)))
             return WhatIf(self._store.world_at(start - 1), steps, self.newest() + 1)
+
+    def _reading(self) -> AbstractContextManager[None]:
+        return self._store.transaction(write=False)
 
     def _world(self, at: int | None, time: Seconds | str | None) -> World:
         store = self._store
@@ -158,6 +183,6 @@ class Reader:
     def _paged(self, first: int, last: int, read: Callable[[int, int], Iterator[_Item]]) -> Iterator[_Item]:
         """A page at a time, so that no transaction stays open while the caller does as it likes."""
         for start in range(first, last + 1, _PAGE):
-            with self.reading():
+            with self._reading():
                 page = list(read(start, min(last, start + _PAGE - 1)))
             yield from page

@@ -55,6 +55,8 @@ def checked(command: Command) -> Command:
         return _convert(msgspec.to_builtins(command), COMMANDS)
     except TypeError as error:
         raise Invalid(str(error)) from None
+    except RecursionError:
+        raise Invalid("the command is nested too deeply") from None
 
 
 def _convert(data: object, kinds: Mapping[str, type[Command]]) -> Command:

@@ -38,7 +38,7 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 | 0 | done |
 | 1 | refused, or a bad file; nothing was written |
 | 2 | bad usage; nothing was written |
-| 74, 130, 141 | the output failed, Ctrl-C, a closed pipe; a write is whole or absent, and `wounds log` shows which |"""
+| 74; 129, 130, 143; 141 | the output failed; a closed terminal, Ctrl-C, `kill`; a closed pipe, which ends it quietly. A write is whole or absent, and `wounds log` shows which |"""
 _EVENTS_PREFACE = """\
 Every event has its kind under `event`, the id of its [rule](rulebook.md), and `at`, in seconds on the game clock. One
 with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and house rules

@@ -23,6 +23,7 @@ _Scale: TypeAlias = Annotated[Positive | None, option("How much damage makes one
 _Body: TypeAlias = Annotated[
     Text | None, option("Its own locations, each of kind head, chest, abdomen or limb.", "LOCATION:KIND,...")
 ]
+_Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
 _NPC = "Not a player's character: no attending medic looks after it, and players do not see its numbers."
 
 
@@ -120,9 +121,7 @@ class StartSession(Command, frozen=True, tag="session start"):
     """Begin a session of play."""
 
     example = 'session start "The bridge"'
-    title: Annotated[Annotated[str, Meta(min_length=1, max_length=200)] | None, argument("Its title.", role="line")] = (
-        None
-    )
+    title: Annotated[_Title | None, argument("Its title.", role="line")] = None
 
 
 class Note(Command, frozen=True, tag="note"):

@@ -12,7 +12,7 @@ from ledger.gametime import LONGEST_SPAN, TURN
 class Span(Command, frozen=True):
     """What `wait` and `rest` share."""
 
-    duration: Annotated[Word, argument("How long: 90s, 1h30m, 7d, '3 turns'.", "DURATION", "duration")]
+    duration: Annotated[Word, argument("How long: 90s, 1h30m, 7d, 3 turns.", "DURATION", "duration")]
     moved: Annotated[
         Words, option("Someone who is carried or carted along. May be repeated.", "NAME", "character")
     ] = ()

@@ -35,8 +35,12 @@ def _words(field: Field, value: Any) -> list[str]:
     return values if field.positional else [word for each in values for word in (field.flag, each)]
 
 
+def is_bare(word: str) -> bool:
+    """Whether a shell takes it without quotes. shlex would quote every accent."""
+    return all(letter.isalnum() or letter in "-_=+,.:%@/" for letter in word)
+
+
 def quoted(word: str) -> str:
-    # shlex would quote every accent, and its single quotes mean nothing to Windows.
-    if all(letter.isalnum() or letter in "-_=+,.:%@/" for letter in word):
+    if is_bare(word):
         return word
     return shlex.quote(word) if any(letter in word for letter in '"$`\\!') else f'"{word}"'

@@ -1,7 +1,7 @@
 """The whole campaign at one moment."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
 
@@ -12,6 +12,12 @@ from ledger.state.character import Character
 
 _freeze = msgspec.json.Encoder().encode
 _thaw = msgspec.json.Decoder(Character).decode
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
+
+
+def true_copy(value: _Struct) -> _Struct:
+    """A copy all the way down. Even a frozen struct needs one, since a dict inside it can be changed."""
+    return msgspec.json.decode(_freeze(value), type=type(value))
 
 
 class Departure(NamedTuple):
@@ -122,8 +128,10 @@ class World:
         return twin
 
     def detached(self, *, dead: bool) -> "World":
-        """A copy that needs no archive. It leaves the retired out."""
-        twin = self.copy()
+        """A copy that shares nothing that can be changed, and needs no archive. It leaves the retired out."""
+        twin = self.branch()
+        twin.rules = true_copy(self.rules)
+        twin.playing = {name: true_copy(character) for name, character in self.playing.items()}
         twin.departed = {names.fold(gone.name): gone for gone in self._departures("", retired=False)} if dead else {}
         twin.archive = None
         return twin

@@ -1,5 +1,6 @@
 """Following the log from its first row, trusting nothing: what import, fork, verify and rebuilding share."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -18,6 +19,7 @@ from ledger.storage.log import Row
 from ledger.storage.store import Store
 
 Progress: TypeAlias = Callable[[int], object]
+_UNKNOWN_TAG = re.compile(r"Invalid value '(.{1,80})' - at `.*\.(command|event)`$")
 _SAYS_WHAT_STANDS: dict[type, type[events.Event]] = {
     Undo: events.Undone,
     Redo: events.Redone,
@@ -40,6 +42,18 @@ class BadEntry(BadFile):
         return f"{self}; {rescue if self.entry > 1 else 'restore a backup'}"
 
 
+class UnknownEntry(BadEntry):
+    """One that matches its hash, and holds something that this release cannot read."""
+
+    def __init__(self, entry: int, error: msgspec.ValidationError) -> None:
+        found = _UNKNOWN_TAG.match(str(error))
+        what = f"the {found[2]} `{found[1]}`" if found else f"something ({error})"
+        super().__init__(entry, f"is sound, but holds {what}, which this Wound Ledger does not know: upgrade it")
+
+    def with_remedy(self) -> str:
+        return str(self)
+
+
 @contextmanager
 def naming_file(path: Path) -> Iterator[None]:
     """A bad entry met within it is reported with its campaign file, and what to do."""
@@ -52,9 +66,19 @@ def naming_file(path: Path) -> Iterator[None]:
 def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress | None = None) -> int:
     """Check each row and fold it into the store's empty caches; with `copy`, into its log too. Returns their number."""
     number = 0
+    for row in followed(store, rows, copy=copy):
+        number = row.entry
+        if progress:
+            progress(1)
+    return number
+
+
+def followed(store: Store, rows: Iterable[Row], *, copy: bool) -> Iterator[Row]:
+    """`follow`, handing on each row once it has passed."""
+    number = 0
     for number, row in enumerate(chained(rows), 1):
         try:
-            entry = row.decode()
+            entry = understood(row)
             _check_shape(entry)
             if copy:
                 if row.key is not None and store.log.with_key(row.key):
@@ -64,11 +88,18 @@ def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress 
         except (ValueError, KeyError, OverflowError, RecursionError, msgspec.DecodeError) as error:
             reason = f"it names {error}, which is not there" if isinstance(error, KeyError) else error
             raise BadEntry(number, f"makes no sense: {reason}") from None
-        if progress:
-            progress(1)
+        yield row
     if not number:
         raise BadEntry(1, "is missing: the log is empty")
-    return number
+    store.mark_untouched()
+
+
+def understood(row: Row) -> Entry:
+    """Decode a row whose hash is known to be right."""
+    try:
+        return row.decode()
+    except msgspec.ValidationError as error:
+        raise UnknownEntry(row.entry, error) from None
 
 
 def chained(rows: Iterable[Row]) -> Iterator[Row]:

@@ -1,22 +1,26 @@
-"""The SQLite connection: opening, creating, transactions, and its failures in plain words."""
+"""A campaign file: its transactions, and keeping it open only while it is in use."""
 
 import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-import msgspec
 from sqlite_utils import Database
 
 from ledger.errors import BadFile, LedgerError
+from ledger.storage.connection import Connection, write_ahead_bytes
+from ledger.storage.drafts import draft_of, publish
+from ledger.storage.failures import FAILURES, explained
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"WLDG")
-_PATIENCE = 60  # seconds to wait for another writer
-_GLANCE = 0.25  # SQLite is deaf to Ctrl-C while it waits, so it is asked to wait this long at a time
+# Seconds for which a connection is kept after it opens or writes. A burst of writes then shares one checkpoint.
+LEASE = 0.2
 
 LOG_SCHEMA = """
 CREATE TABLE entries (
@@ -42,61 +46,67 @@ CREATE TRIGGER entries_only_grow BEFORE INSERT ON entries
         OR EXISTS (SELECT 1 FROM entries WHERE key = new.key)
     BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
 """
-_DAMAGED = "is damaged ({error}): `wounds verify` says where, and `wounds fork` rescues what comes before"
-_FAILURES = {
-    "SQLITE_NOTADB": "is not a campaign file, or its first bytes are damaged",
-    "SQLITE_FULL": "cannot grow, because the disk is full: nothing was written",
-    "SQLITE_IOERR": "could not be read or written ({error}); is the disk full? Nothing was written",
-    # SQLite gives the two files beside it the campaign's permissions, and they keep them when those are changed back.
-    "SQLITE_READONLY": "is read-only, or the -shm or -wal file beside it is: nothing was written",
-    "SQLITE_READONLY_DIRECTORY": "is in a read-only folder, and even reading needs a file beside it: copy it elsewhere",
-    "SQLITE_CANTOPEN": "cannot be opened: it must be readable, and its folder writable",
-    "SQLITE_BUSY": f"has been kept busy by another program for {_PATIENCE} seconds: nothing was written",
-}
 
 
 class CampaignFile:
-    """One connection. Threads may share it: they take turns."""
+    """Threads may share it: they take turns.
 
-    def __init__(self, path: Path, *, shown_as: Path | None = None) -> None:
-        self.path = shown_as or path
+    People copy and replace a campaign while programs have it open, which a live SQLite connection does not survive. So
+    a `leased` connection is closed soon after its last write, and the next transaction opens whatever is there then.
+    """
+
+    def __init__(self, path: Path, connect: Callable[[], Connection], *, leased: bool) -> None:
+        self.path = path
         self.rollbacks = 0
+        # It differs from one transaction to the next whenever another program may have written in between.
+        self.version = (0, 0)
+        self._connect = connect
+        self._leased = leased
+        self._connection: Connection | None = None
+        self._connections = 0
+        self._lease_ends = 0.0
         self._lock = threading.RLock()
-        self._writing = False
-        with self._explained():
-            # mode=rw: opening never creates a file.
-            connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode=rw",
-                _PATIENCE,
-                isolation_level=None,
-                check_same_thread=False,
-                uri=True,
-            )
-            self.db = Database(connection, execute_plugins=False, recursive_triggers=False)
-        self.execute = self.db.execute
+        self._doing: str | None = None
+        self._closed = threading.Event()
 
     @classmethod
     def open(cls, path: Path, *, salvage: bool = False) -> "CampaignFile":
-        """`salvage` reads what it can of a file that has been cut short."""
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a folder that cannot be read)
-            raise BadFile(f"there is no campaign file at {path}: start one with `wounds init`, or name one with -c")
-        file = cls(path)
+        """`salvage` reads what it can of a file that has been cut short. The first transaction finds any fault."""
+        return cls(path, partial(_to_campaign, path.absolute(), path, salvage), leased=True)
+
+    @classmethod
+    def scratch(cls) -> "CampaignFile":
+        """An empty one among the system's temporary files, which is gone when it closes."""
+        return cls(Path("a temporary file"), partial(Connection, None), leased=False)
+
+    def private_copy(self) -> "CampaignFile":
+        """A scratch file with this one's name and contents, for reading."""
+        connection = Connection(None)
         try:
-            with file._explained():
-                if salvage:
-                    file.execute("PRAGMA writable_schema = ON")
-                if file.value("PRAGMA application_id") != APPLICATION_ID:
-                    raise BadFile(f"{path} is not a campaign file")
-                require_known_format(file.value("PRAGMA user_version"), str(path))
-                file.execute("PRAGMA synchronous = FULL")
+            with self.reading():
+                self._live().sqlite.backup(connection.sqlite)
         except BaseException:
-            file.close()
+            connection.close()
             raise
-        return file
+        copy = CampaignFile(self.path, lambda: connection, leased=False)
+        copy._reconnect()
+        return copy
 
     def close(self) -> None:
         with self._lock:
-            self.db.close()
+            self._closed.set()
+            self._disconnect()
+
+    @property
+    def db(self) -> Database:
+        return self._live().db
+
+    @property
+    def read_only(self) -> bool:
+        return self._live().read_only
+
+    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
+        return self._live().sqlite.execute(sql, parameters)
 
     def value(self, sql: str, *parameters: object) -> int:
         """A query's one number, or 0 where it finds none."""
@@ -104,68 +114,135 @@ class CampaignFile:
         return int(row[0] or 0) if row else 0
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Reads within it all see one moment of the file."""
-        with self._lock, self._explained():
-            if self.db.conn.in_transaction:
-                yield
-                return
-            self.execute("BEGIN")
-            try:
-                yield
-            finally:
-                self.db.conn.rollback()
+    def reading(self, *, keep: bool = False) -> Iterator[None]:
+        """Reads within it all see one moment of the file. `keep` keeps the temporary tables that it makes."""
+        with self.transaction(write=False, keep=keep), self.explaining():
+            yield
 
     @contextmanager
-    def writing(self, *, keep: bool = True) -> Iterator[None]:
-        """All or nothing. The write lock is taken first, so that what is decided on cannot go stale."""
-        with self._lock, self._explained():
-            connection, nested = self.db.conn, self._writing
-            if connection.in_transaction and not nested:
-                raise LedgerError("cannot write inside `reading()`: use `transaction()` around both")
-            if nested:
-                connection.execute("SAVEPOINT nested")
-            else:
-                self._take_turn()
-            self._writing, kept = True, False
-            try:
-                yield
-                if keep:
-                    connection.execute("RELEASE nested" if nested else "COMMIT")
-                    kept = True
-            finally:
-                self._writing = nested
-                if not kept:
-                    self.rollbacks += 1
-                    if nested and connection.in_transaction:
-                        connection.execute("ROLLBACK TO nested")
-                        connection.execute("RELEASE nested")
-                    else:
-                        connection.rollback()
-
-    def _take_turn(self) -> None:
-        connection, give_up = self.db.conn, time.monotonic() + _PATIENCE
-        connection.execute(f"PRAGMA busy_timeout = {_GLANCE * 1000:.0f}")
-        try:
-            while not connection.in_transaction:
-                try:
-                    connection.execute("BEGIN IMMEDIATE")
-                except sqlite3.OperationalError as error:
-                    if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
-                        raise
-        finally:
-            connection.execute(f"PRAGMA busy_timeout = {_PATIENCE * 1000}")
+    def writing(self) -> Iterator[None]:
+        with self.transaction(write=True, keep=True), self.explaining():
+            yield
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.ProgrammingError as error:
-            raise LedgerError(f"{self.path}: {error}") from None
-        except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
-            code = getattr(error, "sqlite_errorname", "")
-            failure = _FAILURES.get(code) or _FAILURES.get("_".join(code.split("_")[:2]), _DAMAGED)
-            raise BadFile(f"{self.path} {failure.format(error=error)}") from None
+        except FAILURES as error:
+            raise explained(self.path, error) from None
+
+    @contextmanager
+    def transaction(self, *, write: bool, keep: bool) -> Iterator[None]:
+        """All or nothing. A write takes the lock first, so that what it decides on cannot go stale."""
+        with self._lock:
+            outer = self._doing
+            if outer and not write:
+                yield
+                return
+            if outer == "reading":
+                raise LedgerError("cannot write inside `reading()`: use `transaction()` around both")
+            begun = kept = False
+            try:
+                begun = self._nest() if outer else self._begin(write)
+                self._doing = "writing" if write else "reading"
+                yield
+                kept = self._finish(nested=bool(outer), write=write, keep=keep)
+            finally:
+                self._doing = outer
+                if not kept and (begun or not outer):
+                    self._roll_back(nested=bool(outer), write=write)
+
+    def _begin(self, write: bool) -> bool:
+        try:
+            if self._connection and (self._connection.outdated or self._lease_is_over()):
+                self._disconnect()
+            connection = self._connection or self._reconnect()
+            connection.patiently("BEGIN IMMEDIATE" if write else "BEGIN")
+            self.version = self._connections, connection.patiently("PRAGMA data_version")[0]
+        except FAILURES as error:
+            raise explained(self.path, error) from None
+        return True
+
+    def _nest(self) -> bool:
+        self._require_transaction()
+        with self.explaining():
+            self.execute("SAVEPOINT nested")
+        return True
+
+    def _finish(self, *, nested: bool, write: bool, keep: bool) -> bool:
+        connection = self._live()
+        if not nested and (write or connection.read_only) and connection.outdated:
+            raise BadFile(f"{self.path} was changed or replaced while in use: nothing was written, so try again")
+        if keep:
+            self._require_transaction()
+            try:
+                connection.sqlite.execute("RELEASE nested" if nested else "COMMIT")
+            except FAILURES as error:
+                raise explained(self.path, error) from None
+            self._lease_ends = time.monotonic() + LEASE
+        return keep
+
+    def _roll_back(self, *, nested: bool, write: bool) -> None:
+        self.rollbacks += write
+        if self._connection and self._connection.sqlite.in_transaction:
+            with self.explaining():
+                for statement in ("ROLLBACK TO nested", "RELEASE nested") if nested else ("ROLLBACK",):
+                    self.execute(statement)
+
+    def _require_transaction(self) -> None:
+        if not self._live().sqlite.in_transaction:  # SQLite ends one by itself on a full disk
+            raise BadFile(f"{self.path} failed earlier in this transaction: nothing was written")
+
+    def _live(self) -> Connection:
+        if self._connection is None:
+            raise LedgerError(f"{self.path} has been closed")
+        return self._connection
+
+    def _reconnect(self) -> Connection:
+        if self._closed.is_set():
+            raise LedgerError(f"{self.path} has been closed")
+        self._connection = connection = self._connect()
+        self._connections += 1
+        self._lease_ends = time.monotonic() + LEASE
+        if self._leased and not connection.read_only:
+            threading.Thread(target=self._disconnect_in_time, args=(connection,), name="campaign lease").start()
+        return connection
+
+    def _lease_is_over(self) -> bool:
+        return self._leased and time.monotonic() >= self._lease_ends and not self.read_only
+
+    def _disconnect_in_time(self, connection: Connection) -> None:
+        while self._connection is connection and not self._closed.wait(self._lease_ends - time.monotonic()):
+            # With a time limit, or a transaction that is never ended would keep the program from exiting.
+            if self._lock.acquire(timeout=LEASE):
+                try:
+                    if self._connection is connection and self._lease_is_over():
+                        self._disconnect()
+                finally:
+                    self._lock.release()
+            elif not threading.main_thread().is_alive():
+                return
+
+    def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+
+def _to_campaign(location: Path, path: Path, salvage: bool) -> Connection:
+    if not os.path.isfile(location):  # noqa: PTH113 (Path.is_file raises on a folder that cannot be read)
+        raise BadFile(f"there is no campaign file at {path}: start one with `wounds init`, or name one with -c")
+    connection = Connection.to(location, salvage=salvage)
+    try:
+        if connection.patiently("PRAGMA application_id")[0] != APPLICATION_ID:
+            raise BadFile(f"{path} is not a campaign file")
+        require_known_format(connection.patiently("PRAGMA user_version")[0], str(path))
+        connection.patiently("PRAGMA synchronous = FULL")
+        connection.patiently("PRAGMA fullfsync = ON")  # without it, macOS leaves a commit in the drive's cache
+    except BaseException:
+        connection.sqlite.close()
+        raise
+    return connection
 
 
 def require_known_format(version: int, what: str) -> None:
@@ -174,41 +251,33 @@ def require_known_format(version: int, what: str) -> None:
 
 
 @contextmanager
+def begun(file: CampaignFile) -> Iterator[None]:
+    """The first transaction of an empty file, which gives it an empty log."""
+    with file.writing():
+        file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        file.execute(f"PRAGMA user_version = {FORMAT}")
+        file.db.executescript(LOG_SCHEMA)
+        yield
+
+
+@contextmanager
 def new_file(path: Path) -> Iterator[CampaignFile]:
     """Build a campaign file under another name. It takes `path` only when whole, and never from another file."""
     taken = BadFile(f"{path} already exists, and is never overwritten: choose another name")
     if os.path.lexists(path):
         raise taken
-    if os.path.lexists(journal := f"{path}-wal"):
-        raise BadFile(f"{journal} is left from an earlier campaign of this name: move it away, or choose another name")
-    draft = path.parent / f".wounds-{os.urandom(6).hex()}.tmp"
+    if write_ahead_bytes(path):
+        raise BadFile(f"{path}-wal is left from an earlier campaign of this name: move it away, or choose another name")
     try:
-        draft.touch(exist_ok=False)
-        file = CampaignFile(draft, shown_as=path)
-        with closing(file):
-            file.execute("PRAGMA journal_mode = MEMORY")
-            with file.writing():
-                file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                file.execute(f"PRAGMA user_version = {FORMAT}")
-                file.db.executescript(LOG_SCHEMA)
-                yield file
-            with file._explained():
-                file.db.enable_wal()
-        _claim(draft, path)
+        with draft_of(path.absolute()) as draft:
+            draft.touch()
+            with closing(CampaignFile(path, partial(Connection, draft), leased=False)) as file:
+                with begun(file):
+                    yield file
+                with file.explaining():
+                    file.db.enable_wal()
+            publish(draft, path, overwrite=False)
     except FileExistsError:
         raise taken from None
     except OSError as error:
         raise BadFile(f"cannot create {path}: {error.strerror}") from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
-
-
-def _claim(draft: Path, path: Path) -> None:
-    try:
-        path.hardlink_to(draft)  # unlike a rename, this fails where the name is taken
-    except FileExistsError:
-        raise
-    except OSError:  # a memory stick's file system has no links
-        path.touch(exist_ok=False)
-        draft.replace(path)

@@ -1,7 +1,5 @@
 """Snapshots: a cache of those in play at a position of the timeline. The dead and retired are cached apart."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from ledger.gametime import Seconds
@@ -45,18 +43,20 @@ class _Archive:
 
     def get(self, key: str) -> Departure | None:
         query = "SELECT name, retired_at, frozen FROM departed WHERE key = ?1 AND since <= ?2 AND until > ?2"
-        found = self._file.execute(query, (key, self._position)).fetchone()
+        with self._file.reading():
+            found = self._file.execute(query, (key, self._position)).fetchone()
         return found and Departure(*found)
 
-    def starting(self, prefix: str, *, retired: bool) -> Iterator[tuple[str, Departure]]:
+    def starting(self, prefix: str, *, retired: bool) -> list[tuple[str, Departure]]:
         # The retired are many, and found by their names; the dead are few, and found by not having retired.
         index = "departed_by_key" if retired else "departed_by_until"
         query = f"""
             SELECT key, name, retired_at, frozen FROM departed INDEXED BY {index}
             WHERE retired = ?1 AND since <= ?2 AND until > ?2 AND key >= ?3 AND key < ?3 || char(0x10FFFF)
         """
-        for key, *departure in self._file.execute(query, (retired, self._position, prefix)):
-            yield key, Departure(*departure)
+        with self._file.reading():
+            found = self._file.execute(query, (retired, self._position, prefix)).fetchall()
+        return [(key, Departure(*departure)) for key, *departure in found]
 
 
 class Snapshots:

@@ -13,14 +13,24 @@ from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, Row
 
 # Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 1
+CACHE_VERSION = 2
+_DERIVED = timeline.TABLES | snapshots.TABLES
 CACHES = {
-    **timeline.TABLES,
-    **snapshots.TABLES,
+    **_DERIVED,
     # `entry` is the newest that the caches have taken in, of those that do not simply join the timeline's end.
-    "cache_info": "(version INTEGER, entry INTEGER)",
+    # `touched`: something other than this class has changed a cache.
+    "cache_info": "(version INTEGER, entry INTEGER, touched INTEGER)",
 }
 _INDEXES = timeline.INDEXES | snapshots.INDEXES
+# Any change to a cache sets `touched`, and `take_in` clears it after its own. So one row tells of them all.
+_ALARMS = {
+    f"{table}_on_{change.lower()}": f"AFTER {change} ON {table}"
+    for table in _DERIVED
+    for change in ("INSERT", "UPDATE", "DELETE")
+}
+# A plain entry is let by, which spares the commonest write a page. Its place at the end is checked against the log.
+_ALARMS["timeline_on_insert"] += " WHEN new.entry IS NOT (SELECT max(entry) FROM entries)"
+_PARTS = {*CACHES, *_INDEXES, *_ALARMS}
 
 
 class _Present:
@@ -79,18 +89,34 @@ class Store:
             else:
                 fold(present.world, entry.events)
             self._count(present, entry.events, save=True)
+            if not present.events_since:  # a snapshot was saved
+                self.mark_untouched()
         else:
             self._snapshots.drop_after(kept)
-            self.file.execute("UPDATE cache_info SET entry = ?", (entry.entry,))
             self._load(save=True)
+            self.file.execute("UPDATE cache_info SET entry = ?, touched = 0", (entry.entry,))
+
+    def mark_untouched(self) -> None:
+        self.file.execute("UPDATE cache_info SET touched = 0")
 
     def caches_are_current(self) -> bool:
-        if not CACHES.keys() <= set(self.file.db.table_names()):
+        """Whether they are all there, of this version, untouched, and up to the log's end. It reads a few rows."""
+        if self.cache_version() != CACHE_VERSION:
             return False
-        info = self.file.execute("SELECT version, entry FROM cache_info").fetchone()
-        if not info or info[0] != CACHE_VERSION or not (end := self.timeline.end()):
+        if _PARTS - {name for (name,) in self.file.execute("SELECT name FROM sqlite_master")}:
             return False
-        return self.log.head()[0] in (info[1], self.timeline.name(end)[0])
+        entry, touched = self.file.execute("SELECT entry, touched FROM cache_info").fetchone()
+        if touched or not (end := self.timeline.end()):
+            return False
+        return self.log.head()[0] in (entry, self.timeline.name(end)[0])
+
+    def cache_version(self) -> int:
+        """That of the file's own caches, or 0 where they do not say."""
+        try:
+            with self.file.explaining():
+                return self.file.value("SELECT version FROM main.cache_info")
+        except (BadFile, ValueError):
+            return 0
 
     def newest_cached(self) -> int:
         """The newest entry that the file's own caches have taken in, or 0 where they cannot be read."""
@@ -106,9 +132,13 @@ class Store:
             self.file.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
             self.file.execute(f"CREATE TABLE {schema}.{name} {columns}")
         for name, columns in _INDEXES.items():
+            self.file.execute(f"DROP INDEX IF EXISTS {schema}.{name}")
             self.file.execute(f"CREATE INDEX {schema}.{name} ON {columns}")
-        self.file.execute("INSERT INTO cache_info VALUES (?, 0)", (CACHE_VERSION,))
+        self.file.execute("INSERT INTO cache_info VALUES (?, 0, 0)", (CACHE_VERSION,))
         if schema == "main":
+            for name, when in _ALARMS.items():
+                self.file.execute(f"DROP TRIGGER IF EXISTS {name}")
+                self.file.execute(f"CREATE TRIGGER {name} {when} BEGIN UPDATE cache_info SET touched = 1; END")
             self.file.db.create_view("events", timeline.EVENTS_VIEW, replace=True)
         self._present = _Present(0, World())
 

@@ -34,7 +34,10 @@ def structural_faults(file: CampaignFile) -> list[str]:
 
 def stale_caches(file: CampaignFile) -> list[str]:
     """The names of the caches that differ from those that a replay has made in the schema `temp`."""
-    return [*(name for name in CACHES if not _same(file, name)), *["events"] * (not _has_view(file))]
+    stale = [name for name in CACHES if not _same(file, name)]
+    if len(stale) > 1 and "cache_info" in stale:
+        stale.remove("cache_info")  # it differs whenever another has been touched
+    return stale if _has_view(file) else [*stale, "events"]
 
 
 def _not_in(file: CampaignFile, table: str, definitions: sqlite3.Cursor) -> list[str]:

@@ -18,8 +18,8 @@ _STEP = "entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, r
 _COLUMNS = "position, entry, part, clock, session, revision, events"
 TABLES = {
     "timeline": f"(position INTEGER PRIMARY KEY, {_STEP})",
-    # Each standing correction, with the tail of the timeline that it replaced, so that it can be undone.
-    "corrections": "(entry INTEGER PRIMARY KEY, start INTEGER NOT NULL)",
+    "corrections": "(entry INTEGER PRIMARY KEY, start INTEGER NOT NULL)",  # those that stand
+    # The tail of the timeline that each correction replaced: to undo it, and to repeat its receipt.
     "displaced": f"(correction INTEGER, position INTEGER, {_STEP}, PRIMARY KEY (correction, position))",
     "undone": "(entry INTEGER PRIMARY KEY, undo INTEGER NOT NULL)",
 }
@@ -100,11 +100,16 @@ class Timeline:
         for entry, revision, command, stored, position, clock, session, recorded, note in self._file.execute(
             query, (first, last, needle)
         ):
-            if revision:
-                step = structs.replace(decoder(Step).decode(revision), events=decode_events(stored))
-            else:
-                step = Step(entry, decoder(AnyCommand).decode(command), decode_events(stored))
+            step = _step(entry, revision, command, stored)
             yield Passage(step, position, clock, session, recorded, step.note or note)
+
+    def displaced_by(self, correction: int) -> Iterator[Step]:
+        """The story's tail as it was just before a correction, whether or not that still stands."""
+        query = f"""
+            SELECT t.entry, t.revision, e.command, {_EVENTS}
+            FROM displaced AS t CROSS JOIN entries AS e ON e.entry = t.entry WHERE correction = ? ORDER BY position
+        """
+        return (_step(*found) for found in self._file.execute(query, (correction,)))
 
     def undoable(self, after: int, most: int) -> list[int]:
         """The standing entries above a number, newest first."""
@@ -136,7 +141,10 @@ class Timeline:
 
     def reaching(self, entry: int) -> list[int]:
         """The standing corrections that put an entry in, or had it in the tail that they decided again."""
-        query = "SELECT correction FROM displaced WHERE entry = ?1 UNION SELECT entry FROM corrections WHERE entry = ?1"
+        query = """
+            SELECT entry FROM corrections
+            WHERE entry IN (SELECT correction FROM displaced WHERE entry = ?1 UNION SELECT ?1)
+        """
         return [correction for (correction,) in self._file.execute(query, (entry,))]
 
     def _newest(self, table: str) -> int:
@@ -158,7 +166,6 @@ class Timeline:
         start = self._file.value("SELECT start FROM corrections WHERE entry = ?", number) or self.end()
         self._file.execute("DELETE FROM timeline WHERE position >= ?", (start,))
         self._file.execute(f"INSERT INTO timeline SELECT {_COLUMNS} FROM displaced WHERE correction = ?", (number,))
-        self._file.execute("DELETE FROM displaced WHERE correction = ?", (number,))
         self._file.execute("DELETE FROM corrections WHERE entry = ?", (number,))
         self._file.execute("INSERT INTO undone VALUES (?, ?)", (number, undo))
         return start - 1
@@ -174,7 +181,8 @@ class Timeline:
         if not kept:
             raise ValueError(f"entry {rewrite.after[0]} is not in the story")
         execute("INSERT INTO corrections VALUES (?, ?)", (correction, kept + 1))
-        execute(f"INSERT INTO displaced SELECT ?, {_COLUMNS} FROM timeline WHERE position > ?", (correction, kept))
+        query = f"INSERT OR IGNORE INTO displaced SELECT ?, {_COLUMNS} FROM timeline WHERE position > ?"
+        execute(query, (correction, kept))  # one that is redone has its rows already
         query = f"SELECT t.entry, t.part, t.revision, t.events, {_EVENTS} FROM {_JOINED} WHERE position > ?"
         old = {(entry, part): stored for entry, part, *stored in execute(query, (kept,))}
         execute("DELETE FROM timeline WHERE position > ?", (kept,))
@@ -189,6 +197,13 @@ class Timeline:
             clock, session = _advance(clock, session, happened)
             self._add(position, *name, clock, session, revision, revised)
         return kept
+
+
+def _step(entry: int, revision: str | None, command: str, stored: str) -> Step:
+    if revision:
+        revised: Step = decoder(Step).decode(revision)
+        return structs.replace(revised, events=decode_events(stored))
+    return Step(entry, decoder(AnyCommand).decode(command), decode_events(stored))
 
 
 def _floor(found: set[int], most: int, after: int) -> int:

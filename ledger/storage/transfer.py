@@ -2,7 +2,9 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,11 +14,13 @@ from msgspec import Struct
 from ledger import limits
 from ledger.entries import Rewrite
 from ledger.errors import BadFile
-from ledger.storage.chain import BadEntry, Progress, follow
-from ledger.storage.database import new_file, require_known_format
+from ledger.storage.chain import BadEntry, Progress, follow, followed
+from ledger.storage.database import CampaignFile, begun, new_file, require_known_format
 from ledger.storage.log import Row, decoder, encode
 from ledger.storage.store import Store
 from ledger.vocabulary import AnyCommand, AnyEvent
+
+_BATCH = 256
 
 
 class _Versioned(Struct):
@@ -25,6 +29,22 @@ class _Versioned(Struct):
 
 def line(row: Row) -> bytes:
     return encode(row) + b"\n"
+
+
+def restorable_lines(rows: Iterable[Row]) -> Iterator[bytes]:
+    """The rows as jsonl. Each is imported into a scratch file on its way out, so what comes out can be restored."""
+    with closing(CampaignFile.scratch()) as file:
+        with begun(file):
+            store = Store(file)
+            store.make_caches()
+        passed = followed(store, rows, copy=True)
+        while True:
+            # No transaction stays open between batches, since the caller may go on in another thread.
+            with file.writing():
+                batch = [line(row) for row in islice(passed, _BATCH)]
+            if not batch:
+                return
+            yield from batch
 
 
 def line_schema() -> dict[str, Any]:

@@ -1,18 +1,16 @@
 """Checking a campaign file, and remaking its caches."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
 
 from ledger import limits
-from ledger.errors import BadFile
 from ledger.storage.chain import BadEntry, Progress, follow
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import Row
-from ledger.storage.store import Store
+from ledger.storage.store import CACHE_VERSION, Store
 from ledger.storage.structure import stale_caches, structural_faults
+from ledger.storage.upkeep import readable_rows, rebuild_caches
 
 
 class Verdict(Struct, frozen=True):
@@ -38,33 +36,6 @@ def verify(path: str | Path, *, rebuild: bool = False, progress: Progress | None
     return _inspect(path, None)[0]
 
 
-def rebuild_caches(store: Store) -> None:
-    rows = readable_rows(store, limits.ENTRY)
-    store.make_caches()
-    follow(store, rows, copy=False)
-
-
-def readable_rows(store: Store, last: int) -> Iterator[Row]:
-    """The rows up to a number, or to the end. One by one, so that a broken page costs no row before it."""
-    seen = store.newest_cached()  # now, before the caller empties the caches
-
-    def rows() -> Iterator[Row]:
-        for number in range(1, last + 1):
-            try:
-                with store.file.reading():
-                    # Where the row is missing, the next one shows whether that is a gap or the end.
-                    row = next(store.log.rows(number, number), None) or next(store.log.rows(number), None)
-            except BadFile:
-                raise BadEntry(number, "cannot be read: the file is damaged or cut short there") from None
-            if row is None:
-                if number <= seen:  # the chain alone cannot show that its end is lost
-                    raise BadEntry(number, f"is missing: the caches show that the log once ran to entry {seen}")
-                return
-            yield row
-
-    return rows()
-
-
 def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
     """The verdict, and whether nothing is wrong but caches, if those."""
     with closing(CampaignFile.open(path, salvage=True)) as file, file.reading():
@@ -76,7 +47,8 @@ def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
         except BadEntry as fault:
             entries, bad = fault.entry - 1, fault
         digest = next(store.log.rows(entries, entries)).hash if entries else ""
-        if not bad:
+        # Another release's caches are no fault: they are remade before anything reads them.
+        if not bad and store.cache_version() in (0, CACHE_VERSION):
             stale = stale_caches(file)
         broken = structural_faults(file)
     if bad:

@@ -1,7 +1,6 @@
 """The start of the process."""
 
 import gc
-import io
 import sys
 from typing import NoReturn
 
@@ -9,12 +8,12 @@ from typing import NoReturn
 def main() -> NoReturn:
     # What is imported lives as long as the process. Searching it for garbage, then and at exit, is time wasted.
     gc.disable()
+    from wounds import process
     from wounds.cli import run
 
     gc.freeze()
     gc.enable()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    process.prepare()
     sys.exit(run(sys.argv[1:]))
 
 

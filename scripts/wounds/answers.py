@@ -1,6 +1,6 @@
 """Doing a write and accounting for it, the same for the command line and for HTTP."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from msgspec import json, structs
@@ -24,7 +24,7 @@ class Terms(NamedTuple):
     dry_run: bool = False
     key: str | None = None
     request: bytes | None = None
-    if_newest: int | None = None
+    if_newest: Collection[int] | None = None
 
 
 class Repeated(Exception):

@@ -5,14 +5,17 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
-from ledger import BadFile
-from tests.support.shell import PROGRAM
+from ledger import BadFile, Campaign
+from ledger.commands import Note
+from tests.support.damage import tamper
+from tests.support.shell import PROGRAM, heed_signals
 
 LORE = "".join(f"note '{'lore ' * 1000}'\n" for _ in range(100))
 
@@ -53,10 +56,11 @@ def test_a_disk_that_fills_up(unharmed, start, line, because):
 
 def test_sqlites_own_report_of_a_full_disk_is_put_in_plain_words(table):
     file = table.campaign._store.file
-    file.execute(f"PRAGMA max_page_count = {file.value('PRAGMA page_count')}")
-    with pytest.raises(BadFile, match="the disk is full: nothing was written"):
+    with pytest.raises(BadFile, match="the disk is full: nothing was written"), table.campaign.transaction():
+        file.execute(f"PRAGMA max_page_count = {file.value('PRAGMA page_count')}")
         table.given(f"note '{'lore ' * 1000}'")
-    file.execute("PRAGMA max_page_count = 100000")
+    with file.reading():
+        file.execute("PRAGMA max_page_count = 100000")
     assert table.entry("note 'There is room again'") == 2
 
 
@@ -76,20 +80,42 @@ def unprivileged():
     return ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all", *PROGRAM]
 
 
-def test_a_read_only_file_can_be_read_but_not_written(unharmed, start, unprivileged, game):
-    expected = game("status")
-    Path("campaign.db").chmod(0o444)
-    reader = start("status", program=unprivileged)
-    assert (reader.communicate(), reader.returncode) == ((expected, ""), 0)
-    unharmed(start("note", "x", program=unprivileged), 1, "is read-only, or the -shm or -wal file beside it is")
+@contextmanager
+def read_only(path):
+    mode = path.stat().st_mode
+    path.chmod(mode & ~0o222)
+    try:
+        yield
+    finally:
+        path.chmod(mode)
 
 
-def test_a_read_only_folder_is_named_as_the_cause(unharmed, start, unprivileged):
-    Path().chmod(0o555)
-    reader = start("status", program=unprivileged)
-    reader.wait()
-    Path().chmod(0o755)
-    unharmed(reader, 1, "is in a read-only folder")
+@pytest.mark.parametrize("locked", ["campaign.db", "."])
+@pytest.mark.parametrize("caches", ["sound", "emptied"])
+def test_a_read_only_file_or_folder_can_be_read_but_not_written(unharmed, start, unprivileged, game, locked, caches):
+    lines = ["status", "history Ida", "log", "export --format jsonl", "export --format html"]
+    expected = [(game(line), "") for line in lines]
+    if caches == "emptied":
+        tamper("campaign.db", "DELETE FROM timeline")
+    with read_only(Path(locked)):
+        readers = [start(*line.split(), program=unprivileged) for line in lines]
+        assert [reader.communicate() for reader in readers] == expected
+        (writer := start("note", "x", program=unprivileged)).wait()
+    assert not list(Path().glob("campaign.db-*"))
+    game("status")
+    unharmed(writer, 1, "is read-only, or its folder is")
+
+
+def test_entries_in_a_wal_file_are_never_passed_over_in_a_read_only_folder(game, start, unprivileged):
+    Path("copy").mkdir()
+    with Campaign.open("campaign.db") as campaign:
+        campaign.execute(Note("the newest"))
+        with campaign.reading():
+            for name in ("campaign.db", "campaign.db-wal"):
+                subprocess.run(["cp", name, "copy"], check=True)
+    with read_only(Path("copy")):
+        out, err = start("-c", "copy/campaign.db", "log", program=unprivileged).communicate()
+    assert "the newest" in out or "while a -wal file is beside it" in err
 
 
 def is_being_written():
@@ -101,13 +127,8 @@ def is_being_written():
     return False
 
 
-def heed_ctrl_c():
-    """Tests that run in the background would pass on that it is ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 def test_ctrl_c_in_the_middle_of_a_run(unharmed, start):
-    process = start("run", "-", preexec_fn=heed_ctrl_c)
+    process = start("run", "-", preexec_fn=heed_signals)
     process.stdin.write("hit Ida chest 0\n" * 5_000)
     process.stdin.close()
     seen = 0
@@ -121,7 +142,7 @@ def test_ctrl_c_in_the_middle_of_a_run(unharmed, start):
 def test_ctrl_c_while_waiting_for_another_writer(unharmed, start):
     with closing(sqlite3.connect("campaign.db")) as other:
         other.execute("BEGIN IMMEDIATE")
-        process = start("run", "-", preexec_fn=heed_ctrl_c)
+        process = start("run", "-", preexec_fn=heed_signals)
         process.stdin.write("turn\n" + "# a comment\n" * 10_000)  # more than a pipe holds, so it has begun
         process.stdin.close()
         time.sleep(1)
@@ -131,15 +152,39 @@ def test_ctrl_c_while_waiting_for_another_writer(unharmed, start):
 
 
 def test_ctrl_c_in_the_middle_of_an_import(unharmed, start):
-    process = start("-c", "copy.db", "import", "-", preexec_fn=heed_ctrl_c)
+    process = start("-c", "copy.db", "import", "-", preexec_fn=heed_signals)
     process.stdin.write(Path("log.jsonl").read_text())  # more than a pipe holds, so it has begun
     process.send_signal(signal.SIGINT)
     unharmed(process, 130, "interrupted")
 
 
-@pytest.mark.parametrize("line", ["export --format jsonl", "export --format html", "log"])
-def test_a_pipe_that_is_closed_early(unharmed, start, line):
+@pytest.mark.parametrize("line", ["export --format jsonl", "export --format html", "log", "replay --json"])
+def test_a_read_whose_pipe_is_closed_early_ends_quietly(unharmed, start, line):
     process = start(*line.split())
     process.stdout.read(10)
     process.stdout.close()
-    unharmed(process, 141, "the output was closed early")
+    assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_in_the_middle_of_an_import_leaves_nothing(unharmed, start, number):
+    process = start("-c", "copy.db", "import", "-", preexec_fn=heed_signals)
+    process.stdin.write(Path("log.jsonl").read_text())
+    process.send_signal(number)
+    unharmed(process, 128 + number, "interrupted")
+
+
+@pytest.mark.parametrize("then", ["status", "export -o chronicle.md", "fork other.db"])
+def test_the_draft_of_a_killed_program_is_cleared_away_and_that_of_a_live_one_is_not(unharmed, game, start, then):
+    importers = [start("-c", f"copy{n}.db", "import", "-") for n in range(2)]
+    for each in importers:
+        each.stdin.write(Path("log.jsonl").read_text())  # more than a pipe holds, so it has begun
+    killed, live = importers
+    killed.kill()
+    killed.wait()
+    Path(".wounds-0123456789ab.tmp").write_text("left by an earlier release")
+    Path(".wounds-mine.tmp").write_text("not ours")
+    game(then)
+    assert len(list(Path().glob(".wounds-*"))) == 2
+    assert live.communicate()[0].startswith("Made copy1.db")
+    assert [path.name for path in Path().glob(".wounds-*")] == [".wounds-mine.tmp"]

@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec import Struct, structs
 
-from ledger import BadFile, Campaign, Invalid, KeyReused, LedgerError, NotFound, Stale, verify
-from ledger.commands import Add, Hit
+import projections
+from ledger import BadFile, Campaign, Invalid, KeyReused, LedgerError, NotFound, Stale, World, fork, verify
+from ledger.commands import Add, Edit, Hit, SetHouseRules
+from ledger.corrections import Amend
 
 
 @pytest.fixture
@@ -58,10 +61,53 @@ def test_threads_may_share_one(campaign):
     assert (sorted(entries), damage(campaign), verify(campaign.path).faults) == (list(range(3, 83)), 80, ())
 
 
-def test_what_is_read_is_a_copy(campaign):
-    campaign.state().playing["Ida"].locations["chest"].damage = 7
-    campaign.character("Ida").locations["chest"].damage = 7
-    assert damage(campaign) == 0
+def vandalize(thing):
+    """Empty all that can be reached and changed."""
+    if isinstance(thing, World):
+        parts = [thing.rules, thing.playing, thing.cast()]
+    elif isinstance(thing, Struct):
+        parts = structs.astuple(thing)
+    else:
+        parts = list(thing.values() if isinstance(thing, dict) else thing if isinstance(thing, list | tuple) else ())
+    for part in parts:
+        vandalize(part)
+    if isinstance(thing, dict | list):
+        thing.clear()
+
+
+READS = {
+    "state": lambda it: it.state(),
+    "character": lambda it: it.character("Ann"),
+    "state at the present time": lambda it: it.state(time=0),
+    "state before": lambda it: it.state_before(it.newest()),
+    "replay": lambda it: it.replay(),
+    "story": lambda it: list(it.story()),
+    "entries": lambda it: list(it.entries()),
+    "what if": lambda it: it.what_if(3).world,
+    "status": projections.status,
+    "a receipt with a sheet": lambda it: it.execute(Edit("Ann", dx=9)),
+    "a receipt with the house rules": lambda it: it.execute(SetHouseRules({"dice": "low"})),
+    "the receipt of a correction": lambda it: it.amend(3, Add("Ann", st=20, armor=2, dx=9)),
+}
+
+
+@pytest.mark.parametrize("read", READS.values(), ids=READS)
+def test_whatever_is_read_is_a_copy_all_the_way_down(table, campaign, read):
+    table.given("add Ann --st 20 --armor 2", "hit Ann chest 3")
+    vandalize(read(campaign))
+    table.when("hit Ann chest 5 --weapon sword").then("Ann.chest", damage=4, bleeding="capillary")
+    assert campaign.state().cast() == campaign.replay().cast()
+
+
+@pytest.mark.parametrize("since", [[], ["undo"], ["undo", "redo"], ["retract 3"], ["undo 3", "turn"]])
+def test_a_repeated_correction_gives_its_first_receipt_whole(table, campaign, new_table, tmp_path, since):
+    table.given("hit Ida chest 1", "hit Ida chest 2")
+    amend = Amend(3, Hit("Ida", "chest", 7))
+    first = campaign.execute(amend, key="fix")
+    assert [[step.events[0].damage for step in steps] for steps in (first.removed, first.added)] == [[1, 3], [7, 9]]
+    fork(table.given(*since).campaign.path, tmp_path / "fork.db")
+    for each in (campaign, new_table(tmp_path / "fork.db").campaign):
+        assert each.execute(amend, key="fix") == structs.replace(first, repeated=True)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """Each limit is tried at its value and one past it."""
 
+from functools import reduce
+
 import pytest
 
 from ledger import Refused, limits, read_command
-from ledger.commands import Add, Hit, Note, Wait
+from ledger.commands import Add, Hit, Note, StartSession, Wait
+from ledger.corrections import Amend
 
 
 def body(locations):
@@ -23,6 +26,7 @@ def party(table):
         (lambda n: Hit("Ida", "chest", f"{n}d6"), limits.DICE, "1 to 100 dice"),
         (lambda n: Wait(f"{n}d"), limits.SPAN_DAYS, "3650d"),
         (lambda n: Add("E" * n, st=9), limits.NAME_LENGTH, "80 characters"),
+        (lambda n: StartSession("x" * n), limits.TITLE_LENGTH, "200 characters"),
         (lambda n: Note("x" * n), limits.TEXT_LENGTH, "10,000 characters"),
         (lambda n: Add("Eve", st=9, body=body(n)), limits.LOCATIONS, "100 locations"),
         (lambda n: Add("Orc", st=9, count=n - 1), limits.CHARACTERS_IN_PLAY, "1,000 characters can be in play"),
@@ -70,3 +74,7 @@ def test_a_change_of_the_past_is_limited_in_its_reach(party, monkeypatch, limit,
 def test_nesting_is_limited(text, because):
     with pytest.raises(Refused, match=because):
         read_command(text)
+
+
+def test_nesting_is_limited_in_python_too(party):
+    party.refuses(reduce(lambda inner, _: Amend(2, inner), range(3_000), Note("x")), "nested too deeply|cannot be put")

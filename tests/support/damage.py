@@ -4,6 +4,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
+
+from ledger import Campaign
+from ledger.storage.log import Row
+
 
 def tamper(path, *statements):
     """The triggers that guard the log are lifted meanwhile."""
@@ -21,3 +26,25 @@ def overwrite(path, offset, data):
     with Path(path).open("r+b") as file:
         file.seek(offset)
         file.write(data)
+
+
+def resealed(lines):
+    """With the hashes made right, as a program that writes the format itself would have them."""
+    previous, sealed = "", []
+    for row in (msgspec.json.decode(line, type=Row) for line in lines):
+        previous = row.hashed_after(previous)
+        sealed.append(msgspec.json.encode(msgspec.structs.replace(row, hash=previous)) + b"\n")
+    return sealed
+
+
+def rewrite_newest(path, old, new):
+    """Change the text of the newest entry, and give it the right hash. Returns the log as jsonl."""
+    with Campaign.open(path) as campaign:
+        *lines, last = campaign.jsonl()
+    assert old.encode() in last
+    lines = resealed([*lines, last.replace(old.encode(), new.encode())])
+    row = msgspec.json.decode(lines[-1], type=Row)
+    command, happened = (bytes(each).decode().replace("'", "''") for each in (row.command, row.events))
+    changes = f"command = '{command}', events = '{happened}', hash = '{row.hash}'"
+    tamper(path, f"UPDATE entries SET {changes} WHERE entry = {row.entry}")
+    return b"".join(lines)

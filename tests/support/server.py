@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import sys
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
@@ -11,17 +12,16 @@ from tests.support.shell import PROGRAM
 
 
 class Server:
-    def __init__(self, *arguments):
-        self._process = subprocess.Popen(
-            [*PROGRAM, *map(str, arguments), "--port", "0", "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        )
+    def __init__(self, *arguments, **settings):
+        command = [*PROGRAM, *map(str, arguments), "--port", "0", "--json"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **settings)
         self._clients = []
         self.links = self.next_links()
         self.url = self.links["url"]
 
     def next_links(self):
-        line = self._process.stdout.readline()
-        assert line, self._process.stderr.read()
+        line = self.process.stdout.readline()
+        assert line, self.process.stderr.read()
         return json.loads(line)
 
     def client(self, campaign=None, link=None):
@@ -35,16 +35,17 @@ class Server:
         return self
 
     def __exit__(self, *exception):
-        """Ctrl-C must stop it, with nothing logged but the malformed request with which schemathesis begins."""
-        self._process.send_signal(signal.SIGINT)
+        """A signal must stop it, with nothing logged but the malformed request with which schemathesis begins."""
+        self.process.send_signal(signal.SIGTERM)
         try:
-            _, log = self._process.communicate(timeout=20)
+            _, log = self.process.communicate(timeout=20)
         finally:
-            self._process.kill()
+            self.process.kill()
             for client in self._clients:
                 client.close()
         faults = [line for line in log.decode().splitlines() if line != "WARNING:  Invalid HTTP request received."]
-        assert (self._process.returncode, faults) == (0, [])
+        # Windows has no signal that a test can send, so there it is killed.
+        assert (self.process.returncode, faults) == (int(sys.platform == "win32"), [])
 
 
 def token_of(link):

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 import sys
 from typing import NamedTuple
 
@@ -51,3 +52,9 @@ def every_command(group=root, prefix=""):
         command = group.get_command(context, name)
         found += every_command(command, f"{name} ") if isinstance(command, click.Group) else [(prefix + name, command)]
     return found
+
+
+def heed_signals():
+    """For `preexec_fn`. Tests that run in the background would pass on that these are ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)

@@ -1,6 +1,8 @@
 """The `wounds` command. It translates words into commands, and projections into text; it holds no rules."""
 
+import errno
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -9,6 +11,7 @@ import click
 from ledger import LedgerError
 from wounds.cli.root import Interrupted, root
 from wounds.cli.terminal import complain
+from wounds.process import Stopped
 
 _WHOLE = "The campaign is unharmed: a command is written whole or not at all, and `wounds log` shows which."
 
@@ -31,10 +34,15 @@ def run(arguments: Sequence[str]) -> int:
             complain(f"{' '.join(error.format_message().split())} See `{where} --help`.")
         return 2
     except Interrupted as interruption:
-        if isinstance(cause := interruption.__cause__, OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again in flushing it
-            closed = isinstance(cause, BrokenPipeError)
-            complain(f"the output {'was closed early' if closed else f'failed ({cause.strerror})'}. {_WHOLE}")
-            return 141 if closed else 74
+        return _after(interruption.__cause__)
+
+
+def _after(cause: BaseException | None) -> int:
+    if not isinstance(cause, OSError):
         complain(f"interrupted. {_WHOLE}")
-        return 130
+        return 128 + (cause.number if isinstance(cause, Stopped) else signal.SIGINT)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again in flushing it
+    if isinstance(cause, BrokenPipeError) or (sys.platform == "win32" and cause.errno == errno.EINVAL):
+        return 141  # the reader, such as `head`, has all that it wants
+    complain(f"the output failed ({cause.strerror}). {_WHOLE}")
+    return 74

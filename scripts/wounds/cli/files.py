@@ -11,10 +11,11 @@ import click
 import ledger
 import projections
 from ledger import BadFile, Campaign
+from ledger.storage.drafts import draft_of, publish
 from projections.exports import FORMATS
 from projections.narration.words import count
 from wounds.cli.completion import characters
-from wounds.cli.root import campaign_path, example, for_players_option, json_option, session_option
+from wounds.cli.root import campaign_path, example, for_players_option, json_option, private_copy, session_option
 from wounds.cli.terminal import complain, progress, say, say_json
 
 _LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
@@ -47,7 +48,7 @@ def export(
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
         complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
-    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+    with private_copy() as campaign:
         total = campaign.newest() if output or not sys.stdout.isatty() else 0
         with progress("Exporting", total, long=total >= _LONG_ENTRIES) as advance:
             pieces = projections.export(
@@ -68,35 +69,25 @@ def export(
 def write_atomically(path: Path, pieces: Iterable[bytes]) -> int:
     """The file is the old one or the whole new one, never a part; and never a campaign."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".wounds-{os.urandom(6).hex()}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise BadFile(f"{path} is not an ordinary file: name one, or leave out -o for standard output")
         owner = str(target).removesuffix("-wal").removesuffix("-shm").removesuffix("-journal")
         if _is_database(Path(owner)):
             raise BadFile(f"{path} is a campaign file, or part of one, and is never overwritten: choose another name")
-        with draft.open("xb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-            size = file.tell()
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        with draft_of(target) as draft:
+            with draft.open("xb") as file:
+                file.writelines(pieces)
+                size = file.tell()
+            publish(draft, target, overwrite=True, keep_mode=True)
     except OSError as error:
         raise BadFile(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
     return size
 
 
 def _is_database(path: Path) -> bool:
     if not path.is_file():
         return False
-    # Not by opening our own: closing any handle on a file drops the locks that SQLite holds on it.
-    if path.samefile(campaign_path()):
-        return True
     with path.open("rb") as file:
         return file.read(15) == b"SQLite format 3"
 

@@ -10,7 +10,15 @@ from ledger import Campaign
 from ledger.house_rules import HouseRules
 from projections import rulebook
 from wounds.cli.completion import characters, locations, rule_ids
-from wounds.cli.root import DEFAULT_FILE, campaign_path, example, for_players_option, json_option, session_option
+from wounds.cli.root import (
+    DEFAULT_FILE,
+    campaign_path,
+    example,
+    for_players_option,
+    json_option,
+    private_copy,
+    session_option,
+)
 from wounds.cli.screens import autopsy as autopsy_screen
 from wounds.cli.screens import records, triage
 from wounds.cli.screens import rules as rules_screen
@@ -20,7 +28,7 @@ from wounds.cli.terminal import say_json, say_json_list
 @click.command(epilog=example("status", 'status Feldman --time "Day 1 00:00"'))
 @click.argument("name", required=False, shell_complete=characters)
 @click.option("--at", type=int, metavar="ENTRY", help="As things stood just after this entry.")
-@click.option("--time", metavar="MOMENT", help="As things stood at a moment, such as 'Day 2 14:00'.")
+@click.option("--time", metavar="MOMENT", help='As things stood at a moment, such as "Day 2 14:00".')
 @for_players_option
 @json_option
 def status(name: str | None, at: int | None, time: str | None, for_players: bool, as_json: bool) -> None:
@@ -51,7 +59,7 @@ def history(name: str, location: str | None, for_players: bool, as_json: bool) -
 @json_option
 def log(session: int | None, everything: bool, as_json: bool) -> None:
     """List the entries that stand, in the order of the story."""
-    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+    with private_copy() as campaign:
         lines = projections.log(campaign, session=session, everything=everything)
         if as_json:
             say_json_list("entries", lines)
@@ -66,7 +74,7 @@ def log(session: int | None, everything: bool, as_json: bool) -> None:
 @json_option
 def replay(session: int | None, step: bool, for_players: bool, as_json: bool) -> None:
     """Tell the story again, entry by entry."""
-    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+    with private_copy() as campaign:
         scenes = projections.replay(campaign, session=session, for_players=for_players)
         if as_json:
             say_json_list("entries", scenes)

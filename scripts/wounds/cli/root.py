@@ -1,14 +1,18 @@
 """The top of the command line. A command's module is imported, and its options built, only when it is asked for."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ledger import BadFile, LedgerError, names, verify
+from ledger import BadFile, Campaign, LedgerError, Reader, names, verify
+from ledger.commands.spelling import quoted
 from ledger.vocabulary import COMMANDS
+from wounds.cli.quoting import for_shell
 
 DEFAULT_FILE = "campaign.db"
 SECTIONS = {
@@ -61,8 +65,8 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] == "help" and ctx.help_option_names:
-            if args[1:]:
-                return self.resolve_command(ctx, [*args[1:], "--help"])
+            if topic := [word for word in args if word != "help"]:
+                return self.resolve_command(ctx, [*topic, "--help"])
             click.echo(ctx.get_help())
             ctx.exit()
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
@@ -112,13 +116,19 @@ def campaign_path(ctx: click.Context | None = None) -> Path:
     return Path((ctx or click.get_current_context()).find_root().params["campaign"] or DEFAULT_FILE)
 
 
-def program() -> str:
-    """How to begin a command so that it reaches the campaign in hand."""
-    from ledger.commands.spelling import quoted
+@contextmanager
+def private_copy() -> Iterator[Reader]:
+    """For a read that may take long, or wait on a pager or a key."""
+    with Campaign.open(campaign_path()) as campaign, campaign.private_copy() as copy, copy.reading():
+        campaign.close()
+        yield copy
 
+
+def to_paste(line: str) -> str:
+    """A spelled command as the user's shell takes it, begun so that it reaches the campaign in hand."""
     ctx = click.get_current_context().find_root()
     named = ctx.get_parameter_source("campaign") is click.core.ParameterSource.COMMANDLINE
-    return f"wounds -c {quoted(str(campaign_path()))}" if named else "wounds"
+    return for_shell(f"wounds -c {quoted(str(campaign_path()))} {line}" if named else f"wounds {line}")
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -14,7 +14,7 @@ from ledger.commands.fields import fields_of, name_of
 from projections import rulebook
 from projections.account import account
 from wounds.answers import Terms, perform_all
-from wounds.cli.root import campaign_path, example, program
+from wounds.cli.root import campaign_path, example, to_paste
 from wounds.cli.screens.account import show_account, show_warnings
 from wounds.cli.screens.rules import show_house_rules
 from wounds.cli.terminal import complain, say, say_json
@@ -47,7 +47,7 @@ class _Init(WriteCommand):
             return
         show_account(told)
         if not dry_run:
-            say(f"It is kept in {path}. Next: ", (f"{program()} add NAME --hits 23", "command"))
+            say(f"It is kept in {path}. Next: ", (to_paste("add NAME --hits 23"), "command"))
 
 
 class _Add(WriteCommand):

@@ -49,7 +49,7 @@ class WriteCommand(click.Command):
     ) -> None:
         self.kind = kind
         self.fields = fields_of(kind) if fields is None else fields
-        takes_command = any(field.role == "command" for field in self.fields)
+        self.takes_command = any(field.role == "command" for field in self.fields)
         # An insert's ENTRY may be left out, so it is picked from the words of its COMMAND.
         own = [_parameter(field) for field in self.fields if not (kind is Insert and field.name == "entry")]
         super().__init__(
@@ -57,7 +57,7 @@ class WriteCommand(click.Command):
             params=[*own, *extra, *write_options()],
             help=inspect.getdoc(kind),
             epilog=example(kind.example),
-            context_settings={"ignore_unknown_options": takes_command},
+            context_settings={"ignore_unknown_options": self.takes_command},
         )
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
@@ -92,7 +92,7 @@ class WriteCommand(click.Command):
                     data["entry"] = int(words.pop(0))
                 if words and words[0].startswith("-"):
                     raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
-                data[field.key] = msgspec.to_builtins(parse(words).command)
+                data[field.key] = msgspec.to_builtins(parse(words, corrected=True).command)
             elif typed not in (None, ()):
                 data[field.key] = _typed(field, typed)
         return data
@@ -107,8 +107,8 @@ class WriteCommand(click.Command):
         (say_json if request.as_json else show_account)(told)
 
 
-def parse(words: list[str]) -> Request:
-    """A writing command from its words, as `run`, `amend` and `insert` are given them."""
+def parse(words: list[str], *, corrected: bool = False) -> Request:
+    """A writing command from its words, as `run` is given them; or, `corrected`, as `amend` and `insert` are."""
     command: click.Command | None = root
     ctx, rest = click.Context(root, info_name="wounds", help_option_names=[]), list(words)
     while isinstance(command, click.Group):
@@ -119,6 +119,8 @@ def parse(words: list[str]) -> Request:
             ctx = click.Context(command, ctx, name)
     if not isinstance(command, WriteCommand) or command.name == "init":
         raise Invalid(f"`{name}` cannot be used here: only a command that adds an entry to a campaign can")
+    if corrected and command.takes_command:  # before its own words are read, which could hold another without end
+        raise Invalid(f"`{name}` cannot be put into the past")
     return command.request(command.make_context(name, rest, ctx).params)
 
 

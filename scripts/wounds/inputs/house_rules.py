@@ -1,17 +1,25 @@
 """House rules from a TOML file, or from KEY=VALUE words."""
 
+import re
 from collections.abc import Iterable
 
-from ledger import BadFile, Invalid
+from ledger import BadFile, Invalid, limits
 from ledger.house_rules import HouseRules, Value
 from wounds.inputs.text import read_text
+
+# The time that tomllib takes over a dotted key grows with the square of its parts.
+_ENDLESS_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){{{limits.KEY_PARTS}}}""")
 
 
 def from_file(name: str) -> dict[str, Value]:
     import tomllib
 
+    text = read_text(name)
+    if found := _ENDLESS_KEY.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise BadFile(f"{name}, line {line}: a key can have {limits.KEY_PARTS} dotted parts at the most")
     try:
-        document = tomllib.loads(read_text(name))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None

@@ -25,9 +25,13 @@ def lines(text: str) -> Iterator[tuple[int, list[str]]]:
             yield number, words
 
 
+def apart_from_comment(line: str) -> tuple[str, str]:
+    end = found.end() if (found := _BEFORE_COMMENT.match(line)) else len(line)
+    return line[:end], line[end:]
+
+
 def split(line: str) -> list[str]:
-    found = _BEFORE_COMMENT.match(line)
-    lexer = shlex.shlex(found[0] if found else line, posix=True)
+    lexer = shlex.shlex(apart_from_comment(line)[0], posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     lexer.whitespace += "\u00a0"  # pasted from a web page or a word processor
     return list(lexer)

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, partial
+from hashlib import sha256
 from importlib.resources import files
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any, TypeAlias, TypeVar
@@ -18,7 +19,7 @@ from litestar.response import Stream
 from msgspec import Meta, Struct, structs
 
 import projections
-from ledger import Campaign, Invalid, LedgerError, limits
+from ledger import Campaign, Invalid, LedgerError, Reader, limits
 from projections.exports import MEDIA_TYPES
 from projections.figure import figure
 from wounds.server import openapi, problems, stream, writes
@@ -71,11 +72,28 @@ def _query(request: _Request, kind: type[_Query], visit: Visit) -> _Query:
     return structs.replace(query, for_players=True) if visit.role == "player" else query
 
 
-async def _in_thread(visit: Visit, work: Callable[[], _Result]) -> _Result:
+@contextmanager
+def _discreetly(visit: Visit) -> Iterator[None]:
+    """Where the file is kept is no client's business."""
     try:
-        return await to_thread.run_sync(work)
-    except LedgerError as error:  # where the file is kept is no client's business
+        yield
+    except LedgerError as error:
         raise type(error)(str(error).replace(str(visit.served.path), visit.served.path.name)) from None
+
+
+async def _read(visit: Visit, work: Callable[[Reader], _Result], *, long: bool = False) -> tuple[_Result, int]:
+    """What came of the work, and the newest entry that it saw."""
+
+    def opened() -> tuple[_Result, int]:
+        with (
+            Campaign.open(visit.served.path) as campaign,
+            campaign.private_copy() if long else nullcontext(campaign) as reader,
+            reader.reading(),
+        ):
+            return work(reader), reader.newest()
+
+    with _discreetly(visit):
+        return await to_thread.run_sync(opened)
 
 
 def _read_route(route: Read) -> HTTPRouteHandler:
@@ -83,14 +101,9 @@ def _read_route(route: Read) -> HTTPRouteHandler:
         visit = _visit(request)
         query, name = _query(request, route.query, visit), unquote(request.path_params.get("name", ""))
 
-        def answer() -> Response[bytes]:
-            with nullcontext(visit.served.reader) if route.quick else Campaign.open(visit.served.path) as reader:
-                with reader.reading():
-                    body, newest = msgspec.json.encode(route.read(reader, query, name)), reader.newest()
-                return Response(body, media_type=_JSON, headers={"ETag": f'"{newest}"'})
-
         with _service(request).allowance(route.limited, visit):
-            return await _in_thread(visit, answer)
+            body, newest = await _read(visit, lambda reader: msgspec.json.encode(route.read(reader, query, name)))
+        return Response(body, media_type=_JSON, headers={"ETag": f'"{newest}"'})
 
     return get(f"{_CAMPAIGN}/{route.path.replace('{name}', '{name:str}')}", name=route.path)(read)
 
@@ -100,12 +113,10 @@ async def commands(request: _Request) -> Response[bytes]:
     visit = _visit(request)
     if visit.role != "referee":
         raise Denied(403, "a player's link is read-only")
-    dry_run, body, headers = _parameters(request, openapi.WriteQuery).dry_run, await request.body(), request.headers
-    key, if_match = headers.get("idempotency-key"), headers.get("if-match")
-    async with visit.served.write_turn:  # queued here, so that waiting writers hold no threads
-        answer = await _in_thread(
-            visit, lambda: writes.write(visit.served.writer, body, dry_run=dry_run, key=key, if_match=if_match)
-        )
+    dry_run, body = _parameters(request, openapi.WriteQuery).dry_run, await request.body()
+    write = partial(writes.write, body=body, dry_run=dry_run, headers=writes.Headers.of(request.headers))
+    with _discreetly(visit):
+        answer = await visit.served.write(write)
     return Response(answer, media_type=_JSON)
 
 
@@ -116,21 +127,20 @@ async def export(request: _Request) -> Stream:
     if visit.role == "player" and query.format == "jsonl":
         raise Denied(403, "jsonl is the whole log, secrets and all: players can export md, html and csv")
 
-    def spooled() -> IO[bytes]:
-        # Written out first: a slow client then holds no transaction open, and a refusal comes before any header.
-        with Campaign.open(visit.served.path) as reader, reader.reading():
-            pieces = projections.export(reader, **structs.asdict(query))
-            spool = TemporaryFile()  # noqa: SIM115 (`_sent` closes it)
-            spool.writelines(pieces)
+    def spooled(reader: Reader) -> IO[bytes]:
+        # Written out first: a slow client then holds nothing up, and a refusal comes before any header.
+        with ExitStack() as on_failure:
+            spool = on_failure.enter_context(TemporaryFile())
+            spool.writelines(projections.export(reader, **structs.asdict(query)))
+            on_failure.pop_all()
             return spool
 
     with _service(request).allowance("export", visit):
-        spool = await _in_thread(visit, spooled)
+        spool, newest = await _read(visit, spooled, long=True)
     stem = quote(visit.served.path.stem, safe="")
     name = f"filename=\"campaign.{query.format}\"; filename*=UTF-8''{stem}.{query.format}"
-    return Stream(
-        _sent(spool), media_type=MEDIA_TYPES[query.format], headers={"Content-Disposition": f"attachment; {name}"}
-    )
+    headers = {"Content-Disposition": f"attachment; {name}", "ETag": f'"{newest}"'}
+    return Stream(_sent(spool), media_type=MEDIA_TYPES[query.format], headers=headers)
 
 
 def _sent(spool: IO[bytes]) -> Iterator[bytes]:
@@ -145,7 +155,7 @@ async def events(request: _Request) -> Stream:
     for_players, last = _query(request, Query, visit).for_players, request.headers.get("last-event-id", "").strip()
     if last and not (last.isascii() and last.isdecimal() and len(last) < 17):
         raise Invalid("Last-Event-ID is the number of an entry")
-    newest = await _in_thread(visit, lambda: visit.served.reader.newest())
+    _, newest = await _read(visit, Reader.newest)
     service.check_room("stream", visit)
 
     async def sent() -> AsyncIterator[bytes]:
@@ -155,7 +165,7 @@ async def events(request: _Request) -> Stream:
         try:
             with service.allowance("stream", visit):
                 after = min(int(last or newest), newest)
-                async for piece in stream.follow(visit.served.reader, after, for_players=for_players, stays=stays):
+                async for piece in stream.follow(visit.served, after, for_players=for_players, stays=stays):
                     yield piece
         except Denied:
             return
@@ -166,7 +176,7 @@ async def events(request: _Request) -> Stream:
 @get("/api/campaigns")
 async def campaigns(request: _Request) -> Response[bytes]:
     listed = await to_thread.run_sync(_service(request).campaigns, request.headers.get("authorization"))
-    return Response(msgspec.json.encode(listed), media_type=_JSON)
+    return _tagged(msgspec.json.encode(listed), _JSON)
 
 
 @get("/api/figure")
@@ -175,12 +185,12 @@ async def figures(request: _Request) -> Response[bytes]:
         query = msgspec.convert({"location": request.query_params.getall("location", [])}, _FigureQuery)
     except msgspec.ValidationError as error:
         raise Invalid(f"in the query: {error}") from None
-    return Response(msgspec.json.encode(figure(dict.fromkeys(query.location))), media_type=_JSON)
+    return _tagged(msgspec.json.encode(figure(dict.fromkeys(query.location))), _JSON)
 
 
 @get("/api/openapi.json")
 async def document() -> Response[bytes]:
-    return Response(msgspec.json.encode(openapi.document()), media_type=_JSON)
+    return _tagged(msgspec.json.encode(openapi.document()), _JSON)
 
 
 @cache
@@ -195,7 +205,12 @@ async def page(request: _Request) -> Response[bytes]:
     name = request.path_params.get("file", "index.html")
     if name not in _page_files():
         raise Denied(404, "there is no such file")
-    return Response(_page_files()[name], media_type=_PAGE_TYPES[name.rpartition(".")[2]])
+    return _tagged(_page_files()[name], _PAGE_TYPES[name.rpartition(".")[2]])
+
+
+def _tagged(body: bytes, media_type: str) -> Response[bytes]:
+    """An answer that is of no one campaign, with an ETag made from its bytes."""
+    return Response(body, media_type=media_type, headers={"ETag": f'"{sha256(body).hexdigest()[:20]}"'})
 
 
 def _problem(request: _Request, error: Exception) -> Response[bytes]:
@@ -207,7 +222,7 @@ def _problem(request: _Request, error: Exception) -> Response[bytes]:
     elif isinstance(error, HTTPException):
         too_large = f"a body can have {writes.MOST_BODY_BYTES // 2**20} MB at the most"
         found = problems.problem(error.status_code, too_large if error.status_code == 413 else error.detail)
-        headers = dict(error.headers or {})
+        headers = {name: value.replace("GET", "GET, HEAD") for name, value in (error.headers or {}).items()}  # Allow
     else:
         logging.getLogger("uvicorn.error").error("A request failed", exc_info=error)
         found = problems.problem(500, "this is a fault in Wound Ledger: the server's log has the details")

@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from typing import Any
 
-import msgspec
-
 from wounds.server import problems
 from wounds.server.problems import Denied
 
@@ -39,14 +37,7 @@ class Guard:
         try:
             self._check(scope["method"], dict(scope["headers"]))
         except Denied as denial:
-            headers = [(b"content-type", problems.MEDIA_TYPE.encode())]
-            await send_guarded({"type": "http.response.start", "status": denial.status, "headers": headers})
-            await send(
-                {
-                    "type": "http.response.body",
-                    "body": msgspec.json.encode(problems.problem(denial.status, str(denial))),
-                }
-            )
+            await problems.send(send_guarded, problems.problem(denial.status, str(denial)))
             return
         # Routed while still escaped, so that a name may hold a slash. The routes unescape their parameters.
         await self._app(scope | {"path": scope["raw_path"].decode("latin-1")}, receive, send_guarded)

@@ -65,7 +65,7 @@ def document() -> _Json:
     name = _text("name", "path", "The character.")
     conditions = [
         _text("Idempotency-Key", "header", "Repeating it gives the first answer again, and writes nothing."),
-        _text("If-Match", "header", "The newest entry's number, as an ETag gives it. 412 if it is stale."),
+        _text("If-Match", "header", "ETags, one of which must be the newest entry's number. Else 412."),
     ]
     resume = _text("Last-Event-ID", "header", "Resume after this entry.")
     updates = {"text/event-stream": {"schema": {"type": "string"}, "x-data": ref[Update]}}

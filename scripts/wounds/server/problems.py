@@ -1,8 +1,9 @@
 """Errors, as application/problem+json (RFC 9457)."""
 
 from http import HTTPStatus
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from ledger import BadFile, Invalid, KeyReused, LedgerError, NotFound, Stale
 
@@ -36,6 +37,13 @@ class Denied(Exception):
 
 def problem(status: int, detail: str, kind: str | None = None) -> Problem:
     return Problem("about:blank", HTTPStatus(status).phrase, status, detail.encode(errors="replace").decode(), kind)
+
+
+async def send(to: Any, found: Problem) -> None:
+    """Answer from ASGI middleware, where there is no route to do it."""
+    headers = [(b"content-type", MEDIA_TYPE.encode())]
+    await to({"type": "http.response.start", "status": found.status, "headers": headers})
+    await to({"type": "http.response.body", "body": json.encode(found)})
 
 
 def headers_for(status: int) -> dict[str, str]:

@@ -85,14 +85,13 @@ class Rules(Struct, frozen=True):
 
 
 class Read(NamedTuple):
-    """`quick` reads share a connection. `limited` names the allowance that a costly one counts against."""
+    """`limited` names the allowance that a costly one counts against."""
 
     path: str
     summary: str
     query: type[Query]
     answers: tuple[type, ...]
     read: Callable[[Reader, Any, str], object]
-    quick: bool = False
     limited: str | None = None
 
 
@@ -142,12 +141,12 @@ def _forms(reader: Reader, query: Query, name: str) -> Forms:
 
 
 READS = (
-    Read("status", "How everyone is, in triage order.", StatusQuery, (Status, PlayersStatus), _status, quick=True),
+    Read("status", "How everyone is, in triage order.", StatusQuery, (Status, PlayersStatus), _status),
     Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
     Read("replay", "The end of the story as it now stands, told.", ReplayQuery, (Replay,), _replay),
     Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
     Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),
-    Read("rules", "The rulebook, with the house rules in force.", Query, (Rules,), _rules, quick=True),
-    Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms, quick=True),
+    Read("rules", "The rulebook, with the house rules in force.", Query, (Rules,), _rules),
+    Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms),
 )

@@ -2,23 +2,28 @@
 
 import ipaddress
 import logging
+import signal
 import socket
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 from urllib.parse import urlencode
 
 import uvicorn
 from msgspec import Struct
 
 from ledger import BadFile, LedgerError
+from wounds.process import stop_signals
 from wounds.server.app import create_app
+from wounds.server.conditional import Conditional
+from wounds.server.connections import MOST_CONNECTIONS, Impatient, allow_enough_files
 from wounds.server.guard import Guard
 from wounds.server.service import Service
 from wounds.server.shelf import Shelf
 from wounds.server.tokens import Keyring, Tokens
 
-_MOST_CONNECTIONS = 1_000
+_BACKLOG = 512
 
 
 class Links(Struct, frozen=True):
@@ -33,8 +38,8 @@ class Links(Struct, frozen=True):
 def run(
     host: str, port: int, folder: Path | None, file: Path, *, require_token: bool, announce: Callable[[Links], None]
 ) -> None:
-    # Ctrl-C is how a server ends. uvicorn raises it again once it has stopped.
-    with suppress(KeyboardInterrupt), closing(Shelf(folder, file)) as shelf, _listen(host, port) as listener:
+    shelf, stopping = Shelf(folder, file), Event()
+    with _stopping_on_signals(stopping), _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(address)
         shown = socket.gethostname() if bound.is_unspecified else f"[{address}]" if bound.version == 6 else address
@@ -61,20 +66,46 @@ def run(
         if not (keyring and shelf.listing()):
             announce(Links(url, url))
 
-        app = Guard(create_app(Service(shelf, keyring, lambda: server.should_exit)), hosts)
-        server: uvicorn.Server = uvicorn.Server(
-            uvicorn.Config(
-                app,
-                lifespan="off",
-                ws="none",
-                log_level="warning",
-                proxy_headers=False,
-                server_header=False,
-                limit_concurrency=_MOST_CONNECTIONS,
-                timeout_graceful_shutdown=3,
-            )
+        app = Guard(Conditional(create_app(Service(shelf, keyring, lambda: server.should_exit))), hosts)
+        config = uvicorn.Config(
+            app,
+            http=Impatient,
+            lifespan="off",
+            ws="none",
+            log_level="warning",
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=MOST_CONNECTIONS + 1,
+            backlog=_BACKLOG,
+            timeout_graceful_shutdown=3,
         )
+        server: _Server = _Server(config, stopping)
+        allow_enough_files()
         server.run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, stopping: Event) -> None:
+        super().__init__(config)
+        self._stopping = stopping
+
+    async def on_tick(self, counter: int) -> bool:
+        self.should_exit |= self._stopping.is_set()
+        return await super().on_tick(counter)
+
+
+@contextmanager
+def _stopping_on_signals(stopping: Event) -> Iterator[None]:
+    """Ctrl-C, `kill` and a closed terminal all let the writes under way finish.
+
+    uvicorn does that only once it runs, and not for a closed terminal.
+    """
+    before = {number: signal.signal(number, lambda *_: stopping.set()) for number in stop_signals()}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _listen(host: str, port: int) -> socket.socket:

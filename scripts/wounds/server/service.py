@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger import BadFile
+from ledger import BadFile, Campaign
 from wounds.server.problems import Denied
 from wounds.server.shelf import Served, Shelf
 from wounds.server.tokens import Keyring, Role
@@ -62,7 +62,8 @@ class Service:
         for id in self._shelf.listing():
             try:
                 served, role = self.admit(id, authorization)
-                found.append(Listed(id, served.reader.state(dead=False).name, role))
+                with Campaign.open(served.path) as campaign:
+                    found.append(Listed(id, campaign.state(dead=False).name, role))
             except (Denied, BadFile):
                 continue
         if self._keyring and not found:

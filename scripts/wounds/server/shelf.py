@@ -1,45 +1,76 @@
 """The campaigns that are served. An id is only ever looked up in a listing, never made into a path."""
 
 import asyncio
-from collections import OrderedDict
-from functools import cached_property
-from hashlib import sha256
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from typing import TypeVar
+
+from anyio import to_thread
 
 from ledger import BadFile, Campaign
 
 _ENDINGS = (".db", ".sqlite", ".sqlite3")
-_MOST_OPEN = 64
+_COARSEST_CLOCK = 2  # seconds; a memory stick keeps a file's time no finer
+_Result = TypeVar("_Result")
 
 
 class Served:
-    """One campaign, with a connection kept warm for writes and another for quick reads. Long reads open their own."""
+    """One campaign. Its file is open only during a request, so between requests it can be copied or replaced."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.write_turn = asyncio.Lock()
+        self._turn = asyncio.Lock()
+        self._writers = 0
+        self._kept_open: Campaign | None = None
+        self._identity: tuple[object, str] = (None, "")
 
-    @cached_property
-    def writer(self) -> Campaign:
-        return Campaign.open(self.path)
+    async def write(self, work: Callable[[Campaign], _Result]) -> _Result:
+        """Writers queue here, so that those who wait hold no threads."""
+        self._writers += 1
+        try:
+            async with self._turn:
+                return await to_thread.run_sync(self._write, work)
+        finally:
+            self._writers -= 1
 
-    @cached_property
-    def reader(self) -> Campaign:
-        return Campaign.open(self.path)
+    def _write(self, work: Callable[[Campaign], _Result]) -> _Result:
+        campaign, self._kept_open = self._kept_open or Campaign.open(self.path), None
+        try:
+            return work(campaign)
+        finally:
+            if self._writers > 1:
+                self._kept_open = campaign  # the last in the queue closes it
+            else:
+                campaign.close()
 
-    @cached_property
+    def stamp(self) -> object:
+        """It changes when the campaign may have, and is found without opening the file."""
+        found = []
+        for ending in ("", "-wal"):
+            with suppress(OSError):
+                file = Path(f"{os.path.realpath(self.path)}{ending}").stat()
+                # Two writes can leave the same time on a file, so the stamp changes once more when that time is past.
+                settled = time.time() - file.st_mtime > _COARSEST_CLOCK
+                found += [(file.st_ino, file.st_size, file.st_mtime_ns, settled)] if file.st_size else []
+        return found
+
+    @property
     def identity(self) -> str:
         """The same for a campaign and for any backup of it."""
-        return sha256(next(self.reader.jsonl())).hexdigest()
+        if (stamp := self.stamp()) != self._identity[0]:
+            with Campaign.open(self.path) as campaign:
+                self._identity = stamp, campaign.fingerprint()
+        return self._identity[1]
 
 
 class Shelf:
     def __init__(self, folder: Path | None, file: Path) -> None:
         self._folder = folder
         self._file = file
-        self._open: OrderedDict[tuple[Path, int], Served] = OrderedDict()
-        self._lock = Lock()
+        self._served: dict[Path, Served] = {}
         if folder is None:
             Campaign.open(file).close()
         elif not folder.is_dir():
@@ -56,18 +87,4 @@ class Shelf:
         return listed
 
     def served(self, path: Path) -> Served:
-        try:
-            key = path, path.stat().st_ino  # a file that was replaced is another campaign
-        except OSError:
-            raise BadFile(f"{path} is gone") from None
-        with self._lock:
-            self._open[key] = served = self._open.pop(key, None) or Served(path)
-            if len(self._open) > _MOST_OPEN:
-                self._open.popitem(last=False)  # its connections close when the last request lets go of them
-            return served
-
-    def close(self) -> None:
-        for served in self._open.values():
-            for connection in vars(served).values():
-                if isinstance(connection, Campaign):
-                    connection.close()
+        return self._served.setdefault(path, Served(path))

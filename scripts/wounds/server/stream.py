@@ -8,11 +8,12 @@ import msgspec
 from anyio import to_thread
 from msgspec import Struct, structs
 
-from ledger import Entry, LedgerError, Reader, World, spell
+from ledger import Campaign, Entry, LedgerError, Reader, World, spell
 from ledger.corrections import Redo, Undo
 from ledger.vocabulary import AnyCommand, AnyEvent
 from projections.account import Change, Danger, dangers, outcomes
 from projections.narration import Line, Narrator
+from wounds.server.shelf import Served
 
 _POLL = 0.2  # seconds; the command line writes from another process, so only the file can tell of it
 _POLLS_TO_A_HEARTBEAT = 75
@@ -35,9 +36,9 @@ class Update(Struct, frozen=True, omit_defaults=True):
     warnings: list[Danger] | None = None
 
 
-async def follow(reader: Reader, after: int, *, for_players: bool, stays: Callable[[], bool]) -> AsyncIterator[bytes]:
+async def follow(served: Served, after: int, *, for_players: bool, stays: Callable[[], bool]) -> AsyncIterator[bytes]:
     """`stays` is asked before anything is sent: the server may be stopping, or the token revoked."""
-    follower = _Follower(reader, after, for_players)
+    follower = _Follower(served, after, for_players)
     for poll in count():
         try:
             if not stays():
@@ -56,19 +57,23 @@ async def follow(reader: Reader, after: int, *, for_players: bool, stays: Callab
 
 
 class _Follower:
-    def __init__(self, reader: Reader, after: int, for_players: bool) -> None:
-        self._reader = reader
+    def __init__(self, served: Served, after: int, for_players: bool) -> None:
+        self._served = served
         self._after = after
         self._for_players = for_players
+        self._stamp: object = None
+        self._last: Entry | None = None  # entry `after`, as it was read
         self._seen: World | None = None  # the world when it last caught up
         self.caught_up = False
 
     def news(self) -> list[Update]:
-        reader = self._reader
-        with reader.reading():
-            narrator = Narrator(reader, for_players=self._for_players)
-            updates = [self._update(entry, narrator) for entry in reader.entries(after=self._after, limit=_BATCH)]
+        stamp, self._stamp = self._stamp, self._served.stamp()
+        if self.caught_up and self._stamp == stamp:
+            return []
+        with Campaign.open(self._served.path) as reader, reader.reading():
+            updates = self._updates(reader)
             self._after = updates[-1].entry if updates else self._after
+            self._last = self._last_told(reader)
             self.caught_up = self._after >= reader.newest()
             if self._for_players:
                 return [update for update in updates if update.lines or update.rewrites]
@@ -80,11 +85,20 @@ class _Follower:
             updates[-1] = structs.replace(updates[-1], changes=changes, warnings=dangers(before, now, now.playing))
         return updates
 
-    def _update(self, entry: Entry, narrator: Narrator) -> Update:
+    def _last_told(self, reader: Reader) -> Entry | None:
+        return next(reader.entries(after=self._after - 1, limit=1), None)
+
+    def _updates(self, reader: Reader) -> list[Update]:
+        if self._last and self._last != self._last_told(reader):  # the file was replaced by one with another past
+            return [Update(reader.newest(), True, [])]
+        narrator = Narrator(reader, for_players=self._for_players)
+        return [self._update(reader, entry, narrator) for entry in reader.entries(after=self._after, limit=_BATCH)]
+
+    def _update(self, reader: Reader, entry: Entry, narrator: Narrator) -> Update:
         number, rewrites = entry.entry, bool(entry.rewrite) or isinstance(entry.command, Undo | Redo)
         if self._for_players:
             # As the entry stands now, not as it was written: it may have been undone or amended since.
-            steps = self._reader.steps_of(number)
+            steps = reader.steps_of(number)
             return Update(number, rewrites, [line for step in steps for line in narrator.lines(step) if line.in_story])
         lines = (narrator.line(event, number, entry.recorded) for event in entry.events)
         told = [line for line in lines if line and line.in_story]

@@ -1,7 +1,6 @@
 """Each campaign's two tokens, kept beside its file and never in it."""
 
 import hmac
-import os
 import secrets
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ledger import BadFile
+from ledger.storage.drafts import draft_of, publish
 from wounds.server.shelf import Served
 
 Role: TypeAlias = Literal["referee", "player"]
@@ -58,7 +58,8 @@ class Keyring:
 
 def _made_anew(path: Path, identity: str) -> Tokens:
     tokens = Tokens(identity, secrets.token_urlsafe(32), secrets.token_urlsafe(32))
-    path.unlink(missing_ok=True)
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(msgspec.json.encode(tokens))
+    with draft_of(path) as draft:
+        draft.touch(0o600)
+        draft.write_bytes(msgspec.json.encode(tokens))
+        publish(draft, path, overwrite=True)
     return tokens

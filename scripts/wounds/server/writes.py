@@ -1,7 +1,7 @@
 """POST commands: a body and its headers into a write."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,20 +11,37 @@ from ledger.commands.fields import name_of
 from ledger.vocabulary import read_json
 from wounds.answers import Repeated, Terms, perform, perform_all
 from wounds.inputs.roster import read_roster
+from wounds.server.conditional import Tags
 
 MOST_BODY_BYTES = limits.INPUT_FILE_BYTES
 MOST_IN_A_RUN = 1_000
-_ENTRY_TAG = re.compile(r'(?:W/)?"?([0-9]{1,16})"?')
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 
 
-def write(campaign: Campaign, body: bytes, *, dry_run: bool, key: str | None, if_match: str | None) -> bytes:
+class Headers(NamedTuple):
+    """Those that bear on a write."""
+
+    key: str | None
+    if_match: Tags | None
+    if_none_match: Tags | None
+
+    @classmethod
+    def of(cls, sent: Any) -> "Headers":
+        def tags(name: str) -> Tags | None:
+            return Tags.read(name, ", ".join(sent.getall(name))) if name in sent else None
+
+        return cls(sent.get("idempotency-key"), tags("If-Match"), tags("If-None-Match"))
+
+
+def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -> bytes:
     """The answer, as `--json` gives it."""
     data = read_json(body)
     is_run = isinstance(data, dict) and data.get("command") == "run"
     given = _run(data) if is_run else [("", *_one(data))]
-    # A preview neither uses a key up nor is answered from one.
     request = msgspec.json.encode(data, order="sorted")
-    terms = Terms(dry_run, None if dry_run else key, request, _entry_of(if_match))
+    # A preview neither uses a key up nor is answered from one.
+    key = None if dry_run or headers.key is None else _key(campaign, headers.key)
+    terms = Terms(dry_run, key, request, _allowed_newest(campaign, headers))
     try:
         told = perform_all(campaign, given, terms) if is_run else perform(campaign, *given[0][1:], terms)
     except Repeated as repeat:
@@ -69,9 +86,22 @@ def _note(note: object) -> str | None:
     raise Invalid("note must be text")
 
 
-def _entry_of(if_match: str | None) -> int | None:
-    if if_match is None or if_match.strip() == "*":
+def _key(campaign: Campaign, sent: str) -> str:
+    """A key is the same quoted or bare. An old entry may have it stored with its quotes."""
+    found = _QUOTED.fullmatch(sent)
+    bare = re.sub(r"\\(.)", r"\1", found[1]) if found else sent
+    quoted = '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", bare))
+    return next((key for key in (sent, bare, quoted) if campaign.entry_with_key(key)), bare)
+
+
+def _allowed_newest(campaign: Campaign, headers: Headers) -> list[int] | None:
+    """The entries that may be the newest for the write to go ahead; None for any."""
+    wanted, unwanted = headers.if_match, headers.if_none_match
+    if wanted and not wanted.any:
+        tags = wanted.listed
+    elif unwanted:
+        tags = (str(campaign.newest()),)
+    else:
         return None
-    if found := _ENTRY_TAG.fullmatch(if_match.strip()):
-        return int(found[1])
-    raise Invalid('If-Match takes the number of the newest entry, as in "41"')
+    allowed = (tag for tag in tags if not (unwanted and unwanted.match(tag)))
+    return [int(tag) for tag in allowed if tag.isdecimal() and len(tag) < 17]

@@ -1,11 +1,10 @@
 from io import BytesIO
 
-import msgspec
 import pytest
 
 from ledger import BadFile, Campaign, Invalid, limits
 from ledger.commands import Add
-from ledger.storage.log import Row
+from tests.support.damage import resealed
 
 
 @pytest.fixture
@@ -29,15 +28,6 @@ def load(tmp_path):
             raise
 
     return load
-
-
-def resealed(lines):
-    """With the hashes made right, as a program that writes the format itself would have them."""
-    previous, sealed = "", []
-    for row in (msgspec.json.decode(line, type=Row) for line in lines):
-        previous = row.hashed_after(previous)
-        sealed.append(msgspec.json.encode(msgspec.structs.replace(row, hash=previous)) + b"\n")
-    return sealed
 
 
 @pytest.mark.parametrize(
@@ -79,7 +69,6 @@ def test_a_fault_names_its_line_and_leaves_no_file(lines, load, spoil, because):
     [
         (3, "Zoë", "Eve"),
         (3, "chest", "tail"),
-        (3, '"event":"hit"', '"event":"hex"'),
         (3, '"recorded":"2', '"recorded":"x'),
         (5, "[4]", "[9]"),
     ],

@@ -35,8 +35,9 @@ def test_the_log_refuses_to_change_even_through_plain_sql(sql, statement):
 
 
 def test_the_file_is_written_ahead_and_each_commit_is_synced(played):
-    value = played.campaign._store.file.execute
-    assert [value(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")] == ["wal", 2]
+    file, pragmas = played.campaign._store.file, ("journal_mode", "synchronous", "fullfsync")
+    with file.reading():
+        assert [file.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 2, 1]
 
 
 def test_the_view_shows_the_events_that_stand(sql):

@@ -71,6 +71,8 @@ def test_every_reading_prints_json_and_writes_nothing(game):
         ("house-rules natural_heeling=2", "did you mean natural_healing", 1),
         ("undo 9", "only 3 can be undone", 1),
         ("amend 4 status", "cannot be used here", 1),
+        pytest.param("amend 2 " * 400 + "note x", "`amend` cannot be put into the past", 1, id="amends without end"),
+        pytest.param("insert 2 " * 400 + "note x", "`insert` cannot be put into the past", 1, id="inserts without end"),
         ("status --at 0", "no entry 0", 1),
         ("status --time noon", "not a moment", 1),
         ("rules T99", "did you mean T9", 1),
@@ -132,6 +134,7 @@ def test_the_rulebook_can_be_read_without_a_campaign_and_marks_its_rulings(wound
 
 def test_help_is_a_word_too(wounds):
     assert "Changing the past:" in wounds("help")
+    assert wounds("help " * 2_000 + "hit") == wounds("hit --help")
     assert wounds("help tourniquet apply") == wounds("tourniquet apply --help")
 
 

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,10 @@ def test_the_format_of_an_export_follows_its_files_ending(game, name, start):
 @pytest.mark.parametrize("name", ["campaign.db", "other.db", "link.md", "campaign.db-wal", "./other.db-shm"])
 def test_an_export_never_goes_over_a_campaign(game, name):
     game("-c other.db init")
-    Path("link.md").symlink_to("other.db")
+    with suppress(OSError):
+        Path("link.md").symlink_to("other.db")
+    if name == "link.md" and not Path(name).is_symlink():
+        pytest.skip("this system makes no symbolic links")
     game.fails(f"export --format md -o {name}", "never overwritten")
     assert game("verify", "-c other.db verify").startswith("Sound")
 

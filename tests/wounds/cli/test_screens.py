@@ -18,6 +18,8 @@ def game(wounds):
 
 def on_a_terminal(*arguments, **environment):
     """All that the command shows there."""
+    if not hasattr(os, "openpty"):
+        pytest.skip("this system has no terminals for a test to open")
     screen, terminal = os.openpty()
     with subprocess.Popen([*PROGRAM, *arguments], stdout=terminal, stderr=terminal, env=os.environ | environment):
         os.close(terminal)

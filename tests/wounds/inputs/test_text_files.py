@@ -40,8 +40,14 @@ def test_house_rules_are_read_at_the_start_or_later(wounds, saved):
         ("dice = ['low']\n", "dice must be one plain value"),
         ("[weapons]\nwhip = 'lash'\n", "weapons.whip: 'lash'"),
         ("a = " + "[" * 50_000, "nested too deeply"),
+        ("a." * 20_000 + "a = 1", "line 1: a key can have 20 dotted parts at the most"),
+        ("dice = 'low'\n[" + "'a' . \"b\"." * 20_000 + "a]", "line 2: a key can have 20 dotted parts"),
+        ("x = {" + "a." * 20_000 + "a = 1}", "line 1: a key can have 20 dotted parts"),
+        ("natural_healing = 0x" + "f" * 9_000, "natural_healing: that number is far too large"),
+        ("[weapons]\n" + "".join(f"w{n} = 'cut'\n" for n in range(60_000)), "1,000 weapons at the most"),
+        ("k" * 500_000 + " = 1", "too long for a house rule's key"),
     ],
-    ids=range(6),
+    ids=range(12),
 )
 def test_a_fault_in_house_rules_names_its_key_or_line_and_makes_no_campaign(wounds, text, because):
     write(text)

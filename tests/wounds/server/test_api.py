@@ -22,7 +22,9 @@ def problem(response, status):
 class TestWriting:
     def test_a_dry_run_previews_what_json_prints_and_writes_nothing(self, api, served, wounds):
         preview = api.post("commands?dry_run=true", json=CUT).json()
-        assert preview == wounds.json(f"-c {served.campaign.path} hit Ida left-arm 8 --type cut --dry-run") | {
+        assert preview == wounds.json(
+            f"-c {served.campaign.path.as_posix()} hit Ida left-arm 8 --type cut --dry-run"
+        ) | {
             "lines": preview["lines"]  # they hold the real time
         }
         assert (preview["entry"], served.campaign.newest()) == (None, 3)
@@ -131,7 +133,7 @@ class TestReading:
         ],
     )
     def test_a_route_answers_as_the_command_line_does(self, api, served, wounds, route, line):
-        assert api.get(route).json() == wounds.json(f"-c {served.campaign.path} {line}")
+        assert api.get(route).json() == wounds.json(f"-c {served.campaign.path.as_posix()} {line}")
 
     def test_the_log_comes_in_pages(self, api):
         def page(query):

@@ -6,7 +6,8 @@ from ledger.gametime import format_moment
 from projections.account import Account, Change, Danger
 from projections.advice import Advice
 from projections.narration import Line, words
-from wounds.cli.root import program
+from wounds.cli.quoting import for_shell
+from wounds.cli.root import to_paste
 from wounds.cli.terminal import say, say_wrapped
 
 _MOST_LINES = 60
@@ -20,7 +21,7 @@ _STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "c
 
 def show_account(told: Account) -> None:
     head = "Dry run, nothing written" if told.entry is None else f"Entry {told.entry}"
-    say((head, "title"), (f" · {format_moment(told.clock)} · {told.command}", "faint"))
+    say((head, "title"), (f" · {format_moment(told.clock)} · {for_shell(told.command)}", "faint"))
     show_lines(_abridged(told.lines), timed=any(line.at != told.lines[-1].at for line in told.lines))
     for change in told.changes:
         _show_change(change)
@@ -77,7 +78,7 @@ def show_advice(advice: Sequence[Advice], cause: str) -> None:
         label = "to put it off:" if each.doom else "or:" if number else "to stop it:"
         label = "no medic can:" if each.commands[0].startswith("miracle") else label
         for command in each.commands:
-            say((f"    {label:<15}", "faint"), (f"{program()} {command}", "command"))
+            say((f"    {label:<15}", "faint"), (to_paste(command), "command"))
             label = ""
         if each.doom and each.doom.cause != cause:
             say((f"    {'':<15}then {words.cause(each.doom.cause)} kills at {format_moment(each.doom.at)}", "faint"))

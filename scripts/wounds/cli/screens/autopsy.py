@@ -6,7 +6,7 @@ from ledger.gametime import format_moment
 from projections.autopsy import Autopsy
 from projections.narration import words
 from projections.vitals import Sample, reading_at
-from wounds.cli.root import program
+from wounds.cli.root import to_paste
 from wounds.cli.screens.records import show_dated
 from wounds.cli.terminal import say, say_wrapped
 
@@ -43,7 +43,7 @@ def show_autopsy(report: Autopsy) -> None:
         for number, chance in enumerate(report.chances, 1):
             say_wrapped([f"  {number}. "], chance.text, "care" if chance.outcome == "survives" else "")
             for command in chance.commands:
-                say((f"       {program()} {command}", "command"))
+                say((f"       {to_paste(command)}", "command"))
         say_wrapped(["  "], report.verdict, "faint" if report.chances else "")
 
 

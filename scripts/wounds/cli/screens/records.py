@@ -9,6 +9,7 @@ from projections.history import History
 from projections.log import LogLine
 from projections.narration import Line, sentence, words
 from projections.story import Scene, Session
+from wounds.cli.quoting import for_shell
 from wounds.cli.screens.account import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
 
@@ -44,7 +45,7 @@ def show_log(lines: Iterable[LogLine]) -> None:
     for line in lines:
         lead = [(f"{line.entry:>5}", "title"), (f"  {local_time(line.recorded)}  {format_moment(line.at)}  ", "faint")]
         reached = f"  # {sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
-        say_wrapped(lead, line.command + reached, "faint" if line.fate else "")
+        say_wrapped(lead, for_shell(line.command) + reached, "faint" if line.fate else "")
         if line.note:
             say_wrapped([" " * 7], f"note: {line.note}", "faint")
         if fate := line.fate:
@@ -54,7 +55,7 @@ def show_log(lines: Iterable[LogLine]) -> None:
 
 
 def show_scene(scene: Scene) -> None:
-    command = f" · {scene.command}" if scene.command else ""
+    command = f" · {for_shell(scene.command)}" if scene.command else ""
     say((f"Entry {scene.entry}", "title"), (f" · {format_moment(scene.clock)}{command}", "faint"))
     show_lines(scene.lines, timed=any(line.at != scene.clock for line in scene.lines))
     if scene.set_aside:

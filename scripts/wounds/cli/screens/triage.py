@@ -5,7 +5,7 @@ from ledger.state import Death
 from projections.account import doom_in_words
 from projections.narration import words
 from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, PlayersStatus, Status
-from wounds.cli.root import program
+from wounds.cli.root import to_paste
 from wounds.cli.screens.account import show_advice
 from wounds.cli.terminal import say, say_wrapped
 
@@ -16,7 +16,7 @@ def show_status(status: Status | PlayersStatus, *, past: bool, in_full: bool) ->
     session = f" · session {status.session}" if status.session else ""
     say((f"{status.campaign} · {status.time}", "title"), (session + " · looking back" * past, "faint"))
     if not status.characters:
-        say("Nobody is in play. Add someone: ", (f"{program()} add NAME --hits 23", "command"))
+        say("Nobody is in play. Add someone: ", (to_paste("add NAME --hits 23"), "command"))
     doomed = [
         (name, each.doom, each.advice)
         for name, each in status.characters.items()

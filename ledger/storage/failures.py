@@ -1,0 +1,36 @@
+"""SQLite's failures, in plain words."""
+
+import sqlite3
+from pathlib import Path
+
+import msgspec
+
+from ledger.errors import BadFile, LedgerError
+
+PATIENCE = 60  # seconds to wait for another program
+FAILURES = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
+
+_DAMAGED = "is damaged ({error}): `wounds verify` says where, and `wounds fork` rescues what comes before"
+_BY_CODE = {
+    # Our statements are fixed, so these four mean that the file is not as we wrote it.
+    **dict.fromkeys(("SQLITE_CORRUPT", "SQLITE_ERROR", "SQLITE_CONSTRAINT", "SQLITE_MISMATCH"), _DAMAGED),
+    "SQLITE_NOTADB": "is not a campaign file, or its first bytes are damaged",
+    "SQLITE_FULL": "cannot grow, because the disk is full: nothing was written",
+    "SQLITE_IOERR": "could not be read or written ({error}); is the disk full? Nothing was written",
+    "SQLITE_READONLY": "is read-only, or its folder is, or a -shm or -wal file beside it: nothing was written",
+    "SQLITE_CANTOPEN": "cannot be opened: it must be readable, and its folder writable while a -wal file is beside it",
+    "SQLITE_BUSY": f"has been kept busy by another program for {PATIENCE} seconds: nothing was written",
+}
+
+
+def code_of(error: Exception) -> str:
+    """SQLite's name for the kind of failure, such as SQLITE_BUSY; empty for text that could not be decoded."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def explained(path: Path, error: Exception) -> LedgerError:
+    if isinstance(error, sqlite3.ProgrammingError):
+        return LedgerError(f"{path}: {error}")
+    code = code_of(error)
+    failure = _BY_CODE.get(code, "cannot be used just now ({error}): nothing was written") if code else _DAMAGED
+    return BadFile(f"{path} {failure.format(error=error)}")
