@@ -3,30 +3,88 @@
 from ledger import commands, corrections, events
 from ledger.campaign import Campaign, fork
 from ledger.commands.spelling import spell
-from ledger.entries import Entry, Passage, Receipt, Step
-from ledger.errors import BadFile, Invalid, KeyReused, LedgerError, NotFound, Refused, Stale
-from ledger.forecast import forecast
+from ledger.engine.dice import KeptRoll
+from ledger.engine.forecast import forecast
+from ledger.engine.installed import load_plugins
+from ledger.errors import BadFile, Invalid, KeyReused, LedgerError, MissingPlugin, NotFound, Refused, Stale
 from ledger.reader import Reader
 from ledger.rules import hazards
-from ledger.state import Character, World
-from ledger.storage.verify import verify
-from ledger.vocabulary import read_command
+from ledger.state import Character, Death, Location, World
+from ledger.storage.verify import Verdict, verify
+from ledger.timeline.what_if import WhatIf
+from ledger.values.facts import (
+    Activity,
+    Ailment,
+    Bleeding,
+    BloodSign,
+    Condition,
+    Count,
+    Doom,
+    HitType,
+    Infection,
+    Kind,
+    Kit,
+    Lasts,
+    Leak,
+    Lethal,
+    Life,
+    Roll,
+    Severity,
+    Sheet,
+    Shock,
+    Stage,
+    Tourniquet,
+    Unchecked,
+)
+from ledger.values.house_rules import HouseRules
+from ledger.vocabulary.entries import Entry, Passage, Receipt, Rewrite, Step
+from ledger.vocabulary.gate import read_command
 
 __all__ = [
+    "Activity",
+    "Ailment",
     "BadFile",
+    "Bleeding",
+    "BloodSign",
     "Campaign",
     "Character",
+    "Condition",
+    "Count",
+    "Death",
+    "Doom",
     "Entry",
+    "HitType",
+    "HouseRules",
+    "Infection",
     "Invalid",
+    "KeptRoll",
     "KeyReused",
+    "Kind",
+    "Kit",
+    "Lasts",
+    "Leak",
     "LedgerError",
+    "Lethal",
+    "Life",
+    "Location",
+    "MissingPlugin",
     "NotFound",
     "Passage",
     "Reader",
     "Receipt",
     "Refused",
+    "Rewrite",
+    "Roll",
+    "Severity",
+    "Sheet",
+    "Shock",
+    "Stage",
     "Stale",
     "Step",
+    "Tourniquet",
+    "Unchecked",
+    "Verdict",
+    "WhatIf",
     "World",
     "commands",
     "corrections",
@@ -38,3 +96,5 @@ __all__ = [
     "spell",
     "verify",
 ]
+
+load_plugins()  # last, since a plug-in imports this package

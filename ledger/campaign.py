@@ -10,14 +10,10 @@ from typing import IO, Self
 
 from msgspec import structs
 
-from ledger import limits, names
 from ledger.commands import Command, Init
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.decide import decide
-from ledger.entries import Entry, Receipt, Step
+from ledger.engine.decide import decide
 from ledger.errors import Invalid, KeyReused, NotFound, Stale
-from ledger.house_rules import Value
-from ledger.past import change_past
 from ledger.reader import Reader
 from ledger.storage import transfer
 from ledger.storage.chain import Progress, naming_file
@@ -26,7 +22,11 @@ from ledger.storage.drafts import clear_stale_drafts
 from ledger.storage.log import Row, encode, seal
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
-from ledger.vocabulary import checked
+from ledger.timeline.changes import change_past
+from ledger.values import limits, names
+from ledger.values.house_rules import Value
+from ledger.vocabulary.entries import Entry, Receipt, Step
+from ledger.vocabulary.gate import checked
 
 _LONGEST_KEY = 255
 

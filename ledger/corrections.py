@@ -4,14 +4,17 @@ import operator
 from functools import reduce
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
+from ledger import rules  # noqa: F401  (the union below needs every rule entered)
+from ledger.commands import PluginCommand
 from ledger.commands.base import Command, EntryNumber, Word, argument, option
-from ledger.rules import HANDLERS
+from ledger.engine.installed import is_built_in
+from ledger.engine.registry import HANDLERS
 
-# For msgspec, the union of every command that a rule decides, registered hazards included.
+# For msgspec, the union of every command that a rule decides, in the form that the log keeps.
 if TYPE_CHECKING:
     StoryCommand: TypeAlias = Command
 else:
-    StoryCommand = reduce(operator.or_, HANDLERS)
+    StoryCommand = reduce(operator.or_, filter(is_built_in, HANDLERS), PluginCommand)
 
 __all__ = ["Amend", "Insert", "Redo", "Retract", "Undo"]
 

@@ -17,6 +17,10 @@ class NotFound(Refused):
     """No such character, location, entry, session or rule."""
 
 
+class MissingPlugin(Refused):
+    """A command would have to be decided by a plug-in that is not installed."""
+
+
 class Stale(LedgerError):
     """The log has grown since the caller last read it."""
 

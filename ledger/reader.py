@@ -6,18 +6,18 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
-from ledger import limits
-from ledger.entries import Entry, Passage
 from ledger.errors import Invalid, NotFound
 from ledger.evolve import fold
-from ledger.gametime import Seconds, format_moment, parse_moment
-from ledger.past import positions_of
 from ledger.state import Character, World
 from ledger.state.world import true_copy
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.upkeep import CheckedStore
-from ledger.what_if import WhatIf
+from ledger.timeline.changes import positions_of
+from ledger.timeline.what_if import WhatIf
+from ledger.values import limits
+from ledger.values.gametime import Seconds, format_moment, parse_moment
+from ledger.vocabulary.entries import Entry, Passage
 
 _Item = TypeVar("_Item")
 _PAGE = 64
@@ -150,6 +150,11 @@ class Reader:
         """A copy of the world just before an entry."""
         with self._reading():
             return self._store.world_at(positions_of(self._store, entry)[0] - 1).detached(dead=True)
+
+    def state_at(self, position: int) -> World:
+        """A copy of the world just after a `Passage`'s position. That can be one part of a span that was cut."""
+        with self._reading():
+            return self._store.world_at(position).detached(dead=True)
 
     def what_if(self, entry: int) -> WhatIf:
         """The story from an entry, or from the span that it is in, to try corrections on. Use it within `reading()`."""

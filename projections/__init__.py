@@ -1,11 +1,73 @@
 """Wound Ledger's read side. Each projection takes a `ledger.Reader`, such as a `Campaign`, and writes nothing."""
 
-from projections.autopsy import autopsy
-from projections.exports import export
-from projections.history import history
-from projections.log import log
-from projections.narration import sentence
-from projections.status import status
-from projections.story import replay, sessions
+from projections.autopsy import Autopsy, autopsy
+from projections.autopsy.report import Intervention, Origin, Throw
+from projections.autopsy.rulings import Ruling
+from projections.changes import Change
+from projections.exports import Format, export
+from projections.history import History, history
+from projections.log import Fate, LogLine, log
+from projections.lookahead.advice import Advice
+from projections.lookahead.chances import Chance
+from projections.lookahead.dangers import Danger
+from projections.narration import Line, sentence
+from projections.narration.lines import Tone
+from projections.rulebook import HouseRule
+from projections.states import Move, States, states
+from projections.status import (
+    CharacterStatus,
+    LocationStatus,
+    NpcStatus,
+    OwnStatus,
+    PlayersStatus,
+    Seen,
+    SeenLocation,
+    Status,
+    status,
+)
+from projections.story import Scene, Session, replay, sessions
+from projections.vitals import Sample
+from projections.write_report import Account, Batch
 
-__all__ = ["autopsy", "export", "history", "log", "replay", "sentence", "sessions", "status"]
+__all__ = [
+    "Account",
+    "Advice",
+    "Autopsy",
+    "Batch",
+    "Chance",
+    "Change",
+    "CharacterStatus",
+    "Danger",
+    "Fate",
+    "Format",
+    "History",
+    "HouseRule",
+    "Intervention",
+    "Line",
+    "LocationStatus",
+    "LogLine",
+    "Move",
+    "NpcStatus",
+    "Origin",
+    "OwnStatus",
+    "PlayersStatus",
+    "Ruling",
+    "Sample",
+    "Scene",
+    "Seen",
+    "SeenLocation",
+    "Session",
+    "States",
+    "Status",
+    "Throw",
+    "Tone",
+    "autopsy",
+    "export",
+    "history",
+    "log",
+    "replay",
+    "sentence",
+    "sessions",
+    "states",
+    "status",
+]

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from ledger import Reader, names
+from ledger import Reader
+from ledger.values import names
 from projections.narration import Line, Narrator
 
 

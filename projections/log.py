@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ledger import Entry, Reader, Step, spell
 from ledger.corrections import Amend, Redo, Retract, Undo
-from ledger.gametime import Seconds
+from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyCommand, AnyEvent
 
 

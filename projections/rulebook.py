@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from ledger import names
+from ledger import rulebook
 from ledger.errors import NotFound
-from ledger.house_rules import SETTINGS, HouseRules
-from ledger.rules import RULES, stages
+from ledger.values import names
+from ledger.values.house_rules import SETTINGS, WEAPON_SETTING, WEAPONS, HouseRules
 from projections.narration.words import plain
 
 SOURCES = (
@@ -25,7 +25,7 @@ class HouseRule(Struct, frozen=True):
 
 
 class Paragraph(Struct, frozen=True):
-    """One rule. `text` and `table` are from the sources, and `rulings` are this project's."""
+    """One rule. `text` and `table` are from the sources, and `rulings` are this project's, with `ruling_ids`."""
 
     id: str
     title: str
@@ -33,6 +33,7 @@ class Paragraph(Struct, frozen=True):
     table: tuple[tuple[str, ...], ...]
     rulings: tuple[str, ...]
     house_rules: list[HouseRule]
+    ruling_ids: tuple[str, ...]
 
 
 def house_rules(rules: HouseRules) -> list[HouseRule]:
@@ -40,33 +41,33 @@ def house_rules(rules: HouseRules) -> list[HouseRule]:
     return [HouseRule(key, now[key], usual[key], each.rule, each.meaning) for key, each in SETTINGS.items()]
 
 
-def weapons(rules: HouseRules) -> dict[str, list[str]]:
-    """The weapons, by the type of hit that they deal."""
-    by_type: dict[str, list[str]] = {}
-    for weapon, kind in rules.weapons.items():
-        by_type.setdefault(kind, []).append(weapon)
-    return by_type
+def weapon_rule(weapon: str, kind: str) -> HouseRule:
+    return HouseRule(
+        f"weapons.{weapon}", kind, WEAPONS.get(weapon, "unknown"), WEAPON_SETTING.rule, WEAPON_SETTING.meaning
+    )
 
 
 def paragraphs(rules: HouseRules) -> list[Paragraph]:
-    ids = sorted(RULES, key=lambda id: (_FAMILIES.find(id[0]) % (len(_FAMILIES) + 1), len(id), id))
-    return [paragraph(id, rules) for id in ids]
+    def place(id: str) -> tuple[int, int, str]:
+        return _FAMILIES.index(id[0]) if id[0] in _FAMILIES else len(_FAMILIES), len(id), id
+
+    return [paragraph(id, rules) for id in sorted(rulebook.RULES, key=place)]
 
 
 def paragraph(id: str, rules: HouseRules) -> Paragraph:
-    if (rule := RULES.get(id.strip().upper())) is None:
-        by_title = {f"{each.id} ({each.title})": each for each in RULES.values()}
+    if (rule := rulebook.RULES.get(id) or rulebook.RULES.get(id.strip().upper())) is None:
+        by_title = {f"{each.id} ({each.title})": each for each in rulebook.RULES.values()}
         near = [label for label, each in by_title.items() if names.fold(id) in names.fold(each.title)]
         if len(near) == 1:
             return paragraph(by_title[near[0]].id, rules)
-        raise NotFound(f"{id!r} is not a rule's id{names.hint(id.upper(), near or RULES)}")
-    table = rule.table
-    if rule.id == "T1":
-        table = (("type", "weapons"), *((plain(kind), ", ".join(each)) for kind, each in weapons(rules).items()))
-    elif ladders := [kind for kind in stages.STAGED.values() if kind.rule == rule.id]:
-        rungs = (
-            (f"{it.name} {n}", plain(rung.name), rung.signs) for it in ladders for n, rung in enumerate(it.rungs, 1)
-        )
-        table = (("stage", "name", "signs"), *rungs)
+        raise NotFound(f"{id!r} is not a rule's id{names.hint(id.upper(), near or rulebook.RULES)}")
+    table = tuple(tuple(map(str, row)) for row in rule.table(rules) or _stages(rule.id))
     own = [each for each in house_rules(rules) if each.rule == rule.id]
-    return Paragraph(rule.id, rule.title, rule.text, table, rule.rulings, own)
+    rulings = tuple(map(rules.quoted, rule.rulings.values()))
+    return Paragraph(rule.id, rule.title, rules.quoted(rule.text), table, rulings, own, tuple(rule.rulings))
+
+
+def _stages(id: str) -> list[tuple[str, str, str]]:
+    ladders = (kind for kind in rulebook.STAGED.values() if kind.rule == id)
+    rungs = [(f"{it.name} {n}", plain(rung.name), rung.signs) for it in ladders for n, rung in enumerate(it.rungs, 1)]
+    return [("stage", "name", "signs"), *rungs] if rungs else []

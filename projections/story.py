@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from ledger import Passage, Reader, events, spell
-from ledger.gametime import Seconds
+from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyCommand
 from projections.narration import Line, Narrator
 
@@ -76,12 +76,12 @@ def sessions(reader: Reader) -> list[Session]:
                 )
             current = found[-1]
             current.clock_to = passage.clock
-            current.entries += not step.offset
+            current.entries += 0 if step.offset else 1
             if step.revised_by is None:  # one inserted weeks later does not make the evening longer
                 current.ended = max(current.ended, recorded)
             for event in step.events:
-                if isinstance(event, events.Hit | events.Damaged):
-                    current.wounds += event.damage > event.before
+                if isinstance(event, events.Hit | events.Damaged) and event.damage > event.before:
+                    current.wounds += 1
                 elif isinstance(event, events.Died):
                     current.deaths.append(event.who)
     return [each for each in found if each.number or each.wounds or each.deaths or each.clock_to]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ledger import Character, World, events
 from ledger.evolve import evolve
-from ledger.gametime import Seconds
+from ledger.values.gametime import Seconds
 
 
 class Sample(Struct, frozen=True):

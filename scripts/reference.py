@@ -10,9 +10,9 @@ import click
 
 from ledger import machines
 from ledger.commands.fields import fields_of
-from ledger.house_rules import HouseRules
-from ledger.rules import shock, stages
+from ledger.machines.moves import MACHINES
 from ledger.storage.transfer import line_schema
+from ledger.values.house_rules import HouseRules
 from ledger.vocabulary import EVENTS
 from projections import rulebook
 from wounds.cli.root import SECTIONS, root
@@ -38,14 +38,17 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 | 0 | done |
 | 1 | refused, or a bad file; nothing was written |
 | 2 | bad usage; nothing was written |
-| 74; 129, 130, 143; 141 | the output failed; a closed terminal, Ctrl-C, `kill`; a closed pipe, which ends it quietly. A write is whole or absent, and `wounds log` shows which |"""
+| 74 | the output failed. With this and those below, a write is whole or absent, and `wounds log` shows which |
+| 129, 130, 143 | the terminal was closed; Ctrl-C; `kill`. These are how `serve` ends, with 0 |
+| 141 | the pipe was closed early, as by `head`; nothing is said |"""
 _EVENTS_PREFACE = """\
 Every event has its kind under `event`, the id of its [rule](rulebook.md), and `at`, in seconds on the game clock. One
 with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and house rules
 as text, as they are typed; an event holds what they came to. [jsonl.schema.json](jsonl.schema.json) has the types."""
 _STATES_PREFACE = """\
 Each location of a body runs four machines side by side, and each character one for life and one for shock. The rules
-ask a machine whether a move is legal and where it leads, and the event records the answer. Guards are in brackets."""
+ask a machine whether a move is legal and where it leads, and the event records the answer. Guards are in brackets.
+`wounds states NAME` shows the path that each has taken, and `wounds verify` checks every move against these."""
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -75,14 +78,14 @@ def _commands(group: click.Group, names: Iterable[str], prefix: str = "") -> Ite
 
 def _command(name: str, command: click.Command) -> Iterator[str]:
     usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))[1:]])
-    writes = " **Writes.**" * any(parameter.name == "dry_run" for parameter in command.params)
+    writes = " **Writes.**" if any(parameter.name == "dry_run" for parameter in command.params) else ""
     yield from (f"### {name}", f"`wounds {usage}`", " ".join(inspect.cleandoc(command.help or "").split()) + writes)
     fields = command.fields if isinstance(command, WriteCommand) else ()
     rows = [(f"`{field.metavar}`", field.help) for field in fields if field.positional]
     for option in command.params:
         if isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS:
             spelled = " ".join(filter(None, [", ".join(option.opts + option.secondary_opts), option.metavar]))
-            remarks = " Required." * option.required + f" Default: {option.default}." * bool(option.show_default)
+            remarks = " Required." if option.required else f" Default: {option.default}." if option.show_default else ""
             rows.append((f"`{spelled}`", f"{option.help}{remarks}"))
     if rows:
         yield table([("argument", "meaning"), *rows])
@@ -107,7 +110,9 @@ def rulebook_page() -> Iterator[str]:
         if rule.table:
             yield table(rule.table)
         if rule.rulings:
-            yield "\n".join(f"- *Ruling.* {each}" for each in rule.rulings)
+            yield "\n".join(
+                f"- *Ruling* `{id}`. {each}" for id, each in zip(rule.ruling_ids, rule.rulings, strict=True)
+            )
 
 
 def events_page() -> Iterator[str]:
@@ -122,8 +127,7 @@ def events_page() -> Iterator[str]:
 
 def states_page() -> Iterator[str]:
     yield from ("# State machines", _GENERATED, _STATES_PREFACE)
-    basic = (machines.SEVERITY, machines.BLEEDING, machines.TOURNIQUET, machines.INFECTION, machines.LIFE, shock.SHOCK)
-    for machine in (*basic, *(kind.machine for kind in stages.STAGED.values())):
+    for machine in (*MACHINES.values(), *machines.STAGED_MACHINES.values()):
         yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{machine.diagram()}\n```")
 
 

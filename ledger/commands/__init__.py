@@ -13,6 +13,7 @@ from ledger.commands.care import (
     Stabilize,
     Treat,
 )
+from ledger.commands.plugin import PluginCommand
 from ledger.commands.referee import Cure, Heal, Infect, Kill, Miracle
 from ledger.commands.setup import Add, AddRoster, Edit, Init, Note, Retire, RosterRow, SetHouseRules, StartSession
 from ledger.commands.spans import Rest, SetActivity, Span, Turn, Wait
@@ -35,6 +36,7 @@ __all__ = [
     "Kill",
     "Miracle",
     "Note",
+    "PluginCommand",
     "Pressure",
     "RemoveTourniquet",
     "Rest",

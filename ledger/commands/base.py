@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from ledger import facts, limits
+from ledger.values import facts, limits
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
 Role: TypeAlias = Literal["character", "location", "medic", "duration", "line", "weapon", "condition", "command"]

@@ -15,7 +15,7 @@ from ledger.commands.base import (
     argument,
     option,
 )
-from ledger.facts import HitType
+from ledger.values.facts import HitType
 
 
 class Hit(Command, frozen=True, tag="hit"):

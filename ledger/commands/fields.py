@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 from msgspec import Meta, Struct, structs
 
 from ledger.commands.base import Command, Role
+from ledger.commands.plugin import PluginCommand
 
 
 class Field(NamedTuple):
@@ -34,6 +35,11 @@ class Field(NamedTuple):
 
 def name_of(command: Command | type[Command]) -> str:
     return str(command.__struct_config__.tag)
+
+
+def patient_of(command: Command) -> str | None:
+    """The character whom a stored command acts on, if it is just one."""
+    return command.data.get("name") if isinstance(command, PluginCommand) else getattr(command, "name", None)
 
 
 @cache

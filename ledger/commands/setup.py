@@ -4,8 +4,8 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct, field
 
-from ledger import facts, limits
 from ledger.commands.base import Command, Name, Number, Positive, Text, Word, Words, argument, option
+from ledger.values import facts, limits
 
 Settings: TypeAlias = Annotated[
     dict[Word, Word | bool | int | float],

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from ledger.commands.base import Command, Kit, Name, Word, Words, argument, option
-from ledger.facts import Activity
-from ledger.gametime import LONGEST_SPAN, TURN
+from ledger.values.facts import Activity
+from ledger.values.gametime import LONGEST_SPAN, TURN, Seconds, format_duration, parse_duration
 
 
 class Span(Command, frozen=True):
@@ -50,3 +50,15 @@ class SetActivity(Command, frozen=True, tag="activity"):
     example = "activity Peter resting"
     name: Name
     activity: Annotated[Activity, argument("The standing activity.")]
+
+
+def as_span(command: Command) -> Span | None:
+    """The command as a `wait` or a `rest`, if it moves the clock."""
+    if isinstance(command, Turn):
+        return Wait(format_duration(command.count * TURN, gap=""))
+    return command if isinstance(command, Span) else None
+
+
+def length(span: Span) -> Seconds:
+    # A span that stopped at once before a death is stored with a length of 0.
+    return parse_duration(span.duration, least=0)

@@ -5,11 +5,14 @@ from typing import Any
 
 from ledger.commands.base import Command
 from ledger.commands.fields import Field, fields_of, name_of
+from ledger.commands.plugin import PluginCommand
 from ledger.commands.setup import AddRoster, Init
 
 
 def spell(command: Command) -> str:
     """The command as typed after `wounds`, quoted for a shell."""
+    if isinstance(command, PluginCommand):
+        return command.line
     if isinstance(command, AddRoster):  # typed as a file's name, which the log does not keep
         return f"add --from ROSTER  # {', '.join(row.name for row in command.rows)}"
     arguments: list[str] = []

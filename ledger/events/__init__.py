@@ -33,7 +33,6 @@ from ledger.events.conditions import (
     Woke,
     WoundLeftUnchecked,
 )
-from ledger.events.past import Amended, Inserted, Redone, Retracted, Undone
 from ledger.events.rest import RestBegan, RestBroken, RestCounted, Rested, RestPaused, StrainCounted
 from ledger.events.story import (
     ActivitySet,
@@ -48,6 +47,7 @@ from ledger.events.story import (
     SheetEdited,
     TimePassed,
 )
+from ledger.events.timeline import Amended, Inserted, Redone, Retracted, Undone
 from ledger.events.wounds import (
     BodyDamaged,
     BodyHealed,

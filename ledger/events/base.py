@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ledger.gametime import Seconds
+from ledger.values.gametime import Seconds
 
 
 class Event(Struct, frozen=True, gc=False, tag_field="event"):

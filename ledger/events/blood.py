@@ -3,29 +3,29 @@
 from typing import Literal
 
 from ledger.events.base import CharacterEvent, LocationEvent
-from ledger.facts import Count, Leak
+from ledger.values.facts import Bleeding, BloodSign, Count, Leak, Tourniquet
 
 
 class BleedingStarted(LocationEvent, frozen=True, tag="bleeding-started"):
     """A hit opened a vessel of this `kind`. The location bleeds at its worst kind, from the wound named by `origin`."""
 
-    kind: str
-    bleeding: str
+    kind: Bleeding
+    bleeding: Bleeding
 
 
 class BleedingStopped(LocationEvent, frozen=True, tag="bleeding-stopped"):
     """A location's bleeding ended."""
 
     by: Literal["clotting", "pressure", "cautery", "tourniquet", "miracle"]
-    was: str
-    bleeding: str
+    was: Bleeding
+    bleeding: Bleeding
     medic: str | None = None
 
 
 class TourniquetMoved(LocationEvent, frozen=True):
     """A limb's tourniquet went to a new state."""
 
-    tourniquet: str
+    tourniquet: Tourniquet
     medic: str | None = None
 
 
@@ -70,5 +70,5 @@ class BloodSignsChanged(CharacterEvent, frozen=True, tag="blood-signs-changed"):
     """The blood lost passed a mark at which it shows differently, or costs a different amount of MA."""
 
     lost: float
-    sign: str | None
+    sign: BloodSign | None
     ma: int

@@ -1,8 +1,8 @@
 """Facts about conditions, shock, consciousness and death. Every hazard is told with these."""
 
 from ledger.events.base import CharacterEvent
-from ledger.facts import Condition, Roll, Stage, Unchecked
-from ledger.gametime import Seconds
+from ledger.values.facts import Condition, Life, Roll, Shock, Stage, Unchecked
+from ledger.values.gametime import Seconds
 
 
 class SaveRolled(CharacterEvent, frozen=True, tag="save-rolled"):
@@ -63,7 +63,7 @@ class ShockChanged(CharacterEvent, frozen=True, tag="shock-changed"):
     """ST reached another stage of shock, or left it. `since` starts the present hour of shock."""
 
     st: int
-    shock: str | None
+    shock: Shock | None
     since: Seconds
 
 
@@ -86,7 +86,7 @@ class Destabilized(CharacterEvent, frozen=True, tag="destabilized"):
 class LifeChanged(CharacterEvent, frozen=True):
     """`life` is conscious, unconscious or dead from now on."""
 
-    life: str
+    life: Life
 
 
 class FellUnconscious(LifeChanged, frozen=True, tag="fell-unconscious"):

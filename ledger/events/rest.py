@@ -1,7 +1,7 @@
 """Facts about rest and exertion."""
 
 from ledger.events.base import CharacterEvent
-from ledger.facts import Count
+from ledger.values.facts import Count
 
 
 class RestCounted(CharacterEvent, frozen=True):

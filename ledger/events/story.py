@@ -1,9 +1,9 @@
 """Facts about the campaign, its cast and its clock."""
 
 from ledger.events.base import CharacterEvent, Event
-from ledger.facts import Activity, Doom, Sheet
-from ledger.gametime import Seconds
-from ledger.house_rules import HouseRules
+from ledger.values.facts import Activity, Doom, Sheet
+from ledger.values.gametime import Seconds
+from ledger.values.house_rules import HouseRules
 
 
 class CampaignStarted(Event, frozen=True, tag="campaign-started"):

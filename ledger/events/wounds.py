@@ -3,8 +3,8 @@
 from typing import Literal
 
 from ledger.events.base import CharacterEvent, LocationEvent
-from ledger.facts import Count, HitType, Kit, Roll
-from ledger.gametime import Seconds
+from ledger.values.facts import Count, HitType, Infection, Kit, Roll, Severity
+from ledger.values.gametime import Seconds
 
 
 class DamageChanged(LocationEvent, frozen=True):
@@ -12,8 +12,8 @@ class DamageChanged(LocationEvent, frozen=True):
 
     before: int
     damage: int
-    was: str
-    severity: str
+    was: Severity
+    severity: Severity
 
 
 class Hit(DamageChanged, frozen=True, tag="hit"):
@@ -101,12 +101,12 @@ class BodyHealed(CharacterEvent, frozen=True, tag="body-healed"):
 class Infected(LocationEvent, frozen=True, tag="infected"):
     """A location became infected, or its infection began anew."""
 
-    infection: str
+    infection: Infection
     until: Seconds
 
 
 class InfectionEnded(LocationEvent, frozen=True, tag="infection-ended"):
     """An infection ran its course, or was cured."""
 
-    infection: str
+    infection: Infection
     cured: bool

@@ -2,9 +2,9 @@
 
 from ledger import events
 from ledger.evolve.fold import applies, tally
-from ledger.facts import Condition
 from ledger.state import Character, Death, NightCheck, World
 from ledger.state.timers import postpone
+from ledger.values.facts import Condition
 
 
 @applies(events.SaveRolled)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from ledger.events import Event
-from ledger.facts import Roll
-from ledger.gametime import Seconds
 from ledger.state import Character, World
+from ledger.values.facts import Roll
+from ledger.values.gametime import Seconds
 
 _Applier = TypeVar("_Applier", bound=Callable[[World, Any], None])
 

@@ -2,8 +2,8 @@
 
 from ledger import events
 from ledger.evolve.fold import applies
-from ledger.facts import Count
 from ledger.state import Character, Location, World
+from ledger.values.facts import Count
 
 
 @applies(events.CampaignStarted)

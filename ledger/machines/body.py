@@ -1,25 +1,26 @@
 """The machines for bleeding, tourniquets, infection and life."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from ledger.machines.machine import Move, StateMachine
+from ledger.machines.machine import StateMachine, Transition
+from ledger.values.facts import Bleeding, Infection, Life, Tourniquet
 
-BLEEDING = StateMachine(
+BLEEDING: StateMachine[Bleeding] = StateMachine(
     "bleeding",
-    ["none", "capillary", "venous", "arterial"],
+    get_args(Bleeding),
     [
         # A location bleeds at its worst kind.
-        Move("open-capillary", "none capillary", "capillary"),
-        Move("open-capillary", "venous", "venous"),
-        Move("open-capillary", "arterial", "arterial"),
-        Move("open-venous", "none capillary venous", "venous"),
-        Move("open-venous", "arterial", "arterial"),
-        Move("open-arterial", "none capillary venous arterial", "arterial"),
-        Move("clotting", "capillary", "none"),
-        Move("pressure", "venous", "none"),
-        Move("cautery", "venous arterial", "none"),
-        Move("tourniquet", "capillary venous arterial", "none"),
-        Move("miracle", "capillary venous arterial", "none"),
+        Transition("open-capillary", "none capillary", "capillary"),
+        Transition("open-capillary", "venous", "venous"),
+        Transition("open-capillary", "arterial", "arterial"),
+        Transition("open-venous", "none capillary venous", "venous"),
+        Transition("open-venous", "arterial", "arterial"),
+        Transition("open-arterial", "none capillary venous arterial", "arterial"),
+        Transition("clotting", "capillary", "none"),
+        Transition("pressure", "venous", "none"),
+        Transition("cautery", "venous arterial", "none"),
+        Transition("tourniquet", "capillary venous arterial", "none"),
+        Transition("miracle", "capillary venous arterial", "none"),
     ],
     refusals={
         "pressure arterial": "has arterial bleeding, which pressure does not stop: it needs a tourniquet or cautery",
@@ -48,15 +49,15 @@ def _why_not_tied(site: Site) -> str:
     return f"cannot take a tourniquet: it {'is not' if site.bleeding == 'none' else 'has only capillary'} bleeding"
 
 
-TOURNIQUET = StateMachine(
+TOURNIQUET: StateMachine[Tourniquet] = StateMachine(
     "tourniquet",
-    ["none", "on", "overdue"],
+    get_args(Tourniquet),
     [
-        Move("apply", "none on overdue", "on", _can_be_tied, "a limb, venous or arterial"),
-        Move("adjust", "on overdue", "on"),
-        Move("lapse", "on", "overdue"),
-        Move("reprieve", "overdue", "on"),
-        Move("remove", "on overdue", "none"),
+        Transition("apply", "none on overdue", "on", _can_be_tied, "a limb, venous or arterial"),
+        Transition("adjust", "on overdue", "on"),
+        Transition("lapse", "on", "overdue"),
+        Transition("reprieve", "overdue", "on"),
+        Transition("remove", "on overdue", "none"),
     ],
     refusals={
         "apply": _why_not_tied,
@@ -65,21 +66,21 @@ TOURNIQUET = StateMachine(
     },
 )
 
-INFECTION = StateMachine(
+INFECTION: StateMachine[Infection] = StateMachine(
     "infection",
-    ["clean", "infected"],
-    [Move("infect", "clean infected", "infected"), Move("clear", "infected", "clean")],
+    get_args(Infection),
+    [Transition("infect", "clean infected", "infected"), Transition("clear", "infected", "clean")],
     refusals={"clear": "is not infected"},
 )
 
-LIFE = StateMachine(
+LIFE: StateMachine[Life] = StateMachine(
     "life",
-    ["conscious", "unconscious", "dead"],
+    get_args(Life),
     [
-        Move("faint", "conscious", "unconscious"),
-        Move("wake", "unconscious", "conscious"),
-        Move("die", "conscious unconscious", "dead"),
-        Move("miracle", "dead unconscious", "unconscious"),
-        Move("miracle", "conscious", "conscious"),
+        Transition("faint", "conscious", "unconscious"),
+        Transition("wake", "unconscious", "conscious"),
+        Transition("die", "conscious unconscious", "dead"),
+        Transition("miracle", "dead unconscious", "unconscious"),
+        Transition("miracle", "conscious", "conscious"),
     ],
 )

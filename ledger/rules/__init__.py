@@ -1,6 +1,10 @@
-"""Every rule, a family to a file. Importing a file enters its rules in the book."""
+"""Every rule, in a folder for each chapter of the rulebook. The modules beside those serve all the chapters.
 
-from ledger.rules import attending, hazards, hits, referee, rescue, sheets, spans, table  # noqa: F401
-from ledger.rules.book import HANDLERS, RULES, Rule
+Importing a rule's file enters it in the engine's registry.
+"""
 
-__all__ = ["HANDLERS", "RULES", "Rule"]
+# ruff: noqa: F401
+from ledger.rules import consequences, hazards
+from ledger.rules.general import bookkeeping, referee, sheets, spans
+from ledger.rules.medical import attending, rescue
+from ledger.rules.trauma import arteries, hits

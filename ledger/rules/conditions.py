@@ -2,58 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import UNSET
 
 from ledger import events
-from ledger.facts import Condition, Lasts, Roll
-from ledger.gametime import Seconds
-from ledger.rules.book import Due, Events, Phase, timed
-from ledger.rules.death import death_at
-from ledger.rules.scene import Scene
+from ledger.engine.registry import Due, timed
+from ledger.engine.scene import Scene
+from ledger.rules.general.death import death_at
+from ledger.rules.phases import Phase
 from ledger.state import Character, Location
+from ledger.values.facts import Ailment, Condition, Lasts, Roll
+from ledger.values.gametime import Seconds
 
 SWELLING_GONE_AT = 3
-
-
-class Lethal(NamedTuple):
-    """Death of `cause`, after as many seconds as the house rule `after` gives."""
-
-    cause: str
-    after: str
-
-
-class Ailment(NamedTuple):
-    """A kind of condition.
-
-    `signs` is what the referee can describe aloud. One that is `part_of` another is cured with it, and is not listed
-    by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well.
-    """
-
-    name: str
-    rule: str
-    signs: str
-    lasts: Lasts = "cure"
-    dx: int = 0
-    adjective: str = ""
-    unconscious: bool = False
-    kills: bool = False
-    lethal: Lethal | None = None
-    needs_cpr: bool = False
-    leaks: bool = False
-    blocks_healing: bool = False
-    part_of: str | None = None
 
 
 AILMENTS: dict[str, Ailment] = {}
 
 
 def ailment(kind: Ailment) -> Ailment:
+    """Enter a built-in kind, which the log then knows by its name alone."""
     AILMENTS[kind.name] = kind
     return kind
 
 
 def kind_of(condition: Condition) -> Ailment:
-    return AILMENTS[condition.name]
+    # A later release may have built in one that this does not know.
+    return condition.ailment or AILMENTS.get(condition.name) or Ailment(condition.name, condition.rule, "signs unknown")
 
 
 def begin(
@@ -70,17 +45,18 @@ def begin(
     ribs: int = 0,
     detail: str = "",
     roll: Roll | None = None,
-) -> Events:
+) -> None:
     """Give a condition. One that goes with a wound is that wound's own; any other is renewed, not doubled."""
     origin, lasts, where = origin or scene.entry, lasts or kind.lasts, location.name if location else None
     wound = 0 if lasts in ("cure", "time") else origin
     details = [held.detail for held in character.conditions if held.key == (kind.name, where, wound)]
     detail = ", ".join(dict.fromkeys(filter(None, ", ".join([*details, detail]).split(", "))))
     started = scene.now if since is None else since
+    own = UNSET if AILMENTS.get(kind.name) is kind else kind
     condition = Condition(
-        kind.name, rule or kind.rule, origin, started, lasts, until, where, wound, kind.dx, ribs, detail
+        kind.name, rule or kind.rule, origin, started, lasts, until, where, wound, kind.dx, ribs, detail, own
     )
-    yield events.ConditionBegan(scene.now, condition.rule, character.name, condition, roll, origin=origin)
+    scene.record(events.ConditionBegan(scene.now, condition.rule, character.name, condition, roll, origin=origin))
 
 
 def end(
@@ -91,14 +67,16 @@ def end(
     *,
     rule: str | None = None,
     helper: str | None = None,
-) -> Events:
+) -> None:
     for held in list(conditions):
-        yield events.ConditionEnded(scene.now, rule or held.rule, character.name, held, by, helper, origin=held.origin)
+        scene.record(
+            events.ConditionEnded(scene.now, rule or held.rule, character.name, held, by, helper, origin=held.origin)
+        )
 
 
-def end_outgrown(scene: Scene, character: Character) -> Events:
+def end_outgrown(scene: Scene, character: Character) -> None:
     """End those whose wound has healed far enough, or whose infection is over."""
-    yield from end(scene, character, (held for held in character.conditions if _outgrown(character, held)), "healing")
+    end(scene, character, (held for held in character.conditions if _outgrown(character, held)), "healing")
 
 
 def _outgrown(character: Character, condition: Condition) -> bool:
@@ -111,7 +89,7 @@ def _outgrown(character: Character, condition: Condition) -> bool:
     return wound is None or (condition.lasts == "swelling" and character.sheet.points(wound.damage) <= SWELLING_GONE_AT)
 
 
-@timed(Phase.EXPIRY)
+@timed(Phase.EXPIRY, rank=3)
 def expiry(scene: Scene, character: Character) -> Iterator[Due]:
     for held in character.conditions:
         if held.until is not None:
@@ -122,5 +100,5 @@ def expiry(scene: Scene, character: Character) -> Iterator[Due]:
 def lethal_condition(scene: Scene, character: Character) -> Iterator[Due]:
     for held in character.conditions:
         if lethal := kind_of(held).lethal:
-            at = held.since + getattr(scene.rules, lethal.after)
-            yield death_at(at, scene, character, lethal.cause, held.rule, [held.origin].copy)
+            at = held.since + scene.rules.seconds(lethal.after)
+            yield death_at(at, scene, character, lethal.cause, held.rule, [held.origin])

@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger import events
+from ledger.engine.registry import Due, timed
+from ledger.engine.remedies import Case, Remedy, remedy
+from ledger.engine.scene import Scene
 from ledger.errors import Invalid
-from ledger.facts import Stage
-from ledger.gametime import Seconds
-from ledger.machines.machine import StateMachine, ladder
-from ledger.rules.book import Due, Events, Phase, timed
-from ledger.rules.death import death_at
-from ledger.rules.scene import Scene
+from ledger.machines.ladders import Exposure, staged_machine
+from ledger.machines.machine import StateMachine
+from ledger.rules.general.death import death_at
+from ledger.rules.participants import referees_cure
+from ledger.rules.phases import Phase
 from ledger.state import Character
+from ledger.values.facts import Stage
+from ledger.values.gametime import Seconds
 
 
 class Rung(NamedTuple):
@@ -25,50 +29,54 @@ class Rung(NamedTuple):
 
 
 class Staged(NamedTuple):
-    """A deadly stage kills after as many seconds as the house rule `kills_after` gives, or at once without one."""
+    """A deadly stage `kills_after` so many seconds, or as many as the house rule of that name gives."""
 
     name: str
     rule: str
     rungs: tuple[Rung, ...]
-    kills_after: str | None
-    machine: StateMachine
+    kills_after: Seconds | str
+    machine: StateMachine[str]
 
 
 STAGED: dict[str, Staged] = {}
 
 
-def staged(name: str, rule: str, rungs: Sequence[Rung], kills_after: str | None = None) -> Staged:
-    machine = ladder(name, ["none", *(rung.name for rung in rungs)], "stage {}".format)
+def staged(name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str = 0) -> Staged:
+    machine = staged_machine(name, [rung.name for rung in rungs])
     STAGED[name] = Staged(name, rule, tuple(rungs), kills_after, machine)
     return STAGED[name]
 
 
 def running(character: Character) -> list[tuple[Staged, Stage, Rung]]:
-    return [(STAGED[name], stage, STAGED[name].rungs[stage.number - 1]) for name, stage in character.stages.items()]
+    """Those of a missing plug-in are left out, and so stand still."""
+    known = ((STAGED[name], stage) for name, stage in character.stages.items() if name in STAGED)
+    return [(kind, stage, kind.rungs[stage.number - 1]) for kind, stage in known]
 
 
-def set_stage(
-    scene: Scene,
-    character: Character,
-    kind: Staged,
-    target: int,
-    every: Seconds | None = None,
-    *,
-    rule: str | None = None,
-) -> Events:
-    old = character.stages.get(kind.name)
-    states = kind.machine.states
-    number = states.index(kind.machine.settle(states[old.number if old else 0], target))
-    if number != target:
-        raise Invalid(f"{kind.name} has the stages 1 to {len(kind.rungs)}, and 0 to end it; there is no {target}")
+def set_stage(scene: Scene, character: Character, kind: Staged, stage: int, every: Seconds | None = None) -> None:
+    if stage > len(kind.rungs):
+        raise Invalid(f"{kind.name} has the stages 1 to {len(kind.rungs)}, and 0 to end it; there is no {stage}")
+    _settle(scene, character, kind, Exposure(stage, 0, every))
+
+
+def end_stage(scene: Scene, character: Character, name: str, rule: str) -> None:
+    origin = character.stages[name].origin
+    scene.record(events.StageSet(scene.now, rule, character.name, name, Stage(0, origin, scene.now), origin=origin))
+
+
+def _settle(scene: Scene, character: Character, kind: Staged, exposure: Exposure) -> None:
+    old, states = character.stages.get(kind.name), kind.machine.states
+    number = states.index(kind.machine.settle(states[old.number if old else 0], exposure))
     deadly_since = None
     if number and kind.rungs[number - 1].deadly:
         deadly_since = old.deadly_since if old and old.deadly_since is not None else scene.now
-    stage = Stage(number, old.origin if old else scene.entry, scene.now, every if number else None, deadly_since)
-    yield events.StageSet(scene.now, rule or kind.rule, character.name, kind.name, stage, origin=stage.origin)
+    stage = Stage(
+        number, old.origin if old else scene.entry, scene.now, exposure.every if number else None, deadly_since
+    )
+    scene.record(events.StageSet(scene.now, kind.rule, character.name, kind.name, stage, origin=stage.origin))
 
 
-@timed(Phase.EXPIRY, threat=True)
+@timed(Phase.EXPIRY, rank=6, threat=True)
 def next_stage(scene: Scene, character: Character) -> Iterator[Due]:
     rising = [
         (stage.since + stage.every, kind, stage)
@@ -76,11 +84,11 @@ def next_stage(scene: Scene, character: Character) -> Iterator[Due]:
         if stage.every and stage.number < len(kind.rungs)
     ]
 
-    def rise() -> Events:
+    def rise() -> None:
         # All that are due go up together, or the death that one brings would leave the other behind.
         for at, kind, stage in rising:
             if at <= scene.now:
-                yield from set_stage(scene, character, kind, stage.number + 1, stage.every)
+                _settle(scene, character, kind, Exposure(stage.number, scene.now - stage.since, stage.every))
 
     if rising:
         yield Due(min(at for at, _, _ in rising), rise)
@@ -90,5 +98,11 @@ def next_stage(scene: Scene, character: Character) -> Iterator[Due]:
 def deadly_stage(scene: Scene, character: Character) -> Iterator[Due]:
     for kind, stage, _ in running(character):
         if stage.deadly_since is not None:
-            at = stage.deadly_since + (getattr(scene.rules, kind.kills_after) if kind.kills_after else 0)
-            yield death_at(at, scene, character, kind.name, kind.rule, [stage.origin].copy)
+            at = stage.deadly_since + scene.rules.seconds(kind.kills_after)
+            yield death_at(at, scene, character, kind.name, kind.rule, [stage.origin])
+
+
+@remedy(rank=10)
+def _cure(case: Case) -> Iterator[Remedy]:
+    for kind, _, _ in running(case.patient):
+        yield referees_cure(case, kind.name, kind.name, "blood-loss")

@@ -4,8 +4,24 @@ from copy import copy
 
 from msgspec import Struct, structs
 
-from ledger.facts import Activity, Condition, Count, Kind, Leak, Sheet, Stage, Unchecked
-from ledger.gametime import Seconds
+from ledger.values.facts import (
+    Activity,
+    Bleeding,
+    BloodSign,
+    Condition,
+    Count,
+    Infection,
+    Kind,
+    Leak,
+    Life,
+    Severity,
+    Sheet,
+    Shock,
+    Stage,
+    Tourniquet,
+    Unchecked,
+)
+from ledger.values.gametime import Seconds
 
 MAJOR_OR_WORSE = frozenset({"major", "severe", "critical", "fatal"})
 SEVERE_OR_WORSE = frozenset({"severe", "critical", "fatal"})
@@ -26,20 +42,20 @@ class Location(Struct, gc=False, omit_defaults=True):
     name: str
     kind: Kind
     damage: int = 0
-    severity: str = "healthy"
+    severity: Severity = "healthy"
     wounds: dict[int, Wound] = {}  # by entry, oldest first
     carried: float = 0.0  # in eighths, which a float holds exactly
     treated_at: Seconds | None = None
     nature_gave: float = 0.0
     nature_at: Seconds | None = None
-    bleeding: str = "none"
+    bleeding: Bleeding = "none"
     bleeding_origin: int = 0
     bled_at: Seconds = 0
-    tourniquet: str = "none"
+    tourniquet: Tourniquet = "none"
     tourniquet_origin: int = 0
     applied_at: Seconds = 0
     adjusted_at: Seconds = 0
-    infection: str = "clean"
+    infection: Infection = "clean"
     infection_origin: int = 0
     infected_until: Seconds | None = None
 
@@ -48,7 +64,7 @@ class Location(Struct, gc=False, omit_defaults=True):
         return any(wound.fresh for wound in self.wounds.values())
 
     @property
-    def open_bleeding(self) -> str:
+    def open_bleeding(self) -> Bleeding:
         """The kind of bleeding that no tourniquet holds."""
         return self.bleeding if self.tourniquet == "none" else "none"
 
@@ -75,7 +91,7 @@ class Character(Struct, gc=False, omit_defaults=True):
     joined_at: Seconds
     locations: dict[str, Location]
     rest: Count
-    life: str = "conscious"
+    life: Life = "conscious"
     deaths: tuple[Death, ...] = ()
     retired_at: Seconds | None = None
     activity: Activity = "active"
@@ -84,10 +100,10 @@ class Character(Struct, gc=False, omit_defaults=True):
     fatigue: int = 0
     blood: Count = Count()
     leaks: tuple[Leak, ...] = ()
-    blood_sign: str | None = None
+    blood_sign: BloodSign | None = None
     blood_ma: int = 0
     body_wounds: dict[int, int] = {}  # points by entry, oldest first
-    shock: str | None = None
+    shock: Shock | None = None
     shock_since: Seconds = 0
     stabilized: bool = False
     conditions: tuple[Condition, ...] = ()
@@ -118,6 +134,11 @@ class Character(Struct, gc=False, omit_defaults=True):
             or (st is not None and st <= INCAPACITATING_ST)
             or any(location.severity in SEVERE_OR_WORSE for location in self.locations.values())
         )
+
+    @property
+    def up_and_about(self) -> bool:
+        """G5: whether a plain `wait` counts as activity."""
+        return self.life == "conscious" and self.activity == "active"
 
     @property
     def is_medic(self) -> bool:

@@ -4,8 +4,8 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from ledger.gametime import Seconds
 from ledger.state.character import Character
+from ledger.values.gametime import Seconds
 
 _Timed = TypeVar("_Timed", bound=Struct)
 _LOCATION_TIMES = ("treated_at", "nature_at", "bled_at", "applied_at", "adjusted_at", "infected_until")

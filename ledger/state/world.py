@@ -5,10 +5,10 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
 
-from ledger import names
-from ledger.gametime import Seconds
-from ledger.house_rules import HouseRules
 from ledger.state.character import Character
+from ledger.values import names
+from ledger.values.gametime import Seconds
+from ledger.values.house_rules import HouseRules
 
 _freeze = msgspec.json.Encoder().encode
 _thaw = msgspec.json.Decoder(Character).decode
@@ -54,7 +54,7 @@ class World:
         self.session = 0
         self.added = 0
         self.playing: dict[str, Character] = {}
-        # Departures since the archive was made, by folded name. None: the archive is wrong, he was revived.
+        # Departures since the archive was made, by folded name. None stands for one who has been revived since.
         self.departed: dict[str, Departure | None] = {}
         self.archive: Archive | None = None
 

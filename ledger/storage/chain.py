@@ -12,11 +12,11 @@ import msgspec
 from ledger import events
 from ledger.commands import Init
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.entries import Entry
 from ledger.errors import BadFile
 from ledger.evolve import APPLIERS
 from ledger.storage.log import Row
 from ledger.storage.store import Store
+from ledger.vocabulary.entries import Entry
 
 Progress: TypeAlias = Callable[[int], object]
 _UNKNOWN_TAG = re.compile(r"Invalid value '(.{1,80})' - at `.*\.(command|event)`$")

@@ -64,7 +64,7 @@ class CampaignFile:
         self._leased = leased
         self._connection: Connection | None = None
         self._connections = 0
-        self._lease_ends = 0.0
+        self._lease_ends = self._written_at = float("-inf")
         self._lock = threading.RLock()
         self._doing: str | None = None
         self._closed = threading.Event()
@@ -141,18 +141,23 @@ class CampaignFile:
                 return
             if outer == "reading":
                 raise LedgerError("cannot write inside `reading()`: use `transaction()` around both")
-            begun = kept = False
+            if outer:
+                self._nest()
+            kept = False
             try:
-                begun = self._nest() if outer else self._begin(write)
+                if not outer:
+                    self._begin(write)
                 self._doing = "writing" if write else "reading"
                 yield
                 kept = self._finish(nested=bool(outer), write=write, keep=keep)
             finally:
                 self._doing = outer
-                if not kept and (begun or not outer):
+                if not kept:
                     self._roll_back(nested=bool(outer), write=write)
+            if kept and write and not outer:
+                self._renew_lease()
 
-    def _begin(self, write: bool) -> bool:
+    def _begin(self, write: bool) -> None:
         try:
             if self._connection and (self._connection.outdated or self._lease_is_over()):
                 self._disconnect()
@@ -161,13 +166,18 @@ class CampaignFile:
             self.version = self._connections, connection.patiently("PRAGMA data_version")[0]
         except FAILURES as error:
             raise explained(self.path, error) from None
-        return True
 
-    def _nest(self) -> bool:
+    def _nest(self) -> None:
         self._require_transaction()
         with self.explaining():
             self.execute("SAVEPOINT nested")
-        return True
+
+    def _renew_lease(self) -> None:
+        """A write that comes alone is moved into the file at once. One of a burst waits for the rest."""
+        if self._leased and time.monotonic() - self._written_at > LEASE:
+            self._disconnect()
+        self._written_at = time.monotonic()
+        self._lease_ends = self._written_at + LEASE
 
     def _finish(self, *, nested: bool, write: bool, keep: bool) -> bool:
         connection = self._live()
@@ -179,7 +189,6 @@ class CampaignFile:
                 connection.sqlite.execute("RELEASE nested" if nested else "COMMIT")
             except FAILURES as error:
                 raise explained(self.path, error) from None
-            self._lease_ends = time.monotonic() + LEASE
         return keep
 
     def _roll_back(self, *, nested: bool, write: bool) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, structs
 
-from ledger import limits
-from ledger.entries import Entry, Rewrite
 from ledger.errors import BadFile, Invalid
 from ledger.storage.database import FORMAT, CampaignFile, require_known_format
+from ledger.values import limits
 from ledger.vocabulary import AnyCommand, AnyEvent
+from ledger.vocabulary.entries import Entry, Rewrite
 
 encode = msgspec.json.Encoder().encode
 decode_events = msgspec.json.Decoder(tuple[AnyEvent, ...]).decode

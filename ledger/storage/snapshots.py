@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from ledger.gametime import Seconds
-from ledger.house_rules import HouseRules
 from ledger.state import Character, Departure, World
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import decoder, encode
+from ledger.values.gametime import Seconds
+from ledger.values.house_rules import HouseRules
 
 TABLES = {
     "snapshots": "(position INTEGER PRIMARY KEY, state BLOB NOT NULL)",

@@ -1,9 +1,8 @@
 """The log and its caches, kept in step."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from ledger.entries import Entry
 from ledger.errors import BadFile
 from ledger.events import Event
 from ledger.evolve import APPLIERS, fold
@@ -11,6 +10,7 @@ from ledger.state import World
 from ledger.storage import snapshots, timeline
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, Row
+from ledger.vocabulary.entries import Entry
 
 # Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
 CACHE_VERSION = 2
@@ -28,9 +28,12 @@ _ALARMS = {
     for table in _DERIVED
     for change in ("INSERT", "UPDATE", "DELETE")
 }
-# A plain entry is let by, which spares the commonest write a page. Its place at the end is checked against the log.
-_ALARMS["timeline_on_insert"] += " WHEN new.entry IS NOT (SELECT max(entry) FROM entries)"
-_PARTS = {*CACHES, *_INDEXES, *_ALARMS}
+# The newest entry is let join the end, which spares the commonest write a page. That row is checked against the log.
+_ALARMS["timeline_on_insert"] += """ WHEN new.entry IS NOT (SELECT max(entry) FROM entries)
+    OR new.position - 1 IS NOT (SELECT max(position) FROM timeline WHERE position != new.position)"""
+_TRIGGERS = {name: f"{when} BEGIN UPDATE cache_info SET touched = 1; END" for name, when in _ALARMS.items()}
+# How the definition of each part of the caches ends.
+_DEFINITIONS = CACHES | _INDEXES | _TRIGGERS | {"events": ""}
 
 
 class _Present:
@@ -49,8 +52,9 @@ class _Present:
 class Store:
     """Its methods expect to be called within `file.reading()` or `file.writing()`."""
 
-    def __init__(self, file: CampaignFile) -> None:
+    def __init__(self, file: CampaignFile, fold: Callable[[World, Iterable[Event]], None] = fold) -> None:
         self.file = file
+        self._fold = fold
         self.log = Log(file)
         self.timeline = timeline.Timeline(file, self.log)
         self._snapshots = snapshots.Snapshots(file)
@@ -87,7 +91,7 @@ class Store:
             if after:
                 present.world = after
             else:
-                fold(present.world, entry.events)
+                self._fold(present.world, entry.events)
             self._count(present, entry.events, save=True)
             if not present.events_since:  # a snapshot was saved
                 self.mark_untouched()
@@ -103,7 +107,8 @@ class Store:
         """Whether they are all there, of this version, untouched, and up to the log's end. It reads a few rows."""
         if self.cache_version() != CACHE_VERSION:
             return False
-        if _PARTS - {name for (name,) in self.file.execute("SELECT name FROM sqlite_master")}:
+        defined = dict(self.file.execute("SELECT name, sql FROM sqlite_master"))
+        if not all(name in defined and defined[name].endswith(end) for name, end in _DEFINITIONS.items()):
             return False
         entry, touched = self.file.execute("SELECT entry, touched FROM cache_info").fetchone()
         if touched or not (end := self.timeline.end()):
@@ -119,9 +124,11 @@ class Store:
             return 0
 
     def newest_cached(self) -> int:
-        """The newest entry that the file's own caches have taken in, or 0 where they cannot be read."""
+        """The newest entry that the file's own caches have taken in, or 0 where they cannot be trusted."""
         try:
             with self.file.reading():
+                if self.cache_version() == CACHE_VERSION and self.file.value("SELECT touched FROM main.cache_info"):
+                    return 0
                 return max(self.file.value(f"SELECT max(entry) FROM main.{it}") for it in ("cache_info", "timeline"))
         except (BadFile, ValueError):
             return 0
@@ -136,9 +143,9 @@ class Store:
             self.file.execute(f"CREATE INDEX {schema}.{name} ON {columns}")
         self.file.execute("INSERT INTO cache_info VALUES (?, 0, 0)", (CACHE_VERSION,))
         if schema == "main":
-            for name, when in _ALARMS.items():
+            for name, trigger in _TRIGGERS.items():
                 self.file.execute(f"DROP TRIGGER IF EXISTS {name}")
-                self.file.execute(f"CREATE TRIGGER {name} {when} BEGIN UPDATE cache_info SET touched = 1; END")
+                self.file.execute(f"CREATE TRIGGER {name} {trigger}")
             self.file.db.create_view("events", timeline.EVENTS_VIEW, replace=True)
         self._present = _Present(0, World())
 
@@ -148,7 +155,7 @@ class Store:
         present.rollbacks = self.file.rollbacks
         with self._folding():
             for happened in self.timeline.events(present.snapshot + 1):
-                fold(present.world, happened)
+                self._fold(present.world, happened)
                 self._count(present, happened, save=save)
         self._present = present
         return present

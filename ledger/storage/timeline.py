@@ -2,16 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import structs
 
-from ledger import events, limits
-from ledger.entries import Entry, Passage, Rewrite, Step
-from ledger.gametime import Seconds
+from ledger import events
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, decode_events, decoder, encode
+from ledger.values import limits
+from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyCommand
+from ledger.vocabulary.entries import Entry, Passage, Rewrite, Step
 
 # `revision` and `events` are null for a step that is as its entry recorded it.
 _STEP = "entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, revision TEXT, events TEXT"
@@ -56,7 +56,7 @@ class Timeline:
         if entry.rewrite:
             return self._rewrite(entry.entry, entry.rewrite)
         end, clock, session = self._last()
-        self._add(end + 1, entry.entry, 0, *_advance(clock, session, entry.events))
+        self._add(end + 1, (entry.entry, 0), _advance(clock, session, entry.events), None, None)
         return end
 
     def end(self) -> int:
@@ -155,12 +155,21 @@ class Timeline:
         position, clock, session = self._file.execute(query).fetchone() or (0, 0, 0)
         return position, clock, session
 
-    def _add(self, *columns: Any) -> None:
-        self._file.execute(
-            f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", (*columns, None, None)[:7]
-        )
+    def _add(
+        self,
+        position: int,
+        name: tuple[int, Seconds],
+        after: tuple[Seconds, int],
+        revision: str | None,
+        revised: str | None,
+    ) -> None:
+        row = (position, *name, *after, revision, revised)
+        self._file.execute(f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def _undo(self, number: int, undo: int) -> int:
+        if self._newest("corrections") > number == self._newest("timeline") == self.name(self.end())[0]:
+            # A log of format 1 may hold such an undo, written on an emptied cache. Those corrections stay for good.
+            self._file.execute("DELETE FROM corrections WHERE entry > ?", (number,))
         if number == 1 or number != max(self._newest("timeline"), self._newest("corrections")):
             raise ValueError(f"entry {number} is not the next to undo")
         start = self._file.value("SELECT start FROM corrections WHERE entry = ?", number) or self.end()
@@ -195,7 +204,7 @@ class Timeline:
                 name, (revision, revised, stored) = step, old[step]
                 happened = decode_events(stored)
             clock, session = _advance(clock, session, happened)
-            self._add(position, *name, clock, session, revision, revised)
+            self._add(position, name, (clock, session), revision, revised)
         return kept
 
 
@@ -214,4 +223,4 @@ def _floor(found: set[int], most: int, after: int) -> int:
 def _advance(clock: Seconds, session: int, happened: tuple[events.Event, ...]) -> tuple[Seconds, int]:
     if not happened:
         return clock, session
-    return happened[-1].at, session + isinstance(happened[0], events.SessionStarted)
+    return happened[-1].at, session + 1 if isinstance(happened[0], events.SessionStarted) else session

@@ -11,14 +11,14 @@ from typing import IO, Any
 import msgspec
 from msgspec import Struct
 
-from ledger import limits
-from ledger.entries import Rewrite
 from ledger.errors import BadFile
 from ledger.storage.chain import BadEntry, Progress, follow, followed
 from ledger.storage.database import CampaignFile, begun, new_file, require_known_format
 from ledger.storage.log import Row, decoder, encode
 from ledger.storage.store import Store
+from ledger.values import limits
 from ledger.vocabulary import AnyCommand, AnyEvent
+from ledger.vocabulary.entries import Rewrite
 
 _BATCH = 256
 
@@ -97,7 +97,9 @@ class _Lines:
                 require_known_format(decoder(_Versioned).decode(text).format, f"line {self.number}")
                 raise
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            sound = f". The {self.number - 1:,} before it are sound, and can be imported alone" * (self.number > 2)
+            sound = (
+                f". The {self.number - 1:,} before it are sound, and can be imported alone" if self.number > 2 else ""
+            )
             raise BadFile(f"line {self.number} is not an entry of a jsonl export, in UTF-8: {error}{sound}") from None
         require_known_format(row.format, f"line {self.number}")
         return row

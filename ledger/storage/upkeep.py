@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 import msgspec
 
-from ledger import limits
 from ledger.errors import BadFile
 from ledger.storage.chain import BadEntry, chained, follow, naming_file, understood
 from ledger.storage.database import CampaignFile
 from ledger.storage.failures import FAILURES, explained
 from ledger.storage.log import Row
 from ledger.storage.store import Store
+from ledger.values import limits
 
 
 class CheckedStore(Store):
@@ -70,7 +70,7 @@ def rebuild_caches(store: Store, schema: str = "main") -> None:
 
 def readable_rows(store: Store, last: int) -> Iterator[Row]:
     """The rows up to a number, or to the end. One by one, so that a broken page costs no row before it."""
-    seen = store.newest_cached()  # now, before the caller empties the caches
+    seen = store.newest_cached()  # read at once: the caller is about to empty the caches
 
     def rows() -> Iterator[Row]:
         for number in range(1, last + 1):

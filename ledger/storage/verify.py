@@ -1,16 +1,21 @@
 """Checking a campaign file, and remaking its caches."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
 
-from ledger import limits
+from ledger.events import Event
+from ledger.evolve import evolve
+from ledger.machines.moves import move_of
+from ledger.state import World
 from ledger.storage.chain import BadEntry, Progress, follow
 from ledger.storage.database import CampaignFile
 from ledger.storage.store import CACHE_VERSION, Store
 from ledger.storage.structure import stale_caches, structural_faults
 from ledger.storage.upkeep import readable_rows, rebuild_caches
+from ledger.values import limits
 
 
 class Verdict(Struct, frozen=True):
@@ -23,7 +28,7 @@ class Verdict(Struct, frozen=True):
 
 
 def verify(path: str | Path, *, rebuild: bool = False, progress: Progress | None = None) -> Verdict:
-    """Check SQLite's integrity, the hash chain, and every cache against a full replay.
+    """Check SQLite's integrity, the hash chain, each machine's moves, and every cache against a full replay.
 
     With `rebuild`, the caches of an otherwise sound file are made afresh first. `progress` is called for each entry.
     """
@@ -38,19 +43,21 @@ def verify(path: str | Path, *, rebuild: bool = False, progress: Progress | None
 
 def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
     """The verdict, and whether nothing is wrong but caches, if those."""
-    with closing(CampaignFile.open(path, salvage=True)) as file, file.reading():
-        store, bad, stale = Store(file), None, []
+    with closing(CampaignFile.open(path, salvage=True)) as file:
+        store, bad, stale = Store(file, _fold_checking_moves), None, []
+        # Before the transaction: once SQLite has met a broken page in one, it refuses even temporary tables.
         rows = readable_rows(store, limits.ENTRY)
-        store.make_caches("temp")
-        try:
-            entries = follow(store, rows, copy=False, progress=progress)
-        except BadEntry as fault:
-            entries, bad = fault.entry - 1, fault
-        digest = next(store.log.rows(entries, entries)).hash if entries else ""
-        # Another release's caches are no fault: they are remade before anything reads them.
-        if not bad and store.cache_version() in (0, CACHE_VERSION):
-            stale = stale_caches(file)
-        broken = structural_faults(file)
+        with file.reading():
+            store.make_caches("temp")
+            try:
+                entries = follow(store, rows, copy=False, progress=progress)
+            except BadEntry as fault:
+                entries, bad = fault.entry - 1, fault
+            digest = next(store.log.rows(entries, entries)).hash if entries else ""
+            # Another release's caches are no fault: they are remade before anything reads them.
+            if not bad and store.cache_version() in (0, CACHE_VERSION):
+                stale = stale_caches(file)
+            broken = structural_faults(file)
     if bad:
         faults = [bad.with_remedy(), *broken]
     elif broken:
@@ -60,3 +67,10 @@ def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
             f"the cache `{it}` differs from a replay of the log: `wounds verify --rebuild` remakes it" for it in stale
         ]
     return Verdict(entries, digest, bad.entry if bad else None, tuple(faults)), not (bad or broken)
+
+
+def _fold_checking_moves(world: World, happened: Iterable[Event]) -> None:
+    for event in happened:
+        if (move := move_of(world, event)) and not move.legal:
+            raise ValueError(f"the {move.machine} machine has no such move from {move.source} to {move.dest}")
+        evolve(world, event)

@@ -3,18 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledger import Character, Passage, Reader, events
+from ledger import Character, Passage, Reader, events, rulebook
 from ledger.errors import BadFile
 from projections.narration.lines import place
 
-# The rules through which a wound leads to each death. Any other cause goes through its own rule alone.
-_PATHS = {
-    "wound": {"L1", "L2", "L4", "L6", "L7", "L8"},
-    "blood-loss": {"T3", "T4", "T5", "T7", "H4", "H6"},
-    "tourniquet": {"T3", "T5", "T7"},
-    "shock": {"T11", "L4", "L6", "L7", "L8"},
-    "bacteremia": {"T7", "T9"},
-}
 _DAMAGE = (events.Hit, events.Damaged, events.BodyDamaged)
 
 
@@ -48,28 +40,31 @@ def last_stretch(reader: Reader, first: int, last: Passage, died: events.Died) -
 
 def chain(stretch: list[Link], died: events.Died) -> list[Link]:
     """The events that led to the death, with whatever was done about them."""
-    path, blamed = _PATHS.get(died.cause, {died.rule}), set(died.blame)
+    cause, blamed = rulebook.cause(died.cause), set(died.blame)
     for _, event in stretch:
-        if isinstance(event, events.NightChecked) and died.cause == "bacteremia" and event.origin in blamed:
-            blamed |= {jab.origin for jab in event.jabs}
-    places = {place(event) for _, event in stretch if isinstance(event, _DAMAGE) and event.origin in blamed}
-    if died.cause in ("wound", "tourniquet"):
+        if getattr(event, "origin", None) in blamed:
+            blamed.update(cause.shares_blame(event))
+    if cause.local:
         places = {died.location}
+    else:
+        places = {place(event) for _, event in stretch if isinstance(event, _DAMAGE) and event.origin in blamed}
+
+    def leads_to_it(rule: str) -> bool:
+        return died.cause in rulebook.rule(rule).leads_to
 
     def bears_on_it(event: events.Event) -> bool:
         if not isinstance(event, events.CharacterEvent) or isinstance(event, events.SheetEdited | events.Died):
             return True
-        if place(event) not in (None, *places):
+        if place(event) not in (None, *places) or isinstance(event, events.StrainCounted):
             return False
         if isinstance(event, _DAMAGE):
             return event.origin in blamed
-        if isinstance(event, events.StageSet) and died.cause != "blood-loss":
-            return event.condition == died.cause
-        if isinstance(event, events.StrainCounted):
-            return False
-        if isinstance(event, events.Treated):
-            return "L4" in path or died.cause == "blood-loss"
-        whole_body = died.cause in ("shock", "blood-loss") and event.rule in ("T4", "T11")
-        return event.rule == "G8" or (event.rule in path and (whole_body or event.origin in (0, *blamed)))
+        if isinstance(event, events.StageSet):
+            kind = rulebook.STAGED.get(event.condition)
+            if not (kind and leads_to_it(kind.rule)):
+                return event.condition == died.cause
+        if rulebook.rule(event.rule).referees or (cause.cumulative and event.rule == died.rule):
+            return True
+        return (event.rule == died.rule or leads_to_it(event.rule)) and event.origin in (0, *blamed)
 
     return [link for link in stretch if bears_on_it(link.event)]

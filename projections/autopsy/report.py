@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from ledger import Reader, Refused, Step, events, spell
-from ledger.facts import Roll
-from ledger.gametime import Seconds, format_duration, format_moment
-from ledger.rules import RULES
+from ledger import MissingPlugin, Reader, Refused, Step, events, rulebook, spell
+from ledger.commands.fields import patient_of
 from ledger.state import Death
+from ledger.values.facts import Roll
+from ledger.values.gametime import Seconds, format_duration, format_moment
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
-from projections.autopsy.chances import Chance, missed_chances
 from projections.autopsy.rulings import Ruling, what_mattered
+from projections.lookahead.chances import Chance, missed_chances
 from projections.narration import Line, Narrator, sentence, words
 from projections.rulebook import HouseRule
 from projections.vitals import Sample, trace
@@ -86,11 +86,7 @@ def autopsy(
         stretch = list(last_stretch(reader, first, fatal, died))
         links, narrator = chain(stretch, died), Narrator(reader, for_players=for_players)
         world = reader.state_before(first)
-        rules = [
-            world.rules,
-            *(event.house_rules for _, event in stretch if isinstance(event, events.HouseRulesChanged)),
-        ]
-        rulings, house_rules = what_mattered([event for _, event in links], died, rules[-1])
+        rulings, house_rules = what_mattered([event for _, event in links], died, world.rules)
         numbers = not (for_players and character.sheet.npc)
 
         found: list[Chance] = []
@@ -110,7 +106,9 @@ def autopsy(
             summary=_summary(died, origin, links),
             origin=origin,
             chain=[line for at, event in links if (line := narrator.line(event, at.step.entry, at.recorded))],
-            chart=list(trace(world, name, (event for _, event in stretch))) if numbers and died.rule != "G8" else [],
+            chart=list(trace(world, name, (event for _, event in stretch)))
+            if numbers and died.cause != rulebook.REFEREE
+            else [],
             rolls=_rolls(links, narrator) if numbers else [],
             rulings=rulings if numbers else [],
             house_rules=house_rules if numbers else [],
@@ -125,9 +123,13 @@ def autopsy(
 def _chances(reader: Reader, died: events.Died, first: int, fatal: int, *, revived: bool) -> tuple[list[Chance], str]:
     if revived:
         return [], "A miracle has undone this death, so no chances were looked for."
-    if died.cause == "referee":
+    if died.cause == rulebook.REFEREE:
         return [], "Nothing that the party could have done would have helped: it was the referee's word."
-    found, complete = missed_chances(reader, died, first, fatal)
+    try:
+        rulebook.require_plugin(reader.steps_of(died.origin)[0].step.command)  # its remedies are missing with it
+        found, complete = missed_chances(reader, died, first, fatal)
+    except MissingPlugin as missing:
+        return [], f"No chances were looked for: {missing}."
     if not complete:
         return found, "The search stopped at its limit, so there may be chances that it did not reach."
     if not found:
@@ -143,15 +145,16 @@ def _origin(links: list[Link], died: events.Died) -> Origin:
 
 def _summary(died: events.Died, origin: Origin, links: list[Link]) -> str:
     how = words.dying(died.cause)
-    told = f"{died.who} died {how} at {format_moment(died.at)}, by rule {died.rule} ({RULES[died.rule].title})."
-    if died.cause == "referee":
+    told = f"{died.who} died {how} at {format_moment(died.at)}, by rule {died.rule} ({rulebook.rule(died.rule).title})."
+    if died.cause == rulebook.REFEREE:
         return told
-    began = next((_beginning(event) for passage, event in links if passage.step.entry == origin.entry), "what happened")
+    own = (event for passage, event in links if passage.step.entry == origin.entry)
+    began = next(filter(None, map(_beginning, own)), "what happened")
     when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
     return f"{told} It goes back to {began} in entry {origin.entry}{when}."
 
 
-def _beginning(event: events.Event) -> str:
+def _beginning(event: events.Event) -> str | None:
     match event:
         case events.Hit():
             blow = {"cut": "cut", "jab": "jab"}.get(event.type, "blow")
@@ -160,17 +163,16 @@ def _beginning(event: events.Event) -> str:
             return event.source.removesuffix(", going in")
         case events.StageSet():
             return f"the onset of {words.cause(event.condition)}"
-    return "what happened"
+    return None
 
 
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
-    purposes = {"G6": "Damage", "L3": "The medic's roll", "H7": "The rupture"}
     found = []
     for passage, event in links:
         roll: Roll | None = getattr(event, "roll", None)
         if roll and not (narrator.for_players and isinstance(event, events.Treated) and narrator.is_npc(event.medic)):
             by = ", by the ledger" if roll.source == "random" else ""
-            text = f"{purposes.get(roll.rule, 'The save')}: {words.thrown(roll)}{by}."
+            text = f"{rulebook.rule(roll.rule).roll}: {words.thrown(roll)}{by}."
             found.append(Throw(passage.step.entry, roll.source == "table", text))
     return found
 
@@ -179,7 +181,7 @@ def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> lis
     found = [
         Intervention(passage.step.entry, line.text)
         for passage, event in links
-        if event.rule == "G8" or isinstance(event, events.SheetEdited)
+        if rulebook.rule(event.rule).referees or isinstance(event, events.SheetEdited)
         if (line := narrator.line(event, passage.step.entry, passage.recorded))
     ]
     if narrator.for_players:
@@ -192,7 +194,7 @@ def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> lis
             why = f" Its note: {entry.note}" if entry.note else ""
             found.append(Intervention(entry.entry, f"{sentence(entry.events[0])} ({spell(entry.command)}){why}"))
     for step in (it.step for it in reader.story(positions=(links[0].passage.position, links[-1].passage.position))):
-        if step.set_aside and getattr(step.command, "name", None) == death.who:
+        if step.set_aside and patient_of(step.command) == death.who:
             told = f"Set aside by entry {step.revised_by}: {spell(step.command)} ({step.set_aside})."
             found.append(Intervention(step.entry, told))
     return found

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Literal, TypeAlias, get_args
 
-from ledger import Invalid, Reader, names
+from ledger import Invalid, Reader
+from ledger.values import names
 from projections.exports.selection import Selection
 
 Format: TypeAlias = Literal["jsonl", "csv", "md", "html"]

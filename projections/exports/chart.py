@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from ledger.gametime import Seconds, format_moment
+from ledger import rulebook
+from ledger.values.gametime import Seconds, format_moment
 from projections.vitals import Sample
 
 WIDTH, HEIGHT = 520, 48
@@ -56,7 +57,7 @@ def chart(samples: Iterable[Sample], until: Seconds) -> Chart | None:
     drawn = [series("damage", lambda each: each.damage, 0, 1)]
     if kept[-1].st is not None:
         drawn.append(series("ST", lambda each: each.st or 0, 0, 1))
-        drawn.append(series("blood", lambda each: 100 - each.blood_lost, 50, 100, "%"))
+        drawn.append(series("blood", lambda each: 100 - each.blood_lost, 100 - rulebook.LETHAL_BLOOD_LOSS, 100, "%"))
     return Chart(drawn, _ticks(xs, kept))
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ledger import Character, World, names
-from ledger.gametime import format_moment
+from ledger import Character, World
+from ledger.values import names
+from ledger.values.gametime import format_moment
 from projections.autopsy import Autopsy, autopsy
 from projections.exports.chart import Chart, chart
 from projections.exports.selection import Selection, real_time

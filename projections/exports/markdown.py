@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ledger import names
-from ledger.gametime import format_moment
+from ledger.values import names
+from ledger.values.gametime import format_moment
 from projections.exports.selection import Selection, real_time
 
 # All that Markdown gives a meaning to inside a line. The last three would make a link of a bare address.

@@ -62,7 +62,7 @@ class Selection:
     def final_state(self) -> World:
         """The world where the selection ends."""
         last = next(self.reader.story(session=self.session, last=1))
-        return self.reader.state(at=last.step.entry)
+        return self.reader.state_at(last.position)
 
     def appearances(self) -> dict[str, tuple[int, int]]:
         """Who is in the selection, NPCs last, with the first and the last position at which each is named."""
@@ -80,14 +80,16 @@ class Selection:
         """A character's numbers between two positions, starting from how they stood before the first."""
         opening, name = next(self.about(character.name, first, first)).step, character.name
         joins = any(isinstance(event, events.CharacterAdded) and event.who == name for event in opening.events)
-        world = World() if joins else self.reader.state_before(opening.entry)
+        world = World() if joins else self.reader.state_at(first - 1)
         return trace(world, name, (event for passage in self.about(name, first, last) for event in passage.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:
         """The numbers, from 1, of a character's deaths in the selection, given the character as it ends."""
         happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
-        died = character.deaths and sum(isinstance(it, events.Died) and it.who == character.name for it in happened)
-        return range(len(character.deaths) - (died or 0) + 1, len(character.deaths) + 1)
+        if not character.deaths:
+            return range(0)
+        died = sum(isinstance(it, events.Died) and it.who == character.name for it in happened)
+        return range(len(character.deaths) - died + 1, len(character.deaths) + 1)
 
     def chapters(self, share: float = 1) -> Iterator[Chapter]:
         """The chronicle, a session at a time. Sessions with nothing to tell are left out."""

@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterator
 
-from ledger import Passage, events, names
+from ledger import Passage, events
+from ledger.values import names
 from projections.exports.selection import Selection
 from projections.narration import Line, Narrator
 from projections.narration.lines import subject

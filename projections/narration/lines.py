@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from ledger import Passage, Reader, events
-from ledger.gametime import Seconds, format_moment
+from ledger.values.gametime import Seconds, format_moment
 from projections.narration.for_players import players_sentence
 from projections.narration.sentences import sentence
 

@@ -1,24 +1,11 @@
 """Small phrases that the sentences share."""
 
-from ledger import events
-from ledger.facts import Condition, Roll
-from ledger.rules.conditions import AILMENTS
-from ledger.rules.stages import STAGED
+from ledger import events, rulebook
+from ledger.values.facts import Condition, Roll
+from ledger.values.names import plain as plain
 
 _EIGHTHS = ("", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞")
-_CAUSES = {
-    "wound": "a fatal wound",
-    "tourniquet": "a tourniquet left on",
-    "massive-blow": "a massive blow",
-    "bends": "the bends",
-    "referee": "the referee's word",
-}
 _SOURCES = {"table": " at the table", "random": "", "low": " (dice set low)", "high": " (dice set high)"}
-
-
-def plain(name: str) -> str:
-    """`left-arm` as `left arm`."""
-    return name.replace("-", " ")
 
 
 def part(event: events.LocationEvent) -> str:
@@ -26,12 +13,12 @@ def part(event: events.LocationEvent) -> str:
 
 
 def cause(name: str) -> str:
-    return _CAUSES.get(name, plain(name))
+    return rulebook.cause(name).words or plain(name)
 
 
 def dying(name: str) -> str:
     """`of blood loss`."""
-    return f"{'by' if name == 'referee' else 'of'} {cause(name)}"
+    return f"{'by' if name == rulebook.REFEREE else 'of'} {cause(name)}"
 
 
 def amount(value: float) -> str:
@@ -72,9 +59,11 @@ def condition(held: Condition, *, numbers: bool = True) -> str:
 
 
 def signs(held: Condition) -> str:
-    return AILMENTS[held.name].signs
+    return rulebook.kind_of(held).signs
 
 
 def stage(name: str, number: int) -> str:
-    rung = STAGED[name].rungs[number - 1]
+    if name not in rulebook.STAGED:  # a missing plug-in's
+        return f"{name} stage {number}"
+    rung = rulebook.STAGED[name].rungs[number - 1]
     return f"{name} stage {number}, {plain(rung.name)}: {rung.signs}"

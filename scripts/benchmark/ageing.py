@@ -11,7 +11,7 @@ from benchmark.play import PARTY, Played
 from benchmark.timing import Figure, seconds, shown
 from ledger import Campaign, commands
 from ledger.corrections import Amend, Undo
-from wounds.answers import Terms, perform
+from wounds.play import perform
 
 _MOST_EVENTS_TO_A_SNAPSHOT = 200
 
@@ -51,10 +51,10 @@ def stage_evening(path: Path, prefix: str, padding: int = 0) -> dict[str, Callab
     blow, milder = commands.Hit(medic, "chest", 5, weapon="sword"), commands.Hit(others[0], "chest", 1)
     return {
         "`status`": projections.status,
-        "`hit`": lambda campaign: perform(campaign, blow, None, Terms()),
-        "`undo`": lambda campaign: perform(campaign, Undo(), None, Terms()),
+        "`hit`": lambda campaign: perform(campaign, blow),
+        "`undo`": lambda campaign: perform(campaign, Undo()),
         "`status --at`": lambda campaign: projections.status(campaign, at=early + 10),
-        "an amend 20 entries back": lambda campaign: perform(campaign, Amend(early, milder), None, Terms()),
+        "an amend 20 entries back": lambda campaign: perform(campaign, Amend(early, milder)),
         "the autopsy of a recent death": lambda campaign: projections.autopsy(campaign, victim),
     }
 

@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 import projections
-from ledger import Campaign, verify
+from ledger import Campaign, HouseRules, verify
 from ledger.storage.database import FORMAT
 from ledger.storage.store import CACHES
 from ledger.vocabulary import COMMANDS, EVENTS
@@ -81,3 +81,16 @@ def test_every_kind_of_event_and_command_is_in_a_committed_campaign():
     used = {event["event"] for entry in entries for event in entry["events"]}
     assert {kind.__struct_config__.tag for kind in EVENTS} == used
     assert set(COMMANDS) == {entry["command"]["command"] for entry in entries}
+
+
+def test_the_defaults_that_format_1_was_played_by_stay_as_they_were():
+    """An old campaign has no value for a later house rule, and a later one may leave a default out."""
+    started = json.loads((HERE / "format-1/campaign.jsonl").read_bytes().splitlines()[0])["events"][0]
+    defaults = {
+        "dice": "random", "rest_grace": 3600, "head_dies_at_double": False, "natural_healing": 1, "venous_death": 86400,
+        "blood_recovery": 5.0, "tourniquet_interval": 1800, "tourniquet_death": 7200, "tourniquet_closes": 21600,
+        "jab_check": "full-st", "shock_interval": 3600, "cpr_window": 240, "cold_death": 3600, "narcosis_death": 600,
+    }  # fmt: skip
+    assert {key: getattr(HouseRules(), key) for key in defaults} == defaults
+    assert HouseRules().weapons.items() <= started["house_rules"]["weapons"].items()
+    assert len(HouseRules().weapons) == 51

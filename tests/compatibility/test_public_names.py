@@ -1,7 +1,9 @@
 """What programs may rely on. public.txt has a line for each thing, with its parts; a number is a part's position."""
 
+import enum
 import inspect
 import sqlite3
+import typing
 from contextlib import closing
 from pathlib import Path
 
@@ -10,21 +12,41 @@ import pytest
 
 import ledger
 import projections
+from ledger import plugins
 from ledger.storage.database import LOG_SCHEMA
 from ledger.storage.timeline import EVENTS_VIEW, TABLES
 from ledger.storage.transfer import line_schema
 from ledger.storage.verify import Verdict
-from ledger.what_if import WhatIf
+from ledger.timeline.what_if import WhatIf
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.shell import every_command
+from wounds import play
 from wounds.cli.root import root
 from wounds.server import openapi
 
+PACKAGES = (ledger, plugins, projections, play)
 # The rest of the state is the rules' own working.
 STATE = {
     ledger.World: ["name", "seed", "rules", "clock", "session", "playing", "cast", "character"],
-    ledger.Character: ["name", "sheet", "locations", "conditions", "life", "death", "deaths", "retired_at", "st"],
+    ledger.Character: [
+        "name",
+        "sheet",
+        "locations",
+        "conditions",
+        "life",
+        "death",
+        "deaths",
+        "retired_at",
+        "st",
+        "having",
+    ],
+    ledger.Location: ["name", "kind", "damage", "severity", "bleeding", "tourniquet", "infection"],
+    ledger.WhatIf: ["story"],
+    plugins.Scene: ["now", "rules", "record", "patient", "location"],
+    plugins.Case: ["medic", "bystander", "called"],
 }
+# Of the classes that are not commands, those that a program makes for itself.
+BUILT = (play.Given, plugins.Ailment, plugins.Cause, plugins.Due, plugins.Lethal, plugins.Remedy, plugins.Rung)
 
 
 def parameters(function):
@@ -45,6 +67,12 @@ def python_names(prefix, holder, names):
             yield from python_names(label, thing, [key for key in vars(thing) if not key.startswith("_")])
         elif inspect.isclass(thing) and issubclass(thing, Exception):
             yield label, [base.__name__ for base in thing.__mro__[1:-2]]
+        elif typing.get_origin(thing):
+            yield label, [word for word in typing.get_args(thing) if isinstance(word, str)]
+        elif inspect.isclass(thing) and issubclass(thing, enum.Enum):
+            yield label, list(thing.__members__)
+        elif thing in BUILT:
+            yield label, parameters(thing)
         elif inspect.isclass(thing) and not issubclass(thing, ledger.commands.Command | ledger.commands.RosterRow):
             # These are read, and not built, so only the names of their attributes are promised.
             fields = STATE.get(thing) or thing.__struct_fields__
@@ -101,7 +129,7 @@ def the_rest():
 
 def offered():
     found = {}
-    packages = (python_names(package.__name__, package, package.__all__) for package in (ledger, projections))
+    packages = (python_names(package.__name__, package, package.__all__) for package in PACKAGES)
     for things in (*packages, command_line(), routes_and_keys(), the_rest()):
         for label, parts in things:
             found[label] = list(dict.fromkeys([*found.get(label, []), *parts]))

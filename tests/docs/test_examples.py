@@ -6,12 +6,9 @@ must have the keys that are shown.
 
 import doctest
 import json
-import os
 import re
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from itertools import pairwise
 
@@ -65,16 +62,3 @@ def test_the_examples_do_what_the_page_says(wounds, capsys, page):
             case "sql":
                 with closing(sqlite3.connect("wounds-demo.db")) as connection:
                     assert connection.execute(block.text).fetchall() == [("Feldman", 9), ("Peter", 29)]
-
-
-def test_a_hazard_can_be_added_as_its_page_says(tmp_path):
-    for name in ("ledger", "tests"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    for block in blocks(ROOT / "docs/hazards.md"):
-        with (tmp_path / block.title).open("a") as file:
-            file.write(block.text)
-    pytest_there = [sys.executable, "-m", "pytest", "tests/ledger/rules/test_smoke.py"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    done = subprocess.run(pytest_there, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert "2 passed" in done.stdout, done.stdout

@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from ledger import BadFile, Campaign
-from ledger.commands import Note
 from tests.support.damage import tamper
 from tests.support.shell import PROGRAM, heed_signals
 
@@ -108,11 +107,9 @@ def test_a_read_only_file_or_folder_can_be_read_but_not_written(unharmed, start,
 
 def test_entries_in_a_wal_file_are_never_passed_over_in_a_read_only_folder(game, start, unprivileged):
     Path("copy").mkdir()
-    with Campaign.open("campaign.db") as campaign:
-        campaign.execute(Note("the newest"))
-        with campaign.reading():
-            for name in ("campaign.db", "campaign.db-wal"):
-                subprocess.run(["cp", name, "copy"], check=True)
+    with Campaign.open("campaign.db") as campaign, campaign.reading():  # so that the note stays in the -wal file
+        game("note 'the newest'")
+        subprocess.run(["cp", "campaign.db", "campaign.db-wal", "copy"], check=True)
     with read_only(Path("copy")):
         out, err = start("-c", "copy/campaign.db", "log", program=unprivileged).communicate()
     assert "the newest" in out or "while a -wal file is beside it" in err
@@ -183,6 +180,7 @@ def test_the_draft_of_a_killed_program_is_cleared_away_and_that_of_a_live_one_is
     killed.kill()
     killed.wait()
     Path(".wounds-0123456789ab.tmp").write_text("left by an earlier release")
+    os.utime(".wounds-0123456789ab.tmp", (0, 0))
     Path(".wounds-mine.tmp").write_text("not ours")
     game(then)
     assert len(list(Path().glob(".wounds-*"))) == 2

@@ -17,6 +17,7 @@ import pytest
 import ledger
 from ledger import BadFile, Campaign
 from ledger.commands import Note
+from ledger.storage.connection import write_ahead_bytes
 from tests.support.server import Server, updates
 from tests.support.shell import heed_signals
 
@@ -86,11 +87,27 @@ def test_so_it_does_while_a_read_waits_on_a_pager_or_a_key(game, start, line):
     assert (notes_in_a_copy()[-1], reader.poll()) == ("last", None)
 
 
-def test_a_program_that_keeps_a_campaign_open_and_reads_on_lets_go_of_its_writes(game):
+@pytest.mark.parametrize("route", ["characters/Ida/history", "sessions", "export"])
+def test_so_it_does_while_the_server_is_busy_with_long_reads(game, route):
+    with Campaign.open("campaign.db") as campaign, campaign.transaction():
+        for _ in range(4_000):
+            campaign.execute(Note("on", about="Ida"))
+    with Server("serve") as server, ThreadPoolExecutor(2) as pool:
+        reads = [pool.submit(server.client("campaign").get, route) for _ in range(2)]
+        time.sleep(0.05)
+        server.client("campaign").post("commands", json=NOTE).raise_for_status()
+        assert notes_in_a_copy()[-1] == "served"
+        assert [read.result().status_code for read in reads] == [200, 200]
+
+
+def test_a_program_that_keeps_a_campaign_open_lets_go_of_a_lone_write_at_once_and_of_a_burst_soon(game):
     with Campaign.open("campaign.db") as campaign:
-        campaign.execute(Note("kept open"))
-        eventually(lambda: campaign.newest() and not Path("campaign.db-wal").stat().st_size)
-        assert notes_in_a_copy() == ["kept open"]
+        campaign.execute(Note("alone"))
+        assert at_rest()
+        for _ in range(3):
+            campaign.execute(Note("burst"))
+        eventually(lambda: campaign.newest() and not write_ahead_bytes(Path("campaign.db")))  # though it reads on
+        assert notes_in_a_copy() == ["alone", "burst", "burst", "burst"]
         eventually(at_rest)
 
 
@@ -135,10 +152,11 @@ def test_a_file_moved_over_an_open_campaign_takes_its_next_write_and_the_old_one
     newer_copy("elsewhere")
     with Campaign.open("campaign.db") as campaign:
         campaign.execute(Note("before"))
+        campaign.execute(Note("just before"))
         Path("campaign.db").replace("conflicted.db")
         Path("newer.db").replace("campaign.db")
         campaign.execute(Note("after"))
-    assert (notes(), notes("conflicted.db")) == (["elsewhere", "after"], ["before"])
+    assert (notes(), notes("conflicted.db")) == (["elsewhere", "after"], ["before", "just before"])
 
 
 def test_a_write_is_refused_if_the_file_is_replaced_in_the_middle_of_it(game):

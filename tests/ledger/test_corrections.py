@@ -1,7 +1,8 @@
 import pytest
 
 import ledger
-from ledger import NotFound, decide, dice, events
+from ledger import NotFound, events
+from ledger.engine import decide, dice
 
 
 @pytest.fixture

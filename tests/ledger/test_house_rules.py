@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import events
-from ledger.house_rules import SETTINGS, HouseRules
+from ledger.values.house_rules import SETTINGS, HouseRules
 
 
 def test_init_records_every_house_rule(table):

@@ -4,9 +4,10 @@ from functools import reduce
 
 import pytest
 
-from ledger import Refused, limits, read_command
+from ledger import Refused, read_command
 from ledger.commands import Add, Hit, Note, StartSession, Wait
 from ledger.corrections import Amend
+from ledger.values import limits
 
 
 def body(locations):

@@ -1,32 +1,58 @@
 import pytest
 
-from ledger import Refused, machines
-from ledger.machines import BLEEDING, Move, StateMachine
-from ledger.rules import bleeding, shock, stages
-
-ALL = [
-    *(value for value in vars(machines).values() if isinstance(value, StateMachine)),
-    shock.SHOCK,
-    *(kind.machine for kind in stages.STAGED.values()),
-]
+import ledger
+from ledger import Refused
+from ledger.machines import BLEEDING, SHOCK, STAGED_MACHINES, StateMachine, Transition
+from ledger.machines.ladders import Exposure
+from ledger.machines.moves import MACHINES
+from ledger.rules.trauma import bleeding
+from tests.support.damage import rewrite_newest
 
 
-@pytest.mark.parametrize("machine", ALL, ids=lambda machine: machine.name)
+@pytest.mark.parametrize("machine", [*MACHINES.values(), *STAGED_MACHINES.values()], ids=lambda machine: machine.name)
 def test_every_state_is_reachable_and_no_move_leads_outside(machine):
     reached = {machine.states[0]}
     for _ in machine.states:
-        reached |= {move.dest for move in machine.moves if reached & set(move.sources.split())}
+        reached |= {move.dest for move in machine.transitions if reached & set(move.sources.split())}
     assert reached == set(machine.states)
-    assert {source for move in machine.moves for source in move.sources.split()} <= reached
+    assert {source for move in machine.transitions for source in move.sources.split()} <= reached
 
 
 def test_the_machine_decides_and_the_rule_has_no_second_opinion(table, monkeypatch):
     table.given("add Ida --st 20", "hit Ida chest 9 --type cut").refuses("pressure Ida chest", "arterial")
-    lenient = StateMachine("bleeding", BLEEDING.states, [*BLEEDING.moves, Move("pressure", "arterial", "venous")])
-    monkeypatch.setattr(bleeding, "BLEEDING", lenient)
+    lenient = [*BLEEDING.transitions, Transition("pressure", "arterial", "venous")]
+    monkeypatch.setattr(bleeding, "BLEEDING", StateMachine("bleeding", BLEEDING.states, lenient))
     table.when("pressure Ida chest").then("Ida.chest", bleeding="venous")
 
 
 def test_a_refusal_names_the_subject_and_the_reason():
     with pytest.raises(Refused, match=r"^the arm is not bleeding$"):
         BLEEDING.move("none", "cautery", subject="the arm")
+
+
+@pytest.mark.parametrize(("st", "stage"), [(1, "none"), (0, "disorientation"), (-3, "weakness"), (-40, "comatose")])
+def test_the_guards_of_shock_go_by_st_from_any_rung(st, stage):
+    assert {SHOCK.settle(start, st) for start in SHOCK.states} == {stage}
+
+
+@pytest.mark.parametrize(("seconds", "stage"), [(59, "blood-drawn-inward"), (60, "seepage"), (9_999, "organs-cooling")])
+def test_the_guards_of_a_staged_condition_go_by_the_time_exposed(seconds, stage):
+    cold = STAGED_MACHINES["cold"]
+    assert {cold.settle(start, Exposure(1, seconds, every=60)) for start in cold.states} == {stage}
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new", "move"),
+    [
+        ("tourniquet apply Ida left-arm", '"tourniquet":"on"', '"tourniquet":"overdue"', "from none to overdue"),
+        ("cauterize Ida left-arm", '"by":"cautery"', '"by":"pressure"', "from arterial to none"),
+        ("infect Ida head", '"infection":"infected"', '"infection":"clean"', "from clean to clean"),
+        ("kill Ida", '"life":"dead"', '"life":"unconscious"', "from conscious to unconscious"),
+        ("hit Ida left-arm 1", '"severity":"minor"', '"severity":"wounded"', "from minor to wounded"),
+    ],
+)
+def test_verify_finds_a_move_that_its_machine_does_not_have(table, line, old, new, move):
+    table.given("add Ida --st 20 --hits 20 --medic-skill 9", "hit Ida left-arm 8 --type cut", line)
+    rewrite_newest(table.campaign.path, old, new)
+    verdict = ledger.verify(table.campaign.path)
+    assert (verdict.bad_entry, f"machine has no such move {move}" in verdict.faults[0]) == (4, True)

@@ -9,9 +9,9 @@ from msgspec import structs
 
 import projections
 from ledger import Refused, World, commands, events, forecast
-from ledger.decide import decide
+from ledger.engine.decide import decide
+from ledger.engine.registry import HANDLERS
 from ledger.evolve import fold
-from ledger.rules import HANDLERS
 from ledger.storage.log import decode_events, encode
 from tests.support import random_play
 from tests.support.random_play import dump, without_entry_numbers

@@ -1,9 +1,9 @@
 import pytest
 
-from ledger import Refused
-from ledger.rules.death import CAUSES
+from ledger import Refused, rulebook
+from ledger.engine.declarations import RELIANCES
+from ledger.rules.general.death import ORDER_OF_CAUSES
 from projections import autopsy
-from projections.autopsy import rulings
 
 # Entry 4 is the origin of each.
 DEATHS = {
@@ -30,7 +30,7 @@ def party(table):
 
 
 def test_every_cause_is_tried_below():
-    assert set(DEATHS) == set(CAUSES)
+    assert set(DEATHS) == set(ORDER_OF_CAUSES) == set(rulebook.CAUSES)
 
 
 @pytest.mark.parametrize("cause", DEATHS)
@@ -79,11 +79,18 @@ def test_the_rulings_and_house_rules_that_mattered_are_named(party):
     assert [it.rule for it in report.rulings] == ["T4"]
 
 
-@pytest.mark.parametrize(
-    "wanted", [*rulings.BY_FEATURE.values(), *(it for each in rulings.BY_CAUSE.values() for it in each)]
-)
-def test_each_ruling_that_an_autopsy_may_cite_is_in_the_rulebook(wanted):
-    assert len(rulings.find(*wanted)) == 1
+def test_each_ruling_that_an_autopsy_may_cite_is_in_the_rulebook():
+    wanted = {*(it.ruling for it in RELIANCES), *(id for cause in rulebook.CAUSES.values() for id in cause.rests_on)}
+    assert len(wanted) > 10
+    assert wanted <= {id for rule in rulebook.RULES.values() for id in rule.rulings}
+
+
+def test_they_are_quoted_as_they_stood_when_they_counted(party):
+    party.given("house-rules venous_death=90m weapons.fist=cut", "hit Ida chest 5 --weapon fist")
+    party.given("house-rules weapons.fist=club", "wait 2h", "house-rules venous_death=3d")
+    report = autopsy(party.campaign, "Ida")
+    assert [(it.key, it.value) for it in report.house_rules] == [("venous_death", "1h30m"), ("weapons.fist", "cut")]
+    assert [(it.id, "drains 50% in 90 minutes" in it.text) for it in report.rulings] == [("T4.vein", True)]
 
 
 def test_a_correction_that_touched_the_chain_is_named_with_what_it_set_aside(party):

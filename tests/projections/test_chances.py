@@ -5,9 +5,9 @@ from msgspec import structs
 
 import ledger
 from ledger import Refused, forecast
-from ledger.gametime import format_moment
+from ledger.values.gametime import format_moment
 from projections import autopsy
-from projections.autopsy import trials
+from projections.lookahead import trials
 from tests.support.random_play import play
 from tests.support.table import command
 

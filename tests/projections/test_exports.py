@@ -11,6 +11,7 @@ import pytest
 import projections
 from ledger import Refused, commands
 from ledger.storage.transfer import line_schema
+from projections.exports.selection import Selection
 from tests.support import secrets
 
 HOSTILE = ["<script>alert(1)</script>", "=SUM(A1)", "a|b*_[x](http://e.example)", '@"; +1', "Zoë", "龍之介", "ليلى"]
@@ -163,3 +164,15 @@ def test_progress_runs_to_its_end_with_the_export_and_not_before(table, format):
         pieces.append((sum(done), piece))
     last_mention = max(so_far for so_far, piece in pieces if b"Orc18" in piece)
     assert last_mention < 21 <= sum(done) <= 22
+
+
+def test_an_export_of_a_session_begins_and_ends_where_the_session_does_even_within_a_span(table):
+    table.given("add Ann --st 20", "session start", "hit Ann chest 9 --type cut", "wait 10m")
+    table.given("insert --time 'Day 1 00:03' session start")
+    first, second = (Page(exported(table, "html", session=number)).text for number in (1, 2))
+    assert ("Up to Day 1 00:03:00" in first, "died" in first, "dies" in first) == (True, False, False)
+    assert ("† died of blood loss" in second, "Day 1 00:01:26" in second.split("Autopsy")[0]) == (True, False)
+    with table.campaign.reading():
+        selection = Selection(table.campaign, 2, None, False, None)
+        samples = list(selection.vitals(table.campaign.character("Ann"), *selection.appearances()["Ann"]))
+    assert (samples[0].at >= 180, samples[-1].at) == (True, 429)

@@ -80,3 +80,9 @@ def test_an_entry_stays_set_aside_by_the_correction_that_first_did_it(table):
     table.given("amend 3 hit Ida chest 4", "amend 3 hit Ida chest 3")
     fate = list(projections.log(table.campaign, everything=True))[3].fate
     assert (fate.what, fate.by) == ("set-aside", 5)
+
+
+def test_the_reason_for_setting_an_entry_aside_is_todays(table):
+    table.given("add Ann --st 20", "hit Ann chest 5 --type cut", "pressure Ann chest")
+    table.given("insert 3 kill Ann", "retract 3", "retract 5")
+    assert [scene.set_aside for scene in projections.replay(table.campaign)][-1] == "Ann's chest is not bleeding"

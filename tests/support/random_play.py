@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from ledger import Refused
-from ledger.gametime import format_moment
+from ledger.values.gametime import format_moment
 
 CAST = (
     "add Ann --st 14 --dx 12 --ma 10",

@@ -2,7 +2,7 @@
 
 import shlex
 
-from wounds.cli.writing import parse
+from wounds.cli.root import parse
 
 SEED = 918273645
 STORY = (

@@ -7,8 +7,8 @@ import pytest
 
 import projections
 from ledger import Refused
-from wounds.answers import Terms, perform
-from wounds.cli.writing import parse
+from wounds.cli.root import parse
+from wounds.play import perform
 
 
 def command(line):
@@ -31,7 +31,7 @@ class Table:
         return self.given(line).receipt.entry
 
     def account(self, line, dry_run=False):
-        return perform(self.campaign, command(line), None, Terms(dry_run))
+        return perform(self.campaign, command(line), dry_run=dry_run)
 
     def refuses(self, line, because):
         newest = self.campaign.newest()

@@ -3,12 +3,15 @@
 from typing import Annotated, Literal
 
 from ledger.commands.base import Command, Damage, Location, Name, SaveRoll, option
-from ledger.dice import between
+from ledger.engine.declarations import rule
+from ledger.engine.dice import between
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene, part_of
 from ledger.errors import Invalid, Refused
-from ledger.rules import harm, massive_blow
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.conditions import Ailment, ailment, begin
-from ledger.rules.scene import Scene, part_of
+from ledger.rules import harm, participants
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.trauma import massive_blow
+from ledger.values.facts import Ailment
 
 RUPTURES_ENCLOSED, RUPTURES_IN_THE_OPEN = 8, 16
 RUPTURES = {
@@ -23,7 +26,11 @@ rule(
     """A pressure wave, in air or water, first crushes the chest or abdomen and then lets it swell. Where a grenade or
     a petard gets 8 points past the armour in an enclosed place, or 16 in the open, the lungs, the intestines or other
     organs burst. It can also be a massive blow.""",
-    "The referee picks the rupture, or an even roll does: lungs at the low end, intestines at the high.",
+    rulings={
+        "rupture": """The referee picks the rupture, or an even roll does: lungs at the low end, intestines at the
+        high.""",
+    },
+    roll="The rupture",
 )
 
 
@@ -43,21 +50,21 @@ class Blast(Command, frozen=True, tag="hazard blast"):
 
 
 @decides(Blast)
-def blast(scene: Scene, command: Blast) -> Events:
+def blast(scene: Scene, command: Blast) -> None:
     if command.enclosed == command.open:
         raise Invalid("say where it went off, with one of --enclosed and --open")
-    victim = scene.with_st(command.name)
+    victim = participants.with_st(scene, command.name)
     location = scene.location(victim, command.location)
     if location.kind not in ("chest", "abdomen"):
         raise Refused(f"a blast hits the chest or the abdomen, not {part_of(victim, location)}")
-    dealt, roll = scene.damage(victim, command.damage, location.name)
+    dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
     armor = victim.sheet.armor.get(location.name, 0)
     source = "an enclosed blast" if command.enclosed else "a blast in the open"
-    points = yield from harm.to_location(scene, victim, location, "H7", source, dealt, roll, armor)
+    points = harm.to_location(scene, victim, location, "H7", source, dealt, roll, armor)
     if points >= (RUPTURES_ENCLOSED if command.enclosed else RUPTURES_IN_THE_OPEN):
         if command.rupture:
-            yield from begin(scene, victim, RUPTURES[command.rupture])
+            begin(scene, victim, RUPTURES[command.rupture])
         else:
             chosen = scene.roll(victim, between(1, len(RUPTURES)), "H7")
-            yield from begin(scene, victim, list(RUPTURES.values())[chosen.value - 1], roll=chosen)
-    yield from massive_blow.judge(scene, victim, location, points, command.save_roll)
+            begin(scene, victim, list(RUPTURES.values())[chosen.value - 1], roll=chosen)
+    massive_blow.judge(scene, victim, location, points, command.save_roll)

@@ -1,11 +1,15 @@
 """H4: burns."""
 
+from ledger import events
 from ledger.commands.base import Command, Damage, Location, Name
-from ledger.rules import harm, jabs
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.clubs import EDEMA
-from ledger.rules.conditions import Ailment, ailment, begin
-from ledger.rules.scene import Scene
+from ledger.engine.declarations import relied_on, rule
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
+from ledger.rules import harm, participants
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.trauma import jabs
+from ledger.rules.trauma.clubs import EDEMA
+from ledger.values.facts import Ailment
 
 FIRST = ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
 SECOND = ailment(Ailment("second-degree-burn", "H4", "blistered and badly swollen", lasts="wound"))
@@ -22,18 +26,21 @@ rule(
     "H4",
     "Burns",
     "Fire does whatever damage the game gives it. The points give the burn's degree, for as long as its wound lasts.",
-    "More than 15 is third degree still.",
-    "The first degree's swelling costs nothing; the second's is an edema as in T6.",
-    """The third loses fluid like an open vein until the location is treated. That is once for each location, on top of
-    any bleeding, and neither pressure nor a tourniquet helps.""",
-    """It is also open to infection (H5). Neither rest nor daily care helps the location before its graft, which takes a
-    medic and is no treatment. The fluid loss and the need for a graft end with the wound too.""",
+    rulings={
+        "deepest": "More than 15 is third degree still.",
+        "swelling": "The first degree's swelling costs nothing; the second's is an edema as in T6.",
+        "fluid": """The third loses fluid like an open vein until the location is treated. That is once for each
+        location, on top of any bleeding, and neither pressure nor a tourniquet helps.""",
+        "graft": """It is also open to infection (H5). Neither rest nor daily care helps the location before its graft,
+        which takes a medic and is no treatment. The fluid loss and the need for a graft end with the wound too.""",
+    },
     table=[
         ("points", "degree", "signs"),
         ("1-5", "first", FIRST.signs),
         ("6-10", "second", SECOND.signs),
         ("11-15", "third", THIRD.signs),
     ],
+    leads_to=("blood-loss",),
 )
 
 
@@ -47,13 +54,19 @@ class Burn(Command, frozen=True, tag="hazard burn"):
 
 
 @decides(Burn)
-def burn(scene: Scene, command: Burn) -> Events:
-    victim = scene.with_st(command.name)
+def burn(scene: Scene, command: Burn) -> None:
+    victim = participants.with_st(scene, command.name)
     location = scene.location(victim, command.location)
-    dealt, roll = scene.damage(victim, command.damage, location.name)
-    points = yield from harm.to_location(scene, victim, location, "H4", "fire", dealt, roll)
+    dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
+    points = harm.to_location(scene, victim, location, "H4", "fire", dealt, roll)
     kinds = next((kinds for least, kinds in DEGREES if points >= least), ())
     for kind in kinds:
-        yield from begin(scene, victim, kind, location, rule="H4")
+        begin(scene, victim, kind, location, rule="H4")
     if THIRD in kinds:
-        yield from jabs.leave_unchecked(scene, victim, location, "H4")
+        jabs.leave_unchecked(scene, victim, location, "H4")
+
+
+@relied_on("H4.fluid", "venous_death")
+def _seeped(event: events.Event, died: events.Died) -> bool:
+    began = isinstance(event, events.ConditionBegan) and event.condition.name == FLUID_LOSS.name
+    return began and died.cause == "blood-loss"

@@ -4,13 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ledger import limits
 from ledger.commands.base import Command, Damage, Name, SaveRoll, Word, argument, option
-from ledger.rules import harm
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.conditions import Ailment, ailment, begin
-from ledger.rules.saves import save
-from ledger.rules.scene import Scene
+from ledger.engine.declarations import rule
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
+from ledger.rules import harm, participants
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.general.saves import save
+from ledger.values import limits
+from ledger.values.facts import Ailment
 
 CHEMICAL = ailment(Ailment("chemical", "H2", "the agent is still at work"))
 POISON = ailment(Ailment("poison", "H2", "the poison is in them"))
@@ -20,8 +22,10 @@ rule(
     "Chemicals and poison",
     """For gases, bases, acids, drugs and poisons the source refers to pages that we do not have. So the referee states
     the damage, and may allow a save that avoids all of it. A victim is marked until cured.""",
-    "Only poison leaves the condition poison; the rest leave chemical.",
-    "With no location given, the damage is to the whole body.",
+    rulings={
+        "mark": "Only poison leaves the condition poison; the rest leave chemical.",
+        "whole-body": "With no location given, the damage is to the whole body.",
+    },
 )
 
 
@@ -42,18 +46,18 @@ class Chemical(Command, frozen=True, tag="hazard chemical"):
 
 
 @decides(Chemical)
-def chemical(scene: Scene, command: Chemical) -> Events:
-    victim = scene.with_st(command.name)
+def chemical(scene: Scene, command: Chemical) -> None:
+    victim = participants.with_st(scene, command.name)
     location = scene.location(victim, command.location) if command.location else None
     source = f"{command.kind} ({command.agent})" if command.agent else command.kind
-    if command.save_dice and (yield from save(scene, victim, command.save_dice, "H2", source, command.save_roll)):
+    if command.save_dice and (save(scene, victim, command.save_dice, "H2", source, command.save_roll)):
         return
-    dealt, roll = scene.damage(victim, command.damage, command.location)
+    dealt, roll = harm.dealt(scene, victim, command.damage, command.location)
     if location:
-        yield from harm.to_location(scene, victim, location, "H2", source, dealt, roll)
+        harm.to_location(scene, victim, location, "H2", source, dealt, roll)
     else:
-        yield from harm.to_body(scene, victim, "H2", source, dealt, roll)
+        harm.to_body(scene, victim, "H2", source, dealt, roll)
     if command.kind == "poison":
-        yield from begin(scene, victim, POISON, detail=command.agent or "")
+        begin(scene, victim, POISON, detail=command.agent or "")
     else:
-        yield from begin(scene, victim, CHEMICAL, detail=command.agent or command.kind)
+        begin(scene, victim, CHEMICAL, detail=command.agent or command.kind)

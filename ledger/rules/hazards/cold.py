@@ -1,8 +1,10 @@
 """H6: cold."""
 
-from ledger.rules.book import Events, decides
+from ledger import events
+from ledger.engine.declarations import Cause, can_kill, relied_on
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
 from ledger.rules.hazards.exposure import Exposure, expose
-from ledger.rules.scene import Scene
 from ledger.rules.stages import Rung, staged
 
 COLD = staged(
@@ -16,6 +18,7 @@ COLD = staged(
     ],
     kills_after="cold_death",
 )
+can_kill(Cause(COLD.name, rests_on=("H6.cold",)))
 
 
 class Cold(Exposure, frozen=True, tag="hazard cold"):
@@ -25,5 +28,10 @@ class Cold(Exposure, frozen=True, tag="hazard cold"):
 
 
 @decides(Cold)
-def cold(scene: Scene, command: Cold) -> Events:
-    yield from expose(scene, command, COLD)
+def cold(scene: Scene, command: Cold) -> None:
+    expose(scene, command, COLD)
+
+
+@relied_on("H6.cold", "venous_death")
+def _seeped(event: events.Event, died: events.Died) -> bool:
+    return isinstance(event, events.StageSet) and event.condition == COLD.name and died.cause == "blood-loss"

@@ -1,8 +1,9 @@
 """H6: the bends, nitrogen narcosis, and the two together."""
 
-from ledger.rules.book import Events, decides
+from ledger.engine.declarations import Cause, can_kill
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
 from ledger.rules.hazards.exposure import Exposure, expose
-from ledger.rules.scene import Scene
 from ledger.rules.stages import Rung, Staged, staged
 
 BENDS = staged(
@@ -36,6 +37,8 @@ NARCOSIS = staged(
     ],
     kills_after="narcosis_death",
 )
+can_kill(Cause(BENDS.name, "the bends"))
+can_kill(Cause(NARCOSIS.name, rests_on=("H6.narcosis",)))
 
 
 class Bends(Exposure, frozen=True, tag="hazard bends"):
@@ -64,5 +67,5 @@ _BRINGS: dict[type[Exposure], tuple[Staged, ...]] = {
 
 
 @decides(*_BRINGS)
-def dive(scene: Scene, command: Exposure) -> Events:
-    yield from expose(scene, command, *_BRINGS[type(command)])
+def dive(scene: Scene, command: Exposure) -> None:
+    expose(scene, command, *_BRINGS[type(command)])

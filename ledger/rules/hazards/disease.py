@@ -3,10 +3,13 @@
 from typing import Annotated, Literal
 
 from ledger.commands.base import Command, Name, SaveRoll, argument
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.conditions import Ailment, ailment, begin
-from ledger.rules.saves import save
-from ledger.rules.scene import Scene
+from ledger.engine.declarations import rule
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
+from ledger.rules import participants
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.general.saves import save
+from ledger.values.facts import Ailment
 
 KINDS = {
     "intestinal": (2, "from something eaten or drunk"),
@@ -33,8 +36,8 @@ class Disease(Command, frozen=True, tag="hazard disease"):
 
 
 @decides(Disease)
-def disease(scene: Scene, command: Disease) -> Events:
-    victim = scene.with_st(command.name)
+def disease(scene: Scene, command: Disease) -> None:
+    victim = participants.with_st(scene, command.name)
     dice, _ = KINDS[command.kind]
-    if not (yield from save(scene, victim, dice, "H1", f"{command.kind} disease", command.save_roll)):
-        yield from begin(scene, victim, DISEASE, detail=command.kind)
+    if not (save(scene, victim, dice, "H1", f"{command.kind} disease", command.save_roll)):
+        begin(scene, victim, DISEASE, detail=command.kind)

@@ -5,16 +5,21 @@ from typing import Annotated, Literal
 from msgspec import field
 
 from ledger.commands.base import Command, Damage, Name, SaveRoll, Word, argument, option
+from ledger.engine.declarations import Cause, can_kill, rule
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.rules import harm, rescue
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.conditions import Ailment, Lethal, ailment, begin
-from ledger.rules.saves import save
-from ledger.rules.scene import Scene
+from ledger.rules import harm, participants
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.general.saves import save
+from ledger.rules.medical import rescue
+from ledger.values.facts import Ailment, Lethal
+
+ELECTROCUTION = can_kill(Cause("electrocution", rests_on=("H3.saves",)))
 
 
 def _stoppage(name: str, signs: str) -> Ailment:
-    lethal = Lethal("electrocution", after="cpr_window")
+    lethal = Lethal(ELECTROCUTION, after="cpr_window")
     return ailment(Ailment(name, "H3", signs, unconscious=True, lethal=lethal, needs_cpr=True))
 
 
@@ -29,10 +34,13 @@ rule(
     """A current goes in at one location and out at another. The amperage sets how much it hurts, which the
     referee gives as damage. A household voltage can stop the breath, and a high one (lightning has some 55,000 volts)
     the heart. The victim needs CPR.""",
-    "The two locations must differ. They share the damage, and the way in takes the odd point.",
-    """The saves in the table are ours. Failing one means unconsciousness, and death in 4 minutes (cpr_window). A second
-    discharge does not start that time again.""",
-    "Anyone conscious can give CPR, and it ends both conditions.",
+    rulings={
+        "two-locations": """The two locations must differ. They share the damage, and the way in takes the odd
+        point.""",
+        "saves": """The saves in the table are ours. Failing one means unconsciousness, and death in {cpr_window}
+        (cpr_window). A second discharge does not start that time again.""",
+        "cpr": "Anyone conscious can give CPR, and it ends both conditions.",
+    },
     table=[("voltage", "dice", "or else"), *((voltage, dice, kind.name) for voltage, (dice, kind) in VOLTAGES.items())],
 )
 
@@ -50,17 +58,17 @@ class Electricity(Command, frozen=True, tag="hazard electricity"):
 
 
 @decides(Electricity)
-def electricity(scene: Scene, command: Electricity) -> Events:
-    victim = scene.with_st(command.name)
+def electricity(scene: Scene, command: Electricity) -> None:
+    victim = participants.with_st(scene, command.name)
     way_in, way_out = scene.location(victim, command.in_), scene.location(victim, command.out)
     if way_in is way_out:
         raise Refused("a current passes through the body: --in and --out must be different locations")
-    dealt, roll = scene.damage(victim, command.damage, way_in.name)
+    dealt, roll = harm.dealt(scene, victim, command.damage, way_in.name)
     source = f"{command.voltage} voltage"
-    yield from harm.to_location(scene, victim, way_in, "H3", f"{source}, going in", dealt - dealt // 2, roll)
-    yield from harm.to_location(scene, victim, way_out, "H3", f"{source}, coming out", dealt // 2, None)
+    harm.to_location(scene, victim, way_in, "H3", f"{source}, going in", dealt - dealt // 2, roll)
+    harm.to_location(scene, victim, way_out, "H3", f"{source}, coming out", dealt // 2, None)
     dice, kind = VOLTAGES[command.voltage]
-    if not (yield from save(scene, victim, dice, "H3", source, command.save_roll)):
+    if not (save(scene, victim, dice, "H3", source, command.save_roll)):
         first = next(iter(rescue.stopped(victim)), None)
         since, origin = (first.since, first.origin) if first else (None, None)
-        yield from begin(scene, victim, kind, since=since, origin=origin)
+        begin(scene, victim, kind, since=since, origin=origin)

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from ledger.commands.base import Command, Name, Number, Word, argument, option
-from ledger.gametime import parse_duration
-from ledger.rules.book import Events, rule
-from ledger.rules.scene import Scene
+from ledger.engine.declarations import rule
+from ledger.engine.scene import Scene
+from ledger.rules import participants
 from ledger.rules.stages import Staged, set_stage
+from ledger.values.gametime import parse_duration
 
 rule(
     "H6",
@@ -15,9 +16,13 @@ rule(
     From stage 2 of cold, fluid leaks out through the skin (the source says hypotension) and tells on the body as lost
     blood does; its last stage is usually fatal. The bends, which are gas swelling in the blood, kill at 9. Narcosis
     brings unconsciousness at 8, and from 7 is usually fatal. Decompression sickness is the last two together.""",
-    "Cold loses fluid as fast as one open vein, and kills after an hour at stage 4 (cold_death).",
-    "Narcosis kills after 10 minutes at stage 7 or more (narcosis_death).",
-    "A new stage comes with its own --every, or none. The count towards death runs while the stage is a deadly one.",
+    rulings={
+        "cold": "Cold loses fluid as fast as one open vein, and kills after {cold_death} at stage 4 (cold_death).",
+        "narcosis": "Narcosis kills after {narcosis_death} at stage 7 or more (narcosis_death).",
+        "new-stage": """A new stage comes with its own --every, or none. The count towards death runs while the stage is
+        a deadly one.""",
+    },
+    leads_to=("blood-loss",),
 )
 
 
@@ -27,9 +32,7 @@ class Exposure(Command, frozen=True):
     every: Annotated[Word | None, option("Go up a stage so often.", "DURATION", "duration")] = None
 
 
-def expose(scene: Scene, command: Exposure, *kinds: Staged) -> Events:
-    victim = scene.with_st(command.name)
+def expose(scene: Scene, command: Exposure, *kinds: Staged) -> None:
+    victim = participants.with_st(scene, command.name)
     for kind in kinds:
-        yield from set_stage(
-            scene, victim, kind, command.stage, parse_duration(command.every) if command.every else None
-        )
+        set_stage(scene, victim, kind, command.stage, parse_duration(command.every) if command.every else None)

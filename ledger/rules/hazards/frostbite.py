@@ -2,13 +2,17 @@
 
 from typing import Annotated, Literal
 
-from ledger import names, state
+from ledger import state
 from ledger.commands.base import Command, Location, Name, Number, Word, option
+from ledger.engine.declarations import rule
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene, part_of
 from ledger.errors import Refused
-from ledger.rules import harm, jabs
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.conditions import Ailment, ailment, begin
-from ledger.rules.scene import Scene, part_of
+from ledger.rules import harm, participants
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.trauma import jabs
+from ledger.values import names
+from ledger.values.facts import Ailment
 
 FROSTBITE = ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
 TERMINAL = ailment(Ailment("terminal-frostbite", "H5", "swollen and blistered, the dead flesh peeling away"))
@@ -18,9 +22,12 @@ rule(
     "Frostbite",
     """Great cold takes the ears, nose, fingers or feet, the sooner in the weak, the thinly dressed and those with poor
     circulation. A terminal case is open to infection.""",
-    """When the night check next comes, a 3-dice save decides whether such an open location gets infected. There is one
-    save, owed even if the wound has healed by then.""",
-    "An arm has fingers and a leg has feet; any other limb may have either. One location can have both kinds.",
+    rulings={
+        "save": """When the night check next comes, a 3-dice save decides whether such an open location gets infected.
+        There is one save, owed even if the wound has healed by then.""",
+        "parts": """An arm has fingers and a leg has feet; any other limb may have either. One location can have both
+        kinds.""",
+    },
 )
 
 
@@ -44,17 +51,17 @@ def _parts(location: state.Location) -> tuple[str, ...]:
 
 
 @decides(Frostbite)
-def frostbite(scene: Scene, command: Frostbite) -> Events:
-    victim = scene.with_st(command.name)
+def frostbite(scene: Scene, command: Frostbite) -> None:
+    victim = participants.with_st(scene, command.name)
     location = scene.location(victim, command.location)
     if not (parts := _parts(location)):
         raise Refused(f"frostbite strikes the head or a limb, not {part_of(victim, location)}")
     if command.part and command.part not in parts:
         raise Refused(f"{part_of(victim, location)} has no {command.part}: choose {names.listing(parts, 'or')}")
     if command.damage:
-        dealt, roll = scene.damage(victim, command.damage, location.name)
-        yield from harm.to_location(scene, victim, location, "H5", "frostbite", dealt, roll)
+        dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
+        harm.to_location(scene, victim, location, "H5", "frostbite", dealt, roll)
     part = command.part or (parts[0] if len(parts) == 1 else "")
-    yield from begin(scene, victim, TERMINAL if command.terminal else FROSTBITE, location, detail=part)
+    begin(scene, victim, TERMINAL if command.terminal else FROSTBITE, location, detail=part)
     if command.terminal:
-        yield from jabs.leave_unchecked(scene, victim, location, "H5")
+        jabs.leave_unchecked(scene, victim, location, "H5")

@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 from ledger import events
 from ledger.commands.base import Command, Damage, Name, argument, option
-from ledger.rules import harm
-from ledger.rules.book import Events, decides, rule
-from ledger.rules.conditions import Ailment, ailment, begin
-from ledger.rules.scene import Scene
+from ledger.engine.declarations import rule
+from ledger.engine.registry import decides
+from ledger.engine.scene import Scene
+from ledger.rules import harm, participants
+from ledger.rules.conditions import ailment, begin
+from ledger.values.facts import Ailment
 
 STOPPED_BY = {
     "alpha": ("clothing", "armor", "earthworks", "magic"),
@@ -20,7 +22,9 @@ rule(
     "H8",
     "Radiation",
     "Rays that nothing stops do their damage to the whole body, and leave it irradiated.",
-    "Only the shield that is named counts, not the armour on the sheet.",
+    rulings={
+        "shield": "Only the shield that is named counts, not the armour on the sheet.",
+    },
     table=[("ray", "stopped by"), *((ray, ", ".join(shields)) for ray, shields in STOPPED_BY.items())],
 )
 
@@ -38,10 +42,10 @@ class Radiation(Command, frozen=True, tag="hazard radiation"):
 
 
 @decides(Radiation)
-def radiation(scene: Scene, command: Radiation) -> Events:
-    victim, source = scene.with_st(command.name), f"{command.kind} radiation"
+def radiation(scene: Scene, command: Radiation) -> None:
+    victim, source = participants.with_st(scene, command.name), f"{command.kind} radiation"
     if command.shield in STOPPED_BY[command.kind]:
-        yield events.HarmAvoided(scene.now, "H8", victim.name, source, command.shield, origin=scene.entry)
+        scene.record(events.HarmAvoided(scene.now, "H8", victim.name, source, command.shield, origin=scene.entry))
         return
-    yield from harm.to_body(scene, victim, "H8", source, *scene.damage(victim, command.damage, None))
-    yield from begin(scene, victim, IRRADIATED, detail=command.kind)
+    harm.to_body(scene, victim, "H8", source, *harm.dealt(scene, victim, command.damage, None))
+    begin(scene, victim, IRRADIATED, detail=command.kind)

@@ -1,6 +1,10 @@
 """Each event as the referee reads it, arithmetic and all. The files follow those of `ledger.events`."""
 
-from projections.narration.sentences import blood, past, rest  # noqa: F401  (each registers its events)
+from projections.narration.sentences import (
+    blood,  # noqa: F401
+    rest,  # noqa: F401
+    timeline,  # noqa: F401
+)
 from projections.narration.sentences.conditions import condition_began, save
 from projections.narration.sentences.dispatch import sentence
 from projections.narration.sentences.story import describe_sheet

@@ -1,8 +1,7 @@
 """Sentences about bleeding, tourniquets and lost blood."""
 
-from ledger import events
-from ledger.gametime import HOUR, MINUTE
-from ledger.rules import bleeding, blood
+from ledger import events, rulebook
+from ledger.values.gametime import HOUR, MINUTE
 from projections.narration import words
 from projections.narration.sentences.dispatch import sentence
 from projections.narration.words import part, plain
@@ -20,7 +19,7 @@ _STOPPED_BY = {
 def _(event: events.BleedingStarted) -> str:
     if event.kind != event.bleeding:
         return f"{part(event)} has new {event.kind} bleeding, on top of the {event.bleeding}."
-    return f"{part(event)} has {event.kind} bleeding: {bleeding.SIGNS[event.kind]}."
+    return f"{part(event)} has {event.kind} bleeding: {rulebook.SIGNS['bleeding'][event.kind]}."
 
 
 @sentence.register
@@ -72,7 +71,6 @@ def _(event: events.BloodRestored) -> str:
 
 @sentence.register
 def _(event: events.BloodSignsChanged) -> str:
-    sign = f"{plain(event.sign)} ({blood.SIGNS[event.sign]})" if event.sign else "it no longer shows"
-    return (
-        f"{event.who} is down {words.percent(event.lost)} of their blood: {sign}{f', MA {event.ma}' * bool(event.ma)}."
-    )
+    sign = f"{plain(event.sign)} ({rulebook.SIGNS['blood'][event.sign]})" if event.sign else "it no longer shows"
+    slowed = f", MA {event.ma}" if event.ma else ""
+    return f"{event.who} is down {words.percent(event.lost)} of their blood: {sign}{slowed}."

@@ -1,9 +1,7 @@
 """Sentences about conditions, shock, consciousness and death."""
 
-from ledger import events
-from ledger.gametime import format_duration
-from ledger.rules import shock
-from ledger.rules.stages import STAGED
+from ledger import events, rulebook
+from ledger.values.gametime import format_duration
 from projections.narration import words
 from projections.narration.sentences.dispatch import sentence
 from projections.narration.words import plain
@@ -51,11 +49,9 @@ def _(event: events.ConditionEnded) -> str:
 def _(event: events.StageSet) -> str:
     if not event.stage.number:
         return f"{event.who}: {event.condition} ends."
-    rising = (
-        f" It rises every {format_duration(event.stage.every)}."
-        if event.stage.every and event.stage.number < len(STAGED[event.condition].rungs)
-        else ""
-    )
+    kind, every = rulebook.STAGED.get(event.condition), event.stage.every
+    at_the_top = kind is not None and event.stage.number == len(kind.rungs)
+    rising = f" It rises every {format_duration(every)}." if every and not at_the_top else ""
     return f"{event.who} is at {words.stage(event.condition, event.stage.number)}.{rising}"
 
 
@@ -78,7 +74,7 @@ def _(event: events.NightChecked) -> str:
 def _(event: events.ShockChanged) -> str:
     if event.shock is None:
         return f"{event.who} is out of shock, at ST {event.st}."
-    return f"{event.who} is in shock at ST {event.st}, {plain(event.shock)}: {shock.SIGNS[event.shock]}."
+    return f"{event.who} is in shock at ST {event.st}, {plain(event.shock)}: {rulebook.SIGNS['shock'][event.shock]}."
 
 
 @sentence.register
@@ -114,4 +110,4 @@ def _(event: events.Died) -> str:
 
 @sentence.register
 def _(event: events.MiracleWorked) -> str:
-    return f"A miracle {'brings' if event.revived else 'comes to'} {event.who}{' back to life' * event.revived}."
+    return f"A miracle brings {event.who} back to life." if event.revived else f"A miracle comes to {event.who}."

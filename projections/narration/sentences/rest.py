@@ -1,7 +1,7 @@
 """Sentences about rest and exertion."""
 
 from ledger import events
-from ledger.gametime import format_duration
+from ledger.values.gametime import format_duration
 from projections.narration.sentences.dispatch import sentence
 
 

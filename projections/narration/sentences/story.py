@@ -1,8 +1,8 @@
 """Sentences about the campaign, its cast and its clock."""
 
 from ledger import events
-from ledger.facts import Sheet
-from ledger.gametime import format_duration
+from ledger.values.facts import Sheet
+from ledger.values.gametime import format_duration
 from projections.narration import words
 from projections.narration.sentences.dispatch import sentence
 from projections.narration.words import plain

@@ -1,8 +1,7 @@
 """Sentences about damage, healing and infection."""
 
-from ledger import events
-from ledger.gametime import format_moment
-from ledger.rules import infection
+from ledger import events, rulebook
+from ledger.values.gametime import format_moment
 from projections.narration import words
 from projections.narration.sentences.dispatch import sentence
 from projections.narration.words import part, plain
@@ -48,10 +47,9 @@ def _(event: events.Damaged) -> str:
 
 @sentence.register
 def _(event: events.Strained) -> str:
-    toll = event.damage - event.before
-    if event.rule == "L8":
-        return f"Being moved costs {part(event)} {toll} more damage: {words.change(event)}."
-    return f"Activity costs {part(event)} {toll} more damage: {words.change(event)}. Fatigue is {event.fatigue}."
+    toll = rulebook.TOLLS[event.rule]
+    costs = f"{toll.what} costs {part(event)} {event.damage - event.before} more damage: {words.change(event)}."
+    return f"{costs} Fatigue is {event.fatigue}." if toll.fatigue else costs
 
 
 @sentence.register
@@ -82,7 +80,7 @@ def _(event: events.Treated) -> str:
 @sentence.register
 def _(event: events.HealedNaturally) -> str:
     halved = f", halved for a {event.was} wound" if event.halved else ""
-    gives = words.amount(event.amount * (1 + event.halved))
+    gives = words.amount(event.amount * 2 if event.halved else event.amount)
     return f"A day of rest gives {part(event)} {gives}{halved}: {_healed(event, _brought(event))}"
 
 
@@ -99,14 +97,14 @@ def _(event: events.BodyDamaged) -> str:
 
 @sentence.register
 def _(event: events.BodyHealed) -> str:
-    by = "The referee" if event.rule == "G8" else "A day of rest"
+    by = "The referee" if rulebook.rule(event.rule).referees else "A day of rest"
     return f"{by} heals {event.points} of {event.who}'s whole-body damage, leaving {event.total}."
 
 
 @sentence.register
 def _(event: events.Infected) -> str:
-    until = format_moment(event.until)
-    return f"{part(event)} is infected: {infection.SIGNS}. Neither rest nor daily care heals it until {until}."
+    until, signs = format_moment(event.until), rulebook.SIGNS["infection"][event.infection]
+    return f"{part(event)} is infected: {signs}. Neither rest nor daily care heals it until {until}."
 
 
 @sentence.register

@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 import click
 
-from ledger import Campaign, LedgerError, World, names
+from ledger import Campaign, LedgerError, World, rulebook
 from ledger.commands.fields import Field
-from ledger.rules import RULES, referee
-from wounds.cli.root import campaign_path, json_option
+from ledger.values import names
+from wounds.cli.context import campaign_path, json_option
 from wounds.cli.terminal import say_json
 
 Completer: TypeAlias = Callable[[click.Context, click.Parameter, str], list[str]]
@@ -31,13 +31,13 @@ def _world(ctx: click.Context) -> World:
 
 characters = _offering(lambda ctx: [each.name for each in _world(ctx).cast()])
 locations = _offering(lambda ctx: _world(ctx).character(ctx.params.get("name") or "").locations)
-rule_ids = _offering(lambda ctx: RULES)
+rule_ids = _offering(lambda ctx: rulebook.RULES)
 _BY_ROLE: dict[str | None, Completer] = {
     "character": characters,
     "location": locations,
     "medic": _offering(lambda ctx: [each.name for each in _world(ctx).playing.values() if each.is_medic]),
     "weapon": _offering(lambda ctx: _world(ctx).rules.weapons),
-    "condition": _offering(lambda ctx: referee.curable()),
+    "condition": _offering(lambda ctx: rulebook.curable()),
 }
 
 

@@ -11,7 +11,7 @@ import click
 
 import projections
 from ledger import Campaign
-from wounds.cli.root import example, json_option, root
+from wounds.cli.context import example, json_option
 from wounds.cli.terminal import say, say_json, say_wrapped
 
 OPENING = """
@@ -54,7 +54,7 @@ export -o {stem}.html
 @json_option
 def demo(as_json: bool) -> None:
     """Play a short story: a wound, a death, its autopsy and a rescue. It makes files of its own in this folder."""
-    stems = (f"wounds-demo{f'-{n}' * (n > 1)}" for n in count(1))
+    stems = (f"wounds-demo-{n}" if n > 1 else "wounds-demo" for n in count(1))
     stem = next(it for it in stems if not any(os.path.lexists(it + end) for end in (".db", ".db-wal", ".md", ".html")))
     path = Path(f"{stem}.db")
     with redirect_stdout(io.StringIO()) if as_json else nullcontext():
@@ -74,6 +74,7 @@ def demo(as_json: bool) -> None:
 
 
 def _play(path: Path, story: str) -> None:
+    root = click.get_current_context().find_root().command
     for line in story.strip().splitlines():
         say()
         if line.startswith("#"):

@@ -15,7 +15,7 @@ from ledger.storage.drafts import draft_of, publish
 from projections.exports import FORMATS
 from projections.narration.words import count
 from wounds.cli.completion import characters
-from wounds.cli.root import campaign_path, example, for_players_option, json_option, private_copy, session_option
+from wounds.cli.context import campaign_path, example, for_players_option, json_option, private_copy, session_option
 from wounds.cli.terminal import complain, progress, say, say_json
 
 _LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
@@ -139,7 +139,7 @@ def _made(path: Path, entries: int, as_json: bool) -> None:
 @click.option("--rebuild", is_flag=True, help="Remake the caches from the log first.")
 @json_option
 def verify(rebuild: bool, as_json: bool) -> int:
-    """Check the file, the hash chain and every cache against a full replay."""
+    """Check the file, the hash chain, each machine's moves, and every cache against a full replay."""
     with _counting("Checking") as advance:
         verdict = ledger.verify(campaign_path(), rebuild=rebuild, progress=advance)
     if as_json:

@@ -7,10 +7,10 @@ import click
 
 import projections
 from ledger import Campaign
-from ledger.house_rules import HouseRules
+from ledger.values.house_rules import HouseRules
 from projections import rulebook
 from wounds.cli.completion import characters, locations, rule_ids
-from wounds.cli.root import (
+from wounds.cli.context import (
     DEFAULT_FILE,
     campaign_path,
     example,
@@ -51,6 +51,22 @@ def history(name: str, location: str | None, for_players: bool, as_json: bool) -
     with Campaign.open(campaign_path()) as campaign:
         record = projections.history(campaign, name, location, for_players=for_players)
     (say_json if as_json else records.show_history)(record)
+
+
+@click.command(epilog=example("states Feldman left-arm"))
+@click.argument("name", shell_complete=characters)
+@click.argument("location", required=False, shell_complete=locations)
+@for_players_option
+@json_option
+def states(name: str, location: str | None, for_players: bool, as_json: bool) -> None:
+    """Show the path of each of a character's state machines, or of one location's."""
+    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+        name = campaign.character(name).name
+        found = projections.states(campaign, name, location, for_players=for_players)
+    if as_json:
+        say_json(found)
+    else:
+        records.show_states(name, found.moves)
 
 
 @click.command(epilog=example("log --all"))
@@ -128,7 +144,7 @@ def rules(id: str | None, as_json: bool) -> None:
         say_json({"rules": paragraphs, "weapons": in_force.weapons, "house_rules": house_rules})
     else:
         rules_screen.show_contents(paragraphs)
-        rules_screen.show_house_rules(house_rules, rulebook.weapons(in_force))
+        rules_screen.show_house_rules(house_rules, in_force.weapons_by_type())
 
 
 @click.command("list", epilog=example("session list"))
@@ -143,6 +159,6 @@ def session_list(as_json: bool) -> None:
         records.show_sessions(found)
 
 
-COMMANDS = {str(each.name): each for each in (status, history, log, replay, autopsy, rules)} | {
+COMMANDS = {str(each.name): each for each in (status, history, states, log, replay, autopsy, rules)} | {
     "session list": session_list
 }

@@ -1,20 +1,19 @@
 """The top of the command line. A command's module is imported, and its options built, only when it is asked for."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from ledger import BadFile, Campaign, LedgerError, Reader, names, verify
-from ledger.commands.spelling import quoted
+from ledger import BadFile, LedgerError, verify
+from ledger.values import names
 from ledger.vocabulary import COMMANDS
-from wounds.cli.quoting import for_shell
+from wounds.cli.context import DEFAULT_FILE, campaign_path, example
 
-DEFAULT_FILE = "campaign.db"
+if TYPE_CHECKING:
+    from wounds.cli.writing import Request
+
 SECTIONS = {
     "Setting up": ["init", "add", "edit", "retire", "house-rules", "session"],
     "Playing": [
@@ -22,13 +21,13 @@ SECTIONS = {
         "rest", "hazard", "infect", "heal", "cure", "kill", "miracle", "note", "run",
     ],
     "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork"],
-    "Reading": ["status", "history", "log", "replay", "autopsy", "rules"],
+    "Reading": ["status", "history", "states", "log", "replay", "autopsy", "rules"],
     "Files and tools": ["export", "import", "verify", "serve", "demo", "completion"],
 }  # fmt: skip
 # The commands that are written by hand, by module. All others are built from their structs.
 _WRITTEN = {
     "setup": ["init", "add", "house-rules", "run"],
-    "reading": ["status", "history", "log", "replay", "autopsy", "rules", "session list"],
+    "reading": ["status", "history", "states", "log", "replay", "autopsy", "rules", "session list"],
     "files": ["export", "import", "fork", "verify"],
     "serve": ["serve"],
     "demo": ["demo"],
@@ -42,6 +41,12 @@ _GROUPS = {
 }
 
 
+def sections() -> dict[str, list[str]]:
+    listed = {name for section in SECTIONS.values() for name in section}
+    added = [word for word in dict.fromkeys(name.split()[0] for name in COMMANDS) if word not in listed]
+    return SECTIONS | {"From plug-ins": added} if added else SECTIONS
+
+
 class Interrupted(Exception):
     """Ctrl-C, or a failure of the output. It is raised from its cause, past click's own handling of those."""
 
@@ -53,7 +58,7 @@ class _Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         if not self._prefix:
-            return [name for section in SECTIONS.values() for name in section]
+            return [name for section in sections().values() for name in section]
         return [name.removeprefix(self._prefix) for name in (*COMMANDS, *_MODULES) if name.startswith(self._prefix)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -71,11 +76,11 @@ class _Commands(click.Group):
             ctx.exit()
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             hint = names.hint(args[0], self.list_commands(ctx))
-            ctx.fail(f"{args[0]!r} is not a command{hint}{'.' * (not hint.endswith('?'))}")
+            ctx.fail(f"{args[0]!r} is not a command{hint if hint.endswith('?') else f'{hint}.'}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, section in ({"Commands": self.list_commands(ctx)} if self._prefix else SECTIONS).items():
+        for title, section in ({"Commands": self.list_commands(ctx)} if self._prefix else sections()).items():
             with formatter.section(title):
                 found = ((name, self.get_command(ctx, name)) for name in section)
                 formatter.write_dl([(name, command.get_short_help_str(100)) for name, command in found if command])
@@ -97,43 +102,15 @@ class _Commands(click.Group):
 
 
 def _load(name: str) -> click.Command:
-    if name in _GROUPS:
+    if name not in COMMANDS and name not in _MODULES:
         first = next(kind for known, kind in COMMANDS.items() if known.startswith(f"{name} "))
-        return _Commands(name, prefix=f"{name} ", help=_GROUPS[name], epilog=example(first.example))
+        return _Commands(name, prefix=f"{name} ", help=_GROUPS.get(name), epilog=example(first.example))
     if name in _MODULES:
         command: click.Command = import_module(f"wounds.cli.{_MODULES[name]}").COMMANDS[name]
         return command
     from wounds.cli.writing import WriteCommand
 
     return WriteCommand(COMMANDS[name])
-
-
-def example(*lines: str) -> str:
-    return "\b\nExample:\n" + "\n".join(f"  wounds {line}" for line in lines)
-
-
-def campaign_path(ctx: click.Context | None = None) -> Path:
-    return Path((ctx or click.get_current_context()).find_root().params["campaign"] or DEFAULT_FILE)
-
-
-@contextmanager
-def private_copy() -> Iterator[Reader]:
-    """For a read that may take long, or wait on a pager or a key."""
-    with Campaign.open(campaign_path()) as campaign, campaign.private_copy() as copy, copy.reading():
-        campaign.close()
-        yield copy
-
-
-def to_paste(line: str) -> str:
-    """A spelled command as the user's shell takes it, begun so that it reaches the campaign in hand."""
-    ctx = click.get_current_context().find_root()
-    named = ctx.get_parameter_source("campaign") is click.core.ParameterSource.COMMANDLINE
-    return for_shell(f"wounds -c {quoted(str(campaign_path()))} {line}" if named else f"wounds {line}")
-
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-for_players_option = click.option("--for-players", is_flag=True, help="Leave out all that only the referee may know.")
-session_option = click.option("--session", type=int, metavar="N", help="Only this session.")
 
 
 @click.group(
@@ -153,3 +130,10 @@ session_option = click.option("--session", type=int, metavar="N", help="Only thi
 @click.version_option(package_name="wound-ledger", message="Wound Ledger %(version)s")
 def root(campaign: str | None) -> None:
     """Keep the wounds of a role-playing campaign, in a log that can be undone, corrected, replayed and audited."""
+
+
+def parse(words: list[str]) -> "Request":
+    """A writing command from its words."""
+    from wounds.cli.writing import parse_within
+
+    return parse_within(root, words)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from wounds.cli.root import campaign_path, example, json_option
+from wounds.cli.context import campaign_path, example, json_option
 from wounds.cli.terminal import say, say_json
 
 

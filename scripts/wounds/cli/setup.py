@@ -9,18 +9,19 @@ from typing import Any
 import click
 from msgspec import structs
 
-from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt, commands, names
+from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt, commands
 from ledger.commands.fields import fields_of, name_of
+from ledger.values import names
 from projections import rulebook
-from projections.account import account
-from wounds.answers import Terms, perform_all
-from wounds.cli.root import campaign_path, example, to_paste
-from wounds.cli.screens.account import show_account, show_warnings
+from projections.write_report import report_write
+from wounds.cli.context import campaign_path, example, to_paste
 from wounds.cli.screens.rules import show_house_rules
+from wounds.cli.screens.write_report import show_account, show_warnings
 from wounds.cli.terminal import complain, say, say_json
-from wounds.cli.writing import WriteCommand, parse, write_options
+from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, roster, script
 from wounds.inputs.text import read_text
+from wounds.play import Given, perform_all
 
 
 def _file_option(flag: str, name: str, metavar: str, help: str) -> click.Option:
@@ -33,7 +34,7 @@ class _Init(WriteCommand):
         super().__init__(commands.Init, (_file_option("--house-rules", "file", "FILE", "House rules, in TOML."),), own)
 
     def invoke(self, ctx: click.Context) -> None:
-        init, note, dry_run, as_json = self.request(ctx.params)
+        init, note, dry_run, as_json = self.request(ctx)
         assert isinstance(init, commands.Init)
         rules, path = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}, campaign_path()
         with TemporaryDirectory() as scratch:
@@ -41,7 +42,7 @@ class _Init(WriteCommand):
             made = Path(scratch, path.name) if dry_run and not os.path.lexists(path) else path
             with Campaign.create(made, name=init.name, seed=init.seed, house_rules=rules, note=note) as campaign:
                 entry = next(campaign.entries())
-                told = account(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
+                told = report_write(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
         if as_json:
             say_json(told)
             return
@@ -57,11 +58,11 @@ class _Add(WriteCommand):
         super().__init__(commands.Add, (option,), (name._replace(required=False), *others))
         self.epilog = example(commands.Add.example, commands.AddRoster.example)
 
-    def data(self, given: dict[str, Any]) -> dict[str, Any]:
-        data = super().data(given)
-        if (file := given["file"]) is None:
+    def data(self, ctx: click.Context) -> dict[str, Any]:
+        data = super().data(ctx)
+        if (file := ctx.params["file"]) is None:
             if "name" not in data:
-                raise click.UsageError("Give a NAME, or --from ROSTER.csv.", click.get_current_context(silent=True))
+                raise click.UsageError("Give a NAME, or --from ROSTER.csv.", ctx)
             return data
         if any(value for key, value in data.items() if key != "command"):
             raise Invalid("--from takes everything from the roster, so give no NAME or other option with it")
@@ -71,7 +72,7 @@ class _Add(WriteCommand):
         except BadFile as fault:
             raise BadFile(f"{file}: {fault}") from None
         if ignored:
-            complain(f"ignoring the column{'s' * (len(ignored) > 1)} {names.listing(ignored)}")
+            complain(f"ignoring the {'columns' if len(ignored) > 1 else 'column'} {names.listing(ignored)}")
         return {"command": name_of(commands.AddRoster), "rows": rows}
 
 
@@ -82,9 +83,9 @@ class _HouseRules(WriteCommand):
         super().__init__(commands.SetHouseRules, (option,), (changes,))
         self.help = f"Show the house rules, or change them. {(self.help or '').split('. ', 1)[1]}"
 
-    def data(self, given: dict[str, Any]) -> dict[str, Any]:
-        changes = house_rules.from_file(given["file"]) if given["file"] else {}
-        return {"command": name_of(self.kind), "changes": changes | house_rules.from_words(given["changes"])}
+    def data(self, ctx: click.Context) -> dict[str, Any]:
+        changes = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}
+        return {"command": name_of(self.kind), "changes": changes | house_rules.from_words(ctx.params["changes"])}
 
     def invoke(self, ctx: click.Context) -> None:
         if ctx.params["changes"] or ctx.params["file"]:
@@ -95,7 +96,7 @@ class _HouseRules(WriteCommand):
         if ctx.params["as_json"]:
             say_json(structs.asdict(rules))
         else:
-            show_house_rules(rulebook.house_rules(rules), rulebook.weapons(rules))
+            show_house_rules(rulebook.house_rules(rules), rules.weapons_by_type())
 
 
 @click.command("run", params=write_options(), epilog=example("run ambush.txt"))
@@ -108,7 +109,7 @@ def run(file: str, note: str | None, dry_run: bool, as_json: bool) -> None:
     with Campaign.open(campaign_path()) as campaign:
         text = read_text(file)
         try:
-            batch = perform_all(campaign, list(_commands(text, note)), Terms(dry_run))
+            batch = perform_all(campaign, list(_commands(text, note)), dry_run=dry_run)
         except LedgerError as error:
             raise type(error)(f"{'standard input' if file == '-' else file}, {error} (nothing was run)") from None
     if as_json:
@@ -121,19 +122,18 @@ def run(file: str, note: str | None, dry_run: bool, as_json: bool) -> None:
         say("There is no command in it.")
 
 
-def _commands(text: str, note: str | None) -> Iterator[tuple[str, commands.Command, str | None]]:
+def _commands(text: str, note: str | None) -> Iterator[Given]:
     for number, words in script.lines(text):
         try:
-            request = parse(words)
+            request = parse_within(click.get_current_context().find_root().command, words)
             if request.dry_run:
                 raise Invalid("--dry-run is for the whole run, not for one line")
         except (LedgerError, click.UsageError) as error:
             reason = error.format_message() if isinstance(error, click.UsageError) else error
-            curly = " Curly quotes do not quote: use straight ones." * any(
-                word[:1] in "\u201c\u2018" for word in words if word
-            )
-            raise Invalid(f"line {number}: {reason}{curly}") from None
-        yield f"line {number}", request.command, request.note or note
+            curly = any(word.startswith(("\u201c", "\u2018")) for word in words)
+            advice = " Curly quotes do not quote: use straight ones." if curly else ""
+            raise Invalid(f"line {number}: {reason}{advice}") from None
+        yield Given(request.command, request.note or note, f"line {number}")
 
 
 COMMANDS = {"init": _Init(), "add": _Add(), "house-rules": _HouseRules(), "run": run}

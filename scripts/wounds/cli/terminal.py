@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import click
 import msgspec
 
-from ledger import names
+from ledger.values import names
 
 Part: TypeAlias = str | tuple[str, str]
 
@@ -76,7 +76,7 @@ def say_json_list(key: str, items: Iterable[object]) -> None:
     write = sys.stdout.buffer.write
     write(b'{"%s":[' % key.encode())
     for number, item in enumerate(items):
-        write(b"," * bool(number) + msgspec.json.encode(item))
+        write((b"," if number else b"") + msgspec.json.encode(item))
     write(b"]}\n")
 
 

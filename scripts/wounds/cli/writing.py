@@ -13,13 +13,13 @@ from ledger import Campaign, Invalid, read_command
 from ledger.commands import Command
 from ledger.commands.fields import Field, fields_of, name_of
 from ledger.corrections import Insert
-from ledger.gametime import is_unit
-from ledger.rules.sheets import DEFAULT_BODY
-from wounds.answers import Terms, perform
+from ledger.values.facts import DEFAULT_BODY
+from ledger.values.gametime import is_unit
 from wounds.cli.completion import completer
-from wounds.cli.root import campaign_path, example, root
-from wounds.cli.screens.account import show_account
+from wounds.cli.context import campaign_path, example
+from wounds.cli.screens.write_report import show_account
 from wounds.cli.terminal import say_json
+from wounds.play import perform
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 
@@ -81,9 +81,10 @@ class WriteCommand(click.Command):
                 raise Invalid(f"{negative} is negative, and no number here can be") from None
             raise
 
-    def data(self, given: dict[str, Any]) -> dict[str, Any]:
+    def data(self, ctx: click.Context) -> dict[str, Any]:
         """The command as HTTP would send it."""
         data: dict[str, Any] = {"command": name_of(self.kind)}
+        given = ctx.params
         for field in self.fields:
             typed = given.get(field.name)
             if field.role == "command":
@@ -92,22 +93,24 @@ class WriteCommand(click.Command):
                     data["entry"] = int(words.pop(0))
                 if words and words[0].startswith("-"):
                     raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
-                data[field.key] = msgspec.to_builtins(parse(words, corrected=True).command)
+                data[field.key] = msgspec.to_builtins(
+                    parse_within(ctx.find_root().command, words, corrected=True).command
+                )
             elif typed not in (None, ()):
                 data[field.key] = _typed(field, typed)
         return data
 
-    def request(self, given: dict[str, Any]) -> Request:
-        return Request(read_command(self.data(given)), given["note"], given["dry_run"], given["as_json"])
+    def request(self, ctx: click.Context) -> Request:
+        return Request(read_command(self.data(ctx)), ctx.params["note"], ctx.params["dry_run"], ctx.params["as_json"])
 
     def invoke(self, ctx: click.Context) -> None:
-        request = self.request(ctx.params)
+        request = self.request(ctx)
         with Campaign.open(campaign_path()) as campaign:
-            told = perform(campaign, request.command, request.note, Terms(request.dry_run))
+            told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run)
         (say_json if request.as_json else show_account)(told)
 
 
-def parse(words: list[str], *, corrected: bool = False) -> Request:
+def parse_within(root: click.Command, words: list[str], *, corrected: bool = False) -> Request:
     """A writing command from its words, as `run` is given them; or, `corrected`, as `amend` and `insert` are."""
     command: click.Command | None = root
     ctx, rest = click.Context(root, info_name="wounds", help_option_names=[]), list(words)
@@ -121,7 +124,7 @@ def parse(words: list[str], *, corrected: bool = False) -> Request:
         raise Invalid(f"`{name}` cannot be used here: only a command that adds an entry to a campaign can")
     if corrected and command.takes_command:  # before its own words are read, which could hold another without end
         raise Invalid(f"`{name}` cannot be put into the past")
-    return command.request(command.make_context(name, rest, ctx).params)
+    return command.request(command.make_context(name, rest, ctx))
 
 
 def _rejoined(words: list[str], roles: Collection[str | None]) -> list[str]:
@@ -145,7 +148,7 @@ def _typed(field: Field, typed: Any) -> Any:
 def _parameter(field: Field) -> click.Parameter:
     many = bool(field.kinds & {tuple, dict}) or field.role == "command"
     if field.positional:
-        metavar = field.metavar + "..." * many
+        metavar = f"{field.metavar}..." if many else field.metavar
         return click.Argument(
             [field.name],
             required=field.required,

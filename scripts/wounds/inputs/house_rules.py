@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from ledger import BadFile, Invalid, limits
-from ledger.house_rules import HouseRules, Value
+from ledger import BadFile, Invalid
+from ledger.values import limits
+from ledger.values.house_rules import HouseRules, Value
 from wounds.inputs.text import read_text
 
 # The time that tomllib takes over a dotted key grows with the square of its parts.
@@ -15,9 +16,9 @@ def from_file(name: str) -> dict[str, Value]:
     import tomllib
 
     text = read_text(name)
-    if found := _ENDLESS_KEY.search(text):
-        line = text.count("\n", 0, found.start()) + 1
-        raise BadFile(f"{name}, line {line}: a key can have {limits.KEY_PARTS} dotted parts at the most")
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.lstrip().startswith("#") and _ENDLESS_KEY.search(line):
+            raise BadFile(f"{name}, line {number}: a key can have {limits.KEY_PARTS} dotted parts at the most")
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ledger import BadFile, Invalid, limits, names
+from ledger import BadFile, Invalid
 from ledger.commands import Add
 from ledger.commands.fields import Field, fields_of
-from ledger.rules.sheets import DEFAULT_BODY
+from ledger.values import limits, names
+from ledger.values.facts import DEFAULT_BODY
 
 _FIELDS = {names.slug(field.name): field for field in fields_of(Add) if field.name != "first"}
 _ALSO_CALLED = {

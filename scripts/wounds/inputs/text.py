@@ -4,7 +4,8 @@ import io
 import sys
 from pathlib import Path
 
-from ledger import BadFile, limits
+from ledger import BadFile
+from ledger.values import limits
 
 
 def read_text(name: str) -> str:

@@ -19,7 +19,8 @@ from litestar.response import Stream
 from msgspec import Meta, Struct, structs
 
 import projections
-from ledger import Campaign, Invalid, LedgerError, Reader, limits
+from ledger import Campaign, Invalid, LedgerError, Reader
+from ledger.values import limits
 from projections.exports import MEDIA_TYPES
 from projections.figure import figure
 from wounds.server import openapi, problems, stream, writes
@@ -82,7 +83,7 @@ def _discreetly(visit: Visit) -> Iterator[None]:
 
 
 async def _read(visit: Visit, work: Callable[[Reader], _Result], *, long: bool = False) -> tuple[_Result, int]:
-    """What came of the work, and the newest entry that it saw."""
+    """The work's result, and the newest entry that it saw. A `long` one reads a copy, and holds up no write."""
 
     def opened() -> tuple[_Result, int]:
         with (
@@ -101,8 +102,11 @@ def _read_route(route: Read) -> HTTPRouteHandler:
         visit = _visit(request)
         query, name = _query(request, route.query, visit), unquote(request.path_params.get("name", ""))
 
+        def answer(reader: Reader) -> bytes:
+            return msgspec.json.encode(route.read(reader, query, name))
+
         with _service(request).allowance(route.limited, visit):
-            body, newest = await _read(visit, lambda reader: msgspec.json.encode(route.read(reader, query, name)))
+            body, newest = await _read(visit, answer, long=route.limited is not None)
         return Response(body, media_type=_JSON, headers={"ETag": f'"{newest}"'})
 
     return get(f"{_CAMPAIGN}/{route.path.replace('{name}', '{name:str}')}", name=route.path)(read)

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ledger.commands import Init
+from ledger import rulebook
 from ledger.commands.fields import Field, fields_of, name_of
-from ledger.house_rules import SETTINGS, HouseRules
-from ledger.rules import HANDLERS, referee
+from ledger.values.house_rules import SETTINGS, HouseRules
+from ledger.vocabulary import story_commands
 
 
 class Input(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Forms(Struct, frozen=True):
 def forms(rules: HouseRules) -> Forms:
     suggestions: dict[str | None, tuple[str, ...]] = {
         "weapon": tuple(sorted(rules.weapons)),
-        "condition": tuple(referee.curable()),
+        "condition": tuple(rulebook.curable()),
         "duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d"),
     }
     in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in SETTINGS)
@@ -46,7 +46,7 @@ def forms(rules: HouseRules) -> Forms:
         offered = in_force if dict in it.kinds else suggestions.get(it.role, ())
         return Input(it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered)
 
-    kinds = (kind for kind in HANDLERS if kind is not Init)
+    kinds = story_commands().values()
     return Forms(
         [Form(name_of(kind), inspect.getdoc(kind) or "", list(map(described, fields_of(kind)))) for kind in kinds]
     )

@@ -7,15 +7,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from ledger import limits
 from ledger.commands import AddRoster, Init
 from ledger.commands.fields import name_of
+from ledger.rulebook import is_built_in
+from ledger.values import limits
 from ledger.vocabulary import COMMANDS
-from projections.account import Account
+from projections import Batch
 from projections.exports import MEDIA_TYPES
 from projections.figure import Figure
 from projections.status import NpcStatus, OwnStatus
-from wounds.answers import Batch
+from projections.write_report import Account
 from wounds.server import problems, writes
 from wounds.server.reads import READS, ExportQuery, Query
 from wounds.server.service import Campaigns
@@ -57,6 +58,11 @@ def document() -> _Json:
     # As it is posted, a command may also carry a note.
     posted = [_with_note(schemas[ref[kind]["$ref"].rpartition("/")[2]]) for kind in kinds]
     schemas["PostedCommand"] = {"anyOf": [*posted, _posted(name_of(AddRoster), csv={"type": "string"})]}
+    # The log keeps a plug-in's command in a wrapper, but a correction takes it bare too.
+    for correction in ("Amend", "Insert"):
+        new = schemas[correction]["properties"]["new"]
+        new["anyOf"] += [ref[kind] for kind in kinds if not is_built_in(kind)]
+        new["discriminator"]["mapping"] |= {name_of(it): ref[it]["$ref"] for it in kinds if not is_built_in(it)}
     one = {"$ref": "#/components/schemas/PostedCommand"}
     run = _posted("run", commands={"type": "array", "items": one, "minItems": 1, "maxItems": writes.MOST_IN_A_RUN})
     body = {"required": True, "content": {"application/json": {"schema": {"anyOf": [one, run]}}}}
@@ -80,7 +86,7 @@ def document() -> _Json:
         ),
     }
     for read in READS:
-        parameters = [id, *[name] * ("{name}" in read.path), *_query(read.query)]
+        parameters = [*([id, name] if "{name}" in read.path else [id]), *_query(read.query)]
         gets[f"{_CAMPAIGN}/{read.path}"] = operation(
             read.path.split("/")[-1], read.summary, parameters, json_of(*read.answers)
         )

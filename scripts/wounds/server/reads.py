@@ -6,8 +6,9 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 import projections
-from ledger import Reader, limits
-from projections import rulebook
+from ledger import Reader
+from ledger.values import limits
+from projections import States, rulebook
 from projections.autopsy import Autopsy
 from projections.exports import Format
 from projections.history import History
@@ -123,6 +124,10 @@ def _history(reader: Reader, query: HistoryQuery, name: str) -> History:
     return projections.history(reader, name, query.location, for_players=query.for_players)
 
 
+def _states(reader: Reader, query: HistoryQuery, name: str) -> States:
+    return projections.states(reader, name, query.location, for_players=query.for_players)
+
+
 def _autopsy(reader: Reader, query: AutopsyQuery, name: str) -> Autopsy:
     return projections.autopsy(reader, name, death=query.death, for_players=query.for_players)
 
@@ -146,6 +151,7 @@ READS = (
     Read("replay", "The end of the story as it now stands, told.", ReplayQuery, (Replay,), _replay),
     Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
+    Read("characters/{name}/states", "Each machine's moves.", HistoryQuery, (States,), _states, limited="scan"),
     Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),
     Read("rules", "The rulebook, with the house rules in force.", Query, (Rules,), _rules),
     Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms),

@@ -71,7 +71,7 @@ class Service:
         return Campaigns(found)
 
     def check_room(self, work: str, visit: Visit) -> tuple[str, ...]:
-        key = (work, visit.role, str(visit.served.path) * (work == "stream"))
+        key = (work, visit.role, str(visit.served.path) if work == "stream" else "")
         if self._under_way[key] >= ALLOWANCES[work]:
             raise Denied(429, f"too many of these are under way (the most is {ALLOWANCES[work]}): try again shortly")
         return key

@@ -11,7 +11,8 @@ from msgspec import Struct, structs
 from ledger import Campaign, Entry, LedgerError, Reader, World, spell
 from ledger.corrections import Redo, Undo
 from ledger.vocabulary import AnyCommand, AnyEvent
-from projections.account import Change, Danger, dangers, outcomes
+from projections.changes import Change, outcomes
+from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
 from wounds.server.shelf import Served
 

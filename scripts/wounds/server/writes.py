@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ledger import BadFile, Campaign, Invalid, limits, read_command
+from ledger import BadFile, Campaign, Invalid, read_command
 from ledger.commands import AddRoster, Command
 from ledger.commands.fields import name_of
-from ledger.vocabulary import read_json
-from wounds.answers import Repeated, Terms, perform, perform_all
+from ledger.values import limits
+from ledger.vocabulary.gate import read_json
+from projections import Account
 from wounds.inputs.roster import read_roster
+from wounds.play import Given, perform, perform_all
 from wounds.server.conditional import Tags
 
 MOST_BODY_BYTES = limits.INPUT_FILE_BYTES
@@ -36,16 +38,16 @@ class Headers(NamedTuple):
 def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -> bytes:
     """The answer, as `--json` gives it."""
     data = read_json(body)
-    is_run = isinstance(data, dict) and data.get("command") == "run"
-    given = _run(data) if is_run else [("", *_one(data))]
     request = msgspec.json.encode(data, order="sorted")
     # A preview neither uses a key up nor is answered from one.
     key = None if dry_run or headers.key is None else _key(campaign, headers.key)
-    terms = Terms(dry_run, key, request, _allowed_newest(campaign, headers))
-    try:
-        told = perform_all(campaign, given, terms) if is_run else perform(campaign, *given[0][1:], terms)
-    except Repeated as repeat:
-        return repeat.answer
+    if_newest = _allowed_newest(campaign, headers)
+    told: Account
+    if isinstance(data, dict) and data.get("command") == "run":
+        told = perform_all(campaign, _run(data), dry_run=dry_run, key=key, request=request, if_newest=if_newest)
+    else:
+        command, note = _one(data)
+        told = perform(campaign, command, note=note, dry_run=dry_run, key=key, request=request, if_newest=if_newest)
     return msgspec.json.encode(told)
 
 
@@ -62,7 +64,7 @@ def _one(data: Any) -> tuple[Command, str | None]:
     return read_command(fields), note
 
 
-def _run(data: dict[str, Any]) -> list[tuple[str, Command, str | None]]:
+def _run(data: dict[str, Any]) -> list[Given]:
     listed, shared = data.get("commands"), _note(data.get("note"))
     if (
         data.keys() - {"command", "commands", "note"}
@@ -76,7 +78,7 @@ def _run(data: dict[str, Any]) -> list[tuple[str, Command, str | None]]:
             command, note = _one(each)
         except Invalid as fault:
             raise Invalid(f"command {number}: {fault}") from None
-        given.append((f"command {number}", command, note or shared))
+        given.append(Given(command, note or shared))
     return given
 
 

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,8 @@ from ledger.storage.store import CACHES
 from tests.support.damage import rewrite_newest, tamper
 from tests.support.pages import ROOT
 from tests.support.random_play import attempt, dump, play
+
+AMENDED = ("add Peter --hits 23", "hit Peter chest 1", "hit Peter head 2", "amend 3 hit Peter chest 3", "note x")
 
 
 def spoilers(table):
@@ -51,6 +54,31 @@ def test_a_spoilt_cache_is_remade_before_anything_is_decided_on_it(played, new_t
         assert attempt(played, line) == attempt(twin, line)
         assert (played.receipt, dump(played.campaign.state())) == (twin.receipt, dump(twin.campaign.state()))
     assert ledger.verify(played.campaign.path).faults == ()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE timeline SET entry = 99 WHERE position = 2",
+        "REPLACE INTO timeline VALUES (2, 6, 0, 0, 0, null, null)",
+        "INSERT INTO timeline VALUES (99, 6, 0, 0, 0, null, null)",
+        "ALTER TABLE timeline ADD COLUMN mine",
+        "DROP VIEW events",
+    ],
+)
+def test_so_is_one_that_was_edited(table, statement):
+    tamper(table.given(*AMENDED).campaign.path, statement)
+    table.when("undo 2").then("Peter.chest", damage=1).then("Peter.head", damage=2)
+    assert ledger.verify(table.campaign.path).faults == ()
+
+
+def test_an_undo_that_was_once_written_on_an_emptied_cache_keeps_its_meaning(table, new_table):
+    log = rewrite_newest(table.given(*AMENDED, "undo 2").campaign.path, '"entries":[6,5]', '"entries":[6,4]')
+    Campaign.from_jsonl(BytesIO(log), path := table.campaign.path.with_name("old.db")).close()
+    new_table(path).then("Peter.chest", damage=3).then("Peter.head", damage=0).when("undo").then(
+        "Peter.chest", damage=0
+    )
+    assert ledger.verify(path).faults == ()
 
 
 @pytest.mark.parametrize("newest", ["note y", "undo", "retract 3"])
@@ -114,3 +142,16 @@ def test_a_callers_own_errors_are_not_taken_for_damage(table, block):
         b"\xff".decode()
     with pytest.raises(sqlite3.OperationalError), block(table.campaign), closing(sqlite3.connect(":memory:")) as own:
         own.execute("SELECT * FROM nothing")
+
+
+def test_the_state_in_memory_is_dropped_with_a_write_that_fails_halfway(table, monkeypatch):
+    def full(*arguments):
+        raise sqlite3.OperationalError("the disk is full")
+
+    table.given("add Ida --st 20")
+    with monkeypatch.context() as patch, pytest.raises(ledger.BadFile):
+        patch.setattr(snapshots, "_LEAST_GAP", 1)
+        patch.setattr(snapshots, "_GAP_PER_CHARACTER", 0)
+        patch.setattr(snapshots.Snapshots, "save", full)
+        table.given("hit Ida chest 5")
+    table.then("Ida", st=20).when("hit Ida chest 1").then("Ida", st=19)

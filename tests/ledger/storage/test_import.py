@@ -2,8 +2,9 @@ from io import BytesIO
 
 import pytest
 
-from ledger import BadFile, Campaign, Invalid, limits
+from ledger import BadFile, Campaign, Invalid
 from ledger.commands import Add
+from ledger.values import limits
 from tests.support.damage import resealed
 
 

@@ -106,7 +106,9 @@ def test_whichever_page_is_wiped_the_advice_leads_to_a_sound_file(game):
     for page in range(2, len(whole) // PAGE, 5):
         Path(FILE).write_bytes(whole)
         overwrite(FILE, page * PAGE, bytes(PAGE))
-        verdict = json.loads(game.attempt("verify --rebuild --json").out)
+        result = game.attempt("verify --rebuild --json")
+        assert result.out, (page, result.err)
+        verdict = json.loads(result.out)
         if verdict["bad_entry"] == 1:
             assert "restore a backup" in verdict["faults"][0]
             continue
@@ -120,7 +122,10 @@ def test_whichever_page_is_wiped_the_advice_leads_to_a_sound_file(game):
 
 @pytest.mark.parametrize(
     ("sound", "broken"),
-    [(b"TRIGGER entries_only_grow BEFORE", b"TRIGGER entries_only_grow BEFOUL"), (b"x(entry) FROM", b"n(entry) FROM")],
+    [
+        (b"TRIGGER entries_only_grow BEFORE", b"TRIGGER entries_only_grow BEFOUL"),
+        (b"esce((SELECT max", b"esce((SELECT min"),
+    ],
 )
 def test_damage_to_the_schema_is_found_and_a_fork_loses_nothing(game, sound, broken):
     overwrite(FILE, Path(FILE).read_bytes().index(sound), broken)

@@ -12,7 +12,18 @@ from ledger.vocabulary import COMMANDS
 from tests.support.shell import every_command
 from tests.support.table import command
 
-READING = ("status", "history Ida", "log", "replay", "autopsy Ida", "session list", "export", "verify", "house-rules")
+READING = (
+    "status",
+    "history Ida",
+    "states Ida",
+    "log",
+    "replay",
+    "autopsy Ida",
+    "session list",
+    "export",
+    "verify",
+    "house-rules",
+)
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def write(text):
 
 @pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
 def test_house_rules_are_read_at_the_start_or_later(wounds, saved):
-    write(saved('# ours\nnatural_healing = 2\nrest_grace = "2h"\n\n[weapons]\nwhip = "cut"\n'))
+    write(saved("# ours" + ".a" * 30 + '\nnatural_healing = 2\nrest_grace = "2h"\n\n[weapons]\nwhip = "cut"\n'))
     wounds("init --house-rules file", "-c later.db init", "-c later.db house-rules --from file")
     rules = wounds.json("house-rules")
     assert (rules["natural_healing"], rules["rest_grace"], rules["weapons"]["whip"]) == (2, 7200, "cut")

@@ -128,6 +128,7 @@ class TestReading:
             ("sessions", "session list"),
             ("characters/Ida/history?location=left arm", "history Ida left-arm"),
             ("characters/ida/autopsy", "autopsy Ida"),
+            ("characters/ida/states?location=left arm", "states Ida left-arm"),
             ("rules", "rules"),
             ("replay?session=1", "replay --session 1"),
         ],

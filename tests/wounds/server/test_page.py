@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from ledger import Campaign, commands
-from ledger.rules import HANDLERS
+from ledger.engine.registry import HANDLERS
 from tests.support import secrets
 from tests.support.server import Server
 

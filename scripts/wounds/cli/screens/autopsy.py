@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from ledger.gametime import format_moment
+from ledger.rulebook import LETHAL_BLOOD_LOSS
+from ledger.values.gametime import format_moment
 from projections.autopsy import Autopsy
 from projections.narration import words
 from projections.vitals import Sample, reading_at
-from wounds.cli.root import to_paste
+from wounds.cli.context import to_paste
 from wounds.cli.screens.records import show_dated
 from wounds.cli.terminal import say, say_wrapped
 
@@ -26,11 +27,8 @@ def show_autopsy(report: Autopsy) -> None:
     _heading("The chain of events")
     show_dated(report.chain)
     _show_chart(report.chart)
-    _section(
-        "The dice",
-        [(f"#{roll.entry}", roll.text) for roll in report.rolls]
-        or [("", "No roll had a part in it.")] * bool(report.chart),
-    )
+    if report.rolls or report.chart:
+        _section("The dice", [(f"#{it.entry}", it.text) for it in report.rolls] or [("", "No roll had a part in it.")])
     rules = [(it.rule, f"Ruling: {it.text}") for it in report.rulings]
     for it in report.house_rules:
         usual = "the default" if it.value == it.default else f"changed from {it.default}"
@@ -76,7 +74,7 @@ def _show_chart(samples: list[Sample]) -> None:
     row("damage", lambda sample: sample.damage, 0, 1)
     if last.st is not None:
         row("ST", lambda sample: sample.st or 0, 0, 1)
-        row("blood", lambda sample: 100 - sample.blood_lost, 50, 100, "%")
+        row("blood", lambda sample: 100 - sample.blood_lost, 100 - LETHAL_BLOOD_LOSS, 100, "%")
     if last.at > first.at:
         start, end = format_moment(first.at), format_moment(last.at)
         say((f"  {'':<7}{start}{end:>{_COLUMNS - len(start)}}", "faint"))

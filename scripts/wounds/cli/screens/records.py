@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from ledger.corrections import Redo, Undo
-from ledger.gametime import format_moment
+from ledger.values.gametime import format_moment
 from projections.history import History
 from projections.log import LogLine
 from projections.narration import Line, sentence, words
+from projections.states import Move
 from projections.story import Scene, Session
 from wounds.cli.quoting import for_shell
-from wounds.cli.screens.account import show_line, show_lines
+from wounds.cli.screens.write_report import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
 
 
@@ -36,9 +37,26 @@ def show_dated(lines: list[Line]) -> None:
     entry_width = max((len(str(line.entry)) for line in lines), default=0) + 1
     last = None
     for line in lines:
-        new = (line.at, line.entry) != last
-        show_line(line, f"  {line.time * new:<{time_width}}  {f'#{line.entry}' * new:<{entry_width}}  ")
+        time, entry = ("", "") if (line.at, line.entry) == last else (line.time, f"#{line.entry}")
+        show_line(line, f"  {time:<{time_width}}  {entry:<{entry_width}}  ")
         last = line.at, line.entry
+
+
+def show_states(name: str, moves: list[Move]) -> None:
+    say((f"State machines of {name}", "title"))
+    paths: dict[tuple[str | None, str], list[Move]] = {}
+    for move in moves:
+        paths.setdefault((move.location, move.machine), []).append(move)
+    entry_width = max((len(str(move.entry)) for move in moves), default=0)
+    change_width = max((len(f"{move.from_} → {move.to}") for move in moves), default=0)
+    for (location, machine), path in paths.items():
+        say()
+        say((f"{words.plain(location or 'whole body')}: {machine}", "title"), (f"  now {path[-1].to}", "faint"))
+        for move in path:
+            when = f"  {format_moment(move.at)}  #{move.entry:<{entry_width}}  "
+            say((when, "faint"), f"{move.from_} → {move.to}".ljust(change_width), (f"  {move.event}", "faint"))
+    if not moves:
+        say("None has moved.")
 
 
 def show_log(lines: Iterable[LogLine]) -> None:

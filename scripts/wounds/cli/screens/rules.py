@@ -22,8 +22,8 @@ def show_rule(rule: Paragraph) -> None:
         say_table(rule.table, indent="  ")
     if rule.rulings:
         say()
-    for ruling in rule.rulings:
-        say_wrapped([("Ruling: ", "harm")], ruling)
+    for id, ruling in zip(rule.ruling_ids, rule.rulings, strict=True):
+        say_wrapped([("Ruling: ", "harm")], f"{ruling} [{id}]")
     if rule.house_rules:
         say()
     for each in rule.house_rules:

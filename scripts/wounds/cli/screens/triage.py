@@ -1,12 +1,13 @@
 """`status`: who dies next, and how everyone is."""
 
-from ledger.gametime import format_duration, format_moment
+from ledger.rulebook import LETHAL_BLOOD_LOSS
 from ledger.state import Death
-from projections.account import doom_in_words
+from ledger.values.gametime import format_duration, format_moment
+from projections.lookahead.dangers import doom_in_words
 from projections.narration import words
-from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, PlayersStatus, Status
-from wounds.cli.root import to_paste
-from wounds.cli.screens.account import show_advice
+from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, PlayersStatus, Seen, Status
+from wounds.cli.context import to_paste
+from wounds.cli.screens.write_report import show_advice
 from wounds.cli.terminal import say, say_wrapped
 
 _BAR = 16
@@ -14,7 +15,7 @@ _BAR = 16
 
 def show_status(status: Status | PlayersStatus, *, past: bool, in_full: bool) -> None:
     session = f" · session {status.session}" if status.session else ""
-    say((f"{status.campaign} · {status.time}", "title"), (session + " · looking back" * past, "faint"))
+    say((f"{status.campaign} · {status.time}", "title"), (f"{session} · looking back" if past else session, "faint"))
     if not status.characters:
         say("Nobody is in play. Add someone: ", (to_paste("add NAME --hits 23"), "command"))
     doomed = [
@@ -48,13 +49,15 @@ def _show_from_outside(name: str, each: NpcStatus) -> None:
     if each.death:
         _show_death(name, each.death)
         return
-    state = ["unconscious"] if not each.conscious else ["incapacitated"] * each.incapacitated
-    seen = ", ".join(map(words.plain, [*state, *each.conditions]))
-    say((name, "title"), (f"  {seen}" * bool(seen), "danger"), ("  NPC", "faint"))
+    seen = ", ".join(filter(None, [_state(each), *map(words.plain, each.conditions)]))
+    say((name, "title"), (f"  {seen}" if seen else "", "danger"), ("  NPC", "faint"))
     for place, at in each.locations.items():
-        signs = [f"{at.bleeding} bleeding"] * (at.bleeding != "none") + ["tourniquet"] * (at.tourniquet != "none")
-        if (signs := signs + list(map(words.plain, at.conditions))) or at.severity != "healthy":
-            say(f"  {words.plain(place)}  ", (at.severity, at.severity), "".join(f", {sign}" for sign in signs))
+        if (marks := at.marks()) or at.severity != "healthy":
+            say(f"  {words.plain(place)}  ", (at.severity, at.severity), "".join(f", {mark}" for mark in marks))
+
+
+def _state(each: Seen) -> str:
+    return "unconscious" if not each.conscious else "incapacitated" if each.incapacitated else ""
 
 
 def _show_death(name: str, death: Death) -> None:
@@ -69,7 +72,7 @@ def _show_heading(name: str, each: OwnStatus, *, ails: bool) -> None:
     if each.death:
         _show_death(name, each.death)
         return
-    state = "unconscious" if not each.conscious else "incapacitated" if each.incapacitated else "" if ails else "unhurt"
+    state = _state(each) or ("" if ails else "unhurt")
     facts = {
         "NPC": each.npc,
         f"medic {each.medic_skill}": each.medic_skill,
@@ -82,7 +85,7 @@ def _show_heading(name: str, each: OwnStatus, *, ails: bool) -> None:
         f"rested {format_duration(each.rested)}": ails and each.rested,
     }
     told = " · ".join(fact for fact, holds in facts.items() if holds)
-    say((name, "title"), (f"  {state}" * bool(state), "danger" if ails else "care"), (f"  {told}", "faint"))
+    say((name, "title"), (f"  {state}" if state else "", "danger" if ails else "care"), (f"  {told}", "faint"))
 
 
 def _show_details(each: OwnStatus) -> None:
@@ -92,7 +95,7 @@ def _show_details(each: OwnStatus) -> None:
     width = max(map(len, ["blood lost", *hurt]))
     if each.blood_lost:
         told = f"{words.percent(each.blood_lost)}, {each.blood_liters:g} litres left"
-        say(f"  {'blood lost':<{width}}  ", *_bar(each.blood_lost / 50, "severe"), f"  {told}")
+        say(f"  {'blood lost':<{width}}  ", *_bar(each.blood_lost / LETHAL_BLOOD_LOSS, "severe"), f"  {told}")
     for name, at in hurt.items():
         amount = f"{at.damage}/{at.base_hits}" if at.base_hits else str(at.damage)
         say(

@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { button, capital, dialog, fill, h } from "./dom.js";
 import { field, showSheet } from "./inputs.js";
-import { explained, passTime, table, write } from "./table.js";
+import { explained, passTime, table, write } from "./shared.js";
 import { told } from "./told.js";
 
 const NOTE = { key: "note", help: "Kept with the entry. Players never see it.", kind: "text", choices: [], suggestions: [] };

@@ -1,7 +1,7 @@
 // One field of a command, as a control. Each gives its element and a way to read it; undefined means left out.
 
 import { capital, h, plain } from "./dom.js";
-import { table } from "./table.js";
+import { table } from "./shared.js";
 
 let serial = 0;
 

@@ -6,7 +6,7 @@ import { button, byId, capital, fill, h } from "./dom.js";
 import { addCharacter, drawParty } from "./party.js";
 import { showAutopsy, showExport, showRules } from "./records.js";
 import { drawStory, view } from "./story.js";
-import { complain, confirmChange, passTime, table, writeAsSeen } from "./table.js";
+import { complain, confirmChange, passTime, table, writeAsSeen } from "./shared.js";
 
 const MOST_STEPS = 5000;
 let steps = 100;

@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { commandDialog } from "./command.js";
 import { button, byId, capital, duration, fill, h, moment, plain } from "./dom.js";
 import { showAutopsy, showHistory } from "./records.js";
-import { allOrNone, table, writeAsSeen } from "./table.js";
+import { allOrNone, table, writeAsSeen } from "./shared.js";
 
 const canAct = () => table.referee && !table.viewing;
 // Without base hits a location is only ever "wounded", so its colour follows how near it is to the worst.

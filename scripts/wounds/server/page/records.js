@@ -2,7 +2,7 @@
 
 import * as api from "./api.js";
 import { button, dialog, fill, h, moment } from "./dom.js";
-import { allOrNone, explained, table, write } from "./table.js";
+import { allOrNone, explained, table, write } from "./shared.js";
 import { lines } from "./told.js";
 
 async function reading(title, load) {

@@ -2,7 +2,7 @@
 
 import { commandDialog } from "./command.js";
 import { button, byId, fill, h, moment } from "./dom.js";
-import { confirmChange, table } from "./table.js";
+import { confirmChange, table } from "./shared.js";
 import { lines, spansTime } from "./told.js";
 
 const same = (a, b) => Boolean(a && b) && a.entry === b.entry && a.clock === b.clock;
@@ -41,7 +41,8 @@ function correct(scene) {
   const { entry } = scene;
   const parts = table.story.filter((each) => each.entry === entry);
   // A span that was cut is amended as a whole, and durations written side by side add up.
-  const values = { ...scene.data, ...(parts.length > 1 && { duration: parts.map((each) => each.data.duration).join(" ") }) };
+  const given = scene.data.command === "plug-in" ? scene.data.data : scene.data;
+  const values = { ...(table.forms.some((form) => form.command === given.command) && given), ...(parts.length > 1 && { duration: parts.map((each) => each.data.duration).join(" ") }) };
   const instead = (open) => () => {
     box.close();
     open();

@@ -1,0 +1,1 @@
+"""What runs the rules. It names none of them: each enters itself in the registry."""

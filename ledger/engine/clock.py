@@ -1,0 +1,110 @@
+"""Time jumps from one due moment to the next."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from ledger.engine.registry import PACERS, TIMED, draw_consequences
+from ledger.engine.scene import Scene
+from ledger.state import Character
+from ledger.values.gametime import Seconds
+
+
+class Appointment(NamedTuple):
+    """The next thing due for one character. The fields are in the order in which appointments are kept."""
+
+    at: Seconds
+    phase: int
+    order: int
+    ticket: int
+    character: Character
+    act: Callable[[], None]
+
+
+class Clock:
+    """Keeps one appointment for each character, so that the cost follows the number of things that happen."""
+
+    def __init__(self, scene: Scene, characters: list[Character]) -> None:
+        self._scene = scene
+        self._characters = characters
+        self._agenda: list[Appointment] = []
+        self._tickets = count()
+        self._valid: dict[str, int] = {}
+        self._unpaced = {character.name: character for character in characters}
+        self.threatened: set[str] = set()
+        for character in characters:
+            self._book(character)
+
+    def catch_up(self) -> None:
+        """Do all that is due at this second."""
+        scene = self._scene
+        while self._agenda and self._agenda[0].at <= scene.now:
+            _, _, _, ticket, character, act = heapq.heappop(self._agenda)
+            if self._valid.get(character.name) != ticket:
+                continue
+            attending = scene.attending is not None and scene.attending[0] is character
+            was_able = attending and character.is_medic
+            act()
+            if character.life != "dead":
+                draw_consequences(scene, character)
+            self._unpaced[character.name] = character
+            for affected in self._characters if attending and was_able != character.is_medic else [character]:
+                self._book(affected)
+
+    def pace(self, is_active: Callable[[Character], bool]) -> None:
+        """Start or pause each running count, just before time passes.
+
+        Doing it at the end of a span instead would record a pause and a restart wherever a span was cut in two.
+        """
+        for character in sorted(self._unpaced.values(), key=lambda each: each.order):
+            if character.life != "dead":
+                recorded, active = len(self._scene.events), is_active(character)
+                for _, pacer in PACERS:
+                    pacer(self._scene, character, active)
+                if len(self._scene.events) > recorded:
+                    self._book(character)
+        self._unpaced.clear()
+
+    def run(self, end: Seconds, is_active: Callable[[Character], bool]) -> Iterator[None]:
+        """Let time pass, pausing after each second in which something was due. The caller may stop at any of them."""
+        self.catch_up()
+        yield
+        while self._scene.now < end:
+            self.pace(is_active)
+            self.jump(end)
+            self.catch_up()
+            yield
+
+    def jump(self, end: Seconds) -> None:
+        """Move to the next moment at which anything is due, or to the end."""
+        while self._agenda and self._valid.get(self._agenda[0].character.name) != self._agenda[0].ticket:
+            heapq.heappop(self._agenda)
+        self._scene.world.clock = min(end, self._agenda[0].at) if self._agenda else end
+
+    def _book(self, character: Character) -> None:
+        self._valid.pop(character.name, None)
+        self.threatened.discard(character.name)
+        if character.life == "dead":
+            return
+        scene, now = self._scene, self._scene.now
+        first = None
+        for phase, rank, timer, threat in TIMED:
+            for due in timer(scene, character):
+                when = (max(due.at, now), phase, rank if due.rank is None else due.rank)
+                if first is None or when < first[0]:
+                    first = when, due.act
+                if threat:
+                    self.threatened.add(character.name)
+        if first:
+            (at, phase, _), act = first
+            ticket = self._valid[character.name] = next(self._tickets)
+            heapq.heappush(self._agenda, Appointment(at, phase, character.order, ticket, character, act))
+
+
+def aftermath(scene: Scene) -> None:
+    """After a command: draw its consequences for those whom it touched, and do whatever it has made due."""
+    characters = [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]
+    for character in characters:
+        draw_consequences(scene, character)
+    Clock(scene, characters).catch_up()

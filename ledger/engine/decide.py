@@ -1,0 +1,36 @@
+"""Commands into events. Pure: no I/O, no wall clock, no global random, and the given world is left as it was."""
+
+from typing import NamedTuple
+
+from ledger import commands, events
+from ledger.engine.clock import aftermath
+from ledger.engine.dice import Cup
+from ledger.engine.installed import as_stored, to_decide
+from ledger.engine.registry import HANDLERS
+from ledger.engine.resolve import resolve
+from ledger.engine.scene import Scene
+from ledger.state import World
+
+
+class Decision(NamedTuple):
+    """The command as it is to be stored, what came of it, and the world after that."""
+
+    command: commands.Command
+    events: tuple[events.Event, ...]
+    world: World
+
+
+def decide(world: World, command: commands.Command, entry: int, cup: Cup | None = None) -> Decision:
+    """Decide a new command as entry number `entry`. Raises `Refused`, naming the cause."""
+    return _play(Scene(world, entry, cup or Cup()), resolve(world, to_decide(command)))
+
+
+def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, *, resumed: bool) -> Decision:
+    """Decide a stored command in a changed past."""
+    return _play(Scene(world, entry, cup, again=True, resumed=resumed), to_decide(command))
+
+
+def _play(scene: Scene, command: commands.Command) -> Decision:
+    HANDLERS[type(command)](scene, command)
+    aftermath(scene)
+    return Decision(as_stored(scene.stored_as or command), tuple(scene.events), scene.world)

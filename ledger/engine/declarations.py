@@ -1,0 +1,101 @@
+"""What a rule says of itself, for readers: its text, its rulings, its signs, and the deaths that it can bring."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeAlias
+
+from ledger.events import Died, Event
+from ledger.values.house_rules import HouseRules
+
+Rows: TypeAlias = Iterable[Iterable[object]]
+Test: TypeAlias = Callable[[Event, Died], object]
+
+
+class Rule(NamedTuple):
+    """A paragraph of the rulebook; see `rule`. The keys of `rulings` are whole ids, such as `T5.overdue`."""
+
+    id: str
+    title: str
+    text: str
+    rulings: dict[str, str]
+    table: Callable[[HouseRules], Rows]
+    leads_to: tuple[str, ...]
+    roll: str
+    referees: bool
+
+
+class Cause(NamedTuple):
+    """A way to die.
+
+    `words` name it in a sentence. It `rests_on` some rulings, by id. A `local` one comes from a single location, and a
+    `cumulative` one from all that its rule has done to the whole body. `shares_blame` finds further entries to blame in
+    an event that is blamed. `no_remedy` is what to say where no advice is found.
+    """
+
+    name: str
+    words: str = ""
+    rests_on: tuple[str, ...] = ()
+    local: bool = False
+    cumulative: bool = False
+    shares_blame: Callable[[Event], Iterable[int]] = lambda event: ()
+    no_remedy: str = "no one command stops it: it takes the referee's `heal`, or rest"
+
+
+class Reliance(NamedTuple):
+    ruling: str
+    house_rules: tuple[str, ...]
+    test: Test
+
+
+RULES: dict[str, Rule] = {}
+CAUSES: dict[str, Cause] = {}
+RELIANCES: list[Reliance] = []
+SIGNS: dict[str, Mapping[str, str]] = {}
+
+
+def rule(
+    id: str,
+    title: str,
+    text: str,
+    *,
+    rulings: Mapping[str, str] | None = None,
+    table: Rows | Callable[[HouseRules], Rows] = (),
+    leads_to: tuple[str, ...] = (),
+    roll: str = "The save",
+    referees: bool = False,
+) -> None:
+    """Enter a rule. `text` is what the sources say, and `rulings` fill their gaps.
+
+    In both, `{key}` stands for the value of that house rule. The rule's events belong in the chain of each cause of
+    death that it `leads_to`. `roll` names what its dice are for. A `referees` rule is the referee's word.
+    """
+    if id in RULES:
+        raise ValueError(f"there is already a rule {id}")
+    ruled = {f"{id}.{name}": " ".join(each.split()) for name, each in (rulings or {}).items()}
+    rows = table if callable(table) else _fixed(list(table))
+    RULES[id] = Rule(id, title, " ".join(text.split()), ruled, rows, leads_to, roll, referees)
+
+
+def _fixed(rows: Rows) -> Callable[[HouseRules], Rows]:
+    return lambda house_rules: rows
+
+
+def can_kill(cause: Cause) -> str:
+    """Enter a cause of death, and return its name. One that is not entered gets the defaults."""
+    CAUSES[cause.name] = cause
+    return cause.name
+
+
+def relied_on(ruling: str, *house_rules: str) -> Callable[[Test], Test]:
+    """A test of whether an event in the chain of a death rested on this ruling, and on these house rules too."""
+
+    def register(test: Test) -> Test:
+        RELIANCES.append(Reliance(ruling, house_rules, test))
+        return test
+
+    return register
+
+
+def signs(family: str, of: Mapping[str, str]) -> Mapping[str, str]:
+    """Enter what each state of a family, such as bleeding, looks like at the table."""
+    SIGNS[family] = of
+    return of

@@ -1,0 +1,40 @@
+"""What would happen if nobody acted."""
+
+from ledger.engine.clock import Clock
+from ledger.engine.dice import Cup
+from ledger.engine.registry import HARMED_BY_ACTIVITY
+from ledger.engine.scene import Scene
+from ledger.state import Character, World
+from ledger.values.facts import Doom
+from ledger.values.gametime import DAY
+
+HORIZON = 365 * DAY
+
+
+def forecast(world: World, name: str) -> Doom | None:
+    """The death that would come within 365 days if `wait` ran on, nobody acted, and every save succeeded."""
+    if name not in world.playing:
+        return None
+    scene = Scene(world, entry=0, cup=Cup())
+    scene.saves_succeed = True
+    character, end = scene.take(name), world.clock + HORIZON
+    clock = Clock(scene, [character])
+    while not (death := character.death) and scene.now < end:
+        clock.pace(lambda character: character.up_and_about)
+        # One who is unconscious is in no danger from activity yet, but will get up on waking.
+        if not clock.threatened and not (character.activity == "active" and _harmed_by_activity(character)):
+            return None
+        clock.jump(end)
+        clock.catch_up()
+        scene.events.clear()
+    return Doom(death.cause, death.at) if death else None
+
+
+def safe_for_good(world: World, name: str) -> bool:
+    """Whether no passing of time can kill a character in play, however it is spent."""
+    character = world.playing[name]
+    return not (Clock(Scene(world, 0, Cup()), [character]).threatened or _harmed_by_activity(character))
+
+
+def _harmed_by_activity(character: Character) -> bool:
+    return any(test(character) for test in HARMED_BY_ACTIVITY)

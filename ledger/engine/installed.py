@@ -1,0 +1,50 @@
+"""Plug-ins: finding them, and putting their commands into and out of the form that the log keeps."""
+
+import logging
+from importlib.metadata import entry_points
+
+import msgspec
+
+from ledger.commands import Command, PluginCommand
+from ledger.commands.fields import name_of
+from ledger.commands.spelling import spell
+from ledger.engine.registry import COMMANDS, HANDLERS
+from ledger.errors import MissingPlugin
+
+GROUP = "wound_ledger.plugins"
+_DISTRIBUTIONS: dict[str, str] = {}  # the name to install each plug-in by, by the name that it is imported by
+
+
+def load_plugins() -> None:
+    """Import each, and so let it enter its rules. One that fails is reported, and then counts as missing."""
+    for point in sorted(entry_points(group=GROUP), key=lambda point: point.name):
+        name = point.dist.name if point.dist else point.name
+        _DISTRIBUTIONS[point.module.partition(".")[0]] = name
+        try:
+            point.load()
+        except Exception as error:
+            logging.getLogger("ledger").warning("The plug-in %s could not be loaded: %r", name, error)
+
+
+def is_built_in(kind: type[Command]) -> bool:
+    return kind.__module__.startswith("ledger.")
+
+
+def as_stored(command: Command) -> Command:
+    if is_built_in(type(command)):
+        return command
+    package = type(command).__module__.partition(".")[0]
+    return PluginCommand(_DISTRIBUTIONS.get(package, package), spell(command), msgspec.to_builtins(command))
+
+
+def to_decide(command: Command) -> Command:
+    if not isinstance(command, PluginCommand):
+        return command
+    needs = f"`{command.line}` cannot be decided without the plug-in {command.plugin}"
+    kind = COMMANDS.get(str(command.data.get("command")))
+    if kind not in HANDLERS or kind is None:
+        raise MissingPlugin(f"{needs}, which is not installed")
+    try:
+        return msgspec.convert(command.data, kind)
+    except msgspec.ValidationError as error:
+        raise MissingPlugin(f"{needs}, and the one installed has another `{name_of(kind)}` ({error})") from None

@@ -1,0 +1,95 @@
+"""What could be done for a patient, as the rules offer it. Nothing here is known to work until it has been tried."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from ledger.commands import Command, Span
+from ledger.engine.registry import LAST
+from ledger.state import Character, World
+from ledger.values.gametime import Seconds
+
+# Given the moment of the death to be averted, and the present one: the commands that must follow, with their moments.
+Aftercare: TypeAlias = Callable[[Seconds, Seconds], Iterable[tuple[Seconds, Command]]]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Commands to give together, `against` some causes of death. `text` names them, and `kind` their like."""
+
+    kind: str
+    text: str
+    commands: tuple[Command, ...]
+    against: tuple[str, ...]
+    helper: str | None = None  # who must be conscious to give it
+    needs_medic: bool = False  # and be able to act as a medic
+    by_referee: bool = False  # advice, but no chance that the party missed
+    rolled: bool = False  # dice decide how well it works
+    leaves: str | None = None  # the cause of death that a stopgap brings in its turn
+    replaces_stopgaps: bool = False
+    routine: bool = False  # worth advising even while it gains no time
+    timely: bool = field(default=True, compare=False)  # nobody would think of it yet where this is false
+    aftercare: Aftercare = field(default=lambda death, present: (), compare=False)
+
+
+class Case:
+    """A patient at one moment, and who is at hand. No help is expected of `foes`."""
+
+    def __init__(self, world: World, patient: Character, foes: Collection[str] = ()) -> None:
+        self.world = world
+        self.patient = patient
+        self._foes = foes
+
+    @cached_property
+    def medic(self) -> Character | None:
+        """Of the able: one on the patient's side, then another before the patient, then the most skilled."""
+        able = (each for each in self._at_hand() if each.is_medic)
+        return max(able, key=lambda it: (self._allied(it), it is not self.patient, it.sheet.medic_skill), default=None)
+
+    @cached_property
+    def bystander(self) -> Character | None:
+        """Someone else who is conscious, on the patient's side if there is one."""
+        awake = (each for each in self._at_hand() if each.life == "conscious" and each is not self.patient)
+        return max(awake, key=self._allied, default=None)
+
+    def called(self, helper: Character) -> str:
+        return f"{helper.name} (an NPC)" if helper.sheet.npc and not self.patient.sheet.npc else helper.name
+
+    def remedies(self) -> list[Remedy]:
+        """All that can be done, the simplest first."""
+        return [remedy for _, offer in _OFFERS for remedy in offer(self) if remedy.commands]
+
+    def _at_hand(self) -> Iterable[Character]:
+        return (each for each in self.world.playing.values() if each.name not in self._foes)
+
+    def _allied(self, helper: Character) -> bool:
+        return helper.sheet.npc == self.patient.sheet.npc
+
+
+Offer: TypeAlias = Callable[[Case], Iterable[Remedy]]
+# Given a span, the patient and the best medic as it began: a better way to have spent it, in words and as a command.
+BetterSpan: TypeAlias = Callable[[Span, Character, str | None], tuple[str, Span] | None]
+
+_OFFERS: list[tuple[int, Offer]] = []
+BETTER_SPANS: list[tuple[int, BetterSpan]] = []
+
+
+def remedy(*, rank: int = LAST) -> Callable[[Offer], Offer]:
+    """A function that yields the `Remedy`s that fit a `Case`. Those of a lower `rank` are tried first."""
+
+    def register(offer: Offer) -> Offer:
+        _OFFERS.append((rank, offer))
+        _OFFERS.sort(key=lambda each: (each[0], each[1].__qualname__))
+        return offer
+
+    return register
+
+
+def better_span(*, rank: int) -> Callable[[BetterSpan], BetterSpan]:
+    def register(change: BetterSpan) -> BetterSpan:
+        BETTER_SPANS.append((rank, change))
+        BETTER_SPANS.sort(key=lambda each: each[0])
+        return change
+
+    return register

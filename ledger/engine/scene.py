@@ -1,0 +1,96 @@
+"""What a rule sees: a private copy of the world, which changes as the rule records events in it."""
+
+from copy import deepcopy
+
+from ledger.commands import Command
+from ledger.engine.dice import Cup, Dice
+from ledger.errors import Invalid, NotFound, Refused
+from ledger.events import Event
+from ledger.evolve import evolve
+from ledger.state import Character, Location, World
+from ledger.values import limits, names
+from ledger.values.facts import Kit, Roll
+from ledger.values.gametime import Seconds, format_moment
+from ledger.values.house_rules import HouseRules
+
+
+class Scene:
+    """One command being decided.
+
+    `again`: it was accepted before, and the past has changed since. `resumed`: it is a later part of a cut span.
+    """
+
+    def __init__(self, world: World, entry: int, cup: Cup, *, again: bool = False, resumed: bool = False) -> None:
+        self.world = world.branch()
+        self.entry = entry
+        self.cup = cup
+        self.again = again
+        self.resumed = resumed
+        self.touched: dict[str, None] = {}
+        self.events: list[Event] = []
+        self.saves_succeed = False
+        self.attending: tuple[Character, Kit | None] | None = None
+        # A rule sets this where the log should keep the command as it turned out, such as a span that was cut short.
+        self.stored_as: Command | None = None
+
+    @property
+    def now(self) -> Seconds:
+        return self.world.clock
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.world.rules
+
+    def record(self, event: Event) -> None:
+        """Make it happen: the characters that the rule holds show the change from the next line on."""
+        evolve(self.world, event)
+        self.events.append(event)
+        if len(self.events) > limits.COMMAND_EVENTS:
+            raise Invalid(f"one command can make {limits.COMMAND_EVENTS:,} events at the most: use shorter spans")
+
+    def rehearsal(self) -> "Scene":
+        """A scene in which to try something first, with the same dice. Nothing in it reaches this one."""
+        return Scene(self.world, self.entry, deepcopy(self.cup), again=self.again, resumed=self.resumed)
+
+    def take(self, name: str) -> Character:
+        """A character in play, copied on first use so that the real world stays as it is."""
+        if name not in self.touched:
+            self.touched[name] = None
+            self.world.playing[name] = self.world.playing[name].copy()
+        return self.world.playing[name]
+
+    def everyone(self) -> list[Character]:
+        return [self.take(name) for name in list(self.world.playing)]
+
+    def anyone(self, name: str) -> Character:
+        """A character to read, whether living, dead or retired."""
+        if found := self.world.named(name):
+            return found
+        raise NotFound(f"there is no character named {name}")
+
+    def patient(self, name: str) -> Character:
+        """One to act on. The dead and the retired take no commands."""
+        found = self.anyone(name)
+        self.require_in_story(found)
+        if death := found.death:
+            raise Refused(f"{found.name} is dead ({death.cause}, {format_moment(death.at)}): `undo`, or `miracle`")
+        return self.take(found.name)
+
+    def require_in_story(self, character: Character) -> None:
+        if character.retired_at is not None:
+            raise Refused(f"{character.name} has retired, and takes only notes")
+
+    def location(self, character: Character, name: str) -> Location:
+        if name not in character.locations:
+            raise names.unknown(name, character.locations, f"a location of {character.name}")
+        return character.locations[name]
+
+    def roll(
+        self, character: Character, dice: Dice, rule: str, location: str | None = None, given: int | None = None
+    ) -> Roll:
+        return self.cup.roll(self.world, character, dice, rule, location, given)
+
+
+def part_of(character: Character, location: Location) -> str:
+    """`Peter's left arm`, for a refusal."""
+    return f"{character.name}'s {location.name.replace('-', ' ')}"

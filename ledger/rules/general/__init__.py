@@ -1,0 +1,1 @@
+"""The G rules, which join the two sources."""

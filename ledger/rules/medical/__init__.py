@@ -1,0 +1,1 @@
+"""The L rules: severity by location, and a medic's care."""

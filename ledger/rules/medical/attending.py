@@ -1,0 +1,70 @@
+"""L9: a medic who looks after the party through a span."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import structs
+
+from ledger.commands import Span
+from ledger.engine.declarations import rule
+from ledger.engine.registry import Due, timed
+from ledger.engine.remedies import better_span
+from ledger.engine.scene import Scene
+from ledger.machines import BLEEDING, TOURNIQUET
+from ledger.rules import conditions
+from ledger.rules.medical import rescue, treatment
+from ledger.rules.phases import Phase
+from ledger.rules.trauma import bleeding, shock, tourniquets
+from ledger.state import Character
+
+rule(
+    "L9",
+    "An attending medic",
+    "Neither source says what a medic does hour by hour, so all of this rule is a ruling.",
+    rulings={
+        "who": """A medic named in wait or rest must be able when it starts, and then cares for everyone but NPCs, in
+        the order they were added, whenever able. This does not disturb the medic's own rest.""",
+        "order": """From the first second, and at need, the worst comes first. The medic restarts breath and heart, ties
+        off or (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, gives first aid, and gives
+        daily care the moment it falls due. Last, each tourniquet is eased on time, and removed once it has done its
+        work.""",
+        "tourniquets": "A vessel under a tourniquet is not open, and a capillary cut is no reason to leave one on.",
+    },
+)
+
+
+@timed(Phase.MEDIC)
+def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
+    """What the patient needs, most urgent first. The clock asks again after each."""
+    if scene.attending is None or patient.sheet.npc or not scene.attending[0].is_medic:
+        return
+    medic, kit = scene.attending
+    now, locations = scene.now, patient.locations.values()
+
+    if stopped := rescue.stopped(patient):
+        yield Due(now, partial(conditions.end, scene, patient, stopped, "cpr", helper=medic.name))
+    for location in (location for location in locations if location.open_bleeding == "arterial"):
+        if TOURNIQUET.allows(location.tourniquet, "apply", tourniquets.site(location)):
+            yield Due(now, partial(tourniquets.move, scene, patient, location, "apply", medic.name))
+        else:
+            yield Due(now, partial(bleeding.stop, scene, patient, location, "cautery", "T5", medic.name))
+    for location in (location for location in locations if BLEEDING.allows(location.open_bleeding, "pressure")):
+        yield Due(now, partial(bleeding.stop, scene, patient, location, "pressure", "T3", medic.name))
+    if patient.shock and not patient.stabilized:
+        yield Due(now, partial(shock.steady, scene, patient, medic.name))
+    for location in sorted((location for location in locations if location.damage), key=lambda at: not at.fresh):
+        if (at := treatment.ready_at(scene, patient, location)) is not None:
+            yield Due(at, partial(treatment.give, scene, patient, location, medic, kit))
+    for limb in tourniquets.tied(patient):
+        at = limb.adjusted_at + scene.rules.tourniquet_interval
+        yield Due(at, partial(tourniquets.move, scene, patient, limb, "adjust", medic.name))
+    for limb in tourniquets.tied(patient):
+        if not TOURNIQUET.allows(limb.tourniquet, "apply", tourniquets.site(limb)):
+            yield Due(now, partial(tourniquets.move, scene, patient, limb, "remove", medic.name))
+
+
+@better_span(rank=1)
+def _attended(span: Span, patient: Character, medic: str | None) -> tuple[str, Span] | None:
+    if span.medic or not medic or patient.sheet.npc:
+        return None
+    return f"{medic} attending", structs.replace(span, medic=medic)

@@ -1,0 +1,109 @@
+"""L7 and L8: what activity does to a severe wound, and being moved to a critical one."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from ledger import events
+from ledger.commands import SetActivity
+from ledger.engine.declarations import relied_on, rule
+from ledger.engine.registry import HARMED_BY_ACTIVITY, Due, paces, timed
+from ledger.engine.remedies import Case, Remedy, remedy
+from ledger.engine.scene import Scene
+from ledger.rules.medical import severity
+from ledger.rules.phases import Phase
+from ledger.state import Character, Location
+from ledger.state.character import SEVERE_OR_WORSE
+from ledger.values.facts import Count
+from ledger.values.gametime import MINUTE, Seconds
+
+
+class Toll(NamedTuple):
+    """`what` takes it, as the subject of a sentence."""
+
+    what: str
+    every: Seconds
+    damage: int
+    fatigue: int
+
+
+TOLLS = {
+    "L7": Toll("Activity", 30 * MINUTE, damage=1, fatigue=1),
+    "L8": Toll("Being moved", 10 * MINUTE, damage=3, fatigue=0),
+}
+_SHARED = {
+    "where": """The damage falls on whichever severe or worse location is furthest over its base hits, in proportion,
+    and the first in body order of equals. It deepens the newest wound there, and is neither fresh nor a hit.""",
+    "minutes": """L7 and L8 each count their own minutes, only while they apply, from one span into the next. Resting a
+    full day wipes those minutes out, and the fatigue with them.""",
+}
+
+rule(
+    "L7",
+    "Severe wounds",
+    "A severe wound incapacitates. Staying on the go with one adds a point of damage and of fatigue each half hour.",
+    rulings={
+        **_SHARED,
+        "fatigue": "Fatigue does not come off ST.",
+    },
+    leads_to=("wound", "shock"),
+)
+rule(
+    "L8",
+    "Critical wounds",
+    """A character is unconscious while any location is critical. L7 then gives way to a harsher toll: carrying
+    the patient adds 3 damage per 10 minutes.""",
+    rulings={
+        **_SHARED,
+    },
+    leads_to=("wound", "shock"),
+)
+
+
+def at_risk(character: Character) -> list[Location]:
+    return [location for location in character.locations.values() if location.severity in SEVERE_OR_WORSE]
+
+
+HARMED_BY_ACTIVITY.append(at_risk)
+
+
+@paces(rank=2)
+def _pace(scene: Scene, character: Character, active: bool) -> None:
+    """Run the count of whichever rule applies to the time about to pass, and pause the other."""
+    grave = {location.severity for location in at_risk(character)} if active else ()
+    applies = "L8" if "critical" in grave else "L7" if grave else None
+    for name in TOLLS:
+        count = character.strain.get(name, Count())
+        if count.rate != (name == applies):
+            scene.record(
+                events.StrainCounted(scene.now, name, character.name, count.running(int(name == applies), scene.now))
+            )
+
+
+@timed(Phase.STRAIN, threat=True)
+def straining(scene: Scene, character: Character) -> Iterator[Due]:
+    for name, count in character.strain.items():
+        if count.rate and at_risk(character):
+            yield Due(count.reaches(TOLLS[name].every), partial(_take_toll, scene, character, name))
+
+
+def _take_toll(scene: Scene, character: Character, name: str) -> None:
+    toll = TOLLS[name]
+    location = max(at_risk(character), key=lambda at: Fraction(at.damage, character.sheet.hits[at.name]))
+    scene.record(events.Strained(
+        scene.now, name, character.name, location.name,
+        **severity.change(scene, character, location, location.damage + toll.damage),
+        fatigue=character.fatigue + toll.fatigue, strain=Count(0, 1, scene.now), origin=next(reversed(location.wounds)),
+    ))  # fmt: skip
+
+
+@remedy(rank=4)
+def _lying_still(case: Case) -> Iterator[Remedy]:
+    if case.patient.activity == "active" and at_risk(case.patient):
+        yield Remedy("lie-down", "lying still", (SetActivity(case.patient.name, "resting"),), ("wound", "shock"))
+
+
+@relied_on("L7.where")
+def _strained(event: events.Event, died: events.Died) -> bool:
+    return isinstance(event, events.Strained)

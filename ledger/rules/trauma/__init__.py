@@ -1,0 +1,1 @@
+"""The T rules: what weapons do to a body that has ST."""

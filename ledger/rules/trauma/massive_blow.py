@@ -1,0 +1,40 @@
+"""T12: a blow so great that it can kill wherever it lands."""
+
+from ledger.engine.declarations import Cause, can_kill, rule
+from ledger.engine.registry import draw_consequences
+from ledger.engine.scene import Scene
+from ledger.rules.conditions import ailment, begin
+from ledger.rules.general.death import die
+from ledger.rules.general.saves import save
+from ledger.state import Character, Location
+from ledger.values.facts import Ailment
+
+LIMB_LOST_AT = 4
+LOST = ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed flat"))
+MASSIVE_BLOW = can_kill(Cause("massive-blow", "a massive blow", rests_on=("T12.dice",)))
+
+rule(
+    "T12",
+    "Massive blows",
+    """The source calls this shock metamorphism. When the points of a single hit exceed full ST, the impact travels
+    through the whole body: save with points / ST dice, or die on the spot.""",
+    rulings={
+        "dice": "The number of dice is rounded up.",
+        "lost-limb": """A limb that takes four times ST in one hit is lost for good. In all else it stays an ordinary
+        location.""",
+        "order": "One hit is judged by L1 and L2 first, then by this rule, then by T11.",
+    },
+)
+
+
+def judge(scene: Scene, victim: Character, location: Location, points: int, given: int | None) -> None:
+    st = victim.sheet.st
+    if st is None or points <= st:
+        return
+    if location.kind == "limb" and points >= LIMB_LOST_AT * st:
+        begin(scene, victim, LOST, location)
+    if location.severity == "fatal":
+        return
+    if not (save(scene, victim, -(-points // st), "T12", "the massive blow", given, location=location.name)):
+        draw_consequences(scene, victim)
+        die(scene, victim, MASSIVE_BLOW, "T12", [scene.entry], location.name)

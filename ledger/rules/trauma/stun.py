@@ -1,0 +1,42 @@
+"""T8: reeling and stun."""
+
+from ledger import events
+from ledger.engine.declarations import rule
+from ledger.engine.scene import Scene
+from ledger.rules.conditions import ailment, begin
+from ledger.state import Character
+from ledger.values.facts import Ailment, HitType
+from ledger.values.gametime import TURN
+
+REELS_FROM, STUNS_FROM = 5, 8
+REELING = ailment(Ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2))
+STUNNED = ailment(
+    Ailment("stunned", "T8", "on the ground and empty-handed, losing this move and an action", lasts="time")
+)
+
+rule(
+    "T8",
+    "Reeling and stun",
+    """A cut of 5 points or more costs 2 DX to the end of the next turn, 10 seconds, however many land. A cut, club or
+    jab of 8 or more stuns as well, and so does any stunning attack, even one that does no damage: the victim goes
+    down, lets go of any ready weapon, and loses this turn's movement and an action. That takes 5 seconds, or 10 for one
+    who had acted already. Nothing stuns a berserker, or someone on flaming lotus.""",
+    rulings={
+        "clubs-and-jabs": "Clubs and jabs of 5 or more leave the victim reeling too.",
+        "new-stun": "A new stun never cuts an old one short, and going berserk does not shake one off.",
+    },
+)
+
+
+def stagger(scene: Scene, victim: Character, kind: HitType, points: int, *, acted: bool) -> None:
+    wounding = kind in ("cut", "club", "jab")
+    if wounding and points >= REELS_FROM:
+        begin(scene, victim, REELING, until=scene.now + 2 * TURN)
+    if kind != "stun" and not (wounding and points >= STUNS_FROM):
+        return
+    if victim.sheet.berserk or victim.sheet.lotus:
+        immunity = "being berserk" if victim.sheet.berserk else "flaming lotus"
+        scene.record(events.HarmAvoided(scene.now, "T8", victim.name, "the stun", immunity, origin=scene.entry))
+        return
+    ends = [scene.now + (2 if acted else 1) * TURN, *(held.until or 0 for held in victim.having(STUNNED.name))]
+    begin(scene, victim, STUNNED, until=max(ends))

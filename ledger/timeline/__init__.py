@@ -1,0 +1,1 @@
+"""Changing the past: undo, corrections, and trying them without writing."""

@@ -1,0 +1,122 @@
+"""Deciding the commands that change the past, against the timeline as it stands."""
+
+from typing import NamedTuple
+
+from msgspec import structs
+
+from ledger import events
+from ledger.commands import Command
+from ledger.commands.fields import name_of
+from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
+from ledger.errors import Invalid, NotFound, Refused
+from ledger.state import World
+from ledger.storage.store import Store
+from ledger.timeline.revise import moment_of, revise
+from ledger.values import limits
+from ledger.values.gametime import format_moment
+from ledger.vocabulary.entries import Rewrite
+
+
+class Change(NamedTuple):
+    """What an entry about the past will record."""
+
+    command: Command
+    event: events.Event
+    rewrite: Rewrite | None = None
+
+
+def change_past(store: Store, world: World, command: Undo | Redo | Correction, number: int, note: str | None) -> Change:
+    if isinstance(command, Undo):
+        return Change(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
+    if isinstance(command, Redo):
+        return Change(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
+    return _correct(store, world, command, number, note)
+
+
+def positions_of(store: Store, entry: int) -> list[int]:
+    """Where an entry stands in the story. Raises `NotFound`, saying why, where it does not."""
+    head, _ = store.log.head()
+    if not 1 <= entry <= head:
+        raise NotFound(f"there is no entry {entry}: the log runs from 1 to {head}")
+    if positions := store.timeline.positions(entry):
+        return positions
+    if undo := store.timeline.undone_by(entry):
+        raise NotFound(f"entry {entry} is not in the story: entry {undo} undid it")
+    command = store.log.entry(entry).command
+    if isinstance(command, Amend):
+        raise NotFound(f"entry {entry} is an amend, and what it put in the story is known as entry {command.entry}")
+    if isinstance(command, Undo | Redo | Retract):
+        raise NotFound(f"entry {entry} is no part of the story: it is `{name_of(command)}`")
+    raise NotFound(f"entry {entry} is not in the story: it has been retracted")
+
+
+def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
+    timeline = store.timeline
+    if not command.last_session:
+        wanted = command.count or 1
+        if len(found := timeline.undoable(after=1, most=min(wanted, limits.CORRECTION_ENTRIES + 1))) < wanted:
+            _within_reach(len(found))
+            raise Refused(f"only {len(found)} can be undone, not {wanted}" if found else "there is nothing to undo")
+    elif command.count:
+        raise Invalid("give a COUNT or --last-session, but not both")
+    elif not world.session:
+        raise Refused("no session has been started: see `session start`")
+    else:
+        start, _ = timeline.name(timeline.first("session", world.session))
+        if not (found := timeline.undoable(after=start, most=limits.CORRECTION_ENTRIES + 1)):
+            raise Refused("nothing has happened since the newest `session start`")
+    _within_reach(len(found))
+    return tuple(found)
+
+
+def _to_redo(store: Store, command: Redo) -> tuple[int, ...]:
+    if not (undone := store.timeline.redoable()):
+        raise Refused("there is nothing to redo: only an undo can be reversed, and only until the next write")
+    if command.count is None:
+        return tuple(entry for entry, undo in undone if undo == undone[0][1])
+    if command.count > len(undone):
+        raise Refused(f"only {len(undone)} can be redone, not {command.count}")
+    return tuple(entry for entry, _ in undone[: command.count])
+
+
+def _within_reach(entries: int) -> None:
+    if entries > limits.CORRECTION_ENTRIES:
+        raise Invalid(f"one change can reach {limits.CORRECTION_ENTRIES:,} entries back at the most: see `fork --at`")
+
+
+def _correct(store: Store, world: World, correction: Correction, number: int, note: str | None) -> Change:
+    timeline, end = store.timeline, store.timeline.end()
+    start, event = _target(store, world, correction)
+    _within_reach(end - start)
+    old = [passage.step for passage in timeline.passages(start, end)]
+    new, made = [], 0
+    for step in revise(store.world_at(start - 1), old, correction, number, note):
+        new.append(step)
+        if (made := made + len(step.events)) > limits.CORRECTION_EVENTS:
+            raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
+
+    added = tuple(step for step in new if step.revised_by == number)
+    steps = tuple(step if step.revised_by == number else (step.entry, step.offset) for step in new)
+    if not isinstance(correction, Retract):
+        own = correction.entry if isinstance(correction, Amend) else number
+        if whole := next((step for step in added if step.entry == own and not step.cut and not step.offset), None):
+            correction = structs.replace(correction, new=whole.command)
+    if isinstance(correction, Insert) and correction.entry is not None:  # the first step is the one that it follows
+        return Change(correction, event, Rewrite(timeline.name(start), steps[1:]))
+    return Change(correction, event, Rewrite(timeline.name(start - 1), steps))
+
+
+def _target(store: Store, world: World, correction: Correction) -> tuple[int, events.Event]:
+    """The first position that the correction needs to see, and the event that will record it."""
+    if isinstance(correction, Insert):
+        moment = moment_of(correction)
+        event = events.Inserted(world.clock, "G4", correction.entry, moment)
+        if moment is None:
+            return positions_of(store, correction.entry or 0)[-1], event
+        if moment > world.clock:
+            raise Refused(f"{format_moment(moment)} has not come yet: the clock is at {format_moment(world.clock)}")
+        return store.timeline.first("clock", moment + 1), event
+    if correction.entry == 1:
+        raise Refused("entry 1 begins the campaign, and stays: to change its rules, `insert 1 house-rules KEY=VALUE`")
+    kind = events.Amended if isinstance(correction, Amend) else events.Retracted
+    return positions_of(store, correction.entry)[0], kind(world.clock, "G4", correction.entry)

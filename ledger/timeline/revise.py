@@ -1,0 +1,175 @@
+"""Changing the past: a story goes in, and the story as it would have gone comes out. Pure, and lazy."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from itertools import chain, pairwise
+
+from msgspec import structs
+
+from ledger import commands, events
+from ledger.commands import spans
+from ledger.corrections import Amend, Correction, Insert
+from ledger.engine.decide import decide, decide_again
+from ledger.engine.dice import Cup, KeptRoll
+from ledger.errors import Invalid, MissingPlugin, NotFound, Refused
+from ledger.evolve import fold
+from ledger.state import World
+from ledger.values.gametime import Seconds, format_duration, format_moment, parse_moment
+from ledger.vocabulary.entries import Step
+
+
+def revise(
+    world: World, steps: Iterable[Step], correction: Correction, number: int, note: str | None = None
+) -> Iterator[Step]:
+    """The steps that follow `world`, once the correction has been made as entry `number`.
+
+    A step that comes out as it went in is yielded as the very same object.
+    """
+    return _Revision(world.copy(), steps, number).make(correction, note)
+
+
+def moment_of(insert: Insert) -> Seconds | None:
+    if (insert.entry is None) == (insert.time is None):
+        raise Invalid("say where to insert: after an ENTRY, or at a --time, but not both")
+    return None if insert.time is None else parse_moment(insert.time)
+
+
+class _Revision:
+    def __init__(self, world: World, steps: Iterable[Step], number: int) -> None:
+        self._world = world
+        self._number = number
+        self._source = iter(steps)
+        self._ahead: deque[Step] = deque()
+        self._cups: dict[int, Cup] = {}
+        self._attended: dict[int, bool] = {}
+
+    def make(self, correction: Correction, note: str | None) -> Iterator[Step]:
+        if isinstance(correction, Insert):
+            moment = moment_of(correction)
+            yield from self._past_entry(correction.entry or 0) if moment is None else self._up_to_moment(moment)
+            yield self._new(correction.new, self._number, Cup())
+        else:
+            yield from self._up_to_entry(correction.entry)
+            first = self._ahead.popleft()
+            cup = self._cup(first)
+            if isinstance(correction, Amend):
+                yield self._amend(structs.replace(first, note=note or first.note), correction.new, cup)
+            else:
+                self._replace_parts(first.entry, {})
+        while self._peek():
+            yield self._again(self._ahead.popleft())
+
+    def _peek(self) -> Step | None:
+        if not self._ahead and (step := next(self._source, None)):
+            self._ahead.append(step)
+        return self._ahead[0] if self._ahead else None
+
+    def _keep(self) -> Step:
+        step = self._ahead.popleft()
+        fold(self._world, step.events)
+        return step
+
+    def _up_to_entry(self, entry: int) -> Iterator[Step]:
+        while (step := self._peek()) and step.entry != entry:
+            yield self._keep()
+        if step is None:
+            raise NotFound(f"entry {entry} is not in the story")
+
+    def _past_entry(self, entry: int) -> Iterator[Step]:
+        cut = True
+        while cut:
+            yield from self._up_to_entry(entry)
+            cut = self._ahead[0].cut
+            yield self._keep()
+
+    def _up_to_moment(self, moment: Seconds) -> Iterator[Step]:
+        """All that happens up to a moment, that second included, cutting the span that runs across it."""
+        while (step := self._peek()) and self._world.clock + _length(step) <= moment:
+            yield self._keep()
+        if not (before := moment - self._world.clock):
+            return
+        if step is None:
+            raise Refused(
+                f"{format_moment(moment)} has not come yet: the clock is at {format_moment(self._world.clock)}"
+            )
+        self._cup(self._ahead.popleft())
+        self._ahead.appendleft(_part(step, step.command, step.offset + before, _length(step) - before, step.cut))
+        yield self._again(_part(step, step.command, step.offset, before, cut=True))
+
+    def _later_parts(self, step: Step) -> list[Step]:
+        parts = [each for each in self._ahead if each.entry == step.entry]
+        while (parts[-1] if parts else step).cut and (further := next(self._source, None)):
+            self._ahead.append(further)
+            parts += [further] if further.entry == step.entry else []
+        return parts
+
+    def _replace_parts(self, entry: int, parts: dict[Seconds, Step]) -> None:
+        """Put these in the places of an entry's later parts, by offset, and drop its others."""
+        kept = (step for step in self._ahead if step.entry != entry or step.offset in parts)
+        self._ahead = deque(parts[step.offset] if step.entry == entry else step for step in kept)
+
+    def _amend(self, first: Step, command: commands.Command, cup: Cup) -> Step:
+        # A span stays cut where it was, so that what was inserted into it keeps its moment.
+        span = spans.as_span(decide(self._world, command, first.entry, deepcopy(cup)).command) if first.cut else None
+        cuts = [part.offset for part in self._later_parts(first) if span and part.offset < spans.length(span)]
+        if not (span and cuts):
+            self._replace_parts(first.entry, {})
+            return structs.replace(self._new(command, first.entry, cup), note=first.note)
+        bounds = pairwise([0, *cuts, spans.length(span)])
+        parts = {start: _part(first, span, start, end - start, cut=end in cuts) for start, end in bounds}
+        self._replace_parts(first.entry, parts)
+        return self._again(parts[0])
+
+    def _cup(self, step: Step) -> Cup:
+        """An entry's recorded rolls: those of this step, which is no longer ahead, and of its later parts."""
+        if step.entry not in self._cups:
+            self._cups[step.entry] = Cup(chain.from_iterable(map(_rolls, [step, *self._later_parts(step)])))
+        return self._cups[step.entry]
+
+    def _new(self, command: commands.Command, entry: int, cup: Cup) -> Step:
+        command, happened, self._world = decide(self._world, command, entry, cup)
+        return Step(entry, command, happened, spare_rolls=cup.unused(), revised_by=self._number)
+
+    def _again(self, step: Step) -> Step:
+        cup, command, reason = self._cup(step), step.command, None
+        recorded = cup.unused()
+        if isinstance(command, commands.Span) and step.offset and not self._attended.get(step.entry, _medic(step)):
+            command = structs.replace(command, medic=None, kit=None)  # the medic was not able when the span began
+        try:
+            _, happened, self._world = decide_again(self._world, command, step.entry, cup, resumed=step.offset > 0)
+        except Refused as refusal:
+            if spans.as_span(command) or isinstance(refusal, MissingPlugin):
+                raise
+            happened, reason, cup = (), str(refusal), Cup(recorded)
+        if not step.cut:
+            del self._cups[step.entry]
+        new = structs.replace(step, events=happened, set_aside=reason, spare_rolls=() if step.cut else cup.unused())
+        if step.cut:
+            self._attended.setdefault(step.entry, _medic(new) or (step.offset > 0 and _medic(step)))
+        return structs.replace(new, revised_by=self._number) if new != step else step
+
+
+def _length(step: Step) -> Seconds:
+    span = spans.as_span(step.command)
+    return spans.length(span) if span else 0
+
+
+def _medic(step: Step) -> bool:
+    return any(isinstance(event, events.TimePassed) and event.medic for event in step.events)
+
+
+def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seconds, cut: bool) -> Step:
+    """A part of a span, still to be decided. Of its old events it keeps only the one that says who attended."""
+    span = spans.as_span(command)
+    assert span
+    ended = tuple(event for event in whole.events if isinstance(event, events.TimePassed))
+    span = structs.replace(span, duration=format_duration(seconds, gap=""))
+    return Step(whole.entry, span, ended, offset, cut, set_aside="not yet decided", note=whole.note)
+
+
+def _rolls(step: Step) -> Iterator[KeptRoll]:
+    for event in step.events:
+        if isinstance(event, events.CharacterEvent) and (roll := getattr(event, "roll", None)):
+            yield KeptRoll(event.who, roll)
+    yield from step.spare_rolls

@@ -1,0 +1,41 @@
+"""Trying commands and corrections in memory, by the same code that really makes them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from itertools import tee
+
+from ledger.commands import Command
+from ledger.corrections import Correction
+from ledger.engine.decide import decide
+from ledger.state import World
+from ledger.timeline.revise import revise
+from ledger.values import limits
+from ledger.vocabulary.entries import Step
+
+_UNWRITTEN = limits.ENTRY - 1_000  # numbers that no entry has
+
+
+class WhatIf:
+    """The story from one entry on, held in memory and read from the file only as far as it is asked for."""
+
+    def __init__(self, world: World, steps: Iterator[Step], next_entry: int) -> None:
+        self.world = world
+        self.next_entry = next_entry
+        (self._steps,) = tee(steps, 1)
+
+    def story(self, corrections: Sequence[Correction] = ()) -> Iterator[Step]:
+        """The steps after `world`, with the corrections made in order, by the same code that really makes them.
+
+        Nothing is written. A correction that would be refused raises `Refused` when the story reaches it.
+        """
+        steps = copy(self._steps)
+        for number, correction in enumerate(corrections, self.next_entry):
+            steps = revise(self.world, steps, correction, number)
+        return steps
+
+
+def world_after(world: World, commands: Iterable[Command]) -> World:
+    """The world if these commands were given now. Raises `Refused`."""
+    for number, command in enumerate(commands, _UNWRITTEN):
+        world = decide(world, command, number).world
+    return world

@@ -1,0 +1,1 @@
+"""Plain values that every other room uses: facts, game time, names, limits and house rules."""

@@ -1,0 +1,61 @@
+"""The commands that would stop a doom now, each proved by trying it in memory."""
+
+from msgspec import Struct
+
+from ledger import Character, Doom, Refused, World, forecast, rulebook, spell
+from ledger.rulebook import Case, Remedy
+from ledger.timeline.what_if import world_after
+from ledger.vocabulary import AnyCommand
+
+_MOST_STEPS = 5
+_MOST_SHOWN = 2
+
+
+class Advice(Struct, frozen=True):
+    """Commands to give now, in order, as lines and as `data`; and the doom that would be left after them."""
+
+    text: str
+    commands: tuple[str, ...]
+    data: tuple[AnyCommand, ...]
+    doom: Doom | None
+
+
+def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
+    options = Case(world, patient).remedies()
+    world = world.only(patient.name, *(remedy.helper for remedy in options if remedy.helper))
+    found: dict[frozenset[str], Advice] = {}
+    for first in (remedy for remedy in options if doom.cause in remedy.against):
+        plan, left = _completed(world, patient.name, first, options, doom)
+        if plan and (left is None or left.at > doom.at or first.routine):
+            advice = _advice(plan, left)
+            found.setdefault(frozenset(advice.commands), advice)
+    if not found:
+        miracle = rulebook.last_resort(patient)
+        if forecast(world_after(world, miracle.commands), patient.name) is None:
+            return (_advice([miracle], None),)
+    return tuple(sorted(found.values(), key=lambda it: (it.doom is not None, len(it.commands)))[:_MOST_SHOWN])
+
+
+def _advice(plan: list[Remedy], left: Doom | None) -> Advice:
+    given = tuple(rulebook.as_stored(command) for remedy in plan for command in remedy.commands)
+    return Advice(", and ".join(remedy.text for remedy in plan), tuple(map(spell, given)), given, left)
+
+
+def _completed(
+    world: World, name: str, first: Remedy, options: list[Remedy], doom: Doom
+) -> tuple[list[Remedy], Doom | None]:
+    """A plan that starts with one remedy, and goes on with whatever answers the doom that each leaves."""
+    plan: list[Remedy] = []
+    left: Doom | None = doom
+    step: Remedy | None = first
+    while step and len(plan) < _MOST_STEPS:
+        try:
+            world = world_after(world, step.commands)
+        except Refused:
+            break
+        plan.append(step)
+        # A stopgap is the quick answer, not the start of a longer one.
+        if (left := forecast(world, name)) is None or step.leaves:
+            break
+        step = next((it for it in options if left.cause in it.against and it not in plan and not it.leaves), None)
+    return plan, left

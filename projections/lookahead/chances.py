@@ -1,0 +1,259 @@
+"""Missed chances: what the party could have done, kept only where replaying it helps."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, structs
+
+from ledger import Reader, commands, events, rulebook, spell
+from ledger.commands import spans
+from ledger.corrections import Amend, Correction, Insert
+from ledger.rulebook import BetterSpan, Remedy
+from ledger.values.facts import Doom
+from ledger.values.gametime import Seconds, format_duration, format_moment
+from ledger.vocabulary import AnyCommand
+from projections.lookahead.moments import Moment, moments
+from projections.lookahead.trials import Outcome, OutOfBudget, Trials
+from projections.narration import words
+
+_MOST_STARTS = 4  # moments at which one kind of remedy is tried afresh
+_MOST_REMEDIES = 4  # given together
+_MOST_AMENDS = 8
+_MOST_PROBES = 6  # moments tried in turn, before the deadline is looked for by halving
+
+
+class Chance(Struct, frozen=True):
+    """`commands` work as printed, in order, and `data` is the same as structs.
+
+    `deadline` is the last second at which the commands given first could have come, the later ones staying where they
+    are; `last_commands` is the chance at that second. `death` is the one that would come instead.
+    """
+
+    text: str
+    commands: list[str]
+    deadline: Seconds | None
+    outcome: Literal["survives", "dies-later"]
+    death: Doom | None
+    last_commands: list[str]
+    data: list[AnyCommand]
+
+
+class _Plan(NamedTuple):
+    """Remedies given together at a moment, and the care that a stopgap among them needs after that."""
+
+    moment: Moment
+    ends_second: bool
+    remedies: tuple[Remedy, ...]
+    aftercare: tuple[tuple[Seconds, commands.Command], ...] = ()
+
+    def at(self, second: Seconds | None = None) -> tuple[list[Correction], Seconds]:
+        """The corrections, at the plan's own moment or at another second, and the time of the last."""
+        given = [rulebook.as_stored(command) for remedy in self.remedies for command in remedy.commands]
+        start = self.moment.at if second is None else second
+        if second is None and self.moment.after is not None and not (given[1:] and self.ends_second):
+            # Each goes directly after the entry, and so in front of the one inserted before it.
+            first: list[Correction] = [Insert(entry=self.moment.after, new=command) for command in reversed(given)]
+        else:
+            first = [Insert(time=format_moment(start), new=command) for command in given]
+        later = [Insert(time=format_moment(at), new=rulebook.as_stored(command)) for at, command in self.aftercare]
+        return [*first, *later], max([start, *(at for at, _ in self.aftercare)])
+
+
+def missed_chances(reader: Reader, died: events.Died, first_entry: int, fatal_entry: int) -> tuple[list[Chance], bool]:
+    """The chances, those that save first, and whether the search ran to its end."""
+    trials, found, complete = Trials(reader, died, first_entry, fatal_entry), [], True
+    try:
+        open_to = list(moments(trials))
+        for chance in _Search(reader, trials, open_to).chances():
+            found.append(chance)  # one by one: what was found before the budget ran out is kept
+    except OutOfBudget:
+        complete = False
+    unique: dict[frozenset[str], Chance] = {}
+    for chance in found:
+        unique.setdefault(frozenset(chance.commands), chance)
+    return sorted(unique.values(), key=lambda chance: chance.outcome != "survives"), complete
+
+
+class _Search:
+    def __init__(self, reader: Reader, trials: Trials, open_to: list[Moment]) -> None:
+        self._reader = reader
+        self._trials = trials
+        self._moments = open_to
+        self._died = trials.died
+        # An insert at a time comes after all of that second, so each second is judged by its last moment.
+        self._by_second = {moment.at: moment for moment in open_to}
+
+    def chances(self) -> Iterator[Chance]:
+        offered = (remedy for moment in self._moments for remedy in moment.remedies)
+        for kind in dict.fromkeys(remedy.kind for remedy in offered if self._died.cause in remedy.against):
+            if chance := self._by_stepping_in(kind):
+                yield chance
+        if self._moments:
+            yield from filter(None, map(self._by_amending, rulebook.better_spans()))
+
+    def _by_stepping_in(self, kind: str) -> Chance | None:
+        best: tuple[int, _Plan] | None = None
+        for moment, remedy in self._starts(kind):
+            plan = self._pruned(self._completed(_Plan(moment, self._by_second[moment.at] is moment, (remedy,))))
+            if (rank := self._trials.rank(*plan.at())) > (best[0] if best else 0):
+                best = rank, plan
+            if rank == 2:
+                break
+        if best is None:
+            return None
+        rank, plan = best
+        rolled = any(remedy.rolled for remedy in plan.remedies)
+        deadline = None if rolled else self._deadline(plan, rank)
+        text = ", and ".join(remedy.text for remedy in plan.remedies)
+        if plan.aftercare:
+            text += ", and looked after from then on"
+        if deadline is None:
+            text += ", as the dice fall"
+        elif rank == 2:
+            text += f", any time up to {format_moment(deadline)}"
+        else:
+            text += f", at {format_moment(plan.moment.at)} (it gains some time up to {format_moment(deadline)})"
+        corrections, last_at = plan.at()
+        last = corrections if deadline in (None, plan.moment.at) else plan.at(deadline)[0]
+        return self._chance(text, corrections, last_at, deadline, last)
+
+    def _starts(self, kind: str) -> list[tuple[Moment, Remedy]]:
+        """The moments at which a remedy, or what could go with it, first takes a new form."""
+        starts, previous = [], None
+        for moment in self._moments:
+            remedy = next((it for it in moment.remedies if it.kind == kind and self._died.cause in it.against), None)
+            if remedy and remedy.timely:
+                if moment.remedies != previous:
+                    starts.append((moment, remedy))
+                previous = moment.remedies
+            else:
+                previous = None
+        return starts if len(starts) <= _MOST_STARTS else [starts[0], *starts[1 - _MOST_STARTS :]]
+
+    def _completed(self, plan: _Plan) -> _Plan:
+        """Add to a plan whatever answers the death that it still ends in, for as long as that helps."""
+        best = plan
+        while (outcome := self._trials.run(*plan.at())) and outcome.death and len(plan.remedies) <= _MOST_REMEDIES:
+            cause, left = outcome.death.cause, {remedy.leaves for remedy in plan.remedies if remedy.leaves}
+            others = (it for it in plan.moment.remedies if cause in it.against and it not in plan.remedies)
+            if cause in left:
+                longer = plan._replace(aftercare=self._aftercare(plan))
+            elif other := next((it for it in others if not it.leaves), None):
+                if left and other.replaces_stopgaps:
+                    break  # that remedy alone is a chance of its own
+                longer = plan._replace(remedies=(*plan.remedies, other))
+            else:
+                break
+            if longer == plan:
+                break
+            plan = longer
+            if _better(self._trials.run(*plan.at()), self._trials.run(*best.at())):
+                best = plan
+        return best
+
+    def _pruned(self, plan: _Plan) -> _Plan:
+        """Without the remedies that make no difference to how it ends."""
+        for remedy in plan.remedies:
+            shorter = plan._replace(remedies=tuple(each for each in plan.remedies if each is not remedy))
+            if shorter.remedies and not _better(self._trials.run(*plan.at()), self._trials.run(*shorter.at())):
+                plan = shorter
+        return plan
+
+    def _aftercare(self, plan: _Plan) -> tuple[tuple[Seconds, commands.Command], ...]:
+        care = (each for remedy in plan.remedies for each in remedy.aftercare(self._died.at, self._trials.present))
+        return tuple(sorted(care, key=lambda item: item[0]))
+
+    def _deadline(self, plan: _Plan, rank: int) -> Seconds:
+        def works(second: Seconds) -> bool:
+            return self._trials.rank(*plan.at(second)) >= rank
+
+        good = plan.moment.at
+        later = {at: moment for at, moment in self._by_second.items() if at > good}
+        unable = (at for at, moment in later.items() if not all(map(moment.can_give, plan.remedies)))
+        bad = min([*unable, max(self._died.at, good + 1)])
+        between = [at for at in later if at < bad]
+        for second in [good + 1, *between[:: len(between) // _MOST_PROBES + 1], bad - 1, bad]:
+            if good < second <= bad:
+                if not works(second):
+                    bad = second
+                    break
+                good = second
+        while bad - good > 1:
+            middle = (good + bad) // 2
+            good, bad = (middle, bad) if works(middle) else (good, middle)
+        return good
+
+    def _by_amending(self, change: BetterSpan) -> Chance | None:
+        """Change the span of the death; failing that, more of those before it, and then those after."""
+        before: list[tuple[str, Amend, Seconds]] = []
+        after: list[tuple[str, Amend, Seconds]] = []
+        for entry, span, start, end in self._spans():
+            known = [moment for moment in self._moments if moment.at <= start] or self._moments[:1]
+            if changed := change(span, known[-1].patient, known[-1].medic):
+                (before if start < self._died.at else after).append((changed[0], Amend(entry, changed[1]), end))
+        before = before[-_MOST_AMENDS:]
+        choices = [before[-count:] for count in range(1, len(before) + 1)]
+        choices += [before[-1:] + after[:count] for count in range(1, len(after) + 1) if before]
+        if len(before) > 1 and after:
+            choices.append(before + after)
+        best, best_rank = None, 0
+        for chosen in choices:
+            if (rank := self._trials.rank([amend for _, amend, _ in chosen], chosen[-1][2])) > best_rank:
+                best, best_rank = chosen, rank
+            if rank == 2:
+                break
+        if best is None:
+            return None
+        amends = [amend for _, amend, _ in best]
+        entries = f"{'entry' if len(amends) == 1 else 'entries'} {', '.join(str(amend.entry) for amend in amends)}"
+        return self._chance(f"{best[0][0]} in {entries}", amends, best[-1][2], None, amends)
+
+    def _spans(self) -> Iterator[tuple[int, commands.Span, Seconds, Seconds]]:
+        """The spans from the origin to a few after the death, each whole, with its start and its end."""
+        beyond = 0
+        for passage in self._reader.story(from_entry=self._trials.first_entry):
+            self._trials.spend(1)
+            if (span := spans.as_span(passage.step.command)) and not passage.step.cut:
+                whole = passage.step.offset + spans.length(span)
+                if passage.clock - whole >= self._died.at:
+                    beyond += 1
+                if beyond > _MOST_AMENDS // 2:
+                    return
+                if whole:
+                    span = structs.replace(span, duration=format_duration(whole, gap=""))
+                    yield passage.step.entry, span, passage.clock - whole, passage.clock
+
+    def _chance(
+        self,
+        text: str,
+        made: Sequence[Correction],
+        last_at: Seconds,
+        deadline: Seconds | None,
+        last: Sequence[Correction],
+    ) -> Chance:
+        outcome = self._trials.run(made, last_at)
+        assert outcome
+        death, name = outcome.death, self._died.who
+        if death is None:
+            result = f"{name} survives"
+        elif death.at > self._trials.present:
+            result = f"{name} is alive now, and still needs help before {format_moment(death.at)}"
+            result += f", or dies {words.dying(death.cause)}"
+        else:
+            result = f"{name} lives until {format_moment(death.at)}, to die {words.dying(death.cause)}"
+        told = f"{text[0].upper()}{text[1:]}: {result}."
+        return Chance(
+            told,
+            list(map(spell, made)),
+            deadline,
+            "dies-later" if death else "survives",
+            death,
+            list(map(spell, last)),
+            list(made),
+        )
+
+
+def _better(new: Outcome | None, old: Outcome | None) -> bool:
+    if new is None or old is None:
+        return new is not None
+    return old.death is not None and (new.death is None or new.death.at > old.death.at)

@@ -1,0 +1,67 @@
+"""What ails a character, in words to be read aloud."""
+
+from ledger import Character, rulebook
+from ledger.state import Location
+from ledger.values.gametime import Seconds, format_duration
+from projections.narration import words
+from projections.narration.words import plain
+
+
+def penalties(character: Character) -> list[str]:
+    """`DX 9 = 12, -2 reeling, -1 swollen left arm`."""
+    sheet = character.sheet
+    st = [(-character.cost(at), plain(at.name)) for at in character.locations.values() if at.damage]
+    dx = [
+        (
+            held.dx,
+            " ".join([rulebook.kind_of(held).adjective or plain(held.name), plain(held.location or "")]).strip(),
+        )
+        for held in sorted(character.conditions, key=lambda held: held.dx)
+    ]
+    explained = []
+    for label, full, costs in (
+        ("ST", sheet.st, [*st, (-character.body_damage, "whole body")]),
+        ("DX", sheet.dx, dx),
+        ("MA", sheet.ma, [(character.blood_ma, "blood loss")]),
+    ):
+        if full is not None and (total := sum(cost for cost, _ in costs)):
+            left = max(0, full + total) if label == "MA" else full + total
+            explained.append(", ".join([f"{label} {left} = {full}", *(f"{cost} {why}" for cost, why in costs if cost)]))
+    return explained
+
+
+def of_the_body(character: Character, stage: str | None, now: Seconds) -> list[str]:
+    signs = [f"shock, {plain(stage)}: {rulebook.SIGNS['shock'][stage]}"] if stage else []
+    if character.blood_sign and character.blood_sign != stage:
+        signs.append(f"{plain(character.blood_sign)}: {rulebook.SIGNS['blood'][character.blood_sign]}")
+    signs += _condition_signs(character, None, now)
+    signs += [words.stage(name, each.number) for name, each in character.stages.items()]
+    if character.night:
+        places = ", ".join(dict.fromkeys(plain(wound.location) for wound in character.night.wounds))
+        signs.append(f"a night check is coming, for: {places}")
+    return signs
+
+
+def of_a_location(character: Character, location: Location, now: Seconds) -> list[str]:
+    signs = []
+    if location.bleeding != "none":
+        held = location.tourniquet != "none"
+        signs.append(
+            f"{location.bleeding} bleeding"
+            + (", held" if held else f": {rulebook.SIGNS['bleeding'][location.bleeding]}")
+        )
+    if location.tourniquet != "none":
+        signs.append(f"tourniquet {location.tourniquet}, unadjusted for {format_duration(now - location.adjusted_at)}")
+    if location.infection != "clean":
+        left = format_duration((location.infected_until or now) - now)
+        signs.append(f"infected for {left} more: {rulebook.SIGNS['infection'][location.infection]}")
+    return signs + _condition_signs(character, location.name, now) + (["no first aid yet"] if location.fresh else [])
+
+
+def _condition_signs(character: Character, location: str | None, now: Seconds) -> list[str]:
+    signs = []
+    for held in character.conditions:
+        if held.location == location:
+            left = f" for {format_duration(held.until - now)}" if held.until else ""
+            signs.append(f"{words.condition(held)}{left}: {words.signs(held)}")
+    return signs

@@ -1,0 +1,85 @@
+"""What a write came to."""
+
+from collections.abc import Iterable, Sequence
+
+from ledger import rulebook
+from ledger.values.gametime import format_moment
+from projections.changes import Change
+from projections.lookahead.advice import Advice
+from projections.lookahead.dangers import Danger
+from projections.narration import Line, words
+from projections.write_report import Account
+from wounds.cli.context import to_paste
+from wounds.cli.quoting import for_shell
+from wounds.cli.terminal import say, say_wrapped
+
+_MOST_LINES = 60
+_MOST_CHANGED_LINES = 8
+_STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "care"}
+
+
+def show_account(told: Account) -> None:
+    head = "Dry run, nothing written" if told.entry is None else f"Entry {told.entry}"
+    say((head, "title"), (f" · {format_moment(told.clock)} · {for_shell(told.command)}", "faint"))
+    show_lines(_abridged(told.lines), timed=any(line.at != told.lines[-1].at for line in told.lines))
+    for change in told.changes:
+        _show_change(change)
+    if not told.changes and told.lines and told.lines[0].event in ("amended", "inserted", "retracted"):
+        say("  Nothing turns out differently.")
+    show_warnings(told.warnings)
+
+
+def show_lines(lines: Iterable[Line | int], *, timed: bool) -> None:
+    """A number stands for so many lines left out."""
+    for line in lines:
+        if isinstance(line, int):
+            say((f"  ... {line:,} more lines, which `history` and `replay` show", "faint"))
+        else:
+            show_line(line, f"  {line.time}  " if timed else "  ")
+
+
+def show_line(line: Line, lead: str) -> None:
+    text = f"*** {line.text.upper()} ***" if line.tone == "death" else line.text
+    say_wrapped([(f"{lead}{line.rule:<4}", "faint")], text, line.tone)
+
+
+def _abridged(lines: list[Line]) -> list[Line | int]:
+    """The start and the end of a long span, and every death."""
+    kept: list[Line | int] = []
+    for number, line in enumerate(lines):
+        if len(lines) <= _MOST_LINES or line.tone == "death" or not 25 <= number < len(lines) - 25:
+            kept.append(line)
+        elif isinstance(kept[-1], int):
+            kept[-1] += 1
+        else:
+            kept.append(1)
+    return kept
+
+
+def _show_change(change: Change) -> None:
+    text = f"*** {change.text.upper()} ***" if change.kind == "dies" else change.text
+    say_wrapped(["  "], text, _STYLES.get(change.kind, ""))
+    for mark, texts in (("was: ", change.was), ("now: ", change.now)):
+        for text in texts[:_MOST_CHANGED_LINES]:
+            say_wrapped([(f"    {mark}", "faint")], text, "faint" if texts is change.was else "")
+        if len(texts) > _MOST_CHANGED_LINES:
+            say((f"    {mark}... and {len(texts) - _MOST_CHANGED_LINES:,} more, which --json lists", "faint"))
+
+
+def show_warnings(warnings: Iterable[Danger]) -> None:
+    for danger in warnings:
+        say_wrapped([("! ", "danger")], danger.text, "danger")
+        show_advice(danger.advice, danger.cause)
+
+
+def show_advice(advice: Sequence[Advice], cause: str) -> None:
+    for number, each in enumerate(advice):
+        label = "to put it off:" if each.doom else "or:" if number else "to stop it:"
+        label = "no medic can:" if each.commands[0].startswith("miracle") else label
+        for command in each.commands:
+            say((f"    {label:<15}", "faint"), (to_paste(command), "command"))
+            label = ""
+        if each.doom and each.doom.cause != cause:
+            say((f"    {'':<15}then {words.cause(each.doom.cause)} kills at {format_moment(each.doom.at)}", "faint"))
+    if not advice:
+        say((f"    {rulebook.cause(cause).no_remedy}", "faint"))

@@ -1,0 +1,109 @@
+"""Giving commands and answering for them, as the command line and the API do: with sentences, warnings and changes."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from msgspec import json, structs
+
+from ledger import Campaign, Receipt, Refused, corrections, spell
+from ledger.commands import Command
+from projections.changes import outcomes
+from projections.lookahead.dangers import dangers
+from projections.write_report import Account, Batch, report_write
+
+__all__ = ["Given", "perform", "perform_all"]
+
+_CHANGE_THE_PAST = tuple(getattr(corrections, name) for name in corrections.__all__)
+_Answer = TypeVar("_Answer", bound=Account)
+
+
+class Given(NamedTuple):
+    """One of several commands, with its note, and what a refusal should call it."""
+
+    command: Command
+    note: str | None = None
+    label: str | None = None
+
+
+def perform(
+    campaign: Campaign,
+    command: Command,
+    *,
+    note: str | None = None,
+    dry_run: bool = False,
+    key: str | None = None,
+    request: bytes | None = None,
+    if_newest: int | Collection[int] | None = None,
+) -> Account:
+    """`Campaign.execute`, answered as `--json` answers it. A repeated `key` gets the first answer again."""
+    with campaign.transaction(dry_run=dry_run):
+        before = campaign.state(dead=_changes_the_past(command))
+        receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
+        if receipt.repeated:
+            return _first_answer(campaign, receipt, Account) or _bare(receipt)
+        told = report_write(campaign, receipt, before)
+        if key:
+            campaign.keep_answer(campaign.newest(), json.encode(told))
+    return structs.replace(told, entry=None) if dry_run else told
+
+
+def perform_all(
+    campaign: Campaign,
+    commands: Iterable[Command | Given],
+    *,
+    dry_run: bool = False,
+    key: str | None = None,
+    request: bytes | None = None,
+    if_newest: int | Collection[int] | None = None,
+) -> Batch:
+    """All of them or none, as `run` does. The key and the condition go with the first entry."""
+    listed = [each if isinstance(each, Given) else Given(each) for each in commands]
+    correcting = any(_changes_the_past(each.command) for each in listed)
+    request = request or json.encode([each[:2] for each in listed])
+    accounts: list[Account] = []
+    with campaign.transaction(dry_run=dry_run):
+        start, first_entry = campaign.state(dead=correcting), campaign.newest() + 1
+        for number, (command, note, label) in enumerate(listed, 1):
+            before = campaign.state() if _changes_the_past(command) else None
+            try:
+                if accounts:
+                    receipt = campaign.execute(command, note=note)
+                else:
+                    receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
+            except Refused as error:
+                raise type(error)(f"{label or f'command {number}'}: {error}") from None
+            if receipt.repeated:
+                return _first_answer(campaign, receipt, Batch) or Batch(**structs.asdict(_bare(receipt)), entries=[])
+            told = report_write(campaign, receipt, before, warn=False)
+            accounts.append(structs.replace(told, entry=None) if dry_run else told)
+        end = campaign.state(dead=correcting)
+        batch = Batch(
+            entry=accounts[-1].entry if accounts else None,
+            events=tuple(event for each in accounts for event in each.events),
+            command="run",
+            clock=end.clock,
+            lines=[line for each in accounts for line in each.lines],
+            changes=list(outcomes(start, end)) if correcting else [],
+            warnings=dangers(start, end, end.playing),
+            entries=accounts,
+        )
+        if key and accounts:
+            campaign.keep_answer(first_entry, json.encode(batch))
+    return batch
+
+
+def _first_answer(campaign: Campaign, receipt: Receipt, kind: type[_Answer]) -> _Answer | None:
+    with suppress(msgspec.DecodeError):  # it is only a cache
+        return json.decode(campaign.kept_answer(receipt.entry or 0) or b"", type=kind)
+    return None
+
+
+def _bare(receipt: Receipt) -> Account:
+    """A fork or an import has the key but not the kept answer, and can still say what was written."""
+    return Account(receipt.entry, receipt.events, spell(receipt.command), receipt.events[-1].at, [], [], [])
+
+
+def _changes_the_past(command: Command) -> bool:
+    return isinstance(command, _CHANGE_THE_PAST)

@@ -1,0 +1,52 @@
+import json
+
+import msgspec
+import pytest
+
+from tests.support.table import command
+from wounds.play import perform
+
+
+@pytest.fixture
+def ford(table):
+    return table.given("add Ida --st 20", "add Doc --st 9 --medic-skill 50", "hit Ida left-arm 5 --type cut")
+
+
+def changes(account):
+    return [change.text for change in account.changes]
+
+
+def test_a_doom_is_warned_of_when_it_is_new_or_nearer_and_not_again(ford):
+    assert ford.account("turn").warnings == []
+    assert [each.text for each in ford.account("hit Ida head 8 --type cut").warnings] == [
+        "Ida will die of blood loss in 7m 7s, at Day 1 00:07:12."
+    ]
+    assert ford.account("hit Ida chest 1").warnings == []
+
+
+def test_a_correction_tells_of_each_changed_outcome_and_each_entry_set_aside(ford):
+    ford.given("hit Ida chest 8 --type cut", "pressure Ida left-arm", "wait 1h")
+    assert "Entry 6 is set aside: Ida's left arm is not bleeding." in changes(ford.account("retract 4"))
+    assert "Entry 6 fits again: pressure Ida left-arm" in changes(
+        ford.account("insert 3 hit Ida left-arm 6 --type cut")
+    )
+    assert changes(ford.account("amend 5 hit Ida chest 1"))[0] == "Ida no longer dies."
+    assert changes(ford.account("undo"))[0] == "Ida now dies of blood loss, at Day 1 00:07:09."
+
+
+def test_a_dry_run_is_a_what_if(ford):
+    preview = ford.given("wait 2d").account("insert 4 pressure Ida left-arm", dry_run=True)
+    assert (preview.entry, changes(preview)[0], ford.campaign.newest()) == (None, "Ida no longer dies.", 5)
+    assert changes(ford.account("insert 4 pressure Ida left-arm")) == changes(preview)
+
+
+def test_a_number_that_a_sheet_lacked_is_told_in_words(ford):
+    assert changes(ford.account("amend 2 add Ida --st 20 --dx 12"))[0] == "Ida: DX 10 (was none)."
+
+
+def test_the_library_answers_a_write_as_json_does_and_a_repeat_as_the_first_time(ford, wounds):
+    printed = wounds.json(f"-c {ford.campaign.path} amend 4 hit Ida chest 9 --type cut --dry-run")
+    first, again = (perform(ford.campaign, command("amend 4 hit Ida chest 9 --type cut"), key="k") for _ in range(2))
+    answer = json.loads(msgspec.json.encode(first))
+    assert (answer["warnings"], answer["changes"], again) == (printed["warnings"], printed["changes"], first)
+    assert (first.warnings[0].at, ford.campaign.newest()) == (429, 5)
