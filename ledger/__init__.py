@@ -10,8 +10,10 @@ from ledger.errors import BadFile, Invalid, KeyReused, LedgerError, MissingPlugi
 from ledger.reader import Reader
 from ledger.rules import hazards
 from ledger.state import Character, Death, Location, World
+from ledger.state.character import NightCheck, Wound
 from ledger.storage.verify import Verdict, verify
 from ledger.timeline.what_if import WhatIf
+from ledger.values.calendar import Calendar
 from ledger.values.facts import (
     Activity,
     Ailment,
@@ -46,6 +48,7 @@ __all__ = [
     "BadFile",
     "Bleeding",
     "BloodSign",
+    "Calendar",
     "Campaign",
     "Character",
     "Condition",
@@ -68,6 +71,7 @@ __all__ = [
     "Life",
     "Location",
     "MissingPlugin",
+    "NightCheck",
     "NotFound",
     "Passage",
     "Reader",
@@ -86,6 +90,7 @@ __all__ = [
     "Verdict",
     "WhatIf",
     "World",
+    "Wound",
     "commands",
     "corrections",
     "events",

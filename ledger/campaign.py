@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Self
 
 from msgspec import structs
 
 from ledger.commands import Command, Init
+from ledger.commands.fields import name_of
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.engine.decide import decide
-from ledger.errors import Invalid, KeyReused, NotFound, Stale
+from ledger.engine.installed import as_stored
+from ledger.engine.targets import for_each_target, may_name_several
+from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
 from ledger.reader import Reader
 from ledger.storage import transfer
 from ledger.storage.chain import Progress, naming_file
@@ -22,7 +26,7 @@ from ledger.storage.drafts import clear_stale_drafts
 from ledger.storage.log import Row, encode, seal
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
-from ledger.timeline.changes import change_past
+from ledger.timeline.changes import change_past, in_a_row, positions_of
 from ledger.values import limits, names
 from ledger.values.house_rules import Value
 from ledger.vocabulary.entries import Entry, Receipt, Step
@@ -33,6 +37,8 @@ _LONGEST_KEY = 255
 
 class Campaign(Reader):
     """An open campaign file. Many programs may have one open at once, and threads may share this object."""
+
+    _action: int | None = None  # the first entry of the action under way
 
     @classmethod
     def create(
@@ -95,6 +101,8 @@ class Campaign(Reader):
     ) -> Receipt:
         """Decide a command, and append it to the log for good. Raises `Refused`, and then writes nothing.
 
+        A command for several targets makes an entry for each, as one action.
+
         A repeated idempotency `key` gives the first receipt again, or raises `KeyReused` if it comes with another
         command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
         is raised unless that, or one of those, is still the newest entry's number.
@@ -107,20 +115,53 @@ class Campaign(Reader):
             if key and (first := self._store.log.with_key(key)):
                 if first.request != digest:
                     raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
-                return structs.replace(self._receipt(first), repeated=True)
-            world, newest, previous = self._store.present()
-            _require_newest(newest, if_newest)
-            number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
-            if isinstance(command, Undo | Redo | Amend | Insert | Retract):
-                change, after = change_past(self._store, world, command, number, note), None
-                entry = Entry(number, recorded, change.command, note, (change.event,), change.rewrite)
+                return structs.replace(self._receipt_again(first, command), repeated=True)
+            if if_newest is not None:
+                _require_newest(self._store.log.head()[0], if_newest)
+            each = self._for_each_target(command)
+            if len(each) == 1:
+                receipt = self._append(each[0], note, key, digest)
             else:
-                command, happened, after = decide(world, command, number)
-                entry = Entry(number, recorded, command, note, happened)
-            row = seal(entry, previous, key, digest)
-            self._store.append(row, entry, after)
-            receipt = self._receipt(row)
-            return structs.replace(receipt, entry=None) if dry_run else receipt
+                with self.action():
+                    # Only the first entry can hold the key. The others are known by its digest.
+                    parts = [self._append(part, note, None if n else key, digest) for n, part in enumerate(each)]
+                receipt = _joined(command, parts)
+        return _unwritten(receipt) if dry_run else receipt
+
+    def _append(self, command: Command, note: str | None, key: str | None, digest: str | None) -> Receipt:
+        world, newest, previous = self._store.present()
+        number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
+        if self._action and isinstance(command, Undo | Redo):
+            raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
+        if isinstance(command, Undo | Redo | Amend | Insert | Retract):
+            change, after = change_past(self._store, world, command, number, note), None
+            entry = Entry(number, recorded, change.command, note, (change.event,), change.rewrite, self._action)
+        else:
+            command, happened, after = decide(world, command, number)
+            entry = Entry(number, recorded, command, note, happened, None, self._action)
+        row = seal(entry, previous, key, digest)
+        self._store.append(row, entry, after)
+        return self._receipt(row)
+
+    def _for_each_target(self, command: Command) -> list[Command]:
+        """In a correction, the targets are those of that moment."""
+        inner = command.new if isinstance(command, Amend | Insert) else command
+        if not may_name_several(inner):
+            return [command]
+        present, newest, _ = self._store.present()
+        if isinstance(command, Amend):
+            then = self._store.world_at(positions_of(self._store, command.entry)[0] - 1)
+        elif isinstance(command, Insert):
+            then = self._world(command.entry, command.time)
+        else:
+            return for_each_target(present, command)
+        return in_a_row(command, for_each_target(then, inner, present), newest + 1)
+
+    def _receipt_again(self, first: Row, command: Command) -> Receipt:
+        later = self._store.log.rows(first.entry + 1) if first.action else ()
+        rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
+        receipts = list(map(self._receipt, rows))
+        return _joined(command, receipts) if len(rows) > 1 else receipts[0]
 
     def _receipt(self, row: Row) -> Receipt:
         """Read back from the stored row, so that it shares nothing with the state, and a repeat gets the same."""
@@ -136,6 +177,16 @@ class Campaign(Reader):
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """Commands within it are kept all together or not at all; with `dry_run`, not at all. Reads see them."""
         return self._store.transaction(write=True, keep=not dry_run, ours=False)
+
+    @contextmanager
+    def action(self, *, dry_run: bool = False) -> Iterator[None]:
+        """A transaction whose entries are also undone and redone together."""
+        with self.transaction(dry_run=dry_run):
+            outer, self._action = self._action, self._action or self.newest() + 1
+            try:
+                yield
+            finally:
+                self._action = outer
 
     def undo(self, count: int | None = None, *, last_session: bool = False) -> Receipt:
         return self.execute(Undo(count, last_session))
@@ -189,8 +240,17 @@ def _check_text(what: str, text: str | None, longest: int) -> None:
         raise Invalid(f"{what} must have 1 to {longest:,} characters")
 
 
-def _require_newest(newest: int, expected: int | Collection[int] | None) -> None:
+def _joined(command: Command, parts: list[Receipt]) -> Receipt:
+    happened = tuple(event for part in parts for event in part.events)
+    return Receipt(parts[-1].entry, as_stored(command), happened, parts=tuple(parts))
+
+
+def _unwritten(receipt: Receipt) -> Receipt:
+    return structs.replace(receipt, entry=None, parts=tuple(map(_unwritten, receipt.parts)))
+
+
+def _require_newest(newest: int, expected: int | Collection[int]) -> None:
     numbers = [expected] if isinstance(expected, int) else expected
-    if numbers is not None and newest not in numbers:
+    if newest not in numbers:
         instead = f", not {names.listing([str(number) for number in numbers], 'or')}" if numbers else ""
         raise Stale(f"the log has moved on: its newest entry is {newest}{instead}")

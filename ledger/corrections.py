@@ -20,10 +20,10 @@ __all__ = ["Amend", "Insert", "Redo", "Retract", "Undo"]
 
 
 class Undo(Command, frozen=True, tag="undo"):
-    """Take back the newest entry that stands. Another undo goes further back."""
+    """Take back the newest action that stands: an entry, or all that one gesture wrote."""
 
     example = "undo 2"
-    count: Annotated[EntryNumber | None, argument("How many entries; 1 if left out.")] = None
+    count: Annotated[EntryNumber | None, argument("How many actions; 1 if left out.")] = None
     last_session: Annotated[bool, option("Take back everything since the newest `session start`.")] = False
 
 
@@ -31,7 +31,7 @@ class Redo(Command, frozen=True, tag="redo"):
     """Reverse the last undo, so long as nothing else has been written since."""
 
     example = "redo"
-    count: Annotated[EntryNumber | None, argument("How many entries; left out, the whole last undo.")] = None
+    count: Annotated[EntryNumber | None, argument("How many actions; left out, the whole last undo.")] = None
 
 
 class Amend(Command, frozen=True, tag="amend"):
@@ -48,7 +48,7 @@ class Insert(Command, frozen=True, tag="insert", kw_only=True):
     example = "insert 5 cauterize Feldman left-arm --medic Merv"
     entry: Annotated[EntryNumber | None, argument("The entry that it follows.")] = None
     time: Annotated[
-        Word | None, option('The moment instead, such as "Day 2 14:00". A span is cut there.', "MOMENT")
+        Word | None, option('The moment instead, such as "Day 2 14:00". A span is cut there.', "MOMENT", "moment")
     ] = None
     new: Annotated[StoryCommand, argument("The command that was forgotten.", "COMMAND", "command")]
 

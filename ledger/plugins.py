@@ -11,7 +11,8 @@ from ledger.rules.general.saves import save
 from ledger.rules.harm import dealt, to_body, to_location
 from ledger.rules.participants import medic, with_st
 from ledger.rules.phases import Phase
-from ledger.rules.stages import Rung, set_stage, staged
+from ledger.rules.stages import Rung, Staged, set_stage, staged
+from ledger.state import Character
 from ledger.values.facts import Ailment, Lethal
 from ledger.values.gametime import DAY, HOUR, MINUTE
 
@@ -22,6 +23,7 @@ __all__ = [
     "Ailment",
     "Case",
     "Cause",
+    "Character",
     "Command",
     "Damage",
     "Due",
@@ -36,6 +38,7 @@ __all__ = [
     "Rung",
     "SaveRoll",
     "Scene",
+    "Staged",
     "Word",
     "argument",
     "begin",

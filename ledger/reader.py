@@ -16,7 +16,8 @@ from ledger.storage.upkeep import CheckedStore
 from ledger.timeline.changes import positions_of
 from ledger.timeline.what_if import WhatIf
 from ledger.values import limits
-from ledger.values.gametime import Seconds, format_moment, parse_moment
+from ledger.values.calendar import Calendar
+from ledger.values.gametime import Seconds
 from ledger.vocabulary.entries import Entry, Passage
 
 _Item = TypeVar("_Item")
@@ -59,10 +60,42 @@ class Reader:
         with self._reading():
             return self._world(at, time).detached(dead=dead)
 
-    def character(self, name: str, *, at: int | None = None, time: Seconds | str | None = None) -> Character:
-        """A copy of one character, living, dead or retired, found as a command would find them."""
+    def character(
+        self, name: str, *, at: int | None = None, time: Seconds | str | None = None, for_players: bool = False
+    ) -> Character:
+        """A copy of one character, living, dead or retired, found as a command would find them.
+
+        In the past, their name of today will do. `for_players`, whoever is hidden today does not exist.
+        """
         with self._reading():
-            return true_copy(self._world(at, time).character(name))
+            now, then = self._store.present()[0], self._world(at, time)
+            if not for_players:
+                return true_copy(then.character(name if then is now else then.name_now(now.first_name_of(name))))
+            known = now.character(name, for_players=True)
+            if found := then.ever_named(known.names[0]):
+                return true_copy(found)
+            raise NotFound(f"{known.name} was not in the story then")
+
+    def ever_named(self, name: str) -> Character | None:
+        """A copy of the character whom an event calls by that name, as they are now; None for a stranger."""
+        with self._reading():
+            found = self._store.present()[0].ever_named(name)
+            return found and true_copy(found)
+
+    def names(self) -> list[str]:
+        """Every name that a character has, or has had."""
+        with self._reading():
+            return self._store.present()[0].all_names()
+
+    def calendar(self) -> Calendar:
+        """How moments are written and read, by today's house rules."""
+        with self._reading():
+            return self._store.present()[0].rules.calendar
+
+    def action_of(self, entry: int) -> int | None:
+        """The first entry of the action that an entry is part of, or None for one by itself."""
+        with self._reading():
+            return self._store.log.action_of(entry)
 
     def replay(self) -> World:
         """The world rebuilt from the story's first event, with no help from a snapshot."""
@@ -81,9 +114,9 @@ class Reader:
     ) -> Iterator[Passage]:
         """The standing entries in story order.
 
-        Each argument narrows it: to one `session` (0 is before the first), to events `naming` a character, to what
-        ends at or after the moment `since`, to what comes `from_entry` on, to a first and a last of the `positions`,
-        or to the `last` so many steps.
+        Each argument narrows it: to one `session` (0 is before the first), to events `naming` a character by any name
+        of theirs, to what ends at or after the moment `since`, to what comes `from_entry` on, to a first and a last of
+        the `positions`, or to the `last` so many steps.
         """
         with self._reading():
             timeline = self._store.timeline
@@ -100,7 +133,9 @@ class Reader:
                 first, end = max(first, positions[0]), min(end, positions[1])
             if last is not None:
                 first = max(first, end - last + 1)
-        return self._paged(first, end, lambda start, stop: timeline.passages(start, stop, naming))
+            named = self._store.present()[0].ever_named(naming) if naming else None
+            called = named.names if named else [naming] if naming else []
+        return self._paged(first, end, lambda start, stop: timeline.passages(start, stop, called))
 
     def entries(self, *, after: int = 0, limit: int | None = None) -> Iterator[Entry]:
         """The log as it was written, undone entries too."""
@@ -175,9 +210,12 @@ class Reader:
         now = store.present()[0]
         if time is None:
             return now
-        moment = parse_moment(time) if isinstance(time, str) else time
+        calendar = now.rules.calendar
+        moment = calendar.parse(time) if isinstance(time, str) else time
         if not 0 <= moment <= now.clock:
-            raise NotFound(f"{format_moment(moment)} is not in the story: the clock is at {format_moment(now.clock)}")
+            raise NotFound(
+                f"{calendar.format(moment)} is not in the story: the clock is at {calendar.format(now.clock)}"
+            )
         across = store.timeline.first("clock", moment + 1)
         world = store.world_at(across - 1)
         for happened in store.timeline.events(across, across):

@@ -13,7 +13,7 @@ from ledger.rules.conditions import kind_of
 from ledger.rules.general.referee import REFEREE, curable, last_resort
 from ledger.rules.medical.severity import peril
 from ledger.rules.medical.strain import TOLLS
-from ledger.rules.stages import STAGED
+from ledger.rules.stages import STAGED, rung_of
 from ledger.rules.trauma.blood import LETHAL as LETHAL_BLOOD_LOSS
 from ledger.rules.trauma.blood import liters_left, percent_lost
 from ledger.rules.trauma.clubs import broken_ribs
@@ -48,6 +48,7 @@ __all__ = [
     "peril",
     "require_plugin",
     "rule",
+    "rung_of",
     "safe_for_good",
     "shown_stage",
 ]

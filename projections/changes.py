@@ -1,13 +1,13 @@
 """How the story differs after a change to its past."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from ledger import Character, Reader, Receipt, Step, World, events, forecast, spell
-from ledger.values.gametime import format_moment
+from ledger.values.gametime import Seconds
 from projections.narration import Narrator, words
 from projections.narration.words import plain
 from projections.status import numbers
@@ -27,35 +27,37 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
     for number in event.entries:
         command = next(reader.entries(after=number - 1, limit=1)).command
         verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
-        yield Change("entry", f"Entry {number} is {verb}: {spell(command)}", number)
+        yield Change("entry", f"Entry {number} is {verb}: {spell(command, reader.calendar())}", number)
 
 
 def outcomes(before: World, after: World) -> Iterator[Change]:
     """How two worlds differ, each with its dead."""
-    old, new = ({each.name: each for each in side.cast()} for side in (before, after))
+    old, new = ({each.names[0]: each for each in side.cast()} for side in (before, after))
+    moment = after.rules.calendar.format
     if before.clock != after.clock:
-        times = format_moment(after.clock), format_moment(before.clock)
-        yield Change("differs", "The clock is at {}, not {}.".format(*times))
-    for name in old | new:
-        was, now = old.get(name), new.get(name)
+        yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
+    for key, either in (old | new).items():
+        was, now, name = old.get(key), new.get(key), either.name
         if was is None or now is None:
             yield Change("differs", f"{name} is {'no longer ' if now is None else ''}in the story.")
             continue
+        if now.name != was.name:
+            yield Change("differs", f"{was.name} is now called {name}.")
         if now.death != was.death:
-            yield _death_changed(was, now)
+            yield _death_changed(was, now, moment)
         elif was == now and before.clock == after.clock and before.rules == after.rules:
             continue
-        elif forecast(before, name) and not forecast(after, name):
+        elif forecast(before, was.name) and not forecast(after, name):
             yield Change("lives", f"{name} is out of danger.")
         if differences := list(_differences(_shown(before, was), _shown(after, now))):
             yield Change("differs", f"{name}: {'; '.join(differences)}.")
 
 
-def _death_changed(was: Character, now: Character) -> Change:
+def _death_changed(was: Character, now: Character, moment: Callable[[Seconds], str]) -> Change:
     if now.death is None:
         return Change("lives", f"{now.name} no longer dies.")
-    how = f"{words.dying(now.death.cause)}, at {format_moment(now.death.at)}"
-    instead = f", not at {format_moment(was.death.at)}" if was.death and was.death.at != now.death.at else ""
+    how = f"{words.dying(now.death.cause)}, at {moment(now.death.at)}"
+    instead = f", not at {moment(was.death.at)}" if was.death and was.death.at != now.death.at else ""
     return Change("dies", f"{now.name} now dies {how}{instead}.")
 
 

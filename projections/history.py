@@ -16,13 +16,13 @@ class History(Struct, frozen=True):
 def history(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> History:
     """Every wound, treatment and change of state, in game time; or those of one location."""
     with reader.reading():
-        character, narrator = reader.character(name), Narrator(reader, for_players=for_players)
+        character, narrator = reader.character(name, for_players=for_players), Narrator(reader, for_players=for_players)
         if location is not None:
-            location = names.match_slug(location, character.locations, f"a location of {character.name}")
+            location = names.match_location(location, character.locations, character.name)
         lines = [
             line
             for passage in reader.story(naming=character.name, since=character.joined_at)
-            for line in narrator.lines(passage, about=character.name)
+            for line in narrator.lines(passage, about=character.names)
             if line.tone != "count" and location in (None, line.location)
         ]
     return History(character.name, location, lines)

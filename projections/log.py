@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ledger import Entry, Reader, Step, spell
 from ledger.corrections import Amend, Redo, Retract, Undo
+from ledger.values.calendar import Calendar
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyCommand, AnyEvent
 
@@ -22,7 +23,10 @@ class Fate(Struct, frozen=True):
 
 
 class LogLine(Struct, frozen=True):
-    """An entry. `command` is as typed and `data` the same as a struct. `fate` is null while it stands."""
+    """An entry. `command` is as typed and `data` the same as a struct. `fate` is null while it stands.
+
+    Entries that one gesture wrote share an `action`, the number of the first of them.
+    """
 
     entry: int
     recorded: str
@@ -32,6 +36,7 @@ class LogLine(Struct, frozen=True):
     events: tuple[AnyEvent, ...]
     note: str | None
     fate: Fate | None = None
+    action: int | None = None
 
 
 def log(
@@ -46,15 +51,17 @@ def log(
     for each in reader.corrections(after=after):
         if isinstance(each.command, Amend | Retract):
             corrections.setdefault(each.command.entry, []).append(each)
-    return (_as_written(reader, entry, corrections) for entry in entries)
+    calendar = reader.calendar()
+    return (_as_written(entry, _fate(reader, entry, corrections), calendar) for entry in entries)
 
 
 def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
+    calendar = reader.calendar()
     for passage in reader.story(session=session):
         step = passage.step
         if not step.set_aside:
-            typed = spell(step.command)
-            yield LogLine(step.entry, passage.recorded, passage.clock, typed, step.command, step.events, passage.note)
+            told = step.entry, passage.recorded, passage.clock, spell(step.command, calendar), step.command, step.events
+            yield LogLine(*told, passage.note, action=reader.action_of(step.entry))
 
 
 def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
@@ -68,9 +75,9 @@ def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
     return first, min((start for start in starts if start > first), default=reader.newest() + 1) - 1
 
 
-def _as_written(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> LogLine:
-    command, happened, fate = entry.command, entry.events, _fate(reader, entry, corrections)
-    return LogLine(entry.entry, entry.recorded, happened[-1].at, spell(command), command, happened, entry.note, fate)
+def _as_written(entry: Entry, fate: Fate | None, calendar: Calendar) -> LogLine:
+    at, typed = entry.events[-1].at, spell(entry.command, calendar)
+    return LogLine(entry.entry, entry.recorded, at, typed, entry.command, entry.events, entry.note, fate, entry.action)
 
 
 def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> Fate | None:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from ledger import rulebook
 from ledger.errors import NotFound
 from ledger.values import names
-from ledger.values.house_rules import SETTINGS, WEAPON_SETTING, WEAPONS, HouseRules
+from ledger.values.house_rules import SETTINGS, WEAPON_SETTING, HouseRules
 from projections.narration.words import plain
 
 SOURCES = (
@@ -43,7 +43,11 @@ def house_rules(rules: HouseRules) -> list[HouseRule]:
 
 def weapon_rule(weapon: str, kind: str) -> HouseRule:
     return HouseRule(
-        f"weapons.{weapon}", kind, WEAPONS.get(weapon, "unknown"), WEAPON_SETTING.rule, WEAPON_SETTING.meaning
+        f"weapons.{weapon}",
+        kind,
+        HouseRules().known_weapons().get(weapon, "unknown"),
+        WEAPON_SETTING.rule,
+        WEAPON_SETTING.meaning,
     )
 
 

@@ -34,13 +34,13 @@ class States(Struct, frozen=True):
 def states(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> States:
     """Every change in the state of a character's machines, or of one location's, as the story now stands."""
     with reader.reading():
-        character, world, found = reader.character(name), World(), []
+        character, world, found = reader.character(name, for_players=for_players), World(), []
         if location is not None:
-            location = names.match_slug(location, character.locations, f"a location of {character.name}")
+            location = names.match_location(location, character.locations, character.name)
         from_outside = for_players and character.sheet.npc
         for passage in reader.story(naming=character.name, since=character.joined_at):
             for event in passage.step.events:
-                if not (isinstance(event, events.CharacterEvent) and event.who == character.name):
+                if not (isinstance(event, events.CharacterEvent) and event.who in character.names):
                     continue
                 if (move := move_of(world, event)) and move.source != move.dest:
                     entry, tag = passage.step.entry, str(event.__struct_config__.tag)

@@ -1,10 +1,10 @@
 """The story entry by entry, for `replay` and the exports, and its sessions."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct, field
 
-from ledger import Passage, Reader, events, spell
+from ledger import Passage, Reader, events
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyCommand
 from projections.narration import Line, Narrator
@@ -52,21 +52,24 @@ def replay(
     for_players: bool = False,
 ) -> Iterator[Scene]:
     """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps."""
-    narrator, name = Narrator(reader, for_players=for_players), character and reader.character(character).name
-    scenes = (scene_of(passage, narrator, name) for passage in reader.story(session=session, naming=name, last=last))
-    return (scene for scene in scenes if scene.lines or not (name or for_players))
+    narrator = Narrator(reader, for_players=for_players)
+    about = reader.character(character, for_players=for_players).names if character else ()
+    passages = reader.story(session=session, naming=about[-1] if about else None, last=last)
+    scenes = (scene_of(passage, narrator, about) for passage in passages)
+    return (scene for scene in scenes if scene.lines or not (about or for_players))
 
 
-def scene_of(passage: Passage, narrator: Narrator, about: str | None = None) -> Scene:
+def scene_of(passage: Passage, narrator: Narrator, about: Collection[str] = ()) -> Scene:
     step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
-    private = () if narrator.for_players else (spell(step.command), step.command, passage.note, step.set_aside)
+    private = () if narrator.for_players else (narrator.spell(step.command), step.command, passage.note, step.set_aside)
     return Scene(step.entry, passage.session, passage.clock, passage.recorded, step.cut, lines, *private)
 
 
-def sessions(reader: Reader) -> list[Session]:
+def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
     """Each session's real and game times, wounds and deaths."""
     found: list[Session] = []
     with reader.reading():
+        knows_of = Narrator(reader, for_players=for_players).knows_of
         for passage in reader.story():
             step, recorded = passage.step, passage.recorded
             if not found or found[-1].number != passage.session:
@@ -81,8 +84,8 @@ def sessions(reader: Reader) -> list[Session]:
                 current.ended = max(current.ended, recorded)
             for event in step.events:
                 if isinstance(event, events.Hit | events.Damaged) and event.damage > event.before:
-                    current.wounds += 1
-                elif isinstance(event, events.Died):
+                    current.wounds += knows_of(event.who)
+                elif isinstance(event, events.Died) and knows_of(event.who):
                     current.deaths.append(event.who)
     return [each for each in found if each.number or each.wounds or each.deaths or each.clock_to]
 

@@ -33,15 +33,19 @@ def reading_at(samples: Sequence[Sample], at: Seconds) -> Sample:
     return Sample(at, last.damage, last.st, last.blood_lost + (coming.blood_lost - last.blood_lost) * share)
 
 
-def trace(world: World, name: str, happened: Iterable[events.Event]) -> Iterator[Sample]:
-    """Fold one character's events into the world, with a sample before and after each that moves a number."""
+def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) -> Iterator[Sample]:
+    """Fold the events of the character with those names into the world.
+
+    There is a sample before and after each that moves a number.
+    """
     last: Sample | None = None
-    character = world.playing.get(name)
+    character = world.playing.get(world.name_now(names[0]))
     for event in happened:
-        if not (isinstance(event, events.CharacterEvent) and event.who == name):
+        if not (isinstance(event, events.CharacterEvent) and event.who in names):
             continue
         before = character and sample(character, event.at)
         evolve(world, event)
+        name = world.name_now(event.who)
         character = world.playing.get(name) or world.character(name)
         after = sample(character, event.at)
         if (

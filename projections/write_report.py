@@ -1,8 +1,8 @@
 """What a write came to, in plain words: what happened, what it changed in the past, and who is now in danger."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from ledger import Reader, Receipt, World, events, spell
+from ledger import Entry, Reader, Receipt, World, events
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyEvent
 from projections.changes import Change, outcomes, revised_entries, taken_or_restored
@@ -23,31 +23,43 @@ class Account(Struct, frozen=True):
 
 
 class Batch(Account, frozen=True):
-    """The answer to `run`: its last `entry`, all its events and lines, and its net changes; then each entry's own."""
+    """The answer to `run`, or to a command for several targets.
+
+    It has the last `entry`, all the events and lines, and the net changes; then each entry's own account.
+    """
 
     entries: list[Account]
 
 
 def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Account:
-    """Call it while the write is still the log's newest entry.
+    """Call it while the write is still the log's newest.
 
     `before` is the world before the write, with its dead if the write changed the past. Without it, there are no
     changes or warnings to tell.
     """
-    narrator, entry = Narrator(reader), next(reader.entries(after=reader.newest() - 1))
-    lines = [line for event in receipt.events if (line := narrator.line(event, entry.entry, entry.recorded))]
-    first, clock = receipt.events[0], receipt.events[-1].at
-    changes: list[Change] = []
-    warnings: list[Danger] = []
-    if before:
-        undoing = isinstance(first, events.Undone | events.Redone)
-        after = reader.state(dead=undoing or bool(entry.rewrite))
-        if isinstance(first, events.Undone | events.Redone):
-            changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
-        elif entry.rewrite:
-            changes = [*outcomes(before, after), *revised_entries(narrator, receipt)]
-        personal = [event.who for event in receipt.events if isinstance(event, events.CharacterEvent)]
-        concerned = dict.fromkeys(personal) if len(personal) == len(receipt.events) else after.playing
-        clock, warnings = after.clock, dangers(before, after, concerned if warn else ())
-    told = [line for line in lines if line.in_story]
-    return Account(receipt.entry, receipt.events, spell(receipt.command), clock, told, changes, warnings)
+    narrator, parts = Narrator(reader), receipt.parts or (receipt,)
+    entries = list(reader.entries(after=reader.newest() - len(parts)))
+    each = [_of_entry(narrator, part, entry) for part, entry in zip(parts, entries, strict=True)]
+    told = joined(each, narrator.spell(receipt.command)) if receipt.parts else each[0]
+    if before is None:
+        return told
+    first, changes = receipt.events[0], []
+    after = reader.state(dead=isinstance(first, events.Undone | events.Redone) or bool(entries[0].rewrite))
+    if isinstance(first, events.Undone | events.Redone):
+        changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
+    elif entries[0].rewrite:
+        changes = [*outcomes(before, after), *(change for part in parts for change in revised_entries(narrator, part))]
+    return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
+
+
+def joined(each: list[Account], command: str) -> Batch:
+    happened = tuple(event for account in each for event in account.events)
+    lines = [line for account in each for line in account.lines]
+    entry, clock = (each[-1].entry, each[-1].clock) if each else (None, 0)
+    return Batch(entry, happened, command, clock, lines, [], [], each)
+
+
+def _of_entry(narrator: Narrator, receipt: Receipt, entry: Entry) -> Account:
+    lines = (narrator.line(event, entry.entry, entry.recorded) for event in receipt.events)
+    told = [line for line in lines if line and line.in_story]
+    return Account(receipt.entry, receipt.events, narrator.spell(receipt.command), receipt.events[-1].at, told, [], [])

@@ -27,7 +27,10 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 
 - Every command takes `--json`. One marked **writes** adds a numbered entry to the log, and also takes `--dry-run`
   (show the result, write nothing) and `--note TEXT` (a remark that players never see).
-- Names and locations match in any letter case and by unique prefix. `left arm`, `left_arm` and `left-arm` are one.
+- Names and locations match in any letter case and by unique prefix; failing that, by any word and without accents.
+  `left arm`, `left_arm`, `left-arm` and `la` are one.
+- A patient's NAME may be several: `Orc1,Orc2`, `Orc2..4`, `npcs` or `party`. A character's own name wins over these.
+- A MOMENT is `Day 2 14:00` or, with the house rule `start`, `2000-07-19 14:00`.
 - A DURATION has a unit: `90s`, `10m`, `1h30m`, `7d`, `2 days`, `3 turns`. A turn is 5 seconds.
 - DAMAGE is a whole number, or dice such as `2d6+1` for the ledger to roll.
 - A SPEC is `23`, or `23,head=12,chest=35`, where the bare number serves every other location.

@@ -15,7 +15,19 @@ from ledger.commands.care import (
 )
 from ledger.commands.plugin import PluginCommand
 from ledger.commands.referee import Cure, Heal, Infect, Kill, Miracle
-from ledger.commands.setup import Add, AddRoster, Edit, Init, Note, Retire, RosterRow, SetHouseRules, StartSession
+from ledger.commands.setup import (
+    Add,
+    AddRoster,
+    Edit,
+    Init,
+    Note,
+    Rename,
+    Retire,
+    Reveal,
+    RosterRow,
+    SetHouseRules,
+    StartSession,
+)
 from ledger.commands.spans import Rest, SetActivity, Span, Turn, Wait
 
 __all__ = [
@@ -39,8 +51,10 @@ __all__ = [
     "PluginCommand",
     "Pressure",
     "RemoveTourniquet",
+    "Rename",
     "Rest",
     "Retire",
+    "Reveal",
     "RosterRow",
     "SetActivity",
     "SetHouseRules",

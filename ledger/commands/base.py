@@ -7,7 +7,9 @@ from msgspec import Meta, Struct
 from ledger.values import facts, limits
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
-Role: TypeAlias = Literal["character", "location", "medic", "duration", "line", "weapon", "condition", "command"]
+Role: TypeAlias = Literal[
+    "character", "location", "medic", "duration", "moment", "line", "weapon", "condition", "command"
+]
 
 
 class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forbid_unknown_fields=True):
@@ -16,14 +18,16 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
     example: ClassVar[str]
 
 
-def argument(help: str, metavar: str | None = None, role: Role | None = None) -> Meta:
-    """A field that is typed by position."""
-    return Meta(description=help, extra={"positional": True, "metavar": metavar, "role": role})
+def argument(
+    help: str, metavar: str | None = None, role: Role | None = None, *, keywords: tuple[str, ...] = ()
+) -> Meta:
+    """A field that is typed by position. `keywords` may stand in the place of a location."""
+    return Meta(description=help, extra={"positional": True, "metavar": metavar, "role": role, "keywords": keywords})
 
 
-def option(help: str, metavar: str | None = None, role: Role | None = None) -> Meta:
-    """A field that is typed as --field."""
-    return Meta(description=help, extra={"positional": False, "metavar": metavar, "role": role})
+def option(help: str, metavar: str | None = None, role: Role | None = None, *, flag: str | None = None) -> Meta:
+    """A field that is typed as --field, or as another `flag`."""
+    return Meta(description=help, extra={"positional": False, "metavar": metavar, "role": role, "flag": flag})
 
 
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
@@ -34,7 +38,9 @@ Positive: TypeAlias = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
 Total: TypeAlias = Annotated[int, Meta(ge=0, le=6 * limits.NUMBER)]
 EntryNumber: TypeAlias = Annotated[int, Meta(ge=1, le=limits.ENTRY)]
 
-Name: TypeAlias = Annotated[Word, argument("The character.", "NAME", "character")]
+Name: TypeAlias = Annotated[
+    Text, argument("The character, or several: Orc1,Orc2 or Orc2..4 or npcs or party.", "NAME", "character")
+]
 Location: TypeAlias = Annotated[Word, argument("The location.", "LOCATION", "location")]
 Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
 Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]

@@ -15,7 +15,7 @@ from ledger.commands.base import (
     argument,
     option,
 )
-from ledger.values.facts import HitType
+from ledger.values.facts import ROLLED, HitType
 
 
 class Hit(Command, frozen=True, tag="hit"):
@@ -23,7 +23,9 @@ class Hit(Command, frozen=True, tag="hit"):
 
     example = "hit Feldman left-arm 9 --weapon sword --by Orc"
     name: Name
-    location: Location
+    location: Annotated[
+        Word, argument("The location; `random`, or left out, to roll it.", "LOCATION", "location", keywords=(ROLLED,))
+    ]
     damage: Damage
     type: Annotated[HitType | None, option("The kind of blow. It wins over the weapon's.")] = None
     weapon: Annotated[Word | None, option("The weapon, which gives the type.", "WEAPON", "weapon")] = None
@@ -31,6 +33,7 @@ class Hit(Command, frozen=True, tag="hit"):
     acted: Annotated[bool, option("The victim has acted this turn, so a stun lasts through the next.")] = False
     ignore_armor: Annotated[bool, option("Armour does not count.")] = False
     save_roll: SaveRoll = None
+    location_roll: Annotated[Number | None, option("The location's die, as thrown at the table.", "N")] = None
 
 
 class Treat(Command, frozen=True, tag="treat"):

@@ -27,10 +27,8 @@ class Field(NamedTuple):
     least: int | None
     most: int | None
     longest: int | None
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.key.replace("_", "-")
+    flag: str
+    keywords: tuple[str, ...]
 
 
 def name_of(command: Command | type[Command]) -> str:
@@ -38,8 +36,15 @@ def name_of(command: Command | type[Command]) -> str:
 
 
 def patient_of(command: Command) -> str | None:
-    """The character whom a stored command acts on, if it is just one."""
-    return command.data.get("name") if isinstance(command, PluginCommand) else getattr(command, "name", None)
+    """The text that names whom a command acts on, if it acts on a patient."""
+    if isinstance(command, PluginCommand):
+        return name if isinstance(name := command.data.get("name"), str) else None
+    return getattr(command, "name", None) if _takes_a_patient(type(command)) else None
+
+
+@cache
+def _takes_a_patient(kind: type[Command]) -> bool:
+    return any(field.name == "name" and field.role == "character" for field in fields_of(kind))
 
 
 @cache
@@ -70,6 +75,8 @@ def _describe(field: structs.FieldInfo) -> Field:
         least=first("ge"),
         most=first("le"),
         longest=first("max_length"),
+        flag=extra.get("flag") or "--" + field.encode_name.replace("_", "-"),
+        keywords=extra.get("keywords", ()),
     )
 
 

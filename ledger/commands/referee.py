@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from ledger.commands.base import Command, Location, Name, Positive, Word, argument
+from ledger.commands.base import Command, Location, Name, Positive, Word, argument, option
+from ledger.values.facts import EVERYTHING, WHOLE_BODY
 
 
 class Infect(Command, frozen=True, tag="infect"):
@@ -16,10 +17,20 @@ class Infect(Command, frozen=True, tag="infect"):
 class Heal(Command, frozen=True, tag="heal"):
     """Take damage away outright, as a spell or a potion would."""
 
-    example = "heal Peter left-arm 5"
+    example = 'heal Peter left-arm 2d6 --by "a potion" --close'
     name: Name
-    location: Annotated[Word, argument("The location, or `body` for whole-body damage.", "LOCATION|body", "location")]
-    amount: Annotated[Positive, argument("How much.")]
+    location: Annotated[
+        Word,
+        argument(
+            "The location; `body` for whole-body damage; or `all`, with no amount, to make them whole.",
+            "LOCATION|body|all",
+            "location",
+            keywords=(WHOLE_BODY, EVERYTHING),
+        ),
+    ]
+    amount: Annotated[Positive | Word | None, argument("How much: a whole number, or dice such as 2d6+1.")] = None
+    by: Annotated[Word | None, option("Who or what heals.", "WHO", "line")] = None
+    close: Annotated[bool, option("End the location's bleeding too.")] = False
 
 
 class Cure(Command, frozen=True, tag="cure"):

@@ -57,12 +57,16 @@ class Add(Command, frozen=True, tag="add"):
         Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, option("Add so many: Orc1, Orc2, ...", "N")
     ] = None
     first: Annotated[Annotated[int, Meta(ge=1, le=10**9)] | None, option("The first number of --count.", "N")] = None
+    mook: Annotated[bool, option("An NPC who dies at ST 0 or at a severe wound, and neither bleeds nor festers.")] = (
+        False
+    )
+    hidden: Annotated[bool, option("An NPC of whom the players learn nothing until `reveal`.")] = False
 
 
 class RosterRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """One character of a roster. `row` is its place in the spreadsheet, for messages."""
 
-    name: Word
+    name: Annotated[Word, argument("The character's name.", "NAME")]
     hits: _Hits = None
     st: _St = None
     dx: _Dx = None
@@ -74,6 +78,8 @@ class RosterRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     body: _Body = None
     npc: bool | None = None
     row: Annotated[int, Meta(ge=1, le=limits.INPUT_FILE_BYTES)] | None = None
+    mook: bool | None = None
+    hidden: bool | None = None
 
 
 class AddRoster(Command, frozen=True, tag="add roster"):
@@ -101,6 +107,21 @@ class Edit(Command, frozen=True, tag="edit"):
     npc: Annotated[bool | None, option(_NPC)] = None
     berserk: Annotated[bool | None, option("Berserk: cannot be stunned.")] = None
     lotus: Annotated[bool | None, option("On flaming lotus: cannot be stunned.")] = None
+
+
+class Rename(Command, frozen=True, tag="rename"):
+    """Give a character a new name. They keep their wounds and their history."""
+
+    example = "rename Orc2 Grak"
+    old: Annotated[Word, argument("The character.", "OLD", "character")]
+    new_name: Annotated[Word, argument("The new name.", "NEW", "line")]
+
+
+class Reveal(Command, frozen=True, tag="reveal"):
+    """Let the players know of a hidden NPC, and of what it has done."""
+
+    example = "reveal Assassin"
+    name: Name
 
 
 class Retire(Command, frozen=True, tag="retire"):

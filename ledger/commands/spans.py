@@ -8,11 +8,23 @@ from ledger.commands.base import Command, Kit, Name, Word, Words, argument, opti
 from ledger.values.facts import Activity
 from ledger.values.gametime import LONGEST_SPAN, TURN, Seconds, format_duration, parse_duration
 
+NOW = "now"
 
-class Span(Command, frozen=True):
+
+class _ByKeyword(Command, frozen=True, kw_only=True):
+    medics: Annotated[
+        Words, option("More medics. The most skilled who is able acts.", "NAME", "character", flag="--medic")
+    ] = ()
+    until: Annotated[
+        Word | None,
+        option("In place of a duration: the next such time, as 07:00, or a whole moment.", "TIME", "moment"),
+    ] = None
+
+
+class Span(_ByKeyword, frozen=True):
     """What `wait` and `rest` share."""
 
-    duration: Annotated[Word, argument("How long: 90s, 1h30m, 7d, 3 turns.", "DURATION", "duration")]
+    duration: Annotated[Word | None, argument("How long: 90s, 1h30m, 7d, 3 turns.", "DURATION", "duration")] = None
     moved: Annotated[
         Words, option("Someone who is carried or carted along. May be repeated.", "NAME", "character")
     ] = ()
@@ -21,6 +33,10 @@ class Span(Command, frozen=True):
     kit: Kit = None
     stop_before_death: Annotated[bool, option("Stop one turn before anyone but an NPC dies.")] = False
 
+    @property
+    def attending(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, [self.medic, *self.medics])))
+
 
 class Wait(Span, frozen=True, tag="wait"):
     """Let time pass, with everyone at their standing activity."""
@@ -28,7 +44,11 @@ class Wait(Span, frozen=True, tag="wait"):
     example = "wait 1h30m --stop-before-death"
 
 
-class Rest(Span, frozen=True, tag="rest"):
+class _RestByKeyword(Span, frozen=True, kw_only=True):
+    until_healed: Annotated[bool, option("In place of a duration: until nobody in the party has any damage.")] = False
+
+
+class Rest(_RestByKeyword, frozen=True, tag="rest"):
     """Let time pass, with everyone resting."""
 
     example = "rest 7d --medic Merv"
@@ -61,4 +81,4 @@ def as_span(command: Command) -> Span | None:
 
 def length(span: Span) -> Seconds:
     # A span that stopped at once before a death is stored with a length of 0.
-    return parse_duration(span.duration, least=0)
+    return parse_duration(span.duration or "0s", least=0)

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from ledger.engine.registry import PACERS, TIMED, draw_consequences
 from ledger.engine.scene import Scene
+from ledger.errors import Refused
 from ledger.state import Character
 from ledger.values.gametime import Seconds
+
+_MOST_IDLE_ACTS = 10_000
 
 
 class Appointment(NamedTuple):
@@ -38,14 +41,19 @@ class Clock:
 
     def catch_up(self) -> None:
         """Do all that is due at this second."""
-        scene = self._scene
+        scene, idle = self._scene, 0
         while self._agenda and self._agenda[0].at <= scene.now:
             _, _, _, ticket, character, act = heapq.heappop(self._agenda)
             if self._valid.get(character.name) != ticket:
                 continue
-            attending = scene.attending is not None and scene.attending[0] is character
+            attending = any(medic is character for medic in scene.attending)
             was_able = attending and character.is_medic
+            recorded = len(scene.events)
             act()
+            idle = idle + 1 if len(scene.events) == recorded else 0
+            if idle > _MOST_IDLE_ACTS:
+                name = getattr(getattr(act, "func", act), "__qualname__", act)
+                raise Refused(f"the timer {name} stays due for {character.name}: its act must record what ends that")
             if character.life != "dead":
                 draw_consequences(scene, character)
             self._unpaced[character.name] = character

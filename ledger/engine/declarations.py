@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from ledger.events import Died, Event
 from ledger.values.house_rules import HouseRules
+from ledger.values.registries import enter_once, registry
 
 Rows: TypeAlias = Iterable[Iterable[object]]
 Test: TypeAlias = Callable[[Event, Died], object]
@@ -46,10 +47,10 @@ class Reliance(NamedTuple):
     test: Test
 
 
-RULES: dict[str, Rule] = {}
-CAUSES: dict[str, Cause] = {}
-RELIANCES: list[Reliance] = []
-SIGNS: dict[str, Mapping[str, str]] = {}
+RULES: dict[str, Rule] = registry({})
+CAUSES: dict[str, Cause] = registry({})
+RELIANCES: list[Reliance] = registry([])
+SIGNS: dict[str, Mapping[str, str]] = registry({})
 
 
 def rule(
@@ -81,8 +82,7 @@ def _fixed(rows: Rows) -> Callable[[HouseRules], Rows]:
 
 def can_kill(cause: Cause) -> str:
     """Enter a cause of death, and return its name. One that is not entered gets the defaults."""
-    CAUSES[cause.name] = cause
-    return cause.name
+    return enter_once(CAUSES, cause.name, cause, "a cause of death").name
 
 
 def relied_on(ruling: str, *house_rules: str) -> Callable[[Test], Test]:
@@ -93,6 +93,14 @@ def relied_on(ruling: str, *house_rules: str) -> Callable[[Test], Test]:
         return test
 
     return register
+
+
+def check_rulings() -> None:
+    """Raises `ValueError` for a ruling that is relied on, and that no rule has."""
+    known = {id for each in RULES.values() for id in each.rulings}
+    for id in (*(id for cause in CAUSES.values() for id in cause.rests_on), *(each.ruling for each in RELIANCES)):
+        if id not in known:
+            raise ValueError(f"there is no ruling {id!r}: its id is its rule's and its own, as in T5.overdue")
 
 
 def signs(family: str, of: Mapping[str, str]) -> Mapping[str, str]:

@@ -48,11 +48,11 @@ def six_sided(number: int) -> Dice:
     return Dice(f"{number}d6", number, 6)
 
 
-def parse_dice(text: str) -> Dice:
+def parse_dice(text: str, what: str = "damage") -> Dice:
     """Read `2d6+1`, `d8`, or `3d` for three six-sided dice."""
     found = _NOTATION.fullmatch("".join(text.lower().split()))
     if not found or not (found[1] or found[2]):
-        raise Invalid(f"damage is a whole number from 0 to {limits.NUMBER:,}, or dice such as 2d6+1, not {text!r}")
+        raise Invalid(f"{what} is a whole number from 0 to {limits.NUMBER:,}, or dice such as 2d6+1, not {text!r}")
     number, sides, plus = int(found[1] or 1), int(found[2] or 6), int(found[3] or 0)
     dice = Dice(f"{number}d{sides}{f'{plus:+}' if plus else ''}", number, sides, plus)
     if not (1 <= number <= limits.DICE and 1 <= sides <= limits.NUMBER and dice.high <= limits.NUMBER):
@@ -82,11 +82,23 @@ class Cup:
         return tuple(KeptRoll(key[0], roll) for key in sorted(self._recorded, key=str) for roll in self._recorded[key])
 
     def roll(
-        self, world: World, character: Character, dice: Dice, rule: str, location: str | None, given: int | None
+        self,
+        world: World,
+        character: Character,
+        dice: Dice,
+        rule: str,
+        location: str | None,
+        given: int | None,
+        *,
+        movable: bool,
     ) -> Roll:
+        """A `movable` roll belongs to the blow, and keeps its result when a correction moves that to another place."""
         second, nth = character.last_rolls.get(f"{rule} {location}", (None, 0))
-        nth = nth + 1 if second == world.clock else 1
-        earlier = self._recorded.get((character.name, rule, location))
+        nth, who = nth + 1 if second == world.clock else 1, character.names[0]
+        if movable:
+            earlier = next((rolls for key, rolls in self._recorded.items() if key[1] == rule and rolls), None)
+        else:
+            earlier = self._recorded.get((who, rule, location))
         old = earlier.popleft() if earlier else None
         source: Literal["table", "random", "low", "high"] = world.rules.dice
         if given is not None:
@@ -94,9 +106,9 @@ class Cup:
                 raise Refused(f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}")
             value, source = given, "table"
         elif old and _still_stands(old, dice):
-            return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, nth=nth)
+            return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, location=location, nth=nth)
         elif source == "random":
-            value = dice.throw(f"{world.seed}\n{character.name}\n{rule}\n{location}\n{world.clock}\n{nth}")
+            value = dice.throw(f"{world.seed}\n{who}\n{rule}\n{location}\n{world.clock}\n{nth}")
         else:
             value = dice.low if source == "low" else dice.high
         return Roll(value, dice.label, dice.low, dice.high, source, rule, location, nth)

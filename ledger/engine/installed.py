@@ -8,8 +8,11 @@ import msgspec
 from ledger.commands import Command, PluginCommand
 from ledger.commands.fields import name_of
 from ledger.commands.spelling import spell
+from ledger.engine.declarations import check_rulings
 from ledger.engine.registry import COMMANDS, HANDLERS
 from ledger.errors import MissingPlugin
+from ledger.machines.ladders import FROM_PLUGINS, STAGED_MACHINES
+from ledger.values.registries import all_or_none
 
 GROUP = "wound_ledger.plugins"
 _DISTRIBUTIONS: dict[str, str] = {}  # the name to install each plug-in by, by the name that it is imported by
@@ -17,13 +20,17 @@ _DISTRIBUTIONS: dict[str, str] = {}  # the name to install each plug-in by, by t
 
 def load_plugins() -> None:
     """Import each, and so let it enter its rules. One that fails is reported, and then counts as missing."""
+    built_in = set(STAGED_MACHINES)
     for point in sorted(entry_points(group=GROUP), key=lambda point: point.name):
         name = point.dist.name if point.dist else point.name
         _DISTRIBUTIONS[point.module.partition(".")[0]] = name
         try:
-            point.load()
+            with all_or_none():
+                point.load()
+                check_rulings()
         except Exception as error:
             logging.getLogger("ledger").warning("The plug-in %s could not be loaded: %r", name, error)
+    FROM_PLUGINS.update(STAGED_MACHINES.keys() - built_in)
 
 
 def is_built_in(kind: type[Command]) -> bool:

@@ -9,6 +9,7 @@ from ledger.commands.fields import name_of
 from ledger.engine.scene import Scene
 from ledger.state import Character, World
 from ledger.values.gametime import Seconds
+from ledger.values.registries import registry
 
 LAST = 100  # the rank of whatever does not state one
 
@@ -34,13 +35,13 @@ class Timed(NamedTuple):
     threat: bool
 
 
-COMMANDS: dict[str, type[Command]] = {}
-HANDLERS: dict[type[Command], Callable[[Scene, Any], None]] = {}
-RESOLVERS: dict[Role, Resolver] = {}
-TIMED: list[Timed] = []
-PACERS: list[tuple[int, Pacer]] = []
-CONSEQUENCES: list[Callable[[Scene, Character], None]] = []
-HARMED_BY_ACTIVITY: list[Callable[[Character], object]] = []
+COMMANDS: dict[str, type[Command]] = registry({})
+HANDLERS: dict[type[Command], Callable[[Scene, Any], None]] = registry({})
+RESOLVERS: dict[Role, Resolver] = registry({})
+TIMED: list[Timed] = registry([])
+PACERS: list[tuple[int, Pacer]] = registry([])
+CONSEQUENCES: list[Callable[[Scene, Character], None]] = registry([])
+HARMED_BY_ACTIVITY: list[Callable[[Character], object]] = registry([])
 
 
 def add_command(kind: type[Command]) -> None:

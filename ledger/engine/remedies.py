@@ -9,6 +9,7 @@ from ledger.commands import Command, Span
 from ledger.engine.registry import LAST
 from ledger.state import Character, World
 from ledger.values.gametime import Seconds
+from ledger.values.registries import registry
 
 # Given the moment of the death to be averted, and the present one: the commands that must follow, with their moments.
 Aftercare: TypeAlias = Callable[[Seconds, Seconds], Iterable[tuple[Seconds, Command]]]
@@ -24,12 +25,12 @@ class Remedy:
     against: tuple[str, ...]
     helper: str | None = None  # who must be conscious to give it
     needs_medic: bool = False  # and be able to act as a medic
-    by_referee: bool = False  # advice, but no chance that the party missed
+    by_referee: bool = False  # only the referee can give it, so it is advised but is no missed chance
     rolled: bool = False  # dice decide how well it works
     leaves: str | None = None  # the cause of death that a stopgap brings in its turn
     replaces_stopgaps: bool = False
     routine: bool = False  # worth advising even while it gains no time
-    timely: bool = field(default=True, compare=False)  # nobody would think of it yet where this is false
+    timely: bool = field(default=True, compare=False)  # false: too early for a chance to start with it
     aftercare: Aftercare = field(default=lambda death, present: (), compare=False)
 
 
@@ -71,8 +72,8 @@ Offer: TypeAlias = Callable[[Case], Iterable[Remedy]]
 # Given a span, the patient and the best medic as it began: a better way to have spent it, in words and as a command.
 BetterSpan: TypeAlias = Callable[[Span, Character, str | None], tuple[str, Span] | None]
 
-_OFFERS: list[tuple[int, Offer]] = []
-BETTER_SPANS: list[tuple[int, BetterSpan]] = []
+_OFFERS: list[tuple[int, Offer]] = registry([])
+BETTER_SPANS: list[tuple[int, BetterSpan]] = registry([])
 
 
 def remedy(*, rank: int = LAST) -> Callable[[Offer], Offer]:

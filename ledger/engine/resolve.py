@@ -1,13 +1,16 @@
 """A command as it was typed, made into one that means the same whenever it is decided again."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import structs
 
 from ledger import commands
 from ledger.commands.fields import Field, fields_of
+from ledger.engine.installed import as_stored, to_decide
 from ledger.engine.registry import RESOLVERS
-from ledger.errors import Invalid
+from ledger.engine.targets import targets
+from ledger.errors import Invalid, NotFound
 from ledger.state import World
 from ledger.values import names
 from ledger.values.facts import WHOLE_BODY
@@ -25,12 +28,21 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
         if field.role in RESOLVERS:
             changes[field.name] = RESOLVERS[field.role](world, typed, changes.get("name", ""))
         elif isinstance(typed, tuple) and field.role:
-            changes[field.name] = tuple(dict.fromkeys(world.character(each).name for each in typed))
+            changes[field.name] = tuple(dict.fromkeys(name for each in typed for name in targets(world, each)))
         elif typed is not None and field.role:
             changes[field.name] = _resolved(world, field, typed, changes.get("name", ""))
-    if isinstance(damage := getattr(command, "damage", None), str) and damage.strip().isdecimal():
-        raise Invalid(f"give damage as the number {damage.strip()}, not as text")
+        elif field.name in ("damage", "amount") and isinstance(typed, str) and typed.strip().isdecimal():
+            raise Invalid(f"give {field.name} as the number {typed.strip()}, not as text")
     return structs.replace(command, **changes)
+
+
+def with_names(command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
+    """The same command, with `rename` applied to each name of a character in it."""
+    whole, changes = to_decide(command), {}
+    for field in fields_of(type(whole)):
+        if (value := getattr(whole, field.name)) and (field.role in ("character", "medic") or field.name == "by"):
+            changes[field.name] = tuple(map(rename, value)) if isinstance(value, tuple) else rename(value)
+    return as_stored(structs.replace(whole, **changes))
 
 
 def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
@@ -38,9 +50,7 @@ def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
         case "character":
             return world.character(typed).name
         case "location":
-            body = world.character(subject).locations
-            choices = [*body, WHOLE_BODY] if WHOLE_BODY in field.metavar else body
-            return names.match_slug(typed, choices, f"a location of {subject}")
+            return _location(list(world.character(subject).locations), field.keywords, typed, subject)
         case "duration":
             return format_duration(parse_duration(typed), gap="")
     if not (line := names.one_line(typed)):
@@ -48,3 +58,13 @@ def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
     # Whoever dealt a blow may be a stranger, so only a whole name is taken for a character's.
     known = world.named(line) if field.name == "by" else None
     return known.name if known else line
+
+
+def _location(body: list[str], keywords: tuple[str, ...], typed: str, subject: str) -> str:
+    """The body's own locations come first, so that a keyword takes no prefix away from them."""
+    try:
+        return names.match_location(typed, [*body, WHOLE_BODY] if WHOLE_BODY in keywords else body, subject)
+    except NotFound:
+        if names.slug(typed) in keywords:
+            return names.slug(typed)
+        raise

@@ -10,7 +10,7 @@ from ledger.evolve import evolve
 from ledger.state import Character, Location, World
 from ledger.values import limits, names
 from ledger.values.facts import Kit, Roll
-from ledger.values.gametime import Seconds, format_moment
+from ledger.values.gametime import Seconds
 from ledger.values.house_rules import HouseRules
 
 
@@ -29,7 +29,8 @@ class Scene:
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
         self.saves_succeed = False
-        self.attending: tuple[Character, Kit | None] | None = None
+        self.attending: list[Character] = []  # the medics of a span, on whom others' timers depend
+        self.attending_kit: Kit | None = None
         # A rule sets this where the log should keep the command as it turned out, such as a span that was cut short.
         self.stored_as: Command | None = None
 
@@ -40,6 +41,9 @@ class Scene:
     @property
     def rules(self) -> HouseRules:
         return self.world.rules
+
+    def moment(self, at: Seconds) -> str:
+        return self.rules.calendar.format(at)
 
     def record(self, event: Event) -> None:
         """Make it happen: the characters that the rule holds show the change from the next line on."""
@@ -73,7 +77,7 @@ class Scene:
         found = self.anyone(name)
         self.require_in_story(found)
         if death := found.death:
-            raise Refused(f"{found.name} is dead ({death.cause}, {format_moment(death.at)}): `undo`, or `miracle`")
+            raise Refused(f"{found.name} is dead ({death.cause}, {self.moment(death.at)}): `undo`, or `miracle`")
         return self.take(found.name)
 
     def require_in_story(self, character: Character) -> None:
@@ -86,9 +90,16 @@ class Scene:
         return character.locations[name]
 
     def roll(
-        self, character: Character, dice: Dice, rule: str, location: str | None = None, given: int | None = None
+        self,
+        character: Character,
+        dice: Dice,
+        rule: str,
+        location: str | None = None,
+        given: int | None = None,
+        *,
+        movable: bool = False,
     ) -> Roll:
-        return self.cup.roll(self.world, character, dice, rule, location, given)
+        return self.cup.roll(self.world, character, dice, rule, location, given, movable=movable)
 
 
 def part_of(character: Character, location: Location) -> str:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ledger.values.facts import Roll
 from ledger.values.gametime import Seconds
 
 
@@ -20,6 +21,10 @@ class CharacterEvent(_Caused, frozen=True):
     """A fact about one character. `origin` is the entry at the root of it (the blow, say), or 0 for none."""
 
     who: str
+
+    def rolls(self) -> list[Roll]:
+        """The dice that went into it, in the order they were thrown."""
+        return [roll for name in ("location_roll", "roll") if (roll := getattr(self, name, None))]
 
 
 class LocationEvent(CharacterEvent, frozen=True):

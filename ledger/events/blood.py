@@ -16,7 +16,7 @@ class BleedingStarted(LocationEvent, frozen=True, tag="bleeding-started"):
 class BleedingStopped(LocationEvent, frozen=True, tag="bleeding-stopped"):
     """A location's bleeding ended."""
 
-    by: Literal["clotting", "pressure", "cautery", "tourniquet", "miracle"]
+    by: Literal["clotting", "pressure", "cautery", "tourniquet", "miracle", "healing"]
     was: Bleeding
     bleeding: Bleeding
     medic: str | None = None

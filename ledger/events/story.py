@@ -42,6 +42,7 @@ class TimePassed(Event, frozen=True, tag="time-passed"):
     resting: bool
     medic: str | None
     ignored: tuple[str, ...] = ()
+    medics: tuple[str, ...] = ()  # those who attended besides `medic`
 
 
 class ClockStopped(Event, frozen=True, tag="clock-stopped"):
@@ -62,6 +63,16 @@ class SheetEdited(CharacterEvent, frozen=True, tag="sheet-edited"):
 
     sheet: Sheet
     changed: tuple[str, ...]
+
+
+class Renamed(CharacterEvent, frozen=True, tag="renamed"):
+    """A character took a new `name`. Events before this one have the old one, and those after it the new."""
+
+    name: str
+
+
+class Revealed(CharacterEvent, frozen=True, tag="revealed"):
+    """A hidden NPC became known to the players."""
 
 
 class RosterRowSkipped(CharacterEvent, frozen=True, tag="roster-row-skipped"):

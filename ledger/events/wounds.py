@@ -26,6 +26,7 @@ class Hit(DamageChanged, frozen=True, tag="hit"):
     weapon: str | None
     by: str | None
     roll: Roll | None
+    location_roll: Roll | None = None
 
 
 class Damaged(DamageChanged, frozen=True, tag="damaged"):
@@ -77,7 +78,16 @@ class HealedNaturally(Mended, frozen=True, tag="healed-naturally"):
 
 
 class Healed(Mended, frozen=True, tag="healed"):
-    """The referee's word took damage away."""
+    """The referee's word took damage away, as a spell or a potion `by` someone would."""
+
+    by: str | None = None
+    roll: Roll | None = None
+
+
+class MadeWhole(CharacterEvent, frozen=True, tag="made-whole"):
+    """The referee's word ended fatigue, strain and any night check to come. The events after it heal the rest."""
+
+    by: str | None
 
 
 class BodyDamaged(CharacterEvent, frozen=True, tag="body-damaged"):
@@ -96,6 +106,8 @@ class BodyHealed(CharacterEvent, frozen=True, tag="body-healed"):
     points: int
     total: int
     wounds: dict[int, int]
+    by: str | None = None
+    roll: Roll | None = None
 
 
 class Infected(LocationEvent, frozen=True, tag="infected"):

@@ -1,5 +1,7 @@
 """Applies the events of the campaign, its cast and its clock."""
 
+from msgspec import structs
+
 from ledger import events
 from ledger.evolve.fold import applies
 from ledger.state import Character, Location, World
@@ -38,6 +40,22 @@ def _added(world: World, event: events.CharacterAdded) -> None:
 @applies(events.SheetEdited)
 def _edited(world: World, event: events.SheetEdited) -> None:
     world.playing[event.who].sheet = event.sheet
+
+
+@applies(events.Renamed)
+def _renamed(world: World, event: events.Renamed) -> None:
+    def rename(character: Character) -> None:
+        character.former_names, character.name = character.names, event.name
+
+    world.alter(event.who, rename)
+
+
+@applies(events.Revealed)
+def _revealed(world: World, event: events.Revealed) -> None:
+    def reveal(character: Character) -> None:
+        character.sheet = structs.replace(character.sheet, hidden=False)
+
+    world.alter(event.who, reveal)
 
 
 @applies(events.Retired)

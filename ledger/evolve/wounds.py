@@ -14,6 +14,8 @@ def _wounded(world: World, event: events.Hit | events.Damaged) -> None:
         location.wounds[event.origin] = Wound(taken, taken, True)
     if event.roll:
         tally(character, event.roll, event.at)
+    if isinstance(event, events.Hit) and event.location_roll:
+        tally(character, event.location_roll, event.at)
 
 
 @applies(events.Strained)
@@ -35,6 +37,14 @@ def _reassessed(world: World, event: events.SeverityReassessed) -> None:
 @applies(events.Healed)
 def _healed(world: World, event: events.Healed) -> None:
     _mend(world, event)
+    if event.roll:
+        tally(world.playing[event.who], event.roll, event.at)
+
+
+@applies(events.MadeWhole)
+def _made_whole(world: World, event: events.MadeWhole) -> None:
+    character = world.playing[event.who]
+    character.fatigue, character.strain, character.night = 0, {}, None
 
 
 @applies(events.HealedNaturally)
@@ -76,6 +86,8 @@ def _body_damaged(world: World, event: events.BodyDamaged) -> None:
 def _body_healed(world: World, event: events.BodyHealed) -> None:
     character = world.playing[event.who]
     character.body_wounds = {entry: left for entry, left in (character.body_wounds | event.wounds).items() if left}
+    if event.roll:
+        tally(character, event.roll, event.at)
 
 
 @applies(events.Infected)

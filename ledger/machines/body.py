@@ -20,6 +20,7 @@ BLEEDING: StateMachine[Bleeding] = StateMachine(
         Transition("pressure", "venous", "none"),
         Transition("cautery", "venous arterial", "none"),
         Transition("tourniquet", "capillary venous arterial", "none"),
+        Transition("healing", "capillary venous arterial", "none"),
         Transition("miracle", "capillary venous arterial", "none"),
     ],
     refusals={

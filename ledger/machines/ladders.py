@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from ledger.machines.machine import StateMachine, Transition, rung
 from ledger.values.facts import Shock
 from ledger.values.gametime import Seconds
+from ledger.values.registries import enter_once, registry
 
 
 def _shock_rung(lower: str, upper: str, at_most: int) -> list[Transition]:
@@ -21,7 +22,7 @@ SHOCK = StateMachine(
 )
 
 
-class Exposure(NamedTuple):
+class Progress(NamedTuple):
     """What a staged condition's guards see: the stage that was set, for how long, and how often it rises."""
 
     stage: int
@@ -30,18 +31,19 @@ class Exposure(NamedTuple):
 
 
 def _stage_rung(lower: str, upper: str, number: int) -> list[Transition]:
-    def reached(exposure: Exposure) -> bool:
-        risen = exposure.seconds // exposure.every if exposure.every else 0
-        return exposure.stage + risen >= number
+    def reached(progress: Progress) -> bool:
+        risen = progress.seconds // progress.every if progress.every else 0
+        return progress.stage + risen >= number
 
     return rung(lower, upper, reached, f"set or risen to {number}")
 
 
-STAGED_MACHINES: dict[str, StateMachine[str]] = {}
+STAGED_MACHINES: dict[str, StateMachine[str]] = registry({})
+FROM_PLUGINS: set[str] = set()  # their stages may differ from one version to the next
 
 
 def staged_machine(name: str, stages: Sequence[str]) -> StateMachine[str]:
     states = ["none", *stages]
     rungs = (_stage_rung(lower, upper, number) for number, (lower, upper) in enumerate(pairwise(states), 1))
-    STAGED_MACHINES[name] = StateMachine(name, states, [each for both in rungs for each in both])
-    return STAGED_MACHINES[name]
+    machine = StateMachine(name, states, [each for both in rungs for each in both])
+    return enter_once(STAGED_MACHINES, name, machine, "a staged condition")

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ledger import events
 from ledger.machines.body import BLEEDING, INFECTION, LIFE, TOURNIQUET
-from ledger.machines.ladders import SHOCK, STAGED_MACHINES
+from ledger.machines.ladders import FROM_PLUGINS, SHOCK, STAGED_MACHINES
 from ledger.machines.machine import StateMachine
 from ledger.machines.severity import SEVERITY
 from ledger.state import World
@@ -38,7 +38,7 @@ class RecordedMove(NamedTuple):
     @property
     def legal(self) -> bool:
         machine = MACHINES.get(self.machine) or STAGED_MACHINES.get(self.machine)
-        if machine is None:  # a missing plug-in's
+        if machine is None or self.machine in FROM_PLUGINS:
             return True
         if self.trigger is None:
             return machine.reaches(self.source, self.dest)

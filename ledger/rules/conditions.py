@@ -49,8 +49,9 @@ def begin(
     """Give a condition. One that goes with a wound is that wound's own; any other is renewed, not doubled."""
     origin, lasts, where = origin or scene.entry, lasts or kind.lasts, location.name if location else None
     wound = 0 if lasts in ("cure", "time") else origin
-    details = [held.detail for held in character.conditions if held.key == (kind.name, where, wound)]
-    detail = ", ".join(dict.fromkeys(filter(None, ", ".join([*details, detail]).split(", "))))
+    earlier = next((held.detail for held in character.conditions if held.key == (kind.name, where, wound)), "")
+    details = [*earlier.split(", "), *detail.split(", ")]
+    detail = ", ".join(dict.fromkeys(filter(None, details)))
     started = scene.now if since is None else since
     own = UNSET if AILMENTS.get(kind.name) is kind else kind
     condition = Condition(

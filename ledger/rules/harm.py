@@ -54,5 +54,5 @@ def dealt(scene: Scene, character: Character, damage: int | str, location: str |
     """A command's DAMAGE as a number, with the roll if it was given as dice."""
     if isinstance(damage, int):
         return damage, None
-    roll = scene.roll(character, parse_dice(damage), "G6", location)
+    roll = scene.roll(character, parse_dice(damage), "G6", location, movable=True)
     return roll.value, roll

@@ -18,14 +18,14 @@ def with_st(scene: Scene, name: str) -> Character:
     return patient
 
 
-def medic(scene: Scene, name: str | None) -> Character:
-    """The one named, who must have the skill and be able to use it."""
+def medic(scene: Scene, name: str | None, *, able: bool = True) -> Character:
+    """The one named, who must have the skill and, if `able`, be in a state to use it."""
     if name is None:
         raise Refused("name a medic with --medic")
     found = scene.patient(name)
     if found.sheet.medic_skill is None:
         raise Refused(f"{found.name} has no medic skill")
-    if found.incapacitated:
+    if able and found.incapacitated:
         raise Refused(f"{found.name} is incapacitated, and cannot act as a medic")
     return found
 

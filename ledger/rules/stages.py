@@ -8,7 +8,7 @@ from ledger.engine.registry import Due, timed
 from ledger.engine.remedies import Case, Remedy, remedy
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid
-from ledger.machines.ladders import Exposure, staged_machine
+from ledger.machines.ladders import Progress, staged_machine
 from ledger.machines.machine import StateMachine
 from ledger.rules.general.death import death_at
 from ledger.rules.participants import referees_cure
@@ -16,6 +16,7 @@ from ledger.rules.phases import Phase
 from ledger.state import Character
 from ledger.values.facts import Stage
 from ledger.values.gametime import Seconds
+from ledger.values.registries import registry
 
 
 class Rung(NamedTuple):
@@ -38,7 +39,7 @@ class Staged(NamedTuple):
     machine: StateMachine[str]
 
 
-STAGED: dict[str, Staged] = {}
+STAGED: dict[str, Staged] = registry({})
 
 
 def staged(name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str = 0) -> Staged:
@@ -48,15 +49,20 @@ def staged(name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | s
 
 
 def running(character: Character) -> list[tuple[Staged, Stage, Rung]]:
-    """Those of a missing plug-in are left out, and so stand still."""
-    known = ((STAGED[name], stage) for name, stage in character.stages.items() if name in STAGED)
-    return [(kind, stage, kind.rungs[stage.number - 1]) for kind, stage in known]
+    """A stage that no installed plug-in has is left out, and so stands still."""
+    found = ((name, stage, rung_of(name, stage.number)) for name, stage in character.stages.items())
+    return [(STAGED[name], stage, rung) for name, stage, rung in found if rung]
+
+
+def rung_of(name: str, number: int) -> Rung | None:
+    rungs = STAGED[name].rungs if name in STAGED else ()
+    return rungs[number - 1] if 0 < number <= len(rungs) else None
 
 
 def set_stage(scene: Scene, character: Character, kind: Staged, stage: int, every: Seconds | None = None) -> None:
     if stage > len(kind.rungs):
         raise Invalid(f"{kind.name} has the stages 1 to {len(kind.rungs)}, and 0 to end it; there is no {stage}")
-    _settle(scene, character, kind, Exposure(stage, 0, every))
+    _settle(scene, character, kind, Progress(stage, 0, every))
 
 
 def end_stage(scene: Scene, character: Character, name: str, rule: str) -> None:
@@ -64,14 +70,14 @@ def end_stage(scene: Scene, character: Character, name: str, rule: str) -> None:
     scene.record(events.StageSet(scene.now, rule, character.name, name, Stage(0, origin, scene.now), origin=origin))
 
 
-def _settle(scene: Scene, character: Character, kind: Staged, exposure: Exposure) -> None:
+def _settle(scene: Scene, character: Character, kind: Staged, progress: Progress) -> None:
     old, states = character.stages.get(kind.name), kind.machine.states
-    number = states.index(kind.machine.settle(states[old.number if old else 0], exposure))
+    number = states.index(kind.machine.settle(states[min(old.number, len(kind.rungs)) if old else 0], progress))
     deadly_since = None
     if number and kind.rungs[number - 1].deadly:
         deadly_since = old.deadly_since if old and old.deadly_since is not None else scene.now
     stage = Stage(
-        number, old.origin if old else scene.entry, scene.now, exposure.every if number else None, deadly_since
+        number, old.origin if old else scene.entry, scene.now, progress.every if number else None, deadly_since
     )
     scene.record(events.StageSet(scene.now, kind.rule, character.name, kind.name, stage, origin=stage.origin))
 
@@ -85,10 +91,10 @@ def next_stage(scene: Scene, character: Character) -> Iterator[Due]:
     ]
 
     def rise() -> None:
-        # All that are due go up together, or the death that one brings would leave the other behind.
+        # One act for all that are due: a death from the first would otherwise cancel the second's rise.
         for at, kind, stage in rising:
             if at <= scene.now:
-                _settle(scene, character, kind, Exposure(stage.number, scene.now - stage.since, stage.every))
+                _settle(scene, character, kind, Progress(stage.number, scene.now - stage.since, stage.every))
 
     if rising:
         yield Due(min(at for at, _, _ in rising), rise)

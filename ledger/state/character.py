@@ -110,6 +110,24 @@ class Character(Struct, gc=False, omit_defaults=True):
     stages: dict[str, Stage] = {}
     night: NightCheck | None = None
     last_rolls: dict[str, tuple[Seconds, int]] = {}  # by purpose: the second, and the count within it
+    former_names: tuple[str, ...] = ()  # oldest first
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that events may call this character. The first never changes, and none is ever another's."""
+        return (*self.former_names, self.name)
+
+    @property
+    def dx(self) -> int | None:
+        return None if self.sheet.dx is None else self.sheet.dx + sum(held.dx for held in self.conditions)
+
+    @property
+    def ma(self) -> int | None:
+        return None if self.sheet.ma is None else max(0, self.sheet.ma + self.blood_ma)
+
+    @property
+    def hurt(self) -> bool:
+        return bool(self.body_wounds) or any(location.damage for location in self.locations.values())
 
     @property
     def death(self) -> Death | None:

@@ -1,10 +1,11 @@
 """The whole campaign at one moment."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
 
+from ledger.errors import NotFound
 from ledger.state.character import Character
 from ledger.values import names
 from ledger.values.gametime import Seconds
@@ -44,7 +45,7 @@ class Archive(Protocol):
 class World:
     """The clock, the house rules and the cast. `playing` holds the living who have not retired, by name."""
 
-    __slots__ = ("added", "archive", "clock", "departed", "name", "playing", "rules", "seed", "session")
+    __slots__ = ("added", "archive", "clock", "departed", "name", "playing", "renamed", "rules", "seed", "session")
 
     def __init__(self) -> None:
         self.name = ""
@@ -57,21 +58,51 @@ class World:
         # Departures since the archive was made, by folded name. None stands for one who has been revived since.
         self.departed: dict[str, Departure | None] = {}
         self.archive: Archive | None = None
+        self.renamed: dict[str, str] = {}  # the present name for each folded former one; never changed in place
 
-    def character(self, typed: str) -> Character:
-        """The character of that name in any letter case, or the only one whose name begins so."""
-        if found := self.named(typed):
+    def character(self, typed: str, *, for_players: bool = False, loosely: bool = True) -> Character:
+        """The character of that name in any letter case, or the only one whose name begins so.
+
+        Failing that, `loosely`, the only one with such a word in their name. `for_players`, the hidden do not exist.
+        """
+        if (found := self.named(typed)) and not (for_players and found.sheet.hidden):
             return found
         prefix = names.fold(typed)
-        matches = [name for name in self.playing if names.fold(name).startswith(prefix)]
-        matches += [gone.name for gone in self._departures(prefix, retired=False)]
-        matches = matches or [gone.name for gone in self._departures(prefix, retired=True)]
-        if prefix and len(matches) == 1:
-            return self.character(matches[0])
-        if prefix and matches:
-            raise names.ambiguous(typed, matches)
-        known = [*self.playing, *(gone.name for gone in self._departures("", retired=False))]
-        raise names.unknown(typed, known, "a character" if known else "a character, and nobody is in play: use `add`")
+        if prefix in self.renamed and self._known([self.renamed[prefix]], for_players):
+            raise self.not_found(typed)
+        for matches in self._candidates(prefix, loosely=loosely) if prefix else ():
+            if len(matches := self._known(matches, for_players)) == 1:
+                return self.character(matches[0])
+            if matches:
+                raise names.ambiguous(typed, matches)
+        raise self.not_found(typed, for_players=for_players)
+
+    def not_found(self, typed: str, *, for_players: bool = False) -> NotFound:
+        now = self.renamed.get(names.fold(typed))
+        if now and self._known([now], for_players):
+            return NotFound(f"{typed} is now called {now}")
+        known = self._known(self._names("", retired=False), for_players)
+        return names.unknown(typed, known, "a character" if known else "a character, and nobody is in play: use `add`")
+
+    def ever_named(self, name: str) -> Character | None:
+        """As `named`, but a former name will do."""
+        return self.named(self.name_now(name))
+
+    def all_names(self) -> list[str]:
+        return [*self._names("", retired=False), *self._names("", retired=True), *self.renamed]
+
+    def counterpart(self, character: Character) -> Character | None:
+        """The same character in this world as in another, whatever they are called in each."""
+        first = character.names[0]
+        return self.playing.get(self.name_now(first)) or self.ever_named(first)
+
+    def name_now(self, name: str) -> str:
+        return self.renamed.get(names.fold(name), name) if self.renamed else name
+
+    def first_name_of(self, typed: str) -> str:
+        """The first name that a renamed character had, which any moment of their story knows. Other text stays."""
+        found = self.ever_named(typed)
+        return found.names[0] if found and found.former_names else typed
 
     def named(self, name: str) -> Character | None:
         """The character with just that name, in any letter case: living, dead or retired."""
@@ -108,11 +139,25 @@ class World:
         self.playing = dict(sorted(self.playing.items(), key=lambda item: item[1].order))
         return self.playing[name]
 
+    def alter(self, name: str, change: Callable[[Character], None]) -> None:
+        """Change a character's name or sheet, whether they are in play or frozen."""
+        key, gone = names.fold(name), None if name in self.playing else self._departed(names.fold(name))
+        character = gone.thaw() if gone else self.playing[name]
+        change(character)
+        if gone:
+            self.departed[key] = None
+            self.departed[names.fold(character.name)] = Departure(character.name, gone.retired_at, _freeze(character))
+        else:
+            self.playing = {each.name: each for each in self.playing.values()}
+        if character.name != name:
+            self.renamed = self.renamed | dict.fromkeys(map(names.fold, character.former_names), character.name)
+            self.renamed.pop(names.fold(character.name), None)
+
     def branch(self) -> "World":
         """A cheap copy that still shares its characters: copy each before changing it."""
         twin = World.__new__(World)
         twin.name, twin.seed, twin.rules, twin.archive = self.name, self.seed, self.rules, self.archive
-        twin.clock, twin.session, twin.added = self.clock, self.session, self.added
+        twin.clock, twin.session, twin.added, twin.renamed = self.clock, self.session, self.added, self.renamed
         twin.playing, twin.departed = self.playing.copy(), self.departed.copy()
         return twin
 
@@ -130,11 +175,25 @@ class World:
     def detached(self, *, dead: bool) -> "World":
         """A copy that shares nothing that can be changed, and needs no archive. It leaves the retired out."""
         twin = self.branch()
-        twin.rules = true_copy(self.rules)
+        twin.rules, twin.renamed = true_copy(self.rules), self.renamed.copy()
         twin.playing = {name: true_copy(character) for name, character in self.playing.items()}
         twin.departed = {names.fold(gone.name): gone for gone in self._departures("", retired=False)} if dead else {}
         twin.archive = None
         return twin
+
+    def _candidates(self, prefix: str, *, loosely: bool) -> Iterator[list[str]]:
+        """The names that could be meant, a group at a time, the likeliest first."""
+        for retired in (False, True):
+            yield self._names(prefix, retired=retired)
+        for retired in (False, True) if loosely else ():
+            yield names.loose_matches(prefix, self._names("", retired=retired))
+
+    def _names(self, prefix: str, *, retired: bool) -> list[str]:
+        playing = [] if retired else [name for name in self.playing if names.fold(name).startswith(prefix)]
+        return [*playing, *(gone.name for gone in self._departures(prefix, retired=retired))]
+
+    def _known(self, listed: list[str], for_players: bool) -> list[str]:
+        return [name for name in listed if not self.character(name).sheet.hidden] if for_players else listed
 
     def _departed(self, key: str) -> Departure:
         if gone := self.departure(key):

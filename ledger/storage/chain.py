@@ -75,11 +75,14 @@ def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress 
 
 def followed(store: Store, rows: Iterable[Row], *, copy: bool) -> Iterator[Row]:
     """`follow`, handing on each row once it has passed."""
-    number = 0
+    number, action = 0, None
     for number, row in enumerate(chained(rows), 1):
         try:
             entry = understood(row)
             _check_shape(entry)
+            if entry.action not in (None, number, action):
+                raise ValueError("its action is neither its own nor that of the entry before it")
+            action = entry.action
             if copy:
                 if row.key is not None and store.log.with_key(row.key):
                     raise ValueError("its idempotency key has been used before")

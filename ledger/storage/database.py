@@ -17,7 +17,7 @@ from ledger.storage.connection import Connection, write_ahead_bytes
 from ledger.storage.drafts import draft_of, publish
 from ledger.storage.failures import FAILURES, explained
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"WLDG")
 # Seconds for which a connection is kept after it opens or writes. A burst of writes then shares one checkpoint.
 LEASE = 0.2
@@ -46,6 +46,8 @@ CREATE TRIGGER entries_only_grow BEFORE INSERT ON entries
         OR EXISTS (SELECT 1 FROM entries WHERE key = new.key)
     BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
 """
+# What takes a file from the format before to each later one. Stored rows are never rewritten.
+UPGRADES = {2: "ALTER TABLE entries ADD COLUMN action INTEGER"}
 
 
 class CampaignFile:
@@ -259,13 +261,23 @@ def require_known_format(version: int, what: str) -> None:
         raise BadFile(f"{what} has format {version}, and this Wound Ledger reads up to {FORMAT}: upgrade it")
 
 
+def upgrade(file: CampaignFile) -> None:
+    """Bring a file to the present format, within a write. One that is only read stays as it is."""
+    if (version := file.value("PRAGMA user_version")) != FORMAT:
+        require_known_format(version, str(file.path))
+        for later, statement in UPGRADES.items():
+            if later > version:
+                file.execute(statement)
+        file.execute(f"PRAGMA user_version = {FORMAT}")
+
+
 @contextmanager
 def begun(file: CampaignFile) -> Iterator[None]:
     """The first transaction of an empty file, which gives it an empty log."""
     with file.writing():
         file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        file.execute(f"PRAGMA user_version = {FORMAT}")
         file.db.executescript(LOG_SCHEMA)
+        upgrade(file)
         yield
 
 

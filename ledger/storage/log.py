@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, Struct, structs
 
 from ledger.errors import BadFile, Invalid
-from ledger.storage.database import FORMAT, CampaignFile, require_known_format
+from ledger.storage.database import FORMAT, CampaignFile, require_known_format, upgrade
 from ledger.values import limits
 from ledger.vocabulary import AnyCommand, AnyEvent
 from ledger.vocabulary.entries import Entry, Rewrite
@@ -17,7 +17,6 @@ from ledger.vocabulary.entries import Entry, Rewrite
 encode = msgspec.json.Encoder().encode
 decode_events = msgspec.json.Decoder(tuple[AnyEvent, ...]).decode
 _NULL = Raw(b"null")
-_COLUMNS = "entry, format, recorded, command, note, events, rewrite, key, request, hash"
 
 
 @cache
@@ -26,7 +25,7 @@ def decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind)
 
 
-class Row(Struct, frozen=True, forbid_unknown_fields=True):
+class Row(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """An entry as it is stored, and as a line of a jsonl export. `request` is the digest of what came with `key`."""
 
     entry: int
@@ -39,6 +38,7 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True):
     key: str | None
     request: str | None
     hash: str
+    action: int | None = None  # left out of the line where it is null, as in every line of format 1
 
     def hashed_after(self, previous: str) -> str:
         """SHA-256 of the previous row's hash, followed by this row's line with an empty `hash`."""
@@ -48,12 +48,14 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True):
         # Rows keep the format that they were written in: a later format's upgrades belong here.
         require_known_format(self.format, f"entry {self.entry}")
         command, rewrite = decoder(AnyCommand).decode(self.command), decoder(Rewrite | None).decode(self.rewrite)
-        return Entry(self.entry, self.recorded, command, self.note, decode_events(self.events), rewrite)
+        return Entry(self.entry, self.recorded, command, self.note, decode_events(self.events), rewrite, self.action)
 
 
 def seal(entry: Entry, previous: str, key: str | None, request: str | None) -> Row:
     command, happened, rewrite = Raw(encode(entry.command)), Raw(encode(entry.events)), Raw(encode(entry.rewrite))
-    row = Row(entry.entry, FORMAT, entry.recorded, command, entry.note, happened, rewrite, key, request, "")
+    row = Row(
+        entry.entry, FORMAT, entry.recorded, command, entry.note, happened, rewrite, key, request, "", entry.action
+    )
     # The margin is for the note and the other columns, so that import takes every row that can be written.
     if len(command) + len(happened) + len(rewrite) > limits.ROW_BYTES - 2**20:
         raise Invalid(f"an entry can hold {limits.ROW_BYTES // 2**20} MB at the most: do this in smaller steps")
@@ -72,9 +74,11 @@ class Log:
     def append(self, row: Row) -> None:
         command, happened = str(row.command, "utf-8"), str(row.events, "utf-8")
         rewrite = None if row.rewrite == _NULL else str(row.rewrite, "utf-8")
+        upgrade(self._file)
+        told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
         self._file.execute(
-            f"INSERT INTO entries ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (row.entry, row.format, row.recorded, command, row.note, happened, rewrite, row.key, row.request, row.hash),
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*told, row.key, row.request, row.hash, row.action),
         )
 
     def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[Row]:
@@ -85,14 +89,19 @@ class Log:
             return row.decode()
         raise BadFile(f"{self._file.path} is damaged: entry {number} is missing")
 
+    def action_of(self, number: int) -> int | None:
+        return next((row.action for row in self.rows(number, number)), None)
+
     def with_key(self, key: str) -> Row | None:
         return next(self._select("key = ?", key), None)
 
     def _select(self, where: str, *parameters: object) -> Iterator[Row]:
-        for found in self._file.execute(f"SELECT {_COLUMNS} FROM entries WHERE {where}", parameters):
-            entry, version, recorded, command, note, happened, rewrite, key, request, digest = found
+        for found in self._file.execute(f"SELECT * FROM entries WHERE {where}", parameters):
+            entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action = (
+                found  # format 1 has no action
+            )
             try:
                 command, happened, rewrite = Raw(command), Raw(happened), Raw(rewrite) if rewrite else _NULL
             except TypeError:
                 raise BadFile(f"{self._file.path} is damaged: entry {entry} is not text") from None
-            yield Row(entry, version, recorded, command, note, happened, rewrite, key, request, digest)
+            yield Row(entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action)

@@ -30,6 +30,7 @@ class _Snapshot(Struct):
     session: int
     added: int
     playing: list[Character]
+    renamed: dict[str, str]
 
 
 # What the last column of each table holds.
@@ -75,7 +76,7 @@ class Snapshots:
             return 0, world
         saved: _Snapshot = decoder(_Snapshot).decode(found[1])
         world.name, world.seed, world.rules = saved.name, saved.seed, saved.rules
-        world.clock, world.session, world.added = saved.clock, saved.session, saved.added
+        world.clock, world.session, world.added, world.renamed = saved.clock, saved.session, saved.added, saved.renamed
         world.playing = {character.name: character for character in saved.playing}
         world.archive = _Archive(self._file, found[0])
         return found[0], world
@@ -84,7 +85,9 @@ class Snapshots:
         """Store a world that grew from the snapshot at `previous`, and hand its departures over to the archive."""
         self.drop_after(previous)
         execute, playing = self._file.execute, list(world.playing.values())
-        saved = _Snapshot(world.name, world.seed, world.rules, world.clock, world.session, world.added, playing)
+        saved = _Snapshot(
+            world.name, world.seed, world.rules, world.clock, world.session, world.added, playing, world.renamed
+        )
         execute("INSERT INTO snapshots VALUES (?, ?)", (position, encode(saved)))
         for key, gone in world.departed.items():
             execute("UPDATE departed SET until = ? WHERE key = ? AND until = ?", (position, key, _FOREVER))

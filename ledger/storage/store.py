@@ -13,7 +13,7 @@ from ledger.storage.log import Log, Row
 from ledger.vocabulary.entries import Entry
 
 # Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 _DERIVED = timeline.TABLES | snapshots.TABLES
 CACHES = {
     **_DERIVED,
@@ -28,7 +28,8 @@ _ALARMS = {
     for table in _DERIVED
     for change in ("INSERT", "UPDATE", "DELETE")
 }
-# The newest entry is let join the end, which spares the commonest write a page. That row is checked against the log.
+# Appending the newest entry to the timeline sets no alarm, so that an ordinary write need not also write
+# `cache_info`. The timeline's last row is compared with the log's instead.
 _ALARMS["timeline_on_insert"] += """ WHEN new.entry IS NOT (SELECT max(entry) FROM entries)
     OR new.position - 1 IS NOT (SELECT max(position) FROM timeline WHERE position != new.position)"""
 _TRIGGERS = {name: f"{when} BEGIN UPDATE cache_info SET touched = 1; END" for name, when in _ALARMS.items()}

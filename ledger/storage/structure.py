@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from ledger.errors import BadFile
-from ledger.storage.database import LOG_SCHEMA, CampaignFile
+from ledger.storage.database import LOG_SCHEMA, UPGRADES, CampaignFile
 from ledger.storage.log import decoder
 from ledger.storage.snapshots import STORED_STATES
 from ledger.storage.store import CACHES
@@ -18,7 +18,8 @@ def structural_faults(file: CampaignFile) -> list[str]:
     """Those that only a new file mends. Ask this last: SQLite may refuse all else once it has met a broken page."""
     try:
         with file.reading(), closing(sqlite3.connect(":memory:")) as model:
-            model.executescript(LOG_SCHEMA)
+            version = file.value("PRAGMA user_version")
+            model.executescript(LOG_SCHEMA + ";".join(sql for later, sql in UPGRADES.items() if later <= version))
             altered = _not_in(file, "entries", model.execute(_DEFINITIONS.format("main"), ("entries",)))
             found = [text for (text,) in file.execute(f"PRAGMA integrity_check({_SQLITE_FAULTS_SHOWN})")]
         # Salvage passes over a broken definition, which an ordinary reader would trip on.

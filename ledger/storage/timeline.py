@@ -1,7 +1,7 @@
 """The timeline: a cache of which entries stand, in story order, and of what undo and redo would do next."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
@@ -89,16 +89,17 @@ class Timeline:
         query = f"SELECT CAST({_EVENTS} AS BLOB) FROM {_JOINED} WHERE position BETWEEN ? AND ? ORDER BY position"
         return (decode_events(stored) for (stored,) in self._file.execute(query, (first, last)))
 
-    def passages(self, first: int, last: int, naming: str | None = None) -> Iterator[Passage]:
-        """`naming` passes over the steps whose events do not hold that name, without decoding them."""
+    def passages(self, first: int, last: int, naming: Sequence[str] = ()) -> Iterator[Passage]:
+        """`naming` passes over the steps whose events hold none of those names, without decoding them."""
+        named = " OR ".join(f"instr({_EVENTS}, ?)" for _ in naming) or "true"
         query = f"""
             SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note
             FROM {_JOINED}
-            WHERE position BETWEEN ?1 AND ?2 AND (?3 IS NULL OR instr({_EVENTS}, ?3)) ORDER BY position
+            WHERE position BETWEEN ? AND ? AND ({named}) ORDER BY position
         """
-        needle = naming and encode(naming).decode()
+        needles = (encode(name).decode() for name in naming)
         for entry, revision, command, stored, position, clock, session, recorded, note in self._file.execute(
-            query, (first, last, needle)
+            query, (first, last, *needles)
         ):
             step = _step(entry, revision, command, stored)
             yield Passage(step, position, clock, session, recorded, step.note or note)

@@ -1,5 +1,6 @@
 """Deciding the commands that change the past, against the timeline as it stands."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import structs
@@ -8,12 +9,12 @@ from ledger import events
 from ledger.commands import Command
 from ledger.commands.fields import name_of
 from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
+from ledger.engine.resolve import with_names
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
 from ledger.storage.store import Store
-from ledger.timeline.revise import moment_of, revise
+from ledger.timeline.revise import moment_of, not_yet, revise
 from ledger.values import limits
-from ledger.values.gametime import format_moment
 from ledger.vocabulary.entries import Rewrite
 
 
@@ -31,6 +32,16 @@ def change_past(store: Store, world: World, command: Undo | Redo | Correction, n
     if isinstance(command, Redo):
         return Change(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
     return _correct(store, world, command, number, note)
+
+
+def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> list[Command]:
+    """Corrections, to be made from entry `number` on, that put several commands where this one would put one."""
+    made: list[Command] = [structs.replace(correction, new=new[0])]
+    last = correction.entry if isinstance(correction, Amend) else number
+    for own, command in enumerate(new[1:], number + 1):
+        made.append(Insert(entry=last, new=command))
+        last = own
+    return made
 
 
 def positions_of(store: Store, entry: int) -> list[int]:
@@ -54,9 +65,10 @@ def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
     timeline = store.timeline
     if not command.last_session:
         wanted = command.count or 1
-        if len(found := timeline.undoable(after=1, most=min(wanted, limits.CORRECTION_ENTRIES + 1))) < wanted:
-            _within_reach(len(found))
-            raise Refused(f"only {len(found)} can be undone, not {wanted}" if found else "there is nothing to undo")
+        actions = _newest_actions(store, wanted)
+        if len(actions) < wanted:
+            raise Refused(f"only {len(actions)} can be undone, not {wanted}" if actions else "there is nothing to undo")
+        found = [entry for action in actions for entry in action]
     elif command.count:
         raise Invalid("give a COUNT or --last-session, but not both")
     elif not world.session:
@@ -74,9 +86,27 @@ def _to_redo(store: Store, command: Redo) -> tuple[int, ...]:
         raise Refused("there is nothing to redo: only an undo can be reversed, and only until the next write")
     if command.count is None:
         return tuple(entry for entry, undo in undone if undo == undone[0][1])
-    if command.count > len(undone):
-        raise Refused(f"only {len(undone)} can be redone, not {command.count}")
-    return tuple(entry for entry, _ in undone[: command.count])
+    actions = _by_action(store, [entry for entry, _ in undone])
+    if command.count > len(actions):
+        raise Refused(f"only {len(actions)} can be redone, not {command.count}")
+    return tuple(entry for action in actions[: command.count] for entry in action)
+
+
+def _newest_actions(store: Store, count: int) -> list[list[int]]:
+    """So many, or all that stand. One more is looked for, to be sure that the last is whole."""
+    most = count + 1
+    while True:
+        found = store.timeline.undoable(after=1, most=min(most, limits.CORRECTION_ENTRIES + 1))
+        if len(actions := _by_action(store, found)) > count:
+            return actions[:count]
+        _within_reach(len(found))
+        if len(found) < most:
+            return actions
+        most *= 4
+
+
+def _by_action(store: Store, entries: list[int]) -> list[list[int]]:
+    return [list(action) for _, action in groupby(entries, key=lambda entry: store.log.action_of(entry) or entry)]
 
 
 def _within_reach(entries: int) -> None:
@@ -86,6 +116,7 @@ def _within_reach(entries: int) -> None:
 
 def _correct(store: Store, world: World, correction: Correction, number: int, note: str | None) -> Change:
     timeline, end = store.timeline, store.timeline.end()
+    correction = _resolved(world, correction)
     start, event = _target(store, world, correction)
     _within_reach(end - start)
     old = [passage.step for passage in timeline.passages(start, end)]
@@ -106,6 +137,15 @@ def _correct(store: Store, world: World, correction: Correction, number: int, no
     return Change(correction, event, Rewrite(timeline.name(start - 1), steps))
 
 
+def _resolved(present: World, correction: Correction) -> Correction:
+    """With its moment counted from zero, which no house rule can shift, and with names that the past knows."""
+    if isinstance(correction, Insert) and correction.time:
+        correction = structs.replace(correction, time=present.rules.calendar.from_zero(correction.time))
+    if isinstance(correction, Retract) or not present.renamed:
+        return correction
+    return structs.replace(correction, new=with_names(correction.new, present.first_name_of))
+
+
 def _target(store: Store, world: World, correction: Correction) -> tuple[int, events.Event]:
     """The first position that the correction needs to see, and the event that will record it."""
     if isinstance(correction, Insert):
@@ -114,7 +154,7 @@ def _target(store: Store, world: World, correction: Correction) -> tuple[int, ev
         if moment is None:
             return positions_of(store, correction.entry or 0)[-1], event
         if moment > world.clock:
-            raise Refused(f"{format_moment(moment)} has not come yet: the clock is at {format_moment(world.clock)}")
+            raise not_yet(world, moment)
         return store.timeline.first("clock", moment + 1), event
     if correction.entry == 1:
         raise Refused("entry 1 begins the campaign, and stays: to change its rules, `insert 1 house-rules KEY=VALUE`")

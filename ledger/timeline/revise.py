@@ -11,11 +11,13 @@ from ledger import commands, events
 from ledger.commands import spans
 from ledger.corrections import Amend, Correction, Insert
 from ledger.engine.decide import decide, decide_again
+from ledger.engine.declarations import RULES
 from ledger.engine.dice import Cup, KeptRoll
+from ledger.engine.resolve import with_names
 from ledger.errors import Invalid, MissingPlugin, NotFound, Refused
 from ledger.evolve import fold
 from ledger.state import World
-from ledger.values.gametime import Seconds, format_duration, format_moment, parse_moment
+from ledger.values.gametime import Seconds, format_duration, parse_moment
 from ledger.vocabulary.entries import Step
 
 
@@ -35,6 +37,11 @@ def moment_of(insert: Insert) -> Seconds | None:
     return None if insert.time is None else parse_moment(insert.time)
 
 
+def not_yet(world: World, moment: Seconds) -> Refused:
+    written = world.rules.calendar.format
+    return Refused(f"{written(moment)} has not come yet: the clock is at {written(world.clock)}")
+
+
 class _Revision:
     def __init__(self, world: World, steps: Iterable[Step], number: int) -> None:
         self._world = world
@@ -43,15 +50,23 @@ class _Revision:
         self._ahead: deque[Step] = deque()
         self._cups: dict[int, Cup] = {}
         self._attended: dict[int, bool] = {}
+        self._replaced: int | None = None
+        # What each new name had been before, in the story as it stood. The correction may take that renaming away.
+        self._was_called: dict[str, str] = {}
 
     def make(self, correction: Correction, note: str | None) -> Iterator[Step]:
         if isinstance(correction, Insert):
             moment = moment_of(correction)
-            yield from self._past_entry(correction.entry or 0) if moment is None else self._up_to_moment(moment)
+            if moment is None:
+                yield from self._past_entry(correction.entry or 0)
+            else:
+                yield from self._up_to_moment(moment)
             yield self._new(correction.new, self._number, Cup())
         else:
             yield from self._up_to_entry(correction.entry)
             first = self._ahead.popleft()
+            self._note_renamings(first)
+            self._replaced = first.entry
             cup = self._cup(first)
             if isinstance(correction, Amend):
                 yield self._amend(structs.replace(first, note=note or first.note), correction.new, cup)
@@ -90,9 +105,8 @@ class _Revision:
         if not (before := moment - self._world.clock):
             return
         if step is None:
-            raise Refused(
-                f"{format_moment(moment)} has not come yet: the clock is at {format_moment(self._world.clock)}"
-            )
+            raise not_yet(self._world, moment)
+        self._keep_what_plugins_did(step, ())
         self._cup(self._ahead.popleft())
         self._ahead.appendleft(_part(step, step.command, step.offset + before, _length(step) - before, step.cut))
         yield self._again(_part(step, step.command, step.offset, before, cut=True))
@@ -110,6 +124,7 @@ class _Revision:
         self._ahead = deque(parts[step.offset] if step.entry == entry else step for step in kept)
 
     def _amend(self, first: Step, command: commands.Command, cup: Cup) -> Step:
+        command = self._in_todays_names(command)
         # A span stays cut where it was, so that what was inserted into it keeps its moment.
         span = spans.as_span(decide(self._world, command, first.entry, deepcopy(cup)).command) if first.cut else None
         cuts = [part.offset for part in self._later_parts(first) if span and part.offset < spans.length(span)]
@@ -124,27 +139,60 @@ class _Revision:
     def _cup(self, step: Step) -> Cup:
         """An entry's recorded rolls: those of this step, which is no longer ahead, and of its later parts."""
         if step.entry not in self._cups:
-            self._cups[step.entry] = Cup(chain.from_iterable(map(_rolls, [step, *self._later_parts(step)])))
+            rolls = chain.from_iterable(map(_rolls, [step, *self._later_parts(step)]))
+            self._cups[step.entry] = Cup(KeptRoll(self._first_name(kept.who), kept.roll) for kept in rolls)
         return self._cups[step.entry]
 
+    def _note_renamings(self, step: Step) -> None:
+        for event in step.events:
+            if isinstance(event, events.Renamed) and event.name not in self._was_called.values():
+                self._was_called[event.name] = self._was_called.get(event.who, event.who)
+
+    def _first_name(self, name: str) -> str:
+        return self._world.first_name_of(self._was_called.get(name, name)) if self._renamings else name
+
+    def _in_todays_names(self, command: commands.Command) -> commands.Command:
+        """A command follows its characters, whatever they are called at this point of the changed story."""
+        if not self._renamings:
+            return command
+        return with_names(command, lambda name: self._world.name_now(self._was_called.get(name, name)))
+
+    @property
+    def _renamings(self) -> bool:
+        return bool(self._was_called or self._world.renamed)
+
     def _new(self, command: commands.Command, entry: int, cup: Cup) -> Step:
-        command, happened, self._world = decide(self._world, command, entry, cup)
+        command, happened, self._world = decide(self._world, self._in_todays_names(command), entry, cup)
         return Step(entry, command, happened, spare_rolls=cup.unused(), revised_by=self._number)
 
+    def _keep_what_plugins_did(self, step: Step, happened: tuple[events.Event, ...]) -> None:
+        """Without a plug-in's timers a span comes out differently, for no reason that the referee gave."""
+        for event in step.events:
+            if event.rule not in RULES and event not in happened and getattr(event, "origin", 0) != self._replaced:
+                raise MissingPlugin(
+                    f"entry {step.entry} cannot be decided again without the plug-in that has rule {event.rule}"
+                )
+
     def _again(self, step: Step) -> Step:
-        cup, command, reason = self._cup(step), step.command, None
+        restated = self._in_todays_names(step.command)
+        cup, command, reason = self._cup(step), restated, None
+        self._note_renamings(step)
         recorded = cup.unused()
         if isinstance(command, commands.Span) and step.offset and not self._attended.get(step.entry, _medic(step)):
-            command = structs.replace(command, medic=None, kit=None)  # the medic was not able when the span began
+            # The medic was not able when the span began.
+            command = structs.replace(command, medic=None, medics=(), kit=None)
         try:
             _, happened, self._world = decide_again(self._world, command, step.entry, cup, resumed=step.offset > 0)
         except Refused as refusal:
             if spans.as_span(command) or isinstance(refusal, MissingPlugin):
                 raise
             happened, reason, cup = (), str(refusal), Cup(recorded)
+        self._keep_what_plugins_did(step, happened)
         if not step.cut:
             del self._cups[step.entry]
-        new = structs.replace(step, events=happened, set_aside=reason, spare_rolls=() if step.cut else cup.unused())
+        new = structs.replace(
+            step, command=restated, events=happened, set_aside=reason, spare_rolls=() if step.cut else cup.unused()
+        )
         if step.cut:
             self._attended.setdefault(step.entry, _medic(new) or (step.offset > 0 and _medic(step)))
         return structs.replace(new, revised_by=self._number) if new != step else step
@@ -170,6 +218,6 @@ def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seco
 
 def _rolls(step: Step) -> Iterator[KeptRoll]:
     for event in step.events:
-        if isinstance(event, events.CharacterEvent) and (roll := getattr(event, "roll", None)):
-            yield KeptRoll(event.who, roll)
+        if isinstance(event, events.CharacterEvent):
+            yield from (KeptRoll(event.who, roll) for roll in event.rolls())
     yield from step.spare_rolls

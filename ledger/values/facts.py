@@ -34,6 +34,8 @@ DEFAULT_BODY: dict[str, Kind] = {
     "right-leg": "limb",
 }
 WHOLE_BODY = "body"
+ROLLED = "random"  # in the place of a location
+EVERYTHING = "all"
 
 
 class Sheet(Struct, frozen=True, gc=False):
@@ -51,6 +53,12 @@ class Sheet(Struct, frozen=True, gc=False):
     npc: bool = False
     berserk: bool = False
     lotus: bool = False
+    mook: bool = False
+    hidden: bool = False
+
+    @property
+    def bleeds(self) -> bool:
+        return not self.mook
 
     def points(self, damage: int) -> int:
         """G3: damage on the scale of ST, rounded up."""
@@ -104,7 +112,8 @@ class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
     """A kind of condition.
 
     `signs` is what the referee can describe aloud. One that is `part_of` another is cured with it, and is not listed
-    by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well.
+    by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well. A `permanent` one outlasts
+    `heal NAME all`.
     """
 
     name: str
@@ -120,6 +129,7 @@ class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
     leaks: bool = False
     blocks_healing: bool = False
     part_of: str | None = None
+    permanent: bool = False
 
 
 class Condition(Struct, frozen=True, gc=False):

@@ -75,5 +75,10 @@ def parse_moment(text: str) -> Seconds:
 
 
 def format_moment(at: Seconds) -> str:
+    """Counted from Day 1. What people read goes through a `Calendar` instead."""
     day, rest = divmod(at, DAY)
-    return f"Day {day + 1} {rest // HOUR:02}:{rest % HOUR // MINUTE:02}:{rest % MINUTE:02}"
+    return f"Day {day + 1} {format_time_of_day(rest)}"
+
+
+def format_time_of_day(seconds: Seconds) -> str:
+    return f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}:{seconds % MINUTE:02}"

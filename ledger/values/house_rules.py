@@ -8,29 +8,15 @@ from msgspec import Struct, field, structs
 
 from ledger.errors import Invalid
 from ledger.values import limits, names
+from ledger.values.calendar import Calendar
 from ledger.values.facts import HitType
 from ledger.values.gametime import DAY, HOUR, MINUTE, Seconds, duration_in_words, format_duration, parse_duration
+from ledger.values.weapons import COMMON_WEAPONS, NEEDS_A_TYPE, WEAPONS, letters_of
 
 Value: TypeAlias = str | bool | int | float
 _Read = TypeVar("_Read")
 
 _QUOTED_KEY = re.compile(r"\{(\w+)(?::(each|key))?\}")
-
-NEEDS_A_TYPE = "cut-or-jab"
-WEAPONS = {
-    weapon: kind
-    for kind, weapons in {
-        "club": "three-sectional-staff bola wooden-boomerang bo-staff chain hammer flail kusari nunchaku sap staff "
-        "tonfa club fist",
-        "cut": "iron-boomerang cat-o'-nine-tails halberd kama mace sword polearm axe broadsword shortsword greatsword "
-        "scimitar",
-        "jab": "arrow cestus dagger epee foil saber morning-star main-gauche shuriken scythe crossbow bullet spear "
-        "javelin bow knife rapier",
-        "stun": "head-smash roll slam tackle throw-person hook-pulldown shield-rush",
-        NEEDS_A_TYPE: "claws",
-    }.items()
-    for weapon in weapons.split()
-}
 
 
 class HouseRules(Struct, frozen=True, gc=False):
@@ -51,19 +37,27 @@ class HouseRules(Struct, frozen=True, gc=False):
     cold_death: Seconds = HOUR
     narcosis_death: Seconds = 10 * MINUTE
     weapons: dict[str, str] = field(default_factory=WEAPONS.copy)
+    start: str | None = None
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar.starting(self.start)
+
+    def known_weapons(self) -> dict[str, str]:
+        return self.weapons | {weapon: kind for weapon, kind in COMMON_WEAPONS.items() if weapon not in self.weapons}
 
     def changed(self, changes: Mapping[str, Value]) -> "HouseRules":
         """These rules, with settings changed as a referee would type them."""
         values: dict[str, object] = {}
         weapons = dict(self.weapons)
-        known = {_letters(weapon): weapon for weapon in reversed(weapons)}
+        known = {letters_of(weapon): weapon for weapon in reversed(self.known_weapons())}
         for typed, value in changes.items():
             if len(typed) > limits.NAME_LENGTH:
                 raise Invalid(f"{typed[:20]!r}... is too long for a house rule's key")
             group, _, weapon = typed.partition(".")
             key = names.slug(typed).replace("-", "_")
             if names.slug(group) == "weapons" and names.slug(weapon):
-                weapon = weapon if weapon in weapons else known.setdefault(_letters(weapon), names.slug(weapon))
+                weapon = weapon if weapon in weapons else known.setdefault(letters_of(weapon), names.slug(weapon))
                 weapons[weapon] = str(_read(typed, value, WEAPON_SETTING.read))
             elif key in SETTINGS:
                 values[key] = _read(key, value, SETTINGS[key].read)
@@ -96,7 +90,7 @@ class HouseRules(Struct, frozen=True, gc=False):
 
     def weapons_by_type(self) -> dict[str, list[str]]:
         by_type: dict[str, list[str]] = {}
-        for weapon, kind in self.weapons.items():
+        for weapon, kind in self.known_weapons().items():
             by_type.setdefault(kind, []).append(weapon)
         return by_type
 
@@ -106,24 +100,12 @@ def keys_in(text: str) -> list[str]:
     return [key for key, _ in _QUOTED_KEY.findall(text)]
 
 
-def weapon_key(typed: str, weapons: Mapping[str, str]) -> str:
-    """A weapon's name as the table has it, however it was spaced or punctuated."""
-    if typed in weapons:
-        return typed
-    letters = _letters(typed)
-    return next((known for known in weapons if _letters(known) == letters), names.slug(typed))
-
-
-def _letters(name: str) -> str:
-    return "".join(letter for letter in names.fold(name) if letter not in " -_'")
-
-
 class Setting(NamedTuple):
     """`spell` writes a value as it is typed, and `say` as it stands in a sentence."""
 
     rule: str
     meaning: str
-    read: Callable[[str], Value]
+    read: Callable[[str], object]
     spell: Callable[..., str] = str
     say: Callable[..., str] = str
 
@@ -165,6 +147,10 @@ def _percent(text: str) -> float:
     return percent
 
 
+def _start(text: str) -> str | None:
+    return None if text == "none" else Calendar.starting(text).format(0).removesuffix(":00")
+
+
 def _time(rule: str, meaning: str) -> Setting:
     return Setting(rule, meaning, parse_duration, lambda seconds: format_duration(seconds, gap=""), duration_in_words)
 
@@ -172,6 +158,9 @@ def _time(rule: str, meaning: str) -> Setting:
 WEAPON_SETTING = Setting("T1", "the type of hit that it deals", _one_of(*get_args(HitType), NEEDS_A_TYPE))
 SETTINGS = {
     "dice": Setting("G6", "random, or the low or high end of every roll", _one_of("random", "low", "high")),
+    "start": Setting(
+        "G4", "the date and hour of the clock's zero, such as 2000-07-18 06:30", _start, lambda it: it or "none"
+    ),
     "rest_grace": _time("G5", "the longest stretch of activity that only pauses a rest"),
     "head_dies_at_double": Setting(
         "L2", "whether exactly twice the head's base hits kills", _switch, lambda on: str(on).lower()

@@ -9,6 +9,9 @@ from ledger.errors import Invalid, NotFound
 # Controls, line separators, direction overrides and lone surrogates: each lets text do more than be read.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SEPARATORS = re.compile(r"[\s_-]+")
+_WORD = re.compile(r"[^\W_]+")
+# Letters whose mark Unicode does not set apart from them.
+_BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _MOST_LISTED = 12
 
 
@@ -50,12 +53,40 @@ def match_slug(typed: str, choices: Collection[str], what: str) -> str:
     raise ambiguous(typed, found) if found else unknown(typed, choices, what)
 
 
+def match_location(typed: str, body: Collection[str], owner: str) -> str:
+    """As `match_slug`; failing that, by its initials, such as `la`, or by any one of its words."""
+    wanted = slug(typed)
+    if typed not in body and not any(name.startswith(wanted) for name in body):
+        by_initials = [name for name in body if "-" in name and wanted == "".join(word[0] for word in name.split("-"))]
+        if found := by_initials or loose_matches(typed, body):
+            if len(found) > 1:
+                raise ambiguous(typed, found)
+            return found[0]
+    return match_slug(typed, body, f"a location of {owner}")
+
+
+def words_of(name: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    decomposed = unicodedata.normalize("NFKD", fold(name).translate(_BARE_LETTERS))
+    return _WORD.findall("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
+
+
+def loose_matches(typed: str, choices: Iterable[str]) -> list[str]:
+    """Those that hold what was typed as whole words or, if none does, as the start of a word. Accents do not count."""
+    if not (wanted := " ".join(words_of(typed))):
+        return []
+    spaced = {choice: f" {' '.join(words_of(choice))} " for choice in choices}
+    same = [choice for choice, words in spaced.items() if words == f" {wanted} "]
+    whole = [choice for choice, words in spaced.items() if f" {wanted} " in words]
+    return same or whole or [choice for choice, words in spaced.items() if f" {wanted}" in words]
+
+
 def ambiguous(typed: str, found: Sequence[str]) -> NotFound:
     return NotFound(f"{typed!r} could be {listing(found, 'or')}: type more of it")
 
 
 def unknown(typed: str, choices: Collection[str], what: str) -> NotFound:
-    return NotFound(f"{typed!r} is not {what}{hint(typed, choices)}")
+    return NotFound(f"{typed[:80]!r} is not {what}{hint(typed[:80], choices)}")
 
 
 def nearest(typed: str, choices: Iterable[str]) -> list[str]:

@@ -37,7 +37,10 @@ class Rewrite(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """One row of the log. `recorded` is the real time, in UTC."""
+    """One row of the log. `recorded` is the real time, in UTC.
+
+    Entries that one gesture wrote share an `action`, which is the number of the first. It is None for one by itself.
+    """
 
     entry: int
     recorded: str
@@ -45,6 +48,7 @@ class Entry(Struct, frozen=True):
     note: str | None
     events: tuple[AnyEvent, ...]
     rewrite: Rewrite | None = None
+    action: int | None = None
 
 
 class Passage(Struct, frozen=True):
@@ -62,7 +66,8 @@ class Receipt(Struct, frozen=True):
     """What came of a command. `entry` is None after a dry run.
 
     For a correction, `removed` and `added` hold the steps that it changed, as they were and as they are. `repeated`:
-    the idempotency key was known, and this is what happened the first time.
+    the idempotency key was known, and this is what happened the first time. A command for several targets has a receipt
+    for each in `parts`, and here the last `entry` and all their events.
     """
 
     entry: int | None
@@ -71,3 +76,4 @@ class Receipt(Struct, frozen=True):
     removed: tuple[Step, ...] = ()
     added: tuple[Step, ...] = ()
     repeated: bool = False
+    parts: tuple["Receipt", ...] = ()

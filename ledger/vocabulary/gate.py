@@ -13,9 +13,14 @@ from ledger.commands.fields import Field, fields_of, name_of
 from ledger.engine.installed import as_stored, to_decide
 from ledger.errors import Invalid
 from ledger.values import names
+from ledger.values.facts import ROLLED
 from ledger.vocabulary import COMMANDS, story_commands
 
-_OR_TEXT = {"DAMAGE": ", or dice such as 2d6+1", "SPEC": ", or a list such as 23,head=12"}
+_OR_TEXT = {
+    "AMOUNT": ", or dice such as 2d6+1",
+    "DAMAGE": ", or dice such as 2d6+1",
+    "SPEC": ", or a list such as 23,head=12",
+}
 _FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\w+)`$")
 
 
@@ -56,6 +61,7 @@ def _convert(data: object, kinds: Mapping[str, type[Command]]) -> Command:
             raise Invalid(f"`{name}` cannot be put into the past")
         raise Invalid(f"{name[:80]!r} is not a command{names.hint(name[:80], kinds)}")
     kind = kinds[name]
+    data = {field.key: ROLLED for field in fields_of(kind) if ROLLED in field.keywords} | data
     if "new" in data and issubclass(kind, corrections.Amend | corrections.Insert):
         new = _convert(data["new"], story_commands())
         data = data | {"new": msgspec.to_builtins(as_stored(new))}

@@ -21,18 +21,18 @@ def find_death(reader: Reader, character: Character, number: int) -> tuple[Passa
     to_skip = sum(death.at == at for death in character.deaths[:number])
     for passage in reader.story(naming=character.name, since=at):
         for event in passage.step.events:
-            if isinstance(event, events.Died) and (event.who, event.at) == (character.name, at):
+            if isinstance(event, events.Died) and event.who in character.names and event.at == at:
                 if not to_skip:
                     return passage, event
                 to_skip -= 1
     raise BadFile(f"{reader.path} has no record of {character.name}'s death: see `wounds verify`")
 
 
-def last_stretch(reader: Reader, first: int, last: Passage, died: events.Died) -> Iterator[Link]:
+def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, died: events.Died) -> Iterator[Link]:
     """The character's events, and changes of the house rules, from an entry to the death."""
     for passage in reader.story(from_entry=first):
         for event in passage.step.events:
-            if isinstance(event, events.HouseRulesChanged) or getattr(event, "who", None) == died.who:
+            if isinstance(event, events.HouseRulesChanged) or getattr(event, "who", None) in patient.names:
                 yield Link(passage, event)
                 if passage.position == last.position and event == died:
                     return
@@ -53,7 +53,9 @@ def chain(stretch: list[Link], died: events.Died) -> list[Link]:
         return died.cause in rulebook.rule(rule).leads_to
 
     def bears_on_it(event: events.Event) -> bool:
-        if not isinstance(event, events.CharacterEvent) or isinstance(event, events.SheetEdited | events.Died):
+        if not isinstance(event, events.CharacterEvent) or isinstance(
+            event, events.SheetEdited | events.Renamed | events.Died
+        ):
             return True
         if place(event) not in (None, *places) or isinstance(event, events.StrainCounted):
             return False

@@ -2,15 +2,16 @@
 
 from msgspec import Struct
 
-from ledger import MissingPlugin, Reader, Refused, Step, events, rulebook, spell
+from ledger import Character, MissingPlugin, Reader, Refused, Step, events, rulebook, spell
 from ledger.commands.fields import patient_of
 from ledger.state import Death
-from ledger.values.facts import Roll
-from ledger.values.gametime import Seconds, format_duration, format_moment
+from ledger.values.calendar import Calendar
+from ledger.values.gametime import Seconds, format_duration
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
 from projections.lookahead.chances import Chance, missed_chances
-from projections.narration import Line, Narrator, sentence, words
+from projections.narration import Line, Narrator, words
+from projections.narration.sentences import dated
 from projections.rulebook import HouseRule
 from projections.vitals import Sample, trace
 
@@ -71,7 +72,7 @@ def autopsy(
 ) -> Autopsy:
     """How a character last died; or, with `death`, their first, second and so on. It writes nothing."""
     with reader.reading():
-        character = reader.character(name)
+        character = reader.character(name, for_players=for_players)
         name, deaths = character.name, character.deaths
         if not deaths:
             raise Refused(f"{name} has not died: see `history` for the medical record")
@@ -83,7 +84,7 @@ def autopsy(
 
         places = {entry: reader.steps_of(entry)[0].position for entry in died.blame}
         first = min(places, key=places.__getitem__)
-        stretch = list(last_stretch(reader, first, fatal, died))
+        stretch = list(last_stretch(reader, character, first, fatal, died))
         links, narrator = chain(stretch, died), Narrator(reader, for_players=for_players)
         world = reader.state_before(first)
         rulings, house_rules = what_mattered([event for _, event in links], died, world.rules)
@@ -94,8 +95,9 @@ def autopsy(
         if chances and not for_players:
             near = (entry for entry in places if places[entry] > places[died.origin] - _SAME_AFFAIR)
             start = min(near, key=places.__getitem__)
-            found, verdict = _chances(reader, died, start, fatal.step.entry, revived=revived)
-        origin = _origin(links, died)
+            found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
+        links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
+        origin = _origin(links_seen, died)
         return Autopsy(
             character=name,
             cause=died.cause,
@@ -103,16 +105,16 @@ def autopsy(
             rule=died.rule,
             entry=fatal.step.entry,
             recorded=fatal.recorded,
-            summary=_summary(died, origin, links),
+            summary=_summary(name, died, origin, links_seen, narrator.calendar),
             origin=origin,
             chain=[line for at, event in links if (line := narrator.line(event, at.step.entry, at.recorded))],
-            chart=list(trace(world, name, (event for _, event in stretch)))
+            chart=list(trace(world, character.names, (event for _, event in stretch)))
             if numbers and died.cause != rulebook.REFEREE
             else [],
             rolls=_rolls(links, narrator) if numbers else [],
             rulings=rulings if numbers else [],
             house_rules=house_rules if numbers else [],
-            interventions=_interventions(reader, links, narrator),
+            interventions=_interventions(reader, character, links, narrator),
             revived=revived,
             earlier_deaths=list(deaths[:index]),
             chances=found,
@@ -120,14 +122,16 @@ def autopsy(
         )
 
 
-def _chances(reader: Reader, died: events.Died, first: int, fatal: int, *, revived: bool) -> tuple[list[Chance], str]:
+def _chances(
+    reader: Reader, patient: Character, died: events.Died, first: int, fatal: int, *, revived: bool
+) -> tuple[list[Chance], str]:
     if revived:
         return [], "A miracle has undone this death, so no chances were looked for."
     if died.cause == rulebook.REFEREE:
         return [], "Nothing that the party could have done would have helped: it was the referee's word."
     try:
         rulebook.require_plugin(reader.steps_of(died.origin)[0].step.command)  # its remedies are missing with it
-        found, complete = missed_chances(reader, died, first, fatal)
+        found, complete = missed_chances(reader, patient, died, first, fatal)
     except MissingPlugin as missing:
         return [], f"No chances were looked for: {missing}."
     if not complete:
@@ -143,9 +147,9 @@ def _origin(links: list[Link], died: events.Died) -> Origin:
     return Origin(died.origin, by, own[0].at if own else died.at)
 
 
-def _summary(died: events.Died, origin: Origin, links: list[Link]) -> str:
+def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], calendar: Calendar) -> str:
     how = words.dying(died.cause)
-    told = f"{died.who} died {how} at {format_moment(died.at)}, by rule {died.rule} ({rulebook.rule(died.rule).title})."
+    told = f"{name} died {how} at {calendar.format(died.at)}, by rule {died.rule} ({rulebook.rule(died.rule).title})."
     if died.cause == rulebook.REFEREE:
         return told
     own = (event for passage, event in links if passage.step.entry == origin.entry)
@@ -169,15 +173,15 @@ def _beginning(event: events.Event) -> str | None:
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
     found = []
     for passage, event in links:
-        roll: Roll | None = getattr(event, "roll", None)
-        if roll and not (narrator.for_players and isinstance(event, events.Treated) and narrator.is_npc(event.medic)):
+        shows_npcs_skill = narrator.for_players and isinstance(event, events.Treated) and narrator.is_npc(event.medic)
+        for roll in event.rolls() if isinstance(event, events.CharacterEvent) and not shows_npcs_skill else ():
             by = ", by the ledger" if roll.source == "random" else ""
             text = f"{rulebook.rule(roll.rule).roll}: {words.thrown(roll)}{by}."
             found.append(Throw(passage.step.entry, roll.source == "table", text))
     return found
 
 
-def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> list[Intervention]:
+def _interventions(reader: Reader, patient: Character, links: list[Link], narrator: Narrator) -> list[Intervention]:
     found = [
         Intervention(passage.step.entry, line.text)
         for passage, event in links
@@ -187,14 +191,13 @@ def _interventions(reader: Reader, links: list[Link], narrator: Narrator) -> lis
     if narrator.for_players:
         return found
     entries = {passage.step.entry for passage, _ in links}
-    death = links[-1].event
-    assert isinstance(death, events.Died)
     for entry in reader.corrections(reaching=entries):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
             why = f" Its note: {entry.note}" if entry.note else ""
-            found.append(Intervention(entry.entry, f"{sentence(entry.events[0])} ({spell(entry.command)}){why}"))
+            told = f"{dated(entry.events[0], narrator.calendar)} ({narrator.spell(entry.command)}){why}"
+            found.append(Intervention(entry.entry, told))
     for step in (it.step for it in reader.story(positions=(links[0].passage.position, links[-1].passage.position))):
-        if step.set_aside and patient_of(step.command) == death.who:
+        if step.set_aside and patient_of(step.command) in patient.names:
             told = f"Set aside by entry {step.revised_by}: {spell(step.command)} ({step.set_aside})."
             found.append(Intervention(step.entry, told))
     return found

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from ledger import rulebook
-from ledger.values.gametime import Seconds, format_moment
+from ledger.values.calendar import Calendar
+from ledger.values.gametime import Seconds
 from projections.vitals import Sample
 
 WIDTH, HEIGHT = 520, 48
@@ -31,7 +32,7 @@ class Chart(NamedTuple):
     height: int = HEIGHT
 
 
-def chart(samples: Iterable[Sample], until: Seconds) -> Chart | None:
+def chart(samples: Iterable[Sample], until: Seconds, calendar: Calendar) -> Chart | None:
     """None for one who was never hurt."""
     kept = _thinned(samples)
     if not any(each.damage or each.blood_lost or each.st != kept[0].st for each in kept):
@@ -58,7 +59,7 @@ def chart(samples: Iterable[Sample], until: Seconds) -> Chart | None:
     if kept[-1].st is not None:
         drawn.append(series("ST", lambda each: each.st or 0, 0, 1))
         drawn.append(series("blood", lambda each: 100 - each.blood_lost, 100 - rulebook.LETHAL_BLOOD_LOSS, 100, "%"))
-    return Chart(drawn, _ticks(xs, kept))
+    return Chart(drawn, _ticks(xs, kept, calendar))
 
 
 def _thinned(samples: Iterable[Sample]) -> list[Sample]:
@@ -77,9 +78,9 @@ def _thinned(samples: Iterable[Sample]) -> list[Sample]:
     return [*kept, sample] if kept and kept[-1] != sample else kept
 
 
-def _ticks(xs: list[float], samples: list[Sample]) -> list[tuple[float, str]]:
-    ticks = [(0.0, format_moment(samples[0].at))]
+def _ticks(xs: list[float], samples: list[Sample], calendar: Calendar) -> list[tuple[float, str]]:
+    ticks = [(0.0, calendar.format(samples[0].at))]
     for x, sample in zip(xs, samples, strict=True):
-        if ticks[-1][0] + 150 <= x <= WIDTH - 150 and format_moment(sample.at) != ticks[-1][1]:
-            ticks.append((x, format_moment(sample.at)))
-    return [*ticks, (WIDTH, format_moment(samples[-1].at))]
+        if ticks[-1][0] + 150 <= x <= WIDTH - 150 and calendar.format(sample.at) != ticks[-1][1]:
+            ticks.append((x, calendar.format(sample.at)))
+    return [*ticks, (WIDTH, calendar.format(samples[-1].at))]

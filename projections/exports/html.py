@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ledger import Character, World
+from ledger import World
 from ledger.values import names
-from ledger.values.gametime import format_moment
 from projections.autopsy import Autopsy, autopsy
 from projections.exports.chart import Chart, chart
 from projections.exports.selection import Selection, real_time
@@ -42,7 +41,12 @@ def write(selection: Selection) -> Iterator[str]:
         lstrip_blocks=True,
         finalize=_printable,
     )
-    environment.filters |= {"real_time": real_time, "moment": format_moment, "plain": words.plain, "dying": words.dying}
+    environment.filters |= {
+        "real_time": real_time,
+        "moment": selection.narrator.calendar.format,
+        "plain": words.plain,
+        "dying": words.dying,
+    }
     world, appearances = selection.final_state(), selection.appearances()
     return environment.get_template("chronicle.html").generate(
         title=selection.title,
@@ -70,16 +74,19 @@ def _records(selection: Selection, world: World, appearances: dict[str, tuple[in
 
 def _record(selection: Selection, world: World, anchor: str, name: str, span: tuple[int, int]) -> _Record:
     reader, narrator = selection.reader, selection.narrator
-    character: Character = world.named(name) or reader.character(name)
-    hidden = narrator.for_players and narrator.is_npc(name)
-    told = (line for passage in selection.about(name, *span) for line in narrator.lines(passage, name))
+    today = reader.character(name)
+    character = world.counterpart(today) or today
+    from_outside = narrator.for_players and narrator.is_npc(name)
+    told = (line for passage in selection.about(name, *span) for line in narrator.lines(passage, today.names))
     return _Record(
         anchor,
         name,
         character.retired_at is not None,
-        as_npc(character) if hidden else numbers(world, character),
-        None if hidden else describe_sheet(character.sheet),
-        None if hidden else chart(selection.vitals(character, *span), character.own_time(world.clock)),
+        as_npc(character) if from_outside else numbers(world, character),
+        None if from_outside else describe_sheet(character.sheet),
+        None
+        if from_outside
+        else chart(selection.vitals(today.names, *span), character.own_time(world.clock), narrator.calendar),
         (line for line in told if line.tone != "count"),
         (
             # The search for chances is the one costly part, and nobody asks what would have saved an orc.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ledger.values import names
-from ledger.values.gametime import format_moment
 from projections.exports.selection import Selection, real_time
 
 # All that Markdown gives a meaning to inside a line. The last three would make a link of a bare address.
@@ -20,7 +19,8 @@ def escape(text: str) -> str:
 def write(selection: Selection) -> Iterator[str]:
     yield f"# {escape(selection.title)}\n"
     for heading, first, entries in selection.chapters():
-        yield f"\n## {escape(heading)}\n\n*Played {real_time(first.recorded)}, from {format_moment(first.clock)}.*\n"
+        began = selection.narrator.calendar.format(first.clock)
+        yield f"\n## {escape(heading)}\n\n*Played {real_time(first.recorded)}, from {began}.*\n"
         day = None
         for passage, lines, note in entries:
             told = []

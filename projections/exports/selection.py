@@ -1,7 +1,8 @@
 """What an export is to hold, and for whom."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -37,7 +38,8 @@ class Selection:
     ) -> None:
         self.reader = reader
         self.session = session
-        self.character = None if character is None else reader.character(character).name
+        self.names = () if character is None else reader.character(character, for_players=for_players).names
+        self.character = self.names[-1] if self.names else None
         self.narrator = Narrator(reader, for_players=for_players)
         self._progress = progress
         self._unreported = 0.0
@@ -67,28 +69,29 @@ class Selection:
     def appearances(self) -> dict[str, tuple[int, int]]:
         """Who is in the selection, NPCs last, with the first and the last position at which each is named."""
         found: dict[str, tuple[int, int]] = {}
+        today = lru_cache(maxsize=None)(lambda name: (self.reader.ever_named(name) or self.reader.character(name)).name)
         for passage in self.reader.story(session=self.session, naming=self.character):
-            for name in filter(None, map(subject, passage.step.events)):
-                if self.character in (None, name):
+            for name in map(today, filter(None, map(subject, passage.step.events))):
+                if self.character in (None, name) and self.narrator.knows_of(name):
                     found[name] = found.get(name, (passage.position,))[0], passage.position
         return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
 
     def about(self, name: str, first: int, last: int) -> Iterator[Passage]:
         return self.reader.story(naming=name, positions=(first, last))
 
-    def vitals(self, character: Character, first: int, last: int) -> Iterator[Sample]:
+    def vitals(self, names: Sequence[str], first: int, last: int) -> Iterator[Sample]:
         """A character's numbers between two positions, starting from how they stood before the first."""
-        opening, name = next(self.about(character.name, first, first)).step, character.name
-        joins = any(isinstance(event, events.CharacterAdded) and event.who == name for event in opening.events)
+        opening = next(self.about(names[0], first, first)).step
+        joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
         world = World() if joins else self.reader.state_at(first - 1)
-        return trace(world, name, (event for passage in self.about(name, first, last) for event in passage.step.events))
+        return trace(world, names, (event for it in self.about(names[0], first, last) for event in it.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:
         """The numbers, from 1, of a character's deaths in the selection, given the character as it ends."""
         happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
         if not character.deaths:
             return range(0)
-        died = sum(isinstance(it, events.Died) and it.who == character.name for it in happened)
+        died = sum(isinstance(it, events.Died) and it.who in character.names for it in happened)
         return range(len(character.deaths) - died + 1, len(character.deaths) + 1)
 
     def chapters(self, share: float = 1) -> Iterator[Chapter]:
@@ -103,7 +106,7 @@ class Selection:
 
     def _told(self, passage: Passage) -> Told | None:
         headed = ("campaign-started", "session-started")
-        lines = [it for it in self.narrator.lines(passage, self.character) if it.in_story and it.event not in headed]
+        lines = [it for it in self.narrator.lines(passage, self.names) if it.in_story and it.event not in headed]
         note = None if self.narrator.for_players else passage.note
         return Told(passage, lines, note) if lines or (note and not self.character) else None
 

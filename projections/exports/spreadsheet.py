@@ -9,6 +9,7 @@ from ledger.values import names
 from projections.exports.selection import Selection
 from projections.narration import Line, Narrator
 from projections.narration.lines import subject
+from projections.narration.secrets import CREDITED
 
 COLUMNS = (
     "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
@@ -25,9 +26,9 @@ def write(selection: Selection) -> Iterator[str]:
     writer.writerow(COLUMNS)
     for passage in selection.passages():
         for event in passage.step.events:
-            wanted = selection.character in (None, subject(event))
+            wanted = not selection.names or subject(event) in selection.names
             if wanted and (line := narrator.line(event, passage.step.entry, passage.recorded)):
-                cells = _cells(passage, event, line, narrator)
+                cells = _cells(passage, narrator.seen(event), line, narrator)
                 writer.writerow(_as_text(cells.get(column)) for column in COLUMNS)
         yield buffer.getvalue()
         buffer.seek(0)
@@ -46,7 +47,7 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
         "rule": line.rule,
         "character": line.who,
         "location": line.location,
-        "by": event.by if isinstance(event, events.Hit) else by,
+        "by": event.by if isinstance(event, CREDITED) else by,
         "origin_entry": getattr(event, "origin", None) or None,
         "text": line.text,
     }

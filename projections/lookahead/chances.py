@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
 
-from ledger import Reader, commands, events, rulebook, spell
+from ledger import Character, Reader, commands, events, rulebook, spell
 from ledger.commands import spans
 from ledger.corrections import Amend, Correction, Insert
 from ledger.rulebook import BetterSpan, Remedy
@@ -13,7 +13,7 @@ from ledger.values.facts import Doom
 from ledger.values.gametime import Seconds, format_duration, format_moment
 from ledger.vocabulary import AnyCommand
 from projections.lookahead.moments import Moment, moments
-from projections.lookahead.trials import Outcome, OutOfBudget, Trials
+from projections.lookahead.trials import SURVIVES, Outcome, OutOfBudget, Trials
 from projections.narration import words
 
 _MOST_STARTS = 4  # moments at which one kind of remedy is tried afresh
@@ -50,7 +50,7 @@ class _Plan(NamedTuple):
         """The corrections, at the plan's own moment or at another second, and the time of the last."""
         given = [rulebook.as_stored(command) for remedy in self.remedies for command in remedy.commands]
         start = self.moment.at if second is None else second
-        if second is None and self.moment.after is not None and not (given[1:] and self.ends_second):
+        if second is None and self.moment.after is not None and not (len(given) > 1 and self.ends_second):
             # Each goes directly after the entry, and so in front of the one inserted before it.
             first: list[Correction] = [Insert(entry=self.moment.after, new=command) for command in reversed(given)]
         else:
@@ -59,9 +59,11 @@ class _Plan(NamedTuple):
         return [*first, *later], max([start, *(at for at, _ in self.aftercare)])
 
 
-def missed_chances(reader: Reader, died: events.Died, first_entry: int, fatal_entry: int) -> tuple[list[Chance], bool]:
+def missed_chances(
+    reader: Reader, patient: Character, died: events.Died, first_entry: int, fatal_entry: int
+) -> tuple[list[Chance], bool]:
     """The chances, those that save first, and whether the search ran to its end."""
-    trials, found, complete = Trials(reader, died, first_entry, fatal_entry), [], True
+    trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry), [], True
     try:
         open_to = list(moments(trials))
         for chance in _Search(reader, trials, open_to).chances():
@@ -80,6 +82,7 @@ class _Search:
         self._trials = trials
         self._moments = open_to
         self._died = trials.died
+        self._calendar = reader.calendar()
         # An insert at a time comes after all of that second, so each second is judged by its last moment.
         self._by_second = {moment.at: moment for moment in open_to}
 
@@ -97,7 +100,7 @@ class _Search:
             plan = self._pruned(self._completed(_Plan(moment, self._by_second[moment.at] is moment, (remedy,))))
             if (rank := self._trials.rank(*plan.at())) > (best[0] if best else 0):
                 best = rank, plan
-            if rank == 2:
+            if rank == SURVIVES:
                 break
         if best is None:
             return None
@@ -109,10 +112,11 @@ class _Search:
             text += ", and looked after from then on"
         if deadline is None:
             text += ", as the dice fall"
-        elif rank == 2:
-            text += f", any time up to {format_moment(deadline)}"
+        elif rank == SURVIVES:
+            text += f", any time up to {self._calendar.format(deadline)}"
         else:
-            text += f", at {format_moment(plan.moment.at)} (it gains some time up to {format_moment(deadline)})"
+            text += f", at {self._calendar.format(plan.moment.at)}"
+            text += f" (it gains some time up to {self._calendar.format(deadline)})"
         corrections, last_at = plan.at()
         last = corrections if deadline in (None, plan.moment.at) else plan.at(deadline)[0]
         return self._chance(text, corrections, last_at, deadline, last)
@@ -200,7 +204,7 @@ class _Search:
         for chosen in choices:
             if (rank := self._trials.rank([amend for _, amend, _ in chosen], chosen[-1][2])) > best_rank:
                 best, best_rank = chosen, rank
-            if rank == 2:
+            if rank == SURVIVES:
                 break
         if best is None:
             return None
@@ -233,22 +237,22 @@ class _Search:
     ) -> Chance:
         outcome = self._trials.run(made, last_at)
         assert outcome
-        death, name = outcome.death, self._died.who
+        death, name = outcome.death, self._trials.names[-1]
         if death is None:
             result = f"{name} survives"
         elif death.at > self._trials.present:
-            result = f"{name} is alive now, and still needs help before {format_moment(death.at)}"
+            result = f"{name} is alive now, and still needs help before {self._calendar.format(death.at)}"
             result += f", or dies {words.dying(death.cause)}"
         else:
-            result = f"{name} lives until {format_moment(death.at)}, to die {words.dying(death.cause)}"
+            result = f"{name} lives until {self._calendar.format(death.at)}, to die {words.dying(death.cause)}"
         told = f"{text[0].upper()}{text[1:]}: {result}."
         return Chance(
             told,
-            list(map(spell, made)),
+            [spell(each, self._calendar) for each in made],
             deadline,
             "dies-later" if death else "survives",
             death,
-            list(map(spell, last)),
+            [spell(each, self._calendar) for each in last],
             list(made),
         )
 

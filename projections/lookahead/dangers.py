@@ -1,12 +1,11 @@
 """Warnings: the dooms that a write has brought, or brought nearer."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from ledger import World, forecast
+from ledger.values.calendar import Calendar
 from ledger.values.facts import Doom
-from ledger.values.gametime import Seconds, format_duration, format_moment
+from ledger.values.gametime import Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
 from projections.narration import words
 
@@ -21,16 +20,19 @@ class Danger(Struct, frozen=True):
     advice: tuple[Advice, ...]
 
 
-def dangers(before: World, after: World, concerned: Iterable[str]) -> list[Danger]:
-    found = []
-    for name in concerned:
-        if doom := forecast(after, name):
-            old = forecast(before, name)
+def dangers(before: World, after: World) -> list[Danger]:
+    """Those of the party, and of any NPC to whom something happened."""
+    found, times_changed = [], before.clock != after.clock or before.rules != after.rules
+    for name, character in after.playing.items():
+        was = before.counterpart(character)
+        if (was != character or (times_changed and not character.sheet.npc)) and (doom := forecast(after, name)):
+            old = forecast(before, was.name) if was else None
             if old is None or old.cause != doom.cause or doom.at < old.at:
-                text = f"{name} {doom_in_words(doom, after.clock)}."
-                found.append(Danger(name, doom.cause, doom.at, text, advise(after, after.playing[name], doom)))
+                text = f"{name} {doom_in_words(doom, after.clock, after.rules.calendar)}."
+                found.append(Danger(name, doom.cause, doom.at, text, advise(after, character, doom)))
     return sorted(found, key=lambda danger: danger.at)
 
 
-def doom_in_words(doom: Doom, now: Seconds) -> str:
-    return f"will die of {words.cause(doom.cause)} in {format_duration(doom.at - now)}, at {format_moment(doom.at)}"
+def doom_in_words(doom: Doom, now: Seconds, calendar: Calendar) -> str:
+    when = f"in {format_duration(doom.at - now)}, at {calendar.format(doom.at)}"
+    return f"will die of {words.cause(doom.cause)} {when}"

@@ -32,17 +32,18 @@ def moments(trials: Trials) -> Iterator[Moment]:
     begun, foes = False, set()
     for step in trials.what_if.story():
         begun = begun or step.entry == trials.first_entry
-        foes |= {it.by for it in step.events if isinstance(it, events.Hit) and it.who == died.who and it.by}
+        foes |= {it.by for it in step.events if isinstance(it, events.Hit) and it.who in trials.names and it.by}
         by_second = [list(happened) for _, happened in groupby(step.events, key=lambda event: event.at)]
         for happened in by_second:
             fold(world, happened)
             world.clock = happened[0].at
-            if died in happened and world.character(died.who).death:
+            name = trials.name_in(world)
+            if died in happened and world.character(name).death:
                 return
             trials.spend(len(happened) + len(world.playing) // 4)
             ends_entry = happened is by_second[-1] and not step.cut
-            if begun and died.who in world.playing and (ends_entry or any(map(_matters, happened))):
-                yield _moment(world, died.who, step.entry if ends_entry else None, foes)
+            if begun and name in world.playing and (ends_entry or any(map(_matters, happened))):
+                yield _moment(world, name, step.entry if ends_entry else None, foes)
 
 
 def _matters(event: events.Event) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ledger import MissingPlugin, Reader, Refused, Step, commands, events, forecast, rulebook
+from ledger import Character, MissingPlugin, Reader, Refused, Step, World, commands, events, forecast, rulebook
 from ledger.commands.fields import patient_of
 from ledger.corrections import Correction
 from ledger.evolve import evolve
@@ -13,6 +13,7 @@ from ledger.values.gametime import Seconds
 
 _BUDGET = 150_000  # events and steps decided, counted once for each correction that they pass through
 _LOOKAHEAD = 20_000
+NO_GAIN, DIES_LATER, SURVIVES = range(3)
 
 
 class OutOfBudget(Exception):
@@ -25,12 +26,14 @@ class Outcome(NamedTuple):
     death: Doom | None
 
     def rank(self, original: Seconds) -> int:
-        """2 for living, 1 for dying later, 0 for no gain."""
-        return 2 if self.death is None else int(self.death.at > original)
+        return SURVIVES if self.death is None else DIES_LATER if self.death.at > original else NO_GAIN
 
 
 class Trials:
-    def __init__(self, reader: Reader, died: events.Died, first_entry: int, fatal_entry: int) -> None:
+    def __init__(
+        self, reader: Reader, patient: Character, died: events.Died, first_entry: int, fatal_entry: int
+    ) -> None:
+        self.names = patient.names
         self.died = died
         self.first_entry = first_entry
         self.what_if = reader.what_if(first_entry)
@@ -38,12 +41,12 @@ class Trials:
         self._left = _BUDGET
         self._tried: dict[str, Outcome | None] = {}
         later = islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
-        touchy = (it.clock for it in later if _might_touch(it.step, died.who))
+        touchy = (it.clock for it in later if _might_touch(it.step, self.names))
         self._undisturbed_after = max(touchy, default=died.at)
 
     def rank(self, corrections: Sequence[Correction], last_at: Seconds) -> int:
         outcome = self.run(corrections, last_at)
-        return outcome.rank(self.died.at) if outcome else 0
+        return outcome.rank(self.died.at) if outcome else NO_GAIN
 
     def run(self, corrections: Sequence[Correction], last_at: Seconds) -> Outcome | None:
         """What becomes of the patient, or None where a correction is refused. The last is made at `last_at`."""
@@ -57,28 +60,34 @@ class Trials:
                 self._tried[key] = None
         return self._tried[key]
 
+    def name_in(self, world: World) -> str:
+        """What the patient is called at that point of the story."""
+        return world.name_now(self.names[0])
+
     def spend(self, work: int) -> None:
         self._left -= work
         if self._left < 0:
             raise OutOfBudget
 
     def _replay(self, corrections: Sequence[Correction], settled_after: Seconds) -> Outcome:
-        world, name, retiring = self.what_if.world.copy(), self.died.who, None
+        world, retiring = self.what_if.world.copy(), None
         for step in self.what_if.story(corrections):
             self.spend(len(corrections) * (len(step.events) + len(world.playing)))
             for event in step.events:
-                if isinstance(event, events.Retired) and event.who == name:
-                    retiring = forecast(world, name)  # to leave the story dying is not to be saved
+                if isinstance(event, events.Retired) and event.who in self.names:
+                    retiring = forecast(world, event.who)  # to leave the story dying is not to be saved
                 evolve(world, event)
+            name = self.name_in(world)
             if world.clock > settled_after and (name not in world.playing or rulebook.safe_for_good(world, name)):
                 break
+        name = self.name_in(world)
         if death := world.character(name).death:
             return Outcome(Doom(death.cause, death.at))
         return Outcome(retiring or forecast(world, name))
 
 
-def _might_touch(step: Step, name: str) -> bool:
+def _might_touch(step: Step, names: Sequence[str]) -> bool:
     """Whether a step after a death could do more to the rescued than pass time. One set aside may come back."""
     if isinstance(step.command, commands.SetHouseRules | commands.AddRoster):
         return True
-    return bool(step.set_aside) and patient_of(step.command) == name
+    return bool(step.set_aside) and patient_of(step.command) in names

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from ledger import events
+from ledger.values.calendar import Calendar
 from projections.narration import sentences, words
 from projections.narration.sentences import sentence
 from projections.narration.words import part
@@ -16,7 +17,7 @@ _TOLD_OF_ANYONE = {
     events.Infected, events.InfectionEnded, events.BleedingStarted, events.BleedingStopped, events.TourniquetApplied,
     events.TourniquetAdjusted, events.TourniquetFellOverdue, events.TourniquetReprieved, events.TourniquetRemoved,
     events.HarmAvoided, events.ConditionEnded, events.Stabilized, events.Destabilized, events.FellUnconscious,
-    events.Woke, events.Died, events.MiracleWorked,
+    events.Woke, events.Died, events.MiracleWorked, events.Renamed, events.Revealed, events.MadeWhole,
 }  # fmt: skip
 _TOLD_OF_THEIR_OWN = {
     events.CharacterAdded, events.SheetEdited, events.Hit, events.Damaged, events.Strained, events.SeverityReassessed,
@@ -30,25 +31,25 @@ _SEEN_OF_AN_NPC: dict[type[events.Event], Callable[[Any], str]] = {
     events.Hit: lambda event: f"{sentences.blow(event)}.",
     events.Damaged: lambda event: f"{part(event)} is hurt by {event.source}.",
     events.BodyDamaged: lambda event: f"{event.who} is hurt by {event.source}.",
-    events.Treated: lambda event: f"{event.medic} gives {part(event)} {sentences.CARE[event.care]}.",
-    events.Healed: lambda event: f"The referee heals {part(event)}.",
+    events.Treated: lambda event: f"{words.opening(event.medic)} gives {part(event)} {sentences.CARE[event.care]}.",
+    events.Healed: lambda event: f"{sentences.healer(event)} heals {part(event)}.",
     events.SaveRolled: lambda event: f"{sentences.save(event)}.",
     events.ConditionBegan: lambda event: sentences.condition_began(event, numbers=False),
 }
 
 
-def players_sentence(event: events.Event, is_npc: Callable[[str], bool]) -> str | None:
+def players_sentence(event: events.Event, is_npc: Callable[[str], bool], calendar: Calendar) -> str | None:
     kind = type(event)
     if isinstance(event, events.Noted):
         return None if event.secret else sentence(event)
     if isinstance(event, events.TimePassed):
         return sentence(structs.replace(event, ignored=()))  # those are pieces of a stored command
     if kind in _TOLD_OF_ANYONE:
-        return sentence(event)
+        return sentences.dated(event, calendar)
     if not isinstance(event, events.CharacterEvent):
         return None
     if is_npc(event.who):
         return _SEEN_OF_AN_NPC[kind](event) if kind in _SEEN_OF_AN_NPC else None
     if isinstance(event, events.Treated) and is_npc(event.medic):  # the range of the roll would give his skill away
-        return f"{event.medic} gives {part(event)} {sentences.CARE[event.care]}: {words.change(event)}."
+        return f"{words.opening(event.medic)} gives {part(event)} {sentences.CARE[event.care]}: {words.change(event)}."
     return sentence(event) if kind in _TOLD_OF_THEIR_OWN else None

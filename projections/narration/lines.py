@@ -1,15 +1,17 @@
 """Sentences with their place in the story, for one audience."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from ledger import Passage, Reader, events
-from ledger.values.gametime import Seconds, format_moment
+from ledger import Passage, Reader, events, spell
+from ledger.commands import Command
+from ledger.values.gametime import Seconds
 from projections.narration.for_players import players_sentence
-from projections.narration.sentences import sentence
+from projections.narration.secrets import Secrets
+from projections.narration.sentences import dated
 
 # `detail` is for a medical record, and `count` only for data: neither belongs in a story.
 Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
@@ -24,7 +26,7 @@ _TONES: list[tuple[Tone, tuple[type[events.Event], ...]]] = [
     ),
     ("harm", (events.ShockDeepened, events.FellUnconscious, events.TourniquetFellOverdue, events.ClockStopped)),
     ("care", (events.Mended, events.BodyHealed, events.BleedingStopped, events.TourniquetMoved, events.BloodRestored)),
-    ("care", (events.InfectionEnded, events.Stabilized, events.Woke, events.MiracleWorked)),
+    ("care", (events.InfectionEnded, events.Stabilized, events.Woke, events.MiracleWorked, events.MadeWhole)),
 ]
 
 
@@ -52,19 +54,37 @@ class Narrator:
 
     def __init__(self, reader: Reader, *, for_players: bool = False) -> None:
         self.for_players = for_players
-        # By the sheet as it is now: marking someone an NPC late hides his earlier numbers too.
-        self.is_npc = lru_cache(maxsize=4096)(lambda name: reader.character(name).sheet.npc)
+        self.calendar = reader.calendar()
+        self._secrets = Secrets(reader)
+        self.is_npc = self._secrets.is_npc
+
+    def knows_of(self, name: str | None) -> bool:
+        return not (self.for_players and name and self._secrets.is_hidden(name))
+
+    def seen(self, event: events.Event) -> events.Event:
+        """The event with no name in it that the audience must not know, but for its subject's."""
+        return self._secrets.masked(event) if self.for_players else event
+
+    def spell(self, command: Command) -> str:
+        return spell(command, self.calendar)
 
     def line(self, event: events.Event, entry: int, recorded: str) -> Line | None:
-        text = players_sentence(event, self.is_npc) if self.for_players else sentence(event)
+        if not self.for_players:
+            text: str | None = dated(event, self.calendar)
+        elif self.knows_of(subject(event)):
+            text = players_sentence(self.seen(event), self.is_npc, self.calendar)
+        else:
+            text = None
         if text is None:
             return None
-        tag, time = str(event.__struct_config__.tag), format_moment(event.at)
+        tag, time = str(event.__struct_config__.tag), self.calendar.format(event.at)
         return Line(entry, event.at, time, recorded, event.rule, tag, subject(event), place(event), _tone(event), text)
 
-    def lines(self, passage: Passage, about: str | None = None) -> Iterator[Line]:
+    def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
+        """`about` has the names of one character, to whom the lines are to be kept."""
         for event in passage.step.events:
-            if about in (None, subject(event)) and (line := self.line(event, passage.step.entry, passage.recorded)):
+            wanted = not about or subject(event) in about
+            if wanted and (line := self.line(event, passage.step.entry, passage.recorded)):
                 yield line
 
 

@@ -12,6 +12,11 @@ def part(event: events.LocationEvent) -> str:
     return f"{event.who}'s {plain(event.location)}"
 
 
+def opening(doer: str) -> str:
+    """A name or a thing at the start of a sentence. A name keeps its own letter case."""
+    return doer[0].upper() + doer[1:] if doer.split()[0] in ("someone", "a", "an", "the") else doer
+
+
 def cause(name: str) -> str:
     return rulebook.cause(name).words or plain(name)
 
@@ -63,7 +68,5 @@ def signs(held: Condition) -> str:
 
 
 def stage(name: str, number: int) -> str:
-    if name not in rulebook.STAGED:  # a missing plug-in's
-        return f"{name} stage {number}"
-    rung = rulebook.STAGED[name].rungs[number - 1]
-    return f"{name} stage {number}, {plain(rung.name)}: {rung.signs}"
+    rung = rulebook.rung_of(name, number)  # none for a missing plug-in's
+    return f"{name} stage {number}" + (f", {plain(rung.name)}: {rung.signs}" if rung else "")

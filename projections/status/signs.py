@@ -19,13 +19,12 @@ def penalties(character: Character) -> list[str]:
         for held in sorted(character.conditions, key=lambda held: held.dx)
     ]
     explained = []
-    for label, full, costs in (
-        ("ST", sheet.st, [*st, (-character.body_damage, "whole body")]),
-        ("DX", sheet.dx, dx),
-        ("MA", sheet.ma, [(character.blood_ma, "blood loss")]),
+    for label, left, full, costs in (
+        ("ST", character.st, sheet.st, [*st, (-character.body_damage, "whole body")]),
+        ("DX", character.dx, sheet.dx, dx),
+        ("MA", character.ma, sheet.ma, [(character.blood_ma, "blood loss")]),
     ):
-        if full is not None and (total := sum(cost for cost, _ in costs)):
-            left = max(0, full + total) if label == "MA" else full + total
+        if full is not None and any(cost for cost, _ in costs):
             explained.append(", ".join([f"{label} {left} = {full}", *(f"{cost} {why}" for cost, why in costs if cost)]))
     return explained
 

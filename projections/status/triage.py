@@ -8,8 +8,9 @@ from ledger import Character, Reader, World, forecast, rulebook
 from ledger.errors import NotFound, Refused
 from ledger.state import Location
 from ledger.values.facts import Severity
-from ledger.values.gametime import Seconds, format_moment
+from ledger.values.gametime import Seconds
 from projections.lookahead.advice import advise
+from projections.narration import Narrator
 from projections.status.signs import of_a_location, of_the_body, penalties
 from projections.status.views import (
     CharacterStatus,
@@ -42,35 +43,27 @@ def status(
     reader: Reader, name: str | None = None, *, at: int | None = None, time: _When = None, for_players: bool = False
 ) -> Status | PlayersStatus:
     """Everyone who has not retired, or one of them: now, just after entry `at`, or at a `time`."""
-    if for_players:
-        return _for_players(reader, name, at, time)
     with reader.reading():
-        (world, cast), newest = _cast(reader, name, at, time), reader.newest()
+        if for_players and at is not None and not reader.steps_of(at):
+            raise NotFound(f"entry {at} is not in the story")  # and players are not told why
+        world, narrator = reader.state(at=at, time=time), Narrator(reader, for_players=for_players)
+        cast = world.cast() if name is None else [reader.character(name, at=at, time=time, for_players=for_players)]
+        if name is not None and cast[0].retired_at is not None:
+            raise Refused(f"{cast[0].name} has retired, and has a `history` but no status")
+        calendar = narrator.calendar
+        heading = world.name, reader.newest(), world.session, world.clock, calendar.format(world.clock)
+        start = None if calendar.start is None else calendar.format(0)
+        if for_players:
+            seen = {each.name: _as_seen(world, each, narrator) for each in cast if narrator.knows_of(each.name)}
+            return PlayersStatus(*heading, list(seen), seen, start)
     shown = {character.name: describe(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
-    characters = {each: shown[each] for each in order}
-    return Status(world.name, newest, world.session, world.clock, format_moment(world.clock), order, characters)
+    return Status(*heading, order, {each: shown[each] for each in order}, start)
 
 
-def _for_players(reader: Reader, name: str | None, at: int | None, time: _When) -> PlayersStatus:
-    with reader.reading():
-        if at is not None and not reader.steps_of(at):
-            raise NotFound(f"entry {at} is not in the story")  # and players are not told why
-        (world, cast), newest = _cast(reader, name, at, time), reader.newest()
-        # One who is an NPC now was one then, whatever the sheet said.
-        npcs = {each.name for each in cast if each.sheet.npc or reader.character(each.name).sheet.npc}
-    shown = {each.name: as_npc(each) if each.name in npcs else numbers(world, each) for each in cast}
-    return PlayersStatus(world.name, newest, world.session, world.clock, format_moment(world.clock), list(shown), shown)
-
-
-def _cast(reader: Reader, name: str | None, at: int | None, time: _When) -> tuple[World, list[Character]]:
-    world = reader.state(at=at, time=time)
-    if name is None:
-        return world, world.cast()
-    character = reader.character(name, at=at, time=time)
-    if character.retired_at is not None:
-        raise Refused(f"{character.name} has retired, and has a `history` but no status")
-    return world, [character]
+def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:
+    """One who is an NPC now was one then, whatever the sheet said."""
+    return as_npc(character) if character.sheet.npc or narrator.is_npc(character.name) else numbers(world, character)
 
 
 def numbers(world: World, character: Character) -> OwnStatus:
@@ -111,8 +104,8 @@ def _own(world: World, character: Character) -> dict[str, Any]:
         "sheet": sheet,
         "full_st": sheet.st,
         "st": character.st,
-        "dx": None if sheet.dx is None else sheet.dx + sum(held.dx for held in character.conditions),
-        "ma": None if sheet.ma is None else max(0, sheet.ma + character.blood_ma),
+        "dx": character.dx,
+        "ma": character.ma,
         "fatigue": character.fatigue,
         "shock": stage,
         "stabilized": character.stabilized,

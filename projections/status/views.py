@@ -85,7 +85,10 @@ class CharacterStatus(OwnStatus, frozen=True):
 
 
 class Status(Struct, frozen=True):
-    """`order` lists the characters by urgency; for players, as they were added. `entry` is the log's newest."""
+    """`order` lists the characters by urgency; for players, as they were added. `entry` is the log's newest.
+
+    `start` is the date and hour of the clock's zero, where the house rules give it one.
+    """
 
     campaign: str
     entry: int
@@ -94,6 +97,7 @@ class Status(Struct, frozen=True):
     time: str
     order: list[str]
     characters: dict[str, CharacterStatus]
+    start: str | None = None
 
 
 class PlayersStatus(Struct, frozen=True):
@@ -106,3 +110,4 @@ class PlayersStatus(Struct, frozen=True):
     time: str
     order: list[str]
     characters: Mapping[str, Seen]
+    start: str | None = None

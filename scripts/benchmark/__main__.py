@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmark import ageing, crowd, long_rest, play, processes, rivals
+from benchmark import ageing, crowd, long_rest, play, processes, rivals, volley
 from benchmark.timing import Figure
 
-_PARTS = ("replay", "hit", "ageing", "start-up", "rest", "whole-log", "http")
+_PARTS = ("replay", "hit", "volley", "ageing", "start-up", "rest", "whole-log", "http")
 
 
 @click.command()
@@ -39,6 +39,7 @@ def main(parts: tuple[str, ...], events: int, rounds: int, keep: Path | None) ->
         measurements: dict[str, Callable[[], Iterator[Figure]]] = {
             "replay": lambda: rivals.replay(campaign(events), scratch),
             "hit": lambda: rivals.durable_hit(scratch, victims=25 * rounds),
+            "volley": lambda: volley.volley(scratch, rounds),
             "ageing": lambda: ageing.ageing(campaign(1_000), campaign(events), scratch, rounds),
             "start-up": lambda: processes.start_up(campaign(events), scratch, rounds),
             "rest": lambda: long_rest.long_rest(scratch),

@@ -11,7 +11,7 @@ from ledger import Campaign, Receipt, Refused, corrections, spell
 from ledger.commands import Command
 from projections.changes import outcomes
 from projections.lookahead.dangers import dangers
-from projections.write_report import Account, Batch, report_write
+from projections.write_report import Account, Batch, joined, report_write
 
 __all__ = ["Given", "perform", "perform_all"]
 
@@ -42,28 +42,32 @@ def perform(
         before = campaign.state(dead=_changes_the_past(command))
         receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
         if receipt.repeated:
-            return _first_answer(campaign, receipt, Account) or _bare(receipt)
+            return _first_answer(campaign, receipt, Batch if receipt.parts else Account) or _bare(receipt)
         told = report_write(campaign, receipt, before)
         if key:
-            campaign.keep_answer(campaign.newest(), json.encode(told))
-    return structs.replace(told, entry=None) if dry_run else told
+            campaign.keep_answer(_first_entry(receipt), json.encode(told))
+    return _unwritten(told) if dry_run else told
 
 
 def perform_all(
     campaign: Campaign,
     commands: Iterable[Command | Given],
     *,
+    as_one: bool = False,
     dry_run: bool = False,
     key: str | None = None,
     request: bytes | None = None,
     if_newest: int | Collection[int] | None = None,
 ) -> Batch:
-    """All of them or none, as `run` does. The key and the condition go with the first entry."""
+    """All of them or none, as `run` does. `as_one`, they are also one action to undo.
+
+    The key and the condition go with the first entry.
+    """
     listed = [each if isinstance(each, Given) else Given(each) for each in commands]
     correcting = any(_changes_the_past(each.command) for each in listed)
     request = request or json.encode([each[:2] for each in listed])
     accounts: list[Account] = []
-    with campaign.transaction(dry_run=dry_run):
+    with (campaign.action if as_one else campaign.transaction)(dry_run=dry_run):
         start, first_entry = campaign.state(dead=correcting), campaign.newest() + 1
         for number, (command, note, label) in enumerate(listed, 1):
             before = campaign.state() if _changes_the_past(command) else None
@@ -77,26 +81,28 @@ def perform_all(
             if receipt.repeated:
                 return _first_answer(campaign, receipt, Batch) or Batch(**structs.asdict(_bare(receipt)), entries=[])
             told = report_write(campaign, receipt, before, warn=False)
-            accounts.append(structs.replace(told, entry=None) if dry_run else told)
+            accounts.append(_unwritten(told) if dry_run else told)
         end = campaign.state(dead=correcting)
-        batch = Batch(
-            entry=accounts[-1].entry if accounts else None,
-            events=tuple(event for each in accounts for event in each.events),
-            command="run",
-            clock=end.clock,
-            lines=[line for each in accounts for line in each.lines],
-            changes=list(outcomes(start, end)) if correcting else [],
-            warnings=dangers(start, end, end.playing),
-            entries=accounts,
-        )
+        changes = list(outcomes(start, end)) if correcting else []
+        batch = structs.replace(joined(accounts, "run"), clock=end.clock, changes=changes, warnings=dangers(start, end))
         if key and accounts:
             campaign.keep_answer(first_entry, json.encode(batch))
     return batch
 
 
+def _unwritten(told: Account) -> Account:
+    if isinstance(told, Batch):
+        told = structs.replace(told, entries=list(map(_unwritten, told.entries)))
+    return structs.replace(told, entry=None)
+
+
+def _first_entry(receipt: Receipt) -> int:
+    return (receipt.parts or [receipt])[0].entry or 0
+
+
 def _first_answer(campaign: Campaign, receipt: Receipt, kind: type[_Answer]) -> _Answer | None:
     with suppress(msgspec.DecodeError):  # it is only a cache
-        return json.decode(campaign.kept_answer(receipt.entry or 0) or b"", type=kind)
+        return json.decode(campaign.kept_answer(_first_entry(receipt)) or b"", type=kind)
     return None
 
 

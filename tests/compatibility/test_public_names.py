@@ -39,11 +39,17 @@ STATE = {
         "retired_at",
         "st",
         "having",
+        "stages",
+        "names",
+        "dx",
+        "ma",
     ],
     ledger.Location: ["name", "kind", "damage", "severity", "bleeding", "tourniquet", "infection"],
     ledger.WhatIf: ["story"],
-    plugins.Scene: ["now", "rules", "record", "patient", "location"],
-    plugins.Case: ["medic", "bystander", "called"],
+    ledger.Calendar: ["format", "parse"],
+    plugins.Staged: ["name"],
+    plugins.Scene: ["now", "rules", "record", "patient", "location", "roll"],
+    plugins.Case: ["medic", "bystander", "called", "patient"],
 }
 # Of the classes that are not commands, those that a program makes for itself.
 BUILT = (play.Given, plugins.Ailment, plugins.Cause, plugins.Due, plugins.Lethal, plugins.Remedy, plugins.Rung)
@@ -76,7 +82,10 @@ def python_names(prefix, holder, names):
         elif inspect.isclass(thing) and not issubclass(thing, ledger.commands.Command | ledger.commands.RosterRow):
             # These are read, and not built, so only the names of their attributes are promised.
             fields = STATE.get(thing) or thing.__struct_fields__
-            yield label, [field for field in fields if hasattr(thing, field)]
+            yield (
+                label,
+                [field for field in fields if hasattr(thing, field) or field in inspect.signature(thing).parameters],
+            )
         else:
             yield label, parameters(thing) if callable(thing) else []
 
@@ -142,9 +151,14 @@ def pinned():
     return {label: parts.split() for label, _, parts in lines}
 
 
+def kept(part, among):
+    """A parameter that was required may have become optional."""
+    return part in among or f"{part}?" in among
+
+
 def beyond(these, those):
     """As lines of public.txt."""
-    extra = {label: [part for part in parts if part not in those.get(label, ())] for label, parts in these.items()}
+    extra = {label: [part for part in parts if not kept(part, those.get(label, ()))] for label, parts in these.items()}
     return "\n".join(line(label, parts) for label, parts in extra.items() if parts or label not in those)
 
 

@@ -105,3 +105,51 @@ def test_a_broken_plug_in_is_named_and_stops_nothing_else(wounds, installed):
     Path("wounds_smoke.py").write_text("1 / 0")  # found first, in the folder that the command runs in
     done = subprocess.run([*PROGRAM, "status", "--json"], env=installed, capture_output=True, text=True)
     assert (json.loads(done.stdout)["entry"], "plug-in wounds-smoke could not be loaded" in done.stderr) == (1, True)
+
+
+def with_more(code):
+    """The page's plug-in and more, where it is found first: in the folder that the command runs in."""
+    Path("wounds_smoke.py").write_text(FILES["wounds_smoke.py"] + code)
+
+
+@pytest.mark.parametrize(
+    ("fault", "because"),
+    [
+        ("1 / 0", "division by zero"),
+        ("plugins.staged('cold', 'H9', [plugins.Rung('chilly', 'shivers')])", "already a staged condition named cold"),
+        ("plugins.can_kill(Cause('fumes', rests_on=('choking',)))", "no ruling 'choking'"),
+    ],
+)
+def test_a_plug_in_that_fails_late_counts_as_missing(wounds, installed, fault, because):
+    wounds("init", "add Ann --st 12")
+    with_more(fault)
+    done = subprocess.run([*PROGRAM, "hazard", "smoke", "Ann", "1"], env=installed, capture_output=True, text=True)
+    assert (because in done.stderr, "'smoke' is not a command" in done.stderr) == (True, True)
+
+
+STAGES = """
+FUMES = plugins.staged("fumes", "H9", [plugins.Rung(f"r{n}", "coughs", deadly=n == 3) for n in range(1, %d)])
+class Fumes(Command, frozen=True, tag="fumes"):
+    example = "fumes Ann"
+    name: plugins.Name
+plugins.decides(Fumes)(lambda scene, it: plugins.set_stage(scene, scene.patient(it.name), FUMES, 1, 60))
+"""
+
+
+def test_what_its_timers_did_outlasts_its_absence_and_its_next_version(wounds, installed):
+    wounds("init", "add Ann --st 12")
+    with_more(STAGES % 4)
+    for line in ("fumes Ann", "note x", "wait 1h"):
+        run(line, installed)
+    for line in ("insert 4 note y", "insert --time 'Day 1 00:30' note y"):
+        wounds.fails(line, "entry 5 cannot be decided again without the plug-in that has rule H9")
+    with_more(STAGES % 3)
+    assert "Sound" in run("verify --rebuild", installed)
+    assert "fumes stage 3" in run("history Ann", installed)
+
+
+def test_a_timer_that_stays_due_is_named(wounds, installed):
+    wounds("init", "add Ann --st 12")
+    with_more("def idle(): pass\nplugins.timed(plugins.Phase.EXPIRY)(lambda scene, who: [plugins.Due(60, idle)])")
+    done = subprocess.run([*PROGRAM, "wait", "1h"], env=installed, capture_output=True, text=True)
+    assert "the timer idle stays due for Ann" in done.stderr

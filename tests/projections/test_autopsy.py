@@ -20,6 +20,7 @@ DEATHS = {
     "cold": ("H6", ["hazard cold Ida 3 --every 1m", "wait 2h"]),
     "bends": ("H6", ["hazard bends Ida 1 --every 1m", "wait 2h"]),
     "narcosis": ("H6", ["hazard narcosis Ida 1 --every 1m", "wait 2h"]),
+    "cut-down": ("G9", ["hit Mook chest 4 --by Orc", "hit Mook head 1 --by Goblin"]),
     "referee": ("G8", ["kill Ida"]),
 }
 
@@ -36,11 +37,13 @@ def test_every_cause_is_tried_below():
 @pytest.mark.parametrize("cause", DEATHS)
 def test_a_death_is_traced_to_the_entry_that_did_most_to_cause_it(party, cause):
     rule, lines = DEATHS[cause]
-    report = autopsy(party.given(*lines).campaign, "Bob" if cause == "wound" else "Ida")
+    name = {"wound": "Bob", "cut-down": "Mook"}.get(cause, "Ida")
+    first = party.entry("add Mook --st 5 --mook") + 1
+    report = autopsy(party.given(*lines).campaign, name)
     by = "Orc" if "--by" in lines[0] else None
-    assert (report.cause, report.rule, report.origin.entry, report.origin.by) == (cause, rule, 4, by)
-    assert (report.chain[0].entry, report.chain[-1].event) == (4, "died")
-    assert party.campaign.newest() == 3 + len(lines)
+    assert (report.cause, report.rule, report.origin.entry, report.origin.by) == (cause, rule, first, by)
+    assert (report.chain[0].entry, report.chain[-1].event) == (first, "died")
+    assert party.campaign.newest() == first - 1 + len(lines)
 
 
 def test_a_later_scratch_is_no_part_of_the_chain(party):

@@ -174,5 +174,5 @@ def test_an_export_of_a_session_begins_and_ends_where_the_session_does_even_with
     assert ("† died of blood loss" in second, "Day 1 00:01:26" in second.split("Autopsy")[0]) == (True, False)
     with table.campaign.reading():
         selection = Selection(table.campaign, 2, None, False, None)
-        samples = list(selection.vitals(table.campaign.character("Ann"), *selection.appearances()["Ann"]))
+        samples = list(selection.vitals(["Ann"], *selection.appearances()["Ann"]))
     assert (samples[0].at >= 180, samples[-1].at) == (True, 429)

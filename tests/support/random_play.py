@@ -21,7 +21,7 @@ HOUSE_RULES = (
     "dice=low", "dice=random", "rest_grace=10m", "head_dies_at_double=true", "natural_healing=3", "venous_death=7h",
     "blood_recovery=12.5", "tourniquet_interval=10m", "tourniquet_interval=45m", "tourniquet_closes=1h",
     "tourniquet_death=50m", "jab_check=total", "jab_check=current-st", "shock_interval=20m", "cpr_window=1m",
-    "cold_death=5m", "narcosis_death=1h",
+    "cold_death=5m", "narcosis_death=1h", "'start=1241-04-09 05:00'",
 )  # fmt: skip
 
 
@@ -59,7 +59,11 @@ def story_line(random):
         f"note hello --about {name}": 0.5,
         "session start": 1,
         f"retire {pick(['Orc', 'Eve'])}": 0.3,
-        "add Eve --st 8": 0.5,
+        f"add Eve --st 8 {pick(['', '--mook', '--hidden'])}": 0.5,
+        f"{pick(['reveal Eve', 'rename Eve Eva', 'rename Eva Eve', 'rename Orc Orcus', 'hit Eve chest 5'])}": 2,
+        f"hit {name} {damage} --weapon longbow {pick(['', '--location-roll 3'])}": 2,
+        f"heal {name} {pick(['all', f'{at} 2d6 --close --by potion'])}": 1,
+        f"{pick(['wait', 'rest'])} --until {pick(['07:00', '00:10'])} --medic Cat --medic Doc": 1,
         f"edit {name} {pick(['--st 12', '--st 25', '--berserk', '--armor 2', '--hits 8 --hits-per-point 3'])}": 1,
         f"house-rules {pick(HOUSE_RULES)}": 2,
         f"hazard disease {name} respiratory": 0.5,

@@ -12,15 +12,15 @@ from ledger.values.gametime import Seconds
 
 # G4: of two deaths in one second, the first here is the cause. Those of new hazards come after.
 ORDER_OF_CAUSES = (
-    "wound", "blood-loss", "tourniquet", "shock", "massive-blow", "bacteremia", "electrocution", "cold", "bends",
-    "narcosis", "referee",
+    "wound", "cut-down", "blood-loss", "tourniquet", "shock", "massive-blow", "bacteremia", "electrocution", "cold",
+    "bends", "narcosis", "referee",
 )  # fmt: skip
 
 rule(
     "G7",
     "Death and retirement",
-    """Death freezes a character, timers and all; only miracle, note and retire still apply. Retiring freezes one too,
-    and takes them out of status while their history stays.""",
+    """Death freezes a character, timers and all; only miracle, note, rename, reveal and retire still apply. Retiring
+    freezes one too, and takes them out of status while their history stays.""",
     rulings={
         "last-blow": "The blow that kills still has all its effects.",
         "timers": """After a miracle the timers run on from where they stood, and whatever was left of the last second

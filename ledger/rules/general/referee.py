@@ -1,22 +1,16 @@
 """G8: the referee's word."""
 
-from fractions import Fraction
-
-from ledger import commands, events
+from ledger import commands
 from ledger.engine.declarations import Cause, can_kill, rule
 from ledger.engine.registry import decides, resolves
 from ledger.engine.remedies import Remedy
 from ledger.engine.scene import Scene, part_of
 from ledger.errors import NotFound, Refused
-from ledger.machines import BLEEDING, LIFE
 from ledger.rules import conditions, stages
 from ledger.rules.general.death import die
-from ledger.rules.medical import severity
-from ledger.rules.medical.mending import mend
-from ledger.rules.trauma import bleeding, blood, infection, shock, tourniquets
-from ledger.state import Character, Location, World
+from ledger.rules.trauma import bleeding, infection, shock
+from ledger.state import Character, World
 from ledger.values import names
-from ledger.values.facts import WHOLE_BODY
 
 _FROM_NUMBERS = {
     "bleeding": "use `pressure`, `cauterize` or `tourniquet apply`",
@@ -40,14 +34,17 @@ rule(
         "miracle": """A miracle revives. A fatal location is left one short of fatal, a drained body at 49% lost, and ST
         at -10 or better: whole-body damage is given back first, then a point at a time from the costliest location.
         Nothing bleeds or seeps any more, no tourniquet stays, no staged or deadly condition remains, and the patient is
-        stabilised. The living can have one too.""",
+        stabilised. The living can have one too. A mook is left just short of dying.""",
         "not-treatment": "Such healing neither stabilises nor counts as first aid.",
+        "whole": """Healing all leaves one of the living with no damage, lost blood, bleeding, tourniquet, infection,
+        fatigue or condition, and no night check to come. A lost limb stays lost.""",
         "cure": """Cure with no location cures everywhere, and can give back a lost limb. The patient must have the
         condition. Bleeding, shock and the signs of lost blood are worked out from numbers, so there is nothing in them
         to cure.""",
         "cured-together": """Curing a fracture mends its ribs, and curing a third-degree burn ends its fluid loss and
         its need of a graft. A burn's edema stays, and so does a coming save against infection.""",
     },
+    roll="The healing",
     referees=True,
 )
 
@@ -89,21 +86,6 @@ def kill(scene: Scene, command: commands.Kill) -> None:
     die(scene, scene.patient(command.name), REFEREE, "G8", [scene.entry])
 
 
-@decides(commands.Heal)
-def heal(scene: Scene, command: commands.Heal) -> None:
-    patient = scene.patient(command.name)
-    if command.location != WHOLE_BODY:
-        _heal(scene, patient, scene.location(patient, command.location), command.amount)
-    elif patient.body_wounds:
-        shock.heal_body(scene, patient, command.amount, "G8")
-    else:
-        scene.record(events.BodyHealed(scene.now, "G8", patient.name, 0, 0, {}))
-
-
-def _heal(scene: Scene, patient: Character, location: Location, amount: int) -> None:
-    scene.record(events.Healed(scene.now, "G8", patient.name, location.name, **mend(scene, patient, location, amount)))
-
-
 @decides(commands.Cure)
 def cure(scene: Scene, command: commands.Cure) -> None:
     patient, name = scene.patient(command.name), command.condition
@@ -123,52 +105,6 @@ def cure(scene: Scene, command: commands.Cure) -> None:
         raise Refused(f"{name} is not in one location of {patient.name}: leave the location out")
     else:
         raise Refused(f"{part_of(patient, location) if location else patient.name} does not have the condition {name}")
-
-
-@decides(commands.Miracle)
-def miracle(scene: Scene, command: commands.Miracle) -> None:
-    found = scene.anyone(command.name)
-    scene.require_in_story(found)
-    if not found.death:
-        scene.take(found.name)
-    frozen, life = scene.now - found.own_time(scene.now), LIFE.move(found.life, "miracle")
-    scene.record(events.MiracleWorked(scene.now, "G8", found.name, life, bool(found.death), frozen, origin=scene.entry))
-    patient = scene.take(found.name)
-
-    for location in patient.locations.values():
-        if location.severity == "fatal":
-            _heal(scene, patient, location, location.damage - _most_survivable(scene, patient, location))
-        if BLEEDING.allows(location.bleeding, "miracle"):
-            bleeding.stop(scene, patient, location, "miracle", "G8")
-    for limb in tourniquets.tied(patient):
-        tourniquets.move(scene, patient, limb, "remove", rule="G8")
-    deadly = [
-        held for held in patient.conditions if (kind := conditions.kind_of(held)).kills or kind.lethal or kind.leaks
-    ]
-    conditions.end(scene, patient, deadly, "miracle", rule="G8")
-    for name in list(patient.stages):
-        stages.end_stage(scene, patient, name, "G8")
-    blood.recount(scene, patient)
-    if (lost := patient.blood.exactly(scene.now)) >= blood.LETHAL:
-        blood.restore(scene, patient, lost - Fraction(blood.LETHAL - 1), "G8")
-    _lift_st(scene, patient)
-    shock.steady(scene, patient, None, "G8")
-
-
-def _most_survivable(scene: Scene, patient: Character, location: Location) -> int:
-    base = patient.sheet.hits[location.name]
-    brinks = (4 * base - 1, 2 * base, 2 * base - 1)
-    return next(most for most in brinks if severity.change(scene, patient, location, most)["severity"] != "fatal")
-
-
-def _lift_st(scene: Scene, patient: Character) -> None:
-    shock.heal_body(scene, patient, max(0, shock.LOWEST_ST - (patient.st or 0)), "G8")
-    costs = {name: patient.cost(location) for name, location in patient.locations.items()}
-    for _ in range(shock.LOWEST_ST - (patient.st or 0)):
-        costs[max(costs, key=costs.__getitem__)] -= 1
-    for name, location in patient.locations.items():
-        if costs[name] < patient.cost(location):
-            _heal(scene, patient, location, location.damage - costs[name] * (patient.sheet.hits_per_point or 1))
 
 
 def last_resort(patient: Character) -> Remedy:

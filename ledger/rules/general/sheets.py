@@ -10,13 +10,15 @@ from ledger.engine.declarations import relied_on, rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
+from ledger.rules.general.cast import require_free
+from ledger.rules.general.locations import hit_table
 from ledger.rules.medical import severity
 from ledger.state import Character
 from ledger.values import limits, names
 from ledger.values.facts import DEFAULT_BODY, WHOLE_BODY, Kind, Sheet
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-_PLAIN_FIELDS = ("st", "dx", "ma", "medic_skill", "kit", "hits_per_point", "npc", "berserk", "lotus")
+_PLAIN_FIELDS = ("st", "dx", "ma", "medic_skill", "kit", "hits_per_point", "npc", "berserk", "lotus", "mook", "hidden")
 
 rule(
     "G1",
@@ -31,6 +33,12 @@ rule(
     "Bodies",
     """Unless its sheet lists others, a body has a head, a chest, an abdomen, two arms and two legs. A horse or a
     gargoyle names its own locations, and says of each whether it is a head, a chest, an abdomen or a limb.""",
+    rulings={
+        "rolled": """A hit with no location rolls one on a d10, by the table. A body with other locations has an even
+        chance of each, in the order of its sheet.""",
+    },
+    table=[("d10", "location"), *hit_table()],
+    roll="The location",
 )
 rule(
     "G3",
@@ -85,7 +93,7 @@ def _heading(option: str) -> str:
 
 
 def _read_row(scene: Scene, row: commands.RosterRow) -> None:
-    known = scene.world.named(row.name)
+    known = scene.world.ever_named(row.name)
     if known is None:
         _join(scene, [names.one_line(row.name)], _new_sheet(row), "")
     elif known.name not in scene.world.playing:
@@ -96,34 +104,18 @@ def _read_row(scene: Scene, row: commands.RosterRow) -> None:
         _edit(scene, scene.take(known.name), row)
 
 
-@decides(commands.Retire)
-def retire(scene: Scene, command: commands.Retire) -> None:
-    if not command.names:
-        raise Invalid("name at least one character to retire")
-    for name in dict.fromkeys(command.names):
-        character = scene.anyone(name)
-        scene.require_in_story(character)
-        scene.record(events.Retired(scene.now, "G7", character.name))
-
-
 def _join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str, if_in_play: str = "") -> None:
     if len(scene.world.playing) + len(newcomers) > limits.CHARACTERS_IN_PLAY:
         raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
     playing = {names.fold(name): name for name in scene.world.playing}
     for name in newcomers:
-        if not 0 < len(name) <= limits.NAME_LENGTH or name.startswith("-") or not name.strip("."):
-            raise Invalid(
-                f"name: {name!r} must have 1 to {limits.NAME_LENGTH} characters, no leading dash, not only dots"
-            )
-        if gone := scene.world.departure(names.fold(name)):
-            raise Refused(f"there is already a character named {gone.name} (dead or retired): {advice}")
-        if taken := playing.get(names.fold(name)):
-            raise Refused(f"there is already a character named {taken}: {advice}{if_in_play}")
+        require_free(scene, name, playing, advice, if_in_play)
         scene.record(events.CharacterAdded(scene.now, "G1", name, sheet))
 
 
 def _edit(scene: Scene, character: Character, given: commands.Edit | commands.RosterRow) -> None:
-    old, new = character.sheet, _filled(character.sheet, given)
+    old = character.sheet
+    new = structs.replace(_filled(old, given), hidden=old.hidden)  # only `reveal` changes that
     changed = tuple(field for field in Sheet.__struct_fields__ if getattr(old, field) != getattr(new, field))
     scene.record(events.SheetEdited(scene.now, "G1", character.name, new, changed, origin=scene.entry))
     severity.reassess(scene, character)
@@ -140,6 +132,12 @@ def _filled(sheet: Sheet, given: commands.Add | commands.Edit | commands.RosterR
         armor=_by_location("armor", given.armor, sheet, sheet.armor, least=0),
         **{field: value for field in _PLAIN_FIELDS if (value := getattr(given, field, None)) is not None},
     )
+    if given.npc is False and not isinstance(given, commands.Add):
+        if sheet.hidden or getattr(given, "mook", False):
+            raise Refused(f"{given.name} is {'hidden' if sheet.hidden else 'a mook'}, and so must be an NPC")
+        sheet = structs.replace(sheet, mook=False)
+    elif sheet.mook or sheet.hidden:
+        sheet = structs.replace(sheet, npc=True)
     if sheet.st is None and not sheet.hits:
         raise Invalid(f"{given.name} needs base hits (--hits), ST (--st), or both")
     most = max(sheet.hits.values(), default=0)

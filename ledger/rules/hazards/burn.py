@@ -61,7 +61,8 @@ def burn(scene: Scene, command: Burn) -> None:
     points = harm.to_location(scene, victim, location, "H4", "fire", dealt, roll)
     kinds = next((kinds for least, kinds in DEGREES if points >= least), ())
     for kind in kinds:
-        begin(scene, victim, kind, location, rule="H4")
+        if victim.sheet.bleeds or not kind.leaks:
+            begin(scene, victim, kind, location, rule="H4")
     if THIRD in kinds:
         jabs.leave_unchecked(scene, victim, location, "H4")
 

@@ -24,6 +24,8 @@ rule(
     rulings={
         "who": """A medic named in wait or rest must be able when it starts, and then cares for everyone but NPCs, in
         the order they were added, whenever able. This does not disturb the medic's own rest.""",
+        "several": """Of several medics, one must be able at the start. At each moment the most skilled who is able
+        acts, and of equals the first named.""",
         "order": """From the first second, and at need, the worst comes first. The medic restarts breath and heart, ties
         off or (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, gives first aid, and gives
         daily care the moment it falls due. Last, each tourniquet is eased on time, and removed once it has done its
@@ -36,9 +38,12 @@ rule(
 @timed(Phase.MEDIC)
 def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
     """What the patient needs, most urgent first. The clock asks again after each."""
-    if scene.attending is None or patient.sheet.npc or not scene.attending[0].is_medic:
+    if not scene.attending or patient.sheet.npc:
         return
-    medic, kit = scene.attending
+    able = (each for each in scene.attending if each.is_medic)
+    if (medic := max(able, key=lambda each: each.sheet.medic_skill or 0, default=None)) is None:
+        return
+    kit = scene.attending_kit
     now, locations = scene.now, patient.locations.values()
 
     if stopped := rescue.stopped(patient):
@@ -65,6 +70,6 @@ def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
 
 @better_span(rank=1)
 def _attended(span: Span, patient: Character, medic: str | None) -> tuple[str, Span] | None:
-    if span.medic or not medic or patient.sheet.npc:
+    if span.attending or not medic or patient.sheet.npc:
         return None
     return f"{medic} attending", structs.replace(span, medic=medic)

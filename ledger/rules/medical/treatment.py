@@ -20,7 +20,7 @@ from ledger.state import Character, Location
 from ledger.state.character import MAJOR_OR_WORSE
 from ledger.values import names
 from ledger.values.facts import Kit
-from ledger.values.gametime import DAY, Seconds, format_duration, format_moment
+from ledger.values.gametime import DAY, Seconds, format_duration
 
 
 class Row(NamedTuple):
@@ -109,7 +109,7 @@ def _obstacle(scene: Scene, patient: Character, location: Location) -> str:
     if not location.damage:
         return f"{part} is not hurt"
     if location.infection != "clean":
-        return f"{part} is infected, and takes no daily care until {format_moment(location.infected_until or 0)}"
+        return f"{part} is infected, and takes no daily care until {scene.moment(location.infected_until or 0)}"
     if awaits_graft(patient, location):
         return f"{part} takes no daily care until it has had a `graft`"
     if (again := (location.treated_at or 0) + DAY) > scene.now:

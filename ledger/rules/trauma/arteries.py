@@ -71,7 +71,7 @@ def _looking_after(case: Case, limbs: list[Location], medic: str) -> Aftercare:
     def aftercare(death: Seconds, present: Seconds) -> Iterator[tuple[Seconds, commands.Command]]:
         for limb, since in tied_since.items():
             closes = (now if since is None else since) + rules.tourniquet_closes
-            # A new one stays on long enough for any moment, up to the death, at which it could have been applied.
+            # The search may move a new one as late as the death, so it comes off only once even that would have closed.
             off = min(present, max(closes, death + rules.tourniquet_closes if since is None else death))
             for at in range(now + period, off, period)[:_MOST_ADJUSTMENTS]:
                 yield at, commands.AdjustTourniquet(name, limb, medic)

@@ -46,6 +46,8 @@ def cut(scene: Scene, victim: Character, location: Location, points: int) -> Non
 
 
 def open_vessel(scene: Scene, victim: Character, location: Location, kind: Bleeding, rule: str) -> None:
+    if not victim.sheet.bleeds:
+        return
     after = BLEEDING.move(location.bleeding, f"open-{kind}")
     origin = location.bleeding_origin if after == location.bleeding else scene.entry
     scene.record(events.BleedingStarted(scene.now, rule, victim.name, location.name, kind, after, origin=origin))
@@ -55,7 +57,7 @@ def stop(
     scene: Scene,
     patient: Character,
     location: Location,
-    by: Literal["clotting", "pressure", "cautery", "tourniquet", "miracle"],
+    by: Literal["clotting", "pressure", "cautery", "tourniquet", "miracle", "healing"],
     rule: str,
     medic: str | None = None,
 ) -> None:

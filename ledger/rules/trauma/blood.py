@@ -82,6 +82,8 @@ def recover(scene: Scene, character: Character) -> None:
 
 def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
     """The percentage lost each second, by the entry that opened the way."""
+    if not character.sheet.bleeds:
+        return {}
     arteries, veins = [], [stage.origin for _, stage, rung in stages.running(character) if rung.leaks]
     for location in character.locations.values():
         if location.bleeding == "none":

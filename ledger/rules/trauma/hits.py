@@ -5,6 +5,7 @@ from ledger.engine.declarations import rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
 from ledger.rules import harm
+from ledger.rules.general.locations import struck
 from ledger.rules.medical import severity
 from ledger.rules.trauma import bleeding, clubs, jabs, massive_blow, stun, weapons
 
@@ -24,7 +25,7 @@ rule(
 @decides(commands.Hit)
 def hit(scene: Scene, command: commands.Hit) -> None:
     victim = scene.patient(command.name)
-    location = scene.location(victim, command.location)
+    location, location_roll = struck(scene, victim, command.location, command.location_roll)
     kind = weapons.type_of(command.weapon, command.type, scene.rules)
     dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
     armor = 0 if command.ignore_armor else victim.sheet.armor.get(location.name, 0)
@@ -35,7 +36,7 @@ def hit(scene: Scene, command: commands.Hit) -> None:
     scene.record(events.Hit(
         scene.now, severity.rule_for(location) if points is None else "T1", victim.name, location.name, **change,
         dealt=dealt, armor=armor, points=points, type=kind, weapon=command.weapon, by=command.by, roll=roll,
-        origin=scene.entry,
+        location_roll=location_roll, origin=scene.entry,
     ))  # fmt: skip
     if taken:
         harm.jolt(scene, victim)

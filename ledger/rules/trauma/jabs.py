@@ -77,6 +77,8 @@ def jab(scene: Scene, victim: Character, location: Location, points: int) -> Non
 
 def leave_unchecked(scene: Scene, victim: Character, location: Location, rule: str, points: int = 0) -> None:
     """Put a jab, or with no points a wound that is open to infection (H5), on the list for the night."""
+    if victim.sheet.mook:
+        return
     night = victim.night or NightCheck((), scene.now, victim.rest.at(scene.now))
     wound = Unchecked(scene.entry, location.name, points)
     scene.record(

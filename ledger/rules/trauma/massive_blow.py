@@ -10,7 +10,7 @@ from ledger.state import Character, Location
 from ledger.values.facts import Ailment
 
 LIMB_LOST_AT = 4
-LOST = ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed flat"))
+LOST = ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed flat", permanent=True))
 MASSIVE_BLOW = can_kill(Cause("massive-blow", "a massive blow", rests_on=("T12.dice",)))
 
 rule(
@@ -33,7 +33,7 @@ def judge(scene: Scene, victim: Character, location: Location, points: int, give
         return
     if location.kind == "limb" and points >= LIMB_LOST_AT * st:
         begin(scene, victim, LOST, location)
-    if location.severity == "fatal":
+    if location.severity == "fatal" or victim.sheet.mook:
         return
     if not (save(scene, victim, -(-points // st), "T12", "the massive blow", given, location=location.name)):
         draw_consequences(scene, victim)

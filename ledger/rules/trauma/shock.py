@@ -14,7 +14,7 @@ from ledger.rules.general.death import blows, death_at, greatest_first
 from ledger.rules.participants import medics_remedy
 from ledger.rules.phases import Phase
 from ledger.state import Character
-from ledger.values.facts import Shock
+from ledger.values.facts import Roll, Shock
 
 # From ST 0 downwards.
 SIGNS = signs(
@@ -59,7 +59,7 @@ rule(
 
 def restage(scene: Scene, character: Character) -> None:
     st = character.st
-    if st is None or (st > 0 and character.shock is None):
+    if st is None or (character.shock is None and (st > 0 or character.sheet.mook)):
         return
     stage = SHOCK.settle(character.shock or "none", st)
     if stage != (character.shock or "none"):
@@ -89,10 +89,12 @@ def stabilize(scene: Scene, command: commands.Stabilize) -> None:
     steady(scene, patient, medic.name)
 
 
-def heal_body(scene: Scene, patient: Character, points: int, rule: str) -> None:
-    if points := min(points, patient.body_damage):
-        left = oldest_first(patient.body_wounds, points)
-        scene.record(events.BodyHealed(scene.now, rule, patient.name, points, patient.body_damage - points, left))
+def heal_body(
+    scene: Scene, patient: Character, amount: int, rule: str, by: str | None = None, roll: Roll | None = None
+) -> None:
+    points = min(amount, patient.body_damage)
+    left, total = oldest_first(patient.body_wounds, points), patient.body_damage - points
+    scene.record(events.BodyHealed(scene.now, rule, patient.name, points, total, left, by, roll))
 
 
 def oldest_first(wounds: dict[int, int], healing: int) -> dict[int, int]:

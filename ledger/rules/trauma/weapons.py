@@ -8,7 +8,8 @@ from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
 from ledger.values import names
 from ledger.values.facts import HitType
-from ledger.values.house_rules import NEEDS_A_TYPE, HouseRules, weapon_key
+from ledger.values.house_rules import HouseRules
+from ledger.values.weapons import COMMON_WEAPONS, NEEDS_A_TYPE, weapon_key
 
 # The source writes these in capitals: each stands for a whole class.
 CLASSES = ("mace", "sword", "polearm", "crossbow")
@@ -36,6 +37,8 @@ rule(
     rulings={
         "added-weapons": """Added to the source's list: club and fist; axe, broadsword, shortsword, greatsword and
         scimitar; bullet, spear, javelin, bow, knife and rapier.""",
+        "common-weapons": """The other weapons in the table are the common ones of both games. Every campaign knows
+        them, unless its house rules give one another type.""",
         "other-weapons": "Any other weapon is accepted once a type comes with it.",
         "plain": "A plain hit does its damage and brings no bleeding or stun.",
     },
@@ -52,9 +55,10 @@ def _resolved(world: World, typed: str | None, patient: str) -> str | None:
 
 def known_name(typed: str, rules: HouseRules) -> str:
     """The weapon as the table spells it, or as typed where the table lacks it."""
-    for spelling in (typed, _OTHER_SPELLINGS.get(names.slug(typed), typed)):
-        if (key := weapon_key(spelling, rules.weapons)) in rules.weapons:
-            return key
+    for table in (rules.weapons, COMMON_WEAPONS):
+        for spelling in (typed, _OTHER_SPELLINGS.get(names.slug(typed), typed)):
+            if (key := weapon_key(spelling, table)) in table:
+                return key
     return names.one_line(typed)
 
 
@@ -63,9 +67,13 @@ def type_of(weapon: str | None, given: HitType | None, rules: HouseRules) -> Hit
         return given or "plain"
     typed = names.slug(weapon)
     known = known_name(weapon, rules)
-    kind = rules.weapons.get(known) or next((rules.weapons[each] for each in CLASSES if typed.endswith(each)), None)
+    kind = (
+        rules.weapons.get(known)
+        or COMMON_WEAPONS.get(known)
+        or next((rules.weapons[each] for each in CLASSES if typed.endswith(each)), None)
+    )
     if not kind:
-        near = [each for each in rules.weapons if each in typed] or names.nearest(typed, rules.weapons)
+        near = [each for each in rules.known_weapons() if each in typed] or names.nearest(typed, rules.known_weapons())
         guess = f"did you mean {names.listing(near, 'or')}? Otherwise " if near else ""
         raise NotFound(f"{weapon!r} is not a known weapon: {guess}give its --type, or see `rules T1` for the list")
     if kind == NEEDS_A_TYPE:

@@ -6,8 +6,8 @@ from projections.narration.sentences import (
     timeline,  # noqa: F401
 )
 from projections.narration.sentences.conditions import condition_began, save
-from projections.narration.sentences.dispatch import sentence
+from projections.narration.sentences.dispatch import dated, sentence
 from projections.narration.sentences.story import describe_sheet
-from projections.narration.sentences.wounds import CARE, blow
+from projections.narration.sentences.wounds import CARE, blow, healer
 
-__all__ = ["CARE", "blow", "condition_began", "describe_sheet", "save", "sentence"]
+__all__ = ["CARE", "blow", "condition_began", "dated", "describe_sheet", "healer", "save", "sentence"]

@@ -12,6 +12,7 @@ _STOPPED_BY = {
     "cautery": "is ended by cautery",
     "tourniquet": "has ended under the tourniquet",
     "miracle": "is stopped by the miracle",
+    "healing": "is closed by the healing",
 }
 
 
@@ -30,12 +31,12 @@ def _(event: events.BleedingStopped) -> str:
 
 @sentence.register
 def _(event: events.TourniquetApplied) -> str:
-    return f"{event.medic} puts a tourniquet on {part(event)}."
+    return f"{words.opening(event.medic or 'The referee')} puts a tourniquet on {part(event)}."
 
 
 @sentence.register
 def _(event: events.TourniquetAdjusted) -> str:
-    return f"{event.medic} adjusts the tourniquet on {part(event)}."
+    return f"{words.opening(event.medic or 'The referee')} adjusts the tourniquet on {part(event)}."
 
 
 @sentence.register

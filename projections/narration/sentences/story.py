@@ -1,6 +1,7 @@
 """Sentences about the campaign, its cast and its clock."""
 
 from ledger import events
+from ledger.values import names
 from ledger.values.facts import Sheet
 from ledger.values.gametime import format_duration
 from projections.narration import words
@@ -31,7 +32,8 @@ def _(event: events.Noted) -> str:
 
 @sentence.register
 def _(event: events.TimePassed) -> str:
-    how = (" of rest" if event.resting else "") + (f" in {event.medic}'s care" if event.medic else "")
+    medics = names.listing(list(dict.fromkeys(filter(None, [event.medic, *event.medics]))))
+    how = (" of rest" if event.resting else "") + (f" in {medics}'s care" if medics else "")
     ignored = f" No longer of any effect: {', '.join(event.ignored)}." if event.ignored else ""
     return f"{format_duration(event.seconds)}{how} gone by.{ignored}"
 
@@ -44,14 +46,37 @@ def _(event: events.ClockStopped) -> str:
 
 @sentence.register
 def _(event: events.CharacterAdded) -> str:
-    return f"{event.who} joins{' as an NPC' if event.sheet.npc else ''}: {describe_sheet(event.sheet)}."
+    joins = f"{event.who} joins{' as an NPC' if event.sheet.npc else ''}: {describe_sheet(event.sheet)}."
+    return joins + _without_base_hits(event.sheet)
+
+
+def _without_base_hits(sheet: Sheet) -> str:
+    lacking = [plain(location) for location in sheet.body if location not in sheet.hits]
+    if not (sheet.hits and lacking):
+        return ""
+    follows = "counts only against ST" if sheet.st else "never disables or kills"
+    return (
+        f" There are no base hits for the {names.listing(lacking)}:"
+        f" damage there is never worse than wounded, and {follows}."
+    )
 
 
 @sentence.register
 def _(event: events.SheetEdited) -> str:
     if not event.changed:
         return f"{event.who}'s sheet stays as it was."
-    return f"{event.who}'s sheet changes: {describe_sheet(event.sheet, event.changed)}."
+    lacking = _without_base_hits(event.sheet) if "hits" in event.changed else ""
+    return f"{event.who}'s sheet changes: {describe_sheet(event.sheet, event.changed)}.{lacking}"
+
+
+@sentence.register
+def _(event: events.Renamed) -> str:
+    return f"{event.who} is now called {event.name}."
+
+
+@sentence.register
+def _(event: events.Revealed) -> str:
+    return f"{event.who} is revealed."
 
 
 def describe_sheet(sheet: Sheet, fields: tuple[str, ...] = ()) -> str:
@@ -75,6 +100,8 @@ def describe_sheet(sheet: Sheet, fields: tuple[str, ...] = ()) -> str:
         "npc": "an NPC" if sheet.npc else "not an NPC",
         "berserk": "berserk" if sheet.berserk else "not berserk",
         "lotus": "on flaming lotus" if sheet.lotus else "off flaming lotus",
+        "mook": "a mook" if sheet.mook else "not a mook",
+        "hidden": "hidden from the players" if sheet.hidden else "not hidden",
     }
     had = [field for field in told if field != "npc" and getattr(sheet, "medic_skill" if field == "kit" else field)]
     return ", ".join(told[field] for field in fields or had)

@@ -2,8 +2,8 @@
 
 from ledger import events
 from ledger.values import names
-from ledger.values.gametime import format_moment
-from projections.narration.sentences.dispatch import sentence
+from ledger.values.calendar import UNDATED, Calendar
+from projections.narration.sentences.dispatch import dated, sentence
 
 
 def _entries(numbers: tuple[int, ...]) -> str:
@@ -26,8 +26,11 @@ def _(event: events.Amended) -> str:
 
 
 @sentence.register
-def _(event: events.Inserted) -> str:
-    return f"Inserted after entry {event.entry}." if event.time is None else f"Inserted at {format_moment(event.time)}."
+@dated.register
+def _(event: events.Inserted, calendar: Calendar = UNDATED) -> str:
+    return (
+        f"Inserted after entry {event.entry}." if event.time is None else f"Inserted at {calendar.format(event.time)}."
+    )
 
 
 @sentence.register

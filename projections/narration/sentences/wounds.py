@@ -1,9 +1,9 @@
 """Sentences about damage, healing and infection."""
 
 from ledger import events, rulebook
-from ledger.values.gametime import format_moment
+from ledger.values.calendar import UNDATED, Calendar
 from projections.narration import words
-from projections.narration.sentences.dispatch import sentence
+from projections.narration.sentences.dispatch import dated, sentence
 from projections.narration.words import part, plain
 
 _HALVINGS = {"no-kit": "for having no kit", "no-doctors-kit": "for lack of a doctor's kit"}
@@ -16,6 +16,10 @@ def blow(event: events.Hit) -> str:
     means = dict.fromkeys(plain(each) for each in (event.weapon, event.type) if each and each != "plain")
     by, how = f" by {event.by}" if event.by else "", f" ({', '.join(means)})" if means else ""
     return f"{event.who} is hit in the {plain(event.location)}{by}{how}"
+
+
+def healer(event: events.Healed | events.BodyHealed | events.MadeWhole) -> str:
+    return words.opening(event.by) if event.by else "The referee"
 
 
 def _damage(event: events.Hit | events.Damaged) -> str:
@@ -31,6 +35,8 @@ def _points(event: events.Hit | events.Damaged) -> str:
 @sentence.register
 def _(event: events.Hit) -> str:
     text = f"{blow(event)}: {_damage(event)}."
+    if event.location_roll:
+        text += f" Location {words.rolled(event.location_roll)}."
     if event.points is None:
         return text + (" Without ST on the sheet, the type has no effect." if event.type != "plain" else "")
     return (
@@ -74,7 +80,7 @@ def _(event: events.Treated) -> str:
     due = event.roll.value / 2 ** len(event.halvings) - event.nature + event.brought
     surplus = "only fresh damage heals" if event.damage and int(due) > event.before - event.damage else ""
     arithmetic = f"{words.rolled(event.roll)}{halvings}: {_healed(event, nature, _brought(event), surplus)}"
-    return f"{event.medic} gives {part(event)} {CARE[event.care]}, {arithmetic}"
+    return f"{words.opening(event.medic)} gives {part(event)} {CARE[event.care]}, {arithmetic}"
 
 
 @sentence.register
@@ -86,7 +92,13 @@ def _(event: events.HealedNaturally) -> str:
 
 @sentence.register
 def _(event: events.Healed) -> str:
-    return f"The referee heals {part(event)}: {_healed(event)}"
+    rolled = f", {words.rolled(event.roll)}" if event.roll else ""
+    return f"{healer(event)} heals {part(event)}{rolled}: {_healed(event)}"
+
+
+@sentence.register
+def _(event: events.MadeWhole) -> str:
+    return f"{healer(event)} makes {event.who} whole."
 
 
 @sentence.register
@@ -97,13 +109,15 @@ def _(event: events.BodyDamaged) -> str:
 
 @sentence.register
 def _(event: events.BodyHealed) -> str:
-    by = "The referee" if rulebook.rule(event.rule).referees else "A day of rest"
-    return f"{by} heals {event.points} of {event.who}'s whole-body damage, leaving {event.total}."
+    by = healer(event) if rulebook.rule(event.rule).referees else "A day of rest"
+    rolled = f" ({words.rolled(event.roll)})" if event.roll else ""
+    return f"{by} heals {event.points} of {event.who}'s whole-body damage{rolled}, leaving {event.total}."
 
 
 @sentence.register
-def _(event: events.Infected) -> str:
-    until, signs = format_moment(event.until), rulebook.SIGNS["infection"][event.infection]
+@dated.register
+def _(event: events.Infected, calendar: Calendar = UNDATED) -> str:
+    until, signs = calendar.format(event.until), rulebook.SIGNS["infection"][event.infection]
     return f"{part(event)} is infected: {signs}. Neither rest nor daily care heals it until {until}."
 
 

@@ -36,7 +36,7 @@ _BY_ROLE: dict[str | None, Completer] = {
     "character": characters,
     "location": locations,
     "medic": _offering(lambda ctx: [each.name for each in _world(ctx).playing.values() if each.is_medic]),
-    "weapon": _offering(lambda ctx: _world(ctx).rules.weapons),
+    "weapon": _offering(lambda ctx: _world(ctx).rules.known_weapons()),
     "condition": _offering(lambda ctx: rulebook.curable()),
 }
 

@@ -19,7 +19,6 @@ from wounds.cli.context import (
     private_copy,
     session_option,
 )
-from wounds.cli.screens import autopsy as autopsy_screen
 from wounds.cli.screens import records, triage
 from wounds.cli.screens import rules as rules_screen
 from wounds.cli.terminal import say_json, say_json_list
@@ -29,16 +28,17 @@ from wounds.cli.terminal import say_json, say_json_list
 @click.argument("name", required=False, shell_complete=characters)
 @click.option("--at", type=int, metavar="ENTRY", help="As things stood just after this entry.")
 @click.option("--time", metavar="MOMENT", help='As things stood at a moment, such as "Day 2 14:00".')
+@click.option("--full", is_flag=True, help="Everyone in full, NPCs too, however long that is.")
 @for_players_option
 @json_option
-def status(name: str | None, at: int | None, time: str | None, for_players: bool, as_json: bool) -> None:
+def status(name: str | None, at: int | None, time: str | None, full: bool, for_players: bool, as_json: bool) -> None:
     """Show who dies next, what would stop it, and every hurt location. NAME shows one character in full."""
     with Campaign.open(campaign_path()) as campaign:
         shown = projections.status(campaign, name, at=at, time=time, for_players=for_players)
     if as_json:
         say_json(shown)
     else:
-        triage.show_status(shown, past=at is not None or time is not None, in_full=name is not None)
+        triage.show_status(shown, past=at is not None or time is not None, in_full=full or name is not None)
 
 
 @click.command(epilog=example("history Peter left-arm"))
@@ -61,12 +61,12 @@ def history(name: str, location: str | None, for_players: bool, as_json: bool) -
 def states(name: str, location: str | None, for_players: bool, as_json: bool) -> None:
     """Show the path of each of a character's state machines, or of one location's."""
     with Campaign.open(campaign_path()) as campaign, campaign.reading():
-        name = campaign.character(name).name
+        name, calendar = campaign.character(name, for_players=for_players).name, campaign.calendar()
         found = projections.states(campaign, name, location, for_players=for_players)
     if as_json:
         say_json(found)
     else:
-        records.show_states(name, found.moves)
+        records.show_states(name, found.moves, calendar)
 
 
 @click.command(epilog=example("log --all"))
@@ -80,7 +80,7 @@ def log(session: int | None, everything: bool, as_json: bool) -> None:
         if as_json:
             say_json_list("entries", lines)
         else:
-            records.show_log(lines)
+            records.show_log(lines, campaign.calendar())
 
 
 @click.command(epilog=example("replay --session 1"))
@@ -98,7 +98,7 @@ def replay(session: int | None, step: bool, for_players: bool, as_json: bool) ->
         for number, scene in enumerate(scenes):
             if step and number and not _go_on():
                 return
-            records.show_scene(scene)
+            records.show_scene(scene, campaign.calendar())
 
 
 def _go_on() -> bool:
@@ -115,18 +115,6 @@ def _go_on() -> bool:
         click.echo(f"\r{' ' * len(prompt)}\r", nl=False, err=True)
 
 
-@click.command(epilog=example("autopsy Orc3"))
-@click.argument("name", shell_complete=characters)
-@click.option("--death", type=int, metavar="N", help="Their Nth death, where a miracle undid one; else the last.")
-@for_players_option
-@json_option
-def autopsy(name: str, death: int | None, for_players: bool, as_json: bool) -> None:
-    """Show how a character died, and what would have saved them."""
-    with Campaign.open(campaign_path()) as campaign:
-        report = projections.autopsy(campaign, name, death=death, for_players=for_players)
-    (say_json if as_json else autopsy_screen.show_autopsy)(report)
-
-
 @click.command(epilog=example("rules", "rules T9"))
 @click.argument("id", required=False, shell_complete=rule_ids)
 @json_option
@@ -141,24 +129,25 @@ def rules(id: str | None, as_json: bool) -> None:
         return
     paragraphs, house_rules = rulebook.paragraphs(in_force), rulebook.house_rules(in_force)
     if as_json:
-        say_json({"rules": paragraphs, "weapons": in_force.weapons, "house_rules": house_rules})
+        say_json({"rules": paragraphs, "weapons": in_force.known_weapons(), "house_rules": house_rules})
     else:
         rules_screen.show_contents(paragraphs)
         rules_screen.show_house_rules(house_rules, in_force.weapons_by_type())
 
 
 @click.command("list", epilog=example("session list"))
+@for_players_option
 @json_option
-def session_list(as_json: bool) -> None:
+def session_list(for_players: bool, as_json: bool) -> None:
     """List the sessions, with their real and game times, wounds and deaths."""
     with Campaign.open(campaign_path()) as campaign:
-        found = projections.sessions(campaign)
+        found, calendar = projections.sessions(campaign, for_players=for_players), campaign.calendar()
     if as_json:
         say_json({"sessions": found})
     else:
-        records.show_sessions(found)
+        records.show_sessions(found, calendar)
 
 
-COMMANDS = {str(each.name): each for each in (status, history, states, log, replay, autopsy, rules)} | {
+COMMANDS = {str(each.name): each for each in (status, history, states, log, replay, rules)} | {
     "session list": session_list
 }

@@ -10,24 +10,26 @@ from ledger import BadFile, LedgerError, verify
 from ledger.values import names
 from ledger.vocabulary import COMMANDS
 from wounds.cli.context import DEFAULT_FILE, campaign_path, example
+from wounds.cli.unquoted import with_whole_moments
 
 if TYPE_CHECKING:
     from wounds.cli.writing import Request
 
 SECTIONS = {
-    "Setting up": ["init", "add", "edit", "retire", "house-rules", "session"],
+    "Setting up": ["init", "add", "edit", "rename", "reveal", "retire", "house-rules", "session"],
     "Playing": [
         "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
         "rest", "hazard", "infect", "heal", "cure", "kill", "miracle", "note", "run",
     ],
     "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork"],
-    "Reading": ["status", "history", "states", "log", "replay", "autopsy", "rules"],
+    "Reading": ["status", "advice", "history", "states", "log", "replay", "autopsy", "rules"],
     "Files and tools": ["export", "import", "verify", "serve", "demo", "completion"],
 }  # fmt: skip
 # The commands that are written by hand, by module. All others are built from their structs.
 _WRITTEN = {
     "setup": ["init", "add", "house-rules", "run"],
-    "reading": ["status", "history", "states", "log", "replay", "autopsy", "rules", "session list"],
+    "reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
+    "rescue": ["advice", "autopsy"],
     "files": ["export", "import", "fork", "verify"],
     "serve": ["serve"],
     "demo": ["demo"],
@@ -77,7 +79,7 @@ class _Commands(click.Group):
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             hint = names.hint(args[0], self.list_commands(ctx))
             ctx.fail(f"{args[0]!r} is not a command{hint if hint.endswith('?') else f'{hint}.'}")
-        return super().resolve_command(ctx, args)
+        return super().resolve_command(ctx, with_whole_moments(args))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in ({"Commands": self.list_commands(ctx)} if self._prefix else sections()).items():

@@ -1,7 +1,9 @@
 """The writing commands that read a file, or make one."""
 
 import os
+import shlex
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +18,7 @@ from projections import rulebook
 from projections.write_report import report_write
 from wounds.cli.context import campaign_path, example, to_paste
 from wounds.cli.screens.rules import show_house_rules
-from wounds.cli.screens.write_report import show_account, show_warnings
+from wounds.cli.screens.write_report import show_account, show_run
 from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, roster, script
@@ -43,29 +45,55 @@ class _Init(WriteCommand):
             with Campaign.create(made, name=init.name, seed=init.seed, house_rules=rules, note=note) as campaign:
                 entry = next(campaign.entries())
                 told = report_write(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
+                calendar = campaign.calendar()
         if as_json:
             say_json(told)
             return
-        show_account(told)
+        show_account(told, calendar)
         if not dry_run:
             say(f"It is kept in {path}. Next: ", (to_paste("add NAME --hits 23"), "command"))
+
+
+class _Row(WriteCommand):
+    """The words of one `add --row`."""
+
+    def __init__(self) -> None:
+        super().__init__(commands.Add, (), tuple(it for it in fields_of(commands.RosterRow) if it.name != "row"))
+
+    def data_of(self, row: str, parent: click.Context) -> dict[str, Any]:
+        try:
+            words = shlex.split(row)
+        except ValueError:
+            raise Invalid(f"--row {row[:80]!r}: a quotation is not closed") from None
+        data = self.data(self.make_context("--row", words, parent))
+        return {key: value for key, value in data.items() if key != "command"}
 
 
 class _Add(WriteCommand):
     def __init__(self) -> None:
         name, *others = fields_of(commands.Add)
         option = _file_option("--from", "file", "ROSTER.csv", "Add a party from a spreadsheet, a row a character.")
-        super().__init__(commands.Add, (option,), (name._replace(required=False), *others))
+        row = click.Option(
+            ["--row", "rows"], multiple=True, metavar="WORDS", help="A roster's row, as `log` prints it."
+        )
+        super().__init__(commands.Add, (option, row), (name._replace(required=False), *others))
         self.epilog = example(commands.Add.example, commands.AddRoster.example)
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
         data = super().data(ctx)
-        if (file := ctx.params["file"]) is None:
+        file, typed_rows = ctx.params["file"], ctx.params["rows"]
+        if file is None and not typed_rows:
             if "name" not in data:
                 raise click.UsageError("Give a NAME, or --from ROSTER.csv.", ctx)
             return data
-        if any(value for key, value in data.items() if key != "command"):
-            raise Invalid("--from takes everything from the roster, so give no NAME or other option with it")
+        if any(value for key, value in data.items() if key != "command") or (typed_rows and file is not None):
+            flag = "--row" if typed_rows else "--from"
+            raise Invalid(f"{flag} takes everything from the roster, so give no NAME or other option with it")
+        if typed_rows:
+            return {
+                "command": name_of(commands.AddRoster),
+                "rows": list(map(partial(_Row().data_of, parent=ctx), typed_rows)),
+            }
         text = read_text(file)
         try:
             rows, ignored = roster.read_roster(text)
@@ -101,7 +129,8 @@ class _HouseRules(WriteCommand):
 
 @click.command("run", params=write_options(), epilog=example("run ambush.txt"))
 @click.argument("file", metavar="FILE|-", type=click.Path(readable=False, allow_dash=True))
-def run(file: str, note: str | None, dry_run: bool, as_json: bool) -> None:
+@click.option("--as-one", is_flag=True, help="Make them one action, which one undo takes back.")
+def run(file: str, as_one: bool, note: str | None, dry_run: bool, as_json: bool) -> None:
     """Run a file of commands, one a line: an entry each, and all of them or none.
 
     A # starts a comment. FILE may be - for standard input.
@@ -109,15 +138,14 @@ def run(file: str, note: str | None, dry_run: bool, as_json: bool) -> None:
     with Campaign.open(campaign_path()) as campaign:
         text = read_text(file)
         try:
-            batch = perform_all(campaign, list(_commands(text, note)), dry_run=dry_run)
+            batch = perform_all(campaign, list(_commands(text, note)), as_one=as_one, dry_run=dry_run)
         except LedgerError as error:
             raise type(error)(f"{'standard input' if file == '-' else file}, {error} (nothing was run)") from None
+        calendar = campaign.calendar()
     if as_json:
         say_json(batch)
         return
-    for told in batch.entries:
-        show_account(told)
-    show_warnings(batch.warnings)
+    show_run(batch, calendar)
     if not batch.entries:
         say("There is no command in it.")
 

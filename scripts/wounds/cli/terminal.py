@@ -15,6 +15,7 @@ import msgspec
 from ledger.values import names
 
 Part: TypeAlias = str | tuple[str, str]
+Row: TypeAlias = list[Part]
 
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
@@ -46,14 +47,23 @@ def say(*parts: Part) -> None:
     sys.stdout.write(line.rstrip(" ") + "\n")
 
 
+def say_rows(rows: Iterable[Row]) -> None:
+    for row in rows:
+        say(*row)
+
+
 def say_wrapped(lead: Iterable[Part], text: str, style: str = "") -> None:
+    say_rows(wrapped(lead, text, style))
+
+
+def wrapped(lead: Iterable[Part], text: str, style: str = "") -> Iterator[Row]:
     """Text after a lead, folded under itself on a terminal. In a pipe it stays one line, for grep."""
     lead = list(lead)
     indent = sum(len(part if isinstance(part, str) else part[0]) for part in lead)
     width = min(shutil.get_terminal_size().columns, _WIDEST) - indent if sys.stdout.isatty() else 0
-    wrapped = textwrap.wrap(text, width, break_on_hyphens=False) if width >= 30 else [text]
-    for line in wrapped or [""]:
-        say(*lead, (line, style))
+    lines = textwrap.wrap(text, width, break_on_hyphens=False) if width >= 30 else [text]
+    for line in lines or [""]:
+        yield [*lead, (line, style)]
         lead = [" " * indent]
 
 

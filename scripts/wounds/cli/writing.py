@@ -2,26 +2,26 @@
 
 import inspect
 import re
-from collections.abc import Collection
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import click
 import msgspec
 
 from ledger import Campaign, Invalid, read_command
-from ledger.commands import Command
+from ledger.commands import Command, Hit, Span
 from ledger.commands.fields import Field, fields_of, name_of
 from ledger.corrections import Insert
-from ledger.values.facts import DEFAULT_BODY
-from ledger.values.gametime import is_unit
+from ledger.values.facts import ROLLED
 from wounds.cli.completion import completer
 from wounds.cli.context import campaign_path, example
 from wounds.cli.screens.write_report import show_account
 from wounds.cli.terminal import say_json
+from wounds.cli.unquoted import rejoined
 from wounds.play import perform
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+_DAMAGE = re.compile(r"[+dD]?[0-9]")
 
 
 class Request(NamedTuple):
@@ -50,8 +50,7 @@ class WriteCommand(click.Command):
         self.kind = kind
         self.fields = fields_of(kind) if fields is None else fields
         self.takes_command = any(field.role == "command" for field in self.fields)
-        # An insert's ENTRY may be left out, so it is picked from the words of its COMMAND.
-        own = [_parameter(field) for field in self.fields if not (kind is Insert and field.name == "entry")]
+        own = [_parameter(field) for field in _as_typed(kind, self.fields)]
         super().__init__(
             name_of(kind).split()[-1],
             params=[*own, *extra, *write_options()],
@@ -62,6 +61,7 @@ class WriteCommand(click.Command):
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         pieces = super().collect_usage_pieces(ctx)
+        pieces = ["DAMAGE" if piece == "[DAMAGE]" and self.kind is Hit else piece for piece in pieces]
         return [pieces[0], "[ENTRY]", *pieces[1:]] if self.kind is Insert else pieces
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -71,7 +71,7 @@ class WriteCommand(click.Command):
         super().format_options(ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        typed = _rejoined(args, {field.role for field in self.fields})
+        typed = rejoined(args, {field.role for field in self.fields})
         try:
             return super().parse_args(ctx, typed.copy())
         except click.NoSuchOption as error:
@@ -84,7 +84,7 @@ class WriteCommand(click.Command):
     def data(self, ctx: click.Context) -> dict[str, Any]:
         """The command as HTTP would send it."""
         data: dict[str, Any] = {"command": name_of(self.kind)}
-        given = ctx.params
+        given = _as_meant(self.kind, ctx)
         for field in self.fields:
             typed = given.get(field.name)
             if field.role == "command":
@@ -107,7 +107,10 @@ class WriteCommand(click.Command):
         request = self.request(ctx)
         with Campaign.open(campaign_path()) as campaign:
             told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run)
-        (say_json if request.as_json else show_account)(told)
+            if request.as_json:
+                say_json(told)
+            else:
+                show_account(told, campaign.calendar())
 
 
 def parse_within(root: click.Command, words: list[str], *, corrected: bool = False) -> Request:
@@ -127,16 +130,28 @@ def parse_within(root: click.Command, words: list[str], *, corrected: bool = Fal
     return command.request(command.make_context(name, rest, ctx))
 
 
-def _rejoined(words: list[str], roles: Collection[str | None]) -> list[str]:
-    """`2 days` and `left arm` as one word each, where they were typed without quotes."""
-    joined = words[:1]
-    for previous, word in pairwise(words):
-        place = "location" in roles and joined[1:] and f"{previous}-{word}".lower() in DEFAULT_BODY
-        if place or ("duration" in roles and previous.isdecimal() and is_unit(word)):
-            joined[-1] += f" {word}"
-        else:
-            joined.append(word)
-    return joined
+def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]:
+    """Where the command line differs from the struct. `_as_meant` is the way back."""
+    for field in fields:
+        if kind is Hit and field.name in ("location", "damage"):
+            yield field._replace(required=False)
+        elif issubclass(kind, Span) and field.name == "medic":
+            help = f"{field.help} May be repeated: the most skilled who is able acts."
+            yield field._replace(kinds=frozenset({tuple}), help=help)
+        # An insert's ENTRY may be left out, so it is picked from the words of its COMMAND.
+        elif not (issubclass(kind, Span) and field.name == "medics") and not (kind is Insert and field.name == "entry"):
+            yield field
+
+
+def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
+    given = ctx.params
+    if issubclass(kind, Span):
+        return given | {"medic": next(iter(given["medic"]), None), "medics": given["medic"][1:]}
+    if kind is Hit and given["damage"] is None:
+        if not _DAMAGE.match(given["location"] or ""):
+            ctx.fail("Missing argument 'DAMAGE'.")
+        return given | {"location": ROLLED, "damage": given["location"]}
+    return given
 
 
 def _typed(field: Field, typed: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
 from ledger import BadFile, Invalid
 from ledger.values import limits
@@ -28,9 +29,9 @@ def from_file(name: str) -> dict[str, Value]:
     for key, value in document.items():
         inner = {f"{key}.{part}": each for part, each in value.items()} if isinstance(value, dict) else {key: value}
         for full_key, each in inner.items():
-            if not isinstance(each, str | bool | int | float):
+            if not isinstance(each, str | bool | int | float | date):
                 raise BadFile(f'{name}: {full_key} must be one plain value, such as 2, true or "30m"')
-            settings[full_key] = each
+            settings[full_key] = str(each) if isinstance(each, date) else each  # TOML's dates need no quotes
     try:
         HouseRules().changed(settings)
     except Invalid as error:

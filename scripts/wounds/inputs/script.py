@@ -8,7 +8,7 @@ from ledger import BadFile
 
 # As in a shell, a # starts a comment only outside quotes and at the start of a word.
 _BEFORE_COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\.|(?<=\S)#|[^#])*+""")
-_LONGEST_LINE = 50_000
+_LONGEST_LINE = 250_000  # holds the line that `log` prints for a full roster
 
 
 def lines(text: str) -> Iterator[tuple[int, list[str]]]:

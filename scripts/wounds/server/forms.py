@@ -12,7 +12,10 @@ from ledger.vocabulary import story_commands
 
 
 class Input(Struct, frozen=True):
-    """`role` says what to offer: characters, locations or medics. `choices` limit the value, `suggestions` do not."""
+    """`role` says what to offer: characters, locations or medics. `choices` limit the value, `suggestions` do not.
+
+    `keywords` may stand in the place of a location. Where `several` is set, so may a list of characters for one.
+    """
 
     key: str
     help: str
@@ -22,6 +25,8 @@ class Input(Struct, frozen=True):
     placeholder: str
     choices: tuple[str, ...]
     suggestions: tuple[str, ...]
+    keywords: tuple[str, ...]
+    several: bool
 
 
 class Form(Struct, frozen=True):
@@ -36,7 +41,7 @@ class Forms(Struct, frozen=True):
 
 def forms(rules: HouseRules) -> Forms:
     suggestions: dict[str | None, tuple[str, ...]] = {
-        "weapon": tuple(sorted(rules.weapons)),
+        "weapon": tuple(sorted(rules.known_weapons())),
         "condition": tuple(rulebook.curable()),
         "duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d"),
     }
@@ -44,7 +49,10 @@ def forms(rules: HouseRules) -> Forms:
 
     def described(it: Field) -> Input:
         offered = in_force if dict in it.kinds else suggestions.get(it.role, ())
-        return Input(it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered)
+        several = it.name == "name" and it.role == "character"
+        return Input(
+            it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered, it.keywords, several
+        )
 
     kinds = story_commands().values()
     return Forms(

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from ledger.commands import AddRoster, Init
+from ledger.commands import AddRoster, Hit, Init
 from ledger.commands.fields import name_of
 from ledger.rulebook import is_built_in
 from ledger.values import limits
@@ -55,6 +55,7 @@ def document() -> _Json:
             "application/json": {"schema": {"anyOf": [ref[each] for each in types]} if types[1:] else ref[types[0]]}
         }
 
+    schemas[ref[Hit]["$ref"].rpartition("/")[2]]["required"].remove("location")  # it is rolled
     # As it is posted, a command may also carry a note.
     posted = [_with_note(schemas[ref[kind]["$ref"].rpartition("/")[2]]) for kind in kinds]
     schemas["PostedCommand"] = {"anyOf": [*posted, _posted(name_of(AddRoster), csv={"type": "string"})]}
@@ -65,6 +66,7 @@ def document() -> _Json:
         new["discriminator"]["mapping"] |= {name_of(it): ref[it]["$ref"] for it in kinds if not is_built_in(it)}
     one = {"$ref": "#/components/schemas/PostedCommand"}
     run = _posted("run", commands={"type": "array", "items": one, "minItems": 1, "maxItems": writes.MOST_IN_A_RUN})
+    run["properties"]["as_one"] = {"type": "boolean", "description": "Make them one action, for one undo."}
     body = {"required": True, "content": {"application/json": {"schema": {"anyOf": [one, run]}}}}
 
     id = _text("id", "path", "The stem of the campaign's file.")

@@ -133,12 +133,12 @@ def _autopsy(reader: Reader, query: AutopsyQuery, name: str) -> Autopsy:
 
 
 def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
-    return Sessions(projections.sessions(reader))
+    return Sessions(projections.sessions(reader, for_players=query.for_players))
 
 
 def _rules(reader: Reader, query: Query, name: str) -> Rules:
     rules = reader.state(dead=False).rules
-    return Rules(rulebook.paragraphs(rules), rules.weapons, rulebook.house_rules(rules))
+    return Rules(rulebook.paragraphs(rules), rules.known_weapons(), rulebook.house_rules(rules))
 
 
 def _forms(reader: Reader, query: Query, name: str) -> Forms:

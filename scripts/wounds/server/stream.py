@@ -8,7 +8,7 @@ import msgspec
 from anyio import to_thread
 from msgspec import Struct, structs
 
-from ledger import Campaign, Entry, LedgerError, Reader, World, spell
+from ledger import Campaign, Entry, LedgerError, Reader, World
 from ledger.corrections import Redo, Undo
 from ledger.vocabulary import AnyCommand, AnyEvent
 from projections.changes import Change, outcomes
@@ -35,6 +35,7 @@ class Update(Struct, frozen=True, omit_defaults=True):
     events: tuple[AnyEvent, ...] | None = None
     changes: list[Change] | None = None
     warnings: list[Danger] | None = None
+    action: int | None = None
 
 
 async def follow(served: Served, after: int, *, for_players: bool, stays: Callable[[], bool]) -> AsyncIterator[bytes]:
@@ -83,7 +84,7 @@ class _Follower:
             before, self._seen = self._seen, reader.state() if self.caught_up else None
         if before and (now := self._seen):
             changes = list(outcomes(before, now)) if any(update.rewrites for update in updates) else []
-            updates[-1] = structs.replace(updates[-1], changes=changes, warnings=dangers(before, now, now.playing))
+            updates[-1] = structs.replace(updates[-1], changes=changes, warnings=dangers(before, now))
         return updates
 
     def _last_told(self, reader: Reader) -> Entry | None:
@@ -103,4 +104,6 @@ class _Follower:
             return Update(number, rewrites, [line for step in steps for line in narrator.lines(step) if line.in_story])
         lines = (narrator.line(event, number, entry.recorded) for event in entry.events)
         told = [line for line in lines if line and line.in_story]
-        return Update(number, rewrites, told, spell(entry.command), entry.command, entry.events)
+        return Update(
+            number, rewrites, told, narrator.spell(entry.command), entry.command, entry.events, action=entry.action
+        )

@@ -44,7 +44,15 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
     if_newest = _allowed_newest(campaign, headers)
     told: Account
     if isinstance(data, dict) and data.get("command") == "run":
-        told = perform_all(campaign, _run(data), dry_run=dry_run, key=key, request=request, if_newest=if_newest)
+        told = perform_all(
+            campaign,
+            _run(data),
+            as_one=data.get("as_one", False),
+            dry_run=dry_run,
+            key=key,
+            request=request,
+            if_newest=if_newest,
+        )
     else:
         command, note = _one(data)
         told = perform(campaign, command, note=note, dry_run=dry_run, key=key, request=request, if_newest=if_newest)
@@ -67,11 +75,12 @@ def _one(data: Any) -> tuple[Command, str | None]:
 def _run(data: dict[str, Any]) -> list[Given]:
     listed, shared = data.get("commands"), _note(data.get("note"))
     if (
-        data.keys() - {"command", "commands", "note"}
+        data.keys() - {"command", "commands", "note", "as_one"}
+        or not isinstance(data.get("as_one", False), bool)
         or not isinstance(listed, list)
         or not 0 < len(listed) <= MOST_IN_A_RUN
     ):
-        raise Invalid(f"run takes a list of 1 to {MOST_IN_A_RUN:,} commands, under `commands`, and a note")
+        raise Invalid(f"run takes a list of 1 to {MOST_IN_A_RUN:,} `commands`, a `note`, and `as_one` as true or false")
     given = []
     for number, each in enumerate(listed, 1):
         try:

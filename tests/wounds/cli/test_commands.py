@@ -123,8 +123,8 @@ def test_a_file_that_is_no_campaign_is_refused_and_left_alone(wounds, content):
 
 def test_a_newer_format_is_refused(game):
     with closing(sqlite3.connect("campaign.db")) as file:
-        file.execute("PRAGMA user_version = 2")
-    game.fails("status", "has format 2, and this Wound Ledger reads up to 1")
+        file.execute("PRAGMA user_version = 9")
+    game.fails("status", "has format 9, and this Wound Ledger reads up to 2")
 
 
 def test_the_campaign_is_named_by_the_option_or_else_the_environment(wounds, monkeypatch):

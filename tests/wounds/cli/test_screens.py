@@ -102,5 +102,5 @@ def test_status_for_players_has_no_doom_and_shows_an_npc_from_outside(game):
     game("add Orc --st 777 --npc", "hit Orc head 555 --type cut")
     shown = game("status --for-players")
     assert "ST 3 = 12, -9 left arm" in shown
-    assert "head  wounded, arterial bleeding" in shown
+    assert "head wounded, arterial bleeding" in shown
     assert [secret for secret in ("will die", "to stop it", "777", "555", "222") if secret in shown] == []

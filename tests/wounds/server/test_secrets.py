@@ -60,3 +60,31 @@ def test_twins_look_the_same_to_the_players(server, folder, wounds, monkeypatch,
             "characters/Orc/autopsy",
         ):  # the referee can tell them apart
             assert len({server.client(each.path.stem).get(route).text for each in (one, other)}) == 2
+
+
+def hidden_story(name, wound):
+    return [
+        "add Ann --st 20", "add Bob --hits 15", "add Orc --st 9 --npc",
+        f"add {name} --st {20 + wound} --medic-skill 50 --hidden",
+        "session start", f"hit Ann la 9 --type cut --by {name.lower()}",
+        f"""hit Orc head 1 --by "the {name}'s dog\"""",
+        f"tourniquet apply Ann la --medic {name}", f"hit {name} chest {wound} --by Bob", f"note watching --about {name}",
+        f"heal Ann la 1 --by {name}", "hit Bob head 1", f"treat Bob --medic {name} --roll 1",
+        f"wait 1m --medic {name}",
+        f"rename {name} {name}ling", f"{'kill' if wound > 5 else 'retire'} {name}ling", "wait 3h", "note 'The end'",
+    ]  # fmt: skip
+
+
+def test_players_cannot_tell_one_hidden_npc_from_another(server, folder, wounds, monkeypatch):
+    monkeypatch.setattr("ledger.campaign.datetime", FixedTime)
+    shown = []
+    for name, wound in (("Witch", 3), ("Spy", 9)):
+        with Campaign.create(folder / f"hidden{wound}.db", name="Twin", seed=1) as campaign:
+            twins.give(campaign, hidden_story(name, wound))
+            shown.append(everything_shown(server, wounds, campaign, for_players=True))
+    assert shown[0] == shown[1]
+    assert "Someone puts a tourniquet" in shown[0]["history Ann"].out
+    assert "someone's cut" in shown[0]["autopsy Ann"].out
+    assert "is not a character" in shown[0]["history Witch"].err
+    told = wounds(f"-c {campaign.path} reveal Spyling", f"-c {campaign.path} history Ann --for-players")
+    assert "Spy puts a tourniquet" in told

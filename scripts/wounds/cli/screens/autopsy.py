@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from ledger.commands.spelling import quoted
 from ledger.rulebook import LETHAL_BLOOD_LOSS
-from ledger.values.gametime import format_moment
+from ledger.values.calendar import Calendar
 from projections.autopsy import Autopsy
 from projections.narration import words
 from projections.vitals import Sample, reading_at
@@ -15,18 +16,18 @@ _COLUMNS = 40
 _BLOCKS = "▁▂▃▄▅▆▇█"
 
 
-def show_autopsy(report: Autopsy) -> None:
+def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
     say((f"Autopsy of {report.character}", "title"))
     say_wrapped([], report.summary, "danger")
     if report.revived:
         say("A miracle has since undone this death.")
     for number, death in enumerate(report.earlier_deaths, 1):
-        told = f"Died before, {words.dying(death.cause)} at {format_moment(death.at)}; a miracle undid it"
+        told = f"Died before, {words.dying(death.cause)} at {calendar.format(death.at)}; a miracle undid it"
         say_wrapped([], f"{told} (see --death {number}).")
 
     _heading("The chain of events")
     show_dated(report.chain)
-    _show_chart(report.chart)
+    _show_chart(report.chart, calendar)
     if report.rolls or report.chart:
         _section("The dice", [(f"#{it.entry}", it.text) for it in report.rolls] or [("", "No roll had a part in it.")])
     rules = [(it.rule, f"Ruling: {it.text}") for it in report.rulings]
@@ -43,6 +44,11 @@ def show_autopsy(report: Autopsy) -> None:
             for command in chance.commands:
                 say((f"       {to_paste(command)}", "command"))
         say_wrapped(["  "], report.verdict, "faint" if report.chances else "")
+    if report.chances:
+        say(
+            ("  To take one, as one action: ", "faint"),
+            (to_paste(f"autopsy {quoted(report.character)} --apply N"), "command"),
+        )
 
 
 def _heading(title: str) -> None:
@@ -57,7 +63,7 @@ def _section(title: str, rows: list[tuple[str, str]]) -> None:
         say_wrapped([(f"  {label:<5}" if label else "  ", "faint")], text)
 
 
-def _show_chart(samples: list[Sample]) -> None:
+def _show_chart(samples: list[Sample], calendar: Calendar) -> None:
     if not samples:
         return
     first, last = samples[0], samples[-1]
@@ -76,5 +82,5 @@ def _show_chart(samples: list[Sample]) -> None:
         row("ST", lambda sample: sample.st or 0, 0, 1)
         row("blood", lambda sample: 100 - sample.blood_lost, 100 - LETHAL_BLOOD_LOSS, 100, "%")
     if last.at > first.at:
-        start, end = format_moment(first.at), format_moment(last.at)
+        start, end = calendar.format(first.at), calendar.format(last.at)
         say((f"  {'':<7}{start}{end:>{_COLUMNS - len(start)}}", "faint"))

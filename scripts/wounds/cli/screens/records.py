@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import chain, pairwise
 
 from ledger.corrections import Redo, Undo
-from ledger.values.gametime import format_moment
+from ledger.values.calendar import Calendar
 from projections.history import History
 from projections.log import LogLine
 from projections.narration import Line, sentence, words
@@ -13,6 +14,14 @@ from projections.story import Scene, Session
 from wounds.cli.quoting import for_shell
 from wounds.cli.screens.write_report import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
+
+# By whether an entry goes with the one above it, and with the one below.
+_BRACKETS: dict[tuple[bool, ...], str] = {
+    (False, False): " ",
+    (False, True): "┐",
+    (True, True): "│",
+    (True, False): "┘",
+}
 
 
 def local_time(recorded: str) -> str:
@@ -42,7 +51,7 @@ def show_dated(lines: list[Line]) -> None:
         last = line.at, line.entry
 
 
-def show_states(name: str, moves: list[Move]) -> None:
+def show_states(name: str, moves: list[Move], calendar: Calendar) -> None:
     say((f"State machines of {name}", "title"))
     paths: dict[tuple[str | None, str], list[Move]] = {}
     for move in moves:
@@ -53,15 +62,23 @@ def show_states(name: str, moves: list[Move]) -> None:
         say()
         say((f"{words.plain(location or 'whole body')}: {machine}", "title"), (f"  now {path[-1].to}", "faint"))
         for move in path:
-            when = f"  {format_moment(move.at)}  #{move.entry:<{entry_width}}  "
+            when = f"  {calendar.format(move.at)}  #{move.entry:<{entry_width}}  "
             say((when, "faint"), f"{move.from_} → {move.to}".ljust(change_width), (f"  {move.event}", "faint"))
     if not moves:
         say("None has moved.")
 
 
-def show_log(lines: Iterable[LogLine]) -> None:
-    for line in lines:
-        lead = [(f"{line.entry:>5}", "title"), (f"  {local_time(line.recorded)}  {format_moment(line.at)}  ", "faint")]
+def show_log(lines: Iterable[LogLine], calendar: Calendar) -> None:
+    """The entries of one action are bracketed."""
+    previous = None
+    for line, following in pairwise(chain(lines, [None])):
+        assert line
+        joins = (
+            line.action is not None and other is not None and other.action == line.action
+            for other in (previous, following)
+        )
+        when = f"{local_time(line.recorded)}  {calendar.format(line.at)}  "
+        lead, previous = [(f"{line.entry:>5}", "title"), (f"{_BRACKETS[tuple(joins)]} {when}", "faint")], line
         reached = f"  # {sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
         say_wrapped(lead, for_shell(line.command) + reached, "faint" if line.fate else "")
         if line.note:
@@ -72,9 +89,9 @@ def show_log(lines: Iterable[LogLine]) -> None:
             say_wrapped([" " * 7], told, "harm")
 
 
-def show_scene(scene: Scene) -> None:
+def show_scene(scene: Scene, calendar: Calendar) -> None:
     command = f" · {for_shell(scene.command)}" if scene.command else ""
-    say((f"Entry {scene.entry}", "title"), (f" · {format_moment(scene.clock)}{command}", "faint"))
+    say((f"Entry {scene.entry}", "title"), (f" · {calendar.format(scene.clock)}{command}", "faint"))
     show_lines(scene.lines, timed=any(line.at != scene.clock for line in scene.lines))
     if scene.set_aside:
         say_wrapped(["  "], f"Set aside: {scene.set_aside}.", "harm")
@@ -82,7 +99,7 @@ def show_scene(scene: Scene) -> None:
         say_wrapped(["  "], f"note: {scene.note}", "faint")
 
 
-def show_sessions(sessions: list[Session]) -> None:
+def show_sessions(sessions: list[Session], calendar: Calendar) -> None:
     if not sessions:
         say("No session has been started: see `wounds session start`.")
         return
@@ -90,7 +107,7 @@ def show_sessions(sessions: list[Session]) -> None:
     for each in sessions:
         began, ended = local_time(each.began), local_time(each.ended)
         played = f"{began} to {ended.removeprefix(began[:11])}"
-        clock = f"{format_moment(each.clock_from)} to {format_moment(each.clock_to)}"
+        clock = f"{calendar.format(each.clock_from)} to {calendar.format(each.clock_to)}"
         title = each.title or ("" if each.number else "(before the first)")
         rows.append((str(each.number), title, played, clock, str(each.wounds), ", ".join(each.deaths) or "none"))
     say_table(rows)

@@ -1,113 +1,78 @@
-"""`status`: who dies next, and how everyone is."""
+"""`status`: who dies next, and how everyone is. The party comes first."""
 
-from ledger.rulebook import LETHAL_BLOOD_LOSS
-from ledger.state import Death
-from ledger.values.gametime import format_duration, format_moment
+from collections.abc import Iterator, Mapping
+
+from ledger.commands.spelling import quoted
+from ledger.values.calendar import Calendar
 from projections.lookahead.dangers import doom_in_words
-from projections.narration import words
-from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, PlayersStatus, Seen, Status
+from projections.status import CharacterStatus, PlayersStatus, Seen, Status
 from wounds.cli.context import to_paste
-from wounds.cli.screens.write_report import show_advice
-from wounds.cli.terminal import say, say_wrapped
+from wounds.cli.screens import character
+from wounds.cli.screens.write_report import advice_rows
+from wounds.cli.terminal import Row, say_rows, wrapped
 
-_BAR = 16
+_MOST_ROWS = 40
 
 
 def show_status(status: Status | PlayersStatus, *, past: bool, in_full: bool) -> None:
-    session = f" · session {status.session}" if status.session else ""
-    say((f"{status.campaign} · {status.time}", "title"), (f"{session} · looking back" if past else session, "faint"))
-    if not status.characters:
-        say("Nobody is in play. Add someone: ", (to_paste("add NAME --hits 23"), "command"))
-    doomed = [
-        (name, each.doom, each.advice)
-        for name, each in status.characters.items()
-        if isinstance(each, CharacterStatus) and each.doom
-    ]
-    if doomed:
-        say()
-    for name, doom, advice in doomed:
-        say_wrapped([("! ", "danger")], f"{name} {doom_in_words(doom, status.clock)}.", "danger")
-        if not past:
-            show_advice(advice, doom.cause)
-    spaced = True
-    for name, each in status.characters.items():
-        if isinstance(each, NpcStatus):
-            say()
-            _show_from_outside(name, each)
-            spaced = True
-            continue
-        assert isinstance(each, OwnStatus)
-        ails = each.alive and bool(_hurt(each) or each.signs or each.blood_lost or each.penalties or each.fatigue)
-        if spaced or ails:
-            say()
-        _show_heading(name, each, ails=ails)
-        if spaced := ails or in_full:
-            _show_details(each)
+    """Where the party in full would not fit on a screen, it is as short as the NPCs."""
+    screen = _Screen(status, past, in_full)
+    rows = list(screen.rows(short=False))
+    say_rows(rows if in_full or len(rows) <= _MOST_ROWS else screen.rows(short=True))
 
 
-def _show_from_outside(name: str, each: NpcStatus) -> None:
-    if each.death:
-        _show_death(name, each.death)
-        return
-    seen = ", ".join(filter(None, [_state(each), *map(words.plain, each.conditions)]))
-    say((name, "title"), (f"  {seen}" if seen else "", "danger"), ("  NPC", "faint"))
-    for place, at in each.locations.items():
-        if (marks := at.marks()) or at.severity != "healthy":
-            say(f"  {words.plain(place)}  ", (at.severity, at.severity), "".join(f", {mark}" for mark in marks))
+class _Screen:
+    def __init__(self, status: Status | PlayersStatus, past: bool, in_full: bool) -> None:
+        self._status, self._past, self._in_full = status, past, in_full
+        self._calendar = Calendar.starting(status.start)
+        self._party = {name: each for name, each in status.characters.items() if not each.npc}
+        self._npcs = {name: each for name, each in status.characters.items() if each.npc}
 
+    def rows(self, *, short: bool) -> Iterator[Row]:
+        status = self._status
+        aside = (f" · session {status.session}" if status.session else "") + (" · looking back" if self._past else "")
+        yield [(f"{status.campaign} · {status.time}", "title"), (aside, "faint")]
+        if not status.characters:
+            yield ["Nobody is in play. Add someone: ", (to_paste("add NAME --hits 23"), "command")]
+        first = self._party | self._npcs if self._in_full else self._party
+        sections = [self._dooms(first, short), self._one_line_each(first) if short else self._detailed(first)]
+        for section in [*sections, self._foes({} if self._in_full else self._npcs)]:
+            if rows := list(section):
+                yield from [[], *rows]
+        if short:
+            yield [(f"{to_paste('status NAME')}, or --full, shows more.", "faint")]
 
-def _state(each: Seen) -> str:
-    return "unconscious" if not each.conscious else "incapacitated" if each.incapacitated else ""
+    def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:
+        for name, each in cast.items():
+            if isinstance(each, CharacterStatus) and each.doom:
+                told = f"{name} {doom_in_words(each.doom, self._status.clock, self._calendar)}."
+                yield from wrapped([("! ", "danger")], told, "danger")
+                if self._past:
+                    continue
+                if short and each.advice:
+                    yield [("    what helps:    ", "faint"), (to_paste(f"advice {quoted(name)}"), "command")]
+                else:
+                    yield from advice_rows(each.advice, each.doom.cause, self._calendar)
 
+    def _detailed(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
+        last: list[Row] = []
+        for name, each in cast.items():
+            rows = list(character.in_full(name, each, self._calendar))
+            if last and max(len(last), len(rows)) > 1:
+                yield []
+            yield from (last := rows)
 
-def _show_death(name: str, death: Death) -> None:
-    say((f"† {name}", "title"), f"  died {words.dying(death.cause)} at {format_moment(death.at)}")
+    def _one_line_each(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
+        width = max(map(len, cast), default=0)
+        for name, each in cast.items():
+            yield from character.in_short(name, each, width, self._status.clock, self._calendar)
 
-
-def _hurt(each: OwnStatus) -> dict[str, LocationStatus]:
-    return {name: at for name, at in each.locations.items() if at.damage or at.signs}
-
-
-def _show_heading(name: str, each: OwnStatus, *, ails: bool) -> None:
-    if each.death:
-        _show_death(name, each.death)
-        return
-    state = _state(each) or ("" if ails else "unhurt")
-    facts = {
-        "NPC": each.npc,
-        f"medic {each.medic_skill}": each.medic_skill,
-        f"ST {each.st}": each.st is not None and each.st == each.full_st,
-        f"DX {each.dx}": each.dx is not None and not any(it.startswith("DX") for it in each.penalties),
-        f"MA {each.ma}": each.ma is not None and not any(it.startswith("MA") for it in each.penalties),
-        f"fatigue {each.fatigue}": each.fatigue,
-        "stabilised": ails and each.stabilized,
-        "resting": each.activity == "resting",
-        f"rested {format_duration(each.rested)}": ails and each.rested,
-    }
-    told = " · ".join(fact for fact, holds in facts.items() if holds)
-    say((name, "title"), (f"  {state}" if state else "", "danger" if ails else "care"), (f"  {told}", "faint"))
-
-
-def _show_details(each: OwnStatus) -> None:
-    for text in (*each.penalties, *each.signs):
-        say_wrapped(["  "], text)
-    hurt = _hurt(each)
-    width = max(map(len, ["blood lost", *hurt]))
-    if each.blood_lost:
-        told = f"{words.percent(each.blood_lost)}, {each.blood_liters:g} litres left"
-        say(f"  {'blood lost':<{width}}  ", *_bar(each.blood_lost / LETHAL_BLOOD_LOSS, "severe"), f"  {told}")
-    for name, at in hurt.items():
-        amount = f"{at.damage}/{at.base_hits}" if at.base_hits else str(at.damage)
-        say(
-            f"  {words.plain(name):<{width}}  ",
-            *_bar(at.peril, at.severity),
-            f"  {amount} ",
-            (at.severity, at.severity),
-        )
-        for sign in at.signs:
-            say_wrapped([" " * (width + 4)], sign, "faint" if sign == "no first aid yet" else "")
-
-
-def _bar(share: float, style: str) -> list[tuple[str, str]]:
-    full = min(_BAR, max(round(share * _BAR), share > 0))
-    return [("█" * full, style), ("░" * (_BAR - full), "faint")]
+    def _foes(self, npcs: Mapping[str, Seen]) -> Iterator[Row]:
+        dead = [name for name, each in npcs.items() if each.death]
+        hurt = {name: each for name, each in npcs.items() if each.alive and character.ails(each)}
+        unhurt = [character.labelled(name, each) for name, each in npcs.items() if each.alive and name not in hurt]
+        yield from self._one_line_each(hurt)
+        if unhurt:
+            yield from wrapped([("Unhurt NPCs  ", "faint")], ", ".join(unhurt))
+        if dead:
+            yield from wrapped([("† Dead NPCs  ", "faint")], ", ".join(dead), "faint")

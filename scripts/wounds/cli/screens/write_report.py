@@ -1,32 +1,47 @@
 """What a write came to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import structs
 
 from ledger import rulebook
-from ledger.values.gametime import format_moment
+from ledger.values.calendar import Calendar
 from projections.changes import Change
 from projections.lookahead.advice import Advice
 from projections.lookahead.dangers import Danger
 from projections.narration import Line, words
-from projections.write_report import Account
+from projections.write_report import Account, Batch
 from wounds.cli.context import to_paste
 from wounds.cli.quoting import for_shell
-from wounds.cli.terminal import say, say_wrapped
+from wounds.cli.terminal import Row, say, say_rows, say_wrapped
 
 _MOST_LINES = 60
 _MOST_CHANGED_LINES = 8
 _STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "care"}
 
 
-def show_account(told: Account) -> None:
-    head = "Dry run, nothing written" if told.entry is None else f"Entry {told.entry}"
-    say((head, "title"), (f" · {format_moment(told.clock)} · {for_shell(told.command)}", "faint"))
+def show_account(told: Account, calendar: Calendar) -> None:
+    first = told.entries[0].entry if isinstance(told, Batch) else told.entry
+    head = f"Entry {first}" if first == told.entry else f"Entries {first} to {told.entry}"
+    when = f" · {calendar.format(told.clock)} · {for_shell(told.command)}"
+    say((head if told.entry else "Dry run, nothing written", "title"), (when, "faint"))
     show_lines(_abridged(told.lines), timed=any(line.at != told.lines[-1].at for line in told.lines))
     for change in told.changes:
         _show_change(change)
     if not told.changes and told.lines and told.lines[0].event in ("amended", "inserted", "retracted"):
         say("  Nothing turns out differently.")
-    show_warnings(told.warnings)
+    show_warnings(told.warnings, calendar)
+
+
+def show_run(batch: Batch, calendar: Calendar) -> None:
+    for told in batch.entries:
+        show_account(told, calendar)
+    show_warnings(batch.warnings, calendar)
+
+
+def show_net_result(batch: Batch, calendar: Calendar) -> None:
+    commands = [Change("entry", for_shell(each.command), each.entry) for each in batch.entries]
+    show_account(structs.replace(batch, command="as one action", lines=[], changes=commands + batch.changes), calendar)
 
 
 def show_lines(lines: Iterable[Line | int], *, timed: bool) -> None:
@@ -66,20 +81,22 @@ def _show_change(change: Change) -> None:
             say((f"    {mark}... and {len(texts) - _MOST_CHANGED_LINES:,} more, which --json lists", "faint"))
 
 
-def show_warnings(warnings: Iterable[Danger]) -> None:
+def show_warnings(warnings: Iterable[Danger], calendar: Calendar) -> None:
     for danger in warnings:
         say_wrapped([("! ", "danger")], danger.text, "danger")
-        show_advice(danger.advice, danger.cause)
+        say_rows(advice_rows(danger.advice, danger.cause, calendar))
 
 
-def show_advice(advice: Sequence[Advice], cause: str) -> None:
+def advice_rows(advice: Sequence[Advice], cause: str, calendar: Calendar) -> Iterator[Row]:
     for number, each in enumerate(advice):
         label = "to put it off:" if each.doom else "or:" if number else "to stop it:"
         label = "no medic can:" if each.commands[0].startswith("miracle") else label
         for command in each.commands:
-            say((f"    {label:<15}", "faint"), (to_paste(command), "command"))
+            yield [(f"    {label:<15}", "faint"), (to_paste(command), "command")]
             label = ""
         if each.doom and each.doom.cause != cause:
-            say((f"    {'':<15}then {words.cause(each.doom.cause)} kills at {format_moment(each.doom.at)}", "faint"))
+            yield [
+                (f"    {'':<15}then {words.cause(each.doom.cause)} kills at {calendar.format(each.doom.at)}", "faint")
+            ]
     if not advice:
-        say((f"    {rulebook.cause(cause).no_remedy}", "faint"))
+        yield [(f"    {rulebook.cause(cause).no_remedy}", "faint")]

@@ -50,7 +50,7 @@ export function commandDialog({ title, values = {}, tabs = [], correct = null, e
     const onPicker = document.activeElement === picker;
     const now = { ...values, ...(await gathered().catch(() => ({}))) };
     const who = name !== "add" && table.status.characters[now.name] ? now.name : undefined;
-    values = { name: who, names: who && [who], about: who, location: now.location, duration: now.duration };
+    values = { name: who, names: who && [who], old: who, about: who, location: now.location, duration: now.duration };
     current = name;
     draw();
     if (onPicker) picker.focus();
@@ -59,8 +59,9 @@ export function commandDialog({ title, values = {}, tabs = [], correct = null, e
   async function changeCharacter() {
     if (values.name && title.startsWith(values.name)) fill(box.querySelector("h2"), (title = fields[0].element.value));
     values = await gathered();
+    values.name = fields[0].element.value;
     const body = table.status.characters[values.name]?.locations ?? {};
-    for (const { input } of fields) if (input.role === "location" && !body[values[input.key]]) delete values[input.key];
+    for (const { input } of fields) if (input.role === "location" && !body[values[input.key]] && !input.keywords.includes(values[input.key])) delete values[input.key];
     draw();
     fields[0].element.focus();
   }

@@ -65,4 +65,9 @@ export function duration(seconds) {
   return parts.filter(([amount]) => amount).map((part) => part.join("")).join(" ") || "0s";
 }
 
-export const moment = (at) => `Day ${Math.floor(at / 86400) + 1} ${new Date((at % 86400) * 1000).toISOString().slice(11, 19)}`;
+// `start` is the date of the clock's zero, as a status gives it, or null.
+export function moment(at, start) {
+  if (!start) return `Day ${Math.floor(at / 86400) + 1} ${new Date((at % 86400) * 1000).toISOString().slice(11, 19)}`;
+  const zero = Date.parse(`+${start.replace(" ", "T").padStart(21, "0")}Z`);
+  return new Date(zero + at * 1000).toISOString().slice(0, -5).replace("T", " ").replace(/^\+0*/, "");
+}

@@ -14,10 +14,10 @@ function select(options, value, blank) {
 function offered(input, character) {
   const { characters, order } = table.status;
   if (input.choices.length) return input.choices;
-  if (input.role === "character" && input.key !== "medic") return order;
-  if (input.role === "medic" || input.key === "medic") return order.filter((name) => characters[name].medic_skill);
+  if (input.role === "medic" || input.key.startsWith("medic") && input.role) return order.filter((name) => characters[name].medic_skill);
+  if (input.role === "character") return input.several ? [...order, "party", "npcs"] : order;
   if (input.role !== "location") return null;
-  return [...Object.keys(characters[character]?.locations ?? {}), ...(input.placeholder.includes("body") ? ["body"] : [])];
+  return [...Object.keys((characters[character] ?? characters[order[0]])?.locations ?? {}), ...input.keywords];
 }
 
 function control(input, value, character) {
@@ -75,7 +75,15 @@ export function field(input, value, character) {
   const node = h("div", { class: `field ${input.kind}` }, h("label", { for: id }, label), element,
     h("small", { id: `${id}-help` }, help, input.kind === "settings" && ` One a line. In force: ${input.suggestions.join(", ")}.`),
     suggests && h("datalist", { id: `${id}-list` }, input.suggestions.map((each) => h("option", { value: each }))));
-  return { input, element, node, read };
+  return input.several ? withOthers({ input, element, node, read }) : { input, element, node, read };
+}
+
+// More targets for the same command, folded away until they are wanted.
+function withOthers(first) {
+  const boxes = table.status.order.filter((name) => table.status.characters[name].alive).map((name) => h("input", { type: "checkbox", value: name }));
+  const others = h("div", { class: "choices", role: "group", "aria-label": "More targets" }, boxes.map((box) => h("label", {}, box, box.value)));
+  if (boxes.length > 1) first.node.append(h("details", {}, h("summary", {}, "More targets"), others));
+  return { ...first, read: () => [...new Set([first.read(), ...boxes.filter((box) => box.checked).map((box) => box.value)])].join(",") };
 }
 
 // What is left blank stays as it is, so the present values are shown as placeholders.

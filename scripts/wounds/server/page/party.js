@@ -14,9 +14,10 @@ const isMarked = (at) => at.severity !== "healthy" || at.conditions.length || at
 
 export async function drawParty(status) {
   const figures = [];
-  for (const name of status.order) figures.push(await api.figure(Object.keys(status.characters[name].locations)));
+  const order = status.order.toSorted((a, b) => status.characters[a].npc - status.characters[b].npc);
+  for (const name of order) figures.push(await api.figure(Object.keys(status.characters[name].locations)));
   const empty = h("div", { class: "empty" }, h("p", {}, "Nobody is in play yet."), canAct() && button("Add the first character", addCharacter, { class: "primary" }));
-  return () => fill(byId("party"), status.order.length ? status.order.map((name, n) => card(name, status, figures[n])) : empty);
+  return () => fill(byId("party"), order.length ? order.map((name, n) => card(name, status, figures[n])) : empty);
 }
 
 export const addCharacter = () => commandDialog({ title: "Add a character", tabs: ["add", "add roster"] });
@@ -26,11 +27,12 @@ function card(name, status, figure) {
   const hurt = Object.entries(character.locations).filter(([, at]) => isMarked(at));
   const signs = character.alive ? [...(character.penalties ?? []), ...(character.signs ?? character.conditions.map(plain))] : [];
   const key = (what) => ({ "data-key": `${what} ${name}` });
-  const tabs = character.alive ? ["treat", "stabilize", "cpr", "activity", "cure", "edit", "retire"] : ["miracle", "retire", "note"];
+  const tabs = character.alive ? ["treat", "stabilize", "cpr", "activity", "cure", "edit", "rename", "retire"] : ["miracle", "retire", "note"];
+  if (character.sheet?.hidden) tabs.push("reveal");
   return h("article", { class: `card ${character.alive ? "" : "dead"} ${character.doom ? "doomed" : ""}`, "aria-label": name },
     h("div", { class: "card-head" }, h("h2", {}, h("bdi", {}, name)), tags(character).map((tag) => h("span", { class: "tag" }, tag))),
-    character.death && h("p", { class: "fate" }, `† Died at ${moment(character.death.at)}: ${plain(character.death.cause)}`),
-    character.doom && doom(name, character, status.clock),
+    character.death && h("p", { class: "fate" }, `† Died at ${moment(character.death.at, status.start)}: ${plain(character.death.cause)}`),
+    character.doom && doom(name, character, status),
     h("div", { class: "card-body" },
       body(name, character, figure),
       h("div", { class: "findings" },
@@ -60,9 +62,9 @@ function numbers(character) {
     h("div", {}, h("dt", {}, label), h("dd", {}, value, full && h("small", {}, `/${full}`)))));
 }
 
-function doom(name, character, clock) {
+function doom(name, character, status) {
   return h("div", { class: "doom" },
-    h("p", {}, "⚠ Dies in ", h("b", {}, duration(character.doom.at - clock)), h("span", {}, `${plain(character.doom.cause)} · ${moment(character.doom.at)}`)),
+    h("p", {}, "⚠ Dies in ", h("b", {}, duration(character.doom.at - status.clock)), h("span", {}, `${plain(character.doom.cause)} · ${moment(character.doom.at, status.start)}`)),
     canAct() && character.advice.map((advice, n) =>
       button(capital(advice.text) + (advice.doom ? " (for now)" : ""), () => writeAsSeen(allOrNone(advice.data)), { "data-key": `advice ${n} ${name}` })));
 }

@@ -24,7 +24,7 @@ export const showAutopsy = (name) =>
     const apply = (chance) => () => write(allOrNone(chance.data), { ifNewest, lead: chance.text }).then(() => box.close(), fail);
     return [
       h("p", { class: "summary" }, report.summary),
-      section("Earlier deaths, undone by miracles", report.earlier_deaths.map((death) => `${moment(death.at)}: ${death.cause}`)),
+      section("Earlier deaths, undone by miracles", report.earlier_deaths.map((death) => `${moment(death.at, table.status.start)}: ${death.cause}`)),
       h("h3", {}, "The chain of events"),
       lines(report.chain, { timed: true, most: Infinity }),
       chart(report.chart),
@@ -51,7 +51,7 @@ function chart(samples) {
     return [h("span", {}, label), h("svg", { viewBox: "0 0 300 30", preserveAspectRatio: "none", "aria-hidden": "true" }, h("polyline", { points })),
       h("span", {}, `${values[0]}${unit} to ${values.at(-1)}${unit}`)];
   };
-  return [h("h3", {}, `The last stretch, from ${moment(first.at)}`), h("div", { class: "chart" },
+  return [h("h3", {}, `The last stretch, from ${moment(first.at, table.status.start)}`), h("div", { class: "chart" },
     row("Damage", (each) => each.damage, 0),
     last.st != null && [row("ST", (each) => each.st ?? 0, 0), row("Blood", (each) => Math.round(100 - each.blood_lost), 50, "%")])];
 }

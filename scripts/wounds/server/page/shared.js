@@ -41,7 +41,7 @@ export async function confirmChange(title, command) {
   }
 }
 
-export const allOrNone = (commands) => (commands.length === 1 ? commands[0] : { command: "run", commands });
+export const allOrNone = (commands) => (commands.length === 1 ? commands[0] : { command: "run", commands, as_one: true });
 
 // Time is tried first, and the referee is asked before anyone dies of it. Resolves to whether it passed.
 export async function passTime(command) {

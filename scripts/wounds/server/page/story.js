@@ -11,13 +11,13 @@ export function drawStory() {
   const { story, viewing } = table;
   const index = viewing ? story.findIndex((scene) => same(scene, viewing)) : story.length - 1;
   const slider = Object.assign(byId("timeline"), { max: story.length - 1, value: index });
-  slider.setAttribute("aria-valuetext", viewing ? `entry ${viewing.entry}, ${moment(viewing.clock)}` : "the present");
+  slider.setAttribute("aria-valuetext", viewing ? `entry ${viewing.entry}, ${moment(viewing.clock, table.status.start)}` : "the present");
   fill(byId("story"), story.map((scene, n) => item(scene, n, index)).reverse());
   if (viewing && getComputedStyle(byId("story")).overflowY === "auto") byId("story").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 
   byId("past").hidden = !viewing;
   fill(byId("past"), viewing && [
-    h("div", {}, h("b", {}, `Looking back: after entry ${viewing.entry}, ${moment(viewing.clock)}`), h("p", {}, viewing.lines[0]?.text)),
+    h("div", {}, h("b", {}, `Looking back: after entry ${viewing.entry}, ${moment(viewing.clock, table.status.start)}`), h("p", {}, viewing.lines[0]?.text)),
     button("Back to the present", () => view(story.length - 1), { class: "primary", "data-key": "present" }),
   ]);
 }
@@ -30,7 +30,7 @@ export function view(index) {
 function item(scene, n, index) {
   return h("li", { class: n > index ? "ahead" : "", "aria-current": Boolean(table.viewing) && n === index && "step" },
     h("div", { class: "entry-head" },
-      h("b", {}, `#${scene.entry}`), h("time", {}, moment(scene.clock)),
+      h("b", {}, `#${scene.entry}`), h("time", {}, moment(scene.clock, table.status.start)),
       scene.data && scene.entry > 1 && button("Correct…", () => correct(scene), { class: "quiet", "aria-label": `Correct entry ${scene.entry}`, "data-key": `correct ${scene.entry}` })),
     lines(scene.lines, { timed: spansTime(scene.lines), most: 8 }),
     scene.set_aside && h("p", { class: "harm" }, `Set aside: ${scene.command} (${scene.set_aside})`),
@@ -56,7 +56,7 @@ function correct(scene) {
 }
 
 function insert(scene, { name, location }) {
-  const time = h("input", { id: "insert-time", placeholder: moment(scene.clock) });
+  const time = h("input", { id: "insert-time", placeholder: moment(scene.clock, table.status.start) });
   const box = commandDialog({
     title: `Insert after entry ${scene.entry}`,
     values: { name, location },

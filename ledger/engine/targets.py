@@ -1,0 +1,67 @@
+"""Several characters named at once: `Orc1,Orc2`, `Orc2..4`, `npcs` and `party`."""
+
+import re
+from contextlib import suppress
+
+from msgspec import structs
+
+from ledger.commands import Command
+from ledger.commands.fields import patient_of
+from ledger.engine.installed import as_stored, to_decide
+from ledger.errors import Invalid, NotFound, Refused
+from ledger.state import World
+from ledger.values import limits, names
+
+_GROUPS = {"npcs": True, "party": False}  # by whether its members are NPCs
+_RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
+
+
+def may_name_several(command: Command) -> bool:
+    """A quick test that needs no world."""
+    return _looks_like_several(patient_of(command) or "")
+
+
+def for_each_target(world: World, command: Command, present: World | None = None) -> list[Command]:
+    """Where `world` is in the past, `present` knows the names that characters have been given since."""
+    whole = to_decide(command)
+    return [as_stored(structs.replace(whole, name=name)) for name in targets(world, patient_of(whole) or "", present)]
+
+
+def targets(world: World, typed: str, present: World | None = None) -> list[str]:
+    """The full names. Whatever finds one character, as a name or the start of one, is taken for that."""
+
+    def as_it_was(name: str) -> str:
+        return world.name_now(present.first_name_of(name)) if present else name
+
+    if not _looks_like_several(typed):
+        return [world.character(as_it_was(typed)).name]
+    with suppress(NotFound):
+        return [world.character(as_it_was(typed), loosely=False).name]
+    if "," in typed:
+        parts = dict.fromkeys(part.strip() for part in typed.split(",") if part.strip()) or [""]
+        return list(dict.fromkeys(name for part in parts for name in targets(world, part, present)))
+    if (group := names.fold(typed)) in _GROUPS:
+        if found := [name for name, each in world.playing.items() if each.sheet.npc == _GROUPS[group]]:
+            return found
+        raise Refused(
+            f"`{group}` is the living who are {'' if _GROUPS[group] else 'not '}NPCs, and there are none in play"
+        )
+    return [_exactly(world, as_it_was(name)) for name in _numbered(typed)]
+
+
+def _looks_like_several(typed: str) -> bool:
+    return "," in typed or ".." in typed or typed.strip().lower() in _GROUPS
+
+
+def _numbered(typed: str) -> list[str]:
+    found = _RANGE.fullmatch(names.one_line(typed)) if len(typed) <= 2 * limits.NAME_LENGTH else None
+    if not found or not 0 <= int(found[3]) - int(found[2]) < limits.CHARACTERS_IN_PLAY:
+        raise Invalid(f"{typed[:80]!r} is not a range: give a numbered name and a higher number, as in Orc2..4")
+    return [f"{found[1]}{number:0{len(found[2])}}" for number in range(int(found[2]), int(found[3]) + 1)]
+
+
+def _exactly(world: World, name: str) -> str:
+    """A missing Orc1 must not be taken for the start of Orc10."""
+    if found := world.named(name):
+        return found.name
+    raise world.not_found(name)

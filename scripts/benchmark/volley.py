@@ -1,0 +1,24 @@
+"""One action on many targets, against as many single hits."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from benchmark.timing import Figure, in_turns, shown
+from ledger import Campaign, commands
+
+_TARGETS = 50
+
+
+def volley(scratch: Path, rounds: int) -> Iterator[Figure]:
+    with Campaign.create(scratch / "volley.db", seed=1) as campaign:
+        campaign.execute(commands.Add("Orc", hits=10_000, npc=True, count=_TARGETS))
+        singly = [commands.Hit(name, "random", "1d6") for name in campaign.state().playing]
+        times = in_turns(
+            rounds,
+            lambda: campaign.execute(commands.Hit("npcs", "random", "1d6")),
+            lambda: list(map(campaign.execute, singly)),
+        )
+    together, apart = map(median, times)
+    told = f"{together / apart:.2f}x ({shown(together)} against {shown(apart)})"
+    yield Figure(f"one action on {_TARGETS} targets", f"at most 1x {_TARGETS} single hits", told, together <= apart)

@@ -1,0 +1,101 @@
+"""`advice` and `autopsy`: what would save a character, and doing it as one action."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import click
+
+import projections
+from ledger import Campaign, Refused
+from ledger.commands.spelling import quoted
+from projections import Advice, Chance
+from projections.lookahead.dangers import doom_in_words
+from wounds.cli.completion import characters
+from wounds.cli.context import campaign_path, example, for_players_option, json_option, to_paste
+from wounds.cli.screens.autopsy import show_autopsy
+from wounds.cli.screens.write_report import advice_rows, show_net_result, show_run
+from wounds.cli.terminal import say, say_json, say_rows, say_wrapped
+from wounds.play import perform_all
+
+_Way = TypeVar("_Way", Advice, Chance)
+_dry_run_option = click.option("--dry-run", is_flag=True, help="With --apply: show the result, and write nothing.")
+
+
+@click.command(epilog=example("advice Feldman"))
+@click.argument("name", shell_complete=characters)
+@click.option("--apply", "chosen", type=int, metavar="N", help="Give the commands of advice N, as one action.")
+@_dry_run_option
+@json_option
+def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
+    """Show what would stop the death that is coming to a character, or do it."""
+    _require_apply(chosen, dry_run)
+    with Campaign.open(campaign_path()) as campaign:
+        status, calendar = projections.status(campaign, name), campaign.calendar()
+        ((name, patient),) = status.characters.items()
+        if chosen is not None:
+            _apply(campaign, _numbered(patient.advice, chosen, "advice", name), status.entry, dry_run, as_json)
+            return
+    if as_json:
+        say_json({"character": name, "doom": patient.doom, "advice": patient.advice})
+    elif patient.doom is None:
+        say(f"{name} is dead: see `autopsy`." if patient.death else f"{name} is in no danger of dying.")
+    else:
+        say_wrapped([("! ", "danger")], f"{name} {doom_in_words(patient.doom, status.clock, calendar)}.", "danger")
+        for number, each in enumerate(patient.advice, 1):
+            say_wrapped([f"  {number}. "], each.text[0].upper() + each.text[1:] + ".")
+            say_rows(advice_rows([each], patient.doom.cause, calendar))
+        if patient.advice:
+            say(("  To take one, as one action: ", "faint"), (to_paste(f"advice {quoted(name)} --apply N"), "command"))
+        else:
+            say_rows(advice_rows([], patient.doom.cause, calendar))
+
+
+@click.command(epilog=example("autopsy Orc3"))
+@click.argument("name", shell_complete=characters)
+@click.option("--death", type=int, metavar="N", help="Their Nth death, where a miracle undid one; else the last.")
+@click.option("--apply", "chosen", type=int, metavar="N", help="Make the corrections of chance N, as one action.")
+@_dry_run_option
+@for_players_option
+@json_option
+def autopsy(name: str, death: int | None, chosen: int | None, dry_run: bool, for_players: bool, as_json: bool) -> None:
+    """Show how a character died, and what would have saved them."""
+    _require_apply(chosen, dry_run)
+    if for_players and chosen is not None:
+        raise click.UsageError("Players are shown no chances, so --apply cannot go with --for-players.")
+    with Campaign.open(campaign_path()) as campaign:
+        with campaign.reading():
+            report = projections.autopsy(campaign, name, death=death, for_players=for_players)
+            newest, calendar = campaign.newest(), campaign.calendar()
+        if chosen is not None:
+            _apply(campaign, _numbered(report.chances, chosen, "chance", report.character), newest, dry_run, as_json)
+        elif as_json:
+            say_json(report)
+        else:
+            show_autopsy(report, calendar)
+
+
+def _require_apply(chosen: int | None, dry_run: bool) -> None:
+    if dry_run and chosen is None:
+        raise click.UsageError("--dry-run goes with --apply N.")
+
+
+def _numbered(ways: Sequence[_Way], number: int, what: str, name: str) -> _Way:
+    if not 1 <= number <= len(ways):
+        there_is = f"choose from 1 to {len(ways)}" if len(ways) > 1 else "there is only 1" if ways else "there is none"
+        raise Refused(f"there is no {what} {number} for {name}: {there_is}")
+    return ways[number - 1]
+
+
+def _apply(campaign: Campaign, way: Advice | Chance, newest: int, dry_run: bool, as_json: bool) -> None:
+    """`newest` is the entry as of which it was worked out."""
+    batch = perform_all(campaign, way.data, as_one=True, dry_run=dry_run, if_newest=newest)
+    if as_json:
+        say_json(batch)
+    elif isinstance(way, Chance):
+        # Each correction's own changes would be those of a story that lasted a moment.
+        show_net_result(batch, campaign.calendar())
+    else:
+        show_run(batch, campaign.calendar())
+
+
+COMMANDS = {"advice": advice, "autopsy": autopsy}
