@@ -21,6 +21,7 @@ from ledger.values.facts import (
     BloodSign,
     Condition,
     Count,
+    Course,
     Doom,
     HitType,
     Infection,
@@ -39,11 +40,14 @@ from ledger.values.facts import (
     Unchecked,
 )
 from ledger.values.house_rules import HouseRules
+from ledger.values.house_rules.afflictions import Affliction
+from ledger.values.house_rules.medics import MedicRow
 from ledger.vocabulary.entries import Entry, Passage, Receipt, Rewrite, Step
 from ledger.vocabulary.gate import read_command
 
 __all__ = [
     "Activity",
+    "Affliction",
     "Ailment",
     "BadFile",
     "Bleeding",
@@ -53,6 +57,7 @@ __all__ = [
     "Character",
     "Condition",
     "Count",
+    "Course",
     "Death",
     "Doom",
     "Entry",
@@ -70,6 +75,7 @@ __all__ = [
     "Lethal",
     "Life",
     "Location",
+    "MedicRow",
     "MissingPlugin",
     "NightCheck",
     "NotFound",

@@ -12,12 +12,13 @@ from typing import IO, Self
 from msgspec import structs
 
 from ledger.commands import Command, Init
-from ledger.commands.fields import name_of
+from ledger.commands.fields import name_of, patient_of
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.engine.decide import decide
 from ledger.engine.installed import as_stored
 from ledger.engine.targets import for_each_target, may_name_several
 from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
+from ledger.presets import without_presets
 from ledger.reader import Reader
 from ledger.storage import transfer
 from ledger.storage.chain import Progress, naming_file
@@ -107,7 +108,7 @@ class Campaign(Reader):
         command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
         is raised unless that, or one of those, is still the newest entry's number.
         """
-        command = checked(command)
+        command = without_presets(checked(command))
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
         digest = key and sha256(request or encode((command, note))).hexdigest()
@@ -155,7 +156,11 @@ class Campaign(Reader):
             then = self._world(command.entry, command.time)
         else:
             return for_each_target(present, command)
-        return in_a_row(command, for_each_target(then, inner, present), newest + 1)
+        each = for_each_target(then, inner, present)
+        if isinstance(command, Amend):  # whoever it was about keeps the entry, and with it the dice
+            was = patient_of(self.steps_of(command.entry)[0].step.command)
+            each.sort(key=lambda part: patient_of(part) != was)
+        return in_a_row(command, each, newest + 1)
 
     def _receipt_again(self, first: Row, command: Command) -> Receipt:
         later = self._store.log.rows(first.entry + 1) if first.action else ()

@@ -1,6 +1,18 @@
 """All that a hazard's file needs, in a plug-in or in ledger/rules/hazards. docs/hazards.md shows how they fit."""
 
-from ledger.commands.base import Command, Damage, Location, Medic, Name, Number, SaveRoll, Word, argument, option
+from ledger.commands.base import (
+    Command,
+    Damage,
+    Location,
+    Medic,
+    Name,
+    Number,
+    SaveRoll,
+    SaveUnder,
+    Word,
+    argument,
+    option,
+)
 from ledger.engine.declarations import Cause, can_kill, rule
 from ledger.engine.registry import Due, decides, timed
 from ledger.engine.remedies import Case, Remedy, remedy
@@ -37,6 +49,7 @@ __all__ = [
     "Remedy",
     "Rung",
     "SaveRoll",
+    "SaveUnder",
     "Scene",
     "Staged",
     "Word",

@@ -10,6 +10,7 @@ from ledger.engine.forecast import safe_for_good
 from ledger.engine.installed import as_stored, is_built_in, to_decide
 from ledger.engine.remedies import BETTER_SPANS, BetterSpan, Case, Remedy
 from ledger.rules.conditions import kind_of
+from ledger.rules.general.movement import ma_left, ma_penalties
 from ledger.rules.general.referee import REFEREE, curable, last_resort
 from ledger.rules.medical.severity import peril
 from ledger.rules.medical.strain import TOLLS
@@ -44,6 +45,8 @@ __all__ = [
     "kind_of",
     "last_resort",
     "liters_left",
+    "ma_left",
+    "ma_penalties",
     "percent_lost",
     "peril",
     "require_plugin",

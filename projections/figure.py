@@ -15,6 +15,28 @@ _HUMAN = {
     "left-leg": ("M82 143h26l1 88q0 11-11 11t-12-11z", 96, 186),
     "right-leg": ("M78 143H52l-1 88q0 11 11 11t12-11z", 64, 186),
 }
+# Drawn before the body, and so behind it.
+_WINGS = {
+    "left-wing": ("M102 47q14-42 54-44q4 36-6 62q-6-8-13-7q-8-12-35-11z", 136, 28),
+    "right-wing": ("M58 47q-14-42-54-44q-4 36 6 62q6-8 13-7q8-12 35-11z", 24, 28),
+}
+# From above, with its head at the top: its left is on our left.
+_QUADRUPED = {
+    "head": ("M80 4q10 0 13 16l7 20q-2 17-20 17t-20-17l7-20q3-16 13-16z", 80, 32),
+    "chest": ("M66 60h28q16 4 16 24v48H50V84q0-20 16-24z", 80, 96),
+    "abdomen": ("M50 135h60v46q0 24-26 27l-4 32l-4-32q-26-3-26-27z", 80, 166),
+    "left-foreleg": ("M47 76v32l-28-6q-9-2-10-12l-3-40q0-9 10-9t11 9l3 22z", 24, 84),
+    "right-foreleg": ("M113 76v32l28-6q9-2 10-12l3-40q0-9-10-9t-11 9l-3 22z", 136, 84),
+    "left-hindleg": ("M47 154v38l-15 6l-3 30q-1 9-11 9t-10-9l2-46q1-12 12-18z", 26, 180),
+    "right-hindleg": ("M113 154v38l15 6l3 30q1 9 11 9t10-9l-2-46q-1-12-12-18z", 134, 180),
+}
+_SERPENT = {
+    "head": ("M14 24q8-20 40-20q18 0 24 6v30q-8 6-26 6q-30 0-38-22z", 50, 23),
+    "chest": ("M81 10h27q44 2 44 48t-44 48H82V74h24q14-1 14-17t-14-17H81z", 135, 56),
+    "abdomen": ("M79 74v32H54q-14 1-14 17t14 17h25v32H52q-44-2-44-49t44-49z", 25, 121),
+    "tail": ("M82 140h26q40 2 40 42q0 50-90 60q62-24 62-54q0-16-16-16H82z", 130, 174),
+}
+_DRAWN = (_HUMAN, _WINGS | _HUMAN, _QUADRUPED, _SERPENT)
 _ROW = 34
 
 
@@ -35,9 +57,10 @@ class Figure(Struct, frozen=True):
 
 
 def figure(body: Mapping[str, object]) -> Figure:
-    """A person where the locations are the usual ones; for any other body, a labelled tile each."""
-    if body.keys() == _HUMAN.keys():
-        return Figure(_WIDTH, 246, [Shape(name, *_HUMAN[name], labelled=False) for name in body])
+    """A drawing where the locations are those of a ready-made body; for any other, a labelled tile each."""
+    for drawing in _DRAWN:
+        if body.keys() == drawing.keys():
+            return Figure(_WIDTH, 246, [Shape(name, *shape, labelled=False) for name, shape in drawing.items()])
     tile = "M10 {}h140q8 0 8 8v14q0 8-8 8H10q-8 0-8-8v-14q0-8 8-8z"
     shapes = [Shape(name, tile.format(2 + n * _ROW), 136, 17 + n * _ROW, labelled=True) for n, name in enumerate(body)]
     return Figure(_WIDTH, len(body) * _ROW, shapes)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from ledger import rulebook
 from ledger.errors import NotFound
 from ledger.values import names
-from ledger.values.house_rules import SETTINGS, WEAPON_SETTING, HouseRules
+from ledger.values.house_rules import WEAPON_SETTING, HouseRules, describe
 from projections.narration.words import plain
 
 SOURCES = (
@@ -37,8 +37,10 @@ class Paragraph(Struct, frozen=True):
 
 
 def house_rules(rules: HouseRules) -> list[HouseRule]:
+    """All but the weapons."""
     now, usual = rules.spelled(), HouseRules().spelled()
-    return [HouseRule(key, now[key], usual[key], each.rule, each.meaning) for key, each in SETTINGS.items()]
+    described = ((key, value, describe(key)) for key, value in now.items())
+    return [HouseRule(key, value, usual.get(key, "none"), *about) for key, value, about in described if about]
 
 
 def weapon_rule(weapon: str, kind: str) -> HouseRule:

@@ -31,7 +31,7 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
   `left arm`, `left_arm`, `left-arm` and `la` are one.
 - A patient's NAME may be several: `Orc1,Orc2`, `Orc2..4`, `npcs` or `party`. A character's own name wins over these.
 - A MOMENT is `Day 2 14:00` or, with the house rule `start`, `2000-07-19 14:00`.
-- A DURATION has a unit: `90s`, `10m`, `1h30m`, `7d`, `2 days`, `3 turns`. A turn is 5 seconds.
+- A DURATION has a unit: `90s`, `10m`, `1h30m`, `7d`, `2 days`, `3 turns`. A turn is 5 seconds by default.
 - DAMAGE is a whole number, or dice such as `2d6+1` for the ledger to roll.
 - A SPEC is `23`, or `23,head=12,chest=35`, where the bare number serves every other location.
 - `--medic` may be left out of a treatment where the campaign has just one medic.
@@ -105,7 +105,7 @@ def rulebook_page() -> Iterator[str]:
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
     paragraphs = rulebook.paragraphs(rules)
     yield " · ".join(["[House rules](#house-rules)", *(f"[{it.id} {it.title}](#{it.id.lower()})" for it in paragraphs)])
-    yield from ("## House rules", "[Files to bring](inputs.md#house-rules) shows how to set them.")
+    yield from ("## House rules", "[Bending the rules](house-rules.md) shows how to set them.")
     rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in rulebook.house_rules(rules)]
     yield table([("key", "default", "rule", "meaning"), *rows, ("`weapons.NAME`", "see T1", "T1", "a weapon's type")])
     for rule in paragraphs:

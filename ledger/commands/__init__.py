@@ -14,7 +14,7 @@ from ledger.commands.care import (
     Treat,
 )
 from ledger.commands.plugin import PluginCommand
-from ledger.commands.referee import Cure, Heal, Infect, Kill, Miracle
+from ledger.commands.referee import Afflict, Cure, Heal, Infect, Kill, Miracle
 from ledger.commands.setup import (
     Add,
     AddRoster,
@@ -34,6 +34,7 @@ __all__ = [
     "Add",
     "AddRoster",
     "AdjustTourniquet",
+    "Afflict",
     "ApplyTourniquet",
     "Cauterize",
     "Command",

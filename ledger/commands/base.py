@@ -8,7 +8,7 @@ from ledger.values import facts, limits
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
 Role: TypeAlias = Literal[
-    "character", "location", "medic", "duration", "moment", "line", "weapon", "condition", "command"
+    "character", "location", "medic", "duration", "moment", "line", "weapon", "condition", "affliction", "command"
 ]
 
 
@@ -46,3 +46,4 @@ Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice s
 Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]
 Kit: TypeAlias = Annotated[facts.Kit | None, option("The kit used, if not the one on the medic's sheet.")]
 SaveRoll: TypeAlias = Annotated[Total | None, option("The total of the save, as thrown at the table.", "N")]
+SaveUnder: TypeAlias = Annotated[Number | None, option("The most that a save may total, in the place of ST.", "N")]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ledger.commands.base import Command, Location, Name, Positive, Word, argument, option
+from ledger.commands.base import Command, Location, Name, Positive, SaveRoll, SaveUnder, Word, argument, option
 from ledger.values.facts import EVERYTHING, WHOLE_BODY
 
 
@@ -12,6 +12,19 @@ class Infect(Command, frozen=True, tag="infect"):
     example = "infect Peter left-arm"
     name: Name
     location: Location
+
+
+class Afflict(Command, frozen=True, tag="afflict"):
+    """Start one of the house rules' afflictions: a poison, a fire, a fever, a regeneration."""
+
+    example = "afflict Feldman venom left-arm"
+    name: Name
+    affliction: Annotated[Word, argument("Its name in the house rules.", "AFFLICTION", "affliction")]
+    location: Annotated[Word | None, argument("Where it works; left out, the whole body.", "LOCATION", "location")] = (
+        None
+    )
+    save_roll: SaveRoll = None
+    save_under: SaveUnder = None
 
 
 class Heal(Command, frozen=True, tag="heal"):

@@ -7,10 +7,11 @@ from msgspec import Meta, Struct, field
 from ledger.commands.base import Command, Name, Number, Positive, Text, Word, Words, argument, option
 from ledger.values import facts, limits
 
+_Setting: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.SETTING_LENGTH)]
 Settings: TypeAlias = Annotated[
-    dict[Word, Word | bool | int | float],
-    Meta(max_length=limits.WEAPONS + 100),
-    argument("House rules. A weapon is weapons.NAME=TYPE.", "KEY=VALUE"),
+    dict[Word, _Setting | bool | int | float],
+    Meta(max_length=limits.WEAPONS + 10 * limits.AFFLICTIONS + 200),
+    argument("House rules; or preset=gritty or preset=heroic, for a ready set.", "KEY=VALUE"),
 ]
 _Hits: TypeAlias = Annotated[Positive | Text | None, option("Base hits: 23, or 23,head=12,chest=35.", "SPEC")]
 _St: TypeAlias = Annotated[Positive | None, option("Strength.", "N")]
@@ -21,8 +22,18 @@ _Skill: TypeAlias = Annotated[Annotated[int, Meta(ge=1, le=100)] | None, option(
 _Kit: TypeAlias = Annotated[facts.Kit | None, option("The medic's kit; basic on a new sheet.")]
 _Scale: TypeAlias = Annotated[Positive | None, option("How much damage makes one point of ST.", "N")]
 _Body: TypeAlias = Annotated[
-    Text | None, option("Its own locations, each of kind head, chest, abdomen or limb.", "LOCATION:KIND,...")
+    Text | None,
+    option(
+        "quadruped, winged, serpent; or its own locations, each a head, chest, abdomen or limb.", "LOCATION:KIND,..."
+    ),
 ]
+_Size: TypeAlias = Annotated[
+    Annotated[int, Meta(ge=1, le=limits.SIZE)] | None, option("Multiplies the points at which the bands begin.", "N")
+]
+_Supplies: TypeAlias = Annotated[
+    Number | None, option("The treatments left in the kit; left out, it never runs out.", "N")
+]
+_BLOODLESS = "Never bleeds, and loses no fluid."
 _Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
 _NPC = "Not a player's character: no attending medic looks after it, and players do not see its numbers."
 
@@ -61,6 +72,9 @@ class Add(Command, frozen=True, tag="add"):
         False
     )
     hidden: Annotated[bool, option("An NPC of whom the players learn nothing until `reveal`.")] = False
+    bloodless: Annotated[bool, option(_BLOODLESS)] = False
+    size: _Size = None
+    supplies: _Supplies = None
 
 
 class RosterRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -80,6 +94,9 @@ class RosterRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     row: Annotated[int, Meta(ge=1, le=limits.INPUT_FILE_BYTES)] | None = None
     mook: bool | None = None
     hidden: bool | None = None
+    bloodless: bool | None = None
+    size: _Size = None
+    supplies: _Supplies = None
 
 
 class AddRoster(Command, frozen=True, tag="add roster"):
@@ -107,6 +124,9 @@ class Edit(Command, frozen=True, tag="edit"):
     npc: Annotated[bool | None, option(_NPC)] = None
     berserk: Annotated[bool | None, option("Berserk: cannot be stunned.")] = None
     lotus: Annotated[bool | None, option("On flaming lotus: cannot be stunned.")] = None
+    bloodless: Annotated[bool | None, option(_BLOODLESS)] = None
+    size: _Size = None
+    supplies: _Supplies = None
 
 
 class Rename(Command, frozen=True, tag="rename"):

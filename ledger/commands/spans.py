@@ -58,10 +58,13 @@ class Rest(_RestByKeyword, frozen=True, tag="rest"):
 
 
 class Turn(Command, frozen=True, tag="turn"):
-    """Wait some turns of 5 seconds."""
+    """Wait some turns, of 5 seconds unless the house rules say otherwise."""
 
     example = "turn 3"
-    count: Annotated[int, Meta(ge=1, le=LONGEST_SPAN // TURN), argument("How many; 1 if left out.")] = 1
+    count: Annotated[int, Meta(ge=1, le=LONGEST_SPAN), argument("How many; 1 if left out.")] = 1
+    each: Annotated[
+        Word | None, option("The length of each, in the place of the house rule's.", "DURATION", "duration")
+    ] = None
 
 
 class SetActivity(Command, frozen=True, tag="activity"):
@@ -75,7 +78,8 @@ class SetActivity(Command, frozen=True, tag="activity"):
 def as_span(command: Command) -> Span | None:
     """The command as a `wait` or a `rest`, if it moves the clock."""
     if isinstance(command, Turn):
-        return Wait(format_duration(command.count * TURN, gap=""))
+        each = parse_duration(command.each) if command.each else TURN  # as it is stored: see `resolve`
+        return Wait(format_duration(command.count * each, gap=""))
     return command if isinstance(command, Span) else None
 
 

@@ -5,6 +5,7 @@ from ledger.engine.dice import Cup
 from ledger.engine.registry import HARMED_BY_ACTIVITY
 from ledger.engine.scene import Scene
 from ledger.state import Character, World
+from ledger.values import limits
 from ledger.values.facts import Doom
 from ledger.values.gametime import DAY
 
@@ -19,7 +20,9 @@ def forecast(world: World, name: str) -> Doom | None:
     scene.saves_succeed = True
     character, end = scene.take(name), world.clock + HORIZON
     clock = Clock(scene, [character])
-    while not (death := character.death) and scene.now < end:
+    for _ in range(limits.FORECAST_STEPS):  # harm and healing may balance each other for ever
+        if character.death or scene.now >= end:
+            break
         clock.pace(lambda character: character.up_and_about)
         # One who is unconscious is in no danger from activity yet, but will get up on waking.
         if not clock.threatened and not (character.activity == "active" and _harmed_by_activity(character)):
@@ -27,7 +30,7 @@ def forecast(world: World, name: str) -> Doom | None:
         clock.jump(end)
         clock.catch_up()
         scene.events.clear()
-    return Doom(death.cause, death.at) if death else None
+    return Doom(death.cause, death.at) if (death := character.death) else None
 
 
 def safe_for_good(world: World, name: str) -> bool:

@@ -14,14 +14,13 @@ from ledger.errors import Invalid, NotFound
 from ledger.state import World
 from ledger.values import names
 from ledger.values.facts import WHOLE_BODY
-from ledger.values.gametime import format_duration, parse_duration
+from ledger.values.gametime import TURN, format_duration, parse_duration
 from ledger.values.house_rules import HouseRules
 
 
 def resolve(world: World, command: commands.Command) -> commands.Command:
     """Spell out names, locations and durations, and let the rules spell out what only they know."""
-    if isinstance(command, commands.Init):
-        command = structs.replace(command, house_rules=HouseRules().changed(command.house_rules).spelled())
+    command = _completed(world, command)
     changes: dict[str, Any] = {}
     for field in fields_of(type(command)):
         typed = getattr(command, field.name)
@@ -34,6 +33,17 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
         elif field.name in ("damage", "amount") and isinstance(typed, str) and typed.strip().isdecimal():
             raise Invalid(f"give {field.name} as the number {typed.strip()}, not as text")
     return structs.replace(command, **changes)
+
+
+def _completed(world: World, command: commands.Command) -> commands.Command:
+    if isinstance(command, commands.Init):
+        command = structs.replace(command, house_rules=HouseRules().changed(command.house_rules).spelled())
+    if isinstance(command, commands.Turn) and command.each is None and world.rules.turn != TURN:
+        command = structs.replace(command, each="1 turn")  # so that it keeps its seconds whatever the rule becomes
+    if isinstance(command, commands.Span) and command.medic:
+        first, *others = targets(world, command.medic)
+        command = structs.replace(command, medic=first, medics=(*others, *command.medics))
+    return command
 
 
 def with_names(command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
@@ -52,7 +62,7 @@ def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
         case "location":
             return _location(list(world.character(subject).locations), field.keywords, typed, subject)
         case "duration":
-            return format_duration(parse_duration(typed), gap="")
+            return format_duration(parse_duration(typed, turn=world.rules.turn), gap="")
     if not (line := names.one_line(typed)):
         raise Invalid(f"{field.key} is blank")
     # Whoever dealt a blow may be a stranger, so only a whole name is taken for a character's.

@@ -3,12 +3,13 @@
 from copy import deepcopy
 
 from ledger.commands import Command
-from ledger.engine.dice import Cup, Dice
+from ledger.engine.dice import Cup
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.events import Event
 from ledger.evolve import evolve
 from ledger.state import Character, Location, World
 from ledger.values import limits, names
+from ledger.values.dice import Dice
 from ledger.values.facts import Kit, Roll
 from ledger.values.gametime import Seconds
 from ledger.values.house_rules import HouseRules
@@ -26,6 +27,8 @@ class Scene:
         self.cup = cup
         self.again = again
         self.resumed = resumed
+        self.began_at = world.clock
+        self.last_acted: dict[object, Seconds] = {}  # for timers whose acts leave no mark in the state
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
         self.saves_succeed = False

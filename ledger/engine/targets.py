@@ -1,6 +1,7 @@
 """Several characters named at once: `Orc1,Orc2`, `Orc2..4`, `npcs` and `party`."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec import structs
@@ -38,7 +39,7 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
     with suppress(NotFound):
         return [world.character(as_it_was(typed), loosely=False).name]
     if "," in typed:
-        parts = dict.fromkeys(part.strip() for part in typed.split(",") if part.strip()) or [""]
+        parts = dict.fromkeys(_listed(world, typed)) or [""]
         return list(dict.fromkeys(name for part in parts for name in targets(world, part, present)))
     if (group := names.fold(typed)) in _GROUPS:
         if found := [name for name, each in world.playing.items() if each.sheet.npc == _GROUPS[group]]:
@@ -47,6 +48,17 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
             f"`{group}` is the living who are {'' if _GROUPS[group] else 'not '}NPCs, and there are none in play"
         )
     return [_exactly(world, as_it_was(name)) for name in _numbered(typed)]
+
+
+def _listed(world: World, typed: str) -> Iterator[str]:
+    """The parts between commas, but for a comma within someone's name."""
+    parts = typed.split(",")[::-1]
+    while parts:
+        part = parts.pop()
+        if parts and world.named(f"{part},{parts[-1]}"):
+            part = f"{part},{parts.pop()}"
+        if part.strip():
+            yield part.strip()
 
 
 def _looks_like_several(typed: str) -> bool:

@@ -47,6 +47,7 @@ from ledger.events.story import (
     RosterRowSkipped,
     SessionStarted,
     SheetEdited,
+    SuppliesUsed,
     TimePassed,
 )
 from ledger.events.timeline import Amended, Inserted, Redone, Retracted, Undone
@@ -126,6 +127,7 @@ __all__ = [
     "StageSet",
     "StrainCounted",
     "Strained",
+    "SuppliesUsed",
     "TimePassed",
     "TourniquetAdjusted",
     "TourniquetApplied",

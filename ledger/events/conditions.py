@@ -6,12 +6,13 @@ from ledger.values.gametime import Seconds
 
 
 class SaveRolled(CharacterEvent, frozen=True, tag="save-rolled"):
-    """A save was made, or failed, against full ST."""
+    """A save was made, or failed, against full ST; or, where it was `given`, against another number."""
 
     against: str
     roll: Roll
     st: int
     saved: bool
+    given: bool = False
 
 
 class HarmAvoided(CharacterEvent, frozen=True, tag="harm-avoided"):
@@ -29,7 +30,7 @@ class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
 
 
 class ConditionEnded(CharacterEvent, frozen=True, tag="condition-ended"):
-    """A condition ended, `by` time, healing, treatment, cure, miracle, cpr or graft."""
+    """A condition ended, `by` time, healing, treatment, rest, cure, miracle, cpr or graft."""
 
     condition: Condition
     by: str

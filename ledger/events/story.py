@@ -65,6 +65,12 @@ class SheetEdited(CharacterEvent, frozen=True, tag="sheet-edited"):
     changed: tuple[str, ...]
 
 
+class SuppliesUsed(CharacterEvent, frozen=True, tag="supplies-used"):
+    """A medic's treatment took one of the kit's supplies, and so many are `left`."""
+
+    left: int
+
+
 class Renamed(CharacterEvent, frozen=True, tag="renamed"):
     """A character took a new `name`. Events before this one have the old one, and those after it the new."""
 

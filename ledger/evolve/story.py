@@ -42,6 +42,12 @@ def _edited(world: World, event: events.SheetEdited) -> None:
     world.playing[event.who].sheet = event.sheet
 
 
+@applies(events.SuppliesUsed)
+def _supplies_used(world: World, event: events.SuppliesUsed) -> None:
+    medic = world.playing[event.who]
+    medic.sheet = structs.replace(medic.sheet, supplies=event.left)
+
+
 @applies(events.Renamed)
 def _renamed(world: World, event: events.Renamed) -> None:
     def rename(character: Character) -> None:

@@ -11,7 +11,10 @@ def _wounded(world: World, event: events.Hit | events.Damaged) -> None:
     location = character.locations[event.location]
     location.damage, location.severity = event.damage, event.severity
     if taken := event.damage - event.before:
-        location.wounds[event.origin] = Wound(taken, taken, True)
+        old = location.wounds.get(event.origin)  # an affliction deepens one wound
+        location.wounds[event.origin] = (
+            Wound(taken + old.damage, taken + old.dealt, True) if old else Wound(taken, taken, True)
+        )
     if event.roll:
         tally(character, event.roll, event.at)
     if isinstance(event, events.Hit) and event.location_roll:
@@ -77,7 +80,7 @@ def _mend(world: World, event: events.Mended) -> Location:
 def _body_damaged(world: World, event: events.BodyDamaged) -> None:
     character = world.playing[event.who]
     if event.points:
-        character.body_wounds[event.origin] = event.points
+        character.body_wounds[event.origin] = character.body_wounds.get(event.origin, 0) + event.points
     if event.roll:
         tally(character, event.roll, event.at)
 

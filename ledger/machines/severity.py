@@ -14,6 +14,11 @@ class Load(NamedTuple):
     base: int
     head: bool
     head_dies_at_double: bool
+    multiples: tuple[float, ...] = (1, 2, 3, 4)
+
+    def over(self, bound: int) -> int:
+        """How far D is past a bound, counted from 1, in hundredths: 0 is exactly at it."""
+        return self.damage * 100 - round(self.multiples[bound - 1] * 100) * self.base
 
 
 def _rung(
@@ -29,7 +34,7 @@ def _rung(
 
 
 def _kills_head(load: Load) -> bool:
-    return load.damage >= 2 * load.base if load.head_dies_at_double else load.damage > 2 * load.base
+    return load.over(2) >= 0 if load.head_dies_at_double else load.over(2) > 0
 
 
 SEVERITY: StateMachine[Severity] = StateMachine(
@@ -39,14 +44,22 @@ SEVERITY: StateMachine[Severity] = StateMachine(
         *_rung("healthy", "wounded", lambda load: load.damage > 0 and not load.base, "D > 0, no base hits"),
         Transition("worsen", "wounded", "minor", lambda load: load.base > 0, "given base hits"),
         *_rung("healthy", "minor", lambda load: load.damage > 0, "D > 0"),
-        *_rung("minor", "major", lambda load: load.damage > load.base, "D > B"),
+        *_rung("minor", "major", lambda load: load.over(1) > 0, "D > B"),
         *_rung("major", "fatal", _kills_head, "head, D > 2B", head=True),
-        *_rung("major", "severe", lambda load: load.damage > 2 * load.base, "D > 2B", head=False),
-        *_rung("severe", "critical", lambda load: load.damage > 3 * load.base, "D > 3B"),
-        *_rung("critical", "fatal", lambda load: load.damage >= 4 * load.base, "D ≥ 4B", head=False),
+        *_rung("major", "severe", lambda load: load.over(2) > 0, "D > 2B", head=False),
+        *_rung("severe", "critical", lambda load: load.over(3) > 0, "D > 3B"),
+        *_rung("critical", "fatal", lambda load: load.over(4) >= 0, "D ≥ 4B", head=False),
     ],
 )
 
 
-def assess(severity: Severity, damage: int, base: int | None, *, head: bool, head_dies_at_double: bool) -> Severity:
-    return SEVERITY.settle(severity, Load(damage, base or 0, head, head_dies_at_double))
+def assess(
+    severity: Severity,
+    damage: int,
+    base: int | None,
+    *,
+    head: bool,
+    head_dies_at_double: bool,
+    multiples: tuple[float, ...] = (1, 2, 3, 4),
+) -> Severity:
+    return SEVERITY.settle(severity, Load(damage, base or 0, head, head_dies_at_double, multiples))

@@ -13,9 +13,7 @@ from ledger.rules.phases import Phase
 from ledger.state import Character, Location
 from ledger.values.facts import Ailment, Condition, Lasts, Roll
 from ledger.values.gametime import Seconds
-
-SWELLING_GONE_AT = 3
-
+from ledger.values.house_rules import HouseRules
 
 AILMENTS: dict[str, Ailment] = {}
 
@@ -49,7 +47,8 @@ def begin(
     """Give a condition. One that goes with a wound is that wound's own; any other is renewed, not doubled."""
     origin, lasts, where = origin or scene.entry, lasts or kind.lasts, location.name if location else None
     wound = 0 if lasts in ("cure", "time") else origin
-    earlier = next((held.detail for held in character.conditions if held.key == (kind.name, where, wound)), "")
+    key = kind.name, where, wound, kind.course is not None
+    earlier = next((held.detail for held in character.conditions if held.key == key), "")
     details = [*earlier.split(", "), *detail.split(", ")]
     detail = ", ".join(dict.fromkeys(filter(None, details)))
     started = scene.now if since is None else since
@@ -75,19 +74,35 @@ def end(
         )
 
 
+def ended_by(character: Character, way: str) -> list[Condition]:
+    """The afflictions that `treat`, or `rest`, would end."""
+    return [held for held in character.conditions if held.course and way in held.course.ended_by]
+
+
 def end_outgrown(scene: Scene, character: Character) -> None:
     """End those whose wound has healed far enough, or whose infection is over."""
-    end(scene, character, (held for held in character.conditions if _outgrown(character, held)), "healing")
+    end(scene, character, (held for held in character.conditions if _outgrown(scene, character, held)), "healing")
 
 
-def _outgrown(character: Character, condition: Condition) -> bool:
+def _outgrown(scene: Scene, character: Character, condition: Condition) -> bool:
     if not condition.wound or condition.location is None:
         return False
     location = character.locations[condition.location]
     if condition.lasts == "infection":
         return location.infection == "clean"
     wound = location.wounds.get(condition.wound)
-    return wound is None or (condition.lasts == "swelling" and character.sheet.points(wound.damage) <= SWELLING_GONE_AT)
+    if condition.lasts == "swelling" and wound:
+        return character.sheet.points(wound.damage) <= swelling_gone_at(scene.rules) * character.sheet.size
+    return wound is None and scene.now >= _not_before(scene, condition)
+
+
+def swelling_gone_at(rules: HouseRules) -> int:
+    return rules.band_starts[0] - 2
+
+
+def _not_before(scene: Scene, condition: Condition) -> Seconds:
+    least = kind_of(condition).lasts_at_least
+    return condition.since + scene.rules.seconds(least) if least else 0
 
 
 @timed(Phase.EXPIRY, rank=3)
@@ -95,6 +110,12 @@ def expiry(scene: Scene, character: Character) -> Iterator[Due]:
     for held in character.conditions:
         if held.until is not None:
             yield Due(held.until, partial(end, scene, character, [held], "time"))
+        elif (
+            held.location
+            and kind_of(held).lasts_at_least
+            and held.wound not in character.locations[held.location].wounds
+        ):
+            yield Due(_not_before(scene, held), partial(end_outgrown, scene, character))
 
 
 @timed(Phase.DEATH, threat=True)
@@ -102,4 +123,4 @@ def lethal_condition(scene: Scene, character: Character) -> Iterator[Due]:
     for held in character.conditions:
         if lethal := kind_of(held).lethal:
             at = held.since + scene.rules.seconds(lethal.after)
-            yield death_at(at, scene, character, lethal.cause, held.rule, [held.origin])
+            yield death_at(at, scene, character, lethal.cause, held.rule, [held.origin], held.location)

@@ -122,10 +122,6 @@ class Character(Struct, gc=False, omit_defaults=True):
         return None if self.sheet.dx is None else self.sheet.dx + sum(held.dx for held in self.conditions)
 
     @property
-    def ma(self) -> int | None:
-        return None if self.sheet.ma is None else max(0, self.sheet.ma + self.blood_ma)
-
-    @property
     def hurt(self) -> bool:
         return bool(self.body_wounds) or any(location.damage for location in self.locations.values())
 

@@ -52,6 +52,7 @@ def line_schema() -> dict[str, Any]:
     types = {"command": AnyCommand, "events": list[AnyEvent], "rewrite": Rewrite | None}
     fields = [(field.name, types.get(field.name, field.type)) for field in msgspec.structs.fields(Row)]
     schema = msgspec.json.schema(msgspec.defstruct("Line", fields, forbid_unknown_fields=True))
+    schema["$defs"]["Line"]["required"].remove("action")  # an entry by itself has none
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 

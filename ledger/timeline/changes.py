@@ -8,6 +8,7 @@ from msgspec import structs
 from ledger import events
 from ledger.commands import Command
 from ledger.commands.fields import name_of
+from ledger.commands.spans import NOW, Span
 from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
 from ledger.engine.resolve import with_names
 from ledger.errors import Invalid, NotFound, Refused
@@ -15,6 +16,7 @@ from ledger.state import World
 from ledger.storage.store import Store
 from ledger.timeline.revise import moment_of, not_yet, revise
 from ledger.values import limits
+from ledger.values.gametime import Seconds, format_moment
 from ledger.vocabulary.entries import Rewrite
 
 
@@ -116,7 +118,7 @@ def _within_reach(entries: int) -> None:
 
 def _correct(store: Store, world: World, correction: Correction, number: int, note: str | None) -> Change:
     timeline, end = store.timeline, store.timeline.end()
-    correction = _resolved(world, correction)
+    correction = _resolved(store, world, correction)
     start, event = _target(store, world, correction)
     _within_reach(end - start)
     old = [passage.step for passage in timeline.passages(start, end)]
@@ -137,13 +139,27 @@ def _correct(store: Store, world: World, correction: Correction, number: int, no
     return Change(correction, event, Rewrite(timeline.name(start - 1), steps))
 
 
-def _resolved(present: World, correction: Correction) -> Correction:
+def _resolved(store: Store, present: World, correction: Correction) -> Correction:
     """With its moment counted from zero, which no house rule can shift, and with names that the past knows."""
     if isinstance(correction, Insert) and correction.time:
         correction = structs.replace(correction, time=present.rules.calendar.from_zero(correction.time))
+    if (
+        not isinstance(correction, Retract)
+        and isinstance(span := correction.new, Span)
+        and span.until not in (None, NOW)
+    ):
+        end = present.rules.calendar.next(span.until or "", _clock_at(store, correction))
+        correction = structs.replace(correction, new=structs.replace(span, until=format_moment(end)))
     if isinstance(correction, Retract) or not present.renamed:
         return correction
     return structs.replace(correction, new=with_names(correction.new, present.first_name_of))
+
+
+def _clock_at(store: Store, correction: Amend | Insert) -> Seconds:
+    if isinstance(correction, Amend):
+        return store.world_at(positions_of(store, correction.entry)[0] - 1).clock
+    moment = moment_of(correction)
+    return store.world_at(positions_of(store, correction.entry or 0)[-1]).clock if moment is None else moment
 
 
 def _target(store: Store, world: World, correction: Correction) -> tuple[int, events.Event]:

@@ -57,6 +57,10 @@ class Calendar(NamedTuple):
     def next(self, text: str, now: Seconds) -> Seconds:
         """A whole moment, or the first after `now` at a time of day such as `07:00`."""
         if not (found := _TIME_OF_DAY.fullmatch(text.strip())):
+            if not re.match(r"\s*(day|[0-9]+-)", text, re.IGNORECASE):
+                raise Invalid(
+                    f'{text!r} is not a moment: write a time of day as 07:00, or all of it as "{self.format(now)}"'
+                )
             return self.parse(text)
         return now + ((_seconds(*found.groups()) - (self.start or 0) - now) % DAY or DAY)
 

@@ -33,6 +33,15 @@ DEFAULT_BODY: dict[str, Kind] = {
     "left-leg": "limb",
     "right-leg": "limb",
 }
+_TRUNK: dict[str, Kind] = {"head": "head", "chest": "chest", "abdomen": "abdomen"}
+BODIES: dict[str, dict[str, Kind]] = {
+    "human": DEFAULT_BODY,
+    "quadruped": _TRUNK
+    | {"left-foreleg": "limb", "right-foreleg": "limb", "left-hindleg": "limb", "right-hindleg": "limb"},
+    "winged": DEFAULT_BODY | {"left-wing": "limb", "right-wing": "limb"},
+    "serpent": _TRUNK | {"tail": "limb"},
+}
+KNOWN_LOCATIONS = frozenset(location for body in BODIES.values() for location in body)
 WHOLE_BODY = "body"
 ROLLED = "random"  # in the place of a location
 EVERYTHING = "all"
@@ -55,10 +64,13 @@ class Sheet(Struct, frozen=True, gc=False):
     lotus: bool = False
     mook: bool = False
     hidden: bool = False
+    bloodless: bool = False
+    size: int = 1
+    supplies: int | None = None
 
     @property
     def bleeds(self) -> bool:
-        return not self.mook
+        return self.st is not None and not (self.mook or self.bloodless)
 
     def points(self, damage: int) -> int:
         """G3: damage on the scale of ST, rounded up."""
@@ -108,12 +120,21 @@ class Lethal(Struct, frozen=True, gc=False):
     after: Seconds | str
 
 
+class Course(Struct, frozen=True, gc=False, omit_defaults=True):
+    """How an affliction runs: what it does `every` so many seconds, and what ends it besides `cure`."""
+
+    damage: int | str | None = None
+    heals: int | str | None = None
+    every: Seconds | None = None
+    ended_by: tuple[str, ...] = ()
+
+
 class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
     """A kind of condition.
 
     `signs` is what the referee can describe aloud. One that is `part_of` another is cured with it, and is not listed
     by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well. A `permanent` one outlasts
-    `heal NAME all`.
+    `heal NAME all`. One with a `course` is an affliction.
     """
 
     name: str
@@ -130,6 +151,9 @@ class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
     blocks_healing: bool = False
     part_of: str | None = None
     permanent: bool = False
+    lasts_at_least: Seconds | str = 0  # though its wound has healed; a time, or the name of a house rule
+    ma: int = 0
+    course: Course | None = None
 
 
 class Condition(Struct, frozen=True, gc=False):
@@ -152,8 +176,13 @@ class Condition(Struct, frozen=True, gc=False):
     ailment: Ailment | UnsetType = UNSET
 
     @property
-    def key(self) -> tuple[str, str | None, int]:
-        return self.name, self.location, self.wound
+    def course(self) -> Course | None:
+        return self.ailment.course if self.ailment else None
+
+    @property
+    def key(self) -> tuple[str, str | None, int, bool]:
+        """An affliction may share a built-in condition's name, such as poison, and is still another."""
+        return self.name, self.location, self.wound, self.course is not None
 
 
 class Stage(Struct, frozen=True, gc=False):

@@ -8,7 +8,7 @@ from ledger.values import limits
 
 Seconds: TypeAlias = int
 
-TURN = 5
+TURN = 5  # unless the house rules say otherwise
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
@@ -18,7 +18,6 @@ _UNITS = {
     spelling: seconds
     for seconds, spellings in {
         1: "s sec secs second seconds",
-        TURN: "t turn turns",
         MINUTE: "m min mins minute minutes",
         HOUR: "h hr hrs hour hours",
         DAY: "d day days",
@@ -26,24 +25,25 @@ _UNITS = {
     }.items()
     for spelling in spellings.split()
 }
+_TURNS = ("t", "turn", "turns")
 _AMOUNT = re.compile(r"([0-9]{1,12})\s*([a-z]+)[\s,]*")
 _MOMENT = re.compile(r"day\s*([0-9]{1,9})(?:[\s,]+([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?)?")
 
 
-def parse_duration(text: str, *, least: Seconds = 1) -> Seconds:
+def parse_duration(text: str, *, least: Seconds = 1, turn: Seconds = TURN) -> Seconds:
     """Read `90s`, `1h30m`, `2 days` or `3 turns`."""
     spelled = text.strip().lower()
     parts = _AMOUNT.findall(spelled)
-    if not parts or _AMOUNT.sub("", spelled) or any(unit not in _UNITS for _, unit in parts):
+    if not parts or _AMOUNT.sub("", spelled) or not all(is_unit(unit) for _, unit in parts):
         raise Invalid(f"{text!r} is not a duration: give whole numbers with units, as in 90s, 1h30m, 7d or 3 turns")
-    seconds = sum(int(amount) * _UNITS[unit] for amount, unit in parts)
+    seconds = sum(int(amount) * _UNITS.get(unit, turn) for amount, unit in parts)
     if not least <= seconds <= LONGEST_SPAN:
         raise Invalid(f"a duration runs from 1s to {limits.SPAN_DAYS}d, not {text!r}")
     return seconds
 
 
 def is_unit(word: str) -> bool:
-    return word.lower() in _UNITS
+    return word.lower() in _UNITS or word.lower() in _TURNS
 
 
 def format_duration(seconds: Seconds, gap: str = " ") -> str:

@@ -27,12 +27,12 @@ WEAPONS = _by_weapon(
 # These stand behind the house rules, so that an old campaign knows them too.
 COMMON_WEAPONS = _by_weapon(
     {
-        "club": "warhammer quarterstaff maul cudgel baton sling rock punch kick headbutt hoof rifle-butt",
+        "club": "warhammer quarterstaff maul cudgel baton sling rock punch kick headbutt hoof rifle-butt boomerang",
         "cut": "battleaxe greataxe hand-axe hatchet pike-axe poleaxe glaive naginata katana cutlass falchion machete "
-        "whip talons shrapnel",
+        "whip talons shrapnel grenade",
         "jab": "longbow shortbow horse-bow bolt quarrel dart pike lance trident bayonet stiletto bite fangs horn sting "
         "pistol revolver rifle assault-rifle sniper-rifle carbine shotgun submachine-gun machine-gun musket arquebus "
-        "blunderbuss gun",
+        "blunderbuss gun smg",
     }
 )
 

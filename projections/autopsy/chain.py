@@ -48,6 +48,7 @@ def chain(stretch: list[Link], died: events.Died) -> list[Link]:
         places = {died.location}
     else:
         places = {place(event) for _, event in stretch if isinstance(event, _DAMAGE) and event.origin in blamed}
+        places.add(died.location)
 
     def leads_to_it(rule: str) -> bool:
         return died.cause in rulebook.rule(rule).leads_to

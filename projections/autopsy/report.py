@@ -165,6 +165,8 @@ def _beginning(event: events.Event) -> str | None:
             return f"""{f"{event.by}'s" if event.by else "a"} {blow} to the {words.plain(event.location)}"""
         case events.Damaged() | events.BodyDamaged():
             return event.source.removesuffix(", going in")
+        case events.ConditionBegan() if event.condition.course:
+            return f"the onset of {words.plain(event.condition.name)}"
         case events.StageSet():
             return f"the onset of {words.cause(event.condition)}"
     return None

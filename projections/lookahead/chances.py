@@ -107,6 +107,9 @@ class _Search:
         rank, plan = best
         rolled = any(remedy.rolled for remedy in plan.remedies)
         deadline = None if rolled else self._deadline(plan, rank)
+        if deadline is not None and self._trials.rank(*plan.at(deadline)) > rank:
+            plan, rank = self._once_it_saves(plan, deadline), SURVIVES
+            deadline = self._deadline(plan, rank)
         text = ", and ".join(remedy.text for remedy in plan.remedies)
         if plan.aftercare:
             text += ", and looked after from then on"
@@ -120,6 +123,13 @@ class _Search:
         corrections, last_at = plan.at()
         last = corrections if deadline in (None, plan.moment.at) else plan.at(deadline)[0]
         return self._chance(text, corrections, last_at, deadline, last)
+
+    def _once_it_saves(self, plan: _Plan, saves_at: Seconds) -> _Plan:
+        """A plan can work better for coming later: after a blow that would have undone it, say."""
+        between = [moment for at, moment in self._by_second.items() if plan.moment.at < at <= saves_at][:_MOST_PROBES]
+        last = plan.moment._replace(at=saves_at, after=None)
+        later = (plan._replace(moment=moment, ends_second=True) for moment in (*between, last))
+        return next(each for each in later if self._trials.rank(*each.at()) == SURVIVES)
 
     def _starts(self, kind: str) -> list[tuple[Moment, Remedy]]:
         """The moments at which a remedy, or what could go with it, first takes a new form."""

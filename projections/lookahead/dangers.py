@@ -9,9 +9,11 @@ from ledger.values.gametime import Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
 from projections.narration import words
 
+SUPPLIES = "supplies"
+
 
 class Danger(Struct, frozen=True):
-    """A doom that is new, or nearer than it was."""
+    """A doom that is new, or nearer than it was; or, with the `cause` "supplies", a kit that has just run out."""
 
     who: str
     cause: str
@@ -25,6 +27,9 @@ def dangers(before: World, after: World) -> list[Danger]:
     found, times_changed = [], before.clock != after.clock or before.rules != after.rules
     for name, character in after.playing.items():
         was = before.counterpart(character)
+        if was and was.sheet.supplies and character.sheet.supplies == 0:
+            text = f"{name} has used the last of the supplies, and now works with no kit."
+            found.append(Danger(name, SUPPLIES, after.clock, text, ()))
         if (was != character or (times_changed and not character.sheet.npc)) and (doom := forecast(after, name)):
             old = forecast(before, was.name) if was else None
             if old is None or old.cause != doom.cause or doom.at < old.at:

@@ -24,7 +24,7 @@ _TOLD_OF_THEIR_OWN = {
     events.Treated, events.HealedNaturally, events.Healed, events.BodyDamaged, events.BodyHealed,
     events.BloodFlowChanged, events.BloodRestored, events.BloodSignsChanged, events.RestBegan, events.RestPaused,
     events.RestBroken, events.Rested, events.StrainCounted, events.SaveRolled, events.ConditionBegan, events.StageSet,
-    events.WoundLeftUnchecked, events.NightChecked, events.ShockChanged, events.ShockDeepened,
+    events.WoundLeftUnchecked, events.NightChecked, events.ShockChanged, events.ShockDeepened, events.SuppliesUsed,
 }  # fmt: skip
 _SEEN_OF_AN_NPC: dict[type[events.Event], Callable[[Any], str]] = {
     events.CharacterAdded: lambda event: f"{event.who} joins the story.",

@@ -19,7 +19,7 @@ Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
 _TONES: list[tuple[Tone, tuple[type[events.Event], ...]]] = [
     ("death", (events.Died,)),
     ("count", (events.RestBegan, events.RestPaused, events.StrainCounted)),
-    ("detail", (events.Rested, events.RestBroken, events.Destabilized)),
+    ("detail", (events.Rested, events.RestBroken, events.Destabilized, events.SuppliesUsed)),
     (
         "harm",
         (events.Hit, events.Damaged, events.BodyDamaged, events.Strained, events.BleedingStarted, events.Infected),

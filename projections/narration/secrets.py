@@ -39,6 +39,8 @@ class Secrets:
         }
         if isinstance(event, CREDITED) and event.by and self._gives_away(event.by):
             unknown["by"] = SOMEONE
+        if isinstance(event, events.Hit) and event.weapon and self._gives_away(event.weapon):
+            unknown["weapon"] = None
         if isinstance(event, events.TimePassed) and event.medics:
             unknown["medics"] = tuple(SOMEONE if self.is_hidden(name) else name for name in event.medics)
         return structs.replace(event, **unknown) if unknown else event
@@ -51,8 +53,13 @@ class Secrets:
         """`--by` is whatever was typed: `orc` for Orc3, or `the assassin's dagger`."""
         if self._sheet(text):
             return self.is_hidden(text)
-        typed = _stems(text)
-        alike = (name for name, stems in self._stems_by_name.items() if any(_alike(a, b) for a in typed for b in stems))
+        # A word that is by itself the name of someone whom the players know tells them nothing.
+        typed = {stem for stem in _stems(text) if not self._sheet(stem) or self.is_hidden(stem)}
+        alike = (
+            name
+            for name, stems in self._stems_by_name.items()
+            if names.fold(name).startswith(names.fold(text)) or any(_alike(a, b) for a in typed for b in stems)
+        )
         return any(map(self.is_hidden, alike))
 
     @cached_property

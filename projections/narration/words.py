@@ -2,6 +2,7 @@
 
 from ledger import events, rulebook
 from ledger.values.facts import Condition, Roll
+from ledger.values.gametime import format_duration
 from ledger.values.names import plain as plain
 
 _EIGHTHS = ("", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞")
@@ -13,8 +14,7 @@ def part(event: events.LocationEvent) -> str:
 
 
 def opening(doer: str) -> str:
-    """A name or a thing at the start of a sentence. A name keeps its own letter case."""
-    return doer[0].upper() + doer[1:] if doer.split()[0] in ("someone", "a", "an", "the") else doer
+    return doer[0].upper() + doer[1:]
 
 
 def cause(name: str) -> str:
@@ -58,7 +58,15 @@ def change(event: events.DamageChanged) -> str:
 
 def condition(held: Condition, *, numbers: bool = True) -> str:
     """A condition's name with its particulars: `fracture (3 broken ribs)`."""
-    costs = [count(held.ribs, "broken rib") if held.ribs else "", f"DX {held.dx}" if held.dx else ""]
+    ma = rulebook.kind_of(held).ma
+    costs = [
+        count(held.ribs, "broken rib") if held.ribs else "",
+        f"DX {held.dx}" if held.dx else "",
+        f"MA {ma}" if ma else "",
+    ]
+    if (course := held.course) and course.every and (course.damage or course.heals):
+        does = f"{course.damage} damage" if course.damage else f"heals {course.heals}"
+        costs.append(f"{does} every {format_duration(course.every)}")
     particulars = ", ".join(filter(None, [held.detail, *(costs if numbers else [])]))
     return plain(held.name) + (f" ({particulars})" if particulars else "")
 

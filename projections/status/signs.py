@@ -1,13 +1,13 @@
 """What ails a character, in words to be read aloud."""
 
-from ledger import Character, rulebook
+from ledger import Character, HouseRules, rulebook
 from ledger.state import Location
 from ledger.values.gametime import Seconds, format_duration
 from projections.narration import words
 from projections.narration.words import plain
 
 
-def penalties(character: Character) -> list[str]:
+def penalties(character: Character, rules: HouseRules) -> list[str]:
     """`DX 9 = 12, -2 reeling, -1 swollen left arm`."""
     sheet = character.sheet
     st = [(-character.cost(at), plain(at.name)) for at in character.locations.values() if at.damage]
@@ -22,7 +22,7 @@ def penalties(character: Character) -> list[str]:
     for label, left, full, costs in (
         ("ST", character.st, sheet.st, [*st, (-character.body_damage, "whole body")]),
         ("DX", character.dx, sheet.dx, dx),
-        ("MA", character.ma, sheet.ma, [(character.blood_ma, "blood loss")]),
+        ("MA", rulebook.ma_left(character, rules), sheet.ma, rulebook.ma_penalties(character, rules)),
     ):
         if full is not None and any(cost for cost, _ in costs):
             explained.append(", ".join([f"{label} {left} = {full}", *(f"{cost} {why}" for cost, why in costs if cost)]))

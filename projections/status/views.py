@@ -67,6 +67,7 @@ class OwnStatus(Seen, frozen=True):
     activity: Activity
     rested: Seconds
     medic_skill: int | None
+    supplies: int | None
     blood_lost: float
     blood_liters: float | None
     broken_ribs: int

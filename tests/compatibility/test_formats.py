@@ -90,7 +90,14 @@ def test_the_defaults_that_format_1_was_played_by_stay_as_they_were():
         "dice": "random", "rest_grace": 3600, "head_dies_at_double": False, "natural_healing": 1, "venous_death": 86400,
         "blood_recovery": 5.0, "tourniquet_interval": 1800, "tourniquet_death": 7200, "tourniquet_closes": 21600,
         "jab_check": "full-st", "shock_interval": 3600, "cpr_window": 240, "cold_death": 3600, "narcosis_death": 600,
+        "turn": 5, "severity_multiples": (1, 2, 3, 4), "natural_healing_per": "location", "activity_toll": 1,
+        "activity_interval": 1800, "moving_toll": 3, "moving_interval": 600, "band_starts": (5, 8), "artery_drain": 7,
+        "fracture_knits": 0, "useless_leg_costs": 0, "infection_lasts": 604800, "shock_floor": -10, "afflictions": {},
     }  # fmt: skip
     assert {key: getattr(HouseRules(), key) for key in defaults} == defaults
     assert HouseRules().weapons.items() <= started["house_rules"]["weapons"].items()
     assert len(HouseRules().weapons) == 51
+    rows = ["2-3,1-2", "2-4,1-3", "3-5,1-3", "3-6,1-4", "3-7,1-4", "4-7,1-4", "4-8,1-5", "4-8,1-6"]
+    assert {row.skill: row.spelled() for row in HouseRules().medic_table} == dict(
+        zip((20, 40, 60, 80, 90, 95, 99, 100), rows, strict=True)
+    )

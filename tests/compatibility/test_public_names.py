@@ -42,7 +42,6 @@ STATE = {
         "stages",
         "names",
         "dx",
-        "ma",
     ],
     ledger.Location: ["name", "kind", "damage", "severity", "bleeding", "tourniquet", "infection"],
     ledger.WhatIf: ["story"],

@@ -128,3 +128,14 @@ def test_an_action_is_one_commit_and_so_one_sync(fight):
         fight.campaign._store.file.db.conn.set_trace_callback(statements.append)
     fight.given("hit npcs chest 1")
     assert [each for each in statements if each.startswith(("BEGIN", "COMMIT"))] == ["BEGIN IMMEDIATE", "COMMIT"]
+
+
+def test_one_who_stays_a_target_of_an_amended_blow_keeps_their_dice(fight):
+    before = fight.given("hit Bob chest 1d20").status("Bob")["st"]
+    fight.given("amend 6 hit Ann,Bob chest 1d20").then("Bob", st=before)
+    assert fight.status("Ann")["st"] != before
+
+
+def test_a_comma_within_a_name_does_not_split_it(fight):
+    fight.given("add 'Smith, John' --st 9", "add 'John Doe' --st 9", "hit 'Smith, John,Ann' head 1")
+    fight.then("Smith, John", st=8).then("John Doe", st=9).then("Ann", st=29)

@@ -3,7 +3,7 @@ import pytest
 import ledger
 from ledger import Refused
 from ledger.machines import BLEEDING, SHOCK, STAGED_MACHINES, StateMachine, Transition
-from ledger.machines.ladders import Exposure
+from ledger.machines.ladders import Progress
 from ledger.machines.moves import MACHINES
 from ledger.rules.trauma import bleeding
 from tests.support.damage import rewrite_newest
@@ -38,7 +38,7 @@ def test_the_guards_of_shock_go_by_st_from_any_rung(st, stage):
 @pytest.mark.parametrize(("seconds", "stage"), [(59, "blood-drawn-inward"), (60, "seepage"), (9_999, "organs-cooling")])
 def test_the_guards_of_a_staged_condition_go_by_the_time_exposed(seconds, stage):
     cold = STAGED_MACHINES["cold"]
-    assert {cold.settle(start, Exposure(1, seconds, every=60)) for start in cold.states} == {stage}
+    assert {cold.settle(start, Progress(1, seconds, every=60)) for start in cold.states} == {stage}
 
 
 @pytest.mark.parametrize(

@@ -91,9 +91,9 @@ def test_a_corrected_campaign_equals_one_played_that_way_from_the_start(table, n
     lines = []
 
     def fresh_line():
-        while "dice=" in (line := story_line(random)) or "--roll" in line or "--stop" in line:
-            pass
-        return line
+        line = story_line(random)
+        # A span keeps the length that it had, however that was found.
+        return fresh_line() if any(it in line for it in ("dice=", "--roll", "--stop", "--until", "turn=")) else line
 
     while len(lines) < 25:
         if attempt(table, line := fresh_line()):

@@ -7,13 +7,6 @@ import msgspec
 from ledger import Refused
 from ledger.values.gametime import format_moment
 
-CAST = (
-    "add Ann --st 14 --dx 12 --ma 10",
-    "add Bob --hits 10,head=6",
-    "add Cat --hits 12 --st 9 --hits-per-point 2 --armor 1 --medic-skill 45",
-    "add Doc --st 20 --medic-skill 92 --kit doctor",
-    "add Orc --st 11 --npc",
-)
 NAMES = ("Ann", "Ann", "Bob", "Cat", "Doc", "Orc")
 LOCATIONS = ("head", "chest", "chest", "abdomen", "left-arm", "left-arm", "left-arm", "right-leg")
 DURATIONS = ("5s", "40s", "3m", "10m", "30m", "61m", "2h", "8h", "24h", "30h", "3d", "8d")
@@ -21,8 +14,29 @@ HOUSE_RULES = (
     "dice=low", "dice=random", "rest_grace=10m", "head_dies_at_double=true", "natural_healing=3", "venous_death=7h",
     "blood_recovery=12.5", "tourniquet_interval=10m", "tourniquet_interval=45m", "tourniquet_closes=1h",
     "tourniquet_death=50m", "jab_check=total", "jab_check=current-st", "shock_interval=20m", "cpr_window=1m",
-    "cold_death=5m", "narcosis_death=1h", "'start=1241-04-09 05:00'",
+    "cold_death=5m", "narcosis_death=1h", "'start=1241-04-09 05:00'", "band_starts=3,6", "artery_drain=2.5%", "turn=6s",
+    "severity_multiples=0.5,1.5,3,5", "shock_floor=-4", "shock_floor=-14", "infection_lasts=20h",
+    "natural_healing_per=body", "activity_toll=0", "moving_interval=3m", "fracture_knits=2d", "useless_leg_costs=50%",
+    "medic_table.50=5-9,2-6", "hit_locations=head:3,chest,left-arm:2",
 )  # fmt: skip
+AFFLICTIONS = tuple(
+    " ".join(f"afflictions.{name}.{field}" for field in fields.split())
+    for name, fields in [
+        ("venom", "damage=1d2 every=10m lasts=1h dx=-2 save=4 ended_by=treat"),
+        ("venom", "damage=1 every=1turn lasts=3turns"),
+        ("fever", "damage=1 every=8h ma=-2 ended_by=rest signs=Shivers"),
+        ("rot", "kills_after=30h ended_by=cure"),
+        ("regeneration", "heals=1d2 every=30m"),
+    ]
+)
+CAST = (
+    "add Ann --st 14 --dx 12 --ma 10",
+    "add Bob --hits 10,head=6",
+    "add Cat --hits 12 --st 9 --hits-per-point 2 --armor 1 --medic-skill 45",
+    "add Doc --st 20 --medic-skill 92 --kit doctor",
+    "add Orc --st 11 --npc",
+    f"house-rules {' '.join(AFFLICTIONS[1:])}",
+)
 
 
 def span(random, duration=None):
@@ -65,7 +79,10 @@ def story_line(random):
         f"heal {name} {pick(['all', f'{at} 2d6 --close --by potion'])}": 1,
         f"{pick(['wait', 'rest'])} --until {pick(['07:00', '00:10'])} --medic Cat --medic Doc": 1,
         f"edit {name} {pick(['--st 12', '--st 25', '--berserk', '--armor 2', '--hits 8 --hits-per-point 3'])}": 1,
-        f"house-rules {pick(HOUSE_RULES)}": 2,
+        f"house-rules {pick(HOUSE_RULES + AFFLICTIONS)}": 4,
+        f"afflict {name} {pick(['venom', 'fever', 'rot', 'regeneration'])} {pick(['', '', at])} --save-under 12": 5,
+        f"cure {name} {pick(['rot', 'fever'])}": 1,
+        f"edit {name} {pick(['--supplies 2', '--bloodless', '--no-bloodless', '--size 2'])}": 1,
         f"hazard disease {name} respiratory": 0.5,
         f"hazard chemical {name} poison {damage} {pick(['', '--save-dice 3', '--location head'])}": 1,
         f"hazard electricity {name} {pick(['low', 'high'])} {damage} --in {at} --out left-leg": 1,
@@ -125,7 +142,7 @@ def without_entry_numbers(world):
             return None
         if isinstance(value, msgspec.Struct):
             value = msgspec.structs.asdict(value)
-        if key == "leaks":
+        if key == "leaks" and isinstance(value, tuple):
             return round(sum(leak.spilled for leak in value), 6)
         if key in ("wounds", "body_wounds") and isinstance(value, dict):
             return list(value.values())

@@ -4,6 +4,7 @@ from ledger import commands, events
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
+from ledger.rules.general.afflictions import require_own_names
 from ledger.rules.medical import severity
 from ledger.values.house_rules import HouseRules
 
@@ -13,6 +14,7 @@ def init(scene: Scene, command: commands.Init) -> None:
     if scene.entry != 1:
         raise Refused("this campaign has begun already: `init` is only ever entry 1")
     rules = HouseRules().changed(command.house_rules)
+    require_own_names(rules)
     scene.record(events.CampaignStarted(0, "G4", command.name or "Campaign", command.seed or 0, rules))
 
 
@@ -20,9 +22,9 @@ def init(scene: Scene, command: commands.Init) -> None:
 def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     if not command.changes:
         raise Invalid("give at least one house rule, as in natural_healing=2")
-    before, rules = scene.rules.spelled(), scene.rules.changed(command.changes)
-    changed = {key: value for key, value in rules.spelled().items() if value != before.get(key)}
-    scene.record(events.HouseRulesChanged(scene.now, "G8", changed, rules))
+    rules = scene.rules.changed(command.changes)
+    require_own_names(rules)
+    scene.record(events.HouseRulesChanged(scene.now, "G8", rules.differences(scene.rules), rules))
     for character in scene.everyone():
         severity.reassess(scene, character)
 

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from fractions import Fraction
 
 from ledger import commands, events
-from ledger.engine.dice import parse_dice
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid
@@ -15,6 +14,7 @@ from ledger.rules.medical.mending import mend
 from ledger.rules.trauma import bleeding, blood, infection, shock, tourniquets
 from ledger.state import Character, Location
 from ledger.state.character import SEVERE_OR_WORSE
+from ledger.values.dice import parse_dice
 from ledger.values.facts import EVERYTHING, WHOLE_BODY, Condition, Roll
 
 
@@ -60,7 +60,7 @@ def miracle(scene: Scene, command: commands.Miracle) -> None:
     _end_dangers(scene, patient, deadly, "miracle")
     if (lost := patient.blood.exactly(scene.now)) >= blood.LETHAL:
         blood.restore(scene, patient, lost - Fraction(blood.LETHAL - 1), "G8")
-    _lift_st(scene, patient, 1 if patient.sheet.mook else shock.LOWEST_ST)
+    _lift_st(scene, patient, 1 if patient.sheet.mook else scene.rules.shock_floor)
     shock.steady(scene, patient, None, "G8")
 
 

@@ -32,9 +32,9 @@ rule(
     halved or held up by infection. The medical rules ask referees to be kind about miracles.""",
     rulings={
         "miracle": """A miracle revives. A fatal location is left one short of fatal, a drained body at 49% lost, and ST
-        at -10 or better: whole-body damage is given back first, then a point at a time from the costliest location.
-        Nothing bleeds or seeps any more, no tourniquet stays, no staged or deadly condition remains, and the patient is
-        stabilised. The living can have one too. A mook is left just short of dying.""",
+        at {shock_floor} or better: whole-body damage is given back first, then a point at a time from the costliest
+        location. Nothing bleeds or seeps any more, no tourniquet stays, no staged or deadly condition remains, and the
+        patient is stabilised. The living can have one too. A mook is left just short of dying.""",
         "not-treatment": "Such healing neither stabilises nor counts as first aid.",
         "whole": """Healing all leaves one of the living with no damage, lost blood, bleeding, tourniquet, infection,
         fatigue or condition, and no night check to come. A lost limb stays lost.""",
@@ -57,12 +57,14 @@ def curable() -> list[str]:
 @resolves("condition")
 def _condition_named(world: World, typed: str, name: str) -> str:
     wanted, patient = names.slug(typed), world.character(name)
+    if patient.having(wanted):  # an affliction may have any name
+        return wanted
     wanted = _ALSO_CALLED.get(wanted, wanted)
     if wanted in _FROM_NUMBERS:
         raise Refused(f"{wanted} cannot be cured: {_FROM_NUMBERS[wanted]}")
     has = {*(held.name for held in patient.conditions if not conditions.kind_of(held).part_of), *patient.stages}
     own = sorted(has | {"infected"} if infection.infected(patient) else has)
-    known = sorted({*curable(), *own})
+    known = sorted({*curable(), *world.rules.afflictions, *own})
     if wanted not in known and len(like := [each for each in own if wanted in each]) == 1:
         return like[0]
     try:

@@ -6,10 +6,12 @@ from ledger import commands, events
 from ledger.engine.declarations import rule
 from ledger.engine.registry import Due, decides, paces, timed
 from ledger.engine.scene import Scene
+from ledger.rules import conditions
 from ledger.rules.medical.mending import awaits_graft, mend
+from ledger.rules.medical.severity import worst_hurt
 from ledger.rules.phases import Phase
 from ledger.rules.trauma import blood, shock
-from ledger.state import Character
+from ledger.state import Character, Location
 from ledger.state.character import MAJOR_OR_WORSE
 from ledger.values.facts import Count
 from ledger.values.gametime import DAY
@@ -31,7 +33,8 @@ rule(
     "Natural healing",
     "A day of rest heals {natural_healing} (natural_healing), and half of that in a location that is major or worse.",
     rulings={
-        "each-location": "Each hurt location gets that much for itself.",
+        "each-location": """Each hurt location gets that much for itself, unless {natural_healing_per:key} is body: then
+        the worst hurt of those that can heal gets it alone.""",
         "care-replaces": """Daily care takes nature's place rather than adding to it: whatever nature gave the location
         within the last 24 hours is taken off the halved roll, down to 0.""",
     },
@@ -52,18 +55,16 @@ def _pace(scene: Scene, character: Character, active: bool) -> None:
         scene.record(kind(scene.now, "G5", character.name, character.rest.running(int(not active), scene.now)))
 
 
-def break_rest(scene: Scene, character: Character, *, by_damage: bool) -> None:
+def break_rest(scene: Scene, character: Character, *, damage_from: int = 0) -> None:
     count = Count(0, character.rest.rate, scene.now)
-    scene.record(
-        events.RestBroken(scene.now, "G5", character.name, count, by_damage, origin=scene.entry if by_damage else 0)
-    )
+    scene.record(events.RestBroken(scene.now, "G5", character.name, count, bool(damage_from), origin=damage_from))
 
 
 @timed(Phase.EXPIRY, rank=5)
 def active_too_long(scene: Scene, character: Character) -> Iterator[Due]:
     rest = character.rest
     if rest.value and not rest.rate:
-        yield Due(rest.since + scene.rules.rest_grace + 1, lambda: break_rest(scene, character, by_damage=False))
+        yield Due(rest.since + scene.rules.rest_grace + 1, lambda: break_rest(scene, character))
 
 
 @timed(Phase.HEALING)
@@ -78,19 +79,29 @@ def day_of_rest(scene: Scene, character: Character) -> Iterator[Due]:
 def _has_something_to_mend(character: Character) -> bool:
     hurt = any(location.damage for location in character.locations.values())
     drained = character.blood.value or character.blood.rate
-    return bool(hurt or drained or character.body_wounds or character.fatigue or character.strain)
+    tired = character.fatigue or character.strain
+    return bool(hurt or drained or tired or character.body_wounds or conditions.ended_by(character, "rest"))
+
+
+def _can_heal(scene: Scene, character: Character, location: Location) -> bool:
+    infected = location.infected_until is not None and location.infected_until >= scene.now
+    return bool(location.damage) and not infected and not awaits_graft(character, location)
 
 
 def _end_day(scene: Scene, character: Character, day: int) -> None:
     scene.record(events.Rested(scene.now, "G5", character.name, day, character.fatigue))
-    for location in character.locations.values():
-        infected = location.infected_until is not None and location.infected_until >= scene.now
-        if location.damage and scene.rules.natural_healing and not infected and not awaits_graft(character, location):
-            halved = location.severity in MAJOR_OR_WORSE
-            amount = scene.rules.natural_healing / (2 if halved else 1)
-            scene.record(events.HealedNaturally(
-                scene.now, "L6", character.name, location.name, **mend(scene, character, location, amount),
-                amount=amount, halved=halved, brought=location.carried,
-            ))  # fmt: skip
+    healing = [
+        at for at in character.locations.values() if scene.rules.natural_healing and _can_heal(scene, character, at)
+    ]
+    if scene.rules.natural_healing_per == "body":
+        healing = [at for at in healing if at is worst_hurt(healing)]
+    for location in healing:
+        halved = location.severity in MAJOR_OR_WORSE
+        amount = scene.rules.natural_healing / (2 if halved else 1)
+        scene.record(events.HealedNaturally(
+            scene.now, "L6", character.name, location.name, **mend(scene, character, location, amount),
+            amount=amount, halved=halved, brought=location.carried,
+        ))  # fmt: skip
+    conditions.end(scene, character, conditions.ended_by(character, "rest"), "rest")
     shock.recover(scene, character)
     blood.recover(scene, character)

@@ -13,12 +13,13 @@ from ledger.errors import Invalid, Refused
 from ledger.rules.general.cast import require_free
 from ledger.rules.general.locations import hit_table
 from ledger.rules.medical import severity
+from ledger.rules.trauma import bleeding
 from ledger.state import Character
 from ledger.values import limits, names
-from ledger.values.facts import DEFAULT_BODY, WHOLE_BODY, Kind, Sheet
+from ledger.values.facts import BODIES, DEFAULT_BODY, WHOLE_BODY, Kind, Sheet
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-_PLAIN_FIELDS = ("st", "dx", "ma", "medic_skill", "kit", "hits_per_point", "npc", "berserk", "lotus", "mook", "hidden")
+_PLAIN_FIELDS = tuple(field for field in Sheet.__struct_fields__ if field not in ("body", "hits", "armor"))
 
 rule(
     "G1",
@@ -27,17 +28,22 @@ rule(
     the T and H rules; everybody heals by L3 to L6. Without ST, the type of a hit is written down and does nothing.
     DX, MA, armour and a medic skill are optional. A character with that skill counts as a medic (a Physicker, in
     The Fantasy Trip) while not incapacitated, and may be their own patient.""",
+    rulings={
+        "hazards": """A hazard reaches a sheet with no ST too. Damage to the whole body lands in the chest, or else the
+        first location. There is no loss of fluid, night check or massive blow, and a save needs --save-under.""",
+    },
 )
 rule(
     "G2",
     "Bodies",
-    """Unless its sheet lists others, a body has a head, a chest, an abdomen, two arms and two legs. A horse or a
-    gargoyle names its own locations, and says of each whether it is a head, a chest, an abdomen or a limb.""",
+    """Unless its sheet lists others, a body has a head, a chest, an abdomen, two arms and two legs. A quadruped has
+    forelegs and hindlegs in the place of those limbs, a serpent a tail, and the winged two wings besides. Any other
+    creature names its own locations, and says of each whether it is a head, a chest, an abdomen or a limb.""",
     rulings={
-        "rolled": """A hit with no location rolls one on a d10, by the table. A body with other locations has an even
-        chance of each, in the order of its sheet.""",
+        "rolled": """A hit with no location rolls one by the table ({hit_locations:key}). A body with other locations
+        has an even chance of each, in the order of its sheet.""",
     },
-    table=[("d10", "location"), *hit_table()],
+    table=hit_table,
     roll="The location",
 )
 rule(
@@ -119,6 +125,9 @@ def _edit(scene: Scene, character: Character, given: commands.Edit | commands.Ro
     changed = tuple(field for field in Sheet.__struct_fields__ if getattr(old, field) != getattr(new, field))
     scene.record(events.SheetEdited(scene.now, "G1", character.name, new, changed, origin=scene.entry))
     severity.reassess(scene, character)
+    for location in character.locations.values():
+        if new.bloodless and location.bleeding != "none":
+            bleeding.stop(scene, character, location, "healing", "G1")
 
 
 def _new_sheet(given: commands.Add | commands.RosterRow) -> Sheet:
@@ -167,6 +176,8 @@ def _by_location(field: str, spec: int | str | None, sheet: Sheet, old: dict[str
 
 
 def _body(spec: str) -> dict[str, Kind]:
+    if ":" not in spec and "," not in spec:
+        return dict(BODIES[names.match_slug(spec, BODIES, "a ready-made body, or a list such as head:head,tail:limb")])
     body: dict[str, Kind] = {}
     for part in filter(str.strip, spec.split(",")):
         typed, _, kind = part.partition(":")

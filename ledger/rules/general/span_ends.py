@@ -10,7 +10,7 @@ from ledger.rules.general.passing import let_pass, seat_everyone
 from ledger.rules.medical.mending import awaits_graft
 from ledger.state import Character
 from ledger.values import limits, names
-from ledger.values.gametime import DAY, LONGEST_SPAN, TURN, Seconds, format_duration
+from ledger.values.gametime import DAY, LONGEST_SPAN, Seconds, format_duration
 
 _LONGEST_HEALING = 365 * DAY
 
@@ -30,7 +30,7 @@ def settled(scene: Scene, span: commands.Span) -> tuple[commands.Span, events.Di
         raise Refused("nobody in the party has any damage to heal")
     rehearsal = scene.rehearsal()
     death = _rehearse(rehearsal, _lasting(span, _LONGEST_HEALING) if until_healed else span, until_healed)
-    seconds = max(0, death.at - TURN - scene.now) if death else rehearsal.now - scene.now
+    seconds = max(0, death.at - scene.rules.turn - scene.now) if death else rehearsal.now - scene.now
     return _lasting(span, seconds), death
 
 

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from ledger.commands.base import Command, Damage, Location, Name, SaveRoll, option
 from ledger.engine.declarations import rule
-from ledger.engine.dice import between
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene, part_of
 from ledger.errors import Invalid, Refused
-from ledger.rules import harm, participants
+from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
 from ledger.rules.trauma import massive_blow
+from ledger.values.dice import between
 from ledger.values.facts import Ailment
 
 RUPTURES_ENCLOSED, RUPTURES_IN_THE_OPEN = 8, 16
@@ -53,7 +53,7 @@ class Blast(Command, frozen=True, tag="hazard blast"):
 def blast(scene: Scene, command: Blast) -> None:
     if command.enclosed == command.open:
         raise Invalid("say where it went off, with one of --enclosed and --open")
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     location = scene.location(victim, command.location)
     if location.kind not in ("chest", "abdomen"):
         raise Refused(f"a blast hits the chest or the abdomen, not {part_of(victim, location)}")

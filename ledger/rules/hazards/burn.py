@@ -5,7 +5,7 @@ from ledger.commands.base import Command, Damage, Location, Name
 from ledger.engine.declarations import relied_on, rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
-from ledger.rules import harm, participants
+from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
 from ledger.rules.trauma import jabs
 from ledger.rules.trauma.clubs import EDEMA
@@ -55,7 +55,7 @@ class Burn(Command, frozen=True, tag="hazard burn"):
 
 @decides(Burn)
 def burn(scene: Scene, command: Burn) -> None:
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     location = scene.location(victim, command.location)
     dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
     points = harm.to_location(scene, victim, location, "H4", "fire", dealt, roll)

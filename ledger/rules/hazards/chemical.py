@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ledger.commands.base import Command, Damage, Name, SaveRoll, Word, argument, option
+from ledger.commands.base import Command, Damage, Name, SaveRoll, SaveUnder, Word, argument, option
 from ledger.engine.declarations import rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
-from ledger.rules import harm, participants
+from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
 from ledger.rules.general.saves import save
 from ledger.values import limits
@@ -43,14 +43,17 @@ class Chemical(Command, frozen=True, tag="hazard chemical"):
         option("Allow a save of so many dice. Without it there is none.", "N"),
     ] = None
     save_roll: SaveRoll = None
+    save_under: SaveUnder = None
 
 
 @decides(Chemical)
 def chemical(scene: Scene, command: Chemical) -> None:
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     location = scene.location(victim, command.location) if command.location else None
     source = f"{command.kind} ({command.agent})" if command.agent else command.kind
-    if command.save_dice and (save(scene, victim, command.save_dice, "H2", source, command.save_roll)):
+    if command.save_dice and save(
+        scene, victim, command.save_dice, "H2", source, command.save_roll, under=command.save_under
+    ):
         return
     dealt, roll = harm.dealt(scene, victim, command.damage, command.location)
     if location:

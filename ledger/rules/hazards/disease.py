@@ -2,11 +2,10 @@
 
 from typing import Annotated, Literal
 
-from ledger.commands.base import Command, Name, SaveRoll, argument
+from ledger.commands.base import Command, Name, SaveRoll, SaveUnder, argument
 from ledger.engine.declarations import rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
-from ledger.rules import participants
 from ledger.rules.conditions import ailment, begin
 from ledger.rules.general.saves import save
 from ledger.values.facts import Ailment
@@ -33,11 +32,12 @@ class Disease(Command, frozen=True, tag="hazard disease"):
     name: Name
     kind: Annotated[Literal["intestinal", "respiratory", "insect-borne"], argument("How it is caught.")]
     save_roll: SaveRoll = None
+    save_under: SaveUnder = None
 
 
 @decides(Disease)
 def disease(scene: Scene, command: Disease) -> None:
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     dice, _ = KINDS[command.kind]
-    if not (save(scene, victim, dice, "H1", f"{command.kind} disease", command.save_roll)):
+    if not save(scene, victim, dice, "H1", f"{command.kind} disease", command.save_roll, under=command.save_under):
         begin(scene, victim, DISEASE, detail=command.kind)

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import field
 
-from ledger.commands.base import Command, Damage, Name, SaveRoll, Word, argument, option
+from ledger.commands.base import Command, Damage, Name, SaveRoll, SaveUnder, Word, argument, option
 from ledger.engine.declarations import Cause, can_kill, rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.rules import harm, participants
+from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
 from ledger.rules.general.saves import save
 from ledger.rules.medical import rescue
@@ -55,11 +55,12 @@ class Electricity(Command, frozen=True, tag="hazard electricity"):
     in_: Annotated[Word, option("Where it enters.", "LOCATION", "location")] = field(name="in")
     out: Annotated[Word, option("Where it leaves.", "LOCATION", "location")]
     save_roll: SaveRoll = None
+    save_under: SaveUnder = None
 
 
 @decides(Electricity)
 def electricity(scene: Scene, command: Electricity) -> None:
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     way_in, way_out = scene.location(victim, command.in_), scene.location(victim, command.out)
     if way_in is way_out:
         raise Refused("a current passes through the body: --in and --out must be different locations")
@@ -68,7 +69,7 @@ def electricity(scene: Scene, command: Electricity) -> None:
     harm.to_location(scene, victim, way_in, "H3", f"{source}, going in", dealt - dealt // 2, roll)
     harm.to_location(scene, victim, way_out, "H3", f"{source}, coming out", dealt // 2, None)
     dice, kind = VOLTAGES[command.voltage]
-    if not (save(scene, victim, dice, "H3", source, command.save_roll)):
+    if not save(scene, victim, dice, "H3", source, command.save_roll, under=command.save_under):
         first = next(iter(rescue.stopped(victim)), None)
         since, origin = (first.since, first.origin) if first else (None, None)
         begin(scene, victim, kind, since=since, origin=origin)

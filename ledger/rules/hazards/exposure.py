@@ -5,7 +5,6 @@ from typing import Annotated
 from ledger.commands.base import Command, Name, Number, Word, argument, option
 from ledger.engine.declarations import rule
 from ledger.engine.scene import Scene
-from ledger.rules import participants
 from ledger.rules.stages import Staged, set_stage
 from ledger.values.gametime import parse_duration
 
@@ -33,6 +32,6 @@ class Exposure(Command, frozen=True):
 
 
 def expose(scene: Scene, command: Exposure, *kinds: Staged) -> None:
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     for kind in kinds:
         set_stage(scene, victim, kind, command.stage, parse_duration(command.every) if command.every else None)

@@ -8,7 +8,7 @@ from ledger.engine.declarations import rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene, part_of
 from ledger.errors import Refused
-from ledger.rules import harm, participants
+from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
 from ledger.rules.trauma import jabs
 from ledger.values import names
@@ -52,7 +52,7 @@ def _parts(location: state.Location) -> tuple[str, ...]:
 
 @decides(Frostbite)
 def frostbite(scene: Scene, command: Frostbite) -> None:
-    victim = participants.with_st(scene, command.name)
+    victim = scene.patient(command.name)
     location = scene.location(victim, command.location)
     if not (parts := _parts(location)):
         raise Refused(f"frostbite strikes the head or a limb, not {part_of(victim, location)}")

@@ -7,7 +7,7 @@ from ledger.commands.base import Command, Damage, Name, argument, option
 from ledger.engine.declarations import rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
-from ledger.rules import harm, participants
+from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
 from ledger.values.facts import Ailment
 
@@ -43,7 +43,7 @@ class Radiation(Command, frozen=True, tag="hazard radiation"):
 
 @decides(Radiation)
 def radiation(scene: Scene, command: Radiation) -> None:
-    victim, source = participants.with_st(scene, command.name), f"{command.kind} radiation"
+    victim, source = scene.patient(command.name), f"{command.kind} radiation"
     if command.shield in STOPPED_BY[command.kind]:
         scene.record(events.HarmAvoided(scene.now, "H8", victim.name, source, command.shield, origin=scene.entry))
         return

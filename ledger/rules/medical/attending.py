@@ -27,9 +27,9 @@ rule(
         "several": """Of several medics, one must be able at the start. At each moment the most skilled who is able
         acts, and of equals the first named.""",
         "order": """From the first second, and at need, the worst comes first. The medic restarts breath and heart, ties
-        off or (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, gives first aid, and gives
-        daily care the moment it falls due. Last, each tourniquet is eased on time, and removed once it has done its
-        work.""",
+        off or (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, treats afflictions, gives
+        first aid, and gives daily care the moment it falls due. Last, each tourniquet is eased on time, and removed
+        once it has done its work.""",
         "tourniquets": "A vessel under a tourniquet is not open, and a capillary cut is no reason to leave one on.",
     },
 )
@@ -57,6 +57,8 @@ def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
         yield Due(now, partial(bleeding.stop, scene, patient, location, "pressure", "T3", medic.name))
     if patient.shock and not patient.stabilized:
         yield Due(now, partial(shock.steady, scene, patient, medic.name))
+    if afflictions := conditions.ended_by(patient, "treat"):
+        yield Due(now, partial(conditions.end, scene, patient, afflictions, "treatment", helper=medic.name))
     for location in sorted((location for location in locations if location.damage), key=lambda at: not at.fresh):
         if (at := treatment.ready_at(scene, patient, location)) is not None:
             yield Due(at, partial(treatment.give, scene, patient, location, medic, kit))

@@ -1,7 +1,7 @@
 """L1 and L2: what a location's damage amounts to."""
 
-from collections.abc import Iterator
-from typing import TypedDict
+from collections.abc import Iterable, Iterator
+from typing import TypedDict, get_args
 
 from ledger import events
 from ledger.engine.declarations import Cause, can_kill, relied_on, rule
@@ -12,21 +12,28 @@ from ledger.rules.general.death import blows, death_at, greatest_first
 from ledger.rules.phases import Phase
 from ledger.state import Character, Location
 from ledger.values.facts import Severity
+from ledger.values.house_rules import HouseRules
+
+
+def _bounds(rules: HouseRules) -> list[tuple[str, str]]:
+    minor, major, severe, fatal = ("B" if each == 1 else f"{each:g}B" for each in rules.severity_multiples)
+    return [
+        ("D", "severity"),
+        ("0", "healthy"),
+        (f"up to {minor}", "minor"),
+        (f"over {minor}, up to {major}", "major"),
+        (f"over {major}, up to {severe}", "severe"),
+        (f"over {severe}, under {fatal}", "critical"),
+        (f"{fatal} or more", "fatal"),
+    ]
+
 
 rule(
     "L1",
     "Severity",
     """Each location totals its own damage D, which is measured against its base hits B. A hurt location that has no
     base hits is simply wounded, and heals like a minor wound.""",
-    table=[
-        ("D", "severity"),
-        ("0", "healthy"),
-        ("up to B", "minor"),
-        ("over B, up to 2B", "major"),
-        ("over 2B, up to 3B", "severe"),
-        ("over 3B, under 4B", "critical"),
-        ("4B or more", "fatal"),
-    ],
+    table=_bounds,
     leads_to=("wound",),
 )
 rule(
@@ -36,6 +43,7 @@ rule(
     rulings={
         "double": """The source has both 'twice' and 'over twice'. Exactly twice is survived, unless
         {head_dies_at_double:key} is set.""",
+        "multiples": "Twice is the second of the {severity_multiples:key}, and moves with it.",
     },
     leads_to=("wound",),
 )
@@ -59,6 +67,7 @@ def change(scene: Scene, character: Character, location: Location, damage: int) 
         character.sheet.hits.get(location.name),
         head=location.kind == "head",
         head_dies_at_double=scene.rules.head_dies_at_double,
+        multiples=scene.rules.severity_multiples,
     )
     return Change(before=location.damage, damage=damage, was=location.severity, severity=severity)
 
@@ -86,11 +95,19 @@ def fatal_wound(scene: Scene, character: Character) -> Iterator[Due]:
             yield death_at(scene.now, scene, character, WOUND, rule_for(location), blame, location.name)
 
 
-def peril(character: Character, location: Location) -> float:
+def worst_hurt(locations: Iterable[Location]) -> Location | None:
+    """By severity, then by damage; of equals, the first in body order."""
+    hurt = (location for location in locations if location.damage)
+    return max(hurt, key=lambda at: (get_args(Severity).index(at.severity), at.damage), default=None)
+
+
+def peril(character: Character, location: Location, rules: HouseRules) -> float:
     """How near a location is to the worst: 1 is fatal damage or, with no base hits, full ST."""
     sheet = character.sheet
     if base := sheet.hits.get(location.name):
-        return round(min(1.0, location.damage / (base * (2 if location.kind == "head" else 4))), 3)
+        return round(
+            min(1.0, location.damage / (base * rules.severity_multiples[1 if location.kind == "head" else 3])), 3
+        )
     return round(min(1.0, sheet.points(location.damage) / (sheet.st or location.damage or 1)), 3)
 
 

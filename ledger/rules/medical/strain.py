@@ -16,21 +16,20 @@ from ledger.rules.phases import Phase
 from ledger.state import Character, Location
 from ledger.state.character import SEVERE_OR_WORSE
 from ledger.values.facts import Count
-from ledger.values.gametime import MINUTE, Seconds
 
 
 class Toll(NamedTuple):
-    """`what` takes it, as the subject of a sentence."""
+    """`what` takes it, as the subject of a sentence. `every` and `damage` name house rules."""
 
     what: str
-    every: Seconds
-    damage: int
+    every: str
+    damage: str
     fatigue: int
 
 
 TOLLS = {
-    "L7": Toll("Activity", 30 * MINUTE, damage=1, fatigue=1),
-    "L8": Toll("Being moved", 10 * MINUTE, damage=3, fatigue=0),
+    "L7": Toll("Activity", "activity_interval", "activity_toll", fatigue=1),
+    "L8": Toll("Being moved", "moving_interval", "moving_toll", fatigue=0),
 }
 _SHARED = {
     "where": """The damage falls on whichever severe or worse location is furthest over its base hits, in proportion,
@@ -42,10 +41,11 @@ _SHARED = {
 rule(
     "L7",
     "Severe wounds",
-    "A severe wound incapacitates. Staying on the go with one adds a point of damage and of fatigue each half hour.",
+    """A severe wound incapacitates. Staying on the go with one adds {activity_toll} damage (activity_toll) and a point
+    of fatigue every {activity_interval:each} (activity_interval).""",
     rulings={
         **_SHARED,
-        "fatigue": "Fatigue does not come off ST.",
+        "fatigue": "Fatigue does not come off ST. With a toll of 0 there is none.",
     },
     leads_to=("wound", "shock"),
 )
@@ -53,7 +53,7 @@ rule(
     "L8",
     "Critical wounds",
     """A character is unconscious while any location is critical. L7 then gives way to a harsher toll: carrying
-    the patient adds 3 damage per 10 minutes.""",
+    the patient adds {moving_toll} damage (moving_toll) every {moving_interval:each} (moving_interval).""",
     rulings={
         **_SHARED,
     },
@@ -84,8 +84,10 @@ def _pace(scene: Scene, character: Character, active: bool) -> None:
 @timed(Phase.STRAIN, threat=True)
 def straining(scene: Scene, character: Character) -> Iterator[Due]:
     for name, count in character.strain.items():
-        if count.rate and at_risk(character):
-            yield Due(count.reaches(TOLLS[name].every), partial(_take_toll, scene, character, name))
+        if count.rate and at_risk(character) and getattr(scene.rules, TOLLS[name].damage):
+            yield Due(
+                count.reaches(scene.rules.seconds(TOLLS[name].every)), partial(_take_toll, scene, character, name)
+            )
 
 
 def _take_toll(scene: Scene, character: Character, name: str) -> None:
@@ -93,7 +95,7 @@ def _take_toll(scene: Scene, character: Character, name: str) -> None:
     location = max(at_risk(character), key=lambda at: Fraction(at.damage, character.sheet.hits[at.name]))
     scene.record(events.Strained(
         scene.now, name, character.name, location.name,
-        **severity.change(scene, character, location, location.damage + toll.damage),
+        **severity.change(scene, character, location, location.damage + getattr(scene.rules, toll.damage)),
         fatigue=character.fatigue + toll.fatigue, strain=Count(0, 1, scene.now), origin=next(reversed(location.wounds)),
     ))  # fmt: skip
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ledger import commands, events
 from ledger.engine.declarations import rule
-from ledger.engine.dice import between
 from ledger.engine.registry import decides
 from ledger.engine.remedies import Case, Remedy, remedy
 from ledger.engine.scene import Scene, part_of
@@ -19,38 +18,26 @@ from ledger.rules.trauma import bleeding, shock
 from ledger.state import Character, Location
 from ledger.state.character import MAJOR_OR_WORSE
 from ledger.values import names
-from ledger.values.facts import Kit
+from ledger.values.dice import between
+from ledger.values.facts import Condition, Kit
 from ledger.values.gametime import DAY, Seconds, format_duration
+from ledger.values.house_rules import HouseRules
 
 
-class Row(NamedTuple):
-    skills: range
-    with_rest: tuple[int, int]
-    otherwise: tuple[int, int]  # daily care without rest, and first aid
+def _rows(rules: HouseRules) -> Iterator[tuple[str, str, str]]:
+    yield "skill", "daily care, with rest", "daily care without rest, and first aid"
+    least = 1
+    for row in rules.medic_table:
+        skills = str(least) if least == row.skill else f"{least}-{row.skill}"
+        yield skills, between(*row.with_rest).label, between(*row.otherwise).label
+        least = row.skill + 1
 
-
-TABLE = (
-    Row(range(1, 21), (2, 3), (1, 2)),
-    Row(range(21, 41), (2, 4), (1, 3)),
-    Row(range(41, 61), (3, 5), (1, 3)),
-    Row(range(61, 81), (3, 6), (1, 4)),
-    Row(range(81, 91), (3, 7), (1, 4)),
-    Row(range(91, 96), (4, 7), (1, 4)),
-    Row(range(96, 100), (4, 8), (1, 5)),
-    Row(range(100, 101), (4, 8), (1, 6)),
-)
 
 rule(
     "L3",
     "The medic's roll",
     "The medic's skill picks a range, and every whole number in it is as likely as the next.",
-    table=[
-        ("skill", "daily care, with rest", "daily care without rest, and first aid"),
-        *(
-            ("-".join(map(str, sorted({row.skills[0], row.skills[-1]}))), *(between(*each).label for each in row[1:]))
-            for row in TABLE
-        ),
-    ],
+    table=_rows,
     roll="The medic's roll",
 )
 rule(
@@ -75,6 +62,8 @@ rule(
     """The roll is halved for having no kit. On a major or worse wound it is halved unless this is first aid, and
     halved again unless the kit is a doctor's. All three can apply at once.""",
     rulings={
+        "supplies": """Where a sheet counts supplies, each treatment of a location with a kit uses one. At 0 the medic
+        has no kit.""",
         "severity-before": "The severity that counts is the one before the treatment.",
         "fractions": """Damage comes off in whole numbers. The location keeps the fraction for its next healing, so slow
         healing does arrive, and drops it once healthy.""",
@@ -91,13 +80,20 @@ def treat(scene: Scene, command: commands.Treat) -> None:
         considered = [location for location in patient.locations.values() if location.damage]
     obstacles = {location.name: _obstacle(scene, patient, location) for location in considered}
     ready = [location for location in considered if not obstacles[location.name]]
-    if not ready:
+    treatable = _treatable(patient, command.location)
+    if not (ready or treatable):
         by_rest = ": damage to the whole body heals by rest" if patient.body_damage else ""
         raise Refused("; ".join(obstacles.values()) or f"{patient.name} has no wound to treat{by_rest}")
     if command.roll is not None and len(ready) > 1:
         raise Refused(f"--roll is for one location: name {names.listing([location.name for location in ready], 'or')}")
     for location in ready:
         give(scene, patient, location, medic, command.kit, command.roll)
+    conditions.end(scene, patient, _treatable(patient, command.location), "treatment", helper=medic.name)
+
+
+def _treatable(patient: Character, location: str | None) -> list[Condition]:
+    """The afflictions that treating a location, or with none the patient, ends."""
+    return [held for held in conditions.ended_by(patient, "treat") if not location or held.location in (None, location)]
 
 
 def _obstacle(scene: Scene, patient: Character, location: Location) -> str:
@@ -134,9 +130,10 @@ def give(
     scene: Scene, patient: Character, location: Location, medic: Character, kit: Kit | None, given: int | None = None
 ) -> None:
     first_aid, major, kit = location.fresh, location.severity in MAJOR_OR_WORSE, kit or medic.sheet.kit
+    kit = "none" if medic.sheet.supplies == 0 else kit
     care: Literal["first-aid", "with-rest", "without-rest"]
     care = "first-aid" if first_aid else "with-rest" if patient.rest.at(scene.now) >= DAY else "without-rest"
-    row = next(row for row in TABLE if medic.sheet.medic_skill in row.skills)
+    row = next(row for row in scene.rules.medic_table if (medic.sheet.medic_skill or 0) <= row.skill)
     dice = between(*(row.with_rest if care == "with-rest" else row.otherwise))
     roll = scene.roll(patient, dice, "L3", location.name, given)
 
@@ -156,6 +153,8 @@ def give(
         **mend(scene, patient, location, amount - nature, only_fresh=first_aid),
         medic=medic.name, care=care, kit=kit, roll=roll, halvings=halvings, nature=nature, brought=location.carried,
     ))  # fmt: skip
+    if medic.sheet.supplies and kit != "none":
+        scene.record(events.SuppliesUsed(scene.now, "L5", medic.name, medic.sheet.supplies - 1))
     if BLEEDING.allows(location.bleeding, "pressure"):
         bleeding.stop(scene, patient, location, "pressure", "T3", medic.name)
     dressed = (held for held in patient.conditions if held.location == location.name and held.lasts == "treatment")

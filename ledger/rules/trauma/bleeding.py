@@ -13,11 +13,12 @@ from ledger.machines import BLEEDING
 from ledger.rules import participants
 from ledger.rules.participants import places
 from ledger.rules.phases import Phase
+from ledger.rules.trauma import bands
 from ledger.state import Character, Location
 from ledger.values.facts import Bleeding
 from ledger.values.gametime import MINUTE
 
-VESSELS: tuple[tuple[int, Bleeding], ...] = ((8, "arterial"), (5, "venous"), (1, "capillary"))
+VESSELS: tuple[Bleeding, ...] = ("capillary", "venous", "arterial")  # by band
 CLOTS_AFTER = 10 * MINUTE
 SIGNS = signs("bleeding", {"capillary": "blood oozes", "venous": "blood flows steadily", "arterial": "blood spurts"})
 
@@ -31,18 +32,18 @@ rule(
         "pressure": "Pressure is refused except on venous bleeding.",
         "all-ends": "When the worst kind of bleeding in a location ends, all of it does.",
     },
-    table=[
-        ("points", "bleeding", "stopped by"),
-        ("1-4", "capillary: costs no blood", "itself"),
-        ("5-7", "venous", "anyone's direct pressure"),
-        ("8 or more", "arterial", "a tourniquet or cautery (T5)"),
-    ],
+    table=lambda rules: zip(
+        ("points", *bands.labels(rules)),
+        ("bleeding", "capillary: costs no blood", "venous", "arterial"),
+        ("stopped by", "itself", "anyone's direct pressure", "a tourniquet or cautery (T5)"),
+        strict=True,
+    ),
     leads_to=("blood-loss", "tourniquet"),
 )
 
 
 def cut(scene: Scene, victim: Character, location: Location, points: int) -> None:
-    open_vessel(scene, victim, location, next(kind for least, kind in VESSELS if points >= least), "T3")
+    open_vessel(scene, victim, location, VESSELS[bands.band(scene, victim, points)], "T3")
 
 
 def open_vessel(scene: Scene, victim: Character, location: Location, kind: Bleeding, rule: str) -> None:

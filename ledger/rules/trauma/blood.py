@@ -17,7 +17,6 @@ from ledger.values.facts import BloodSign, Count, Leak
 from ledger.values.gametime import MINUTE, Seconds
 
 LITERS_PER_ST = Fraction(1, 2)
-ARTERY = Fraction(7, MINUTE)
 LETHAL = 50
 MA_STEP, MA_COST = 14, -2
 SIGNS_FROM: tuple[tuple[int, BloodSign], ...] = ((20, "clammy-skin"), (10, "adrenaline"))
@@ -29,9 +28,10 @@ _TRACE = 0.001  # a share of the loss too small to be blamed
 rule(
     "T4",
     "Blood",
-    """What has blood has half a litre for each point of ST, and every open artery drains 7% of the full amount each
-    minute. Adrenaline comes at 10% lost, and gives way to clammy skin at 20%. MA falls by 2 for every full 14%. The
-    first whole second with half of it gone is the last. For a bloodless creature, record cuts as plain hits.""",
+    """What has blood has half a litre for each point of ST, and every open artery drains {artery_drain} (artery_drain)
+    of the full amount each minute. Adrenaline comes at 10% lost, and gives way to clammy skin at 20%. MA falls by 2 for
+    every full 14%. The first whole second with half of it gone is the last. A bloodless creature never bleeds or loses
+    fluid.""",
     rulings={
         "vein": """The source lets an open vein kill 'by the end of the day': each one drains 50% in {venous_death}
         (venous_death).""",
@@ -97,7 +97,8 @@ def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
     veins += seeping.values()
     if not (arteries or veins):
         return {}
-    flows = {origin: count * ARTERY for origin, count in Counter(arteries).items()}
+    artery = Fraction(str(scene.rules.artery_drain)) / MINUTE
+    flows = {origin: count * artery for origin, count in Counter(arteries).items()}
     for origin in veins:
         flows[origin] = flows.get(origin, 0) + Fraction(LETHAL, scene.rules.venous_death)
     return flows

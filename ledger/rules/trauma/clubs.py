@@ -2,15 +2,16 @@
 
 from ledger.engine.declarations import rule
 from ledger.engine.scene import Scene
-from ledger.rules.conditions import ailment, begin
+from ledger.rules.conditions import ailment, begin, swelling_gone_at
+from ledger.rules.trauma import bands
 from ledger.state import Character, Location
 from ledger.values.facts import Ailment
 
 BRUISE = ailment(Ailment("bruise", "T6", "blood pools in vivid colours under the skin", lasts="wound"))
 EDEMA = ailment(Ailment("edema", "T6", "swollen and stiff", lasts="swelling", dx=-1, adjective="swollen"))
-FRACTURE = ailment(Ailment("fracture", "T6", "the bone is broken", lasts="wound"))
-BANDS = ((8, FRACTURE), (5, EDEMA), (1, BRUISE))
-RIBS_OVER, MOST_RIBS = 6, 24
+FRACTURE = ailment(Ailment("fracture", "T6", "the bone is broken", lasts="wound", lasts_at_least="fracture_knits"))
+BANDS = (BRUISE, EDEMA, FRACTURE)
+FEWEST_RIBS, MOST_RIBS = 2, 24
 
 rule(
     "T6",
@@ -18,23 +19,30 @@ rule(
     "A blunt blow bruises, swells or breaks. Each swollen wound costs its own point of DX.",
     rulings={
         "ribs": "No more than 24 ribs can be broken.",
-        "fracture": """A fracture, with its ribs, lasts as long as its wound. In the head or abdomen it is only written
+        "fracture": """A fracture, with its ribs, lasts as long as its wound, and no less than fracture_knits
+        ({fracture_knits}). In the head or abdomen it is only written
         down.""",
         "swelling": "A swelling that has gone down does not come back.",
+        "leg": """Each leg that is broken or lost takes {useless_leg_costs} of full MA (useless_leg_costs), rounded
+        down.""",
         "dx": "DX can go below 0.",
     },
-    table=[
-        ("points", "effect"),
-        ("1-4", "a bruise, as long as the wound"),
-        ("5-7", "edema: DX -1 until the wound is down to 3 points"),
-        ("8 or more", "a fracture: a limb is useless; a chest has points - 6 ribs broken"),
-    ],
+    table=lambda rules: zip(
+        ("points", *bands.labels(rules)),
+        (
+            "effect",
+            "a bruise, as long as the wound",
+            f"edema: DX -1 until the wound is down to {swelling_gone_at(rules)} points",
+            f"a fracture: a limb is useless; a chest has points - {rules.band_starts[1] - FEWEST_RIBS} ribs broken",
+        ),
+        strict=True,
+    ),
 )
 
 
 def club(scene: Scene, victim: Character, location: Location, points: int) -> None:
-    kind = next(kind for least, kind in BANDS if points >= least)
-    ribs = points - RIBS_OVER if kind is FRACTURE and location.kind == "chest" else 0
+    kind, beyond = BANDS[bands.band(scene, victim, points)], points // victim.sheet.size - scene.rules.band_starts[1]
+    ribs = FEWEST_RIBS + beyond if kind is FRACTURE and location.kind == "chest" else 0
     useless = kind is FRACTURE and location.kind == "limb"
     begin(scene, victim, kind, location, ribs=min(ribs, MOST_RIBS), detail="the limb is useless" if useless else "")
 

@@ -15,9 +15,12 @@ rule(
     "T2",
     "Armour",
     """A location's armour is taken off a blow or a blast first, on any sheet. Other hazards pass it by. Cuts, clubs and
-    jabs are then graded by the points that got through in that one hit.""",
+    jabs are then graded by the points that got through in that one hit: the second band and the third begin at
+    {band_starts} (band_starts).""",
     rulings={
         "own-band": "A hit has the effects of its own band, not of the milder ones as well.",
+        "size": """A sheet's size multiplies the points at which the bands begin, and those at which a swelling goes
+        down.""",
     },
 )
 

@@ -10,18 +10,17 @@ from ledger.engine.scene import Scene, part_of
 from ledger.machines import INFECTION
 from ledger.rules.phases import Phase
 from ledger.state import Character, Location
-from ledger.values.gametime import DAY
 
-LASTS = 7 * DAY
 signs("infection", {"infected": "hot, red and weeping"})
 
 rule(
     "T10",
     "Infection",
-    """An infected location loses a week: for 7 days neither rest nor daily care heals it, though first aid does. A new
-    infection begins the week again, and any sheet can have one.""",
+    """For {infection_lasts} (infection_lasts), neither rest nor daily care heals an infected location, though first aid
+    does. A new infection begins that time again, and any sheet can have one.""",
     rulings={
-        "last-day": "If the week and a day of rest run out together, that day is still lost.",
+        "last-day": "If an infection and a day of rest run out together, that day is still lost.",
+        "keeps-its-end": "One that has begun keeps its end when the house rule changes.",
         "unhurt": "An unhurt location can be infected, and healing the damage does not clear an infection.",
     },
 )
@@ -29,7 +28,11 @@ rule(
 
 def infect(scene: Scene, patient: Character, location: Location, rule: str, origin: int) -> None:
     after = INFECTION.move(location.infection, "infect")
-    scene.record(events.Infected(scene.now, rule, patient.name, location.name, after, scene.now + LASTS, origin=origin))
+    scene.record(
+        events.Infected(
+            scene.now, rule, patient.name, location.name, after, scene.now + scene.rules.infection_lasts, origin=origin
+        )
+    )
 
 
 def clear(scene: Scene, patient: Character, location: Location, *, cured: bool) -> None:

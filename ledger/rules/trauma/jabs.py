@@ -12,13 +12,12 @@ from ledger.rules.general.death import death_at, greatest_first
 from ledger.rules.general.saves import save
 from ledger.rules.participants import referees_cure
 from ledger.rules.phases import Phase
-from ledger.rules.trauma import bleeding, infection
+from ledger.rules.trauma import bands, bleeding, infection
 from ledger.rules.trauma.clubs import EDEMA
 from ledger.state import Character, Location, NightCheck
 from ledger.values.facts import Ailment, Unchecked
 from ledger.values.gametime import DAY, HOUR
 
-PIERCES_ARTERY = 8
 NIGHT = 8 * HOUR
 OPEN_WOUND_DICE = 3
 INFECTS, SWELLS, SPREADS = -1, -5, -8
@@ -27,8 +26,9 @@ BACTEREMIA = ailment(Ailment("bacteremic-shock", "T9", "the infection has got in
 rule(
     "T7",
     "Jabs",
-    """A jab of 8 points or more finds an artery. A lesser one bleeds too little to wash itself out, and is looked at
-    in the night check. The source begins a sentence on jabs of 5 to 7 and never ends it; they bring nothing more.""",
+    """A jab of the third band finds an artery. A lesser one bleeds too little to wash itself out, and is looked at in
+    the night check. The source begins a sentence on jabs of the second band and never ends it; they bring nothing more.
+    The bands begin at {band_starts} points.""",
     leads_to=("blood-loss", "tourniquet", "bacteremia"),
 )
 rule(
@@ -38,7 +38,7 @@ rule(
     rulings={
         "night": """Night means that the rest count has gained 8 hours, without falling to 0, after the oldest such
         wound. A short pause does no harm. One who will not sleep is checked after 24 hours.""",
-        "which-jabs": """Jabs of 8 or more have bled clean, and do not count. A jab that has healed counts, and can
+        "which-jabs": """Jabs of the third band have bled clean, and do not count. A jab that has healed counts, and can
         still infect.""",
         "taken-from": """The jabs are taken from full ST; {jab_check:key} can make that current-st, or total, which
         takes them from 0.""",
@@ -69,7 +69,7 @@ DEATH_BY_BACTEREMIA = can_kill(
 
 
 def jab(scene: Scene, victim: Character, location: Location, points: int) -> None:
-    if points >= PIERCES_ARTERY:
+    if bands.band(scene, victim, points) == bands.HEAVY:
         bleeding.open_vessel(scene, victim, location, "arterial", "T7")
     else:
         leave_unchecked(scene, victim, location, "T7", points)
@@ -77,7 +77,7 @@ def jab(scene: Scene, victim: Character, location: Location, points: int) -> Non
 
 def leave_unchecked(scene: Scene, victim: Character, location: Location, rule: str, points: int = 0) -> None:
     """Put a jab, or with no points a wound that is open to infection (H5), on the list for the night."""
-    if victim.sheet.mook:
+    if victim.sheet.mook or victim.sheet.st is None:
         return
     night = victim.night or NightCheck((), scene.now, victim.rest.at(scene.now))
     wound = Unchecked(scene.entry, location.name, points)

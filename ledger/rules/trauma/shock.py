@@ -33,7 +33,6 @@ SIGNS = signs(
         "comatose": "nothing rouses them",
     },
 )
-LOWEST_ST = -10
 DEATH_BY_SHOCK = can_kill(Cause("shock", rests_on=("T11.thresholds",), cumulative=True))
 
 rule(
@@ -43,7 +42,8 @@ rule(
     dead but in shock, which care can reverse and neglect makes fatal. With 20% of the blood gone, the stage shown is
     clammy skin or worse; everything else goes by ST.""",
     rulings={
-        "thresholds": "From ST -3 a character is incapacitated, at -10 unconscious, and below that dead.",
+        "thresholds": """From ST -3 a character is incapacitated, from -10 unconscious, and below {shock_floor} dead
+        (shock_floor).""",
         "untended": """Every {shock_interval:each} in shock (shock_interval) adds a point of whole-body damage, until a
         medic stabilises the patient. A part of that time is forgotten on being stabilised or coming out of shock.""",
         "stabilising": """Any treatment stabilises, even before shock; stabilize itself needs ST 0 or less. New damage
@@ -124,8 +124,8 @@ def deepening(scene: Scene, character: Character) -> Iterator[Due]:
 
 
 @timed(Phase.DEATH, threat=True)
-def past_coma(scene: Scene, character: Character) -> Iterator[Due]:
-    if character.shock == "comatose" and (character.st or 0) < LOWEST_ST:
+def past_the_floor(scene: Scene, character: Character) -> Iterator[Due]:
+    if character.shock and (character.st or 0) < scene.rules.shock_floor:
         yield death_at(scene.now, scene, character, DEATH_BY_SHOCK, "T11", blame(character))
 
 

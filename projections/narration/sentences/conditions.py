@@ -6,12 +6,18 @@ from projections.narration import words
 from projections.narration.sentences.dispatch import sentence
 from projections.narration.words import plain
 
-_ENDED_BY = {"time": "", "healing": " with healing", "cure": ", by the referee's word", "cpr": ", by CPR"}
+_ENDED_BY = {
+    "time": "",
+    "healing": " with healing",
+    "cure": ", by the referee's word",
+    "cpr": ", by CPR",
+    "rest": " with rest",
+}
 
 
 @sentence.register
 def _(event: events.SaveRolled) -> str:
-    return f"{save(event)}: {words.rolled(event.roll)}, against ST {event.st}."
+    return f"{save(event)}: {words.rolled(event.roll)}, against {'' if event.given else 'ST '}{event.st}."
 
 
 def save(event: events.SaveRolled) -> str:

@@ -70,6 +70,13 @@ def _(event: events.SheetEdited) -> str:
 
 
 @sentence.register
+def _(event: events.SuppliesUsed) -> str:
+    if event.left:
+        return f"{event.who}'s kit has supplies for {words.count(event.left, 'more treatment')}."
+    return f"{event.who} has used the last of the supplies, and now works with no kit."
+
+
+@sentence.register
 def _(event: events.Renamed) -> str:
     return f"{event.who} is now called {event.name}."
 
@@ -102,8 +109,14 @@ def describe_sheet(sheet: Sheet, fields: tuple[str, ...] = ()) -> str:
         "lotus": "on flaming lotus" if sheet.lotus else "off flaming lotus",
         "mook": "a mook" if sheet.mook else "not a mook",
         "hidden": "hidden from the players" if sheet.hidden else "not hidden",
+        "bloodless": "bloodless" if sheet.bloodless else "not bloodless",
+        "size": f"size {sheet.size}",
+        "supplies": f"supplies for {words.count(sheet.supplies or 0, 'treatment')}",
     }
-    had = [field for field in told if field != "npc" and getattr(sheet, "medic_skill" if field == "kit" else field)]
+    blank = Sheet(sheet.body)
+    had = [field for field in told if field != "npc" and getattr(sheet, field) != getattr(blank, field)]
+    if sheet.medic_skill and "kit" not in had:
+        had.insert(had.index("medic_skill") + 1, "kit")
     return ", ".join(told[field] for field in fields or had)
 
 

@@ -109,7 +109,7 @@ def _(event: events.BodyDamaged) -> str:
 
 @sentence.register
 def _(event: events.BodyHealed) -> str:
-    by = healer(event) if rulebook.rule(event.rule).referees else "A day of rest"
+    by = healer(event) if event.by or rulebook.rule(event.rule).referees else "A day of rest"
     rolled = f" ({words.rolled(event.roll)})" if event.roll else ""
     return f"{by} heals {event.points} of {event.who}'s whole-body damage{rolled}, leaving {event.total}."
 

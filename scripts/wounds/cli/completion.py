@@ -37,7 +37,8 @@ _BY_ROLE: dict[str | None, Completer] = {
     "location": locations,
     "medic": _offering(lambda ctx: [each.name for each in _world(ctx).playing.values() if each.is_medic]),
     "weapon": _offering(lambda ctx: _world(ctx).rules.known_weapons()),
-    "condition": _offering(lambda ctx: rulebook.curable()),
+    "condition": _offering(lambda ctx: [*rulebook.curable(), *_world(ctx).rules.afflictions]),
+    "affliction": _offering(lambda ctx: _world(ctx).rules.afflictions),
 }
 
 

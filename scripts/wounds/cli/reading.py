@@ -129,7 +129,14 @@ def rules(id: str | None, as_json: bool) -> None:
         return
     paragraphs, house_rules = rulebook.paragraphs(in_force), rulebook.house_rules(in_force)
     if as_json:
-        say_json({"rules": paragraphs, "weapons": in_force.known_weapons(), "house_rules": house_rules})
+        say_json(
+            {
+                "rules": paragraphs,
+                "weapons": in_force.known_weapons(),
+                "house_rules": house_rules,
+                "toml": in_force.as_toml(),
+            }
+        )
     else:
         rules_screen.show_contents(paragraphs)
         rules_screen.show_house_rules(house_rules, in_force.weapons_by_type())

@@ -19,7 +19,7 @@ SECTIONS = {
     "Setting up": ["init", "add", "edit", "rename", "reveal", "retire", "house-rules", "session"],
     "Playing": [
         "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
-        "rest", "hazard", "infect", "heal", "cure", "kill", "miracle", "note", "run",
+        "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle", "note", "run",
     ],
     "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork"],
     "Reading": ["status", "advice", "history", "states", "log", "replay", "autopsy", "rules"],

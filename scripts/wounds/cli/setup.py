@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -33,7 +34,11 @@ def _file_option(flag: str, name: str, metavar: str, help: str) -> click.Option:
 class _Init(WriteCommand):
     def __init__(self) -> None:
         own = tuple(field for field in fields_of(commands.Init) if field.name != "house_rules")
-        super().__init__(commands.Init, (_file_option("--house-rules", "file", "FILE", "House rules, in TOML."),), own)
+        super().__init__(
+            commands.Init,
+            (_file_option("--house-rules", "file", "FILE", "House rules, in TOML; or the preset gritty or heroic."),),
+            own,
+        )
 
     def invoke(self, ctx: click.Context) -> None:
         init, note, dry_run, as_json = self.request(ctx)
@@ -106,9 +111,17 @@ class _Add(WriteCommand):
 
 class _HouseRules(WriteCommand):
     def __init__(self) -> None:
-        option = _file_option("--from", "file", "FILE.toml", "Read them from a file. KEY=VALUE wins over it.")
+        option = _file_option(
+            "--from",
+            "file",
+            "FILE.toml",
+            "Read them from a file, or from the preset gritty or heroic. KEY=VALUE wins over it.",
+        )
+        as_toml = click.Option(
+            ["--toml"], is_flag=True, help="Print what differs from the defaults, as a file to share."
+        )
         changes = fields_of(commands.SetHouseRules)[0]._replace(required=False)
-        super().__init__(commands.SetHouseRules, (option,), (changes,))
+        super().__init__(commands.SetHouseRules, (option, as_toml), (changes,))
         self.help = f"Show the house rules, or change them. {(self.help or '').split('. ', 1)[1]}"
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
@@ -117,12 +130,16 @@ class _HouseRules(WriteCommand):
 
     def invoke(self, ctx: click.Context) -> None:
         if ctx.params["changes"] or ctx.params["file"]:
+            if ctx.params["toml"]:
+                raise click.UsageError("--toml only prints the rules, so make the change first.", ctx)
             super().invoke(ctx)
             return
         with Campaign.open(campaign_path()) as campaign:
             rules = campaign.state(dead=False).rules
         if ctx.params["as_json"]:
-            say_json(structs.asdict(rules))
+            say_json({"toml": rules.as_toml()} if ctx.params["toml"] else structs.asdict(rules))
+        elif ctx.params["toml"]:
+            sys.stdout.buffer.write(rules.as_toml().encode())
         else:
             show_house_rules(rulebook.house_rules(rules), rules.weapons_by_type())
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 
-from ledger.values.facts import DEFAULT_BODY
+from ledger.values.facts import KNOWN_LOCATIONS
 from ledger.values.gametime import is_unit
 
 _OPEN_MOMENT = re.compile(r"(--time|--until|start)[ =](day( [0-9]+)?|[0-9]+-[0-9]+-[0-9]+)", re.IGNORECASE)
@@ -27,7 +27,7 @@ def rejoined(words: list[str], roles: Collection[str | None]) -> list[str]:
     """`2 days` and `left arm` as one word each, where they were typed without quotes."""
     joined = words[:1]
     for previous, word in pairwise(words):
-        place = "location" in roles and joined[1:] and f"{previous}-{word}".lower() in DEFAULT_BODY
+        place = "location" in roles and joined[1:] and f"{previous}-{word}".lower() in KNOWN_LOCATIONS
         if place or ("duration" in roles and previous.isdecimal() and is_unit(word)):
             joined[-1] += f" {word}"
         else:

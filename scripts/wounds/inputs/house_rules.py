@@ -1,12 +1,13 @@
 """House rules from a TOML file, or from KEY=VALUE words."""
 
+import os
 import re
 from collections.abc import Iterable
-from datetime import date
 
-from ledger import BadFile, Invalid
+from ledger import BadFile, Invalid, presets
 from ledger.values import limits
 from ledger.values.house_rules import HouseRules, Value
+from ledger.values.house_rules.toml import flattened
 from wounds.inputs.text import read_text
 
 # The time that tomllib takes over a dotted key grows with the square of its parts.
@@ -14,8 +15,11 @@ _ENDLESS_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\
 
 
 def from_file(name: str) -> dict[str, Value]:
+    """Where there is no such file, the name may be a preset's."""
     import tomllib
 
+    if name.lower() in presets.NAMES and not os.path.isfile(name):  # noqa: PTH113
+        return {presets.KEY: name}
     text = read_text(name)
     for number, line in enumerate(text.split("\n"), 1):
         if not line.lstrip().startswith("#") and _ENDLESS_KEY.search(line):
@@ -25,14 +29,8 @@ def from_file(name: str) -> dict[str, Value]:
     except (ValueError, RecursionError) as error:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None
-    settings: dict[str, Value] = {}
-    for key, value in document.items():
-        inner = {f"{key}.{part}": each for part, each in value.items()} if isinstance(value, dict) else {key: value}
-        for full_key, each in inner.items():
-            if not isinstance(each, str | bool | int | float | date):
-                raise BadFile(f'{name}: {full_key} must be one plain value, such as 2, true or "30m"')
-            settings[full_key] = str(each) if isinstance(each, date) else each  # TOML's dates need no quotes
     try:
+        settings = presets.spelled_out(dict(flattened(document)))
         HouseRules().changed(settings)
     except Invalid as error:
         raise BadFile(f"{name}: {error}") from None

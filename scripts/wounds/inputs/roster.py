@@ -11,7 +11,7 @@ from ledger import BadFile, Invalid
 from ledger.commands import Add
 from ledger.commands.fields import Field, fields_of
 from ledger.values import limits, names
-from ledger.values.facts import DEFAULT_BODY
+from ledger.values.facts import KNOWN_LOCATIONS
 
 _FIELDS = {names.slug(field.name): field for field in fields_of(Add) if field.name != "first"}
 _ALSO_CALLED = {
@@ -86,7 +86,7 @@ def _find_header(text: str) -> tuple[str, int]:
         try:
             for row, cells in enumerate(islice(csv.reader(io.StringIO(text), delimiter=separator), _TITLE_ROWS), 1):
                 if "name" in (keys := _keys(cells)):
-                    found.append((-sum(key in _FIELDS or key in DEFAULT_BODY for key in keys), row, separator))
+                    found.append((-sum(key in _FIELDS or key in KNOWN_LOCATIONS for key in keys), row, separator))
         except csv.Error:
             continue
     if not found:
@@ -101,7 +101,7 @@ def _columns(header: list[str], body: list[list[str]]) -> list[_Column | None]:
     keys = _keys(header)
     bodies = [cells[keys.index("body")] for cells in body if "body" in keys[: len(cells)]]
     locations = {
-        *DEFAULT_BODY,
+        *KNOWN_LOCATIONS,
         *(names.slug(part.partition(":")[0]) for spec in bodies for part in spec.split(",")),
     } - {""}
     meanings: dict[str, tuple[str, str | None]] = {}

@@ -42,7 +42,8 @@ class Forms(Struct, frozen=True):
 def forms(rules: HouseRules) -> Forms:
     suggestions: dict[str | None, tuple[str, ...]] = {
         "weapon": tuple(sorted(rules.known_weapons())),
-        "condition": tuple(rulebook.curable()),
+        "condition": (*rulebook.curable(), *rules.afflictions),
+        "affliction": tuple(rules.afflictions),
         "duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d"),
     }
     in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in SETTINGS)

@@ -83,6 +83,7 @@ class Rules(Struct, frozen=True):
     rules: list[rulebook.Paragraph]
     weapons: dict[str, str]
     house_rules: list[rulebook.HouseRule]
+    toml: str
 
 
 class Read(NamedTuple):
@@ -138,7 +139,7 @@ def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
 
 def _rules(reader: Reader, query: Query, name: str) -> Rules:
     rules = reader.state(dead=False).rules
-    return Rules(rulebook.paragraphs(rules), rules.known_weapons(), rulebook.house_rules(rules))
+    return Rules(rulebook.paragraphs(rules), rules.known_weapons(), rulebook.house_rules(rules), rules.as_toml())
 
 
 def _forms(reader: Reader, query: Query, name: str) -> Forms:

@@ -73,7 +73,8 @@ def test_a_hit_without_damage_says_so(ambush):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_every_line_of_the_log_but_init_can_be_typed_back(table, tmp_path, seed):
+def test_every_line_of_the_log_but_init_can_be_typed_back(table, tmp_path, monkeypatch, seed):
+    monkeypatch.chdir(tmp_path)
     Path("party.csv").write_text(
         'Name,ST,Hits,Mook,NPC\n"Sir O\'Neil ""the $ly""",9,"9,head=4",yes,\nZoë,12,,,no\n', "utf-8"
     )

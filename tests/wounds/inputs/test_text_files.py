@@ -37,7 +37,7 @@ def test_house_rules_are_read_at_the_start_or_later(wounds, saved):
         ("dice = 'low'\nrest_grace = 2h\n", "line 2"),
         ("rest_grace = 7200\n", "rest_grace: '7200' is not a duration"),
         ("rest_grase = '2h'\n", "did you mean rest_grace"),
-        ("dice = ['low']\n", "dice must be one plain value"),
+        ("dice = [['low']]\n", "dice must be one plain value"),
         ("[weapons]\nwhip = 'lash'\n", "weapons.whip: 'lash'"),
         ("a = " + "[" * 50_000, "nested too deeply"),
         ("a." * 20_000 + "a = 1", "line 1: a key can have 20 dotted parts at the most"),

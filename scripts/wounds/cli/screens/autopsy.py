@@ -33,7 +33,8 @@ def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
     rules = [(it.rule, f"Ruling: {it.text}") for it in report.rulings]
     for it in report.house_rules:
         usual = "the default" if it.value == it.default else f"changed from {it.default}"
-        rules.append((it.rule, f"House rule: {it.key} = {it.value} ({usual})."))
+        aside = "" if it.default == "none" else f" ({usual})"
+        rules.append((it.rule, f"House rule: {it.key} = {it.value}{aside}."))
     _section("Rulings and house rules that mattered", rules)
     _section("The referee's hand", [(f"#{it.entry}", it.text) for it in report.interventions])
 

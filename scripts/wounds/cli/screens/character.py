@@ -36,6 +36,7 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, calendar: Calendar
             f"{words.percent(each.blood_lost)} blood lost" if each.blood_lost else "",
             f"shock, {words.plain(each.shock)}" if each.shock else "",
             *(f"{stage} {number}" for stage, number in each.stages.items()),
+            f"supplies {each.supplies}" if each.supplies is not None else "",
             "hidden" if each.sheet.hidden else "",
         ]
     facts += map(words.plain, each.conditions)
@@ -84,6 +85,7 @@ def _heading(name: str, each: OwnStatus) -> Row:
         "mook": each.sheet.mook,
         "hidden": each.sheet.hidden,
         f"medic {each.medic_skill}": each.medic_skill,
+        f"supplies {each.supplies}": each.supplies is not None,
         f"ST {each.st}": each.st is not None and each.st == each.full_st,
         f"DX {each.dx}": each.dx is not None and not any(it.startswith("DX") for it in each.penalties),
         f"MA {each.ma}": each.ma is not None and not any(it.startswith("MA") for it in each.penalties),

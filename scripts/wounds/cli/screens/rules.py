@@ -41,4 +41,4 @@ def show_house_rules(house_rules: list[HouseRule], weapons: dict[str, list[str]]
 
 
 def _value(rule: HouseRule) -> str:
-    return rule.value if rule.value == rule.default else f"{rule.value} (default {rule.default})"
+    return rule.value if rule.default in (rule.value, "none") else f"{rule.value} (default {rule.default})"

@@ -8,7 +8,7 @@ from ledger import rulebook
 from ledger.values.calendar import Calendar
 from projections.changes import Change
 from projections.lookahead.advice import Advice
-from projections.lookahead.dangers import Danger
+from projections.lookahead.dangers import SUPPLIES, Danger
 from projections.narration import Line, words
 from projections.write_report import Account, Batch
 from wounds.cli.context import to_paste
@@ -41,7 +41,9 @@ def show_run(batch: Batch, calendar: Calendar) -> None:
 
 def show_net_result(batch: Batch, calendar: Calendar) -> None:
     commands = [Change("entry", for_shell(each.command), each.entry) for each in batch.entries]
-    show_account(structs.replace(batch, command="as one action", lines=[], changes=commands + batch.changes), calendar)
+    show_account(
+        structs.replace(batch, command="a missed chance", lines=[], changes=commands + batch.changes), calendar
+    )
 
 
 def show_lines(lines: Iterable[Line | int], *, timed: bool) -> None:
@@ -84,7 +86,8 @@ def _show_change(change: Change) -> None:
 def show_warnings(warnings: Iterable[Danger], calendar: Calendar) -> None:
     for danger in warnings:
         say_wrapped([("! ", "danger")], danger.text, "danger")
-        say_rows(advice_rows(danger.advice, danger.cause, calendar))
+        if danger.cause != SUPPLIES:
+            say_rows(advice_rows(danger.advice, danger.cause, calendar))
 
 
 def advice_rows(advice: Sequence[Advice], cause: str, calendar: Calendar) -> Iterator[Row]:

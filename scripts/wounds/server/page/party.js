@@ -27,7 +27,7 @@ function card(name, status, figure) {
   const hurt = Object.entries(character.locations).filter(([, at]) => isMarked(at));
   const signs = character.alive ? [...(character.penalties ?? []), ...(character.signs ?? character.conditions.map(plain))] : [];
   const key = (what) => ({ "data-key": `${what} ${name}` });
-  const tabs = character.alive ? ["treat", "stabilize", "cpr", "activity", "cure", "edit", "rename", "retire"] : ["miracle", "retire", "note"];
+  const tabs = character.alive ? ["treat", "stabilize", "cpr", "activity", "afflict", "cure", "edit", "rename", "retire"] : ["miracle", "retire", "note"];
   if (character.sheet?.hidden) tabs.push("reveal");
   return h("article", { class: `card ${character.alive ? "" : "dead"} ${character.doom ? "doomed" : ""}`, "aria-label": name },
     h("div", { class: "card-head" }, h("h2", {}, h("bdi", {}, name)), tags(character).map((tag) => h("span", { class: "tag" }, tag))),
@@ -57,7 +57,7 @@ function tags(character) {
 }
 
 function numbers(character) {
-  const shown = [["ST", character.st, character.full_st], ["DX", character.dx], ["MA", character.ma], ["Fatigue", character.fatigue || null]];
+  const shown = [["ST", character.st, character.full_st], ["DX", character.dx], ["MA", character.ma], ["Fatigue", character.fatigue || null], ["Supplies", character.supplies]];
   return h("dl", { class: "numbers" }, shown.filter(([, value]) => value != null).map(([label, value, full]) =>
     h("div", {}, h("dt", {}, label), h("dd", {}, value, full && h("small", {}, `/${full}`)))));
 }

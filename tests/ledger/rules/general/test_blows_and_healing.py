@@ -77,7 +77,13 @@ def test_healing_all_leaves_only_a_lost_limb(table):
         "add Ann --st 40 --dx 12 --medic-skill 50", "add Doc --hits 9 --medic-skill 50", "hit Ann la 9 --type cut"
     )
     table.given("wait 2m", "tourniquet apply Ann la --medic Doc", "hit Ann chest 9 --type club", "infect Ann chest")
-    table.given("hazard cold Ann 2", "hit Ann rl 60 --save-roll 12", "hazard radiation Ann gamma 3", "heal Ann all")
+    table.given(
+        "hazard cold Ann 2",
+        "hazard radiation Ann gamma 3",
+        "heal Ann all",
+        "hit Ann rl 160 --save-roll 12",
+        "heal Ann all",
+    )
     table.then("Ann", st=40, dx=12, blood_lost=0, doom=None, conditions=[], stages={}, signs=[])
     left = {name: at["signs"] for name, at in table.status("Ann")["locations"].items() if at["signs"]}
     assert list(left) == ["right-leg"]

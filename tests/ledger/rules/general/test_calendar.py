@@ -73,3 +73,9 @@ def test_of_several_medics_the_best_who_is_able_acts(table):
     table.given("hit Peter chest 19", "hazard cold Ace 3 --every 20h", "rest 3d --medic Bungler --medic Ace")
     medics = [event.medic for event in table.events(events.Treated) if event.who == "Peter"]
     assert (medics[0], medics[-1]) == ("Ace", "Bungler")
+
+
+@pytest.mark.parametrize("end", ["08:00", "'2000-07-18 08:00'"])
+def test_a_correction_reads_a_time_by_todays_calendar(table, end):
+    table.given("wait 1h", "house-rules start=2000-07-18 06:30", f"amend 2 wait --until {end}")
+    assert table.clock == 1.5 * HOUR

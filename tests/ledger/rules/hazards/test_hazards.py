@@ -11,11 +11,6 @@ def lab(table):
     )
 
 
-@pytest.mark.parametrize("hazard", ["disease Jon intestinal", "burn Jon head 1", "cold Jon 1", "radiation Jon beta 1"])
-def test_hazards_need_st(table, hazard):
-    table.given("add Jon --hits 9").refuses(f"hazard {hazard}", "needs ST")
-
-
 @pytest.mark.parametrize(("kind", "dice"), [("intestinal", 2), ("respiratory", 3), ("insect-borne", 4)])
 def test_disease(lab, kind, dice):
     lab.refuses(f"hazard disease Ida {kind} --save-roll 1", f"from {dice} to {6 * dice}")
