@@ -1,7 +1,8 @@
 """Plug-ins: finding them, and putting their commands into and out of the form that the log keeps."""
 
+import glob
 import logging
-from importlib.metadata import entry_points
+import sys
 
 import msgspec
 
@@ -20,6 +21,10 @@ _DISTRIBUTIONS: dict[str, str] = {}  # the name to install each plug-in by, by t
 
 def load_plugins() -> None:
     """Import each, and so let it enter its rules. One that fails is reported, and then counts as missing."""
+    if not _any_installed():
+        return
+    from importlib.metadata import entry_points
+
     built_in = set(STAGED_MACHINES)
     for point in sorted(entry_points(group=GROUP), key=lambda point: point.name):
         name = point.dist.name if point.dist else point.name
@@ -31,6 +36,16 @@ def load_plugins() -> None:
         except Exception as error:
             logging.getLogger("ledger").warning("The plug-in %s could not be loaded: %r", name, error)
     FROM_PLUGINS.update(STAGED_MACHINES.keys() - built_in)
+
+
+def _any_installed() -> bool:
+    """Importing importlib.metadata would slow every command, so it is asked only where there is an answer."""
+    for folder in sys.path:
+        for name in glob.iglob(f"{glob.escape(folder or '.')}/*-info/entry_points.txt"):  # noqa: PTH207
+            with open(name, "rb") as file:  # noqa: PTH123
+                if GROUP.encode() in file.read():
+                    return True
+    return False
 
 
 def is_built_in(kind: type[Command]) -> bool:
