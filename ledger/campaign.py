@@ -18,6 +18,7 @@ from ledger.engine.decide import decide
 from ledger.engine.installed import as_stored
 from ledger.engine.targets import for_each_target, may_name_several
 from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
+from ledger.events import Event
 from ledger.presets import without_presets
 from ledger.reader import Reader
 from ledger.storage import transfer
@@ -99,10 +100,12 @@ class Campaign(Reader):
         key: str | None = None,
         request: bytes | None = None,
         if_newest: int | Collection[int] | None = None,
+        progress: Progress | None = None,
     ) -> Receipt:
         """Decide a command, and append it to the log for good. Raises `Refused`, and then writes nothing.
 
-        A command for several targets makes an entry for each, as one action.
+        A command for several targets makes an entry for each, as one action. `progress` is told of each step that a
+        correction decides again.
 
         A repeated idempotency `key` gives the first receipt again, or raises `KeyReused` if it comes with another
         command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
@@ -121,27 +124,33 @@ class Campaign(Reader):
                 _require_newest(self._store.log.head()[0], if_newest)
             each = self._for_each_target(command)
             if len(each) == 1:
-                receipt = self._append(each[0], note, key, digest)
+                receipt = self._append(each[0], note, key, digest, progress)
             else:
                 with self.action():
                     # Only the first entry can hold the key. The others are known by its digest.
-                    parts = [self._append(part, note, None if n else key, digest) for n, part in enumerate(each)]
+                    parts = [
+                        self._append(part, note, None if n else key, digest, progress) for n, part in enumerate(each)
+                    ]
                 receipt = _joined(command, parts)
         return _unwritten(receipt) if dry_run else receipt
 
-    def _append(self, command: Command, note: str | None, key: str | None, digest: str | None) -> Receipt:
+    def _append(
+        self, command: Command, note: str | None, key: str | None, digest: str | None, progress: Progress | None
+    ) -> Receipt:
         world, newest, previous = self._store.present()
         number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
         if self._action and isinstance(command, Undo | Redo):
             raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
+        happened: tuple[Event, ...]
         if isinstance(command, Undo | Redo | Amend | Insert | Retract):
-            change, after = change_past(self._store, world, command, number, note), None
-            entry = Entry(number, recorded, change.command, note, (change.event,), change.rewrite, self._action)
+            command, event, rewrite = change_past(self._store, world, command, number, note, progress)
+            happened, after = (event,), None
         else:
-            command, happened, after = decide(world, command, number)
-            entry = Entry(number, recorded, command, note, happened, None, self._action)
+            (command, happened, after), rewrite = decide(world, command, number), None
+        entry = Entry(number, recorded, command, note, happened, rewrite, self._action)
         row = seal(entry, previous, key, digest)
         self._store.append(row, entry, after)
+        del entry, rewrite  # a long one is large, and the receipt decodes its own
         return self._receipt(row)
 
     def _for_each_target(self, command: Command) -> list[Command]:

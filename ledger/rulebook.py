@@ -9,7 +9,7 @@ from ledger.engine.declarations import CAUSES, RELIANCES, RULES, SIGNS, Cause, R
 from ledger.engine.forecast import safe_for_good
 from ledger.engine.installed import as_stored, is_built_in, to_decide
 from ledger.engine.remedies import BETTER_SPANS, BetterSpan, Case, Remedy
-from ledger.rules.conditions import kind_of
+from ledger.rules.conditions import kind_of, not_before
 from ledger.rules.general.movement import ma_left, ma_penalties
 from ledger.rules.general.referee import REFEREE, curable, last_resort
 from ledger.rules.medical.severity import peril
@@ -47,6 +47,7 @@ __all__ = [
     "liters_left",
     "ma_left",
     "ma_penalties",
+    "not_before",
     "percent_lost",
     "peril",
     "require_plugin",

@@ -10,6 +10,8 @@ from projections.log import Fate, LogLine, log
 from projections.lookahead.advice import Advice
 from projections.lookahead.chances import Chance
 from projections.lookahead.dangers import Danger
+from projections.lookahead.odds import Luck
+from projections.lookahead.outlook import Outlook, Plan, Prospect, Spread, outlook
 from projections.narration import Line, sentence
 from projections.narration.lines import Tone
 from projections.rulebook import HouseRule
@@ -46,17 +48,22 @@ __all__ = [
     "Line",
     "LocationStatus",
     "LogLine",
+    "Luck",
     "Move",
     "NpcStatus",
     "Origin",
+    "Outlook",
     "OwnStatus",
+    "Plan",
     "PlayersStatus",
+    "Prospect",
     "Ruling",
     "Sample",
     "Scene",
     "Seen",
     "SeenLocation",
     "Session",
+    "Spread",
     "States",
     "Status",
     "Throw",
@@ -65,6 +72,7 @@ __all__ = [
     "export",
     "history",
     "log",
+    "outlook",
     "replay",
     "sentence",
     "sessions",

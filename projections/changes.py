@@ -113,5 +113,5 @@ def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
         it for step in steps for event in step.events if isinstance(event, events.TimePassed) for it in event.ignored
     )
     return Counter(
-        [*(f"{line.time}  {line.text}" for line in kept), *(f"{it} no longer has any effect." for it in ignored)]
+        [*(f"{line.time}  {line.full}" for line in kept), *(f"{it} no longer has any effect." for it in ignored)]
     )

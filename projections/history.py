@@ -16,7 +16,10 @@ class History(Struct, frozen=True):
 def history(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> History:
     """Every wound, treatment and change of state, in game time; or those of one location."""
     with reader.reading():
-        character, narrator = reader.character(name, for_players=for_players), Narrator(reader, for_players=for_players)
+        character, narrator = (
+            reader.character(name, for_players=for_players),
+            Narrator(reader, for_players=for_players, in_full=True),
+        )
         if location is not None:
             location = names.match_location(location, character.locations, character.name)
         lines = [

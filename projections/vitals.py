@@ -9,6 +9,11 @@ from ledger import Character, World, events
 from ledger.evolve import evolve
 from ledger.values.gametime import Seconds
 
+_MOVE_A_NUMBER = (
+    events.CharacterAdded, events.SheetEdited, events.DamageChanged, events.BodyDamaged, events.BodyHealed,
+    events.ShockDeepened, events.BloodCounted, events.Died, events.MiracleWorked,
+)  # fmt: skip
+
 
 class Sample(Struct, frozen=True):
     """Damage and ST hold until the next sample; blood runs to it in a straight line."""
@@ -20,8 +25,8 @@ class Sample(Struct, frozen=True):
 
 
 def sample(character: Character, at: Seconds) -> Sample:
-    damage = sum(location.damage for location in character.locations.values())
-    lost = min(100.0, round(float(character.blood.exactly(character.own_time(at))), 2))
+    damage, blood = sum([location.damage for location in character.locations.values()]), character.blood
+    lost = min(100.0, round(blood.at(character.own_time(at)) / blood.scale, 2))
     return Sample(at, damage, character.st, lost)
 
 
@@ -42,6 +47,9 @@ def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) 
     character = world.playing.get(world.name_now(names[0]))
     for event in happened:
         if not (isinstance(event, events.CharacterEvent) and event.who in names):
+            continue
+        if last and not isinstance(event, _MOVE_A_NUMBER):
+            evolve(world, event)
             continue
         before = character and sample(character, event.at)
         evolve(world, event)

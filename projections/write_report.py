@@ -1,17 +1,19 @@
 """What a write came to, in plain words: what happened, what it changed in the past, and who is now in danger."""
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from ledger import Entry, Reader, Receipt, World, events
+from ledger.commands.spans import as_span
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyEvent
 from projections.changes import Change, outcomes, revised_entries, taken_or_restored
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
+from projections.narration.summaries import Told, of_a_span
 
 
 class Account(Struct, frozen=True):
-    """The answer to a write. `entry` is null after a dry run."""
+    """The answer to a write. `entry` is null after a dry run. `summary` is the `lines`, with a long span summed up."""
 
     entry: int | None
     events: tuple[AnyEvent, ...]
@@ -20,9 +22,10 @@ class Account(Struct, frozen=True):
     lines: list[Line]
     changes: list[Change]
     warnings: list[Danger]
+    summary: list[Line] = field(default_factory=list)
 
 
-class Batch(Account, frozen=True):
+class Batch(Account, frozen=True, kw_only=True):
     """The answer to `run`, or to a command for several targets.
 
     It has the last `entry`, all the events and lines, and the net changes; then each entry's own account.
@@ -56,10 +59,26 @@ def joined(each: list[Account], command: str) -> Batch:
     happened = tuple(event for account in each for event in account.events)
     lines = [line for account in each for line in account.lines]
     entry, clock = (each[-1].entry, each[-1].clock) if each else (None, 0)
-    return Batch(entry, happened, command, clock, lines, [], [], each)
+    return Batch(
+        entry,
+        happened,
+        command,
+        clock,
+        lines,
+        [],
+        [],
+        [line for account in each for line in account.summary],
+        entries=each,
+    )
 
 
 def _of_entry(narrator: Narrator, receipt: Receipt, entry: Entry) -> Account:
-    lines = (narrator.line(event, entry.entry, entry.recorded) for event in receipt.events)
-    told = [line for line in lines if line and line.in_story]
-    return Account(receipt.entry, receipt.events, narrator.spell(receipt.command), receipt.events[-1].at, told, [], [])
+    every = (
+        Told(event, line) for event in receipt.events if (line := narrator.line(event, entry.entry, entry.recorded))
+    )
+    told = [each for each in every if each.line.in_story]
+    lines = [line for _, line in told]
+    summary = of_a_span(told, narrator) if as_span(receipt.command) else lines
+    return Account(
+        receipt.entry, receipt.events, narrator.spell(receipt.command), receipt.events[-1].at, lines, [], [], summary
+    )

@@ -19,7 +19,7 @@ from wounds.cli.root import SECTIONS, root
 from wounds.cli.writing import WriteCommand
 
 _GENERATED = "<!-- Made from the code by scripts/docs. Change the code, not this page. -->"
-_COMMON_OPTIONS = ("as_json", "dry_run", "note")
+_COMMON_OPTIONS = ("as_json", "dry_run", "note", "verbose")
 _COMMANDS_PREFACE = """\
     wounds [-c FILE] COMMAND ...
 
@@ -27,6 +27,7 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 
 - Every command takes `--json`. One marked **writes** adds a numbered entry to the log, and also takes `--dry-run`
   (show the result, write nothing) and `--note TEXT` (a remark that players never see).
+- `--verbose`, on those and on `replay`, `advice` and `autopsy`, shows the arithmetic and all that is summed up.
 - Names and locations match in any letter case and by unique prefix; failing that, by any word and without accents.
   `left arm`, `left_arm`, `left-arm` and `la` are one.
 - A patient's NAME may be several: `Orc1,Orc2`, `Orc2..4`, `npcs` or `party`. A character's own name wins over these.

@@ -22,6 +22,8 @@ class KeptRoll(Struct, frozen=True):
 class Cup:
     """The dice of one entry. When an entry is decided again, the rolls that it had made are used first."""
 
+    afresh = False
+
     def __init__(self, recorded: Iterable[KeptRoll] = ()) -> None:
         self._recorded: dict[tuple[str, str, str | None], deque[Roll]] = defaultdict(deque)
         self.add(recorded)
@@ -52,8 +54,8 @@ class Cup:
         else:
             earlier = self._recorded.get((who, rule, location))
         old = earlier.popleft() if earlier else None
-        source: Literal["table", "random", "low", "high"] = world.rules.dice
-        if given is not None:
+        source: Literal["table", "random", "low", "high"] = "random" if self.afresh else world.rules.dice
+        if given is not None and not self.afresh:
             if not dice.low <= given <= dice.high:
                 raise Refused(f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}")
             value, source = given, "table"
@@ -64,6 +66,12 @@ class Cup:
         else:
             value = dice.low if source == "low" else dice.high
         return Roll(value, dice.label, dice.low, dice.high, source, rule, location, nth)
+
+
+class FreshCup(Cup):
+    """For estimating odds: every die is thrown at random, whatever the table threw or the house rules fix."""
+
+    afresh = True
 
 
 def _still_stands(old: Roll, dice: Dice) -> bool:

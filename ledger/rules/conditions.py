@@ -93,16 +93,17 @@ def _outgrown(scene: Scene, character: Character, condition: Condition) -> bool:
     wound = location.wounds.get(condition.wound)
     if condition.lasts == "swelling" and wound:
         return character.sheet.points(wound.damage) <= swelling_gone_at(scene.rules) * character.sheet.size
-    return wound is None and scene.now >= _not_before(scene, condition)
+    return wound is None and scene.now >= not_before(scene.rules, condition)
 
 
 def swelling_gone_at(rules: HouseRules) -> int:
     return rules.band_starts[0] - 2
 
 
-def _not_before(scene: Scene, condition: Condition) -> Seconds:
+def not_before(rules: HouseRules, condition: Condition) -> Seconds:
+    """The first second at which it can end by itself, however soon its wound heals."""
     least = kind_of(condition).lasts_at_least
-    return condition.since + scene.rules.seconds(least) if least else 0
+    return condition.since + rules.seconds(least) if least else 0
 
 
 @timed(Phase.EXPIRY, rank=3)
@@ -115,7 +116,7 @@ def expiry(scene: Scene, character: Character) -> Iterator[Due]:
             and kind_of(held).lasts_at_least
             and held.wound not in character.locations[held.location].wounds
         ):
-            yield Due(_not_before(scene, held), partial(end_outgrown, scene, character))
+            yield Due(not_before(scene.rules, held), partial(end_outgrown, scene, character))
 
 
 @timed(Phase.DEATH, threat=True)

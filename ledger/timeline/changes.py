@@ -13,11 +13,12 @@ from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
 from ledger.engine.resolve import with_names
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
+from ledger.storage.chain import Progress
 from ledger.storage.store import Store
 from ledger.timeline.revise import moment_of, not_yet, revise
 from ledger.values import limits
 from ledger.values.gametime import Seconds, format_moment
-from ledger.vocabulary.entries import Rewrite
+from ledger.vocabulary.entries import Rewrite, Step
 
 
 class Change(NamedTuple):
@@ -28,12 +29,19 @@ class Change(NamedTuple):
     rewrite: Rewrite | None = None
 
 
-def change_past(store: Store, world: World, command: Undo | Redo | Correction, number: int, note: str | None) -> Change:
+def change_past(
+    store: Store,
+    world: World,
+    command: Undo | Redo | Correction,
+    number: int,
+    note: str | None,
+    progress: Progress | None = None,
+) -> Change:
     if isinstance(command, Undo):
         return Change(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
     if isinstance(command, Redo):
         return Change(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
-    return _correct(store, world, command, number, note)
+    return _correct(store, world, command, number, note, progress)
 
 
 def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> list[Command]:
@@ -116,27 +124,31 @@ def _within_reach(entries: int) -> None:
         raise Invalid(f"one change can reach {limits.CORRECTION_ENTRIES:,} entries back at the most: see `fork --at`")
 
 
-def _correct(store: Store, world: World, correction: Correction, number: int, note: str | None) -> Change:
+def _correct(
+    store: Store, world: World, correction: Correction, number: int, note: str | None, progress: Progress | None
+) -> Change:
     timeline, end = store.timeline, store.timeline.end()
     correction = _resolved(store, world, correction)
     start, event = _target(store, world, correction)
     _within_reach(end - start)
-    old = [passage.step for passage in timeline.passages(start, end)]
-    new, made = [], 0
+    old = (passage.step for passage in timeline.passages(start, end))
+    steps: list[Step | tuple[int, Seconds]] = []
+    made = 0
     for step in revise(store.world_at(start - 1), old, correction, number, note):
-        new.append(step)
+        steps.append(step if step.revised_by == number else (step.entry, step.offset))
         if (made := made + len(step.events)) > limits.CORRECTION_EVENTS:
             raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
+        if progress:
+            progress(1)
 
-    added = tuple(step for step in new if step.revised_by == number)
-    steps = tuple(step if step.revised_by == number else (step.entry, step.offset) for step in new)
+    added = (step for step in steps if isinstance(step, Step))
     if not isinstance(correction, Retract):
         own = correction.entry if isinstance(correction, Amend) else number
         if whole := next((step for step in added if step.entry == own and not step.cut and not step.offset), None):
             correction = structs.replace(correction, new=whole.command)
     if isinstance(correction, Insert) and correction.entry is not None:  # the first step is the one that it follows
-        return Change(correction, event, Rewrite(timeline.name(start), steps[1:]))
-    return Change(correction, event, Rewrite(timeline.name(start - 1), steps))
+        return Change(correction, event, Rewrite(timeline.name(start), tuple(steps[1:])))
+    return Change(correction, event, Rewrite(timeline.name(start - 1), tuple(steps)))
 
 
 def _resolved(store: Store, present: World, correction: Correction) -> Correction:

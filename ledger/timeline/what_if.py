@@ -1,14 +1,19 @@
 """Trying commands and corrections in memory, by the same code that really makes them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from itertools import tee
 
+from msgspec import structs
+
 from ledger.commands import Command
 from ledger.corrections import Correction
-from ledger.engine.decide import decide
+from ledger.engine.decide import decide, decide_again
+from ledger.engine.dice import FreshCup
+from ledger.errors import MissingPlugin, Refused
 from ledger.state import World
 from ledger.timeline.revise import revise
+from ledger.timeline.slices import sliced
 from ledger.values import limits
 from ledger.vocabulary.entries import Step
 
@@ -32,6 +37,29 @@ class WhatIf:
         for number, correction in enumerate(corrections, self.next_entry):
             steps = revise(self.world, steps, correction, number)
         return steps
+
+    def about(self, names: Collection[str]) -> "WhatIf":
+        """The same for a slice. Its story raises `TooNarrow` on reaching an outsider who acts on those in it."""
+        return WhatIf(*sliced(self.world, copy(self._steps), names), self.next_entry)
+
+    def afresh(self, replay: int) -> Iterator[Step]:
+        """The same commands, with every die thrown anew. The same `replay` throws the same again."""
+        world, cup = with_other_dice(self.world, replay), FreshCup()
+        for step in copy(self._steps):
+            try:
+                _, happened, world = decide_again(world, step.command, step.entry, cup, resumed=step.offset > 0)
+            except MissingPlugin:
+                raise
+            except Refused:
+                happened = ()
+            yield structs.replace(step, events=happened)
+
+
+def with_other_dice(world: World, replay: int) -> World:
+    """A branch whose dice have nothing to do with those that the campaign has thrown, or will."""
+    twin = world.branch()
+    twin.seed = -1 - replay  # no campaign's is negative
+    return twin
 
 
 def world_after(world: World, commands: Iterable[Command]) -> World:

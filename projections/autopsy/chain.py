@@ -1,10 +1,11 @@
 """From a death back to its origin, along the causes that the events record."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ledger import Character, Passage, Reader, events, rulebook
 from ledger.errors import BadFile
+from projections.lookahead.decisive import is_blow
 from projections.narration.lines import place
 
 _DAMAGE = (events.Hit, events.Damaged, events.BodyDamaged)
@@ -38,8 +39,8 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
                     return
 
 
-def chain(stretch: list[Link], died: events.Died) -> list[Link]:
-    """The events that led to the death, with whatever was done about them."""
+def chain(stretch: list[Link], died: events.Died, decisive: Collection[int] = ()) -> list[Link]:
+    """The events that led to the death, with whatever was done about them; and the `decisive` blows."""
     cause, blamed = rulebook.cause(died.cause), set(died.blame)
     for _, event in stretch:
         if getattr(event, "origin", None) in blamed:
@@ -70,4 +71,8 @@ def chain(stretch: list[Link], died: events.Died) -> list[Link]:
             return True
         return (event.rule == died.rule or leads_to_it(event.rule)) and event.origin in (0, *blamed)
 
-    return [link for link in stretch if bears_on_it(link.event)]
+    return [
+        link
+        for link in stretch
+        if bears_on_it(link.event) or (link.passage.step.entry in decisive and is_blow(link.event))
+    ]

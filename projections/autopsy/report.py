@@ -1,5 +1,7 @@
 """The autopsy, to be read aloud."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from ledger import Character, MissingPlugin, Reader, Refused, Step, events, rulebook, spell
@@ -10,8 +12,11 @@ from ledger.values.gametime import Seconds, format_duration
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
 from projections.lookahead.chances import Chance, missed_chances
+from projections.lookahead.decisive import decisive_blows
+from projections.lookahead.odds import Luck, luck
 from projections.narration import Line, Narrator, words
 from projections.narration.sentences import dated
+from projections.narration.summaries import Told, of_a_chain
 from projections.rulebook import HouseRule
 from projections.vitals import Sample, trace
 
@@ -44,7 +49,8 @@ class Intervention(Struct, frozen=True):
 class Autopsy(Struct, frozen=True):
     """`revived`: a miracle has undone this death. `earlier_deaths`: those before it, each undone likewise.
 
-    `verdict` says how the search for `chances` went; players get neither.
+    `outline` is the `chain` with its slow stretches summed up. `verdict` says how the search for `chances` went;
+    players get neither. `odds`, where asked for, is the share of replays with other dice in which the patient dies.
     """
 
     character: str
@@ -56,6 +62,7 @@ class Autopsy(Struct, frozen=True):
     summary: str
     origin: Origin
     chain: list[Line]
+    outline: list[Line]
     chart: list[Sample]
     rolls: list[Throw]
     rulings: list[Ruling]
@@ -65,12 +72,26 @@ class Autopsy(Struct, frozen=True):
     earlier_deaths: list[Death]
     chances: list[Chance]
     verdict: str | None
+    odds: float | None = None
+    luck: Luck | None = None
 
 
 def autopsy(
-    reader: Reader, name: str, *, death: int | None = None, for_players: bool = False, chances: bool = True
+    reader: Reader,
+    name: str,
+    *,
+    death: int | None = None,
+    for_players: bool = False,
+    chances: bool = True,
+    odds: bool = False,
+    progress: Callable[[int], object] | None = None,
 ) -> Autopsy:
-    """How a character last died; or, with `death`, their first, second and so on. It writes nothing."""
+    """How a character last died; or, with `death`, their first, second and so on. It writes nothing.
+
+    `progress` is told of each replay for the `odds`.
+    """
+    if odds and for_players:
+        raise Refused("the odds are not for the players")
     with reader.reading():
         character = reader.character(name, for_players=for_players)
         name, deaths = character.name, character.deaths
@@ -84,19 +105,25 @@ def autopsy(
 
         places = {entry: reader.steps_of(entry)[0].position for entry in died.blame}
         first = min(places, key=places.__getitem__)
+        searching = chances and not for_players and not revived
+        decisive = decisive_blows(reader, character, died, places[first], fatal) if searching else []
+        places |= {entry: reader.steps_of(entry)[0].position for entry in decisive}
+        first = min(places, key=places.__getitem__)
         stretch = list(last_stretch(reader, character, first, fatal, died))
-        links, narrator = chain(stretch, died), Narrator(reader, for_players=for_players)
+        links, narrator = chain(stretch, died, decisive), Narrator(reader, for_players=for_players)
         world = reader.state_before(first)
         rulings, house_rules = what_mattered([event for _, event in links], died, world.rules)
         numbers = not (for_players and character.sheet.npc)
 
         found: list[Chance] = []
         verdict = None
+        near = (entry for entry in places if places[entry] > places[died.origin] - _SAME_AFFAIR)
+        start = min(near, key=places.__getitem__)
+        lucky = luck(reader, character, start, fatal, progress) if odds else None
         if chances and not for_players:
-            near = (entry for entry in places if places[entry] > places[died.origin] - _SAME_AFFAIR)
-            start = min(near, key=places.__getitem__)
             found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
+        told = [Told(it, line) for at, it in links if (line := narrator.line(it, at.step.entry, at.recorded))]
         origin = _origin(links_seen, died)
         return Autopsy(
             character=name,
@@ -107,7 +134,8 @@ def autopsy(
             recorded=fatal.recorded,
             summary=_summary(name, died, origin, links_seen, narrator.calendar),
             origin=origin,
-            chain=[line for at, event in links if (line := narrator.line(event, at.step.entry, at.recorded))],
+            chain=[line for _, line in told],
+            outline=list(of_a_chain(told, numbers=numbers)),
             chart=list(trace(world, character.names, (event for _, event in stretch)))
             if numbers and died.cause != rulebook.REFEREE
             else [],
@@ -119,6 +147,8 @@ def autopsy(
             earlier_deaths=list(deaths[:index]),
             chances=found,
             verdict=verdict,
+            odds=lucky.deaths / lucky.replays if lucky else None,
+            luck=lucky,
         )
 
 

@@ -8,10 +8,16 @@ from ledger import Invalid, Reader
 from ledger.values import names
 from projections.exports.selection import Selection
 
-Format: TypeAlias = Literal["jsonl", "csv", "md", "html"]
+Format: TypeAlias = Literal["jsonl", "csv", "md", "html", "digest"]
 FORMATS: tuple[Format, ...] = get_args(Format)
-MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv", "md": "text/markdown", "html": "text/html"}
-_WRITERS = {"csv": "spreadsheet", "md": "markdown", "html": "html"}
+MEDIA_TYPES = {
+    "jsonl": "application/jsonl",
+    "csv": "text/csv",
+    "md": "text/markdown",
+    "html": "text/html",
+    "digest": "text/markdown",
+}
+_WRITERS = {"csv": "spreadsheet", "md": "markdown", "html": "html", "digest": "digest"}
 
 
 def export(

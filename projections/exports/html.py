@@ -1,6 +1,7 @@
 """One self-contained, printable page: the chronicle, and a record for each character."""
 
-from collections.abc import Iterator
+import html
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -57,11 +58,28 @@ def write(selection: Selection) -> Iterator[str]:
         chapters=selection.chapters(_CHRONICLE_SHARE),
         records=_records(selection, world, appearances),
         figure=figure,
+        rows=_rows,
     )
 
 
 def _printable(value: object) -> object:
     return names.UNPRINTABLE.sub("\ufffd", value) if type(value) is str else value
+
+
+def _rows(lines: Iterable[Line]) -> Iterator[str]:
+    """As HTML. Most of the page is these rows, and a template's macro takes three times as long over them."""
+    last = None
+    for line in lines:
+        time, cite, new = "", "", (line.at, line.entry) != last
+        if new:
+            time, cite, last = line.time, f" · #{line.entry} · {real_time(line.recorded)}", (line.at, line.entry)
+        text = ("† " if line.tone == "death" else "") + _escaped(line.text)
+        kind = f"{line.tone} new" if new else line.tone
+        yield (f'<tr class="{kind}"><td>{time}</td><td>{text}</td><td>{_escaped(line.rule)}{cite}</td></tr>\n')
+
+
+def _escaped(text: str) -> str:
+    return html.escape(names.UNPRINTABLE.sub("\ufffd", text))
 
 
 def _records(selection: Selection, world: World, appearances: dict[str, tuple[int, int]]) -> Iterator[_Record]:
@@ -77,7 +95,7 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
     today = reader.character(name)
     character = world.counterpart(today) or today
     from_outside = narrator.for_players and narrator.is_npc(name)
-    told = (line for passage in selection.about(name, *span) for line in narrator.lines(passage, today.names))
+    told = (line for passage in selection.about(name, *span) for line in selection.recorder.lines(passage, today.names))
     return _Record(
         anchor,
         name,

@@ -6,14 +6,19 @@ from collections.abc import Iterator
 from ledger.values import names
 from projections.exports.selection import Selection, real_time
 
-# All that Markdown gives a meaning to inside a line. The last three would make a link of a bare address.
-_MARKUP = re.compile(r"[\\`*_\[\]|~#$]|(?<=\w):(?=//)|(?<=www)\.|@")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# What would act as markup within a line, or make a link of a bare address.
+_MARKUP = re.compile(
+    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\[|\](?=[(\[:])|^[#>+-]|#$|\$(?=.*\$)|(?<=^\d)\.|(?<=\w):(?=//)|(?<=www)\."
+)
+# Entities for these, since not every Markdown honours a backslash before them.
+_TAG, _ENTITY = re.compile(r"<(?=\S)"), re.compile(r"&(?=#?\w+;)")
+_CALL = re.compile(r"(?<![\w.])@(?=\S)|@(?=everyone|here)")
 
 
 def escape(text: str) -> str:
-    # Entities for HTML, since not every Markdown honours a backslash there.
-    return _MARKUP.sub(r"\\\g<0>", names.UNPRINTABLE.sub("\ufffd", " ".join(text.split()))).translate(_ENTITIES)
+    text = _MARKUP.sub(r"\\\g<0>", names.UNPRINTABLE.sub("\ufffd", " ".join(text.split())))
+    # A backslash does not stop a chat from calling someone. A space of no width does.
+    return _CALL.sub("@\u200b", _TAG.sub("&lt;", _ENTITY.sub("&amp;", text)))
 
 
 def write(selection: Selection) -> Iterator[str]:

@@ -12,6 +12,8 @@ from projections.narration.lines import subject
 from projections.story import session_title
 from projections.vitals import Sample, trace
 
+_LONGEST_KEPT = 5_000  # steps
+
 
 class Told(NamedTuple):
     """One entry's share of a chronicle. Players get no `note`."""
@@ -41,8 +43,10 @@ class Selection:
         self.names = () if character is None else reader.character(character, for_players=for_players).names
         self.character = self.names[-1] if self.names else None
         self.narrator = Narrator(reader, for_players=for_players)
+        self.recorder = Narrator(reader, for_players=for_players, in_full=True)
         self._progress = progress
         self._unreported = 0.0
+        self._kept: tuple[object, list[Passage]] = None, []
         reader.story(session=session)  # refuses a session that there is not
 
     @property
@@ -77,20 +81,25 @@ class Selection:
         return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
 
     def about(self, name: str, first: int, last: int) -> Iterator[Passage]:
-        return self.reader.story(naming=name, positions=(first, last))
+        """A record asks several times, so a short life is read only once."""
+        if last - first > _LONGEST_KEPT:
+            return self.reader.story(naming=name, positions=(first, last))
+        if self._kept[0] != (key := (name, first, last)):
+            self._kept = key, list(self.reader.story(naming=name, positions=(first, last)))
+        return iter(self._kept[1])
 
     def vitals(self, names: Sequence[str], first: int, last: int) -> Iterator[Sample]:
         """A character's numbers between two positions, starting from how they stood before the first."""
-        opening = next(self.about(names[0], first, first)).step
+        opening = next(self.about(names[-1], first, last)).step
         joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
         world = World() if joins else self.reader.state_at(first - 1)
-        return trace(world, names, (event for it in self.about(names[0], first, last) for event in it.step.events))
+        return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:
         """The numbers, from 1, of a character's deaths in the selection, given the character as it ends."""
-        happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
         if not character.deaths:
             return range(0)
+        happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
         died = sum(isinstance(it, events.Died) and it.who in character.names for it in happened)
         return range(len(character.deaths) - died + 1, len(character.deaths) + 1)
 
@@ -111,5 +120,6 @@ class Selection:
         return Told(passage, lines, note) if lines or (note and not self.character) else None
 
 
+@lru_cache(maxsize=256)
 def real_time(recorded: str) -> str:
     return f"{datetime.fromisoformat(recorded):%Y-%m-%d %H:%M} UTC"

@@ -49,7 +49,7 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
         "location": line.location,
         "by": event.by if isinstance(event, CREDITED) else by,
         "origin_entry": getattr(event, "origin", None) or None,
-        "text": line.text,
+        "text": line.full,
     }
     if not narrator.for_players:
         cells["note"] = passage.note

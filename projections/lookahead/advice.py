@@ -33,7 +33,11 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
         miracle = rulebook.last_resort(patient)
         if forecast(world_after(world, miracle.commands), patient.name) is None:
             return (_advice([miracle], None),)
-    return tuple(sorted(found.values(), key=lambda it: (it.doom is not None, len(it.commands)))[:_MOST_SHOWN])
+    # One that only adds a command to another, and ends the same, is no second way.
+    useful = (
+        it for key, it in found.items() if not any(other < key and found[other].doom == it.doom for other in found)
+    )
+    return tuple(sorted(useful, key=lambda it: (it.doom is not None, len(it.commands)))[:_MOST_SHOWN])
 
 
 def _advice(plan: list[Remedy], left: Doom | None) -> Advice:

@@ -114,12 +114,11 @@ class _Search:
         if plan.aftercare:
             text += ", and looked after from then on"
         if deadline is None:
-            text += ", as the dice fall"
+            text += ", as the dice fall,"
         elif rank == SURVIVES:
-            text += f", any time up to {self._calendar.format(deadline)}"
+            text += f", any time up to {self._calendar.format(deadline)},"
         else:
-            text += f", at {self._calendar.format(plan.moment.at)}"
-            text += f" (it gains some time up to {self._calendar.format(deadline)})"
+            text += f", at {self._calendar.format(plan.moment.at)},"
         corrections, last_at = plan.at()
         last = corrections if deadline in (None, plan.moment.at) else plan.at(deadline)[0]
         return self._chance(text, corrections, last_at, deadline, last)
@@ -248,14 +247,10 @@ class _Search:
         outcome = self._trials.run(made, last_at)
         assert outcome
         death, name = outcome.death, self._trials.names[-1]
-        if death is None:
-            result = f"{name} survives"
-        elif death.at > self._trials.present:
-            result = f"{name} is alive now, and still needs help before {self._calendar.format(death.at)}"
-            result += f", or dies {words.dying(death.cause)}"
-        else:
-            result = f"{name} lives until {self._calendar.format(death.at)}, to die {words.dying(death.cause)}"
-        told = f"{text[0].upper()}{text[1:]}: {result}."
+        result = f"saved {name}" if death is None else f"bought {name} {format_duration(death.at - self._died.at)}"
+        if death and death.at > self._trials.present:
+            result += ", with help still needed"
+        told = f"{words.opening(text)} would have {result}."
         return Chance(
             told,
             [spell(each, self._calendar) for each in made],

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ledger import Character, World, events
+from ledger.commands.spans import as_span
 from ledger.evolve import fold
 from ledger.rulebook import Case, Remedy
 from ledger.values.gametime import Seconds
@@ -27,7 +28,10 @@ class Moment(NamedTuple):
 
 
 def moments(trials: Trials) -> Iterator[Moment]:
-    """One after each entry, and one at each second of a span in which something happens, while the patient lives."""
+    """One for each entry, and each second of a span, that bears on the living patient or on a medic.
+
+    Whoever could help at one of them joins the trials' slice.
+    """
     world, died = trials.what_if.world.copy(), trials.died
     begun, foes = False, set()
     for step in trials.what_if.story():
@@ -40,14 +44,24 @@ def moments(trials: Trials) -> Iterator[Moment]:
             name = trials.name_in(world)
             if died in happened and world.character(name).death:
                 return
-            trials.spend(len(happened) + len(world.playing) // 4)
+            trials.spend(1)
+            concerned = {event.who for event in happened if _matters(event) and _is_involved(event, trials, world)}
             ends_entry = happened is by_second[-1] and not step.cut
-            if begun and name in world.playing and (ends_entry or any(map(_matters, happened))):
-                yield _moment(world, name, step.entry if ends_entry else None, foes)
+            ends_span = ends_entry and as_span(step.command) is not None
+            rules_change = isinstance(happened[0], events.HouseRulesChanged)
+            if begun and name in world.playing and (concerned or ends_span or rules_change):
+                moment = _moment(world, name, step.entry if ends_entry else None, foes)
+                trials.slice.widen(filter(None, [*concerned, moment.medic, *(it.helper for it in moment.remedies)]))
+                yield moment
 
 
-def _matters(event: events.Event) -> bool:
-    return not isinstance(event, events.RestCounted | events.StrainCounted)
+def _is_involved(event: events.CharacterEvent, trials: Trials, world: World) -> bool:
+    other = world.playing.get(event.who)
+    return event.who in trials.names or (other is not None and other.sheet.medic_skill is not None)
+
+
+def _matters(event: events.Event) -> TypeGuard[events.CharacterEvent]:
+    return isinstance(event, events.CharacterEvent) and not isinstance(event, events.RestCounted | events.StrainCounted)
 
 
 def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:

@@ -1,15 +1,17 @@
 """Trying corrections on a death, by really replaying the story with them, within a budget."""
 
 from collections.abc import Sequence
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from ledger import Character, MissingPlugin, Reader, Refused, Step, World, commands, events, forecast, rulebook
+from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, commands, events, forecast, rulebook
 from ledger.commands.fields import patient_of
 from ledger.corrections import Correction
 from ledger.evolve import evolve
 from ledger.values.facts import Doom
 from ledger.values.gametime import Seconds
+from projections.lookahead.sliced import Slice
 
 _BUDGET = 150_000  # events and steps decided, counted once for each correction that they pass through
 _LOOKAHEAD = 20_000
@@ -37,10 +39,13 @@ class Trials:
         self.died = died
         self.first_entry = first_entry
         self.what_if = reader.what_if(first_entry)
+        self.slice = Slice(reader, self.what_if, patient.names)
         self.present = reader.state(dead=False).clock
         self._left = _BUDGET
         self._tried: dict[str, Outcome | None] = {}
-        later = islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
+        later = takewhile(
+            lambda it: not _retires(it.step, self.names), islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
+        )
         touchy = (it.clock for it in later if _might_touch(it.step, self.names))
         self._undisturbed_after = max(touchy, default=died.at)
 
@@ -53,7 +58,8 @@ class Trials:
         key = repr(corrections)
         if key not in self._tried:
             try:
-                self._tried[key] = self._replay(corrections, max(last_at, self._undisturbed_after, self.died.at))
+                settled_after = max(last_at, self._undisturbed_after, self.died.at)
+                self._tried[key] = self.slice.ask(partial(self._replay, corrections, settled_after))
             except MissingPlugin:
                 raise
             except Refused:
@@ -69,9 +75,9 @@ class Trials:
         if self._left < 0:
             raise OutOfBudget
 
-    def _replay(self, corrections: Sequence[Correction], settled_after: Seconds) -> Outcome:
-        world, retiring = self.what_if.world.copy(), None
-        for step in self.what_if.story(corrections):
+    def _replay(self, corrections: Sequence[Correction], settled_after: Seconds, story: WhatIf) -> Outcome:
+        world, retiring = story.world.copy(), None
+        for step in story.story(corrections):
             self.spend(len(corrections) * (len(step.events) + len(world.playing)))
             for event in step.events:
                 if isinstance(event, events.Retired) and event.who in self.names:
@@ -91,3 +97,7 @@ def _might_touch(step: Step, names: Sequence[str]) -> bool:
     if isinstance(step.command, commands.SetHouseRules | commands.AddRoster):
         return True
     return bool(step.set_aside) and patient_of(step.command) in names
+
+
+def _retires(step: Step, names: Sequence[str]) -> bool:
+    return any(isinstance(event, events.Retired) and event.who in names for event in step.events)

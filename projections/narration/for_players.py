@@ -7,7 +7,7 @@ from msgspec import structs
 
 from ledger import events
 from ledger.values.calendar import Calendar
-from projections.narration import sentences, words
+from projections.narration import sentences
 from projections.narration.sentences import sentence
 from projections.narration.words import part
 
@@ -31,7 +31,7 @@ _SEEN_OF_AN_NPC: dict[type[events.Event], Callable[[Any], str]] = {
     events.Hit: lambda event: f"{sentences.blow(event)}.",
     events.Damaged: lambda event: f"{part(event)} is hurt by {event.source}.",
     events.BodyDamaged: lambda event: f"{event.who} is hurt by {event.source}.",
-    events.Treated: lambda event: f"{words.opening(event.medic)} gives {part(event)} {sentences.CARE[event.care]}.",
+    events.Treated: lambda event: f"{sentences.care(event)}.",
     events.Healed: lambda event: f"{sentences.healer(event)} heals {part(event)}.",
     events.SaveRolled: lambda event: f"{sentences.save(event)}.",
     events.ConditionBegan: lambda event: sentences.condition_began(event, numbers=False),
@@ -51,5 +51,5 @@ def players_sentence(event: events.Event, is_npc: Callable[[str], bool], calenda
     if is_npc(event.who):
         return _SEEN_OF_AN_NPC[kind](event) if kind in _SEEN_OF_AN_NPC else None
     if isinstance(event, events.Treated) and is_npc(event.medic):  # the range of the roll would give his skill away
-        return f"{words.opening(event.medic)} gives {part(event)} {sentences.CARE[event.care]}: {words.change(event)}."
+        return sentences.brief(event)
     return sentence(event) if kind in _TOLD_OF_THEIR_OWN else None

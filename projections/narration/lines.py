@@ -11,7 +11,7 @@ from ledger.commands import Command
 from ledger.values.gametime import Seconds
 from projections.narration.for_players import players_sentence
 from projections.narration.secrets import Secrets
-from projections.narration.sentences import dated
+from projections.narration.sentences import brief, dated
 
 # `detail` is for a medical record, and `count` only for data: neither belongs in a story.
 Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
@@ -31,7 +31,10 @@ _TONES: list[tuple[Tone, tuple[type[events.Event], ...]]] = [
 
 
 class Line(Struct, frozen=True):
-    """One event, told. `at` is game time in seconds and `time` the same in words; `recorded` is real time."""
+    """One event, told. `at` is game time in seconds and `time` the same in words; `recorded` is real time.
+
+    `text` is for reading aloud, and `full` has the arithmetic too.
+    """
 
     entry: int
     at: Seconds
@@ -43,6 +46,7 @@ class Line(Struct, frozen=True):
     location: str | None
     tone: Tone
     text: str
+    full: str = ""
 
     @property
     def in_story(self) -> bool:
@@ -50,11 +54,13 @@ class Line(Struct, frozen=True):
 
 
 class Narrator:
-    """Tells events to the referee, or with `for_players` just what players may know."""
+    """Tells events to the referee, or with `for_players` just what players may know. `in_full` is for a record."""
 
-    def __init__(self, reader: Reader, *, for_players: bool = False) -> None:
+    def __init__(self, reader: Reader, *, for_players: bool = False, in_full: bool = False) -> None:
+        self.in_full = in_full
         self.for_players = for_players
         self.calendar = reader.calendar()
+        self._time = lru_cache(maxsize=64)(self.calendar.format)
         self._secrets = Secrets(reader)
         self.is_npc = self._secrets.is_npc
 
@@ -69,16 +75,17 @@ class Narrator:
         return spell(command, self.calendar)
 
     def line(self, event: events.Event, entry: int, recorded: str) -> Line | None:
-        if not self.for_players:
-            text: str | None = dated(event, self.calendar)
-        elif self.knows_of(subject(event)):
-            text = players_sentence(self.seen(event), self.is_npc, self.calendar)
-        else:
-            text = None
-        if text is None:
+        if not self.knows_of(who := subject(event)):
             return None
-        tag, time = str(event.__struct_config__.tag), self.calendar.format(event.at)
-        return Line(entry, event.at, time, recorded, event.rule, tag, subject(event), place(event), _tone(event), text)
+        event = self.seen(event)
+        full = players_sentence(event, self.is_npc, self.calendar) if self.for_players else dated(event, self.calendar)
+        if full is None:
+            return None
+        # What players are told of an NPC is brief already, and has no numbers.
+        as_it_is = self.in_full or (self.for_players and who is not None and self.is_npc(who))
+        text = full if as_it_is else brief(event) or full
+        tag, time = str(event.__struct_config__.tag), self._time(event.at)
+        return Line(entry, event.at, time, recorded, event.rule, tag, who, place(event), _tone(event), text, full)
 
     def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
         """`about` has the names of one character, to whom the lines are to be kept."""

@@ -29,11 +29,11 @@ def penalties(character: Character, rules: HouseRules) -> list[str]:
     return explained
 
 
-def of_the_body(character: Character, stage: str | None, now: Seconds) -> list[str]:
+def of_the_body(character: Character, stage: str | None, now: Seconds, rules: HouseRules) -> list[str]:
     signs = [f"shock, {plain(stage)}: {rulebook.SIGNS['shock'][stage]}"] if stage else []
     if character.blood_sign and character.blood_sign != stage:
         signs.append(f"{plain(character.blood_sign)}: {rulebook.SIGNS['blood'][character.blood_sign]}")
-    signs += _condition_signs(character, None, now)
+    signs += _condition_signs(character, None, now, rules)
     signs += [words.stage(name, each.number) for name, each in character.stages.items()]
     if character.night:
         places = ", ".join(dict.fromkeys(plain(wound.location) for wound in character.night.wounds))
@@ -41,7 +41,7 @@ def of_the_body(character: Character, stage: str | None, now: Seconds) -> list[s
     return signs
 
 
-def of_a_location(character: Character, location: Location, now: Seconds) -> list[str]:
+def of_a_location(character: Character, location: Location, now: Seconds, rules: HouseRules) -> list[str]:
     signs = []
     if location.bleeding != "none":
         held = location.tourniquet != "none"
@@ -54,13 +54,19 @@ def of_a_location(character: Character, location: Location, now: Seconds) -> lis
     if location.infection != "clean":
         left = format_duration((location.infected_until or now) - now)
         signs.append(f"infected for {left} more: {rulebook.SIGNS['infection'][location.infection]}")
-    return signs + _condition_signs(character, location.name, now) + (["no first aid yet"] if location.fresh else [])
+    return (
+        signs
+        + _condition_signs(character, location.name, now, rules)
+        + (["no first aid yet"] if location.fresh else [])
+    )
 
 
-def _condition_signs(character: Character, location: str | None, now: Seconds) -> list[str]:
+def _condition_signs(character: Character, location: str | None, now: Seconds, rules: HouseRules) -> list[str]:
     signs = []
     for held in character.conditions:
         if held.location == location:
             left = f" for {format_duration(held.until - now)}" if held.until else ""
+            if (least := rulebook.not_before(rules, held)) > now:
+                left = f" for {format_duration(least - now)} or more"
             signs.append(f"{words.condition(held)}{left}: {words.signs(held)}")
     return signs

@@ -119,14 +119,14 @@ def _own(world: World, character: Character) -> dict[str, Any]:
         "body_damage": character.body_damage,
         "stages": {name: each.number for name, each in character.stages.items()},
         "penalties": penalties(character, world.rules),
-        "signs": of_the_body(character, stage, now),
+        "signs": of_the_body(character, stage, now, world.rules),
         "locations": {
             name: LocationStatus(
                 **_seen_location(character, at),
                 damage=at.damage,
                 base_hits=sheet.hits.get(name),
                 peril=rulebook.peril(character, at, world.rules),
-                signs=of_a_location(character, at, now),
+                signs=of_a_location(character, at, now, world.rules),
             )
             for name, at in character.locations.items()
         },

@@ -15,8 +15,8 @@ import wounds
 from benchmark.ageing import stage_evening
 from benchmark.play import Played
 from benchmark.timing import Figure, in_turns, shown
-from projections.exports import FORMATS
 
+FORMATS = ("jsonl", "csv", "md", "html")  # a digest is of one session
 WOUNDS = [sys.executable, "-m", "wounds"]
 _REPLAY = "import sys, ledger; ledger.Campaign.open(sys.argv[1]).replay()"
 # A child's peak memory starts at its parent's, so a small Python starts it and reports.
@@ -46,14 +46,20 @@ def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
     """The time for an empty campaign stands for start-up, and is taken from the other two."""
     ledger.Campaign.create(scratch / "empty.db").close()
     empty = Played(scratch / "empty.db", 1)
+    times = {}
     for work in ("replay", "verify", *(f"export as {format}" for format in FORMATS), "import"):
-        least, shorter = (median(_pass(work, each, scratch)[0] for _ in range(3)) for each in (empty, middling))
-        longer, megabytes = _pass(work, old, scratch)
-        ratio = ((longer - least) / old.events) / ((shorter - least) / middling.events)
-        told = f"{ratio:.2f}x the time an event at {middling.events:,} ({shown(longer)}), {megabytes:.0f} MB"
+        # The short passes come before and after the long one, so that a slow spell of the machine falls on both.
+        short = [(_pass(work, empty, scratch)[0], _pass(work, middling, scratch)[0]) for _ in range(2)]
+        times[work], megabytes = _pass(work, old, scratch)
+        short += [(_pass(work, empty, scratch)[0], _pass(work, middling, scratch)[0]) for _ in range(2)]
+        least, shorter = map(median, zip(*short, strict=True))
+        ratio = ((times[work] - least) / old.events) / ((shorter - least) / middling.events)
+        told = f"{ratio:.2f}x the time an event at {middling.events:,} ({shown(times[work])}), {megabytes:.0f} MB"
         yield Figure(
             f"{work}, at {old.events:,} events", "linear, and under 150 MB", told, 0 < ratio <= 1.3 and megabytes < 150
         )
+    ratio = times["export as html"] / times["export as md"]
+    yield Figure(f"html against md, at {old.events:,} events", "at most 6x", f"{ratio:.2f}x", ratio <= 6)
 
 
 def _pass(work: str, played: Played, scratch: Path) -> tuple[float, float]:
@@ -66,5 +72,10 @@ def _pass(work: str, played: Played, scratch: Path) -> tuple[float, float]:
         "import": [*WOUNDS, "-c", f"{stem}.db", "import", f"{stem}.jsonl"],
     }
     Path(f"{stem}.db").unlink(missing_ok=True)
-    taken, megabytes = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *commands[work]]).split()
+    return measured(commands[work])
+
+
+def measured(command: list[str]) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a process."""
+    taken, megabytes = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command]).split()
     return float(taken), float(megabytes)

@@ -1,6 +1,6 @@
 """Giving commands and answering for them, as the command line and the API do: with sentences, warnings and changes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -36,11 +36,12 @@ def perform(
     key: str | None = None,
     request: bytes | None = None,
     if_newest: int | Collection[int] | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> Account:
     """`Campaign.execute`, answered as `--json` answers it. A repeated `key` gets the first answer again."""
     with campaign.transaction(dry_run=dry_run):
         before = campaign.state(dead=_changes_the_past(command))
-        receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
+        receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest, progress=progress)
         if receipt.repeated:
             return _first_answer(campaign, receipt, Batch if receipt.parts else Account) or _bare(receipt)
         told = report_write(campaign, receipt, before)

@@ -44,7 +44,7 @@ class Play(RuleBasedStateMachine):
         self.world, self.entry = decision.world, self.entry + 1
         fold(self.replayed, decode_events(encode(decision.events)))
         assert all(map(projections.sentence, decision.events))
-        if not isinstance(given, commands.Miracle | commands.Retire):
+        if not isinstance(given, commands.Miracle | commands.Retire | commands.Rename | commands.Reveal):
             assert all(self.world.character(name) == was for name, was in dead.items()), "the dead changed"
 
     @rule(random=randoms)

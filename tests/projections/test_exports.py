@@ -88,8 +88,8 @@ def test_html_stands_alone_with_a_body_a_chart_a_record_and_an_autopsy(played):
 @pytest.mark.parametrize("format", ["csv", "md", "html"])
 def test_an_export_can_be_of_one_session_or_one_character(played, format):
     first, ida = exported(played, format, session=1), exported(played, format, character="ida")
-    assert ("by Rat" in first, "Orc" in first, "blood loss" in first) == (True, False, False)
-    assert ("by Rat" in ida, "by Orc" in ida) == (False, True)
+    assert ("Rat" in first, "Orc" in first, "blood loss" in first) == (True, False, False)
+    assert ("Rat" in ida, "Orc" in ida) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ class TestTextStaysText:
     def test_in_md(self, hostile):
         text = exported(hostile, "md")
         assert "<" not in text
-        assert r"a\|b\*\_\[x\](http\://e.example) is hit" in text
+        assert r"a\|b\*\_\[x\](http\://e.example) hits" in text
         assert len(re.findall("^# ", text, re.M)) == 1
 
     @pytest.mark.parametrize("text", ["\x1b[2J", "a\x07", "\x9b31m", "\u202eadI", "a\rb"])

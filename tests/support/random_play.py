@@ -45,6 +45,16 @@ def span(random, duration=None):
     return f"{kind} {random.choice(options)} {duration or random.choice(DURATIONS)}"
 
 
+def affliction(random):
+    """A new definition for one of the names that are in use."""
+    pick, name = random.choice, random.choice(["venom", "fever", "rot", "regeneration"])
+    every, lasts = pick([("2turns", "2m"), ("7m", "9h"), ("5h", "3d")])
+    course = f"{pick(['damage', 'heals'])}={pick([1, 2, '1d3'])} every={every} lasts={lasts}"
+    others = ["save=3", "dx=-1", "ma=-3", "kills_after=2d", f"ended_by={pick(['treat', 'rest', 'rest,treat'])}"]
+    fields = " ".join(random.sample([course, course, *others], 3)).split()
+    return " ".join([f"afflictions.{name}=none", *(f"afflictions.{name}.{field}" for field in fields)])
+
+
 def story_line(random):
     pick = random.choice
     name, at, medic = pick(NAMES), pick(LOCATIONS), pick(["Doc", "Doc", "Cat"])
@@ -81,6 +91,7 @@ def story_line(random):
         f"edit {name} {pick(['--st 12', '--st 25', '--berserk', '--armor 2', '--hits 8 --hits-per-point 3'])}": 1,
         f"house-rules {pick(HOUSE_RULES + AFFLICTIONS)}": 4,
         f"afflict {name} {pick(['venom', 'fever', 'rot', 'regeneration'])} {pick(['', '', at])} --save-under 12": 5,
+        f"house-rules {affliction(random)}": 2,
         f"cure {name} {pick(['rot', 'fever'])}": 1,
         f"edit {name} {pick(['--supplies 2', '--bloodless', '--no-bloodless', '--size 2'])}": 1,
         f"hazard disease {name} respiratory": 0.5,

@@ -20,7 +20,7 @@ from ledger.state import Character, Location, World
 from ledger.values import names
 from ledger.values.dice import parse_dice
 from ledger.values.facts import Ailment, Condition, Course, Lethal, Roll
-from ledger.values.gametime import Seconds, parse_duration
+from ledger.values.gametime import parse_duration
 from ledger.values.house_rules import HouseRules
 from ledger.values.house_rules.afflictions import FIELDS
 
@@ -40,7 +40,7 @@ rule(
         "ending": """Cure always ends one. If it is ended by treat, so does any treatment of its location, or of the
         patient, and an attending medic gives that at once. If by rest, so does the next completed day of rest.""",
         "again": """One that is running keeps the definition that it began with. Given again in the same place, it
-        starts afresh by the present one, but a coming death is not put off.""",
+        takes the present one and lasts afresh, but neither its next interval nor its killing is put off.""",
     },
     table=[("field", "meaning"), *((name, field.meaning) for name, field in FIELDS.items())],
     leads_to=_DEATHS_BY_DAMAGE,
@@ -83,8 +83,11 @@ def afflict(scene: Scene, command: commands.Afflict) -> None:
         parse_duration(time, turn=scene.rules.turn) if time else None
         for time in (defined.every, defined.lasts, defined.kills_after)
     )
-    if kills_after:
-        kills_after = min([kills_after, *_time_to_live(scene, victim, name, command.location)])
+    running = next((held for held in victim.having(name) if held.course and held.location == command.location), None)
+    since = running.since if running else scene.now
+    deaths = [scene.now + kills_after] if kills_after else []
+    if running and deaths and (lethal := conditions.kind_of(running).lethal):
+        deaths.append(since + scene.rules.seconds(lethal.after))
     kind = Ailment(
         name,
         "G10",
@@ -92,16 +95,10 @@ def afflict(scene: Scene, command: commands.Afflict) -> None:
         lasts="time" if lasts else "cure",
         dx=defined.dx or 0,
         ma=defined.ma or 0,
-        lethal=Lethal(name, kills_after) if kills_after else None,
+        lethal=Lethal(name, min(deaths) - since) if deaths else None,
         course=Course(defined.damage, defined.heals, every, tuple((defined.ended_by or "cure").split(","))),
     )
-    conditions.begin(scene, victim, kind, location, until=scene.now + lasts if lasts else None)
-
-
-def _time_to_live(scene: Scene, victim: Character, name: str, location: str | None) -> Iterator[Seconds]:
-    for held in victim.having(name):
-        if held.course and held.location == location and (lethal := conditions.kind_of(held).lethal):
-            yield held.since + scene.rules.seconds(lethal.after) - scene.now
+    conditions.begin(scene, victim, kind, location, since=since, until=scene.now + lasts if lasts else None)
 
 
 @timed(Phase.EXPIRY, rank=-1, threat=True)
@@ -125,7 +122,8 @@ def _has_work(patient: Character, held: Condition) -> bool:
 def _next_interval(scene: Scene, character: Character, held: Condition, course: Course) -> Iterator[Due]:
     """An interval with nothing to do leaves no event, so the next is found from the clock.
 
-    Whatever was due in the second in which this command began belongs to the command before it.
+    Whatever was due in the second in which this command began belongs to the command before it. `last_acted`
+    keeps an interval from coming twice within this one.
     """
     assert course.every
     key = character.name, held.key

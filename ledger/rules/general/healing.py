@@ -56,12 +56,16 @@ def miracle(scene: Scene, command: commands.Miracle) -> None:
             _heal(scene, patient, location, excess)
         if BLEEDING.allows(location.bleeding, "miracle"):
             bleeding.stop(scene, patient, location, "miracle", "G8")
-    deadly = [held for held in patient.conditions if (it := conditions.kind_of(held)).kills or it.lethal or it.leaks]
-    _end_dangers(scene, patient, deadly, "miracle")
+    _end_dangers(scene, patient, list(filter(_is_deadly, patient.conditions)), "miracle")
     if (lost := patient.blood.exactly(scene.now)) >= blood.LETHAL:
         blood.restore(scene, patient, lost - Fraction(blood.LETHAL - 1), "G8")
     _lift_st(scene, patient, 1 if patient.sheet.mook else scene.rules.shock_floor)
     shock.steady(scene, patient, None, "G8")
+
+
+def _is_deadly(held: Condition) -> bool:
+    kind = conditions.kind_of(held)
+    return bool(kind.kills or kind.lethal or kind.leaks or (kind.course and kind.course.damage))
 
 
 def _amount(scene: Scene, patient: Character, given: int | str, location: str | None) -> tuple[int, Roll | None]:

@@ -57,8 +57,8 @@ def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
         yield Due(now, partial(bleeding.stop, scene, patient, location, "pressure", "T3", medic.name))
     if patient.shock and not patient.stabilized:
         yield Due(now, partial(shock.steady, scene, patient, medic.name))
-    if afflictions := conditions.ended_by(patient, "treat"):
-        yield Due(now, partial(conditions.end, scene, patient, afflictions, "treatment", helper=medic.name))
+    if conditions.ended_by(patient, "treat"):
+        yield Due(now, partial(treatment.treat_afflictions, scene, patient, medic, kit))
     for location in sorted((location for location in locations if location.damage), key=lambda at: not at.fresh):
         if (at := treatment.ready_at(scene, patient, location)) is not None:
             yield Due(at, partial(treatment.give, scene, patient, location, medic, kit))

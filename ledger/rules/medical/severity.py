@@ -39,11 +39,11 @@ rule(
 rule(
     "L2",
     "The head",
-    "A head is fatally hurt at more than twice its base hits.",
+    """A head is fatally hurt where any other location would be severe: at more than twice its base hits, by default.
+    The bounds in force are {severity_multiples} times base hits (severity_multiples), and this is the second.""",
     rulings={
-        "double": """The source has both 'twice' and 'over twice'. Exactly twice is survived, unless
+        "double": """The source has both 'twice' and 'over twice'. Damage exactly at the bound is survived, unless
         {head_dies_at_double:key} is set.""",
-        "multiples": "Twice is the second of the {severity_multiples:key}, and moves with it.",
     },
     leads_to=("wound",),
 )

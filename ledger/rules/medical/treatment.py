@@ -62,8 +62,8 @@ rule(
     """The roll is halved for having no kit. On a major or worse wound it is halved unless this is first aid, and
     halved again unless the kit is a doctor's. All three can apply at once.""",
     rulings={
-        "supplies": """Where a sheet counts supplies, each treatment of a location with a kit uses one. At 0 the medic
-        has no kit.""",
+        "supplies": """Where a sheet counts supplies, each treatment with a kit, of a location or of afflictions alone,
+        uses one. At 0 the medic has no kit.""",
         "severity-before": "The severity that counts is the one before the treatment.",
         "fractions": """Damage comes off in whole numbers. The location keeps the fraction for its next healing, so slow
         healing does arrive, and drops it once healthy.""",
@@ -88,7 +88,19 @@ def treat(scene: Scene, command: commands.Treat) -> None:
         raise Refused(f"--roll is for one location: name {names.listing([location.name for location in ready], 'or')}")
     for location in ready:
         give(scene, patient, location, medic, command.kit, command.roll)
+    if not ready:
+        _use_supplies(scene, medic, command.kit)
     conditions.end(scene, patient, _treatable(patient, command.location), "treatment", helper=medic.name)
+
+
+def treat_afflictions(scene: Scene, patient: Character, medic: Character, kit: Kit | None) -> None:
+    _use_supplies(scene, medic, kit)
+    conditions.end(scene, patient, _treatable(patient, None), "treatment", helper=medic.name)
+
+
+def _use_supplies(scene: Scene, medic: Character, kit: Kit | None) -> None:
+    if medic.sheet.supplies and (kit or medic.sheet.kit) != "none":
+        scene.record(events.SuppliesUsed(scene.now, "L5", medic.name, medic.sheet.supplies - 1))
 
 
 def _treatable(patient: Character, location: str | None) -> list[Condition]:
@@ -153,8 +165,7 @@ def give(
         **mend(scene, patient, location, amount - nature, only_fresh=first_aid),
         medic=medic.name, care=care, kit=kit, roll=roll, halvings=halvings, nature=nature, brought=location.carried,
     ))  # fmt: skip
-    if medic.sheet.supplies and kit != "none":
-        scene.record(events.SuppliesUsed(scene.now, "L5", medic.name, medic.sheet.supplies - 1))
+    _use_supplies(scene, medic, kit)
     if BLEEDING.allows(location.bleeding, "pressure"):
         bleeding.stop(scene, patient, location, "pressure", "T3", medic.name)
     dressed = (held for held in patient.conditions if held.location == location.name and held.lasts == "treatment")

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from ledger.errors import Invalid
 from ledger.values import limits, names
 from ledger.values.dice import parse_dice
-from ledger.values.gametime import parse_duration
+from ledger.values.gametime import is_unit, parse_duration
 from ledger.values.house_rules import readers
 from ledger.values.house_rules.readers import NONE, Value, one_of, parts_of, whole
 
@@ -46,6 +46,7 @@ def _amount(text: str) -> int | str:
 
 
 def _time(text: str) -> str:
+    text = f"1{text}" if is_unit(text) else text  # every turn
     parse_duration(text)
     return "".join(text.replace(",", "").split())
 
@@ -86,6 +87,8 @@ def change(afflictions: dict[str, Affliction], key: str, value: Value) -> None:
         afflictions.pop(name, None)
     elif not field and str(value).lower() == DEFINED:
         afflictions.setdefault(name, Affliction())
+    elif field in FIELDS and removing and name not in afflictions:
+        raise Invalid(f"{key}: there is no such affliction{names.hint(name, afflictions)}")
     elif field in FIELDS:
         read = None if removing else readers.read(key, value, FIELDS[field].read, keep_case=field == "signs")
         afflictions[name] = structs.replace(afflictions.get(name, Affliction()), **{field: read})

@@ -8,7 +8,7 @@ from typing import Any
 
 from ledger.errors import Invalid
 from ledger.values.house_rules.afflictions import DEFINED
-from ledger.values.house_rules.readers import Value
+from ledger.values.house_rules.readers import NONE, Value
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _BARE_VALUE = re.compile(r"true|false|0|-?[1-9][0-9]{0,8}")
@@ -20,7 +20,9 @@ def flattened(table: Mapping[str, Any], within: tuple[str, ...] = ()) -> Iterato
     for key, value in table.items():
         path = (*within, key)
         if isinstance(value, dict) and len(path) < _DEEPEST:
-            yield from flattened(value, path) if value or not within else [(".".join(path), DEFINED)]
+            if within == ("afflictions",):  # a file's definition replaces one of the same name, whole
+                yield ".".join(path), NONE if value else DEFINED
+            yield from flattened(value, path)
         elif isinstance(value, list) and all(isinstance(each, str | int | float) for each in value):
             yield ".".join(path), ",".join(map(str, value))
         elif isinstance(value, str | bool | int | float | date):

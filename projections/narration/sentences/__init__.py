@@ -5,9 +5,10 @@ from projections.narration.sentences import (
     rest,  # noqa: F401
     timeline,  # noqa: F401
 )
+from projections.narration.sentences.brief import blow, brief, care
 from projections.narration.sentences.conditions import condition_began, save
 from projections.narration.sentences.dispatch import dated, sentence
 from projections.narration.sentences.story import describe_sheet
-from projections.narration.sentences.wounds import CARE, blow, healer
+from projections.narration.sentences.wounds import healer
 
-__all__ = ["CARE", "blow", "condition_began", "dated", "describe_sheet", "healer", "save", "sentence"]
+__all__ = ["blow", "brief", "care", "condition_began", "dated", "describe_sheet", "healer", "save", "sentence"]

@@ -8,10 +8,10 @@ from projections.narration.words import part, plain
 
 _HALVINGS = {"no-kit": "for having no kit", "no-doctors-kit": "for lack of a doctor's kit"}
 
-CARE = {"first-aid": "first aid", "with-rest": "daily care with rest", "without-rest": "daily care without rest"}
+_CARE = {"first-aid": "first aid", "with-rest": "daily care with rest", "without-rest": "daily care without rest"}
 
 
-def blow(event: events.Hit) -> str:
+def _blow(event: events.Hit) -> str:
     """A hit without its numbers."""
     means = dict.fromkeys(plain(each) for each in (event.weapon, event.type) if each and each != "plain")
     by, how = f" by {event.by}" if event.by else "", f" ({', '.join(means)})" if means else ""
@@ -34,7 +34,7 @@ def _points(event: events.Hit | events.Damaged) -> str:
 
 @sentence.register
 def _(event: events.Hit) -> str:
-    text = f"{blow(event)}: {_damage(event)}."
+    text = f"{_blow(event)}: {_damage(event)}."
     if event.location_roll:
         text += f" Location {words.rolled(event.location_roll)}."
     if event.points is None:
@@ -80,7 +80,8 @@ def _(event: events.Treated) -> str:
     due = event.roll.value / 2 ** len(event.halvings) - event.nature + event.brought
     surplus = "only fresh damage heals" if event.damage and int(due) > event.before - event.damage else ""
     arithmetic = f"{words.rolled(event.roll)}{halvings}: {_healed(event, nature, _brought(event), surplus)}"
-    return f"{words.opening(event.medic)} gives {part(event)} {CARE[event.care]}, {arithmetic}"
+    place = f"their own {plain(event.location)}" if event.medic == event.who else part(event)
+    return f"{words.opening(event.medic)} gives {place} {_CARE[event.care]}, {arithmetic}"
 
 
 @sentence.register

@@ -39,3 +39,15 @@ def to_paste(line: str) -> str:
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 for_players_option = click.option("--for-players", is_flag=True, help="Leave out all that only the referee may know.")
 session_option = click.option("--session", type=int, metavar="N", help="Only this session.")
+
+
+def verbose_parameter() -> click.Option:
+    def remember(ctx: click.Context, parameter: click.Parameter, given: bool) -> None:
+        ctx.meta["verbose"] = given or ctx.meta.get("verbose")
+
+    help = "Show the arithmetic, and all that is otherwise summed up."
+    return click.Option(["--verbose"], is_flag=True, expose_value=False, callback=remember, help=help)
+
+
+def verbose() -> bool:
+    return bool(click.get_current_context().meta.get("verbose"))

@@ -9,8 +9,6 @@ from pathlib import Path
 
 import click
 
-import projections
-from ledger import Campaign
 from wounds.cli.context import example, json_option
 from wounds.cli.terminal import say, say_json, say_wrapped
 
@@ -35,15 +33,18 @@ status
 # Merv ties it off. Then the party marches on, and nobody thinks of the tourniquet again.
 tourniquet apply Feldman left-arm
 wait 8h
-# Feldman's player would like to know how that happened.
-autopsy Feldman
+# Feldman's player would like to know how that happened, and whether it was bad luck.
+autopsy Feldman --odds
 # Undo takes back the whole march, and Feldman lives. Redo puts it back.
 undo
 redo
 # Better: keep the march, and give Merv the chance that the autopsy found.
+autopsy Feldman --apply 1
 """
 ENDING = """
 status
+# When can they march?
+outlook --medic Merv
 # Last, the log for the group.
 export -o {stem}.md
 export -o {stem}.html
@@ -59,9 +60,7 @@ def demo(as_json: bool) -> None:
     path = Path(f"{stem}.db")
     with redirect_stdout(io.StringIO()) if as_json else nullcontext():
         _play(path, OPENING)
-        with Campaign.open(path) as campaign:
-            chance = projections.autopsy(campaign, "Feldman").chances[0]
-        _play(path, "\n".join(chance.commands) + ENDING.format(stem=stem))
+        _play(path, ENDING.format(stem=stem))
         say()
         say(
             f"The campaign is in {path}. Try ",

@@ -19,7 +19,11 @@ from wounds.cli.context import campaign_path, example, for_players_option, json_
 from wounds.cli.terminal import complain, progress, say, say_json
 
 _LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
-_ENDINGS = {f".{name}": name for name in FORMATS} | {".htm": "html", ".markdown": "md", ".ndjson": "jsonl"}
+_ENDINGS = {f".{name}": name for name in FORMATS if name != "digest"} | {
+    ".htm": "html",
+    ".markdown": "md",
+    ".ndjson": "jsonl",
+}
 _PATH = click.Path(readable=False, path_type=Path)
 
 
@@ -43,7 +47,7 @@ def export(
     for_players: bool,
     as_json: bool,
 ) -> None:
-    """Write out a chronicle (md, html), a table of events (csv), or the whole log (jsonl)."""
+    """Write out a chronicle (md, html), a recap (digest), a table of events (csv), or the whole log (jsonl)."""
     output = None if str(output) == "-" else output
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
         complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")

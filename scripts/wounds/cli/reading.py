@@ -18,6 +18,7 @@ from wounds.cli.context import (
     json_option,
     private_copy,
     session_option,
+    verbose_parameter,
 )
 from wounds.cli.screens import records, triage
 from wounds.cli.screens import rules as rules_screen
@@ -83,7 +84,7 @@ def log(session: int | None, everything: bool, as_json: bool) -> None:
             records.show_log(lines, campaign.calendar())
 
 
-@click.command(epilog=example("replay --session 1"))
+@click.command(params=[verbose_parameter()], epilog=example("replay --session 1"))
 @session_option
 @click.option("--step", is_flag=True, help="Wait for a key after each entry; q stops.")
 @for_players_option

@@ -1,4 +1,4 @@
-"""`advice` and `autopsy`: what would save a character, and doing it as one action."""
+"""`advice`, `outlook` and `autopsy`: what will become of a character, and what would save them."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -10,18 +10,20 @@ from ledger import Campaign, Refused
 from ledger.commands.spelling import quoted
 from projections import Advice, Chance
 from projections.lookahead.dangers import doom_in_words
+from projections.lookahead.odds import REPLAYS
 from wounds.cli.completion import characters
-from wounds.cli.context import campaign_path, example, for_players_option, json_option, to_paste
+from wounds.cli.context import campaign_path, example, for_players_option, json_option, to_paste, verbose_parameter
 from wounds.cli.screens.autopsy import show_autopsy
+from wounds.cli.screens.outlook import show_outlook
 from wounds.cli.screens.write_report import advice_rows, show_net_result, show_run
-from wounds.cli.terminal import say, say_json, say_rows, say_wrapped
+from wounds.cli.terminal import progress, say, say_json, say_rows, say_wrapped
 from wounds.play import perform_all
 
 _Way = TypeVar("_Way", Advice, Chance)
 _dry_run_option = click.option("--dry-run", is_flag=True, help="With --apply: show the result, and write nothing.")
 
 
-@click.command(epilog=example("advice Feldman"))
+@click.command(params=[verbose_parameter()], epilog=example("advice Feldman"))
 @click.argument("name", shell_complete=characters)
 @click.option("--apply", "chosen", type=int, metavar="N", help="Give the commands of advice N, as one action.")
 @_dry_run_option
@@ -50,21 +52,26 @@ def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
             say_rows(advice_rows([], patient.doom.cause, calendar))
 
 
-@click.command(epilog=example("autopsy Orc3"))
+@click.command(params=[verbose_parameter()], epilog=example("autopsy Orc3"))
 @click.argument("name", shell_complete=characters)
 @click.option("--death", type=int, metavar="N", help="Their Nth death, where a miracle undid one; else the last.")
 @click.option("--apply", "chosen", type=int, metavar="N", help="Make the corrections of chance N, as one action.")
 @_dry_run_option
+@click.option("--odds", is_flag=True, help="Play it again with other dice, and say how often they die.")
 @for_players_option
 @json_option
-def autopsy(name: str, death: int | None, chosen: int | None, dry_run: bool, for_players: bool, as_json: bool) -> None:
+def autopsy(
+    name: str, death: int | None, chosen: int | None, dry_run: bool, odds: bool, for_players: bool, as_json: bool
+) -> None:
     """Show how a character died, and what would have saved them."""
     _require_apply(chosen, dry_run)
     if for_players and chosen is not None:
         raise click.UsageError("Players are shown no chances, so --apply cannot go with --for-players.")
     with Campaign.open(campaign_path()) as campaign:
-        with campaign.reading():
-            report = projections.autopsy(campaign, name, death=death, for_players=for_players)
+        with campaign.reading(), progress("Replaying", REPLAYS, long=odds) as advance:
+            report = projections.autopsy(
+                campaign, name, death=death, for_players=for_players, odds=odds, progress=advance
+            )
             newest, calendar = campaign.newest(), campaign.calendar()
         if chosen is not None:
             _apply(campaign, _numbered(report.chances, chosen, "chance", report.character), newest, dry_run, as_json)
@@ -72,6 +79,17 @@ def autopsy(name: str, death: int | None, chosen: int | None, dry_run: bool, for
             say_json(report)
         else:
             show_autopsy(report, calendar)
+
+
+@click.command(epilog=example("outlook --medic Merv"))
+@click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=characters)
+@click.option("--medic", metavar="NAME", shell_complete=characters, help="Who attends them; left out, nobody.")
+@json_option
+def outlook(names: tuple[str, ...], medic: str | None, as_json: bool) -> None:
+    """Play rest and care forward, and show how likely death is and when each can act and be whole."""
+    with Campaign.open(campaign_path()) as campaign, progress("Replaying", None, long=True) as advance:
+        found = projections.outlook(campaign, *names, medic=medic, progress=advance)
+    (say_json if as_json else show_outlook)(found)
 
 
 def _require_apply(chosen: int | None, dry_run: bool) -> None:
@@ -98,4 +116,4 @@ def _apply(campaign: Campaign, way: Advice | Chance, newest: int, dry_run: bool,
         show_run(batch, campaign.calendar())
 
 
-COMMANDS = {"advice": advice, "autopsy": autopsy}
+COMMANDS = {"advice": advice, "autopsy": autopsy, "outlook": outlook}

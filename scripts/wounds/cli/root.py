@@ -22,14 +22,14 @@ SECTIONS = {
         "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle", "note", "run",
     ],
     "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork"],
-    "Reading": ["status", "advice", "history", "states", "log", "replay", "autopsy", "rules"],
+    "Reading": ["status", "advice", "outlook", "history", "states", "log", "replay", "autopsy", "rules"],
     "Files and tools": ["export", "import", "verify", "serve", "demo", "completion"],
 }  # fmt: skip
 # The commands that are written by hand, by module. All others are built from their structs.
 _WRITTEN = {
     "setup": ["init", "add", "house-rules", "run"],
     "reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
-    "rescue": ["advice", "autopsy"],
+    "rescue": ["advice", "outlook", "autopsy"],
     "files": ["export", "import", "fork", "verify"],
     "serve": ["serve"],
     "demo": ["demo"],

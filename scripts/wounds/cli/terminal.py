@@ -100,7 +100,7 @@ def progress(label: str, total: int | None, *, long: bool) -> Iterator[Callable[
     if not (long and sys.stderr.isatty()):
         yield None
         return
-    steps = max(1, total // 200) if total else 1000
+    steps = max(1, total // 200) if total else 50
     with click.progressbar(count(), total, label, show_pos=not total, file=sys.stderr, update_min_steps=steps) as bar:
         yield bar.update
         bar.update_min_steps = 0  # or click 8.3 would leave out the last few steps

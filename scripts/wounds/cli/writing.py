@@ -11,16 +11,17 @@ import msgspec
 from ledger import Campaign, Invalid, read_command
 from ledger.commands import Command, Hit, Span
 from ledger.commands.fields import Field, fields_of, name_of
-from ledger.corrections import Insert
+from ledger.corrections import Amend, Insert, Retract
 from ledger.values.facts import ROLLED
 from wounds.cli.completion import completer
-from wounds.cli.context import campaign_path, example
+from wounds.cli.context import campaign_path, example, verbose_parameter
 from wounds.cli.screens.write_report import show_account
-from wounds.cli.terminal import say_json
+from wounds.cli.terminal import progress, say_json
 from wounds.cli.unquoted import rejoined
 from wounds.play import perform
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+_FAR_BACK = 2_000  # entries
 _DAMAGE = re.compile(r"[+dD]?[0-9]")
 
 
@@ -38,6 +39,7 @@ def write_options() -> list[click.Parameter]:
         click.Option(["--note"], metavar="TEXT", help="Keep a remark with the entry. Players never see it."),
         click.Option(["--dry-run"], is_flag=True, help="Show the result, and write nothing."),
         click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
+        verbose_parameter(),
     ]
 
 
@@ -106,11 +108,16 @@ class WriteCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         request = self.request(ctx)
         with Campaign.open(campaign_path()) as campaign:
-            told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run)
+            with progress("Deciding again", None, long=_reaches_far(campaign, request.command)) as advance:
+                told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run, progress=advance)
             if request.as_json:
                 say_json(told)
             else:
                 show_account(told, campaign.calendar())
+
+
+def _reaches_far(campaign: Campaign, command: Command) -> bool:
+    return isinstance(command, Amend | Insert | Retract) and campaign.newest() - (command.entry or 0) > _FAR_BACK
 
 
 def parse_within(root: click.Command, words: list[str], *, corrected: bool = False) -> Request:

@@ -41,6 +41,8 @@ def from_words(words: Iterable[str]) -> dict[str, Value]:
     settings: dict[str, Value] = {}
     for word in words:
         key, _, value = word.partition("=")
+        if word.lower() in presets.NAMES:
+            key, value = presets.KEY, word
         if not key or not value:
             raise Invalid(f"write a house rule as KEY=VALUE, with no spaces around the =, not as {word!r}")
         settings[key] = value

@@ -6,9 +6,9 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 import projections
-from ledger import Reader
+from ledger import Reader, Refused
 from ledger.values import limits
-from projections import States, rulebook
+from projections import Outlook, States, rulebook
 from projections.autopsy import Autopsy
 from projections.exports import Format
 from projections.history import History
@@ -49,6 +49,12 @@ class HistoryQuery(Query, frozen=True):
 
 class AutopsyQuery(Query, frozen=True):
     death: Annotated[Count | None, Meta(description="Their Nth death, where a miracle undid one.")] = None
+    odds: Annotated[bool, Meta(description="Also play it again with other dice. Not for players.")] = False
+
+
+class OutlookQuery(Query, frozen=True):
+    name: Annotated[Text | None, Meta(description="Only this patient.")] = None
+    medic: Annotated[Text | None, Meta(description="Who attends; left out, nobody.")] = None
 
 
 class ExportQuery(Query, frozen=True):
@@ -130,7 +136,13 @@ def _states(reader: Reader, query: HistoryQuery, name: str) -> States:
 
 
 def _autopsy(reader: Reader, query: AutopsyQuery, name: str) -> Autopsy:
-    return projections.autopsy(reader, name, death=query.death, for_players=query.for_players)
+    return projections.autopsy(reader, name, death=query.death, for_players=query.for_players, odds=query.odds)
+
+
+def _outlook(reader: Reader, query: OutlookQuery, name: str) -> Outlook:
+    if query.for_players:
+        raise Refused("the outlook is not for the players")
+    return projections.outlook(reader, *filter(None, [query.name]), medic=query.medic)
 
 
 def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
@@ -154,6 +166,7 @@ READS = (
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
     Read("characters/{name}/states", "Each machine's moves.", HistoryQuery, (States,), _states, limited="scan"),
     Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),
+    Read("outlook", "How rest and care would go.", OutlookQuery, (Outlook,), _outlook, limited="autopsy"),
     Read("rules", "The rulebook, with the house rules in force.", Query, (Rules,), _rules),
     Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms),
 )

@@ -61,8 +61,9 @@ def test_a_death_cannot_be_missed_and_its_autopsy_reads_aloud(game):
     report = game("autopsy Ida")
     assert "It goes back to Orc's cut to the left arm in entry 5" in report
     assert "100% to 50%" in report
-    assert "       wounds insert 5 cauterize Ida left-arm --medic Doc\n" in report
-    assert "cauterize" not in game("autopsy Ida --for-players")
+    assert "       wounds insert 5 cauterize Ida left-arm --medic Doc\n" in game("autopsy Ida --verbose")
+    assert ("wounds autopsy Ida --apply N" in report, "insert" in report) == (True, False)
+    assert "cauter" not in game("autopsy Ida --for-players --verbose").lower()
 
 
 def test_a_suggested_command_names_the_campaign_if_it_was_named(game):

@@ -21,7 +21,7 @@ def routes(campaign):
     yield from {read.path.format(name=name) + "?" for read in READS for name in twins.NAMES}
     yield from (f"status?at={entry}&" for entry in range(1, campaign.newest() + 1))
     yield from (f"status?time={campaign.state().clock * share // 4}&" for share in range(4))
-    for format in ("md", "csv", "html"):
+    for format in ("md", "csv", "html", "digest"):
         yield from (f"export?format={format}&{part}" for part in ("", "character=Orc&", "session=0&"))
 
 

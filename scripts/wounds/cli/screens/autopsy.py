@@ -8,7 +8,7 @@ from ledger.values.calendar import Calendar
 from projections.autopsy import Autopsy
 from projections.narration import words
 from projections.vitals import Sample, reading_at
-from wounds.cli.context import to_paste
+from wounds.cli.context import to_paste, verbose
 from wounds.cli.screens.records import show_dated
 from wounds.cli.terminal import say, say_wrapped
 
@@ -26,7 +26,7 @@ def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
         say_wrapped([], f"{told} (see --death {number}).")
 
     _heading("The chain of events")
-    show_dated(report.chain)
+    show_dated(report.chain if verbose() else report.outline)
     _show_chart(report.chart, calendar)
     if report.rolls or report.chart:
         _section("The dice", [(f"#{it.entry}", it.text) for it in report.rolls] or [("", "No roll had a part in it.")])
@@ -38,11 +38,13 @@ def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
     _section("Rulings and house rules that mattered", rules)
     _section("The referee's hand", [(f"#{it.entry}", it.text) for it in report.interventions])
 
+    if report.luck:
+        _section("The odds", [("", report.luck.text)])
     if report.verdict:
         _heading("Missed chances")
         for number, chance in enumerate(report.chances, 1):
             say_wrapped([f"  {number}. "], chance.text, "care" if chance.outcome == "survives" else "")
-            for command in chance.commands:
+            for command in chance.commands if verbose() else ():
                 say((f"       {to_paste(command)}", "command"))
         say_wrapped(["  "], report.verdict, "faint" if report.chances else "")
     if report.chances:

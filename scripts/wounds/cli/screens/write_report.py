@@ -11,12 +11,10 @@ from projections.lookahead.advice import Advice
 from projections.lookahead.dangers import SUPPLIES, Danger
 from projections.narration import Line, words
 from projections.write_report import Account, Batch
-from wounds.cli.context import to_paste
+from wounds.cli.context import to_paste, verbose
 from wounds.cli.quoting import for_shell
 from wounds.cli.terminal import Row, say, say_rows, say_wrapped
 
-_MOST_LINES = 60
-_MOST_CHANGED_LINES = 8
 _STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "care"}
 
 
@@ -25,11 +23,13 @@ def show_account(told: Account, calendar: Calendar) -> None:
     head = f"Entry {first}" if first == told.entry else f"Entries {first} to {told.entry}"
     when = f" · {calendar.format(told.clock)} · {for_shell(told.command)}"
     say((head if told.entry else "Dry run, nothing written", "title"), (when, "faint"))
-    show_lines(_abridged(told.lines), timed=any(line.at != told.lines[-1].at for line in told.lines))
-    for change in told.changes:
+    lines = told.lines if verbose() else told.summary
+    show_lines(lines, timed=any(line.at != lines[-1].at for line in lines))
+    changes = [each for each in told.changes if verbose() or each.kind != "entry" or not (each.was or each.now)]
+    for change in changes:
         _show_change(change)
-    if not told.changes and told.lines and told.lines[0].event in ("amended", "inserted", "retracted"):
-        say("  Nothing turns out differently.")
+    if not changes and lines and lines[0].event in ("amended", "inserted", "retracted"):
+        say("  Everyone ends up as before." if told.changes else "  Nothing turns out differently.")
     show_warnings(told.warnings, calendar)
 
 
@@ -42,45 +42,29 @@ def show_run(batch: Batch, calendar: Calendar) -> None:
 def show_net_result(batch: Batch, calendar: Calendar) -> None:
     commands = [Change("entry", for_shell(each.command), each.entry) for each in batch.entries]
     show_account(
-        structs.replace(batch, command="a missed chance", lines=[], changes=commands + batch.changes), calendar
+        structs.replace(batch, command="a missed chance", lines=[], summary=[], changes=commands + batch.changes),
+        calendar,
     )
 
 
-def show_lines(lines: Iterable[Line | int], *, timed: bool) -> None:
-    """A number stands for so many lines left out."""
+def show_lines(lines: Iterable[Line], *, timed: bool) -> None:
     for line in lines:
-        if isinstance(line, int):
-            say((f"  ... {line:,} more lines, which `history` and `replay` show", "faint"))
-        else:
-            show_line(line, f"  {line.time}  " if timed else "  ")
+        show_line(line, f"  {line.time}  " if timed else "  ")
 
 
 def show_line(line: Line, lead: str) -> None:
-    text = f"*** {line.text.upper()} ***" if line.tone == "death" else line.text
-    say_wrapped([(f"{lead}{line.rule:<4}", "faint")], text, line.tone)
-
-
-def _abridged(lines: list[Line]) -> list[Line | int]:
-    """The start and the end of a long span, and every death."""
-    kept: list[Line | int] = []
-    for number, line in enumerate(lines):
-        if len(lines) <= _MOST_LINES or line.tone == "death" or not 25 <= number < len(lines) - 25:
-            kept.append(line)
-        elif isinstance(kept[-1], int):
-            kept[-1] += 1
-        else:
-            kept.append(1)
-    return kept
+    text = line.full if verbose() else line.text
+    say_wrapped(
+        [(f"{lead}{line.rule:<4}", "faint")], f"*** {text.upper()} ***" if line.tone == "death" else text, line.tone
+    )
 
 
 def _show_change(change: Change) -> None:
     text = f"*** {change.text.upper()} ***" if change.kind == "dies" else change.text
     say_wrapped(["  "], text, _STYLES.get(change.kind, ""))
-    for mark, texts in (("was: ", change.was), ("now: ", change.now)):
-        for text in texts[:_MOST_CHANGED_LINES]:
+    for mark, texts in (("was: ", change.was), ("now: ", change.now)) if verbose() else ():
+        for text in texts:
             say_wrapped([(f"    {mark}", "faint")], text, "faint" if texts is change.was else "")
-        if len(texts) > _MOST_CHANGED_LINES:
-            say((f"    {mark}... and {len(texts) - _MOST_CHANGED_LINES:,} more, which --json lists", "faint"))
 
 
 def show_warnings(warnings: Iterable[Danger], calendar: Calendar) -> None:

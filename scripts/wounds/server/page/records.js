@@ -26,7 +26,7 @@ export const showAutopsy = (name) =>
       h("p", { class: "summary" }, report.summary),
       section("Earlier deaths, undone by miracles", report.earlier_deaths.map((death) => `${moment(death.at, table.status.start)}: ${death.cause}`)),
       h("h3", {}, "The chain of events"),
-      lines(report.chain, { timed: true, most: Infinity }),
+      lines(report.outline, { timed: true, most: Infinity }),
       chart(report.chart),
       section("The dice", report.rolls.map((roll) => `Entry ${roll.entry}. ${roll.text}`)),
       section("Rulings and house rules", [...report.rulings.map((each) => `${each.rule}: ${each.text}`), ...report.house_rules.map((each) => `${each.key} = ${each.value}`)]),
@@ -64,7 +64,7 @@ export const showRules = () =>
       rule.house_rules.map((each) => h("p", {}, h("b", {}, "House rule: "), `${each.key} = ${each.value}`)))));
 
 export function showExport() {
-  const formats = [["html", "Web page (html)"], ["md", "Forum post (md)"], ["csv", "Spreadsheet (csv)"], ...(table.referee ? [["jsonl", "The whole log (jsonl)"]] : [])];
+  const formats = [["html", "Web page (html)"], ["md", "Forum post (md)"], ["digest", "Recap for a chat (md)"], ["csv", "Spreadsheet (csv)"], ...(table.referee ? [["jsonl", "The whole log (jsonl)"]] : [])];
   const sessions = Array.from({ length: table.status.session }, (_, n) => [n + 1, `Session ${n + 1}`]);
   const choice = (name, label, options) => h("div", { class: "field" }, h("label", { for: `export-${name}` }, label),
     h("select", { name, id: `export-${name}` }, options.map(([value, text]) => h("option", { value }, text))));
@@ -74,7 +74,7 @@ export function showExport() {
     const query = Object.fromEntries(new FormData(event.target));
     try {
       const href = URL.createObjectURL(await api.exported(query));
-      h("a", { href, download: `${table.id}.${query.format}` }).click();
+      h("a", { href, download: `${table.id}.${query.format.replace("digest", "md")}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
       box.close();
     } catch (error) {

@@ -14,7 +14,7 @@ export function lines(all, { timed = false, most = MOST_LINES } = {}) {
   return h("ul", { class: "lines" },
     kept.map((line, n) => line.omitted
       ? h("li", { class: "detail" }, `… ${line.omitted} more in the medical records …`)
-      : h("li", { class: line.tone }, timed && line.at !== kept[n - 1]?.at && h("time", {}, line.time), line.tone === "death" && "† ", line.text)));
+      : h("li", { class: line.tone, title: line.full !== line.text && line.full }, timed && line.at !== kept[n - 1]?.at && h("time", {}, line.time), line.tone === "death" && "† ", line.text)));
 }
 
 export const spansTime = (all) => all.some((line) => line.at !== all.at(-1).at);
@@ -23,7 +23,7 @@ export const spansTime = (all) => all.some((line) => line.at !== all.at(-1).at);
 export function told(answer, { inFull = false, lead = null } = {}) {
   const changes = answer.changes.filter((change) => inFull || !(change.was.length || change.now.length));
   return [
-    lead ? h("p", {}, lead) : lines(answer.lines, { timed: spansTime(answer.lines), most: inFull ? 30 : 6 }),
+    lead ? h("p", {}, lead) : lines(answer.summary, { timed: spansTime(answer.summary), most: inFull ? 30 : 6 }),
     h("ul", { class: "lines" },
       changes.map((change) => h("li", { class: { dies: "death", lives: "care", "set-aside": "harm" }[change.kind] }, change.text,
         change.was.slice(0, 6).map((text) => h("del", {}, `was: ${text}`)),

@@ -110,3 +110,30 @@ def test_a_forecast_ends_though_harm_and_healing_balance(party, monkeypatch):
     monkeypatch.setattr("ledger.values.limits.FORECAST_STEPS", 50)
     party.given(defined("fire", "damage=1 every=1s"), defined("troll", "heals=1 every=1s"))
     party.given("afflict Ann fire", "afflict Ann troll").then("Ann", doom=None)
+
+
+def test_doses_in_quick_succession_do_not_hold_off_the_damage(party):
+    party.given(defined("venom", "damage=1 every=minute"), *["afflict Ann venom", "wait 50s"] * 3).then("Ann", st=18)
+
+
+@pytest.mark.parametrize("line", ["treat Ann", "wait 1s --medic Doc"])
+def test_treating_one_uses_supplies(party, line):
+    party.given(defined("rot", "ended_by=treat"), "edit Doc --supplies 2", "afflict Ann rot", line).then(
+        "Doc", supplies=1
+    )
+
+
+def test_a_miracle_ends_one_that_does_damage(party):
+    party.given(defined("venom", "damage=5 every=1m"), "afflict Ann venom", "wait 1h", "miracle Ann").then(
+        "Ann", doom=None
+    )
+
+
+def test_advice_has_no_step_that_does_nothing(party):
+    party.given(defined("curse", "kills_after=1h ended_by=rest"), "afflict Ann curse")
+    assert [each["commands"] for each in party.status("Ann")["advice"]] == [("cure Ann curse",)]
+
+
+def test_a_preset_replaces_a_definition_whole(party):
+    party.given(defined("venom", "heals=1 every=1h ma=-5"), "house-rules gritty")
+    assert party.campaign.state().rules.afflictions["venom"].ma is None

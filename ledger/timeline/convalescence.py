@@ -1,0 +1,56 @@
+"""Rest and care, played forward in memory."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ledger import commands, events
+from ledger.engine.dice import FreshCup
+from ledger.engine.forecast import HORIZON, safe_for_good
+from ledger.engine.scene import Scene
+from ledger.rules.general.passing import let_pass, seat_everyone
+from ledger.state import World
+from ledger.timeline.what_if import with_other_dice
+from ledger.values.facts import Kit
+from ledger.values.gametime import Seconds
+
+
+class Recovery(NamedTuple):
+    """The seconds after which a patient can act for good, and has no damage for good; None for never."""
+
+    dies: bool
+    able: Seconds | None
+    healed: Seconds | None
+
+
+class Convalescence(NamedTuple):
+    patients: dict[str, Recovery]
+    rolled: bool
+    events: int
+
+
+def convalesce(world: World, names: Collection[str], medic: str | None, kit: Kit | None, replay: int) -> Convalescence:
+    """Everyone rests, for a year at the most. Raises `Refused` where the medic cannot attend."""
+    company = [*names, *filter(None, [medic])]
+    if medic and world.playing[medic].sheet.supplies is not None:  # the rest of the party use them up too
+        company += [name for name, each in world.playing.items() if not each.sheet.npc]
+    scene = Scene(with_other_dice(world.only(*company), replay), entry=0, cup=FreshCup())
+    span = commands.Rest(f"{HORIZON}s", medic=medic, kit=kit)
+    seat_everyone(scene, span)
+    patients = {name: scene.take(name) for name in names}
+    able: dict[str, Seconds | None] = dict.fromkeys(names)
+    healed = able.copy()
+    for _ in let_pass(scene, span):
+        passed = scene.now - world.clock
+        for name, patient in patients.items():
+            able[name] = _since(able[name], passed, holds=not patient.incapacitated)
+            healed[name] = _since(healed[name], passed, holds=not (patient.hurt or patient.death))
+        living = [name for name, patient in patients.items() if not patient.death]
+        if all(None not in (able[name], healed[name]) and safe_for_good(scene.world, name) for name in living):
+            break
+    recoveries = {name: Recovery(bool(each.death), able[name], healed[name]) for name, each in patients.items()}
+    rolled = any(isinstance(event, events.CharacterEvent) and event.rolls() for event in scene.events)
+    return Convalescence(recoveries, rolled, len(scene.events))
+
+
+def _since(earlier: Seconds | None, now: Seconds, *, holds: bool) -> Seconds | None:
+    return None if not holds else now if earlier is None else earlier

@@ -1,0 +1,93 @@
+"""A slice: the story cut down to a few characters.
+
+Dice are keyed by whom they are for, so those in a slice fare exactly as they do in the whole story, as long as nobody
+outside it acts on them.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import structs
+
+from ledger import commands, events
+from ledger.commands.fields import fields_of, patient_of
+from ledger.engine.installed import to_decide
+from ledger.errors import MissingPlugin
+from ledger.state import World
+from ledger.values.facts import Sheet
+from ledger.vocabulary.entries import Step
+
+
+class TooNarrow(Exception):
+    """The slice needs these `names` too; or, with none, everyone."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+
+def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple[World, Iterator[Step]]:
+    """`names` has every name of each character. Reading the steps raises `TooNarrow` where an outsider acts on them."""
+    world = world.only(*names)
+    for character in world.playing.values():
+        _require_endless_kit(character.sheet)
+    return world, (_narrowed(step, command, names) for step in steps if (command := _share(step.command, names)))
+
+
+def _require_endless_kit(sheet: Sheet) -> None:
+    if sheet.supplies is not None:  # what is left for one patient depends on all the others
+        raise TooNarrow
+
+
+def _share(command: commands.Command, names: Collection[str]) -> commands.Command | None:
+    """What of a command concerns the slice."""
+    match command:
+        case commands.Span():
+            _require(command.attending, names)
+            listed = ("moved", "except_") if isinstance(command, commands.Rest) else ("moved",)
+            kept = {field: tuple(name for name in getattr(command, field) if name in names) for field in listed}
+            return structs.replace(command, **kept)
+        case commands.Add(count=None):
+            return command if command.name in names else None
+        case commands.Add():
+            numbers = range(first := command.first or 1, first + (command.count or 0))
+            return command if any(f"{command.name}{number}" in names for number in numbers) else None
+        case commands.AddRoster():
+            folded = {name.casefold() for name in names}
+            rows = tuple(row for row in command.rows if row.name.casefold() in folded)
+            return commands.AddRoster(rows) if rows else None
+        case commands.Retire():
+            leaving = tuple(name for name in command.names if name in names)
+            return commands.Retire(leaving) if leaving else None
+        case commands.Rename():
+            return command if command.old in names else None
+        case commands.Note():
+            return None
+    if (patient := patient_of(command)) is not None:
+        if patient not in names:
+            return None
+        _require(_named_in(command), names)
+    return command
+
+
+def _named_in(command: commands.Command) -> Iterator[str]:
+    try:
+        whole = to_decide(command)
+    except MissingPlugin:
+        return  # it is refused if it ever has to be decided
+    for field in fields_of(type(whole)):
+        if field.role in ("character", "medic") and (named := getattr(whole, field.name)):
+            yield from named if isinstance(named, tuple) else [named]
+
+
+def _require(actors: Iterable[str], names: Collection[str]) -> None:
+    if outsiders := [name for name in actors if name not in names]:
+        raise TooNarrow(*outsiders)
+
+
+def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> Step:
+    # The others of an `add --count` stay in the world, unhurt, since deciding it again would add them anyway.
+    own = (it for it in step.events if not isinstance(it, events.CharacterEvent) or it.who in names)
+    kept = step.events if isinstance(command, commands.Add) else tuple(own)
+    for event in kept:
+        if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:
+            _require_endless_kit(event.sheet)
+    return structs.replace(step, command=command, events=kept)

@@ -1,0 +1,102 @@
+"""A recap of one session, short enough for a chat."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ledger import World, events
+from ledger.values import names
+from ledger.values.gametime import format_duration
+from projections.exports.markdown import escape
+from projections.exports.selection import Selection
+from projections.narration import words
+from projections.narration.lines import subject
+from projections.status import numbers
+from projections.story import session_title
+
+MOST_CHARACTERS = 2_000
+_LONGEST_LINE = 240
+_TURNING_POINTS = (events.Noted, events.MiracleWorked, events.FellUnconscious, events.Retired, events.Revealed)
+
+
+def write(selection: Selection) -> Iterator[str]:
+    """With no session asked for, it is the newest."""
+    if selection.session is None:
+        selection.session = selection.reader.state(dead=False).session
+    narrator, world = selection.narrator, selection.final_state()
+    first = next(selection.reader.story(session=selection.session))
+    blows: Counter[bool] = Counter()  # by whether an NPC took them
+    heroes_fallen, npcs_fallen, moments = [], [], []
+    for passage in selection.passages():
+        for event in passage.step.events:
+            who = subject(event)
+            if (selection.names and who not in selection.names) or not narrator.knows_of(who):
+                continue
+            npc = who is not None and narrator.is_npc(who)
+            if isinstance(event, events.Hit):
+                blows[npc] += 1
+            elif isinstance(event, events.Died) and npc:
+                npcs_fallen.append(event.who)
+            elif isinstance(event, events.Died):
+                heroes_fallen.append(
+                    f"† {event.who} died {words.dying(event.cause)}, {narrator.calendar.format(event.at)}."
+                )
+            elif isinstance(event, _TURNING_POINTS) and not npc and (line := narrator.line(event, 0, "")):
+                moments.append(line.text)
+    title = ": ".join(filter(None, [f"Session {selection.session}" if selection.session else "", session_title(first)]))
+    passed = f"{format_duration(world.clock - first.clock)} went by, to {narrator.calendar.format(world.clock)}."
+    dealt = f"The party took {words.count(blows[False], 'blow')}, and NPCs took {blows[True]:,}."
+    fallen = [*heroes_fallen, *([f"NPCs: {names.listing(npcs_fallen)}."] if npcs_fallen else [])]
+    head = f"**{_clipped(', '.join(filter(None, [world.name, title])))}**\n{passed} {dealt}\n"
+    sections = {"How they stand": list(_standing(selection, world)), "Who fell": fallen, "What happened": moments}
+    yield head + _fitted(sections, MOST_CHARACTERS - _length(head))
+
+
+def _standing(selection: Selection, world: World) -> Iterator[str]:
+    for name, character in world.playing.items():
+        if selection.narrator.is_npc(name) or (selection.names and name not in selection.names):
+            continue
+        shown = numbers(world, character)
+        facts = [
+            "unconscious" if not shown.conscious else "incapacitated" if shown.incapacitated else "",
+            f"ST {shown.st} of {shown.full_st}" if shown.st != shown.full_st else "",
+            f"{words.percent(shown.blood_lost)} of their blood lost" if shown.blood_lost >= 1 else "",
+            *map(words.plain, [*shown.conditions, *shown.stages]),
+            *(
+                ", ".join([f"{words.plain(place)} {at.severity}", *at.marks()])
+                for place, at in shown.locations.items()
+                if at.damage or at.marks()
+            ),
+        ]
+        yield f"{name}: {'; '.join(filter(None, facts)) or 'unhurt'}."
+
+
+def _fitted(sections: dict[str, list[str]], room: int) -> str:
+    """The sections take a line each in turn while there is room, so that none crowds out another."""
+    sections = {title: lines for title, lines in sections.items() if lines}
+    shown = dict.fromkeys(sections, 0)
+
+    def written(counts: dict[str, int]) -> str:
+        return "".join(_section(title, sections[title], count) for title, count in reversed(counts.items()))
+
+    growing = list(sections)
+    while growing:
+        title = growing.pop(0)
+        longer = shown | {title: shown[title] + 1}
+        if longer[title] <= len(sections[title]) and _length(written(longer)) <= room:
+            shown = longer
+            growing.append(title)
+    return written(shown)
+
+
+def _section(title: str, lines: list[str], count: int) -> str:
+    more = [f"and {len(lines) - count:,} more"] if count < len(lines) else []
+    return f"\n**{title}**\n" + "".join(f"- {line}\n" for line in [*map(_clipped, lines[:count]), *more])
+
+
+def _clipped(text: str) -> str:
+    return escape(text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…")
+
+
+def _length(text: str) -> int:
+    """As a chat counts it, where an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2

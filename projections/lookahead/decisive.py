@@ -1,0 +1,52 @@
+"""Decisive blows: those without which the patient would be alive, whether or not the death is blamed on them."""
+
+from contextlib import suppress
+
+from ledger import Character, MissingPlugin, Passage, Reader, events
+from ledger.corrections import Retract
+from projections.lookahead.trials import OutOfBudget, Trials
+
+_STEPS_BACK = 300  # before the first entry that is blamed
+_MOST_TRIED = 30
+
+
+def is_blow(event: events.Event) -> bool:
+    afflicts = isinstance(event, events.ConditionBegan) and event.condition.course is not None
+    return afflicts or isinstance(event, events.Hit | events.Damaged | events.BodyDamaged)
+
+
+def decisive_blows(
+    reader: Reader, patient: Character, died: events.Died, first_blamed: int, fatal: Passage
+) -> list[int]:
+    """Those that are not blamed already, in story order. `first_blamed` is a position."""
+    suspects = [entry for entry in _blows(reader, patient, first_blamed, fatal) if entry not in died.blame][
+        -_MOST_TRIED:
+    ]
+    if not suspects:
+        return []
+    trials, found = Trials(reader, patient, died, suspects[0], fatal.step.entry), []
+    with suppress(OutOfBudget, MissingPlugin):
+        for entry in reversed(suspects):
+            outcome = trials.run([Retract(entry)], died.at)
+            if outcome and (outcome.death is None or outcome.death.at > trials.present):
+                found.append(entry)
+    return found[::-1]
+
+
+def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> list[int]:
+    """The entries that hurt the patient since they last had no damage at all."""
+    entries: list[int] = []
+    damage: dict[str | None, int] = {}
+    for passage in reader.story(naming=patient.name, positions=(first_blamed - _STEPS_BACK, fatal.position)):
+        for event in passage.step.events:
+            if not (isinstance(event, events.CharacterEvent) and event.who in patient.names):
+                continue
+            if is_blow(event) and event.origin == passage.step.entry:
+                entries.append(event.origin)
+            if isinstance(event, events.DamageChanged):
+                damage[event.location] = event.damage
+            elif isinstance(event, events.BodyDamaged | events.BodyHealed | events.ShockDeepened):
+                damage[None] = event.total
+        if passage.position < first_blamed and damage and not any(damage.values()):
+            entries.clear()
+    return list(dict.fromkeys(entries))

@@ -1,0 +1,103 @@
+"""Was it bad luck? The commands that led to a death, played again with other dice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ledger import Character, Passage, Reader, WhatIf, events, rulebook
+from projections.lookahead.sliced import Slice
+
+REPLAYS = 1_000
+_BUDGET = 300_000  # steps and events
+_WORTH_NAMING = 0.01  # of the outcome's variance
+
+
+class Luck(Struct, frozen=True):
+    """How the odds were found. `certain`: no die had a part. `entry` and `roll` name the roll that mattered most."""
+
+    replays: int
+    deaths: int
+    certain: bool
+    entry: int | None
+    roll: str | None
+    text: str
+
+
+class _Throw(NamedTuple):
+    """The same throw in each replay: the `nth` for its rule in its entry."""
+
+    entry: int
+    rule: str
+    nth: int
+
+
+class _Replay(NamedTuple):
+    dies: bool
+    throws: dict[_Throw, int]
+    work: int
+
+
+def luck(
+    reader: Reader, patient: Character, first_entry: int, fatal: Passage, progress: Callable[[int], object] | None
+) -> Luck:
+    """Each replay ends with the entry in which the patient died, since later ones took that death for granted."""
+    story, work = Slice(reader, reader.what_if(first_entry), patient.names), 0
+    replays: list[_Replay] = []
+    while len(replays) < REPLAYS and work < _BUDGET:
+        replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
+        work += replays[-1].work
+        if not replays[0].throws:
+            return Luck(1, 1, True, None, None, f"No die had a part in it: {patient.name}'s death was certain.")
+        if progress:
+            progress(1)
+    deaths = sum(each.dies for each in replays)
+    told = f"With the dice thrown afresh, {patient.name} dies in {deaths:,} of {len(replays):,} replays"
+    told += f" ({deaths / len(replays):.0%})."
+    if (throw := _most_telling(replays)) is None:
+        return Luck(len(replays), deaths, False, None, None, f"{told} No one roll made a difference.")
+    roll = rulebook.rule(throw.rule).roll
+    told += f" What mattered most was {roll[0].lower()}{roll[1:]} in entry {throw.entry}."
+    return Luck(len(replays), deaths, False, throw.entry, roll, told)
+
+
+def _replay(patient: Character, fatal: Passage, number: int, story: WhatIf) -> _Replay:
+    throws: dict[_Throw, int] = {}
+    counts: Counter[tuple[int, str]] = Counter()
+    dies, work = False, 0
+    for step in story.afresh(number):
+        work += 1 + len(step.events)
+        for event in step.events:
+            if isinstance(event, events.CharacterEvent):
+                dies = dies or (isinstance(event, events.Died) and event.who in patient.names)
+                for roll in event.rolls():
+                    counts[step.entry, roll.rule] += 1
+                    throws[_Throw(step.entry, roll.rule, counts[step.entry, roll.rule])] = roll.value
+        if dies or (step.entry == fatal.step.entry and not step.cut):
+            break
+    return _Replay(dies, throws, work)
+
+
+def _most_telling(replays: list[_Replay]) -> _Throw | None:
+    outcomes: dict[_Throw, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for replay in replays:
+        for throw, value in replay.throws.items():
+            outcomes[throw][value].append(replay.dies)
+    explained = {throw: _explained(list(by_value.values())) for throw, by_value in outcomes.items()}
+    best = max(explained, key=explained.__getitem__)
+    return best if explained[best] > _WORTH_NAMING * _spread([each.dies for each in replays]) > 0 else None
+
+
+def _explained(groups: list[list[bool]]) -> float:
+    """How much of the outcomes' spread goes with a throw's value, less what so many groups would take by chance."""
+    pooled = [each for group in groups for each in group]
+    total = _spread(pooled)
+    return total - sum(map(_spread, groups)) - total * (len(groups) - 1) / len(pooled)
+
+
+def _spread(outcomes: list[bool]) -> float:
+    """The sum of squared differences from the mean."""
+    deaths = sum(outcomes)
+    return deaths - deaths**2 / len(outcomes)

@@ -1,0 +1,34 @@
+"""Asking a question of the smallest slice of the story that can answer it."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from ledger import Reader, WhatIf
+from ledger.timeline.slices import TooNarrow
+
+_Answer = TypeVar("_Answer")
+
+
+class Slice:
+    """It begins with some characters, and takes in whoever turns out to act on them."""
+
+    def __init__(self, reader: Reader, whole: WhatIf, names: Iterable[str]) -> None:
+        self._reader, self._whole = reader, whole
+        self._names: set[str] = set()
+        self._story: WhatIf | None = None
+        self.widen(names)
+
+    def widen(self, names: Iterable[str]) -> None:
+        for name in set(names) - self._names:
+            known = self._reader.ever_named(name)
+            self._names.update([name, *(known.names if known else ())])
+            self._story = None if self._story is not self._whole else self._whole
+
+    def ask(self, question: Callable[[WhatIf], _Answer]) -> _Answer:
+        while True:
+            try:
+                self._story = self._story or self._whole.about(frozenset(self._names))
+                return question(self._story)
+            except TooNarrow as needed:
+                self._story = None if needed.names else self._whole
+                self.widen(needed.names)

@@ -1,0 +1,55 @@
+import pytest
+
+import projections
+from projections.exports.markdown import escape
+from tests.support import secrets
+
+
+def digest(table, **options):
+    return b"".join(projections.export(table.campaign, "digest", **options)).decode()
+
+
+def test_it_tells_what_happened_who_fell_and_how_each_hero_stands(table):
+    table.given(
+        "add Ann --st 12", "add Bob --hits 9", "add Cy --st 9", "add Orc --st 5 --mook --count 2", "session start Ford"
+    )
+    table.given("hit npcs chest 5", "hit Ann la 9 --type cut", "hit Bob head 3", "note 'The bridge burns'", "wait 1h")
+    assert digest(table).partition("\n")[2] == (
+        "1h went by, to Day 1 01:00:00. The party took 2 blows, and NPCs took 2.\n"
+        "\n**What happened**\n- Note: The bridge burns\n"
+        "\n**Who fell**\n- † Ann died of blood loss, Day 1 00:07:09.\n- NPCs: Orc1 and Orc2.\n"
+        "\n**How they stand**\n- Bob: head minor.\n- Cy: unhurt.\n"
+    )
+
+
+def test_it_fits_a_message_however_long_the_evening(table):
+    table.given(
+        f"add {'*' * 70} --st 9 --count 60", "hit party 1", f"kill {'*' * 70}1..30", *[f"note {'😀' * 900}"] * 20
+    )
+    told = digest(table)
+    assert len(told.encode("utf-16-le")) // 2 <= 2000
+    assert told.count(" more\n") == 3
+
+
+def test_the_players_form_has_no_secret(table):
+    secrets.plant(table.campaign)
+    assert "SECRET-NOTE" in digest(table)
+    assert secrets.leaks(digest(table, for_players=True)) == []
+
+
+@pytest.mark.parametrize("text", ["Tom & Jerry", "a@b.org", "snake_case", "3 < 4 > 2", "No. #5 costs $4"])
+def test_what_is_no_markup_is_left_alone(text):
+    assert escape(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [
+        ("@everyone", "@\u200beveryone"),
+        ("<@123> <b>", "&lt;@\u200b123> &lt;b>"),
+        ("*a* _b_ [c](d)", r"\*a\* \_b\_ \[c\](d)"),
+        ("&lt;", "&amp;lt;"),
+    ],
+)
+def test_what_would_be_markup_or_a_call_is_not(text, escaped):
+    assert escape(text) == escaped

@@ -1,0 +1,52 @@
+"""What is read aloud is short, and the rest is one step away."""
+
+import pytest
+
+import projections
+
+
+@pytest.fixture
+def party(table):
+    return table.given("add Ann --st 12 --armor 1", "add Doc --hits 23 --medic-skill 80")
+
+
+@pytest.mark.parametrize(
+    ("lines", "text", "arithmetic"),
+    [
+        (["hit Ann la 10 --weapon sword --by Orc"], "Orc's sword cuts Ann's left arm for 9.", "less 1 for armour"),
+        (["hit Ann la 1 --weapon club"], "The club strikes Ann's left arm, and the armour holds.", "still 0"),
+        (["hit Doc la 29"], "Doc takes a blow to the left arm for 29: now major.", "0 to 29"),
+        (["hit Doc ra 9", "treat Doc --roll 4"], "Doc dresses their own right arm: 9 to 5.", "rolled 4 on 1-4"),
+    ],
+)
+def test_a_line_has_the_number_that_matters_and_its_full_form_the_arithmetic(party, lines, text, arithmetic):
+    line = party.given(*lines[:-1]).account(lines[-1]).lines[0]
+    assert (line.text, arithmetic in line.full) == (text, True)
+    assert line.full in [each.text for each in projections.history(party.campaign, line.who).lines]
+
+
+def test_a_long_rest_is_summed_up(party):
+    told = party.given("add Peter --hits 23", "hit Peter la 69").account("rest 18d --medic Doc")
+    assert len(told.lines) > 30
+    assert [line.text for line in told.summary][-2:] == [
+        "18d of rest in Doc's care gone by.",
+        "Peter: left arm 45 to 0.",
+    ]
+    assert sum("now minor" in line.text for line in told.summary) == 1
+
+
+def test_a_summary_has_room_for_the_party_and_names_all_the_dead(party):
+    party.given("add Orc --st 9 --npc --count 20", "hit npcs la 8 --type cut", "hit Ann la 9 --type cut")
+    summary = party.account("wait 1h").summary
+    assert len(summary) == 14
+    assert "Ann dies of blood loss." in [line.text for line in summary]
+    assert "with the deaths of Orc" in summary[-1].text
+
+
+def test_hours_of_shock_are_one_line_of_the_outline(party):
+    report = projections.autopsy(party.given("hit Ann chest 13", "wait 1d").campaign, "Ann")
+    assert len(report.chain) > 20
+    assert next(line.text for line in report.outline if line.event == "summary").startswith(
+        "Shock goes on for 10h, from ST 0 to"
+    )
+    assert len(report.outline) <= 5
