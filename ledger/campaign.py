@@ -150,8 +150,11 @@ class Campaign(Reader):
         entry = Entry(number, recorded, command, note, happened, rewrite, self._action)
         row = seal(entry, previous, key, digest)
         self._store.append(row, entry, after)
-        del entry, rewrite  # a long one is large, and the receipt decodes its own
-        return self._receipt(row)
+        # Read back from the row, a receipt shares nothing with the state. A correction's does not anyway, since the
+        # state is loaded afresh after one, and it can be too large to hold twice.
+        entry = entry if rewrite else row.decode()
+        del row
+        return self._receipt(entry)
 
     def _for_each_target(self, command: Command) -> list[Command]:
         """In a correction, the targets are those of that moment."""
@@ -174,12 +177,10 @@ class Campaign(Reader):
     def _receipt_again(self, first: Row, command: Command) -> Receipt:
         later = self._store.log.rows(first.entry + 1) if first.action else ()
         rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
-        receipts = list(map(self._receipt, rows))
+        receipts = [self._receipt(row.decode()) for row in rows]
         return _joined(command, receipts) if len(rows) > 1 else receipts[0]
 
-    def _receipt(self, row: Row) -> Receipt:
-        """Read back from the stored row, so that it shares nothing with the state, and a repeat gets the same."""
-        entry = row.decode()
+    def _receipt(self, entry: Entry) -> Receipt:
         if entry.rewrite is None:
             return Receipt(entry.entry, entry.command, entry.events)
         added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))

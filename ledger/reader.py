@@ -92,6 +92,13 @@ class Reader:
         with self._reading():
             return self._store.present()[0].rules.calendar
 
+    def recorded(self, entry: int) -> str:
+        """The real time at which an entry was written."""
+        with self._reading():
+            if not 1 <= entry <= self.newest():
+                raise NotFound(f"there is no entry {entry}")
+            return self._store.log.recorded(entry)
+
     def action_of(self, entry: int) -> int | None:
         """The first entry of the action that an entry is part of, or None for one by itself."""
         with self._reading():

@@ -81,11 +81,8 @@ def _as_written(entry: Entry, fate: Fate | None, calendar: Calendar) -> LogLine:
 
 
 def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> Fate | None:
-    def recorded(number: int) -> str:
-        return next(reader.entries(after=number - 1, limit=1)).recorded
-
     if undo := reader.undone_by(entry.entry):
-        return Fate("undone", undo, recorded(undo))
+        return Fate("undone", undo, reader.recorded(undo))
     if isinstance(entry.command, Undo | Redo | Retract):
         return None
     known_as = entry.command.entry if isinstance(entry.command, Amend) else entry.entry
@@ -94,5 +91,5 @@ def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> 
             return Fate("replaced" if isinstance(later.command, Amend) else "retracted", later.entry, later.recorded)
     step: Step | None = next((passage.step for passage in reader.steps_of(known_as)), None)
     if step and step.set_aside and step.revised_by:
-        return Fate("set-aside", step.revised_by, recorded(step.revised_by), step.set_aside)
+        return Fate("set-aside", step.revised_by, reader.recorded(step.revised_by), step.set_aside)
     return None

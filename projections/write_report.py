@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field, structs
 
-from ledger import Entry, Reader, Receipt, World, events
+from ledger import Reader, Receipt, World, events
 from ledger.commands.spans import as_span
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyEvent
@@ -41,16 +41,17 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     changes or warnings to tell.
     """
     narrator, parts = Narrator(reader), receipt.parts or (receipt,)
-    entries = list(reader.entries(after=reader.newest() - len(parts)))
-    each = [_of_entry(narrator, part, entry) for part, entry in zip(parts, entries, strict=True)]
+    numbered = enumerate(parts, reader.newest() - len(parts) + 1)
+    each = [_of_entry(narrator, part, number, reader.recorded(number)) for number, part in numbered]
     told = joined(each, narrator.spell(receipt.command)) if receipt.parts else each[0]
     if before is None:
         return told
     first, changes = receipt.events[0], []
-    after = reader.state(dead=isinstance(first, events.Undone | events.Redone) or bool(entries[0].rewrite))
+    correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
+    after = reader.state(dead=correcting or isinstance(first, events.Undone | events.Redone))
     if isinstance(first, events.Undone | events.Redone):
         changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
-    elif entries[0].rewrite:
+    elif correcting:
         changes = [*outcomes(before, after), *(change for part in parts for change in revised_entries(narrator, part))]
     return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
 
@@ -72,10 +73,8 @@ def joined(each: list[Account], command: str) -> Batch:
     )
 
 
-def _of_entry(narrator: Narrator, receipt: Receipt, entry: Entry) -> Account:
-    every = (
-        Told(event, line) for event in receipt.events if (line := narrator.line(event, entry.entry, entry.recorded))
-    )
+def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -> Account:
+    every = (Told(event, line) for event in receipt.events if (line := narrator.line(event, entry, recorded)))
     told = [each for each in every if each.line.in_story]
     lines = [line for _, line in told]
     summary = of_a_span(told, narrator) if as_span(receipt.command) else lines

@@ -42,7 +42,9 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 
     def hashed_after(self, previous: str) -> str:
         """SHA-256 of the previous row's hash, followed by this row's line with an empty `hash`."""
-        return sha256(previous.encode() + encode(structs.replace(self, hash=""))).hexdigest()
+        digest = sha256(previous.encode())
+        digest.update(encode(structs.replace(self, hash="")))
+        return digest.hexdigest()
 
     def decode(self) -> Entry:
         # Rows keep the format that they were written in: a later format's upgrades belong here.
@@ -73,11 +75,11 @@ class Log:
 
     def append(self, row: Row) -> None:
         command, happened = str(row.command, "utf-8"), str(row.events, "utf-8")
-        rewrite = None if row.rewrite == _NULL else str(row.rewrite, "utf-8")
+        rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # it can be too large to copy lightly
         upgrade(self._file)
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
         self._file.execute(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?)",
             (*told, row.key, row.request, row.hash, row.action),
         )
 
@@ -89,6 +91,9 @@ class Log:
             return row.decode()
         raise BadFile(f"{self._file.path} is damaged: entry {number} is missing")
 
+    def recorded(self, number: int) -> str:
+        return str(self._file.execute("SELECT recorded FROM entries WHERE entry = ?", (number,)).fetchone()[0])
+
     def action_of(self, number: int) -> int | None:
         return next((row.action for row in self.rows(number, number)), None)
 
@@ -97,9 +102,8 @@ class Log:
 
     def _select(self, where: str, *parameters: object) -> Iterator[Row]:
         for found in self._file.execute(f"SELECT * FROM entries WHERE {where}", parameters):
-            entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action = (
-                found  # format 1 has no action
-            )
+            # A file of format 1 has no column for the action.
+            entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action = found
             try:
                 command, happened, rewrite = Raw(command), Raw(happened), Raw(rewrite) if rewrite else _NULL
             except TypeError:

@@ -194,7 +194,8 @@ class Timeline:
         query = f"INSERT OR IGNORE INTO displaced SELECT ?, {_COLUMNS} FROM timeline WHERE position > ?"
         execute(query, (correction, kept))  # one that is redone has its rows already
         query = f"SELECT t.entry, t.part, t.revision, t.events, {_EVENTS} FROM {_JOINED} WHERE position > ?"
-        old = {(entry, part): stored for entry, part, *stored in execute(query, (kept,))}
+        unchanged = {step for step in rewrite.steps if not isinstance(step, Step)}
+        old = {(entry, part): stored for entry, part, *stored in execute(query, (kept,)) if (entry, part) in unchanged}
         execute("DELETE FROM timeline WHERE position > ?", (kept,))
         _, clock, session = self._last()
         for position, step in enumerate(rewrite.steps, kept + 1):
