@@ -1,7 +1,8 @@
 """The door to what the rules know. The read side asks here, and so keeps no threshold, table or cause of its own."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger import events
 from ledger.commands import Command
@@ -58,7 +59,7 @@ __all__ = [
 ]
 
 
-class Cited(NamedTuple):
+class Cited(Struct, frozen=True):
     """A ruling that a death rested on, and the house rules that bear on it. `text` is for `HouseRules.quoted`."""
 
     id: str

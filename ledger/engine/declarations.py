@@ -1,7 +1,9 @@
 """What a rule says of itself, for readers: its text, its rulings, its signs, and the deaths that it can bring."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from ledger.events import Died, Event
 from ledger.values.house_rules import HouseRules
@@ -11,7 +13,7 @@ Rows: TypeAlias = Iterable[Iterable[object]]
 Test: TypeAlias = Callable[[Event, Died], object]
 
 
-class Rule(NamedTuple):
+class Rule(Struct, frozen=True):
     """A paragraph of the rulebook; see `rule`. The keys of `rulings` are whole ids, such as `T5.overdue`."""
 
     id: str
@@ -24,7 +26,7 @@ class Rule(NamedTuple):
     referees: bool
 
 
-class Cause(NamedTuple):
+class Cause(Struct, frozen=True):
     """A way to die.
 
     `words` name it in a sentence. It `rests_on` some rulings, by id. A `local` one comes from a single location, and a
@@ -41,7 +43,7 @@ class Cause(NamedTuple):
     no_remedy: str = "no one command stops it: it takes the referee's `heal`, or rest"
 
 
-class Reliance(NamedTuple):
+class Reliance(Struct, frozen=True):
     ruling: str
     house_rules: tuple[str, ...]
     test: Test

@@ -1,6 +1,8 @@
 """The machines for bleeding, tourniquets, infection and life."""
 
-from typing import NamedTuple, get_args
+from typing import get_args
+
+from msgspec import Struct
 
 from ledger.machines.machine import StateMachine, Transition
 from ledger.values.facts import Bleeding, Infection, Life, Tourniquet
@@ -33,7 +35,7 @@ BLEEDING: StateMachine[Bleeding] = StateMachine(
 )
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True):
     """What the tourniquet's guard sees."""
 
     kind: str

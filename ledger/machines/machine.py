@@ -3,14 +3,15 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from types import SimpleNamespace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
+from msgspec import Struct
 from transitions import Machine, MachineError
 
 from ledger.errors import Refused
 
 
-class Transition(NamedTuple):
+class Transition(Struct, frozen=True):
     """`trigger` leads from any of `sources` (split at spaces) to `dest`, if `guard` allows. `when` says it in words."""
 
     trigger: str

@@ -1,7 +1,8 @@
 """Staged conditions: a table of stages becomes a machine, a timer that climbs it, and a timer that kills."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger import events
 from ledger.engine.registry import Due, timed
@@ -19,7 +20,7 @@ from ledger.values.gametime import Seconds
 from ledger.values.registries import registry
 
 
-class Rung(NamedTuple):
+class Rung(Struct, frozen=True):
     """One stage: what it looks like, and what it does."""
 
     name: str
@@ -29,7 +30,7 @@ class Rung(NamedTuple):
     deadly: bool = False
 
 
-class Staged(NamedTuple):
+class Staged(Struct, frozen=True):
     """A deadly stage `kills_after` so many seconds, or as many as the house rule of that name gives."""
 
     name: str

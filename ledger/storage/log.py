@@ -17,6 +17,8 @@ from ledger.vocabulary.entries import Entry, Rewrite
 encode = msgspec.json.Encoder().encode
 decode_events = msgspec.json.Decoder(tuple[AnyEvent, ...]).decode
 _NULL = Raw(b"null")
+_GAP = Raw(b"\0")
+_APPEND_IF = "INSERT INTO entries SELECT ?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ? WHERE ?"
 
 
 @cache
@@ -42,8 +44,11 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 
     def hashed_after(self, previous: str) -> str:
         """SHA-256 of the previous row's hash, followed by this row's line with an empty `hash`."""
-        digest = sha256(previous.encode())
-        digest.update(encode(structs.replace(self, hash="")))
+        # In pieces, since a rewrite can be tens of megabytes. No JSON holds a NUL.
+        before, _, after = encode(structs.replace(self, hash="", rewrite=_GAP)).partition(_GAP)
+        digest = sha256(previous.encode() + before)
+        digest.update(self.rewrite)
+        digest.update(after)
         return digest.hexdigest()
 
     def decode(self) -> Entry:
@@ -78,10 +83,13 @@ class Log:
         rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # it can be too large to copy lightly
         upgrade(self._file)
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
-        self._file.execute(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?)",
-            (*told, row.key, row.request, row.hash, row.action),
-        )
+        values = (*told, row.key, row.request, row.hash, row.action)
+        if rewrite is None:
+            self._file.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+            return
+        self._file.execute(_APPEND_IF, (*values, True))
+        # Run again for nothing, or SQLite would keep its copy of the rewrite until the next correction.
+        self._file.execute(_APPEND_IF, (*[None] * len(values), False))
 
     def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[Row]:
         return self._select("entry BETWEEN ? AND ? ORDER BY entry", first, last)

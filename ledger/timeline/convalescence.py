@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger import commands, events
 from ledger.engine.dice import FreshCup
 from ledger.engine.forecast import HORIZON, safe_for_good
@@ -22,7 +24,7 @@ class Recovery(NamedTuple):
     healed: Seconds | None
 
 
-class Convalescence(NamedTuple):
+class Convalescence(Struct, frozen=True):
     patients: dict[str, Recovery]
     rolled: bool
     events: int

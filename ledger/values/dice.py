@@ -2,7 +2,8 @@
 
 import re
 from hashlib import shake_256
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.errors import Invalid
 from ledger.values import limits
@@ -10,7 +11,7 @@ from ledger.values import limits
 _NOTATION = re.compile(r"([0-9]{0,9})d([0-9]{0,9})([+-][0-9]{1,9})?")
 
 
-class Dice(NamedTuple):
+class Dice(Struct, frozen=True):
     """So many dice of so many sides, plus a number. A total below 0 counts as 0."""
 
     label: str

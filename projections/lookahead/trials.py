@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice, takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, commands, events, forecast, rulebook
 from ledger.commands.fields import patient_of
@@ -22,7 +23,7 @@ class OutOfBudget(Exception):
     """The search has done as much work as it may."""
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     """`death` is the one that came, or is coming, instead."""
 
     death: Doom | None

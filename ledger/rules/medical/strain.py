@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger import events
 from ledger.commands import SetActivity
@@ -18,7 +19,7 @@ from ledger.state.character import SEVERE_OR_WORSE
 from ledger.values.facts import Count
 
 
-class Toll(NamedTuple):
+class Toll(Struct, frozen=True):
     """`what` takes it, as the subject of a sentence. `every` and `damage` name house rules."""
 
     what: str

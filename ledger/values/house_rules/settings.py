@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
+
+from msgspec import Struct
 
 from ledger.values import limits, names
 from ledger.values.facts import HitType
@@ -12,7 +14,7 @@ from ledger.values.house_rules.readers import NONE, one_of, percent, rising, who
 from ledger.values.weapons import NEEDS_A_TYPE
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """`spell` writes a value as it is typed, and `say` as it stands in a sentence.
 
     A time is read with the length of a turn. An autopsy names a changed setting that `shapes` a rule in its chain.

@@ -33,21 +33,21 @@ status
 # Merv ties it off. Then the party marches on, and nobody thinks of the tourniquet again.
 tourniquet apply Feldman left-arm
 wait 8h
-# Feldman's player would like to know how that happened, and whether it was bad luck.
-autopsy Feldman --odds
 # Undo takes back the whole march, and Feldman lives. Redo puts it back.
 undo
 redo
+# Feldman's player would like to know how that happened, and whether it was bad luck.
+autopsy Feldman --odds
 # Better: keep the march, and give Merv the chance that the autopsy found.
 autopsy Feldman --apply 1
 """
 ENDING = """
 status
-# When can they march?
-outlook --medic Merv
-# Last, the log for the group.
+# The log, for the group.
 export -o {stem}.md
 export -o {stem}.html
+# Last: when can they march?
+outlook --medic Merv
 """
 
 
