@@ -186,7 +186,13 @@ class Campaign(Reader):
         added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))
         same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
         displaced = self._store.timeline.displaced_by(entry.entry)
-        removed = tuple(step for step in displaced if (step.entry, step.offset) not in same)
+        # Most commands come out as they were, and one copy of each is enough.
+        known = {step.entry: step.command for step in added}
+        removed = tuple(
+            structs.replace(step, command=known[step.entry]) if known.get(step.entry) == step.command else step
+            for step in displaced
+            if (step.entry, step.offset) not in same
+        )
         return Receipt(entry.entry, entry.command, entry.events, removed, added)
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:

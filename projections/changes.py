@@ -13,7 +13,7 @@ from projections.narration.words import plain
 from projections.status import numbers
 
 
-class Change(Struct, frozen=True):
+class Change(Struct, frozen=True, gc=False):
     """One way in which the story is now different. `was` and `now` are the sentences that an entry lost and gained."""
 
     kind: Literal["dies", "lives", "differs", "set-aside", "restored", "entry"]
@@ -84,8 +84,8 @@ def _differences(was: dict[str, str], now: dict[str, str]) -> Iterator[str]:
 
 def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
     old, new = _by_entry(receipt.removed), _by_entry(receipt.added)
-    for entry in new | old:
-        was, now = old.get(entry, []), new.get(entry, [])
+    for entry in [*new, *(entry for entry in old if entry not in new)]:
+        was, now = old.pop(entry, ()), new.pop(entry, ())
         if now and now[0].set_aside:
             if not (was and was[0].set_aside):
                 yield Change("set-aside", f"Entry {entry} is set aside: {now[0].set_aside}.", entry)
@@ -99,14 +99,14 @@ def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
             yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
 
 
-def _by_entry(steps: Iterable[Step]) -> dict[int, list[Step]]:
-    grouped: dict[int, list[Step]] = {}
+def _by_entry(steps: Iterable[Step]) -> dict[int, tuple[Step, ...]]:
+    grouped: dict[int, tuple[Step, ...]] = {}
     for step in steps:
-        grouped.setdefault(step.entry, []).append(step)
+        grouped[step.entry] = (*grouped.get(step.entry, ()), step)
     return grouped
 
 
-def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
+def _told(narrator: Narrator, steps: tuple[Step, ...]) -> Counter[str]:
     lines = (narrator.line(event, step.entry, "") for step in steps for event in step.events)
     kept = (line for line in lines if line and line.in_story and line.event not in ("time-passed", "clock-stopped"))
     ignored = (

@@ -18,7 +18,6 @@ encode = msgspec.json.Encoder().encode
 decode_events = msgspec.json.Decoder(tuple[AnyEvent, ...]).decode
 _NULL = Raw(b"null")
 _GAP = Raw(b"\0")
-_APPEND_IF = "INSERT INTO entries SELECT ?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ? WHERE ?"
 
 
 @cache
@@ -83,13 +82,10 @@ class Log:
         rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # it can be too large to copy lightly
         upgrade(self._file)
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
-        values = (*told, row.key, row.request, row.hash, row.action)
-        if rewrite is None:
-            self._file.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
-            return
-        self._file.execute(_APPEND_IF, (*values, True))
-        # Run again for nothing, or SQLite would keep its copy of the rewrite until the next correction.
-        self._file.execute(_APPEND_IF, (*[None] * len(values), False))
+        self._file.execute(
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?)",
+            (*told, row.key, row.request, row.hash, row.action),
+        )
 
     def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[Row]:
         return self._select("entry BETWEEN ? AND ? ORDER BY entry", first, last)

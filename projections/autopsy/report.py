@@ -7,6 +7,7 @@ from msgspec import Struct
 from ledger import Character, MissingPlugin, Reader, Refused, Step, events, rulebook, spell
 from ledger.commands.fields import patient_of
 from ledger.state import Death
+from ledger.values import names
 from ledger.values.calendar import Calendar
 from ledger.values.gametime import Seconds, format_duration
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
@@ -20,6 +21,7 @@ from projections.narration.summaries import Told, of_a_chain
 from projections.rulebook import HouseRule
 from projections.vitals import Sample, trace
 
+_MOST_ALIKE = 3
 _SAME_AFFAIR = 100  # a lesser blow so few entries before the origin is part of the search; an old scar is not
 
 
@@ -75,6 +77,19 @@ class Autopsy(Struct, frozen=True):
     odds: float | None = None
     luck: Luck | None = None
 
+    def rolls_in_short(self) -> list[Throw]:
+        """With the many rolls that one entry made for one purpose counted, and not listed."""
+        alike: dict[tuple[int, str], list[Throw]] = {}
+        for each in self.rolls:
+            alike.setdefault((each.entry, each.text.rpartition(": ")[0]), []).append(each)
+        return [
+            each
+            for (entry, what), throws in alike.items()
+            for each in (
+                throws if len(throws) <= _MOST_ALIKE else [Throw(entry, False, f"{what}: {len(throws):,} rolls.")]
+            )
+        ]
+
 
 def autopsy(
     reader: Reader,
@@ -105,7 +120,7 @@ def autopsy(
 
         places = {entry: reader.steps_of(entry)[0].position for entry in died.blame}
         first = min(places, key=places.__getitem__)
-        searching = chances and not for_players and not revived
+        searching = chances and not revived and not (for_players and character.sheet.npc)
         decisive = decisive_blows(reader, character, died, places[first], fatal) if searching else []
         places |= {entry: reader.steps_of(entry)[0].position for entry in decisive}
         first = min(places, key=places.__getitem__)
@@ -119,7 +134,9 @@ def autopsy(
         verdict = None
         near = (entry for entry in places if places[entry] > places[died.origin] - _SAME_AFFAIR)
         start = min(near, key=places.__getitem__)
-        lucky = luck(reader, character, start, fatal, progress) if odds else None
+        lucky = (
+            luck(reader, character, start, fatal, progress, had_dice=bool(_rolls(links, narrator))) if odds else None
+        )
         if chances and not for_players:
             found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
@@ -132,7 +149,7 @@ def autopsy(
             rule=died.rule,
             entry=fatal.step.entry,
             recorded=fatal.recorded,
-            summary=_summary(name, died, origin, links_seen, narrator.calendar),
+            summary=_summary(name, died, origin, links_seen, narrator.calendar) + _also_decisive(name, decisive),
             origin=origin,
             chain=[line for _, line in told],
             outline=list(of_a_chain(told, numbers=numbers)),
@@ -188,6 +205,11 @@ def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], ca
     return f"{told} It goes back to {began} in entry {origin.entry}{when}."
 
 
+def _also_decisive(name: str, entries: list[int]) -> str:
+    which = names.listing([str(entry) for entry in entries], "or")
+    return f" {name} would also be alive without the blow in entry {which}." if entries else ""
+
+
 def _beginning(event: events.Event) -> str | None:
     match event:
         case events.Hit():
@@ -208,7 +230,7 @@ def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
         shows_npcs_skill = narrator.for_players and isinstance(event, events.Treated) and narrator.is_npc(event.medic)
         for roll in event.rolls() if isinstance(event, events.CharacterEvent) and not shows_npcs_skill else ():
             by = ", by the ledger" if roll.source == "random" else ""
-            text = f"{rulebook.rule(roll.rule).roll}: {words.thrown(roll)}{by}."
+            text = f"{words.roll_name(event, roll)}: {words.thrown(roll)}{by}."
             found.append(Throw(passage.step.entry, roll.source == "table", text))
     return found
 

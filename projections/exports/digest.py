@@ -14,8 +14,16 @@ from projections.status import numbers
 from projections.story import session_title
 
 MOST_CHARACTERS = 2_000
+_HEAVY_POINTS = 8
 _LONGEST_LINE = 240
-_TURNING_POINTS = (events.Noted, events.MiracleWorked, events.FellUnconscious, events.Retired, events.Revealed)
+_TURNING_POINTS = (
+    events.Noted,
+    events.MiracleWorked,
+    events.FellUnconscious,
+    events.Retired,
+    events.Revealed,
+    events.Renamed,
+)
 
 
 def write(selection: Selection) -> Iterator[str]:
@@ -34,21 +42,29 @@ def write(selection: Selection) -> Iterator[str]:
             npc = who is not None and narrator.is_npc(who)
             if isinstance(event, events.Hit):
                 blows[npc] += 1
+                if not npc and _is_heavy(event) and (line := narrator.line(event, 0, "")):
+                    moments.append(line.text)
             elif isinstance(event, events.Died) and npc:
                 npcs_fallen.append(event.who)
             elif isinstance(event, events.Died):
+                undone = "" if world.name_now(event.who) not in world.playing else " A miracle undid it."
                 heroes_fallen.append(
-                    f"† {event.who} died {words.dying(event.cause)}, {narrator.calendar.format(event.at)}."
+                    f"† {event.who} died {words.dying(event.cause)}, {narrator.calendar.format(event.at)}.{undone}"
                 )
             elif isinstance(event, _TURNING_POINTS) and not npc and (line := narrator.line(event, 0, "")):
                 moments.append(line.text)
     title = ": ".join(filter(None, [f"Session {selection.session}" if selection.session else "", session_title(first)]))
-    passed = f"{format_duration(world.clock - first.clock)} went by, to {narrator.calendar.format(world.clock)}."
+    passed = f"{format_duration(world.clock - first.clock)} went by, to" if world.clock > first.clock else "It is"
+    passed += f" {narrator.calendar.format(world.clock)}."
     dealt = f"The party took {words.count(blows[False], 'blow')}, and NPCs took {blows[True]:,}."
-    fallen = [*heroes_fallen, *([f"NPCs: {names.listing(npcs_fallen)}."] if npcs_fallen else [])]
+    fallen = [*heroes_fallen, *([f"{names.listing(npcs_fallen)} fell."] if npcs_fallen else [])]
     head = f"**{_clipped(', '.join(filter(None, [world.name, title])))}**\n{passed} {dealt}\n"
     sections = {"How they stand": list(_standing(selection, world)), "Who fell": fallen, "What happened": moments}
     yield head + _fitted(sections, MOST_CHARACTERS - _length(head))
+
+
+def _is_heavy(blow: events.Hit) -> bool:
+    return (blow.points or 0) >= _HEAVY_POINTS or blow.severity not in (blow.was, "wounded", "minor")
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:

@@ -247,7 +247,7 @@ class _Search:
         outcome = self._trials.run(made, last_at)
         assert outcome
         death, name = outcome.death, self._trials.names[-1]
-        result = f"saved {name}" if death is None else f"bought {name} {format_duration(death.at - self._died.at)}"
+        result = f"saved {name}" if death is None else f"bought {name} {words.roughly(death.at - self._died.at)}"
         if death and death.at > self._trials.present:
             result += ", with help still needed"
         told = f"{words.opening(text)} would have {result}."

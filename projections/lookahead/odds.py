@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger import Character, Passage, Reader, WhatIf, events, rulebook
+from ledger import Character, Passage, Reader, WhatIf, events
 from projections.lookahead.sliced import Slice
+from projections.narration import words
 
 REPLAYS = 1_000
-_BUDGET = 300_000  # steps and events
+_BUDGET = 150_000  # steps and events
 _WORTH_NAMING = 0.01  # of the outcome's variance
 
 
@@ -27,10 +28,10 @@ class Luck(Struct, frozen=True):
 
 
 class _Throw(NamedTuple):
-    """The same throw in each replay: the `nth` for its rule in its entry."""
+    """The same throw in each replay: the `nth` of that name in its entry."""
 
     entry: int
-    rule: str
+    name: str
     nth: int
 
 
@@ -41,7 +42,13 @@ class _Replay(NamedTuple):
 
 
 def luck(
-    reader: Reader, patient: Character, first_entry: int, fatal: Passage, progress: Callable[[int], object] | None
+    reader: Reader,
+    patient: Character,
+    first_entry: int,
+    fatal: Passage,
+    progress: Callable[[int], object] | None,
+    *,
+    had_dice: bool,
 ) -> Luck:
     """Each replay ends with the entry in which the patient died, since later ones took that death for granted."""
     story, work = Slice(reader, reader.what_if(first_entry), patient.names), 0
@@ -49,16 +56,18 @@ def luck(
     while len(replays) < REPLAYS and work < _BUDGET:
         replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
         work += replays[-1].work
-        if not replays[0].throws:
-            return Luck(1, 1, True, None, None, f"No die had a part in it: {patient.name}'s death was certain.")
         if progress:
             progress(1)
+        if not replays[0].throws:
+            break
     deaths = sum(each.dies for each in replays)
+    if deaths == len(replays) and not had_dice:
+        return Luck(deaths, deaths, True, None, None, f"No die had a part in it: {patient.name}'s death was certain.")
     told = f"With the dice thrown afresh, {patient.name} dies in {deaths:,} of {len(replays):,} replays"
     told += f" ({deaths / len(replays):.0%})."
     if (throw := _most_telling(replays)) is None:
         return Luck(len(replays), deaths, False, None, None, f"{told} No one roll made a difference.")
-    roll = rulebook.rule(throw.rule).roll
+    roll = throw.name
     told += f" What mattered most was {roll[0].lower()}{roll[1:]} in entry {throw.entry}."
     return Luck(len(replays), deaths, False, throw.entry, roll, told)
 
@@ -73,8 +82,9 @@ def _replay(patient: Character, fatal: Passage, number: int, story: WhatIf) -> _
             if isinstance(event, events.CharacterEvent):
                 dies = dies or (isinstance(event, events.Died) and event.who in patient.names)
                 for roll in event.rolls():
-                    counts[step.entry, roll.rule] += 1
-                    throws[_Throw(step.entry, roll.rule, counts[step.entry, roll.rule])] = roll.value
+                    key = step.entry, words.roll_name(event, roll)
+                    counts[key] += 1
+                    throws[_Throw(*key, counts[key])] = roll.value
         if dies or (step.entry == fatal.step.entry and not step.cut):
             break
     return _Replay(dies, throws, work)
@@ -86,8 +96,8 @@ def _most_telling(replays: list[_Replay]) -> _Throw | None:
         for throw, value in replay.throws.items():
             outcomes[throw][value].append(replay.dies)
     explained = {throw: _explained(list(by_value.values())) for throw, by_value in outcomes.items()}
-    best = max(explained, key=explained.__getitem__)
-    return best if explained[best] > _WORTH_NAMING * _spread([each.dies for each in replays]) > 0 else None
+    best = max(explained, key=explained.__getitem__, default=None)
+    return best if best and explained[best] > _WORTH_NAMING * _spread([each.dies for each in replays]) > 0 else None
 
 
 def _explained(groups: list[list[bool]]) -> float:

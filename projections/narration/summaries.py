@@ -1,6 +1,7 @@
 """Many events in a few lines: a long span, and the slow stretches of a chain."""
 
 from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,17 +16,26 @@ from projections.narration.words import plain
 
 MOST_FOR_A_SPAN = 14  # with its heading, 15
 _SHORTEST_STRETCH = 4
-# The weightiest first.
-_TURNING_POINTS = (
-    events.ClockStopped | events.TimePassed,
-    events.Died,
-    events.LifeChanged | events.Infected | events.TourniquetFellOverdue,
-    events.BleedingStopped
-    | events.TourniquetApplied
-    | events.TourniquetRemoved
-    | events.InfectionEnded
-    | events.StageSet,
-    events.ConditionBegan | events.ConditionEnded | events.Stabilized,
+_MARKS_TIME = "Time"
+
+
+class _Weight(IntEnum):
+    """What has the first claim on a summary's room."""
+
+    END = auto()
+    DEATH = auto()
+    COURSE = auto()
+    DANGER = auto()
+    SEVERITY = auto()
+    CONDITION = auto()
+
+
+_WEIGHTS = (
+    (_Weight.END, events.ClockStopped | events.TimePassed),
+    (_Weight.DEATH, events.Died),
+    (_Weight.DANGER, events.LifeChanged | events.Infected | events.InfectionEnded | events.StageSet),
+    (_Weight.DANGER, events.TourniquetApplied | events.TourniquetFellOverdue | events.TourniquetRemoved),
+    (_Weight.CONDITION, events.ConditionBegan | events.ConditionEnded | events.Stabilized),
 )
 
 
@@ -38,72 +48,83 @@ def of_a_span(told: Sequence[Told], narrator: Narrator) -> list[Line]:
     """The turning points, and then where each patient began and ended. The party has the first claim on the room."""
     if len(told) <= MOST_FOR_A_SPAN:
         return [line for _, line in told]
-    claims: list[tuple[bool, float, float, Line]] = []  # an NPC's, its rank, its place, and the line
+    claims: list[tuple[bool, _Weight, int, Line]] = []  # an NPC's, its weight, its place, and the line
     by_patient: dict[str, list[Told]] = {}
     for place, each in enumerate(told):
         npc = each.line.who is not None and narrator.is_npc(each.line.who)
-        if (rank := _rank(each.event)) is not None:
-            claims.append((npc, rank, place, each.line))
+        if (weight := _weight(each.event)) is not None:
+            claims.append((npc, weight, place, each.line))
         if each.line.who:
             by_patient.setdefault(each.line.who, []).append(each)
     end = told[-1].line
     for name, own in by_patient.items():
         if course := _course([event for event, _ in own]):
             line = _instead(end, f"{name}: {course}.", who=name, rule="", event="summary", tone="plain")
-            claims.append((narrator.is_npc(name), 1.5, len(told), line))
+            claims.append((narrator.is_npc(name), _Weight.COURSE, len(told), line))
     claims.sort(key=lambda claim: claim[:3])
     kept = claims if len(claims) <= MOST_FOR_A_SPAN else claims[: MOST_FOR_A_SPAN - 1]
     lines = [line for *_, line in sorted(kept, key=lambda claim: claim[2])]
     if left_out := [line for *_, line in claims[len(kept) :]]:
         dead = names.listing([str(line.who) for line in left_out if line.tone == "death"])
-        text = f"{len(left_out):,} more turning points" + (f", with the deaths of {dead}." if dead else ".")
+        text = f"{len(left_out):,} more turning points, which `history` has" + (
+            f", with the deaths of {dead}." if dead else "."
+        )
         lines.append(_instead(end, text, rule="", event="summary", tone="harm" if dead else "plain"))
     return lines
 
 
-def _rank(event: events.Event) -> float | None:
-    if isinstance(event, events.DamageChanged):
-        return 2 if event.severity != event.was else None
-    if isinstance(event, events.ShockChanged):
-        return 2 if event.shock is None or event.st == 0 else None
-    return next((rank for rank, kinds in enumerate(_TURNING_POINTS) if isinstance(event, kinds)), None)
+def _weight(event: events.Event) -> _Weight | None:
+    match event:
+        case events.DamageChanged():
+            return _Weight.SEVERITY if event.severity not in (event.was, "healthy") else None
+        case events.ShockChanged():
+            return _Weight.DANGER if event.shock is None or event.st == 0 else None
+        case events.BleedingStopped():
+            return _Weight.CONDITION if event.by == "clotting" else _Weight.DANGER
+    return next((weight for weight, kinds in _WEIGHTS if isinstance(event, kinds)), None)
 
 
 def _course(happened: Sequence[events.Event]) -> str:
     """`left arm 29 to 0, blood lost now 2%`."""
     began: dict[str, int] = {}
-    ended: dict[str, str] = {}
+    ended: dict[object, str] = {}
     for event in happened:
         if isinstance(event, events.DamageChanged):
             first = began.setdefault(event.location, event.before)
             ended[event.location] = f"{plain(event.location)} {first} to {event.damage}"
         elif isinstance(event, events.BodyDamaged | events.BodyHealed | events.ShockDeepened):
-            ended[" body"] = f"whole-body damage now {event.total}"
+            ended[events.BodyDamaged] = f"whole-body damage now {event.total}"
         elif isinstance(event, events.BloodCounted):
             lost = words.percent(event.blood.value / event.blood.scale)
-            ended[" blood"] = "still losing blood" if event.blood.rate else f"blood lost now {lost}"
+            ended[events.BloodCounted] = "still losing blood" if event.blood.rate else f"blood lost now {lost}"
     return ", ".join(ended.values())
 
 
 def of_a_chain(told: Sequence[Told], *, numbers: bool) -> Iterator[Line]:
     """Each stretch in which things only went on as they were becomes a line for each thing."""
-    for gradual, run in groupby(told, key=lambda each: _process(each) is not None):
+    processes = [_process(each) for each in told]
+    for place, each in enumerate(told):  # shock that a blow brings on is news
+        if isinstance(each.event, events.ShockChanged) and (not place or processes[place - 1] is None):
+            processes[place] = None
+    for gradual, run in groupby(zip(processes, told, strict=True), key=lambda pair: pair[0] is not None):
         stretch = list(run)
         if not gradual or len(stretch) < _SHORTEST_STRETCH:
-            yield from (line for _, line in stretch)
+            yield from (each.line for _, each in stretch)
             continue
-        by_process: dict[str | None, list[Told]] = {}
-        for each in stretch:
-            by_process.setdefault(_process(each), []).append(each)
-        for process, own in sorted(by_process.items(), key=lambda item: item[1][-1].line.at):
-            if process and len(own) > 1:
-                yield _instead(own[-1].line, _over_time(process, own, numbers), event="summary")
-            elif process:
-                yield own[0].line
+        by_process: dict[str, list[Told]] = {}
+        for process, each in stretch:
+            if process and process != _MARKS_TIME:
+                by_process.setdefault(process, []).append(each)
+        for process, own in by_process.items():
+            yield (
+                _instead(own[0].line, _over_time(process, own, numbers), event="summary")
+                if len(own) > 1
+                else own[0].line
+            )
 
 
 def _process(told: Told) -> str | None:
-    """What is slowly at work in an event, as a sentence's subject; "" for one that only marks time."""
+    """What is slowly at work in an event, as a sentence's subject."""
     event = told.event
     match event:
         case events.ShockDeepened() | events.ShockChanged():
@@ -119,7 +140,7 @@ def _process(told: Told) -> str | None:
         case events.BloodSignsChanged():
             return "The loss of blood"
         case events.Rested() | events.RestBroken() | events.SuppliesUsed():
-            return ""
+            return _MARKS_TIME
     return None
 
 

@@ -44,6 +44,18 @@ def rolled(roll: Roll) -> str:
     return f"rolled {roll.value} on {roll.dice}"
 
 
+def roll_name(event: events.Event, roll: Roll) -> str:
+    return (
+        f"The save against {event.against}" if isinstance(event, events.SaveRolled) else rulebook.rule(roll.rule).roll
+    )
+
+
+def roughly(seconds: int) -> str:
+    """In its largest unit, or two where that alone would be too rough: `7m`, `1h 52m`."""
+    parts = format_duration(seconds).split()
+    return " ".join(parts[: 1 if int(parts[0][:-1]) >= 5 else 2])
+
+
 def thrown(roll: Roll) -> str:
     """A roll with where it came from."""
     return rolled(roll) + _SOURCES[roll.source]

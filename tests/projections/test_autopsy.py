@@ -69,7 +69,7 @@ def test_each_roll_says_whether_it_was_thrown_at_the_table(party):
     report = autopsy(party.given("hit Ida left-leg 1d2+78 --save-roll 24").campaign, "Ida")
     assert [(roll.at_the_table, roll.text.split(":")[0]) for roll in report.rolls] == [
         (False, "Damage"),
-        (True, "The save"),
+        (True, "The save against the massive blow"),
     ]
 
 

@@ -58,7 +58,7 @@ def test_no_help_is_expected_of_the_one_who_struck_the_blow(party):
 def test_a_chance_that_leaves_a_doom_says_that_help_is_still_needed(party):
     found = autopsy(party.given("hit Ida left-arm 8 --type cut", "wait 10m").campaign, "Ida").chances[-1]
     assert (found.outcome, found.death.cause) == ("dies-later", "tourniquet")
-    assert found.text.endswith("would have bought Ida 1h 52m 51s, with help still needed.")
+    assert found.text.endswith("would have bought Ida 1h 52m, with help still needed.")
 
 
 def test_a_remedy_that_makes_no_difference_is_left_out(party):

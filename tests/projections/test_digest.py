@@ -16,8 +16,8 @@ def test_it_tells_what_happened_who_fell_and_how_each_hero_stands(table):
     table.given("hit npcs chest 5", "hit Ann la 9 --type cut", "hit Bob head 3", "note 'The bridge burns'", "wait 1h")
     assert digest(table).partition("\n")[2] == (
         "1h went by, to Day 1 01:00:00. The party took 2 blows, and NPCs took 2.\n"
-        "\n**What happened**\n- Note: The bridge burns\n"
-        "\n**Who fell**\n- † Ann died of blood loss, Day 1 00:07:09.\n- NPCs: Orc1 and Orc2.\n"
+        "\n**What happened**\n- Ann takes a cut to the left arm for 9.\n- Note: The bridge burns\n"
+        "\n**Who fell**\n- † Ann died of blood loss, Day 1 00:07:09.\n- Orc1 and Orc2 fell.\n"
         "\n**How they stand**\n- Bob: head minor.\n- Cy: unhurt.\n"
     )
 

@@ -17,7 +17,10 @@ from tests.support.table import command
 
 def test_a_blow_that_has_healed_can_still_be_decisive(table):
     table.given("add Ann --st 9", "hit Ann la 2", "hit Ann la 6", "heal Ann la 2", "hit Ann head 3", "rest 1d")
-    assert [line.entry for line in autopsy(table.campaign, "Ann").chain if line.event == "hit"] == [3, 4, 6]
+    for for_players in (False, True):
+        report = autopsy(table.campaign, "Ann", for_players=for_players)
+        assert [line.entry for line in report.chain if line.event == "hit"] == [3, 4, 6]
+        assert report.summary.endswith("would also be alive without the blow in entry 3.")
 
 
 def a_death(table, random):
@@ -103,7 +106,7 @@ def test_bystanders_change_no_chance(new_table):
 @pytest.mark.parametrize(
     ("lines", "exact", "roll"),
     [
-        (["hit Ann chest 11 --save-roll 12"], 3 / 36, "The save"),
+        (["hit Ann chest 11 --save-roll 12"], 3 / 36, "The save against the massive blow"),
         (["house-rules dice=high", "hit Ann la 1d10 --type cut", "wait 10m"], 3 / 10, "Damage"),
     ],
 )

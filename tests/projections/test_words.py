@@ -14,7 +14,7 @@ def party(table):
     ("lines", "text", "arithmetic"),
     [
         (["hit Ann la 10 --weapon sword --by Orc"], "Orc's sword cuts Ann's left arm for 9.", "less 1 for armour"),
-        (["hit Ann la 1 --weapon club"], "The club strikes Ann's left arm, and the armour holds.", "still 0"),
+        (["hit Ann la 1 --weapon club"], "A club strikes Ann's left arm, and the armour holds.", "still 0"),
         (["hit Doc la 29"], "Doc takes a blow to the left arm for 29: now major.", "0 to 29"),
         (["hit Doc ra 9", "treat Doc --roll 4"], "Doc dresses their own right arm: 9 to 5.", "rolled 4 on 1-4"),
     ],
@@ -48,6 +48,12 @@ def test_hours_of_shock_are_one_line_of_the_outline(party):
     report = projections.autopsy(party.given("hit Ann chest 13", "wait 1d").campaign, "Ann")
     assert len(report.chain) > 20
     assert next(line.text for line in report.outline if line.event == "summary").startswith(
-        "Shock goes on for 10h, from ST 0 to"
+        "Shock goes on for 9h, from ST -1 to -10"
     )
-    assert len(report.outline) <= 5
+    assert len(report.outline) <= 6
+
+
+def test_an_afflictions_many_rolls_are_one_line(party):
+    party.given("house-rules afflictions.rot.damage=1d2 afflictions.rot.every=1m", "afflict Ann rot", "wait 1h")
+    report = projections.autopsy(party.campaign, "Ann")
+    assert [each.text.partition(": ")[2] for each in report.rolls_in_short()] == [f"{len(report.rolls)} rolls."]

@@ -44,7 +44,7 @@ rule(
     },
     table=[("field", "meaning"), *((name, field.meaning) for name, field in FIELDS.items())],
     leads_to=_DEATHS_BY_DAMAGE,
-    roll="The affliction's roll",
+    roll="The affliction's damage or healing",
 )
 
 

@@ -23,6 +23,8 @@ def flattened(table: Mapping[str, Any], within: tuple[str, ...] = ()) -> Iterato
             if within == ("afflictions",):  # a file's definition replaces one of the same name, whole
                 yield ".".join(path), NONE if value else DEFINED
             yield from flattened(value, path)
+        elif value in ("", []):
+            raise Invalid(f"{'.'.join(path)} is empty: give it a value, or leave it out")
         elif isinstance(value, list) and all(isinstance(each, str | int | float) for each in value):
             yield ".".join(path), ",".join(map(str, value))
         elif isinstance(value, str | bool | int | float | date):

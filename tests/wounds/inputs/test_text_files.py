@@ -37,6 +37,7 @@ def test_house_rules_are_read_at_the_start_or_later(wounds, saved):
         ("dice = 'low'\nrest_grace = 2h\n", "line 2"),
         ("rest_grace = 7200\n", "rest_grace: '7200' is not a duration"),
         ("rest_grase = '2h'\n", "did you mean rest_grace"),
+        ("[afflictions.rot]\nsigns = ''\n", "afflictions.rot.signs is empty"),
         ("dice = [['low']]\n", "dice must be one plain value"),
         ("[weapons]\nwhip = 'lash'\n", "weapons.whip: 'lash'"),
         ("a = " + "[" * 50_000, "nested too deeply"),
@@ -47,7 +48,7 @@ def test_house_rules_are_read_at_the_start_or_later(wounds, saved):
         ("[weapons]\n" + "".join(f"w{n} = 'cut'\n" for n in range(60_000)), "1,000 weapons at the most"),
         ("k" * 500_000 + " = 1", "too long for a house rule's key"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_fault_in_house_rules_names_its_key_or_line_and_makes_no_campaign(wounds, text, because):
     write(text)

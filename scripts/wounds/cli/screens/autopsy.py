@@ -29,7 +29,8 @@ def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
     show_dated(report.chain if verbose() else report.outline)
     _show_chart(report.chart, calendar)
     if report.rolls or report.chart:
-        _section("The dice", [(f"#{it.entry}", it.text) for it in report.rolls] or [("", "No roll had a part in it.")])
+        rolls = report.rolls if verbose() else report.rolls_in_short()
+        _section("The dice", [(f"#{it.entry}", it.text) for it in rolls] or [("", "No roll had a part in it.")])
     rules = [(it.rule, f"Ruling: {it.text}") for it in report.rulings]
     for it in report.house_rules:
         usual = "the default" if it.value == it.default else f"changed from {it.default}"

@@ -1,5 +1,8 @@
 """`outlook`."""
 
+from math import ceil
+
+from ledger.values import names
 from projections import Outlook, Plan, Spread
 from projections.narration import words
 from wounds.cli.terminal import say, say_table
@@ -14,18 +17,20 @@ def show_outlook(outlook: Outlook) -> None:
         return
     plans = [outlook, *outlook.alternatives]
     spreads = (each.healed_days for plan in plans for each in plan.characters.values())
-    longest = max((day for it in spreads for day in (it.low, it.median, it.high) if day), default=1)
+    days = [day for it in spreads for day in (it.low, it.median, it.high)]
+    longest = ceil(max(filter(None, days), default=1) * (1.25 if None in days else 1))  # with room for "never"
     for name in outlook.characters:
         say((name, "title"))
-        rows = [("resting with", "dies", "can act", "whole", f"now{f'{longest:g} days':>{_COLUMNS - 3}}")]
+        rows = [("resting with", "dies", "can act", "whole", "now" + words.count(longest, "day").rjust(_COLUMNS - 3))]
         for plan in plans:
             each = plan.characters[name]
-            days = _in_words(each.able_days), _in_words(each.healed_days), _drawn(each.healed_days, longest)
-            rows.append((_label(plan), f"{each.dies:.0%}", *days))
+            times = _in_words(each.able_days), _in_words(each.healed_days), _drawn(each.healed_days, longest)
+            rows.append((_label(plan), f"{each.dies:.0%}", *times))
         say_table(rows, indent="  ")
         say()
-    counts = ", ".join(words.count(plan.replays, "replay") for plan in plans)
-    say((f"The median, and the range of 8 in 10; from {counts}. With no dice to throw, one is enough.", "faint"))
+    counts = names.listing([f"{plan.replays:,}" for plan in plans])
+    aside = " One is enough where no die is thrown." if any(plan.replays == 1 for plan in plans) else ""
+    say((f"The median, and the range of 8 in 10. Replays, row by row: {counts}.{aside}", "faint"))
 
 
 def _label(plan: Plan) -> str:
@@ -33,12 +38,11 @@ def _label(plan: Plan) -> str:
 
 
 def _in_words(spread: Spread) -> str:
-    if spread.median is None:
-        return "never" if spread.low is None else f"seldom (from {spread.low:g} days)"
-    usual = f"{spread.median:g} {'day' if spread.median == 1 else 'days'}" if spread.median else "now"
-    if spread.low == spread.high:
-        return usual
-    return f"{usual} ({spread.low:g} to {'never' if spread.high is None else format(spread.high, 'g')})"
+    low, median, high = (None if days is None else ceil(days) for days in (spread.low, spread.median, spread.high))
+    if median is None:
+        return "never" if low is None else "seldom"
+    usual = words.count(median, "day") if median else "now"
+    return f"{usual}, or never" if high is None else usual if low == high else f"{usual} ({low} to {high})"
 
 
 def _drawn(spread: Spread, longest: float) -> str:
