@@ -18,7 +18,11 @@ from benchmark.timing import Figure, in_turns, shown
 
 FORMATS = ("jsonl", "csv", "md", "html")  # a digest is of one session
 WOUNDS = [sys.executable, "-m", "wounds"]
-_REPLAY = "import sys, ledger; ledger.Campaign.open(sys.argv[1]).replay()"
+# A short replay takes no longer than starting Python does, so it is timed from within, and several times over.
+_REPLAY = """
+import ledger, statistics, sys, timeit
+print(statistics.median(timeit.repeat(ledger.Campaign.open(sys.argv[1]).replay, "import gc; gc.enable()", number=1)))
+"""
 # A child's peak memory starts at its parent's, so a small Python starts it and reports.
 _LAUNCHER = """
 import resource, subprocess, sys, time
@@ -72,7 +76,8 @@ def _pass(work: str, played: Played, scratch: Path) -> tuple[float, float]:
         "import": [*WOUNDS, "-c", f"{stem}.db", "import", f"{stem}.jsonl"],
     }
     Path(f"{stem}.db").unlink(missing_ok=True)
-    return measured(commands[work])
+    taken, megabytes = measured(commands[work])
+    return float(subprocess.check_output(commands[work])) if work == "replay" else taken, megabytes
 
 
 def measured(command: list[str]) -> tuple[float, float]:
