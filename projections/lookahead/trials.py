@@ -14,7 +14,7 @@ from ledger.values.facts import Doom
 from ledger.values.gametime import Seconds
 from projections.lookahead.sliced import Slice
 
-_BUDGET = 150_000  # events and steps decided, counted once for each correction that they pass through
+_BUDGET = 300_000  # events and steps, counted once for each correction that decides them
 _LOOKAHEAD = 20_000
 NO_GAIN, DIES_LATER, SURVIVES = range(3)
 
@@ -77,9 +77,11 @@ class Trials:
             raise OutOfBudget
 
     def _replay(self, corrections: Sequence[Correction], settled_after: Seconds, story: WhatIf) -> Outcome:
-        world, retiring = story.world.copy(), None
+        world, retiring, passes = story.world.copy(), None, 1
         for step in story.story(corrections):
-            self.spend(len(corrections) * (len(step.events) + len(world.playing)))
+            if (step.revised_by or 0) >= story.next_entry:  # up to here, no correction had anything to decide
+                passes = len(corrections)
+            self.spend(passes * (len(step.events) + len(world.playing)))
             for event in step.events:
                 if isinstance(event, events.Retired) and event.who in self.names:
                     retiring = forecast(world, event.who)  # to leave the story dying is not to be saved
