@@ -1,8 +1,15 @@
 """Everything that the ledger raises on purpose. Each message names the cause, and nothing has been written."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LedgerError(Exception):
-    """The base of the ledger's errors."""
+    """The base of the ledger's errors. `field` is the key of the command's field that is at fault, where one is."""
+
+    def __init__(self, *args: object, field: str | None = None) -> None:
+        super().__init__(*args)
+        self.field = field
 
 
 class Refused(LedgerError):
@@ -31,3 +38,13 @@ class BadFile(LedgerError):
 
 class KeyReused(LedgerError):
     """An idempotency key came with another command than the one that it was first used for."""
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """A refusal from within is about this field of the command."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.field = field
+        raise

@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
+from ledger.commands import Command
+from ledger.engine.targets import among
 from ledger.errors import Invalid, NotFound
 from ledger.evolve import fold
 from ledger.state import Character, World
@@ -13,7 +15,7 @@ from ledger.state.world import true_copy
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.upkeep import CheckedStore
-from ledger.timeline.changes import positions_of
+from ledger.timeline.changes import last_undone, newest_actions, positions_of
 from ledger.timeline.what_if import WhatIf
 from ledger.values import limits
 from ledger.values.calendar import Calendar
@@ -52,23 +54,46 @@ class Reader:
         with self._reading():
             return self._store.log.head()[0]
 
-    def state(self, *, at: int | None = None, time: Seconds | str | None = None, dead: bool = True) -> World:
-        """A copy of the world: now, just after entry `at`, or at a `time`. It leaves out the retired.
+    def state(
+        self,
+        *,
+        at: int | None = None,
+        time: Seconds | str | None = None,
+        position: int | None = None,
+        dead: bool = True,
+        for_players: bool = False,
+    ) -> World:
+        """A copy of the world: now, just after entry `at`, at a `time`, or just after a `Passage`'s `position`.
 
-        `dead=False` leaves out the dead too, which saves time where they are many.
+        It leaves out the retired. `dead=False` leaves out the dead too, which saves time where they are many.
+        `for_players` leaves out whoever is hidden today, but not the seed or the NPCs' numbers.
         """
         with self._reading():
-            return self._world(at, time).detached(dead=dead)
+            world, now = self._world(at, time, position).detached(dead=dead), self._store.present()[0]
+            for each in world.cast() if for_players else ():
+                if (now.counterpart(each) or each).sheet.hidden:
+                    world.forget(each)
+            return world
+
+    def as_players_mean(self, command: Command) -> Command:
+        """The command with its names and groups spelled out among those whom players know of. Raises `NotFound`."""
+        return among(self.state(for_players=True), command)
 
     def character(
-        self, name: str, *, at: int | None = None, time: Seconds | str | None = None, for_players: bool = False
+        self,
+        name: str,
+        *,
+        at: int | None = None,
+        time: Seconds | str | None = None,
+        position: int | None = None,
+        for_players: bool = False,
     ) -> Character:
         """A copy of one character, living, dead or retired, found as a command would find them.
 
         In the past, their name of today will do. `for_players`, whoever is hidden today does not exist.
         """
         with self._reading():
-            now, then = self._store.present()[0], self._world(at, time)
+            now, then = self._store.present()[0], self._world(at, time, position)
             if not for_players:
                 return true_copy(then.character(name if then is now else then.name_now(now.first_name_of(name))))
             known = now.character(name, for_players=True)
@@ -193,10 +218,20 @@ class Reader:
         with self._reading():
             return self._store.world_at(positions_of(self._store, entry)[0] - 1).detached(dead=True)
 
-    def state_at(self, position: int) -> World:
-        """A copy of the world just after a `Passage`'s position. That can be one part of a span that was cut."""
+    def undoable(self) -> list[int]:
+        """The entries that `undo` would take back, newest first."""
         with self._reading():
-            return self._store.world_at(position).detached(dead=True)
+            return next(iter(newest_actions(self._store, 1)), [])
+
+    def redoable(self) -> list[int]:
+        """The entries that `redo` would bring back, oldest first."""
+        with self._reading():
+            return last_undone(self._store)
+
+    def steps(self) -> int:
+        """How many the story has, which is the last one's position."""
+        with self._reading():
+            return self._store.timeline.end()
 
     def what_if(self, entry: int) -> WhatIf:
         """The story from an entry, or from the span that it is in, to try corrections on. Use it within `reading()`."""
@@ -208,10 +243,14 @@ class Reader:
     def _reading(self) -> AbstractContextManager[None]:
         return self._store.transaction(write=False)
 
-    def _world(self, at: int | None, time: Seconds | str | None) -> World:
+    def _world(self, at: int | None, time: Seconds | str | None, position: int | None = None) -> World:
         store = self._store
-        if at is not None and time is not None:
+        if [at, time, position].count(None) < 2:
             raise Invalid("ask for the state at an entry or at a time, but not both")
+        if position is not None:
+            if not 1 <= position <= store.timeline.end():
+                raise NotFound(f"there is no position {position}: the story has {store.timeline.end()} steps")
+            return store.world_at(position)
         if at is not None:
             return store.world_at(positions_of(store, at)[-1])
         now = store.present()[0]

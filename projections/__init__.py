@@ -3,6 +3,7 @@
 from projections.autopsy import Autopsy, autopsy
 from projections.autopsy.report import Intervention, Origin, Throw
 from projections.autopsy.rulings import Ruling
+from projections.cast import Member, cast
 from projections.changes import Change
 from projections.exports import Format, export
 from projections.history import History, history
@@ -49,6 +50,7 @@ __all__ = [
     "LocationStatus",
     "LogLine",
     "Luck",
+    "Member",
     "Move",
     "NpcStatus",
     "Origin",
@@ -69,6 +71,7 @@ __all__ = [
     "Throw",
     "Tone",
     "autopsy",
+    "cast",
     "export",
     "history",
     "log",

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from ledger import Passage, Reader, events
 from ledger.values.gametime import Seconds
@@ -14,6 +14,7 @@ class Scene(Struct, frozen=True):
     """One standing entry, or one part of a span that was cut, which ends at `clock`.
 
     `cut`: another part follows. `data` is the `command` as a struct. Players get neither, nor `note` or `set_aside`.
+    `position` counts the steps of the story as it now stands, from 1.
     """
 
     entry: int
@@ -26,6 +27,7 @@ class Scene(Struct, frozen=True):
     data: AnyCommand | None = None
     note: str | None = None
     set_aside: str | None = None
+    position: int = 0
 
 
 class Session(Struct):
@@ -49,20 +51,32 @@ def replay(
     session: int | None = None,
     character: str | None = None,
     last: int | None = None,
+    until: int | None = None,
     for_players: bool = False,
 ) -> Iterator[Scene]:
-    """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps."""
+    """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps.
+
+    `until` is the position at which to end.
+    """
     narrator = Narrator(reader, for_players=for_players)
     about = reader.character(character, for_players=for_players).names if character else ()
-    passages = reader.story(session=session, naming=about[-1] if about else None, last=last)
+    passages = reader.story(
+        session=session, naming=about[-1] if about else None, positions=None if until is None else (1, until), last=last
+    )
     scenes = (scene_of(passage, narrator, about) for passage in passages)
     return (scene for scene in scenes if scene.lines or not (about or for_players))
 
 
 def scene_of(passage: Passage, narrator: Narrator, about: Collection[str] = ()) -> Scene:
     step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
-    private = () if narrator.for_players else (narrator.spell(step.command), step.command, passage.note, step.set_aside)
-    return Scene(step.entry, passage.session, passage.clock, passage.recorded, step.cut, lines, *private)
+    scene = Scene(
+        step.entry, passage.session, passage.clock, passage.recorded, step.cut, lines, position=passage.position
+    )
+    if narrator.for_players:
+        return scene
+    return structs.replace(
+        scene, command=narrator.spell(step.command), data=step.command, note=passage.note, set_aside=step.set_aside
+    )
 
 
 def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:

@@ -13,7 +13,10 @@ from projections.narration.summaries import Told, of_a_span
 
 
 class Account(Struct, frozen=True):
-    """The answer to a write. `entry` is null after a dry run. `summary` is the `lines`, with a long span summed up."""
+    """The answer to a write. `entry` is null after a dry run. `summary` is the `lines`, with a long span summed up.
+
+    `remarks` say how a roster was read, and what in it was ignored.
+    """
 
     entry: int | None
     events: tuple[AnyEvent, ...]
@@ -23,6 +26,7 @@ class Account(Struct, frozen=True):
     changes: list[Change]
     warnings: list[Danger]
     summary: list[Line] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
 
 class Batch(Account, frozen=True, kw_only=True):
@@ -54,6 +58,13 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     elif correcting:
         changes = [*outcomes(before, after), *(change for part in parts for change in revised_entries(narrator, part))]
     return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
+
+
+def for_players(reader: Reader, told: Account) -> list[Line]:
+    """What the table may hear of a write."""
+    narrator = Narrator(reader, for_players=True)
+    lines = (narrator.line(event, told.entry or 0, "") for event in told.events)
+    return [line for line in lines if line and line.in_story]
 
 
 def joined(each: list[Account], command: str) -> Batch:

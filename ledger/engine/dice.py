@@ -45,8 +45,12 @@ class Cup:
         given: int | None,
         *,
         movable: bool,
+        field: str | None = None,
     ) -> Roll:
-        """A `movable` roll belongs to the blow, and keeps its result when a correction moves that to another place."""
+        """A `movable` roll belongs to the blow, and keeps its result when a correction moves that to another place.
+
+        `field` is the command's, in which the table may have `given` its own throw.
+        """
         second, nth = character.last_rolls.get(f"{rule} {location}", (None, 0))
         nth, who = nth + 1 if second == world.clock else 1, character.names[0]
         if movable:
@@ -57,7 +61,9 @@ class Cup:
         source: Literal["table", "random", "low", "high"] = "random" if self.afresh else world.rules.dice
         if given is not None and not self.afresh:
             if not dice.low <= given <= dice.high:
-                raise Refused(f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}")
+                raise Refused(
+                    f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}", field=field
+                )
             value, source = given, "table"
         elif old and _still_stands(old, dice):
             return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, location=location, nth=nth)

@@ -10,7 +10,7 @@ from ledger.commands.fields import Field, fields_of
 from ledger.engine.installed import as_stored, to_decide
 from ledger.engine.registry import RESOLVERS
 from ledger.engine.targets import targets
-from ledger.errors import Invalid, NotFound
+from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
 from ledger.values import names
 from ledger.values.facts import WHOLE_BODY
@@ -24,14 +24,18 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
     changes: dict[str, Any] = {}
     for field in fields_of(type(command)):
         typed = getattr(command, field.name)
-        if field.role in RESOLVERS:
-            changes[field.name] = RESOLVERS[field.role](world, typed, changes.get("name", ""))
-        elif isinstance(typed, tuple) and field.role:
-            changes[field.name] = tuple(dict.fromkeys(name for each in typed for name in targets(world, each)))
-        elif typed is not None and field.role:
-            changes[field.name] = _resolved(world, field, typed, changes.get("name", ""))
-        elif field.name in ("damage", "amount") and isinstance(typed, str) and typed.strip().isdecimal():
-            raise Invalid(f"give {field.name} as the number {typed.strip()}, not as text")
+        try:
+            if field.role in RESOLVERS:
+                changes[field.name] = RESOLVERS[field.role](world, typed, changes.get("name", ""))
+            elif isinstance(typed, tuple) and field.role:
+                changes[field.name] = tuple(dict.fromkeys(name for each in typed for name in targets(world, each)))
+            elif typed is not None and field.role:
+                changes[field.name] = _resolved(world, field, typed, changes.get("name", ""))
+            elif field.name in ("damage", "amount") and isinstance(typed, str) and typed.strip().isdecimal():
+                raise Invalid(f"give {field.name} as the number {typed.strip()}, not as text")
+        except Refused as refusal:
+            refusal.field = field.key
+            raise
     return structs.replace(command, **changes)
 
 

@@ -80,7 +80,7 @@ class Scene:
         found = self.anyone(name)
         self.require_in_story(found)
         if death := found.death:
-            raise Refused(f"{found.name} is dead ({death.cause}, {self.moment(death.at)}): `undo`, or `miracle`")
+            raise Refused(f"{found.name} is dead ({death.cause}, {self.moment(death.at)}): use `undo` or `miracle`")
         return self.take(found.name)
 
     def require_in_story(self, character: Character) -> None:
@@ -101,8 +101,9 @@ class Scene:
         given: int | None = None,
         *,
         movable: bool = False,
+        field: str | None = None,
     ) -> Roll:
-        return self.cup.roll(self.world, character, dice, rule, location, given, movable=movable)
+        return self.cup.roll(self.world, character, dice, rule, location, given, movable=movable, field=field)
 
 
 def part_of(character: Character, location: Location) -> str:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from msgspec import structs
 
 from ledger.commands import Command
-from ledger.commands.fields import patient_of
+from ledger.commands.fields import fields_of, patient_of
 from ledger.engine.installed import as_stored, to_decide
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
@@ -26,6 +27,21 @@ def for_each_target(world: World, command: Command, present: World | None = None
     """Where `world` is in the past, `present` knows the names that characters have been given since."""
     whole = to_decide(command)
     return [as_stored(structs.replace(whole, name=name)) for name in targets(world, patient_of(whole) or "", present)]
+
+
+def among(world: World, command: Command) -> Command:
+    """With each field that names characters spelled out in this world, so that it means the same in a fuller one."""
+    whole = to_decide(command)
+    changes: dict[str, Any] = {}
+    for field in fields_of(type(whole)):
+        typed = getattr(whole, field.name)
+        if field.role == "command":
+            changes[field.name] = among(world, typed)
+        elif field.role in ("character", "medic") and isinstance(typed, tuple):
+            changes[field.name] = tuple(name for each in typed for name in targets(world, each))
+        elif field.role in ("character", "medic") and typed:
+            changes[field.name] = ",".join(targets(world, typed))
+    return as_stored(structs.replace(whole, **changes))
 
 
 def targets(world: World, typed: str, present: World | None = None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from ledger import events
 from ledger.engine.scene import Scene
+from ledger.errors import blaming
 from ledger.rules.general import rest
 from ledger.rules.medical import severity
 from ledger.state import Character, Location
@@ -70,5 +71,6 @@ def dealt(scene: Scene, character: Character, damage: int | str, location: str |
     """A command's DAMAGE as a number, with the roll if it was given as dice."""
     if isinstance(damage, int):
         return damage, None
-    roll = scene.roll(character, parse_dice(damage), "G6", location, movable=True)
+    with blaming("damage"):
+        roll = scene.roll(character, parse_dice(damage), "G6", location, movable=True)
     return roll.value, roll

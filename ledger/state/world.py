@@ -153,6 +153,13 @@ class World:
             self.renamed = self.renamed | dict.fromkeys(map(names.fold, character.former_names), character.name)
             self.renamed.pop(names.fold(character.name), None)
 
+    def forget(self, character: Character) -> None:
+        """Make a detached copy one that has never heard of them."""
+        self.playing.pop(character.name, None)
+        for key in map(names.fold, character.names):
+            self.departed.pop(key, None)
+            self.renamed.pop(key, None)
+
     def branch(self) -> "World":
         """A cheap copy that still shares its characters: copy each before changing it."""
         twin = World.__new__(World)

@@ -75,7 +75,7 @@ def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
     timeline = store.timeline
     if not command.last_session:
         wanted = command.count or 1
-        actions = _newest_actions(store, wanted)
+        actions = newest_actions(store, wanted)
         if len(actions) < wanted:
             raise Refused(f"only {len(actions)} can be undone, not {wanted}" if actions else "there is nothing to undo")
         found = [entry for action in actions for entry in action]
@@ -95,14 +95,19 @@ def _to_redo(store: Store, command: Redo) -> tuple[int, ...]:
     if not (undone := store.timeline.redoable()):
         raise Refused("there is nothing to redo: only an undo can be reversed, and only until the next write")
     if command.count is None:
-        return tuple(entry for entry, undo in undone if undo == undone[0][1])
+        return tuple(last_undone(store))
     actions = _by_action(store, [entry for entry, _ in undone])
     if command.count > len(actions):
         raise Refused(f"only {len(actions)} can be redone, not {command.count}")
     return tuple(entry for action in actions[: command.count] for entry in action)
 
 
-def _newest_actions(store: Store, count: int) -> list[list[int]]:
+def last_undone(store: Store) -> list[int]:
+    undone = store.timeline.redoable()
+    return [entry for entry, undo in undone if undo == undone[0][1]]
+
+
+def newest_actions(store: Store, count: int) -> list[list[int]]:
     """So many, or all that stand. One more is looked for, to be sure that the last is whole."""
     most = count + 1
     while True:

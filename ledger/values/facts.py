@@ -216,3 +216,7 @@ class Doom(Struct, frozen=True, gc=False):
 
     cause: str
     at: Seconds
+
+
+# The medic skill for a talent of The Fantasy Trip, the best first. It is a ruling of G1.
+TALENTS = {"Master Physicker": 90, "Physicker": 60}

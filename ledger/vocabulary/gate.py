@@ -72,7 +72,9 @@ def _converted(data: dict[str, Any], kind: type[Command]) -> Command:
     try:
         command = msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
-        raise Invalid(_explain(kind, data, str(error))) from None
+        found = _FAULTY_FIELD.search(str(error))
+        field = next((field for field in fields_of(kind) if found and field.key in found.groups()), None)
+        raise Invalid(_explain(kind, data, field, str(error)), field=field.key if field else None) from None
     except UnicodeError:
         raise Invalid("the command holds text that is not valid Unicode") from None
     _check_text(data, "the command")
@@ -90,12 +92,10 @@ def _check_text(value: object, what: str) -> None:
             _check_text(each, what)
 
 
-def _explain(kind: type[Command], data: dict[str, Any], error: str) -> str:
+def _explain(kind: type[Command], data: dict[str, Any], field: Field | None, error: str) -> str:
     keys = [field.key for field in fields_of(kind)]
     if stray := next((key for key in data if key not in (*keys, "command")), None):
         return f"{name_of(kind)} has no field {stray!r:.80}: its fields are {names.listing(keys)}"
-    found = _FAULTY_FIELD.search(error)
-    field = next((field for field in fields_of(kind) if found and field.key in found.groups()), None)
     if field is None or not (wanted := _wanted(field)):
         return f"{name_of(kind)}: {error[:200]}"
     if field.key not in data:

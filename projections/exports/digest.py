@@ -60,7 +60,7 @@ def write(selection: Selection) -> Iterator[str]:
     fallen = [*heroes_fallen, *([f"{names.listing(npcs_fallen)} fell."] if npcs_fallen else [])]
     head = f"**{_clipped(', '.join(filter(None, [world.name, title])))}**\n{passed} {dealt}\n"
     sections = {"How they stand": list(_standing(selection, world)), "Who fell": fallen, "What happened": moments}
-    yield head + _fitted(sections, MOST_CHARACTERS - _length(head))
+    yield head + _fitted(sections, MOST_CHARACTERS - chat_length(head))
 
 
 def _is_heavy(blow: events.Hit) -> bool:
@@ -98,7 +98,7 @@ def _fitted(sections: dict[str, list[str]], room: int) -> str:
     while growing:
         title = growing.pop(0)
         longer = shown | {title: shown[title] + 1}
-        if longer[title] <= len(sections[title]) and _length(written(longer)) <= room:
+        if longer[title] <= len(sections[title]) and chat_length(written(longer)) <= room:
             shown = longer
             growing.append(title)
     return written(shown)
@@ -113,6 +113,6 @@ def _clipped(text: str) -> str:
     return escape(text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…")
 
 
-def _length(text: str) -> int:
+def chat_length(text: str) -> int:
     """As a chat counts it, where an emoji is two."""
     return len(text.encode("utf-16-le")) // 2

@@ -68,7 +68,7 @@ class Selection:
     def final_state(self) -> World:
         """The world where the selection ends."""
         last = next(self.reader.story(session=self.session, last=1))
-        return self.reader.state_at(last.position)
+        return self.reader.state(position=last.position)
 
     def appearances(self) -> dict[str, tuple[int, int]]:
         """Who is in the selection, NPCs last, with the first and the last position at which each is named."""
@@ -92,7 +92,7 @@ class Selection:
         """A character's numbers between two positions, starting from how they stood before the first."""
         opening = next(self.about(names[-1], first, last)).step
         joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
-        world = World() if joins else self.reader.state_at(first - 1)
+        world = World() if joins else self.reader.state(position=first - 1)
         return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:

@@ -63,6 +63,7 @@ class Narrator:
         self._time = lru_cache(maxsize=64)(self.calendar.format)
         self._secrets = Secrets(reader)
         self.is_npc = self._secrets.is_npc
+        self.gives_away = self._secrets.gives_away
 
     def knows_of(self, name: str | None) -> bool:
         return not (self.for_players and name and self._secrets.is_hidden(name))

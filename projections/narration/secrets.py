@@ -21,7 +21,7 @@ class Secrets:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._sheet = lru_cache(maxsize=4096)(self._sheet_today)
-        self._gives_away = lru_cache(maxsize=4096)(self._alludes_to_the_hidden)
+        self.gives_away = lru_cache(maxsize=4096)(self._alludes_to_the_hidden)
 
     def is_npc(self, name: str) -> bool:
         sheet = self._sheet(name)
@@ -37,9 +37,9 @@ class Secrets:
         unknown: dict[str, object] = {
             field: SOMEONE for field, name in helpers.items() if name and self.is_hidden(name)
         }
-        if isinstance(event, CREDITED) and event.by and self._gives_away(event.by):
+        if isinstance(event, CREDITED) and event.by and self.gives_away(event.by):
             unknown["by"] = SOMEONE
-        if isinstance(event, events.Hit) and event.weapon and self._gives_away(event.weapon):
+        if isinstance(event, events.Hit) and event.weapon and self.gives_away(event.weapon):
             unknown["weapon"] = None
         if isinstance(event, events.TimePassed) and event.medics:
             unknown["medics"] = tuple(SOMEONE if self.is_hidden(name) else name for name in event.medics)

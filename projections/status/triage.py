@@ -33,32 +33,48 @@ def status(
     *,
     at: int | None = ...,
     time: _When = ...,
+    position: int | None = ...,
     for_players: Literal[False] = ...,
 ) -> Status: ...
 @overload
 def status(
-    reader: Reader, name: str | None = ..., *, at: int | None = ..., time: _When = ..., for_players: bool
+    reader: Reader,
+    name: str | None = ...,
+    *,
+    at: int | None = ...,
+    time: _When = ...,
+    position: int | None = ...,
+    for_players: bool,
 ) -> Status | PlayersStatus: ...
 def status(
-    reader: Reader, name: str | None = None, *, at: int | None = None, time: _When = None, for_players: bool = False
+    reader: Reader,
+    name: str | None = None,
+    *,
+    at: int | None = None,
+    time: _When = None,
+    position: int | None = None,
+    for_players: bool = False,
 ) -> Status | PlayersStatus:
-    """Everyone who has not retired, or one of them: now, just after entry `at`, or at a `time`."""
+    """Everyone who has not retired, or one of them: now, just after entry `at`, at a `time`, or at a `position`."""
     with reader.reading():
         if for_players and at is not None and not reader.steps_of(at):
             raise NotFound(f"entry {at} is not in the story")  # and players are not told why
-        world, narrator = reader.state(at=at, time=time), Narrator(reader, for_players=for_players)
-        cast = world.cast() if name is None else [reader.character(name, at=at, time=time, for_players=for_players)]
+        world, narrator = reader.state(at=at, time=time, position=position), Narrator(reader, for_players=for_players)
+        if name is None:
+            cast = world.cast()
+        else:
+            cast = [reader.character(name, at=at, time=time, position=position, for_players=for_players)]
         if name is not None and cast[0].retired_at is not None:
             raise Refused(f"{cast[0].name} has retired, and has a `history` but no status")
-        calendar = narrator.calendar
+        calendar, steps = narrator.calendar, reader.steps()
         heading = world.name, reader.newest(), world.session, world.clock, calendar.format(world.clock)
         start = None if calendar.start is None else calendar.format(0)
         if for_players:
             seen = {each.name: _as_seen(world, each, narrator) for each in cast if narrator.knows_of(each.name)}
-            return PlayersStatus(*heading, list(seen), seen, start)
+            return PlayersStatus(*heading, list(seen), seen, start, list(seen), steps)
     shown = {character.name: describe(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
-    return Status(*heading, order, {each: shown[each] for each in order}, start)
+    return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), steps)
 
 
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:

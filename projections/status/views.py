@@ -88,7 +88,8 @@ class CharacterStatus(OwnStatus, frozen=True):
 class Status(Struct, frozen=True):
     """`order` lists the characters by urgency; for players, as they were added. `entry` is the log's newest.
 
-    `start` is the date and hour of the clock's zero, where the house rules give it one.
+    `start` is the date and hour of the clock's zero, where the house rules give it one. `joined` lists the
+    characters as they were added, an order that no blow changes. `steps` is the length of the whole story.
     """
 
     campaign: str
@@ -99,6 +100,8 @@ class Status(Struct, frozen=True):
     order: list[str]
     characters: dict[str, CharacterStatus]
     start: str | None = None
+    joined: list[str] = []
+    steps: int = 0
 
 
 class PlayersStatus(Struct, frozen=True):
@@ -112,3 +115,5 @@ class PlayersStatus(Struct, frozen=True):
     order: list[str]
     characters: Mapping[str, Seen]
     start: str | None = None
+    joined: list[str] = []
+    steps: int = 0

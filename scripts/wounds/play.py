@@ -9,6 +9,7 @@ from msgspec import json, structs
 
 from ledger import Campaign, Receipt, Refused, corrections, spell
 from ledger.commands import Command
+from ledger.corrections import Undo
 from projections.changes import outcomes
 from projections.lookahead.dangers import dangers
 from projections.write_report import Account, Batch, joined, report_write
@@ -89,6 +90,14 @@ def perform_all(
         if key and accounts:
             campaign.keep_answer(first_entry, json.encode(batch))
     return batch
+
+
+def first_answer(campaign: Campaign, key: str, request: bytes) -> Account | None:
+    """What a key was answered, if it has been used. Raises `KeyReused` if that was for another request."""
+    if campaign.entry_with_key(key) is None:
+        return None
+    receipt = campaign.execute(Undo(), key=key, request=request, dry_run=True)  # the key is looked at, and no more
+    return _first_answer(campaign, receipt, Batch) or _first_answer(campaign, receipt, Account) or _bare(receipt)
 
 
 def _unwritten(told: Account) -> Account:

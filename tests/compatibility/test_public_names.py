@@ -20,11 +20,11 @@ from ledger.storage.verify import Verdict
 from ledger.timeline.what_if import WhatIf
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.shell import every_command
-from wounds import play
+from wounds import chat, play
 from wounds.cli.root import root
 from wounds.server import openapi
 
-PACKAGES = (ledger, plugins, projections, play)
+PACKAGES = (ledger, plugins, projections, play, chat)
 # The rest of the state is the rules' own working.
 STATE = {
     ledger.World: ["name", "seed", "rules", "clock", "session", "playing", "cast", "character"],
@@ -109,9 +109,7 @@ def routes_and_keys():
         for method, operation in operations.items():
             yield f"{method.upper()} {path}", [each["name"] for each in operation.get("parameters", [])]
     schemas = document["components"]["schemas"]
-    body = document["paths"]["/api/campaigns/{id}/commands"]["post"]["requestBody"]["content"]["application/json"]
-    posted = [("", each) for each in (*schemas["PostedCommand"]["anyOf"], *body["schema"]["anyOf"])]
-    for form, named in {"json": [*schemas.items(), *posted], "jsonl": line_schema()["$defs"].items()}.items():
+    for form, named in {"json": schemas.items(), "jsonl": line_schema()["$defs"].items()}.items():
         for name, schema in named:
             if "properties" in schema:
                 yield f"{form} {tag_of(schema) or name}", list(keys_and_values(schema["properties"]))

@@ -15,5 +15,5 @@ class Block(NamedTuple):
 
 
 def blocks(page):
-    fenced = re.findall(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', page.read_text(), re.M | re.S)
-    return [Block(*each) for each in fenced]
+    fenced = re.findall(r'^(```+)(\w+)(?: title="(.+?)")?\n(.*?)^\1', page.read_text(), re.M | re.S)
+    return [Block(*each) for _, *each in fenced]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ledger import commands, events
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
-from ledger.errors import Invalid
+from ledger.errors import Invalid, blaming
 from ledger.machines import BLEEDING, LIFE
 from ledger.rules import conditions, stages
 from ledger.rules.medical import severity
@@ -71,7 +71,8 @@ def _is_deadly(held: Condition) -> bool:
 def _amount(scene: Scene, patient: Character, given: int | str, location: str | None) -> tuple[int, Roll | None]:
     if isinstance(given, int):
         return given, None
-    roll = scene.roll(patient, parse_dice(given, "the amount"), "G8", location, movable=True)
+    with blaming("amount"):
+        roll = scene.roll(patient, parse_dice(given, "the amount"), "G8", location, movable=True)
     return roll.value, roll
 
 

@@ -25,5 +25,7 @@ def struck(scene: Scene, victim: Character, name: str, given: int | None) -> tup
             raise Invalid("--location-roll is for a location that is rolled: leave the location out")
         return scene.location(victim, name), None
     faces = scene.rules.hit_locations if victim.locations.keys() == DEFAULT_BODY.keys() else tuple(victim.locations)
-    roll = scene.roll(victim, Dice(f"1d{len(faces)}", 1, len(faces)), "G2", None, given, movable=True)
+    roll = scene.roll(
+        victim, Dice(f"1d{len(faces)}", 1, len(faces)), "G2", None, given, movable=True, field="location_roll"
+    )
     return victim.locations[faces[roll.value - 1]], roll

@@ -39,7 +39,7 @@ def save(
         raise Refused(
             f"{character.name} has no ST to save against: give the most that {dice}d6 may total, with --save-under N"
         )
-    roll = scene.roll(character, six_sided(dice), rule, location, given)
+    roll = scene.roll(character, six_sided(dice), rule, location, given, field="save_roll")
     saved = roll.value <= st
     scene.record(
         events.SaveRolled(

@@ -9,14 +9,14 @@ from ledger import commands, events
 from ledger.engine.declarations import relied_on, rule
 from ledger.engine.registry import decides
 from ledger.engine.scene import Scene
-from ledger.errors import Invalid, Refused
+from ledger.errors import Invalid, Refused, blaming
 from ledger.rules.general.cast import require_free
 from ledger.rules.general.locations import hit_table
 from ledger.rules.medical import severity
 from ledger.rules.trauma import bleeding
 from ledger.state import Character
 from ledger.values import limits, names
-from ledger.values.facts import BODIES, DEFAULT_BODY, WHOLE_BODY, Kind, Sheet
+from ledger.values.facts import BODIES, DEFAULT_BODY, TALENTS, WHOLE_BODY, Kind, Sheet
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _PLAIN_FIELDS = tuple(field for field in Sheet.__struct_fields__ if field not in ("body", "hits", "armor"))
@@ -31,6 +31,8 @@ rule(
     rulings={
         "hazards": """A hazard reaches a sheet with no ST too. Damage to the whole body lands in the chest, or else the
         first location. There is no loss of fluid, night check or massive blow, and a save needs --save-under.""",
+        "talents": f"""In a stat block or an actor that is read as a roster, the talent Physicker is a medic skill of
+        {TALENTS["Physicker"]}, and Master Physicker of {TALENTS["Master Physicker"]}.""",
     },
 )
 rule(
@@ -115,7 +117,8 @@ def _join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str, if_in_p
         raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
     playing = {names.fold(name): name for name in scene.world.playing}
     for name in newcomers:
-        require_free(scene, name, playing, advice, if_in_play)
+        with blaming("name"):
+            require_free(scene, name, playing, advice, if_in_play)
         scene.record(events.CharacterAdded(scene.now, "G1", name, sheet))
 
 
@@ -162,8 +165,15 @@ def _by_location(field: str, spec: int | str | None, sheet: Sheet, old: dict[str
     """Read a SPEC. Its bare number serves every location that it does not name."""
     if spec is None:
         return old
+    with blaming(field):
+        numbers = _numbers(field, str(spec), sheet, least)
+    merged = {location: numbers.get(location, numbers.get("", old.get(location))) for location in sheet.body}
+    return {location: number for location, number in merged.items() if number}
+
+
+def _numbers(field: str, spec: str, sheet: Sheet, least: int) -> dict[str, int]:
     numbers: dict[str, int] = {}
-    for part in filter(str.strip, str(spec).split(",")):
+    for part in filter(str.strip, spec.split(",")):
         typed, _, number = (word.strip() for word in part.rpartition("="))
         if not (number.isdecimal() and len(number) < 9 and least <= int(number) <= limits.NUMBER):
             raise Invalid(f"{field}: {part.strip()!r} needs a whole number from {least} to {limits.NUMBER:,}")
@@ -171,10 +181,10 @@ def _by_location(field: str, spec: int | str | None, sheet: Sheet, old: dict[str
         if location in numbers:
             raise Invalid(f"{field}: {location or 'the bare number'} is given twice")
         numbers[location] = int(number)
-    merged = {location: numbers.get(location, numbers.get("", old.get(location))) for location in sheet.body}
-    return {location: number for location, number in merged.items() if number}
+    return numbers
 
 
+@blaming("body")
 def _body(spec: str) -> dict[str, Kind]:
     if ":" not in spec and "," not in spec:
         return dict(BODIES[names.match_slug(spec, BODIES, "a ready-made body, or a list such as head:head,tail:limb")])

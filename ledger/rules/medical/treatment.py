@@ -147,7 +147,7 @@ def give(
     care = "first-aid" if first_aid else "with-rest" if patient.rest.at(scene.now) >= DAY else "without-rest"
     row = next(row for row in scene.rules.medic_table if (medic.sheet.medic_skill or 0) <= row.skill)
     dice = between(*(row.with_rest if care == "with-rest" else row.otherwise))
-    roll = scene.roll(patient, dice, "L3", location.name, given)
+    roll = scene.roll(patient, dice, "L3", location.name, given, field="roll")
 
     reasons: dict[Literal["no-kit", "wound", "no-doctors-kit"], bool] = {
         "no-kit": kit == "none",

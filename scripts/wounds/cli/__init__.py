@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import click
 
 from ledger import LedgerError
+from wounds.cli.caller import caller
 from wounds.cli.root import Interrupted, root
 from wounds.cli.terminal import complain
 from wounds.process import Stopped
@@ -27,14 +28,17 @@ def run(arguments: Sequence[str]) -> int:
         click.echo(error.format_message(), err=True)
         return 2
     except click.UsageError as error:
-        where = error.ctx.command_path if error.ctx else "wounds"
-        if isinstance(error, click.NoSuchOption) and error.option_name in ("-c", "--campaign"):
-            complain(f"{error.option_name} goes before the command: `{where.replace('wounds', 'wounds -c FILE', 1)}`")
-        else:
-            complain(f"{' '.join(error.format_message().split())} See `{where} --help`.")
+        complain(misuse(error))
         return 2
     except Interrupted as interruption:
         return _after(interruption.__cause__)
+
+
+def misuse(error: click.UsageError) -> str:
+    where = error.ctx.command_path if error.ctx else "wounds"
+    if isinstance(error, click.NoSuchOption) and error.option_name in ("-c", "--campaign") and caller().at_terminal:
+        return f"{error.option_name} goes before the command: `{where.replace('wounds', 'wounds -c FILE', 1)}`"
+    return f"{' '.join(error.format_message().split())} See `{where} --help`."
 
 
 def _after(cause: BaseException | None) -> int:

@@ -5,10 +5,12 @@ from typing import TypeAlias
 
 import click
 
-from ledger import Campaign, LedgerError, World, rulebook
+from ledger import LedgerError, NotFound, World, rulebook
 from ledger.commands.fields import Field
 from ledger.values import names
-from wounds.cli.context import campaign_path, json_option
+from ledger.values.facts import DEFAULT_BODY
+from wounds.cli.caller import caller
+from wounds.cli.context import json_option
 from wounds.cli.terminal import say_json
 
 Completer: TypeAlias = Callable[[click.Context, click.Parameter, str], list[str]]
@@ -17,7 +19,9 @@ Completer: TypeAlias = Callable[[click.Context, click.Parameter, str], list[str]
 def _offering(choices: Callable[[click.Context], Iterable[str]]) -> Completer:
     def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
         try:
-            return [choice for choice in choices(ctx) if names.fold(choice).startswith(names.fold(typed))]
+            listed, comma, last = typed.rpartition(",")
+            found = (choice for choice in choices(ctx) if names.fold(choice).startswith(names.fold(last)))
+            return [f"{listed}{comma}{choice}" for choice in found]
         except LedgerError:
             return []
 
@@ -25,17 +29,30 @@ def _offering(choices: Callable[[click.Context], Iterable[str]]) -> Completer:
 
 
 def _world(ctx: click.Context) -> World:
-    with Campaign.open(campaign_path(ctx)) as campaign:
-        return campaign.state()
+    with caller().campaign(ctx) as campaign:
+        return campaign.state(for_players=caller().for_players)
+
+
+def _locations(ctx: click.Context) -> Iterable[str]:
+    """For several targets, those of the usual body."""
+    try:
+        return _world(ctx).character(ctx.params.get("name") or "").locations
+    except NotFound:
+        return DEFAULT_BODY
+
+
+def _medics(ctx: click.Context) -> Iterable[str]:
+    able = (each for each in _world(ctx).playing.values() if each.is_medic)
+    return [each.name for each in able if not (caller().for_players and each.sheet.npc)]
 
 
 characters = _offering(lambda ctx: [each.name for each in _world(ctx).cast()])
-locations = _offering(lambda ctx: _world(ctx).character(ctx.params.get("name") or "").locations)
+locations = _offering(_locations)
 rule_ids = _offering(lambda ctx: rulebook.RULES)
 _BY_ROLE: dict[str | None, Completer] = {
     "character": characters,
     "location": locations,
-    "medic": _offering(lambda ctx: [each.name for each in _world(ctx).playing.values() if each.is_medic]),
+    "medic": _offering(_medics),
     "weapon": _offering(lambda ctx: _world(ctx).rules.known_weapons()),
     "condition": _offering(lambda ctx: [*rulebook.curable(), *_world(ctx).rules.afflictions]),
     "affliction": _offering(lambda ctx: _world(ctx).rules.afflictions),

@@ -1,43 +1,34 @@
-"""What every command shares: the campaign in hand, and the common options."""
+"""The options that commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from typing import Any
 
 import click
 
-from ledger import Campaign, Reader
-from ledger.commands.spelling import quoted
-from wounds.cli.quoting import for_shell
+from wounds.cli.caller import caller
 
-DEFAULT_FILE = "campaign.db"
+
+class File(click.Path):
+    """A file of this machine, which only a caller at its terminal may name."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(readable=False, **settings)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        caller().require_terminal(param.opts[0] if param else "a file")
+        return super().convert(value, param, ctx)
 
 
 def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  wounds {line}" for line in lines)
 
 
-def campaign_path(ctx: click.Context | None = None) -> Path:
-    return Path((ctx or click.get_current_context()).find_root().params["campaign"] or DEFAULT_FILE)
-
-
-@contextmanager
-def private_copy() -> Iterator[Reader]:
-    """For a read that may take long, or wait on a pager or a key."""
-    with Campaign.open(campaign_path()) as campaign, campaign.private_copy() as copy, copy.reading():
-        campaign.close()
-        yield copy
-
-
-def to_paste(line: str) -> str:
-    """A spelled command as the user's shell takes it, begun so that it reaches the campaign in hand."""
-    ctx = click.get_current_context().find_root()
-    named = ctx.get_parameter_source("campaign") is click.core.ParameterSource.COMMANDLINE
-    return for_shell(f"wounds -c {quoted(str(campaign_path()))} {line}" if named else f"wounds {line}")
-
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-for_players_option = click.option("--for-players", is_flag=True, help="Leave out all that only the referee may know.")
+for_players_option = click.option(
+    "--for-players",
+    is_flag=True,
+    callback=lambda ctx, parameter, given: given or caller().for_players,
+    help="Leave out all that only the referee may know.",
+)
 session_option = click.option("--session", type=int, metavar="N", help="Only this session.")
 
 

@@ -1,7 +1,6 @@
 """The commands that make, copy and check whole files."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -14,8 +13,15 @@ from ledger import BadFile, Campaign
 from ledger.storage.drafts import draft_of, publish
 from projections.exports import FORMATS
 from projections.narration.words import count
+from wounds.cli.caller import caller
 from wounds.cli.completion import characters
-from wounds.cli.context import campaign_path, example, for_players_option, json_option, private_copy, session_option
+from wounds.cli.context import (
+    File,
+    example,
+    for_players_option,
+    json_option,
+    session_option,
+)
 from wounds.cli.terminal import complain, progress, say, say_json
 
 _LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
@@ -24,7 +30,7 @@ _ENDINGS = {f".{name}": name for name in FORMATS if name != "digest"} | {
     ".markdown": "md",
     ".ndjson": "jsonl",
 }
-_PATH = click.Path(readable=False, path_type=Path)
+_PATH = File(path_type=Path)
 
 
 @click.command(epilog=example("export -o chronicle.html --for-players", "export --format csv --character Peter"))
@@ -52,8 +58,8 @@ def export(
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
         complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
-    with private_copy() as campaign:
-        total = campaign.newest() if output or not sys.stdout.isatty() else 0
+    with caller().long_read() as campaign:
+        total = campaign.newest() if output or not caller().width() else 0
         with progress("Exporting", total, long=total >= _LONG_ENTRIES) as advance:
             pieces = projections.export(
                 campaign, format, session=session, character=character, for_players=for_players, progress=advance
@@ -63,7 +69,7 @@ def export(
             elif as_json:
                 say_json({"format": format, "text": b"".join(pieces).decode()})
             else:
-                sys.stdout.buffer.writelines(pieces)
+                caller().write_document(pieces, fit_for_chat=format == "digest")
     if output and as_json:
         say_json({"format": format, "file": str(output), "bytes": size})
     elif output:
@@ -97,7 +103,7 @@ def _is_database(path: Path) -> bool:
 
 
 @click.command("import", epilog=example("-c copy.db import campaign.jsonl"))
-@click.argument("file", metavar="FILE.jsonl", type=click.Path(readable=False, allow_dash=True))
+@click.argument("file", metavar="FILE.jsonl", type=File(allow_dash=True))
 @json_option
 def import_(file: str, as_json: bool) -> None:
     """Make a new campaign file from a jsonl export, checking every line."""
@@ -109,10 +115,10 @@ def import_(file: str, as_json: bool) -> None:
     with (
         source,
         progress("Importing", size, long=size >= _LONG_BYTES) as advance,
-        Campaign.from_jsonl(source, campaign_path(), progress=advance) as campaign,
+        Campaign.from_jsonl(source, caller().path(), progress=advance) as campaign,
     ):
         entries = campaign.newest()
-    _made(campaign_path(), entries, as_json)
+    _made(caller().path(), entries, as_json)
 
 
 @click.command(epilog=example("fork what-if.db --at 4"))
@@ -122,13 +128,13 @@ def import_(file: str, as_json: bool) -> None:
 def fork(new_file: Path, at: int | None, as_json: bool) -> None:
     """Copy the log into a new campaign file. This also backs up a file in use, and rescues a damaged one."""
     with _counting("Copying") as advance:
-        entries = ledger.fork(campaign_path(), new_file, at=at, progress=advance)
+        entries = ledger.fork(caller().path(), new_file, at=at, progress=advance)
     _made(new_file, entries, as_json)
 
 
 def _counting(label: str) -> AbstractContextManager[Callable[[int], object] | None]:
     """With no total, since the file may be too damaged to say how many entries it has."""
-    path = campaign_path()
+    path = caller().path()
     return progress(label, None, long=os.path.isfile(path) and path.stat().st_size >= 4 * _LONG_BYTES)  # noqa: PTH113
 
 
@@ -144,8 +150,10 @@ def _made(path: Path, entries: int, as_json: bool) -> None:
 @json_option
 def verify(rebuild: bool, as_json: bool) -> int:
     """Check the file, the hash chain, each machine's moves, and every cache against a full replay."""
+    if rebuild:
+        caller().require_writing()
     with _counting("Checking") as advance:
-        verdict = ledger.verify(campaign_path(), rebuild=rebuild, progress=advance)
+        verdict = ledger.verify(caller().path(), rebuild=rebuild, progress=advance)
     if as_json:
         say_json(verdict)
     elif not verdict.faults:

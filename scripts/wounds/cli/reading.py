@@ -6,17 +6,14 @@ import sys
 import click
 
 import projections
-from ledger import Campaign
 from ledger.values.house_rules import HouseRules
 from projections import rulebook
+from wounds.cli.caller import DEFAULT_FILE, caller
 from wounds.cli.completion import characters, locations, rule_ids
 from wounds.cli.context import (
-    DEFAULT_FILE,
-    campaign_path,
     example,
     for_players_option,
     json_option,
-    private_copy,
     session_option,
     verbose_parameter,
 )
@@ -34,7 +31,7 @@ from wounds.cli.terminal import say_json, say_json_list
 @json_option
 def status(name: str | None, at: int | None, time: str | None, full: bool, for_players: bool, as_json: bool) -> None:
     """Show who dies next, what would stop it, and every hurt location. NAME shows one character in full."""
-    with Campaign.open(campaign_path()) as campaign:
+    with caller().campaign() as campaign:
         shown = projections.status(campaign, name, at=at, time=time, for_players=for_players)
     if as_json:
         say_json(shown)
@@ -49,7 +46,7 @@ def status(name: str | None, at: int | None, time: str | None, full: bool, for_p
 @json_option
 def history(name: str, location: str | None, for_players: bool, as_json: bool) -> None:
     """Show a character's full medical record, or one location's."""
-    with Campaign.open(campaign_path()) as campaign:
+    with caller().campaign() as campaign:
         record = projections.history(campaign, name, location, for_players=for_players)
     (say_json if as_json else records.show_history)(record)
 
@@ -61,7 +58,7 @@ def history(name: str, location: str | None, for_players: bool, as_json: bool) -
 @json_option
 def states(name: str, location: str | None, for_players: bool, as_json: bool) -> None:
     """Show the path of each of a character's state machines, or of one location's."""
-    with Campaign.open(campaign_path()) as campaign, campaign.reading():
+    with caller().campaign() as campaign, campaign.reading():
         name, calendar = campaign.character(name, for_players=for_players).name, campaign.calendar()
         found = projections.states(campaign, name, location, for_players=for_players)
     if as_json:
@@ -76,7 +73,7 @@ def states(name: str, location: str | None, for_players: bool, as_json: bool) ->
 @json_option
 def log(session: int | None, everything: bool, as_json: bool) -> None:
     """List the entries that stand, in the order of the story."""
-    with private_copy() as campaign:
+    with caller().long_read() as campaign:
         lines = projections.log(campaign, session=session, everything=everything)
         if as_json:
             say_json_list("entries", lines)
@@ -91,7 +88,9 @@ def log(session: int | None, everything: bool, as_json: bool) -> None:
 @json_option
 def replay(session: int | None, step: bool, for_players: bool, as_json: bool) -> None:
     """Tell the story again, entry by entry."""
-    with private_copy() as campaign:
+    if step:
+        caller().require_terminal("--step")
+    with caller().long_read() as campaign:
         scenes = projections.replay(campaign, session=session, for_players=for_players)
         if as_json:
             say_json_list("entries", scenes)
@@ -121,9 +120,9 @@ def _go_on() -> bool:
 @json_option
 def rules(id: str | None, as_json: bool) -> None:
     """List the rules, the weapons and the house rules in force, or explain one rule, by ID or by title."""
-    path, in_force = campaign_path(), HouseRules()
+    path, in_force = caller().path(), HouseRules()
     if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
-        with Campaign.open(path) as campaign:
+        with caller().campaign() as campaign:
             in_force = campaign.state(dead=False).rules
     if id is not None:
         (say_json if as_json else rules_screen.show_rule)(rulebook.paragraph(id, in_force))
@@ -148,7 +147,7 @@ def rules(id: str | None, as_json: bool) -> None:
 @json_option
 def session_list(for_players: bool, as_json: bool) -> None:
     """List the sessions, with their real and game times, wounds and deaths."""
-    with Campaign.open(campaign_path()) as campaign:
+    with caller().campaign() as campaign:
         found, calendar = projections.sessions(campaign, for_players=for_players), campaign.calendar()
     if as_json:
         say_json({"sessions": found})

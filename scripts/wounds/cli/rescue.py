@@ -1,23 +1,29 @@
 """`advice`, `outlook` and `autopsy`: what will become of a character, and what would save them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import click
 
 import projections
-from ledger import Campaign, Refused
+from ledger import Calendar, Campaign, Refused
 from ledger.commands.spelling import quoted
-from projections import Advice, Chance
+from projections import Advice, Batch, Chance
 from projections.lookahead.dangers import doom_in_words
 from projections.lookahead.odds import REPLAYS
+from wounds.cli.caller import caller
 from wounds.cli.completion import characters
-from wounds.cli.context import campaign_path, example, for_players_option, json_option, to_paste, verbose_parameter
+from wounds.cli.context import (
+    example,
+    for_players_option,
+    json_option,
+    verbose_parameter,
+)
 from wounds.cli.screens.autopsy import show_autopsy
 from wounds.cli.screens.outlook import show_outlook
-from wounds.cli.screens.write_report import advice_rows, show_net_result, show_run
+from wounds.cli.screens.write_report import advice_rows, show_account, show_net_result, show_run
 from wounds.cli.terminal import progress, say, say_json, say_rows, say_wrapped
-from wounds.play import perform_all
 
 _Way = TypeVar("_Way", Advice, Chance)
 _dry_run_option = click.option("--dry-run", is_flag=True, help="With --apply: show the result, and write nothing.")
@@ -31,12 +37,12 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="With --apply: sh
 def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
     """Show what would stop the death that is coming to a character, or do it."""
     _require_apply(chosen, dry_run)
-    with Campaign.open(campaign_path()) as campaign:
+    with caller().campaign() as campaign:
+        if chosen is not None:
+            _apply(campaign, partial(_advice, campaign, name, chosen), show_run, dry_run, as_json)
+            return
         status, calendar = projections.status(campaign, name), campaign.calendar()
         ((name, patient),) = status.characters.items()
-        if chosen is not None:
-            _apply(campaign, _numbered(patient.advice, chosen, "advice", name), status.entry, dry_run, as_json)
-            return
     if as_json:
         say_json({"character": name, "doom": patient.doom, "advice": patient.advice})
     elif patient.doom is None:
@@ -47,7 +53,10 @@ def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
             say_wrapped([f"  {number}. "], each.text[0].upper() + each.text[1:] + ".")
             say_rows(advice_rows([each], patient.doom.cause, calendar))
         if patient.advice:
-            say(("  To take one, as one action: ", "faint"), (to_paste(f"advice {quoted(name)} --apply N"), "command"))
+            say(
+                ("  To take one, as one action: ", "faint"),
+                (caller().to_paste(f"advice {quoted(name)} --apply N"), "command"),
+            )
         else:
             say_rows(advice_rows([], patient.doom.cause, calendar))
 
@@ -67,18 +76,20 @@ def autopsy(
     _require_apply(chosen, dry_run)
     if for_players and chosen is not None:
         raise click.UsageError("Players are shown no chances, so --apply cannot go with --for-players.")
-    with Campaign.open(campaign_path()) as campaign:
+    with caller().campaign() as campaign:
+        if chosen is not None:
+            # Each correction's own changes would be those of a story that lasted a moment.
+            _apply(campaign, partial(_chance, campaign, name, death, chosen), show_net_result, dry_run, as_json)
+            return
         with campaign.reading(), progress("Replaying", REPLAYS, long=odds) as advance:
             report = projections.autopsy(
                 campaign, name, death=death, for_players=for_players, odds=odds, progress=advance
             )
-            newest, calendar = campaign.newest(), campaign.calendar()
-        if chosen is not None:
-            _apply(campaign, _numbered(report.chances, chosen, "chance", report.character), newest, dry_run, as_json)
-        elif as_json:
-            say_json(report)
-        else:
-            show_autopsy(report, calendar)
+            calendar = campaign.calendar()
+    if as_json:
+        say_json(report)
+    else:
+        show_autopsy(report, calendar)
 
 
 @click.command(epilog=example("outlook --medic Merv"))
@@ -87,7 +98,7 @@ def autopsy(
 @json_option
 def outlook(names: tuple[str, ...], medic: str | None, as_json: bool) -> None:
     """Play rest and care forward, and show how likely death is and when each can act and be whole."""
-    with Campaign.open(campaign_path()) as campaign, progress("Replaying", None, long=True) as advance:
+    with caller().campaign() as campaign, progress("Replaying", None, long=True) as advance:
         found = projections.outlook(campaign, *names, medic=medic, progress=advance)
     (say_json if as_json else show_outlook)(found)
 
@@ -104,16 +115,34 @@ def _numbered(ways: Sequence[_Way], number: int, what: str, name: str) -> _Way:
     return ways[number - 1]
 
 
-def _apply(campaign: Campaign, way: Advice | Chance, newest: int, dry_run: bool, as_json: bool) -> None:
-    """`newest` is the entry as of which it was worked out."""
-    batch = perform_all(campaign, way.data, as_one=True, dry_run=dry_run, if_newest=newest)
+def _advice(campaign: Campaign, typed: str, number: int) -> Advice:
+    ((name, patient),) = projections.status(campaign, typed).characters.items()
+    return _numbered(patient.advice, number, "advice", name)
+
+
+def _chance(campaign: Campaign, typed: str, death: int | None, number: int) -> Chance:
+    report = projections.autopsy(campaign, typed, death=death)
+    return _numbered(report.chances, number, "chance", report.character)
+
+
+def _apply(
+    campaign: Campaign,
+    find: Callable[[], Advice | Chance],
+    show: Callable[[Batch, Calendar], None],
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    # Once it has been applied there is none to find, so a repeat is looked for first.
+    if (told := caller().repeated(campaign)) is None:
+        with campaign.reading():
+            way, newest = find(), campaign.newest()
+        told = caller().perform_all(campaign, way.data, dry_run=dry_run, if_newest=newest)
     if as_json:
-        say_json(batch)
-    elif isinstance(way, Chance):
-        # Each correction's own changes would be those of a story that lasted a moment.
-        show_net_result(batch, campaign.calendar())
+        say_json(told)
+    elif isinstance(told, Batch):
+        show(told, campaign.calendar())
     else:
-        show_run(batch, campaign.calendar())
+        show_account(told, campaign.calendar())
 
 
 COMMANDS = {"advice": advice, "autopsy": autopsy, "outlook": outlook}

@@ -1,15 +1,17 @@
 """The top of the command line. A command's module is imported, and its options built, only when it is asked for."""
 
-import sys
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ledger import BadFile, LedgerError, verify
 from ledger.values import names
 from ledger.vocabulary import COMMANDS
-from wounds.cli.context import DEFAULT_FILE, campaign_path, example
+from wounds.cli.caller import DEFAULT_FILE, caller
+from wounds.cli.context import example
+from wounds.cli.terminal import say, say_rows
 from wounds.cli.unquoted import with_whole_moments
 
 if TYPE_CHECKING:
@@ -27,14 +29,19 @@ SECTIONS = {
 }  # fmt: skip
 # The commands that are written by hand, by module. All others are built from their structs.
 _WRITTEN = {
-    "setup": ["init", "add", "house-rules", "run"],
-    "reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
-    "rescue": ["advice", "outlook", "autopsy"],
-    "files": ["export", "import", "fork", "verify"],
-    "serve": ["serve"],
-    "demo": ["demo"],
-    "completion": ["completion"],
+    "cli.setup": ["init", "add", "house-rules", "run"],
+    "cli.reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
+    "cli.rescue": ["advice", "outlook", "autopsy"],
+    "cli.files": ["export", "import", "fork", "verify"],
+    "server.command": ["serve"],
+    "cli.demo": ["demo"],
+    "cli.completion": ["completion"],
 }
+# They make files, or read them, or never end.
+NEED_A_TERMINAL = ("init", "run", "fork", "import", "serve", "demo", "completion")
+_HELP = ["-h", "--help"]
+_LOADING = Lock()
+_Command = TypeVar("_Command", bound=click.Command)
 _MODULES = {name: module for module, written in _WRITTEN.items() for name in written}
 _GROUPS = {
     "session": "Start a session of play, or list them.",
@@ -47,6 +54,10 @@ def sections() -> dict[str, list[str]]:
     listed = {name for section in SECTIONS.values() for name in section}
     added = [word for word in dict.fromkeys(name.split()[0] for name in COMMANDS) if word not in listed]
     return SECTIONS | {"From plug-ins": added} if added else SECTIONS
+
+
+def offered(name: str) -> bool:
+    return caller().at_terminal or name not in NEED_A_TERMINAL
 
 
 class Interrupted(Exception):
@@ -65,7 +76,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands and cmd_name in self.list_commands(ctx):
-            self.commands[cmd_name] = _load(self._prefix + cmd_name)
+            with _LOADING:
+                self.commands[cmd_name] = _helping_the_caller(_load(self._prefix + cmd_name))
         return self.commands.get(cmd_name)
 
     def resolve_command(
@@ -74,30 +86,31 @@ class _Commands(click.Group):
         if args[0] == "help" and ctx.help_option_names:
             if topic := [word for word in args if word != "help"]:
                 return self.resolve_command(ctx, [*topic, "--help"])
-            click.echo(ctx.get_help())
-            ctx.exit()
+            _show_help(ctx, None, True)
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             hint = names.hint(args[0], self.list_commands(ctx))
             ctx.fail(f"{args[0]!r} is not a command{hint if hint.endswith('?') else f'{hint}.'}")
+        if command := self.get_command(ctx, args[0]):
+            caller().admit(self._prefix + args[0], command)
         return super().resolve_command(ctx, with_whole_moments(args))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in ({"Commands": self.list_commands(ctx)} if self._prefix else sections()).items():
             with formatter.section(title):
-                found = ((name, self.get_command(ctx, name)) for name in section)
+                found = ((name, self.get_command(ctx, name)) for name in section if offered(name))
                 formatter.write_dl([(name, command.get_short_help_str(100)) for name, command in found if command])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             result = super().invoke(ctx)
-            sys.stdout.flush()
+            caller().flush()
         except (KeyboardInterrupt, OSError) as cause:
             raise Interrupted from cause
         except (LedgerError, Interrupted, click.ClickException, click.exceptions.Exit):
             raise
         except Exception:
             # Reads check no hashes, so damage can show as any failure. On a sound file it is a bug, and is not hidden.
-            if (path := campaign_path(ctx)).is_file() and (faults := verify(path).faults):
+            if (path := caller().path(ctx)).is_file() and (faults := verify(path).faults):
                 raise BadFile(f"{path} is damaged: {faults[0]}") from None
             raise
         return result
@@ -108,17 +121,40 @@ def _load(name: str) -> click.Command:
         first = next(kind for known, kind in COMMANDS.items() if known.startswith(f"{name} "))
         return _Commands(name, prefix=f"{name} ", help=_GROUPS.get(name), epilog=example(first.example))
     if name in _MODULES:
-        command: click.Command = import_module(f"wounds.cli.{_MODULES[name]}").COMMANDS[name]
+        command: click.Command = import_module(f"wounds.{_MODULES[name]}").COMMANDS[name]
         return command
     from wounds.cli.writing import WriteCommand
 
     return WriteCommand(COMMANDS[name])
 
 
+def _helping_the_caller(command: _Command) -> _Command:
+    """click's own --help prints."""
+    option = command.get_help_option(click.Context(command, help_option_names=_HELP))
+    assert option
+    option.callback = _show_help
+    return command
+
+
+def _show_help(ctx: click.Context, parameter: click.Parameter | None, given: bool) -> None:
+    if given and not ctx.resilient_parsing:
+        say_rows([line] for line in ctx.get_help().splitlines())
+        ctx.exit()
+
+
+def _show_version(ctx: click.Context, parameter: click.Parameter, given: bool) -> None:
+    if given and not ctx.resilient_parsing:
+        from importlib.metadata import version
+
+        say(f"Wound Ledger {version('wound-ledger')}")
+        ctx.exit()
+
+
+@_helping_the_caller
 @click.group(
     "wounds",
     cls=_Commands,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    context_settings={"help_option_names": _HELP, "max_content_width": 120},
     epilog=example("demo", "init", "add Peter --hits 23", "hit Peter left-arm 29", "status"),
 )
 @click.option(
@@ -129,7 +165,14 @@ def _load(name: str) -> click.Command:
     metavar="FILE",
     help=f"The campaign file: else $WOUNDS_CAMPAIGN, else ./{DEFAULT_FILE}.",
 )
-@click.version_option(package_name="wound-ledger", message="Wound Ledger %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 def root(campaign: str | None) -> None:
     """Keep the wounds of a role-playing campaign, in a log that can be undone, corrected, replayed and audited."""
 

@@ -2,9 +2,7 @@
 
 import os
 import shlex
-import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,21 +12,22 @@ from msgspec import structs
 
 from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt, commands
 from ledger.commands.fields import fields_of, name_of
-from ledger.values import names
 from projections import rulebook
 from projections.write_report import report_write
-from wounds.cli.context import campaign_path, example, to_paste
+from wounds.cli.caller import caller
+from wounds.cli.context import File, example
 from wounds.cli.screens.rules import show_house_rules
 from wounds.cli.screens.write_report import show_account, show_run
 from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
-from wounds.inputs import house_rules, roster, script
-from wounds.inputs.text import read_text
+from wounds.inputs import house_rules, script
+from wounds.inputs.roster import Choices, Roster, read_roster
+from wounds.inputs.text import read_bytes, read_text
 from wounds.play import Given, perform_all
 
 
 def _file_option(flag: str, name: str, metavar: str, help: str) -> click.Option:
-    return click.Option([flag, name], type=click.Path(readable=False, allow_dash=True), metavar=metavar, help=help)
+    return click.Option([flag, name], type=File(allow_dash=True), metavar=metavar, help=help)
 
 
 class _Init(WriteCommand):
@@ -43,7 +42,7 @@ class _Init(WriteCommand):
     def invoke(self, ctx: click.Context) -> None:
         init, note, dry_run, as_json = self.request(ctx)
         assert isinstance(init, commands.Init)
-        rules, path = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}, campaign_path()
+        rules, path = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}, caller().path()
         with TemporaryDirectory() as scratch:
             # A dry run makes its file elsewhere, unless the name is taken and it is to be refused.
             made = Path(scratch, path.name) if dry_run and not os.path.lexists(path) else path
@@ -56,7 +55,7 @@ class _Init(WriteCommand):
             return
         show_account(told, calendar)
         if not dry_run:
-            say(f"It is kept in {path}. Next: ", (to_paste("add NAME --hits 23"), "command"))
+            say(f"It is kept in {path}. Next: ", (caller().to_paste("add NAME --hits 23"), "command"))
 
 
 class _Row(WriteCommand):
@@ -77,36 +76,62 @@ class _Row(WriteCommand):
 class _Add(WriteCommand):
     def __init__(self) -> None:
         name, *others = fields_of(commands.Add)
-        option = _file_option("--from", "file", "ROSTER.csv", "Add a party from a spreadsheet, a row a character.")
-        row = click.Option(
-            ["--row", "rows"], multiple=True, metavar="WORDS", help="A roster's row, as `log` prints it."
+        options = (
+            _file_option(
+                "--from", "file", "ROSTER", "Add all those in a table, a workbook, stat blocks or a Foundry actor."
+            ),
+            click.Option(
+                ["--only"], multiple=True, metavar="NAME", help="With --from: just this one. May be repeated."
+            ),
+            click.Option(
+                ["--column", "columns"],
+                multiple=True,
+                metavar="HEADING=FIELD",
+                help="With --from: what a heading means, as in hp=hits or str=ignore.",
+            ),
+            click.Option(["--sheet"], metavar="TITLE", help="With --from: the workbook's sheet."),
+            click.Option(["--row", "rows"], multiple=True, metavar="WORDS", help="A roster's row, as `log` prints it."),
         )
-        super().__init__(commands.Add, (option, row), (name._replace(required=False), *others))
-        self.epilog = example(commands.Add.example, commands.AddRoster.example)
+        super().__init__(commands.Add, options, (name._replace(required=False), *others))
+        self.epilog = example(
+            commands.Add.example, commands.AddRoster.example, "add --from bestiary.txt --only Wolf --count 4 --mook"
+        )
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
-        data = super().data(ctx)
-        file, typed_rows = ctx.params["file"], ctx.params["rows"]
-        if file is None and not typed_rows:
-            if "name" not in data:
-                raise click.UsageError("Give a NAME, or --from ROSTER.csv.", ctx)
+        data, file, typed_rows = super().data(ctx), ctx.params["file"], ctx.params["rows"]
+        given = {key: value for key, value in data.items() if value and key != "command"}
+        choices = {key: ctx.params[key] for key in ("only", "columns", "sheet") if ctx.params[key]}
+        if file is not None and not typed_rows and given.keys() <= set(Choices.__struct_fields__):
+            rows, ctx.meta["remarks"] = _read_roster(file, given | choices)
+        elif file is not None:
+            raise Invalid(
+                "--from takes the sheets from the roster: only --npc, --mook, --hidden and --count add to them"
+            )
+        elif choices:
+            raise click.UsageError("--only, --column and --sheet go with --from.", ctx)
+        elif typed_rows and given:
+            raise Invalid("--row takes everything from the roster, so give no NAME or other option with it")
+        elif typed_rows:
+            rows = [_Row().data_of(row, ctx) for row in typed_rows]
+        elif "name" in data:
             return data
-        if any(value for key, value in data.items() if key != "command") or (typed_rows and file is not None):
-            flag = "--row" if typed_rows else "--from"
-            raise Invalid(f"{flag} takes everything from the roster, so give no NAME or other option with it")
-        if typed_rows:
-            return {
-                "command": name_of(commands.AddRoster),
-                "rows": list(map(partial(_Row().data_of, parent=ctx), typed_rows)),
-            }
-        text = read_text(file)
-        try:
-            rows, ignored = roster.read_roster(text)
-        except BadFile as fault:
-            raise BadFile(f"{file}: {fault}") from None
-        if ignored:
-            complain(f"ignoring the {'columns' if len(ignored) > 1 else 'column'} {names.listing(ignored)}")
+        else:
+            raise click.UsageError("Give a NAME, or --from ROSTER.", ctx)
         return {"command": name_of(commands.AddRoster), "rows": rows}
+
+
+def _read_roster(file: str, chosen: dict[str, Any]) -> Roster:
+    if slip := next((pair for pair in chosen.get("columns", ()) if "=" not in pair), None):
+        raise Invalid(f"write --column as HEADING=FIELD, as in hp=hits, not as {slip[:80]!r}")
+    choices = Choices.read(chosen | {"columns": dict(pair.rsplit("=", 1) for pair in chosen.get("columns", ()))})
+    data = read_bytes(file)
+    try:
+        roster = read_roster(data, choices)
+    except BadFile as fault:
+        raise BadFile(f"{file}: {fault}") from None
+    for remark in roster.remarks:
+        complain(remark)
+    return roster
 
 
 class _HouseRules(WriteCommand):
@@ -134,25 +159,25 @@ class _HouseRules(WriteCommand):
                 raise click.UsageError("--toml only prints the rules, so make the change first.", ctx)
             super().invoke(ctx)
             return
-        with Campaign.open(campaign_path()) as campaign:
+        with caller().campaign() as campaign:
             rules = campaign.state(dead=False).rules
         if ctx.params["as_json"]:
             say_json({"toml": rules.as_toml()} if ctx.params["toml"] else structs.asdict(rules))
         elif ctx.params["toml"]:
-            sys.stdout.buffer.write(rules.as_toml().encode())
+            caller().write_document([rules.as_toml().encode()])
         else:
             show_house_rules(rulebook.house_rules(rules), rules.weapons_by_type())
 
 
 @click.command("run", params=write_options(), epilog=example("run ambush.txt"))
-@click.argument("file", metavar="FILE|-", type=click.Path(readable=False, allow_dash=True))
+@click.argument("file", metavar="FILE|-", type=File(allow_dash=True))
 @click.option("--as-one", is_flag=True, help="Make them one action, which one undo takes back.")
 def run(file: str, as_one: bool, note: str | None, dry_run: bool, as_json: bool) -> None:
     """Run a file of commands, one a line: an entry each, and all of them or none.
 
     A # starts a comment. FILE may be - for standard input.
     """
-    with Campaign.open(campaign_path()) as campaign:
+    with caller().campaign() as campaign:
         text = read_text(file)
         try:
             batch = perform_all(campaign, list(_commands(text, note)), as_one=as_one, dry_run=dry_run)

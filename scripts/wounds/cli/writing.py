@@ -13,12 +13,12 @@ from ledger.commands import Command, Hit, Span
 from ledger.commands.fields import Field, fields_of, name_of
 from ledger.corrections import Amend, Insert, Retract
 from ledger.values.facts import ROLLED
+from wounds.cli.caller import caller
 from wounds.cli.completion import completer
-from wounds.cli.context import campaign_path, example, verbose_parameter
+from wounds.cli.context import example, verbose_parameter
 from wounds.cli.screens.write_report import show_account
 from wounds.cli.terminal import progress, say_json
 from wounds.cli.unquoted import rejoined
-from wounds.play import perform
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _FAR_BACK = 2_000  # entries
@@ -107,11 +107,13 @@ class WriteCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         request = self.request(ctx)
-        with Campaign.open(campaign_path()) as campaign:
+        with caller().campaign() as campaign:
             with progress("Deciding again", None, long=_reaches_far(campaign, request.command)) as advance:
-                told = perform(campaign, request.command, note=request.note, dry_run=request.dry_run, progress=advance)
+                told = caller().perform(
+                    campaign, request.command, note=request.note, dry_run=request.dry_run, progress=advance
+                )
             if request.as_json:
-                say_json(told)
+                say_json(msgspec.structs.replace(told, remarks=ctx.meta.get("remarks", [])))
             else:
                 show_account(told, campaign.calendar())
 

@@ -17,12 +17,21 @@ def lines(text: str) -> Iterator[tuple[int, list[str]]]:
         if len(line) > _LONGEST_LINE:
             raise BadFile(f"line {number} is longer than {_LONGEST_LINE:,} characters")
         try:
-            words = split(line)
-        except ValueError:
-            advice = """put text that has an apostrophe in double quotes, as in "Peter's arm\""""
-            raise BadFile(f"line {number}: a quotation is not closed; {advice}") from None
-        if words := words[1:] if words[:1] == ["wounds"] else words:
-            yield number, words
+            found = words(line)
+        except BadFile as fault:
+            raise BadFile(f"line {number}: {fault}") from None
+        if found:
+            yield number, found
+
+
+def words(line: str) -> list[str]:
+    """Those after `wounds`, which may be left out."""
+    try:
+        found = split(line)
+    except ValueError:
+        advice = """put text that has an apostrophe in double quotes, as in "Peter's arm\""""
+        raise BadFile(f"a quotation is not closed; {advice}") from None
+    return found[1:] if found[:1] == ["wounds"] else found
 
 
 def apart_from_comment(line: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""A small file's text."""
+"""A small file, and its text."""
 
 import io
 import sys
@@ -9,7 +9,11 @@ from ledger.values import limits
 
 
 def read_text(name: str) -> str:
-    """UTF-8, with or without a byte order mark, with its line endings made one kind. `-` is standard input."""
+    return as_text(read_bytes(name), name)
+
+
+def read_bytes(name: str) -> bytes:
+    """`-` is standard input."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             data = file.read(limits.INPUT_FILE_BYTES + 1)
@@ -17,6 +21,11 @@ def read_text(name: str) -> str:
         raise BadFile(f"cannot read {name}: {error.strerror}") from None
     if len(data) > limits.INPUT_FILE_BYTES:
         raise BadFile(f"{name} is larger than {limits.INPUT_FILE_BYTES // 2**20} MB, the most for such a file")
+    return data
+
+
+def as_text(data: bytes, name: str) -> str:
+    """UTF-8, with or without a byte order mark, with its line endings made one kind."""
     not_utf8 = BadFile(
         f"{name} is not UTF-8 text: save it again with the encoding UTF-8 (in a spreadsheet, as 'CSV UTF-8')"
     )

@@ -1,13 +1,13 @@
 """The Litestar application."""
 
 import logging
+import re
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from functools import cache, partial
+from functools import partial
 from hashlib import sha256
-from importlib.resources import files
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Any, TypeAlias, TypeVar
+from typing import IO, Any, TypeAlias, TypeVar
 from urllib.parse import quote, unquote
 
 import msgspec
@@ -16,14 +16,17 @@ from litestar import Litestar, Request, Response, get, post
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
-from msgspec import Meta, Struct, structs
+from msgspec import structs
 
 import projections
 from ledger import Campaign, Invalid, LedgerError, Reader
-from ledger.values import limits
+from ledger.vocabulary.gate import read_json
 from projections.exports import MEDIA_TYPES
 from projections.figure import figure
+from wounds.chat import Answer, answer, typed
 from wounds.server import openapi, problems, stream, writes
+from wounds.server.asking import ChatLine, FigureQuery, InvitationQuery, Pulse, WriteQuery
+from wounds.server.page_files import page_file
 from wounds.server.problems import Denied
 from wounds.server.reads import READS, ExportQuery, Query, Read
 from wounds.server.service import Service, Visit
@@ -33,16 +36,24 @@ _Query = TypeVar("_Query", bound=Query)
 _Result = TypeVar("_Result")
 _CAMPAIGN = "/api/campaigns/{id:str}"
 _JSON = "application/json"
-_PAGE_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-
-
-class _FigureQuery(Struct):
-    location: Annotated[list[Annotated[str, Meta(max_length=limits.NAME_LENGTH)]], Meta(max_length=limits.LOCATIONS)]
+_UNFIT_FOR_A_NAME = re.compile(r'[\s/\\:*?"<>|]+')
 
 
 def create_app(service: Service) -> Litestar:
     app = Litestar(
-        [*map(_read_route, READS), commands, export, events, campaigns, figures, document, page],
+        [
+            *map(_read_route, READS),
+            commands,
+            chat,
+            export,
+            events,
+            pulse,
+            invitation,
+            campaigns,
+            figures,
+            document,
+            page,
+        ],
         exception_handlers={Exception: _problem},
         openapi_config=None,  # ours is made from the same structs that decode, and needs no CDN
         logging_config=None,
@@ -79,7 +90,8 @@ def _discreetly(visit: Visit) -> Iterator[None]:
     try:
         yield
     except LedgerError as error:
-        raise type(error)(str(error).replace(str(visit.served.path), visit.served.path.name)) from None
+        error.args = (str(error).replace(str(visit.served.path), visit.served.path.name),)
+        raise
 
 
 async def _read(visit: Visit, work: Callable[[Reader], _Result], *, long: bool = False) -> tuple[_Result, int]:
@@ -102,11 +114,11 @@ def _read_route(route: Read) -> HTTPRouteHandler:
         visit = _visit(request)
         query, name = _query(request, route.query, visit), unquote(request.path_params.get("name", ""))
 
-        def answer(reader: Reader) -> bytes:
+        def encoded(reader: Reader) -> bytes:
             return msgspec.json.encode(route.read(reader, query, name))
 
         with _service(request).allowance(route.limited, visit):
-            body, newest = await _read(visit, answer, long=route.limited is not None)
+            body, newest = await _read(visit, encoded, long=route.limited is not None)
         return Response(body, media_type=_JSON, headers={"ETag": f'"{newest}"'})
 
     return get(f"{_CAMPAIGN}/{route.path.replace('{name}', '{name:str}')}", name=route.path)(read)
@@ -117,11 +129,49 @@ async def commands(request: _Request) -> Response[bytes]:
     visit = _visit(request)
     if visit.role != "referee":
         raise Denied(403, "a player's link is read-only")
-    dry_run, body = _parameters(request, openapi.WriteQuery).dry_run, await request.body()
+    dry_run, body = _parameters(request, WriteQuery).dry_run, await request.body()
     write = partial(writes.write, body=body, dry_run=dry_run, headers=writes.Headers.of(request.headers))
     with _discreetly(visit):
-        answer = await visit.served.write(write)
-    return Response(answer, media_type=_JSON)
+        return Response(await visit.served.write(write), media_type=_JSON)
+
+
+@post(f"{_CAMPAIGN}/chat", status_code=200)
+async def chat(request: _Request) -> Response[bytes]:
+    visit, key = _visit(request), request.headers.get("idempotency-key")
+    try:
+        asked = msgspec.convert(read_json(await request.body()), ChatLine)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"in the body: {error}") from None
+    if visit.role != "referee":
+        asked = ChatLine(asked.line, for_players=True, may_write=False)
+
+    def answered(campaign: Campaign) -> Answer:
+        once = writes.key_of(campaign, key) if key else None
+        return answer(campaign, asked.line, for_players=asked.for_players, may_write=asked.may_write, key=once)
+
+    def apart() -> Answer:
+        with Campaign.open(visit.served.path) as campaign:
+            return answered(campaign)
+
+    with _discreetly(visit):
+        if asked.may_write and typed.writes(asked.line):
+            found = await visit.served.write(answered)
+        else:  # it may be a long read, which must not hold up the writes
+            with _service(request).allowance("line", visit):
+                found = await to_thread.run_sync(apart)
+    return Response(msgspec.json.encode(found), media_type=_JSON)
+
+
+@get(f"{_CAMPAIGN}/pulse")
+async def pulse(request: _Request) -> Response[bytes]:
+    mark = sha256(repr(_visit(request).served.stamp()).encode()).hexdigest()[:20]
+    return _tagged(msgspec.json.encode(Pulse(mark)), _JSON)
+
+
+@get(f"{_CAMPAIGN}/invitation")
+async def invitation(request: _Request) -> Response[bytes]:
+    made = _service(request).invitation(_visit(request), _parameters(request, InvitationQuery).address)
+    return _tagged(msgspec.json.encode(made), _JSON)
 
 
 @get(f"{_CAMPAIGN}/export")
@@ -131,20 +181,33 @@ async def export(request: _Request) -> Stream:
     if visit.role == "player" and query.format == "jsonl":
         raise Denied(403, "jsonl is the whole log, secrets and all: players can export md, html and csv")
 
-    def spooled(reader: Reader) -> IO[bytes]:
+    def spooled(reader: Reader) -> tuple[IO[bytes], str]:
         # Written out first: a slow client then holds nothing up, and a refusal comes before any header.
         with ExitStack() as on_failure:
             spool = on_failure.enter_context(TemporaryFile())
             spool.writelines(projections.export(reader, **structs.asdict(query)))
             on_failure.pop_all()
-            return spool
+            return spool, _export_name(visit.served.path.stem, query, reader)
 
     with _service(request).allowance("export", visit):
-        spool, newest = await _read(visit, spooled, long=True)
-    stem = quote(visit.served.path.stem, safe="")
-    name = f"filename=\"campaign.{query.format}\"; filename*=UTF-8''{stem}.{query.format}"
+        (spool, named), newest = await _read(visit, spooled, long=True)
+    name = f"filename=\"campaign.{named.rpartition('.')[2]}\"; filename*=UTF-8''{quote(named, safe='')}"
     headers = {"Content-Disposition": f"attachment; {name}", "ETag": f'"{newest}"'}
     return Stream(_sent(spool), media_type=MEDIA_TYPES[query.format], headers=headers)
+
+
+def _export_name(stem: str, query: ExportQuery, reader: Reader) -> str:
+    """`salt-road-session-2-Peter-for-players.md`."""
+    digest = query.format == "digest"
+    session = reader.state(dead=False).session or None if digest and query.session is None else query.session
+    parts = [
+        None if session is None else f"session-{session}",
+        query.character
+        and _UNFIT_FOR_A_NAME.sub("-", reader.character(query.character, for_players=query.for_players).name),
+        "digest" if digest else None,
+        "for-players" if query.for_players else None,
+    ]
+    return f"{'-'.join([stem, *filter(None, parts)])}.{'md' if digest else query.format}"
 
 
 def _sent(spool: IO[bytes]) -> Iterator[bytes]:
@@ -186,7 +249,7 @@ async def campaigns(request: _Request) -> Response[bytes]:
 @get("/api/figure")
 async def figures(request: _Request) -> Response[bytes]:
     try:
-        query = msgspec.convert({"location": request.query_params.getall("location", [])}, _FigureQuery)
+        query = msgspec.convert({"location": request.query_params.getall("location", [])}, FigureQuery)
     except msgspec.ValidationError as error:
         raise Invalid(f"in the query: {error}") from None
     return _tagged(msgspec.json.encode(figure(dict.fromkeys(query.location))), _JSON)
@@ -197,19 +260,9 @@ async def document() -> Response[bytes]:
     return _tagged(msgspec.json.encode(openapi.document()), _JSON)
 
 
-@cache
-def _page_files() -> dict[str, bytes]:
-    return {
-        file.name: file.read_bytes() for file in files("wounds.server").joinpath("page").iterdir() if file.is_file()
-    }
-
-
-@get(["/", "/page/{file:str}"])
+@get(["/", "/page/{file:path}"])
 async def page(request: _Request) -> Response[bytes]:
-    name = request.path_params.get("file", "index.html")
-    if name not in _page_files():
-        raise Denied(404, "there is no such file")
-    return _tagged(_page_files()[name], _PAGE_TYPES[name.rpartition(".")[2]])
+    return _tagged(*page_file(request.path_params.get("file", "index.html").removeprefix("/")))
 
 
 def _tagged(body: bytes, media_type: str) -> Response[bytes]:

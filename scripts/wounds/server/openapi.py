@@ -2,12 +2,11 @@
 
 from functools import cache
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Struct
 
-from ledger.commands import AddRoster, Hit, Init
+from ledger.commands import AddRoster, Command, Hit, Init
 from ledger.commands.fields import name_of
 from ledger.rulebook import is_built_in
 from ledger.values import limits
@@ -17,106 +16,168 @@ from projections.exports import MEDIA_TYPES
 from projections.figure import Figure
 from projections.status import NpcStatus, OwnStatus
 from projections.write_report import Account
+from wounds.chat import Answer
+from wounds.inputs.roster import Choices
 from wounds.server import problems, writes
+from wounds.server.asking import ChatLine, InvitationQuery, Pulse, WriteQuery
 from wounds.server.reads import READS, ExportQuery, Query
-from wounds.server.service import Campaigns
+from wounds.server.service import Campaigns, Invitation
 from wounds.server.stream import Update
 
 _Json = dict[str, Any]
 _CAMPAIGN = "/api/campaigns/{id}"
+_SCHEMAS = "#/components/schemas/"
 _NOTE = {"type": ["string", "null"], "minLength": 1, "maxLength": limits.TEXT_LENGTH}
-
-
-class WriteQuery(Struct, forbid_unknown_fields=True):
-    dry_run: Annotated[bool, Meta(description="Preview: answer with `entry` null, and write nothing.")] = False
+_ANSWERS = (
+    Account,
+    Answer,
+    Batch,
+    Campaigns,
+    Figure,
+    Invitation,
+    NpcStatus,
+    OwnStatus,
+    Pulse,
+    Update,
+    problems.Problem,
+)
 
 
 @cache
 def document() -> _Json:
     kinds = [kind for kind in COMMANDS.values() if kind is not Init]
-    answers = [Account, Batch, Campaigns, Figure, NpcStatus, OwnStatus, Update, problems.Problem]
-    types = list(dict.fromkeys([*kinds, *answers, *(answer for read in READS for answer in read.answers)]))
-    references, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
+    types = list(dict.fromkeys([*kinds, ChatLine, *_ANSWERS, *(answer for read in READS for answer in read.answers)]))
+    references, schemas = msgspec.json.schema_components(types, ref_template=_SCHEMAS + "{name}")
     ref = dict(zip(types, references, strict=True))
     schemas["PlayersStatus"]["properties"]["characters"]["additionalProperties"] = {
         "anyOf": [ref[OwnStatus], ref[NpcStatus]]
     }
+    for pair in schemas["MedicRow"]["prefixItems"][1:]:
+        del pair["items"]  # generators cannot read `false` there, and maxItems says the same
+    _add_what_is_posted(schemas, {kind: ref[kind] for kind in kinds})
+    return _titled(
+        {
+            "openapi": "3.1.0",
+            "info": {"title": "Wound Ledger", "version": version("wound-ledger")},
+            "paths": _paths(ref),
+            "components": {"schemas": schemas, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+            "security": [{}, {"token": []}],
+        }
+    )
 
-    def operation(name: str, summary: str, parameters: list[_Json], content: _Json, **more: object) -> _Json:
+
+def _titled(whole: _Json) -> _Json:
+    """A generator makes a class of each title, so no two may be alike.
+
+    Where two structs have one name, msgspec keys them by their modules. Those become `HitCommand` and `HitEvent`.
+    """
+    schemas, text = whole["components"]["schemas"], msgspec.json.encode(whole).decode()
+    for key, schema in schemas.items():
+        if schema.get("title", key) != key:
+            role = next((tag for tag in ("event", "command") if tag in schema["properties"]), key.split(".")[-2])
+            name = schema["title"] + role.title().replace("_", "")
+            text = text.replace(f'"{key}"', f'"{name}"').replace(f'/{key}"', f'/{name}"')
+    renamed: _Json = msgspec.json.decode(text)
+    for key, schema in renamed["components"]["schemas"].items():
+        schema["title"] = key
+    return renamed
+
+
+def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) -> None:
+    """What is posted is a little more than the structs: a note, a roster's file, a run."""
+    own = {kind: schemas[ref["$ref"].removeprefix(_SCHEMAS)] for kind, ref in commands.items()}
+    own[Hit]["required"].remove("location")  # it is rolled
+    choices = msgspec.json.schema(Choices)["$defs"]["Choices"]["properties"]
+    sources = {
+        "text": {"type": "string", "description": "A table, stat blocks or a Foundry actor. Give this, or `file`."},
+        "file": {"type": "string", "contentEncoding": "base64", "description": "Any of those, or a workbook."},
+        "csv": {"type": "string", "description": "The same as `text`."},
+    }
+    schemas["RosterFile"] = _posted(name_of(AddRoster), [], **sources, **choices)
+    schemas["PostedCommand"] = {"anyOf": [*commands.values(), _named("RosterFile")]}
+    listed = {"type": "array", "items": _named("PostedCommand"), "minItems": 1, "maxItems": writes.MOST_IN_A_RUN}
+    as_one = {"type": "boolean", "description": "Make them one action, for one undo."}
+    schemas["Run"] = _posted("run", ["commands"], commands=listed, as_one=as_one)
+    for schema in (*own.values(), schemas["RosterFile"], schemas["Run"]):
+        schema["properties"]["note"] = _NOTE
+        tag = schema["properties"]["command"]
+        tag["default"] = tag["enum"][0]  # so that a generated class fills it in
+    # The log keeps a plug-in's command in a wrapper, but a correction takes it bare too.
+    added = {name_of(kind): ref for kind, ref in commands.items() if not is_built_in(kind)}
+    for correction in ("Amend", "Insert"):
+        new = schemas[correction]["properties"]["new"]
+        new["anyOf"] += added.values()
+        new["discriminator"]["mapping"] |= {name: ref["$ref"] for name, ref in added.items()}
+
+
+def _paths(ref: dict[Any, _Json]) -> _Json:
+    def operation(name: str, summary: str, parameters: list[_Json], content: _Json, body: _Json | None = None) -> _Json:
         refusal = {
             "description": "Refused, with the cause in `detail`.",
             "content": {problems.MEDIA_TYPE: {"schema": ref[problems.Problem]}},
         }
         responses = {"200": {"description": "Done.", "content": content}, "4XX": refusal, "503": refusal}
-        return {"operationId": name, "summary": summary, "parameters": parameters, "responses": responses, **more}
+        described = {"operationId": name, "summary": summary, "parameters": parameters, "responses": responses}
+        return (
+            {"post": described | {"requestBody": {"required": True, "content": body}}} if body else {"get": described}
+        )
 
     def json_of(*types: type) -> _Json:
-        return {
-            "application/json": {"schema": {"anyOf": [ref[each] for each in types]} if types[1:] else ref[types[0]]}
-        }
-
-    schemas[ref[Hit]["$ref"].rpartition("/")[2]]["required"].remove("location")  # it is rolled
-    # As it is posted, a command may also carry a note.
-    posted = [_with_note(schemas[ref[kind]["$ref"].rpartition("/")[2]]) for kind in kinds]
-    schemas["PostedCommand"] = {"anyOf": [*posted, _posted(name_of(AddRoster), csv={"type": "string"})]}
-    # The log keeps a plug-in's command in a wrapper, but a correction takes it bare too.
-    for correction in ("Amend", "Insert"):
-        new = schemas[correction]["properties"]["new"]
-        new["anyOf"] += [ref[kind] for kind in kinds if not is_built_in(kind)]
-        new["discriminator"]["mapping"] |= {name_of(it): ref[it]["$ref"] for it in kinds if not is_built_in(it)}
-    one = {"$ref": "#/components/schemas/PostedCommand"}
-    run = _posted("run", commands={"type": "array", "items": one, "minItems": 1, "maxItems": writes.MOST_IN_A_RUN})
-    run["properties"]["as_one"] = {"type": "boolean", "description": "Make them one action, for one undo."}
-    body = {"required": True, "content": {"application/json": {"schema": {"anyOf": [one, run]}}}}
+        return _json([ref[each] for each in types])
 
     id = _text("id", "path", "The stem of the campaign's file.")
     name = _text("name", "path", "The character.")
-    conditions = [
-        _text("Idempotency-Key", "header", "Repeating it gives the first answer again, and writes nothing."),
-        _text("If-Match", "header", "ETags, one of which must be the newest entry's number. Else 412."),
-    ]
+    key = _text("Idempotency-Key", "header", "Repeating it gives the first answer again, and writes nothing.")
+    condition = _text("If-Match", "header", "ETags, one of which must be the newest entry's number. Else 412.")
     resume = _text("Last-Event-ID", "header", "Resume after this entry.")
     updates = {"text/event-stream": {"schema": {"type": "string"}, "x-data": ref[Update]}}
     files = {media_type: {"schema": {"type": "string"}} for media_type in MEDIA_TYPES.values()}
     locations = {"name": "location", "in": "query", "schema": {"type": "array", "items": {"type": "string"}}}
-    gets = {
-        "/api/campaigns": operation("campaigns", "The campaigns that the caller may open.", [], json_of(Campaigns)),
-        "/api/figure": operation("figure", "How to draw a body with these locations.", [locations], json_of(Figure)),
-        f"{_CAMPAIGN}/export": operation("export", "An export, as an attachment.", [id, *_query(ExportQuery)], files),
-        f"{_CAMPAIGN}/stream": operation(
-            "stream", "An event for each new entry.", [id, resume, *_query(Query)], updates
+    posted = _json([_named("PostedCommand"), _named("Run")])
+    own: dict[str, tuple[Any, ...]] = {
+        "commands": (
+            "Give any command that writes.",
+            [*_query(WriteQuery), key, condition],
+            json_of(Account, Batch),
+            posted,
         ),
+        "chat": ("Give a line, as to the command line.", [key], json_of(Answer), json_of(ChatLine)),
+        "export": ("An export, as an attachment.", _query(ExportQuery), files),
+        "stream": ("An event for each new entry.", [resume, *_query(Query)], updates),
+        "pulse": ("Whether anything may have changed. It costs next to nothing.", [], json_of(Pulse)),
+        "invitation": ("The players' link, with its QR code.", _query(InvitationQuery), json_of(Invitation)),
     }
     for read in READS:
-        parameters = [*([id, name] if "{name}" in read.path else [id]), *_query(read.query)]
-        gets[f"{_CAMPAIGN}/{read.path}"] = operation(
-            read.path.split("/")[-1], read.summary, parameters, json_of(*read.answers)
+        own[read.path] = (
+            read.summary,
+            [*([name] if "{name}" in read.path else []), *_query(read.query)],
+            json_of(*read.answers),
         )
-    write = operation(
-        "commands",
-        "Give any command that writes.",
-        [id, *_query(WriteQuery), *conditions],
-        json_of(Account, Batch),
-        requestBody=body,
-    )
     return {
-        "openapi": "3.1.0",
-        "info": {"title": "Wound Ledger", "version": version("wound-ledger")},
-        "paths": {f"{_CAMPAIGN}/commands": {"post": write}} | {path: {"get": each} for path, each in gets.items()},
-        "components": {"schemas": schemas, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
-        "security": [{}, {"token": []}],
+        "/api/campaigns": operation("campaigns", "The campaigns that the caller may open.", [], json_of(Campaigns)),
+        "/api/figure": operation("figure", "How to draw a body with these locations.", [locations], json_of(Figure)),
+    } | {
+        f"{_CAMPAIGN}/{path}": operation(path.split("/")[-1], summary, [id, *parameters], *contents)
+        for path, (summary, parameters, *contents) in own.items()
     }
 
 
-def _with_note(schema: _Json) -> _Json:
-    return schema | {"properties": schema["properties"] | {"note": _NOTE}}
+def _named(schema: str) -> _Json:
+    return {"$ref": _SCHEMAS + schema}
 
 
-def _posted(command: str, **fields: _Json) -> _Json:
+def _json(choices: list[_Json]) -> _Json:
+    return {"application/json": {"schema": {"anyOf": choices} if choices[1:] else choices[0]}}
+
+
+def _posted(command: str, required: list[str], **fields: _Json) -> _Json:
     properties = {"command": {"enum": [command]}, **fields}
-    return _with_note(
-        {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-    )
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": ["command", *required],
+        "additionalProperties": False,
+    }
 
 
 def _text(name: str, place: str, description: str) -> _Json:

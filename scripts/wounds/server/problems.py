@@ -1,5 +1,6 @@
 """Errors, as application/problem+json (RFC 9457)."""
 
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -8,6 +9,7 @@ from msgspec import Struct, json
 from ledger import BadFile, Invalid, KeyReused, LedgerError, NotFound, Stale
 
 MEDIA_TYPE = "application/problem+json"
+_FLAG = re.compile(r"(?<![\w'`-])--([a-z][a-z-]*)")
 _ANSWERS = {
     Invalid: (400, "invalid"),
     NotFound: (404, "not-found"),
@@ -18,13 +20,17 @@ _ANSWERS = {
 
 
 class Problem(Struct, frozen=True):
-    """`detail` is the message that the command line would give. `kind` tells the ledger's errors apart."""
+    """`detail` is the message that the command line would give. `kind` tells the ledger's errors apart.
+
+    `field` is the key of the command's field that is at fault, where one is.
+    """
 
     type: str
     title: str
     status: int
     detail: str
     kind: str | None
+    field: str | None = None
 
 
 class Denied(Exception):
@@ -35,8 +41,9 @@ class Denied(Exception):
         self.status = status
 
 
-def problem(status: int, detail: str, kind: str | None = None) -> Problem:
-    return Problem("about:blank", HTTPStatus(status).phrase, status, detail.encode(errors="replace").decode(), kind)
+def problem(status: int, detail: str, kind: str | None = None, field: str | None = None) -> Problem:
+    detail = detail.encode(errors="replace").decode()
+    return Problem("about:blank", HTTPStatus(status).phrase, status, detail, kind, field)
 
 
 async def send(to: Any, found: Problem) -> None:
@@ -52,5 +59,7 @@ def headers_for(status: int) -> dict[str, str]:
 
 def from_error(error: LedgerError, *, writing: bool) -> Problem:
     status, kind = next((answer for known, answer in _ANSWERS.items() if isinstance(error, known)), (422, "refused"))
+    flag = _FLAG.search(str(error))  # how a rule's refusal names a field
+    field = error.field or (flag[1].replace("-", "_") if flag and writing else None)
     # A command that names nobody is refused like any other: the route was found.
-    return problem(422 if writing and status == 404 else status, str(error), kind)
+    return problem(422 if writing and status == 404 else status, str(error), kind, field)

@@ -1,12 +1,12 @@
 """The GET routes of a campaign, as data: the app and the OpenAPI document are both made from this table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
 import projections
-from ledger import Reader, Refused
+from ledger import Reader, Refused, spell
 from ledger.values import limits
 from projections import Outlook, States, rulebook
 from projections.autopsy import Autopsy
@@ -16,6 +16,7 @@ from projections.log import LogLine
 from projections.narration import Narrator
 from projections.status import PlayersStatus, Status
 from projections.story import Scene, Session, scene_of
+from wounds.chat.typed import completions
 from wounds.server.forms import Forms, forms
 
 Count = Annotated[int, Meta(ge=0, le=limits.ENTRY)]
@@ -30,6 +31,7 @@ class StatusQuery(Query, frozen=True):
     name: Annotated[Text | None, Meta(description="Only this character.")] = None
     at: Annotated[Count | None, Meta(description="As things stood just after this entry.")] = None
     time: Annotated[Text | None, Meta(description="As at a moment: `Day 2 14:00`, or seconds on the clock.")] = None
+    position: Annotated[Count | None, Meta(description="Just after this step of `replay`.")] = None
 
 
 class LogQuery(Query, frozen=True):
@@ -41,6 +43,12 @@ class LogQuery(Query, frozen=True):
 class ReplayQuery(Query, frozen=True):
     session: Annotated[Count | None, Meta(description="Only this session.")] = None
     last: Annotated[int, Meta(ge=1, le=5000, description="How many of the last steps.")] = 100
+    until: Annotated[Count | None, Meta(description="End at this position, and not at the present.")] = None
+    entry: Annotated[Count | None, Meta(description="Only this entry: one step, or the parts of a cut span.")] = None
+
+
+class CompletionQuery(Query, frozen=True):
+    line: Annotated[str, Meta(max_length=limits.TEXT_LENGTH, description="What has been typed so far.")] = ""
 
 
 class HistoryQuery(Query, frozen=True):
@@ -81,6 +89,29 @@ class Replay(Struct, frozen=True):
     entries: list[Scene]
 
 
+class Cast(Struct, frozen=True):
+    characters: list[projections.Member]
+
+
+class Completions(Struct, frozen=True):
+    lines: list[str]
+
+
+class Reach(Struct, frozen=True):
+    """So many `entries`, of which `command` is the first."""
+
+    entries: int
+    command: str
+
+
+class Undoable(Struct, frozen=True):
+    """What `undo` and `redo` would take while `entry` is the newest."""
+
+    entry: int
+    undo: Reach | None
+    redo: Reach | None
+
+
 class Sessions(Struct, frozen=True):
     sessions: list[Session]
 
@@ -105,7 +136,9 @@ class Read(NamedTuple):
 
 def _status(reader: Reader, query: StatusQuery, name: str) -> Status | PlayersStatus:
     time = int(query.time) if query.time and query.time.isdecimal() else query.time
-    return projections.status(reader, query.name, at=query.at, time=time, for_players=query.for_players)
+    return projections.status(
+        reader, query.name, at=query.at, time=time, position=query.position, for_players=query.for_players
+    )
 
 
 def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage:
@@ -116,15 +149,43 @@ def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage
     del page[query.limit :]
     if not query.for_players:
         return LogPage(page, following)
-    narrator = Narrator(reader, for_players=True)
-    scenes = (scene_of(step, narrator) for line in page for step in reader.steps_of(line.entry))
-    return PlayersLogPage([scene for scene in scenes if scene.lines], following)
+    return PlayersLogPage(_scenes(reader, (line.entry for line in page), True), following)
 
 
 def _replay(reader: Reader, query: ReplayQuery, name: str) -> Replay:
-    return Replay(
-        list(projections.replay(reader, session=query.session, last=query.last, for_players=query.for_players))
-    )
+    if query.entry is None:
+        scenes = projections.replay(
+            reader, session=query.session, last=query.last, until=query.until, for_players=query.for_players
+        )
+        return Replay(list(scenes))
+    return Replay(_scenes(reader, [query.entry], query.for_players))
+
+
+def _scenes(reader: Reader, entries: Iterable[int], for_players: bool) -> list[Scene]:
+    narrator = Narrator(reader, for_players=for_players)
+    scenes = (scene_of(step, narrator) for entry in entries for step in reader.steps_of(entry))
+    return [scene for scene in scenes if scene.lines or not for_players]
+
+
+def _cast(reader: Reader, query: Query, name: str) -> Cast:
+    return Cast(projections.cast(reader, for_players=query.for_players))
+
+
+def _completions(reader: Reader, query: CompletionQuery, name: str) -> Completions:
+    return Completions(completions(reader.path, query.line, for_players=query.for_players))
+
+
+def _undoable(reader: Reader, query: Query, name: str) -> Undoable:
+    if query.for_players:
+        raise Refused("what can be undone is not for the players")
+
+    def reach(entries: list[int]) -> Reach | None:
+        if not entries:
+            return None
+        first = next(reader.entries(after=min(entries) - 1, limit=1))
+        return Reach(len(entries), spell(first.command, reader.calendar()))
+
+    return Undoable(reader.newest(), reach(reader.undoable()), reach(reader.redoable()))
 
 
 def _history(reader: Reader, query: HistoryQuery, name: str) -> History:
@@ -163,10 +224,13 @@ READS = (
     Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
     Read("replay", "The end of the story as it now stands, told.", ReplayQuery, (Replay,), _replay),
     Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
+    Read("characters", "Everyone there has been, the retired too.", Query, (Cast,), _cast, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
     Read("characters/{name}/states", "Each machine's moves.", HistoryQuery, (States,), _states, limited="scan"),
     Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),
     Read("outlook", "How rest and care would go.", OutlookQuery, (Outlook,), _outlook, limited="autopsy"),
     Read("rules", "The rulebook, with the house rules in force.", Query, (Rules,), _rules),
     Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms),
+    Read("undoable", "What undo and redo would take.", Query, (Undoable,), _undoable),
+    Read("completions", "Ways to finish a line's last word.", CompletionQuery, (Completions,), _completions),
 )

@@ -4,11 +4,10 @@ import ipaddress
 import logging
 import signal
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
-from urllib.parse import urlencode
 
 import uvicorn
 from msgspec import Struct
@@ -19,9 +18,10 @@ from wounds.server.app import create_app
 from wounds.server.conditional import Conditional
 from wounds.server.connections import MOST_CONNECTIONS, Impatient, allow_enough_files
 from wounds.server.guard import Guard
+from wounds.server.origins import Origins, origin
 from wounds.server.service import Service
 from wounds.server.shelf import Shelf
-from wounds.server.tokens import Keyring, Tokens
+from wounds.server.tokens import Keyring, Tokens, link
 
 _BACKLOG = 512
 
@@ -36,8 +36,16 @@ class Links(Struct, frozen=True):
 
 
 def run(
-    host: str, port: int, folder: Path | None, file: Path, *, require_token: bool, announce: Callable[[Links], None]
+    host: str,
+    port: int,
+    folder: Path | None,
+    file: Path,
+    *,
+    require_token: bool,
+    origins: Collection[str],
+    announce: Callable[[Links], None],
 ) -> None:
+    origins = [origin(each) for each in origins]
     shelf, stopping = Shelf(folder, file), Event()
     with _stopping_on_signals(stopping), _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -46,12 +54,10 @@ def run(
         url = f"http://{shown}:{port}/"
 
         def announce_tokens(path: Path, tokens: Tokens) -> None:
-            # In the fragment, which a browser sends to no server, and so to no log.
-            referee, players = (f"{url}#{urlencode({'token': token})}" for token in (tokens.referee, tokens.players))
-            announce(Links(url, referee, players, path.stem))
+            announce(Links(url, link(url, tokens.referee), link(url, tokens.players), path.stem))
 
         keyring, hosts = None, None
-        if require_token or not bound.is_loopback:
+        if require_token or origins or not bound.is_loopback:
             keyring = Keyring(announce_tokens)
             for path in shelf.listing().values():
                 try:
@@ -66,9 +72,9 @@ def run(
         if not (keyring and shelf.listing()):
             announce(Links(url, url))
 
-        app = Guard(Conditional(create_app(Service(shelf, keyring, lambda: server.should_exit))), hosts)
+        app = Guard(Conditional(create_app(Service(shelf, keyring, url, lambda: server.should_exit))), hosts)
         config = uvicorn.Config(
-            app,
+            Origins(app, origins) if origins else app,
             http=Impatient,
             lifespan="off",
             ws="none",

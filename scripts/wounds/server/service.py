@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+import segno
 from msgspec import Struct
 
 from ledger import BadFile, Campaign
 from wounds.server.problems import Denied
 from wounds.server.shelf import Served, Shelf
-from wounds.server.tokens import Keyring, Role
+from wounds.server.tokens import Keyring, Role, link
 
 # At once. Each role has its own, so that players cannot crowd the referee out; streams are counted by campaign too.
-ALLOWANCES = {"stream": 32, "autopsy": 2, "export": 2, "scan": 8}
+ALLOWANCES = {"stream": 32, "autopsy": 2, "export": 2, "scan": 8, "line": 8}
 
 
 class Listed(Struct, frozen=True):
@@ -23,7 +24,17 @@ class Listed(Struct, frozen=True):
 
 
 class Campaigns(Struct, frozen=True):
+    """`tokens` is false where the server asks for none, and takes everyone for the referee."""
+
     campaigns: list[Listed]
+    tokens: bool
+
+
+class Invitation(Struct, frozen=True):
+    """The players' link, and its QR code as rows of 0 and 1, the quiet border included."""
+
+    link: str
+    qr: list[str]
 
 
 class Visit(NamedTuple):
@@ -34,9 +45,10 @@ class Visit(NamedTuple):
 class Service:
     """With no `keyring`, everyone is the referee."""
 
-    def __init__(self, shelf: Shelf, keyring: Keyring | None, stopping: Callable[[], bool]) -> None:
+    def __init__(self, shelf: Shelf, keyring: Keyring | None, address: str, stopping: Callable[[], bool]) -> None:
         self._shelf = shelf
         self._keyring = keyring
+        self._address = address
         self._under_way: Counter[tuple[str, ...]] = Counter()
         self.stopping = stopping
 
@@ -68,7 +80,16 @@ class Service:
                 continue
         if self._keyring and not found:
             self.admit("", authorization)
-        return Campaigns(found)
+        return Campaigns(found, self._keyring is not None)
+
+    def invitation(self, visit: Visit, address: str | None) -> Invitation:
+        """`address` is the page's as the players reach it, which behind a proxy the server cannot know."""
+        if visit.role != "referee":
+            raise Denied(403, "the referee hands out the players' link")
+        if self._keyring is None:
+            raise Denied(404, "this server has no players' link: start it with `wounds serve --host 0.0.0.0`")
+        made = link(address or self._address, self._keyring.tokens(visit.served).players)
+        return Invitation(made, ["".join(map(str, row)) for row in segno.make_qr(made).matrix_iter()])
 
     def check_room(self, work: str, visit: Visit) -> tuple[str, ...]:
         key = (work, visit.role, str(visit.served.path) if work == "stream" else "")

@@ -63,3 +63,8 @@ def _made_anew(path: Path, identity: str) -> Tokens:
         draft.write_bytes(msgspec.json.encode(tokens))
         publish(draft, path, overwrite=True)
     return tokens
+
+
+def link(address: str, token: str) -> str:
+    """The token is in the fragment, which a browser sends to no server, and so to no log."""
+    return f"{address}#token={token}"

@@ -11,7 +11,7 @@ from ledger.commands.fields import name_of
 from ledger.values import limits
 from ledger.vocabulary.gate import read_json
 from projections import Account
-from wounds.inputs.roster import read_roster
+from wounds.inputs.roster import Choices, read_roster
 from wounds.play import Given, perform, perform_all
 from wounds.server.conditional import Tags
 
@@ -40,13 +40,14 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
     data = read_json(body)
     request = msgspec.json.encode(data, order="sorted")
     # A preview neither uses a key up nor is answered from one.
-    key = None if dry_run or headers.key is None else _key(campaign, headers.key)
+    key = None if dry_run or headers.key is None else key_of(campaign, headers.key)
     if_newest = _allowed_newest(campaign, headers)
     told: Account
+    remarks: list[str] = []
     if isinstance(data, dict) and data.get("command") == "run":
         told = perform_all(
             campaign,
-            _run(data),
+            _run(data, remarks),
             as_one=data.get("as_one", False),
             dry_run=dry_run,
             key=key,
@@ -54,25 +55,43 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
             if_newest=if_newest,
         )
     else:
-        command, note = _one(data)
+        command, note = _one(data, remarks)
         told = perform(campaign, command, note=note, dry_run=dry_run, key=key, request=request, if_newest=if_newest)
-    return msgspec.json.encode(told)
+    return msgspec.json.encode(msgspec.structs.replace(told, remarks=remarks))
 
 
-def _one(data: Any) -> tuple[Command, str | None]:
+def _one(data: Any, remarks: list[str]) -> tuple[Command, str | None]:
+    """As on the command line, a correction's note may stand with its new command."""
     if not isinstance(data, dict):
         return read_command([]), None  # which says what a command is
+    fields = _with_rows(data, remarks)
+    note = fields.pop("note", None)
+    if isinstance(fields.get("new"), dict):
+        fields["new"] = _with_rows(fields["new"], remarks)
+        inner = fields["new"].pop("note", None)
+        note = inner if note is None else note
+    return read_command(fields), _note(note)
+
+
+def _with_rows(data: dict[str, Any], remarks: list[str]) -> dict[str, Any]:
+    """A copy; in which a roster that was posted as a text or a file has been read."""
     fields = dict(data)
-    note = _note(fields.pop("note", None))
-    if fields.get("command") == name_of(AddRoster) and isinstance(fields.get("csv"), str) and "rows" not in fields:
-        try:
-            fields["rows"] = read_roster(fields.pop("csv").removeprefix("\ufeff")).rows
-        except BadFile as fault:
-            raise Invalid(str(fault)) from None
-    return read_command(fields), note
+    sources = [key for key in ("text", "csv", "file") if isinstance(data.get(key), str)]
+    if data.get("command") != name_of(AddRoster) or len(sources) != 1 or "rows" in data:
+        return fields
+    choices = Choices.read({key: fields.pop(key) for key in Choices.__struct_fields__ if key in fields})
+    posted = fields.pop(sources[0])
+    try:
+        roster = read_roster(msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode(), choices)
+    except msgspec.ValidationError:
+        raise Invalid("file is the roster's bytes, in base64", field="file") from None
+    except BadFile as fault:
+        raise Invalid(str(fault), field=sources[0]) from None
+    remarks += roster.remarks
+    return fields | {"rows": roster.rows}
 
 
-def _run(data: dict[str, Any]) -> list[Given]:
+def _run(data: dict[str, Any], remarks: list[str]) -> list[Given]:
     listed, shared = data.get("commands"), _note(data.get("note"))
     if (
         data.keys() - {"command", "commands", "note", "as_one"}
@@ -84,7 +103,7 @@ def _run(data: dict[str, Any]) -> list[Given]:
     given = []
     for number, each in enumerate(listed, 1):
         try:
-            command, note = _one(each)
+            command, note = _one(each, remarks)
         except Invalid as fault:
             raise Invalid(f"command {number}: {fault}") from None
         given.append(Given(command, note or shared))
@@ -97,7 +116,7 @@ def _note(note: object) -> str | None:
     raise Invalid("note must be text")
 
 
-def _key(campaign: Campaign, sent: str) -> str:
+def key_of(campaign: Campaign, sent: str) -> str:
     """A key is the same quoted or bare. An old entry may have it stored with its quotes."""
     found = _QUOTED.fullmatch(sent)
     bare = re.sub(r"\\(.)", r"\1", found[1]) if found else sent

@@ -32,12 +32,11 @@ def test_an_export_never_goes_over_a_campaign(game, name):
     assert game("verify", "-c other.db verify").startswith("Sound")
 
 
-def test_an_export_that_fails_leaves_the_old_file_whole(tmp_path, monkeypatch):
+def test_an_export_that_fails_leaves_the_old_file_whole(tmp_path):
     def pieces():
         yield b"half"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("wounds.cli.files.campaign_path", lambda: tmp_path)
     (path := tmp_path / "log.md").write_text("old")
     with pytest.raises(BadFile, match="No space left"):
         write_atomically(path, pieces())

@@ -1,8 +1,10 @@
 import itertools
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from ledger import Campaign
+from tests.support.browsers import program
 from tests.support.server import Server
 from tests.support.table import Table
 
@@ -30,3 +32,11 @@ def served(folder):
 @pytest.fixture
 def api(server, served):
     return server.client(served.campaign.path.stem)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=15_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=["--disable-background-networking"])

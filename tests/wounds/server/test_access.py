@@ -48,7 +48,7 @@ class TestWithoutTokens:
 
 def test_autopsies_under_way_are_limited_and_players_cannot_use_up_the_referees(table):
     shelf = Shelf(None, table.campaign.path)
-    service = Service(shelf, None, lambda: False)
+    service = Service(shelf, None, "", lambda: False)
     referee = service.admit(table.campaign.path.stem, None)
     player = referee._replace(role="player")
     with service.allowance("autopsy", player), service.allowance("autopsy", player):

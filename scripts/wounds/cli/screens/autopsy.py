@@ -8,7 +8,8 @@ from ledger.values.calendar import Calendar
 from projections.autopsy import Autopsy
 from projections.narration import words
 from projections.vitals import Sample, reading_at
-from wounds.cli.context import to_paste, verbose
+from wounds.cli.caller import caller
+from wounds.cli.context import verbose
 from wounds.cli.screens.records import show_dated
 from wounds.cli.terminal import say, say_wrapped
 
@@ -46,12 +47,12 @@ def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
         for number, chance in enumerate(report.chances, 1):
             say_wrapped([f"  {number}. "], chance.text, "care" if chance.outcome == "survives" else "")
             for command in chance.commands if verbose() else ():
-                say((f"       {to_paste(command)}", "command"))
+                say((f"       {caller().to_paste(command)}", "command"))
         say_wrapped(["  "], report.verdict, "faint" if report.chances else "")
     if report.chances:
         say(
             ("  To take one, as one action: ", "faint"),
-            (to_paste(f"autopsy {quoted(report.character)} --apply N"), "command"),
+            (caller().to_paste(f"autopsy {quoted(report.character)} --apply N"), "command"),
         )
 
 

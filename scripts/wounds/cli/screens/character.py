@@ -7,7 +7,8 @@ from ledger.values.calendar import Calendar
 from ledger.values.gametime import Seconds, format_duration
 from projections.narration import words
 from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, Seen, SeenLocation
-from wounds.cli.terminal import Row, wrapped
+from wounds.cli.caller import Row
+from wounds.cli.terminal import wrapped
 
 _BAR = 16
 

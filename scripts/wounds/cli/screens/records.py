@@ -11,7 +11,7 @@ from projections.log import LogLine
 from projections.narration import Line, sentence, words
 from projections.states import Move
 from projections.story import Scene, Session
-from wounds.cli.quoting import for_shell
+from wounds.cli.caller import caller
 from wounds.cli.screens.write_report import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
 
@@ -80,7 +80,7 @@ def show_log(lines: Iterable[LogLine], calendar: Calendar) -> None:
         when = f"{local_time(line.recorded)}  {calendar.format(line.at)}  "
         lead, previous = [(f"{line.entry:>5}", "title"), (f"{_BRACKETS[tuple(joins)]} {when}", "faint")], line
         reached = f"  # {sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
-        say_wrapped(lead, for_shell(line.command) + reached, "faint" if line.fate else "")
+        say_wrapped(lead, caller().spelled(line.command) + reached, "faint" if line.fate else "")
         if line.note:
             say_wrapped([" " * 7], f"note: {line.note}", "faint")
         if fate := line.fate:
@@ -90,7 +90,7 @@ def show_log(lines: Iterable[LogLine], calendar: Calendar) -> None:
 
 
 def show_scene(scene: Scene, calendar: Calendar) -> None:
-    command = f" · {for_shell(scene.command)}" if scene.command else ""
+    command = f" · {caller().spelled(scene.command)}" if scene.command else ""
     say((f"Entry {scene.entry}", "title"), (f" · {calendar.format(scene.clock)}{command}", "faint"))
     show_lines(scene.lines, timed=any(line.at != scene.clock for line in scene.lines))
     if scene.set_aside:

@@ -6,10 +6,10 @@ from ledger.commands.spelling import quoted
 from ledger.values.calendar import Calendar
 from projections.lookahead.dangers import doom_in_words
 from projections.status import CharacterStatus, PlayersStatus, Seen, Status
-from wounds.cli.context import to_paste
+from wounds.cli.caller import Row, caller
 from wounds.cli.screens import character
 from wounds.cli.screens.write_report import advice_rows
-from wounds.cli.terminal import Row, say_rows, wrapped
+from wounds.cli.terminal import say_rows, wrapped
 
 _MOST_ROWS = 40
 
@@ -33,14 +33,14 @@ class _Screen:
         aside = (f" · session {status.session}" if status.session else "") + (" · looking back" if self._past else "")
         yield [(f"{status.campaign} · {status.time}", "title"), (aside, "faint")]
         if not status.characters:
-            yield ["Nobody is in play. Add someone: ", (to_paste("add NAME --hits 23"), "command")]
+            yield ["Nobody is in play. Add someone: ", (caller().to_paste("add NAME --hits 23"), "command")]
         first = self._party | self._npcs if self._in_full else self._party
         sections = [self._dooms(first, short), self._one_line_each(first) if short else self._detailed(first)]
         for section in [*sections, self._foes({} if self._in_full else self._npcs)]:
             if rows := list(section):
                 yield from [[], *rows]
         if short:
-            yield [(f"{to_paste('status NAME')}, or --full, shows more.", "faint")]
+            yield [(f"{caller().to_paste('status NAME')}, or --full, shows more.", "faint")]
 
     def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:
         for name, each in cast.items():
@@ -50,7 +50,7 @@ class _Screen:
                 if self._past:
                     continue
                 if short and each.advice:
-                    yield [("    what helps:    ", "faint"), (to_paste(f"advice {quoted(name)}"), "command")]
+                    yield [("    what helps:    ", "faint"), (caller().to_paste(f"advice {quoted(name)}"), "command")]
                 else:
                     yield from advice_rows(each.advice, each.doom.cause, self._calendar)
 

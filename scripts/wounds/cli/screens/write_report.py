@@ -11,9 +11,9 @@ from projections.lookahead.advice import Advice
 from projections.lookahead.dangers import SUPPLIES, Danger
 from projections.narration import Line, words
 from projections.write_report import Account, Batch
-from wounds.cli.context import to_paste, verbose
-from wounds.cli.quoting import for_shell
-from wounds.cli.terminal import Row, say, say_rows, say_wrapped
+from wounds.cli.caller import Row, caller
+from wounds.cli.context import verbose
+from wounds.cli.terminal import say, say_rows, say_wrapped
 
 _STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "care"}
 
@@ -21,7 +21,7 @@ _STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "c
 def show_account(told: Account, calendar: Calendar) -> None:
     first = told.entries[0].entry if isinstance(told, Batch) else told.entry
     head = f"Entry {first}" if first == told.entry else f"Entries {first} to {told.entry}"
-    when = f" · {calendar.format(told.clock)} · {for_shell(told.command)}"
+    when = f" · {calendar.format(told.clock)} · {caller().spelled(told.command)}"
     say((head if told.entry else "Dry run, nothing written", "title"), (when, "faint"))
     lines = told.lines if verbose() else told.summary
     show_lines(lines, timed=any(line.at != lines[-1].at for line in lines))
@@ -40,7 +40,7 @@ def show_run(batch: Batch, calendar: Calendar) -> None:
 
 
 def show_net_result(batch: Batch, calendar: Calendar) -> None:
-    commands = [Change("entry", for_shell(each.command), each.entry) for each in batch.entries]
+    commands = [Change("entry", caller().spelled(each.command), each.entry) for each in batch.entries]
     show_account(
         structs.replace(batch, command="a missed chance", lines=[], summary=[], changes=commands + batch.changes),
         calendar,
@@ -79,7 +79,7 @@ def advice_rows(advice: Sequence[Advice], cause: str, calendar: Calendar) -> Ite
         label = "to put it off:" if each.doom else "or:" if number else "to stop it:"
         label = "no medic can:" if each.commands[0].startswith("miracle") else label
         for command in each.commands:
-            yield [(f"    {label:<15}", "faint"), (to_paste(command), "command")]
+            yield [(f"    {label:<15}", "faint"), (caller().to_paste(command), "command")]
             label = ""
         if each.doom and each.doom.cause != cause:
             yield [

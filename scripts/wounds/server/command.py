@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from wounds.cli.context import campaign_path, example, json_option
+from wounds.cli.caller import caller
+from wounds.cli.context import example, json_option
 from wounds.cli.terminal import say, say_json
 
 
@@ -16,8 +17,17 @@ from wounds.cli.terminal import say, say_json
 )
 @click.option("--dir", "folder", type=click.Path(path_type=Path), metavar="FOLDER", help="Serve every campaign in it.")
 @click.option("--require-token", is_flag=True, help="Require tokens on loopback too, as behind a proxy.")
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="ORIGIN",
+    help="Let a page there call the API, with a token. May be repeated.",
+)
 @json_option
-def serve(host: str, port: int, folder: Path | None, require_token: bool, as_json: bool) -> None:
+def serve(
+    host: str, port: int, folder: Path | None, require_token: bool, origins: tuple[str, ...], as_json: bool
+) -> None:
     """Serve the HTTP API, and a page to run the table from."""
     from wounds.server.running import Links, run
 
@@ -32,7 +42,7 @@ def serve(host: str, port: int, folder: Path | None, require_token: bool, as_jso
             say("Serving at ", (links.referee, "command"), " (Ctrl-C stops it)")
         sys.stdout.flush()
 
-    run(host, port, folder, campaign_path(), require_token=require_token, announce=announce)
+    run(host, port, folder, caller().path(), require_token=require_token, origins=origins, announce=announce)
 
 
 COMMANDS = {"serve": serve}

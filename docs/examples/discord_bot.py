@@ -1,0 +1,63 @@
+"""A Discord bot with one command, `/wounds LINE`, and a campaign for each channel.
+
+DISCORD_TOKEN=... python discord_bot.py FOLDER
+"""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+from threading import Lock
+
+import discord
+from discord import app_commands
+
+from ledger import Campaign
+from wounds import chat
+
+REFEREE_ROLE = "referee"
+
+
+class Bot(discord.Client):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none())
+        self.folder = folder
+        self.starting = Lock()
+        self.tree = app_commands.CommandTree(self)
+        self.tree.add_command(wounds)
+
+    async def setup_hook(self) -> None:
+        await self.tree.sync()
+
+    def answer(self, channel: int | None, line: str, key: str, *, referee: bool) -> tuple[list[str], list[str]]:
+        """The messages for whoever asked, and those for the channel."""
+        path = self.folder / f"{channel}.db"
+        with self.starting:
+            if not path.exists():
+                if not referee:
+                    return [f"This channel has no campaign yet. Anyone with the role {REFEREE_ROLE} can start one."], []
+                Campaign.create(path, name="The campaign").close()
+        answer = chat.answer(path, line, for_players=not referee, may_write=referee, key=key)
+        return answer.messages, answer.announcement
+
+
+@app_commands.command(description="Play or read this channel's campaign. Try: help")
+@app_commands.describe(line="As typed after `wounds`, such as: hit Ann left-arm 6 --weapon sword")
+@app_commands.guild_only()
+async def wounds(interaction: discord.Interaction[Bot], line: str) -> None:
+    roles = interaction.user.roles if isinstance(interaction.user, discord.Member) else []
+    referee = any(role.name.lower() == REFEREE_ROLE for role in roles)
+    # Discord waits three seconds, and an autopsy can take longer. Only the referee sees the referee's answers.
+    await interaction.response.defer(ephemeral=referee, thinking=True)
+    messages, announcement = await asyncio.to_thread(
+        interaction.client.answer, interaction.channel_id, line, str(interaction.id), referee=referee
+    )
+    for message in messages:
+        await interaction.followup.send(message, ephemeral=referee)
+    for message in announcement:
+        await interaction.followup.send(message)
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).mkdir(exist_ok=True)
+    Bot(Path(sys.argv[1])).run(os.environ["DISCORD_TOKEN"])

@@ -1,0 +1,85 @@
+"""The command line, for a chat: a line goes in, and messages come out. Nothing is printed, and threads may share it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from msgspec import Struct
+
+from ledger import Campaign, LedgerError
+from wounds.chat import typed
+from wounds.chat.guest import Enough, Guest, Span
+from wounds.chat.messages import as_messages
+from wounds.cli import misuse
+from wounds.cli.caller import serving
+from wounds.cli.root import Interrupted, root
+
+__all__ = ["Answer", "Span", "answer", "reply"]
+
+_HELP_WIDTH = 100
+
+
+class Answer(Struct, frozen=True):
+    """`messages` are for whoever typed the line, and `rows` the same uncut, in styled parts.
+
+    `entry` is the last that it wrote, if it wrote any. `announcement` is then what the players may be told of that.
+    """
+
+    messages: list[str]
+    rows: list[list[Span]]
+    refused: bool
+    entry: int | None
+    announcement: list[str]
+
+
+def reply(
+    campaign: Campaign | str | Path,
+    line: str,
+    *,
+    for_players: bool = False,
+    may_write: bool = True,
+    key: str | None = None,
+) -> list[str]:
+    """The messages to post in answer to a line, as it would be typed after `wounds`. Bad input gets a reply too.
+
+    `for_players` gives only what players may know, and `may_write=False` writes nothing. A line that comes twice with
+    one `key` is written once.
+    """
+    return answer(campaign, line, for_players=for_players, may_write=may_write, key=key).messages
+
+
+def answer(
+    campaign: Campaign | str | Path,
+    line: str,
+    *,
+    for_players: bool = False,
+    may_write: bool = True,
+    key: str | None = None,
+) -> Answer:
+    """As `reply`, with what a bot needs to choose who is shown what."""
+    guest = Guest(campaign, line, for_players=for_players, may_write=may_write, key=key)
+    with serving(guest), suppress(Enough):
+        if refusal := _run(line):
+            guest.refuse(refusal)
+    rows = guest.rows_to_show()
+    messages = [guest.ready_message] if guest.ready_message else as_messages(rows, ended=guest.ended)
+    announcement = as_messages(guest.heard_by_players) if guest.heard_by_players else []
+    return Answer(messages, rows, guest.refused, guest.entry, announcement)
+
+
+def _run(line: str) -> str | None:
+    """Why it was refused, if it was."""
+    try:
+        with root.make_context("wounds", typed.words(line), terminal_width=_HELP_WIDTH) as ctx:
+            root.invoke(ctx)
+    except click.exceptions.NoArgsIsHelpError as error:
+        return _run(f"{error.ctx.command_path} --help")
+    except click.exceptions.Exit:
+        pass
+    except click.UsageError as error:
+        return misuse(error)
+    except LedgerError as error:
+        return str(error)
+    except Interrupted as interruption:
+        raise interruption.__cause__ or interruption from None
+    return None

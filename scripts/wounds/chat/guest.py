@@ -1,0 +1,148 @@
+"""A caller who is not at the terminal: one campaign, no other file, and perhaps neither secrets nor a pen."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from ledger import Campaign, Reader, Refused
+from ledger.commands import Command
+from projections import Account
+from wounds import play
+from wounds.chat import players
+from wounds.cli.caller import Caller
+from wounds.cli.root import NEED_A_TERMINAL
+from wounds.cli.terminal import as_text
+
+MOST_CHARACTERS = 1_000_000
+
+
+class Span(Struct, frozen=True):
+    """A part of a row. `style` is a tone, a severity, `title`, `faint`, `command` or `danger`; or empty."""
+
+    text: str
+    style: str
+
+
+class Enough(BaseException):
+    """The answer is as long as one may be. This is no failure, so nothing that handles those may catch it."""
+
+
+class Guest(Caller):
+    at_terminal = False
+
+    def __init__(
+        self,
+        campaign: Campaign | str | Path,
+        line: str,
+        *,
+        for_players: bool,
+        may_write: bool = False,
+        key: str | None = None,
+    ) -> None:
+        self._campaign, self._may_write = campaign, may_write
+        self._key, self._request = key, line.encode(errors="replace")
+        self._rows: list[list[Span]] = []
+        self._room = MOST_CHARACTERS
+        self.for_players = for_players
+        self.refused = False
+        self.entry: int | None = None
+        self.heard_by_players: list[list[Span]] = []
+        self.ready_message: str | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self._room >= 0
+
+    def rows_to_show(self) -> list[list[Span]]:
+        if self.for_players and self.entry:
+            return self.heard_by_players or [[Span("Done.", "")]]
+        return self._rows or [[Span("There is nothing to show.", "faint")]]
+
+    def refuse(self, reason: str) -> None:
+        self.refused, self._rows = True, []
+        self.remark(as_text(reason), "danger")
+
+    def admit(self, name: str, command: click.Command) -> None:
+        if name in NEED_A_TERMINAL:
+            self.require_terminal(f"`{name}`")
+        if self.for_players:
+            players.admit(name, command)
+
+    def require_terminal(self, what: str) -> None:
+        raise Refused(f"{what} works only in a terminal: here there is this campaign, and no other file")
+
+    def require_writing(self) -> None:
+        if not self._may_write:
+            raise Refused("you can read this campaign, but not change it")
+
+    def path(self, ctx: click.Context | None = None) -> Path:
+        return self._campaign.path if isinstance(self._campaign, Campaign) else Path(self._campaign)
+
+    def campaign(self, ctx: click.Context | None = None) -> AbstractContextManager[Campaign]:
+        return nullcontext(self._campaign) if isinstance(self._campaign, Campaign) else super().campaign()
+
+    @contextmanager
+    def long_read(self) -> Iterator[Reader]:
+        """It needs no copy, since it waits on nobody and stops when the answer is long enough."""
+        with self.campaign() as campaign, campaign.reading():
+            yield campaign
+
+    def repeated(self, campaign: Campaign) -> Account | None:
+        first = play.first_answer(campaign, self._key, self._request) if self._key and self._may_write else None
+        return first and self._noted(campaign, first)
+
+    def perform(self, campaign: Campaign, command: Command, **how: Any) -> Account:
+        how |= self._once(how["dry_run"])
+        if not self.for_players:
+            return self._noted(campaign, play.perform(campaign, command, **how))
+        return self.repeated(campaign) or self._noted(campaign, players.perform(campaign, command, **how))
+
+    def perform_all(self, campaign: Campaign, commands: Sequence[Command], **how: Any) -> Account:
+        return self._noted(campaign, super().perform_all(campaign, commands, **how, **self._once(how["dry_run"])))
+
+    def _once(self, dry_run: bool) -> dict[str, Any]:
+        """What makes a write happen once. A preview needs no leave, and uses no key up."""
+        if dry_run and not self.for_players:
+            return {}
+        self.require_writing()
+        return {"key": self._key, "request": self._request}
+
+    def _noted(self, campaign: Campaign, told: Account) -> Account:
+        if told.entry:
+            self.entry = told.entry
+            self.heard_by_players = [[Span(as_text(it), tone)] for it, tone in players.heard(campaign, told)]
+        return told
+
+    def spelled(self, line: str) -> str:
+        return line
+
+    def width(self) -> int:
+        return 0
+
+    def write_row(self, parts: list[tuple[str, str]]) -> None:
+        self._room -= 1 + sum(len(text) for text, _ in parts)
+        self._rows.append([Span(text, style) for text, style in parts if text])
+        if not self.ended:
+            raise Enough
+
+    def write_document(self, pieces: Iterable[bytes], *, fit_for_chat: bool = False) -> None:
+        document = bytearray()
+        for piece in pieces:
+            document += piece
+            if len(document) > 4 * self._room:
+                break
+        text = document.decode(errors="replace")
+        self.ready_message = text.strip() if fit_for_chat else None
+        for line in text.splitlines():
+            self.write_row([(as_text(line), "")])
+
+    def remark(self, text: str, style: str = "harm") -> None:
+        """Where the file is kept is no guest's business."""
+        self.write_row([(text.replace(str(self.path()), self.path().name), style)])
+
+    def flush(self) -> None:
+        pass

@@ -1,0 +1,58 @@
+"""What a line may ask, and be told, where the players can read the answer."""
+
+import re
+from typing import Any
+
+import click
+
+from ledger import Campaign, Reader, Refused, events, spell
+from ledger.commands import Command
+from projections import Account
+from projections.narration import Narrator
+from projections.write_report import for_players
+from wounds import play
+from wounds.cli.writing import WriteCommand
+
+_CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
+_NUMBER = re.compile(r"\b[0-9]")
+
+
+def may_read(name: str, command: click.Command | None) -> bool:
+    """Whether it has a players' view. The rules have no secrets."""
+    return name == "rules" or bool(command and any(parameter.name == "for_players" for parameter in command.params))
+
+
+def admit(name: str, command: click.Command) -> None:
+    if not (may_read(name, command) or isinstance(command, click.Group | WriteCommand)):
+        raise Refused(f"`{name}` is for the referee: players have `status`, `history`, `replay` and `autopsy`")
+
+
+def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
+    """The hidden do not exist, and a refusal that would tell of them, or give an NPC's numbers, is withheld."""
+    if how["dry_run"]:
+        raise Refused("--dry-run would show what is to come, so it is for the referee")
+    command = campaign.as_players_mean(command)
+    try:
+        return play.perform(campaign, command, **how)
+    except Refused as refusal:
+        if _is_secret(campaign, command, refusal):
+            raise Refused("that cannot be done: ask the referee why") from None
+        raise
+
+
+def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:
+    reason = str(refusal)
+    if Narrator(reader).gives_away(reason):
+        return True
+    npcs = [each for each in reader.state().cast() if each.sheet.npc]
+    named = any(each.name in reason or each.name in spell(command) for each in npcs)
+    # The range of a medic's roll gives their skill away, and nobody need have named the medic.
+    by_an_npc = refusal.field == "roll" and any(each.is_medic for each in npcs)
+    return bool(_NUMBER.search(reason)) and (named or by_an_npc)
+
+
+def heard(reader: Reader, told: Account) -> list[tuple[str, str]]:
+    """Sentences, with their tones."""
+    if any(isinstance(event, _CHANGE_THE_PAST) for event in told.events):
+        return [("The past has been changed: `status` shows how things stand.", "plain")]
+    return [(line.text, line.tone) for line in for_players(reader, told)]

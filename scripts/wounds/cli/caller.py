@@ -1,0 +1,126 @@
+"""Who gave the line. The commands and screens reach the world only through this, so they serve a chat as well."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from ledger import Campaign, Reader
+from ledger.commands import Command
+from ledger.commands.spelling import quoted
+from projections import Account
+from wounds import play
+from wounds.cli.quoting import for_shell
+
+# Text, or (text, style).
+Part: TypeAlias = str | tuple[str, str]
+Row: TypeAlias = list[Part]
+
+DEFAULT_FILE = "campaign.db"
+_WIDEST = 120
+_STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True},
+    "faint": {"dim": True},
+    "command": {"fg": "cyan"},
+    "danger": {"fg": "red", "bold": True},
+    "death": {"fg": "bright_white", "bg": "red", "bold": True},
+    "harm": {"fg": "yellow"},
+    "care": {"fg": "green"},
+    "detail": {"dim": True},
+    "wounded": {"fg": "yellow"},
+    "minor": {"fg": "yellow"},
+    "major": {"fg": 208},
+    "severe": {"fg": "red"},
+    "critical": {"fg": "magenta"},
+    "fatal": {"fg": "magenta", "bold": True},
+}
+
+
+class Caller:
+    """The owner of this process, at its terminal, who may do anything. `wounds.chat` has one who may not."""
+
+    for_players = False
+    at_terminal = True
+
+    def admit(self, name: str, command: click.Command) -> None:
+        """Raise `Refused` for a command that is not this caller's to give."""
+
+    def require_terminal(self, what: str) -> None:
+        """Raise `Refused` unless this caller may use the machine's files and keyboard."""
+
+    def require_writing(self) -> None:
+        """Raise `Refused` unless this caller may change the campaign."""
+
+    def path(self, ctx: click.Context | None = None) -> Path:
+        return Path((ctx or click.get_current_context()).find_root().params["campaign"] or DEFAULT_FILE)
+
+    def campaign(self, ctx: click.Context | None = None) -> AbstractContextManager[Campaign]:
+        return Campaign.open(self.path(ctx))
+
+    @contextmanager
+    def long_read(self) -> Iterator[Reader]:
+        """For a read that may take long, or wait on a pager or a key."""
+        with self.campaign() as campaign, campaign.private_copy() as copy, copy.reading():
+            campaign.close()
+            yield copy
+
+    def repeated(self, campaign: Campaign) -> Account | None:
+        """The first answer, if this very line has been delivered before."""
+        return None
+
+    def perform(self, campaign: Campaign, command: Command, **how: Any) -> Account:
+        return play.perform(campaign, command, **how)
+
+    def perform_all(self, campaign: Campaign, commands: Sequence[Command], **how: Any) -> Account:
+        return play.perform_all(campaign, commands, as_one=True, **how)
+
+    def spelled(self, line: str) -> str:
+        """A spelled command, quoted as this caller would type it."""
+        return for_shell(line)
+
+    def to_paste(self, line: str) -> str:
+        """The same, begun so that it reaches the campaign in hand."""
+        ctx = click.get_current_context().find_root()
+        named = ctx.get_parameter_source("campaign") is click.core.ParameterSource.COMMANDLINE
+        return self.spelled(f"wounds -c {quoted(str(self.path()))} {line}" if named else f"wounds {line}")
+
+    def width(self) -> int:
+        """Where to fold text. In a pipe it is 0, and a line stays whole for grep."""
+        return min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else 0
+
+    def write_row(self, parts: list[tuple[str, str]]) -> None:
+        coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        styled = (click.style(it, **_STYLES[style]) if coloured and style in _STYLES else it for it, style in parts)
+        sys.stdout.write("".join(styled).rstrip(" ") + "\n")
+
+    def write_document(self, pieces: Iterable[bytes], *, fit_for_chat: bool = False) -> None:
+        """UTF-8 that is whole as it stands: an export, or JSON."""
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(pieces)
+
+    def remark(self, text: str) -> None:
+        """Something that is no part of the answer."""
+        click.echo(f"wounds: {text}", err=True)
+
+    def flush(self) -> None:
+        sys.stdout.flush()
+
+
+_CALLER = ContextVar("caller", default=Caller())  # noqa: B039  (it has no state)
+caller = _CALLER.get
+
+
+@contextmanager
+def serving(guest: Caller) -> Iterator[None]:
+    """Within it, and in this thread alone, the command line answers to another caller."""
+    before = _CALLER.set(guest)
+    try:
+        yield
+    finally:
+        _CALLER.reset(before)

@@ -1,0 +1,55 @@
+"""A party or a bestiary, from whatever a referee has: a table, a workbook, a Foundry actor or stat blocks."""
+
+from typing import Any, NamedTuple
+
+from ledger import BadFile
+from ledger.values import limits
+from wounds.inputs.roster import columns, foundry, stat_blocks, tables, workbooks
+from wounds.inputs.roster.reading import Choices, Reading
+from wounds.inputs.text import as_text
+
+__all__ = ["Choices", "Roster", "read_roster"]
+
+_WE_NEED = (
+    "no row has a column headed Name, and no paragraph a stat block. Give a table with a header such as Name,ST,Hits "
+    "(--column who=name maps another heading), or blocks such as 'Wolf, ST 10, DX 14'"
+)
+
+
+class Roster(NamedTuple):
+    """`rows` are the fields of `RosterRow`s. `remarks` say how the file was read, and what in it was ignored."""
+
+    rows: list[dict[str, Any]]
+    remarks: list[str]
+
+
+def read_roster(data: bytes, choices: Choices) -> Roster:
+    """Raises `BadFile`, naming the row and the column at fault."""
+    reading = Reading(choices)
+    rows: list[dict[str, Any]] = []
+    for row in _rows(data, reading):
+        row |= {flag: True for flag in ("npc", "mook", "hidden") if getattr(choices, flag)}
+        if choices.mook or choices.hidden:
+            row.pop("npc", None)  # they imply it, whatever the file says
+        rows += reading.numbered(row)
+        if len(rows) > limits.CHARACTERS_IN_PLAY:
+            raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see --only")
+    reading.finish()
+    return Roster(rows, reading.remarks)
+
+
+def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
+    if workbooks.is_workbook(data):
+        return columns.rows_of([tables.chosen_sheet(workbooks.sheets(data), reading)], reading)
+    if reading.choices.sheet:
+        raise BadFile("--sheet is for a workbook, and this is none")
+    text = as_text(data, "it")
+    if foundry.is_json(text):
+        return foundry.rows_of(text, reading)
+    found = tables.in_text(text, reading)
+    # A line that says only "Name" is no proof of a table.
+    if not any(len(table.header) > 1 for table in found) and stat_blocks.has_any(text):
+        return stat_blocks.rows_of(text, reading)
+    if not found:
+        raise BadFile(_WE_NEED)
+    return columns.rows_of(found, reading)

@@ -1,0 +1,134 @@
+"""A table's rows as characters."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger import BadFile, Invalid, LedgerError, World, read_command
+from ledger.commands import AddRoster
+from ledger.commands.fields import Field, name_of
+from ledger.timeline.what_if import world_after
+from ledger.values import names
+from wounds.inputs.roster.headings import FIELDS, Column, columns_of, keys
+from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.tables import Record, Table
+
+_BLANK = ("", "-", "\u2013", "\u2014", "n/a")
+_SUMMARIES = ("total", "totals", "sum", "subtotal", "grand-total", "average")
+_YES, _NO = ("yes", "y", "true", "x", "1", "1.0", "npc"), ("no", "n", "false", "0", "0.0", "pc")
+# Three zeros after the mark could as well be thousands.
+_WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")
+_ADJUSTED = re.compile(r"(?<=[0-9%])\s*\([^()]*\)$")
+_MEASURES = ("st", "hits")
+
+
+def rows_of(tables: list[Table], reading: Reading) -> list[dict[str, Any]]:
+    """Of several tables, one with neither ST nor hits is about something else."""
+    read = [(table, _columns(table, reading)) for table in tables]
+    rosters = [each for each in read if any(column.field in _MEASURES for column in each[1])] or read[:1]
+    reading.ignore("table", [f"at line {table.row}" for table, columns in read if (table, columns) not in rosters])
+    return [row for table, columns in rosters for row in _rows_of(table, columns, reading)]
+
+
+def _columns(table: Table, reading: Reading) -> list[Column]:
+    found = keys(table.header, reading)
+    bodies = (cells[found.index("body")] for _, cells in table.body if "body" in found[: len(cells)])
+    own = {names.slug(part.partition(":")[0]) for spec in bodies for part in spec.split(",")} - {""}
+    return columns_of([label.strip() for label in table.header], own, reading)
+
+
+def _rows_of(table: Table, columns: list[Column], reading: Reading) -> list[dict[str, Any]]:
+    header, name = keys(table.header, reading), next(it.place for it in columns if it.field == "name")
+    filled = [it for it in table.body if "".join(it[1]).strip() and keys(it[1], reading) != header]
+    body = [(number, cells) for number, cells in filled if reading.wants("".join(cells[name : name + 1]).strip())]
+    for number, cells in body:
+        if table.separator and "".join(cells[len(header) :]).strip():
+            advice = f"put quotes around any that holds {table.separator!r}"
+            raise BadFile(f"row {number} has more cells than the header: {advice}")
+    known = {column.place for column in columns}
+    others = [label.strip() for place, label in enumerate(table.header) if label.strip() and place not in known]
+    reading.ignore("column", others)
+    if others and not any(column.field in _MEASURES for column in columns):
+        reading.remarks.append(f"no column holds ST or hits: if {others[0]} does, say so with --column HEADING=hits")
+    rows = list(_rows(body, _those_that_fit(body, columns, reading)))
+    if not rows and len(body) == len(filled):
+        raise BadFile(f"there is no character below the header in row {table.row}")
+    return rows
+
+
+def _those_that_fit(body: list[Record], columns: list[Column], reading: Reading) -> list[Column]:
+    """A guess at a heading never spoils a roster that loads without it: `Move` may hold "fast"."""
+    kept, guesses = [it for it in columns if it.sure], [it for it in columns if not it.sure]
+    without = _fault(body, kept) if guesses else None
+    if without and any(column.field in _MEASURES for column in guesses):
+        return columns
+    for column in guesses:
+        if (fault := _fault(body, [*kept, column])) in (None, without):
+            kept.append(column)
+        else:
+            reading.remarks.append(f"ignoring the column {column.label}, which does not fit ({fault})")
+    return sorted(kept)
+
+
+def _fault(body: list[Record], columns: list[Column]) -> str | None:
+    """Why these rows could not join an empty campaign."""
+    try:
+        for row in _rows(body, columns):
+            row.pop("count", None)
+            world_after(World(), [read_command({"command": name_of(AddRoster), "rows": [row]})])
+    except LedgerError as fault:
+        return str(fault)
+    return None
+
+
+def _rows(body: list[Record], columns: list[Column]) -> Iterator[dict[str, Any]]:
+    for number, cells in body:
+        row = _row(number, [(column, cells[column.place].strip()) for column in columns if column.place < len(cells)])
+        if "name" in row:
+            yield row
+        elif len(row) > 1:
+            raise BadFile(f"row {number}, column Name: it is empty")
+
+
+def _row(number: int, cells: list[tuple[Column, str]]) -> dict[str, Any]:
+    row: dict[str, Any] = {"row": number}
+    specs: dict[str, list[str]] = {"hits": [], "armor": []}
+    for column, cell in cells:
+        field = FIELDS[column.field]
+        if field.name == "name" and names.slug(cell.rstrip(":")) in _SUMMARIES:
+            raise BadFile(f"row {number}, {cell!r}, looks like a row of totals: remove it, or add that name by hand")
+        if not cell or (cell.lower() in _BLANK and field.name != "name"):
+            continue
+        try:
+            value = _value(field, cell, spec=field.name in specs and not column.locations)
+        except Invalid as fault:
+            raise BadFile(f"row {number}, column {column.label}: {fault}") from None
+        if field.name in specs:
+            specs[field.name] += [f"{location}={value}" for location in column.locations] or [str(value)]
+        elif value is not None:
+            row[field.name] = value
+    return row | {field: ",".join(parts) for field, parts in specs.items() if parts}
+
+
+def _value(field: Field, cell: str, *, spec: bool) -> object:
+    if bool in field.kinds:
+        if cell.lower() not in _YES + _NO:
+            raise Invalid(f"{cell!r} should be yes or no")
+        return cell.lower() in _YES
+    if field.choices:
+        if cell.lower() not in field.choices:
+            raise Invalid(f"{cell!r} is not a {field.name}{names.hint(cell, field.choices)}")
+        return cell.lower()
+    if int not in field.kinds or (spec and "=" in cell):
+        if len(cell) > (field.longest or 0):
+            raise Invalid(f"it is longer than {field.longest:,} characters")
+        if "\n" in cell and field.name == "name" and re.search("[,;\t]", cell):
+            raise Invalid("a quotation mark is not closed")
+        return names.one_line(names.printable(cell, "it"))
+    skill, first = field.name == "medic_skill", _ADJUSTED.sub("", cell)  # 12 (10) is 12
+    found = _WHOLE.fullmatch(first.removesuffix("%").strip() if skill else first)
+    if found and skill and not int(found[1]):
+        return None  # as good as empty: how a spreadsheet says "no skill"
+    if not found or not (field.least or 0) <= int(found[1]) <= (field.most or 0):
+        raise Invalid(f"{cell!r} should be a whole number from {field.least} to {field.most}, in plain digits")
+    return int(found[1])

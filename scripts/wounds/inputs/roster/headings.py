@@ -1,0 +1,95 @@
+"""What a column's heading means."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ledger import BadFile
+from ledger.commands import Add
+from ledger.commands.fields import fields_of
+from ledger.values import names
+from ledger.values.facts import KNOWN_LOCATIONS
+from wounds.inputs.roster.reading import Reading
+
+FIELDS = {names.slug(field.name): field for field in fields_of(Add) if field.name != "first"}
+_ALSO_CALLED = {
+    "character": "name",
+    "character-name": "name",
+    "strength": "st",
+    "dexterity": "dx",
+    "armour": "armor",
+    "base-hits": "hits",
+    "medic": "medic-skill",
+    "medicskill": "medic-skill",
+    "hitsperpoint": "hits-per-point",
+}
+# On another game's sheet these can mean something else, so each is taken only where it fits.
+_LIKELY = {"str": "st", "dex": "dx", "move": "ma", "movement": "ma"}
+_PAIRS = {"arms": ("left-arm", "right-arm"), "legs": ("left-leg", "right-leg")}
+_IGNORE = "ignore"
+
+
+class Column(NamedTuple):
+    """`place` counts from the left. With `locations`, it holds their hits or armour. `sure`: it is no guess."""
+
+    place: int
+    label: str
+    field: str
+    locations: tuple[str, ...]
+    sure: bool
+
+    def holds(self) -> set[tuple[str, str | None]]:
+        return {(self.field, location) for location in self.locations} or {(self.field, None)}
+
+
+def keys(labels: Iterable[str], reading: Reading) -> list[str]:
+    """The usual heading for each, once the referee's own mapping has been applied."""
+    mapped = {_slug(heading): meaning for heading, meaning in reading.choices.columns.items()}
+    slugs = (_slug(mapped.get(_slug(label), label)) for label in labels)
+    return [_ALSO_CALLED.get(slug, slug) for slug in slugs]
+
+
+def _slug(label: str) -> str:
+    return names.slug(label.strip(" :*?").removesuffix("(%)").removesuffix("%"))
+
+
+def likeness(labels: list[str], reading: Reading) -> tuple[int, int]:
+    """How much a row is like a header: its sure columns, and its likely ones. Without a Name it has neither."""
+    found = keys(labels, reading)
+    if "name" not in found:
+        return 0, 0
+    return sum(key in FIELDS or key in KNOWN_LOCATIONS for key in found), sum(key in _LIKELY for key in found)
+
+
+def columns_of(header: list[str], own_locations: Iterable[str], reading: Reading) -> list[Column]:
+    """A column that was mapped displaces one of the same meaning, and a sure one displaces a likely one."""
+    meanings, mapped = _meanings({*KNOWN_LOCATIONS, *own_locations}), set(map(_slug, reading.choices.columns))
+    reading.columns_found |= {spelled for label in header for spelled in (names.slug(label), _slug(label))}
+    claims: list[tuple[int, Column]] = []
+    for place, (label, key) in enumerate(zip(header, keys(header, reading), strict=True)):
+        if key in meanings:
+            field, locations, sure = meanings[key]
+            rank = 0 if _slug(label) in mapped else 1 if sure else 2
+            claims.append((rank, Column(place, label, field, locations, rank < 2)))
+        elif _slug(label) in mapped and key != _IGNORE:
+            raise BadFile(f"{label} cannot be read as {key!r}{names.hint(key, [*FIELDS, *KNOWN_LOCATIONS, _IGNORE])}")
+    taken: dict[tuple[str, str | None], tuple[int, str]] = {}
+    columns = []
+    for rank, column in sorted(claims):
+        rivals = [taken[it] for it in column.holds() if it in taken]
+        if column.sure and (same := next((label for other, label in rivals if other == rank), None)):
+            raise BadFile(f"the columns {same!r} and {column.label!r} mean the same: remove one")
+        if left := column.holds() - taken.keys():
+            taken |= dict.fromkeys(left, (rank, column.label))
+            columns.append(
+                column._replace(locations=tuple(it for it in column.locations if (column.field, it) in left))
+            )
+    return sorted(columns)
+
+
+def _meanings(locations: set[str]) -> dict[str, tuple[str, tuple[str, ...], bool]]:
+    meanings: dict[str, tuple[str, tuple[str, ...], bool]] = {key: (it, (), False) for key, it in _LIKELY.items()}
+    for name, held in (_PAIRS | {location: (location,) for location in locations}).items():
+        sure = name in locations
+        meanings |= dict.fromkeys([name, name.replace("-", ""), f"{name}-hits"], ("hits", held, sure))
+        meanings |= dict.fromkeys([f"{name}-armor", f"{name}-armour"], ("armor", held, sure))
+    return meanings | {key: (key, (), True) for key in FIELDS}

@@ -1,0 +1,75 @@
+"""What is asked of one reading of a roster, and what it has to report."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ledger import BadFile, Invalid
+from ledger.commands.base import Word, Words
+from ledger.values import limits, names
+from ledger.values.facts import TALENTS
+
+
+class Choices(Struct, frozen=True, forbid_unknown_fields=True):
+    columns: Annotated[
+        dict[Word, Word],
+        Meta(max_length=limits.SHEET_COLUMNS, description="What a heading means, as in hp: hits; or `ignore`."),
+    ] = {}
+    only: Annotated[Words, Meta(description="Take just these characters.")] = ()
+    sheet: Annotated[Word | None, Meta(description="The workbook's sheet; else the first with a roster.")] = None
+    npc: Annotated[bool, Meta(description="They are all NPCs.")] = False
+    mook: Annotated[bool, Meta(description="They are all mooks.")] = False
+    hidden: Annotated[bool, Meta(description="They are all hidden.")] = False
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, Meta(description="So many of each.")
+    ] = None
+
+    @classmethod
+    def read(cls, given: dict[str, Any]) -> "Choices":
+        try:
+            return msgspec.convert(given, cls)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise Invalid(f"add roster: {str(error)[:200]}") from None
+
+
+class Reading:
+    def __init__(self, choices: Choices) -> None:
+        self.choices = choices
+        self.remarks: list[str] = []
+        self.columns_found: set[str] = set()
+        self._only = {_bare(name): name for name in choices.only}
+        self._seen: dict[str, str] = {}
+
+    def wants(self, name: str) -> bool:
+        self._seen[_bare(name)] = name
+        return not self._only or _bare(name) in self._only
+
+    def ignore(self, what: str, listed: list[str]) -> None:
+        """`what` is in the singular."""
+        if listed:
+            self.remarks.append(f"ignoring the {what}{'s' if len(listed) > 1 else ''} {names.listing(listed)}")
+
+    def numbered(self, row: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        own = row.pop("count", 1)
+        if (count := self.choices.count or own) > 1:
+            yield from (row | {"name": f"{row['name']}{number}"} for number in range(1, count + 1))
+        else:
+            yield row
+
+    def finish(self) -> None:
+        """Raises `BadFile` for a choice that the file had no use for, which is likely a slip."""
+        if missing := next((name for bare, name in self._only.items() if bare not in self._seen), None):
+            raise BadFile(f"it has no {missing!r}{names.hint(missing, list(self._seen.values()))}")
+        if unused := next((it for it in self.choices.columns if names.slug(it) not in self.columns_found), None):
+            raise BadFile(f"it has no column {unused!r}{names.hint(unused, self.columns_found - {''})}")
+
+
+def _bare(name: str) -> str:
+    return " ".join(names.words_of(name)) or name
+
+
+def medic_skill(talents: list[str]) -> int | None:
+    held = set(map(_bare, talents))
+    return next((skill for talent, skill in TALENTS.items() if _bare(talent) in held), None)

@@ -1,0 +1,98 @@
+"""Finding the table, and its header, in a text or a workbook."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from ledger import BadFile
+from ledger.values import names
+from wounds.inputs.roster.headings import likeness
+from wounds.inputs.roster.reading import Reading
+
+# A row's number in its file, and its cells.
+Record: TypeAlias = tuple[int, list[str]]
+
+_TITLE_ROWS = 50
+_SEPARATORS = "\t,;|"
+_RULED_LINE = re.compile(r"[-=+:\s]*")
+
+
+class Table(NamedTuple):
+    """`row` is the header's. `separator` is empty where the cells come apart already."""
+
+    row: int
+    header: list[str]
+    body: list[Record]
+    separator: str = ""
+
+
+def in_text(text: str, reading: Reading) -> list[Table]:
+    """The table between separators or, if they are more like rosters, all that are written in Markdown."""
+    headers = []
+    for separator in _SEPARATORS:
+        with suppress(csv.Error):
+            if header := _header(enumerate(csv.reader(io.StringIO(text), delimiter=separator), 1), reading):
+                headers.append((likeness(header[1], reading), -header[0], separator))
+    best = max(headers, key=lambda header: header[:2], default=None)
+    marked = [table for records in _markdown(text) if (table := _table(records, reading))] if "|" in text else []
+    if best is None or (marked and (best[2] == "|" or likeness(marked[0].header, reading) > best[0])):
+        return marked
+    row, separator = -best[1], best[2]
+    try:
+        records = list(enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1))
+    except csv.Error as error:
+        raise BadFile(f"this cannot be read as CSV: {error}") from None
+    body = [it for it in records[row:] if not (separator == "|" and _RULED_LINE.fullmatch("".join(it[1])))]
+    return [Table(row, records[row - 1][1], body, separator)]
+
+
+def chosen_sheet(sheets: dict[str, Iterator[Record]], reading: Reading) -> Table:
+    """The sheet that was asked for; else the first with a roster, where a list of names alone comes last."""
+    wanted = reading.choices.sheet
+    titles = [title for title in sheets if wanted is None or names.fold(title) == names.fold(wanted)]
+    if wanted and not titles:
+        raise BadFile(f"it has no sheet {wanted!r}{names.hint(wanted, sheets)}")
+    chosen = None
+    for title in titles:
+        table = _table(list(sheets[title]), reading)
+        if table and sum(likeness(table.header, reading)) > 1:
+            chosen = title, table
+            break
+        chosen = chosen or (table and (title, table))
+    if not chosen:
+        raise BadFile("no sheet has a row with a column headed Name: add a header such as Name, ST, Hits")
+    if wanted is None and len(sheets) > 1:
+        others = names.listing([title for title in sheets if title != chosen[0]], "or")
+        reading.remarks.append(f"reading the sheet {chosen[0]}, and not {others}: see --sheet")
+    return chosen[1]
+
+
+def _header(records: Iterable[Record], reading: Reading) -> Record | None:
+    """The first of the rows that have a Name and the most known columns."""
+    best = max(islice(records, _TITLE_ROWS), key=lambda record: likeness(record[1], reading), default=None)
+    return best if best and any(likeness(best[1], reading)) else None
+
+
+def _table(records: list[Record], reading: Reading) -> Table | None:
+    header = _header(records, reading)
+    return header and Table(*header, [record for record in records if record[0] > header[0]])
+
+
+def _markdown(text: str) -> Iterator[list[Record]]:
+    from markdown_it import MarkdownIt
+
+    records: list[Record] = []
+    in_a_cell = False
+    for token in MarkdownIt("commonmark").enable("table").parse(text):
+        if token.type == "tr_open" and token.map:
+            records.append((token.map[0] + 1, []))
+        elif token.type == "inline" and in_a_cell:
+            records[-1][1].append("".join(it.content for it in token.children or () if it.type != "html_inline"))
+        elif token.type == "table_close":
+            yield records
+            records = []
+        in_a_cell = token.type in ("th_open", "td_open")

@@ -1,0 +1,75 @@
+"""The example bot, with discord.py as it is, against a stand-in for the service."""
+
+import asyncio
+import runpy
+import threading
+
+import discord
+import pytest
+from aiohttp.test_utils import TestServer as LocalServer
+
+from ledger import Campaign
+from tests.support.discord_service import DEFERRED, EPHEMERAL, REFEREE, Discord
+from tests.support.pages import ROOT
+from wounds import chat
+
+
+@pytest.fixture
+def with_the_bot(tmp_path, monkeypatch):
+    async def run(scene):
+        service = Discord()
+        bot = runpy.run_path(ROOT / "docs/examples/discord_bot.py")["Bot"](tmp_path)
+        async with asyncio.timeout(60), LocalServer(service.app) as server, bot:
+            monkeypatch.setattr(discord.http.Route, "BASE", str(server.make_url("/api")))
+            monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", server.make_url("/gateway"))
+            await bot.login("token")
+            connected = asyncio.create_task(bot.connect(reconnect=False))
+            await bot.wait_until_ready()
+            await scene(service)
+        await connected
+
+    return lambda scene: asyncio.run(run(scene))
+
+
+def test_a_channel_plays_its_own_campaign_and_only_the_referee_hears_secrets(with_the_bot, tmp_path):
+    async def scene(service):
+        async def answers(line, count, **who):
+            await service.type(line, **who)
+            return [await service.posted.get() for _ in range(count)]
+
+        assert [command["name"] for command in service.commands] == ["wounds"]
+        assert "no campaign yet" in (await answers("status", 1))[0].text
+        await answers("add Ann --st 12", 2, roles=[REFEREE])
+        assert (await answers("add Ghoul --st 9 --hidden", 1, roles=[REFEREE]))[0].private
+        for _ in range(2):  # delivered twice
+            own, heard = await answers("hit Ann la 9 --type cut --by Ghoul", 2, roles=[REFEREE], id=77)
+            assert (own.private, "Ann will die" in own.text, own.mentions) == (True, True, {"parse": []})
+            assert (heard.private, "arterial" in heard.text) == (False, True)
+            assert ("Ghoul" in heard.text, "will die" in heard.text) == (False, False)
+        (status,) = await answers("status", 1)
+        assert (status.private, "Ann" in status.text, "Ghoul" in status.text) == (False, True, False)
+        assert "not change it" in (await answers("miracle Ann", 1))[0].text
+        assert "Nobody is in play" in (await answers("status", 1, roles=[REFEREE], channel=21))[0].text
+
+    with_the_bot(scene)
+    with Campaign.open(tmp_path / "20.db") as campaign:
+        assert (campaign.newest(), campaign.character("Ann").st) == (4, 3)
+
+
+def test_a_slow_answer_is_deferred_and_holds_up_no_other(with_the_bot, monkeypatch):
+    finish, answer = threading.Event(), chat.answer
+
+    def slowly(path, line, **how):
+        assert line != "log" or finish.wait(30)
+        return answer(path, line, **how)
+
+    async def scene(service):
+        await service.type("log", roles=[REFEREE])
+        await service.type("status", roles=[REFEREE])
+        assert "Nobody is in play" in (await service.posted.get()).text
+        assert service.callbacks == [(DEFERRED, EPHEMERAL)] * 2
+        finish.set()
+        assert "init" in (await service.posted.get()).text
+
+    monkeypatch.setattr(chat, "answer", slowly)
+    with_the_bot(scene)

@@ -1,0 +1,73 @@
+import pytest
+
+from ledger import Campaign
+from tests.support import secrets
+from tests.support.shell import every_command
+from tests.support.table import Table
+from wounds.chat import answer, reply
+from wounds.chat.typed import completions
+
+
+@pytest.fixture
+def game(tmp_path):
+    with Campaign.create(tmp_path / "game.db", seed=secrets.SEED) as campaign:
+        secrets.plant(campaign)
+        Table(campaign).given("add Assassin --st 9 --hidden --medic-skill 40", "hit Doc head 1 --by Assassin")
+        yield campaign
+
+
+def told(game, line, **how):
+    return "\n".join(reply(game, line, for_players=True, **how))
+
+
+def test_no_reading_tells_a_secret(game):
+    for name, _ in every_command():
+        for rest in ("", "Ida", "Jon", "Orc", "Assasin", "Ida --json", "--json", "Ida --odds", "Ida --verbose"):
+            if name not in ("rules", "house-rules", "cauterize", "amend", "insert"):  # their own words are marks
+                text = told(game, f"{name} {rest}", may_write=False)
+                assert (secrets.leaks(text), "Assassin" in text) == ([], False), (name, rest)
+    assert "arterial bleeding" in told(game, "status")
+    assert "someone" in told(game, "history Doc")
+
+
+def test_a_write_is_told_with_no_doom_and_none_of_an_npcs_numbers(game):
+    text = told(game, "hit Orc head 1800 --weapon club --by Jon")
+    assert ("Jon's club strikes Orc's head." in text, any(map(str.isdigit, text))) == (True, False)
+    text = told(game, "hit Doc la 8 --type cut")
+    assert ("arterial bleeding" in text, "will die" in text) == (True, False)
+    assert told(game, "note hush --secret") == "```\nDone.\n```"
+
+
+@pytest.mark.parametrize("line", ["hit {} 3", "hit Jon,{} 3", "treat Jon --medic {}", "insert 5 kill {}", "retire {}"])
+def test_the_hidden_are_refused_just_as_strangers_are(game, line):
+    for name in ("Assassin", "Assa"):
+        hidden = told(game, line.format(name))
+        assert hidden == told(game, line.format("Zzzzzzzz")).replace("Zzzzzzzz", name)
+
+
+def test_a_group_leaves_the_hidden_out(game):
+    told(game, "hit npcs chest 1")
+    assert (game.newest(), game.character("Assassin").hurt) == (len(secrets.STORY) + 4, False)
+
+
+@pytest.mark.parametrize("line", ["treat Jon", "treat Jon ll --medic Orc --roll 99", "wait 1d --dry-run"])
+def test_a_refusal_or_a_preview_that_would_tell_a_secret_is_withheld(game, line):
+    assert "referee" in told(game, line)
+
+
+def test_a_harmless_refusal_is_given(game):
+    assert "Jon's chest is not bleeding" in told(game, "pressure Jon chest")
+
+
+def test_the_referees_write_comes_with_what_the_table_may_hear(game):
+    assert answer(game, "hit Assassin 3").announcement == []
+    assert answer(game, "status").announcement == []
+    (heard,) = answer(game, "hit Doc la 8 --type cut --by Assassin").announcement
+    assert ("arterial" in heard, "Assassin" in heard, "will die" in heard) == (True, False, False)
+
+
+def test_completion_offers_no_secret(game):
+    assert completions(game, "status A") == ["status Assassin"]
+    assert completions(game, "status A", for_players=True) == []
+    assert completions(game, "treat Jon --medic ", for_players=True) == ["treat Jon --medic Doc"]
+    assert completions(game, "a", for_players=True) == ["autopsy"]

@@ -1,0 +1,249 @@
+"""Workbooks, Markdown, stat blocks and Foundry's actors."""
+
+import base64
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import odfdo
+import openpyxl
+import pytest
+
+from ledger import Campaign
+from tests.support.server import Server
+
+TABLE = [
+    ["Name", "Str", "Dex", "Move", "Armour", "Medic skill", "Player"],
+    ["Zoë", 13, "11 (9)", 10, 2, None, "Sam"],
+    ["Old Merv", 9.0, 12, 8, None, 0.6, None],
+]
+PARTY = {"Zoë": (13, 11, 10, 2, None, False), "Old Merv": (9, 12, 8, None, 60, False)}
+CSV = "Name,Str,Dex,Move,Armour,Medic skill\nZoë,13,11 (9),10,2,\nOld Merv,9,12,8,,60\n"
+MARKDOWN = """# The party
+
+| Loot | Name |
+| --- | --- |
+| 12 | a lamp |
+
+| **Name** | ST | DX | MA | Armor | Medic skill | Notes |
+| :-- | --: | --: | --: | --: | --: | --- |
+| [Zoë](zoe.md) | 13 | 11 (9) | 10 | 2 | | sword \\| shield |
+
+Name | ST | DX | MA | Medic skill
+--- | --- | --- | --- | ---
+*Old Merv* | 9 | 12 | 8 | 60%
+"""
+BLOCKS = """Our heroes
+
+Zoë, human, age 30
+ST 13, DX 11 (9), IQ
+11, MA 10
+Broadsword (needs ST 12). Leather stops
+2 hits. She carries a physicker's kit.
+
+## Old Merv
+
+**ST** 9 **DX** 12 **IQ** 13 **MA** 8. Talents: Literacy, Physick-
+er.
+"""
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cell in (cell for row in sheet for cell in row if cell.value == 0.6):
+            cell.number_format = "0%"
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def ods(rows):
+    document, table = odfdo.Document("spreadsheet"), odfdo.Table("Party")
+    for values in rows:
+        row = odfdo.Row()
+        for value in values:
+            row.append_cell(odfdo.Cell(value, cell_type="percentage" if value == 0.6 else None))
+        row.append_cell(odfdo.Cell(repeated=16_000))
+        table.append_row(row)
+    table.append_row(odfdo.Row(width=1, repeated=1_000_000))
+    document.body.clear()
+    document.body.append(table)
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def actor(name, st, dx, ma, *items, type="character"):
+    system = {"st": {"max": st}, "dx": {"max": dx}, "ma": {"walk": {"max": ma}}, "damage": 0}
+    return {"_stats": {"systemId": "fantasy-trip"}, "name": name, "type": type, "system": system, "items": items}
+
+
+def gear(name, stops, location="readied"):
+    defenses = [{"action": "Worn", "hitsStopped": stops}]
+    return {"name": name, "type": "equipment", "system": {"location": location, "defenses": defenses}}
+
+
+ZOE = actor("Zoë", 13, 11, 10, gear("Cloth", 1), gear("Shield", "1"), gear("Plate", 5, "stowed"))
+FORMATS = {
+    "csv": lambda: CSV,
+    "xlsx": lambda: xlsx(Cover=[["Name"], ["Our game"]], Party=[["As of spring"], [], *TABLE]),
+    "ods": lambda: ods(TABLE),
+    "Markdown": lambda: MARKDOWN,
+    "bars": lambda: CSV.replace(",", " | ").replace("skill\n", "skill\n-----+-----\n"),
+    "stat blocks": lambda: BLOCKS,
+    "stat blocks from Windows": lambda: "\ufeff" + BLOCKS.replace("\n", " \r\n").replace("ST 13", "ST\u00a013"),
+    "Foundry": lambda: json.dumps([ZOE, actor("Old Merv", 9, 12, 8, {"name": "Physicker", "type": "talent"})]),
+}
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+@pytest.fixture
+def add(wounds):
+    wounds("init")
+
+    def add_from(content, options=""):
+        Path("roster").write_bytes(as_bytes(content))
+        return wounds.attempt(f"add --from roster {options}")
+
+    return add_from
+
+
+def sheets():
+    with Campaign.open("campaign.db") as campaign:
+        return {name: each.sheet for name, each in campaign.state().playing.items()}
+
+
+def party():
+    return {name: (it.st, it.dx, it.ma, it.armor.get("head"), it.medic_skill, it.npc) for name, it in sheets().items()}
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_one_party_loads_to_the_same_sheets_from_every_format(add, wounds, kind):
+    assert "Zoë joins" in add(FORMATS[kind](), "--dry-run").out
+    add(CSV)
+    from_csv = sheets()
+    wounds("undo")
+    add(FORMATS[kind]())
+    assert (party(), sheets()) == (PARTY, from_csv)
+
+
+def test_the_api_takes_them_all_and_says_what_it_ignored(add):
+    with Server("serve") as server:
+        api = server.client("campaign")
+        for make in FORMATS.values():
+            file = base64.b64encode(as_bytes(make())).decode()
+            api.post("commands", json={"command": "add roster", "file": file}).raise_for_status()
+            assert party() == PARTY
+            api.post("commands", json={"command": "undo"})
+        posted = {"text": "Who,HP,Gold\nRat,3,1\nBat,2,1", "columns": {"who": "name", "hp": "hits"}, "only": ["rat"]}
+        told = api.post("commands", json={"command": "add roster", "hidden": True, **posted}).json()
+        assert (told["remarks"], sheets()["Rat"].hidden, len(sheets())) == (["ignoring the column Gold"], True, 1)
+        refused = api.post("commands", json={"command": "add roster", "file": "?"}).json()
+        assert (refused["status"], refused["field"]) == (400, "file")
+
+
+@pytest.mark.parametrize(
+    ("kind", "remark"),
+    [
+        ("xlsx", "reading the sheet Party, and not Cover"),
+        ("ods", "ignoring the column Player"),
+        ("Markdown", "ignoring the table at line 3"),
+        ("stat blocks", "ignoring the paragraph at line 1"),
+        ("Foundry", "ignoring what Zoë has not readied: Plate"),
+    ],
+)
+def test_it_says_what_it_ignored(add, kind, remark):
+    result = add(FORMATS[kind](), "--json")
+    assert (remark in result.err, remark in " ".join(json.loads(result.out)["remarks"])) == (True, True)
+
+
+def test_arms_and_legs_are_both_sides_unless_a_side_has_its_own_column(add):
+    add("Name,Hits,Arms,Left Arm,Legs,Legs armour\nIda,20,12,9,15,1")
+    sheet = sheets()["Ida"]
+    assert [sheet.hits[it] for it in ("chest", "left-arm", "right-arm", "left-leg", "right-leg")] == [20, 9, 12, 15, 15]
+    assert sheet.armor == {"left-leg": 1, "right-leg": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,ST,Str\nIda,9,14",
+        "Name,ST,Move\nIda,9,fast",
+        "Name,ST,Arms\nIda,9,sword",
+        "Name,ST,Legs\nIda,9,12",
+        "Name,Hits,Str\nIda,23,9",
+    ],
+)
+def test_a_heading_that_is_only_a_guess_spoils_no_roster_that_loads_without_it(add, text):
+    header, row = (line.split(",") for line in text.splitlines())
+    assert f"ignoring the column {header[2]}" in add(text).err
+    sheet = sheets()["Ida"]
+    assert (sheet.st, set(sheet.hits.values()), sheet.ma) == ((9, set(), None) if row[1] == "9" else (None, {23}, None))
+
+
+def test_a_mapped_column_displaces_one_of_the_same_meaning(add):
+    add("Name,Hits,HP,Str\nIda,2,9,14", "--column hp=hits --column STR=ignore")
+    assert (sheets()["Ida"].hits["head"], sheets()["Ida"].st) == (9, None)
+
+
+def test_a_bestiary_gives_only_those_asked_for_whatever_is_wrong_with_the_rest(add):
+    bestiary = "Wolf: ST 10, DX 14. Fur stops one hit; a collar stops 1.\n\nDire Wolf, ST 16-20, DX 12\n\nSlime, ST 20"
+    assert "Wolf: 1 + 1" in add(bestiary, "--only wolf --count 2 --mook").err
+    add(bestiary, "--only Slime --hidden")
+    add(json.dumps(actor("Hag", 9, 9, 9, {"name": "Master Physicker", "type": "talent"}, type="npc")))
+    wolf = (10, 14, None, 2, None, True)
+    assert party() == {
+        "Wolf1": wolf,
+        "Wolf2": wolf,
+        "Slime": (20, None, None, None, None, True),
+        "Hag": (9, 9, 9, None, 90, True),
+    }
+    assert (sheets()["Wolf1"].mook, sheets()["Slime"].hidden) == (True, True)
+
+
+def packed(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "because"),
+    [
+        (
+            '{"name": "Ida", "system": {"attributes": {"hp": 9}}}',
+            "",
+            "give a table with the columns Name and ST or Hits",
+        ),
+        ('{"name": "Ida", ', "", "begins as JSON, but cannot be read"),
+        (json.dumps(actor("Ida", None, 9, 9)), "", "Ida has no ST"),
+        (json.dumps(actor("Cart", 9, 9, 9, type="vehicle")), "", "not a character or an NPC"),
+        ("Name,HP\nIda,9", "", "--column HEADING=hits"),
+        ("The door needs ST 12 to open.", "", "no paragraph a stat block"),
+        ("Wolf, ST 10-12, DX 14", "", "line 1: Wolf's ST is not one whole number"),
+        ("Wolf, ST 10, DX 14\nBear, ST 20, DX 11", "", "put a blank line between them"),
+        ("ST 10, DX 14", "", "no name before its ST"),
+        ("Name,Str\nIda,nine", "", "row 2, column Str: 'nine'"),
+        (CSV, "--only Merv", "it has no 'Merv': did you mean Old Merv?"),
+        (CSV, "--column hp=hits", "it has no column 'hp'"),
+        (CSV, "--column str=might", "Str cannot be read as 'might'"),
+        (CSV, "--column str", "HEADING=FIELD"),
+        (CSV, "--st 9", "takes the sheets from the roster"),
+        (xlsx(Party=TABLE), "--sheet Foes", "it has no sheet 'Foes'"),
+        (xlsx(Party=TABLE)[:900], "", "cannot be read as a workbook"),
+        (packed("word/document.xml", "<a/>"), "", "cannot be read as a workbook"),
+        (packed("content.xml", " " * 11 * 2**20), "", "10 MB at the most, unpacked"),
+        (b"\xd0\xcf\x11\xe0\0", "", "save it as xlsx"),
+    ],
+    ids=lambda it: "bytes" if isinstance(it, bytes) else it[:24],
+)
+def test_a_refusal_says_what_we_need_and_adds_nobody(add, content, options, because):
+    result = add(content, options)
+    assert (result.code, because in result.err, party()) == (1, True, {}), result.err
