@@ -4,6 +4,7 @@ from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World, events
 from ledger.commands.spans import as_span
+from ledger.corrections import Amend
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyEvent
 from projections.changes import Change, outcomes, revised_entries, taken_or_restored
@@ -15,7 +16,8 @@ from projections.narration.summaries import Told, of_a_span
 class Account(Struct, frozen=True):
     """The answer to a write. `entry` is null after a dry run. `summary` is the `lines`, with a long span summed up.
 
-    `remarks` say how a roster was read, and what in it was ignored.
+    `corrected` are the events of the command that an amend or an insert put into the past. `remarks` say how a roster
+    was read, and what in it was ignored.
     """
 
     entry: int | None
@@ -27,6 +29,7 @@ class Account(Struct, frozen=True):
     warnings: list[Danger]
     summary: list[Line] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    corrected: tuple[AnyEvent, ...] = ()
 
 
 class Batch(Account, frozen=True, kw_only=True):
@@ -80,6 +83,7 @@ def joined(each: list[Account], command: str) -> Batch:
         [],
         [],
         [line for account in each for line in account.summary],
+        corrected=tuple(event for account in each for event in account.corrected),
         entries=each,
     )
 
@@ -89,6 +93,7 @@ def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -
     told = [each for each in every if each.line.in_story]
     lines = [line for _, line in told]
     summary = of_a_span(told, narrator) if as_span(receipt.command) else lines
-    return Account(
-        receipt.entry, receipt.events, narrator.spell(receipt.command), receipt.events[-1].at, lines, [], [], summary
-    )
+    own = receipt.command.entry if isinstance(receipt.command, Amend) else entry
+    corrected = tuple(event for step in receipt.added if step.entry == own for event in step.events)
+    command, clock = narrator.spell(receipt.command), receipt.events[-1].at
+    return Account(receipt.entry, receipt.events, command, clock, lines, [], [], summary, corrected=corrected)

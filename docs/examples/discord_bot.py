@@ -4,6 +4,7 @@ DISCORD_TOKEN=... python discord_bot.py FOLDER
 """
 
 import asyncio
+import logging
 import os
 import sys
 from pathlib import Path
@@ -56,6 +57,12 @@ async def wounds(interaction: discord.Interaction[Bot], line: str) -> None:
         await interaction.followup.send(message, ephemeral=referee)
     for message in announcement:
         await interaction.followup.send(message)
+
+
+@wounds.error
+async def failed(interaction: discord.Interaction[Bot], error: app_commands.AppCommandError) -> None:
+    logging.getLogger("discord").error("A line failed", exc_info=error)
+    await interaction.followup.send("That failed, and the bot's log says why. `log` shows whether it was written.")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from msgspec import structs
 from ledger.commands import Command
 from ledger.commands.fields import fields_of, patient_of
 from ledger.engine.installed import as_stored, to_decide
+from ledger.engine.registry import RESOLVERS
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
 from ledger.values import limits, names
@@ -35,12 +36,12 @@ def among(world: World, command: Command) -> Command:
     changes: dict[str, Any] = {}
     for field in fields_of(type(whole)):
         typed = getattr(whole, field.name)
-        if field.role == "command":
-            changes[field.name] = among(world, typed)
-        elif field.role in ("character", "medic") and isinstance(typed, tuple):
+        if field.role in ("character", "medic") and isinstance(typed, tuple):
             changes[field.name] = tuple(name for each in typed for name in targets(world, each))
         elif field.role in ("character", "medic") and typed:
             changes[field.name] = ",".join(targets(world, typed))
+        elif field.role == "medic":  # the only one
+            changes[field.name] = RESOLVERS[field.role](world, typed, changes.get("name", ""))
     return as_stored(structs.replace(whole, **changes))
 
 

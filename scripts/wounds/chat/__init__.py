@@ -38,7 +38,7 @@ def reply(
     *,
     for_players: bool = False,
     may_write: bool = True,
-    key: str | None = None,
+    key: str | int | None = None,
 ) -> list[str]:
     """The messages to post in answer to a line, as it would be typed after `wounds`. Bad input gets a reply too.
 
@@ -54,7 +54,7 @@ def answer(
     *,
     for_players: bool = False,
     may_write: bool = True,
-    key: str | None = None,
+    key: str | int | None = None,
 ) -> Answer:
     """As `reply`, with what a bot needs to choose who is shown what."""
     guest = Guest(campaign, line, for_players=for_players, may_write=may_write, key=key)
@@ -62,7 +62,7 @@ def answer(
         if refusal := _run(line):
             guest.refuse(refusal)
     rows = guest.rows_to_show()
-    messages = [guest.ready_message] if guest.ready_message else as_messages(rows, ended=guest.ended)
+    messages = [guest.ready_message] if guest.ready_message else as_messages(rows, complete=guest.complete)
     announcement = as_messages(guest.heard_by_players) if guest.heard_by_players else []
     return Answer(messages, rows, guest.refused, guest.entry, announcement)
 

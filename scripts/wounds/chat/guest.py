@@ -41,10 +41,10 @@ class Guest(Caller):
         *,
         for_players: bool,
         may_write: bool = False,
-        key: str | None = None,
+        key: str | int | None = None,
     ) -> None:
         self._campaign, self._may_write = campaign, may_write
-        self._key, self._request = key, line.encode(errors="replace")
+        self._key, self._request = None if key is None else str(key), line.encode(errors="replace")
         self._rows: list[list[Span]] = []
         self._room = MOST_CHARACTERS
         self.for_players = for_players
@@ -54,7 +54,7 @@ class Guest(Caller):
         self.ready_message: str | None = None
 
     @property
-    def ended(self) -> bool:
+    def complete(self) -> bool:
         return self._room >= 0
 
     def rows_to_show(self) -> list[list[Span]]:
@@ -63,8 +63,7 @@ class Guest(Caller):
         return self._rows or [[Span("There is nothing to show.", "faint")]]
 
     def refuse(self, reason: str) -> None:
-        self.refused, self._rows = True, []
-        self.remark(as_text(reason), "danger")
+        self.refused, self._rows = True, [[Span(as_text(self._discreet(reason)), "danger")]]
 
     def admit(self, name: str, command: click.Command) -> None:
         if name in NEED_A_TERMINAL:
@@ -126,7 +125,7 @@ class Guest(Caller):
     def write_row(self, parts: list[tuple[str, str]]) -> None:
         self._room -= 1 + sum(len(text) for text, _ in parts)
         self._rows.append([Span(text, style) for text, style in parts if text])
-        if not self.ended:
+        if not self.complete:
             raise Enough
 
     def write_document(self, pieces: Iterable[bytes], *, fit_for_chat: bool = False) -> None:
@@ -140,9 +139,12 @@ class Guest(Caller):
         for line in text.splitlines():
             self.write_row([(as_text(line), "")])
 
-    def remark(self, text: str, style: str = "harm") -> None:
+    def remark(self, text: str) -> None:
+        self.write_row([(self._discreet(text), "harm")])
+
+    def _discreet(self, text: str) -> str:
         """Where the file is kept is no guest's business."""
-        self.write_row([(text.replace(str(self.path()), self.path().name), style)])
+        return text.replace(str(self.path()), self.path().name)
 
     def flush(self) -> None:
         pass

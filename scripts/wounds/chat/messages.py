@@ -15,16 +15,16 @@ _LIVE = re.compile(r"`(?=`)|@(?=\S)")
 _ADVICE = "Ask for less, such as one character or one session."
 
 
-def as_messages(rows: list[list[Span]], *, ended: bool = True) -> list[str]:
+def as_messages(rows: list[list[Span]], *, complete: bool = True) -> list[str]:
     """One that is too long loses its middle, since its end has the newest entries and the warnings.
 
-    `ended` is false for an answer that was itself stopped short.
+    `complete` is false for an answer that was itself stopped short.
     """
     lines = [piece for row in rows for piece in _pieces(row)]
     pages = list(_pages(lines))
     if len(pages) <= MOST_MESSAGES:
         return list(map(_fenced, pages))
-    if not ended:
+    if not complete:
         *first, last = map(_fenced, pages[:MOST_MESSAGES])
         return [*first, f"{last}\n*The rest is cut. {_ADVICE}*"]
     head, tail = pages[: MOST_MESSAGES - 1], next(_pages(reversed(lines)))[::-1]

@@ -1,12 +1,14 @@
 """What a line may ask, and be told, where the players can read the answer."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from ledger import Campaign, Reader, Refused, events, spell
-from ledger.commands import Command
+from ledger.commands import AddRoster, Command, Edit
+from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from projections import Account
 from projections.narration import Narrator
 from projections.write_report import for_players
@@ -14,11 +16,12 @@ from wounds import play
 from wounds.cli.writing import WriteCommand
 
 _CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
+_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract
 _NUMBER = re.compile(r"\b[0-9]")
 
 
 def may_read(name: str, command: click.Command | None) -> bool:
-    """Whether it has a players' view. The rules have no secrets."""
+    """Whether it has a players' view. The rules, house rules too, are public."""
     return name == "rules" or bool(command and any(parameter.name == "for_players" for parameter in command.params))
 
 
@@ -31,6 +34,8 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
     """The hidden do not exist, and a refusal that would tell of them, or give an NPC's numbers, is withheld."""
     if how["dry_run"]:
         raise Refused("--dry-run would show what is to come, so it is for the referee")
+    if isinstance(command, _REFEREES_OWN) or any(getattr(it, "npc", None) is False for it in _sheets_in(command)):
+        raise Refused("changing the past, and showing the players an NPC, are for the referee")
     command = campaign.as_players_mean(command)
     try:
         return play.perform(campaign, command, **how)
@@ -38,6 +43,11 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
         if _is_secret(campaign, command, refusal):
             raise Refused("that cannot be done: ask the referee why") from None
         raise
+
+
+def _sheets_in(command: Command) -> Sequence[object]:
+    """Those that may be an NPC's already."""
+    return command.rows if isinstance(command, AddRoster) else [command] if isinstance(command, Edit) else []
 
 
 def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:
@@ -54,5 +64,7 @@ def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:
 def heard(reader: Reader, told: Account) -> list[tuple[str, str]]:
     """Sentences, with their tones."""
     if any(isinstance(event, _CHANGE_THE_PAST) for event in told.events):
-        return [("The past has been changed: `status` shows how things stand.", "plain")]
+        secret = Narrator(reader).gives_away
+        shows = any(change.kind in ("dies", "lives", "differs") and not secret(change.text) for change in told.changes)
+        return [("The past has been changed: `status` shows how things stand.", "plain")] if shows else []
     return [(line.text, line.tone) for line in for_players(reader, told)]

@@ -21,7 +21,7 @@ _MOST_COMPLETIONS = 25
 _BEFORE_THE_COMMAND = ("-h", "--help", "--version")
 # As a phone corrects them.
 _CURLY_QUOTES = str.maketrans("\u201c\u201d", '""')
-_LONG_DASH = re.compile(r"^\u2014(?=[a-z-]+$)")
+_LONG_DASH = re.compile(r"^[\u2013\u2014](?=[a-z-]+$)")
 _LAST_WORD = re.compile(r"""(?:"[^"]*"?|[^\s"])*""")
 _CORRECTION = re.compile(r"\s*(?:amend|insert)\s+(?:[0-9]+|--time\s+\"[^\"]*\")\s+")
 
@@ -41,7 +41,7 @@ def words(line: str) -> list[str]:
             script.words(line.partition("\n")[0])
             raise Invalid("give one command at a time, on one line")
     if found and found[0].startswith("-") and found[0] not in _BEFORE_THE_COMMAND:
-        caller().require_terminal(found[0].partition("=")[0])
+        raise Invalid("begin with a command, such as `status`: -c works only in a terminal")
     return [_LONG_DASH.sub("--", word) for word in found]
 
 

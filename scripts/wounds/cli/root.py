@@ -88,7 +88,7 @@ class _Commands(click.Group):
                 return self.resolve_command(ctx, [*topic, "--help"])
             _show_help(ctx, None, True)
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
-            hint = names.hint(args[0], self.list_commands(ctx))
+            hint = names.hint(args[0], list(filter(offered, self.list_commands(ctx))))
             ctx.fail(f"{args[0]!r} is not a command{hint if hint.endswith('?') else f'{hint}.'}")
         if command := self.get_command(ctx, args[0]):
             caller().admit(self._prefix + args[0], command)

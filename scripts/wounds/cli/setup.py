@@ -69,7 +69,7 @@ class _Row(WriteCommand):
             words = shlex.split(row)
         except ValueError:
             raise Invalid(f"--row {row[:80]!r}: a quotation is not closed") from None
-        data = self.data(self.make_context("--row", words, parent))
+        data = self.data(self.make_context("--row", words, parent, help_option_names=[]))
         return {key: value for key, value in data.items() if key != "command"}
 
 

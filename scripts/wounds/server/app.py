@@ -138,6 +138,8 @@ async def commands(request: _Request) -> Response[bytes]:
 @post(f"{_CAMPAIGN}/chat", status_code=200)
 async def chat(request: _Request) -> Response[bytes]:
     visit, key = _visit(request), request.headers.get("idempotency-key")
+    if request.query_params or "if-match" in request.headers or "if-none-match" in request.headers:
+        raise Invalid("a line takes no query and no condition: for a preview, end it with --dry-run")
     try:
         asked = msgspec.convert(read_json(await request.body()), ChatLine)
     except msgspec.ValidationError as error:

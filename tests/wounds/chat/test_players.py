@@ -38,7 +38,7 @@ def test_a_write_is_told_with_no_doom_and_none_of_an_npcs_numbers(game):
     assert told(game, "note hush --secret") == "```\nDone.\n```"
 
 
-@pytest.mark.parametrize("line", ["hit {} 3", "hit Jon,{} 3", "treat Jon --medic {}", "insert 5 kill {}", "retire {}"])
+@pytest.mark.parametrize("line", ["hit {} 3", "hit Jon,{} 3", "treat Jon --medic {}", "retire {}"])
 def test_the_hidden_are_refused_just_as_strangers_are(game, line):
     for name in ("Assassin", "Assa"):
         hidden = told(game, line.format(name))
@@ -50,9 +50,17 @@ def test_a_group_leaves_the_hidden_out(game):
     assert (game.newest(), game.character("Assassin").hurt) == (len(secrets.STORY) + 4, False)
 
 
-@pytest.mark.parametrize("line", ["treat Jon", "treat Jon ll --medic Orc --roll 99", "wait 1d --dry-run"])
+@pytest.mark.parametrize(
+    "line", ["treat Jon ll --medic Orc --roll 99", "wait 1d --dry-run", "edit Orc --no-npc", "retract 7", "undo"]
+)
 def test_a_refusal_or_a_preview_that_would_tell_a_secret_is_withheld(game, line):
     assert "referee" in told(game, line)
+
+
+def test_a_hidden_medic_is_never_the_one_meant(game):
+    assert "Doc or Orc" in told(game, "treat Jon")
+    Table(game).given("retire Orc")
+    assert "Doc" in told(game, "cauterize Jon ll")
 
 
 def test_a_harmless_refusal_is_given(game):
@@ -61,6 +69,7 @@ def test_a_harmless_refusal_is_given(game):
 
 def test_the_referees_write_comes_with_what_the_table_may_hear(game):
     assert answer(game, "hit Assassin 3").announcement == []
+    assert answer(game, "undo").announcement == []
     assert answer(game, "status").announcement == []
     (heard,) = answer(game, "hit Doc la 8 --type cut --by Assassin").announcement
     assert ("arterial" in heard, "Assassin" in heard, "will die" in heard) == (True, False, False)

@@ -111,6 +111,7 @@ def test_it_touches_no_file_but_the_campaign(game, line, tmp_path, monkeypatch):
     ("line", "because"),
     [
         ("hti Ida 3", "did you mean hit?"),
+        ("add --row --help", "No such option"),
         ("hit Ida", "Missing argument 'DAMAGE'"),
         ("hit Jon 3", "'Jon' is not a character"),
         ("note Ida's arm", "a quotation is not closed"),
@@ -187,7 +188,7 @@ def test_one_who_may_not_write_writes_nothing(table, game):
 def test_a_line_that_is_delivered_twice_is_written_once(table, game, line):
     table.given("add Jon --st 9", "hit Jon la 8 --type cut", "wait 1h", "hit Ida la 8 --type cut")
     first, newest = said(game, line, key="81"), game.newest()
-    assert (said(game, line, key="81"), game.newest()) == (first, newest)
+    assert (said(game, line, key=81), game.newest()) == (first, newest)
     assert newest > 7
     assert "used for another command" in said(game, "hit Doc 1", key="81")
 

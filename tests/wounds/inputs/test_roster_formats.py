@@ -90,7 +90,7 @@ def gear(name, stops, location="readied"):
 ZOE = actor("Zoë", 13, 11, 10, gear("Cloth", 1), gear("Shield", "1"), gear("Plate", 5, "stowed"))
 FORMATS = {
     "csv": lambda: CSV,
-    "xlsx": lambda: xlsx(Cover=[["Name"], ["Our game"]], Party=[["As of spring"], [], *TABLE]),
+    "xlsx": lambda: xlsx(Cover=[["Name", "Armour"], ["Leather", 2]], Party=[["As of spring"], [], *TABLE]),
     "ods": lambda: ods(TABLE),
     "Markdown": lambda: MARKDOWN,
     "bars": lambda: CSV.replace(",", " | ").replace("skill\n", "skill\n-----+-----\n"),
@@ -175,6 +175,8 @@ def test_arms_and_legs_are_both_sides_unless_a_side_has_its_own_column(add):
     "text",
     [
         "Name,ST,Str\nIda,9,14",
+        "Name,Hits,Tail\nIda,23,3",
+        "Name,ST,Hidden\nIda,9,in a cave",
         "Name,ST,Move\nIda,9,fast",
         "Name,ST,Arms\nIda,9,sword",
         "Name,ST,Legs\nIda,9,12",
@@ -206,6 +208,24 @@ def test_a_bestiary_gives_only_those_asked_for_whatever_is_wrong_with_the_rest(a
         "Hag": (9, 9, 9, None, 90, True),
     }
     assert (sheets()["Wolf1"].mook, sheets()["Slime"].hidden) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("block", "name", "sheet"),
+    [
+        ("Orc, DX14, ST10, MA 8 - 2d claws", "Orc", (10, 14, 8, None, None)),
+        ("Sir Guy of the\nMarches, knight\nST 10, DX 9", "Sir Guy of the Marches", (10, 9, None, None, None)),
+        ("## Giant\n\nGiants are big, and slow.\n\nST 30, DX 9", "Giant", (30, 9, None, None, None)),
+        ("Al, ST 9, DX 9. Mail stops 3 hits; shield stops 2. Total: stops 5 hits.", "Al", (9, 9, None, 5, None)),
+        ("Al, ST 9, DX 9\nSpells: Stone Flesh (stops 4 hits)\nArmor: 1 hit stopped", "Al", (9, 9, None, 1, None)),
+        ("Al, ST 9, DX 9. Seeks a Physicker.\nTalents: Sword", "Al", (9, 9, None, None, None)),
+        ("Al, ST 9\n\nThe door is stuck, ST 20 to force.\n\nArms: axe, ST 12, 2d", "Al", (9, None, None, None, None)),
+        ("| Name | Cost |\n|-|-|\n| Rope | 2 |\n\nAl, ST 9, DX 9", "Al", (9, 9, None, None, None)),
+    ],
+)
+def test_a_stat_block_is_read_as_a_person_would_read_it(add, block, name, sheet):
+    add(block)
+    assert party() == {name: (*sheet, False)}
 
 
 def packed(name, content):

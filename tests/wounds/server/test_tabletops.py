@@ -92,4 +92,5 @@ def test_a_players_token_gives_a_line_only_the_players_view_and_no_pen(allowing)
     assert (refused["refused"], refused["entry"]) == (True, None)
     assert "Ghoul" in referee.post("chat", json={"line": "status"}).text
     assert "Ghoul" not in player.post("chat", json={"line": "status", "for_players": False}).text
+    assert referee.post("chat?dry_run=true", json={"line": "note x"}).status_code == 400
     assert referee.post("chat", json={"text": "status"}).status_code == 400

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ledger import BadFile
 from ledger.values import limits
 from wounds.inputs.roster import columns, foundry, stat_blocks, tables, workbooks
+from wounds.inputs.roster.headings import has_a_measure
 from wounds.inputs.roster.reading import Choices, Reading
 from wounds.inputs.text import as_text
 
@@ -47,9 +48,12 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
     if foundry.is_json(text):
         return foundry.rows_of(text, reading)
     found = tables.in_text(text, reading)
-    # A line that says only "Name" is no proof of a table.
-    if not any(len(table.header) > 1 for table in found) and stat_blocks.has_any(text):
-        return stat_blocks.rows_of(text, reading)
+    # A table without ST or hits may be for changing sheets, or only a price list among the stat blocks.
+    is_a_csv = any(table.separator not in ("", "|") and table.header[1:] for table in found)
+    if not is_a_csv and stat_blocks.has_any(text):
+        if not any(has_a_measure(table.header, reading) for table in found):
+            return stat_blocks.rows_of(text, reading)
+        reading.remarks.append("reading the table, and ignoring whatever stat blocks are beside it")
     if not found:
         raise BadFile(_WE_NEED)
     return columns.rows_of(found, reading)

@@ -9,7 +9,7 @@ from ledger.commands import AddRoster
 from ledger.commands.fields import Field, name_of
 from ledger.timeline.what_if import world_after
 from ledger.values import names
-from wounds.inputs.roster.headings import FIELDS, Column, columns_of, keys
+from wounds.inputs.roster.headings import FIELDS, MEASURES, Column, columns_of, keys
 from wounds.inputs.roster.reading import Reading
 from wounds.inputs.roster.tables import Record, Table
 
@@ -19,13 +19,12 @@ _YES, _NO = ("yes", "y", "true", "x", "1", "1.0", "npc"), ("no", "n", "false", "
 # Three zeros after the mark could as well be thousands.
 _WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")
 _ADJUSTED = re.compile(r"(?<=[0-9%])\s*\([^()]*\)$")
-_MEASURES = ("st", "hits")
 
 
 def rows_of(tables: list[Table], reading: Reading) -> list[dict[str, Any]]:
     """Of several tables, one with neither ST nor hits is about something else."""
     read = [(table, _columns(table, reading)) for table in tables]
-    rosters = [each for each in read if any(column.field in _MEASURES for column in each[1])] or read[:1]
+    rosters = [each for each in read if any(column.field in MEASURES for column in each[1])] or read[:1]
     reading.ignore("table", [f"at line {table.row}" for table, columns in read if (table, columns) not in rosters])
     return [row for table, columns in rosters for row in _rows_of(table, columns, reading)]
 
@@ -48,9 +47,12 @@ def _rows_of(table: Table, columns: list[Column], reading: Reading) -> list[dict
     known = {column.place for column in columns}
     others = [label.strip() for place, label in enumerate(table.header) if label.strip() and place not in known]
     reading.ignore("column", others)
-    if others and not any(column.field in _MEASURES for column in columns):
+    if others and not any(column.field in MEASURES for column in columns):
         reading.remarks.append(f"no column holds ST or hits: if {others[0]} does, say so with --column HEADING=hits")
-    rows = list(_rows(body, _those_that_fit(body, columns, reading)))
+    columns = _those_that_fit(body, columns, reading)
+    if limbs := [it.label for it in columns if it.field == "hits" and it.locations and not it.sure]:
+        reading.remarks.append(f"reading {names.listing(limbs)} as base hits")
+    rows = list(_rows(body, columns))
     if not rows and len(body) == len(filled):
         raise BadFile(f"there is no character below the header in row {table.row}")
     return rows
@@ -60,7 +62,7 @@ def _those_that_fit(body: list[Record], columns: list[Column], reading: Reading)
     """A guess at a heading never spoils a roster that loads without it: `Move` may hold "fast"."""
     kept, guesses = [it for it in columns if it.sure], [it for it in columns if not it.sure]
     without = _fault(body, kept) if guesses else None
-    if without and any(column.field in _MEASURES for column in guesses):
+    if without and any(column.field in MEASURES for column in guesses):
         return columns
     for column in guesses:
         if (fault := _fault(body, [*kept, column])) in (None, without):

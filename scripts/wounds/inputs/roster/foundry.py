@@ -10,7 +10,7 @@ from ledger import BadFile
 from wounds.inputs.roster.reading import Reading, medic_skill
 
 _SYSTEM = "fantasy-trip"
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:\]\s*$|\[)')
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[[^\n]*\]\s*$')
 _WE_NEED = (
     "this JSON is not an actor of Foundry's Fantasy Trip system. From another app, "
     "give a table with the columns Name and ST or Hits, or stat blocks such as 'Wolf, ST 10, DX 14'"
@@ -41,22 +41,21 @@ class _Body(Struct):
 
 
 class _Defense(Struct, rename="camel"):
-    hits_stopped: int | None = None
+    hits_stopped: Any = None  # a number, or its digits, or blank
 
 
 class _Gear(Struct):
     location: str | None = None
     defenses: list[_Defense] = []
 
+    def stops(self) -> list[int]:
+        return [msgspec.convert(it.hits_stopped, int, strict=False) for it in self.defenses if it.hits_stopped]
+
 
 class _Item(Struct):
     name: str = ""
     type: str = ""
-    system: _Gear = field(default_factory=_Gear)
-
-    @property
-    def stops(self) -> int:
-        return sum(each.hits_stopped or 0 for each in self.system.defenses) if self.type == "equipment" else 0
+    system: dict[str, Any] = {}  # of another shape for each type
 
 
 class _Actor(Struct):
@@ -76,29 +75,36 @@ def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
         document = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadFile(f"this begins as JSON, but cannot be read: {error}") from None
-    actors = [_actor(each) for each in (document if isinstance(document, list) and document else [document])]
-    return [_row(actor, reading) for actor in actors if reading.wants(actor.name)]
-
-
-def _actor(exported: object) -> _Actor:
-    try:
-        system = msgspec.convert(exported, _Export).stats.system_id
-    except msgspec.ValidationError:
-        system = None
-    if system != _SYSTEM:
+    listed = document if isinstance(document, list) and document else [document]
+    if not all(map(_is_of_the_system, listed)):
         raise BadFile(_WE_NEED)
     try:
-        return msgspec.convert(exported, _Actor, strict=False)
+        actors = [msgspec.convert(each, _Actor, strict=False) for each in listed]
+        return [_row(actor, reading) for actor in actors if reading.wants(actor.name)]
     except msgspec.ValidationError as error:
         raise BadFile(f"this is not a character or an NPC as Foundry exports one: {error}") from None
 
 
+def _is_of_the_system(exported: object) -> bool:
+    try:
+        return msgspec.convert(exported, _Export).stats.system_id == _SYSTEM
+    except msgspec.ValidationError:
+        return False
+
+
+def _armor(actor: _Actor, reading: Reading) -> int:
+    gear = [(it.name, msgspec.convert(it.system, _Gear)) for it in actor.items if it.type == "equipment"]
+    if packed := [name for name, each in gear if each.location != "readied" and any(each.stops())]:
+        reading.remarks.append(f"ignoring what {actor.name} has not readied: {', '.join(packed)}")
+    return reading.armor(
+        actor.name, [stops for _, each in gear if each.location == "readied" for stops in each.stops()]
+    )
+
+
 def _row(actor: _Actor, reading: Reading) -> dict[str, Any]:
-    body, armor = actor.system, [item for item in actor.items if item.stops]
+    body = actor.system
     if not body.st.max:
         raise BadFile(f"{actor.name} has no ST, which we need: set it in Foundry, and export the actor again")
-    if packed := [item.name for item in armor if item.system.location != "readied"]:
-        reading.remarks.append(f"ignoring what {actor.name} has not readied: {', '.join(packed)}")
     if body.damage:
         reading.remarks.append(f"ignoring the damage that {actor.name} has taken: record it with `hit`")
     return {
@@ -106,7 +112,7 @@ def _row(actor: _Actor, reading: Reading) -> dict[str, Any]:
         "st": body.st.max,
         "dx": body.dx.max,
         "ma": body.ma.walk.max,
-        "armor": sum(item.stops for item in armor if item.system.location == "readied"),
-        "medic_skill": medic_skill([item.name for item in actor.items if item.type == "talent"]),
+        "armor": _armor(actor, reading),
+        "medic_skill": medic_skill(", ".join(item.name for item in actor.items if item.type == "talent")),
         "npc": actor.type == "npc",
     }

@@ -7,10 +7,11 @@ from ledger import BadFile
 from ledger.commands import Add
 from ledger.commands.fields import fields_of
 from ledger.values import names
-from ledger.values.facts import KNOWN_LOCATIONS
+from ledger.values.facts import DEFAULT_BODY, KNOWN_LOCATIONS
 from wounds.inputs.roster.reading import Reading
 
 FIELDS = {names.slug(field.name): field for field in fields_of(Add) if field.name != "first"}
+MEASURES = ("st", "hits")
 _ALSO_CALLED = {
     "character": "name",
     "character-name": "name",
@@ -24,6 +25,7 @@ _ALSO_CALLED = {
 }
 # On another game's sheet these can mean something else, so each is taken only where it fits.
 _LIKELY = {"str": "st", "dex": "dx", "move": "ma", "movement": "ma"}
+_LIKELY_FIELDS = ("mook", "hidden", "bloodless", "size", "supplies")
 _PAIRS = {"arms": ("left-arm", "right-arm"), "legs": ("left-leg", "right-leg")}
 _IGNORE = "ignore"
 
@@ -57,12 +59,18 @@ def likeness(labels: list[str], reading: Reading) -> tuple[int, int]:
     found = keys(labels, reading)
     if "name" not in found:
         return 0, 0
-    return sum(key in FIELDS or key in KNOWN_LOCATIONS for key in found), sum(key in _LIKELY for key in found)
+    sure = [_USUAL[key][2] for key in found if key in _USUAL]
+    return sure.count(True), sure.count(False)
+
+
+def has_a_measure(labels: list[str], reading: Reading) -> bool:
+    """Without ST or hits, a table is most likely about something else."""
+    return any(_USUAL[key][0] in MEASURES for key in keys(labels, reading) if key in _USUAL)
 
 
 def columns_of(header: list[str], own_locations: Iterable[str], reading: Reading) -> list[Column]:
     """A column that was mapped displaces one of the same meaning, and a sure one displaces a likely one."""
-    meanings, mapped = _meanings({*KNOWN_LOCATIONS, *own_locations}), set(map(_slug, reading.choices.columns))
+    meanings, mapped = _meanings(own_locations), set(map(_slug, reading.choices.columns))
     reading.columns_found |= {spelled for label in header for spelled in (names.slug(label), _slug(label))}
     claims: list[tuple[int, Column]] = []
     for place, (label, key) in enumerate(zip(header, keys(header, reading), strict=True)):
@@ -86,10 +94,14 @@ def columns_of(header: list[str], own_locations: Iterable[str], reading: Reading
     return sorted(columns)
 
 
-def _meanings(locations: set[str]) -> dict[str, tuple[str, tuple[str, ...], bool]]:
+def _meanings(own_locations: Iterable[str]) -> dict[str, tuple[str, tuple[str, ...], bool]]:
+    """For each heading: the field, the locations, and whether it is sure."""
     meanings: dict[str, tuple[str, tuple[str, ...], bool]] = {key: (it, (), False) for key, it in _LIKELY.items()}
-    for name, held in (_PAIRS | {location: (location,) for location in locations}).items():
-        sure = name in locations
-        meanings |= dict.fromkeys([name, name.replace("-", ""), f"{name}-hits"], ("hits", held, sure))
-        meanings |= dict.fromkeys([f"{name}-armor", f"{name}-armour"], ("armor", held, sure))
-    return meanings | {key: (key, (), True) for key in FIELDS}
+    surely = {*DEFAULT_BODY, *own_locations}
+    for name, held in (_PAIRS | {location: (location,) for location in KNOWN_LOCATIONS | surely}).items():
+        meanings |= dict.fromkeys([name, name.replace("-", ""), f"{name}-hits"], ("hits", held, name in surely))
+        meanings |= dict.fromkeys([f"{name}-armor", f"{name}-armour"], ("armor", held, name in surely))
+    return meanings | {key: (key, (), key not in _LIKELY_FIELDS) for key in FIELDS}
+
+
+_USUAL = _meanings(())

@@ -1,5 +1,6 @@
 """What is asked of one reading of a roster, and what it has to report."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -10,6 +11,8 @@ from ledger import BadFile, Invalid
 from ledger.commands.base import Word, Words
 from ledger.values import limits, names
 from ledger.values.facts import TALENTS
+
+_TALENT = re.compile(rf"\b(?<!not a )(?:{'|'.join(TALENTS)})\b(?!['\u2019]s|s? kit)", re.IGNORECASE)
 
 
 class Choices(Struct, frozen=True, forbid_unknown_fields=True):
@@ -51,6 +54,11 @@ class Reading:
         if listed:
             self.remarks.append(f"ignoring the {what}{'s' if len(listed) > 1 else ''} {names.listing(listed)}")
 
+    def armor(self, name: str, stopped: list[int]) -> int:
+        if len(stopped) > 1:
+            self.remarks.append(f"adding up what stops hits for {name}: {' + '.join(map(str, stopped))}")
+        return sum(stopped)
+
     def numbered(self, row: dict[str, Any]) -> Iterator[dict[str, Any]]:
         own = row.pop("count", 1)
         if (count := self.choices.count or own) > 1:
@@ -70,6 +78,7 @@ def _bare(name: str) -> str:
     return " ".join(names.words_of(name)) or name
 
 
-def medic_skill(talents: list[str]) -> int | None:
-    held = set(map(_bare, talents))
-    return next((skill for talent, skill in TALENTS.items() if _bare(talent) in held), None)
+def medic_skill(talents: str) -> int | None:
+    """For the best that is named in a text."""
+    held = {found.title() for found in _TALENT.findall(talents)}
+    return next((skill for talent, skill in TALENTS.items() if talent in held), None)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ledger import BadFile
 from ledger.values import names
-from wounds.inputs.roster.headings import likeness
+from wounds.inputs.roster.headings import has_a_measure, likeness
 from wounds.inputs.roster.reading import Reading
 
 # A row's number in its file, and its cells.
@@ -18,6 +18,7 @@ Record: TypeAlias = tuple[int, list[str]]
 
 _TITLE_ROWS = 50
 _SEPARATORS = "\t,;|"
+_WIKI_LINK = re.compile(r"\[\[(?:[^][|]*\|)?([^][|]*)\]\]")
 _RULED_LINE = re.compile(r"[-=+:\s]*")
 
 
@@ -31,7 +32,7 @@ class Table(NamedTuple):
 
 
 def in_text(text: str, reading: Reading) -> list[Table]:
-    """The table between separators or, if they are more like rosters, all that are written in Markdown."""
+    """The table between separators or, failing one with more than a Name, all that are written in Markdown."""
     headers = []
     for separator in _SEPARATORS:
         with suppress(csv.Error):
@@ -39,7 +40,7 @@ def in_text(text: str, reading: Reading) -> list[Table]:
                 headers.append((likeness(header[1], reading), -header[0], separator))
     best = max(headers, key=lambda header: header[:2], default=None)
     marked = [table for records in _markdown(text) if (table := _table(records, reading))] if "|" in text else []
-    if best is None or (marked and (best[2] == "|" or likeness(marked[0].header, reading) > best[0])):
+    if best is None or (marked and (best[2] == "|" or best[0] == (1, 0))):
         return marked
     row, separator = -best[1], best[2]
     try:
@@ -51,7 +52,7 @@ def in_text(text: str, reading: Reading) -> list[Table]:
 
 
 def chosen_sheet(sheets: dict[str, Iterator[Record]], reading: Reading) -> Table:
-    """The sheet that was asked for; else the first with a roster, where a list of names alone comes last."""
+    """The sheet that was asked for; else the first with ST or hits; else the first with names."""
     wanted = reading.choices.sheet
     titles = [title for title in sheets if wanted is None or names.fold(title) == names.fold(wanted)]
     if wanted and not titles:
@@ -59,7 +60,7 @@ def chosen_sheet(sheets: dict[str, Iterator[Record]], reading: Reading) -> Table
     chosen = None
     for title in titles:
         table = _table(list(sheets[title]), reading)
-        if table and sum(likeness(table.header, reading)) > 1:
+        if table and has_a_measure(table.header, reading):
             chosen = title, table
             break
         chosen = chosen or (table and (title, table))
@@ -91,7 +92,8 @@ def _markdown(text: str) -> Iterator[list[Record]]:
         if token.type == "tr_open" and token.map:
             records.append((token.map[0] + 1, []))
         elif token.type == "inline" and in_a_cell:
-            records[-1][1].append("".join(it.content for it in token.children or () if it.type != "html_inline"))
+            cell = "".join(" " if it.type == "html_inline" else it.content for it in token.children or ())
+            records[-1][1].append(_WIKI_LINK.sub(r"\1", cell))
         elif token.type == "table_close":
             yield records
             records = []

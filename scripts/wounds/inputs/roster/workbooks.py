@@ -72,8 +72,10 @@ def _xlsx_rows(sheet: Any) -> Iterator[Record]:
 def _ods(file: io.BytesIO) -> Iterator[tuple[str, Iterator[Record]]]:
     from odfdo import Document
 
-    for table in Document(file).body.tables:
-        yield table.name or "", _ods_rows(table)
+    document = Document(file)
+    for number, table in enumerate(document.body.tables):
+        if document.get_table_displayed(number):
+            yield table.name or "", _ods_rows(table)
 
 
 def _ods_rows(table: Any) -> Iterator[Record]:
@@ -83,9 +85,16 @@ def _ods_rows(table: Any) -> Iterator[Record]:
         cells: list[str] = []
         for cell in row.get_elements("table:table-cell|table:covered-table-cell"):
             room = limits.SHEET_COLUMNS - len(cells)
-            cells += [_text(cell.value, cell.type == "percentage")] * min(cell.repeated or 1, room)
+            cells += [_ods_text(cell)] * min(cell.repeated or 1, room)
         run = range(first, first := first + (row.repeated or 1))
         yield from ((number, cells) for number in (run if any(cells) else ()))
+
+
+def _ods_text(cell: Any) -> str:
+    """Text is taken as it is shown, which for a link is its words, and for an error its name."""
+    if cell.type != "string":
+        return _text(cell.value, cell.type == "percentage")
+    return " ".join("".join(it.xpath("descendant::text()")) for it in cell.get_elements("text:p"))
 
 
 def _text(value: object, percent: bool) -> str:

@@ -1,66 +1,77 @@
-// The story, newest first; the timeline that replays it; and the way in to correcting it.
+// The story, newest first, and the timeline that replays it.
 
-import { commandDialog } from "./command.js";
-import { button, byId, fill, h, moment } from "./dom.js";
-import { confirmChange, table } from "./shared.js";
-import { lines, spansTime } from "./told.js";
+import { complain } from "./answers/panel.js";
+import { abridged } from "./answers/told.js";
+import { byId, h, redraw } from "./base/dom.js";
+import { button } from "./base/gestures.js";
+import { inPageWords } from "./base/words.js";
+import { correct } from "./forms/corrections.js";
+import { look, MOST_STEPS, STORY_PAGE, table, when } from "./table.js";
 
-const same = (a, b) => Boolean(a && b) && a.entry === b.entry && a.clock === b.clock;
+const timeline = byId("timeline");
+let followed = null; // the position that the list was last scrolled to
+
+export function setUpTimeline() {
+  timeline.oninput = () => look(timeline.value === timeline.max ? null : Number(timeline.value)).catch(complain);
+}
 
 export function drawStory() {
-  const { story, viewing } = table;
-  const index = viewing ? story.findIndex((scene) => same(scene, viewing)) : story.length - 1;
-  const slider = Object.assign(byId("timeline"), { max: story.length - 1, value: index });
-  slider.setAttribute("aria-valuetext", viewing ? `entry ${viewing.entry}, ${moment(viewing.clock, table.status.start)}` : "the present");
-  fill(byId("story"), story.map((scene, n) => item(scene, n, index)).reverse());
-  if (viewing && getComputedStyle(byId("story")).overflowY === "auto") byId("story").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  const { story, viewing, status } = table;
+  // Players are not sent the secret steps, so the one in view is the last that they have.
+  const current = viewing === null ? null : story.findLast((scene) => scene.position <= viewing);
+  const place = current ? `after ${nameOf(current)}, ${status.time}` : status.time;
+  Object.assign(timeline, { max: status.steps, value: viewing ?? status.steps });
+  timeline.setAttribute("aria-valuetext", viewing === null ? "the present" : place);
 
-  byId("past").hidden = !viewing;
-  fill(byId("past"), viewing && [
-    h("div", {}, h("b", {}, `Looking back: after entry ${viewing.entry}, ${moment(viewing.clock, table.status.start)}`), h("p", {}, viewing.lines[0]?.text)),
-    button("Back to the present", () => view(story.length - 1), { class: "primary", "data-key": "present" }),
-  ]);
+  const items = story.map((scene) => item(scene, current)).reverse();
+  const more = story[0]?.position > 1 && table.stepsWanted < MOST_STEPS;
+  redraw(byId("story"), h("ol", {}, items), more && button("Show earlier entries", showEarlier));
+  drawBanner(place);
+  if (viewing !== followed) scrollToCurrent();
+  followed = viewing;
 }
 
-export function view(index) {
-  table.viewing = index < table.story.length - 1 ? table.story[index] : null;
-  table.refresh({ story: false });
+function showEarlier() {
+  table.stepsWanted = Math.min(MOST_STEPS, 2 * table.stepsWanted + STORY_PAGE);
+  return look(table.viewing);
 }
 
-function item(scene, n, index) {
-  return h("li", { class: n > index ? "ahead" : "", "aria-current": Boolean(table.viewing) && n === index && "step" },
-    h("div", { class: "entry-head" },
-      h("b", {}, `#${scene.entry}`), h("time", {}, moment(scene.clock, table.status.start)),
-      scene.data && scene.entry > 1 && button("Correct…", () => correct(scene), { class: "quiet", "aria-label": `Correct entry ${scene.entry}`, "data-key": `correct ${scene.entry}` })),
-    lines(scene.lines, { timed: spansTime(scene.lines), most: 8 }),
-    scene.set_aside && h("p", { class: "harm" }, `Set aside: ${scene.command} (${scene.set_aside})`),
-    scene.note && h("p", { class: "faint" }, `Note: ${scene.note}`));
-}
-
-function correct(scene) {
-  const { entry } = scene;
-  const parts = table.story.filter((each) => each.entry === entry);
-  // A span that was cut is amended as a whole, and durations written side by side add up.
-  const given = scene.data.command === "plug-in" ? scene.data.data : scene.data;
-  const values = { ...(table.forms.some((form) => form.command === given.command) && given), ...(parts.length > 1 && { duration: parts.map((each) => each.data.duration).join(" ") }) };
-  const instead = (open) => () => {
-    box.close();
-    open();
+function drawBanner(place) {
+  const back = async () => {
+    await look(null);
+    timeline.focus({ preventScroll: true });
   };
-  const box = commandDialog({
-    title: `Correct entry ${entry}`,
-    values,
-    correct: (command) => ({ command: "amend", entry, new: command }),
-    extra: [button("Retract it…", instead(() => confirmChange(`Retract entry ${entry}`, { command: "retract", entry }))), button("Insert…", instead(() => insert(scene, values)))],
-  });
+  byId("past").hidden = table.viewing === null;
+  redraw(byId("past"), h("b", {}, `Looking back: ${place}`), button("Back to the present", back, { class: "primary" }));
 }
 
-function insert(scene, { name, location }) {
-  const time = h("input", { id: "insert-time", placeholder: moment(scene.clock, table.status.start) });
-  const box = commandDialog({
-    title: `Insert after entry ${scene.entry}`,
-    values: { name, location },
-    correct: (command) => ({ command: "insert", ...(time.value.trim() ? { time: time.value } : { entry: scene.entry }), new: command }),
-  });
-  box.querySelector("form").prepend(h("div", { class: "field" }, h("label", { for: time.id }, "Or at a moment"), time));
+// Only the list's own box is moved. `scrollIntoView` would move the page too, from under the finger on the timeline.
+function scrollToCurrent() {
+  const current = byId("story").querySelector("[aria-current]");
+  byId("side").scrollTop = current ? current.offsetTop - byId("side").clientHeight / 3 : 0;
+}
+
+function partOf({ entry, cut }, story) {
+  return cut || story.filter((scene) => scene.entry === entry).length > 1;
+}
+
+const nameOf = (scene) => `${partOf(scene, table.story) ? "part of " : ""}entry ${scene.entry}`;
+
+function item(scene, current) {
+  const ahead = table.viewing !== null && scene.position > table.viewing;
+  const attributes = { class: ahead && "ahead", "aria-current": scene === current && "step" };
+  const correcting = { class: "quiet", "aria-label": `Correct entry ${scene.entry}` };
+  const head = [
+    h("b", {}, `#${scene.entry}`),
+    h("time", {}, when(scene.clock), scene.data?.duration && partOf(scene, table.story) && " · a part"),
+    scene.data && scene.entry > 1 && button("Correct…", () => correct(scene), correcting),
+  ];
+  return h(
+    "li",
+    { ...attributes, "data-key": `${scene.entry} ${scene.clock}` },
+    h("div", { class: "entry-head" }, head),
+    abridged(scene.lines, 8),
+    scene.set_aside && h("p", { class: "harm" }, `Set aside: ${scene.command} (${inPageWords(scene.set_aside)})`),
+    scene.note && h("p", { class: "faint" }, `Note: ${scene.note}`),
+  );
 }

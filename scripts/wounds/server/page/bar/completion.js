@@ -1,0 +1,63 @@
+// The list under the command bar. The server finishes the last word, as it does for a shell.
+
+import { byId, fill, h } from "../base/dom.js";
+import * as api from "../server/api.js";
+
+const line = byId("line");
+let offered = [];
+let chosen = -1;
+let asking = null;
+
+export const isOpen = () => offered.length > 0;
+
+export const mayComplete = () => chosen >= 0 || (/\S$/.test(line.value) && (isOpen() || asking !== null));
+
+export function suggest() {
+  const typed = line.value;
+  close();
+  if (!typed.trim()) return;
+  const mine = (asking = fetched(typed, () => asking === mine));
+}
+
+async function fetched(typed, stillWanted) {
+  await api.pause(60);
+  if (!stillWanted()) return;
+  const { lines } = await api.read("completions", { line: typed }).catch(() => ({ lines: [] }));
+  if (!stillWanted()) return;
+  [offered, asking] = [lines, null];
+  draw();
+}
+
+export function close() {
+  [offered, chosen, asking] = [[], -1, null];
+  draw();
+}
+
+export function move(step) {
+  chosen = (Math.max(chosen, step < 0 ? 0 : -1) + step + offered.length) % offered.length;
+  draw();
+}
+
+export const hasChoice = () => chosen >= 0;
+
+// Takes the one that is chosen, or else the first.
+export async function accept() {
+  await asking;
+  if (isOpen()) take(offered[Math.max(chosen, 0)]);
+}
+
+function take(finished) {
+  line.value = `${finished} `;
+  suggest();
+}
+
+function draw() {
+  const option = (finished, n) => {
+    const word = finished.match(/(?:"[^"]*"|\S)+$/)[0];
+    const handlers = { onmousedown: (event) => event.preventDefault(), onclick: () => take(finished) };
+    return h("li", { id: `completion-${n}`, role: "option", "aria-selected": `${n === chosen}`, ...handlers }, word);
+  };
+  fill(byId("completions"), offered.map(option)).hidden = !isOpen();
+  line.setAttribute("aria-expanded", isOpen());
+  line.setAttribute("aria-activedescendant", chosen < 0 ? "" : `completion-${chosen}`);
+}

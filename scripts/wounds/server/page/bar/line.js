@@ -1,0 +1,99 @@
+// The command bar: any line that the command line takes, answered in its words.
+
+import { announce, complain } from "../answers/panel.js";
+import { dialog } from "../base/dialog.js";
+import { byId, h } from "../base/dom.js";
+import { button } from "../base/gestures.js";
+import { deliver } from "../server/delivery.js";
+import { link } from "../server/link.js";
+import { table } from "../table.js";
+import { caughtUp } from "../writing.js";
+import * as completion from "./completion.js";
+
+const MOST_REMEMBERED = 200;
+const line = byId("line");
+let back = 0; // how far into the history
+
+const store = () => `lines ${link.campaign} ${link.player}`;
+const history = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
+
+export function setUpBar() {
+  const example = link.player ? "history NAME" : "hit Orc1..3 2d6 --weapon axe";
+  Object.assign(line, { placeholder: `${example}, or help`, onkeydown, onblur: completion.close });
+  line.oninput = () => {
+    back = 0;
+    completion.suggest();
+  };
+  byId("bar").onsubmit = (event) => {
+    event.preventDefault();
+    if (line.value.trim()) send(line.value.trim());
+  };
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target.matches("input:not([type]), [type=search], textarea, select")) return;
+    event.preventDefault();
+    line.focus();
+  });
+}
+
+function onkeydown(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) (completion.isOpen() ? completion.move : recall)(step);
+  else if (event.key === "Tab" && !event.shiftKey && completion.mayComplete()) completion.accept();
+  else if (event.key === "Enter" && completion.hasChoice()) completion.accept();
+  else if (event.key === "Escape") completion.close();
+  else return;
+  event.preventDefault();
+}
+
+function recall(step) {
+  const earlier = history();
+  if (!back && (step > 0 || !earlier.length)) return;
+  back = Math.min(back - step, earlier.length);
+  line.value = back ? earlier.at(-back) : "";
+  completion.close();
+}
+
+// The bar is emptied at once, so that the next line can be typed and a second Enter finds nothing to send.
+async function send(typed) {
+  const earlier = history().filter((each) => each !== typed);
+  sessionStorage.setItem(store(), JSON.stringify([...earlier, typed].slice(-MOST_REMEMBERED)));
+  [line.value, back] = ["", 0];
+  completion.close();
+  try {
+    const answer = await deliver("chat", { line: typed, for_players: link.player, may_write: !link.player });
+    if (answer.refused) line.value ||= typed;
+    await showAnswer(answer, typed);
+  } catch (error) {
+    line.value ||= typed;
+    complain(error);
+  }
+}
+
+// What only reads is laid out for a wide screen, so it gets a dialog.
+export async function showAnswer({ rows, entry, refused }, typed) {
+  if (entry) {
+    table.viewing = null;
+    await caughtUp();
+  }
+  if (entry || refused) announce(entry ? "Recorded" : `Not done: ${typed}`, () => printed(rows));
+  else dialog(typed, printed(rows)).classList.add("wide");
+}
+
+function printed(rows) {
+  return h(
+    "div",
+    { class: "printed" },
+    rows.map((row) => h("p", {}, row.map(span))),
+  );
+}
+
+function span({ text, style }) {
+  if (style !== "command" || !text.startsWith("wounds ")) return h("span", { class: `styled-${style}` }, text);
+  const command = text.slice("wounds ".length);
+  const copyToBar = ({ target }) => {
+    target.closest("dialog")?.close();
+    line.value = command;
+    line.focus();
+  };
+  return button(command, copyToBar, { class: "quiet", title: "Put this in the command bar" });
+}

@@ -1,0 +1,42 @@
+// Modal dialogs.
+
+import { byId, fill, h } from "./dom.js";
+import { button, onFailure } from "./gestures.js";
+import { noticeText } from "./notice.js";
+import { explained } from "./words.js";
+
+export const refusal = (error) => h("p", { class: "refusal" }, explained(error));
+
+export const actions = (...buttons) => h("div", { class: "actions" }, buttons);
+
+export function dialog(title, ...children) {
+  const close = button("✕", () => box.close(), { "aria-label": "Close", class: "quiet" });
+  const notice = h("p", { class: "notice", role: "alert" }, noticeText());
+  const failure = h("div", { role: "alert" });
+  const head = h("div", { class: "dialog-head" }, h("h2", {}, title), close, notice, failure);
+  const box = h("dialog", { "aria-label": title }, head, children);
+  onFailure(box, (error) => fill(failure, refusal(error)));
+  box.addEventListener("close", () => {
+    box.remove();
+    // The browser gives the focus back to the opener, unless that has gone.
+    if (document.activeElement === document.body) byId("fight").focus({ preventScroll: true });
+  });
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+// For what takes a request to know. `load` is given the dialog, and returns its content.
+export function readingDialog(title, load) {
+  const content = h("div");
+  const box = dialog(title, content);
+  loadInto(content, () => load(box));
+  return box;
+}
+
+export async function loadInto(element, load) {
+  const waiting = h("p", { class: "faint" }, "Reading the log…");
+  fill(element, waiting);
+  const content = await load().catch(refusal);
+  if (waiting.isConnected) fill(element, content); // else a later request has taken its place
+}

@@ -1,0 +1,57 @@
+// What a status says of a character, in the few words that a tile or a card has room for.
+
+import { plain } from "../base/words.js";
+
+const GRAVITY = ["healthy", "wounded", "minor", "major", "severe", "critical", "fatal"];
+
+// Without base hits a location is only ever "wounded", so its colour follows how near it is to the worst.
+export function shade(at) {
+  if (at.severity !== "wounded" || !(at.peril >= 0.4)) return at.severity;
+  return at.peril < 0.7 ? "major" : "severe";
+}
+
+export const isOpen = (at) => at.bleeding !== "none" && at.tourniquet === "none";
+
+export function marks(at) {
+  const bleeding = at.bleeding !== "none" && `${at.bleeding} bleeding`;
+  const tourniquet = at.tourniquet !== "none" && `tourniquet ${at.tourniquet}`;
+  return [bleeding, tourniquet, ...at.conditions.map(plain)].filter(Boolean);
+}
+
+// The worst first.
+export function hurtLocations({ locations }) {
+  const hurt = Object.entries(locations).filter(([, at]) => at.severity !== "healthy" || marks(at).length);
+  const gravity = (at) => GRAVITY.indexOf(at.severity) + (at.peril ?? 0) / 100;
+  return hurt.sort(([, a], [, b]) => gravity(b) - gravity(a));
+}
+
+export const amount = (at) => [at.damage, at.base_hits].filter((number) => number != null).join("/");
+
+export function stateOf({ alive, conscious, incapacitated }) {
+  return alive && (conscious ? incapacitated && "incapacitated" : "unconscious");
+}
+
+// What is open or tied, the most urgent first.
+export function bloodFacts(character) {
+  const all = Object.values(character.locations);
+  const facts = {
+    "tourniquet overdue": all.some((at) => at.tourniquet === "overdue"),
+    "● arterial": all.some((at) => isOpen(at) && at.bleeding === "arterial"),
+    "● venous": all.some((at) => isOpen(at) && at.bleeding === "venous"),
+    "═ tourniquet": all.some((at) => !["none", "overdue"].includes(at.tourniquet)),
+    [`${Math.floor(character.blood_lost)}% lost`]: character.blood_lost >= 1,
+  };
+  return Object.keys(facts).filter((fact) => facts[fact]);
+}
+
+export function hindrances(character) {
+  const lowered = ["dx", "ma"].filter((score) => character.sheet && character[score] !== character.sheet[score]);
+  const local = Object.values(character.locations).flatMap((at) => at.conditions);
+  return [
+    stateOf(character),
+    ...lowered.map((score) => `${score.toUpperCase()} ${character[score]}`),
+    character.shock && "shock",
+    ...[...new Set([...character.conditions, ...local])].map(plain),
+    ...Object.entries(character.stages ?? {}).map((stage) => stage.join(" ")),
+  ].filter(Boolean);
+}

@@ -1,0 +1,88 @@
+// A blow for whoever is selected, with no dialog: select, type the damage, press Enter.
+
+import { byId, fill, h, redraw } from "../base/dom.js";
+import { button, once } from "../base/gestures.js";
+import { plain } from "../base/words.js";
+import { number } from "../forms/controls.js";
+import { commandDialog } from "../forms/dialog.js";
+import { locationsOf } from "../forms/fields.js";
+import { canAct, drawAll, formOf, table } from "../table.js";
+import { write } from "../writing.js";
+
+const box = (label, attributes) =>
+  h("input", { "aria-label": label, placeholder: label, autocomplete: "off", ...attributes });
+const targets = h("p", { class: "targets" });
+const location = h("select", { "aria-label": "Where" });
+const damage = box("Damage", { required: true, enterkeyhint: "go" });
+const weapon = box("Weapon", { list: "weapons", title: "A weapon, or cut, jab or club" });
+const by = box("By", { list: "dealers" });
+const [weapons, dealers] = ["weapons", "dealers"].map((id) => h("datalist", { id }));
+const submit = h("button", { class: "primary" }, "Hit");
+
+export const aim = () => damage.focus({ preventScroll: true });
+
+const chosen = () => table.status.joined.filter((name) => table.selected.has(name));
+const inputOf = (key) => formOf("hit").inputs.find((input) => input.key === key);
+
+export function setUpStrike() {
+  const form = byId("strike");
+  fill(form, targets, location, damage, weapon, by, submit, button("Other…", other), weapons, dealers);
+  form.onsubmit = once(strike);
+  form.addEventListener("keydown", (event) => event.key === "Escape" && clear());
+}
+
+export function drawStrike() {
+  const [form, names] = [byId("strike"), chosen()];
+  form.hidden = !canAct();
+  if (form.hidden) return;
+  form.classList.toggle("aimed", names.length > 0);
+  fill(targets, names.join(", ") || "Select who is hit").title = names.join(", ");
+  const option = (value, text) => h("option", { value, "data-key": value }, text);
+  redraw(
+    location,
+    option("random", "rolled"),
+    locationsOf(names[0]).map((name) => option(name, plain(name))),
+  );
+  redraw(
+    weapons,
+    [...inputOf("type").choices, ...inputOf("weapon").suggestions].map((name) => option(name)),
+  );
+  redraw(
+    dealers,
+    table.status.joined.map((name) => option(name)),
+  );
+}
+
+function blow() {
+  const means = weapon.value.trim();
+  const key = inputOf("type").choices.includes(means.toLowerCase()) ? "type" : "weapon";
+  return {
+    name: chosen().join(",") || undefined,
+    location: location.value,
+    damage: number(damage.value),
+    [key]: (key === "type" ? means.toLowerCase() : means) || undefined,
+    by: by.value.trim() || undefined,
+  };
+}
+
+async function strike() {
+  const [first] = chosen();
+  if (!first) throw new Error("select who is hit first, by clicking their tile");
+  await write({ command: "hit", ...blow() });
+  const hadFocus = byId("strike").contains(document.activeElement);
+  clear();
+  const tile = [...byId("fight").querySelectorAll("article")].find((each) => each.dataset.key === first);
+  if (hadFocus) tile?.querySelector("input, button").focus({ preventScroll: true });
+}
+
+function other() {
+  const tabs = ["hit", "treat", "heal", "afflict", "hazard blast", "hazard burn", "kill", "reveal", "retire"];
+  const values = { ...blow(), names: chosen() };
+  commandDialog({ title: chosen().join(", ") || "Any command", tabs, values, onDone: clear });
+}
+
+function clear() {
+  byId("strike").reset();
+  table.selected.clear();
+  drawAll();
+}

@@ -1,0 +1,118 @@
+// The fight: a tile for each combatant, in the order they joined and all of one size, so that no blow moves any.
+
+import { byId, h, redraw } from "../base/dom.js";
+import { button } from "../base/gestures.js";
+import { duration, plain } from "../base/words.js";
+import { commandDialog } from "../forms/dialog.js";
+import { canAct, drawAll, table } from "../table.js";
+import { confirmChange } from "../writing.js";
+import { smallBody } from "./body.js";
+import { showCard } from "./card.js";
+import { amount, bloodFacts, hindrances, hurtLocations } from "./facts.js";
+import { aim } from "./strike.js";
+
+const LIES_IN_PLACE = 3600; // game seconds for which a dead NPC keeps their tile
+
+export const addCharacter = () => commandDialog({ title: "Add characters", tabs: ["add", "add roster"] });
+
+export function drawFight() {
+  const { joined, characters, clock } = table.status;
+  const [party, npcs] = [false, true].map((npc) => joined.filter((name) => characters[name].npc === npc));
+  const longDead = new Set(npcs.filter((name) => clock - characters[name].death?.at > LIES_IN_PLACE));
+  const invitation = canAct() && button("Add the first character", addCharacter, { class: "primary" });
+  redraw(
+    byId("fight"),
+    !joined.length && h("div", { class: "empty" }, h("p", {}, "Nobody is in play yet."), invitation),
+    side("The party", party),
+    side(
+      "NPCs",
+      npcs.filter((name) => !longDead.has(name)),
+    ),
+    longDead.size > 0 && fallen([...longDead]),
+  );
+}
+
+function side(title, names) {
+  if (!names.length) return null;
+  const living = names.filter((name) => table.status.characters[name].alive);
+  const all = living.every((name) => table.selected.has(name));
+  const toggle = button(all ? "Select none" : "Select all", () => select(living, !all), {
+    class: "quiet",
+    "data-key": "all",
+  });
+  const head = h(
+    "div",
+    { class: "side-head" },
+    h("h2", { class: "label" }, title),
+    canAct() && living.length > 1 && toggle,
+  );
+  return h("section", { "aria-label": title, "data-key": title }, head, h("div", { class: "tiles" }, names.map(tile)));
+}
+
+function fallen(names) {
+  const retire = () => confirmChange("Retire the dead NPCs", { command: "retire", names });
+  const each = names.map((name) => button(name, () => showCard(name), { class: "quiet" }));
+  return h("p", { class: "fallen" }, "† Dead NPCs ", each, canAct() && button("Retire them…", retire));
+}
+
+function select(names, chosen) {
+  for (const name of names) table.selected[chosen ? "add" : "delete"](name);
+  drawAll();
+}
+
+function tile(name) {
+  const character = table.status.characters[name];
+  const classes = [
+    "tile",
+    !character.alive && "dead",
+    character.doom && "doomed",
+    table.selected.has(name) && "selected",
+  ];
+  const title = h(
+    "span",
+    { class: "name" },
+    checkbox(name),
+    h("bdi", {}, name),
+    character.sheet?.hidden && h("small", {}, " hidden"),
+  );
+  const open = button(smallBody(name), () => showCard(name), {
+    "aria-label": `Card of ${name}`,
+    "data-key": "card",
+    title: "The full card",
+  });
+  const attributes = { class: classes.filter(Boolean).join(" "), "aria-label": name, "data-key": name };
+  return h("article", attributes, h("label", {}, title, character.alive ? vitals(character) : death(character)), open);
+}
+
+function checkbox(name) {
+  if (!canAct() || !table.status.characters[name].alive) return null;
+  const onclick = (event) => {
+    select([name], event.target.checked);
+    if (event.target.checked && event.detail && matchMedia("(pointer: fine)").matches) aim();
+  };
+  const onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    select([name], true);
+    aim();
+  };
+  const checked = table.selected.has(name);
+  return h("input", { type: "checkbox", "aria-label": `Select ${name}`, checked, onclick, onkeydown });
+}
+
+const row = (kind, facts) => facts.length > 0 && h("span", { class: kind, title: facts.join(", ") }, facts.join(" · "));
+
+const death = (character) => row("fate", [`† ${plain(character.death.cause)}`]);
+
+function vitals(character) {
+  const { st, full_st: full, doom } = character;
+  const [where, at] = hurtLocations(character)[0] ?? [];
+  const severity = at?.base_hits || at?.damage == null ? at?.severity : "";
+  const worst = at ? [severity, plain(where), amount(at)].filter(Boolean).join(" ") : "unhurt";
+  return [
+    h("span", { title: worst }, st != null && h("b", {}, `ST ${st}`, h("small", {}, `/${full} `)), worst),
+    row("blood", bloodFacts(character)),
+    row("harm", hindrances(character)),
+    doom && row("fate", [`⚠ Dies in ${duration(doom.at - table.status.clock, 2)}`]),
+  ];
+}

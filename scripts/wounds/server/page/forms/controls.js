@@ -1,0 +1,81 @@
+// The control for each kind of input. Each gives its element and a way to read it; undefined means left out.
+
+import { h } from "../base/dom.js";
+
+function flag(input, value) {
+  const element = h("input", { type: "checkbox", checked: Boolean(value) });
+  return { element, read: () => element.checked || undefined };
+}
+
+function yesOrNo(input, value) {
+  const element = select(["yes", "no"], { true: "yes", false: "no" }[value], "unchanged");
+  return { element, read: () => (element.value ? element.value === "yes" : undefined) };
+}
+
+function several(input, value, options) {
+  const boxes = options.map((name) => h("input", { type: "checkbox", value: name, checked: value?.includes(name) }));
+  const labels = boxes.map((box) => h("label", {}, box, box.value));
+  const element = h("div", { class: "choices", role: "group" }, labels);
+  return { element, read: () => boxes.filter((box) => box.checked).map((box) => box.value) };
+}
+
+function settings(input, value) {
+  const written = Object.entries(value ?? {}).map((pair) => pair.join("="));
+  const element = h("textarea", { rows: input.rows ?? 3, placeholder: input.example }, written.join("\n"));
+  const pair = (line) => [line.split("=")[0].trim(), line.split("=").slice(1).join("=").trim()];
+  return {
+    element,
+    read: () => (typedLines(element).length ? Object.fromEntries(typedLines(element).map(pair)) : undefined),
+  };
+}
+
+function eachLine(input, value) {
+  const element = h("textarea", { rows: 1 }, value?.join("\n"));
+  return { element, read: () => (typedLines(element).length ? typedLines(element) : undefined) };
+}
+
+function pasted(input, value) {
+  const element = h("textarea", { rows: 6, placeholder: input.example, spellcheck: "false" }, value);
+  return { element, read: () => (element.value.trim() ? element.value : undefined) };
+}
+
+function file(input, value) {
+  const element = h("input", { type: "file" });
+  if (value) {
+    const chosen = new DataTransfer();
+    chosen.items.add(value);
+    element.files = chosen.files;
+  }
+  return { element, read: () => element.files[0] };
+}
+
+function oneOf(input, value, options) {
+  const element = select(options, value, input.required ? null : "");
+  return { element, read: () => element.value || undefined };
+}
+
+function typed(input, value) {
+  const inputmode = input.kind === "number" && "numeric";
+  const element = h("input", { value, required: input.required, autocomplete: "off", inputmode });
+  return { element, read: () => (input.kind === "text" ? element.value.trim() || undefined : number(element.value)) };
+}
+
+// What is not a whole number goes as it was typed: it may be dice, and if not, the server says what is wrong.
+export const number = (text) => (/^-?\d+$/.test(text.trim()) ? Number(text) : text.trim() || undefined);
+
+function typedLines(element) {
+  return element.value
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+function select(options, value, blank) {
+  const offered = options.map((option) => h("option", { value: option, selected: option === value }, option));
+  return h("select", {}, blank != null && h("option", { value: "" }, blank), offered);
+}
+
+const BY_KIND = { flag, switch: yesOrNo, list: several, settings, lines: eachLine, pasted, file };
+
+export const control = (input, value, options) =>
+  (BY_KIND[input.kind] ?? (options ? oneOf : typed))(input, value, options);

@@ -1,0 +1,49 @@
+// Correcting an entry of the story.
+
+import { h } from "../base/dom.js";
+import { button } from "../base/gestures.js";
+import * as api from "../server/api.js";
+import { formOf, when } from "../table.js";
+import { confirmChange } from "../writing.js";
+import { commandDialog } from "./dialog.js";
+
+export async function correct(scene) {
+  const { entry } = scene;
+  const values = await wholeCommand(scene);
+  const instead = (label, open) =>
+    button(label, () => {
+      box.close();
+      return open();
+    });
+  const box = commandDialog({
+    title: `Correct entry ${entry}`,
+    values,
+    correct: (command) => ({ command: "amend", entry, new: command }),
+    extra: [
+      instead("Retract it…", () => confirmChange(`Retract entry ${entry}`, { command: "retract", entry })),
+      instead("Insert…", () => insert(scene, values)),
+    ],
+  });
+}
+
+// A span that was cut is amended as a whole, and durations written side by side add up.
+async function wholeCommand(scene) {
+  const given = scene.data.command === "plug-in" ? scene.data.data : scene.data;
+  if (!formOf(given.command)) return {};
+  if (!given.duration) return given;
+  const { entries: parts } = await api.read("replay", { entry: scene.entry });
+  return { ...parts[0].data, duration: parts.map((part) => part.data.duration).join(" ") };
+}
+
+function insert(scene, { name, location }) {
+  // "After the entry" would be after its last part.
+  const value = scene.cut && when(scene.clock);
+  const time = h("input", { id: "insert-time", value, placeholder: when(scene.clock) });
+  const where = () => (time.value.trim() ? { time: time.value } : { entry: scene.entry });
+  commandDialog({
+    title: `Insert after entry ${scene.entry}`,
+    values: { name, location },
+    correct: (command) => ({ command: "insert", ...where(), new: command }),
+    before: h("div", { class: "field" }, h("label", { for: time.id }, "Or at a moment"), time),
+  });
+}

@@ -1,0 +1,147 @@
+// The dialog for any command, built from the server's description of it. It also makes corrections.
+
+import { previewed } from "../answers/told.js";
+import { actions, dialog, refusal } from "../base/dialog.js";
+import { fill, h, redraw } from "../base/dom.js";
+import { button, once, onFailure } from "../base/gestures.js";
+import { capital, explained, inPageWords, labelOf } from "../base/words.js";
+import * as api from "../server/api.js";
+import { formOf, table } from "../table.js";
+import { passTime, write } from "../writing.js";
+import { field, markFault, showSheet } from "./fields.js";
+import { isRoll, rollHints } from "./rolls.js";
+import { ROSTER_INPUTS, rosterCommand } from "./roster.js";
+
+const NOTE = { key: "note", kind: "text", help: "Kept with the entry. Players never see it." };
+const ROSTER = "add roster";
+const PASSES_TIME = ["wait", "rest", "turn"];
+// One key can mean two things in two commands: `name` is a newcomer's in `add`, and `text` a whole roster.
+const slotOf = (input) =>
+  input.key === "name" ? `name ${input.role}` : input.kind === "pasted" ? "roster" : input.key;
+
+// `tabs` are the commands offered at a click, and `values` what is known already.
+// `correct` wraps the command in an amend or an insert. `before` goes above the fields, `extra` by the buttons.
+export const commandDialog = (options) => new CommandForm(options).box;
+
+class CommandForm {
+  #filledIn = new Map(); // by slot, across the tabs
+  #tabBar = h("div", { class: "tabs" });
+  #body = h("div");
+  #outcome = h("div", { class: "outcome", role: "status" });
+  #submit = h("button", { class: "primary" });
+  #previewedAt = null;
+  #edits = 0;
+
+  constructor({ title, values = {}, tabs = [], correct = null, before = null, extra = [], onDone = () => {} }) {
+    Object.assign(this, { values, tabs, correct, onDone, command: values.command ?? tabs[0] ?? "hit" });
+    const preview = !correct && button("Preview", () => form.reportValidity() && this.#preview());
+    const handlers = { onsubmit: once(() => this.#send()), oninput: (event) => this.#edited(event.target) };
+    const buttons = actions(extra, preview, this.#submit);
+    const form = h("form", handlers, before, this.#tabBar, this.#body, this.#outcome, buttons);
+    onFailure(form, (error) => this.#refused(error));
+    this.#draw();
+    this.box = dialog(title, form);
+    (this.fields.find(({ element }) => element.required && !element.value) ?? this.fields[0]).element.focus();
+  }
+
+  #valueOf(input) {
+    return this.#filledIn.has(slotOf(input)) ? this.#filledIn.get(slotOf(input)) : this.#given(input);
+  }
+
+  #given(input) {
+    if (this.command === this.values.command) return this.values[input.key];
+    return input.key === "name" && input.role !== "character" ? undefined : this.values[input.key];
+  }
+
+  #draw() {
+    const described = formOf(this.command);
+    const inputs = [...(this.command === ROSTER ? ROSTER_INPUTS : described.inputs), NOTE];
+    const character = this.#valueOf({ key: "name", role: "character" }) ?? table.status.joined[0];
+    const sameBody = character === this.values.name;
+    this.fields = inputs.map((input) => {
+      const stays = input.role === "character" || (sameBody && this.command === this.values.command);
+      return field(input, this.#valueOf(input), { character, given: stays ? this.#given(input) : null });
+    });
+    if (this.command === "edit") showSheet(this.fields, table.status.characters[character]?.sheet);
+    const nodes = this.fields.map(({ node }) => node);
+    fill(this.#body, h("p", { class: "faint" }, inPageWords(described.help)), h("div", { class: "fields" }, nodes));
+    this.#drawTabs();
+    this.#reset();
+  }
+
+  #drawTabs() {
+    const switchTo = (command) => {
+      this.command = command;
+      this.#draw();
+    };
+    const tab = (name) => button(capital(name), () => switchTo(name), { "aria-pressed": `${name === this.command}` });
+    const options = table.forms
+      .map(({ command }) => command)
+      .sort()
+      .map((name) => h("option", { value: name }, name));
+    const picker = h("select", { "aria-label": "Command", onchange: ({ target }) => switchTo(target.value) }, options);
+    redraw(this.#tabBar, this.tabs.map(tab), picker);
+    this.#tabBar.lastChild.value = this.command;
+  }
+
+  #edited(element) {
+    const changed = this.fields.find(({ node }) => node.contains(element));
+    if (changed) this.#filledIn.set(slotOf(changed.input), changed.read());
+    if (!changed?.input.several) return this.#reset();
+    this.#draw(); // another character has other locations
+    return this.fields[0].element.focus();
+  }
+
+  #reset() {
+    this.#previewedAt = null;
+    this.#edits += 1;
+    this.#submit.textContent = this.correct ? "Preview" : "Record";
+    fill(this.#outcome);
+    for (const each of this.fields) markFault(each, null);
+    if (this.fields.some(isRoll)) this.#hintAtRolls(this.#edits);
+  }
+
+  async #hintAtRolls(edits) {
+    await api.pause(200);
+    if (edits !== this.#edits) return;
+    const show = await rollHints(this.fields, this.#typed(), this.correct ?? ((command) => command));
+    if (edits === this.#edits) show();
+  }
+
+  #typed() {
+    const read = this.fields.map(({ input, read }) => [input.key, read()]);
+    return { command: this.command, ...Object.fromEntries(read.filter(([, value]) => value !== undefined)) };
+  }
+
+  async #built() {
+    const { note, ...typed } = this.#typed();
+    const command = this.command === ROSTER ? await rosterCommand(typed, this.values.rows) : typed;
+    return { ...(this.correct ? this.correct(command) : command), note };
+  }
+
+  async #preview() {
+    const [newest, edits] = [table.status.entry, this.#edits];
+    const answer = await api.preview(await this.#built());
+    if (edits !== this.#edits) return;
+    fill(this.#outcome, previewed(answer)).scrollIntoView({ block: "nearest" });
+    this.#previewedAt = newest;
+    if (this.correct) this.#submit.textContent = "Apply";
+  }
+
+  async #send() {
+    if (this.correct && !this.#previewedAt) return this.#preview();
+    const command = await this.#built();
+    const ifNewest = this.correct && this.#previewedAt;
+    if (!(await (PASSES_TIME.includes(command.command) ? passTime(command) : write(command, { ifNewest })))) return;
+    this.box.close();
+    return this.onDone();
+  }
+
+  #refused(error) {
+    this.#reset();
+    const atFault = this.fields.find(({ input }) => input.key === error.field);
+    if (!atFault) return fill(this.#outcome, refusal(error)).scrollIntoView({ block: "nearest" });
+    const [label, text] = [atFault.input.label ?? labelOf(error.field), explained(error)];
+    return markFault(atFault, atFault.input.label || text.includes(label) ? text : `${label}: ${text}`);
+  }
+}

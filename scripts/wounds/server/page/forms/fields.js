@@ -1,0 +1,77 @@
+// One field of a command: its control, with a label, help, and a place for its refusal.
+
+import { fill, h } from "../base/dom.js";
+import { inPageWords, labelOf } from "../base/words.js";
+import { table } from "../table.js";
+import { control } from "./controls.js";
+
+let serial = 0;
+
+// `character` is whose locations to offer. `given` is the value that the dialog was opened with, which stays a choice.
+export function field(input, value, { character, given } = {}) {
+  const found = optionsFor(input, character);
+  const options = found && [...new Set([...found, ...[given ?? []].flat()])];
+  const helper = input.required && input.role === "character" && input.key === "by";
+  const { element, read } = control(input, helper ? otherThan(character, value, options) : value, options);
+  const id = (element.id = `field-${serial++}`);
+  const label = input.label ?? labelOf(input.key);
+  const [hint, fault] = [h("small", { class: "hint" }), h("p", { class: "refusal" })];
+  const help = h("div", { id: `${id}-help` }, fault, hint, h("small", {}, helpFor(input)));
+  element.setAttribute("aria-describedby", help.id);
+  if (input.kind === "list") element.setAttribute("aria-label", label);
+  const parts = [h("label", { for: id }, label), element, help, suggestions(input, element)];
+  return { input, element, read, hint, fault, node: h("div", { class: `field ${input.kind}` }, parts) };
+}
+
+const otherThan = (character, value, options) =>
+  options.includes(value) ? value : options.find((name) => name !== character);
+
+function optionsFor(input, character) {
+  const { characters, joined } = table.status;
+  if (input.choices?.length) return input.choices;
+  if (input.role && input.key.startsWith("medic")) return joined.filter((name) => characters[name].medic_skill);
+  if (input.role === "character") return input.several ? [...joined, "party", "npcs"] : joined;
+  return input.role === "location" ? [...locationsOf(character), ...input.keywords] : null;
+}
+
+// For several targets, those of the first.
+export function locationsOf(character) {
+  const { characters, joined } = table.status;
+  const first = characters[character] ?? characters[character?.split(",")[0]] ?? characters[joined[0]];
+  return Object.keys(first?.locations ?? {});
+}
+
+function helpFor(input) {
+  if (input.several) return "To name several, select them in the fight first.";
+  return inPageWords(input.help.replace(" May be repeated.", ""));
+}
+
+function suggestions(input, element) {
+  if (!input.suggestions?.length || input.kind === "settings") return null;
+  element.setAttribute("list", `${element.id}-list`);
+  const offered = input.suggestions.map((value) => h("option", { value }));
+  return h("datalist", { id: `${element.id}-list` }, offered);
+}
+
+// `text` is null to take a refusal away.
+export function markFault({ element, fault }, text) {
+  fill(fault, text);
+  element.setAttribute("aria-invalid", String(Boolean(text)));
+  if (text) element.focus();
+}
+
+// In an edit, what is left blank stays as it is, so the present values are shown as placeholders.
+export function showSheet(fields, sheet = {}) {
+  for (const { input, element } of fields) {
+    const value = sheet[input.key];
+    if (value == null) continue;
+    if (element.options) element.options[0].text = `${value === true ? "yes" : value || "no"}, as now`;
+    else element.placeholder = typeof value === "object" ? bySpec(value, sheet.body) : value;
+  }
+}
+
+function bySpec(numbers, body) {
+  const each = Object.keys(body).map((location) => numbers[location] ?? 0);
+  const listed = Object.entries(numbers).map((pair) => pair.join("="));
+  return new Set(each).size === 1 ? each[0] : listed.join(",");
+}

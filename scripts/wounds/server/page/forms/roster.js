@@ -1,0 +1,37 @@
+// The form for a roster, which the server reads: the page only carries its text or its file.
+
+const MOST_BYTES = 750_000;
+
+export const ROSTER_INPUTS = [
+  {
+    key: "text",
+    kind: "pasted",
+    label: "Paste a roster",
+    help: "Cells from a spreadsheet, a Markdown table, stat blocks, or a Foundry actor.",
+    example: "Name, ST, DX, Armour\nAnn, 12, 11, 2",
+  },
+  { key: "file", kind: "file", label: "Or choose a file", help: "Any of those, or a workbook in xlsx or ods." },
+  { key: "npc", kind: "flag", help: "They are all NPCs." },
+  { key: "mook", kind: "flag", help: "They are all mooks." },
+  { key: "hidden", kind: "flag", help: "They are all hidden." },
+  { key: "count", kind: "number", help: "So many of each." },
+  { key: "only", kind: "lines", help: "Just these names, one a line." },
+  { key: "sheet", kind: "text", help: "The workbook's sheet, if not the first with a roster." },
+  { key: "columns", kind: "settings", label: "Column", rows: 1, help: "What a heading means.", example: "hp=hits" },
+];
+
+// `rows` are those of the entry that is being corrected, which stay if no other roster is given.
+export async function rosterCommand({ file, ...given }, rows) {
+  if (file && given.text) throw refused("text", "there is both a pasted roster and a file: keep one");
+  if (file) return { ...given, file: await base64(file) };
+  if (given.text) return given;
+  if (rows) return { command: given.command, rows };
+  throw refused("text", "paste a roster, or choose a file");
+}
+
+const refused = (field, message) => Object.assign(new Error(message), { field });
+
+async function base64(file) {
+  if (file.size > MOST_BYTES) throw refused("file", "a file can have 750 kB at the most here");
+  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+}

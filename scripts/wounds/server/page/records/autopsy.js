@@ -1,0 +1,110 @@
+// How a character died, whether it was bad luck, and what would have saved them.
+
+import { lines, list } from "../answers/told.js";
+import { loadInto, readingDialog } from "../base/dialog.js";
+import { fold, h } from "../base/dom.js";
+import { button } from "../base/gestures.js";
+import { inPageWords, plain } from "../base/words.js";
+import * as api from "../server/api.js";
+import { link } from "../server/link.js";
+import { table, when } from "../table.js";
+import { asOneAction, write } from "../writing.js";
+
+export function showAutopsy(name, death) {
+  const ifNewest = table.status.entry;
+  readingDialog(`Autopsy of ${name}`, async (box) => {
+    const report = await api.about(name, "autopsy", { death });
+    const apply = async (chance) => {
+      await write(asOneAction(chance.data), { ifNewest, lead: chance.text });
+      box.close();
+    };
+    return [
+      h("p", { class: "summary" }, report.summary),
+      report.verdict && chances(report, apply),
+      !link.player && odds(name, death),
+      h("h3", {}, "The chain of events"),
+      lines(report.outline, { timed: true }),
+      fold("In full, with the arithmetic", () => lines(report.chain, { timed: true, full: true })),
+      chart(report.chart),
+      background(report),
+      report.earlier_deaths.map((each, n) => earlier(name, each, n + 1)),
+    ];
+  });
+}
+
+function chances(report, apply) {
+  const chance = (each) => {
+    const take = button("Apply this chance", () => apply(each), { class: each.outcome === "survives" && "primary" });
+    return h("div", { class: "listed" }, h("p", {}, each.text), take);
+  };
+  return [
+    h("h3", {}, "Missed chances"),
+    report.chances.map(chance),
+    h("p", { class: "faint" }, inPageWords(report.verdict)),
+  ];
+}
+
+function earlier(name, { at, cause }, number) {
+  const text = h("p", {}, `Died before, at ${when(at)}: ${plain(cause)}. A miracle undid it.`);
+  return h(
+    "div",
+    { class: "listed" },
+    text,
+    button("Its autopsy", () => showAutopsy(name, number)),
+  );
+}
+
+function background({ rolls, rulings, house_rules: houseRules, interventions }) {
+  const byEntry = ({ entry, text }) => `Entry ${entry}. ${text}`;
+  const sections = {
+    "The dice": rolls.map(byEntry),
+    "Rulings and house rules": [
+      ...rulings.map(({ rule, text }) => `${rule}: ${inPageWords(text)}`),
+      ...houseRules.map(({ key, value }) => `${key} = ${value}`),
+    ],
+    "The referee's hand": interventions.map(byEntry),
+  };
+  const filled = Object.entries(sections).filter(([, texts]) => texts.length);
+  return filled.map(([title, texts]) => [h("h3", {}, title), list(texts.map((text) => h("li", {}, text)))]);
+}
+
+function odds(name, death) {
+  const load = async () => {
+    const report = await api.about(name, "autopsy", { death, odds: true });
+    return h("div", { class: "odds" }, hundred(report.odds), h("p", {}, report.luck.text));
+  };
+  const place = h("div", { role: "status" });
+  return [h("h3", {}, "The odds"), button("Was it bad luck?", () => loadInto(place, load)), place];
+}
+
+// A dot for each of a hundred replays, filled where they die.
+function hundred(share) {
+  const deaths = Math.round(share * 100);
+  const dot = (_, n) =>
+    h("circle", { cx: 5 + (n % 20) * 10, cy: 5 + Math.floor(n / 20) * 10, r: 3.6, class: n < deaths && "dies" });
+  const attributes = { viewBox: "0 0 200 50", role: "img", "aria-label": `Dies in ${deaths} of 100` };
+  return h("svg", attributes, Array.from({ length: 100 }, dot));
+}
+
+function chart(samples) {
+  if (samples.length < 2) return null;
+  const rows = [trace(samples, "Damage", (each) => each.damage, 0)];
+  if (samples.at(-1).st != null) {
+    rows.push(trace(samples, "ST", (each) => each.st ?? 0, 0));
+    rows.push(trace(samples, "Blood", (each) => Math.round(100 - each.blood_lost), 50, "%"));
+  }
+  return [h("h3", {}, `The last stretch, from ${when(samples[0].at)}`), h("div", { class: "chart" }, rows)];
+}
+
+function trace(samples, label, valueOf, floor, unit = "") {
+  const [start, length] = [samples[0].at, samples.at(-1).at - samples[0].at];
+  const values = samples.map(valueOf);
+  const [low, high] = [Math.min(floor, ...values), Math.max(...values)];
+  const x = (n) => 4 + 292 * (length ? (samples[n].at - start) / length : n / (samples.length - 1));
+  const points = values.map((value, n) => `${x(n)},${26 - (22 * (value - low)) / (high - low || 1)}`).join(" ");
+  return [
+    h("span", {}, label),
+    h("svg", { viewBox: "0 0 300 30", preserveAspectRatio: "none", "aria-hidden": "true" }, h("polyline", { points })),
+    h("span", {}, `${values[0]}${unit} to ${values.at(-1)}${unit}`),
+  ];
+}

@@ -1,0 +1,61 @@
+// The rulebook, and this table's own rules.
+
+import { readingDialog } from "../base/dialog.js";
+import { fold, h } from "../base/dom.js";
+import { button } from "../base/gestures.js";
+import { inPageWords } from "../base/words.js";
+import { commandDialog } from "../forms/dialog.js";
+import * as api from "../server/api.js";
+import { canAct } from "../table.js";
+
+const AN_AFFLICTION = {
+  "afflictions.venom.signs": "the wound burns",
+  "afflictions.venom.damage": "1",
+  "afflictions.venom.every": "1 turn",
+  "afflictions.venom.lasts": "1m",
+};
+
+export function showRules() {
+  readingDialog("The rules", async (box) => {
+    const { rules, house_rules: settings, toml } = await api.read("rules");
+    const changer = (label, changes, attributes) => {
+      const options = { title: "Change the house rules", values: { command: "house-rules", changes } };
+      return canAct() && button(label, () => commandDialog({ ...options, onDone: () => box.close() }), attributes);
+    };
+    const setting = ({ key, value, meaning }) => {
+      const change = changer("Change…", { [key]: value }, { "aria-label": `Change ${key}` });
+      return h(
+        "div",
+        { class: "listed" },
+        h("p", {}, h("b", {}, `${key} = ${value} `), h("small", {}, meaning)),
+        change,
+      );
+    };
+    const own = settings.filter((each) => each.value !== each.default);
+    const ready = [changer("Add an affliction…", AN_AFFLICTION), changer("Use a preset…", { preset: "gritty" })];
+    return [
+      h("h3", {}, "This table's house rules and afflictions"),
+      own.length ? own.map(setting) : h("p", { class: "faint" }, "Every house rule is at its default."),
+      h("div", { class: "card-foot" }, ready),
+      fold("Every house rule", () => settings.map(setting)),
+      fold("As a file to share", () => h("pre", {}, toml)),
+      h("h3", {}, "The rulebook"),
+      rules.map((rule) => fold(`${rule.id} ${rule.title}`, () => paragraph(rule))),
+    ];
+  });
+}
+
+function paragraph(rule) {
+  const row = (cells, n) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h(n ? "td" : "th", {}, cell)),
+    );
+  return [
+    h("p", {}, inPageWords(rule.text)),
+    rule.table.length > 0 && h("table", {}, rule.table.map(row)),
+    rule.rulings.map((text) => h("p", {}, h("b", {}, "Ruling: "), inPageWords(text))),
+    rule.house_rules.map(({ key, value }) => h("p", {}, h("b", {}, "House rule: "), `${key} = ${value}`)),
+  ];
+}

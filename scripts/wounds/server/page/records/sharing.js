@@ -1,0 +1,127 @@
+// What leaves the page: exports, the digest, and the players' link.
+
+import { actions, dialog, loadInto, readingDialog } from "../base/dialog.js";
+import { fill, h } from "../base/dom.js";
+import { button } from "../base/gestures.js";
+import * as api from "../server/api.js";
+import { addressOf, forget, link } from "../server/link.js";
+import { table } from "../table.js";
+
+const FORMATS = {
+  html: "Web page (html)",
+  md: "Forum post (md)",
+  digest: "Recap for a chat (md)",
+  csv: "Spreadsheet (csv)",
+};
+const LOOPBACK = /^(localhost|127\.|\[::1\])/;
+
+export function showExport() {
+  readingDialog("Export", async (box) => {
+    const { characters } = await api.study("characters");
+    const sessions = Array.from({ length: table.status.session }, (_, n) => [n + 1, `Session ${n + 1}`]);
+    const formats = { ...FORMATS, ...(!link.player && { jsonl: "The whole log (jsonl)" }) };
+    const form = h(
+      "form",
+      { class: "fields" },
+      choice("format", "Format", Object.entries(formats)),
+      choice("session", "Session", [["", "All"], ...sessions]),
+      choice("character", "Character", [["", "Everyone"], ...characters.map(({ name }) => [name, name])]),
+      !link.player &&
+        choice("for_players", "For", [
+          ["", "The referee"],
+          ["true", "The players"],
+        ]),
+    );
+    const query = () => Object.fromEntries(new FormData(form));
+    const save = () => download(query()).then(() => box.close());
+    const digest = button("Digest to copy…", () => showDigest(query()));
+    return [form, actions(digest, button("Download", save, { class: "primary" }))];
+  });
+}
+
+function choice(name, label, options) {
+  const select = h(
+    "select",
+    { name, id: `export-${name}` },
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
+  return h("div", { class: "field" }, h("label", { for: select.id }, label), select);
+}
+
+async function download(query) {
+  const { text, headers } = await api.exported(query);
+  const href = URL.createObjectURL(new Blob([text], { type: headers.get("Content-Type") }));
+  const name = decodeURIComponent(headers.get("Content-Disposition").split("UTF-8''")[1]);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function showDigest(query) {
+  readingDialog(
+    link.player || query.for_players ? "Digest for the players" : "Digest, with the referee's secrets",
+    async () => {
+      const { text } = await api.exported({ ...query, format: "digest" });
+      return copyable("Digest", text, 14);
+    },
+  );
+}
+
+function copyable(label, text, rows) {
+  const area = h("textarea", { readonly: true, rows, "aria-label": label }, text);
+  const outcome = h("span", { role: "status" });
+  const copy = () => {
+    area.select();
+    // The newer clipboard API is withheld from a page served over plain HTTP.
+    fill(outcome, document.execCommand("copy") ? "Copied." : "It is selected: copy it.");
+  };
+  return [area, actions(outcome, button("Copy", copy, { class: "primary" }))];
+}
+
+export function showLinks() {
+  const kept = h(
+    "p",
+    {},
+    `This device keeps ${link.player ? "the players'" : "the referee's"} link, so a bookmark works.`,
+  );
+  const forgetting = link.token && h("div", { class: "listed" }, kept, button("Forget it", forget));
+  if (link.player) dialog("This link", forgetting);
+  else dialog("The players' link", link.token ? invitation() : withoutTokens(), forgetting);
+}
+
+function withoutTokens() {
+  const view = h("a", { href: addressOf({ ...link, player: true }), target: "_blank" }, "the players' view");
+  return [
+    h("p", {}, "Only this machine can reach this server. On a second screen, open ", view, "."),
+    h("p", {}, "For a link and a QR code, start it with ", h("code", {}, "wounds serve --host 0.0.0.0"), "."),
+  ];
+}
+
+// A phone cannot use the address by which the referee's machine knows itself, so then the server's own is offered.
+function invitation() {
+  const value = LOOPBACK.test(location.hostname) ? "" : location.origin + location.pathname;
+  const address = h("input", { id: "address", value, inputmode: "url", onchange: () => loadInto(place, load) });
+  const place = h("div");
+  const load = async () => {
+    const made = await api.read("invitation", { address: address.value.trim() });
+    address.value = made.link.split("#")[0];
+    const local = LOOPBACK.test(new URL(made.link).hostname);
+    const warning = local && h("p", { class: "harm" }, "That address works only on this machine.");
+    return [warning, qrCode(made.qr), copyable("The players' link", made.link, 2)];
+  };
+  queueMicrotask(address.onchange);
+  return [
+    h("div", { class: "field" }, h("label", { for: address.id }, "Where the players reach this page"), address),
+    place,
+  ];
+}
+
+function qrCode(rows) {
+  const squares = rows.flatMap((row, y) => [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+  const attributes = {
+    class: "qr",
+    viewBox: `0 0 ${rows.length} ${rows.length}`,
+    role: "img",
+    "aria-label": "QR code",
+  };
+  return h("svg", attributes, h("path", { d: squares.join("") }));
+}

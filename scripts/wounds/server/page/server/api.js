@@ -1,0 +1,96 @@
+// The HTTP API. Addresses are relative, so that the page works under any prefix of a proxy.
+
+import { link } from "./link.js";
+
+// Seconds to wait at each try. A connection can stall without closing, and only a limit notices that.
+const QUICK = [4, 10, 30];
+const LONG = [300, 300];
+
+// No answer came, so the request may or may not have been carried out.
+export class Lost extends Error {
+  message = "the server cannot be reached";
+}
+
+export async function request(address, { seconds, body, headers = {} }) {
+  const options = {
+    cache: "no-store",
+    signal: AbortSignal.timeout(seconds * 1000),
+    headers: { ...headers, ...(link.token && { Authorization: `Bearer ${link.token}` }) },
+  };
+  if (body) {
+    Object.assign(options, { method: "POST", body: JSON.stringify(body) });
+    options.headers["Content-Type"] = "application/json";
+  }
+  const { response, text } = await exchange(address, options);
+  if (response.ok) return { text, headers: response.headers };
+  // Any other error is a proxy's, which cannot say what became of the request.
+  if (response.headers.get("Content-Type") !== "application/problem+json" && response.status >= 500) throw new Lost();
+  throw problem(response, text);
+}
+
+async function exchange(address, options) {
+  try {
+    const response = await fetch(address, options);
+    return { response, text: new TextDecoder("utf-8", { ignoreBOM: true }).decode(await response.arrayBuffer()) };
+  } catch {
+    throw new Lost();
+  }
+}
+
+function problem(response, text) {
+  const { detail, field } = text.startsWith("{") ? JSON.parse(text) : { detail: `the answer was ${response.status}` };
+  const unwelcome = link.token
+    ? "this link has been revoked, or is not this campaign's: it takes a new one"
+    : "this page needs a link with its token: the referee's, or the players'";
+  return Object.assign(new Error(response.status === 401 ? unwelcome : detail), { status: response.status, field });
+}
+
+// For a request that writes nothing, and so can simply be made again.
+async function ask(address, [seconds, ...later], options = {}) {
+  try {
+    return await request(address, { seconds, ...options });
+  } catch (error) {
+    if (error instanceof Lost && later.length) return ask(address, later, options);
+    throw error;
+  }
+}
+
+const json = async (answer) => JSON.parse((await answer).text);
+
+export function route(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  return `api/campaigns/${encodeURIComponent(link.campaign)}/${path}?${new URLSearchParams(given)}`;
+}
+
+// A players' page asks as one, whatever the server takes it for.
+const view = (path, query) => route(path, { ...query, ...(link.player && { for_players: true }) });
+
+export const campaigns = () => json(ask("api/campaigns", QUICK));
+
+export const pulse = () => json(ask(route("pulse"), [3]));
+
+export const read = (path, query) => json(ask(view(path, query), QUICK));
+
+export const study = (path, query) => json(ask(view(path, query), LONG));
+
+export const about = (name, path, query) => study(`characters/${encodeURIComponent(name)}/${path}`, query);
+
+export const exported = (query) => ask(view("export", query), LONG);
+
+export function preview(command, ifNewest) {
+  return json(
+    ask(route("commands", { dry_run: true }), [...QUICK, 300], { body: command, headers: ifMatch(ifNewest) }),
+  );
+}
+
+export const ifMatch = (entry) => (entry ? { "If-Match": `"${entry}"` } : {});
+
+const figures = new Map();
+
+export async function figure(locations) {
+  const query = String(new URLSearchParams(locations.map((name) => ["location", name])));
+  if (!figures.has(query)) figures.set(query, await json(ask(`api/figure?${query}`, QUICK)));
+  return figures.get(query);
+}
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,0 +1,70 @@
+// A write lands exactly once: it is sent again, with the same idempotency key, until the server has answered.
+
+import { setNotice } from "../base/notice.js";
+import { Lost, pause, request, route } from "./api.js";
+import { link } from "./link.js";
+
+const UNANSWERED =
+  "No answer yet, so it is not known whether that was recorded. Do not repeat it: " +
+  "this page keeps asking, and it will be recorded only once.";
+const SLOW = 1500;
+let queue = Promise.resolve();
+let unanswered = false;
+
+// It outlives a reload, after which the page goes on asking.
+const store = () => `unanswered write ${link.campaign} ${link.player}`;
+
+export function deliver(path, body, headers = {}) {
+  // Whoever gets no answer tries again, and that would be a second write.
+  if (unanswered) throw new Error("this was not sent, since the last write has had no answer yet");
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return inTurn({ path, body, headers: { ...headers, "Idempotency-Key": key } }, false);
+}
+
+export function resume() {
+  const write = JSON.parse(sessionStorage.getItem(store()));
+  return write && { path: write.path, answer: inTurn(write, true) };
+}
+
+function inTurn(write, sentBefore) {
+  const answer = queue.then(() => settle(write, sentBefore));
+  queue = answer.catch(() => {});
+  return answer;
+}
+
+async function settle(write, sentBefore) {
+  sessionStorage.setItem(store(), JSON.stringify(write));
+  const slow = setTimeout(() => setUnanswered(true), SLOW);
+  try {
+    return await untilAnswered(write, sentBefore);
+  } finally {
+    clearTimeout(slow);
+    setUnanswered(false);
+    sessionStorage.removeItem(store());
+  }
+}
+
+function setUnanswered(now) {
+  unanswered = now;
+  setNotice("write", now ? UNANSWERED : "");
+}
+
+async function untilAnswered({ path, body, headers }, sentBefore) {
+  let seconds = 4;
+  for (let tries = 0; ; tries++) {
+    const began = Date.now();
+    try {
+      return JSON.parse((await request(route(path), { seconds, body, headers })).text);
+    } catch (error) {
+      if (!(error instanceof Lost)) throw sentBefore || tries ? inDoubt(error) : error;
+    }
+    if (Date.now() - began >= seconds * 1000) seconds *= 2; // it may only be slow work
+    await pause(Math.min(200 * 2 ** tries, 2000));
+  }
+}
+
+// The ledger looks at the key first, so its own refusal proves that no earlier try was recorded. Others do not.
+function inDoubt(error) {
+  if ([400, 412, 422].includes(error.status)) return error;
+  return new Error(`it is not known whether that was recorded, so look at the story first: ${error.message}`);
+}

@@ -1,0 +1,41 @@
+// The page is live, or says that it is not.
+// It asks for the pulse, and holds no stream open: a browser has only six connections to a server for all its tabs.
+
+import { setNotice } from "../base/notice.js";
+import { explained } from "../base/words.js";
+import { Lost, pause, pulse } from "./api.js";
+
+const BEAT = 600;
+const STALE_AFTER = 3500;
+let heardAt = Date.now();
+let fault = null;
+
+export async function follow(catchUp) {
+  setInterval(report, 500);
+  let shown = null;
+  for (;;) {
+    try {
+      const { mark } = await pulse();
+      if (mark !== shown) await catchUp();
+      [shown, heardAt, fault] = [mark, Date.now(), null];
+    } catch (error) {
+      fault = error;
+    }
+    report();
+    await nextBeat();
+  }
+}
+
+function report() {
+  const since = `This view is stale: it is as of ${new Date(heardAt).toLocaleTimeString()}.`;
+  if (fault && !(fault instanceof Lost)) setNotice("view", `${explained(fault)}. ${since}`);
+  else setNotice("view", Date.now() - heardAt > STALE_AFTER ? `${since} Reconnecting…` : "");
+}
+
+// A hidden tab's timers run seldom, so being shown again is a beat too.
+async function nextBeat() {
+  const { promise, resolve } = Promise.withResolvers();
+  document.addEventListener("visibilitychange", resolve);
+  await Promise.race([pause(BEAT), promise]);
+  document.removeEventListener("visibilitychange", resolve);
+}

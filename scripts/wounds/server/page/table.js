@@ -1,0 +1,97 @@
+// What the page knows of the campaign, and who draws it.
+
+import { moment } from "./base/words.js";
+import * as api from "./server/api.js";
+import { link } from "./server/link.js";
+
+export const STORY_PAGE = 60;
+export const MOST_STEPS = 5000;
+
+export const table = {
+  status: null,
+  figures: new Map(), // by name
+  story: [],
+  read: null, // what `story` was read for: dragging the timeline need not read it again
+  undoable: null,
+  forms: [],
+  viewing: null, // a position in the story, or null for the present
+  stepsWanted: STORY_PAGE,
+  selected: new Set(),
+};
+
+export const canAct = () => !link.player && table.viewing === null;
+
+export const when = (at) => moment(at, table.status.start);
+
+export const formOf = (command) => table.forms.find((form) => form.command === command);
+
+const drawers = new Set();
+
+// Returns the way to stop.
+export function onChange(draw) {
+  drawers.add(draw);
+  return () => drawers.delete(draw);
+}
+
+export const drawAll = () => drawers.forEach((draw) => draw());
+
+let loading = null;
+let wanted = false;
+let refreshes = 0;
+
+export function refresh() {
+  refreshes += 1;
+  return look(table.viewing);
+}
+
+// One load at a time, and one more if anything was asked for meanwhile.
+export function look(position) {
+  table.viewing = position;
+  wanted = true;
+  return (loading ??= loadWhileWanted().finally(() => (loading = null)));
+}
+
+async function loadWhileWanted() {
+  while (wanted) {
+    wanted = false;
+    const status = await readStatus();
+    const [figures, log] = await Promise.all([readFigures(status), readLog(status)]);
+    Object.assign(table, { status, figures, ...log });
+    for (const name of table.selected) if (!status.characters[name]?.alive) table.selected.delete(name);
+    drawAll();
+  }
+}
+
+async function readStatus() {
+  try {
+    return await api.read("status", { position: table.viewing });
+  } catch (error) {
+    if (error.status !== 404 || table.viewing === null) throw error;
+    table.viewing = null; // an undo has taken that step away
+    return readStatus();
+  }
+}
+
+async function readFigures({ characters }) {
+  const figures = new Map();
+  for (const [name, { locations }] of Object.entries(characters)) {
+    figures.set(name, await api.figure(Object.keys(locations)));
+  }
+  return figures;
+}
+
+async function readLog(status) {
+  const recent = table.viewing === null || table.viewing > status.steps - table.stepsWanted;
+  const until = recent ? status.steps : Math.ceil(table.viewing / 20) * 20;
+  const query = [refreshes, until, table.stepsWanted].join();
+  if (query === table.read) return {};
+  const forReferee = link.player ? [] : [api.read("undoable"), api.read("forms")];
+  const [story, undoable, described] = await Promise.all([readStory(until, table.stepsWanted), ...forReferee]);
+  return { story, undoable, forms: described?.forms ?? [], read: query };
+}
+
+// Players are not sent what is secret, so they may have to look further back to find anything.
+async function readStory(until, last) {
+  const { entries } = await api.read("replay", { until, last });
+  return entries.length || until <= last ? entries : readStory(until - last, Math.min(4 * last, MOST_STEPS));
+}

@@ -1,0 +1,79 @@
+// The heading, and the buttons that are always there.
+
+import { byId, fill, h, redraw } from "./base/dom.js";
+import { button } from "./base/gestures.js";
+import { addCharacter } from "./fight/tiles.js";
+import { commandDialog } from "./forms/dialog.js";
+import { showEveryone } from "./records/history.js";
+import { showOutlook } from "./records/outlook.js";
+import { showRules } from "./records/rules.js";
+import { showExport, showLinks } from "./records/sharing.js";
+import { addressOf, link } from "./server/link.js";
+import { canAct, table } from "./table.js";
+import { confirmChange, passTime, write } from "./writing.js";
+
+// A fork has its campaign's name, and only its file's tells them apart.
+const titleOf = (name, id) => (name === id ? name : `${name} (${id})`);
+
+export function setUpPicker(campaigns) {
+  const option = ({ id, name }) => h("option", { value: id, selected: id === link.campaign }, titleOf(name, id));
+  const picker = fill(byId("campaigns"), campaigns.map(option));
+  picker.hidden = campaigns.length < 2;
+  picker.onchange = () => location.assign(addressOf({ ...link, campaign: picker.value }));
+}
+
+export function drawTools() {
+  const { campaign, time, session } = table.status;
+  const asides = [session > 0 && ` · session ${session}`, link.player && " · players' view"].filter(Boolean);
+  document.title = `${titleOf(campaign, link.campaign)}${link.player ? " · players" : ""} · Wound Ledger`;
+  redraw(byId("name"), campaign, campaign !== link.campaign && h("small", {}, ` ${link.campaign}`));
+  redraw(byId("clock"), h("b", {}, time), asides);
+  redraw(byId("menu"), menu());
+  redraw(byId("turns"), !link.player && turns());
+}
+
+const writing = (label, action, attributes) =>
+  button(label, action, { "aria-disabled": `${!canAct()}`, ...attributes });
+
+function menu() {
+  const forReferee = [
+    writing("Add", addCharacter),
+    writing("Any command", anyCommand),
+    writing("Outlook", () => showOutlook()),
+  ];
+  return [
+    !link.player && forReferee,
+    button("Everyone", showEveryone),
+    button("Rules", showRules),
+    button("Export", showExport),
+    (link.token || !link.player) && button("Link", showLinks),
+  ];
+}
+
+function turns() {
+  return [
+    writing("Next turn", () => passTime({ command: "turn" }), { class: "primary" }),
+    writing("Pass time", () => commandDialog({ title: "Pass time", tabs: ["wait", "rest", "turn"] })),
+    reversal("Undo", "undo"),
+    reversal("Redo", "redo"),
+  ];
+}
+
+function reversal(label, command) {
+  const { entry, [command]: reach } = table.undoable;
+  const others = reach?.entries > 1 ? ` and ${reach.entries - 1} more` : "";
+  const what = reach ? reach.command.slice(0, 200) + others : "nothing";
+  const attributes = { class: "reversal", title: `${label}: ${what}`, "data-key": label };
+  attributes["aria-disabled"] = `${!reach || !canAct()}`;
+  const content = [label, reach?.entries > 1 && ` ×${reach.entries}`, " ", h("small", {}, what)];
+  return button(content, () => write({ command }, { ifNewest: entry }), attributes);
+}
+
+function anyCommand() {
+  const undoSession = () => {
+    box.close();
+    return confirmChange("Undo this session", { command: "undo", last_session: true });
+  };
+  const extra = button("Undo this session…", undoSession, { class: "quiet" });
+  const box = commandDialog({ title: "Any command", tabs: ["session start", "note", "house-rules"], extra });
+}
