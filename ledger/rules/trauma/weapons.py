@@ -75,7 +75,9 @@ def type_of(weapon: str | None, given: HitType | None, rules: HouseRules) -> Hit
     if not kind:
         near = [each for each in rules.known_weapons() if each in typed] or names.nearest(typed, rules.known_weapons())
         guess = f"did you mean {names.listing(near, 'or')}? Otherwise " if near else ""
-        raise NotFound(f"{weapon!r} is not a known weapon: {guess}give its --type, or see `rules T1` for the list")
+        raise NotFound(
+            f"{weapon!r} is not a known weapon: {guess}give its --type, or see `rules T1` for the list", field="weapon"
+        )
     if kind == NEEDS_A_TYPE:
         raise Refused(f"{weapon} can cut or jab: say which with --type cut or --type jab")
     return cast(HitType, kind)

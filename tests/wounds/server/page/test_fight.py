@@ -66,7 +66,7 @@ def test_a_blow_and_its_care_by_keyboard_alone(page, served):
     tab_to("Ida, head: healthy")
     for key in ("ArrowDown", "Enter", "3", "Enter"):
         page.keyboard.press(key)
-    expect(page.get_by_role("button", name="Ida, chest: wounded")).to_be_focused()
+    expect(page.get_by_role("button", name="Ida, chest: 3 wounded")).to_be_focused()
     close(page)
     expect(page.get_by_label("Card of Ida")).to_be_focused()
     served.then("Ida", st=11)

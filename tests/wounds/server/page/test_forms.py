@@ -93,7 +93,8 @@ def test_every_command_has_a_form_with_no_word_of_the_command_line(page, served)
     fill_in(page, name="Doc")
     click(page, "Record")
     expect(dialog(page)).to_contain_text("use Undo or Miracle")
-    record(page, "Rename", new_name="Ada")
+    fill_in(page, "Rename", new_name="Ada")
+    click(page, "Record")
     expect(tile(page, "Ada")).to_be_visible()
 
 
@@ -102,7 +103,7 @@ def test_an_affliction_is_defined_given_and_waited_out(page, served):
     click(page, "Add an affliction…")
     click(page, "Record")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(page.get_by_role("button", name="Rules")).to_be_focused()
+    expect(page.get_by_role("button", name="Rules", exact=True)).to_be_focused()
     click(page, "Card of Ida")
     click(page, "More…")
     record(page, "Afflict", affliction="venom")

@@ -15,7 +15,8 @@ export function dropRepeats() {
 
 function onClick(event) {
   // A key makes a click with no place, and a label passes its own click on to its field.
-  if (event.detail === 0 || event.timeStamp === lastClick?.timeStamp) return;
+  const passedOn = event.target !== lastClick?.target && event.target === lastClick?.target.closest("label")?.control;
+  if (event.detail === 0 || passedOn) return;
   if (isRepeat(event)) swallow(event);
   else lastClick = event.target.closest("button, [role=button], [role=option], label, summary") && event;
 }

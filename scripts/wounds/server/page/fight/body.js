@@ -24,10 +24,11 @@ export function smallBody(name) {
 // `onPick` is given the location that is clicked. Without it, none can be.
 export function fullBody(name, onPick) {
   return drawing(name, { role: "group", "aria-label": `${name}'s body` }, (shape, at, n) => {
-    const label = `${name}, ${plain(shape.location)}: ${[at.severity, ...marks(at)].join(", ")}`;
+    const state = [at.damage ? `${at.damage} ${at.severity}` : at.severity, ...marks(at)];
+    const label = `${name}, ${plain(shape.location)}: ${state.join(", ")}`;
     const use = onPick ? clickable(() => onPick(shape.location, at), n) : { role: "img" };
-    const attributes = { class: classes(at), "aria-label": label, ...use };
-    return h("g", attributes, h("title", {}, label), h("path", { d: shape.path }), lettering(shape, at));
+    const outline = h("path", { d: shape.path, "aria-label": label, ...use }, h("title", {}, label));
+    return h("g", { class: classes(at) }, outline, h("g", { "aria-hidden": "true" }, lettering(shape, at)));
   });
 }
 
@@ -48,7 +49,8 @@ function lettering({ x, y, labelled, location }, at) {
 function clickable(pick, n) {
   const onkeydown = (event) => {
     if (event.key === "Enter" || event.key === " ") pick();
-    else if (event.key in NEXT) event.currentTarget.parentNode.children[n + NEXT[event.key]]?.focus();
+    else if (event.key in NEXT)
+      event.currentTarget.ownerSVGElement.querySelectorAll("path")[n + NEXT[event.key]]?.focus();
     else return;
     event.preventDefault();
   };

@@ -49,9 +49,9 @@ function choice(name, label, options) {
 }
 
 async function download(query) {
-  const { text, headers } = await api.exported(query);
-  const href = URL.createObjectURL(new Blob([text], { type: headers.get("Content-Type") }));
-  const name = decodeURIComponent(headers.get("Content-Disposition").split("UTF-8''")[1]);
+  const { response, data } = await api.exported(query);
+  const href = URL.createObjectURL(data);
+  const name = decodeURIComponent(response.headers.get("Content-Disposition").split("UTF-8''")[1]);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -60,8 +60,8 @@ function showDigest(query) {
   readingDialog(
     link.player || query.for_players ? "Digest for the players" : "Digest, with the referee's secrets",
     async () => {
-      const { text } = await api.exported({ ...query, format: "digest" });
-      return copyable("Digest", text, 14);
+      const { data } = await api.exported({ ...query, format: "digest" });
+      return copyable("Digest", await data.text(), 14);
     },
   );
 }

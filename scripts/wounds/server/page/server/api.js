@@ -21,28 +21,25 @@ export async function request(address, { seconds, body, headers = {} }) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
     options.headers["Content-Type"] = "application/json";
   }
-  const { response, text } = await exchange(address, options);
-  if (response.ok) return { text, headers: response.headers };
-  // Any other error is a proxy's, which cannot say what became of the request.
-  if (response.headers.get("Content-Type") !== "application/problem+json" && response.status >= 500) throw new Lost();
-  throw problem(response, text);
+  const answer = await exchange(address, options).catch(() => null);
+  if (answer?.response.ok) return answer;
+  // An error in the 500s that is not the server's own is a proxy's, which cannot say what became of the request.
+  if (!answer || (answer.response.status >= 500 && !answer.data?.detail)) throw new Lost();
+  throw problem(answer);
 }
 
+// An answer that breaks off can look like a short one, so all of it is read and understood before it counts.
 async function exchange(address, options) {
-  try {
-    const response = await fetch(address, options);
-    return { response, text: new TextDecoder("utf-8", { ignoreBOM: true }).decode(await response.arrayBuffer()) };
-  } catch {
-    throw new Lost();
-  }
+  const response = await fetch(address, options);
+  const isJson = /json$/.test(response.headers.get("Content-Type") ?? "json");
+  return { response, data: await (isJson ? response.json() : response.blob()) };
 }
 
-function problem(response, text) {
-  const { detail, field } = text.startsWith("{") ? JSON.parse(text) : { detail: `the answer was ${response.status}` };
+function problem({ response: { status }, data: { detail = `the answer was ${status}`, field } }) {
   const unwelcome = link.token
     ? "this link has been revoked, or is not this campaign's: it takes a new one"
     : "this page needs a link with its token: the referee's, or the players'";
-  return Object.assign(new Error(response.status === 401 ? unwelcome : detail), { status: response.status, field });
+  return Object.assign(new Error(status === 401 ? unwelcome : detail), { status, field });
 }
 
 // For a request that writes nothing, and so can simply be made again.
@@ -55,7 +52,7 @@ async function ask(address, [seconds, ...later], options = {}) {
   }
 }
 
-const json = async (answer) => JSON.parse((await answer).text);
+const json = async (answer) => (await answer).data;
 
 export function route(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null && value !== "");

@@ -54,7 +54,7 @@ async function untilAnswered({ path, body, headers }, sentBefore) {
   for (let tries = 0; ; tries++) {
     const began = Date.now();
     try {
-      return JSON.parse((await request(route(path), { seconds, body, headers })).text);
+      return (await request(route(path), { seconds, body, headers })).data;
     } catch (error) {
       if (!(error instanceof Lost)) throw sentBefore || tries ? inDoubt(error) : error;
     }
