@@ -21,7 +21,7 @@ from ledger.values.facts import (
     Tourniquet,
     Unchecked,
 )
-from ledger.values.gametime import Seconds
+from ledger.values.gametime import DAY, Seconds
 
 MAJOR_OR_WORSE = frozenset({"major", "severe", "critical", "fatal"})
 SEVERE_OR_WORSE = frozenset({"severe", "critical", "fatal"})
@@ -67,6 +67,16 @@ class Location(Struct, gc=False, omit_defaults=True):
     def open_bleeding(self) -> Bleeding:
         """The kind of bleeding that no tourniquet holds."""
         return self.bleeding if self.tourniquet == "none" else "none"
+
+    def forget_what_is_over(self, now: Seconds) -> None:
+        if (self.treated_at or 0) + DAY < now:
+            self.treated_at = None
+        if (self.nature_at or 0) + DAY < now:
+            self.nature_at, self.nature_gave = None, 0.0
+        if self.bleeding == self.tourniquet == "none":
+            self.bleeding_origin = self.bled_at = self.tourniquet_origin = self.applied_at = self.adjusted_at = 0
+        if self.infection == "clean" and (self.infected_until or 0) < now:
+            self.infection_origin, self.infected_until = 0, None
 
 
 class NightCheck(Struct, frozen=True, gc=False):
@@ -180,4 +190,14 @@ class Character(Struct, gc=False, omit_defaults=True):
         twin.body_wounds = self.body_wounds.copy()
         twin.stages = self.stages.copy()
         twin.last_rolls = self.last_rolls.copy()
+        return twin
+
+    def without_traces(self, now: Seconds) -> "Character":
+        """A copy with nothing left of what is over. Two who are then equal will fare alike from here on."""
+        twin = self.copy()
+        for location in twin.locations.values():
+            location.forget_what_is_over(now)
+        twin.last_rolls = {purpose: last for purpose, last in self.last_rolls.items() if last[0] == now}
+        twin.shock_since = self.shock_since if self.shock else 0
+        twin.blood = self.blood if self.blood.rate else structs.replace(self.blood, since=0)
         return twin

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from ledger import Character, MissingPlugin, Passage, Reader, events
 from ledger.corrections import Retract
+from ledger.values.gametime import Seconds
 from projections.lookahead.trials import OutOfBudget, Trials
 
 _STEPS_BACK = 300  # before the first entry that is blamed
@@ -19,34 +20,33 @@ def decisive_blows(
     reader: Reader, patient: Character, died: events.Died, first_blamed: int, fatal: Passage
 ) -> list[int]:
     """Those that are not blamed already, in story order. `first_blamed` is a position."""
-    suspects = [entry for entry in _blows(reader, patient, first_blamed, fatal) if entry not in died.blame][
-        -_MOST_TRIED:
-    ]
+    dealt_at = _blows(reader, patient, first_blamed, fatal)
+    suspects = [entry for entry in dealt_at if entry not in died.blame][-_MOST_TRIED:]
     if not suspects:
         return []
     trials, found = Trials(reader, patient, died, suspects[0], fatal.step.entry), []
     with suppress(OutOfBudget, MissingPlugin):
         for entry in reversed(suspects):
-            outcome = trials.run([Retract(entry)], died.at)
+            outcome = trials.run([Retract(entry)], dealt_at[entry])
             if outcome and (outcome.death is None or outcome.death.at > trials.present):
                 found.append(entry)
     return found[::-1]
 
 
-def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> list[int]:
-    """The entries that hurt the patient since they last had no damage at all."""
-    entries: list[int] = []
+def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> dict[int, Seconds]:
+    """The entries that hurt the patient since they last had no damage at all, each with its moment."""
+    entries: dict[int, Seconds] = {}
     damage: dict[str | None, int] = {}
     for passage in reader.story(naming=patient.name, positions=(first_blamed - _STEPS_BACK, fatal.position)):
         for event in passage.step.events:
             if not (isinstance(event, events.CharacterEvent) and event.who in patient.names):
                 continue
             if is_blow(event) and event.origin == passage.step.entry:
-                entries.append(event.origin)
+                entries[event.origin] = event.at
             if isinstance(event, events.DamageChanged):
                 damage[event.location] = event.damage
             elif isinstance(event, events.BodyDamaged | events.BodyHealed | events.ShockDeepened):
                 damage[None] = event.total
         if passage.position < first_blamed and damage and not any(damage.values()):
             entries.clear()
-    return list(dict.fromkeys(entries))
+    return entries

@@ -1,6 +1,6 @@
 """Trying corrections on a death, by really replaying the story with them, within a budget."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice, takewhile
 
@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, commands, events, forecast, rulebook
 from ledger.commands.fields import patient_of
+from ledger.commands.spans import as_span, length
 from ledger.corrections import Correction
-from ledger.evolve import evolve
+from ledger.evolve import evolve, fold
 from ledger.values.facts import Doom
-from ledger.values.gametime import Seconds
+from ledger.values.gametime import HOUR, Seconds
 from projections.lookahead.sliced import Slice
 
 _BUDGET = 300_000  # events and steps, counted once for each correction that decides them
@@ -44,6 +45,8 @@ class Trials:
         self.present = reader.state(dead=False).clock
         self._left = _BUDGET
         self._tried: dict[str, Outcome | None] = {}
+        self._landmarks: tuple[WhatIf | None, dict[int, object]] = None, {}
+        self._as_it_was: Outcome | None = None
         later = takewhile(
             lambda it: not _retires(it.step, self.names), islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
         )
@@ -59,8 +62,7 @@ class Trials:
         key = repr(corrections)
         if key not in self._tried:
             try:
-                settled_after = max(last_at, self._undisturbed_after, self.died.at)
-                self._tried[key] = self.slice.ask(partial(self._replay, corrections, settled_after))
+                self._tried[key] = self.slice.ask(partial(self._replay, corrections, last_at))
             except MissingPlugin:
                 raise
             except Refused:
@@ -76,7 +78,8 @@ class Trials:
         if self._left < 0:
             raise OutOfBudget
 
-    def _replay(self, corrections: Sequence[Correction], settled_after: Seconds, story: WhatIf) -> Outcome:
+    def _replay(self, corrections: Sequence[Correction], last_at: Seconds, story: WhatIf) -> Outcome:
+        settled_after = max(last_at, self._undisturbed_after, self.died.at)
         world, retiring, passes = story.world.copy(), None, 1
         for step in story.story(corrections):
             if (step.revised_by or 0) >= story.next_entry:  # up to here, no correction had anything to decide
@@ -86,6 +89,8 @@ class Trials:
                 if isinstance(event, events.Retired) and event.who in self.names:
                     retiring = forecast(world, event.who)  # to leave the story dying is not to be saved
                 evolve(world, event)
+            if corrections and last_at < world.clock < self.died.at and self._has_rejoined(story, step, world):
+                return self._uncorrected(story)
             name = self.name_in(world)
             if world.clock > settled_after and (name not in world.playing or rulebook.safe_for_good(world, name)):
                 break
@@ -93,6 +98,38 @@ class Trials:
         if death := world.character(name).death:
             return Outcome(Doom(death.cause, death.at))
         return Outcome(retiring or forecast(world, name))
+
+    def _uncorrected(self, story: WhatIf) -> Outcome:
+        self._as_it_was = self._as_it_was or self._replay((), self.died.at, story)
+        return self._as_it_was
+
+    def _has_rejoined(self, story: WhatIf, step: Step, world: World) -> bool:
+        """Whether the corrections have healed away without a trace, so that the rest would go as it really did."""
+        if not _is_a_landmark(step):
+            return False
+        if story is not self._landmarks[0]:
+            self._landmarks = story, dict(_landmarks(story, self.died.at))
+        return self._landmarks[1].get(step.entry) == _likeness(world)
+
+
+def _is_a_landmark(step: Step) -> bool:
+    """Wounds heal in long spans, so only the end of one is worth the comparing."""
+    return not step.cut and (span := as_span(step.command)) is not None and length(span) >= HOUR
+
+
+def _landmarks(story: WhatIf, until: Seconds) -> Iterator[tuple[int, object]]:
+    world = story.world.copy()
+    for step in story.story():
+        fold(world, step.events)
+        if world.clock >= until:
+            return
+        if _is_a_landmark(step):
+            yield step.entry, _likeness(world)
+
+
+def _likeness(world: World) -> object:
+    living = [character.without_traces(world.clock) for character in world.playing.values()]
+    return world.clock, world.rules, world.departed.copy(), living
 
 
 def _might_touch(step: Step, names: Sequence[str]) -> bool:

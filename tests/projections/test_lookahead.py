@@ -11,6 +11,7 @@ from ledger.evolve import fold
 from projections import Spread, autopsy, outlook
 from projections.lookahead.decisive import is_blow
 from projections.lookahead.sliced import Slice
+from projections.lookahead.trials import Trials
 from tests.support.random_play import AFFLICTIONS, attempt, play
 from tests.support.table import command
 
@@ -62,6 +63,22 @@ def test_the_autopsy_finds_all_that_brute_force_does(table, seed):
     tried = (Insert(entry=step.entry, new=command(line)) for step in steps[3:] for line in care)
     if any(lives_with(table, each, for_good=True) for each in tried):
         assert "survives" in [chance.outcome for chance in report.chances]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_trial_that_stops_on_rejoining_the_story_finds_what_a_whole_one_does(table, seed, monkeypatch):
+    random, rejoined, has_rejoined = Random(seed), [], Trials._has_rejoined
+    table.given("add Doc --hits 30 --medic-skill 60", "add Ann --st 30", "hazard burn Ann ll 12")
+    for _ in range(6):
+        at, kind = random.choice(["head", "chest", "la"]), random.choice(["cut", "club", "jab"])
+        attempt(table, f"hit Ann {at} {random.randint(1, 6)} --type {kind}")
+        table.given(f"rest {random.choice([1, 2, 5])}d --medic Doc")
+    while not table.campaign.character("Ann").death:
+        table.given("hit Ann rl 7", "wait 2h")
+    monkeypatch.setattr(Trials, "_has_rejoined", lambda *given: rejoined.append(has_rejoined(*given)) or rejoined[-1])
+    quick = autopsy(table.campaign, "Ann")
+    monkeypatch.setattr(Trials, "_has_rejoined", lambda *given: False)
+    assert (autopsy(table.campaign, "Ann"), True in rejoined) == (quick, True)
 
 
 @pytest.mark.parametrize("seed", range(12))

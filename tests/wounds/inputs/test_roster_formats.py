@@ -93,6 +93,7 @@ FORMATS = {
     "xlsx": lambda: xlsx(Cover=[["Name", "Armour"], ["Leather", 2]], Party=[["As of spring"], [], *TABLE]),
     "ods": lambda: ods(TABLE),
     "Markdown": lambda: MARKDOWN,
+    "from a chat": lambda: f"```csv\n{CSV}```\n",
     "bars": lambda: CSV.replace(",", " | ").replace("skill\n", "skill\n-----+-----\n"),
     "stat blocks": lambda: BLOCKS,
     "stat blocks from Windows": lambda: "\ufeff" + BLOCKS.replace("\n", " \r\n").replace("ST 13", "ST\u00a013"),

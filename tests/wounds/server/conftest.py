@@ -1,7 +1,6 @@
 import itertools
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from ledger import Campaign
 from tests.support.browsers import program
@@ -37,6 +36,8 @@ def api(server, served):
 @pytest.fixture(scope="module")
 def browser():
     found = program("chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import expect, sync_playwright  # which the run under wine does without
+
     expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=["--disable-background-networking"])

@@ -1,5 +1,6 @@
 """A party or a bestiary, from whatever a referee has: a table, a workbook, a Foundry actor or stat blocks."""
 
+import re
 from typing import Any, NamedTuple
 
 from ledger import BadFile
@@ -11,6 +12,7 @@ from wounds.inputs.text import as_text
 
 __all__ = ["Choices", "Roster", "read_roster"]
 
+_CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # it comes along when a roster is copied from a chat
 _WE_NEED = (
     "no row has a column headed Name, and no paragraph a stat block. Give a table with a header such as Name,ST,Hits "
     "(--column who=name maps another heading), or blocks such as 'Wolf, ST 10, DX 14'"
@@ -44,7 +46,7 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
         return columns.rows_of([tables.chosen_sheet(workbooks.sheets(data), reading)], reading)
     if reading.choices.sheet:
         raise BadFile("--sheet is for a workbook, and this is none")
-    text = as_text(data, "it")
+    text = _CODE_FENCE.sub("", as_text(data, "it"))
     if foundry.is_json(text):
         return foundry.rows_of(text, reading)
     found = tables.in_text(text, reading)
