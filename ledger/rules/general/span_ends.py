@@ -5,7 +5,7 @@ from msgspec import structs
 from ledger import commands, events
 from ledger.commands.spans import NOW
 from ledger.engine.scene import Scene
-from ledger.errors import Invalid, Refused
+from ledger.errors import Invalid, Refused, blaming
 from ledger.rules.general.passing import let_pass, seat_everyone
 from ledger.rules.medical.mending import awaits_graft
 from ledger.state import Character
@@ -20,9 +20,11 @@ def settled(scene: Scene, span: commands.Span) -> tuple[commands.Span, events.Di
     until_healed = isinstance(span, commands.Rest) and span.until_healed
     if [span.duration is not None, span.until is not None, until_healed].count(True) != 1:
         healed = ", or --until-healed" if isinstance(span, commands.Rest) else ""
-        raise Invalid(f"say for how long, in just one way: a duration such as 10m, or --until a time{healed}")
+        ways = f"a duration such as 10m, or --until a time{healed}"
+        raise Invalid(f"say for how long, in just one way: {ways}", field="duration")
     if span.until is not None:
-        span = _lasting(span, _seconds_until(scene, span.until), stop_before_death=span.stop_before_death)
+        with blaming("until"):
+            span = _lasting(span, _seconds_until(scene, span.until), stop_before_death=span.stop_before_death)
     if not (until_healed or span.stop_before_death):
         return span, None
 

@@ -5,11 +5,12 @@ import { setUpBar, showAnswer } from "./bar/line.js";
 import { dropRepeats, onFailure } from "./base/gestures.js";
 import { setNotice } from "./base/notice.js";
 import { explained } from "./base/words.js";
+import { setUpArrows } from "./fight/arrows.js";
 import { drawStrike, setUpStrike } from "./fight/strike.js";
 import { drawFight } from "./fight/tiles.js";
 import * as api from "./server/api.js";
 import { resume } from "./server/delivery.js";
-import { link, settle } from "./server/link.js";
+import { link, settle, takeNextLink } from "./server/link.js";
 import { follow } from "./server/live.js";
 import { drawStory, setUpTimeline } from "./story.js";
 import { onChange, refresh } from "./table.js";
@@ -33,6 +34,7 @@ async function enterWhenItCan() {
       await enter();
       return setNotice("view", "");
     } catch (error) {
+      if (error.status === 401 && takeNextLink()) continue;
       setNotice("view", `${explained(error)}.`);
       await api.pause(2000);
     }
@@ -40,19 +42,18 @@ async function enterWhenItCan() {
 }
 
 // A write that had no answer when the page was reloaded.
-async function finishWrite() {
-  const write = resume();
-  if (write)
-    await (write.path === "chat" ? showAnswer(await write.answer, "The last line") : showWritten(await write.answer));
+async function finish({ path, body, answer }) {
+  await (path === "chat" ? showAnswer(await answer, body.line) : showWritten(await answer));
 }
 
 dropRepeats();
 onFailure(document, complain);
 setUpStrike();
+setUpArrows();
 setUpTimeline();
 [drawTools, drawStrike, drawFight, drawStory].forEach(onChange);
 await enterWhenItCan();
 setUpBar();
 document.querySelector("main").hidden = false;
-finishWrite().catch(complain);
+for (const write of resume()) finish(write).catch(complain);
 follow(refresh);

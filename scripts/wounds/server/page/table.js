@@ -11,7 +11,7 @@ export const table = {
   status: null,
   figures: new Map(), // by name
   story: [],
-  read: null, // what `story` was read for: dragging the timeline need not read it again
+  storyQuery: null, // what `story` was read for: dragging the timeline need not read it again
   undoable: null,
   forms: [],
   viewing: null, // a position in the story, or null for the present
@@ -57,9 +57,13 @@ async function loadWhileWanted() {
     const status = await readStatus();
     const [figures, log] = await Promise.all([readFigures(status), readLog(status)]);
     Object.assign(table, { status, figures, ...log });
-    for (const name of table.selected) if (!status.characters[name]?.alive) table.selected.delete(name);
+    if (table.viewing === null) deselectTheGone();
     drawAll();
   }
+}
+
+function deselectTheGone() {
+  for (const name of table.selected) if (!table.status.characters[name]?.alive) table.selected.delete(name);
 }
 
 async function readStatus() {
@@ -84,10 +88,10 @@ async function readLog(status) {
   const recent = table.viewing === null || table.viewing > status.steps - table.stepsWanted;
   const until = recent ? status.steps : Math.ceil(table.viewing / 20) * 20;
   const query = [refreshes, until, table.stepsWanted].join();
-  if (query === table.read) return {};
+  if (query === table.storyQuery) return {};
   const forReferee = link.player ? [] : [api.read("undoable"), api.read("forms")];
   const [story, undoable, described] = await Promise.all([readStory(until, table.stepsWanted), ...forReferee]);
-  return { story, undoable, forms: described?.forms ?? [], read: query };
+  return { story, undoable, forms: described?.forms ?? [], storyQuery: query };
 }
 
 // Players are not sent what is secret, so they may have to look further back to find anything.

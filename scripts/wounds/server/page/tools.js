@@ -10,7 +10,8 @@ import { showRules } from "./records/rules.js";
 import { showExport, showLinks } from "./records/sharing.js";
 import { addressOf, link } from "./server/link.js";
 import { canAct, table } from "./table.js";
-import { confirmChange, passTime, write } from "./writing.js";
+import { passTime } from "./time.js";
+import { confirmChange, write } from "./writing.js";
 
 // A fork has its campaign's name, and only its file's tells them apart.
 const titleOf = (name, id) => (name === id ? name : `${name} (${id})`);
@@ -32,14 +33,14 @@ export function drawTools() {
   redraw(byId("turns"), !link.player && turns());
 }
 
-const writing = (label, action, attributes) =>
+const inThePresent = (label, action, attributes) =>
   button(label, action, { "aria-disabled": `${!canAct()}`, ...attributes });
 
 function menu() {
   const forReferee = [
-    writing("Add", addCharacter),
-    writing("Any command", anyCommand),
-    writing("Outlook", () => showOutlook()),
+    inThePresent("Add", addCharacter),
+    inThePresent("Any command", anyCommand),
+    inThePresent("Outlook", () => showOutlook()),
   ];
   return [
     !link.player && forReferee,
@@ -52,8 +53,8 @@ function menu() {
 
 function turns() {
   return [
-    writing("Next turn", () => passTime({ command: "turn" }), { class: "primary" }),
-    writing("Pass time", () => commandDialog({ title: "Pass time", tabs: ["wait", "rest", "turn"] })),
+    inThePresent("Next turn", () => passTime({ command: "turn" }), { class: "primary" }),
+    inThePresent("Pass time", () => commandDialog({ title: "Pass time", tabs: ["wait", "rest", "turn"] })),
     reversal("Undo", "undo"),
     reversal("Redo", "redo"),
   ];

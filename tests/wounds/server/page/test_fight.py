@@ -119,3 +119,41 @@ def test_on_a_phone_a_double_tap_strikes_once(visit, address, served):
     expect(answer(page)).to_be_in_viewport()
     expect(page.locator("dialog, .selected")).to_have_count(0)
     served.then("Ida", st=18)
+    tile(page, "Orc9").scroll_into_view_if_needed()
+    expect(page.get_by_role("button", name="Next turn")).to_be_in_viewport()
+
+
+def test_a_refused_blow_is_put_back_with_its_fault_marked(page, served):
+    strike(page, ["Ida"], 3, "chest", "spoon")
+    weapon = page.get_by_label("Weapon", exact=True)
+    expect(weapon).to_have_attribute("aria-invalid", "true")
+    weapon.fill("club")
+    page.keyboard.press("Enter")
+    expect(answer(page)).to_contain_text("entry 4")
+    served.then("Ida.chest", damage=3)
+
+
+def test_the_arrows_move_between_tiles_and_a_slash_leaves_the_empty_damage(visit, address, served):
+    served.given(*BATTLE)
+    page = visit(address)
+    page.get_by_label("Select Ida").focus()
+    for key in ("ArrowRight", "ArrowDown", "ArrowDown", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Select Orc5")).to_be_focused()
+    page.keyboard.type("\n/")
+    expect(page.get_by_label("Command line")).to_be_focused()
+
+
+def test_a_long_answer_begins_with_the_dead_and_the_dying(visit, address, served):
+    served.given(*BATTLE)
+    page = visit(address)
+    type_line(page, "hit Ida,Orc1..2 la 12 --type cut")
+    expect(answer(page).locator(".headline")).to_have_text(["† Dead: Orc1, Orc2", re.compile(r"⚠ Dying: Ida \(")])
+
+
+def test_a_completion_that_comes_late_keeps_what_was_typed_since(far_page, relay):
+    relay.delay = 0.3
+    far_page.keyboard.type("/hit i")
+    far_page.keyboard.press("Tab")
+    far_page.keyboard.type("chest 3")
+    expect(far_page.get_by_label("Command line")).to_have_value("hit Ida chest 3")

@@ -125,3 +125,14 @@ def test_a_correction_is_previewed_before_it_is_made(page, served):
     click(page, "Apply")
     expect(tile(page, "Ida")).to_contain_text("left arm 2")
     expect(page.get_by_label("Correct entry 4")).to_be_focused()
+
+
+def test_nobody_is_chosen_for_the_referee_and_a_missing_duration_is_refused_beside_its_field(page, served):
+    click(page, "Any command")
+    page.get_by_label("Command", exact=True).select_option("kill")
+    click(page, "Record")
+    expect(field(page, "Name")).to_be_focused()
+    page.get_by_label("Command", exact=True).select_option("wait")
+    click(page, "Record")
+    expect(field(page, "Duration")).to_have_accessible_description(re.compile("Say for how long"))
+    assert served.campaign.newest() == 3

@@ -128,3 +128,12 @@ def test_a_fork_is_told_apart_and_a_download_says_what_it_holds(visit, address, 
         click(page, "Download")
     assert download.value.suggested_filename == f"{stem}-what-if-session-1-Ida-for-players.md"
     assert "chest" in download.value.path().read_text("utf-8")
+
+
+def test_a_kept_link_that_was_revoked_does_not_hide_a_newer_one(visit, guarded):
+    page = visit(guarded.links["players"])
+    page.evaluate("""() => {
+      const [key, [kept]] = [localStorage.key(0), JSON.parse(localStorage.getItem(localStorage.key(0)))];
+      localStorage.setItem(key, JSON.stringify([{ ...kept, player: false, token: "x".repeat(43) }, kept]));
+    }""")
+    expect(visit(guarded.url).locator("#clock")).to_contain_text("players' view")

@@ -141,6 +141,45 @@ def test_one_undo_takes_back_a_chance_of_several_commands(page, served):
     click(page, "Autopsy")
     dialog(page).get_by_role("button", name="Apply this chance").first.click()
     expect(answer(page)).to_contain_text("entries 7 to 8")
+    expect(page.get_by_role("dialog", name="Ida", exact=True)).to_be_focused()
     close(page)
     click(page, re.compile("^Undo ×2 insert"))
     expect(tile(page, "Ida")).to_contain_text("†")
+
+
+def test_blows_entered_while_the_last_is_on_its_way_all_land_across_a_reload(far_page, relay, served):
+    relay.loses = lambda: True
+    for name in ("Ida", "Doc"):
+        far_page.get_by_label(f"Select {name}").press("Enter")
+        far_page.keyboard.type("1\n")
+    far_page.reload()
+    relay.loses = lambda: False
+    expect(answer(far_page)).to_contain_text("Recorded as entry 5")
+    assert log_since(served, 3) == ["hit Ida random 1", "hit Doc random 1"]
+
+
+def test_a_line_that_only_reads_does_not_wait_for_a_write(page, served):
+    page.route("**/commands?", lambda route: route.abort())
+    strike(page, ["Ida"], 3, "chest")
+    expect(notice(page)).to_contain_text("No answer yet")
+    type_line(page, "history Ida")
+    expect(dialog(page)).to_contain_text("Ida joins")
+
+
+def test_time_that_was_given_up_on_does_not_pass_later(page, served):
+    held = []
+    page.route("**/commands?dry_run=true", lambda route: held.append(route))
+    click(page, "Next turn")
+    expect(answer(page)).to_contain_text("No time has passed", timeout=15_000)
+    click(answer(page), "Dismiss")
+    click(page, "Pass time")
+    fill_in(page, duration="1h")
+    click(page, "Record")
+    close(page)
+    expect(answer(page)).to_contain_text("No time has passed")
+    for route in held:
+        route.continue_()
+    settle(page)
+    type_line(page, "note afterwards")
+    expect(answer(page)).to_contain_text("Entry 4")
+    assert served.clock == 0

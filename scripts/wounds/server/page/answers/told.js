@@ -26,7 +26,9 @@ export function lines(all, { timed = spansTime(all), full = false } = {}) {
 // Both ends and whatever is urgent, with all of it a click away.
 export function abridged(all, most) {
   const shown = all.filter((line, n) => isUrgent(line) || n < most / 2 || n >= all.length - most / 2);
-  const whole = fold(`All ${count(all.length, "line")}`, () => lines(all), { "data-key": all.length });
+  // An open fold is left as it is, so one whose lines a correction has changed must be another.
+  const key = all.map((line) => line.text).join();
+  const whole = fold(`All ${count(all.length, "line")}`, () => lines(all), { "data-key": key });
   return [lines(shown), shown.length < all.length && whole];
 }
 

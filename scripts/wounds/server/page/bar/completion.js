@@ -22,10 +22,15 @@ export function suggest() {
 async function fetched(typed, stillWanted) {
   await api.pause(60);
   if (!stillWanted()) return;
-  const { lines } = await api.read("completions", { line: typed }).catch(() => ({ lines: [] }));
+  const lines = await completionsOf(typed);
   if (!stillWanted()) return;
   [offered, asking] = [lines, null];
   draw();
+}
+
+async function completionsOf(typed) {
+  const answer = await api.read("completions", { line: typed }).catch(() => null);
+  return answer?.lines ?? [];
 }
 
 export function close() {
@@ -40,14 +45,18 @@ export function move(step) {
 
 export const hasChoice = () => chosen >= 0;
 
-// Takes the one that is chosen, or else the first.
+// Takes the one that is chosen, or else the first. On a slow link the next word may be under way by then.
 export async function accept() {
-  await asking;
-  if (isOpen()) take(offered[Math.max(chosen, 0)]);
+  if (isOpen()) return take(offered[Math.max(chosen, 0)]);
+  const typed = line.value;
+  line.value += " ";
+  close();
+  const [finished] = await completionsOf(typed);
+  if (finished && line.value.startsWith(`${typed} `)) take(finished, line.value.slice(typed.length).trimStart());
 }
 
-function take(finished) {
-  line.value = `${finished} `;
+function take(finished, since = "") {
+  line.value = `${finished} ${since}`;
   suggest();
 }
 

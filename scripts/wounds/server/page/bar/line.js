@@ -1,9 +1,11 @@
 // The command bar: any line that the command line takes, answered in its words.
 
+import { headline } from "../answers/headline.js";
 import { announce, complain } from "../answers/panel.js";
 import { dialog } from "../base/dialog.js";
 import { byId, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
+import * as api from "../server/api.js";
 import { deliver } from "../server/delivery.js";
 import { link } from "../server/link.js";
 import { table } from "../table.js";
@@ -11,11 +13,13 @@ import { caughtUp } from "../writing.js";
 import * as completion from "./completion.js";
 
 const MOST_REMEMBERED = 200;
+// These go past the writes that are waiting. Any other line is delivered as a write is, which is always safe.
+const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|rules|export|help)\b(?!.*apply)/;
 const line = byId("line");
 let back = 0; // how far into the history
 
 const store = () => `lines ${link.campaign} ${link.player}`;
-const history = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
+const remembered = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 
 export function setUpBar() {
   const example = link.player ? "history NAME" : "hit Orc1..3 2d6 --weapon axe";
@@ -29,10 +33,16 @@ export function setUpBar() {
     if (line.value.trim()) send(line.value.trim());
   };
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target.matches("input:not([type]), [type=search], textarea, select")) return;
+    if (event.key !== "/" || takesText(event.target)) return;
     event.preventDefault();
     line.focus();
   });
+}
+
+// Selecting a tile leaves the focus in the empty field for damage, where no slash belongs.
+function takesText(element) {
+  if (element.closest("#strike") && !element.value) return false;
+  return element.matches("input:not([type]), [type=search], textarea, select");
 }
 
 function onkeydown(event) {
@@ -46,7 +56,7 @@ function onkeydown(event) {
 }
 
 function recall(step) {
-  const earlier = history();
+  const earlier = remembered();
   if (!back && (step > 0 || !earlier.length)) return;
   back = Math.min(back - step, earlier.length);
   line.value = back ? earlier.at(-back) : "";
@@ -55,14 +65,17 @@ function recall(step) {
 
 // The bar is emptied at once, so that the next line can be typed and a second Enter finds nothing to send.
 async function send(typed) {
-  const earlier = history().filter((each) => each !== typed);
+  const earlier = remembered().filter((each) => each !== typed);
   sessionStorage.setItem(store(), JSON.stringify([...earlier, typed].slice(-MOST_REMEMBERED)));
   [line.value, back] = ["", 0];
   completion.close();
   try {
-    const answer = await deliver("chat", { line: typed, for_players: link.player, may_write: !link.player });
+    const before = table.status;
+    const answer = await (link.player || ONLY_READS.test(typed)
+      ? api.answerTo(typed)
+      : deliver("chat", { line: typed }));
     if (answer.refused) line.value ||= typed;
-    await showAnswer(answer, typed);
+    await showAnswer(answer, typed, before);
   } catch (error) {
     line.value ||= typed;
     complain(error);
@@ -70,12 +83,13 @@ async function send(typed) {
 }
 
 // What only reads is laid out for a wide screen, so it gets a dialog.
-export async function showAnswer({ rows, entry, refused }, typed) {
+export async function showAnswer({ rows, entry, refused }, typed, before) {
   if (entry) {
     table.viewing = null;
     await caughtUp();
   }
-  if (entry || refused) announce(entry ? "Recorded" : `Not done: ${typed}`, () => printed(rows));
+  if (entry) announce("Recorded", () => [headline(before, rows.length), printed(rows)]);
+  else if (refused) announce(`Not done: ${typed}`, () => printed(rows));
   else dialog(typed, printed(rows)).classList.add("wide");
 }
 

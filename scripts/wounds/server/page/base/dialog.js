@@ -14,12 +14,13 @@ export function dialog(title, ...children) {
   const notice = h("p", { class: "notice", role: "alert" }, noticeText());
   const failure = h("div", { role: "alert" });
   const head = h("div", { class: "dialog-head" }, h("h2", {}, title), close, notice, failure);
-  const box = h("dialog", { "aria-label": title }, head, children);
+  const box = h("dialog", { "aria-label": title, tabindex: -1 }, head, children);
   onFailure(box, (error) => fill(failure, refusal(error)));
   box.addEventListener("close", () => {
     box.remove();
     // The browser gives the focus back to the opener, unless that has gone.
-    if (document.activeElement === document.body) byId("fight").focus({ preventScroll: true });
+    const beneath = [...document.querySelectorAll("dialog")].at(-1) ?? byId("fight");
+    if (document.activeElement === document.body) beneath.focus({ preventScroll: true });
   });
   document.body.append(box);
   box.showModal();

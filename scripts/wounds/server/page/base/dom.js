@@ -4,6 +4,9 @@ const SVG = "http://www.w3.org/2000/svg";
 const SVG_TAGS = new Set(["svg", "g", "path", "text", "title", "polyline", "rect", "circle", "line"]);
 const HANDLERS = ["onclick", "onchange", "onkeydown", "ontoggle"];
 
+// Marks an element whose action is under way. It outlasts a redraw.
+export const BUSY = "data-busy";
+
 export const byId = (id) => document.getElementById(id);
 
 export function h(tag, attributes = {}, ...children) {
@@ -47,6 +50,7 @@ function matchChildren(element, wanted) {
 function match(old, wanted) {
   if (old.nodeType === Node.TEXT_NODE) return Object.assign(old, { data: wanted.data });
   if (old.open) return old; // a fold that the reader has opened
+  wanted.toggleAttribute(BUSY, old.hasAttribute(BUSY));
   for (const name of old.getAttributeNames()) if (!wanted.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of wanted.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   for (const name of HANDLERS) old[name] = wanted[name];

@@ -1,9 +1,8 @@
 // One gesture acts once.
 
-import { h } from "./dom.js";
+import { BUSY, h } from "./dom.js";
 
 const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
-const busy = new WeakSet();
 let lastClick = null;
 
 // The second half of a double click or tap is dropped, whatever has come to lie under it.
@@ -37,15 +36,15 @@ function swallow(event) {
 export const once = (action) => async (event) => {
   const element = event.currentTarget;
   event.preventDefault();
-  if (busy.has(element) || element.getAttribute("aria-disabled") === "true") return;
-  busy.add(element);
+  if (element.hasAttribute(BUSY) || element.getAttribute("aria-disabled") === "true") return;
+  element.setAttribute(BUSY, "");
   try {
     await action(event);
   } catch (error) {
     const failure = new CustomEvent("failure", { detail: error, bubbles: true });
     (element.isConnected ? element : document).dispatchEvent(failure);
   } finally {
-    busy.delete(element);
+    element.removeAttribute(BUSY);
   }
 };
 

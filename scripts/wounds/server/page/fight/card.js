@@ -11,9 +11,8 @@ import { showOutlook } from "../records/outlook.js";
 import { canAct, onChange, table, when } from "../table.js";
 import { adviceButtons } from "../writing.js";
 import { fullBody } from "./body.js";
-import { amount, hurtLocations, marks, shade, stateOf } from "./facts.js";
+import { amount, hurtLocations, LETHAL_BLOOD_LOSS, marks, shade, stateOf } from "./facts.js";
 
-const LETHAL_BLOOD_LOSS = 50; // per cent
 const LEGEND = "On the body: the damage · ● bleeding · ═ tourniquet · ✱ infected.";
 const FOR_THE_LIVING = ["treat", "stabilize", "cpr", "activity", "afflict", "cure", "edit", "rename", "retire"];
 

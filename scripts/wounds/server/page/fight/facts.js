@@ -2,6 +2,8 @@
 
 import { plain } from "../base/words.js";
 
+export const LETHAL_BLOOD_LOSS = 50; // per cent
+
 const GRAVITY = ["healthy", "wounded", "minor", "major", "severe", "critical", "fatal"];
 
 // Without base hits a location is only ever "wounded", so its colour follows how near it is to the worst.
@@ -44,14 +46,19 @@ export function bloodFacts(character) {
   return Object.keys(facts).filter((fact) => facts[fact]);
 }
 
+const stopsThem = (condition) => condition === "stunned";
+
+// A tile cuts these short, so what keeps them from acting comes first.
 export function hindrances(character) {
   const lowered = ["dx", "ma"].filter((score) => character.sheet && character[score] !== character.sheet[score]);
   const local = Object.values(character.locations).flatMap((at) => at.conditions);
+  const conditions = [...new Set([...character.conditions, ...local])].map(plain);
   return [
     stateOf(character),
+    ...conditions.filter(stopsThem),
     ...lowered.map((score) => `${score.toUpperCase()} ${character[score]}`),
     character.shock && "shock",
-    ...[...new Set([...character.conditions, ...local])].map(plain),
+    ...conditions.filter((condition) => !stopsThem(condition)),
     ...Object.entries(character.stages ?? {}).map((stage) => stage.join(" ")),
   ].filter(Boolean);
 }

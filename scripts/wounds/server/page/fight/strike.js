@@ -1,7 +1,8 @@
 // A blow for whoever is selected, with no dialog: select, type the damage, press Enter.
 
+import { complain } from "../answers/panel.js";
 import { byId, fill, h, redraw } from "../base/dom.js";
-import { button, once } from "../base/gestures.js";
+import { button } from "../base/gestures.js";
 import { plain } from "../base/words.js";
 import { number } from "../forms/controls.js";
 import { commandDialog } from "../forms/dialog.js";
@@ -12,12 +13,13 @@ import { write } from "../writing.js";
 const box = (label, attributes) =>
   h("input", { "aria-label": label, placeholder: label, autocomplete: "off", ...attributes });
 const targets = h("p", { class: "targets" });
-const location = h("select", { "aria-label": "Where" });
+const where = h("select", { "aria-label": "Where" });
 const damage = box("Damage", { required: true, enterkeyhint: "go" });
 const weapon = box("Weapon", { list: "weapons", title: "A weapon, or cut, jab or club" });
 const by = box("By", { list: "dealers" });
 const [weapons, dealers] = ["weapons", "dealers"].map((id) => h("datalist", { id }));
 const submit = h("button", { class: "primary" }, "Hit");
+const FIELDS = { location: where, damage, weapon, type: weapon, by };
 
 export const aim = () => damage.focus({ preventScroll: true });
 
@@ -26,8 +28,12 @@ const inputOf = (key) => formOf("hit").inputs.find((input) => input.key === key)
 
 export function setUpStrike() {
   const form = byId("strike");
-  fill(form, targets, location, damage, weapon, by, submit, button("Other…", other), weapons, dealers);
-  form.onsubmit = once(strike);
+  fill(form, targets, where, damage, weapon, by, submit, button("Other…", other), weapons, dealers);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    strike().catch(complain);
+  };
+  form.oninput = unmark;
   form.addEventListener("keydown", (event) => event.key === "Escape" && clear());
 }
 
@@ -39,9 +45,9 @@ export function drawStrike() {
   fill(targets, names.join(", ") || "Select who is hit").title = names.join(", ");
   const option = (value, text) => h("option", { value, "data-key": value }, text);
   redraw(
-    location,
+    where,
     option("random", "rolled"),
-    locationsOf(names[0]).map((name) => option(name, plain(name))),
+    locationsOf(names.join(",")).map((name) => option(name, plain(name))),
   );
   redraw(
     weapons,
@@ -58,21 +64,45 @@ function blow() {
   const key = inputOf("type").choices.includes(means.toLowerCase()) ? "type" : "weapon";
   return {
     name: chosen().join(",") || undefined,
-    location: location.value,
+    location: where.value,
     damage: number(damage.value),
     [key]: (key === "type" ? means.toLowerCase() : means) || undefined,
     by: by.value.trim() || undefined,
   };
 }
 
+// The form is emptied at once, so that the next blow can be entered while this one is on its way.
 async function strike() {
-  const [first] = chosen();
-  if (!first) throw new Error("select who is hit first, by clicking their tile");
-  await write({ command: "hit", ...blow() });
+  const [names, command] = [chosen(), { command: "hit", ...blow() }];
+  if (!names.length) throw new Error("select who is hit first, by clicking their tile");
+  const entered = Object.values(FIELDS).map((field) => [field, field.value]);
   const hadFocus = byId("strike").contains(document.activeElement);
   clear();
-  const tile = [...byId("fight").querySelectorAll("article")].find((each) => each.dataset.key === first);
-  if (hadFocus) tile?.querySelector("input, button").focus({ preventScroll: true });
+  if (hadFocus) focusTile(names[0]);
+  try {
+    await write(command);
+  } catch (error) {
+    if (table.selected.size || damage.value) error.message = `the blow to ${names.join(", ")}: ${error.message}`;
+    else restore(names, entered, FIELDS[error.field]);
+    throw error;
+  }
+}
+
+function focusTile(name) {
+  const tile = [...byId("fight").querySelectorAll("article")].find((each) => each.dataset.key === name);
+  tile?.querySelector("input, button").focus({ preventScroll: true });
+}
+
+function restore(names, entered, atFault) {
+  table.selected = new Set(names);
+  drawAll();
+  for (const [field, value] of entered) field.value = value;
+  atFault?.setAttribute("aria-invalid", "true");
+  atFault?.focus({ preventScroll: true });
+}
+
+function unmark() {
+  for (const field of Object.values(FIELDS)) field.removeAttribute("aria-invalid");
 }
 
 function other() {
@@ -83,6 +113,7 @@ function other() {
 
 function clear() {
   byId("strike").reset();
+  unmark();
   table.selected.clear();
   drawAll();
 }

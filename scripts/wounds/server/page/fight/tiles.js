@@ -100,7 +100,8 @@ function checkbox(name) {
   return h("input", { type: "checkbox", "aria-label": `Select ${name}`, checked, onclick, onkeydown });
 }
 
-const row = (kind, facts) => facts.length > 0 && h("span", { class: kind, title: facts.join(", ") }, facts.join(" · "));
+const row = (kind, facts) =>
+  facts.length > 0 && h("span", { class: kind, title: facts.join(", ") }, facts.join("\u00a0· "));
 
 const death = (character) => row("fate", [`† ${plain(character.death.cause)}`]);
 

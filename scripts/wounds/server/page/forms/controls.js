@@ -50,7 +50,9 @@ function file(input, value) {
 }
 
 function oneOf(input, value, options) {
-  const element = select(options, value, input.required ? null : "");
+  // Nobody is chosen for the referee: a hasty Enter would act on whoever came first.
+  const element = select(options, value, input.required && options.includes(value) ? null : "");
+  element.required = input.required;
   return { element, read: () => element.value || undefined };
 }
 

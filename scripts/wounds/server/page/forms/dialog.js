@@ -7,7 +7,8 @@ import { button, once, onFailure } from "../base/gestures.js";
 import { capital, explained, inPageWords, labelOf } from "../base/words.js";
 import * as api from "../server/api.js";
 import { formOf, table } from "../table.js";
-import { passTime, write } from "../writing.js";
+import { passTime } from "../time.js";
+import { write } from "../writing.js";
 import { field, markFault, showSheet } from "./fields.js";
 import { isRoll, rollHints } from "./rolls.js";
 import { ROSTER_INPUTS, rosterCommand } from "./roster.js";
@@ -132,7 +133,9 @@ class CommandForm {
     if (this.correct && !this.#previewedAt) return this.#preview();
     const command = await this.#built();
     const ifNewest = this.correct && this.#previewedAt;
-    if (!(await (PASSES_TIME.includes(command.command) ? passTime(command) : write(command, { ifNewest })))) return;
+    const closed = () => new Promise((resolve) => this.box.addEventListener("close", resolve));
+    const written = PASSES_TIME.includes(command.command) ? passTime(command, closed) : write(command, { ifNewest });
+    if (!(await written)) return;
     this.box.close();
     return this.onDone();
   }
@@ -142,6 +145,7 @@ class CommandForm {
     const atFault = this.fields.find(({ input }) => input.key === error.field);
     if (!atFault) return fill(this.#outcome, refusal(error)).scrollIntoView({ block: "nearest" });
     const [label, text] = [atFault.input.label ?? labelOf(error.field), explained(error)];
-    return markFault(atFault, atFault.input.label || text.includes(label) ? text : `${label}: ${text}`);
+    const named = atFault.input.label || text.toLowerCase().includes(label.toLowerCase());
+    return markFault(atFault, named ? text : `${label}: ${text}`);
   }
 }

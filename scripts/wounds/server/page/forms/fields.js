@@ -11,8 +11,7 @@ let serial = 0;
 export function field(input, value, { character, given } = {}) {
   const found = optionsFor(input, character);
   const options = found && [...new Set([...found, ...[given ?? []].flat()])];
-  const helper = input.required && input.role === "character" && input.key === "by";
-  const { element, read } = control(input, helper ? otherThan(character, value, options) : value, options);
+  const { element, read } = control(input, value, options);
   const id = (element.id = `field-${serial++}`);
   const label = input.label ?? labelOf(input.key);
   const [hint, fault] = [h("small", { class: "hint" }), h("p", { class: "refusal" })];
@@ -23,9 +22,6 @@ export function field(input, value, { character, given } = {}) {
   return { input, element, read, hint, fault, node: h("div", { class: `field ${input.kind}` }, parts) };
 }
 
-const otherThan = (character, value, options) =>
-  options.includes(value) ? value : options.find((name) => name !== character);
-
 function optionsFor(input, character) {
   const { characters, joined } = table.status;
   if (input.choices?.length) return input.choices;
@@ -34,11 +30,13 @@ function optionsFor(input, character) {
   return input.role === "location" ? [...locationsOf(character), ...input.keywords] : null;
 }
 
-// For several targets, those of the first.
-export function locationsOf(character) {
+// For several targets, those that they share.
+export function locationsOf(character = "") {
   const { characters, joined } = table.status;
-  const first = characters[character] ?? characters[character?.split(",")[0]] ?? characters[joined[0]];
-  return Object.keys(first?.locations ?? {});
+  const named = Object.hasOwn(characters, character) ? [character] : character.split(",");
+  const known = named.filter((name) => Object.hasOwn(characters, name));
+  const bodies = (known.length ? known : joined.slice(0, 1)).map((name) => Object.keys(characters[name].locations));
+  return (bodies[0] ?? []).filter((location) => bodies.every((body) => body.includes(location)));
 }
 
 function helpFor(input) {

@@ -5,6 +5,7 @@ import { loadInto, readingDialog } from "../base/dialog.js";
 import { fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { inPageWords, plain } from "../base/words.js";
+import { LETHAL_BLOOD_LOSS } from "../fight/facts.js";
 import * as api from "../server/api.js";
 import { link } from "../server/link.js";
 import { table, when } from "../table.js";
@@ -91,7 +92,7 @@ function chart(samples) {
   const rows = [trace(samples, "Damage", (each) => each.damage, 0)];
   if (samples.at(-1).st != null) {
     rows.push(trace(samples, "ST", (each) => each.st ?? 0, 0));
-    rows.push(trace(samples, "Blood", (each) => Math.round(100 - each.blood_lost), 50, "%"));
+    rows.push(trace(samples, "Blood", (each) => Math.round(100 - each.blood_lost), 100 - LETHAL_BLOOD_LOSS, "%"));
   }
   return [h("h3", {}, `The last stretch, from ${when(samples[0].at)}`), h("div", { class: "chart" }, rows)];
 }

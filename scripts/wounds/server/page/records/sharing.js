@@ -4,6 +4,7 @@ import { actions, dialog, loadInto, readingDialog } from "../base/dialog.js";
 import { fill, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
+import { isUnanswered } from "../server/delivery.js";
 import { addressOf, forget, link } from "../server/link.js";
 import { table } from "../table.js";
 
@@ -83,9 +84,14 @@ export function showLinks() {
     {},
     `This device keeps ${link.player ? "the players'" : "the referee's"} link, so a bookmark works.`,
   );
-  const forgetting = link.token && h("div", { class: "listed" }, kept, button("Forget it", forget));
+  const forgetting = link.token && h("div", { class: "listed" }, kept, button("Forget it", forgetWhenSettled));
   if (link.player) dialog("This link", forgetting);
   else dialog("The players' link", link.token ? invitation() : withoutTokens(), forgetting);
+}
+
+function forgetWhenSettled() {
+  if (isUnanswered()) throw new Error("the last write has had no answer yet, and the link is needed to ask for it");
+  forget();
 }
 
 function withoutTokens() {

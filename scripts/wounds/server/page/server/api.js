@@ -37,7 +37,7 @@ async function exchange(address, options) {
 
 function problem({ response: { status }, data: { detail = `the answer was ${status}`, field } }) {
   const unwelcome = link.token
-    ? "this link has been revoked, or is not this campaign's: it takes a new one"
+    ? "this link has been revoked, or is not this campaign's: ask the referee for a new one"
     : "this page needs a link with its token: the referee's, or the players'";
   return Object.assign(new Error(status === 401 ? unwelcome : detail), { status, field });
 }
@@ -71,6 +71,9 @@ export const read = (path, query) => json(ask(view(path, query), QUICK));
 export const study = (path, query) => json(ask(view(path, query), LONG));
 
 export const about = (name, path, query) => study(`characters/${encodeURIComponent(name)}/${path}`, query);
+
+export const answerTo = (line) =>
+  json(ask(route("chat"), LONG, { body: { line, for_players: link.player, may_write: false } }));
 
 export const exported = (query) => ask(view("export", query), LONG);
 

@@ -11,36 +11,38 @@ const SLOW = 1500;
 let queue = Promise.resolve();
 let unanswered = false;
 
-// It outlives a reload, after which the page goes on asking.
-const store = () => `unanswered write ${link.campaign} ${link.player}`;
+// The queue outlives a reload, after which the page goes on asking.
+const store = () => `unanswered writes ${link.campaign} ${link.player}`;
+const stored = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
+const keep = (writes) => sessionStorage.setItem(store(), JSON.stringify(writes));
+
+export const isUnanswered = () => unanswered;
 
 export function deliver(path, body, headers = {}) {
   // Whoever gets no answer tries again, and that would be a second write.
   if (unanswered) throw new Error("this was not sent, since the last write has had no answer yet");
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return inTurn({ path, body, headers: { ...headers, "Idempotency-Key": key } }, false);
+  const write = { path, body, headers: { ...headers, "Idempotency-Key": key } };
+  keep([...stored(), write]);
+  return inTurn(write, false);
 }
 
-export function resume() {
-  const write = JSON.parse(sessionStorage.getItem(store()));
-  return write && { path: write.path, answer: inTurn(write, true) };
-}
+export const resume = () => stored().map((write) => ({ ...write, answer: inTurn(write, true) }));
 
 function inTurn(write, sentBefore) {
-  const answer = queue.then(() => settle(write, sentBefore));
+  const answer = queue.then(() => seeThrough(write, sentBefore));
   queue = answer.catch(() => {});
   return answer;
 }
 
-async function settle(write, sentBefore) {
-  sessionStorage.setItem(store(), JSON.stringify(write));
+async function seeThrough(write, sentBefore) {
   const slow = setTimeout(() => setUnanswered(true), SLOW);
   try {
     return await untilAnswered(write, sentBefore);
   } finally {
     clearTimeout(slow);
     setUnanswered(false);
-    sessionStorage.removeItem(store());
+    keep(stored().slice(1));
   }
 }
 

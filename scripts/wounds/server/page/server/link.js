@@ -6,8 +6,8 @@ const address = new URLSearchParams(location.search);
 const offered = new URLSearchParams(location.hash.slice(1)).get("token");
 
 export const link = { campaign: address.get("campaign"), player: address.get("view") === "players", token: offered };
-const known = kept().find(offered ? (each) => each.token === offered : fits);
-if (known) Object.assign(link, { token: known.token, player: link.player || known.player });
+const candidates = kept().filter(offered ? (each) => each.token === offered : fits);
+const isKnown = takeNextLink();
 addEventListener("hashchange", () => location.reload());
 
 // The referee's come first.
@@ -31,10 +31,17 @@ function fits(each) {
   return (each.player || !link.player) && (!link.campaign || each.campaign === link.campaign);
 }
 
+// Whether there was one left. A link that has been revoked must not stand in the way of one that works.
+export function takeNextLink() {
+  const next = candidates.shift();
+  if (next) Object.assign(link, { token: next.token, player: address.get("view") === "players" || next.player });
+  return Boolean(next);
+}
+
 // Once the server has said which campaign the token opens, and as whom.
 export function settle(campaign, serverHasTokens) {
   // A server with no tokens takes everyone for the referee, and so cannot say whose link an unknown token is.
-  link.player ||= campaign.role === "player" || (!serverHasTokens && Boolean(link.token) && !known);
+  link.player ||= campaign.role === "player" || (!serverHasTokens && Boolean(link.token) && !isKnown);
   link.campaign = campaign.id;
   if (serverHasTokens) {
     const own = { campaign: campaign.id, player: campaign.role === "player", token: link.token };

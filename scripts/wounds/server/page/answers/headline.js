@@ -1,0 +1,20 @@
+// A long answer begins with who has died and who is now dying, which would otherwise be out of sight.
+
+import { h } from "../base/dom.js";
+import { duration } from "../base/words.js";
+import { table } from "../table.js";
+
+const SHORT = 6; // lines
+
+// `before` is the status that the gesture was made on.
+export function headline(before, length) {
+  if (!before || length <= SHORT) return null;
+  const { joined, characters, clock } = table.status;
+  const dead = joined.filter((name) => before.characters[name]?.alive && !characters[name].alive);
+  const dying = joined.filter((name) => characters[name].doom && !before.characters[name]?.doom);
+  const left = (name) => `${name} (${duration(characters[name].doom.at - clock, 2)})`;
+  return [
+    dead.length > 0 && h("p", { class: "headline" }, `† Dead: ${dead.join(", ")}`),
+    dying.length > 0 && h("p", { class: "headline" }, `⚠ Dying: ${dying.map(left).join(", ")}`),
+  ];
+}
