@@ -20,7 +20,7 @@ __all__ = ["Amend", "Insert", "Redo", "Retract", "Undo"]
 
 
 class Undo(Command, frozen=True, tag="undo"):
-    """Take back the newest action that stands: an entry, or all that one gesture wrote."""
+    """Take back the newest action that stands: an entry, or all that were written together."""
 
     example = "undo 2"
     count: Annotated[EntryNumber | None, argument("How many actions; 1 if left out.")] = None

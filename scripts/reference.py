@@ -20,6 +20,7 @@ from wounds.cli.writing import WriteCommand
 
 _GENERATED = "<!-- Made from the code by scripts/docs. Change the code, not this page. -->"
 _COMMON_OPTIONS = ("as_json", "dry_run", "note", "verbose")
+_TOLD_IN_THE_PREFACE = ("The character, or several", "The location.", "A whole number, or dice")
 _COMMANDS_PREFACE = """\
     wounds [-c FILE] COMMAND ...
 
@@ -35,7 +36,6 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 - A DURATION has a unit: `90s`, `10m`, `1h30m`, `7d`, `2 days`, `3 turns`. A turn is 5 seconds by default.
 - DAMAGE is a whole number, or dice such as `2d6+1` for the ledger to roll.
 - A SPEC is `23`, or `23,head=12,chest=35`, where the bare number serves every other location.
-- `--medic` may be left out of a treatment where the campaign has just one medic.
 
 | exit status | meaning |
 | --- | --- |
@@ -43,7 +43,7 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 | 1 | refused, or a bad file; nothing was written |
 | 2 | bad usage; nothing was written |
 | 74 | the output failed. With this and those below, a write is whole or absent, and `wounds log` shows which |
-| 129, 130, 143 | the terminal was closed; Ctrl-C; `kill`. These are how `serve` ends, with 0 |
+| 129, 130, 143 | the terminal was closed; Ctrl-C; `kill`. For `serve` these are the normal end, and its status is 0 |
 | 141 | the pipe was closed early, as by `head`; nothing is said |"""
 _EVENTS_PREFACE = """\
 Every event has its kind under `event`, the id of its [rule](rulebook.md), and `at`, in seconds on the game clock. One
@@ -82,10 +82,12 @@ def _commands(group: click.Group, names: Iterable[str], prefix: str = "") -> Ite
 
 def _command(name: str, command: click.Command) -> Iterator[str]:
     usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))[1:]])
-    writes = " **Writes.**" if any(parameter.name == "dry_run" for parameter in command.params) else ""
+    flags = {flag for parameter in command.params for flag in parameter.opts}
+    writes = " **Writes** with `--apply`." if "--apply" in flags else " **Writes.**" if "--dry-run" in flags else ""
     yield from (f"### {name}", f"`wounds {usage}`", " ".join(inspect.cleandoc(command.help or "").split()) + writes)
     fields = command.fields if isinstance(command, WriteCommand) else ()
     rows = [(f"`{field.metavar}`", field.help) for field in fields if field.positional]
+    rows = [row for row in rows if not row[1].startswith(_TOLD_IN_THE_PREFACE)]
     for option in command.params:
         if isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS:
             spelled = " ".join(filter(None, [", ".join(option.opts + option.secondary_opts), option.metavar]))

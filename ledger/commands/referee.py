@@ -7,7 +7,7 @@ from ledger.values.facts import EVERYTHING, WHOLE_BODY
 
 
 class Infect(Command, frozen=True, tag="infect"):
-    """Infect a location, which then does not heal for a week."""
+    """Infect a location, which then does not heal while that lasts: a week by default."""
 
     example = "infect Peter left-arm"
     name: Name

@@ -28,14 +28,15 @@ _Body: TypeAlias = Annotated[
     ),
 ]
 _Size: TypeAlias = Annotated[
-    Annotated[int, Meta(ge=1, le=limits.SIZE)] | None, option("Multiplies the points at which the bands begin.", "N")
+    Annotated[int, Meta(ge=1, le=limits.SIZE)] | None,
+    option("For a large creature: a blow needs N times the damage to have the same effects.", "N"),
 ]
 _Supplies: TypeAlias = Annotated[
     Number | None, option("The treatments left in the kit; left out, it never runs out.", "N")
 ]
 _BLOODLESS = "Never bleeds, and loses no fluid."
 _Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
-_NPC = "Not a player's character: no attending medic looks after it, and players do not see its numbers."
+_NPC = "Not a player's character: players do not see its numbers, and the --medic of a rest passes it by."
 
 
 class Init(Command, frozen=True, tag="init"):

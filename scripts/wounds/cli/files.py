@@ -53,7 +53,10 @@ def export(
     for_players: bool,
     as_json: bool,
 ) -> None:
-    """Write out a chronicle (md, html), a recap (digest), a table of events (csv), or the whole log (jsonl)."""
+    """Write out the story, or the log.
+
+    That is a chronicle (md, html), a recap (digest), a table of events (csv), or the whole log (jsonl).
+    """
     output = None if str(output) == "-" else output
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
         complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")

@@ -61,7 +61,7 @@ def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
             say_rows(advice_rows([], patient.doom.cause, calendar))
 
 
-@click.command(params=[verbose_parameter()], epilog=example("autopsy Orc3"))
+@click.command(params=[verbose_parameter()], epilog=example("autopsy Feldman", "autopsy Feldman --apply 1"))
 @click.argument("name", shell_complete=characters)
 @click.option("--death", type=int, metavar="N", help="Their Nth death, where a miracle undid one; else the last.")
 @click.option("--apply", "chosen", type=int, metavar="N", help="Make the corrections of chance N, as one action.")

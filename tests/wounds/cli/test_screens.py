@@ -105,3 +105,8 @@ def test_status_for_players_has_no_doom_and_shows_an_npc_from_outside(game):
     assert "ST 3 = 12, -9 left arm" in shown
     assert "head wounded, arterial bleeding" in shown
     assert [secret for secret in ("will die", "to stop it", "777", "555", "222") if secret in shown] == []
+
+
+def test_a_sign_of_both_shock_and_blood_loss_is_told_once(wounds):
+    wounds("init", "add Orc --st 30 --npc", "hit Orc left-arm 9 --type cut", "wait 4m")
+    assert wounds("status").count("clammy skin") == 1

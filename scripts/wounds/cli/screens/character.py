@@ -40,7 +40,8 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, calendar: Calendar
             f"supplies {each.supplies}" if each.supplies is not None else "",
             "hidden" if each.sheet.hidden else "",
         ]
-    facts += map(words.plain, each.conditions)
+    told_as_shock = each.shock if isinstance(each, OwnStatus) else None
+    facts += (words.plain(condition) for condition in each.conditions if condition != told_as_shock)
     facts += (f"{words.plain(place)} {_in_a_phrase(at)}" for place, at in _hurt(each).items())
     told = " · ".join(filter(None, facts if ails(each) else ["unhurt", *facts]))
     yield from wrapped([(f"{name:<{width}}", "title"), "  "], told, "danger" if _state(each) else "")
