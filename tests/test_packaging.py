@@ -12,7 +12,7 @@ from tests.support.pages import ROOT
 pytestmark = pytest.mark.skipif(
     not os.environ.get("WOUNDS_TEST_INSTALL"), reason="installing needs the network: set WOUNDS_TEST_INSTALL=1"
 )
-SERVER_FILES = "from wounds.server.app import _page_files; print(*_page_files())"
+SERVER_FILES = "from wounds.server.page_files import _files; print(*_files())"
 
 
 def run(*command, cwd):
@@ -44,4 +44,5 @@ def test_the_demo_runs_and_the_page_is_shipped(tmp_path, source):
     assert "Feldman no longer dies" in run(programs / "wounds", "demo", cwd=tmp_path)
     assert "<svg" in (tmp_path / "wounds-demo.html").read_text()
     shipped = run(programs / "python", "-c", SERVER_FILES, cwd=tmp_path).split()
-    assert sorted(shipped) == sorted(file.name for file in (ROOT / "scripts/wounds/server/page").iterdir())
+    page = ROOT / "scripts/wounds/server/page"
+    assert sorted(shipped) == sorted(file.relative_to(page).as_posix() for file in page.rglob("*.*"))

@@ -151,7 +151,7 @@ def _filled(sheet: Sheet, given: commands.Add | commands.Edit | commands.RosterR
     elif sheet.mook or sheet.hidden:
         sheet = structs.replace(sheet, npc=True)
     if sheet.st is None and not sheet.hits:
-        raise Invalid(f"{given.name} needs --hits, --st, or both")
+        raise Invalid(f"{given.name} needs base hits or ST: give --hits, --st, or both")
     most = max(sheet.hits.values(), default=0)
     if sheet.st is not None and sheet.hits_per_point is None and most > sheet.st:
         raise Invalid(
