@@ -71,6 +71,7 @@ def seal(entry: Entry, previous: str, key: str | None, request: str | None) -> R
 class Log:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
+        self._upgraded: tuple[object, ...] = ()  # the file's state when it was last known to have the present format
 
     def head(self) -> tuple[int, str]:
         """The newest entry's number and hash."""
@@ -80,7 +81,9 @@ class Log:
     def append(self, row: Row) -> None:
         command, happened = str(row.command, "utf-8"), str(row.events, "utf-8")
         rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # it can be too large to copy lightly
-        upgrade(self._file)
+        if (state := (self._file.version, self._file.rollbacks)) != self._upgraded:
+            upgrade(self._file)
+            self._upgraded = state
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
         self._file.execute(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?)",

@@ -1,6 +1,7 @@
 """Dice, as they are written."""
 
 import re
+from functools import lru_cache
 from hashlib import shake_256
 
 from msgspec import Struct
@@ -43,6 +44,7 @@ def six_sided(number: int) -> Dice:
     return Dice(f"{number}d6", number, 6)
 
 
+@lru_cache(64)
 def parse_dice(text: str, what: str = "damage") -> Dice:
     """Read `2d6+1`, `d8`, or `3d` for three six-sided dice."""
     found = _NOTATION.fullmatch("".join(text.lower().split()))

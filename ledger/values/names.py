@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from ledger.errors import Invalid, NotFound
 
@@ -30,6 +31,7 @@ def fold(name: str) -> str:
     return one_line(name).casefold().replace("\u2019", "'")  # as a spreadsheet curls an apostrophe
 
 
+@lru_cache(256)  # a blow asks for the same few, several times each
 def slug(name: str) -> str:
     """The form in which `Left Arm`, `left_arm` and `left-arm` are equal."""
     return _SEPARATORS.sub("-", fold(name)).strip("-")

@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 import projections
-from ledger import Campaign, HouseRules, verify
+from ledger import Campaign, HouseRules, commands, verify
 from ledger.storage.database import FORMAT
 from ledger.storage.store import CACHES
 from ledger.vocabulary import COMMANDS, EVENTS
@@ -72,6 +72,13 @@ def test_it_is_sound_and_exports_the_same_bytes(campaign, released):
 def test_play_can_go_on_and_the_whole_past_can_be_decided_again(campaign):
     table = Table(campaign).given("insert 1 add Newcomer --st 9", "hit Newcomer chest 2")
     table.then("Newcomer", st=7).then("Дарья", alive=False).given("undo 3")
+    assert verify(campaign.path).faults == ()
+
+
+def test_a_dry_run_takes_the_upgrade_back_and_the_next_write_makes_it_again(campaign):
+    campaign.execute(commands.Add("Newcomer", st=9), dry_run=True)
+    campaign.execute(commands.Add("Newcomer", st=12))
+    Table(campaign).then("Newcomer", st=12)
     assert verify(campaign.path).faults == ()
 
 
