@@ -4,10 +4,12 @@ import compileall
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
+from typing import NamedTuple
 
 import ledger
 import projections
@@ -18,19 +20,25 @@ from benchmark.timing import Figure, in_turns, shown
 
 FORMATS = ("jsonl", "csv", "md", "html")  # a digest is of one session
 WOUNDS = [sys.executable, "-m", "wounds"]
-# A short replay takes no longer than starting Python does, so it is timed from within, and several times over.
-_REPLAY = """
-import ledger, statistics, sys, timeit
-print(statistics.median(timeit.repeat(ledger.Campaign.open(sys.argv[1]).replay, "import gc; gc.enable()", number=1)))
-"""
+# A short replay takes no longer than starting Python does, so it is done several times over.
+_REPLAYS = 5
+_REPLAY = f"import ledger, sys\nfor _ in range({_REPLAYS}): ledger.Campaign.open(sys.argv[1]).replay()"
 # A child's peak memory starts at its parent's, so a small Python starts it and reports.
 _LAUNCHER = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
+import os, resource, subprocess, sys
+if sys.platform == "linux":
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(time.perf_counter() - start, peak / 1e6)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 """
+
+
+class Usage(NamedTuple):
+    """A process's time on the processor, and its peak memory."""
+
+    seconds: float
+    megabytes: float
 
 
 def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
@@ -50,24 +58,34 @@ def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
     """The time for an empty campaign stands for start-up, and is taken from the other two."""
     ledger.Campaign.create(scratch / "empty.db").close()
     empty = Played(scratch / "empty.db", 1)
-    times = {}
     for work in ("replay", "verify", *(f"export as {format}" for format in FORMATS), "import"):
-        # The short passes come before and after the long one, so that a slow spell of the machine falls on both.
-        short = [(_pass(work, empty, scratch)[0], _pass(work, middling, scratch)[0]) for _ in range(2)]
-        times[work], megabytes = _pass(work, old, scratch)
-        short += [(_pass(work, empty, scratch)[0], _pass(work, middling, scratch)[0]) for _ in range(2)]
-        least, shorter = map(median, zip(*short, strict=True))
-        ratio = ((times[work] - least) / old.events) / ((shorter - least) / middling.events)
-        told = f"{ratio:.2f}x the time an event at {middling.events:,} ({shown(times[work])}), {megabytes:.0f} MB"
+        on_empty, on_middling, on_old = (partial(_pass, work, each, scratch) for each in (empty, middling, old))
+        (longer, megabytes), (least, shorter) = _abreast(on_old, on_empty, on_middling)
+        ratio = ((longer - least) / old.events) / ((shorter - least) / middling.events)
+        told = f"{ratio:.2f}x the time an event at {middling.events:,} ({shown(longer)}), {megabytes:.0f} MB"
         yield Figure(
             f"{work}, at {old.events:,} events", "linear, and under 150 MB", told, 0 < ratio <= 1.3 and megabytes < 150
         )
-    ratio = times["export as html"] / times["export as md"]
-    yield Figure(f"html against md, at {old.events:,} events", "at most 6x", f"{ratio:.2f}x", ratio <= 6)
+    (html, _), (md,) = _abreast(*(partial(_pass, f"export as {format}", old, scratch) for format in ("html", "md")))
+    told = f"{html / md:.2f}x ({shown(html)}, against {shown(md)})"
+    yield Figure(f"html against md, at {old.events:,} events", "at most 6x", told, html / md <= 6)
 
 
-def _pass(work: str, played: Played, scratch: Path) -> tuple[float, float]:
-    """Seconds and megabytes. An import reads what the export as jsonl has left."""
+def _abreast(long: Callable[[], Usage], *short: Callable[[], Usage]) -> tuple[Usage, list[float]]:
+    """What a long pass uses, and the mean seconds of short ones that are repeated for as long as it runs.
+
+    They share one core, so a slow spell of the machine falls on all alike.
+    """
+    rounds: list[list[float]] = []
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(long)
+        while not (rounds and running.done()):
+            rounds.append([each().seconds for each in short])
+    return running.result(), [fmean(times) for times in zip(*rounds, strict=True)]
+
+
+def _pass(work: str, played: Played, scratch: Path) -> Usage:
+    """An import reads what the export as jsonl has left."""
     program, stem = [*WOUNDS, "-c", str(played.path)], scratch / f"whole-{played.path.stem}"
     commands = {
         "replay": [sys.executable, "-c", _REPLAY, str(played.path)],
@@ -76,11 +94,9 @@ def _pass(work: str, played: Played, scratch: Path) -> tuple[float, float]:
         "import": [*WOUNDS, "-c", f"{stem}.db", "import", f"{stem}.jsonl"],
     }
     Path(f"{stem}.db").unlink(missing_ok=True)
-    taken, megabytes = measured(commands[work])
-    return float(subprocess.check_output(commands[work])) if work == "replay" else taken, megabytes
+    used = measured(commands[work])
+    return used._replace(seconds=used.seconds / _REPLAYS) if work == "replay" else used
 
 
-def measured(command: list[str]) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a process."""
-    taken, megabytes = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command]).split()
-    return float(taken), float(megabytes)
+def measured(command: list[str]) -> Usage:
+    return Usage(*map(float, subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command]).split()))
