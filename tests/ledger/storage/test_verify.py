@@ -128,7 +128,8 @@ def test_whichever_page_is_wiped_the_advice_leads_to_a_sound_file(game):
     ],
 )
 def test_damage_to_the_schema_is_found_and_a_fork_loses_nothing(game, sound, broken):
-    overwrite(FILE, Path(FILE).read_bytes().index(sound), broken)
+    # Every copy: some builds of SQLite leave a stale one in free space.
+    Path(FILE).write_bytes(Path(FILE).read_bytes().replace(sound, broken))
     game.fails("verify", "the log is whole")
     assert f"{ENTRIES} entries" in game("fork new.db", "-c new.db verify")
 
