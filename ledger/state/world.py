@@ -91,6 +91,13 @@ class World:
     def all_names(self) -> list[str]:
         return [*self._names("", retired=False), *self._names("", retired=True), *self.renamed]
 
+    def next_number(self, stem: str) -> int:
+        """Return the number after the highest that any name has had with this stem: 4, after Orc1 to Orc3."""
+        prefix = names.fold(f"{stem}0")[:-1]  # a space before the number is part of the stem
+        used = [*self._names(prefix, retired=False), *self._names(prefix, retired=True), *self.renamed]
+        endings = (names.fold(name).removeprefix(prefix) for name in used if names.fold(name).startswith(prefix))
+        return 1 + max((int(ending) for ending in endings if ending.isdecimal()), default=0)
+
     def counterpart(self, character: Character) -> Character | None:
         """The same character in this world as in another, whatever they are called in each."""
         first = character.names[0]
