@@ -4,14 +4,11 @@ import base64
 import io
 import json
 import zipfile
-from pathlib import Path
 
-import odfdo
-import openpyxl
 import pytest
 
-from ledger import Campaign
 from tests.support.server import Server
+from tests.wounds.inputs.rosters import actor, as_bytes, gear, ods, party, sheets, xlsx
 
 TABLE = [
     ["Name", "Str", "Dex", "Move", "Armour", "Medic skill", "Player"],
@@ -49,44 +46,6 @@ er.
 """
 
 
-def xlsx(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-        for cell in (cell for row in sheet for cell in row if cell.value == 0.6):
-            cell.number_format = "0%"
-    book.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def ods(rows):
-    document, table = odfdo.Document("spreadsheet"), odfdo.Table("Party")
-    for values in rows:
-        row = odfdo.Row()
-        for value in values:
-            row.append_cell(odfdo.Cell(value, cell_type="percentage" if value == 0.6 else None))
-        row.append_cell(odfdo.Cell(repeated=16_000))
-        table.append_row(row)
-    table.append_row(odfdo.Row(width=1, repeated=1_000_000))
-    document.body.clear()
-    document.body.append(table)
-    document.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def actor(name, st, dx, ma, *items, type="character"):
-    system = {"st": {"max": st}, "dx": {"max": dx}, "ma": {"walk": {"max": ma}}, "damage": 0}
-    return {"_stats": {"systemId": "fantasy-trip"}, "name": name, "type": type, "system": system, "items": items}
-
-
-def gear(name, stops, location="readied"):
-    defenses = [{"action": "Worn", "hitsStopped": stops}]
-    return {"name": name, "type": "equipment", "system": {"location": location, "defenses": defenses}}
-
-
 ZOE = actor("Zoë", 13, 11, 10, gear("Cloth", 1), gear("Shield", "1"), gear("Plate", 5, "stowed"))
 FORMATS = {
     "csv": lambda: CSV,
@@ -99,30 +58,6 @@ FORMATS = {
     "stat blocks from Windows": lambda: "\ufeff" + BLOCKS.replace("\n", " \r\n").replace("ST 13", "ST\u00a013"),
     "Foundry": lambda: json.dumps([ZOE, actor("Old Merv", 9, 12, 8, {"name": "Physicker", "type": "talent"})]),
 }
-
-
-def as_bytes(content):
-    return content.encode() if isinstance(content, str) else content
-
-
-@pytest.fixture
-def add(wounds):
-    wounds("init")
-
-    def add_from(content, options=""):
-        Path("roster").write_bytes(as_bytes(content))
-        return wounds.attempt(f"add --from roster {options}")
-
-    return add_from
-
-
-def sheets():
-    with Campaign.open("campaign.db") as campaign:
-        return {name: each.sheet for name, each in campaign.state().playing.items()}
-
-
-def party():
-    return {name: (it.st, it.dx, it.ma, it.armor.get("head"), it.medic_skill, it.npc) for name, it in sheets().items()}
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -191,6 +126,45 @@ def test_a_heading_that_is_only_a_guess_spoils_no_roster_that_loads_without_it(a
     assert (sheet.st, set(sheet.hits.values()), sheet.ma) == ((9, set(), None) if row[1] == "9" else (None, {23}, None))
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "size"),
+    [
+        ("Name,STR,DEX,Size\nHal,13,18,13", "", 1),
+        ("Name,Size,ST\nHal,13,13", "", 1),
+        ("Name,Hits,Size\nHal,40,13", "", 1),
+        ("Name,Str,Size\nHal,9,2\nIda,11,12", "", 1),
+        ("Name,STR,Size\nHal,30,3\nIda,2,1", "", 3),
+        ("Name,STR,Size\nHal,13,13", "--column size=size", 13),
+    ],
+)
+def test_another_games_size_makes_no_giant(add, text, options, size):
+    told = add(text, options).err
+    assert (sheets()["Hal"].size, "ignoring the column Size" in told) == (size, size == 1)
+
+
+def test_a_guess_is_tried_even_where_the_st_is_a_guess_too(add):
+    assert "ignoring the column Move" in add("Name,Str,Dex,Move\nHal,13,18,fast").err
+    assert party() == {"Hal": (13, 18, None, None, None, False)}
+
+
+@pytest.mark.parametrize(
+    ("items", "own", "armor"),
+    [
+        ([gear("Fur", 2, "natural"), gear("Barding", 1)], {}, 3),
+        ([gear("Fur", 2, None)], {}, 2),
+        ([{"name": "Scales", "type": "ability", "system": {"defenses": [{"hitsStopped": "3"}]}}], {}, 3),
+        ([gear("Barding", 1)], {"hitsStopped": 2}, 3),
+        ([], {"defenses": [{"hitsStopped": 2}]}, 2),
+        ([{"name": "Stone Flesh", "type": "spell", "system": {"defenses": [{"hitsStopped": 4}]}}], {}, None),
+        ([gear("Leather", 2), gear("Shield", "", "readied", 1, 3)], {}, 3),
+    ],
+)
+def test_an_actors_armour_is_its_own_and_one_defence_of_each_item_in_use(add, items, own, armor):
+    bear = actor("Bear", 20, 11, 8, *items)
+    add(json.dumps(bear | {"system": bear["system"] | own}))
+    assert sheets()["Bear"].armor.get("head") == armor
+
+
 def test_a_mapped_column_displaces_one_of_the_same_meaning(add):
     add("Name,Hits,HP,Str\nIda,2,9,14", "--column hp=hits --column STR=ignore")
     assert (sheets()["Ida"].hits["head"], sheets()["Ida"].st) == (9, None)
@@ -211,24 +185,6 @@ def test_a_bestiary_gives_only_those_asked_for_whatever_is_wrong_with_the_rest(a
     assert (sheets()["Wolf1"].mook, sheets()["Slime"].hidden) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("block", "name", "sheet"),
-    [
-        ("Orc, DX14, ST10, MA 8 - 2d claws", "Orc", (10, 14, 8, None, None)),
-        ("Sir Guy of the\nMarches, knight\nST 10, DX 9", "Sir Guy of the Marches", (10, 9, None, None, None)),
-        ("## Giant\n\nGiants are big, and slow.\n\nST 30, DX 9", "Giant", (30, 9, None, None, None)),
-        ("Al, ST 9, DX 9. Mail stops 3 hits; shield stops 2. Total: stops 5 hits.", "Al", (9, 9, None, 5, None)),
-        ("Al, ST 9, DX 9\nSpells: Stone Flesh (stops 4 hits)\nArmor: 1 hit stopped", "Al", (9, 9, None, 1, None)),
-        ("Al, ST 9, DX 9. Seeks a Physicker.\nTalents: Sword", "Al", (9, 9, None, None, None)),
-        ("Al, ST 9\n\nThe door is stuck, ST 20 to force.\n\nArms: axe, ST 12, 2d", "Al", (9, None, None, None, None)),
-        ("| Name | Cost |\n|-|-|\n| Rope | 2 |\n\nAl, ST 9, DX 9", "Al", (9, 9, None, None, None)),
-    ],
-)
-def test_a_stat_block_is_read_as_a_person_would_read_it(add, block, name, sheet):
-    add(block)
-    assert party() == {name: (*sheet, False)}
-
-
 def packed(name, content):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(name, content)
@@ -245,6 +201,7 @@ def packed(name, content):
         ),
         ('{"name": "Ida", ', "", "begins as JSON, but cannot be read"),
         (json.dumps(actor("Ida", None, 9, 9)), "", "Ida has no ST"),
+        (json.dumps(actor("Ida", 9, 9, 9, gear("Ward", "1d6"))), "", "Ward: hitsStopped should be a whole number"),
         (json.dumps(actor("Cart", 9, 9, 9, type="vehicle")), "", "not a character or an NPC"),
         ("Name,HP\nIda,9", "", "--column HEADING=hits"),
         ("The door needs ST 12 to open.", "", "no paragraph a stat block"),

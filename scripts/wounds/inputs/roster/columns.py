@@ -11,7 +11,7 @@ from ledger.timeline.what_if import world_after
 from ledger.values import names
 from wounds.inputs.roster.headings import FIELDS, MEASURES, Column, columns_of, keys
 from wounds.inputs.roster.reading import Reading
-from wounds.inputs.roster.tables import Record, Table
+from wounds.inputs.roster.tables import ERROR_VALUE, Record, Table
 
 _BLANK = ("", "-", "\u2013", "\u2014", "n/a")
 _SUMMARIES = ("total", "totals", "sum", "subtotal", "grand-total", "average")
@@ -19,6 +19,7 @@ _YES, _NO = ("yes", "y", "true", "x", "1", "1.0", "npc"), ("no", "n", "false", "
 # Three zeros after the mark could as well be thousands.
 _WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")
 _ADJUSTED = re.compile(r"(?<=[0-9%])\s*\([^()]*\)$")
+_LEAST_ST_PER_SIZE = 3
 
 
 def rows_of(tables: list[Table], reading: Reading) -> list[dict[str, Any]]:
@@ -44,40 +45,61 @@ def _rows_of(table: Table, columns: list[Column], reading: Reading) -> list[dict
         if table.separator and "".join(cells[len(header) :]).strip():
             advice = f"put quotes around any that holds {table.separator!r}"
             raise BadFile(f"row {number} has more cells than the header: {advice}")
+        _require_values(number, cells, columns)
+    reading.ignore("hidden row", [str(number) for number in table.hidden])
     known = {column.place for column in columns}
     others = [label.strip() for place, label in enumerate(table.header) if label.strip() and place not in known]
-    reading.ignore("column", others)
+    reading.ignore(table.part, others)
     if others and not any(column.field in MEASURES for column in columns):
         reading.remarks.append(f"no column holds ST or hits: if {others[0]} does, say so with --column HEADING=hits")
-    columns = _those_that_fit(body, columns, reading)
+    columns = _those_that_fit(table._replace(body=body), columns, reading)
     if limbs := [it.label for it in columns if it.field == "hits" and it.locations and not it.sure]:
         reading.remarks.append(f"reading {names.listing(limbs)} as base hits")
     rows = list(_rows(body, columns))
     if not rows and len(body) == len(filled):
-        raise BadFile(f"there is no character below the header in row {table.row}")
+        advice = ", but for hidden rows: show those that you want" if table.hidden else ""
+        raise BadFile(f"there is no character below the header in row {table.row}{advice}")
     return rows
 
 
-def _those_that_fit(body: list[Record], columns: list[Column], reading: Reading) -> list[Column]:
-    """A guess at a heading never spoils a roster that loads without it: `Move` may hold "fast"."""
+def _require_values(number: int, cells: list[str], columns: list[Column]) -> None:
+    """Refuse a row that has a failed or uncalculated formula in a column that is read."""
+    for column in columns:
+        cell, place = "".join(cells[column.place : column.place + 1]).strip(), f"row {number}, column {column.label}"
+        if ERROR_VALUE.fullmatch(cell):
+            raise BadFile(f"{place}: {cell} is a spreadsheet's error: mend the formula, or type the value")
+        if cell.startswith("="):
+            raise BadFile(f"{place}: its formula has no saved value: open the file in a spreadsheet, and save it again")
+
+
+def _those_that_fit(table: Table, columns: list[Column], reading: Reading) -> list[Column]:
+    """Drop each guessed column that would spoil a roster which loads without it: `Move` may hold "fast"."""
     kept, guesses = [it for it in columns if it.sure], [it for it in columns if not it.sure]
-    without = _fault(body, kept) if guesses else None
-    if without and any(column.field in MEASURES for column in guesses):
-        return columns
-    for column in guesses:
-        if (fault := _fault(body, [*kept, column])) in (None, without):
+    if guesses and _fault(table.body, kept):  # it may need a guess to have ST or hits at all
+        kept += [it for it in guesses if it.field == "st"] or [it for it in guesses if it.field == "hits"]
+    without = _fault(table.body, kept) if guesses else None
+    # Size comes last, since it is judged by the ST.
+    for column in sorted((it for it in guesses if it not in kept), key=lambda it: it.field == "size"):
+        if (fault := _fault(table.body, [*kept, column])) in (None, without):
             kept.append(column)
         else:
-            reading.remarks.append(f"ignoring the column {column.label}, which does not fit ({fault})")
+            reading.remarks.append(f"ignoring the {table.part} {column.label}, which does not fit ({fault})")
     return sorted(kept)
 
 
 def _fault(body: list[Record], columns: list[Column]) -> str | None:
-    """Why these rows could not join an empty campaign."""
+    """Say why these rows could not join an empty campaign, or are not what the guessed headings suggest."""
+    guessed_size = next((it.label for it in columns if it.field == "size" and not it.sure), None)
     try:
         for row in _rows(body, columns):
             row.pop("count", None)
             world_after(World(), [read_command({"command": name_of(AddRoster), "rows": [row]})])
+            # Our size multiplies what a blow must do. Another game's is a score like ST, and about as high.
+            if guessed_size and row.get("size", 1) > max(1, row.get("st", 0) / _LEAST_ST_PER_SIZE):
+                return (
+                    f"row {row['row']}, a creature {row['size']} times the usual size would have ST "
+                    f"{row['size'] * _LEAST_ST_PER_SIZE} or more; if it is meant, give --column {guessed_size}=size"
+                )
     except LedgerError as fault:
         return str(fault)
     return None

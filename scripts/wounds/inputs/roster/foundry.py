@@ -1,16 +1,21 @@
 """An actor, as Foundry's Fantasy Trip system exports one."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
 
 from ledger import BadFile
-from wounds.inputs.roster.reading import Reading, medic_skill
+from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.talents import best_skill
 
 _SYSTEM = "fantasy-trip"
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[[^\n]*\]\s*$')
+_STOPS_HITS = re.compile(r"hitsStopped|(?:natural)?armou?r", re.IGNORECASE)
+# Fur or scales cannot be readied or packed away.
+_ON_THE_BODY = (None, "", "readied", "natural", "innate", "intrinsic", "inherent", "body")
 _WE_NEED = (
     "this JSON is not an actor of Foundry's Fantasy Trip system. From another app, "
     "give a table with the columns Name and ST or Hits, or stat blocks such as 'Wolf, ST 10, DX 14'"
@@ -40,18 +45,6 @@ class _Body(Struct):
     damage: Any = None
 
 
-class _Defense(Struct, rename="camel"):
-    hits_stopped: Any = None  # a number, or its digits, or blank
-
-
-class _Gear(Struct):
-    location: str | None = None
-    defenses: list[_Defense] = []
-
-    def stops(self) -> list[int]:
-        return [msgspec.convert(it.hits_stopped, int, strict=False) for it in self.defenses if it.hits_stopped]
-
-
 class _Item(Struct):
     name: str = ""
     type: str = ""
@@ -61,7 +54,7 @@ class _Item(Struct):
 class _Actor(Struct):
     name: str
     type: Literal["character", "npc"]
-    system: _Body
+    system: dict[str, Any]
     items: list[_Item] = []
 
 
@@ -81,7 +74,7 @@ def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
     try:
         actors = [msgspec.convert(each, _Actor, strict=False) for each in listed]
         return [_row(actor, reading) for actor in actors if reading.wants(actor.name)]
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, RecursionError) as error:
         raise BadFile(f"this is not a character or an NPC as Foundry exports one: {error}") from None
 
 
@@ -93,16 +86,41 @@ def _is_of_the_system(exported: object) -> bool:
 
 
 def _armor(actor: _Actor, reading: Reading) -> int:
-    gear = [(it.name, msgspec.convert(it.system, _Gear)) for it in actor.items if it.type == "equipment"]
-    if packed := [name for name, each in gear if each.location != "readied" and any(each.stops())]:
+    """Add up the actor's own armour, and one defence from each item that is readied or is part of the body."""
+    stopped, packed = [], []
+    for item in [_Item(actor.name, actor.type, {**actor.system, "location": None}), *actor.items]:
+        if not (defenses := list(_hits_stopped(item.system, item.name))):
+            continue
+        if item.type == "spell" or item.system.get("location") not in _ON_THE_BODY:
+            packed.append(item.name)
+            continue
+        stopped.append(defenses[0])
+        if defenses[1:]:
+            reading.remarks.append(
+                f"taking the first defence of {item.name} for {actor.name}, which stops {defenses[0]}"
+            )
+    if packed:
         reading.remarks.append(f"ignoring what {actor.name} has not readied: {', '.join(packed)}")
-    return reading.armor(
-        actor.name, [stops for _, each in gear if each.location == "readied" for stops in each.stops()]
-    )
+    return reading.armor(actor.name, stopped)
+
+
+def _hits_stopped(data: object, owner: str, key: str = "") -> Iterator[int]:
+    """Find each number of hits stopped, at any depth. It may be saved as a number, as digits, or blank."""
+    if isinstance(data, dict):
+        for inner, value in data.items():
+            yield from _hits_stopped(value, owner, key if inner == "value" else inner)
+    elif isinstance(data, list):
+        for value in data:
+            yield from _hits_stopped(value, owner)
+    elif data and not isinstance(data, bool) and _STOPS_HITS.fullmatch(key):
+        try:
+            yield from filter(None, [msgspec.convert(data, int, strict=False)])
+        except msgspec.ValidationError:
+            raise BadFile(f"{owner}: {key} should be a whole number, not {str(data)[:40]!r}") from None
 
 
 def _row(actor: _Actor, reading: Reading) -> dict[str, Any]:
-    body = actor.system
+    body = msgspec.convert(actor.system, _Body, strict=False)
     if not body.st.max:
         raise BadFile(f"{actor.name} has no ST, which we need: set it in Foundry, and export the actor again")
     if body.damage:
@@ -113,6 +131,6 @@ def _row(actor: _Actor, reading: Reading) -> dict[str, Any]:
         "dx": body.dx.max,
         "ma": body.ma.walk.max,
         "armor": _armor(actor, reading),
-        "medic_skill": medic_skill(", ".join(item.name for item in actor.items if item.type == "talent")),
+        "medic_skill": best_skill(item.name for item in actor.items if item.type == "talent"),
         "npc": actor.type == "npc",
     }

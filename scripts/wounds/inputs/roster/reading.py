@@ -1,6 +1,5 @@
 """What is asked of one reading of a roster, and what it has to report."""
 
-import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -10,9 +9,6 @@ from msgspec import Meta, Struct
 from ledger import BadFile, Invalid
 from ledger.commands.base import Word, Words
 from ledger.values import limits, names
-from ledger.values.facts import TALENTS
-
-_TALENT = re.compile(rf"\b(?<!not a )(?:{'|'.join(TALENTS)})\b(?!['\u2019]s|s? kit)", re.IGNORECASE)
 
 
 class Choices(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,15 +40,16 @@ class Reading:
         self.columns_found: set[str] = set()
         self._only = {_bare(name): name for name in choices.only}
         self._seen: dict[str, str] = {}
+        self._ignored: dict[str, dict[str, None]] = {}
 
     def wants(self, name: str) -> bool:
         self._seen[_bare(name)] = name
         return not self._only or _bare(name) in self._only
 
     def ignore(self, what: str, listed: list[str]) -> None:
-        """`what` is in the singular."""
+        """Note things for `finish` to report, each once. `what` is their kind, in the singular."""
         if listed:
-            self.remarks.append(f"ignoring the {what}{'s' if len(listed) > 1 else ''} {names.listing(listed)}")
+            self._ignored.setdefault(what, {}).update(dict.fromkeys(listed))
 
     def armor(self, name: str, stopped: list[int]) -> int:
         if len(stopped) > 1:
@@ -67,7 +64,11 @@ class Reading:
             yield row
 
     def finish(self) -> None:
-        """Raises `BadFile` for a choice that the file had no use for, which is likely a slip."""
+        """Complete the remarks. Raises `BadFile` for a choice that the file had no use for, which is likely a slip."""
+        ignored = (
+            f"ignoring the {what}{'s' * (len(it) > 1)} {names.listing([*it])}" for what, it in self._ignored.items()
+        )
+        self.remarks = [*ignored, *dict.fromkeys(self.remarks)]
         if missing := next((name for bare, name in self._only.items() if bare not in self._seen), None):
             raise BadFile(f"it has no {missing!r}{names.hint(missing, list(self._seen.values()))}")
         if unused := next((it for it in self.choices.columns if names.slug(it) not in self.columns_found), None):
@@ -76,9 +77,3 @@ class Reading:
 
 def _bare(name: str) -> str:
     return " ".join(names.words_of(name)) or name
-
-
-def medic_skill(talents: str) -> int | None:
-    """For the best that is named in a text."""
-    held = {found.title() for found in _TALENT.findall(talents)}
-    return next((skill for talent, skill in TALENTS.items() if talent in held), None)

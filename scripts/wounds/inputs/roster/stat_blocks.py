@@ -6,32 +6,36 @@ from itertools import groupby
 from textwrap import shorten
 from typing import Any, NamedTuple
 
-from ledger import BadFile
+from ledger import BadFile, Invalid
 from ledger.values import names
-from wounds.inputs.roster.reading import Reading, medic_skill
+from wounds.inputs.roster import columns
+from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in
+from wounds.inputs.roster.block_names import name_in
+from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.tables import Table
+from wounds.inputs.roster.talents import medic_skill_in
 
-_COUNTED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SCORE = r"\b{}[ :=]{{0,3}}\s?([0-9]{{1,9}})"
 _ANY_SCORE = _SCORE.format("(?:ST|DX|IQ|MA)")
 _SCORES = re.compile(rf"{_ANY_SCORE}(?:.{{0,20}}?{_ANY_SCORE})+", re.IGNORECASE | re.DOTALL)
 # By itself, an ST within a sentence may be what a sword needs, or a door.
-_ST_ALONE = re.compile(r"(?:\A|(?<=\n)|(?<=[,:] ))ST:? ?[0-9]{1,9}(?=\.?$|\. )", re.MULTILINE)
-_ST_AND_DX = re.compile(r"\bST:? ?[0-9]+,?\sDX:? ?[0-9]", re.IGNORECASE)
-_UNSURE = re.compile(r"[.,][0-9]| ?(?:[-\u2013]|to) ?[0-9]+\b(?!d)")
-_STOPPED = re.compile(
-    rf"\bstop(?:s|ping)? ([0-9]{{1,9}}\b|(?:{'|'.join(_COUNTED)})(?= hit))"
-    r"|\bhits stopped: ?([0-9]{1,9})|\b([0-9]{1,9}) hits? stopped",
-    re.IGNORECASE,
+_ST_ALONE = re.compile(
+    r"(?:\A|(?<=\n)|(?<=[,:] ))ST:? ?[0-9]{1,9}(?=\.?$|\. |[,;]? [A-Z][A-Za-z]+:? [0-9])", re.MULTILINE
 )
-_TOTAL = re.compile(r"\btotal\b[^.;]*", re.IGNORECASE)
-_ARMOR = re.compile(r"\barmou?r: (?!none)", re.IGNORECASE)
-# A labelled list runs to the next label.
-_LIST = r"\b{}s?:.*?(?=\b[A-Z][a-z]+:|\Z)"
-_SPELLS, _TALENTS = (re.compile(_LIST.format(label)) for label in ("Spell", "Talent"))
+_ST_AND_DX = re.compile(r"\bST:? ?[0-9]+,?\sDX:? ?[0-9]", re.IGNORECASE)
+# Any label with a number, such as `HP 14` or `Basic Speed: 5.25`. In a sentence, other words would stand beside it.
+_LABELLED = re.compile(
+    r"(?:^|(?<=[,;.|/(0-9)])) ?"
+    r"([A-Z][A-Za-z]*(?: (?:[A-Z][a-z]+|skill|hits|points|per point|armou?r|arm|leg)){0,2}|[a-z]{2,8})"
+    r"(?: ?[:=] ?| |(?<=[A-Z]))([-+]?[0-9]+(?:[-./\u2013][0-9]+)?%?)(?= ?(?:$|[,;.|/()]|[A-Z][A-Za-z]|[a-z]+:? [0-9]))",
+    re.MULTILINE,
+)
+_NOT_A_LABEL = re.compile(r"stops?|stopping|.*stopped|total|and|or|to|for|of", re.IGNORECASE)
+# The list runs to the next label.
+_SPELLS = re.compile(r"\bSpells?:.*?(?=\b[A-Z][a-z]+:|\Z)", re.DOTALL)
+_NEW_SENTENCE = re.compile(r"(\b(?!(?:an?|the|of|no|and|or|Master)\n)[\w+-]+\)?)\n(?=[A-Z])")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])[-\u00ad]\n(?=[a-z])")
-_BROKEN_NAME = re.compile(r"\b(of|the|and|de|van|von)\n")
-_DECORATION = re.compile(r"[*_#>\u2022]")
-_LABEL = re.compile(r"name ?: ?", re.IGNORECASE)
+_DECORATION = re.compile(r"[*_#>\u2022]|^\s*[-+] ")
 
 
 class _Paragraph(NamedTuple):
@@ -52,7 +56,7 @@ def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
         if not (starts := _stat_lines(paragraph.text)):
             above.append(paragraph)
             continue
-        name = _name(paragraph.text[: starts[0]]) or _name(_take_title(above))
+        name = name_in(paragraph.text[: starts[0]], is_heading=paragraph.is_heading) or _take_title(above)
         if reading.wants(name):
             rows.append(_row(paragraph, name, starts, reading))
         ignored += above
@@ -82,42 +86,55 @@ def _score(which: str, text: str) -> re.Match[str] | None:
 
 
 def _take_title(above: list[_Paragraph]) -> str:
-    """For a block that begins with its scores: the last heading, or else a line by itself just above it."""
-    titles = [each for each in above if each.is_heading] or [each for each in above[-1:] if "\n" not in each.text]
-    return above.pop(above.index(titles[-1])).text if titles else ""
-
-
-def _name(before: str) -> str:
-    whole = _BROKEN_NAME.sub(r"\1 ", _LABEL.sub("", before.strip(), count=1))
-    return re.split(r"[,\n]", whole)[0].strip(" :;.(-\u2013\u2014")
+    """Find a name for a block that has none: the last heading, or else the line that opens the text above."""
+    for title in ([each for each in above if each.is_heading] or above)[-1:]:
+        if name := name_in(title.text.partition("\n")[0] + "\n", is_heading=title.is_heading):
+            if "\n" not in title.text:
+                above.remove(title)
+            return name
+    return ""
 
 
 def _row(paragraph: _Paragraph, name: str, starts: list[int], reading: Reading) -> dict[str, Any]:
-    line = paragraph.line
-    if not name:
-        raise BadFile(f"line {line}: the stat block has no name before its ST")
-    if starts[1:] or len(_ST_AND_DX.findall(paragraph.text)) > 1:
-        raise BadFile(f"line {line}: there is more than one stat block here: put a blank line between them")
-    whole, stats = names.one_line(paragraph.text).removeprefix(name), names.one_line(paragraph.text[starts[0] :])
-    row: dict[str, Any] = {"row": line, "name": name}
-    for which in ("st", "dx", "ma"):
+    before, stats = paragraph.text[: starts[0]], paragraph.text[starts[0] :]
+    try:
+        if not name:
+            found = f", only {shorten(before, 50)!r}" if before.strip() else ""
+            raise Invalid(f"the stat block has no name before its ST{found}: begin it with a line such as 'Name: Wolf'")
+        if starts[1:] or len(_ST_AND_DX.findall(paragraph.text)) > 1:
+            raise Invalid("there is more than one stat block here: put a blank line between them")
+        before, own = before.replace(name, "", 1), _own_scores(name, names.one_line(stats))
+        text = _SPELLS.sub("", f"{before}\n{stats}")
+        row = _as_a_table_row(paragraph.line, [("Name", name), *own, *_LABELLED.findall(text)], reading)
+        if "armor" not in row:
+            row["armor"] = armor_in(_punctuated(text), name, reading)
+        if "medic_skill" not in row:
+            row["medic_skill"] = medic_skill_in(_punctuated(before), _punctuated(stats), name, reading)
+    except Invalid as fault:
+        raise BadFile(f"line {paragraph.line}: {fault}") from None
+    return row
+
+
+def _punctuated(text: str) -> str:
+    """Add the full stop that a line lacks, where the next line begins with a capital."""
+    return _NEW_SENTENCE.sub(r"\1. ", text)
+
+
+def _own_scores(name: str, stats: str) -> Iterator[tuple[str, str]]:
+    """Find the first ST, DX and MA, however they are set out."""
+    for which in ("ST", "DX", "MA"):
         if found := _score(which, stats):
-            if _UNSURE.match(stats, found.end()):
-                raise BadFile(f"line {line}: {name}'s {which.upper()} is not one whole number: write the one you want")
-            row[which] = int(found[1])
-    talents = " ".join(_TALENTS.findall(whole)) or whole
-    return row | {"armor": _armor(name, _SPELLS.sub("", whole), reading), "medic_skill": medic_skill(talents)}
+            if NOT_ONE_NUMBER.match(stats, found.end()):
+                raise Invalid(f"{name}'s {which} is not one whole number: write the one you want")
+            yield which, found[1]
 
 
-def _armor(name: str, text: str, reading: Reading) -> int | None:
-    total = [number for clause in _TOTAL.findall(text) for number in _stopped(clause)]
-    if stopped := total[:1] or _stopped(text):
-        return reading.armor(name, stopped)
-    if _ARMOR.search(text):
-        reading.remarks.append(f"ignoring {name}'s armour, which does not say 'stops N hits'")
-    return None
-
-
-def _stopped(text: str) -> list[int]:
-    numbers = ("".join(groups).lower() for groups in _STOPPED.findall(text))
-    return [_COUNTED.index(number) if number in _COUNTED else int(number) for number in numbers]
+def _as_a_table_row(line: int, scores: list[tuple[str, str]], reading: Reading) -> dict[str, Any]:
+    """Read labels as a table's headings, so that the same ones are known, mapped by --column, or reported."""
+    first: dict[str, tuple[str, str]] = {}
+    for label, value in scores:
+        if not _NOT_A_LABEL.fullmatch(label):
+            first.setdefault(names.slug(label), (label, value))
+    labels, values = map(list, zip(*first.values(), strict=True))
+    (row,) = columns.rows_of([Table(line, labels, [(line, values)], part="score")], reading)
+    return row

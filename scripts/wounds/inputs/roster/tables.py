@@ -16,19 +16,33 @@ from wounds.inputs.roster.reading import Reading
 # A row's number in its file, and its cells.
 Record: TypeAlias = tuple[int, list[str]]
 
+# What a spreadsheet shows for a formula that failed, in any language: #N/A, #REF!, #NAME?, #NV, Err:502.
+ERROR_VALUE = re.compile(r"#(?:N/?[A-Z]|\S+[!?]|GETTING_DATA|#+)|Err:[0-9]+")
+
 _TITLE_ROWS = 50
 _SEPARATORS = "\t,;|"
 _WIKI_LINK = re.compile(r"\[\[(?:[^][|]*\|)?([^][|]*)\]\]")
 _RULED_LINE = re.compile(r"[-=+:\s]*")
 
 
+class SheetRow(NamedTuple):
+    number: int
+    cells: list[str]
+    hidden: bool
+
+
 class Table(NamedTuple):
-    """`row` is the header's. `separator` is empty where the cells come apart already."""
+    """`row` is the header's. `separator` is empty where the cells come apart already.
+
+    `hidden` has the numbers of the rows that were left out of `body`. `part` is what messages call a column.
+    """
 
     row: int
     header: list[str]
     body: list[Record]
     separator: str = ""
+    hidden: tuple[int, ...] = ()
+    part: str = "column"
 
 
 def in_text(text: str, reading: Reading) -> list[Table]:
@@ -51,7 +65,7 @@ def in_text(text: str, reading: Reading) -> list[Table]:
     return [Table(row, records[row - 1][1], body, separator)]
 
 
-def chosen_sheet(sheets: dict[str, Iterator[Record]], reading: Reading) -> Table:
+def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Table:
     """The sheet that was asked for; else the first with ST or hits; else the first with names."""
     wanted = reading.choices.sheet
     titles = [title for title in sheets if wanted is None or names.fold(title) == names.fold(wanted)]
@@ -59,7 +73,7 @@ def chosen_sheet(sheets: dict[str, Iterator[Record]], reading: Reading) -> Table
         raise BadFile(f"it has no sheet {wanted!r}{names.hint(wanted, sheets)}")
     chosen = None
     for title in titles:
-        table = _table(list(sheets[title]), reading)
+        table = _visible_table(list(sheets[title]), reading)
         if table and has_a_measure(table.header, reading):
             chosen = title, table
             break
@@ -81,6 +95,11 @@ def _header(records: Iterable[Record], reading: Reading) -> Record | None:
 def _table(records: list[Record], reading: Reading) -> Table | None:
     header = _header(records, reading)
     return header and Table(*header, [record for record in records if record[0] > header[0]])
+
+
+def _visible_table(rows: list[SheetRow], reading: Reading) -> Table | None:
+    table = _table([(row.number, row.cells) for row in rows if not row.hidden], reading)
+    return table and table._replace(hidden=tuple(row.number for row in rows if row.hidden))
 
 
 def _markdown(text: str) -> Iterator[list[Record]]:

@@ -1,0 +1,48 @@
+"""Telling a stat block's name from the prose and the details that may stand around it."""
+
+import re
+
+_LABELLED_NAME = re.compile(r"^name ?: ?(.*)", re.IGNORECASE | re.MULTILINE)
+_WRAPPED = re.compile(r"\b(of|the|and|de|van|von)\n")
+_DETAILS = (
+    "aged?|level|lvl|height|weight|points|cost|size|move|speed|hits|hit points|armou?r|page|born|race|class|sex|gender|"
+    "type|job|occupation|player|habitat|description|notes?|weapons?|attacks?|talents?|skills?|spells?|equipment"
+)
+# `Guard 2` is a name. `Age 24`, `HP 14`, `Race: elf` and `32 points` are not.
+_END_OF_NAME = re.compile(
+    rf",|: (?=[a-z])|\b(?i:{_DETAILS})(?: ?:|[ =]+[0-9])|\b[A-Z]{{2}}:? [0-9]|\b[0-9]+[ -](?i:points?|pts|years?)\b"
+)
+_JOINING_WORDS = {"of", "the", "and", "a", "de", "van", "von"}
+_SENTENCE = re.compile(
+    r"\b(?:is|are|was|were|has|have|had|will|can|may|it|they|he|she|you|them)\b"
+    r"|^(?:It|Its|They|Their|He|His|She|Her|You|We|This|These|There|Here|When|If|Once|In|At|On|By|Often|Usually) [a-z]"
+)
+_GOES_ON_AS_A_SENTENCE = re.compile(r", (?:it|they|he|she|these|this)\b")
+
+
+def name_in(text: str, *, is_heading: bool) -> str:
+    """Return the name in the text before a block's scores, or "". A heading, or a `Name:`, is taken at its word."""
+    lines = _WRAPPED.sub(r"\1 ", text).splitlines(keepends=True)
+    if labelled := _LABELLED_NAME.search("".join(lines)):
+        return _trimmed(labelled[1].partition(",")[0])
+    for number, line in enumerate(lines):
+        name = _trimmed(_END_OF_NAME.split(line)[0])
+        continues_a_line = number and name[:1].islower()
+        if name and ((is_heading and not number) or not (continues_a_line or _is_prose(name, line))):
+            return name
+    return ""
+
+
+def _trimmed(name: str) -> str:
+    return name.strip(" \n:;.(|-\u2013\u2014")
+
+
+def _is_prose(name: str, line: str) -> bool:
+    """Judge by the words that only sentences have, and by how many words begin with a small letter."""
+    if _SENTENCE.search(name) or _GOES_ON_AS_A_SENTENCE.search(line):
+        return True
+    small = sum(word[0].islower() and word not in _JOINING_WORDS for word in name.split()[1:])
+    after = line.partition(name)[2]
+    if after.startswith(".\n") or name.endswith(("!", "?")):
+        return small > 0
+    return small > (1 if after.startswith(".") else 2)
