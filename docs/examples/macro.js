@@ -21,16 +21,33 @@ async function wounds(line) {
   return response.ok ? answer.rows.map((row) => row.map((part) => part.text).join("")).join("\n") : answer.detail;
 }
 
-function show(text) {
+// A string goes in as text, never as markup: names come from the players.
+function modal(content) {
   const box = document.createElement("dialog");
   box.style.cssText = "white-space: pre-wrap; font-family: monospace";
-  box.textContent = text; // as text: names come from the players
-  box.onclick = box.onclose = () => box.remove();
+  box.append(content);
+  box.onclose = () => box.remove();
+  box.onkeydown = (event) => event.stopPropagation(); // or the tabletop takes Escape and other keys for its own
   document.body.append(box);
   box.showModal();
+  return box;
 }
 
-const line = prompt("wounds", "hit ");
-if (line) {
-  wounds(line).then(show, () => show("No answer. Is `wounds serve` running, with --allow-origin for this page?"));
+function show(text) {
+  const box = modal(text);
+  box.onclick = () => box.close();
 }
+
+// Foundry's desktop app has no `prompt`, so the line is asked for in a dialog.
+const form = document.createElement("form");
+form.innerHTML = '<label>wounds <input size="50" autocomplete="off"></label>';
+const input = form.querySelector("input");
+const asking = modal(form);
+input.setRangeText("hit ", 0, 0, "end");
+form.onsubmit = (event) => {
+  event.preventDefault();
+  asking.close();
+  const line = input.value.trim();
+  if (!line) return;
+  wounds(line).then(show, () => show("No answer. Is `wounds serve` running, with --allow-origin for this page?"));
+};

@@ -37,11 +37,15 @@ def run_macro(page, server, line):
     macro = (ROOT / "docs/examples/macro.js").read_text()
     macro = macro.replace("http://127.0.0.1:8377/", server.url)
     macro = macro.replace("what follows #token= in the referee's link", token_of(server.links["referee"]))
-    page.once("dialog", lambda prompt: prompt.accept(line))
+    page.evaluate("() => { window.prompt = () => { throw new Error('as in the desktop app of Foundry') } }")
     page.evaluate(f"() => {{ {macro} }}")
-    expect(page.get_by_role("dialog")).to_be_visible()
-    shown = page.get_by_role("dialog").text_content()
-    page.get_by_role("dialog").click()
+    expect(page.get_by_label("wounds")).to_be_focused()
+    page.get_by_label("wounds").fill(line)
+    page.keyboard.press("Enter")
+    answer = page.locator("dialog:not(:has(form))")
+    shown = answer.text_content()
+    answer.click()
+    expect(page.locator("dialog")).to_have_count(0)
     return shown
 
 
@@ -57,7 +61,8 @@ def test_the_macro_plays_a_fight_a_death_and_its_rescue_from_an_allowed_origin_o
         newest = page.evaluate(read, asked)
         page.goto(tabletop.replace("127.0.0.1", "localhost"))
         assert "No answer" in run_macro(page, allowing, "kill Ann")
-    assert allowing.client("campaign", allowing.links["referee"]).get("status").headers["etag"] == newest == '"10"'
+    assert allowing.client("campaign", allowing.links["referee"]).get("status").headers["etag"] == newest
+    assert newest.strip('"').split("-")[0] == "10"
 
 
 def test_a_preflight_is_answered_for_just_the_origins_named(allowing):
