@@ -54,7 +54,7 @@ async def wounds(interaction: discord.Interaction[Bot], line: str) -> None:
         interaction.client.answer, interaction.channel_id, line, str(interaction.id), referee=referee
     )
     for message in messages:
-        await interaction.followup.send(message, ephemeral=referee)
+        await say(interaction, message, private=referee)
     for message in announcement:
         await interaction.followup.send(message)
 
@@ -62,7 +62,16 @@ async def wounds(interaction: discord.Interaction[Bot], line: str) -> None:
 @wounds.error
 async def failed(interaction: discord.Interaction[Bot], error: app_commands.AppCommandError) -> None:
     logging.getLogger("discord").error("A line failed", exc_info=error)
-    await interaction.followup.send("That failed, and the bot's log says why. `log` shows whether it was written.")
+    await say(interaction, "That failed, and the bot's log says why. `log` shows whether it was written.", private=True)
+
+
+async def say(interaction: discord.Interaction[Bot], message: str, *, private: bool) -> None:
+    """Send a message to whoever asked. The first fills the deferred answer, and is as private as that was made."""
+    if interaction.extras.get("answered"):
+        await interaction.followup.send(message, ephemeral=private)
+    else:
+        await interaction.edit_original_response(content=message)
+        interaction.extras["answered"] = True
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ class Posted(NamedTuple):
 class Discord:
     def __init__(self):
         self.commands, self.callbacks, self.posted = [], [], asyncio.Queue()
+        self._private, self._answered = {}, set()  # by the interaction's token
         self._sequence, self._ids, self._socket = count(1), count(1000), None
         self.app = web.Application()
         self.app.router.add_get("/gateway", self._gateway)
@@ -88,14 +89,24 @@ class Discord:
                 }
             case ["applications", _, "commands"]:
                 self.commands, answer = body, []
-            case ["interactions", id, _, "callback"]:
-                self.callbacks.append((body["type"], body.get("data", {}).get("flags", 0)))
+            case ["interactions", id, token, "callback"]:
+                flags = body.get("data", {}).get("flags", 0)
+                self.callbacks.append((body["type"], flags))
+                self._private[token] = bool(flags & EPHEMERAL)
+                self._answered.discard(token)
                 answer = {"interaction": {"id": id, "type": 2}}
-            case ["webhooks", _, _]:
-                assert 0 < len(body["content"]) <= 2000
-                private = bool(body.get("flags", 0) & EPHEMERAL)
-                self.posted.put_nowait(Posted(body["content"], private, body["allowed_mentions"]))
-                answer = {"id": "9", "channel_id": "20", "type": 0, "content": body["content"], "author": _BOT}
+            case ["webhooks", _, token, "messages", "@original"] if request.method == "PATCH":
+                assert token not in self._answered, "an answer is overwritten"
+                self._answered.add(token)
+                answer = self._post(body, self._private[token])
+            case ["webhooks", _, token]:
+                assert token in self._answered, "a deferred answer is edited before it is followed up"
+                answer = self._post(body, bool(body.get("flags", 0) & EPHEMERAL))
         response = web.json_response(answer)
         response.headers["Content-Type"] = "application/json"  # discord.py takes no charset after it
         return response
+
+    def _post(self, body, private):
+        assert 0 < len(body["content"]) <= 2000
+        self.posted.put_nowait(Posted(body["content"], private, body["allowed_mentions"]))
+        return {"id": "9", "channel_id": "20", "type": 0, "content": body["content"], "author": _BOT}

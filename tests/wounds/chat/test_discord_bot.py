@@ -3,6 +3,7 @@
 import asyncio
 import runpy
 import threading
+from types import SimpleNamespace
 
 import discord
 import pytest
@@ -72,4 +73,26 @@ def test_a_slow_answer_is_deferred_and_holds_up_no_other(with_the_bot, monkeypat
         assert "init" in (await service.posted.get()).text
 
     monkeypatch.setattr(chat, "answer", slowly)
+    with_the_bot(scene)
+
+
+def test_each_part_of_a_long_answer_is_as_private_as_the_first_and_a_failure_is_answered(with_the_bot, monkeypatch):
+    def answer(path, line, *, may_write, **how):
+        if line == "fail":
+            raise OSError("the disk is full")
+        return SimpleNamespace(messages=["one", "two"], announcement=["heard"] if may_write else [])
+
+    async def scene(service):
+        async def posted(count):
+            return [(await service.posted.get())[:2] for _ in range(count)]
+
+        await service.type("log", roles=[REFEREE])
+        assert await posted(3) == [("one", True), ("two", True), ("heard", False)]
+        await service.type("log")
+        assert await posted(2) == [("one", False), ("two", False)]
+        await service.type("fail", roles=[REFEREE])
+        ((text, private),) = await posted(1)
+        assert (text.startswith("That failed"), private) == (True, True)
+
+    monkeypatch.setattr(chat, "answer", answer)
     with_the_bot(scene)
