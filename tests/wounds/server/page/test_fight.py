@@ -12,6 +12,7 @@ from tests.support.page import (
     click,
     close,
     dialog,
+    settle,
     strike,
     tile,
     type_line,
@@ -88,10 +89,12 @@ def test_the_bar_completes_names_locations_and_weapons_and_remembers(page, serve
         expect(bar).to_have_value(re.compile(expected))
 
 
-def test_a_refused_line_stays_in_the_bar_and_one_that_reads_is_shown_whole(page, served):
+def test_a_refused_line_can_be_put_back_and_one_that_reads_is_shown_whole(page, served):
     type_line(page, "hit Jon 3")
     expect(answer(page)).to_contain_text("'Jon' is not a character")
+    click(page, "Put back: hit Jon 3")
     expect(page.get_by_label("Command line")).to_have_value("hit Jon 3")
+    expect(page.get_by_label("Command line")).to_be_focused()
     served.given(*(f"note n{number}x" for number in range(300)))
     type_line(page, "log")
     expect(dialog(page).get_by_text(re.compile(r"note n\d+x"))).to_have_count(300)
@@ -123,12 +126,12 @@ def test_on_a_phone_a_double_tap_strikes_once(visit, address, served):
     expect(page.get_by_role("button", name="Next turn")).to_be_in_viewport()
 
 
-def test_a_refused_blow_is_put_back_with_its_fault_marked(page, served):
+def test_a_refused_blow_can_be_put_back_with_its_fault_marked(page, served):
     strike(page, ["Ida"], 3, "chest", "spoon")
     weapon = page.get_by_label("Weapon", exact=True)
+    click(page, "Put back: 3 to Ida, chest")
     expect(weapon).to_have_attribute("aria-invalid", "true")
-    weapon.fill("club")
-    page.keyboard.press("Enter")
+    page.keyboard.type("club\n")
     expect(answer(page)).to_contain_text("entry 4")
     served.then("Ida.chest", damage=3)
 
@@ -157,3 +160,30 @@ def test_a_completion_that_comes_late_keeps_what_was_typed_since(far_page, relay
     far_page.keyboard.press("Tab")
     far_page.keyboard.type("chest 3")
     expect(far_page.get_by_label("Command line")).to_have_value("hit Ida chest 3")
+
+
+def test_tab_completes_who_dealt_a_blow(page, served):
+    served.given("add Orc --st 9")
+    page.keyboard.type("/hit Ida chest 1 --by Or")
+    page.keyboard.press("Tab")
+    expect(page.get_by_label("Command line")).to_have_value("hit Ida chest 1 --by Orc ")
+
+
+def test_tab_stays_in_a_bar_that_holds_a_line_and_there_are_other_ways_out(page, served):
+    bar = page.get_by_label("Command line")
+    page.keyboard.type("/note --secret nothing")
+    settle(page)
+    for key in ("Tab", "Tab", *"--about Ida"):
+        page.keyboard.press(key)
+    expect(bar).to_have_value("note --secret nothing --about Ida")
+    expect(page.get_by_role("option", name="Ida")).to_be_visible()
+    close(page)
+    for way_out in ("Shift+Tab", "Escape"):
+        page.keyboard.press(way_out)
+        expect(bar).not_to_be_focused()
+        page.keyboard.press("/")
+    page.keyboard.press("Enter")
+    expect(answer(page)).to_contain_text("Entry 4")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Next turn")).to_be_focused()
+    assert served.clock == 0

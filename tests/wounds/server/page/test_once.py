@@ -183,3 +183,40 @@ def test_time_that_was_given_up_on_does_not_pass_later(page, served):
     type_line(page, "note afterwards")
     expect(answer(page)).to_contain_text("Entry 4")
     assert served.clock == 0
+
+
+def test_a_refused_blow_never_runs_into_the_next_and_is_offered_until_it_is_taken(far_page, relay, served):
+    def blow(name, damage):
+        settle(far_page)
+        tile(far_page, name).locator("label").click()
+        far_page.keyboard.type(f"{damage}\n")
+
+    relay.loses = lambda: True
+    blow("Doc", 1)
+    expect(notice(far_page)).to_contain_text("No answer yet")
+    blow("Ida", 4)
+    expect(answer(far_page)).to_contain_text("The blow to Ida: this was not sent")
+    relay.loses = lambda: False
+    expect(answer(far_page)).to_contain_text("entry 4")
+    blow("Doc", 5)
+    expect(answer(far_page)).to_contain_text("entry 5")
+    expect(answer(far_page)).to_contain_text("Put back: 4 to Ida")
+    for key in ("Enter", "ArrowUp", "Enter"):  # from Doc's tile
+        far_page.keyboard.press(key)
+    expect(answer(far_page)).to_contain_text("entry 6")
+    expect(answer(far_page)).not_to_contain_text("Put back")
+    assert log_since(served, 3) == ["hit Doc random 1", "hit Doc random 5", "hit Ida random 4"]
+
+
+def test_a_refused_line_never_runs_into_the_next(far_page, relay, served):
+    relay.delay = 0.3
+    far_page.keyboard.type("/hit Jon 3\n")
+    expect(answer(far_page)).to_contain_text("Not done")
+    far_page.keyboard.type("note next\n")
+    expect(answer(far_page)).to_contain_text("Entry 4")
+    expect(answer(far_page)).to_contain_text("Put back: hit Jon 3")
+    for _ in range(2):
+        far_page.keyboard.press("ArrowUp")
+    expect(far_page.get_by_label("Command line")).to_have_value("hit Jon 3")
+    expect(answer(far_page)).not_to_contain_text("Put back")
+    assert log_since(served, 3) == ["note next"]

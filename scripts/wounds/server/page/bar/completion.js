@@ -10,7 +10,11 @@ let asking = null;
 
 export const isOpen = () => offered.length > 0;
 
-export const mayComplete = () => chosen >= 0 || (/\S$/.test(line.value) && (isOpen() || asking !== null));
+// With no word begun and none chosen, it only shows what could come next.
+export function onTab() {
+  if (hasChoice() || /\S$/.test(line.value)) accept();
+  else if (!isOpen()) suggest();
+}
 
 export function suggest() {
   const typed = line.value;

@@ -1,7 +1,7 @@
 // The command bar: any line that the command line takes, answered in its words.
 
 import { headline } from "../answers/headline.js";
-import { announce, complain } from "../answers/panel.js";
+import { announce, complain, offerBack, withdrawOffer } from "../answers/panel.js";
 import { dialog } from "../base/dialog.js";
 import { byId, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
@@ -18,6 +18,7 @@ const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|rules|exp
 const line = byId("line");
 let back = 0; // how far into the history
 
+const onlyReads = (typed) => link.player || ONLY_READS.test(typed);
 const store = () => `lines ${link.campaign} ${link.player}`;
 const remembered = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 
@@ -45,22 +46,31 @@ function takesText(element) {
   return element.matches("input:not([type]), [type=search], textarea, select");
 }
 
+// Tab never leaves a line: the rest of it would be typed at Next turn, which each space presses.
 function onkeydown(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) (completion.isOpen() ? completion.move : recall)(step);
-  else if (event.key === "Tab" && !event.shiftKey && completion.mayComplete()) completion.accept();
+  else if (event.key === "Tab" && !event.shiftKey && line.value) completion.onTab();
   else if (event.key === "Enter" && completion.hasChoice()) completion.accept();
-  else if (event.key === "Escape") completion.close();
+  else if (event.key === "Escape") (completion.isOpen() ? completion.close : leave)();
   else return;
   event.preventDefault();
+}
+
+const leave = () => byId("fight").focus({ preventScroll: true });
+
+function put(text) {
+  line.value = text;
+  withdrawOffer(text);
+  completion.close();
+  line.focus();
 }
 
 function recall(step) {
   const earlier = remembered();
   if (!back && (step > 0 || !earlier.length)) return;
   back = Math.min(back - step, earlier.length);
-  line.value = back ? earlier.at(-back) : "";
-  completion.close();
+  put(back ? earlier.at(-back) : "");
 }
 
 // The bar is emptied at once, so that the next line can be typed and a second Enter finds nothing to send.
@@ -68,18 +78,21 @@ async function send(typed) {
   const earlier = remembered().filter((each) => each !== typed);
   sessionStorage.setItem(store(), JSON.stringify([...earlier, typed].slice(-MOST_REMEMBERED)));
   [line.value, back] = ["", 0];
+  withdrawOffer(typed);
   completion.close();
   try {
     const before = table.status;
-    const answer = await (link.player || ONLY_READS.test(typed)
-      ? api.answerTo(typed)
-      : deliver("chat", { line: typed }));
-    if (answer.refused) line.value ||= typed;
+    const answer = await (onlyReads(typed) ? api.answerTo(typed) : deliver("chat", { line: typed }));
     await showAnswer(answer, typed, before);
   } catch (error) {
-    line.value ||= typed;
+    offer(typed);
     complain(error);
   }
+}
+
+// For a line that only reads, nothing is missing from the story, and the up arrow is enough.
+function offer(typed) {
+  if (!onlyReads(typed)) offerBack(typed, () => put(typed));
 }
 
 // What only reads is laid out for a wide screen, so it gets a dialog.
@@ -88,6 +101,7 @@ export async function showAnswer({ rows, entry, refused }, typed, before) {
     table.viewing = null;
     await caughtUp();
   }
+  if (refused) offer(typed);
   if (entry) announce("Recorded", () => [headline(before, rows.length), printed(rows)]);
   else if (refused) announce(`Not done: ${typed}`, () => printed(rows));
   else dialog(typed, printed(rows)).classList.add("wide");
@@ -106,8 +120,7 @@ function span({ text, style }) {
   const command = text.slice("wounds ".length);
   const copyToBar = ({ target }) => {
     target.closest("dialog")?.close();
-    line.value = command;
-    line.focus();
+    put(command);
   };
   return button(command, copyToBar, { class: "quiet", title: "Put this in the command bar" });
 }

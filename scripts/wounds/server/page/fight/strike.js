@@ -1,6 +1,6 @@
 // A blow for whoever is selected, with no dialog: select, type the damage, press Enter.
 
-import { complain } from "../answers/panel.js";
+import { complain, offerBack, withdrawOffer } from "../answers/panel.js";
 import { byId, fill, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { plain } from "../base/words.js";
@@ -20,6 +20,7 @@ const by = box("By", { list: "dealers" });
 const [weapons, dealers] = ["weapons", "dealers"].map((id) => h("datalist", { id }));
 const submit = h("button", { class: "primary" }, "Hit");
 const FIELDS = { location: where, damage, weapon, type: weapon, by };
+let putBackLast = null; // of the newest blow that was refused
 
 export const aim = () => damage.focus({ preventScroll: true });
 
@@ -34,6 +35,11 @@ export function setUpStrike() {
     strike().catch(complain);
   };
   form.oninput = unmark;
+  damage.onkeydown = (event) => {
+    if (event.key !== "ArrowUp" || !putBackLast) return;
+    event.preventDefault();
+    putBackLast();
+  };
   form.addEventListener("keydown", (event) => event.key === "Escape" && clear());
 }
 
@@ -77,13 +83,19 @@ async function strike() {
   if (!names.length) throw new Error("select who is hit first, by clicking their tile");
   const entered = Object.values(FIELDS).map((field) => [field, field.value]);
   const hadFocus = byId("strike").contains(document.activeElement);
+  const text = `${command.damage} to ${names.join(", ")}${where.selectedIndex ? `, ${plain(where.value)}` : ""}`;
   clear();
   if (hadFocus) focusTile(names[0]);
   try {
     await write(command);
   } catch (error) {
-    if (table.selected.size || damage.value) error.message = `the blow to ${names.join(", ")}: ${error.message}`;
-    else restore(names, entered, FIELDS[error.field]);
+    const putBack = () => {
+      if (putBackLast === putBack) putBackLast = null;
+      withdrawOffer(text);
+      restore(names, entered, FIELDS[error.field]);
+    };
+    offerBack(text, (putBackLast = putBack));
+    error.message = `the blow to ${names.join(", ")}: ${error.message}`;
     throw error;
   }
 }
@@ -96,9 +108,11 @@ function focusTile(name) {
 function restore(names, entered, atFault) {
   table.selected = new Set(names);
   drawAll();
+  unmark();
   for (const [field, value] of entered) field.value = value;
   atFault?.setAttribute("aria-invalid", "true");
-  atFault?.focus({ preventScroll: true });
+  (atFault ?? damage).focus({ preventScroll: true });
+  (atFault ?? damage).select?.();
 }
 
 function unmark() {
