@@ -136,3 +136,22 @@ def test_nobody_is_chosen_for_the_referee_and_a_missing_duration_is_refused_besi
     click(page, "Record")
     expect(field(page, "Duration")).to_have_accessible_description(re.compile("Say for how long"))
     assert served.campaign.newest() == 3
+
+
+def test_the_hidden_are_a_target_and_neither_they_nor_the_dead_are_offered_as_medics(page, served):
+    def offered(label):
+        return [name for name in field(page, label).locator("option").all_text_contents() if name]
+
+    served.given("add Merv --st 9 --medic-skill 90", "hit Ida chest 3")
+    treated = served.entry("treat Ida chest --medic Merv")
+    served.given("add Spy --st 9 --medic-skill 90 --hidden", "kill Merv")
+    expect(tile(page, "Merv")).to_contain_text("†")
+    click(page, "Pass time")
+    assert (offered("Medic"), field(page, "Medics").last.inner_text().split()) == (["Doc"], ["Doc"])
+    page.get_by_label("Command", exact=True).select_option("cpr")
+    assert (offered("By"), offered("Name")[-3:]) == (["Ida", "Doc"], ["party", "npcs", "hidden"])
+    close(page)
+    click(page, f"Correct entry {treated}")
+    fill_in(page, name="Doc")
+    assert offered("Medic") == ["Doc", "Merv"]
+    expect(field(page, "Medic")).to_have_value("Merv")

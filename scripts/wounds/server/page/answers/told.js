@@ -36,8 +36,10 @@ export function abridged(all, most) {
 export function told(answer, { inFull = false } = {}) {
   const summed = new Set(answer.summary.map((line) => line.at + line.text));
   const overdue = answer.lines.filter((line) => isOverdue(line) && !summed.has(line.at + line.text));
-  const changes = answer.changes.filter((change) => inFull || !(change.was.length || change.now.length));
+  const { true: revealed = [], false: others = [] } = Object.groupBy(answer.changes, ({ kind }) => kind === "revealed");
+  const changes = others.filter((change) => inFull || !(change.was.length || change.now.length));
   return [
+    revealed.map(warning),
     list(answer.remarks.map((remark) => h("li", { class: "harm" }, `${capital(inPageWords(remark))}.`))),
     lines([...overdue, ...answer.summary].sort((a, b) => a.at - b.at)),
     list(changes.map(change)),

@@ -1,6 +1,7 @@
 // The control for each kind of input. Each gives its element and a way to read it; undefined means left out.
 
 import { h } from "../base/dom.js";
+import { rowsControl } from "./rows.js";
 
 function flag(input, value) {
   const element = h("input", { type: "checkbox", checked: Boolean(value) });
@@ -58,7 +59,9 @@ function oneOf(input, value, options) {
 
 function typed(input, value) {
   const inputmode = input.kind === "number" && "numeric";
-  const element = h("input", { value, required: input.required, autocomplete: "off", inputmode });
+  const attributes = { required: input.required, autocomplete: "off", inputmode };
+  // An input would drop the line breaks of a text that has them.
+  const element = /\n/.test(value) ? h("textarea", attributes, value) : h("input", { value, ...attributes });
   return { element, read: () => (input.kind === "text" ? element.value.trim() || undefined : number(element.value)) };
 }
 
@@ -77,7 +80,7 @@ function select(options, value, blank) {
   return h("select", {}, blank != null && h("option", { value: "" }, blank), offered);
 }
 
-const BY_KIND = { flag, switch: yesOrNo, list: several, settings, lines: eachLine, pasted, file };
+const BY_KIND = { flag, switch: yesOrNo, list: several, settings, lines: eachLine, pasted, file, roster: rowsControl };
 
 export const control = (input, value, options) =>
   (BY_KIND[input.kind] ?? (options ? oneOf : typed))(input, value, options);

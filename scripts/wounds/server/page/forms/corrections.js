@@ -9,7 +9,7 @@ import { commandDialog } from "./dialog.js";
 
 export async function correct(scene) {
   const { entry } = scene;
-  const values = await wholeCommand(scene);
+  const values = { ...(await wholeCommand(scene)), note: scene.note ?? undefined };
   const instead = (label, open) =>
     button(label, () => {
       box.close();
@@ -31,6 +31,8 @@ async function wholeCommand(scene) {
   const given = scene.data.command === "plug-in" ? scene.data.data : scene.data;
   if (!formOf(given.command)) return {};
   if (!given.duration) return given;
+  // A span that stopped at once is stored with no length, which cannot be given as a duration.
+  if (given.duration === "0s") return { ...given, duration: undefined, until: "now" };
   const { entries: parts } = await api.read("replay", { entry: scene.entry });
   return { ...parts[0].data, duration: parts.map((part) => part.data.duration).join(" ") };
 }

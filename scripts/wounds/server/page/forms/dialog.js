@@ -10,8 +10,10 @@ import { formOf, table } from "../table.js";
 import { passTime } from "../time.js";
 import { write } from "../writing.js";
 import { field, markFault, showSheet } from "./fields.js";
+import { flagged, FLAGS, reconcile } from "./flags.js";
 import { isRoll, rollHints } from "./rolls.js";
-import { ROSTER_INPUTS, rosterCommand } from "./roster.js";
+import { refused, rosterCommand, rosterInputs } from "./roster.js";
+import { reconcileRows } from "./rows.js";
 
 const NOTE = { key: "note", kind: "text", help: "Kept with the entry. Players never see it." };
 const ROSTER = "add roster";
@@ -42,7 +44,9 @@ class CommandForm {
     onFailure(form, (error) => this.#refused(error));
     this.#draw();
     this.box = dialog(title, form);
-    (this.fields.find(({ element }) => element.required && !element.value) ?? this.fields[0]).element.focus();
+    (
+      this.fields.find(({ element }) => element.required && !element.value) ?? this.fields.find(({ ticks }) => !ticks)
+    ).element.focus();
   }
 
   #valueOf(input) {
@@ -56,13 +60,14 @@ class CommandForm {
 
   #draw() {
     const described = formOf(this.command);
-    const inputs = [...(this.command === ROSTER ? ROSTER_INPUTS : described.inputs), NOTE];
+    const inputs = [...(this.command === ROSTER ? rosterInputs(this.values.rows) : described.inputs), NOTE];
     const character = this.#valueOf({ key: "name", role: "character" }) ?? table.status.joined[0];
     const sameBody = character === this.values.name;
     this.fields = inputs.map((input) => {
-      const stays = input.role === "character" || (sameBody && this.command === this.values.command);
+      const stays = ["character", "medic"].includes(input.role) || (sameBody && this.command === this.values.command);
       return field(input, this.#valueOf(input), { character, given: stays ? this.#given(input) : null });
     });
+    this.#reconcileFlags();
     if (this.command === "edit") showSheet(this.fields, table.status.characters[character]?.sheet);
     const nodes = this.fields.map(({ node }) => node);
     fill(this.#body, h("p", { class: "faint" }, inPageWords(described.help)), h("div", { class: "fields" }, nodes));
@@ -87,10 +92,25 @@ class CommandForm {
 
   #edited(element) {
     const changed = this.fields.find(({ node }) => node.contains(element));
-    if (changed) this.#filledIn.set(slotOf(changed.input), changed.read());
+    const following = this.#reconcileFlags(element);
+    for (const each of changed ? [changed, ...following] : []) this.#filledIn.set(slotOf(each.input), each.read());
     if (!changed?.input.several) return this.#reset();
     this.#draw(); // another character has other locations
     return this.fields[0].element.focus();
+  }
+
+  get #flags() {
+    const found = this.fields.filter(({ input }) => input.kind === "flag" && FLAGS.includes(input.key));
+    return found.length === FLAGS.length ? Object.fromEntries(found.map((it) => [it.input.key, it.element])) : null;
+  }
+
+  // Returns the fields that this may have changed.
+  #reconcileFlags(changed) {
+    if (!this.#flags) return [];
+    const rows = this.fields.find(({ ticks }) => ticks);
+    if (rows) reconcileRows(rows.ticks, this.#flags, changed);
+    else reconcile(this.#flags, changed);
+    return this.fields.filter((each) => each === rows || FLAGS.includes(each.input.key));
   }
 
   #reset() {
@@ -109,15 +129,25 @@ class CommandForm {
     if (edits === this.#edits) show();
   }
 
+  // What was not touched goes back as it came, since a control may trim it, reorder it or make text of it.
+  #read({ input, read }) {
+    const [shown, given] = [read(), this.#given(input)];
+    const untouched = this.command === this.values.command && !this.#filledIn.has(slotOf(input));
+    return untouched && shown !== undefined ? (given ?? shown) : shown;
+  }
+
   #typed() {
-    const read = this.fields.map(({ input, read }) => [input.key, read()]);
-    return { command: this.command, ...Object.fromEntries(read.filter(([, value]) => value !== undefined)) };
+    const read = this.fields.map((each) => [each.input.key, this.#read(each)]);
+    const typed = { command: this.command, ...Object.fromEntries(read.filter(([, value]) => value !== undefined)) };
+    return this.#flags ? flagged({ ...typed, npc: this.values.npc }, this.#flags) : typed;
   }
 
   async #built() {
     const { note, ...typed } = this.#typed();
-    const command = this.command === ROSTER ? await rosterCommand(typed, this.values.rows) : typed;
-    return { ...(this.correct ? this.correct(command) : command), note };
+    if (this.values.note && !note) throw refused("note", "a note can be changed, but not taken away");
+    const command = this.command === ROSTER ? await rosterCommand(typed) : typed;
+    // An amend with no note leaves the entry's own.
+    return { ...(this.correct ? this.correct(command) : command), note: note === this.values.note ? undefined : note };
   }
 
   async #preview() {

@@ -5,13 +5,14 @@ import { inPageWords, labelOf } from "../base/words.js";
 import { table } from "../table.js";
 import { control } from "./controls.js";
 
+const GROUPS = ["party", "npcs", "hidden"];
 let serial = 0;
 
 // `character` is whose locations to offer. `given` is the value that the dialog was opened with, which stays a choice.
 export function field(input, value, { character, given } = {}) {
   const found = optionsFor(input, character);
   const options = found && [...new Set([...found, ...[given ?? []].flat()])];
-  const { element, read } = control(input, value, options);
+  const { element, ...ways } = control(input, value, options);
   const id = (element.id = `field-${serial++}`);
   const label = input.label ?? labelOf(input.key);
   const [hint, fault] = [h("small", { class: "hint" }), h("p", { class: "refusal" })];
@@ -19,14 +20,16 @@ export function field(input, value, { character, given } = {}) {
   element.setAttribute("aria-describedby", help.id);
   if (input.kind === "list") element.setAttribute("aria-label", label);
   const parts = [h("label", { for: id }, label), element, help, suggestions(input, element)];
-  return { input, element, read, hint, fault, node: h("div", { class: `field ${input.kind}` }, parts) };
+  return { input, element, ...ways, hint, fault, node: h("div", { class: `field ${input.kind}` }, parts) };
 }
 
 function optionsFor(input, character) {
   const { characters, joined } = table.status;
   if (input.choices?.length) return input.choices;
-  if (input.role && input.key.startsWith("medic")) return joined.filter((name) => characters[name].medic_skill);
-  if (input.role === "character") return input.several ? [...joined, "party", "npcs"] : joined;
+  const helpers = joined.filter((name) => characters[name].alive && !characters[name].sheet?.hidden);
+  if (input.role && input.key.startsWith("medic")) return helpers.filter((name) => characters[name].medic_skill);
+  if (input.role === "character" && input.key === "by") return helpers;
+  if (input.role === "character") return input.several ? [...joined, ...GROUPS] : joined;
   return input.role === "location" ? [...locationsOf(character), ...input.keywords] : null;
 }
 

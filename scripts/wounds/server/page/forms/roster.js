@@ -2,7 +2,9 @@
 
 const MOST_BYTES = 750_000;
 
-export const ROSTER_INPUTS = [
+const ROWS = { key: "rows", kind: "roster", label: "In this entry", help: "A roster given below replaces them." };
+
+const INPUTS = [
   {
     key: "text",
     kind: "pasted",
@@ -15,21 +17,26 @@ export const ROSTER_INPUTS = [
   { key: "mook", kind: "flag", help: "They are all mooks." },
   { key: "hidden", kind: "flag", help: "They are all hidden." },
   { key: "count", kind: "number", help: "So many of each." },
+  { key: "first", kind: "number", help: "The first number of Count." },
   { key: "only", kind: "lines", help: "Just these names, one a line." },
   { key: "sheet", kind: "text", help: "The workbook's sheet, if not the first with a roster." },
   { key: "columns", kind: "settings", label: "Column", rows: 1, help: "What a heading means.", example: "hp=hits" },
 ];
 
+export const rosterInputs = (rows) => (rows ? [ROWS, ...INPUTS] : INPUTS);
+
 // `rows` are those of the entry that is being corrected, which stay if no other roster is given.
-export async function rosterCommand({ file, ...given }, rows) {
+export async function rosterCommand({ file, rows, ...given }) {
   if (file && given.text) throw refused("text", "there is both a pasted roster and a file: keep one");
   if (file) return { ...given, file: await base64(file) };
   if (given.text) return given;
-  if (rows) return { command: given.command, rows };
-  throw refused("text", "paste a roster, or choose a file");
+  if (!rows) throw refused("text", "paste a roster, or choose a file");
+  const idle = ["count", "first", "only", "sheet", "columns"].find((key) => key in given);
+  if (idle) throw refused(idle, "this is for reading a roster, so paste one or choose its file");
+  return { command: given.command, rows };
 }
 
-const refused = (field, message) => Object.assign(new Error(message), { field });
+export const refused = (field, message) => Object.assign(new Error(message), { field });
 
 async function base64(file) {
   if (file.size > MOST_BYTES) throw refused("file", "a file can have 750 kB at the most here");
