@@ -88,11 +88,26 @@ def test_the_outlook_is_drawn_and_the_digest_can_be_copied(visit, address, serve
     expect(dialog(page)).to_contain_text("whole: 6 days")
     close(page)
     click(page, "Export")
-    fill_in(page, **{"for": "true"})
     click(page, "Digest to copy…")
     click(page, "Copy")
     copied = page.evaluate("navigator.clipboard.readText()")
     assert ("ST 14 of 20" in copied, "hush" in copied) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("format", "reader", "has_secrets"),
+    [("digest", "", False), ("digest", "referee", True), ("md", "", True), ("md", "players", False)],
+)
+def test_a_digest_has_the_secrets_only_when_they_are_asked_for(page, served, format, reader, has_secrets):
+    served.given("note hush --secret")
+    click(page, "Export")
+    fill_in(page, format=format, **{"for": reader})
+    click(page, "Digest to copy…")
+    assert ("hush" in dialog(page).get_by_role("textbox").input_value()) == (reader == "referee")
+    close(page)
+    with page.expect_download() as download:
+        click(page, "Download")
+    assert ("hush" in download.value.path().read_text()) == has_secrets
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("dark", 375)])

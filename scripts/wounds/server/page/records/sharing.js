@@ -14,6 +14,7 @@ const FORMATS = {
   digest: "Recap for a chat (md)",
   csv: "Spreadsheet (csv)",
 };
+const READERS = { "": "Referee (digest: players)", players: "The players", referee: "The referee, digest too" };
 const LOOPBACK = /^(localhost|127\.|\[::1\])/;
 
 export function showExport() {
@@ -23,21 +24,23 @@ export function showExport() {
     const formats = { ...FORMATS, ...(!link.player && { jsonl: "The whole log (jsonl)" }) };
     const form = h(
       "form",
-      { class: "fields" },
+      { class: "fields roomy" },
       choice("format", "Format", Object.entries(formats)),
       choice("session", "Session", [["", "All"], ...sessions]),
       choice("character", "Character", [["", "Everyone"], ...characters.map(({ name }) => [name, name])]),
-      !link.player &&
-        choice("for_players", "For", [
-          ["", "The referee"],
-          ["true", "The players"],
-        ]),
+      !link.player && choice("reader", "For", Object.entries(READERS)),
     );
-    const query = () => Object.fromEntries(new FormData(form));
-    const save = () => download(query()).then(() => box.close());
-    const digest = button("Digest to copy…", () => showDigest(query()));
+    const chosen = () => Object.fromEntries(new FormData(form));
+    const save = () => download(queryFor(chosen())).then(() => box.close());
+    const digest = button("Digest to copy…", () => showDigest(queryFor({ ...chosen(), format: "digest" })));
     return [form, actions(digest, button("Download", save, { class: "primary" }))];
   });
+}
+
+// A digest is made for the group's chat, so it has the referee's secrets only when they are asked for.
+function queryFor({ reader, ...query }) {
+  if (query.format === "digest" && reader === "referee") return { ...query, for_referee: true };
+  return query.format === "digest" || reader === "players" ? { ...query, for_players: true } : query;
 }
 
 function choice(name, label, options) {
@@ -58,13 +61,10 @@ async function download(query) {
 }
 
 function showDigest(query) {
-  readingDialog(
-    link.player || query.for_players ? "Digest for the players" : "Digest, with the referee's secrets",
-    async () => {
-      const { data } = await api.exported({ ...query, format: "digest" });
-      return copyable("Digest", await data.text(), 14);
-    },
-  );
+  readingDialog(query.for_referee ? "Digest, with the referee's secrets" : "Digest for the players", async () => {
+    const { data } = await api.exported(query);
+    return copyable("Digest", await data.text(), 14);
+  });
 }
 
 function copyable(label, text, rows) {
@@ -108,8 +108,9 @@ function invitation() {
   const address = h("input", { id: "address", value, inputmode: "url", onchange: () => loadInto(place, load) });
   const place = h("div");
   const load = async () => {
-    const made = await api.read("invitation", { address: address.value.trim() });
-    address.value = made.link.split("#")[0];
+    const typed = address.value;
+    const made = await api.read("invitation", { address: typed.trim() });
+    if (address.value === typed) address.value = made.link.split("#")[0];
     const local = LOOPBACK.test(new URL(made.link).hostname);
     const warning = local && h("p", { class: "harm" }, "That address works only on this machine.");
     return [warning, qrCode(made.qr), copyable("The players' link", made.link, 2)];
