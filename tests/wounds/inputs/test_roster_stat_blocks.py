@@ -25,7 +25,15 @@ def test_a_stat_block_is_read_as_a_person_would_read_it(add, block, name, sheet)
     assert party() == {name: (*sheet, False)}
 
 
-@pytest.mark.parametrize("text", [GUARD, GUARD.replace("\n", ", "), GUARD.replace(" DX 10", "").replace("P ", "P: ")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        GUARD,
+        GUARD.replace("DR 4", "DR 4 all over"),
+        GUARD.replace("\n", ", "),
+        GUARD.replace(" DX 10", "").replace("P ", "P: "),
+    ],
+)
 def test_other_scores_are_read_as_a_tables_headings_or_are_said_to_be_ignored(add, text):
     assert "ignoring the scores HP and DR\n" in add(text).err
     assert (sheets()["Guard"].st, sheets()["Guard"].ma, sheets()["Guard"].armor) == (11, 5, {})
@@ -64,6 +72,11 @@ def test_scores_of_several_words_and_our_own_are_found(add):
         ("A cloak made from bear fur stops 1 hit from every attack.", 1),
         ("Mail stops 3 hits, and with his shield he stops 5 hits in all.", 5),
         ("Al stops 2 hits.", 2),
+        ("He stops 3 travellers a day.", None),
+        ("Armor: 2 hits (leather)", 2),
+        ("Armor: chainmail (3 hits stopped), large shield stops 2 hits from front.", 5),
+        ("Plate stops 5 hits; plate and shield stop 7 hits.", 7),
+        ("Armor: leather (stops 2 hits). His leather stops 2 hits.", 2),
     ],
 )
 def test_armour_is_only_what_is_worn_and_always_holds(add, prose, armor):
@@ -126,6 +139,7 @@ def test_the_name_is_found_among_prose_and_details(add, before, name):
     [
         ("Age 24\nST 9, DX 9", "no name before its ST, only 'Age 24'"),
         ("Age 24\n\nST 9, DX 9", "no name"),
+        ("Male, 24\nST 9, DX 9", "no name"),
         ("32 points, ST 9, DX 9", "no name"),
         ("They attack at dawn.\n\nST 9, DX 9", "no name"),
         ("Wolves hunt in packs\nST 9, DX 9", "no name"),

@@ -18,13 +18,17 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 _COUNTED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _STOPPED = re.compile(
-    rf"\bstop(?:s|ping)? (?:only )?([0-9]{{1,9}}\b|(?:{'|'.join(_COUNTED)})(?= hit))(?: hits?\b)?"
+    rf"\bstop(?:s|ping)? (?:only )?([0-9]{{1,9}}\b|(?:{'|'.join(_COUNTED)})(?= hit))"
+    # Not "stops 3 travellers".
+    r"(?: (?:hit|point)s?\b|(?! (?!and|but|or|to|with|if|wh|un|against|vs|from|of|per|in|on|more|total|damage)[a-z]))"
+    r"|\barmou?r:? ([0-9]{1,9}) (?:hit|point)s?\b(?: stopped)?"
     r"|\bhits stopped: ?([0-9]{1,9})|\b([0-9]{1,9}) hits? stopped"
 )
 _PROTECTION = _any_of(
     r"\w*(?:armou?r|mail|plate|skin|hide)|armou?red|shield|buckler|main-gauche|leather|cloth|chain|helm|helmet|coat|"
-    "jerkin|jack|robe|cloak|vest|hauberk|cuirass|gambeson|brigandine|padding|barding|collar|fur|pelt|wool|feather|"
-    "scale|shell|carapace|chitin|exoskeleton|bark|blubber|body|natural|naturally|toughness|warrior|veteran|wear|wearing"
+    "tunic|jerkin|jack|robe|cloak|vest|hauberk|cuirass|gambeson|brigandine|padding|barding|collar|fur|pelt|wool|feather|"
+    "scale|shell|carapace|chitin|exoskeleton|flesh|bark|blubber|body|natural|naturally|toughness|warrior|veteran|"
+    "wear|wearing"
 )
 _NOT_IN_USE = _any_of(
     "potion|elixir|draught|salve|scroll|spell|cast|drink|spare|stowed|packed|backpack|in (?:a|his|her|its|their) pack|"
@@ -32,13 +36,14 @@ _NOT_IN_USE = _any_of(
 )
 _CARRIED = _any_of("carrie|carry|carrying|own|keep")
 _CONDITION = _any_of("(?:if|when|while)(?! worn| read)|unless|until|without|instead|once|(?:against|vs)(?! any| all)")
-_ONE_KIND_OF_HARM = re.compile(r" (?:of|from) (?!any|all|each|every|the front|damage)")
+_ONE_KIND_OF_HARM = re.compile(r" (?:of|from) (?!any|all|each|every|(?:the )?front|damage)")
 _TOTAL = _any_of("total|in all|altogether|together")
 _ALTERNATIVE = re.compile(r"(?:^|[,;.(])\W*or\b")
 _ONESELF = {"it", "he", "she", "they", "this", "which", "that", "the", "also", "can"}
 _LABEL = re.compile(r"\barmou?r: (?!none)")
 _SENTENCE_END = re.compile(r"\.(?: |$)|;")
 _PHRASE_END = re.compile(r",|\b(?:and|but)\b")
+_MOST_MENTIONS = 20
 _LOOK_BACK = 300  # characters
 
 
@@ -53,6 +58,16 @@ class _Mention(NamedTuple):
     def clause(self) -> str:
         return _SENTENCE_END.split(self.before)[-1]
 
+    def gear(self) -> set[str]:
+        return set(_PROTECTION.findall(self.clause())) - {"armor", "armour", "wear", "wears", "wearing"}
+
+    def restates(self, earlier: "_Mention") -> bool:
+        """Say whether it repeats an earlier mention, or includes it, as "plate and shield" includes "plate"."""
+        if self.gear() == earlier.gear():
+            return bool(self.gear()) and self.hits == earlier.hits
+        is_a_list = re.search(r"\w (?:and|with|plus) ", self.clause())
+        return bool(is_a_list and set() < earlier.gear() < self.gear() and self.hits > earlier.hits)
+
     def quoted(self) -> str:
         return repr(shorten(f"{self.clause()[-60:].lstrip(' ,)')}{self.words}{self.after}", 90))
 
@@ -64,15 +79,15 @@ def armor_in(text: str, name: str, reading: Reading) -> int | None:
     for each in mentions:
         if _TOTAL.search(_PHRASE_END.split(each.clause())[-1] + each.after) and not _CONDITION.search(each.after):
             return each.hits
-    stopped: list[int] = []
+    worn: list[_Mention] = []
     for each in mentions:
-        if not (stopped and _is_an_alternative(each)) and _is_worn(each, name):
-            stopped.append(each.hits)
+        if not (worn and _is_an_alternative(each)) and _is_worn(each, name):
+            worn = [*(it for it in worn if not each.restates(it)), each]
         else:
             reading.remarks.append(f"not counting {each.quoted()} as {name}'s armour")
     if not mentions and _LABEL.search(text):
         reading.remarks.append(f"ignoring {name}'s armour, which does not say 'stops N hits'")
-    return reading.armor(name, stopped) if stopped else None
+    return reading.armor(name, [it.hits for it in worn]) if worn else None
 
 
 def _without_scores(text: str) -> str:
@@ -82,6 +97,8 @@ def _without_scores(text: str) -> str:
 
 def _mentions(text: str, name: str) -> Iterator[_Mention]:
     found = list(_STOPPED.finditer(text))
+    if len(found) > _MOST_MENTIONS:
+        raise Invalid(f"too many things stop hits to add them up: give {name}'s total, as in 'Armour 2'")
     for at, each in enumerate(found):
         if NOT_ONE_NUMBER.match(text, each.end()):
             raise Invalid(f"{name}'s armour is not one whole number: write the one you want")

@@ -11,6 +11,7 @@ _DETAILS = (
 # `Guard 2` is a name. `Age 24`, `HP 14`, `Race: elf` and `32 points` are not.
 _END_OF_NAME = re.compile(
     rf",|: (?=[a-z])|\b(?i:{_DETAILS})(?: ?:|[ =]+[0-9])|\b[A-Z]{{2}}:? [0-9]|\b[0-9]+[ -](?i:points?|pts|years?)\b"
+    r"|^(?i:male|female)\b(?![ \w])"
 )
 _JOINING_WORDS = {"of", "the", "and", "a", "de", "van", "von"}
 _SENTENCE = re.compile(

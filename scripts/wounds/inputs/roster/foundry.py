@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ledger import BadFile
+from ledger.values import names
 from wounds.inputs.roster.reading import Reading
 from wounds.inputs.roster.talents import best_skill
 
@@ -121,12 +122,14 @@ def _hits_stopped(data: object, owner: str, key: str = "") -> Iterator[int]:
 
 def _row(actor: _Actor, reading: Reading) -> dict[str, Any]:
     body = msgspec.convert(actor.system, _Body, strict=False)
+    if not actor.name.strip():
+        raise BadFile("an actor has no name: give it one in Foundry, and export it again")
     if not body.st.max:
         raise BadFile(f"{actor.name} has no ST, which we need: set it in Foundry, and export the actor again")
     if body.damage:
         reading.remarks.append(f"ignoring the damage that {actor.name} has taken: record it with `hit`")
     return {
-        "name": actor.name.strip(),
+        "name": names.one_line(actor.name),
         "st": body.st.max,
         "dx": body.dx.max,
         "ma": body.ma.walk.max,

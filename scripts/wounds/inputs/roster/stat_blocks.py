@@ -25,15 +25,18 @@ _ST_ALONE = re.compile(
 _ST_AND_DX = re.compile(r"\bST:? ?[0-9]+,?\sDX:? ?[0-9]", re.IGNORECASE)
 # Any label with a number, such as `HP 14` or `Basic Speed: 5.25`. In a sentence, other words would stand beside it.
 _LABELLED = re.compile(
-    r"(?:^|(?<=[,;.|/(0-9)])) ?"
-    r"([A-Z][A-Za-z]*(?: (?:[A-Z][a-z]+|skill|hits|points|per point|armou?r|arm|leg)){0,2}|[a-z]{2,8})"
-    r"(?: ?[:=] ?| |(?<=[A-Z]))([-+]?[0-9]+(?:[-./\u2013][0-9]+)?%?)(?= ?(?:$|[,;.|/()]|[A-Z][A-Za-z]|[a-z]+:? [0-9]))",
-    re.MULTILINE,
+    r"""(?:^|(?<=[,;.|/(0-9)]))\ ?
+    (?P<label> (?P<initials>[A-Z]{2,4}) | [a-z]{2,8}
+        | [A-Z][A-Za-z]*(?:\ (?:[A-Z][a-z]+|skill|hits|points|per\ point|armou?r|arm|leg)){0,2} )
+    (?:\ ?[:=]\ ? | \  | (?<=[A-Z]))
+    (?P<number> [-+]?[0-9]+(?:[-./\u2013][0-9]+)?%? )
+    (?(initials) (?!\w) | (?=\ ?(?:$|[,;.|/()]|[A-Z][A-Za-z]|[a-z]+:?\ [0-9])) )""",
+    re.MULTILINE | re.VERBOSE,
 )
 _NOT_A_LABEL = re.compile(r"stops?|stopping|.*stopped|total|and|or|to|for|of", re.IGNORECASE)
 # The list runs to the next label.
 _SPELLS = re.compile(r"\bSpells?:.*?(?=\b[A-Z][a-z]+:|\Z)", re.DOTALL)
-_NEW_SENTENCE = re.compile(r"(\b(?!(?:an?|the|of|no|and|or|Master)\n)[\w+-]+\)?)\n(?=[A-Z])")
+_NEW_SENTENCE = re.compile(r"(\b(?!(?:an?|the|of|no|and|or|Master)\n)\w+\)?)\n(?=[A-Z])")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])[-\u00ad]\n(?=[a-z])")
 _DECORATION = re.compile(r"[*_#>\u2022]|^\s*[-+] ")
 
@@ -105,7 +108,8 @@ def _row(paragraph: _Paragraph, name: str, starts: list[int], reading: Reading) 
             raise Invalid("there is more than one stat block here: put a blank line between them")
         before, own = before.replace(name, "", 1), _own_scores(name, names.one_line(stats))
         text = _SPELLS.sub("", f"{before}\n{stats}")
-        row = _as_a_table_row(paragraph.line, [("Name", name), *own, *_LABELLED.findall(text)], reading)
+        others = ((found["label"], found["number"]) for found in _LABELLED.finditer(text))
+        row = _as_a_table_row(paragraph.line, [("Name", name), *own, *others], reading)
         if "armor" not in row:
             row["armor"] = armor_in(_punctuated(text), name, reading)
         if "medic_skill" not in row:
