@@ -21,7 +21,7 @@ from wounds.cli.screens.write_report import show_account, show_run
 from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
-from wounds.inputs.roster import Choices, Roster, read_roster
+from wounds.inputs.roster import Choices, Roster, names_used, read_roster
 from wounds.inputs.text import read_bytes, read_text
 from wounds.play import Given, perform_all
 
@@ -105,7 +105,7 @@ class _Add(WriteCommand):
             rows, ctx.meta["remarks"] = _read_roster(file, given | choices)
         elif file is not None:
             raise Invalid(
-                "--from takes the sheets from the roster: only --npc, --mook, --hidden and --count add to them"
+                "--from takes the sheets from the roster: only --npc, --mook, --hidden, --count and --first add to them"
             )
         elif choices:
             raise click.UsageError("--only, --column and --sheet go with --from.", ctx)
@@ -126,12 +126,21 @@ def _read_roster(file: str, chosen: dict[str, Any]) -> Roster:
     choices = Choices.read(chosen | {"columns": dict(pair.rsplit("=", 1) for pair in chosen.get("columns", ()))})
     data = read_bytes(file)
     try:
-        roster = read_roster(data, choices)
+        roster = read_roster(data, choices, _names_used)
     except BadFile as fault:
         raise BadFile(f"{file}: {fault}") from None
     for remark in roster.remarks:
         complain(remark)
     return roster
+
+
+def _names_used() -> list[str]:
+    """List the names taken where a roster will join the story. The outer command may be `amend` or `run`."""
+    outer = click.get_current_context()
+    entry = str(outer.params["entry"]).removeprefix("#") if outer.command.name == "amend" else ""
+    with caller().campaign() as campaign:
+        earlier = outer.meta.get("earlier commands", ())
+        return names_used(campaign, after=earlier, amended=int(entry) if entry.isdecimal() else None)
 
 
 class _HouseRules(WriteCommand):
@@ -193,6 +202,7 @@ def run(file: str, as_one: bool, note: str | None, dry_run: bool, as_json: bool)
 
 
 def _commands(text: str, note: str | None) -> Iterator[Given]:
+    earlier = click.get_current_context().meta.setdefault("earlier commands", [])
     for number, words in script.lines(text):
         try:
             request = parse_within(click.get_current_context().find_root().command, words)
@@ -203,6 +213,7 @@ def _commands(text: str, note: str | None) -> Iterator[Given]:
             curly = any(word.startswith(("\u201c", "\u2018")) for word in words)
             advice = " Curly quotes do not quote: use straight ones." if curly else ""
             raise Invalid(f"line {number}: {reason}{advice}") from None
+        earlier.append(request.command)
         yield Given(request.command, request.note or note, f"line {number}")
 
 

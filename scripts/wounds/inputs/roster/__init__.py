@@ -1,16 +1,18 @@
 """A party or a bestiary, from whatever a referee has: a table, a workbook, a Foundry actor or stat blocks."""
 
 import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ledger import BadFile
 from ledger.values import limits
 from wounds.inputs.roster import columns, foundry, stat_blocks, tables, workbooks
 from wounds.inputs.roster.headings import has_a_measure
+from wounds.inputs.roster.numbering import NamesUsed, names_used, numbered
 from wounds.inputs.roster.reading import Choices, Reading
 from wounds.inputs.text import as_text
 
-__all__ = ["Choices", "Roster", "read_roster"]
+__all__ = ["Choices", "NamesUsed", "Roster", "names_used", "read_roster"]
 
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # it comes along when a roster is copied from a chat
 _WE_NEED = (
@@ -26,17 +28,16 @@ class Roster(NamedTuple):
     remarks: list[str]
 
 
-def read_roster(data: bytes, choices: Choices) -> Roster:
-    """Raises `BadFile`, naming the row and the column at fault."""
+def read_roster(data: bytes, choices: Choices, used: NamesUsed = tuple) -> Roster:
+    """Read a roster's rows. Raises `BadFile`, naming the row and the column at fault."""
     reading = Reading(choices)
-    rows: list[dict[str, Any]] = []
-    for row in _rows(data, reading):
+    rows = list(islice(numbered(_rows(data, reading), choices, used), limits.CHARACTERS_IN_PLAY + 1))
+    if len(rows) > limits.CHARACTERS_IN_PLAY:
+        raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see --only")
+    for row in rows:
         row |= {flag: True for flag in ("npc", "mook", "hidden") if getattr(choices, flag)}
         if choices.mook or choices.hidden:
             row.pop("npc", None)  # they imply it, whatever the file says
-        rows += reading.numbered(row)
-        if len(rows) > limits.CHARACTERS_IN_PLAY:
-            raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see --only")
     reading.finish()
     return Roster(rows, reading.remarks)
 

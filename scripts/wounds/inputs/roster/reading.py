@@ -1,6 +1,5 @@
 """What is asked of one reading of a roster, and what it has to report."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
@@ -22,7 +21,11 @@ class Choices(Struct, frozen=True, forbid_unknown_fields=True):
     mook: Annotated[bool, Meta(description="They are all mooks.")] = False
     hidden: Annotated[bool, Meta(description="They are all hidden.")] = False
     count: Annotated[
-        Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, Meta(description="So many of each.")
+        Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, Meta(description="Add so many of each.")
+    ] = None
+    first: Annotated[
+        Annotated[int, Meta(ge=1, le=10**9)] | None,
+        Meta(description="The first number of `count`; else the one after the highest used."),
     ] = None
 
     @classmethod
@@ -55,13 +58,6 @@ class Reading:
         if len(stopped) > 1:
             self.remarks.append(f"adding up what stops hits for {name}: {' + '.join(map(str, stopped))}")
         return sum(stopped)
-
-    def numbered(self, row: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        own = row.pop("count", 1)
-        if (count := self.choices.count or own) > 1:
-            yield from (row | {"name": f"{row['name']}{number}"} for number in range(1, count + 1))
-        else:
-            yield row
 
     def finish(self) -> None:
         """Complete the remarks. Raises `BadFile` for a choice that the file had no use for, which is likely a slip."""
