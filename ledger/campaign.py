@@ -242,7 +242,8 @@ def fork(source: str | Path, path: str | Path, *, at: int | None = None, progres
 
     Only those rows are read, so this rescues the sound part of a damaged file.
     """
-    with closing(CampaignFile.open(Path(source), salvage=True)) as file, file.reading():
+    file = CampaignFile.open(Path(source), salvage=True)
+    with closing(file), file.transaction(write=False, keep=False, long=True):
 
         def rows() -> Iterator[Row]:
             last = 0

@@ -42,10 +42,7 @@ class Reader:
 
     @contextmanager
     def private_copy(self) -> Iterator["Reader"]:
-        """The campaign as it is now, in a temporary file, for a read that may take long or wait on a person.
-
-        `reading()` would keep what others write meanwhile in the -wal file, until it ended.
-        """
+        """Copy the campaign to a temporary file, for a long read during which this very object goes on writing."""
         with closing(self._store.file.private_copy()) as file:
             yield Reader(CheckedStore(file))
 
@@ -53,6 +50,11 @@ class Reader:
         """The newest entry's number."""
         with self._reading():
             return self._store.log.head()[0]
+
+    def hash_of(self, entry: int) -> str | None:
+        """Return an entry's link in the hash chain, which vouches for all entries up to it; None if there is none."""
+        with self._reading():
+            return self._store.log.hash_of(entry)
 
     def state(
         self,

@@ -1,95 +1,148 @@
-"""One spell of having a campaign file open in SQLite."""
+"""An open connection to a campaign file, and the locks that keep other programs from spoiling its writes."""
 
 import os
 import sqlite3
+import sys
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import Any
+from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from sqlite_utils import Database
 
-from ledger.storage.failures import PATIENCE, code_of
+from ledger.errors import BadFile
+from ledger.storage.failures import code_of
 
-_GLANCE = 0.25  # SQLite ignores Ctrl-C while it waits, so it waits only this many seconds at a time
+if sys.platform != "win32":
+    import fcntl
+
+PATIENCE = 60  # seconds to wait for another program
+_Result = TypeVar("_Result")
+
+
+class _Stamp(NamedTuple):
+    """Which file has a path, and when it last changed."""
+
+    inode: int
+    size: int
+    changed: int
 
 
 class Connection:
-    """With no `path`, it is to a nameless scratch file that vanishes on closing.
+    """With no `path`, it is to a temporary file that vanishes on closing.
 
-    A `read_only` one takes no lock and makes no file beside the campaign, so it works in a read-only folder.
+    A `private` one is to a file that no other program knows of yet. A `read_only` one takes no lock and makes no file
+    beside the campaign, so it works in a read-only folder.
     """
 
-    def __init__(self, path: Path | None, *, read_only: bool = False, salvage: bool = False) -> None:
+    def __init__(
+        self, path: Path | None, *, private: bool = False, read_only: bool = False, salvage: bool = False
+    ) -> None:
         self.read_only = read_only
-        self._path = path
-        self._identity = self._identify()
+        self._path = None if private else path
+        self._stamp = self._present_stamp()
         mode = "mode=ro&immutable=1" if read_only else "mode=rw"  # neither ever creates a file
         address = f"{file_uri(path)}?{mode}" if path else ""
-        self.sqlite = sqlite3.connect(address, timeout=_GLANCE, isolation_level=None, check_same_thread=False, uri=True)
+        # SQLite ignores Ctrl-C while it waits for a lock, so `patiently` does the waiting.
+        self.sqlite = sqlite3.connect(address, timeout=0, isolation_level=None, check_same_thread=False, uri=True)
         self.db = Database(self.sqlite, execute_plugins=False, recursive_triggers=False)
         if salvage:
             self.sqlite.execute("PRAGMA writable_schema = ON")
 
     @classmethod
     def to(cls, path: Path, *, salvage: bool) -> "Connection":
-        """For writing, unless the file or its folder is read-only."""
-        # A read-only connection would not see the entries in a -wal file.
-        whole = not write_ahead_bytes(path)
-        if whole and not os.access(path, os.W_OK):
-            return cls(path, read_only=True, salvage=salvage)
-        connection = cls(path, salvage=salvage)
-        try:
-            connection.patiently("PRAGMA schema_version")
-        except BaseException as error:
-            connection.sqlite.close()
-            if whole and isinstance(error, sqlite3.Error) and code_of(error) in ("SQLITE_READONLY", "SQLITE_CANTOPEN"):
-                return cls(path, read_only=True, salvage=salvage)
-            raise
-        return connection
+        """Open a file for writing, unless it or its folder is read-only."""
+        real = Path(os.path.realpath(path))
+        writable = os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
+        # A read-only connection would ignore a journal, and so read a write that is half done.
+        return cls(real, read_only=not (writable or journal_of(real)), salvage=salvage)
 
-    def patiently(self, sql: str) -> Any:
-        """A statement's first row, once no other program is in its way."""
-        give_up = time.monotonic() + PATIENCE
-        while True:
-            try:
-                return self.sqlite.execute(sql).fetchone()
-            except sqlite3.OperationalError as error:
-                if code_of(error) != "SQLITE_BUSY" or time.monotonic() > give_up:
-                    raise
+    def begin(self, *, write: bool) -> int:
+        """Start a transaction. Returns a number that changes whenever another connection has written."""
+        with self._in_turn():
+            if write:  # files of earlier releases have a write-ahead log, which keeps entries outside the file
+                self.sqlite.execute("PRAGMA journal_mode = DELETE")
+            self.sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            version: int = self.sqlite.execute("PRAGMA data_version").fetchone()[0]
+            self._stamp = self._present_stamp()._replace(inode=self._stamp.inode)
+        return version
+
+    def commit(self) -> bool:
+        """Commit, or return False if the file has been changed or replaced since the transaction began."""
+        with self._in_turn():
+            if self.outdated:
+                return False
+            self.sqlite.execute("COMMIT")
+            self._stamp = self._present_stamp()._replace(inode=self._stamp.inode)
+        return True
+
+    def pragma(self, text: str) -> int:
+        """Read or set one of SQLite's settings, outside a transaction."""
+        with self._in_turn():
+            return int(next(self.sqlite.execute(f"PRAGMA {text}"), [0])[0])
+
+    def copy(self) -> "Connection":
+        """Copy what the present transaction sees into a temporary file."""
+        with ExitStack() as on_failure:
+            twin = Connection(None, salvage=True)
+            on_failure.callback(twin.sqlite.close)
+            self.sqlite.backup(twin.sqlite)
+            on_failure.pop_all()
+        return twin
 
     @property
     def outdated(self) -> bool:
-        """Whether another file has taken this one's place or, where we hold no lock, whether it has changed at all."""
-        return self._identify() != self._identity
+        """Whether anything but this connection has changed the file, or taken its place, since it last looked."""
+        return self._present_stamp() != self._stamp
 
-    def close(self) -> None:
-        """Leave the file whole in itself, with nothing in a -wal file.
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        """Hold a lock on the file's folder, so that no other program takes SQLite's locks during a commit.
 
-        SQLite does that unasked only for the last connection to close, and not for a file that has been moved. It would
-        later apply the -wal file to whatever had taken that name.
+        A process loses those when it closes any handle on the file, as `shutil.copy` does. This one is not lost.
         """
-        if self._path and not self.read_only and write_ahead_bytes(self._path):
-            with suppress(sqlite3.Error):  # the entries are safe where they are, and the next to close tries again
-                self.sqlite.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        self.sqlite.close()
+        with ExitStack() as held:
+            if sys.platform != "win32" and self._path and not self.read_only:  # Windows loses no locks
+                try:
+                    folder = os.open(self._path.parent, os.O_RDONLY)
+                    held.callback(os.close, folder)
+                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    raise
+                except OSError:  # some network drives cannot lock a folder
+                    pass
+            yield
 
-    def _identify(self) -> tuple[int, ...]:
-        if self._path is None:
-            return ()
+    def _present_stamp(self) -> _Stamp:
+        with suppress(OSError):
+            if self._path:
+                found = self._path.stat()
+                return _Stamp(found.st_ino, found.st_size, found.st_mtime_ns)
+        return _Stamp(0, 0, 0)
+
+
+def patiently(attempt: Callable[[], _Result], path: Path) -> _Result:
+    """Repeat an attempt until no other program is in its way."""
+    give_up = time.monotonic() + PATIENCE
+    while time.monotonic() < give_up:
         try:
-            found = self._path.stat()
-        except OSError:
-            return ()
-        return (found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns) if self.read_only else (found.st_ino,)
+            return attempt()
+        except (BlockingIOError, sqlite3.OperationalError) as error:
+            if not isinstance(error, BlockingIOError) and code_of(error) != "SQLITE_BUSY":
+                raise
+        time.sleep(os.urandom(1)[0] / 25_600)  # up to 10 ms, at random, so that rivals do not keep colliding
+    raise BadFile(f"{path} has been kept busy by another program for {PATIENCE} seconds: nothing was written")
 
 
-def write_ahead_bytes(path: Path) -> int:
-    try:
-        return Path(f"{os.path.realpath(path)}-wal").stat().st_size
-    except OSError:
-        return 0
+def journal_of(path: Path) -> Path | None:
+    """Return the file that SQLite has beside this one during a write, or has left there in a crash."""
+    for ending in ("-journal", "-wal"):
+        with suppress(OSError):
+            if (journal := Path(os.path.realpath(path) + ending)).stat().st_size:
+                return journal
+    return None
 
 
 def file_uri(absolute: PurePath) -> str:

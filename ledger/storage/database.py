@@ -1,11 +1,10 @@
-"""A campaign file: its transactions, and keeping it open only while it is in use."""
+"""A campaign file and its transactions."""
 
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,90 +12,60 @@ from typing import Any
 from sqlite_utils import Database
 
 from ledger.errors import BadFile, LedgerError
-from ledger.storage.connection import Connection, write_ahead_bytes
+from ledger.storage.connection import Connection, journal_of, patiently
 from ledger.storage.drafts import draft_of, publish
 from ledger.storage.failures import FAILURES, explained
+from ledger.storage.schema import APPLICATION_ID, FORMAT, LOG_SCHEMA, UPGRADES, require_known_format
 
-FORMAT = 2
-APPLICATION_ID = int.from_bytes(b"WLDG")
-# Seconds for which a connection is kept after it opens or writes. A burst of writes then shares one checkpoint.
-LEASE = 0.2
-
-LOG_SCHEMA = """
-CREATE TABLE entries (
-    entry INTEGER PRIMARY KEY,
-    format INTEGER NOT NULL,
-    recorded TEXT NOT NULL,
-    command TEXT NOT NULL,
-    note TEXT,
-    events TEXT NOT NULL,
-    rewrite TEXT,
-    key TEXT,
-    request TEXT,
-    hash TEXT NOT NULL
-);
-CREATE UNIQUE INDEX entries_by_key ON entries (key) WHERE key IS NOT NULL;
-CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries
-    BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
-CREATE TRIGGER entries_never_go BEFORE DELETE ON entries
-    BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
--- INSERT OR REPLACE would slip past the two above.
-CREATE TRIGGER entries_only_grow BEFORE INSERT ON entries
-    WHEN new.entry != coalesce((SELECT max(entry) FROM entries), 0) + 1
-        OR EXISTS (SELECT 1 FROM entries WHERE key = new.key)
-    BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
-"""
-# What takes a file from the format before to each later one. Stored rows are never rewritten.
-UPGRADES = {2: "ALTER TABLE entries ADD COLUMN action INTEGER"}
+LONG_READ = 0.25  # seconds for which a read may hold up a write
+_SETTINGS = (
+    "synchronous = EXTRA",  # FULL would leave the journal's removal unsynced, and a power cut could undo the commit
+    "fullfsync = ON",  # without it, macOS leaves a commit in the drive's cache
+    "cache_spill = OFF",  # nothing reaches the file before the commit, so any change before then is another's
+)
 
 
 class CampaignFile:
     """Threads may share it: they take turns.
 
-    People copy and replace a campaign while programs have it open, which a live SQLite connection does not survive. So
-    a `leased` connection is closed soon after its last write, and the next transaction opens whatever is there then.
+    Between transactions it holds no lock and the file is whole, so people can copy or replace it. The next transaction
+    opens whatever is there then.
     """
 
-    def __init__(self, path: Path, connect: Callable[[], Connection], *, leased: bool) -> None:
+    def __init__(self, path: Path, connect: Callable[[], Connection]) -> None:
         self.path = path
         self.rollbacks = 0
         # It differs from one transaction to the next whenever another program may have written in between.
         self.version = (0, 0)
         self._connect = connect
-        self._leased = leased
         self._connection: Connection | None = None
         self._connections = 0
-        self._lease_ends = self._written_at = float("-inf")
-        self._lock = threading.RLock()
+        self._lock = threading.RLock()  # held for a whole transaction
+        self._in_use = threading.RLock()  # held for each read within one, so that `_giving_way` acts between them
         self._doing: str | None = None
-        self._closed = threading.Event()
+        self._closed = False
 
     @classmethod
     def open(cls, path: Path, *, salvage: bool = False) -> "CampaignFile":
         """`salvage` reads what it can of a file that has been cut short. The first transaction finds any fault."""
-        return cls(path, partial(_to_campaign, path.absolute(), path, salvage), leased=True)
+        return cls(path, partial(_to_campaign, path.absolute(), path, salvage))
 
     @classmethod
     def scratch(cls) -> "CampaignFile":
-        """An empty one among the system's temporary files, which is gone when it closes."""
-        return cls(Path("a temporary file"), partial(Connection, None), leased=False)
+        """Make an empty one among the system's temporary files, which is gone when it closes."""
+        return cls(Path("a temporary file"), partial(Connection, None))
 
     def private_copy(self) -> "CampaignFile":
-        """A scratch file with this one's name and contents, for reading."""
-        connection = Connection(None)
-        try:
-            with self.reading():
-                self._live().sqlite.backup(connection.sqlite)
-        except BaseException:
-            connection.close()
-            raise
-        copy = CampaignFile(self.path, lambda: connection, leased=False)
-        copy._reconnect()
+        """Make a scratch file with this one's name and contents."""
+        with self.reading():
+            connection = self._live().copy()
+        copy = CampaignFile(self.path, lambda: connection)
+        copy._connection = connection
         return copy
 
     def close(self) -> None:
-        with self._lock:
-            self._closed.set()
+        with self._lock, self._in_use:
+            self._closed = True
             self._disconnect()
 
     @property
@@ -111,13 +80,13 @@ class CampaignFile:
         return self._live().sqlite.execute(sql, parameters)
 
     def value(self, sql: str, *parameters: object) -> int:
-        """A query's one number, or 0 where it finds none."""
+        """Return a query's one number, or 0 where it finds none."""
         row = self.execute(sql, parameters).fetchone()
         return int(row[0] or 0) if row else 0
 
     @contextmanager
     def reading(self, *, keep: bool = False) -> Iterator[None]:
-        """Reads within it all see one moment of the file. `keep` keeps the temporary tables that it makes."""
+        """Read one moment of the file. `keep` keeps the temporary tables that are made meanwhile."""
         with self.transaction(write=False, keep=keep), self.explaining():
             yield
 
@@ -134,12 +103,16 @@ class CampaignFile:
             raise explained(self.path, error) from None
 
     @contextmanager
-    def transaction(self, *, write: bool, keep: bool) -> Iterator[None]:
-        """All or nothing. A write takes the lock first, so that what it decides on cannot go stale."""
+    def transaction(self, *, write: bool, keep: bool, long: bool = False) -> Iterator[None]:
+        """Keep all or nothing. A write takes the lock first, so that what it decides on cannot go stale.
+
+        A `long` read gives way to writers. It must reach the file only through the reads that are nested in it.
+        """
         with self._lock:
             outer = self._doing
             if outer and not write:
-                yield
+                with nullcontext() if long else self._in_use:
+                    yield
                 return
             if outer == "reading":
                 raise LedgerError("cannot write inside `reading()`: use `transaction()` around both")
@@ -150,48 +123,70 @@ class CampaignFile:
                 if not outer:
                     self._begin(write)
                 self._doing = "writing" if write else "reading"
-                yield
-                kept = self._finish(nested=bool(outer), write=write, keep=keep)
+                with self._giving_way() if long and not self.read_only else nullcontext():
+                    yield
+                kept = self._finish(nested=bool(outer), keep=keep)
             finally:
                 self._doing = outer
                 if not kept:
                     self._roll_back(nested=bool(outer), write=write)
-            if kept and write and not outer:
-                self._renew_lease()
+
+    @contextmanager
+    def _giving_way(self) -> Iterator[None]:
+        """Move a read that lasts to a temporary copy of the file, since no write can commit while the file is read."""
+        original = self._live()
+
+        def move() -> None:
+            with self._in_use, suppress(LedgerError, sqlite3.Error):  # with no room for a copy, writers must wait
+                self._connection = self._live().copy()
+                original.sqlite.close()
+
+        timer = threading.Timer(LONG_READ, move)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+            if self._connection is not original:
+                self._disconnect()
 
     def _begin(self, write: bool) -> None:
-        try:
-            if self._connection and (self._connection.outdated or self._lease_is_over()):
+        def attempt() -> int:
+            if self._connection and self._connection.outdated:  # its cached pages may be another file's
                 self._disconnect()
-            connection = self._connection or self._reconnect()
-            connection.patiently("BEGIN IMMEDIATE" if write else "BEGIN")
-            self.version = self._connections, connection.patiently("PRAGMA data_version")[0]
+            try:
+                return (self._connection or self._reconnect()).begin(write=write)
+            except sqlite3.Error:
+                self._disconnect()  # or two programs could each wait for the other to let go
+                raise
+
+        try:
+            version = patiently(attempt, self.path)
         except FAILURES as error:
             raise explained(self.path, error) from None
+        self.version = self._connections, version
 
     def _nest(self) -> None:
         self._require_transaction()
         with self.explaining():
             self.execute("SAVEPOINT nested")
 
-    def _renew_lease(self) -> None:
-        """A write that comes alone is moved into the file at once. One of a burst waits for the rest."""
-        if self._leased and time.monotonic() - self._written_at > LEASE:
-            self._disconnect()
-        self._written_at = time.monotonic()
-        self._lease_ends = self._written_at + LEASE
-
-    def _finish(self, *, nested: bool, write: bool, keep: bool) -> bool:
-        connection = self._live()
-        if not nested and (write or connection.read_only) and connection.outdated:
-            raise BadFile(f"{self.path} was changed or replaced while in use: nothing was written, so try again")
+    def _finish(self, *, nested: bool, keep: bool) -> bool:
         if keep:
             self._require_transaction()
-            try:
-                connection.sqlite.execute("RELEASE nested" if nested else "COMMIT")
-            except FAILURES as error:
-                raise explained(self.path, error) from None
+        with self.explaining():
+            if keep and nested:
+                self.execute("RELEASE nested")
+            elif not (patiently(self._live().commit, self.path) if keep else self._saw_one_moment()):
+                self._disconnect()
+                raise BadFile(f"{self.path} was changed or replaced while in use: nothing was written, so try again")
         return keep
+
+    def _saw_one_moment(self) -> bool:
+        """A read-only connection holds no lock, so the file may have changed under it."""
+        return not (self._connection and self.read_only and self._connection.outdated)
 
     def _roll_back(self, *, nested: bool, write: bool) -> None:
         self.rollbacks += write
@@ -210,55 +205,46 @@ class CampaignFile:
         return self._connection
 
     def _reconnect(self) -> Connection:
-        if self._closed.is_set():
+        if self._closed:
             raise LedgerError(f"{self.path} has been closed")
-        self._connection = connection = self._connect()
+        self._connection = self._connect()
         self._connections += 1
-        self._lease_ends = time.monotonic() + LEASE
-        if self._leased and not connection.read_only:
-            threading.Thread(target=self._disconnect_in_time, args=(connection,), name="campaign lease").start()
-        return connection
-
-    def _lease_is_over(self) -> bool:
-        return self._leased and time.monotonic() >= self._lease_ends and not self.read_only
-
-    def _disconnect_in_time(self, connection: Connection) -> None:
-        while self._connection is connection and not self._closed.wait(self._lease_ends - time.monotonic()):
-            # With a time limit, or a transaction that is never ended would keep the program from exiting.
-            if self._lock.acquire(timeout=LEASE):
-                try:
-                    if self._connection is connection and self._lease_is_over():
-                        self._disconnect()
-                finally:
-                    self._lock.release()
-            elif not threading.main_thread().is_alive():
-                return
+        return self._connection
 
     def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            connection.close()
+            connection.sqlite.close()
 
 
 def _to_campaign(location: Path, path: Path, salvage: bool) -> Connection:
     if not os.path.isfile(location):  # noqa: PTH113 (Path.is_file raises on a folder that cannot be read)
         raise BadFile(f"there is no campaign file at {path}: start one with `wounds init`, or name one with -c")
+    journal = journal_of(location)
+    if journal and journal.name.endswith("-wal") and not _writes_ahead(location) and journal.exists():
+        raise _left_over(journal)  # SQLite would apply it to this file all the same
     connection = Connection.to(location, salvage=salvage)
     try:
-        if connection.patiently("PRAGMA application_id")[0] != APPLICATION_ID:
+        if connection.pragma("application_id") != APPLICATION_ID:
             raise BadFile(f"{path} is not a campaign file")
-        require_known_format(connection.patiently("PRAGMA user_version")[0], str(path))
-        connection.patiently("PRAGMA synchronous = FULL")
-        connection.patiently("PRAGMA fullfsync = ON")  # without it, macOS leaves a commit in the drive's cache
+        require_known_format(connection.pragma("user_version"), str(path))
+        for setting in _SETTINGS:
+            connection.pragma(setting)
     except BaseException:
         connection.sqlite.close()
         raise
     return connection
 
 
-def require_known_format(version: int, what: str) -> None:
-    if version > FORMAT:
-        raise BadFile(f"{what} has format {version}, and this Wound Ledger reads up to {FORMAT}: upgrade it")
+def _writes_ahead(path: Path) -> bool:
+    """Ask the file's header whether it has a write-ahead log, as those of earlier releases do."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(19)[18:] != b"\x01"
+    return True
+
+
+def _left_over(journal: Path) -> BadFile:
+    return BadFile(f"{journal.name} is left from an earlier campaign of this name: move it away first")
 
 
 def upgrade(file: CampaignFile) -> None:
@@ -287,16 +273,13 @@ def new_file(path: Path) -> Iterator[CampaignFile]:
     taken = BadFile(f"{path} already exists, and is never overwritten: choose another name")
     if os.path.lexists(path):
         raise taken
-    if write_ahead_bytes(path):
-        raise BadFile(f"{path}-wal is left from an earlier campaign of this name: move it away, or choose another name")
+    if journal := journal_of(path):
+        raise _left_over(journal)
     try:
         with draft_of(path.absolute()) as draft:
             draft.touch()
-            with closing(CampaignFile(path, partial(Connection, draft), leased=False)) as file:
-                with begun(file):
-                    yield file
-                with file.explaining():
-                    file.db.enable_wal()
+            with closing(CampaignFile(path, partial(Connection, draft, private=True))) as file, begun(file):
+                yield file
             publish(draft, path, overwrite=False)
     except FileExistsError:
         raise taken from None

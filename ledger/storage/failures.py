@@ -7,7 +7,6 @@ import msgspec
 
 from ledger.errors import BadFile, LedgerError
 
-PATIENCE = 60  # seconds to wait for another program
 FAILURES = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
 
 _DAMAGED = "is damaged ({error}): `wounds verify` says where, and `wounds fork` rescues what comes before"
@@ -17,9 +16,8 @@ _BY_CODE = {
     "SQLITE_NOTADB": "is not a campaign file, or its first bytes are damaged",
     "SQLITE_FULL": "cannot grow, because the disk is full: nothing was written",
     "SQLITE_IOERR": "could not be read or written ({error}); is the disk full? Nothing was written",
-    "SQLITE_READONLY": "is read-only, or its folder is, or a -shm or -wal file beside it: nothing was written",
-    "SQLITE_CANTOPEN": "cannot be opened: it must be readable, and its folder writable while a -wal file is beside it",
-    "SQLITE_BUSY": f"has been kept busy by another program for {PATIENCE} seconds: nothing was written",
+    "SQLITE_READONLY": "is read-only, or its folder is: nothing was written",
+    "SQLITE_CANTOPEN": "cannot be opened: it must be readable, and its folder writable after a crash",
 }
 
 

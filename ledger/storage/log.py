@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Raw, Struct, structs
 
 from ledger.errors import BadFile, Invalid
-from ledger.storage.database import FORMAT, CampaignFile, require_known_format, upgrade
+from ledger.storage.database import CampaignFile, upgrade
+from ledger.storage.schema import FORMAT, require_known_format
 from ledger.values import limits
 from ledger.vocabulary import AnyCommand, AnyEvent
 from ledger.vocabulary.entries import Entry, Rewrite
@@ -100,6 +101,9 @@ class Log:
 
     def recorded(self, number: int) -> str:
         return str(self._file.execute("SELECT recorded FROM entries WHERE entry = ?", (number,)).fetchone()[0])
+
+    def hash_of(self, number: int) -> str | None:
+        return next(self._file.execute("SELECT hash FROM entries WHERE entry = ?", (number,)), [None])[0]
 
     def action_of(self, number: int) -> int | None:
         return next((row.action for row in self.rows(number, number)), None)

@@ -5,8 +5,9 @@ from contextlib import closing
 from typing import Any
 
 from ledger.errors import BadFile
-from ledger.storage.database import LOG_SCHEMA, UPGRADES, CampaignFile
+from ledger.storage.database import CampaignFile
 from ledger.storage.log import decoder
+from ledger.storage.schema import LOG_SCHEMA, UPGRADES
 from ledger.storage.snapshots import STORED_STATES
 from ledger.storage.store import CACHES
 

@@ -13,8 +13,9 @@ from msgspec import Struct
 
 from ledger.errors import BadFile
 from ledger.storage.chain import BadEntry, Progress, follow, followed
-from ledger.storage.database import CampaignFile, begun, new_file, require_known_format
+from ledger.storage.database import CampaignFile, begun, new_file
 from ledger.storage.log import Row, decoder, encode
+from ledger.storage.schema import require_known_format
 from ledger.storage.store import Store
 from ledger.values import limits
 from ledger.vocabulary import AnyCommand, AnyEvent

@@ -21,9 +21,9 @@ class CheckedStore(Store):
 
     @contextmanager
     def transaction(self, *, write: bool, keep: bool = False, ours: bool = True) -> Iterator[None]:
-        """`ours` is false around a caller's own code, whose errors say nothing about the file."""
+        """`ours` is false around a caller's own code, which may take long and whose errors are not the file's."""
         while True:
-            with self.file.transaction(write=write, keep=keep):
+            with self.file.transaction(write=write, keep=keep, long=not (write or ours)):
                 if self._checked == self.file.version or self._check():
                     try:
                         yield
@@ -40,7 +40,7 @@ class CheckedStore(Store):
         self._checked = self.file.version
 
     def _check(self) -> bool:
-        with self.file.explaining():
+        with self.file.reading():
             if current := self.caches_are_current():
                 self._checked = self.file.version
         return current

@@ -43,7 +43,7 @@ def verify(path: str | Path, *, rebuild: bool = False, progress: Progress | None
 
 def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
     """The verdict, and whether nothing is wrong but caches, if those."""
-    with closing(CampaignFile.open(path, salvage=True)) as file:
+    with closing(CampaignFile.open(path, salvage=True)) as original, closing(original.private_copy()) as file:
         store, bad, stale = Store(file, _fold_checking_moves), None, []
         # Before the transaction: once SQLite has met a broken page in one, it refuses even temporary tables.
         rows = readable_rows(store, limits.ENTRY)

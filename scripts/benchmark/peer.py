@@ -36,12 +36,16 @@ class MsgspecMapper(Mapper[UUID]):
 
 
 class Peer:
-    """It runs SQLite in WAL mode with synchronous FULL, as we do."""
+    """It is given our guarantee: a rollback journal, with synchronous EXTRA."""
 
     def __init__(self, path: Path) -> None:
         settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)}
         self._application: Application[UUID] = Application(settings | {"MAPPER_TOPIC": get_topic(MsgspecMapper)})
         self._version = 0
+        recorder: Any = self._application.recorder
+        with recorder.datastore.get_connection(commit=True) as connection, connection.cursor() as cursor:
+            cursor.execute("PRAGMA journal_mode = DELETE")  # its pool has just this one connection
+            cursor.execute("PRAGMA synchronous = EXTRA")
 
     def save(self, events: Iterable[Event]) -> None:
         """One durable transaction."""

@@ -13,7 +13,7 @@ import pytest
 
 import projections
 from ledger import Campaign, HouseRules, commands, verify
-from ledger.storage.database import FORMAT
+from ledger.storage.schema import FORMAT
 from ledger.storage.store import CACHES
 from ledger.vocabulary import COMMANDS, EVENTS
 from tests.support.damage import tamper

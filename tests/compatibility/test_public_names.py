@@ -13,7 +13,7 @@ import pytest
 import ledger
 import projections
 from ledger import plugins
-from ledger.storage.database import LOG_SCHEMA
+from ledger.storage.schema import LOG_SCHEMA
 from ledger.storage.timeline import EVENTS_VIEW, TABLES
 from ledger.storage.transfer import line_schema
 from ledger.storage.verify import Verdict

@@ -5,15 +5,14 @@ import resource
 import shutil
 import signal
 import sqlite3
-import subprocess
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
-from ledger import BadFile, Campaign
-from tests.support.damage import tamper
+from ledger import BadFile
+from tests.support.damage import crashed_under_an_earlier_release, tamper
 from tests.support.shell import PROGRAM, heed_signals
 
 LORE = "".join(f"note '{'lore ' * 1000}'\n" for _ in range(100))
@@ -30,7 +29,7 @@ def unharmed(game):
         complaint = process.stderr.read()
         assert (process.wait(), because in complaint, complaint.count("\n")) == (code, True, 1), complaint
         assert game("verify", "export --format jsonl") == Path("log.jsonl").read_text()
-        assert sorted(path.name for path in Path().iterdir() if not path.name.endswith(("-wal", "-shm"))) == names
+        assert sorted(path.name for path in Path().iterdir()) == names
 
     return unharmed
 
@@ -107,12 +106,10 @@ def test_a_read_only_file_or_folder_can_be_read_but_not_written(unharmed, start,
 
 def test_entries_in_a_wal_file_are_never_passed_over_in_a_read_only_folder(game, start, unprivileged):
     Path("copy").mkdir()
-    with Campaign.open("campaign.db") as campaign, campaign.reading():  # so that the note stays in the -wal file
-        game("note 'the newest'")
-        subprocess.run(["cp", "campaign.db", "campaign.db-wal", "copy"], check=True)
+    crashed_under_an_earlier_release("campaign.db", "copy/campaign.db", "the newest")
     with read_only(Path("copy")):
         out, err = start("-c", "copy/campaign.db", "log", program=unprivileged).communicate()
-    assert "the newest" in out or "while a -wal file is beside it" in err
+    assert "the newest" in out or "its folder writable after a crash" in err
 
 
 def is_being_written():

@@ -5,10 +5,10 @@ import shutil
 import signal
 import sqlite3
 import stat
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -17,7 +17,7 @@ import pytest
 import ledger
 from ledger import BadFile, Campaign
 from ledger.commands import Note
-from ledger.storage.connection import write_ahead_bytes
+from tests.support.damage import crashed_under_an_earlier_release
 from tests.support.server import Server, updates
 from tests.support.shell import heed_signals
 
@@ -31,8 +31,7 @@ def notes(path="campaign.db"):
 
 
 def notes_in_a_copy():
-    # By another process: closing any handle on a file drops the locks that SQLite holds on it.
-    subprocess.run(["cp", "campaign.db", "copy.db"], check=True)
+    shutil.copyfile("campaign.db", "copy.db")
     return notes("copy.db")
 
 
@@ -100,15 +99,74 @@ def test_so_it_does_while_the_server_is_busy_with_long_reads(game, route):
         assert [read.result().status_code for read in reads] == [200, 200]
 
 
-def test_a_program_that_keeps_a_campaign_open_lets_go_of_a_lone_write_at_once_and_of_a_burst_soon(game):
+def test_so_it_does_after_each_write_of_a_burst(game):
     with Campaign.open("campaign.db") as campaign:
-        campaign.execute(Note("alone"))
-        assert at_rest()
-        for _ in range(3):
+        for count in range(1, 6):
             campaign.execute(Note("burst"))
-        eventually(lambda: campaign.newest() and not write_ahead_bytes(Path("campaign.db")))  # though it reads on
-        assert notes_in_a_copy() == ["alone", "burst", "burst", "burst"]
-        eventually(at_rest)
+            assert (at_rest(), notes_in_a_copy()) == (True, ["burst"] * count)
+
+
+def test_a_read_that_lasts_lets_others_write_and_still_sees_its_own_moment(game):
+    with Campaign.open("campaign.db") as campaign:
+        with campaign.reading():
+            game("note meanwhile", "undo 2")
+            assert (campaign.newest(), campaign.character("Ida").name, notes_in_a_copy()) == (2, "Ida", ["meanwhile"])
+        assert campaign.execute(Note("after")).entry == 5
+
+
+@pytest.mark.parametrize("read", [ledger.verify, partial(ledger.fork, path="fork.db")])
+def test_others_can_write_during_a_check_or_a_fork(game, read):
+    read("campaign.db", progress=lambda _: game("note meanwhile"))
+    assert notes() == ["meanwhile"] * 2
+
+
+def test_a_file_of_an_earlier_release_gives_up_its_write_ahead_log_at_its_first_write(game):
+    crashed_under_an_earlier_release("campaign.db", "old.db", "in the log")
+    with Campaign.open("old.db") as campaign:
+        campaign.execute(Note("new"))
+        shutil.copyfile("old.db", "copy.db")
+        assert (list(Path().glob("old.db-*")), notes("copy.db")) == ([], ["in the log", "new"])
+
+
+def test_a_backup_put_back_beside_an_old_write_ahead_log_is_refused_and_left_unharmed(game):
+    crashed_under_an_earlier_release("campaign.db", "old.db", "in the log")
+    shutil.copyfile("campaign.db", "old.db")
+    game.fails("-c old.db status", "old.db-wal is left from an earlier campaign")
+    assert Path("old.db").read_bytes() == Path("campaign.db").read_bytes()
+
+
+def test_a_write_that_lost_its_lock_to_a_copy_is_refused_if_another_has_got_in(game, start):
+    with Campaign.open("campaign.db") as campaign, pytest.raises(BadFile, match="changed"), campaign.transaction():
+        campaign.execute(Note("refused"))
+        shutil.copyfile("campaign.db", "copy.db")
+        assert start("note", "acknowledged").wait() == 0
+    assert notes() == ["acknowledged"]
+
+
+def test_a_copy_of_the_same_length_put_over_an_open_campaign_is_read_afresh(game):
+    shutil.copyfile("campaign.db", "other.db")
+    game("-c other.db note theirs")
+    with Campaign.open("campaign.db") as campaign:
+        campaign.execute(Note("ours"))
+        time.sleep(0.02)  # a file's time moves in ticks
+        shutil.copyfile("other.db", "campaign.db")
+        campaign.execute(Note("after"))
+    assert notes() == ["theirs", "after"]
+
+
+def test_two_copies_of_one_length_have_different_etags(api):
+    newer_copy("elsewhere")
+    api.post("commands", json=NOTE).raise_for_status()
+    tag = api.get("status").headers["etag"]
+    Path("newer.db").replace("campaign.db")
+    assert api.get("status", headers={"If-None-Match": tag}).status_code == 200
+    assert api.post("commands", json=NOTE, headers={"If-Match": tag}).status_code == 412
+    assert api.post("commands", json=NOTE, headers={"If-Match": '"3"'}).status_code == 200
+
+
+def test_a_stream_that_is_resumed_beyond_the_log_says_to_start_again(api):
+    with api.stream("GET", "stream", headers={"Last-Event-ID": "50"}) as response:
+        assert next(updates(response)).items() >= {"entry": 2, "rewrites": True}.items()
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
@@ -159,11 +217,13 @@ def test_a_file_moved_over_an_open_campaign_takes_its_next_write_and_the_old_one
     assert (notes(), notes("conflicted.db")) == (["elsewhere", "after"], ["before", "just before"])
 
 
-def test_a_write_is_refused_if_the_file_is_replaced_in_the_middle_of_it(game):
+@pytest.mark.parametrize("put", [os.replace, shutil.copyfile])
+def test_a_write_is_refused_if_the_file_is_replaced_in_the_middle_of_it(game, put):
     newer_copy("elsewhere")
     with Campaign.open("campaign.db") as campaign, pytest.raises(BadFile, match="replaced"), campaign.transaction():
-        campaign.execute(Note("lost"))
-        Path("newer.db").replace("campaign.db")
+        for _ in range(400):  # more than SQLite would keep in memory, left to itself
+            campaign.execute(Note("lost" * 2_000))
+        put("newer.db", "campaign.db")
     assert notes() == ["elsewhere"]
 
 

@@ -1,14 +1,19 @@
 """Real processes, killed at random moments or let loose all at once."""
 
 import json
+import os
+import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
+from threading import Event
 
 import pytest
 
 from ledger import Campaign
+from ledger.commands import Note
 from ledger.storage.store import CACHES
 from tests.support.damage import tamper
 
@@ -54,6 +59,32 @@ def test_killed_while_writing_every_acknowledged_hit_is_there(game, killed):
         before, answers = damage(game), killed(seed, "hit Ida chest 1")
         assert damage(game) - before - len(answers) in (0, 1)  # the last may be written, but not yet acknowledged
         assert game.json("verify")["entries"] == 2 + damage(game) >= answers[-1]["entry"]
+
+
+def test_after_a_kill_the_file_alone_has_every_acknowledged_entry_or_is_refused_as_damaged(game, killed):
+    for seed in range(int(os.environ.get("WOUNDS_TEST_KILLS", 6))):
+        answers = killed(seed, f"note {'lore' * (1 + seed * 97 % 2_000)}", "hit Ida chest 1")
+        shutil.copyfile("campaign.db", "alone.db")
+        code, out, err = game.attempt("-c alone.db status --json")
+        assert "is damaged" in err if code else json.loads(out)["entry"] >= answers[-1]["entry"]
+        assert game.json("verify")["entries"] >= answers[-1]["entry"]
+
+
+def test_a_thread_that_copies_the_file_all_through_a_burst_costs_no_acknowledged_entry(game, writers):
+    def copy_on():
+        while not done.is_set():
+            shutil.copyfile("campaign.db", "copy.db")
+
+    done, acknowledged, rivals = Event(), 0, writers(2, 15, "session list")
+    with Campaign.open("campaign.db") as campaign, ThreadPoolExecutor(1) as pool:
+        pool.submit(copy_on)
+        try:
+            while any(each.poll() is None for each in rivals):
+                campaign.execute(Note("burst"))
+                acknowledged += 1
+        finally:
+            done.set()
+    assert game.json("verify")["entries"] == 2 + acknowledged > 2
 
 
 def test_killed_during_a_run_it_is_there_whole_or_not_at_all(game, killed):

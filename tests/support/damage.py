@@ -1,12 +1,15 @@
 """Harm done to a campaign file behind the ledger's back."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import msgspec
 
+import ledger
 from ledger import Campaign
+from ledger.commands import Note
 from ledger.storage.log import Row
 
 
@@ -48,3 +51,19 @@ def rewrite_newest(path, old, new):
     changes = f"command = '{command}', events = '{happened}', hash = '{row.hash}'"
     tamper(path, f"UPDATE entries SET {changes} WHERE entry = {row.entry}")
     return b"".join(lines)
+
+
+def crashed_under_an_earlier_release(source, path, text):
+    """A copy of a campaign whose newest entry, a note, is only in a write-ahead log beside it."""
+    ledger.fork(source, later := f"{path}.later")
+    with Campaign.open(later) as campaign:
+        campaign.execute(Note(text))
+    shutil.copyfile(source, working := f"{path}.working")
+    with closing(sqlite3.connect(working, isolation_level=None)) as old:
+        old.execute("PRAGMA journal_mode = WAL")
+        old.execute("ATTACH ? AS later", (later,))
+        old.execute("INSERT INTO entries SELECT * FROM later.entries ORDER BY entry DESC LIMIT 1")
+        for ending in ("", "-wal"):
+            shutil.copyfile(working + ending, path + ending)
+    for each in (later, working):
+        Path(each).unlink()

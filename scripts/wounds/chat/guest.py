@@ -1,14 +1,14 @@
 """A caller who is not at the terminal: one campaign, no other file, and perhaps neither secrets nor a pen."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 from msgspec import Struct
 
-from ledger import Campaign, Reader, Refused
+from ledger import Campaign, Refused
 from ledger.commands import Command
 from projections import Account
 from wounds import play
@@ -83,12 +83,6 @@ class Guest(Caller):
 
     def campaign(self, ctx: click.Context | None = None) -> AbstractContextManager[Campaign]:
         return nullcontext(self._campaign) if isinstance(self._campaign, Campaign) else super().campaign()
-
-    @contextmanager
-    def long_read(self) -> Iterator[Reader]:
-        """It needs no copy, since it waits on nobody and stops when the answer is long enough."""
-        with self.campaign() as campaign, campaign.reading():
-            yield campaign
 
     def repeated(self, campaign: Campaign) -> Account | None:
         first = play.first_answer(campaign, self._key, self._request) if self._key and self._may_write else None

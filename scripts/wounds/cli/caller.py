@@ -64,11 +64,10 @@ class Caller:
         return Campaign.open(self.path(ctx))
 
     @contextmanager
-    def long_read(self) -> Iterator[Reader]:
-        """For a read that may take long, or wait on a pager or a key."""
-        with self.campaign() as campaign, campaign.private_copy() as copy, copy.reading():
-            campaign.close()
-            yield copy
+    def reading(self) -> Iterator[Reader]:
+        """Open the campaign to read one moment of it, whatever others write meanwhile."""
+        with self.campaign() as campaign, campaign.reading():
+            yield campaign
 
     def repeated(self, campaign: Campaign) -> Account | None:
         """The first answer, if this very line has been delivered before."""

@@ -1,7 +1,6 @@
 """A short story, played through the real commands."""
 
 import io
-import os
 import shlex
 from contextlib import nullcontext, redirect_stdout
 from itertools import count
@@ -56,7 +55,7 @@ outlook --medic Merv
 def demo(as_json: bool) -> None:
     """Play a short story: a wound, a death, its autopsy and a rescue. It makes files of its own in this folder."""
     stems = (f"wounds-demo-{n}" if n > 1 else "wounds-demo" for n in count(1))
-    stem = next(it for it in stems if not any(os.path.lexists(it + end) for end in (".db", ".db-wal", ".md", ".html")))
+    stem = next(it for it in stems if not any(Path().glob(f"{it}.*")))
     path = Path(f"{stem}.db")
     with redirect_stdout(io.StringIO()) if as_json else nullcontext():
         _play(path, OPENING)

@@ -61,7 +61,7 @@ def export(
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
         complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
-    with caller().long_read() as campaign:
+    with caller().reading() as campaign:
         total = campaign.newest() if output or not caller().width() else 0
         with progress("Exporting", total, long=total >= _LONG_ENTRIES) as advance:
             pieces = projections.export(

@@ -73,7 +73,7 @@ def states(name: str, location: str | None, for_players: bool, as_json: bool) ->
 @json_option
 def log(session: int | None, everything: bool, as_json: bool) -> None:
     """List the entries that stand, in the order of the story."""
-    with caller().long_read() as campaign:
+    with caller().reading() as campaign:
         lines = projections.log(campaign, session=session, everything=everything)
         if as_json:
             say_json_list("entries", lines)
@@ -90,7 +90,7 @@ def replay(session: int | None, step: bool, for_players: bool, as_json: bool) ->
     """Tell the story again, entry by entry."""
     if step:
         caller().require_terminal("--step")
-    with caller().long_read() as campaign:
+    with caller().reading() as campaign:
         scenes = projections.replay(campaign, session=session, for_players=for_players)
         if as_json:
             say_json_list("entries", scenes)

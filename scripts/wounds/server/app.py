@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from hashlib import sha256
 from tempfile import TemporaryFile
@@ -26,6 +26,7 @@ from projections.figure import figure
 from wounds.chat import Answer, answer, typed
 from wounds.server import openapi, problems, stream, writes
 from wounds.server.asking import ChatLine, FigureQuery, InvitationQuery, Pulse, WriteQuery
+from wounds.server.conditional import tag_of
 from wounds.server.page_files import page_file
 from wounds.server.problems import Denied
 from wounds.server.reads import READS, ExportQuery, Query, Read
@@ -94,16 +95,12 @@ def _discreetly(visit: Visit) -> Iterator[None]:
         raise
 
 
-async def _read(visit: Visit, work: Callable[[Reader], _Result], *, long: bool = False) -> tuple[_Result, int]:
-    """The work's result, and the newest entry that it saw. A `long` one reads a copy, and holds up no write."""
+async def _read(visit: Visit, work: Callable[[Reader], _Result]) -> tuple[_Result, str]:
+    """Return the work's result, and the ETag of the campaign as the work saw it."""
 
-    def opened() -> tuple[_Result, int]:
-        with (
-            Campaign.open(visit.served.path) as campaign,
-            campaign.private_copy() if long else nullcontext(campaign) as reader,
-            reader.reading(),
-        ):
-            return work(reader), reader.newest()
+    def opened() -> tuple[_Result, str]:
+        with Campaign.open(visit.served.path) as reader, reader.reading():
+            return work(reader), f'"{tag_of(reader, reader.newest())}"'
 
     with _discreetly(visit):
         return await to_thread.run_sync(opened)
@@ -118,8 +115,8 @@ def _read_route(route: Read) -> HTTPRouteHandler:
             return msgspec.json.encode(route.read(reader, query, name))
 
         with _service(request).allowance(route.limited, visit):
-            body, newest = await _read(visit, encoded, long=route.limited is not None)
-        return Response(body, media_type=_JSON, headers={"ETag": f'"{newest}"'})
+            body, tag = await _read(visit, encoded)
+        return Response(body, media_type=_JSON, headers={"ETag": tag})
 
     return get(f"{_CAMPAIGN}/{route.path.replace('{name}', '{name:str}')}", name=route.path)(read)
 
@@ -192,9 +189,9 @@ async def export(request: _Request) -> Stream:
             return spool, _export_name(visit.served.path.stem, query, reader)
 
     with _service(request).allowance("export", visit):
-        (spool, named), newest = await _read(visit, spooled, long=True)
+        (spool, named), tag = await _read(visit, spooled)
     name = f"filename=\"campaign.{named.rpartition('.')[2]}\"; filename*=UTF-8''{quote(named, safe='')}"
-    headers = {"Content-Disposition": f"attachment; {name}", "ETag": f'"{newest}"'}
+    headers = {"Content-Disposition": f"attachment; {name}", "ETag": tag}
     return Stream(_sent(spool), media_type=MEDIA_TYPES[query.format], headers=headers)
 
 
@@ -224,7 +221,7 @@ async def events(request: _Request) -> Stream:
     for_players, last = _query(request, Query, visit).for_players, request.headers.get("last-event-id", "").strip()
     if last and not (last.isascii() and last.isdecimal() and len(last) < 17):
         raise Invalid("Last-Event-ID is the number of an entry")
-    _, newest = await _read(visit, Reader.newest)
+    newest, _ = await _read(visit, Reader.newest)
     service.check_room("stream", visit)
 
     async def sent() -> AsyncIterator[bytes]:
@@ -233,7 +230,7 @@ async def events(request: _Request) -> Stream:
 
         try:
             with service.allowance("stream", visit):
-                after = min(int(last or newest), newest)
+                after = int(last or newest)
                 async for piece in stream.follow(visit.served, after, for_players=for_players, stays=stays):
                     yield piece
         except Denied:

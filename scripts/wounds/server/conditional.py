@@ -4,12 +4,17 @@ import asyncio
 import re
 from typing import Any, NamedTuple
 
-from ledger import Invalid
+from ledger import Invalid, Reader
 from wounds.server import problems
 
 # A tag may also be a bare number, as people type it.
 _TAG = re.compile(r'(?:W/)?(?:"([^"]*)"|([0-9]+))')
 _BODY_HEADERS = (b"content-length", b"content-type", b"content-disposition")
+
+
+def tag_of(reader: Reader, entry: int) -> str:
+    """Return the ETag of a campaign whose newest entry is that one. Its hash tells copies of one length apart."""
+    return f"{entry}-{(reader.hash_of(entry) or '')[:16]}"
 
 
 class Tags(NamedTuple):
@@ -23,7 +28,7 @@ class Tags(NamedTuple):
         if value.strip() == "*":
             return cls(True, ())
         if not _TAG.search(value) or _TAG.sub("", value).strip(", \t"):
-            raise Invalid(f'{header} takes ETags, which are numbers of entries: "41", or "41", "42"')
+            raise Invalid(f'{header} takes ETags in quotes, or numbers of entries: "41", or "41", "42"')
         return cls(False, tuple(quoted or bare for quoted, bare in _TAG.findall(value)))
 
     def match(self, tag: str | None) -> bool:

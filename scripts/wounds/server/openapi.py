@@ -128,7 +128,7 @@ def _paths(ref: dict[Any, _Json]) -> _Json:
     id = _text("id", "path", "The stem of the campaign's file.")
     name = _text("name", "path", "The character.")
     key = _text("Idempotency-Key", "header", "Repeating it gives the first answer again, and writes nothing.")
-    condition = _text("If-Match", "header", "ETags, one of which must be the newest entry's number. Else 412.")
+    condition = _text("If-Match", "header", "ETags or entries' numbers, of which one must be the newest. Else 412.")
     resume = _text("Last-Event-ID", "header", "Resume after this entry.")
     updates = {"text/event-stream": {"schema": {"type": "string"}, "x-data": ref[Update]}}
     files = {media_type: {"schema": {"type": "string"}} for media_type in MEDIA_TYPES.values()}

@@ -1,10 +1,8 @@
 """The campaigns that are served. An id is only ever looked up in a listing, never made into a path."""
 
 import asyncio
-import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -48,14 +46,12 @@ class Served:
 
     def stamp(self) -> object:
         """It changes when the campaign may have, and is found without opening the file."""
-        found = []
-        for ending in ("", "-wal"):
-            with suppress(OSError):
-                file = Path(f"{os.path.realpath(self.path)}{ending}").stat()
-                # Two writes can leave the same time on a file, so the stamp changes once more when that time is past.
-                settled = time.time() - file.st_mtime > _COARSEST_CLOCK
-                found += [(file.st_ino, file.st_size, file.st_mtime_ns, settled)] if file.st_size else []
-        return found
+        try:
+            file = self.path.stat()
+        except OSError:
+            return None
+        # Two writes can leave the same time on a file, so the stamp changes once more when that time is past.
+        return file.st_ino, file.st_size, file.st_mtime_ns, time.time() - file.st_mtime > _COARSEST_CLOCK
 
     @property
     def identity(self) -> str:

@@ -91,7 +91,8 @@ class _Follower:
         return next(reader.entries(after=self._after - 1, limit=1), None)
 
     def _updates(self, reader: Reader) -> list[Update]:
-        if self._last and self._last != self._last_told(reader):  # the file was replaced by one with another past
+        # The file has been replaced by one with another past, or a shorter one, so the client must start again.
+        if self._after > reader.newest() or (self._last and self._last != self._last_told(reader)):
             return [Update(reader.newest(), True, [])]
         narrator = Narrator(reader, for_players=self._for_players)
         return [self._update(reader, entry, narrator) for entry in reader.entries(after=self._after, limit=_BATCH)]

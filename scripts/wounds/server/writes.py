@@ -1,6 +1,8 @@
 """POST commands: a body and its headers into a write."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,12 +13,13 @@ from ledger.commands.fields import name_of
 from ledger.values import limits
 from ledger.vocabulary.gate import read_json
 from projections import Account
-from wounds.inputs.roster import Choices, read_roster
+from wounds.inputs.roster import Choices, NamesUsed, names_used, read_roster
 from wounds.play import Given, perform, perform_all
-from wounds.server.conditional import Tags
+from wounds.server.conditional import Tags, tag_of
 
 MOST_BODY_BYTES = limits.INPUT_FILE_BYTES
 MOST_IN_A_RUN = 1_000
+_NUMBERED = re.compile(r"([0-9]{1,16})(?:-[0-9a-f]+)?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 
 
@@ -44,10 +47,15 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
     if_newest = _allowed_newest(campaign, headers)
     told: Account
     remarks: list[str] = []
+
+    def used(**where: Any) -> list[str]:
+        # A repeated key gets its first answer, though the names that it added are taken by now.
+        return [] if key and campaign.entry_with_key(key) else names_used(campaign, **where)
+
     if isinstance(data, dict) and data.get("command") == "run":
         told = perform_all(
             campaign,
-            _run(data, remarks),
+            _run(data, remarks, used),
             as_one=data.get("as_one", False),
             dry_run=dry_run,
             key=key,
@@ -55,25 +63,27 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
             if_newest=if_newest,
         )
     else:
-        command, note = _one(data, remarks)
+        command, note = _one(data, remarks, used)
         told = perform(campaign, command, note=note, dry_run=dry_run, key=key, request=request, if_newest=if_newest)
     return msgspec.json.encode(msgspec.structs.replace(told, remarks=remarks))
 
 
-def _one(data: Any, remarks: list[str]) -> tuple[Command, str | None]:
+def _one(data: Any, remarks: list[str], used: Callable[..., list[str]]) -> tuple[Command, str | None]:
     """As on the command line, a correction's note may stand with its new command."""
     if not isinstance(data, dict):
         return read_command([]), None  # which says what a command is
-    fields = _with_rows(data, remarks)
+    fields = _with_rows(data, remarks, used)
     note = fields.pop("note", None)
     if isinstance(fields.get("new"), dict):
-        fields["new"] = _with_rows(fields["new"], remarks)
+        entry = fields.get("entry") if fields.get("command") == "amend" else None
+        used = partial(used, amended=entry if isinstance(entry, int) else None)
+        fields["new"] = _with_rows(fields["new"], remarks, used)
         inner = fields["new"].pop("note", None)
         note = inner if note is None else note
     return read_command(fields), _note(note)
 
 
-def _with_rows(data: dict[str, Any], remarks: list[str]) -> dict[str, Any]:
+def _with_rows(data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dict[str, Any]:
     """A copy; in which a roster that was posted as a text or a file has been read."""
     fields = dict(data)
     sources = [key for key in ("text", "csv", "file") if isinstance(data.get(key), str)]
@@ -82,7 +92,7 @@ def _with_rows(data: dict[str, Any], remarks: list[str]) -> dict[str, Any]:
     choices = Choices.read({key: fields.pop(key) for key in Choices.__struct_fields__ if key in fields})
     posted = fields.pop(sources[0])
     try:
-        roster = read_roster(msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode(), choices)
+        roster = read_roster(msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode(), choices, used)
     except msgspec.ValidationError:
         raise Invalid("file is the roster's bytes, in base64", field="file") from None
     except BadFile as fault:
@@ -91,7 +101,7 @@ def _with_rows(data: dict[str, Any], remarks: list[str]) -> dict[str, Any]:
     return fields | {"rows": roster.rows}
 
 
-def _run(data: dict[str, Any], remarks: list[str]) -> list[Given]:
+def _run(data: dict[str, Any], remarks: list[str], used: Callable[..., list[str]]) -> list[Given]:
     listed, shared = data.get("commands"), _note(data.get("note"))
     if (
         data.keys() - {"command", "commands", "note", "as_one"}
@@ -100,10 +110,10 @@ def _run(data: dict[str, Any], remarks: list[str]) -> list[Given]:
         or not 0 < len(listed) <= MOST_IN_A_RUN
     ):
         raise Invalid(f"run takes a list of 1 to {MOST_IN_A_RUN:,} `commands`, a `note`, and `as_one` as true or false")
-    given = []
+    given: list[Given] = []
     for number, each in enumerate(listed, 1):
         try:
-            command, note = _one(each, remarks)
+            command, note = _one(each, remarks, partial(used, after=[it.command for it in given]))
         except Invalid as fault:
             raise Invalid(f"command {number}: {fault}") from None
         given.append(Given(command, note or shared))
@@ -128,10 +138,13 @@ def _allowed_newest(campaign: Campaign, headers: Headers) -> list[int] | None:
     """The entries that may be the newest for the write to go ahead; None for any."""
     wanted, unwanted = headers.if_match, headers.if_none_match
     if wanted and not wanted.any:
-        tags = wanted.listed
+        numbers = [int(found[1]) for tag in wanted.listed if (found := _NUMBERED.fullmatch(tag))]
     elif unwanted:
-        tags = (str(campaign.newest()),)
+        numbers = [campaign.newest()]
     else:
         return None
-    allowed = (tag for tag in tags if not (unwanted and unwanted.match(tag)))
-    return [int(tag) for tag in allowed if tag.isdecimal() and len(tag) < 17]
+
+    def names(tags: Tags, entry: int) -> bool:
+        return tags.match(str(entry)) or tags.match(tag_of(campaign, entry))
+
+    return [it for it in numbers if (not wanted or names(wanted, it)) and not (unwanted and names(unwanted, it))]
