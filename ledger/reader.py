@@ -20,7 +20,7 @@ from ledger.timeline.what_if import WhatIf
 from ledger.values import limits
 from ledger.values.calendar import Calendar
 from ledger.values.gametime import Seconds
-from ledger.vocabulary.entries import Entry, Passage
+from ledger.vocabulary.entries import Entry, Passage, Step
 
 _Item = TypeVar("_Item")
 _PAGE = 64
@@ -68,13 +68,13 @@ class Reader:
         """A copy of the world: now, just after entry `at`, at a `time`, or just after a `Passage`'s `position`.
 
         It leaves out the retired. `dead=False` leaves out the dead too, which saves time where they are many.
-        `for_players` leaves out whoever is hidden today, but not the seed or the NPCs' numbers.
+        `for_players` leaves out whoever is hidden today, their secret names and the afflictions, but not the seed or
+        the NPCs' numbers.
         """
         with self._reading():
-            world, now = self._world(at, time, position).detached(dead=dead), self._store.present()[0]
-            for each in world.cast() if for_players else ():
-                if (now.counterpart(each) or each).sheet.hidden:
-                    world.forget(each)
+            world = self._world(at, time, position).detached(dead=dead)
+            if for_players:
+                world.keep_secrets(self._store.present()[0])
             return world
 
     def as_players_mean(self, command: Command) -> Command:
@@ -100,7 +100,8 @@ class Reader:
                 return true_copy(then.character(name if then is now else then.name_now(now.first_name_of(name))))
             known = now.character(name, for_players=True)
             if found := then.ever_named(known.names[0]):
-                return true_copy(found)
+                (found := true_copy(found)).name = known.public_name(found.name)
+                return found
             raise NotFound(f"{known.name} was not in the story then")
 
     def ever_named(self, name: str) -> Character | None:
@@ -214,6 +215,11 @@ class Reader:
             else:
                 numbers = sorted({each for entry in reaching for each in timeline.reaching(entry) if each > after})
             return [self._store.log.entry(number) for number in numbers]
+
+    def replaced_by(self, correction: int) -> list[Step]:
+        """Return the steps that a correction decided again, as they were before it."""
+        with self._reading():
+            return list(self._store.timeline.displaced_by(correction))
 
     def state_before(self, entry: int) -> World:
         """A copy of the world just before an entry."""

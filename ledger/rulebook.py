@@ -11,18 +11,21 @@ from ledger.engine.forecast import safe_for_good
 from ledger.engine.installed import as_stored, is_built_in, to_decide
 from ledger.engine.remedies import BETTER_SPANS, BetterSpan, Case, Remedy
 from ledger.rules.conditions import kind_of, not_before
+from ledger.rules.general.afflictions import AFFLICTIONS
 from ledger.rules.general.movement import ma_left, ma_penalties
 from ledger.rules.general.referee import REFEREE, curable, last_resort
-from ledger.rules.medical.severity import peril
+from ledger.rules.medical.severity import peril, shade
 from ledger.rules.medical.strain import TOLLS
 from ledger.rules.stages import STAGED, rung_of
 from ledger.rules.trauma.blood import LETHAL as LETHAL_BLOOD_LOSS
 from ledger.rules.trauma.blood import liters_left, percent_lost
 from ledger.rules.trauma.clubs import broken_ribs
 from ledger.rules.trauma.shock import shown_stage
+from ledger.values.facts import UNKNOWN
 from ledger.values.house_rules import keys_in
 
 __all__ = [
+    "AFFLICTIONS",
     "CAUSES",
     "LETHAL_BLOOD_LOSS",
     "REFEREE",
@@ -55,6 +58,7 @@ __all__ = [
     "rule",
     "rung_of",
     "safe_for_good",
+    "shade",
     "shown_stage",
 ]
 
@@ -74,6 +78,8 @@ def rule(id: str) -> Rule:
 
 
 def cause(name: str) -> Cause:
+    if name == UNKNOWN:
+        return Cause(name, no_remedy="let time pass, and the forecast will see further")
     return CAUSES.get(name) or Cause(name)
 
 

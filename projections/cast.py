@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from ledger import Death, Reader
 from ledger.values.gametime import Seconds
+from projections.narration import Narrator
 
 
 class Member(Struct, frozen=True):
@@ -17,5 +18,6 @@ def cast(reader: Reader, *, for_players: bool = False) -> list[Member]:
     """In the order they were added."""
     with reader.reading():
         found = {each.order: each for name in reader.names() if (each := reader.ever_named(name))}
-    known = (found[order] for order in sorted(found) if not (for_players and found[order].sheet.hidden))
-    return [Member(each.name, each.sheet.npc, each.death, each.retired_at) for each in known]
+        narrator = Narrator(reader, for_players=for_players)
+        known = (narrator.character(found[order]) for order in sorted(found) if narrator.knows_of(found[order].name))
+        return [Member(each.name, each.sheet.npc, each.death, each.retired_at) for each in known]

@@ -1,12 +1,13 @@
 """How the story differs after a change to its past."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from ledger import Character, Reader, Receipt, Step, World, events, forecast, spell
+from ledger.values import names
 from ledger.values.gametime import Seconds
 from projections.narration import Narrator, words
 from projections.narration.words import plain
@@ -16,7 +17,7 @@ from projections.status import numbers
 class Change(Struct, frozen=True, gc=False):
     """One way in which the story is now different. `was` and `now` are the sentences that an entry lost and gained."""
 
-    kind: Literal["dies", "lives", "differs", "set-aside", "restored", "entry"]
+    kind: Literal["dies", "still-dies", "lives", "differs", "revealed", "set-aside", "restored", "entry"]
     text: str
     entry: int | None = None
     was: tuple[str, ...] = ()
@@ -30,12 +31,13 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
         yield Change("entry", f"Entry {number} is {verb}: {spell(command, reader.calendar())}", number)
 
 
-def outcomes(before: World, after: World) -> Iterator[Change]:
-    """How two worlds differ, each with its dead."""
+def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> Iterator[Change]:
+    """Say how two worlds differ, each with its dead. `corrected` names those whose own entries were changed."""
     old, new = ({each.names[0]: each for each in side.cast()} for side in (before, after))
     moment = after.rules.calendar.format
     if before.clock != after.clock:
         yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
+    yield from _newly_known(old, new)
     for key, either in (old | new).items():
         was, now, name = old.get(key), new.get(key), either.name
         if was is None or now is None:
@@ -45,12 +47,30 @@ def outcomes(before: World, after: World) -> Iterator[Change]:
             yield Change("differs", f"{was.name} is now called {name}.")
         if now.death != was.death:
             yield _death_changed(was, now, moment)
+        elif now.death and any(each in corrected for each in (*was.names, *now.names)):
+            yield Change("still-dies", f"{name} still dies {words.dying(now.death.cause)}, at {moment(now.death.at)}.")
         elif was == now and before.clock == after.clock and before.rules == after.rules:
             continue
         elif forecast(before, was.name) and not forecast(after, name):
             yield Change("lives", f"{name} is out of danger.")
         if differences := list(_differences(_shown(before, was), _shown(after, now))):
             yield Change("differs", f"{name}: {'; '.join(differences)}.")
+
+
+def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterator[Change]:
+    """Say what the players can see after a change to the past, and could not before it."""
+    gone = [each.name for key, each in old.items() if each.sheet.hidden and key not in new]
+    # One who is added in the place of a hidden one is most likely the same, by another name.
+    seen = [
+        now.name for key, now in new.items() if now.public_names and (old[key].sheet.hidden if key in old else gone)
+    ]
+    bared = [now.name for key, now in new.items() if key in old and old[key].sheet.npc and not now.sheet.npc]
+    if seen:
+        yield Change("revealed", f"The players now know of {names.listing(seen)}.")
+    if bared:
+        yield Change("revealed", f"The players now see the numbers of {names.listing(bared)}.")
+    if gone:
+        yield Change("revealed", f"Text that names {names.listing(gone, 'or')} is no longer masked for the players.")
 
 
 def _death_changed(was: Character, now: Character, moment: Callable[[Seconds], str]) -> Change:
@@ -90,6 +110,8 @@ def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
             if not (was and was[0].set_aside):
                 yield Change("set-aside", f"Entry {entry} is set aside: {now[0].set_aside}.", entry)
             continue
+        if any(note.secret for note in _notes(was)) and any(not note.secret for note in _notes(now)):
+            yield Change("revealed", f"The players can now read the note in entry {entry}.", entry)
         had, has = _told(narrator, was), _told(narrator, now)
         lost, gained = tuple((had - has).elements()), tuple((has - had).elements())
         if now and was and was[0].set_aside:
@@ -97,6 +119,10 @@ def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
         elif lost or gained:
             spelled = "; ".join(spell(step.command) for step in now or was)
             yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
+
+
+def _notes(steps: Iterable[Step]) -> Iterator[events.Noted]:
+    return (event for step in steps for event in step.events if isinstance(event, events.Noted))
 
 
 def _by_entry(steps: Iterable[Step]) -> dict[int, tuple[Step, ...]]:

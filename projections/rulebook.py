@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from ledger import rulebook
+from ledger import Reader, rulebook
 from ledger.errors import NotFound
 from ledger.values import names
-from ledger.values.house_rules import WEAPON_SETTING, HouseRules, describe
+from ledger.values.house_rules import DEFAULTS, WEAPON_SETTING, HouseRules, describe
+from projections.narration import Narrator
 from projections.narration.words import plain
 
 SOURCES = (
@@ -36,9 +37,15 @@ class Paragraph(Struct, frozen=True):
     ruling_ids: tuple[str, ...]
 
 
+def in_force(reader: Reader, *, for_players: bool = False) -> HouseRules:
+    """Return the house rules, or as much of them as the players may read."""
+    with reader.reading():
+        return Narrator(reader, for_players=for_players).house_rules(reader.state(dead=False).rules)
+
+
 def house_rules(rules: HouseRules) -> list[HouseRule]:
     """All but the weapons."""
-    now, usual = rules.spelled(), HouseRules().spelled()
+    now, usual = rules.spelled(), DEFAULTS.spelled()
     described = ((key, value, describe(key)) for key, value in now.items())
     return [HouseRule(key, value, usual.get(key, "none"), *about) for key, value, about in described if about]
 
@@ -47,7 +54,7 @@ def weapon_rule(weapon: str, kind: str) -> HouseRule:
     return HouseRule(
         f"weapons.{weapon}",
         kind,
-        HouseRules().known_weapons().get(weapon, "unknown"),
+        DEFAULTS.known_weapons().get(weapon, "unknown"),
         WEAPON_SETTING.rule,
         WEAPON_SETTING.meaning,
     )

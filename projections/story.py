@@ -83,11 +83,11 @@ def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
     """Each session's real and game times, wounds and deaths."""
     found: list[Session] = []
     with reader.reading():
-        knows_of = Narrator(reader, for_players=for_players).knows_of
+        narrator = Narrator(reader, for_players=for_players)
         for passage in reader.story():
             step, recorded = passage.step, passage.recorded
             if not found or found[-1].number != passage.session:
-                title = session_title(passage)
+                title = session_title(passage, narrator)
                 found.append(
                     Session(passage.session, title, step.entry, recorded, recorded, passage.clock, passage.clock)
                 )
@@ -98,11 +98,13 @@ def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
                 current.ended = max(current.ended, recorded)
             for event in step.events:
                 if isinstance(event, events.Hit | events.Damaged) and event.damage > event.before:
-                    current.wounds += knows_of(event.who)
-                elif isinstance(event, events.Died) and knows_of(event.who):
-                    current.deaths.append(event.who)
+                    current.wounds += narrator.knows_of(event.who)
+                elif isinstance(event, events.Died) and narrator.knows_of(event.who):
+                    current.deaths.append(narrator.seen(event).who)
     return [each for each in found if each.number or each.wounds or each.deaths or each.clock_to]
 
 
-def session_title(passage: Passage) -> str | None:
-    return next((event.title for event in passage.step.events if isinstance(event, events.SessionStarted)), None)
+def session_title(passage: Passage, narrator: Narrator) -> str | None:
+    return next(
+        (narrator.seen(event).title for event in passage.step.events if isinstance(event, events.SessionStarted)), None
+    )

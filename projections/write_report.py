@@ -3,8 +3,9 @@
 from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World, events
+from ledger.commands.fields import patient_of
 from ledger.commands.spans import as_span
-from ledger.corrections import Amend
+from ledger.corrections import Amend, Retract
 from ledger.values.gametime import Seconds
 from ledger.vocabulary import AnyEvent
 from projections.changes import Change, outcomes, revised_entries, taken_or_restored
@@ -59,8 +60,16 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     if isinstance(first, events.Undone | events.Redone):
         changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
     elif correcting:
-        changes = [*outcomes(before, after), *(change for part in parts for change in revised_entries(narrator, part))]
+        revised = (change for part in parts for change in revised_entries(narrator, part))
+        changes = [*outcomes(before, after, {name for part in parts for name in _patients(part)}), *revised]
     return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
+
+
+def _patients(receipt: Receipt) -> set[str]:
+    """Name those on whom a correction's own command acts, or acted."""
+    own = receipt.command.entry if isinstance(receipt.command, Amend | Retract) else receipt.entry
+    steps = (step for step in (*receipt.removed, *receipt.added) if step.entry == own)
+    return {name for step in steps if (name := patient_of(step.command))}
 
 
 def for_players(reader: Reader, told: Account) -> list[Line]:

@@ -12,7 +12,7 @@ from ledger import machines
 from ledger.commands.fields import fields_of
 from ledger.machines.moves import MACHINES
 from ledger.storage.transfer import line_schema
-from ledger.values.house_rules import HouseRules
+from ledger.values.house_rules import DEFAULTS
 from ledger.vocabulary import EVENTS
 from projections import rulebook
 from wounds.cli.root import SECTIONS, root
@@ -103,7 +103,7 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
 
 
 def rulebook_page() -> Iterator[str]:
-    rules = HouseRules()
+    rules = DEFAULTS
     yield from ("# Rulebook", _GENERATED, rulebook.SOURCES)
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
     paragraphs = rulebook.paragraphs(rules)

@@ -39,7 +39,7 @@ Total: TypeAlias = Annotated[int, Meta(ge=0, le=6 * limits.NUMBER)]
 EntryNumber: TypeAlias = Annotated[int, Meta(ge=1, le=limits.ENTRY)]
 
 Name: TypeAlias = Annotated[
-    Text, argument("The character, or several: Orc1,Orc2 or Orc2..4 or npcs or party.", "NAME", "character")
+    Text, argument("The character, or several: Orc1,Orc2 or Orc2..4, or party, npcs or hidden.", "NAME", "character")
 ]
 Location: TypeAlias = Annotated[Word, argument("The location.", "LOCATION", "location")]
 Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]

@@ -68,7 +68,10 @@ class Add(Command, frozen=True, tag="add"):
     count: Annotated[
         Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, option("Add so many: Orc1, Orc2, ...", "N")
     ] = None
-    first: Annotated[Annotated[int, Meta(ge=1, le=10**9)] | None, option("The first number of --count.", "N")] = None
+    first: Annotated[
+        Annotated[int, Meta(ge=1, le=10**9)] | None,
+        option("The first number of --count; left out, the next after the highest used.", "N"),
+    ] = None
     mook: Annotated[bool, option("An NPC who dies at ST 0 or at a severe wound, and neither bleeds nor festers.")] = (
         False
     )

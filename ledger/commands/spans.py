@@ -24,7 +24,9 @@ class _ByKeyword(Command, frozen=True, kw_only=True):
 class Span(_ByKeyword, frozen=True):
     """What `wait` and `rest` share."""
 
-    duration: Annotated[Word | None, argument("How long: 90s, 1h30m, 7d, 3 turns.", "DURATION", "duration")] = None
+    duration: Annotated[
+        Word | None, argument("How long: 90s, 1h30m, 7d, 3 turns, or dice as in 1d6 hours.", "DURATION", "duration")
+    ] = None
     moved: Annotated[
         Words, option("Someone who is carried or carted along. May be repeated.", "NAME", "character")
     ] = ()

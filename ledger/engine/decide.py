@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from ledger import commands, events
+from ledger.commands.fields import name_of
 from ledger.engine.clock import aftermath
 from ledger.engine.dice import Cup
 from ledger.engine.installed import as_stored, to_decide
 from ledger.engine.registry import HANDLERS
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
+from ledger.errors import Refused
 from ledger.state import World
 
 
@@ -33,4 +35,6 @@ def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, 
 def _play(scene: Scene, command: commands.Command) -> Decision:
     HANDLERS[type(command)](scene, command)
     aftermath(scene)
+    if not scene.events:
+        raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")
     return Decision(as_stored(scene.stored_as or command), tuple(scene.events), scene.world)

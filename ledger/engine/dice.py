@@ -38,7 +38,7 @@ class Cup:
     def roll(
         self,
         world: World,
-        character: Character,
+        character: Character | None,
         dice: Dice,
         rule: str,
         location: str | None,
@@ -49,10 +49,10 @@ class Cup:
     ) -> Roll:
         """A `movable` roll belongs to the blow, and keeps its result when a correction moves that to another place.
 
-        `field` is the command's, in which the table may have `given` its own throw.
+        `field` is the command's, in which the table may have `given` its own throw. A span's roll has no `character`.
         """
-        second, nth = character.last_rolls.get(f"{rule} {location}", (None, 0))
-        nth, who = nth + 1 if second == world.clock else 1, character.names[0]
+        second, nth = (character.last_rolls if character else {}).get(f"{rule} {location}", (None, 0))
+        nth, who = nth + 1 if second == world.clock else 1, character.names[0] if character else ""
         if movable:
             earlier = next((rolls for key, rolls in self._recorded.items() if key[1] == rule and rolls), None)
         else:

@@ -6,14 +6,17 @@ from ledger.engine.registry import HARMED_BY_ACTIVITY
 from ledger.engine.scene import Scene
 from ledger.state import Character, World
 from ledger.values import limits
-from ledger.values.facts import Doom
+from ledger.values.facts import UNKNOWN, Doom
 from ledger.values.gametime import DAY
 
 HORIZON = 365 * DAY
 
 
 def forecast(world: World, name: str) -> Doom | None:
-    """The death that would come within 365 days if `wait` ran on, nobody acted, and every save succeeded."""
+    """The death that would come within 365 days if `wait` ran on, nobody acted, and every save succeeded.
+
+    Where it reaches its bound first, the doom's cause is "unknown".
+    """
     if name not in world.playing:
         return None
     scene = Scene(world, entry=0, cup=Cup())
@@ -30,7 +33,9 @@ def forecast(world: World, name: str) -> Doom | None:
         clock.jump(end)
         clock.catch_up()
         scene.events.clear()
-    return Doom(death.cause, death.at) if (death := character.death) else None
+    if death := character.death:
+        return Doom(death.cause, death.at)
+    return None if scene.now >= end else Doom(UNKNOWN, scene.now)
 
 
 def safe_for_good(world: World, name: str) -> bool:

@@ -55,7 +55,8 @@ def decides(*kinds: type[Command]) -> Callable[[_Handler], _Handler]:
     def register(handler: _Handler) -> _Handler:
         for kind in kinds:
             add_command(kind)
-            HANDLERS[kind] = handler
+            if HANDLERS.setdefault(kind, handler) is not handler:
+                raise ValueError(f"`{name_of(kind)}` is decided by another rule already")
         return handler
 
     return register

@@ -35,7 +35,7 @@ class Remedy:
 
 
 class Case:
-    """A patient at one moment, and who is at hand. No help is expected of `foes`."""
+    """A patient at one moment, and who is at hand. No help is expected of `foes`, or of the hidden."""
 
     def __init__(self, world: World, patient: Character, foes: Collection[str] = ()) -> None:
         self.world = world
@@ -62,7 +62,7 @@ class Case:
         return [remedy for _, offer in _OFFERS for remedy in offer(self) if remedy.commands]
 
     def _at_hand(self) -> Iterable[Character]:
-        return (each for each in self.world.playing.values() if each.name not in self._foes)
+        return (each for each in self.world.playing.values() if each.name not in self._foes and not each.sheet.hidden)
 
     def _allied(self, helper: Character) -> bool:
         return helper.sheet.npc == self.patient.sheet.npc

@@ -12,10 +12,10 @@ from ledger.engine.registry import RESOLVERS
 from ledger.engine.targets import targets
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
-from ledger.values import names
+from ledger.values import house_rules, names
 from ledger.values.facts import WHOLE_BODY
-from ledger.values.gametime import TURN, format_duration, parse_duration
-from ledger.values.house_rules import HouseRules
+from ledger.values.gametime import TURN, format_duration, parse_duration, parse_rolled, with_dice_marked
+from ledger.values.house_rules import DEFAULTS
 
 
 def resolve(world: World, command: commands.Command) -> commands.Command:
@@ -41,12 +41,25 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
 
 def _completed(world: World, command: commands.Command) -> commands.Command:
     if isinstance(command, commands.Init):
-        command = structs.replace(command, house_rules=HouseRules().changed(command.house_rules).spelled())
+        command = structs.replace(
+            command, house_rules=DEFAULTS.changed(house_rules.as_stored(command.house_rules)).spelled()
+        )
+    if isinstance(command, commands.SetHouseRules):
+        command = commands.SetHouseRules(house_rules.as_stored(command.changes))
+    command = numbered_on(world, command)
     if isinstance(command, commands.Turn) and command.each is None and world.rules.turn != TURN:
         command = structs.replace(command, each="1 turn")  # so that it keeps its seconds whatever the rule becomes
     if isinstance(command, commands.Span) and command.medic:
         first, *others = targets(world, command.medic)
         command = structs.replace(command, medic=first, medics=(*others, *command.medics))
+    return command
+
+
+def numbered_on(world: World, command: commands.Command) -> commands.Command:
+    """Make an `add --count` go on from the highest number that has been used."""
+    if isinstance(command, commands.Add) and command.count and command.first is None:
+        first = world.next_number(names.one_line(command.name))
+        return structs.replace(command, first=first) if first > 1 else command
     return command
 
 
@@ -66,12 +79,16 @@ def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
         case "location":
             return _location(list(world.character(subject).locations), field.keywords, typed, subject)
         case "duration":
-            return format_duration(parse_duration(typed, turn=world.rules.turn), gap="")
+            return _duration(with_dice_marked(typed), world.rules.turn, rolled=field.name != "each")
     if not (line := names.one_line(typed)):
         raise Invalid(f"{field.key} is blank")
-    # Whoever dealt a blow may be a stranger, so only a whole name is taken for a character's.
-    known = world.named(line) if field.name == "by" else None
-    return known.name if known else line
+    return world.name_in(line) or line if field.name == "by" else line
+
+
+def _duration(text: str, turn: int, *, rolled: bool) -> str:
+    if rolled and parse_rolled(text, turn):
+        return names.one_line(text).lower()
+    return format_duration(parse_duration(text, turn=turn), gap="")
 
 
 def _location(body: list[str], keywords: tuple[str, ...], typed: str, subject: str) -> str:

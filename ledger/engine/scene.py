@@ -5,13 +5,13 @@ from copy import deepcopy
 from ledger.commands import Command
 from ledger.engine.dice import Cup
 from ledger.errors import Invalid, NotFound, Refused
-from ledger.events import Event
+from ledger.events import DurationRolled, Event
 from ledger.evolve import evolve
 from ledger.state import Character, Location, World
 from ledger.values import limits, names
 from ledger.values.dice import Dice
 from ledger.values.facts import Kit, Roll
-from ledger.values.gametime import Seconds
+from ledger.values.gametime import Seconds, parse_duration, parse_rolled
 from ledger.values.house_rules import HouseRules
 
 
@@ -94,7 +94,7 @@ class Scene:
 
     def roll(
         self,
-        character: Character,
+        character: Character | None,
         dice: Dice,
         rule: str,
         location: str | None = None,
@@ -104,6 +104,23 @@ class Scene:
         field: str | None = None,
     ) -> Roll:
         return self.cup.roll(self.world, character, dice, rule, location, given, movable=movable, field=field)
+
+    def duration(self, character: Character | None, text: str, rule: str) -> tuple[Seconds, Roll | None]:
+        """Return the seconds of a duration, with the roll if it was given as dice."""
+        if rolled := parse_rolled(text, self.rules.turn):
+            roll = self.roll(character, rolled[0], rule)
+            return roll.value * rolled[1], roll
+        return parse_duration(text, least=0, turn=self.rules.turn), None
+
+    def timer_length(self, character: Character, text: str | None, rule: str, what: str) -> Seconds | None:
+        """Return the seconds for one of a character's timers, and record any roll. `what` names the timer."""
+        if text is None:
+            return None
+        seconds, roll = self.duration(character, text, rule)
+        seconds = max(1, seconds)
+        if roll:
+            self.record(DurationRolled(self.now, rule, character.name, what, seconds, roll, origin=self.entry))
+        return seconds
 
 
 def part_of(character: Character, location: Location) -> str:

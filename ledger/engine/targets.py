@@ -1,4 +1,4 @@
-"""Several characters named at once: `Orc1,Orc2`, `Orc2..4`, `npcs` and `party`."""
+"""Several characters named at once: `Orc1,Orc2`, `Orc2..4`, and the groups `party`, `npcs` and `hidden`."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,6 @@ from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
 from ledger.values import limits, names
 
-_GROUPS = {"npcs": True, "party": False}  # by whether its members are NPCs
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
 
 
@@ -46,7 +45,7 @@ def among(world: World, command: Command) -> Command:
 
 
 def targets(world: World, typed: str, present: World | None = None) -> list[str]:
-    """The full names. Whatever finds one character, as a name or the start of one, is taken for that."""
+    """The full names. Whatever finds one character is taken for that, but a group wins over the start of a name."""
 
     def as_it_was(name: str) -> str:
         return world.name_now(present.first_name_of(name)) if present else name
@@ -58,12 +57,10 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
     if "," in typed:
         parts = dict.fromkeys(_listed(world, typed)) or [""]
         return list(dict.fromkeys(name for part in parts for name in targets(world, part, present)))
-    if (group := names.fold(typed)) in _GROUPS:
-        if found := [name for name, each in world.playing.items() if each.sheet.npc == _GROUPS[group]]:
+    if (group := names.fold(typed)) in names.GROUPS:
+        if found := [name for name, each in world.playing.items() if each.sheet.group == group]:
             return found
-        raise Refused(
-            f"`{group}` is the living who are {'' if _GROUPS[group] else 'not '}NPCs, and there are none in play"
-        )
+        raise Refused(f"`{group}` is {names.GROUPS[group]}, and there are none in play")
     return [_exactly(world, as_it_was(name)) for name in _numbered(typed)]
 
 
@@ -79,7 +76,7 @@ def _listed(world: World, typed: str) -> Iterator[str]:
 
 
 def _looks_like_several(typed: str) -> bool:
-    return "," in typed or ".." in typed or typed.strip().lower() in _GROUPS
+    return "," in typed or ".." in typed or typed.strip().lower() in names.GROUPS
 
 
 def _numbered(typed: str) -> list[str]:

@@ -15,6 +15,14 @@ class SaveRolled(CharacterEvent, frozen=True, tag="save-rolled"):
     given: bool = False
 
 
+class DurationRolled(CharacterEvent, frozen=True, tag="duration-rolled"):
+    """Dice gave the length of a timer, which `what` names."""
+
+    what: str
+    seconds: Seconds
+    roll: Roll
+
+
 class HarmAvoided(CharacterEvent, frozen=True, tag="harm-avoided"):
     """Something that would have harmed a character did not."""
 

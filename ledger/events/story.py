@@ -1,7 +1,7 @@
 """Facts about the campaign, its cast and its clock."""
 
 from ledger.events.base import CharacterEvent, Event
-from ledger.values.facts import Activity, Doom, Sheet
+from ledger.values.facts import Activity, Doom, Roll, Sheet
 from ledger.values.gametime import Seconds
 from ledger.values.house_rules import HouseRules
 
@@ -43,6 +43,7 @@ class TimePassed(Event, frozen=True, tag="time-passed"):
     medic: str | None
     ignored: tuple[str, ...] = ()
     medics: tuple[str, ...] = ()  # those who attended besides `medic`
+    roll: Roll | None = None  # where dice gave its length
 
 
 class ClockStopped(Event, frozen=True, tag="clock-stopped"):

@@ -7,8 +7,8 @@ from ledger.state.timers import postpone
 from ledger.values.facts import Condition
 
 
-@applies(events.SaveRolled)
-def _save_rolled(world: World, event: events.SaveRolled) -> None:
+@applies(events.SaveRolled, events.DurationRolled)
+def _rolled(world: World, event: events.SaveRolled | events.DurationRolled) -> None:
     tally(world.playing[event.who], event.roll, event.at)
 
 

@@ -51,6 +51,8 @@ def _supplies_used(world: World, event: events.SuppliesUsed) -> None:
 @applies(events.Renamed)
 def _renamed(world: World, event: events.Renamed) -> None:
     def rename(character: Character) -> None:
+        secret = (*character.secret_names, character.name) if character.sheet.hidden else character.secret_names
+        character.secret_names = tuple(name for name in secret if name != event.name)
         character.former_names, character.name = character.names, event.name
 
     world.alter(event.who, rename)

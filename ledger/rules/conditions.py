@@ -85,7 +85,10 @@ def end_outgrown(scene: Scene, character: Character) -> None:
 
 
 def _outgrown(scene: Scene, character: Character, condition: Condition) -> bool:
-    if not condition.wound or condition.location is None:
+    if condition.location is None:
+        wounds = {*character.body_wounds, *(entry for at in character.locations.values() for entry in at.wounds)}
+        return kind_of(condition).lasts == "wound" and condition.origin not in wounds
+    if not condition.wound:
         return False
     location = character.locations[condition.location]
     if condition.lasts == "infection":

@@ -4,6 +4,7 @@ from ledger import events
 from ledger.engine.scene import Scene
 from ledger.errors import blaming
 from ledger.rules.general import rest
+from ledger.rules.general.locations import still_there
 from ledger.rules.medical import severity
 from ledger.state import Character, Location
 from ledger.values.dice import parse_dice
@@ -32,6 +33,8 @@ def to_location(
     affliction: Condition | None = None,
 ) -> int:
     """Wound a location with a hazard, and return the points taken."""
+    if affliction is None:  # which may fester on in a stump
+        still_there(character, location)
     taken = max(0, dealt - armor)
     points = character.sheet.points(taken)
     change = severity.change(scene, character, location, location.damage + taken)

@@ -34,7 +34,8 @@ def medic(scene: Scene, name: str | None, *, able: bool = True) -> Character:
 def _named_or_only(world: World, typed: str | None, patient: str) -> str:
     if typed is not None:
         return world.character(typed).name
-    skilled = [character for character in world.playing.values() if character.sheet.medic_skill is not None]
+    medics = [character for character in world.playing.values() if character.sheet.medic_skill is not None]
+    skilled = [character for character in medics if not character.sheet.hidden]
     able = [character.name for character in skilled if character.is_medic]
     if len(able) == 1:
         return able[0]
@@ -44,6 +45,8 @@ def _named_or_only(world: World, typed: str | None, patient: str) -> str:
         raise Refused(
             f"this needs a medic, and every one is incapacitated ({names.listing([c.name for c in skilled])})"
         )
+    if medics:
+        raise Refused("this needs a medic, and one who is hidden acts only when named with --medic")
     raise Refused("this needs a medic, and nobody in play has the skill: see `edit --medic-skill`")
 
 

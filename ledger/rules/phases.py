@@ -18,6 +18,7 @@ rule(
         "turn": "A turn that has been played keeps its seconds, whatever {turn:key} becomes.",
         "at-once": "A changed sheet or house rule acts at once on present damage and running timers, and can kill.",
     },
+    roll="The length of time",
 )
 
 

@@ -121,11 +121,26 @@ class Character(Struct, gc=False, omit_defaults=True):
     night: NightCheck | None = None
     last_rolls: dict[str, tuple[Seconds, int]] = {}  # by purpose: the second, and the count within it
     former_names: tuple[str, ...] = ()  # oldest first
+    secret_names: tuple[str, ...] = ()  # the former names that were used only while hidden
 
     @property
     def names(self) -> tuple[str, ...]:
         """All that events may call this character. The first never changes, and none is ever another's."""
         return (*self.former_names, self.name)
+
+    @property
+    def public_names(self) -> tuple[str, ...]:
+        """Those that the players know, oldest first."""
+        return () if self.sheet.hidden else tuple(name for name in self.names if name not in self.secret_names)
+
+    def public_name(self, name: str) -> str:
+        """Return what the players read where an event has one of this character's names."""
+        return self.public_names[0] if name in self.secret_names and not self.sheet.hidden else name
+
+    def go_by(self, name: str) -> None:
+        """Take a name, in a copy for the players, and forget the secret ones."""
+        known = (each for each in self.former_names if each not in self.secret_names and each != name)
+        self.name, self.former_names, self.secret_names = name, tuple(known), ()
 
     @property
     def dx(self) -> int | None:

@@ -1,6 +1,7 @@
 """The whole campaign at one moment."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
@@ -68,7 +69,9 @@ class World:
         if (found := self.named(typed)) and not (for_players and found.sheet.hidden):
             return found
         prefix = names.fold(typed)
-        if prefix in self.renamed and self._known([self.renamed[prefix]], for_players):
+        if prefix in names.GROUPS:
+            raise NotFound(f"`{prefix}` is {names.GROUPS[prefix]}: name one character here")
+        if self._renamed_to(prefix, for_players):
             raise self.not_found(typed)
         for matches in self._candidates(prefix, loosely=loosely) if prefix else ():
             if len(matches := self._known(matches, for_players)) == 1:
@@ -78,11 +81,23 @@ class World:
         raise self.not_found(typed, for_players=for_players)
 
     def not_found(self, typed: str, *, for_players: bool = False) -> NotFound:
-        now = self.renamed.get(names.fold(typed))
-        if now and self._known([now], for_players):
+        if now := self._renamed_to(names.fold(typed), for_players):
             return NotFound(f"{typed} is now called {now}")
         known = self._known(self._names("", retired=False), for_players)
         return names.unknown(typed, known, "a character" if known else "a character, and nobody is in play: use `add`")
+
+    def name_in(self, text: str) -> str | None:
+        """Return the character whom free text means: by their name, or by whole words of just one name.
+
+        The start of a name will not do, since whoever dealt a blow may be a stranger.
+        """
+        if found := self.named(text):
+            return found.name
+        if set(words := names.words_of(text)) <= names.FILLER:
+            return None
+        wanted = f" {' '.join(words)} "
+        alike = [it for it in self._names("", retired=False) if wanted in f" {' '.join(names.words_of(it))} "]
+        return alike[0] if len(alike) == 1 else None
 
     def ever_named(self, name: str) -> Character | None:
         """As `named`, but a former name will do."""
@@ -160,12 +175,18 @@ class World:
             self.renamed = self.renamed | dict.fromkeys(map(names.fold, character.former_names), character.name)
             self.renamed.pop(names.fold(character.name), None)
 
-    def forget(self, character: Character) -> None:
-        """Make a detached copy one that has never heard of them."""
-        self.playing.pop(character.name, None)
-        for key in map(names.fold, character.names):
-            self.departed.pop(key, None)
-            self.renamed.pop(key, None)
+    def keep_secrets(self, today: "World") -> None:
+        """Take out of a detached copy the hidden, the names that only the referee knows, and the afflictions."""
+        self.rules = msgspec.structs.replace(self.rules, afflictions={})
+        for each in self.cast():
+            now = today.counterpart(each) or each
+            if now.sheet.hidden:
+                self.playing.pop(each.name, None)
+                self.departed.pop(names.fold(each.name), None)
+            else:
+                self.alter(each.name, partial(Character.go_by, name=now.public_name(each.name)))
+            for name in set(each.names) - set(now.public_names):
+                self.renamed.pop(names.fold(name), None)
 
     def branch(self) -> "World":
         """A cheap copy that still shares its characters: copy each before changing it."""
@@ -205,6 +226,12 @@ class World:
     def _names(self, prefix: str, *, retired: bool) -> list[str]:
         playing = [] if retired else [name for name in self.playing if names.fold(name).startswith(prefix)]
         return [*playing, *(gone.name for gone in self._departures(prefix, retired=retired))]
+
+    def _renamed_to(self, key: str, for_players: bool) -> str | None:
+        now = self.renamed.get(key)
+        if now and for_players and key not in map(names.fold, self.character(now).public_names):
+            return None
+        return now
 
     def _known(self, listed: list[str], for_players: bool) -> list[str]:
         return [name for name in listed if not self.character(name).sheet.hidden] if for_players else listed

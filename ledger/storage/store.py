@@ -13,7 +13,7 @@ from ledger.storage.log import Log, Row
 from ledger.vocabulary.entries import Entry
 
 # Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 4
+CACHE_VERSION = 5
 _DERIVED = timeline.TABLES | snapshots.TABLES
 CACHES = {
     **_DERIVED,

@@ -10,7 +10,7 @@ from ledger.commands import Command
 from ledger.commands.fields import name_of
 from ledger.commands.spans import NOW, Span
 from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
-from ledger.engine.resolve import with_names
+from ledger.engine.resolve import numbered_on, with_names
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.state import World
 from ledger.storage.chain import Progress
@@ -158,6 +158,8 @@ def _correct(
 
 def _resolved(store: Store, present: World, correction: Correction) -> Correction:
     """With its moment counted from zero, which no house rule can shift, and with names that the past knows."""
+    if isinstance(correction, Insert):  # later entries keep the numbers that they have
+        correction = structs.replace(correction, new=numbered_on(present, correction.new))
     if isinstance(correction, Insert) and correction.time:
         correction = structs.replace(correction, time=present.rules.calendar.from_zero(correction.time))
     if (

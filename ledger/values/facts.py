@@ -69,6 +69,11 @@ class Sheet(Struct, frozen=True, gc=False):
     supplies: int | None = None
 
     @property
+    def group(self) -> str:
+        """Which of `names.GROUPS` the character is in."""
+        return "hidden" if self.hidden else "npcs" if self.npc else "party"
+
+    @property
     def bleeds(self) -> bool:
         return self.st is not None and not (self.mook or self.bloodless)
 
@@ -211,8 +216,14 @@ class Unchecked(Struct, frozen=True, gc=False):
     points: int = 0
 
 
+UNKNOWN = "unknown"
+
+
 class Doom(Struct, frozen=True, gc=False):
-    """A death that is coming unless someone acts."""
+    """A death that is coming unless someone acts.
+
+    Where the `cause` is "unknown", the forecast reached its bound at that second, and cannot say what comes later.
+    """
 
     cause: str
     at: Seconds

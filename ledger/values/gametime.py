@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from ledger.errors import Invalid
 from ledger.values import limits
+from ledger.values.dice import Dice, parse_dice
 
 Seconds: TypeAlias = int
 
@@ -27,12 +28,16 @@ _UNITS = {
 }
 _TURNS = ("t", "turn", "turns")
 _AMOUNT = re.compile(r"([0-9]{1,12})\s*([a-z]+)[\s,]*")
+_TYPED_DICE = re.compile(r"(?<![\w(])([0-9]{0,9}d[0-9]{1,9}(?:\s?[+-]\s?[0-9]{1,9})?)\s+([a-z]+)", re.IGNORECASE)
+_ROLLED = re.compile(r"\(([^()]{1,40})\)\s*([a-z]+)")
 _MOMENT = re.compile(r"day\s*([0-9]{1,9})(?:[\s,]+([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?)?")
 
 
 def parse_duration(text: str, *, least: Seconds = 1, turn: Seconds = TURN) -> Seconds:
     """Read `90s`, `1h30m`, `2 days` or `3 turns`."""
     spelled = text.strip().lower()
+    if _ROLLED.search(spelled):
+        raise Invalid(f"this length of time cannot be rolled: give a number in the place of the dice in {text!r}")
     parts = _AMOUNT.findall(spelled)
     if not parts or _AMOUNT.sub("", spelled) or not all(is_unit(unit) for _, unit in parts):
         raise Invalid(f"{text!r} is not a duration: give whole numbers with units, as in 90s, 1h30m, 7d or 3 turns")
@@ -40,6 +45,25 @@ def parse_duration(text: str, *, least: Seconds = 1, turn: Seconds = TURN) -> Se
     if not least <= seconds <= LONGEST_SPAN:
         raise Invalid(f"a duration runs from 1s to {limits.SPAN_DAYS}d, not {text!r}")
     return seconds
+
+
+def with_dice_marked(typed: str) -> str:
+    """Write `1d6 hours` as `(1d6) hours`, the form that the log keeps.
+
+    Without the brackets it means a day and six hours there, as it did when older entries were written.
+    """
+    return _TYPED_DICE.sub(lambda found: f"({found[1]}) {found[2]}" if is_unit(found[2]) else found[0], typed)
+
+
+def parse_rolled(text: str, turn: Seconds = TURN) -> tuple[Dice, Seconds] | None:
+    """Read `(1d6) hours` as the dice and the length of their unit. Returns None for a duration without dice."""
+    found = _ROLLED.fullmatch(text.strip().lower())
+    if not found or not is_unit(found[2]):
+        return None
+    dice, unit = parse_dice(found[1], "the number"), _UNITS.get(found[2], turn)
+    if dice.high * unit > LONGEST_SPAN:
+        raise Invalid(f"a duration runs from 1s to {limits.SPAN_DAYS}d, and {text!r} could be longer")
+    return dice, unit
 
 
 def is_unit(word: str) -> bool:

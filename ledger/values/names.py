@@ -14,6 +14,13 @@ _WORD = re.compile(r"[^\W_]+")
 # Letters whose mark Unicode does not set apart from them.
 _BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _MOST_LISTED = 12
+# The names that stand for several characters, with whom each means.
+GROUPS = {
+    "party": "the living who are not NPCs",
+    "npcs": "the living NPCs who are not hidden",
+    "hidden": "the living NPCs who are hidden",
+}
+FILLER = frozenset({"a", "an", "the", "of", "s", "and", "from"})  # words that name nobody
 
 
 def printable(text: str, what: str) -> str:
@@ -67,10 +74,11 @@ def match_location(typed: str, body: Collection[str], owner: str) -> str:
     return match_slug(typed, body, f"a location of {owner}")
 
 
-def words_of(name: str) -> list[str]:
+@lru_cache(4096)
+def words_of(name: str) -> tuple[str, ...]:
     """Without case, accents or punctuation."""
     decomposed = unicodedata.normalize("NFKD", fold(name).translate(_BARE_LETTERS))
-    return _WORD.findall("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
+    return tuple(_WORD.findall("".join(letter for letter in decomposed if not unicodedata.combining(letter))))
 
 
 def loose_matches(typed: str, choices: Iterable[str]) -> list[str]:

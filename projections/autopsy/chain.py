@@ -61,7 +61,7 @@ def chain(stretch: list[Link], died: events.Died, decisive: Collection[int] = ()
             return True
         if place(event) not in (None, *places) or isinstance(event, events.StrainCounted):
             return False
-        if isinstance(event, _DAMAGE):
+        if isinstance(event, (*_DAMAGE, events.DurationRolled)):
             return event.origin in blamed
         if isinstance(event, events.StageSet):
             kind = rulebook.STAGED.get(event.condition)

@@ -1,10 +1,10 @@
 """The autopsy, to be read aloud."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from ledger import Character, MissingPlugin, Reader, Refused, Step, events, rulebook, spell
+from ledger import Character, MissingPlugin, Passage, Reader, Refused, Step, events, rulebook, spell
 from ledger.commands.fields import patient_of
 from ledger.state import Death
 from ledger.values import names
@@ -140,8 +140,10 @@ def autopsy(
         if chances and not for_players:
             found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
-        told = [Told(it, line) for at, it in links if (line := narrator.line(it, at.step.entry, at.recorded))]
-        origin = _origin(links_seen, died)
+        told = [
+            Told(narrator.seen(it), line) for at, it in links if (line := narrator.line(it, at.step.entry, at.recorded))
+        ]
+        origin, died = _origin(links_seen, died), narrator.seen(died)
         return Autopsy(
             character=name,
             cause=died.cause,
@@ -156,12 +158,12 @@ def autopsy(
             chart=list(trace(world, character.names, (event for _, event in stretch)))
             if numbers and died.cause != rulebook.REFEREE
             else [],
-            rolls=_rolls(links, narrator) if numbers else [],
+            rolls=_rolls(links_seen, narrator) if numbers else [],
             rulings=rulings if numbers else [],
-            house_rules=house_rules if numbers else [],
+            house_rules=[each for each in house_rules if numbers and narrator.may_read(each.key)],
             interventions=_interventions(reader, character, links, narrator),
             revived=revived,
-            earlier_deaths=list(deaths[:index]),
+            earlier_deaths=list(narrator.character(character).deaths[:index]),
             chances=found,
             verdict=verdict,
             odds=lucky.deaths / lucky.replays if lucky else None,
@@ -227,8 +229,7 @@ def _beginning(event: events.Event) -> str | None:
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
     found = []
     for passage, event in links:
-        shows_npcs_skill = narrator.for_players and isinstance(event, events.Treated) and narrator.is_npc(event.medic)
-        for roll in event.rolls() if isinstance(event, events.CharacterEvent) and not shows_npcs_skill else ():
+        for roll in event.rolls() if isinstance(event, events.CharacterEvent) and narrator.shows_dice(event) else ():
             by = ", by the ledger" if roll.source == "random" else ""
             text = f"{words.roll_name(event, roll)}: {words.thrown(roll)}{by}."
             found.append(Throw(passage.step.entry, roll.source == "table", text))
@@ -236,6 +237,8 @@ def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
 
 
 def _interventions(reader: Reader, patient: Character, links: list[Link], narrator: Narrator) -> list[Intervention]:
+    died = links[-1].event
+    assert isinstance(died, events.Died)
     found = [
         Intervention(passage.step.entry, line.text)
         for passage, event in links
@@ -243,7 +246,7 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
         if (line := narrator.line(event, passage.step.entry, passage.recorded))
     ]
     if narrator.for_players:
-        return found
+        return [*found, *_brought_by(reader, links[-1].passage, died)]
     entries = {passage.step.entry for passage, _ in links}
     for entry in reader.corrections(reaching=entries):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
@@ -255,3 +258,16 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
             told = f"Set aside by entry {step.revised_by}: {spell(step.command)} ({step.set_aside})."
             found.append(Intervention(step.entry, told))
     return found
+
+
+def _brought_by(reader: Reader, fatal: Passage, died: events.Died) -> list[Intervention]:
+    """Find the correction without which there was no such death. Players learn that there was one, and no more."""
+
+    def has_it(steps: Iterable[object]) -> bool:
+        deaths = (it for step in steps if isinstance(step, Step) for it in step.events if isinstance(it, events.Died))
+        return any((it.who, it.cause, it.at) == (died.who, died.cause, died.at) for it in deaths)
+
+    for entry in reversed(reader.corrections(reaching=[fatal.step.entry])):
+        if entry.rewrite and has_it(entry.rewrite.steps) and not has_it(reader.replaced_by(entry.entry)):
+            return [Intervention(entry.entry, "The referee corrected the past, and that brought this death.")]
+    return []

@@ -27,14 +27,19 @@ def export(
     session: int | None = None,
     character: str | None = None,
     for_players: bool = False,
+    for_referee: bool = False,
     progress: Callable[[int], object] | None = None,
 ) -> Iterator[bytes]:
     """The export, a piece at a time, in UTF-8. A bad request is refused before the first piece.
 
+    A digest is made for the group's chat, so it is the players' unless it is asked `for_referee`.
     Read it within `reader.reading()` if others may be writing. `progress` is told of work done, counted in entries.
     """
     if format not in FORMATS:
         raise Invalid(f"{format!r} is not a format{names.hint(format, FORMATS)}")
+    if for_players and for_referee:
+        raise Invalid("the players cannot have the referee's export", field="for_referee")
+    for_players = for_players or (format == "digest" and not for_referee)
     if format == "jsonl":
         if session is not None or character is not None or for_players:
             raise Invalid("jsonl is always the whole log, and takes no filter: for a part, use csv, md or html")

@@ -39,7 +39,7 @@ def write(selection: Selection) -> Iterator[str]:
             who = subject(event)
             if (selection.names and who not in selection.names) or not narrator.knows_of(who):
                 continue
-            npc = who is not None and narrator.is_npc(who)
+            npc, event = who is not None and narrator.is_npc(who), narrator.seen(event)
             if isinstance(event, events.Hit):
                 blows[npc] += 1
                 if not npc and _is_heavy(event) and (line := narrator.line(event, 0, "")):
@@ -53,12 +53,14 @@ def write(selection: Selection) -> Iterator[str]:
                 )
             elif isinstance(event, _TURNING_POINTS) and not npc and (line := narrator.line(event, 0, "")):
                 moments.append(line.text)
-    title = ": ".join(filter(None, [f"Session {selection.session}" if selection.session else "", session_title(first)]))
+    title = ": ".join(
+        filter(None, [f"Session {selection.session}" if selection.session else "", session_title(first, narrator)])
+    )
     passed = f"{format_duration(world.clock - first.clock)} went by, to" if world.clock > first.clock else "It is"
     passed += f" {narrator.calendar.format(world.clock)}."
     dealt = f"The party took {words.count(blows[False], 'blow')}, and NPCs took {blows[True]:,}."
     fallen = [*heroes_fallen, *([f"{names.listing(npcs_fallen)} fell."] if npcs_fallen else [])]
-    head = f"**{_clipped(', '.join(filter(None, [world.name, title])))}**\n{passed} {dealt}\n"
+    head = f"**{_clipped(', '.join(filter(None, [narrator.text(world.name), title])))}**\n{passed} {dealt}\n"
     sections = {"How they stand": list(_standing(selection, world)), "Who fell": fallen, "What happened": moments}
     yield head + _fitted(sections, MOST_CHARACTERS - chat_length(head))
 
@@ -68,7 +70,8 @@ def _is_heavy(blow: events.Hit) -> bool:
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:
-    for name, character in world.playing.items():
+    for character in map(selection.narrator.character, world.playing.values()):
+        name = character.name
         if selection.narrator.is_npc(name) or (selection.names and name not in selection.names):
             continue
         shown = numbers(world, character)
@@ -110,7 +113,7 @@ def _section(title: str, lines: list[str], count: int) -> str:
 
 
 def _clipped(text: str) -> str:
-    return escape(text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…")
+    return escape(text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…", entities=False)
 
 
 def chat_length(text: str) -> int:

@@ -93,7 +93,7 @@ def _records(selection: Selection, world: World, appearances: dict[str, tuple[in
 def _record(selection: Selection, world: World, anchor: str, name: str, span: tuple[int, int]) -> _Record:
     reader, narrator = selection.reader, selection.narrator
     today = reader.character(name)
-    character = world.counterpart(today) or today
+    character = narrator.character(world.counterpart(today) or today)
     from_outside = narrator.for_players and narrator.is_npc(name)
     told = (line for passage in selection.about(name, *span) for line in selection.recorder.lines(passage, today.names))
     return _Record(

@@ -8,17 +8,21 @@ from projections.exports.selection import Selection, real_time
 
 # What would act as markup within a line, or make a link of a bare address.
 _MARKUP = re.compile(
-    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\[|\](?=[(\[:])|^[#>+-]|#$|\$(?=.*\$)|(?<=^\d)\.|(?<=\w):(?=//)|(?<=www)\."
+    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\[|\](?=[(\[:])|^[#>+-]|#$|\$(?=.*\$)|(?<=\w):(?=//)|(?<=www)\."
 )
+_NUMBERED = re.compile(r"^([0-9]+)([.)])(?= |$)")  # as an item of a list is
 # Entities for these, since not every Markdown honours a backslash before them.
 _TAG, _ENTITY = re.compile(r"<(?=\S)"), re.compile(r"&(?=#?\w+;)")
 _CALL = re.compile(r"(?<![\w.])@(?=\S)|@(?=everyone|here)")
 
 
-def escape(text: str) -> str:
+def escape(text: str, *, entities: bool = True) -> str:
+    """Keep text from acting as markup. A chat shows `entities` as they are written, and takes backslashes instead."""
     text = _MARKUP.sub(r"\\\g<0>", names.UNPRINTABLE.sub("\ufffd", " ".join(text.split())))
+    text = _NUMBERED.sub(r"\1\\\2", text)
+    text = _TAG.sub("&lt;" if entities else r"\\<", _ENTITY.sub("&amp;" if entities else r"\\&", text))
     # A backslash does not stop a chat from calling someone. A space of no width does.
-    return _CALL.sub("@\u200b", _TAG.sub("&lt;", _ENTITY.sub("&amp;", text)))
+    return _CALL.sub("@\u200b", text)
 
 
 def write(selection: Selection) -> Iterator[str]:

@@ -51,7 +51,7 @@ class Selection:
 
     @property
     def title(self) -> str:
-        parts = [self.reader.state(dead=False).name, self.character]
+        parts = [self.narrator.text(self.reader.state(dead=False).name), self.character]
         return ": ".join(filter(None, [*parts, None if self.session is None else f"session {self.session}"]))
 
     def passages(self, share: float = 1) -> Iterator[Passage]:
@@ -108,7 +108,7 @@ class Selection:
         for number, passages in groupby(self.passages(share), key=lambda passage: passage.session):
             first = next(passages)
             told = filter(None, map(self._told, chain([first], passages)))  # noqa: B031
-            title = session_title(first)
+            title = session_title(first, self.narrator)
             heading = f"Session {number}{f': {title}' if title else ''}" if number else "Before the first session"
             if opening := next(told, None):
                 yield Chapter(heading, first, chain([opening], told))

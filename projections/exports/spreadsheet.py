@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 from ledger import Passage, events
@@ -15,13 +16,13 @@ COLUMNS = (
     "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
     "damage_before", "damage_after", "severity", "roll", "dice", "roll_source", "origin_entry", "text", "note",
 )  # fmt: skip
-_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+# Where a cell could begin, in a spreadsheet that splits at semicolons or tabs and so does not see our quotes.
+_BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[\s"]*+[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
 def write(selection: Selection) -> Iterator[str]:
     buffer = io.StringIO("\ufeff")  # without the mark, Excel misreads accents
     buffer.seek(1)
-    # Text is always quoted, so that a program that splits at semicolons cannot find a formula inside a cell.
     writer, narrator = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC), selection.narrator
     writer.writerow(COLUMNS)
     for passage in selection.passages():
@@ -57,7 +58,7 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
         return cells
     if isinstance(event, events.DamageChanged):
         cells |= {"damage_before": event.before, "damage_after": event.damage, "severity": event.severity}
-    if (roll := getattr(event, "roll", None)) and not (narrator.for_players and by and narrator.is_npc(by)):
+    if (roll := getattr(event, "roll", None)) and narrator.shows_dice(event):
         # A spreadsheet would read 3-6 as a date.
         dice = roll.dice if "d" in roll.dice else f"{roll.low} to {roll.high}"
         cells |= {"roll": roll.value, "dice": dice, "roll_source": roll.source}
@@ -67,5 +68,4 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
 def _as_text(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    cell = names.UNPRINTABLE.sub("\ufffd", cell)
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    return _BEFORE_A_FORMULA.sub("'", names.UNPRINTABLE.sub("\ufffd", cell))

@@ -5,6 +5,7 @@ from msgspec import Struct
 from ledger import Character, Doom, Refused, World, forecast, rulebook, spell
 from ledger.rulebook import Case, Remedy
 from ledger.timeline.what_if import world_after
+from ledger.values.facts import UNKNOWN
 from ledger.vocabulary import AnyCommand
 
 _MOST_STEPS = 5
@@ -21,6 +22,8 @@ class Advice(Struct, frozen=True):
 
 
 def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
+    if doom.cause == UNKNOWN:
+        return ()
     options = Case(world, patient).remedies()
     world = world.only(patient.name, *(remedy.helper for remedy in options if remedy.helper))
     found: dict[frozenset[str], Advice] = {}

@@ -9,14 +9,14 @@ from ledger import Character, Reader, commands, events, rulebook, spell
 from ledger.commands import spans
 from ledger.corrections import Amend, Correction, Insert
 from ledger.rulebook import BetterSpan, Remedy
-from ledger.values.facts import Doom
+from ledger.values.facts import UNKNOWN, Doom
 from ledger.values.gametime import Seconds, format_duration, format_moment
 from ledger.vocabulary import AnyCommand
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import SURVIVES, Outcome, OutOfBudget, Trials
 from projections.narration import words
 
-_MOST_STARTS = 4  # moments at which one kind of remedy is tried afresh
+_MOST_STARTS = 4  # moments at which one kind of remedy is tried afresh, for each place
 _MOST_REMEDIES = 4  # given together
 _MOST_AMENDS = 8
 _MOST_PROBES = 6  # moments tried in turn, before the deadline is looked for by halving
@@ -95,16 +95,17 @@ class _Search:
             yield from filter(None, map(self._by_amending, rulebook.better_spans()))
 
     def _by_stepping_in(self, kind: str) -> Chance | None:
-        best: tuple[int, _Plan] | None = None
+        """Try a kind of remedy at each place where it applies, and keep the plan that does the most."""
+        best, plan = Outcome(Doom(self._died.cause, self._died.at)), None
         for moment, remedy in self._starts(kind):
-            plan = self._pruned(self._completed(_Plan(moment, self._by_second[moment.at] is moment, (remedy,))))
-            if (rank := self._trials.rank(*plan.at())) > (best[0] if best else 0):
-                best = rank, plan
-            if rank == SURVIVES:
+            tried = self._pruned(self._completed(_Plan(moment, self._by_second[moment.at] is moment, (remedy,))))
+            if (outcome := self._trials.run(*tried.at())) and _better(outcome, best):
+                best, plan = outcome, tried
+            if best.death is None:
                 break
-        if best is None:
+        if plan is None:
             return None
-        rank, plan = best
+        rank = best.rank(self._died.at)
         rolled = any(remedy.rolled for remedy in plan.remedies)
         deadline = None if rolled else self._deadline(plan, rank)
         if deadline is not None and self._trials.rank(*plan.at(deadline)) > rank:
@@ -132,16 +133,18 @@ class _Search:
 
     def _starts(self, kind: str) -> list[tuple[Moment, Remedy]]:
         """The moments at which a remedy, or what could go with it, first takes a new form."""
-        starts, previous = [], None
+        by_places: dict[frozenset[object], list[tuple[Moment, Remedy]]] = {}
+        previous = None
         for moment in self._moments:
             remedy = next((it for it in moment.remedies if it.kind == kind and self._died.cause in it.against), None)
             if remedy and remedy.timely:
                 if moment.remedies != previous:
-                    starts.append((moment, remedy))
+                    places = frozenset(getattr(command, "location", None) for command in remedy.commands)
+                    by_places.setdefault(places, []).append((moment, remedy))
                 previous = moment.remedies
             else:
                 previous = None
-        return starts if len(starts) <= _MOST_STARTS else [starts[0], *starts[1 - _MOST_STARTS :]]
+        return [start for first, *later in by_places.values() for start in (first, *later[1 - _MOST_STARTS :])]
 
     def _completed(self, plan: _Plan) -> _Plan:
         """Add to a plan whatever answers the death that it still ends in, for as long as that helps."""
@@ -248,7 +251,9 @@ class _Search:
         assert outcome
         death, name = outcome.death, self._trials.names[-1]
         result = f"saved {name}" if death is None else f"bought {name} {words.roughly(death.at - self._died.at)}"
-        if death and death.at > self._trials.present:
+        if death and death.cause == UNKNOWN:
+            result += " at least, and the forecast does not know the rest"
+        elif death and death.at > self._trials.present:
             result += ", with help still needed"
         told = f"{words.opening(text)} would have {result}."
         return Chance(

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ledger import World, forecast
 from ledger.values.calendar import Calendar
-from ledger.values.facts import Doom
+from ledger.values.facts import UNKNOWN, Doom
 from ledger.values.gametime import Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
 from projections.narration import words
@@ -32,12 +32,14 @@ def dangers(before: World, after: World) -> list[Danger]:
             found.append(Danger(name, SUPPLIES, after.clock, text, ()))
         if (was != character or (times_changed and not character.sheet.npc)) and (doom := forecast(after, name)):
             old = forecast(before, was.name) if was else None
-            if old is None or old.cause != doom.cause or doom.at < old.at:
+            if old is None or old.cause != doom.cause or (doom.at < old.at and doom.cause != UNKNOWN):
                 text = f"{name} {doom_in_words(doom, after.clock, after.rules.calendar)}."
                 found.append(Danger(name, doom.cause, doom.at, text, advise(after, character, doom)))
     return sorted(found, key=lambda danger: danger.at)
 
 
 def doom_in_words(doom: Doom, now: Seconds, calendar: Calendar) -> str:
+    if doom.cause == UNKNOWN:
+        return f"lives until {calendar.format(doom.at)} at least, and the forecast does not know what comes after"
     when = f"in {format_duration(doom.at - now)}, at {calendar.format(doom.at)}"
     return f"will die of {words.cause(doom.cause)} {when}"

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import structs
-
 from ledger import events
 from ledger.values.calendar import Calendar
 from projections.narration import sentences
@@ -43,13 +41,15 @@ def players_sentence(event: events.Event, is_npc: Callable[[str], bool], calenda
     if isinstance(event, events.Noted):
         return None if event.secret else sentence(event)
     if isinstance(event, events.TimePassed):
-        return sentence(structs.replace(event, ignored=()))  # those are pieces of a stored command
+        return sentence(event)
+    if isinstance(event, events.Renamed) and event.who == event.name:  # it happened while they were hidden
+        return None
+    if isinstance(event, events.HouseRulesChanged) and not event.changed:
+        return None
     if kind in _TOLD_OF_ANYONE:
         return sentences.dated(event, calendar)
     if not isinstance(event, events.CharacterEvent):
         return None
     if is_npc(event.who):
         return _SEEN_OF_AN_NPC[kind](event) if kind in _SEEN_OF_AN_NPC else None
-    if isinstance(event, events.Treated) and is_npc(event.medic):  # the range of the roll would give his skill away
-        return sentences.brief(event)
     return sentence(event) if kind in _TOLD_OF_THEIR_OWN else None

@@ -2,18 +2,20 @@
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from ledger import Passage, Reader, events, spell
+from ledger import Character, HouseRules, Passage, Reader, events, rulebook, spell
 from ledger.commands import Command
 from ledger.values.gametime import Seconds
 from projections.narration.for_players import players_sentence
 from projections.narration.secrets import Secrets
 from projections.narration.sentences import brief, dated
 
-# `detail` is for a medical record, and `count` only for data: neither belongs in a story.
+_Event = TypeVar("_Event", bound=events.Event)
+
+# `detail` is for a medical record, and `count` only for data: of those, a story tells only that a condition ended.
 Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
 
 _TONES: list[tuple[Tone, tuple[type[events.Event], ...]]] = [
@@ -50,7 +52,7 @@ class Line(Struct, frozen=True):
 
     @property
     def in_story(self) -> bool:
-        return self.tone not in ("detail", "count")
+        return self.tone not in ("detail", "count") or self.event == "condition-ended"
 
 
 class Narrator:
@@ -68,9 +70,27 @@ class Narrator:
     def knows_of(self, name: str | None) -> bool:
         return not (self.for_players and name and self._secrets.is_hidden(name))
 
-    def seen(self, event: events.Event) -> events.Event:
-        """The event with no name in it that the audience must not know, but for its subject's."""
-        return self._secrets.masked(event) if self.for_players else event
+    def seen(self, event: _Event) -> _Event:
+        """Return the event with nothing in it that the audience must not know."""
+        return self._secrets.event(event) if self.for_players else event
+
+    def character(self, character: Character) -> Character:
+        return self._secrets.character(character) if self.for_players else character
+
+    def text(self, text: str) -> str:
+        return self._secrets.text(text) if self.for_players else text
+
+    def house_rules(self, rules: HouseRules) -> HouseRules:
+        return self._secrets.house_rules(rules) if self.for_players else rules
+
+    def may_read(self, house_rule: str) -> bool:
+        return not self.for_players or self._secrets.may_read(house_rule)
+
+    def shows_dice(self, event: events.Event) -> bool:
+        """The range of a roll would give away an NPC medic's skill, or an affliction's definition."""
+        by_an_npc = isinstance(event, events.Treated) and self.for_players and self.is_npc(event.medic)
+        secret = event.rule == rulebook.AFFLICTIONS or isinstance(event, events.DurationRolled)
+        return not (by_an_npc or (self.for_players and secret))
 
     def spell(self, command: Command) -> str:
         return spell(command, self.calendar)
@@ -79,12 +99,14 @@ class Narrator:
         if not self.knows_of(who := subject(event)):
             return None
         event = self.seen(event)
+        who = who and subject(event)
         full = players_sentence(event, self.is_npc, self.calendar) if self.for_players else dated(event, self.calendar)
         if full is None:
             return None
         # What players are told of an NPC is brief already, and has no numbers.
-        as_it_is = self.in_full or (self.for_players and who is not None and self.is_npc(who))
-        text = full if as_it_is else brief(event) or full
+        text = full if self.for_players and who is not None and self.is_npc(who) else brief(event) or full
+        full = full if self.shows_dice(event) else text
+        text = full if self.in_full else text
         tag, time = str(event.__struct_config__.tag), self._time(event.at)
         return Line(entry, event.at, time, recorded, event.rule, tag, who, place(event), _tone(event), text, full)
 

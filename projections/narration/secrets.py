@@ -1,76 +1,169 @@
-"""Whom the players may know of, and how much. It goes by the sheets as they are today."""
+"""Keeps from the players what only the referee knows: hidden NPCs, their former names, and how afflictions work.
 
+It goes by the sheets as they are today.
+"""
+
+import re
 import string
-from functools import cached_property, lru_cache
-from typing import TypeVar
+from collections import defaultdict
+from functools import cache, cached_property, lru_cache
+from typing import Any, TypeVar, get_args
 
-from msgspec import structs
+from msgspec import Struct, structs
 
-from ledger import Reader, events
+from ledger import Character, Condition, HouseRules, Reader, events, rulebook
 from ledger.values import names
-from ledger.values.facts import Sheet
+from ledger.values.facts import Course
 
 SOMEONE = "someone"
-_Event = TypeVar("_Event", bound=events.Event)
-_TELL_NOTHING = {"a", "an", "the", "of", "s", "and", "from"}
-_SHORTEST_STEM = 3
-CREDITED = (events.Hit, events.Healed, events.BodyHealed, events.MadeWhole)  # their `by` is free text
+CREDITED = (events.Hit, events.Healed, events.BodyHealed, events.MadeWhole)  # their `by` is whoever did it
+
+_Value = TypeVar("_Value", bound=Struct)
+_WORD = re.compile(r"[^\W_]+")
+_REPEATED = re.compile(rf"{SOMEONE}(?:[ -](?:(?:{'|'.join(names.FILLER)}) )*{SOMEONE})+")
+# Text is masked unless its field is listed here: those that hold a character's name, and those that nobody types.
+_NAMING = {"who", "about", "medic", "helper"}
+_NOT_TYPED = {"rule", "location", "reason", "dice", "condition", "part_of"}
 
 
 class Secrets:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._sheet = lru_cache(maxsize=4096)(self._sheet_today)
-        self.gives_away = lru_cache(maxsize=4096)(self._alludes_to_the_hidden)
+        self._today = lru_cache(maxsize=4096)(reader.ever_named)
+        self.gives_away = lru_cache(maxsize=4096)(self._gives_away)
+        self.text = lru_cache(maxsize=4096)(self._text)
 
     def is_npc(self, name: str) -> bool:
-        sheet = self._sheet(name)
-        return sheet is None or sheet.npc
+        found = self._today(name)
+        return found is None or found.sheet.npc
 
     def is_hidden(self, name: str) -> bool:
-        sheet = self._sheet(name)
-        return sheet is not None and sheet.hidden
+        found = self._today(name)
+        return found is not None and found.sheet.hidden
 
-    def masked(self, event: _Event) -> _Event:
-        """With "someone" in the place of a hidden NPC who dealt a blow or gave care."""
-        helpers = {field: getattr(event, field, None) for field in ("medic", "helper")}
-        unknown: dict[str, object] = {
-            field: SOMEONE for field, name in helpers.items() if name and self.is_hidden(name)
-        }
-        if isinstance(event, CREDITED) and event.by and self.gives_away(event.by):
-            unknown["by"] = SOMEONE
+    def called(self, name: str) -> str:
+        """Return what the players read in the place of a character's name."""
+        if (found := self._today(name)) is None:
+            return self.text(name)
+        return SOMEONE if found.sheet.hidden else found.public_name(name)
+
+    def event(self, event: _Value) -> _Value:
+        """Return an event as the players may know it."""
+        seen: Any = self._masked(event)
+        match event:
+            case events.Noted():  # a public note is the referee's own word to them
+                seen = structs.replace(seen, text=event.text)
+            case events.Renamed():
+                seen = structs.replace(seen, name=self.called(event.name))
+            case events.TimePassed():
+                seen = structs.replace(seen, medics=tuple(map(self.called, event.medics)), ignored=())
+            case events.HouseRulesChanged():
+                seen = structs.replace(seen, changed={k: v for k, v in event.changed.items() if self.may_read(k)})
+            case events.ConditionBegan() | events.ConditionEnded():
+                seen = structs.replace(seen, condition=self._condition(event.condition))
+                if isinstance(event, events.ConditionEnded):
+                    seen = structs.replace(seen, by=event.by)
+            case events.SaveRolled(saved=True) if event.rule == rulebook.AFFLICTIONS:
+                seen = structs.replace(seen, against="an affliction")
+        if isinstance(event, CREDITED):
+            seen = structs.replace(seen, by=event.by and self._doer(event.by))
         if isinstance(event, events.Hit) and event.weapon and self.gives_away(event.weapon):
-            unknown["weapon"] = None
-        if isinstance(event, events.TimePassed) and event.medics:
-            unknown["medics"] = tuple(SOMEONE if self.is_hidden(name) else name for name in event.medics)
-        return structs.replace(event, **unknown) if unknown else event
+            seen = structs.replace(seen, weapon=None)
+        masked: _Value = seen
+        return masked
 
-    def _sheet_today(self, name: str) -> Sheet | None:
-        found = self._reader.ever_named(name)
-        return found.sheet if found else None
-
-    def _alludes_to_the_hidden(self, text: str) -> bool:
-        """`--by` is whatever was typed: `orc` for Orc3, or `the assassin's dagger`."""
-        if self._sheet(text):
-            return self.is_hidden(text)
-        # A word that is by itself the name of someone whom the players know tells them nothing.
-        typed = {stem for stem in _stems(text) if not self._sheet(stem) or self.is_hidden(stem)}
-        alike = (
-            name
-            for name, stems in self._stems_by_name.items()
-            if names.fold(name).startswith(names.fold(text)) or any(_alike(a, b) for a in typed for b in stems)
+    def character(self, character: Character) -> Character:
+        """Return a copy of a character as the players may know them."""
+        return structs.replace(
+            character,
+            name=self.called(character.name),
+            conditions=tuple(map(self._condition, character.conditions)),
+            deaths=tuple(map(self._masked, character.deaths)),
         )
-        return any(map(self.is_hidden, alike))
+
+    def house_rules(self, rules: HouseRules) -> HouseRules:
+        weapons = {name: kind for name, kind in rules.weapons.items() if self.may_read(f"weapons.{name}")}
+        return structs.replace(rules, weapons=weapons, afflictions={})
+
+    def may_read(self, key: str) -> bool:
+        """Whether the players may know of a house rule."""
+        family, _, name = key.partition(".")
+        own_weapon = family == "weapons" and name not in HouseRules().weapons
+        return family != "afflictions" and not (own_weapon and self.gives_away(name))
+
+    def _condition(self, held: Condition) -> Condition:
+        if not (held.ailment and held.course):
+            return structs.replace(held, detail=self.text(held.detail))
+        ailment = structs.replace(held.ailment, course=Course(), lethal=None)
+        return self._masked(structs.replace(held, until=None, ailment=ailment))
+
+    def _masked(self, value: _Value) -> _Value:
+        changes: dict[str, object] = {}
+        for field in _text_fields(type(value)):
+            given = getattr(value, field)
+            if isinstance(given, Struct):
+                changes[field] = self._masked(given)
+            elif isinstance(given, str) and not (field == "cause" and given in rulebook.CAUSES):
+                changes[field] = self.called(given) if field in _NAMING else self.text(given)
+        return structs.replace(value, **changes)
+
+    def _doer(self, by: str) -> str:
+        return self.called(by) if self._today(by) else SOMEONE if self.gives_away(by) else by
+
+    def _text(self, text: str) -> str:
+        """Put "someone" in the place of each word that is part of a secret name."""
+        return _REPEATED.sub(SOMEONE, _WORD.sub(lambda word: SOMEONE if self._alludes(word[0]) else word[0], text))
+
+    def _gives_away(self, text: str) -> bool:
+        """`--by` is whatever was typed: `orc` for Orc3, `ass`, or `the assassin's dagger`."""
+        if self._today(text):
+            return self._is_secret(text)
+        begun = (name for name in self._names if names.fold(name).startswith(names.fold(text)))
+        return self.text(text) != text or any(map(self._is_secret, begun))
+
+    def _alludes(self, typed: str) -> bool:
+        """A word that is also in a name that the players know tells them nothing."""
+        word = "".join(names.words_of(typed))
+        stem = _stem(word)
+        alike = (name for other, named in self._by_stem.items() if _alike(stem, other) for name in named)
+        if stem in names.FILLER or not any(map(self._is_secret, alike)):
+            return False
+        sharing = (name for name in self._by_stem.get(stem, ()) if word == stem or word in names.words_of(name))
+        return all(map(self._is_secret, sharing))
+
+    def _is_secret(self, name: str) -> bool:
+        found = self._today(name)
+        return found is not None and names.fold(name) not in map(names.fold, found.public_names)
 
     @cached_property
-    def _stems_by_name(self) -> dict[str, set[str]]:
-        return {name: _stems(name) for name in self._reader.names()}
+    def _names(self) -> list[str]:
+        return self._reader.names()
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self._names:
+            for stem in {*map(_stem, names.words_of(name))} - names.FILLER:
+                found[stem].append(name)
+        return found
 
 
-def _stems(text: str) -> set[str]:
-    return {word.rstrip(string.digits) or word for word in names.words_of(text)} - _TELL_NOTHING
+@cache
+def _text_fields(kind: type[Struct]) -> list[str]:
+    """List the fields that can hold typed text: any of plain `str`, and a condition's `ailment`."""
+    return [
+        field.name
+        for field in structs.fields(kind)
+        if field.name == "ailment" or (field.name not in _NOT_TYPED and str in (field.type, *get_args(field.type)))
+    ]
 
 
-def _alike(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
-    return short == long or (len(short) >= _SHORTEST_STEM and long.startswith(short))
+def _stem(word: str) -> str:
+    return word.rstrip(string.digits) or word
+
+
+def _alike(typed: str, name: str) -> bool:
+    """`zarg`, `zargoths` and `zargothspawn` point to Zargoth, but `orchard` does not point to Orc."""
+    shortened = len(typed) >= 3 and name.startswith(typed)
+    lengthened = len(name) >= 3 and typed.startswith(name) and (len(name) >= 5 or len(typed) - len(name) <= 3)
+    return typed == name or shortened or lengthened

@@ -79,6 +79,8 @@ def _weight(event: events.Event) -> _Weight | None:
             return _Weight.SEVERITY if event.severity not in (event.was, "healthy") else None
         case events.ShockChanged():
             return _Weight.DANGER if event.shock is None or event.st == 0 else None
+        case events.ConditionEnded() if event.condition.course:
+            return _Weight.DANGER
         case events.BleedingStopped():
             return _Weight.CONDITION if event.by == "clotting" else _Weight.DANGER
     return next((weight for weight, kinds in _WEIGHTS if isinstance(event, kinds)), None)

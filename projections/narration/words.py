@@ -45,9 +45,11 @@ def rolled(roll: Roll) -> str:
 
 
 def roll_name(event: events.Event, roll: Roll) -> str:
-    return (
-        f"The save against {event.against}" if isinstance(event, events.SaveRolled) else rulebook.rule(roll.rule).roll
-    )
+    if isinstance(event, events.DurationRolled):
+        return opening(event.what)
+    if isinstance(event, events.SaveRolled):
+        return f"The save against {event.against}"
+    return rulebook.rule(roll.rule).roll
 
 
 def roughly(seconds: int) -> str:

@@ -9,6 +9,8 @@ from projections.narration.words import plain
 
 def penalties(character: Character, rules: HouseRules) -> list[str]:
     """`DX 9 = 12, -2 reeling, -1 swollen left arm`."""
+    if character.death:
+        return []
     sheet = character.sheet
     st = [(-character.cost(at), plain(at.name)) for at in character.locations.values() if at.damage]
     dx = [
@@ -30,6 +32,8 @@ def penalties(character: Character, rules: HouseRules) -> list[str]:
 
 
 def of_the_body(character: Character, stage: str | None, now: Seconds, rules: HouseRules) -> list[str]:
+    if character.death:
+        return []
     signs = [f"shock, {plain(stage)}: {rulebook.SIGNS['shock'][stage]}"] if stage else []
     if character.blood_sign and character.blood_sign != stage:
         signs.append(f"{plain(character.blood_sign)}: {rulebook.SIGNS['blood'][character.blood_sign]}")
@@ -42,6 +46,8 @@ def of_the_body(character: Character, stage: str | None, now: Seconds, rules: Ho
 
 
 def of_a_location(character: Character, location: Location, now: Seconds, rules: HouseRules) -> list[str]:
+    if character.death:  # what was done to the body still shows, but nothing runs its course any more
+        return [words.condition(held, numbers=False) for held in character.conditions if held.location == location.name]
     signs = []
     if location.bleeding != "none":
         held = location.tourniquet != "none"

@@ -67,10 +67,11 @@ def status(
         if name is not None and cast[0].retired_at is not None:
             raise Refused(f"{cast[0].name} has retired, and has a `history` but no status")
         calendar, steps = narrator.calendar, reader.steps()
-        heading = world.name, reader.newest(), world.session, world.clock, calendar.format(world.clock)
+        heading = narrator.text(world.name), reader.newest(), world.session, world.clock, calendar.format(world.clock)
         start = None if calendar.start is None else calendar.format(0)
         if for_players:
-            seen = {each.name: _as_seen(world, each, narrator) for each in cast if narrator.knows_of(each.name)}
+            known = (narrator.character(each) for each in cast if narrator.knows_of(each.name))
+            seen = {each.name: _as_seen(world, each, narrator) for each in known}
             return PlayersStatus(*heading, list(seen), seen, start, list(seen), steps)
     shown = {character.name: describe(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
@@ -141,7 +142,8 @@ def _own(world: World, character: Character) -> dict[str, Any]:
                 **_seen_location(character, at),
                 damage=at.damage,
                 base_hits=sheet.hits.get(name),
-                peril=rulebook.peril(character, at, world.rules),
+                peril=(peril := rulebook.peril(character, at, world.rules)),
+                shade=rulebook.shade(at, peril),
                 signs=of_a_location(character, at, now, world.rules),
             )
             for name, at in character.locations.items()

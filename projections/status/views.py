@@ -28,11 +28,15 @@ class SeenLocation(Struct, frozen=True):
 
 
 class LocationStatus(SeenLocation, frozen=True):
-    """`peril` fills a bar: 1 is fatal damage or, with no base hits, full ST. `signs` is to be read aloud."""
+    """`peril` fills a bar: 1 is fatal damage or, with no base hits, full ST. `signs` is to be read aloud.
+
+    `shade` is the severity whose colour it is drawn in, which follows the `peril` where there are no base hits.
+    """
 
     damage: int
     base_hits: int | None
     peril: float
+    shade: Severity
     signs: list[str]
 
 

@@ -50,18 +50,21 @@ def narrowed(found, pinned):
     return found
 
 
-def assert_as_pinned(found, file):
-    pinned = json.loads(file.read_text())
+def assert_as_pinned(found, pinned):
     assert narrowed(json.loads(msgspec.json.encode(found)), pinned) == pinned
 
 
 def test_it_opens_to_the_same_status(campaign, released):
-    assert_as_pinned(projections.status(campaign), released / "status.json")
+    pinned = json.loads((released / "status.json").read_text())
+    for dead in (each for each in pinned["characters"].values() if each["death"]):
+        for worded in (dead, *dead["locations"].values()):  # these sentences once told of a corpse as of the living
+            worded.pop("signs"), worded.pop("penalties", None)
+    assert_as_pinned(projections.status(campaign), pinned)
 
 
 def test_it_opens_to_the_same_histories(campaign, released):
     names = json.loads((released / "history.json").read_text())
-    assert_as_pinned({name: projections.history(campaign, name).lines for name in names}, released / "history.json")
+    assert_as_pinned({name: projections.history(campaign, name).lines for name in names}, names)
 
 
 def test_it_is_sound_and_exports_the_same_bytes(campaign, released):

@@ -118,6 +118,7 @@ def with_more(code):
         ("1 / 0", "division by zero"),
         ("plugins.staged('cold', 'H9', [plugins.Rung('chilly', 'shivers')])", "already a staged condition named cold"),
         ("plugins.can_kill(Cause('fumes', rests_on=('choking',)))", "no ruling 'choking'"),
+        ("import ledger; plugins.decides(ledger.commands.Hit)(smoke)", "`hit` is decided by another rule already"),
     ],
 )
 def test_a_plug_in_that_fails_late_counts_as_missing(wounds, installed, fault, because):
@@ -153,3 +154,10 @@ def test_a_timer_that_stays_due_is_named(wounds, installed):
     with_more("def idle(): pass\nplugins.timed(plugins.Phase.EXPIRY)(lambda scene, who: [plugins.Due(60, idle)])")
     done = subprocess.run([*PROGRAM, "wait", "1h"], env=installed, capture_output=True, text=True)
     assert "the timer idle stays due for Ann" in done.stderr
+
+
+def test_a_command_that_records_nothing_is_refused(wounds, installed):
+    wounds("init")
+    with_more("class Nap(Command, frozen=True, tag='nap'):\n    example = 'nap'\nplugins.decides(Nap)(lambda *_: None)")
+    done = subprocess.run([*PROGRAM, "nap"], env=installed, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "wounds: `nap` changes nothing here, so there is nothing to record\n")

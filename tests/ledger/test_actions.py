@@ -48,10 +48,30 @@ def test_each_target_has_dice_of_its_own(fight):
     assert len(set(strengths(fight)[2:])) > 1
 
 
-def test_a_group_is_the_living_and_a_name_wins_over_it(fight):
-    fight.given("kill Orc2", "hit npcs head 1").then("Orc1", st=29)
-    fight.given("add Party --st 9", "add 'Bob,Ann' --st 9", "hit party head 1", "hit Bob,Ann head 2")
-    fight.then("Party", st=8).then("Bob,Ann", st=7).then("Ann", st=30)
+def test_a_group_is_the_living_and_wins_over_the_start_of_a_name(fight):
+    fight.given("add Partygoer --st 9 --npc", "add Spy --st 9 --hidden", "kill Orc2", "hit party head 1")
+    fight.then("Ann", st=29).then("Partygoer", st=9)
+    fight.given("hit npcs head 1").then("Orc1", st=29).then("Spy", st=9)
+    fight.given("hit hidden head 2").then("Spy", st=7).then("Orc1", st=29)
+    fight.refuses("note hush --about party", "name one character")
+
+
+@pytest.mark.parametrize("line", ["add Party --st 9", "rename Ann NPCs", "add --row 'hidden --st 9'"])
+def test_nobody_takes_a_groups_name(fight, line):
+    fight.refuses(line, "the name of a group")
+
+
+def test_a_name_with_a_comma_is_one_target(fight):
+    fight.given("add 'Bob,Ann' --st 9", "hit Bob,Ann head 2").then("Bob,Ann", st=7).then("Ann", st=30)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("monk", "Sgt. Monk"), ("sgt monk", "Sgt. Monk"), ("Sgt", "Sgt"), ("Mon", "Mon"), ("the", "the")],
+)
+def test_by_means_the_one_character_with_that_word_in_their_name(fight, typed, meant):
+    fight.given("add 'Sgt. Monk' --st 9", "add 'Sgt. Pike the Red' --st 9", f"hit Ann head 1 --by '{typed}'")
+    assert fight.receipt.command.by == meant
 
 
 @pytest.mark.parametrize(

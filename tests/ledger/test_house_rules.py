@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from ledger import events, presets
-from ledger.values.house_rules import SETTINGS, HouseRules
+from ledger.values.house_rules import DEFAULTS, SETTINGS, HouseRules
 from ledger.values.house_rules.toml import flattened
 from projections import rulebook
 from tests.support.random_play import AFFLICTIONS, HOUSE_RULES
@@ -67,7 +67,7 @@ def test_the_shared_file_reads_back_to_the_same_rules(seed):
     )
     for words in Random(seed).sample(HOUSE_RULES + AFFLICTIONS, 8):
         rules = rules.changed(from_words(shlex.split(words)))
-    assert HouseRules().changed(dict(flattened(tomllib.loads(rules.as_toml())))) == rules
+    assert DEFAULTS.changed(dict(flattened(tomllib.loads(rules.as_toml())))) == rules
     assert HouseRules().changed(rules.spelled()) == rules
 
 

@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 import ledger
+import projections
 from ledger import Refused, forecast
 from ledger.values.gametime import format_moment
 from projections import autopsy
@@ -126,3 +127,10 @@ def one_second_late(chance):
     in_order = first[::-1] if given[0].entry else first
     late = [structs.replace(each, entry=None, time=format_moment(chance.deadline + 1)) for each in in_order]
     return late + given[len(first) :]
+
+
+def test_a_remedy_is_tried_at_each_place_where_it_applies(table):
+    table.given("add Zoë --st 30", "add Merv --hits 20 --medic-skill 80", "hit Zoë la 9 --type cut", "turn")
+    table.given("cauterize Zoë la", "hit Zoë ll 10 --type cut", "wait 10m")
+    tied = [it.text for it in projections.autopsy(table.campaign, "Zoë").chances if "tourniquet" in it.text]
+    assert [("left leg" in text, "1h 52m" in text) for text in tied] == [(True, True)]

@@ -33,8 +33,8 @@ def test_it_fits_a_message_however_long_the_evening(table):
 
 def test_the_players_form_has_no_secret(table):
     secrets.plant(table.campaign)
-    assert "SECRET-NOTE" in digest(table)
-    assert secrets.leaks(digest(table, for_players=True)) == []
+    assert "SECRET-NOTE" in digest(table, for_referee=True)
+    assert secrets.leaks(digest(table) + digest(table, for_players=True)) == []
 
 
 @pytest.mark.parametrize("text", ["Tom & Jerry", "a@b.org", "snake_case", "3 < 4 > 2", "No. #5 costs $4"])
@@ -53,3 +53,8 @@ def test_what_is_no_markup_is_left_alone(text):
 )
 def test_what_would_be_markup_or_a_call_is_not(text, escaped):
     assert escape(text) == escaped
+
+
+def test_it_is_escaped_as_a_chat_reads_it(table):
+    table.given("add '12. Legion <of> &amp;' --st 9")
+    assert "- 12\\. Legion \\<of> \\&amp;: unhurt." in digest(table)

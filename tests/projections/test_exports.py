@@ -10,6 +10,7 @@ import pytest
 
 import projections
 from ledger import Refused, commands
+from ledger.commands import Note
 from ledger.storage.transfer import line_schema
 from projections.exports.selection import Selection
 from tests.support import secrets
@@ -176,3 +177,18 @@ def test_an_export_of_a_session_begins_and_ends_where_the_session_does_even_with
         selection = Selection(table.campaign, 2, None, False, None)
         samples = list(selection.vitals(["Ann"], *selection.appearances()["Ann"]))
     assert (samples[0].at >= 180, samples[-1].at) == (True, 429)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(table, separator):
+    table.given(Note('x;=1+1;"=2;\t@SUM(A1); -3\n+4'))
+    text = b"".join(projections.export(table.campaign, "csv")).decode()
+    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+    assert [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))] == []
+
+
+def test_the_html_paints_a_lethal_wound_as_grave_and_a_corpse_has_no_countdown(table):
+    table.given("add Una --st 10", "hit Una chest 30 --type cut --save-roll 18")
+    page = b"".join(projections.export(table.campaign, "html")).decode()
+    findings = page[page.index('class="findings"') : page.index('class="chart"')]
+    assert ('class="swatch critical"' in findings, "reeling" in findings, "spurts" in findings) == (True, False, False)

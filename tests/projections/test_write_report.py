@@ -50,3 +50,26 @@ def test_the_library_answers_a_write_as_json_does_and_a_repeat_as_the_first_time
     answer = json.loads(msgspec.json.encode(first))
     assert (answer["warnings"], answer["changes"], again) == (printed["warnings"], printed["changes"], first)
     assert (first.warnings[0].at, ford.campaign.newest()) == (429, 5)
+
+
+@pytest.mark.parametrize("line", ["amend 3 hit Una head 50", "insert 2 hit Una chest 1"])
+def test_a_correction_that_leaves_its_victim_dead_says_so(table, line):
+    table.given("add Una --hits 10", "hit Una head 60", "add Other --st 9", "kill Other")
+    told = [change.text for change in table.account(line).changes if change.kind == "still-dies"]
+    assert told == ["Una still dies of a fatal wound, at Day 1 00:00:00."]
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("amend 2 add Spy --st 9 --npc", "now know of Spy"),
+        ("amend 2 add Spie --st 9 --npc", "now know of Spie"),
+        ("amend 2 add Spy --st 9", "see the numbers of Spy"),
+        ("amend 3 note plot", "read the note in entry 3"),
+        ("retract 2", "names Spy is no longer masked"),
+    ],
+)
+def test_a_preview_says_what_the_players_would_learn(table, line, told):
+    table.given("add Spy --st 9 --hidden", "note plot --secret")
+    assert any(told in it.text for it in table.account(line, dry_run=True).changes if it.kind == "revealed")
+    assert "revealed" not in [it.kind for it in table.account("amend 2 add Spy --st 8 --hidden").changes]

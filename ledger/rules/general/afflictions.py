@@ -19,11 +19,11 @@ from ledger.rules.trauma import jabs, shock
 from ledger.state import Character, Location, World
 from ledger.values import names
 from ledger.values.dice import parse_dice
-from ledger.values.facts import Ailment, Condition, Course, Lethal, Roll
-from ledger.values.gametime import parse_duration
+from ledger.values.facts import UNKNOWN, Ailment, Condition, Course, Lethal, Roll
 from ledger.values.house_rules import HouseRules
 from ledger.values.house_rules.afflictions import FIELDS
 
+AFFLICTIONS = "G10"
 _DEATHS_BY_DAMAGE = (WOUND, CUT_DOWN, shock.DEATH_BY_SHOCK)
 
 rule(
@@ -39,6 +39,7 @@ rule(
         stabilising, and breaks a rest unless rest would end it.""",
         "ending": """Cure always ends one. If it is ended by treat, so does any treatment of its location, or of the
         patient, and an attending medic gives that at once. If by rest, so does the next completed day of rest.""",
+        "rolled": "A time that is given as dice, such as 1d6 turns, is rolled once, when the affliction starts.",
         "again": """One that is running keeps the definition that it began with. Given again in the same place, it
         takes the present one and lasts afresh, but neither its next interval nor its killing is put off.""",
     },
@@ -48,10 +49,10 @@ rule(
 )
 
 
-def require_own_names(rules: HouseRules) -> None:
+def require_own_names(rules: HouseRules, before: HouseRules) -> None:
     """A death is known by its affliction's name, so that must not be another death's."""
-    for name in rules.afflictions:
-        if name in CAUSES or name == jabs.BACTEREMIA.name:
+    for name in rules.afflictions.keys() - before.afflictions.keys():
+        if name in CAUSES or name in (jabs.BACTEREMIA.name, UNKNOWN):
             raise Invalid(f"afflictions.{name}: the rules have a death of that name already, so choose another")
 
 
@@ -79,10 +80,9 @@ def afflict(scene: Scene, command: commands.Afflict) -> None:
     against = names.plain(name)
     if defined.save and save(scene, victim, defined.save, "G10", against, command.save_roll, under=command.save_under):
         return
-    every, lasts, kills_after = (
-        parse_duration(time, turn=scene.rules.turn) if time else None
-        for time in (defined.every, defined.lasts, defined.kills_after)
-    )
+    every = scene.timer_length(victim, defined.every, "G10", f"the interval of the {against}")
+    lasts = scene.timer_length(victim, defined.lasts, "G10", f"how long the {against} lasts")
+    kills_after = scene.timer_length(victim, defined.kills_after, "G10", f"how long the {against} takes to kill")
     running = next((held for held in victim.having(name) if held.course and held.location == command.location), None)
     since = running.since if running else scene.now
     deaths = [scene.now + kills_after] if kills_after else []

@@ -6,15 +6,15 @@ from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
 from ledger.rules.general.afflictions import require_own_names
 from ledger.rules.medical import severity
-from ledger.values.house_rules import HouseRules
+from ledger.values.house_rules import DEFAULTS
 
 
 @decides(commands.Init)
 def init(scene: Scene, command: commands.Init) -> None:
     if scene.entry != 1:
         raise Refused("this campaign has begun already: `init` is only ever entry 1")
-    rules = HouseRules().changed(command.house_rules)
-    require_own_names(rules)
+    rules = DEFAULTS.changed(command.house_rules)
+    require_own_names(rules, DEFAULTS)
     scene.record(events.CampaignStarted(0, "G4", command.name or "Campaign", command.seed or 0, rules))
 
 
@@ -23,7 +23,7 @@ def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     if not command.changes:
         raise Invalid("give at least one house rule, as in natural_healing=2")
     rules = scene.rules.changed(command.changes)
-    require_own_names(rules)
+    require_own_names(rules, scene.rules)
     scene.record(events.HouseRulesChanged(scene.now, "G8", rules.differences(scene.rules), rules))
     for character in scene.everyone():
         severity.reassess(scene, character)

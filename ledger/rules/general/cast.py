@@ -44,6 +44,8 @@ def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, 
     if not 0 < len(name) <= limits.NAME_LENGTH or name.startswith("-") or not name.strip("."):
         raise Invalid(f"name: {name!r} must have 1 to {limits.NAME_LENGTH} characters, no leading dash, not only dots")
     key = names.fold(name)
+    if key in names.GROUPS and not scene.again:  # an old campaign may have such a character
+        raise Refused(f"`{key}` is the name of a group, {names.GROUPS[key]}: choose another name")
     if gone := scene.world.departure(key):
         raise Refused(f"there is already a character named {gone.name} (dead or retired): {advice}")
     if taken := playing.get(key):

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ledger.engine.scene import Scene
-from ledger.errors import Invalid
+from ledger.engine.scene import Scene, part_of
+from ledger.errors import Invalid, Refused
+from ledger.rules.conditions import kind_of
+from ledger.rules.trauma.massive_blow import LOST
 from ledger.state import Character, Location
 from ledger.values.dice import Dice
 from ledger.values.facts import DEFAULT_BODY, ROLLED, Roll
@@ -19,13 +21,29 @@ def hit_table(rules: HouseRules) -> Iterator[tuple[str, str]]:
 
 
 def struck(scene: Scene, victim: Character, name: str, given: int | None) -> tuple[Location, Roll | None]:
-    """The location that was named, or one that is rolled."""
+    """Return the location that was named, or roll one. The faces of lost limbs are taken off the die."""
     if name != ROLLED or name in victim.locations:
         if given is not None:
             raise Invalid("--location-roll is for a location that is rolled: leave the location out")
-        return scene.location(victim, name), None
+        return still_there(victim, scene.location(victim, name)), None
     faces = scene.rules.hit_locations if victim.locations.keys() == DEFAULT_BODY.keys() else tuple(victim.locations)
+    lost = _lost_limbs(victim)
+    if given is None or (0 < given <= len(faces) and faces[given - 1] in lost):
+        faces, given = tuple(face for face in faces if face not in lost), None
+    if not faces:
+        raise Refused(f"{victim.name} has lost every location that the die can give: name another")
     roll = scene.roll(
         victim, Dice(f"1d{len(faces)}", 1, len(faces)), "G2", None, given, movable=True, field="location_roll"
     )
     return victim.locations[faces[roll.value - 1]], roll
+
+
+def still_there(victim: Character, location: Location) -> Location:
+    """Refuse harm to a limb that is lost."""
+    if location.name in _lost_limbs(victim):
+        raise Refused(f"{part_of(victim, location)} is lost, and cannot be harmed again", field="location")
+    return location
+
+
+def _lost_limbs(victim: Character) -> set[str | None]:
+    return {held.location for held in victim.conditions if kind_of(held) is LOST}

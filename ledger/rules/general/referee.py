@@ -64,7 +64,7 @@ def _condition_named(world: World, typed: str, name: str) -> str:
         raise Refused(f"{wanted} cannot be cured: {_FROM_NUMBERS[wanted]}")
     has = {*(held.name for held in patient.conditions if not conditions.kind_of(held).part_of), *patient.stages}
     own = sorted(has | {"infected"} if infection.infected(patient) else has)
-    known = sorted({*curable(), *world.rules.afflictions, *own})
+    known = sorted({*curable(), *own})
     if wanted not in known and len(like := [each for each in own if wanted in each]) == 1:
         return like[0]
     try:

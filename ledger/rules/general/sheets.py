@@ -71,7 +71,7 @@ def add(scene: Scene, command: commands.Add) -> None:
         _join(scene, [command.name], sheet, "choose another name", ", or change the sheet with `edit`")
     else:
         numbers = range(first := command.first or 1, first + command.count)
-        _join(scene, [f"{command.name}{n}" for n in numbers], sheet, "number on from there with --first")
+        _join(scene, [f"{command.name}{n}" for n in numbers], sheet, "give a higher --first, or leave it out")
 
 
 @decides(commands.Edit)

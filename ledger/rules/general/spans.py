@@ -1,5 +1,7 @@
 """`wait`, `rest` and `turn`: who spends the time how, and who attends them."""
 
+from msgspec import structs
+
 from ledger import commands, events
 from ledger.commands.spans import as_span, length
 from ledger.engine.registry import decides
@@ -9,13 +11,16 @@ from ledger.rules.general import span_ends
 from ledger.rules.general.passing import let_pass, seat_everyone
 from ledger.state import Character
 from ledger.values.facts import Doom
+from ledger.values.gametime import format_duration
 
 
 @decides(commands.Wait, commands.Rest, commands.Turn)
 def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
     asked = as_span(command)
     assert asked
-    span, death = span_ends.settled(scene, asked)
+    seconds, roll = scene.duration(None, asked.duration or "0s", "G4")
+    plain = structs.replace(asked, duration=format_duration(seconds, gap="")) if roll else asked
+    span, death = span_ends.settled(scene, plain)
     if span is not asked:
         scene.stored_as = span
 
@@ -26,9 +31,8 @@ def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
     scene.attending = []
     scene.touched.clear()  # the clock has drawn every consequence already
     resting = isinstance(span, commands.Rest)
-    scene.record(
-        events.TimePassed(scene.now, "G4", length(span), resting, next(iter(medics), None), ignored, medics[1:])
-    )
+    first = next(iter(medics), None)
+    scene.record(events.TimePassed(scene.now, "G4", length(span), resting, first, ignored, medics[1:], roll))
     if death:
         scene.record(events.ClockStopped(scene.now, "G4", death.who, Doom(death.cause, death.at)))
 

@@ -15,9 +15,9 @@ from ledger.values.facts import Ailment
 
 RUPTURES_ENCLOSED, RUPTURES_IN_THE_OPEN = 8, 16
 RUPTURES = {
-    "lungs": ailment(Ailment("ruptured-lungs", "H7", "the lungs have burst")),
-    "organs": ailment(Ailment("ruptured-organs", "H7", "organs have burst inside")),
-    "intestines": ailment(Ailment("ruptured-intestines", "H7", "the gut has burst")),
+    "lungs": ailment(Ailment("ruptured-lungs", "H7", "the lungs have burst", lasts="wound")),
+    "organs": ailment(Ailment("ruptured-organs", "H7", "organs have burst inside", lasts="wound")),
+    "intestines": ailment(Ailment("ruptured-intestines", "H7", "the gut has burst", lasts="wound")),
 }
 
 rule(
@@ -29,6 +29,7 @@ rule(
     rulings={
         "rupture": """The referee picks the rupture, or an even roll does: lungs at the low end, intestines at the
         high.""",
+        "ending": "A rupture ends when the wound that brought it has healed.",
     },
     roll="The rupture",
 )

@@ -6,7 +6,6 @@ from ledger.commands.base import Command, Name, Number, Word, argument, option
 from ledger.engine.declarations import rule
 from ledger.engine.scene import Scene
 from ledger.rules.stages import Staged, set_stage
-from ledger.values.gametime import parse_duration
 
 rule(
     "H6",
@@ -33,5 +32,6 @@ class Exposure(Command, frozen=True):
 
 def expose(scene: Scene, command: Exposure, *kinds: Staged) -> None:
     victim = scene.patient(command.name)
+    every = scene.timer_length(victim, command.every, "H6", "the time between stages")
     for kind in kinds:
-        set_stage(scene, victim, kind, command.stage, parse_duration(command.every) if command.every else None)
+        set_stage(scene, victim, kind, command.stage, every)

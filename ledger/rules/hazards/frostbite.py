@@ -10,6 +10,7 @@ from ledger.engine.scene import Scene, part_of
 from ledger.errors import Refused
 from ledger.rules import harm
 from ledger.rules.conditions import ailment, begin
+from ledger.rules.general.locations import still_there
 from ledger.rules.trauma import jabs
 from ledger.values import names
 from ledger.values.facts import Ailment
@@ -53,7 +54,7 @@ def _parts(location: state.Location) -> tuple[str, ...]:
 @decides(Frostbite)
 def frostbite(scene: Scene, command: Frostbite) -> None:
     victim = scene.patient(command.name)
-    location = scene.location(victim, command.location)
+    location = still_there(victim, scene.location(victim, command.location))
     if not (parts := _parts(location)):
         raise Refused(f"frostbite strikes the head or a limb, not {part_of(victim, location)}")
     if command.part and command.part not in parts:

@@ -111,6 +111,13 @@ def peril(character: Character, location: Location, rules: HouseRules) -> float:
     return round(min(1.0, sheet.points(location.damage) / (sheet.st or location.damage or 1)), 3)
 
 
+def shade(location: Location, peril: float) -> Severity:
+    """Without base hits a location is only ever `wounded`, so its colour follows how near it is to the worst."""
+    if location.severity != "wounded" or peril < 0.4:
+        return location.severity
+    return "major" if peril < 0.7 else "severe" if peril < 1 else "critical"
+
+
 @relied_on("L2.double")
 def _by_the_head(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.Died) and event.rule == "L2"

@@ -20,8 +20,9 @@ rule(
     through the whole body: save with points / ST dice, or die on the spot.""",
     rulings={
         "dice": "The number of dice is rounded up.",
-        "lost-limb": """A limb that takes four times ST in one hit is lost for good. In all else it stays an ordinary
-        location.""",
+        "lost-limb": """A limb that takes four times ST in one hit is lost for good. No blow or hazard can harm it
+        again, and a location is rolled without it, even where the table's throw gave it. Its stump bleeds, heals and
+        is treated like any other location.""",
         "order": "One hit is judged by L1 and L2 first, then by this rule, then by T11.",
     },
 )

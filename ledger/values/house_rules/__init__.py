@@ -10,7 +10,7 @@ from msgspec import Struct, field, structs
 from ledger.errors import Invalid
 from ledger.values import limits, names
 from ledger.values.calendar import Calendar
-from ledger.values.gametime import DAY, HOUR, MINUTE, TURN, Seconds
+from ledger.values.gametime import DAY, HOUR, MINUTE, TURN, Seconds, with_dice_marked
 from ledger.values.house_rules import afflictions, medics, readers, toml
 from ledger.values.house_rules.afflictions import Affliction
 from ledger.values.house_rules.medics import MEDIC_TABLE, MedicRow
@@ -18,7 +18,7 @@ from ledger.values.house_rules.readers import NONE, Value
 from ledger.values.house_rules.settings import SETTINGS, WEAPON_SETTING
 from ledger.values.weapons import COMMON_WEAPONS, WEAPONS, letters_of
 
-__all__ = ["SETTINGS", "WEAPON_SETTING", "HouseRules", "Value", "describe", "keys_in"]
+__all__ = ["DEFAULTS", "SETTINGS", "WEAPON_SETTING", "HouseRules", "Value", "as_stored", "describe", "keys_in"]
 
 _QUOTED_KEY = re.compile(r"\{(\w+)(?::(each|key))?\}")
 _FAMILIES = ("weapons.NAME", "medic_table.SKILL", "afflictions.NAME.FIELD")
@@ -126,7 +126,7 @@ class HouseRules(Struct, frozen=True, gc=False):
 
     def as_toml(self) -> str:
         """What differs from the defaults, as a file that reads back to these rules."""
-        return toml.document(self.differences(HouseRules())) or "# Every house rule is at its default.\n"
+        return toml.document(self.differences(DEFAULTS)) or "# Every house rule is at its default.\n"
 
     def quoted(self, text: str) -> str:
         """A rule's text, with these values for its keys: `{key}`, `{key:each}` after "every", or `{key:key}`."""
@@ -149,6 +149,18 @@ class HouseRules(Struct, frozen=True, gc=False):
         for weapon, kind in self.known_weapons().items():
             by_type.setdefault(kind, []).append(weapon)
         return by_type
+
+
+# A new campaign's. The struct's own defaults are what a campaign has that began before a setting existed.
+DEFAULTS = HouseRules(useless_leg_costs=50.0)
+
+
+def as_stored(changes: Mapping[str, Value]) -> dict[str, Value]:
+    """Spell typed settings so that they mean the same whenever they are read again."""
+    return {
+        key: with_dice_marked(value) if isinstance(value, str) and not names.slug(key).endswith(".signs") else value
+        for key, value in changes.items()
+    }
 
 
 def describe(key: str) -> tuple[str, str] | None:

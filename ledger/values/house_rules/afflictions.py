@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from ledger.errors import Invalid
 from ledger.values import limits, names
 from ledger.values.dice import parse_dice
-from ledger.values.gametime import is_unit, parse_duration
+from ledger.values.gametime import is_unit, parse_duration, parse_rolled
 from ledger.values.house_rules import readers
 from ledger.values.house_rules.readers import NONE, Value, one_of, parts_of, whole
 
@@ -47,6 +47,8 @@ def _amount(text: str) -> int | str:
 
 def _time(text: str) -> str:
     text = f"1{text}" if is_unit(text) else text  # every turn
+    if parse_rolled(text):
+        return names.one_line(text)
     parse_duration(text)
     return "".join(text.replace(",", "").split())
 
@@ -68,7 +70,7 @@ FIELDS = {
     "damage": Field("the damage of each interval: a number or dice", _amount),
     "heals": Field("the healing of each interval: a number or dice", _amount),
     "every": Field("the interval", _time),
-    "lasts": Field("how long it lasts; left out, until it is ended", _time),
+    "lasts": Field("how long it lasts, which may be dice such as 1d6 turns; left out, until it is ended", _time),
     "dx": Field("the penalty to DX", _penalty),
     "ma": Field("the penalty to MA", _penalty),
     "kills_after": Field("how long it takes to kill", _time),

@@ -2,9 +2,12 @@
 
 from functools import singledispatch
 
+from msgspec import structs
+
 from ledger import events, rulebook
 from projections.narration import words
 from projections.narration.sentences.conditions import save
+from projections.narration.sentences.dispatch import sentence
 from projections.narration.sentences.wounds import healer
 from projections.narration.words import part, plain
 
@@ -78,6 +81,11 @@ def _(event: events.HealedNaturally) -> str:
 @brief.register
 def _(event: events.Healed) -> str:
     return f"{healer(event)} heals {part(event)}: {words.change(event)}."
+
+
+@brief.register
+def _(event: events.BodyHealed) -> str:
+    return sentence(structs.replace(event, roll=None))
 
 
 @brief.register

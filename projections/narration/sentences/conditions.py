@@ -20,6 +20,11 @@ def _(event: events.SaveRolled) -> str:
     return f"{save(event)}: {words.rolled(event.roll)}, against {'' if event.given else 'ST '}{event.st}."
 
 
+@sentence.register
+def _(event: events.DurationRolled) -> str:
+    return f"{event.who}: {event.what} is {format_duration(event.seconds)} ({words.rolled(event.roll)})."
+
+
 def save(event: events.SaveRolled) -> str:
     """A save without its numbers."""
     return f"{event.who} {'saves' if event.saved else 'fails to save'} against {event.against}"

@@ -35,7 +35,8 @@ def _(event: events.TimePassed) -> str:
     medics = names.listing(list(dict.fromkeys(filter(None, [event.medic, *event.medics]))))
     how = (" of rest" if event.resting else "") + (f" in {medics}'s care" if medics else "")
     ignored = f" No longer of any effect: {', '.join(event.ignored)}." if event.ignored else ""
-    return f"{format_duration(event.seconds)}{how} gone by.{ignored}"
+    rolled = f" ({words.rolled(event.roll)})" if event.roll else ""
+    return f"{format_duration(event.seconds)}{how} gone by{rolled}.{ignored}"
 
 
 @sentence.register

@@ -37,13 +37,13 @@ def reply(
     line: str,
     *,
     for_players: bool = False,
-    may_write: bool = True,
+    may_write: bool | None = None,
     key: str | int | None = None,
 ) -> list[str]:
     """The messages to post in answer to a line, as it would be typed after `wounds`. Bad input gets a reply too.
 
-    `for_players` gives only what players may know, and `may_write=False` writes nothing. A line that comes twice with
-    one `key` is written once.
+    `for_players` gives only what players may know, and writes nothing unless `may_write` is True. A line that comes
+    twice with one `key` is written once.
     """
     return answer(campaign, line, for_players=for_players, may_write=may_write, key=key).messages
 
@@ -53,10 +53,11 @@ def answer(
     line: str,
     *,
     for_players: bool = False,
-    may_write: bool = True,
+    may_write: bool | None = None,
     key: str | int | None = None,
 ) -> Answer:
     """As `reply`, with what a bot needs to choose who is shown what."""
+    may_write = not for_players if may_write is None else may_write
     guest = Guest(campaign, line, for_players=for_players, may_write=may_write, key=key)
     with serving(guest), suppress(Enough):
         if refusal := _run(line):

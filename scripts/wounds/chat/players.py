@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ledger import Campaign, Reader, Refused, events, spell
-from ledger.commands import AddRoster, Command, Edit
+from ledger.commands import AddRoster, Afflict, Command, Edit, SetHouseRules
 from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from projections import Account
 from projections.narration import Narrator
@@ -16,17 +16,17 @@ from wounds import play
 from wounds.cli.writing import WriteCommand
 
 _CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
-_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract
+_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules
 _NUMBER = re.compile(r"\b[0-9]")
 
 
-def may_read(name: str, command: click.Command | None) -> bool:
-    """Whether it has a players' view. The rules, house rules too, are public."""
-    return name == "rules" or bool(command and any(parameter.name == "for_players" for parameter in command.params))
+def may_read(command: click.Command | None) -> bool:
+    """Whether it has a players' view."""
+    return bool(command and any(parameter.name == "for_players" for parameter in command.params))
 
 
 def admit(name: str, command: click.Command) -> None:
-    if not (may_read(name, command) or isinstance(command, click.Group | WriteCommand)):
+    if not (may_read(command) or isinstance(command, click.Group | WriteCommand)):
         raise Refused(f"`{name}` is for the referee: players have `status`, `history`, `replay` and `autopsy`")
 
 
@@ -35,7 +35,7 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
     if how["dry_run"]:
         raise Refused("--dry-run would show what is to come, so it is for the referee")
     if isinstance(command, _REFEREES_OWN) or any(getattr(it, "npc", None) is False for it in _sheets_in(command)):
-        raise Refused("changing the past, and showing the players an NPC, are for the referee")
+        raise Refused("changing the past or the rules, afflicting, and showing the players an NPC are for the referee")
     command = campaign.as_players_mean(command)
     try:
         return play.perform(campaign, command, **how)

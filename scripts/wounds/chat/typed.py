@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
-from click.shell_completion import ShellComplete, split_arg_string
+from click.shell_completion import ShellComplete
 
 from ledger import BadFile, Campaign, Invalid, LedgerError
 from ledger.commands.spelling import quoted
@@ -19,19 +19,16 @@ from wounds.inputs import script
 LONGEST_LINE = 20_000
 _MOST_COMPLETIONS = 25
 _BEFORE_THE_COMMAND = ("-h", "--help", "--version")
-# As a phone corrects them.
-_CURLY_QUOTES = str.maketrans("\u201c\u201d", '""')
+# As a phone corrects two hyphens.
 _LONG_DASH = re.compile(r"^[\u2013\u2014](?=[a-z-]+$)")
 _LAST_WORD = re.compile(r"""(?:"[^"]*"?|[^\s"])*""")
-_CORRECTION = re.compile(r"\s*(?:amend|insert)\s+(?:[0-9]+|--time\s+\"[^\"]*\")\s+")
+_CORRECTION = re.compile(r"\s*(?:amend|insert)\s+(?:#?[0-9]+|--time\s+\"[^\"]*\")\s+")
 
 
 def words(line: str) -> list[str]:
     if len(line) > LONGEST_LINE:
         raise Invalid(f"a line can have {LONGEST_LINE:,} characters at the most")
     line = line.strip()
-    if '"' not in line:
-        line = line.translate(_CURLY_QUOTES)
     try:
         found = script.words(line)
     except BadFile as fault:
@@ -55,13 +52,13 @@ def completions(campaign: Campaign | str | Path, line: str, *, for_players: bool
     """Whole lines, each with the last word finished as a shell would finish it."""
     start = found.end() if (found := _CORRECTION.match(line)) else 0
     last = next(it for it in _LAST_WORD.finditer(line, start) if it.end() == len(line))
-    before, begun = split_arg_string(line[start : last.start()]), last[0].replace('"', "")
     with serving(Guest(campaign, line, for_players=for_players)), suppress(LedgerError, click.ClickException):
-        items = ShellComplete(root, {}, "wounds", "").get_completions(before[before[:1] == ["wounds"] :], begun)
+        before, begun = script.words(line[start : last.start()]), last[0].replace('"', "")
+        items = ShellComplete(root, {}, "wounds", "").get_completions(before, begun)
         choices = [item.value for item in items if item.type == "plain" and (before or _worth_offering(item.value))]
         return [line[: last.start()] + quoted(choice) for choice in choices[:_MOST_COMPLETIONS]]
     return []
 
 
 def _worth_offering(name: str) -> bool:
-    return players.may_read(name, root.commands.get(name)) if caller().for_players else offered(name)
+    return players.may_read(root.commands.get(name)) if caller().for_players else offered(name)

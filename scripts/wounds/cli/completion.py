@@ -5,10 +5,11 @@ from typing import TypeAlias
 
 import click
 
-from ledger import LedgerError, NotFound, World, rulebook
+from ledger import HouseRules, LedgerError, NotFound, World, rulebook
 from ledger.commands.fields import Field
 from ledger.values import names
 from ledger.values.facts import DEFAULT_BODY
+from projections.rulebook import in_force
 from wounds.cli.caller import caller
 from wounds.cli.context import json_option
 from wounds.cli.terminal import say_json
@@ -33,6 +34,11 @@ def _world(ctx: click.Context) -> World:
         return campaign.state(for_players=caller().for_players)
 
 
+def _rules(ctx: click.Context) -> HouseRules:
+    with caller().campaign(ctx) as campaign:
+        return in_force(campaign, for_players=caller().for_players)
+
+
 def _locations(ctx: click.Context) -> Iterable[str]:
     """For several targets, those of the usual body."""
     try:
@@ -43,23 +49,27 @@ def _locations(ctx: click.Context) -> Iterable[str]:
 
 def _medics(ctx: click.Context) -> Iterable[str]:
     able = (each for each in _world(ctx).playing.values() if each.is_medic)
-    return [each.name for each in able if not (caller().for_players and each.sheet.npc)]
+    return [each.name for each in able if not (each.sheet.hidden or (caller().for_players and each.sheet.npc))]
 
 
 characters = _offering(lambda ctx: [each.name for each in _world(ctx).cast()])
 locations = _offering(_locations)
+medics = _offering(_medics)
 rule_ids = _offering(lambda ctx: rulebook.RULES)
 _BY_ROLE: dict[str | None, Completer] = {
     "character": characters,
     "location": locations,
-    "medic": _offering(_medics),
-    "weapon": _offering(lambda ctx: _world(ctx).rules.known_weapons()),
+    "weapon": _offering(lambda ctx: _rules(ctx).known_weapons()),
     "condition": _offering(lambda ctx: [*rulebook.curable(), *_world(ctx).rules.afflictions]),
     "affliction": _offering(lambda ctx: _world(ctx).rules.afflictions),
 }
 
 
 def completer(field: Field) -> Completer | None:
+    if field.name == "medic":
+        return medics
+    if field.name == "by":
+        return _offering(lambda ctx: _world(ctx).playing)
     return _offering(lambda ctx: field.choices) if field.choices else _BY_ROLE.get(field.role)
 
 

@@ -18,6 +18,13 @@ class File(click.Path):
         return super().convert(value, param, ctx)
 
 
+class EntryNumber(click.types.IntParamType):
+    """An entry's number, with or without the # that a history prints before it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(value.removeprefix("#"), param, ctx)
+
+
 def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  wounds {line}" for line in lines)
 

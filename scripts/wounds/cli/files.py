@@ -16,6 +16,7 @@ from projections.narration.words import count
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters
 from wounds.cli.context import (
+    EntryNumber,
     File,
     example,
     for_players_option,
@@ -44,6 +45,7 @@ _PATH = File(path_type=Path)
 @session_option
 @click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
 @for_players_option
+@click.option("--for-referee", is_flag=True, help="Keep the secrets in a digest, which is otherwise the players'.")
 @json_option
 def export(
     format: str | None,
@@ -51,6 +53,7 @@ def export(
     session: int | None,
     character: str | None,
     for_players: bool,
+    for_referee: bool,
     as_json: bool,
 ) -> None:
     """Write out the story, or the log.
@@ -65,7 +68,13 @@ def export(
         total = campaign.newest() if output or not caller().width() else 0
         with progress("Exporting", total, long=total >= _LONG_ENTRIES) as advance:
             pieces = projections.export(
-                campaign, format, session=session, character=character, for_players=for_players, progress=advance
+                campaign,
+                format,
+                session=session,
+                character=character,
+                for_players=for_players,
+                for_referee=for_referee,
+                progress=advance,
             )
             if output:
                 size = write_atomically(output, pieces)
@@ -126,7 +135,9 @@ def import_(file: str, as_json: bool) -> None:
 
 @click.command(epilog=example("fork what-if.db --at 4"))
 @click.argument("new_file", type=_PATH)
-@click.option("--at", type=int, metavar="ENTRY", help="Copy the log only up to this entry, without later corrections.")
+@click.option(
+    "--at", type=EntryNumber(), metavar="ENTRY", help="Copy the log only up to this entry, without later corrections."
+)
 @json_option
 def fork(new_file: Path, at: int | None, as_json: bool) -> None:
     """Copy the log into a new campaign file. This also backs up a file in use, and rescues a damaged one."""

@@ -6,11 +6,12 @@ import sys
 import click
 
 import projections
-from ledger.values.house_rules import HouseRules
+from ledger.values.house_rules import DEFAULTS
 from projections import rulebook
 from wounds.cli.caller import DEFAULT_FILE, caller
 from wounds.cli.completion import characters, locations, rule_ids
 from wounds.cli.context import (
+    EntryNumber,
     example,
     for_players_option,
     json_option,
@@ -24,7 +25,7 @@ from wounds.cli.terminal import say_json, say_json_list
 
 @click.command(epilog=example("status", 'status Feldman --time "Day 1 00:00"'))
 @click.argument("name", required=False, shell_complete=characters)
-@click.option("--at", type=int, metavar="ENTRY", help="As things stood just after this entry.")
+@click.option("--at", type=EntryNumber(), metavar="ENTRY", help="As things stood just after this entry.")
 @click.option("--time", metavar="MOMENT", help='As things stood at a moment, such as "Day 2 14:00".')
 @click.option("--full", is_flag=True, help="Everyone in full, NPCs too, however long that is.")
 @for_players_option
@@ -117,13 +118,14 @@ def _go_on() -> bool:
 
 @click.command(epilog=example("rules", "rules T9"))
 @click.argument("id", required=False, shell_complete=rule_ids)
+@for_players_option
 @json_option
-def rules(id: str | None, as_json: bool) -> None:
+def rules(id: str | None, for_players: bool, as_json: bool) -> None:
     """List the rules, the weapons and the house rules in force, or explain one rule, by ID or by title."""
-    path, in_force = caller().path(), HouseRules()
+    path, in_force = caller().path(), DEFAULTS
     if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
         with caller().campaign() as campaign:
-            in_force = campaign.state(dead=False).rules
+            in_force = rulebook.in_force(campaign, for_players=for_players)
     if id is not None:
         (say_json if as_json else rules_screen.show_rule)(rulebook.paragraph(id, in_force))
         return

@@ -13,7 +13,7 @@ from projections import Advice, Batch, Chance
 from projections.lookahead.dangers import doom_in_words
 from projections.lookahead.odds import REPLAYS
 from wounds.cli.caller import caller
-from wounds.cli.completion import characters
+from wounds.cli.completion import characters, medics
 from wounds.cli.context import (
     example,
     for_players_option,
@@ -94,7 +94,7 @@ def autopsy(
 
 @click.command(epilog=example("outlook --medic Merv"))
 @click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=characters)
-@click.option("--medic", metavar="NAME", shell_complete=characters, help="Who attends them; left out, nobody.")
+@click.option("--medic", metavar="NAME", shell_complete=medics, help="Who attends them; left out, nobody.")
 @json_option
 def outlook(names: tuple[str, ...], medic: str | None, as_json: bool) -> None:
     """Play rest and care forward, and show how likely death is and when each can act and be whole."""

@@ -1,7 +1,6 @@
 """The writing commands that read a file, or make one."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -66,8 +65,8 @@ class _Row(WriteCommand):
 
     def data_of(self, row: str, parent: click.Context) -> dict[str, Any]:
         try:
-            words = shlex.split(row)
-        except ValueError:
+            words = script.split(row)
+        except BadFile:
             raise Invalid(f"--row {row[:80]!r}: a quotation is not closed") from None
         data = self.data(self.make_context("--row", words, parent, help_option_names=[]))
         return {key: value for key, value in data.items() if key != "command"}
@@ -169,7 +168,7 @@ class _HouseRules(WriteCommand):
             super().invoke(ctx)
             return
         with caller().campaign() as campaign:
-            rules = campaign.state(dead=False).rules
+            rules = rulebook.in_force(campaign, for_players=caller().for_players)
         if ctx.params["as_json"]:
             say_json({"toml": rules.as_toml()} if ctx.params["toml"] else structs.asdict(rules))
         elif ctx.params["toml"]:
@@ -210,9 +209,7 @@ def _commands(text: str, note: str | None) -> Iterator[Given]:
                 raise Invalid("--dry-run is for the whole run, not for one line")
         except (LedgerError, click.UsageError) as error:
             reason = error.format_message() if isinstance(error, click.UsageError) else error
-            curly = any(word.startswith(("\u201c", "\u2018")) for word in words)
-            advice = " Curly quotes do not quote: use straight ones." if curly else ""
-            raise Invalid(f"line {number}: {reason}{advice}") from None
+            raise Invalid(f"line {number}: {reason}") from None
         earlier.append(request.command)
         yield Given(request.command, request.note or note, f"line {number}")
 

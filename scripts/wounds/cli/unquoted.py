@@ -8,6 +8,7 @@ from ledger.values.facts import KNOWN_LOCATIONS
 from ledger.values.gametime import is_unit
 
 _OPEN_MOMENT = re.compile(r"(--time|--until|start)[ =](day( [0-9]+)?|[0-9]+-[0-9]+-[0-9]+)", re.IGNORECASE)
+_AMOUNT = re.compile(r"[0-9]+|[0-9]*[dD][0-9]+([+-][0-9]+)?")
 _TIME = re.compile(r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?")
 
 
@@ -24,11 +25,11 @@ def with_whole_moments(words: list[str]) -> list[str]:
 
 
 def rejoined(words: list[str], roles: Collection[str | None]) -> list[str]:
-    """`2 days` and `left arm` as one word each, where they were typed without quotes."""
+    """`2 days`, `1d6 hours` and `left arm` as one word each, where they were typed without quotes."""
     joined = words[:1]
     for previous, word in pairwise(words):
         place = "location" in roles and joined[1:] and f"{previous}-{word}".lower() in KNOWN_LOCATIONS
-        if place or ("duration" in roles and previous.isdecimal() and is_unit(word)):
+        if place or ("duration" in roles and _AMOUNT.fullmatch(previous) and is_unit(word)):
             joined[-1] += f" {word}"
         else:
             joined.append(word)

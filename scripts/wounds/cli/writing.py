@@ -9,9 +9,9 @@ import click
 import msgspec
 
 from ledger import Campaign, Invalid, read_command
-from ledger.commands import Command, Hit, Span
+from ledger.commands import Command, Hit, Note, Span
 from ledger.commands.fields import Field, fields_of, name_of
-from ledger.corrections import Amend, Insert, Retract
+from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.values.facts import ROLLED
 from wounds.cli.caller import caller
 from wounds.cli.completion import completer
@@ -91,8 +91,8 @@ class WriteCommand(click.Command):
             typed = given.get(field.name)
             if field.role == "command":
                 words = list(given[field.name])
-                if self.kind is Insert and _INTEGER.fullmatch(words[0]):
-                    data["entry"] = int(words.pop(0))
+                if self.kind is Insert and _INTEGER.fullmatch(words[0].removeprefix("#")):
+                    data["entry"] = int(words.pop(0).removeprefix("#"))
                 if words and words[0].startswith("-"):
                     raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
                 data[field.key] = msgspec.to_builtins(
@@ -144,6 +144,8 @@ def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]
     for field in fields:
         if kind is Hit and field.name in ("location", "damage"):
             yield field._replace(required=False)
+        elif kind is Note and field.name == "text":  # its words need no quotes
+            yield field._replace(kinds=frozenset({tuple}))
         elif issubclass(kind, Span) and field.name == "medic":
             help = f"{field.help} May be repeated: the most skilled who is able acts."
             yield field._replace(kinds=frozenset({tuple}), help=help)
@@ -156,6 +158,10 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
     given = ctx.params
     if issubclass(kind, Span):
         return given | {"medic": next(iter(given["medic"]), None), "medics": given["medic"][1:]}
+    if kind is Note:
+        return given | {"text": " ".join(given["text"])}
+    if kind in (Undo, Redo) and (given["count"] or "").startswith("#"):
+        raise Invalid(f"`{name_of(kind)}` takes a count of actions, not an entry: to take one out, use `retract ENTRY`")
     if kind is Hit and given["damage"] is None:
         if not _DAMAGE.match(given["location"] or ""):
             ctx.fail("Missing argument 'DAMAGE'.")
@@ -164,6 +170,7 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
 
 
 def _typed(field: Field, typed: Any) -> Any:
+    typed = typed.removeprefix("#") if field.name == "entry" else typed
     if isinstance(typed, str) and int in field.kinds and _INTEGER.fullmatch(typed.strip()):
         return int(typed)
     return typed.lower() if field.choices else typed

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ledger import BadFile, Invalid, presets
 from ledger.values import limits
-from ledger.values.house_rules import HouseRules, Value
+from ledger.values.house_rules import DEFAULTS, Value, as_stored
 from ledger.values.house_rules.toml import flattened
 from wounds.inputs.text import read_text
 
@@ -31,7 +31,7 @@ def from_file(name: str) -> dict[str, Value]:
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None
     try:
         settings = presets.spelled_out(dict(flattened(document)))
-        HouseRules().changed(settings)
+        DEFAULTS.changed(as_stored(settings))
     except Invalid as error:
         raise BadFile(f"{name}: {error}") from None
     return settings

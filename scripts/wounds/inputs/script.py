@@ -1,23 +1,36 @@
-"""A file of commands for `run`, one a line."""
+"""Lines of commands, split into words: one from a chat, or a file of them for `run`."""
 
 import re
-import shlex
 from collections.abc import Iterator
 
 from ledger import BadFile
 
-# As in a shell, a # starts a comment only outside quotes and at the start of a word.
-_BEFORE_COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\.|(?<=\S)#|[^#])*+""")
+_BLANK = " \t\r\n\u00a0"  # the last is pasted from a web page or a word processor
+# As in a shell, but that an apostrophe within a word, or at its end, is a letter: K'tal, it's, the orcs'.
+_PIECE = re.compile(
+    rf"""
+    "(?P<double>(?:\\.|[^"\\])*+)"
+    | (?<!\w)'(?P<single>(?:[^']|(?<=\w)'(?=\w))*+)'
+    | [\u201c\u201d](?P<curly>[^\u201c\u201d]*+)[\u201c\u201d]  # as a phone or a word processor corrects them
+    | \\(?P<escaped>.)
+    | (?P<bare>(?:[^{_BLANK}"'\\\u201c\u201d]|(?<=\w)')++)
+    | (?P<blank>[{_BLANK}]++)
+    | (?P<unclosed>.)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# Before a digit, a # is part of an entry's number or a room's, unless it begins the line.
+_COMMENT = re.compile(rf"^[{_BLANK}]*#|(?<=[{_BLANK}])#(?![0-9])")
 _LONGEST_LINE = 250_000  # holds the line that `log` prints for a full roster
 
 
 def lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each line that holds a command, as its number and its words. `text` is as `read_text` gives it."""
+    """Yield the number and the words of each line that holds a command. `text` is as `read_text` gives it."""
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > _LONGEST_LINE:
             raise BadFile(f"line {number} is longer than {_LONGEST_LINE:,} characters")
         try:
-            found = words(line)
+            found = words(apart_from_comment(line)[0])
         except BadFile as fault:
             raise BadFile(f"line {number}: {fault}") from None
         if found:
@@ -25,22 +38,28 @@ def lines(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def words(line: str) -> list[str]:
-    """Those after `wounds`, which may be left out."""
-    try:
-        found = split(line)
-    except ValueError:
-        advice = """put text that has an apostrophe in double quotes, as in "Peter's arm\""""
-        raise BadFile(f"a quotation is not closed; {advice}") from None
+    """Return the words after `wounds`, which may be left out."""
+    found = split(line)
     return found[1:] if found[:1] == ["wounds"] else found
 
 
 def apart_from_comment(line: str) -> tuple[str, str]:
-    end = found.end() if (found := _BEFORE_COMMENT.match(line)) else len(line)
+    """Cut a line of a file where its comment begins."""
+    comments = (it.start() for it in _PIECE.finditer(line) if it["bare"] and _COMMENT.match(line, it.start()))
+    end = 0 if _COMMENT.match(line) else next(comments, len(line))
     return line[:end], line[end:]
 
 
 def split(line: str) -> list[str]:
-    lexer = shlex.shlex(apart_from_comment(line)[0], posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    lexer.whitespace += "\u00a0"  # pasted from a web page or a word processor
-    return list(lexer)
+    found: list[list[str]] = [[]]
+    for piece in _PIECE.finditer(line):
+        match piece.lastgroup:
+            case "blank":
+                found.append([])
+            case "unclosed":
+                raise BadFile("a quotation is not closed: put the whole text in double quotes")
+            case "double":
+                found[-1].append(re.sub(r'\\([\\"])', r"\1", piece["double"]))
+            case kind:
+                found[-1].append(piece[kind or 0])
+    return ["".join(pieces) for pieces in found if pieces]

@@ -153,7 +153,7 @@ async def chat(request: _Request) -> Response[bytes]:
             return answered(campaign)
 
     with _discreetly(visit):
-        if asked.may_write and typed.writes(asked.line):
+        if asked.may_write is not False and typed.writes(asked.line):
             found = await visit.served.write(answered)
         else:  # it may be a long read, which must not hold up the writes
             with _service(request).allowance("line", visit):
@@ -204,7 +204,7 @@ def _export_name(stem: str, query: ExportQuery, reader: Reader) -> str:
         query.character
         and _UNFIT_FOR_A_NAME.sub("-", reader.character(query.character, for_players=query.for_players).name),
         "digest" if digest else None,
-        "for-players" if query.for_players else None,
+        "for-players" if query.for_players else "for-referee" if digest and query.for_referee else None,
     ]
     return f"{'-'.join([stem, *filter(None, parts)])}.{'md' if digest else query.format}"
 

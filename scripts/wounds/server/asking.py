@@ -23,11 +23,14 @@ class InvitationQuery(Struct, forbid_unknown_fields=True):
 
 
 class ChatLine(Struct, frozen=True, forbid_unknown_fields=True):
-    """A line as it is typed after `wounds`. A player's token implies `for_players`, and may not write."""
+    """A line as it is typed after `wounds`.
+
+    Left out, `may_write` is false with `for_players`. A player's token implies `for_players`, and may not write.
+    """
 
     line: str
     for_players: bool = False
-    may_write: bool = True
+    may_write: bool | None = None
 
 
 class Pulse(Struct, frozen=True):

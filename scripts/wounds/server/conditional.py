@@ -32,7 +32,8 @@ class Tags(NamedTuple):
         return cls(False, tuple(quoted or bare for quoted, bare in _TAG.findall(value)))
 
     def match(self, tag: str | None) -> bool:
-        return self.any or tag in self.listed
+        """An entry's number alone matches any tag of that entry."""
+        return self.any or tag in self.listed or (tag or "").partition("-")[0] in self.listed
 
 
 class Conditional:

@@ -67,6 +67,9 @@ class OutlookQuery(Query, frozen=True):
 
 class ExportQuery(Query, frozen=True):
     format: Format = "md"
+    for_referee: Annotated[bool, Meta(description="Keep the secrets in a digest, which is otherwise the players'.")] = (
+        False
+    )
     session: Annotated[Count | None, Meta(description="Only this session.")] = None
     character: Annotated[Text | None, Meta(description="Only this character.")] = None
 
@@ -211,12 +214,12 @@ def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
 
 
 def _rules(reader: Reader, query: Query, name: str) -> Rules:
-    rules = reader.state(dead=False).rules
+    rules = rulebook.in_force(reader, for_players=query.for_players)
     return Rules(rulebook.paragraphs(rules), rules.known_weapons(), rulebook.house_rules(rules), rules.as_toml())
 
 
 def _forms(reader: Reader, query: Query, name: str) -> Forms:
-    return forms(reader.state(dead=False).rules)
+    return forms(rulebook.in_force(reader, for_players=query.for_players))
 
 
 READS = (

@@ -9,6 +9,7 @@ import segno
 from msgspec import Struct
 
 from ledger import BadFile, Campaign
+from projections.narration import Narrator
 from wounds.server.problems import Denied
 from wounds.server.shelf import Served, Shelf
 from wounds.server.tokens import Keyring, Role, link
@@ -75,7 +76,8 @@ class Service:
             try:
                 served, role = self.admit(id, authorization)
                 with Campaign.open(served.path) as campaign:
-                    found.append(Listed(id, campaign.state(dead=False).name, role))
+                    name = Narrator(campaign, for_players=role == "player").text(campaign.state(dead=False).name)
+                found.append(Listed(id, name, role))
             except (Denied, BadFile):
                 continue
         if self._keyring and not found:

@@ -143,8 +143,7 @@ def _allowed_newest(campaign: Campaign, headers: Headers) -> list[int] | None:
         numbers = [campaign.newest()]
     else:
         return None
-
-    def names(tags: Tags, entry: int) -> bool:
-        return tags.match(str(entry)) or tags.match(tag_of(campaign, entry))
-
-    return [it for it in numbers if (not wanted or names(wanted, it)) and not (unwanted and names(unwanted, it))]
+    tags = {number: tag_of(campaign, number) for number in numbers}
+    return [
+        it for it, tag in tags.items() if (not wanted or wanted.match(tag)) and not (unwanted and unwanted.match(tag))
+    ]

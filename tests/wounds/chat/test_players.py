@@ -16,8 +16,8 @@ def game(tmp_path):
         yield campaign
 
 
-def told(game, line, **how):
-    return "\n".join(reply(game, line, for_players=True, **how))
+def told(game, line, may_write=True):
+    return "\n".join(reply(game, line, for_players=True, may_write=may_write))
 
 
 def test_no_reading_tells_a_secret(game):
@@ -28,6 +28,11 @@ def test_no_reading_tells_a_secret(game):
                 assert (secrets.leaks(text), "Assassin" in text) == ([], False), (name, rest)
     assert "arterial bleeding" in told(game, "status")
     assert "someone" in told(game, "history Doc")
+
+
+def test_players_write_nothing_unless_they_are_allowed_to(game):
+    assert "not change it" in reply(game, "kill Jon", for_players=True)[0]
+    assert game.character("Jon").death is None
 
 
 def test_a_write_is_told_with_no_doom_and_none_of_an_npcs_numbers(game):

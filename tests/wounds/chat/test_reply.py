@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from ledger import commands
+from ledger.commands import Note
 from ledger.vocabulary import COMMANDS
 from tests.support.fight import FIGHT
 from tests.support.shell import every_command
@@ -114,7 +115,7 @@ def test_it_touches_no_file_but_the_campaign(game, line, tmp_path, monkeypatch):
         ("add --row --help", "No such option"),
         ("hit Ida", "Missing argument 'DAMAGE'"),
         ("hit Jon 3", "'Jon' is not a character"),
-        ("note Ida's arm", "a quotation is not closed"),
+        ("note 'Ida's arm", "a quotation is not closed"),
         ("hit Ida 3 # first\nhit Ida 4", "one command at a time"),
         ("note \x1b[2J", "control character"),
         ("note \ud800", "U+D800"),
@@ -220,3 +221,24 @@ def test_threads_get_their_own_answers(game):
 def test_a_line_is_completed(table, game, line, expected):
     table.given("add 'Sir Aldric' --st 9")
     assert completions(game, line) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "stored"),
+    [
+        ("hit Ida head 1 --by K'tal --note it's", ("K'tal", "it's")),
+        ("hit Ida head 1 --by James' --note 'the orc's axe'", ("James'", "the orc's axe")),
+        ("hit Ida head 1 --by Orc#2 --note #1", ("Orc#2", "#1")),
+    ],
+)
+def test_an_apostrophe_or_a_hash_is_a_letter(game, line, stored):
+    *_, entry = game.entries() if not answer(game, line).refused else ()
+    assert (entry.command.by, entry.note) == stored
+
+
+def test_a_hash_starts_no_comment_and_may_mark_an_entry(game):
+    entry = answer(game, "note Room #3 is trapped --secret").entry
+    assert game.steps_of(entry)[0].step.command == Note("Room #3 is trapped", secret=True)
+    assert "use `retract ENTRY`" in said(game, f"undo #{entry}")
+    for line in ("status --at #{}", "insert #{} turn", "amend #{} turn", "retract #{}"):
+        assert not answer(game, line.format(entry)).refused

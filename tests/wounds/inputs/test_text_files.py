@@ -79,8 +79,8 @@ def test_a_run_can_come_from_standard_input_and_be_dry(game, monkeypatch):
     [
         ("hit Jon head 1", "line 3: 'Jon' is not a character"),
         ("hit Ida head", "line 3: Missing argument"),
-        ("note Ida's", "line 3: a quotation is not closed"),
-        ("note \u201cbad luck\u201d", "Curly quotes do not quote"),
+        ("note 'Ida's", "line 3: a quotation is not closed"),
+        ("undo #2", "takes a count of actions"),
         ("init", "line 3: `init` cannot be used here"),
         ("run file", "line 3: `run` cannot be used here"),
         ("turn --help", "line 3: No such option"),

@@ -89,4 +89,4 @@ def test_players_cannot_tell_one_hidden_npc_from_another(server, folder, wounds,
     assert "someone's cut" in shown[0]["autopsy Ann"].out
     assert "is not a character" in shown[0]["history Witch"].err
     told = wounds(f"-c {campaign.path} reveal Spyling", f"-c {campaign.path} history Ann --for-players")
-    assert "Spy puts a tourniquet" in told
+    assert "Spyling puts a tourniquet" in told

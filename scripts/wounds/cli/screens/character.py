@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ledger.rulebook import LETHAL_BLOOD_LOSS
 from ledger.values.calendar import Calendar
+from ledger.values.facts import UNKNOWN
 from ledger.values.gametime import Seconds, format_duration
 from projections.narration import words
 from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, Seen, SeenLocation
@@ -28,7 +29,8 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, calendar: Calendar
         return
     facts = [_state(each)]
     if isinstance(each, CharacterStatus) and each.doom and each.npc:
-        facts.append(f"dies in {format_duration(each.doom.at - now)}")
+        left = format_duration(each.doom.at - now)
+        facts.append(f"fate unknown after {left}" if each.doom.cause == UNKNOWN else f"dies in {left}")
     if isinstance(each, OwnStatus):
         facts += [
             f"ST {each.st}/{each.full_st}" if each.st is not None else "",
@@ -109,7 +111,7 @@ def _details(each: OwnStatus) -> Iterator[Row]:
         told = f"{words.percent(each.blood_lost)}, {each.blood_liters:g} litres left"
         yield [f"  {'blood lost':<{width}}  ", *_bar(each.blood_lost / LETHAL_BLOOD_LOSS, "severe"), f"  {told}"]
     for name, at in hurt.items():
-        bar = _bar(at.peril, at.severity)
+        bar = _bar(at.peril, at.shade)
         yield [f"  {words.plain(name):<{width}}  ", *bar, f"  {_amount(at)} ", (at.severity, at.severity)]
         for sign in at.signs:
             yield from wrapped([" " * (width + 4)], sign, "faint" if sign == "no first aid yet" else "")

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from ledger import rulebook
 from ledger.values.calendar import Calendar
+from ledger.values.facts import UNKNOWN
 from projections.changes import Change
 from projections.lookahead.advice import Advice
 from projections.lookahead.dangers import SUPPLIES, Danger
@@ -15,7 +16,14 @@ from wounds.cli.caller import Row, caller
 from wounds.cli.context import verbose
 from wounds.cli.terminal import say, say_rows, say_wrapped
 
-_STYLES = {"dies": "death", "lives": "care", "set-aside": "harm", "restored": "care"}
+_STYLES = {
+    "dies": "death",
+    "lives": "care",
+    "set-aside": "harm",
+    "still-dies": "harm",
+    "revealed": "danger",
+    "restored": "care",
+}
 
 
 def show_account(told: Account, calendar: Calendar) -> None:
@@ -82,8 +90,9 @@ def advice_rows(advice: Sequence[Advice], cause: str, calendar: Calendar) -> Ite
             yield [(f"    {label:<15}", "faint"), (caller().to_paste(command), "command")]
             label = ""
         if each.doom and each.doom.cause != cause:
-            yield [
-                (f"    {'':<15}then {words.cause(each.doom.cause)} kills at {calendar.format(each.doom.at)}", "faint")
-            ]
+            then = (
+                "nothing is known after" if each.doom.cause == UNKNOWN else f"{words.cause(each.doom.cause)} kills at"
+            )
+            yield [(f"    {'':<15}then {then} {calendar.format(each.doom.at)}", "faint")]
     if not advice:
         yield [(f"    {rulebook.cause(cause).no_remedy}", "faint")]

@@ -4,6 +4,9 @@ import pytest
 
 import projections
 from ledger import events
+from ledger.commands import SetHouseRules
+from ledger.engine.decide import decide_again
+from ledger.engine.dice import Cup
 from ledger.values.gametime import DAY, HOUR, MINUTE
 
 
@@ -109,7 +112,23 @@ def test_players_see_an_npcs_affliction_and_not_its_numbers(party):
 def test_a_forecast_ends_though_harm_and_healing_balance(party, monkeypatch):
     monkeypatch.setattr("ledger.values.limits.FORECAST_STEPS", 50)
     party.given(defined("fire", "damage=1 every=1s"), defined("troll", "heals=1 every=1s"))
-    party.given("afflict Ann fire", "afflict Ann troll").then("Ann", doom=None)
+    party.given("afflict Ann troll")
+    assert "the forecast does not know" in party.account("afflict Ann fire").warnings[0].text
+    party.then("Ann", doom={"cause": "unknown", "at": 50}, advice=())
+    assert party.account("turn").warnings == []
+
+
+def test_its_times_may_be_dice_which_are_rolled_once_and_kept(party):
+    party.given("house-rules dice=high 'afflictions.daze.lasts=1d4 turns'", "afflict Ann daze")
+    assert party.told[0] == "Ann: how long the daze lasts is 20s (rolled 4 on 1d4)."
+    party.given("insert 1 note earlier", "turn 3").then("Ann", conditions=["daze"])
+    assert "Ann: daze ends." in [line.text for line in party.account("turn 2").summary]
+
+
+def test_a_stored_day_and_six_turns_keeps_its_meaning_when_it_is_decided_again(party):
+    stored = SetHouseRules({"afflictions.daze.lasts": "1d6 turns"})
+    rules = decide_again(party.campaign.state(), stored, 9, Cup(), resumed=False).world.rules
+    assert rules.afflictions["daze"].lasts == "1d6turns"
 
 
 def test_doses_in_quick_succession_do_not_hold_off_the_damage(party):

@@ -56,3 +56,23 @@ def test_naming_the_dead_in_a_span_does_nothing_and_the_retired_are_refused(blee
     bleeding.when("kill Ida", "rest 1h --moved Ida --except Ida", "retire Ida").refuses(
         "wait 1h --moved Ida", "retired"
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "seconds"),
+    [
+        ("wait '1d6 hours'", 6 * 3600),
+        ("rest 1d3 days", 3 * 86400),
+        ("wait '2D6+1 turns'", 65),
+        ("wait 1d6h", 30 * 3600),
+    ],
+)
+def test_dice_with_a_space_before_the_unit_are_rolled(table, line, seconds):
+    table.given("house-rules dice=high", line)
+    assert (table.clock, "rolled" in table.told[-1]) == (seconds, line != "wait 1d6h")
+    assert table.given("insert 2 house-rules dice=low").clock == seconds
+
+
+@pytest.mark.parametrize("line", ["wait '1h 1d6 minutes'", "turn --each '1d6 s'", "house-rules 'rest_grace=1d6 hours'"])
+def test_dice_are_refused_where_they_cannot_be_rolled(table, line):
+    table.refuses(line, "cannot be rolled")

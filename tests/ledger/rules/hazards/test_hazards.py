@@ -182,3 +182,9 @@ def test_what_stops_each_ray(lab, shield, through):
 def test_the_two_halves_of_decompression_rise_together(table):
     table.given("add Ida --st 20", "hazard decompression Ida 1 --every 1m")
     table.when("wait 3m").then("Ida", stages={"bends": 4, "narcosis": 4})
+
+
+def test_a_rupture_ends_with_its_wound(table):
+    table.given("add Una --st 30", "hazard blast Una chest 9 --enclosed --rupture lungs", "hit Una head 1")
+    table.given("heal Una chest 8").then("Una", conditions=["ruptured-lungs"])
+    table.given("heal Una chest 1").then("Una", conditions=[])

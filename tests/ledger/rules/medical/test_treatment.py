@@ -117,3 +117,10 @@ def test_infection_stops_daily_care_but_not_first_aid(ward):
     ward.given("hit Ida chest 15", "infect Ida chest").when("treat Ida --roll 2").then("Ida.chest", damage=13)
     ward.when("wait 6d23h59m59s").refuses("treat Ida", "infected")
     ward.when("wait 1s", "treat Ida --roll 2").then("Ida.chest", damage=11, conditions=[])
+
+
+def test_a_hidden_medic_is_never_implied_or_advised(table):
+    table.given("add Una --st 30", "add Shaman --st 9 --medic-skill 90 --hidden", "hit Una la 9 --type cut")
+    table.refuses("treat Una", "only when named")
+    assert "Shaman" not in str(table.status("Una")["advice"])
+    table.given("cauterize Una la --medic Shaman")

@@ -184,3 +184,20 @@ class TestMassiveBlow:
 
     def test_a_roll_that_is_not_needed_is_ignored(self, table):
         table.given("add Ida --st 10").when("hit Ida chest 2 --save-roll 999").then("Ida", st=8)
+
+
+def test_a_lost_limb_is_not_hit_again_and_its_stump_is_treated(table):
+    table.given(
+        "house-rules dice=low hit_locations=left-arm,chest", "add Bob --st 5", "add Doc --st 9 --medic-skill 50"
+    )
+    table.given("hit Bob left-arm 20 --type cut")
+    for line in ("hit Bob left-arm 1", "hazard burn Bob left-arm 1", "hazard frostbite Bob left-arm"):
+        table.refuses(line, "left arm is lost")
+    for line in ("hit Bob 0", "hit Bob 0 --location-roll 1"):
+        assert table.given(line).receipt.events[0].location == "chest"
+    table.given("cauterize Bob left-arm", "treat Bob left-arm").then("Bob.left-arm", bleeding="none", damage=19)
+
+
+def test_each_broken_leg_costs_half_of_ma(table):
+    table.given("add Ann --st 30 --ma 10", "hit Ann ll 8 --type club").then("Ann", ma=5)
+    table.given("hit Ann rl 8 --type club").then("Ann", ma=0)

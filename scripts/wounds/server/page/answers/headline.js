@@ -6,12 +6,14 @@ import { table } from "../table.js";
 
 const SHORT = 6; // lines
 
+const isDying = (character) => character?.doom && character.doom.cause !== "unknown";
+
 // `before` is the status that the gesture was made on.
 export function headline(before, length) {
   if (!before || length <= SHORT) return null;
   const { joined, characters, clock } = table.status;
   const dead = joined.filter((name) => before.characters[name]?.alive && !characters[name].alive);
-  const dying = joined.filter((name) => characters[name].doom && !before.characters[name]?.doom);
+  const dying = joined.filter((name) => isDying(characters[name]) && !isDying(before.characters[name]));
   const left = (name) => `${name} (${duration(characters[name].doom.at - clock, 2)})`;
   return [
     dead.length > 0 && h("p", { class: "headline" }, `† Dead: ${dead.join(", ")}`),

@@ -3,7 +3,7 @@
 import { fold, h } from "../base/dom.js";
 import { capital, count, inPageWords } from "../base/words.js";
 
-const CHANGE_TONES = { dies: "death", lives: "care", "set-aside": "harm" };
+const CHANGE_TONES = { dies: "death", lives: "care", "still-dies": "harm", "set-aside": "harm" };
 
 const isOverdue = (line) => line.event === "tourniquet-fell-overdue";
 const isUrgent = (line) => line.tone === "death" || isOverdue(line);

@@ -3,7 +3,7 @@
 import { dialog } from "../base/dialog.js";
 import { h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { duration, plain } from "../base/words.js";
+import { plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
 import { showAutopsy } from "../records/autopsy.js";
 import { showHistory, showMachines } from "../records/history.js";
@@ -11,7 +11,7 @@ import { showOutlook } from "../records/outlook.js";
 import { canAct, onChange, table, when } from "../table.js";
 import { adviceButtons } from "../writing.js";
 import { fullBody } from "./body.js";
-import { amount, hurtLocations, LETHAL_BLOOD_LOSS, marks, shade, stateOf } from "./facts.js";
+import { amount, fate, hurtLocations, LETHAL_BLOOD_LOSS, marks, shade, stateOf } from "./facts.js";
 
 const LEGEND = "On the body: the damage · ● bleeding · ═ tourniquet · ✱ infected.";
 const FOR_THE_LIVING = ["treat", "stabilize", "cpr", "activity", "afflict", "cure", "edit", "rename", "retire"];
@@ -57,7 +57,8 @@ function tags(character) {
 
 function doom({ doom: { at, cause }, advice }) {
   const { clock, entry } = table.status;
-  const text = h("p", {}, "⚠ Dies in ", h("b", {}, duration(at - clock)), ` of ${plain(cause)}, at ${when(at)}`);
+  const how = cause === "unknown" ? ": the forecast stops" : ` of ${plain(cause)},`;
+  const text = h("p", {}, "⚠ ", h("b", {}, fate({ cause }, at - clock)), `${how} at ${when(at)}`);
   return h("div", { class: "doom", "data-key": "doom" }, text, canAct() && adviceButtons(advice, entry));
 }
 

@@ -1,16 +1,12 @@
 // What a status says of a character, in the few words that a tile or a card has room for.
 
-import { plain } from "../base/words.js";
+import { duration, plain } from "../base/words.js";
 
 export const LETHAL_BLOOD_LOSS = 50; // per cent
 
 const GRAVITY = ["healthy", "wounded", "minor", "major", "severe", "critical", "fatal"];
 
-// Without base hits a location is only ever "wounded", so its colour follows how near it is to the worst.
-export function shade(at) {
-  if (at.severity !== "wounded" || !(at.peril >= 0.4)) return at.severity;
-  return at.peril < 0.7 ? "major" : "severe";
-}
+export const shade = (at) => at.shade ?? at.severity;
 
 export const isOpen = (at) => at.bleeding !== "none" && at.tourniquet === "none";
 
@@ -26,6 +22,10 @@ export function hurtLocations({ locations }) {
   const gravity = (at) => GRAVITY.indexOf(at.severity) + (at.peril ?? 0) / 100;
   return hurt.sort(([, a], [, b]) => gravity(b) - gravity(a));
 }
+
+// `left` is the doom's distance in seconds. A forecast that reached its bound does not know what comes after.
+export const fate = ({ cause }, left, mostUnits) =>
+  `${cause === "unknown" ? "Fate unknown after" : "Dies in"} ${duration(left, mostUnits)}`;
 
 export const amount = (at) => [at.damage, at.base_hits].filter((number) => number != null).join("/");
 

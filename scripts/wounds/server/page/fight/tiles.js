@@ -2,13 +2,13 @@
 
 import { byId, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { duration, plain } from "../base/words.js";
+import { plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
 import { canAct, drawAll, table } from "../table.js";
 import { confirmChange } from "../writing.js";
 import { smallBody } from "./body.js";
 import { showCard } from "./card.js";
-import { amount, bloodFacts, hindrances, hurtLocations } from "./facts.js";
+import { amount, bloodFacts, fate, hindrances, hurtLocations } from "./facts.js";
 import { aim } from "./strike.js";
 
 const LIES_IN_PLACE = 3600; // game seconds for which a dead NPC keeps their tile
@@ -114,6 +114,6 @@ function vitals(character) {
     h("span", { title: worst }, st != null && h("b", {}, `ST ${st}`, h("small", {}, `/${full} `)), worst),
     row("blood", bloodFacts(character)),
     row("harm", hindrances(character)),
-    doom && row("fate", [`⚠ Dies in ${duration(doom.at - table.status.clock, 2)}`]),
+    doom && row("fate", [`⚠ ${fate(doom, doom.at - table.status.clock, 2)}`]),
   ];
 }
