@@ -11,28 +11,29 @@ from typing import IO, Self
 
 from msgspec import structs
 
-from ledger.commands import Command, Init
-from ledger.commands.fields import name_of, patient_of
-from ledger.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.engine.decide import decide
-from ledger.engine.installed import as_stored
+from ledger.engine.entries import Entry, Receipt, Step
+from ledger.engine.gate import checked
+from ledger.engine.plugin_commands import as_stored
+from ledger.engine.presets import without_presets
 from ledger.engine.targets import for_each_target, may_name_several
 from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
-from ledger.events import Event
-from ledger.presets import without_presets
+from ledger.games.catalog import DEFAULT, game_named
+from ledger.model import limits, names
+from ledger.model.commands import Command, Init
+from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.fields import name_of, patient_of
+from ledger.model.events import Event
+from ledger.model.house_rules import Value
 from ledger.reader import Reader
 from ledger.storage import transfer
 from ledger.storage.chain import Progress, naming_file
 from ledger.storage.database import CampaignFile, new_file
 from ledger.storage.drafts import clear_stale_drafts
-from ledger.storage.log import Row, encode, seal
+from ledger.storage.log import StoredEntry, encode, seal
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
 from ledger.timeline.changes import change_past, in_a_row, positions_of
-from ledger.values import limits, names
-from ledger.values.house_rules import Value
-from ledger.vocabulary.entries import Entry, Receipt, Step
-from ledger.vocabulary.gate import checked
 
 _LONGEST_KEY = 255
 
@@ -51,10 +52,16 @@ class Campaign(Reader):
         seed: int | None = None,
         house_rules: Mapping[str, Value] | None = None,
         note: str | None = None,
+        game: str | None = None,
     ) -> Self:
         """Start a campaign in a new file. An existing file is never overwritten."""
+        played, seed = game_named(game), int.from_bytes(os.urandom(6)) if seed is None else seed
+        name = name or Path(path).stem[: limits.NAME_LENGTH]
+        init = Init(name, seed, dict(house_rules or {}), None if played is DEFAULT else played.name)
         with new_file(Path(path)) as file:
-            cls._begun(file, Init(name or Path(path).stem[: limits.NAME_LENGTH], seed, dict(house_rules or {})), note)
+            store = CheckedStore(file)
+            store.start_empty(played)
+            cls(store).execute(init, note=note)
         return cls.open(path)
 
     @classmethod
@@ -62,7 +69,7 @@ class Campaign(Reader):
         """Open a campaign file. None is ever created by this."""
         campaign = cls(CheckedStore(CampaignFile.open(Path(path))))
         try:
-            campaign.newest()  # a file that cannot be used is refused here, and not at the first command
+            _ = campaign.game  # a file that cannot be used is refused here, and not at the first command
         except BaseException:
             campaign.close()
             raise
@@ -74,13 +81,6 @@ class Campaign(Reader):
         """Make a new campaign file from a jsonl export, checking every line. `progress` is told of the bytes read."""
         transfer.import_lines(source, Path(path), progress)
         return cls.open(path)
-
-    @classmethod
-    def _begun(cls, file: CampaignFile, init: Init, note: str | None) -> None:
-        store = CheckedStore(file)
-        store.start_empty()
-        seed = int.from_bytes(os.urandom(6)) if init.seed is None else init.seed
-        cls(store).execute(Init(init.name, seed, init.house_rules), note=note)
 
     def close(self) -> None:
         self._store.file.close()
@@ -111,11 +111,12 @@ class Campaign(Reader):
         command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
         is raised unless that, or one of those, is still the newest entry's number.
         """
-        command = without_presets(checked(command))
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
-        digest = key and sha256(request or encode((command, note))).hexdigest()
         with self._store.transaction(write=True, keep=not dry_run):
+            game = self._store.log.game
+            command = without_presets(game, checked(game, command))
+            digest = key and sha256(request or encode((command, note))).hexdigest()
             if key and (first := self._store.log.with_key(key)):
                 if first.request != digest:
                     raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
@@ -152,7 +153,7 @@ class Campaign(Reader):
         self._store.append(row, entry, after)
         # Read back from the row, a receipt shares nothing with the state. A correction's does not anyway, since the
         # state is loaded afresh after one, and it can be too large to hold twice.
-        entry = entry if rewrite else row.decode()
+        entry = entry if rewrite else row.decode(world.game.codec)
         del row
         return self._receipt(entry)
 
@@ -174,10 +175,10 @@ class Campaign(Reader):
             each.sort(key=lambda part: patient_of(part) != was)
         return in_a_row(command, each, newest + 1)
 
-    def _receipt_again(self, first: Row, command: Command) -> Receipt:
+    def _receipt_again(self, first: StoredEntry, command: Command) -> Receipt:
         later = self._store.log.rows(first.entry + 1) if first.action else ()
         rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
-        receipts = [self._receipt(row.decode()) for row in rows]
+        receipts = [self._receipt(row.decode(self.game.codec)) for row in rows]
         return _joined(command, receipts) if len(rows) > 1 else receipts[0]
 
     def _receipt(self, entry: Entry) -> Receipt:
@@ -245,7 +246,7 @@ def fork(source: str | Path, path: str | Path, *, at: int | None = None, progres
     file = CampaignFile.open(Path(source), salvage=True)
     with closing(file), file.transaction(write=False, keep=False, long=True):
 
-        def rows() -> Iterator[Row]:
+        def rows() -> Iterator[StoredEntry]:
             last = 0
             for row in readable_rows(Store(file), limits.ENTRY if at is None else at):
                 last = row.entry

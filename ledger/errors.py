@@ -2,14 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple, Self
+
+
+class Option(NamedTuple):
+    """A command's field, where a message names it. Each door says it its own way: `--medic`, or "Medic" on a form."""
+
+    field: str
+
+    def __str__(self) -> str:
+        return "--" + self.field.replace("_", "-")
 
 
 class LedgerError(Exception):
-    """The base of the ledger's errors. `field` is the key of the command's field that is at fault, where one is."""
+    """The base of the ledger's errors. Its message is made of `parts`, each of which is text or an `Option`.
 
-    def __init__(self, *args: object, field: str | None = None) -> None:
-        super().__init__(*args)
-        self.field = field
+    `field` is the key of the command's field that is at fault, where one is: by default, the first that is named.
+    """
+
+    def __init__(self, *parts: str | Option, field: str | None = None) -> None:
+        super().__init__("".join(map(str, parts)))
+        self.parts = parts
+        self.field = field or next((part.field for part in parts if isinstance(part, Option)), None)
+
+    def within(self, before: str, after: str = "") -> Self:
+        """Return the same error with text around its message, to say where it arose."""
+        return type(self)(before, *self.parts, after, field=self.field)
 
 
 class Refused(LedgerError):

@@ -1,6 +1,21 @@
-"""All that a hazard's file needs, in a plug-in or in ledger/rules/hazards. docs/hazards.md shows how they fit."""
+"""All that a hazard's file needs, in a plug-in or among classic's own. docs/hazards.md shows how they fit."""
 
-from ledger.commands.base import (
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ledger.engine.declarations import Cause, Due, Phase
+from ledger.engine.remedies import Remedy
+from ledger.errors import Refused
+from ledger.games.classic.character import Character
+from ledger.games.classic.game import Case, Scene, classic
+from ledger.games.classic.harm import dealt, to_body, to_location
+from ledger.games.classic.patients import with_st
+from ledger.games.classic.stages import Rung, Staged, set_stage, staged
+from ledger.games.common.conditions import begin, end
+from ledger.games.common.medics import medic_named as medic
+from ledger.games.common.saves import save
+from ledger.games.plugins import distribution_of
+from ledger.model.commands.base import (
     Command,
     Damage,
     Location,
@@ -13,20 +28,8 @@ from ledger.commands.base import (
     argument,
     option,
 )
-from ledger.engine.declarations import Cause, can_kill, rule
-from ledger.engine.registry import Due, decides, timed
-from ledger.engine.remedies import Case, Remedy, remedy
-from ledger.engine.scene import Scene
-from ledger.errors import Refused
-from ledger.rules.conditions import begin, end
-from ledger.rules.general.saves import save
-from ledger.rules.harm import dealt, to_body, to_location
-from ledger.rules.participants import medic, with_st
-from ledger.rules.phases import Phase
-from ledger.rules.stages import Rung, Staged, set_stage, staged
-from ledger.state import Character
-from ledger.values.facts import Ailment, Lethal
-from ledger.values.gametime import DAY, HOUR, MINUTE
+from ledger.model.facts import Ailment, Lethal
+from ledger.model.gametime import DAY, HOUR, MINUTE
 
 __all__ = [
     "DAY",
@@ -71,3 +74,14 @@ __all__ = [
     "to_location",
     "with_st",
 ]
+
+_Handler = TypeVar("_Handler", bound=Callable[[Scene, Any], None])
+
+rule, can_kill, remedy, timed = classic.rule, classic.can_kill, classic.remedy, classic.timed
+
+
+def decides(*kinds: type[Command]) -> Callable[[_Handler], _Handler]:
+    """Enter the function that decides these commands: it records events in the scene, or raises `Refused`."""
+    for kind in kinds:
+        kind.from_plugin = distribution_of(kind)
+    return classic.decides(*kinds)

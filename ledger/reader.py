@@ -6,21 +6,22 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
-from ledger.commands import Command
+from ledger.engine.entries import Entry, Passage, Step
+from ledger.engine.game import Game
 from ledger.engine.targets import among
+from ledger.engine.telling import Voice
+from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound
-from ledger.evolve import fold
-from ledger.state import Character, World
-from ledger.state.world import true_copy
+from ledger.model import limits
+from ledger.model.calendar import Calendar
+from ledger.model.character import Character
+from ledger.model.commands import Command
+from ledger.model.gametime import Seconds
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.upkeep import CheckedStore
 from ledger.timeline.changes import last_undone, newest_actions, positions_of
 from ledger.timeline.what_if import WhatIf
-from ledger.values import limits
-from ledger.values.calendar import Calendar
-from ledger.values.gametime import Seconds
-from ledger.vocabulary.entries import Entry, Passage, Step
 
 _Item = TypeVar("_Item")
 _PAGE = 64
@@ -35,6 +36,16 @@ class Reader:
     @property
     def path(self) -> Path:
         return self._store.file.path
+
+    @property
+    def game(self) -> Game:
+        with self._reading():
+            return self._store.log.game
+
+    def voice(self) -> Voice:
+        """Return the game's words, with today's way of writing moments."""
+        with self._reading():
+            return self._store.present()[0].voice
 
     def reading(self) -> AbstractContextManager[None]:
         """Reads within it all see one moment of the file, whatever others write meanwhile."""
@@ -79,7 +90,8 @@ class Reader:
 
     def as_players_mean(self, command: Command) -> Command:
         """The command with its names and groups spelled out among those whom players know of. Raises `NotFound`."""
-        return among(self.state(for_players=True), command)
+        with self._reading():
+            return among(self.state(for_players=True), self._store.present()[0], command)
 
     def character(
         self,
@@ -97,10 +109,12 @@ class Reader:
         with self._reading():
             now, then = self._store.present()[0], self._world(at, time, position)
             if not for_players:
-                return true_copy(then.character(name if then is now else then.name_now(now.first_name_of(name))))
+                return self.game.codec.copy(
+                    then.character(name if then is now else then.name_now(now.first_name_of(name)))
+                )
             known = now.character(name, for_players=True)
             if found := then.ever_named(known.names[0]):
-                (found := true_copy(found)).name = known.public_name(found.name)
+                (found := self.game.codec.copy(found)).name = known.public_name(found.name)
                 return found
             raise NotFound(f"{known.name} was not in the story then")
 
@@ -108,7 +122,7 @@ class Reader:
         """A copy of the character whom an event calls by that name, as they are now; None for a stranger."""
         with self._reading():
             found = self._store.present()[0].ever_named(name)
-            return found and true_copy(found)
+            return found and self.game.codec.copy(found)
 
     def names(self) -> list[str]:
         """Every name that a character has, or has had."""
@@ -176,7 +190,9 @@ class Reader:
         """The log as it was written, undone entries too."""
         end = min(self.newest(), limits.ENTRY if limit is None else after + limit)
         return self._paged(
-            after + 1, end, lambda start, stop: (row.decode() for row in self._store.log.rows(start, stop))
+            after + 1,
+            end,
+            lambda start, stop: (row.decode(self._store.log.game.codec) for row in self._store.log.rows(start, stop)),
         )
 
     def jsonl(self) -> Iterator[bytes]:
@@ -273,7 +289,7 @@ class Reader:
         across = store.timeline.first("clock", moment + 1)
         world = store.world_at(across - 1)
         for happened in store.timeline.events(across, across):
-            fold(world, (event for event in happened if event.at <= moment))
+            world.fold(event for event in happened if event.at <= moment)
         world.clock = moment
         return world
 

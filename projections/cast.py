@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ledger import Death, Reader
-from ledger.values.gametime import Seconds
+from ledger.model.gametime import Seconds
 from projections.narration import Narrator
 
 

@@ -1,16 +1,17 @@
 """How the story differs after a change to its past."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from ledger import Character, Reader, Receipt, Step, World, events, forecast, spell
-from ledger.values import names
-from ledger.values.gametime import Seconds
-from projections.narration import Narrator, words
-from projections.narration.words import plain
+from ledger import Character, Reader, Receipt, Step, World, forecast, spell
+from ledger.engine.telling import Voice
+from ledger.model import events, names, words
+from ledger.model.description import named
+from ledger.model.names import plain
+from projections.narration import Narrator
 from projections.status import numbers
 
 
@@ -34,7 +35,7 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
 def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> Iterator[Change]:
     """Say how two worlds differ, each with its dead. `corrected` names those whose own entries were changed."""
     old, new = ({each.names[0]: each for each in side.cast()} for side in (before, after))
-    moment = after.rules.calendar.format
+    voice, moment = after.voice, after.voice.moment
     if before.clock != after.clock:
         yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
     yield from _newly_known(old, new)
@@ -46,9 +47,9 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
         if now.name != was.name:
             yield Change("differs", f"{was.name} is now called {name}.")
         if now.death != was.death:
-            yield _death_changed(was, now, moment)
+            yield _death_changed(was, now, voice)
         elif now.death and any(each in corrected for each in (*was.names, *now.names)):
-            yield Change("still-dies", f"{name} still dies {words.dying(now.death.cause)}, at {moment(now.death.at)}.")
+            yield Change("still-dies", f"{name} still dies {voice.dying(now.death.cause)}, at {moment(now.death.at)}.")
         elif was == now and before.clock == after.clock and before.rules == after.rules:
             continue
         elif forecast(before, was.name) and not forecast(after, name):
@@ -69,40 +70,40 @@ def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterat
         yield Change("revealed", f"The players now know of {names.listing(seen)}.")
     if bared:
         yield Change("revealed", f"The players now see the numbers of {names.listing(bared)}.")
+    for key, now in new.items():
+        if key in old and (bare := [name for name in old[key].secret_names if name in now.public_names]):
+            yield Change("revealed", f"The players now know of the name {names.listing(bare)}.")
     if gone:
         yield Change("revealed", f"Text that names {names.listing(gone, 'or')} is no longer masked for the players.")
 
 
-def _death_changed(was: Character, now: Character, moment: Callable[[Seconds], str]) -> Change:
+def _death_changed(was: Character, now: Character, voice: Voice) -> Change:
+    moment = voice.moment
     if now.death is None:
         return Change("lives", f"{now.name} no longer dies.")
-    how = f"{words.dying(now.death.cause)}, at {moment(now.death.at)}"
+    how = f"{voice.dying(now.death.cause)}, at {moment(now.death.at)}"
     instead = f", not at {moment(was.death.at)}" if was.death and was.death.at != now.death.at else ""
     return Change("dies", f"{now.name} now dies {how}{instead}.")
 
 
 def _shown(world: World, character: Character) -> dict[str, str]:
-    """A character's state as phrases, by what they are about."""
+    """Put a character's state into phrases, by what they are about."""
     shown = numbers(world, character)
-    told = {
-        "ST": "none" if shown.st is None else str(shown.st),
-        "DX": "none" if shown.dx is None else str(shown.dx),
-        "blood lost": words.percent(shown.blood_lost),
-        "fatigue": str(shown.fatigue),
-        "shock": plain(shown.shock or "none"),
-        "conditions": ", ".join(map(plain, [*shown.conditions, *(f"{k} {n}" for k, n in shown.stages.items())]))
-        or "none",
-    }
+    told = {each.name: words.percent(each.value) if each.unit == "%" else f"{each.value:g}" for each in shown.gauges}
+    told["conditions"] = ", ".join(named(shown.marks)) or "none"
     for name, at in shown.locations.items():
-        told[f"the {plain(name)}"] = " + ".join([f"{at.damage} damage", *at.marks()])
+        amount = f"{at.gauge.value:g} {at.gauge.name}" if at.gauge else at.state
+        told[f"the {plain(name)}"] = " + ".join([amount, *named(at.marks)])
     return told
 
 
 def _differences(was: dict[str, str], now: dict[str, str]) -> Iterator[str]:
-    return (f"{what} {value} (was {was[what]})" for what, value in now.items() if was.get(what, value) != value)
+    for what in now | was:
+        if (old := was.get(what, "none")) != (new := now.get(what, "none")):
+            yield f"{what} {new} (was {old})"
 
 
-def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
+def revised_entries(narrator: Narrator, players: Narrator, receipt: Receipt) -> Iterator[Change]:
     old, new = _by_entry(receipt.removed), _by_entry(receipt.added)
     for entry in [*new, *(entry for entry in old if entry not in new)]:
         was, now = old.pop(entry, ()), new.pop(entry, ())
@@ -110,7 +111,7 @@ def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
             if not (was and was[0].set_aside):
                 yield Change("set-aside", f"Entry {entry} is set aside: {now[0].set_aside}.", entry)
             continue
-        if any(note.secret for note in _notes(was)) and any(not note.secret for note in _notes(now)):
+        if _notes(was) and _notes(now, players) and not _notes(was, players):
             yield Change("revealed", f"The players can now read the note in entry {entry}.", entry)
         had, has = _told(narrator, was), _told(narrator, now)
         lost, gained = tuple((had - has).elements()), tuple((has - had).elements())
@@ -121,8 +122,10 @@ def revised_entries(narrator: Narrator, receipt: Receipt) -> Iterator[Change]:
             yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
 
 
-def _notes(steps: Iterable[Step]) -> Iterator[events.Noted]:
-    return (event for step in steps for event in step.events if isinstance(event, events.Noted))
+def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:
+    """Return the texts of the notes among these steps, or of those that an audience is told."""
+    notes = (event for step in steps for event in step.events if isinstance(event, events.Noted))
+    return {note.text for note in notes if audience is None or audience.line(note, 0, "")}
 
 
 def _by_entry(steps: Iterable[Step]) -> dict[int, tuple[Step, ...]]:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ledger import Reader
-from ledger.values import names
+from ledger.model import names
 from projections.narration import Line, Narrator
 
 

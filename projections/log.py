@@ -7,10 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger import Entry, Reader, Step, spell
-from ledger.corrections import Amend, Redo, Retract, Undo
-from ledger.values.calendar import Calendar
-from ledger.values.gametime import Seconds
-from ledger.vocabulary import AnyCommand, AnyEvent
+from ledger.model.calendar import Calendar
+from ledger.model.commands.base import AnyCommand
+from ledger.model.commands.corrections import Amend, Redo, Retract, Undo
+from ledger.model.events.base import AnyEvent
+from ledger.model.gametime import Seconds
 
 
 class Fate(Struct, frozen=True):

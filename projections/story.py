@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct, field, structs
 
-from ledger import Passage, Reader, events
-from ledger.values.gametime import Seconds
-from ledger.vocabulary import AnyCommand
+from ledger import Passage, Reader
+from ledger.engine.telling import Gist
+from ledger.model import events
+from ledger.model.commands.base import AnyCommand
+from ledger.model.gametime import Seconds
 from projections.narration import Line, Narrator
 
 
-class Scene(Struct, frozen=True):
+class ToldStep(Struct, frozen=True):
     """One standing entry, or one part of a span that was cut, which ends at `clock`.
 
     `cut`: another part follows. `data` is the `command` as a struct. Players get neither, nor `note` or `set_aside`.
@@ -53,7 +55,7 @@ def replay(
     last: int | None = None,
     until: int | None = None,
     for_players: bool = False,
-) -> Iterator[Scene]:
+) -> Iterator[ToldStep]:
     """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps.
 
     `until` is the position at which to end.
@@ -63,19 +65,19 @@ def replay(
     passages = reader.story(
         session=session, naming=about[-1] if about else None, positions=None if until is None else (1, until), last=last
     )
-    scenes = (scene_of(passage, narrator, about) for passage in passages)
-    return (scene for scene in scenes if scene.lines or not (about or for_players))
+    steps = (told_step(passage, narrator, about) for passage in passages)
+    return (told for told in steps if told.lines or not (about or for_players))
 
 
-def scene_of(passage: Passage, narrator: Narrator, about: Collection[str] = ()) -> Scene:
+def told_step(passage: Passage, narrator: Narrator, about: Collection[str] = ()) -> ToldStep:
     step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
-    scene = Scene(
+    told = ToldStep(
         step.entry, passage.session, passage.clock, passage.recorded, step.cut, lines, position=passage.position
     )
     if narrator.for_players:
-        return scene
+        return told
     return structs.replace(
-        scene, command=narrator.spell(step.command), data=step.command, note=passage.note, set_aside=step.set_aside
+        told, command=narrator.spell(step.command), data=step.command, note=passage.note, set_aside=step.set_aside
     )
 
 
@@ -97,11 +99,16 @@ def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
             if step.revised_by is None:  # one inserted weeks later does not make the evening longer
                 current.ended = max(current.ended, recorded)
             for event in step.events:
-                if isinstance(event, events.Hit | events.Damaged) and event.damage > event.before:
-                    current.wounds += narrator.knows_of(event.who)
+                if _wounds(narrator.game.gist(event)):
+                    current.wounds += narrator.knows_of(event.subject)
                 elif isinstance(event, events.Died) and narrator.knows_of(event.who):
                     current.deaths.append(narrator.seen(event).who)
     return [each for each in found if each.number or each.wounds or each.deaths or each.clock_to]
+
+
+def _wounds(gist: Gist) -> bool:
+    reading = gist.reading
+    return gist.harms and reading is not None and reading.before not in (None, reading.after)
 
 
 def session_title(passage: Passage, narrator: Narrator) -> str | None:

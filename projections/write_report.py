@@ -2,12 +2,13 @@
 
 from msgspec import Struct, field, structs
 
-from ledger import Reader, Receipt, World, events
-from ledger.commands.fields import patient_of
-from ledger.commands.spans import as_span
-from ledger.corrections import Amend, Retract
-from ledger.values.gametime import Seconds
-from ledger.vocabulary import AnyEvent
+from ledger import Reader, Receipt, World
+from ledger.model import events
+from ledger.model.commands.corrections import Amend, Retract
+from ledger.model.commands.fields import patient_of
+from ledger.model.commands.spans import as_span
+from ledger.model.events.base import AnyEvent
+from ledger.model.gametime import Seconds
 from projections.changes import Change, outcomes, revised_entries, taken_or_restored
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
@@ -60,7 +61,8 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     if isinstance(first, events.Undone | events.Redone):
         changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
     elif correcting:
-        revised = (change for part in parts for change in revised_entries(narrator, part))
+        players = Narrator(reader, for_players=True)
+        revised = (change for part in parts for change in revised_entries(narrator, players, part))
         changes = [*outcomes(before, after, {name for part in parts for name in _patients(part)}), *revised]
     return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
 
@@ -98,9 +100,9 @@ def joined(each: list[Account], command: str) -> Batch:
 
 
 def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -> Account:
-    every = (Told(event, line) for event in receipt.events if (line := narrator.line(event, entry, recorded)))
-    told = [each for each in every if each.line.in_story]
-    lines = [line for _, line in told]
+    every = (Told.of(narrator, event, entry, recorded) for event in receipt.events)
+    told = [each for each in every if each and each.line.in_story]
+    lines = [each.line for each in told]
     summary = of_a_span(told, narrator) if as_span(receipt.command) else lines
     own = receipt.command.entry if isinstance(receipt.command, Amend) else entry
     corrected = tuple(event for step in receipt.added if step.entry == own for event in step.events)

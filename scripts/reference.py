@@ -5,17 +5,16 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from ledger import machines
-from ledger.commands.fields import fields_of
-from ledger.machines.moves import MACHINES
+from ledger.games.classic import classic
+from ledger.model.commands.fields import fields_of
+from ledger.model.events.base import AnyEvent
 from ledger.storage.transfer import line_schema
-from ledger.values.house_rules import DEFAULTS
-from ledger.vocabulary import EVENTS
 from projections import rulebook
-from wounds.cli.root import SECTIONS, root
+from wounds.cli.root import root, sections
 from wounds.cli.writing import WriteCommand
 
 _GENERATED = "<!-- Made from the code by scripts/docs. Change the code, not this page. -->"
@@ -31,9 +30,10 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 - `--verbose`, on those and on `replay`, `advice` and `autopsy`, shows the arithmetic and all that is summed up.
 - Names and locations match in any letter case and by unique prefix; failing that, by any word and without accents.
   `left arm`, `left_arm`, `left-arm` and `la` are one.
-- A patient's NAME may be several: `Orc1,Orc2`, `Orc2..4`, `npcs` or `party`. A character's own name wins over these.
+- A patient's NAME may be several: `Orc1,Orc2`, `Orc2..4`, or a group: `party`, `npcs` or `hidden`.
 - A MOMENT is `Day 2 14:00` or, with the house rule `start`, `2000-07-19 14:00`.
 - A DURATION has a unit: `90s`, `10m`, `1h30m`, `7d`, `2 days`, `3 turns`. A turn is 5 seconds by default.
+  It may be dice, with a space before the unit: `1d6 hours`.
 - DAMAGE is a whole number, or dice such as `2d6+1` for the ledger to roll.
 - A SPEC is `23`, or `23,head=12,chest=35`, where the bare number serves every other location.
 
@@ -50,8 +50,9 @@ Every event has its kind under `event`, the id of its [rule](rulebook.md), and `
 with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and house rules
 as text, as they are typed; an event holds what they came to. [jsonl.schema.json](jsonl.schema.json) has the types."""
 _STATES_PREFACE = """\
-Each location of a body runs four machines side by side, and each character one for life and one for shock. The rules
-ask a machine whether a move is legal and where it leads, and the event records the answer. Guards are in brackets.
+Each location of a body runs four machines side by side, and each character one for life and one for shock. Each
+condition, an affliction too, runs one more. A rule or a timer fires a trigger, the machine finds where it leads, and
+its effect records that as an event. Guards and timers are in brackets.
 `wounds states NAME` shows the path that each has taken, and `wounds verify` checks every move against these."""
 
 
@@ -62,7 +63,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def commands_page() -> Iterator[str]:
     yield from ("# Commands", _GENERATED, _COMMANDS_PREFACE)
-    found = {title: list(_commands(root, names)) for title, names in SECTIONS.items()}
+    found = {title: list(_commands(root, names)) for title, names in sections(classic).items()}
     links = {title: [f"[{name}](#{name.replace(' ', '-')})" for name, _ in each] for title, each in found.items()}
     yield table([("", "commands"), *((title, ", ".join(each)) for title, each in links.items())])
     for title, commands in found.items():
@@ -103,10 +104,10 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
 
 
 def rulebook_page() -> Iterator[str]:
-    rules = DEFAULTS
-    yield from ("# Rulebook", _GENERATED, rulebook.SOURCES)
+    rules = classic.house_rules.usual()
+    yield from ("# Rulebook", _GENERATED, classic.sources)
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
-    paragraphs = rulebook.paragraphs(rules)
+    paragraphs = rulebook.paragraphs(classic, rules)
     yield " · ".join(["[House rules](#house-rules)", *(f"[{it.id} {it.title}](#{it.id.lower()})" for it in paragraphs)])
     yield from ("## House rules", "[Bending the rules](house-rules.md) shows how to set them.")
     rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in rulebook.house_rules(rules)]
@@ -124,7 +125,7 @@ def rulebook_page() -> Iterator[str]:
 def events_page() -> Iterator[str]:
     yield from ("# Events", _GENERATED, _EVENTS_PREFACE)
     rows = []
-    for kind in sorted(EVENTS, key=lambda kind: str(kind.__struct_config__.tag)):
+    for kind in sorted(get_args(classic.codec.types[AnyEvent]), key=lambda kind: str(kind.__struct_config__.tag)):
         fields = ", ".join(f"`{key}`" for key in kind.__struct_encode_fields__ if key not in ("at", "rule", "origin"))
         meaning = " ".join((kind.__doc__ or "").split())
         rows.append((f"`{kind.__struct_config__.tag}`", f"`{kind.__name__}`", fields, meaning))
@@ -133,7 +134,7 @@ def events_page() -> Iterator[str]:
 
 def states_page() -> Iterator[str]:
     yield from ("# State machines", _GENERATED, _STATES_PREFACE)
-    for machine in (*MACHINES.values(), *machines.STAGED_MACHINES.values()):
+    for machine in classic.machines.values():
         yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{machine.diagram()}\n```")
 
 
@@ -147,7 +148,7 @@ def write(folder: Path) -> None:
     for name, blocks in pages.items():
         (folder / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
     # A definition a line: short enough to read, and a change shows in a diff.
-    schema = line_schema()
+    schema = line_schema(classic)
     definitions = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in schema.pop("$defs").items())
     text = f'{json.dumps(schema).removesuffix("}")}, "$defs": {{\n{definitions}\n}}}}\n'
     (folder / "jsonl.schema.json").write_text(text, encoding="utf-8")

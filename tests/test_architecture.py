@@ -9,7 +9,7 @@ from msgspec import Struct
 
 import ledger
 import projections
-from ledger import rulebook
+from ledger import classic
 from tests.compatibility.test_public_names import STATE
 from tests.support.pages import ROOT
 from wounds import play
@@ -23,8 +23,8 @@ def test_a_room_has_few_loose_modules(room):
 @pytest.mark.parametrize("room", ["ledger/engine", "projections"])
 def test_the_engine_and_the_read_side_name_no_rule_and_no_cause_of_death(room):
     # Three causes are also everyday keys, or the names of machines.
-    causes = {name for name in rulebook.CAUSES if name not in ("wound", "tourniquet", "shock")}
-    quoted = re.compile("|".join(f"[\"']{name}[\"']" for name in (*rulebook.RULES, *causes)))
+    causes = {name for name in classic.causes if name not in ("wound", "tourniquet", "shock")}
+    quoted = re.compile("|".join(f"[\"']{name}[\"']" for name in (*classic.rules, *causes)))
     assert [(path.name, it) for path in (ROOT / room).rglob("*.py") for it in quoted.findall(path.read_text())] == []
 
 

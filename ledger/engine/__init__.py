@@ -1,1 +1,1 @@
-"""What runs the rules. It names none of them: each enters itself in the registry."""
+"""What runs a game's rules. It names no game: each is a `Game`, which a world holds."""

@@ -1,15 +1,16 @@
 """Time jumps from one due moment to the next."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ledger.engine.registry import PACERS, TIMED, draw_consequences
+from ledger.engine.declarations import Due, Timed
+from ledger.engine.machine import Timer
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.state import Character
-from ledger.values.gametime import Seconds
+from ledger.model.character import Character
+from ledger.model.gametime import Seconds
 
 _MOST_IDLE_ACTS = 10_000
 
@@ -28,7 +29,7 @@ class Appointment(NamedTuple):
 class Clock:
     """Keeps one appointment for each character, so that the cost follows the number of things that happen."""
 
-    def __init__(self, scene: Scene, characters: list[Character]) -> None:
+    def __init__(self, scene: Scene, characters: Sequence[Character]) -> None:
         self._scene = scene
         self._characters = characters
         self._agenda: list[Appointment] = []
@@ -55,7 +56,7 @@ class Clock:
                 name = getattr(getattr(act, "func", act), "__qualname__", act)
                 raise Refused(f"the timer {name} stays due for {character.name}: its act must record what ends that")
             if character.life != "dead":
-                draw_consequences(scene, character)
+                scene.draw_consequences(character)
             self._unpaced[character.name] = character
             for affected in self._characters if attending and was_able != character.is_medic else [character]:
                 self._book(affected)
@@ -68,7 +69,7 @@ class Clock:
         for character in sorted(self._unpaced.values(), key=lambda each: each.order):
             if character.life != "dead":
                 recorded, active = len(self._scene.events), is_active(character)
-                for _, pacer in PACERS:
+                for pacer in self._scene.game.pacers:
                     pacer(self._scene, character, active)
                 if len(self._scene.events) > recorded:
                     self._book(character)
@@ -95,24 +96,31 @@ class Clock:
         self.threatened.discard(character.name)
         if character.life == "dead":
             return
-        scene, now = self._scene, self._scene.now
-        first = None
-        for phase, rank, timer, threat in TIMED:
-            for due in timer(scene, character):
-                when = (max(due.at, now), phase, rank if due.rank is None else due.rank)
-                if first is None or when < first[0]:
-                    first = when, due.act
-                if threat:
-                    self.threatened.add(character.name)
+        now, first = self._scene.now, None
+        for timer, due in self._due(character):
+            when = (max(due.at, now), timer.phase, timer.rank if due.rank is None else due.rank)
+            if first is None or when < first[0]:
+                first = when, due.act
+            if timer.threat:
+                self.threatened.add(character.name)
         if first:
             (at, phase, _), act = first
             ticket = self._valid[character.name] = next(self._tickets)
             heapq.heappush(self._agenda, Appointment(at, phase, character.order, ticket, character, act))
+
+    def _due(self, character: Character) -> Iterator[tuple[Timer | Timed, Due]]:
+        scene = self._scene
+        for machine in scene.game.machines.values():
+            if machine.running and (parts := machine.running(character)):
+                yield from machine.due(scene, character, parts)
+        for timed in scene.game.timers:
+            for due in timed.timer(scene, character):
+                yield timed, due
 
 
 def aftermath(scene: Scene) -> None:
     """After a command: draw its consequences for those whom it touched, and do whatever it has made due."""
     characters = [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]
     for character in characters:
-        draw_consequences(scene, character)
+        scene.draw_consequences(character)
     Clock(scene, characters).catch_up()

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from ledger import commands, events
-from ledger.commands.fields import name_of
 from ledger.engine.clock import aftermath
 from ledger.engine.dice import Cup
-from ledger.engine.installed import as_stored, to_decide
-from ledger.engine.registry import HANDLERS
+from ledger.engine.plugin_commands import as_stored, to_decide
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
+from ledger.engine.world import World
 from ledger.errors import Refused
-from ledger.state import World
+from ledger.model import commands, events
+from ledger.model.commands.fields import name_of
 
 
 class Decision(NamedTuple):
@@ -24,16 +23,16 @@ class Decision(NamedTuple):
 
 def decide(world: World, command: commands.Command, entry: int, cup: Cup | None = None) -> Decision:
     """Decide a new command as entry number `entry`. Raises `Refused`, naming the cause."""
-    return _play(Scene(world, entry, cup or Cup()), resolve(world, to_decide(command)))
+    return _play(Scene(world, entry, cup or Cup()), resolve(world, to_decide(world.game, command)))
 
 
 def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, *, resumed: bool) -> Decision:
     """Decide a stored command in a changed past."""
-    return _play(Scene(world, entry, cup, again=True, resumed=resumed), to_decide(command))
+    return _play(Scene(world, entry, cup, again=True, resumed=resumed), to_decide(world.game, command))
 
 
 def _play(scene: Scene, command: commands.Command) -> Decision:
-    HANDLERS[type(command)](scene, command)
+    scene.game.handlers[type(command)](scene, command)
     aftermath(scene)
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")

@@ -1,20 +1,23 @@
-"""What a rule says of itself, for readers: its text, its rulings, its signs, and the deaths that it can bring."""
+"""What a rule says of itself: its text, the deaths that it can bring, and when it acts."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import TypeAlias
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from ledger.events import Died, Event
-from ledger.values.house_rules import HouseRules
-from ledger.values.registries import enter_once, registry
+from ledger.model.events.base import Event
+from ledger.model.events.conditions import Died
+from ledger.model.gametime import Seconds
+from ledger.model.house_rules import HouseRules
 
+LAST = 100  # the rank of whatever does not state one
 Rows: TypeAlias = Iterable[Iterable[object]]
 Test: TypeAlias = Callable[[Event, Died], object]
 
 
 class Rule(Struct, frozen=True):
-    """A paragraph of the rulebook; see `rule`. The keys of `rulings` are whole ids, such as `T5.overdue`."""
+    """A paragraph of the rulebook; see `Game.rule`. The keys of `rulings` are whole ids, such as `T5.overdue`."""
 
     id: str
     title: str
@@ -49,63 +52,39 @@ class Reliance(Struct, frozen=True):
     test: Test
 
 
-RULES: dict[str, Rule] = registry({})
-CAUSES: dict[str, Cause] = registry({})
-RELIANCES: list[Reliance] = registry([])
-SIGNS: dict[str, Mapping[str, str]] = registry({})
+class Cited(Struct, frozen=True):
+    """A ruling that a death rested on, and the house rules that bear on it. `text` is for `HouseRules.quoted`."""
+
+    id: str
+    rule: str
+    text: str
+    house_rules: tuple[str, ...]
 
 
-def rule(
-    id: str,
-    title: str,
-    text: str,
-    *,
-    rulings: Mapping[str, str] | None = None,
-    table: Rows | Callable[[HouseRules], Rows] = (),
-    leads_to: tuple[str, ...] = (),
-    roll: str = "The save",
-    referees: bool = False,
-) -> None:
-    """Enter a rule. `text` is what the sources say, and `rulings` fill their gaps.
+class Due(NamedTuple):
+    """When a timed rule next acts on a character, and what it does then. `rank` takes the place of its timer's."""
 
-    In both, `{key}` stands for the value of that house rule. The rule's events belong in the chain of each cause of
-    death that it `leads_to`. `roll` names what its dice are for. A `referees` rule is the referee's word.
-    """
-    if id in RULES:
-        raise ValueError(f"there is already a rule {id}")
-    ruled = {f"{id}.{name}": " ".join(each.split()) for name, each in (rulings or {}).items()}
-    rows = table if callable(table) else _fixed(list(table))
-    RULES[id] = Rule(id, title, " ".join(text.split()), ruled, rows, leads_to, roll, referees)
+    at: Seconds
+    act: Callable[[], None]
+    rank: int | None = None
 
 
-def _fixed(rows: Rows) -> Callable[[HouseRules], Rows]:
-    return lambda house_rules: rows
+class Timed(NamedTuple):
+    """A timer; see `Game.timed`."""
+
+    phase: int
+    rank: int
+    timer: Callable[[Any, Any], Iterable[Due]]
+    threat: bool
 
 
-def can_kill(cause: Cause) -> str:
-    """Enter a cause of death, and return its name. One that is not entered gets the defaults."""
-    return enter_once(CAUSES, cause.name, cause, "a cause of death").name
+class Phase(IntEnum):
+    """The order of things within one second."""
 
-
-def relied_on(ruling: str, *house_rules: str) -> Callable[[Test], Test]:
-    """A test of whether an event in the chain of a death rested on this ruling, and on these house rules too."""
-
-    def register(test: Test) -> Test:
-        RELIANCES.append(Reliance(ruling, house_rules, test))
-        return test
-
-    return register
-
-
-def check_rulings() -> None:
-    """Raises `ValueError` for a ruling that is relied on, and that no rule has."""
-    known = {id for each in RULES.values() for id in each.rulings}
-    for id in (*(id for cause in CAUSES.values() for id in cause.rests_on), *(each.ruling for each in RELIANCES)):
-        if id not in known:
-            raise ValueError(f"there is no ruling {id!r}: its id is its rule's and its own, as in T5.overdue")
-
-
-def signs(family: str, of: Mapping[str, str]) -> Mapping[str, str]:
-    """Enter what each state of a family, such as bleeding, looks like at the table."""
-    SIGNS[family] = of
-    return of
+    DEATH = 0
+    EXPIRY = 1
+    NIGHT = 2
+    STRAIN = 3
+    SHOCK = 4
+    HEALING = 5
+    MEDIC = 6

@@ -6,10 +6,11 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from ledger.engine.world import World
 from ledger.errors import Refused
-from ledger.state import Character, World
-from ledger.values.dice import Dice
-from ledger.values.facts import Roll
+from ledger.model.character import Character
+from ledger.model.dice import Dice
+from ledger.model.facts import Roll
 
 
 class KeptRoll(Struct, frozen=True):

@@ -2,12 +2,11 @@
 
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup
-from ledger.engine.registry import HARMED_BY_ACTIVITY
 from ledger.engine.scene import Scene
-from ledger.state import Character, World
-from ledger.values import limits
-from ledger.values.facts import UNKNOWN, Doom
-from ledger.values.gametime import DAY
+from ledger.engine.world import World
+from ledger.model import limits
+from ledger.model.facts import UNKNOWN, Doom
+from ledger.model.gametime import DAY
 
 HORIZON = 365 * DAY
 
@@ -28,7 +27,7 @@ def forecast(world: World, name: str) -> Doom | None:
             break
         clock.pace(lambda character: character.up_and_about)
         # One who is unconscious is in no danger from activity yet, but will get up on waking.
-        if not clock.threatened and not (character.activity == "active" and _harmed_by_activity(character)):
+        if not clock.threatened and not (character.activity == "active" and character.harmed_by_activity):
             return None
         clock.jump(end)
         clock.catch_up()
@@ -41,8 +40,4 @@ def forecast(world: World, name: str) -> Doom | None:
 def safe_for_good(world: World, name: str) -> bool:
     """Whether no passing of time can kill a character in play, however it is spent."""
     character = world.playing[name]
-    return not (Clock(Scene(world, 0, Cup()), [character]).threatened or _harmed_by_activity(character))
-
-
-def _harmed_by_activity(character: Character) -> bool:
-    return any(test(character) for test in HARMED_BY_ACTIVITY)
+    return not (Clock(Scene(world, 0, Cup()), [character]).threatened or character.harmed_by_activity)

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, Generic, TypeAlias
 
-from ledger.commands import Command, Span
-from ledger.engine.registry import LAST
-from ledger.state import Character, World
-from ledger.values.gametime import Seconds
-from ledger.values.registries import registry
+from ledger.engine.world import CharacterT, RulesT, World
+from ledger.model.character import Character
+from ledger.model.commands import Command, Span
+from ledger.model.gametime import Seconds
 
 # Given the moment of the death to be averted, and the present one: the commands that must follow, with their moments.
 Aftercare: TypeAlias = Callable[[Seconds, Seconds], Iterable[tuple[Seconds, Command]]]
@@ -34,22 +33,22 @@ class Remedy:
     aftercare: Aftercare = field(default=lambda death, present: (), compare=False)
 
 
-class Case:
+class Case(Generic[CharacterT, RulesT]):
     """A patient at one moment, and who is at hand. No help is expected of `foes`, or of the hidden."""
 
-    def __init__(self, world: World, patient: Character, foes: Collection[str] = ()) -> None:
+    def __init__(self, world: World[CharacterT, RulesT], patient: CharacterT, foes: Collection[str] = ()) -> None:
         self.world = world
         self.patient = patient
         self._foes = foes
 
     @cached_property
-    def medic(self) -> Character | None:
+    def medic(self) -> CharacterT | None:
         """Of the able: one on the patient's side, then another before the patient, then the most skilled."""
         able = (each for each in self._at_hand() if each.is_medic)
         return max(able, key=lambda it: (self._allied(it), it is not self.patient, it.sheet.medic_skill), default=None)
 
     @cached_property
-    def bystander(self) -> Character | None:
+    def bystander(self) -> CharacterT | None:
         """Someone else who is conscious, on the patient's side if there is one."""
         awake = (each for each in self._at_hand() if each.life == "conscious" and each is not self.patient)
         return max(awake, key=self._allied, default=None)
@@ -59,38 +58,15 @@ class Case:
 
     def remedies(self) -> list[Remedy]:
         """All that can be done, the simplest first."""
-        return [remedy for _, offer in _OFFERS for remedy in offer(self) if remedy.commands]
+        return [remedy for _, offer in self.world.game.offers for remedy in offer(self) if remedy.commands]
 
-    def _at_hand(self) -> Iterable[Character]:
+    def _at_hand(self) -> Iterable[CharacterT]:
         return (each for each in self.world.playing.values() if each.name not in self._foes and not each.sheet.hidden)
 
     def _allied(self, helper: Character) -> bool:
         return helper.sheet.npc == self.patient.sheet.npc
 
 
-Offer: TypeAlias = Callable[[Case], Iterable[Remedy]]
+Offer: TypeAlias = Callable[[Any], Iterable[Remedy]]
 # Given a span, the patient and the best medic as it began: a better way to have spent it, in words and as a command.
-BetterSpan: TypeAlias = Callable[[Span, Character, str | None], tuple[str, Span] | None]
-
-_OFFERS: list[tuple[int, Offer]] = registry([])
-BETTER_SPANS: list[tuple[int, BetterSpan]] = registry([])
-
-
-def remedy(*, rank: int = LAST) -> Callable[[Offer], Offer]:
-    """A function that yields the `Remedy`s that fit a `Case`. Those of a lower `rank` are tried first."""
-
-    def register(offer: Offer) -> Offer:
-        _OFFERS.append((rank, offer))
-        _OFFERS.sort(key=lambda each: (each[0], each[1].__qualname__))
-        return offer
-
-    return register
-
-
-def better_span(*, rank: int) -> Callable[[BetterSpan], BetterSpan]:
-    def register(change: BetterSpan) -> BetterSpan:
-        BETTER_SPANS.append((rank, change))
-        BETTER_SPANS.sort(key=lambda each: each[0])
-        return change
-
-    return register
+BetterSpan: TypeAlias = Callable[[Span, Any, str | None], tuple[str, Span] | None]

@@ -5,17 +5,16 @@ from typing import Any
 
 from msgspec import structs
 
-from ledger import commands
-from ledger.commands.fields import Field, fields_of
-from ledger.engine.installed import as_stored, to_decide
-from ledger.engine.registry import RESOLVERS
+from ledger.engine.game import Game
+from ledger.engine.plugin_commands import as_stored, to_decide
 from ledger.engine.targets import targets
+from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound, Refused
-from ledger.state import World
-from ledger.values import house_rules, names
-from ledger.values.facts import WHOLE_BODY
-from ledger.values.gametime import TURN, format_duration, parse_duration, parse_rolled, with_dice_marked
-from ledger.values.house_rules import DEFAULTS
+from ledger.model import commands, names
+from ledger.model.bodies import WHOLE_BODY
+from ledger.model.commands.fields import Field, fields_of
+from ledger.model.gametime import TURN, format_duration, parse_duration, parse_rolled, with_dice_marked
+from ledger.model.house_rules import stored_settings
 
 
 def resolve(world: World, command: commands.Command) -> commands.Command:
@@ -25,8 +24,8 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
     for field in fields_of(type(command)):
         typed = getattr(command, field.name)
         try:
-            if field.role in RESOLVERS:
-                changes[field.name] = RESOLVERS[field.role](world, typed, changes.get("name", ""))
+            if field.role in world.game.resolvers:
+                changes[field.name] = world.game.resolvers[field.role](world, typed, changes.get("name", ""))
             elif isinstance(typed, tuple) and field.role:
                 changes[field.name] = tuple(dict.fromkeys(name for each in typed for name in targets(world, each)))
             elif typed is not None and field.role:
@@ -41,11 +40,10 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
 
 def _completed(world: World, command: commands.Command) -> commands.Command:
     if isinstance(command, commands.Init):
-        command = structs.replace(
-            command, house_rules=DEFAULTS.changed(house_rules.as_stored(command.house_rules)).spelled()
-        )
+        rules = world.game.house_rules.usual().changed(stored_settings(command.house_rules))
+        command = structs.replace(command, house_rules=rules.spelled())
     if isinstance(command, commands.SetHouseRules):
-        command = commands.SetHouseRules(house_rules.as_stored(command.changes))
+        command = commands.SetHouseRules(stored_settings(command.changes))
     command = numbered_on(world, command)
     if isinstance(command, commands.Turn) and command.each is None and world.rules.turn != TURN:
         command = structs.replace(command, each="1 turn")  # so that it keeps its seconds whatever the rule becomes
@@ -57,15 +55,15 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
 
 def numbered_on(world: World, command: commands.Command) -> commands.Command:
     """Make an `add --count` go on from the highest number that has been used."""
-    if isinstance(command, commands.Add) and command.count and command.first is None:
+    if isinstance(command, commands.NewCharacter) and command.count and command.first is None:
         first = world.next_number(names.one_line(command.name))
         return structs.replace(command, first=first) if first > 1 else command
     return command
 
 
-def with_names(command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
+def with_names(game: Game, command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
     """The same command, with `rename` applied to each name of a character in it."""
-    whole, changes = to_decide(command), {}
+    whole, changes = to_decide(game, command), {}
     for field in fields_of(type(whole)):
         if (value := getattr(whole, field.name)) and (field.role in ("character", "medic") or field.name == "by"):
             changes[field.name] = tuple(map(rename, value)) if isinstance(value, tuple) else rename(value)

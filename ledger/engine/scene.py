@@ -1,28 +1,42 @@
 """What a rule sees: a private copy of the world, which changes as the rule records events in it."""
 
+from collections.abc import Mapping
 from copy import deepcopy
+from typing import Generic, Protocol, TypeVar
 
-from ledger.commands import Command
 from ledger.engine.dice import Cup
+from ledger.engine.world import CharacterT, RulesT, World
 from ledger.errors import Invalid, NotFound, Refused
-from ledger.events import DurationRolled, Event
-from ledger.evolve import evolve
-from ledger.state import Character, Location, World
-from ledger.values import limits, names
-from ledger.values.dice import Dice
-from ledger.values.facts import Kit, Roll
-from ledger.values.gametime import Seconds, parse_duration, parse_rolled
-from ledger.values.house_rules import HouseRules
+from ledger.model import limits, names
+from ledger.model.character import Character, Location
+from ledger.model.commands import Command
+from ledger.model.dice import Dice
+from ledger.model.events import DurationRolled, Event
+from ledger.model.facts import Kit, Roll
+from ledger.model.gametime import Seconds, parse_duration, parse_rolled
+
+_Location = TypeVar("_Location", bound=Location, covariant=True)
 
 
-class Scene:
+class _Bodied(Protocol[_Location]):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def locations(self) -> Mapping[str, _Location]: ...
+
+
+class Scene(Generic[CharacterT, RulesT]):
     """One command being decided.
 
     `again`: it was accepted before, and the past has changed since. `resumed`: it is a later part of a cut span.
     """
 
-    def __init__(self, world: World, entry: int, cup: Cup, *, again: bool = False, resumed: bool = False) -> None:
+    def __init__(
+        self, world: World[CharacterT, RulesT], entry: int, cup: Cup, *, again: bool = False, resumed: bool = False
+    ) -> None:
         self.world = world.branch()
+        self.game = world.game
         self.entry = entry
         self.cup = cup
         self.again = again
@@ -32,7 +46,7 @@ class Scene:
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
         self.saves_succeed = False
-        self.attending: list[Character] = []  # the medics of a span, on whom others' timers depend
+        self.attending: list[CharacterT] = []  # the medics of a span, on whom others' timers depend
         self.attending_kit: Kit | None = None
         # A rule sets this where the log should keep the command as it turned out, such as a span that was cut short.
         self.stored_as: Command | None = None
@@ -42,7 +56,7 @@ class Scene:
         return self.world.clock
 
     @property
-    def rules(self) -> HouseRules:
+    def rules(self) -> RulesT:
         return self.world.rules
 
     def moment(self, at: Seconds) -> str:
@@ -50,32 +64,36 @@ class Scene:
 
     def record(self, event: Event) -> None:
         """Make it happen: the characters that the rule holds show the change from the next line on."""
-        evolve(self.world, event)
+        self.world.evolve(event)
         self.events.append(event)
         if len(self.events) > limits.COMMAND_EVENTS:
             raise Invalid(f"one command can make {limits.COMMAND_EVENTS:,} events at the most: use shorter spans")
 
-    def rehearsal(self) -> "Scene":
+    def draw_consequences(self, character: Character) -> None:
+        for draw in self.game.consequences:
+            draw(self, character)
+
+    def rehearsal(self) -> "Scene[CharacterT, RulesT]":
         """A scene in which to try something first, with the same dice. Nothing in it reaches this one."""
         return Scene(self.world, self.entry, deepcopy(self.cup), again=self.again, resumed=self.resumed)
 
-    def take(self, name: str) -> Character:
+    def take(self, name: str) -> CharacterT:
         """A character in play, copied on first use so that the real world stays as it is."""
         if name not in self.touched:
             self.touched[name] = None
             self.world.playing[name] = self.world.playing[name].copy()
         return self.world.playing[name]
 
-    def everyone(self) -> list[Character]:
+    def everyone(self) -> list[CharacterT]:
         return [self.take(name) for name in list(self.world.playing)]
 
-    def anyone(self, name: str) -> Character:
+    def anyone(self, name: str) -> CharacterT:
         """A character to read, whether living, dead or retired."""
         if found := self.world.named(name):
             return found
         raise NotFound(f"there is no character named {name}")
 
-    def patient(self, name: str) -> Character:
+    def patient(self, name: str) -> CharacterT:
         """One to act on. The dead and the retired take no commands."""
         found = self.anyone(name)
         self.require_in_story(found)
@@ -87,7 +105,7 @@ class Scene:
         if character.retired_at is not None:
             raise Refused(f"{character.name} has retired, and takes only notes")
 
-    def location(self, character: Character, name: str) -> Location:
+    def location(self, character: _Bodied[_Location], name: str) -> _Location:
         if name not in character.locations:
             raise names.unknown(name, character.locations, f"a location of {character.name}")
         return character.locations[name]

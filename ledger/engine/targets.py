@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec import structs
 
-from ledger.commands import Command
-from ledger.commands.fields import fields_of, patient_of
-from ledger.engine.installed import as_stored, to_decide
-from ledger.engine.registry import RESOLVERS
+from ledger.engine.plugin_commands import as_stored, to_decide
+from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound, Refused
-from ledger.state import World
-from ledger.values import limits, names
+from ledger.model import limits, names
+from ledger.model.commands import Command
+from ledger.model.commands.fields import fields_of, patient_of
+from ledger.model.commands.setup import NewCharacter
 
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
 
@@ -25,13 +25,13 @@ def may_name_several(command: Command) -> bool:
 
 def for_each_target(world: World, command: Command, present: World | None = None) -> list[Command]:
     """Where `world` is in the past, `present` knows the names that characters have been given since."""
-    whole = to_decide(command)
+    whole = to_decide(world.game, command)
     return [as_stored(structs.replace(whole, name=name)) for name in targets(world, patient_of(whole) or "", present)]
 
 
-def among(world: World, command: Command) -> Command:
-    """With each field that names characters spelled out in this world, so that it means the same in a fuller one."""
-    whole = to_decide(command)
+def among(world: World, today: World, command: Command) -> Command:
+    """With each field that names characters spelled out in this world, so that it means the same `today`."""
+    whole = to_decide(world.game, command)
     changes: dict[str, Any] = {}
     for field in fields_of(type(whole)):
         typed = getattr(whole, field.name)
@@ -39,8 +39,12 @@ def among(world: World, command: Command) -> Command:
             changes[field.name] = tuple(name for each in typed for name in targets(world, each))
         elif field.role in ("character", "medic") and typed:
             changes[field.name] = ",".join(targets(world, typed))
+        elif field.name == "by" and typed and not world.name_in(typed) and today.ever_named(typed):
+            changes[field.name] = "someone"  # or the answer would tell whose name it is, or was
+        elif field.name == "first" and typed is None and isinstance(whole, NewCharacter) and whole.count:
+            changes[field.name] = world.next_number(whole.name)
         elif field.role == "medic":  # the only one
-            changes[field.name] = RESOLVERS[field.role](world, typed, changes.get("name", ""))
+            changes[field.name] = world.game.resolvers[field.role](world, typed, changes.get("name", ""))
     return as_stored(structs.replace(whole, **changes))
 
 

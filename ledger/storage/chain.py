@@ -9,14 +9,14 @@ from typing import TypeAlias
 
 import msgspec
 
-from ledger import events
-from ledger.commands import Init
-from ledger.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.engine.entries import Entry
+from ledger.engine.game import Game
 from ledger.errors import BadFile
-from ledger.evolve import APPLIERS
-from ledger.storage.log import Row
+from ledger.model import events
+from ledger.model.commands import Init
+from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.storage.log import StoredEntry, game_of
 from ledger.storage.store import Store
-from ledger.vocabulary.entries import Entry
 
 Progress: TypeAlias = Callable[[int], object]
 _UNKNOWN_TAG = re.compile(r"Invalid value '(.{1,80})' - at `.*\.(command|event)`$")
@@ -63,7 +63,7 @@ def naming_file(path: Path) -> Iterator[None]:
         raise BadFile(f"{path}: {fault.with_remedy()}") from None
 
 
-def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress | None = None) -> int:
+def follow(store: Store, rows: Iterable[StoredEntry], *, copy: bool, progress: Progress | None = None) -> int:
     """Check each row and fold it into the store's empty caches; with `copy`, into its log too. Returns their number."""
     number = 0
     for row in followed(store, rows, copy=copy):
@@ -73,13 +73,14 @@ def follow(store: Store, rows: Iterable[Row], *, copy: bool, progress: Progress 
     return number
 
 
-def followed(store: Store, rows: Iterable[Row], *, copy: bool) -> Iterator[Row]:
+def followed(store: Store, rows: Iterable[StoredEntry], *, copy: bool) -> Iterator[StoredEntry]:
     """`follow`, handing on each row once it has passed."""
     number, action = 0, None
     for number, row in enumerate(chained(rows), 1):
         try:
-            entry = understood(row)
-            _check_shape(entry)
+            game = game_of(row) if number == 1 else store.log.game
+            entry = understood(row, game)
+            _check_shape(entry, game)
             if entry.action not in (None, number, action):
                 raise ValueError("its action is neither its own nor that of the entry before it")
             action = entry.action
@@ -97,15 +98,15 @@ def followed(store: Store, rows: Iterable[Row], *, copy: bool) -> Iterator[Row]:
     store.mark_untouched()
 
 
-def understood(row: Row) -> Entry:
+def understood(row: StoredEntry, game: Game) -> Entry:
     """Decode a row whose hash is known to be right."""
     try:
-        return row.decode()
+        return row.decode(game.codec)
     except msgspec.ValidationError as error:
         raise UnknownEntry(row.entry, error) from None
 
 
-def chained(rows: Iterable[Row]) -> Iterator[Row]:
+def chained(rows: Iterable[StoredEntry]) -> Iterator[StoredEntry]:
     previous = ""
     for number, row in enumerate(rows, 1):
         if row.entry != number:
@@ -116,7 +117,7 @@ def chained(rows: Iterable[Row]) -> Iterator[Row]:
         yield row
 
 
-def _check_shape(entry: Entry) -> None:
+def _check_shape(entry: Entry, game: Game) -> None:
     datetime.fromisoformat(entry.recorded)
     kinds = [type(event) for event in entry.events]
     if (entry.entry == 1) != isinstance(entry.command, Init) or (entry.entry == 1) != (events.CampaignStarted in kinds):
@@ -124,5 +125,5 @@ def _check_shape(entry: Entry) -> None:
     if (entry.rewrite is not None) != isinstance(entry.command, Amend | Insert | Retract):
         raise ValueError("only a correction rewrites the story, and it always does")
     expected = _SAYS_WHAT_STANDS.get(type(entry.command))
-    if not (kinds == [expected] if expected else kinds and all(kind in APPLIERS for kind in kinds)):
+    if not (kinds == [expected] if expected else kinds and all(kind in game.appliers for kind in kinds)):
         raise ValueError("its events do not go with its command")

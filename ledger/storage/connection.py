@@ -74,7 +74,13 @@ class Connection:
         with self._in_turn():
             if self.outdated:
                 return False
-            self.sqlite.execute("COMMIT")
+            try:
+                self.sqlite.execute("COMMIT")
+            except sqlite3.OperationalError as error:
+                # Removing the journal is a commit's last step. A rival that lost its lock may have done that for us.
+                if error.sqlite_errorname != "SQLITE_IOERR_DELETE_NOENT":
+                    raise
+                return True
             self._stamp = self._present_stamp()._replace(inode=self._stamp.inode)
         return True
 

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,9 +12,8 @@ from typing import IO
 if sys.platform != "win32":
     import fcntl
 
-_OURS = re.compile(r"\.wounds-[0-9a-f]{12}\.tmp(?:-wal|-shm|-journal)?")
+_OURS = re.compile(r"\.wounds-[0-9a-f]{12}\.tmp")
 _LOCK = "lock"
-_ABANDONED_AFTER = 600  # seconds
 
 
 @contextmanager
@@ -62,10 +60,6 @@ def clear_stale_drafts(folder: Path) -> None:
 
 def _remove_if_unlocked(draft: Path) -> None:
     if draft.is_symlink():
-        return
-    if not draft.is_dir():  # earlier releases drafted in a bare file, which has no lock
-        if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
-            draft.unlink()
         return
     lock = draft / _LOCK
     if sys.platform == "win32":

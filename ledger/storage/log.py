@@ -1,33 +1,27 @@
 """The log's rows: stored bytes, chained by their hashes."""
 
 from collections.abc import Iterator
-from functools import cache
 from hashlib import sha256
-from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct, structs
 
-from ledger.errors import BadFile, Invalid
+from ledger.engine.codec import Codec
+from ledger.engine.entries import Entry, Rewrite
+from ledger.engine.game import Game
+from ledger.errors import BadFile, Invalid, NotFound
+from ledger.games.catalog import DEFAULT, game_named
+from ledger.model import limits
+from ledger.model.commands.base import AnyCommand
 from ledger.storage.database import CampaignFile, upgrade
 from ledger.storage.schema import FORMAT, require_known_format
-from ledger.values import limits
-from ledger.vocabulary import AnyCommand, AnyEvent
-from ledger.vocabulary.entries import Entry, Rewrite
 
 encode = msgspec.json.Encoder().encode
-decode_events = msgspec.json.Decoder(tuple[AnyEvent, ...]).decode
 _NULL = Raw(b"null")
 _GAP = Raw(b"\0")
 
 
-@cache
-def decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    """Made on first use: `status` needs no command decoded, and starts the sooner for it."""
-    return msgspec.json.Decoder(kind)
-
-
-class Row(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class StoredEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """An entry as it is stored, and as a line of a jsonl export. `request` is the digest of what came with `key`."""
 
     entry: int
@@ -51,16 +45,30 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
         digest.update(after)
         return digest.hexdigest()
 
-    def decode(self) -> Entry:
+    def decode(self, codec: Codec) -> Entry:
         # Rows keep the format that they were written in: a later format's upgrades belong here.
         require_known_format(self.format, f"entry {self.entry}")
-        command, rewrite = decoder(AnyCommand).decode(self.command), decoder(Rewrite | None).decode(self.rewrite)
-        return Entry(self.entry, self.recorded, command, self.note, decode_events(self.events), rewrite, self.action)
+        command, rewrite = codec.decode(self.command, AnyCommand), codec.decode(self.rewrite, Rewrite | None)
+        return Entry(self.entry, self.recorded, command, self.note, codec.events(self.events), rewrite, self.action)
 
 
-def seal(entry: Entry, previous: str, key: str | None, request: str | None) -> Row:
+class _Beginning(Struct):
+    game: str | None = None
+
+
+def game_of(first: StoredEntry) -> Game:
+    """Return the game that a log's first row names. Raises `BadFile` if it is not installed."""
+    try:
+        return game_named(msgspec.json.decode(first.command, type=_Beginning).game)
+    except NotFound as missing:
+        raise BadFile(f"this campaign cannot be opened: {missing}") from None
+    except (msgspec.DecodeError, UnicodeError):  # the checks of the log say what is wrong with it
+        return DEFAULT
+
+
+def seal(entry: Entry, previous: str, key: str | None, request: str | None) -> StoredEntry:
     command, happened, rewrite = Raw(encode(entry.command)), Raw(encode(entry.events)), Raw(encode(entry.rewrite))
-    row = Row(
+    row = StoredEntry(
         entry.entry, FORMAT, entry.recorded, command, entry.note, happened, rewrite, key, request, "", entry.action
     )
     # The margin is for the note and the other columns, so that import takes every row that can be written.
@@ -72,31 +80,46 @@ def seal(entry: Entry, previous: str, key: str | None, request: str | None) -> R
 class Log:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
+        self._game: tuple[object, Game] | None = None  # with the file's version when it was read
         self._upgraded: tuple[object, ...] = ()  # the file's state when it was last known to have the present format
+
+    @property
+    def game(self) -> Game:
+        """The game that entry 1 names."""
+        if self._game is None or self._game[0] != self._file.version:
+            first = next(self.rows(1, 1), None)
+            self._game = self._file.version, game_of(first) if first else DEFAULT
+        return self._game[1]
+
+    def play(self, game: Game) -> None:
+        """Say which game it is, where entry 1 is yet to be written."""
+        self._game = self._file.version, game
 
     def head(self) -> tuple[int, str]:
         """The newest entry's number and hash."""
         found = self._file.execute("SELECT entry, hash FROM entries ORDER BY entry DESC LIMIT 1").fetchone()
         return (found[0], found[1]) if found else (0, "")
 
-    def append(self, row: Row) -> None:
+    def append(self, row: StoredEntry) -> None:
         command, happened = str(row.command, "utf-8"), str(row.events, "utf-8")
         rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # it can be too large to copy lightly
         if (state := (self._file.version, self._file.rollbacks)) != self._upgraded:
             upgrade(self._file)
             self._upgraded = state
+        if row.entry == 1:
+            self.play(game_of(row))
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
         self._file.execute(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?)",
             (*told, row.key, row.request, row.hash, row.action),
         )
 
-    def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[Row]:
+    def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[StoredEntry]:
         return self._select("entry BETWEEN ? AND ? ORDER BY entry", first, last)
 
     def entry(self, number: int) -> Entry:
         for row in self.rows(number, number):
-            return row.decode()
+            return row.decode(self.game.codec)
         raise BadFile(f"{self._file.path} is damaged: entry {number} is missing")
 
     def recorded(self, number: int) -> str:
@@ -108,10 +131,10 @@ class Log:
     def action_of(self, number: int) -> int | None:
         return next((row.action for row in self.rows(number, number)), None)
 
-    def with_key(self, key: str) -> Row | None:
+    def with_key(self, key: str) -> StoredEntry | None:
         return next(self._select("key = ?", key), None)
 
-    def _select(self, where: str, *parameters: object) -> Iterator[Row]:
+    def _select(self, where: str, *parameters: object) -> Iterator[StoredEntry]:
         for found in self._file.execute(f"SELECT * FROM entries WHERE {where}", parameters):
             # A file of format 1 has no column for the action.
             entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action = found
@@ -119,4 +142,4 @@ class Log:
                 command, happened, rewrite = Raw(command), Raw(happened), Raw(rewrite) if rewrite else _NULL
             except TypeError:
                 raise BadFile(f"{self._file.path} is damaged: entry {entry} is not text") from None
-            yield Row(entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action)
+            yield StoredEntry(entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action)

@@ -1,12 +1,16 @@
 """Snapshots: a cache of those in play at a position of the timeline. The dead and retired are cached apart."""
 
+from typing import Any, Generic, TypeVar
+
 from msgspec import Struct
 
-from ledger.state import Character, Departure, World
+from ledger.engine.game import Game
+from ledger.engine.world import Departure, World
+from ledger.model.character import Character
+from ledger.model.gametime import Seconds
+from ledger.model.house_rules import AnyHouseRules
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import decoder, encode
-from ledger.values.gametime import Seconds
-from ledger.values.house_rules import HouseRules
+from ledger.storage.log import encode
 
 TABLES = {
     "snapshots": "(position INTEGER PRIMARY KEY, state BLOB NOT NULL)",
@@ -22,19 +26,23 @@ _FOREVER = 2**62
 _LEAST_GAP, _GAP_PER_CHARACTER = 200, 20
 
 
-class _Snapshot(Struct):
+_Character = TypeVar("_Character", bound=Character)
+
+
+class _Snapshot(Struct, Generic[_Character]):
     name: str
     seed: int
-    rules: HouseRules
+    rules: AnyHouseRules
     clock: Seconds
     session: int
     added: int
-    playing: list[Character]
+    playing: list[_Character]
     renamed: dict[str, str]
 
 
-# What the last column of each table holds.
-STORED_STATES = {"snapshots": _Snapshot, "departed": Character}
+def stored_state(game: Game, table: str, text: bytes) -> Any:
+    """Decode the last column of one of these tables."""
+    return game.codec.decode(text, _Snapshot[game.character] if table == "snapshots" else game.character)  # type: ignore[name-defined]
 
 
 class _Archive:
@@ -68,13 +76,13 @@ class Snapshots:
         """A larger cast is snapshotted less often, which keeps the snapshots a fixed share of the file."""
         return events_since >= max(_LEAST_GAP, _GAP_PER_CHARACTER * len(world.playing))
 
-    def load(self, at_most: int) -> tuple[int, World]:
+    def load(self, game: Game, at_most: int) -> tuple[int, World]:
         """The newest snapshot up to a position, and its position; an empty world and 0 where there is none."""
         query = "SELECT position, state FROM snapshots WHERE position <= ? ORDER BY position DESC LIMIT 1"
-        world = World()
+        world = World(game)
         if not (found := self._file.execute(query, (at_most,)).fetchone()):
             return 0, world
-        saved: _Snapshot = decoder(_Snapshot).decode(found[1])
+        saved: _Snapshot[Character] = stored_state(game, "snapshots", found[1])
         world.name, world.seed, world.rules = saved.name, saved.seed, saved.rules
         world.clock, world.session, world.added, world.renamed = saved.clock, saved.session, saved.added, saved.renamed
         world.playing = {character.name: character for character in saved.playing}

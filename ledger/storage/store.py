@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from ledger.engine.entries import Entry
+from ledger.engine.world import World
 from ledger.errors import BadFile
-from ledger.events import Event
-from ledger.evolve import APPLIERS, fold
-from ledger.state import World
+from ledger.model.events import Event
 from ledger.storage import snapshots, timeline
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import Log, Row
-from ledger.vocabulary.entries import Entry
+from ledger.storage.log import Log, StoredEntry
 
 # Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 5
+CACHE_VERSION = 6
 _DERIVED = timeline.TABLES | snapshots.TABLES
 CACHES = {
     **_DERIVED,
@@ -53,7 +52,7 @@ class _Present:
 class Store:
     """Its methods expect to be called within `file.reading()` or `file.writing()`."""
 
-    def __init__(self, file: CampaignFile, fold: Callable[[World, Iterable[Event]], None] = fold) -> None:
+    def __init__(self, file: CampaignFile, fold: Callable[[World, Iterable[Event]], None] = World.fold) -> None:
         self.file = file
         self._fold = fold
         self.log = Log(file)
@@ -71,14 +70,15 @@ class Store:
 
     def world_at(self, position: int, *, from_start: bool = False) -> World:
         """The world just after a position."""
-        snapshot, world = self._snapshots.load(0 if from_start else position)
+        snapshot, world = self._snapshots.load(self.log.game, 0 if from_start else position)
+        appliers = world.game.appliers
         with self._folding():
             for happened in self.timeline.events(snapshot + 1, position):
                 for event in happened:  # `fold`, without a call for each step
-                    APPLIERS[type(event)](world, event)
+                    appliers[type(event)](world, event)
         return world
 
-    def append(self, row: Row, entry: Entry, after: World | None = None) -> None:
+    def append(self, row: StoredEntry, entry: Entry, after: World | None = None) -> None:
         """Add a row that follows `present()`. `after` saves folding its events, where that has been done."""
         self.log.append(row)
         self.take_in(entry, after)
@@ -87,8 +87,10 @@ class Store:
 
     def take_in(self, entry: Entry, after: World | None = None) -> None:
         """Bring the caches up to the log's next entry."""
+        if entry.entry == 1:
+            self._present = _Present(0, World(self.log.game))
         present, kept = self._present, self.timeline.apply(entry)
-        if present and entry.events and type(entry.events[0]) in APPLIERS:
+        if present and entry.events and type(entry.events[0]) in present.world.game.appliers:
             if after:
                 present.world = after
             else:
@@ -148,11 +150,11 @@ class Store:
                 self.file.execute(f"DROP TRIGGER IF EXISTS {name}")
                 self.file.execute(f"CREATE TRIGGER {name} {trigger}")
             self.file.db.create_view("events", timeline.EVENTS_VIEW, replace=True)
-        self._present = _Present(0, World())
+        self._present = None
 
     def _load(self, *, save: bool) -> _Present:
         self._present = None
-        present = _Present(*self._snapshots.load(self.timeline.end()))
+        present = _Present(*self._snapshots.load(self.log.game, self.timeline.end()))
         present.rollbacks = self.file.rollbacks
         with self._folding():
             for happened in self.timeline.events(present.snapshot + 1):

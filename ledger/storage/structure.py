@@ -4,11 +4,12 @@ import sqlite3
 from contextlib import closing
 from typing import Any
 
+from ledger.engine.game import Game
 from ledger.errors import BadFile
+from ledger.storage import snapshots
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import decoder
 from ledger.storage.schema import LOG_SCHEMA, UPGRADES
-from ledger.storage.snapshots import STORED_STATES
+from ledger.storage.snapshots import stored_state
 from ledger.storage.store import CACHES
 
 _SQLITE_FAULTS_SHOWN = 3
@@ -34,9 +35,9 @@ def structural_faults(file: CampaignFile) -> list[str]:
     ]
 
 
-def stale_caches(file: CampaignFile) -> list[str]:
+def stale_caches(file: CampaignFile, game: Game) -> list[str]:
     """The names of the caches that differ from those that a replay has made in the schema `temp`."""
-    stale = [name for name in CACHES if not _same(file, name)]
+    stale = [name for name in CACHES if not _same(file, game, name)]
     if len(stale) > 1 and "cache_info" in stale:
         stale.remove("cache_info")  # it differs whenever another has been touched
     return stale if _has_view(file) else [*stale, "events"]
@@ -56,10 +57,10 @@ def _has_view(file: CampaignFile) -> bool:
     return True
 
 
-def _same(file: CampaignFile, table: str) -> bool:
+def _same(file: CampaignFile, game: Game, table: str) -> bool:
     def meaning(row: tuple[Any, ...]) -> tuple[Any, ...]:
         # One state has several spellings: msgspec leaves out a default only where it is the very same object.
-        return (*row[:-1], decoder(STORED_STATES[table]).decode(row[-1])) if table in STORED_STATES else row
+        return (*row[:-1], stored_state(game, table, row[-1])) if table in snapshots.TABLES else row
 
     try:
         with file.reading():

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from ledger import events
+from ledger.engine.codec import Codec
+from ledger.engine.entries import Entry, Passage, Rewrite, Step
+from ledger.model import events, limits
+from ledger.model.commands.base import AnyCommand
+from ledger.model.gametime import Seconds
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import Log, decode_events, decoder, encode
-from ledger.values import limits
-from ledger.values.gametime import Seconds
-from ledger.vocabulary import AnyCommand
-from ledger.vocabulary.entries import Entry, Passage, Rewrite, Step
+from ledger.storage.log import Log, encode
 
 # `revision` and `events` are null for a step that is as its entry recorded it.
 _STEP = "entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, revision TEXT, events TEXT"
@@ -87,7 +87,8 @@ class Timeline:
     def events(self, first: int, last: int = limits.ENTRY) -> Iterator[tuple[events.Event, ...]]:
         """Each step's events and nothing else: the quick way to a state."""
         query = f"SELECT CAST({_EVENTS} AS BLOB) FROM {_JOINED} WHERE position BETWEEN ? AND ? ORDER BY position"
-        return (decode_events(stored) for (stored,) in self._file.execute(query, (first, last)))
+        decode = self._log.game.codec.events
+        return (decode(stored) for (stored,) in self._file.execute(query, (first, last)))
 
     def passages(self, first: int, last: int, naming: Sequence[str] = ()) -> Iterator[Passage]:
         """`naming` passes over the steps whose events hold none of those names, without decoding them."""
@@ -101,7 +102,7 @@ class Timeline:
         for entry, revision, command, stored, position, clock, session, recorded, note in self._file.execute(
             query, (first, last, *needles)
         ):
-            step = _step(entry, revision, command, stored)
+            step = _step(self._log.game.codec, entry, revision, command, stored)
             yield Passage(step, position, clock, session, recorded, step.note or note)
 
     def displaced_by(self, correction: int) -> Iterator[Step]:
@@ -110,7 +111,7 @@ class Timeline:
             SELECT t.entry, t.revision, e.command, {_EVENTS}
             FROM displaced AS t CROSS JOIN entries AS e ON e.entry = t.entry WHERE correction = ? ORDER BY position
         """
-        return (_step(*found) for found in self._file.execute(query, (correction,)))
+        return (_step(self._log.game.codec, *found) for found in self._file.execute(query, (correction,)))
 
     def undoable(self, after: int, most: int) -> list[int]:
         """The standing entries above a number, newest first."""
@@ -204,17 +205,17 @@ class Timeline:
                 revision, revised = encode(structs.replace(step, events=())).decode(), encode(happened).decode()
             else:
                 name, (revision, revised, stored) = step, old[step]
-                happened = decode_events(stored)
+                happened = self._log.game.codec.events(stored)
             clock, session = _advance(clock, session, happened)
             self._add(position, name, (clock, session), revision, revised)
         return kept
 
 
-def _step(entry: int, revision: str | None, command: str, stored: str) -> Step:
+def _step(codec: Codec, entry: int, revision: str | None, command: str, stored: str) -> Step:
     if revision:
-        revised: Step = decoder(Step).decode(revision)
-        return structs.replace(revised, events=decode_events(stored))
-    return Step(entry, decoder(AnyCommand).decode(command), decode_events(stored))
+        revised: Step = codec.decode(revision, Step)
+        return structs.replace(revised, events=codec.events(stored))
+    return Step(entry, codec.decode(command, AnyCommand), codec.events(stored))
 
 
 def _floor(found: set[int], most: int, after: int) -> int:

@@ -11,15 +11,17 @@ from typing import IO, Any
 import msgspec
 from msgspec import Struct
 
+from ledger.engine.entries import Rewrite
+from ledger.engine.game import Game
 from ledger.errors import BadFile
+from ledger.model import limits
+from ledger.model.commands.base import AnyCommand
+from ledger.model.events.base import AnyEvent
 from ledger.storage.chain import BadEntry, Progress, follow, followed
 from ledger.storage.database import CampaignFile, begun, new_file
-from ledger.storage.log import Row, decoder, encode
+from ledger.storage.log import StoredEntry, encode
 from ledger.storage.schema import require_known_format
 from ledger.storage.store import Store
-from ledger.values import limits
-from ledger.vocabulary import AnyCommand, AnyEvent
-from ledger.vocabulary.entries import Rewrite
 
 _BATCH = 256
 
@@ -28,11 +30,11 @@ class _Versioned(Struct):
     format: int
 
 
-def line(row: Row) -> bytes:
+def line(row: StoredEntry) -> bytes:
     return encode(row) + b"\n"
 
 
-def restorable_lines(rows: Iterable[Row]) -> Iterator[bytes]:
+def restorable_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
     """The rows as jsonl. Each is imported into a scratch file on its way out, so what comes out can be restored."""
     with closing(CampaignFile.scratch()) as file:
         with begun(file):
@@ -48,16 +50,18 @@ def restorable_lines(rows: Iterable[Row]) -> Iterator[bytes]:
             yield from batch
 
 
-def line_schema() -> dict[str, Any]:
+def line_schema(game: Game) -> dict[str, Any]:
     """The JSON Schema of one line."""
     types = {"command": AnyCommand, "events": list[AnyEvent], "rewrite": Rewrite | None}
-    fields = [(field.name, types.get(field.name, field.type)) for field in msgspec.structs.fields(Row)]
-    schema = msgspec.json.schema(msgspec.defstruct("Line", fields, forbid_unknown_fields=True))
+    fields = [(field.name, types.get(field.name, field.type)) for field in msgspec.structs.fields(StoredEntry)]
+    kind = msgspec.defstruct("Line", fields, forbid_unknown_fields=True)
+    references, definitions = game.codec.schemas([kind], "#/$defs/")
+    schema = references[kind] | {"$defs": definitions}
     schema["$defs"]["Line"]["required"].remove("action")  # an entry by itself has none
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 
-def build(path: Path, rows: Iterable[Row], progress: Progress | None = None) -> int:
+def build(path: Path, rows: Iterable[StoredEntry], progress: Progress | None = None) -> int:
     """Make a campaign file of these rows, or, if one is at fault, none. Returns their number."""
     with new_file(path) as file:
         store = Store(file)
@@ -80,7 +84,7 @@ class _Lines:
         self._progress = progress
         self.number = 0
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[StoredEntry]:
         for text in iter(partial(self._source.readline, limits.ROW_BYTES + 1), b""):
             self.number += 1
             if self._progress:
@@ -90,13 +94,13 @@ class _Lines:
             if text := text.removeprefix(codecs.BOM_UTF8).strip():
                 yield self._row(text)
 
-    def _row(self, text: bytes) -> Row:
+    def _row(self, text: bytes) -> StoredEntry:
         try:
             text.decode()  # the decoder does not look inside a row's raw parts
             try:
-                row: Row = decoder(Row).decode(text)
+                row: StoredEntry = msgspec.json.decode(text, type=StoredEntry)
             except msgspec.ValidationError:
-                require_known_format(decoder(_Versioned).decode(text).format, f"line {self.number}")
+                require_known_format(msgspec.json.decode(text, type=_Versioned).format, f"line {self.number}")
                 raise
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             sound = (

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 import msgspec
 
+from ledger.engine.game import Game
 from ledger.errors import BadFile
+from ledger.model import limits
 from ledger.storage.chain import BadEntry, chained, follow, naming_file, understood
 from ledger.storage.database import CampaignFile
 from ledger.storage.failures import FAILURES, explained
-from ledger.storage.log import Row
+from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
-from ledger.values import limits
 
 
 class CheckedStore(Store):
@@ -35,7 +36,8 @@ class CheckedStore(Store):
                 read_only = self.file.read_only
             self._remake(read_only)
 
-    def start_empty(self) -> None:
+    def start_empty(self, game: Game) -> None:
+        self.log.play(game)
         self.make_caches()
         self._checked = self.file.version
 
@@ -58,7 +60,7 @@ class CheckedStore(Store):
         if isinstance(error, msgspec.ValidationError):
             with naming_file(self.file.path), self.file.explaining():
                 for row in chained(self.log.rows()):
-                    understood(row)
+                    understood(row, self.log.game)
         return explained(self.file.path, error)
 
 
@@ -68,11 +70,11 @@ def rebuild_caches(store: Store, schema: str = "main") -> None:
     follow(store, rows, copy=False)
 
 
-def readable_rows(store: Store, last: int) -> Iterator[Row]:
+def readable_rows(store: Store, last: int) -> Iterator[StoredEntry]:
     """The rows up to a number, or to the end. One by one, so that a broken page costs no row before it."""
     seen = store.newest_cached()  # read at once: the caller is about to empty the caches
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[StoredEntry]:
         for number in range(1, last + 1):
             try:
                 with store.file.reading():

@@ -6,16 +6,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ledger.events import Event
-from ledger.evolve import evolve
-from ledger.machines.moves import move_of
-from ledger.state import World
+from ledger.engine.world import World
+from ledger.model import limits
+from ledger.model.events import Event
 from ledger.storage.chain import BadEntry, Progress, follow
 from ledger.storage.database import CampaignFile
 from ledger.storage.store import CACHE_VERSION, Store
 from ledger.storage.structure import stale_caches, structural_faults
 from ledger.storage.upkeep import readable_rows, rebuild_caches
-from ledger.values import limits
 
 
 class Verdict(Struct, frozen=True):
@@ -56,7 +54,7 @@ def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
             digest = next(store.log.rows(entries, entries)).hash if entries else ""
             # Another release's caches are no fault: they are remade before anything reads them.
             if not bad and store.cache_version() in (0, CACHE_VERSION):
-                stale = stale_caches(file)
+                stale = stale_caches(file, store.log.game)
             broken = structural_faults(file)
     if bad:
         faults = [bad.with_remedy(), *broken]
@@ -71,6 +69,7 @@ def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
 
 def _fold_checking_moves(world: World, happened: Iterable[Event]) -> None:
     for event in happened:
-        if (move := move_of(world, event)) and not move.legal:
+        move = world.game.move_of(world, event)
+        if move and (machine := world.game.machines.get(move.machine)) and not machine.permits(move):
             raise ValueError(f"the {move.machine} machine has no such move from {move.source} to {move.dest}")
-        evolve(world, event)
+        world.evolve(event)

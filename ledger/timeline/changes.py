@@ -5,23 +5,22 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from ledger import events
-from ledger.commands import Command
-from ledger.commands.fields import name_of
-from ledger.commands.spans import NOW, Span
-from ledger.corrections import Amend, Correction, Insert, Redo, Retract, Undo
+from ledger.engine.entries import Rewrite, Step
 from ledger.engine.resolve import numbered_on, with_names
-from ledger.errors import Invalid, NotFound, Refused
-from ledger.state import World
+from ledger.engine.world import World
+from ledger.errors import Invalid, NotFound, Option, Refused
+from ledger.model import events, limits
+from ledger.model.commands import Command
+from ledger.model.commands.corrections import Amend, Correction, Insert, Redo, Retract, Undo
+from ledger.model.commands.fields import name_of
+from ledger.model.commands.spans import NOW, Span
+from ledger.model.gametime import Seconds, format_moment
 from ledger.storage.chain import Progress
 from ledger.storage.store import Store
 from ledger.timeline.revise import moment_of, not_yet, revise
-from ledger.values import limits
-from ledger.values.gametime import Seconds, format_moment
-from ledger.vocabulary.entries import Rewrite, Step
 
 
-class Change(NamedTuple):
+class Alteration(NamedTuple):
     """What an entry about the past will record."""
 
     command: Command
@@ -36,11 +35,11 @@ def change_past(
     number: int,
     note: str | None,
     progress: Progress | None = None,
-) -> Change:
+) -> Alteration:
     if isinstance(command, Undo):
-        return Change(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
+        return Alteration(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
     if isinstance(command, Redo):
-        return Change(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
+        return Alteration(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
     return _correct(store, world, command, number, note, progress)
 
 
@@ -80,7 +79,7 @@ def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
             raise Refused(f"only {len(actions)} can be undone, not {wanted}" if actions else "there is nothing to undo")
         found = [entry for action in actions for entry in action]
     elif command.count:
-        raise Invalid("give a COUNT or --last-session, but not both")
+        raise Invalid("give a COUNT or ", Option("last_session"), ", but not both")
     elif not world.session:
         raise Refused("no session has been started: see `session start`")
     else:
@@ -131,7 +130,7 @@ def _within_reach(entries: int) -> None:
 
 def _correct(
     store: Store, world: World, correction: Correction, number: int, note: str | None, progress: Progress | None
-) -> Change:
+) -> Alteration:
     timeline, end = store.timeline, store.timeline.end()
     correction = _resolved(store, world, correction)
     start, event = _target(store, world, correction)
@@ -152,8 +151,8 @@ def _correct(
         if whole := next((step for step in added if step.entry == own and not step.cut and not step.offset), None):
             correction = structs.replace(correction, new=whole.command)
     if isinstance(correction, Insert) and correction.entry is not None:  # the first step is the one that it follows
-        return Change(correction, event, Rewrite(timeline.name(start), tuple(steps[1:])))
-    return Change(correction, event, Rewrite(timeline.name(start - 1), tuple(steps)))
+        return Alteration(correction, event, Rewrite(timeline.name(start), tuple(steps[1:])))
+    return Alteration(correction, event, Rewrite(timeline.name(start - 1), tuple(steps)))
 
 
 def _resolved(store: Store, present: World, correction: Correction) -> Correction:
@@ -171,7 +170,7 @@ def _resolved(store: Store, present: World, correction: Correction) -> Correctio
         correction = structs.replace(correction, new=structs.replace(span, until=format_moment(end)))
     if isinstance(correction, Retract) or not present.renamed:
         return correction
-    return structs.replace(correction, new=with_names(correction.new, present.first_name_of))
+    return structs.replace(correction, new=with_names(present.game, correction.new, present.first_name_of))
 
 
 def _clock_at(store: Store, correction: Amend | Insert) -> Seconds:

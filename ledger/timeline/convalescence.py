@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger import commands, events
 from ledger.engine.dice import FreshCup
 from ledger.engine.forecast import HORIZON, safe_for_good
 from ledger.engine.scene import Scene
-from ledger.rules.general.passing import let_pass, seat_everyone
-from ledger.state import World
+from ledger.engine.world import World
+from ledger.games.common.passing import let_pass, seat_everyone
+from ledger.model import commands, events
+from ledger.model.facts import Kit
+from ledger.model.gametime import Seconds
 from ledger.timeline.what_if import with_other_dice
-from ledger.values.facts import Kit
-from ledger.values.gametime import Seconds
 
 
 class Recovery(NamedTuple):
@@ -33,7 +33,7 @@ class Convalescence(Struct, frozen=True):
 def convalesce(world: World, names: Collection[str], medic: str | None, kit: Kit | None, replay: int) -> Convalescence:
     """Everyone rests, for a year at the most. Raises `Refused` where the medic cannot attend."""
     company = [*names, *filter(None, [medic])]
-    if medic and world.playing[medic].sheet.supplies is not None:  # the rest of the party use them up too
+    if medic and world.playing[medic].sheet.kit_runs_out:  # the rest of the party use them up too
         company += [name for name, each in world.playing.items() if not each.sheet.npc]
     scene = Scene(with_other_dice(world.only(*company), replay), entry=0, cup=FreshCup())
     span = commands.Rest(f"{HORIZON}s", medic=medic, kit=kit)

@@ -7,18 +7,16 @@ from itertools import chain, pairwise
 
 from msgspec import structs
 
-from ledger import commands, events
-from ledger.commands import spans
-from ledger.corrections import Amend, Correction, Insert
 from ledger.engine.decide import decide, decide_again
-from ledger.engine.declarations import RULES
 from ledger.engine.dice import Cup, KeptRoll
+from ledger.engine.entries import Step
 from ledger.engine.resolve import with_names
-from ledger.errors import Invalid, MissingPlugin, NotFound, Refused
-from ledger.evolve import fold
-from ledger.state import World
-from ledger.values.gametime import Seconds, format_duration, parse_moment
-from ledger.vocabulary.entries import Step
+from ledger.engine.world import World
+from ledger.errors import Invalid, MissingPlugin, NotFound, Option, Refused
+from ledger.model import commands, events
+from ledger.model.commands import spans
+from ledger.model.commands.corrections import Amend, Correction, Insert
+from ledger.model.gametime import Seconds, format_duration, parse_moment
 
 
 def revise(
@@ -33,7 +31,7 @@ def revise(
 
 def moment_of(insert: Insert) -> Seconds | None:
     if (insert.entry is None) == (insert.time is None):
-        raise Invalid("say where to insert: after an ENTRY, or at a --time, but not both")
+        raise Invalid("say where to insert: after an ENTRY, or at a ", Option("time"), ", but not both")
     return None if insert.time is None else parse_moment(insert.time)
 
 
@@ -82,7 +80,7 @@ class _Revision:
 
     def _keep(self) -> Step:
         step = self._ahead.popleft()
-        fold(self._world, step.events)
+        self._world.fold(step.events)
         return step
 
     def _up_to_entry(self, entry: int) -> Iterator[Step]:
@@ -155,7 +153,9 @@ class _Revision:
         """A command follows its characters, whatever they are called at this point of the changed story."""
         if not self._renamings:
             return command
-        return with_names(command, lambda name: self._world.name_now(self._was_called.get(name, name)))
+        return with_names(
+            self._world.game, command, lambda name: self._world.name_now(self._was_called.get(name, name))
+        )
 
     @property
     def _renamings(self) -> bool:
@@ -168,7 +168,11 @@ class _Revision:
     def _keep_what_plugins_did(self, step: Step, happened: tuple[events.Event, ...]) -> None:
         """Without a plug-in's timers a span comes out differently, for no reason that the referee gave."""
         for event in step.events:
-            if event.rule not in RULES and event not in happened and getattr(event, "origin", 0) != self._replaced:
+            if (
+                event.rule not in self._world.game.rules
+                and event not in happened
+                and getattr(event, "origin", 0) != self._replaced
+            ):
                 raise MissingPlugin(
                     f"entry {step.entry} cannot be decided again without the plug-in that has rule {event.rule}"
                 )

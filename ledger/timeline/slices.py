@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import structs
 
-from ledger import commands, events
-from ledger.commands.fields import fields_of, patient_of
-from ledger.engine.installed import to_decide
+from ledger.engine.entries import Step
+from ledger.engine.game import Game
+from ledger.engine.plugin_commands import to_decide
+from ledger.engine.world import World
 from ledger.errors import MissingPlugin
-from ledger.state import World
-from ledger.values.facts import Sheet
-from ledger.vocabulary.entries import Step
+from ledger.model import commands, events
+from ledger.model.commands.fields import fields_of, patient_of
+from ledger.model.sheet import Sheet
 
 
 class TooNarrow(Exception):
@@ -29,15 +30,17 @@ def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple
     world = world.only(*names)
     for character in world.playing.values():
         _require_endless_kit(character.sheet)
-    return world, (_narrowed(step, command, names) for step in steps if (command := _share(step.command, names)))
+    return world, (
+        _narrowed(step, command, names) for step in steps if (command := _share(world.game, step.command, names))
+    )
 
 
 def _require_endless_kit(sheet: Sheet) -> None:
-    if sheet.supplies is not None:  # what is left for one patient depends on all the others
+    if sheet.kit_runs_out:
         raise TooNarrow
 
 
-def _share(command: commands.Command, names: Collection[str]) -> commands.Command | None:
+def _share(game: Game, command: commands.Command, names: Collection[str]) -> commands.Command | None:
     """What of a command concerns the slice."""
     match command:
         case commands.Span():
@@ -45,15 +48,12 @@ def _share(command: commands.Command, names: Collection[str]) -> commands.Comman
             listed = ("moved", "except_") if isinstance(command, commands.Rest) else ("moved",)
             kept = {field: tuple(name for name in getattr(command, field) if name in names) for field in listed}
             return structs.replace(command, **kept)
-        case commands.Add(count=None):
-            return command if command.name in names else None
-        case commands.Add():
-            numbers = range(first := command.first or 1, first + (command.count or 0))
-            return command if any(f"{command.name}{number}" in names for number in numbers) else None
-        case commands.AddRoster():
+        case commands.NewCharacter():
+            return command if any(name in names for name in command.newcomers) else None
+        case commands.Roster():
             folded = {name.casefold() for name in names}
             rows = tuple(row for row in command.rows if row.name.casefold() in folded)
-            return commands.AddRoster(rows) if rows else None
+            return structs.replace(command, rows=rows) if rows else None
         case commands.Retire():
             leaving = tuple(name for name in command.names if name in names)
             return commands.Retire(leaving) if leaving else None
@@ -64,13 +64,13 @@ def _share(command: commands.Command, names: Collection[str]) -> commands.Comman
     if (patient := patient_of(command)) is not None:
         if patient not in names:
             return None
-        _require(_named_in(command), names)
+        _require(_named_in(game, command), names)
     return command
 
 
-def _named_in(command: commands.Command) -> Iterator[str]:
+def _named_in(game: Game, command: commands.Command) -> Iterator[str]:
     try:
-        whole = to_decide(command)
+        whole = to_decide(game, command)
     except MissingPlugin:
         return  # it is refused if it ever has to be decided
     for field in fields_of(type(whole)):
@@ -86,7 +86,7 @@ def _require(actors: Iterable[str], names: Collection[str]) -> None:
 def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> Step:
     # The others of an `add --count` stay in the world, unhurt, since deciding it again would add them anyway.
     own = (it for it in step.events if not isinstance(it, events.CharacterEvent) or it.who in names)
-    kept = step.events if isinstance(command, commands.Add) else tuple(own)
+    kept = step.events if isinstance(command, commands.NewCharacter) else tuple(own)
     for event in kept:
         if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:
             _require_endless_kit(event.sheet)

@@ -6,16 +6,16 @@ from itertools import tee
 
 from msgspec import structs
 
-from ledger.commands import Command
-from ledger.corrections import Correction
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import FreshCup
+from ledger.engine.entries import Step
+from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
-from ledger.state import World
+from ledger.model import limits
+from ledger.model.commands import Command
+from ledger.model.commands.corrections import Correction
 from ledger.timeline.revise import revise
 from ledger.timeline.slices import sliced
-from ledger.values import limits
-from ledger.vocabulary.entries import Step
 
 _UNWRITTEN = limits.ENTRY - 1_000  # numbers that no entry has
 

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ledger import Character, Passage, Reader, events, rulebook
+from ledger import Character, Passage, Reader
+from ledger.engine.game import Game
 from ledger.errors import BadFile
+from ledger.model import events
 from projections.lookahead.decisive import is_blow
-from projections.narration.lines import place
-
-_DAMAGE = (events.Hit, events.Damaged, events.BodyDamaged)
 
 
 class Link(NamedTuple):
@@ -39,40 +38,38 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
                     return
 
 
-def chain(stretch: list[Link], died: events.Died, decisive: Collection[int] = ()) -> list[Link]:
+def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collection[int] = ()) -> list[Link]:
     """The events that led to the death, with whatever was done about them; and the `decisive` blows."""
-    cause, blamed = rulebook.cause(died.cause), set(died.blame)
+    cause, blamed = game.cause(died.cause), set(died.blame)
     for _, event in stretch:
         if getattr(event, "origin", None) in blamed:
             blamed.update(cause.shares_blame(event))
     if cause.local:
         places = {died.location}
     else:
-        places = {place(event) for _, event in stretch if isinstance(event, _DAMAGE) and event.origin in blamed}
+        places = {
+            event.place for _, event in stretch if game.gist(event).harms and getattr(event, "origin", 0) in blamed
+        }
         places.add(died.location)
-
-    def leads_to_it(rule: str) -> bool:
-        return died.cause in rulebook.rule(rule).leads_to
 
     def bears_on_it(event: events.Event) -> bool:
         if not isinstance(event, events.CharacterEvent) or isinstance(
             event, events.SheetEdited | events.Renamed | events.Died
         ):
             return True
-        if place(event) not in (None, *places) or isinstance(event, events.StrainCounted):
+        if event.place not in (None, *places) or game.tellings[type(event)].tone == "count":
             return False
-        if isinstance(event, (*_DAMAGE, events.DurationRolled)):
+        gist, rule = game.gist(event), game.rule_of(event.rule)
+        if gist.harms or isinstance(event, events.DurationRolled):
             return event.origin in blamed
-        if isinstance(event, events.StageSet):
-            kind = rulebook.STAGED.get(event.condition)
-            if not (kind and leads_to_it(kind.rule)):
-                return event.condition == died.cause
-        if rulebook.rule(event.rule).referees or (cause.cumulative and event.rule == died.rule):
+        if gist.concerns and died.cause not in gist.concerns[1:]:
+            return died.cause == gist.concerns[0]
+        if rule.referees or (cause.cumulative and event.rule == died.rule):
             return True
-        return (event.rule == died.rule or leads_to_it(event.rule)) and event.origin in (0, *blamed)
+        return (event.rule == died.rule or died.cause in rule.leads_to) and event.origin in (0, *blamed)
 
     return [
         link
         for link in stretch
-        if bears_on_it(link.event) or (link.passage.step.entry in decisive and is_blow(link.event))
+        if bears_on_it(link.event) or (link.passage.step.entry in decisive and is_blow(game, link.event))
     ]

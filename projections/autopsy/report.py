@@ -4,22 +4,24 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from ledger import Character, MissingPlugin, Passage, Reader, Refused, Step, events, rulebook, spell
-from ledger.commands.fields import patient_of
-from ledger.state import Death
-from ledger.values import names
-from ledger.values.calendar import Calendar
-from ledger.values.gametime import Seconds, format_duration
+from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
+from ledger.engine.game import Game
+from ledger.engine.plugin_commands import to_decide
+from ledger.engine.telling import Voice
+from ledger.model import events, names, words
+from ledger.model.commands.fields import patient_of
+from ledger.model.description import AnySample, Plot
+from ledger.model.facts import REFEREE
+from ledger.model.gametime import Seconds, format_duration
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
 from projections.lookahead.chances import Chance, missed_chances
 from projections.lookahead.decisive import decisive_blows
 from projections.lookahead.odds import Luck, luck
-from projections.narration import Line, Narrator, words
-from projections.narration.sentences import dated
+from projections.narration import Line, Narrator
 from projections.narration.summaries import Told, of_a_chain
 from projections.rulebook import HouseRule
-from projections.vitals import Sample, trace
+from projections.vitals import trace
 
 _MOST_ALIKE = 3
 _SAME_AFFAIR = 100  # a lesser blow so few entries before the origin is part of the search; an old scar is not
@@ -52,7 +54,8 @@ class Autopsy(Struct, frozen=True):
     """`revived`: a miracle has undone this death. `earlier_deaths`: those before it, each undone likewise.
 
     `outline` is the `chain` with its slow stretches summed up. `verdict` says how the search for `chances` went;
-    players get neither. `odds`, where asked for, is the share of replays with other dice in which the patient dies.
+    players get neither. `plots` say how to draw the `chart`.
+    `odds`, where asked for, is the share of replays with other dice in which the patient dies.
     """
 
     character: str
@@ -65,7 +68,7 @@ class Autopsy(Struct, frozen=True):
     origin: Origin
     chain: list[Line]
     outline: list[Line]
-    chart: list[Sample]
+    chart: list[AnySample]
     rolls: list[Throw]
     rulings: list[Ruling]
     house_rules: list[HouseRule]
@@ -76,6 +79,7 @@ class Autopsy(Struct, frozen=True):
     verdict: str | None
     odds: float | None = None
     luck: Luck | None = None
+    plots: list[Plot] = []
 
     def rolls_in_short(self) -> list[Throw]:
         """With the many rolls that one entry made for one purpose counted, and not listed."""
@@ -125,9 +129,10 @@ def autopsy(
         places |= {entry: reader.steps_of(entry)[0].position for entry in decisive}
         first = min(places, key=places.__getitem__)
         stretch = list(last_stretch(reader, character, first, fatal, died))
-        links, narrator = chain(stretch, died, decisive), Narrator(reader, for_players=for_players)
+        narrator = Narrator(reader, for_players=for_players)
+        game, links = narrator.game, chain(narrator.game, stretch, died, decisive)
         world = reader.state_before(first)
-        rulings, house_rules = what_mattered([event for _, event in links], died, world.rules)
+        rulings, house_rules = what_mattered(game, [event for _, event in links], died, world.rules)
         numbers = not (for_players and character.sheet.npc)
 
         found: list[Chance] = []
@@ -140,10 +145,8 @@ def autopsy(
         if chances and not for_players:
             found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
-        told = [
-            Told(narrator.seen(it), line) for at, it in links if (line := narrator.line(it, at.step.entry, at.recorded))
-        ]
-        origin, died = _origin(links_seen, died), narrator.seen(died)
+        told = [each for at, it in links if (each := Told.of(narrator, it, at.step.entry, at.recorded))]
+        origin, died = _origin(game, links_seen, died), narrator.seen(died)
         return Autopsy(
             character=name,
             cause=died.cause,
@@ -151,12 +154,12 @@ def autopsy(
             rule=died.rule,
             entry=fatal.step.entry,
             recorded=fatal.recorded,
-            summary=_summary(name, died, origin, links_seen, narrator.calendar) + _also_decisive(name, decisive),
+            summary=_summary(name, died, origin, links_seen, narrator.voice) + _also_decisive(name, decisive),
             origin=origin,
-            chain=[line for _, line in told],
+            chain=[each.line for each in told],
             outline=list(of_a_chain(told, numbers=numbers)),
             chart=list(trace(world, character.names, (event for _, event in stretch)))
-            if numbers and died.cause != rulebook.REFEREE
+            if numbers and died.cause != REFEREE
             else [],
             rolls=_rolls(links_seen, narrator) if numbers else [],
             rulings=rulings if numbers else [],
@@ -168,6 +171,7 @@ def autopsy(
             verdict=verdict,
             odds=lucky.deaths / lucky.replays if lucky else None,
             luck=lucky,
+            plots=game.vitals.plots(world, character) if numbers else [],
         )
 
 
@@ -176,10 +180,10 @@ def _chances(
 ) -> tuple[list[Chance], str]:
     if revived:
         return [], "A miracle has undone this death, so no chances were looked for."
-    if died.cause == rulebook.REFEREE:
+    if died.cause == REFEREE:
         return [], "Nothing that the party could have done would have helped: it was the referee's word."
     try:
-        rulebook.require_plugin(reader.steps_of(died.origin)[0].step.command)  # its remedies are missing with it
+        to_decide(reader.game, reader.steps_of(died.origin)[0].step.command)  # its remedies are missing with it
         found, complete = missed_chances(reader, patient, died, first, fatal)
     except MissingPlugin as missing:
         return [], f"No chances were looked for: {missing}."
@@ -190,19 +194,19 @@ def _chances(
     return found, "Each was proved by replaying the story with that change."
 
 
-def _origin(links: list[Link], died: events.Died) -> Origin:
+def _origin(game: Game, links: list[Link], died: events.Died) -> Origin:
     own = [event for passage, event in links if passage.step.entry == died.origin]
-    by = next((event.by for event in own if isinstance(event, events.Hit)), None)
+    by = next((it.doer for it in own if isinstance(it, events.CharacterEvent) and game.gist(it).attack), None)
     return Origin(died.origin, by, own[0].at if own else died.at)
 
 
-def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], calendar: Calendar) -> str:
-    how = words.dying(died.cause)
-    told = f"{name} died {how} at {calendar.format(died.at)}, by rule {died.rule} ({rulebook.rule(died.rule).title})."
-    if died.cause == rulebook.REFEREE:
+def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], voice: Voice) -> str:
+    how, title = voice.dying(died.cause), voice.game.rule_of(died.rule).title
+    told = f"{name} died {how} at {voice.moment(died.at)}, by rule {died.rule} ({title})."
+    if died.cause == REFEREE:
         return told
     own = (event for passage, event in links if passage.step.entry == origin.entry)
-    began = next(filter(None, map(_beginning, own)), "what happened")
+    began = next(filter(None, (voice.game.gist(event).onset for event in own)), "what happened")
     when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
     return f"{told} It goes back to {began} in entry {origin.entry}{when}."
 
@@ -212,26 +216,12 @@ def _also_decisive(name: str, entries: list[int]) -> str:
     return f" {name} would also be alive without the blow in entry {which}." if entries else ""
 
 
-def _beginning(event: events.Event) -> str | None:
-    match event:
-        case events.Hit():
-            blow = {"cut": "cut", "jab": "jab"}.get(event.type, "blow")
-            return f"""{f"{event.by}'s" if event.by else "a"} {blow} to the {words.plain(event.location)}"""
-        case events.Damaged() | events.BodyDamaged():
-            return event.source.removesuffix(", going in")
-        case events.ConditionBegan() if event.condition.course:
-            return f"the onset of {words.plain(event.condition.name)}"
-        case events.StageSet():
-            return f"the onset of {words.cause(event.condition)}"
-    return None
-
-
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
     found = []
     for passage, event in links:
         for roll in event.rolls() if isinstance(event, events.CharacterEvent) and narrator.shows_dice(event) else ():
             by = ", by the ledger" if roll.source == "random" else ""
-            text = f"{words.roll_name(event, roll)}: {words.thrown(roll)}{by}."
+            text = f"{narrator.voice.roll_name(event, roll)}: {words.thrown(roll)}{by}."
             found.append(Throw(passage.step.entry, roll.source == "table", text))
     return found
 
@@ -242,7 +232,7 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
     found = [
         Intervention(passage.step.entry, line.text)
         for passage, event in links
-        if rulebook.rule(event.rule).referees or isinstance(event, events.SheetEdited)
+        if narrator.game.rule_of(event.rule).referees or isinstance(event, events.SheetEdited)
         if (line := narrator.line(event, passage.step.entry, passage.recorded))
     ]
     if narrator.for_players:
@@ -251,7 +241,7 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
     for entry in reader.corrections(reaching=entries):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
             why = f" Its note: {entry.note}" if entry.note else ""
-            told = f"{dated(entry.events[0], narrator.calendar)} ({narrator.spell(entry.command)}){why}"
+            told = f"{narrator.voice.sentence(entry.events[0])} ({narrator.spell(entry.command)}){why}"
             found.append(Intervention(entry.entry, told))
     for step in (it.step for it in reader.story(positions=(links[0].passage.position, links[-1].passage.position))):
         if step.set_aside and patient_of(step.command) in patient.names:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Literal, TypeAlias, get_args
 
 from ledger import Invalid, Reader
-from ledger.values import names
+from ledger.model import names
 from projections.exports.selection import Selection
 
 Format: TypeAlias = Literal["jsonl", "csv", "md", "html", "digest"]

@@ -1,15 +1,14 @@
-"""Damage, ST and blood over time, as the geometry of three small charts."""
+"""A character's numbers over time, as the geometry of a few small charts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import structs
 
-from ledger import rulebook
-from ledger.values.calendar import Calendar
-from ledger.values.gametime import Seconds
-from projections.vitals import Sample
+from ledger.model.calendar import Calendar
+from ledger.model.description import Plot, Sample
+from ledger.model.gametime import Seconds
 
 WIDTH, HEIGHT = 520, 48
 _MOST_SAMPLES = 1_000
@@ -32,10 +31,10 @@ class Chart(NamedTuple):
     height: int = HEIGHT
 
 
-def chart(samples: Iterable[Sample], until: Seconds, calendar: Calendar) -> Chart | None:
+def chart(plots: Sequence[Plot], samples: Iterable[Sample], until: Seconds, calendar: Calendar) -> Chart | None:
     """None for one who was never hurt."""
-    kept = _thinned(samples)
-    if not any(each.damage or each.blood_lost or each.st != kept[0].st for each in kept):
+    kept = _thinned(plots, samples)
+    if not any(plot.shown(each) != plot.shown(kept[0]) for plot in plots for each in kept) and not _hurt(plots, kept):
         return None
     if until > kept[-1].at:
         kept.append(structs.replace(kept[-1], at=until))
@@ -45,36 +44,40 @@ def chart(samples: Iterable[Sample], until: Seconds, calendar: Calendar) -> Char
         places.append(places[-1] + (later.at - earlier.at) ** 0.25 + 0.05)
     xs = [round(place / (places[-1] or 1) * WIDTH, 1) for place in places]
 
-    def series(name: str, value: Callable[[Sample], float], low: float, high: float, unit: str = "") -> Series:
-        values = [value(each) for each in kept]
-        low, high = min(low, *values), max(high, *values)
+    def series(plot: Plot) -> Series:
+        values = [plot.shown(each) for each in kept]
+        low, high = min(plot.low, *values), max(plot.high, *values)
 
         def y(number: float) -> float:
             return round((high - number) / (high - low) * HEIGHT, 1)
 
         points = " ".join(f"{x},{y(number)}" for x, number in zip(xs, values, strict=True))
-        return Series(name, points, y(max(low, 0)), f"{high:.0f}{unit}", f"{low:.0f}{unit}")
+        return Series(plot.label, points, y(max(low, 0)), f"{high:.0f}{plot.unit}", f"{low:.0f}{plot.unit}")
 
-    drawn = [series("damage", lambda each: each.damage, 0, 1)]
-    if kept[-1].st is not None:
-        drawn.append(series("ST", lambda each: each.st or 0, 0, 1))
-        drawn.append(series("blood", lambda each: 100 - each.blood_lost, 100 - rulebook.LETHAL_BLOOD_LOSS, 100, "%"))
-    return Chart(drawn, _ticks(xs, kept, calendar))
+    return Chart([series(plot) for plot in plots], _ticks(xs, kept, calendar))
 
 
-def _thinned(samples: Iterable[Sample]) -> list[Sample]:
-    """At most so many, in constant memory: of each two neighbours, the worse stays."""
+def _hurt(plots: Sequence[Plot], samples: Sequence[Sample]) -> bool:
+    return bool(samples) and any(plot.harm and getattr(samples[0], plot.key) for plot in plots)
+
+
+def _thinned(plots: Sequence[Plot], samples: Iterable[Sample]) -> list[Sample]:
+    """Keep at most so many, in constant memory: of each two neighbours, the worse stays."""
+
+    def harm(sample: Sample) -> float:
+        return sum((getattr(sample, plot.key) or 0) * (1 if plot.harm else -1) for plot in plots)
+
     kept: list[Sample] = []
     group, filled = 1, 0
     for sample in samples:
         if filled:
-            kept[-1] = max(kept[-1], sample, key=lambda each: each.damage + each.blood_lost)
+            kept[-1] = max(kept[-1], sample, key=harm)
         else:
             kept.append(sample)
         filled = (filled + 1) % group
         if len(kept) == _MOST_SAMPLES and not filled:
             pairs = zip(kept[::2], kept[1::2], strict=True)
-            kept, group = [max(pair, key=lambda each: each.damage + each.blood_lost) for pair in pairs], group * 2
+            kept, group = [max(pair, key=harm) for pair in pairs], group * 2
     return [*kept, sample] if kept and kept[-1] != sample else kept
 
 

@@ -3,18 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ledger import World, events
-from ledger.values import names
-from ledger.values.gametime import format_duration
+from ledger import World
+from ledger.model import events, names, words
+from ledger.model.description import named
+from ledger.model.gametime import format_duration
 from projections.exports.markdown import escape
 from projections.exports.selection import Selection
-from projections.narration import words
-from projections.narration.lines import subject
 from projections.status import numbers
 from projections.story import session_title
 
 MOST_CHARACTERS = 2_000
-_HEAVY_POINTS = 8
 _LONGEST_LINE = 240
 _TURNING_POINTS = (
     events.Noted,
@@ -36,21 +34,20 @@ def write(selection: Selection) -> Iterator[str]:
     heroes_fallen, npcs_fallen, moments = [], [], []
     for passage in selection.passages():
         for event in passage.step.events:
-            who = subject(event)
+            who = event.subject
             if (selection.names and who not in selection.names) or not narrator.knows_of(who):
                 continue
             npc, event = who is not None and narrator.is_npc(who), narrator.seen(event)
-            if isinstance(event, events.Hit):
+            if (gist := world.game.gist(event)).attack:
                 blows[npc] += 1
-                if not npc and _is_heavy(event) and (line := narrator.line(event, 0, "")):
+                if not npc and gist.heavy and (line := narrator.line(event, 0, "")):
                     moments.append(line.text)
             elif isinstance(event, events.Died) and npc:
                 npcs_fallen.append(event.who)
             elif isinstance(event, events.Died):
                 undone = "" if world.name_now(event.who) not in world.playing else " A miracle undid it."
-                heroes_fallen.append(
-                    f"† {event.who} died {words.dying(event.cause)}, {narrator.calendar.format(event.at)}.{undone}"
-                )
+                how, when = narrator.voice.dying(event.cause), narrator.voice.moment(event.at)
+                heroes_fallen.append(f"† {event.who} died {how}, {when}.{undone}")
             elif isinstance(event, _TURNING_POINTS) and not npc and (line := narrator.line(event, 0, "")):
                 moments.append(line.text)
     title = ": ".join(
@@ -65,10 +62,6 @@ def write(selection: Selection) -> Iterator[str]:
     yield head + _fitted(sections, MOST_CHARACTERS - chat_length(head))
 
 
-def _is_heavy(blow: events.Hit) -> bool:
-    return (blow.points or 0) >= _HEAVY_POINTS or blow.severity not in (blow.was, "wounded", "minor")
-
-
 def _standing(selection: Selection, world: World) -> Iterator[str]:
     for character in map(selection.narrator.character, world.playing.values()):
         name = character.name
@@ -77,13 +70,12 @@ def _standing(selection: Selection, world: World) -> Iterator[str]:
         shown = numbers(world, character)
         facts = [
             "unconscious" if not shown.conscious else "incapacitated" if shown.incapacitated else "",
-            f"ST {shown.st} of {shown.full_st}" if shown.st != shown.full_st else "",
-            f"{words.percent(shown.blood_lost)} of their blood lost" if shown.blood_lost >= 1 else "",
-            *map(words.plain, [*shown.conditions, *shown.stages]),
+            *(gauge.brief for gauge in shown.gauges if gauge.lowered),
+            *named(shown.marks),
             *(
-                ", ".join([f"{words.plain(place)} {at.severity}", *at.marks()])
+                ", ".join([f"{words.plain(place)} {at.state}", *named(at.marks)])
                 for place, at in shown.locations.items()
-                if at.damage or at.marks()
+                if at.ails
             ),
         ]
         yield f"{name}: {'; '.join(filter(None, facts)) or 'unhurt'}."

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ledger import World
-from ledger.values import names
+from ledger.model import names, words
 from projections.autopsy import Autopsy, autopsy
 from projections.exports.chart import Chart, chart
 from projections.exports.selection import Selection, real_time
 from projections.figure import figure
-from projections.narration import Line, words
-from projections.narration.sentences import describe_sheet
+from projections.narration import Line
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
 _CHRONICLE_SHARE = 0.25  # of the time, roughly; the records take the rest
@@ -46,7 +45,7 @@ def write(selection: Selection) -> Iterator[str]:
         "real_time": real_time,
         "moment": selection.narrator.calendar.format,
         "plain": words.plain,
-        "dying": words.dying,
+        "dying": selection.narrator.voice.dying,
     }
     world, appearances = selection.final_state(), selection.appearances()
     return environment.get_template("chronicle.html").generate(
@@ -100,11 +99,16 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
         anchor,
         name,
         character.retired_at is not None,
-        as_npc(character) if from_outside else numbers(world, character),
-        None if from_outside else describe_sheet(character.sheet),
+        as_npc(world, character) if from_outside else numbers(world, character),
+        None if from_outside else character.sheet.in_words(),
         None
         if from_outside
-        else chart(selection.vitals(today.names, *span), character.own_time(world.clock), narrator.calendar),
+        else chart(
+            world.game.vitals.plots(world, character),
+            selection.vitals(today.names, *span),
+            character.own_time(world.clock),
+            narrator.calendar,
+        ),
         (line for line in told if line.tone != "count"),
         (
             # The search for chances is the one costly part, and nobody asks what would have saved an orc.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ledger.values import names
+from ledger.model import names
 from projections.exports.selection import Selection, real_time
 
 # What would act as markup within a line, or make a link of a bare address.

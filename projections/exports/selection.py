@@ -6,16 +6,17 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from ledger import Character, Passage, Reader, World, events
+from ledger import Character, Passage, Reader, World
+from ledger.model import events
+from ledger.model.description import Sample
 from projections.narration import Line, Narrator
-from projections.narration.lines import subject
 from projections.story import session_title
-from projections.vitals import Sample, trace
+from projections.vitals import trace
 
 _LONGEST_KEPT = 5_000  # steps
 
 
-class Told(NamedTuple):
+class ChronicleEntry(NamedTuple):
     """One entry's share of a chronicle. Players get no `note`."""
 
     passage: Passage
@@ -26,7 +27,7 @@ class Told(NamedTuple):
 class Chapter(NamedTuple):
     heading: str
     first: Passage
-    entries: Iterator[Told]
+    entries: Iterator[ChronicleEntry]
 
 
 class Selection:
@@ -75,7 +76,7 @@ class Selection:
         found: dict[str, tuple[int, int]] = {}
         today = lru_cache(maxsize=None)(lambda name: (self.reader.ever_named(name) or self.reader.character(name)).name)
         for passage in self.reader.story(session=self.session, naming=self.character):
-            for name in map(today, filter(None, map(subject, passage.step.events))):
+            for name in map(today, filter(None, (event.subject for event in passage.step.events))):
                 if self.character in (None, name) and self.narrator.knows_of(name):
                     found[name] = found.get(name, (passage.position,))[0], passage.position
         return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
@@ -92,7 +93,7 @@ class Selection:
         """A character's numbers between two positions, starting from how they stood before the first."""
         opening = next(self.about(names[-1], first, last)).step
         joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
-        world = World() if joins else self.reader.state(position=first - 1)
+        world = World(self.narrator.game) if joins else self.reader.state(position=first - 1)
         return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:
@@ -113,11 +114,11 @@ class Selection:
             if opening := next(told, None):
                 yield Chapter(heading, first, chain([opening], told))
 
-    def _told(self, passage: Passage) -> Told | None:
+    def _told(self, passage: Passage) -> ChronicleEntry | None:
         headed = ("campaign-started", "session-started")
         lines = [it for it in self.narrator.lines(passage, self.names) if it.in_story and it.event not in headed]
         note = None if self.narrator.for_players else passage.note
-        return Told(passage, lines, note) if lines or (note and not self.character) else None
+        return ChronicleEntry(passage, lines, note) if lines or (note and not self.character) else None
 
 
 @lru_cache(maxsize=256)

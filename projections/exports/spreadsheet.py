@@ -5,12 +5,10 @@ import io
 import re
 from collections.abc import Iterator
 
-from ledger import Passage, events
-from ledger.values import names
+from ledger import Passage
+from ledger.model import events, names
 from projections.exports.selection import Selection
 from projections.narration import Line, Narrator
-from projections.narration.lines import subject
-from projections.narration.secrets import CREDITED
 
 COLUMNS = (
     "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
@@ -27,7 +25,7 @@ def write(selection: Selection) -> Iterator[str]:
     writer.writerow(COLUMNS)
     for passage in selection.passages():
         for event in passage.step.events:
-            wanted = not selection.names or subject(event) in selection.names
+            wanted = not selection.names or event.subject in selection.names
             if wanted and (line := narrator.line(event, passage.step.entry, passage.recorded)):
                 cells = _cells(passage, narrator.seen(event), line, narrator)
                 writer.writerow(_as_text(cells.get(column)) for column in COLUMNS)
@@ -37,7 +35,6 @@ def write(selection: Selection) -> Iterator[str]:
 
 
 def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator) -> dict[str, object]:
-    by = getattr(event, "medic", None) or getattr(event, "helper", None)
     cells: dict[str, object] = {
         "entry": line.entry,
         "session": passage.session,
@@ -48,7 +45,7 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
         "rule": line.rule,
         "character": line.who,
         "location": line.location,
-        "by": event.by if isinstance(event, CREDITED) else by,
+        "by": event.doer if isinstance(event, events.CharacterEvent) else getattr(event, "medic", None),
         "origin_entry": getattr(event, "origin", None) or None,
         "text": line.full,
     }
@@ -56,8 +53,8 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
         cells["note"] = passage.note
     elif line.who and narrator.is_npc(line.who):
         return cells
-    if isinstance(event, events.DamageChanged):
-        cells |= {"damage_before": event.before, "damage_after": event.damage, "severity": event.severity}
+    if (reading := narrator.game.gist(event).reading) and reading.before is not None:
+        cells |= {"damage_before": reading.before, "damage_after": reading.after, "severity": reading.state}
     if (roll := getattr(event, "roll", None)) and narrator.shows_dice(event):
         # A spreadsheet would read 3-6 as a date.
         dice = roll.dice if "d" in roll.dice else f"{roll.low} to {roll.high}"

@@ -2,11 +2,13 @@
 
 from msgspec import Struct
 
-from ledger import Character, Doom, Refused, World, forecast, rulebook, spell
-from ledger.rulebook import Case, Remedy
+from ledger import Character, Doom, Refused, World, forecast, spell
+from ledger.engine.plugin_commands import as_stored
+from ledger.engine.remedies import Case, Remedy
+from ledger.model.commands.base import AnyCommand
+from ledger.model.commands.referee import Miracle
+from ledger.model.facts import UNKNOWN
 from ledger.timeline.what_if import world_after
-from ledger.values.facts import UNKNOWN
-from ledger.vocabulary import AnyCommand
 
 _MOST_STEPS = 5
 _MOST_SHOWN = 2
@@ -33,7 +35,7 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
             advice = _advice(plan, left)
             found.setdefault(frozenset(advice.commands), advice)
     if not found:
-        miracle = rulebook.last_resort(patient)
+        miracle = Remedy("miracle", "only a miracle", (Miracle(patient.name),), (), by_referee=True)
         if forecast(world_after(world, miracle.commands), patient.name) is None:
             return (_advice([miracle], None),)
     # One that only adds a command to another, and ends the same, is no second way.
@@ -44,7 +46,7 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
 
 
 def _advice(plan: list[Remedy], left: Doom | None) -> Advice:
-    given = tuple(rulebook.as_stored(command) for remedy in plan for command in remedy.commands)
+    given = tuple(as_stored(command) for remedy in plan for command in remedy.commands)
     return Advice(", and ".join(remedy.text for remedy in plan), tuple(map(spell, given)), given, left)
 
 

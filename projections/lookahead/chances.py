@@ -5,16 +5,17 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
 
-from ledger import Character, Reader, commands, events, rulebook, spell
-from ledger.commands import spans
-from ledger.corrections import Amend, Correction, Insert
-from ledger.rulebook import BetterSpan, Remedy
-from ledger.values.facts import UNKNOWN, Doom
-from ledger.values.gametime import Seconds, format_duration, format_moment
-from ledger.vocabulary import AnyCommand
+from ledger import Character, Reader, spell
+from ledger.engine.plugin_commands import as_stored
+from ledger.engine.remedies import BetterSpan, Remedy
+from ledger.model import commands, events, words
+from ledger.model.commands import spans
+from ledger.model.commands.base import AnyCommand
+from ledger.model.commands.corrections import Amend, Correction, Insert
+from ledger.model.facts import UNKNOWN, Doom
+from ledger.model.gametime import Seconds, format_duration, format_moment
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import SURVIVES, Outcome, OutOfBudget, Trials
-from projections.narration import words
 
 _MOST_STARTS = 4  # moments at which one kind of remedy is tried afresh, for each place
 _MOST_REMEDIES = 4  # given together
@@ -48,14 +49,14 @@ class _Plan(NamedTuple):
 
     def at(self, second: Seconds | None = None) -> tuple[list[Correction], Seconds]:
         """The corrections, at the plan's own moment or at another second, and the time of the last."""
-        given = [rulebook.as_stored(command) for remedy in self.remedies for command in remedy.commands]
+        given = [as_stored(command) for remedy in self.remedies for command in remedy.commands]
         start = self.moment.at if second is None else second
         if second is None and self.moment.after is not None and not (len(given) > 1 and self.ends_second):
             # Each goes directly after the entry, and so in front of the one inserted before it.
             first: list[Correction] = [Insert(entry=self.moment.after, new=command) for command in reversed(given)]
         else:
             first = [Insert(time=format_moment(start), new=command) for command in given]
-        later = [Insert(time=format_moment(at), new=rulebook.as_stored(command)) for at, command in self.aftercare]
+        later = [Insert(time=format_moment(at), new=as_stored(command)) for at, command in self.aftercare]
         return [*first, *later], max([start, *(at for at, _ in self.aftercare)])
 
 
@@ -92,7 +93,7 @@ class _Search:
             if chance := self._by_stepping_in(kind):
                 yield chance
         if self._moments:
-            yield from filter(None, map(self._by_amending, rulebook.better_spans()))
+            yield from filter(None, (self._by_amending(change) for _, change in self._reader.game.better_spans))
 
     def _by_stepping_in(self, kind: str) -> Chance | None:
         """Try a kind of remedy at each place where it applies, and keep the plan that does the most."""

@@ -3,23 +3,21 @@
 from msgspec import Struct
 
 from ledger import World, forecast
-from ledger.values.calendar import Calendar
-from ledger.values.facts import UNKNOWN, Doom
-from ledger.values.gametime import Seconds, format_duration
+from ledger.engine.telling import Voice
+from ledger.model.facts import UNKNOWN, Doom
+from ledger.model.gametime import Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
-from projections.narration import words
-
-SUPPLIES = "supplies"
 
 
 class Danger(Struct, frozen=True):
-    """A doom that is new, or nearer than it was; or, with the `cause` "supplies", a kit that has just run out."""
+    """A doom that is new, or nearer than it was; or, if it is not `deadly`, a game's own warning."""
 
     who: str
     cause: str
     at: Seconds
     text: str
     advice: tuple[Advice, ...]
+    deadly: bool = True
 
 
 def dangers(before: World, after: World) -> list[Danger]:
@@ -27,19 +25,18 @@ def dangers(before: World, after: World) -> list[Danger]:
     found, times_changed = [], before.clock != after.clock or before.rules != after.rules
     for name, character in after.playing.items():
         was = before.counterpart(character)
-        if was and was.sheet.supplies and character.sheet.supplies == 0:
-            text = f"{name} has used the last of the supplies, and now works with no kit."
-            found.append(Danger(name, SUPPLIES, after.clock, text, ()))
+        for cause, text in filter(None, (warn(was, character) for warn in after.game.warnings if was)):
+            found.append(Danger(name, cause, after.clock, text, (), deadly=False))
         if (was != character or (times_changed and not character.sheet.npc)) and (doom := forecast(after, name)):
             old = forecast(before, was.name) if was else None
             if old is None or old.cause != doom.cause or (doom.at < old.at and doom.cause != UNKNOWN):
-                text = f"{name} {doom_in_words(doom, after.clock, after.rules.calendar)}."
+                text = f"{name} {doom_in_words(doom, after.clock, after.voice)}."
                 found.append(Danger(name, doom.cause, doom.at, text, advise(after, character, doom)))
     return sorted(found, key=lambda danger: danger.at)
 
 
-def doom_in_words(doom: Doom, now: Seconds, calendar: Calendar) -> str:
+def doom_in_words(doom: Doom, now: Seconds, voice: Voice) -> str:
     if doom.cause == UNKNOWN:
-        return f"lives until {calendar.format(doom.at)} at least, and the forecast does not know what comes after"
-    when = f"in {format_duration(doom.at - now)}, at {calendar.format(doom.at)}"
-    return f"will die of {words.cause(doom.cause)} {when}"
+        return f"lives until {voice.moment(doom.at)} at least, and the forecast does not know what comes after"
+    when = f"in {format_duration(doom.at - now)}, at {voice.moment(doom.at)}"
+    return f"will die of {voice.cause(doom.cause)} {when}"

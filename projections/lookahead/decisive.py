@@ -2,18 +2,20 @@
 
 from contextlib import suppress
 
-from ledger import Character, MissingPlugin, Passage, Reader, events
-from ledger.corrections import Retract
-from ledger.values.gametime import Seconds
+from ledger import Character, MissingPlugin, Passage, Reader
+from ledger.engine.game import Game
+from ledger.model import events
+from ledger.model.commands.corrections import Retract
+from ledger.model.gametime import Seconds
 from projections.lookahead.trials import OutOfBudget, Trials
 
 _STEPS_BACK = 300  # before the first entry that is blamed
 _MOST_TRIED = 30
 
 
-def is_blow(event: events.Event) -> bool:
+def is_blow(game: Game, event: events.Event) -> bool:
     afflicts = isinstance(event, events.ConditionBegan) and event.condition.course is not None
-    return afflicts or isinstance(event, events.Hit | events.Damaged | events.BodyDamaged)
+    return afflicts or game.gist(event).harms
 
 
 def decisive_blows(
@@ -36,17 +38,15 @@ def decisive_blows(
 def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> dict[int, Seconds]:
     """The entries that hurt the patient since they last had no damage at all, each with its moment."""
     entries: dict[int, Seconds] = {}
-    damage: dict[str | None, int] = {}
+    game, damage = reader.game, dict[str, int]()
     for passage in reader.story(naming=patient.name, positions=(first_blamed - _STEPS_BACK, fatal.position)):
         for event in passage.step.events:
             if not (isinstance(event, events.CharacterEvent) and event.who in patient.names):
                 continue
-            if is_blow(event) and event.origin == passage.step.entry:
+            if is_blow(game, event) and event.origin == passage.step.entry:
                 entries[event.origin] = event.at
-            if isinstance(event, events.DamageChanged):
-                damage[event.location] = event.damage
-            elif isinstance(event, events.BodyDamaged | events.BodyHealed | events.ShockDeepened):
-                damage[None] = event.total
+            if (reading := game.gist(event).reading) and reading.after is not None:
+                damage[reading.about] = reading.after
         if passage.position < first_blamed and damage and not any(damage.values()):
             entries.clear()
     return entries

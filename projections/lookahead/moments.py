@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeGuard
 
-from ledger import Character, World, events
-from ledger.commands.spans import as_span
-from ledger.evolve import fold
-from ledger.rulebook import Case, Remedy
-from ledger.values.gametime import Seconds
+from ledger import Character, World
+from ledger.engine.remedies import Case, Remedy
+from ledger.model import events
+from ledger.model.commands.spans import as_span
+from ledger.model.gametime import Seconds
 from projections.lookahead.trials import Trials
 
 
@@ -36,16 +36,19 @@ def moments(trials: Trials) -> Iterator[Moment]:
     begun, foes = False, set()
     for step in trials.what_if.story():
         begun = begun or step.entry == trials.first_entry
-        foes |= {it.by for it in step.events if isinstance(it, events.Hit) and it.who in trials.names and it.by}
+        own = (it for it in step.events if isinstance(it, events.CharacterEvent) and it.who in trials.names)
+        foes |= {it.doer for it in own if it.doer and world.game.gist(it).attack}
         by_second = [list(happened) for _, happened in groupby(step.events, key=lambda event: event.at)]
         for happened in by_second:
-            fold(world, happened)
+            world.fold(happened)
             world.clock = happened[0].at
             name = trials.name_in(world)
             if died in happened and world.character(name).death:
                 return
             trials.spend(1)
-            concerned = {event.who for event in happened if _matters(event) and _is_involved(event, trials, world)}
+            concerned = {
+                event.who for event in happened if _matters(event, world) and _is_involved(event, trials, world)
+            }
             ends_entry = happened is by_second[-1] and not step.cut
             ends_span = ends_entry and as_span(step.command) is not None
             rules_change = isinstance(happened[0], events.HouseRulesChanged)
@@ -60,8 +63,9 @@ def _is_involved(event: events.CharacterEvent, trials: Trials, world: World) -> 
     return event.who in trials.names or (other is not None and other.sheet.medic_skill is not None)
 
 
-def _matters(event: events.Event) -> TypeGuard[events.CharacterEvent]:
-    return isinstance(event, events.CharacterEvent) and not isinstance(event, events.RestCounted | events.StrainCounted)
+def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEvent]:
+    only_counts = isinstance(event, events.RestCounted) or world.game.tellings[type(event)].tone == "count"
+    return isinstance(event, events.CharacterEvent) and not only_counts
 
 
 def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:

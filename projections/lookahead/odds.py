@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger import Character, Passage, Reader, WhatIf, events
+from ledger import Character, Passage, Reader, WhatIf
+from ledger.model import events
 from projections.lookahead.sliced import Slice
-from projections.narration import words
 
 REPLAYS = 1_000
 _BUDGET = 150_000  # steps and events
@@ -82,7 +82,7 @@ def _replay(patient: Character, fatal: Passage, number: int, story: WhatIf) -> _
             if isinstance(event, events.CharacterEvent):
                 dies = dies or (isinstance(event, events.Died) and event.who in patient.names)
                 for roll in event.rolls():
-                    key = step.entry, words.roll_name(event, roll)
+                    key = step.entry, story.world.voice.roll_name(event, roll)
                     counts[key] += 1
                     throws[_Throw(*key, counts[key])] = roll.value
         if dies or (step.entry == fatal.step.entry and not step.cut):

@@ -5,9 +5,10 @@ from math import ceil, inf
 
 from msgspec import Struct
 
-from ledger import Kit, Reader, Refused, World, forecast
+from ledger import Reader, Refused, World, forecast
+from ledger.model.facts import BEST_KIT, Kit
+from ledger.model.gametime import DAY, Seconds
 from ledger.timeline.convalescence import Convalescence, convalesce
-from ledger.values.gametime import DAY, Seconds
 
 REPLAYS = 200
 _BUDGET = 40_000  # events, for each plan
@@ -73,7 +74,7 @@ def _alternatives(world: World, asked: str | None) -> list[tuple[str | None, Kit
     if medic is None:
         return []
     other: tuple[str | None, Kit | None] = (None if asked else medic.name, None)
-    return [other] if medic.sheet.kit == "doctor" else [other, (medic.name, "doctor")]
+    return [other] if medic.sheet.medics_kit in (None, BEST_KIT) else [other, (medic.name, BEST_KIT)]
 
 
 def _plan(
@@ -90,7 +91,7 @@ def _plan(
     for name in patients:
         dies, able, healed = zip(*(run.patients[name] for run in runs), strict=True)
         prospects[name] = Prospect(sum(dies) / len(runs), _spread(able), _spread(healed))
-    return Plan(medic, kit or (world.playing[medic].sheet.kit if medic else None), len(runs), prospects)
+    return Plan(medic, kit or (world.playing[medic].sheet.medics_kit if medic else None), len(runs), prospects)
 
 
 def _spread(times: Sequence[Seconds | None]) -> Spread:

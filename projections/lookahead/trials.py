@@ -6,13 +6,14 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
-from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, commands, events, forecast, rulebook
-from ledger.commands.fields import patient_of
-from ledger.commands.spans import as_span, length
-from ledger.corrections import Correction
-from ledger.evolve import evolve, fold
-from ledger.values.facts import Doom
-from ledger.values.gametime import HOUR, Seconds
+from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, forecast
+from ledger.engine.forecast import safe_for_good
+from ledger.model import commands, events
+from ledger.model.commands.corrections import Correction
+from ledger.model.commands.fields import patient_of
+from ledger.model.commands.spans import as_span, length
+from ledger.model.facts import Doom
+from ledger.model.gametime import HOUR, Seconds
 from projections.lookahead.sliced import Slice
 
 _BUDGET = 300_000  # events and steps, counted once for each correction that decides them
@@ -88,11 +89,11 @@ class Trials:
             for event in step.events:
                 if isinstance(event, events.Retired) and event.who in self.names:
                     retiring = forecast(world, event.who)  # to leave the story dying is not to be saved
-                evolve(world, event)
+                world.evolve(event)
             if corrections and last_at < world.clock < self.died.at and self._has_rejoined(story, step, world):
                 return self._uncorrected(story)
             name = self.name_in(world)
-            if world.clock > settled_after and (name not in world.playing or rulebook.safe_for_good(world, name)):
+            if world.clock > settled_after and (name not in world.playing or safe_for_good(world, name)):
                 break
         name = self.name_in(world)
         if death := world.character(name).death:
@@ -120,7 +121,7 @@ def _is_a_landmark(step: Step) -> bool:
 def _landmarks(story: WhatIf, until: Seconds) -> Iterator[tuple[int, object]]:
     world = story.world.copy()
     for step in story.story():
-        fold(world, step.events)
+        world.fold(step.events)
         if world.clock >= until:
             return
         if _is_a_landmark(step):
@@ -134,7 +135,7 @@ def _likeness(world: World) -> object:
 
 def _might_touch(step: Step, names: Sequence[str]) -> bool:
     """Whether a step after a death could do more to the rescued than pass time. One set aside may come back."""
-    if isinstance(step.command, commands.SetHouseRules | commands.AddRoster):
+    if isinstance(step.command, commands.SetHouseRules | commands.Roster):
         return True
     return bool(step.set_aside) and patient_of(step.command) in names
 

@@ -1,6 +1,5 @@
-"""The one place where an event becomes a sentence."""
+"""Events as lines for an audience, in the game's own words."""
 
-from projections.narration.lines import Line, Narrator
-from projections.narration.sentences import sentence
+from projections.narration.lines import Line, Narrator, sentence
 
 __all__ = ["Line", "Narrator", "sentence"]

@@ -2,34 +2,21 @@
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
-from ledger import Character, HouseRules, Passage, Reader, events, rulebook, spell
-from ledger.commands import Command
-from ledger.values.gametime import Seconds
-from projections.narration.for_players import players_sentence
+from ledger import Character, HouseRules, Passage, Reader, spell
+from ledger.engine.game import Game
+from ledger.engine.telling import Teller, Telling, Tone, Voice
+from ledger.games.catalog import DEFAULT
+from ledger.model import events
+from ledger.model.commands import Command
+from ledger.model.gametime import Seconds
+from ledger.model.house_rules import afflictions
 from projections.narration.secrets import Secrets
-from projections.narration.sentences import brief, dated
 
 _Event = TypeVar("_Event", bound=events.Event)
-
-# `detail` is for a medical record, and `count` only for data: of those, a story tells only that a condition ended.
-Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
-
-_TONES: list[tuple[Tone, tuple[type[events.Event], ...]]] = [
-    ("death", (events.Died,)),
-    ("count", (events.RestBegan, events.RestPaused, events.StrainCounted)),
-    ("detail", (events.Rested, events.RestBroken, events.Destabilized, events.SuppliesUsed)),
-    (
-        "harm",
-        (events.Hit, events.Damaged, events.BodyDamaged, events.Strained, events.BleedingStarted, events.Infected),
-    ),
-    ("harm", (events.ShockDeepened, events.FellUnconscious, events.TourniquetFellOverdue, events.ClockStopped)),
-    ("care", (events.Mended, events.BodyHealed, events.BleedingStopped, events.TourniquetMoved, events.BloodRestored)),
-    ("care", (events.InfectionEnded, events.Stabilized, events.Woke, events.MiracleWorked, events.MadeWhole)),
-]
 
 
 class Line(Struct, frozen=True):
@@ -61,9 +48,10 @@ class Narrator:
     def __init__(self, reader: Reader, *, for_players: bool = False, in_full: bool = False) -> None:
         self.in_full = in_full
         self.for_players = for_players
-        self.calendar = reader.calendar()
+        self.voice = reader.voice()
+        self.game, self.calendar = self.voice
         self._time = lru_cache(maxsize=64)(self.calendar.format)
-        self._secrets = Secrets(reader)
+        self._secrets = Secrets(reader, self.game)
         self.is_npc = self._secrets.is_npc
         self.gives_away = self._secrets.gives_away
 
@@ -88,61 +76,52 @@ class Narrator:
 
     def shows_dice(self, event: events.Event) -> bool:
         """The range of a roll would give away an NPC medic's skill, or an affliction's definition."""
-        by_an_npc = isinstance(event, events.Treated) and self.for_players and self.is_npc(event.medic)
-        secret = event.rule == rulebook.AFFLICTIONS or isinstance(event, events.DurationRolled)
+        by_an_npc = self.for_players and (medic := getattr(event, "medic", None)) and self.is_npc(medic)
+        secret = event.rule == afflictions.RULE or isinstance(event, events.DurationRolled)
         return not (by_an_npc or (self.for_players and secret))
 
     def spell(self, command: Command) -> str:
         return spell(command, self.calendar)
 
     def line(self, event: events.Event, entry: int, recorded: str) -> Line | None:
-        if not self.knows_of(who := subject(event)):
+        """Tell an event, or return None if the audience may not know of it."""
+        if not self.knows_of(event.subject):
             return None
-        event = self.seen(event)
-        who = who and subject(event)
-        full = players_sentence(event, self.is_npc, self.calendar) if self.for_players else dated(event, self.calendar)
-        if full is None:
+        event, telling = self.seen(event), self.game.tellings[type(event)]
+        of_an_npc = self.for_players and event.subject is not None and self.is_npc(event.subject)
+        if (teller := _for_players(event, telling, of_an_npc) if self.for_players else telling.full) is None:
             return None
-        # What players are told of an NPC is brief already, and has no numbers.
-        text = full if self.for_players and who is not None and self.is_npc(who) else brief(event) or full
-        full = full if self.shows_dice(event) else text
-        text = full if self.in_full else text
-        tag, time = str(event.__struct_config__.tag), self._time(event.at)
-        return Line(entry, event.at, time, recorded, event.rule, tag, who, place(event), _tone(event), text, full)
+        text = full = teller(event, self.voice)
+        if telling.brief and not of_an_npc:  # what players are told of an NPC is brief already
+            brief = telling.brief(event, self.voice) or full
+            full = full if self.shows_dice(event) else brief
+            text = full if self.in_full else brief
+        expired = isinstance(event, events.ConditionEnded) and event.by == "time"
+        tag, time, tone = str(event.__struct_config__.tag), self._time(event.at), "detail" if expired else telling.tone
+        return Line(entry, event.at, time, recorded, event.rule, tag, event.subject, event.place, tone, text, full)
 
     def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
         """`about` has the names of one character, to whom the lines are to be kept."""
         for event in passage.step.events:
-            wanted = not about or subject(event) in about
+            wanted = not about or event.subject in about
             if wanted and (line := self.line(event, passage.step.entry, passage.recorded)):
                 yield line
 
 
-def subject(event: events.Event) -> str | None:
-    if isinstance(event, events.CharacterEvent):
-        return event.who
-    return event.about if isinstance(event, events.Noted) else None
+def sentence(event: events.Event, game: Game = DEFAULT) -> str:
+    """Tell an event as the referee reads it, with its arithmetic."""
+    return Voice(game).sentence(event)
 
 
-def place(event: events.Event) -> str | None:
+def _for_players(event: events.Event, telling: Telling, of_an_npc: bool) -> Teller | None:
+    """Choose the way to tell players an event. One whose game has not said that they may hear it is not told."""
     match event:
-        case events.LocationEvent() | events.Died():
-            return event.location
-        case events.ConditionBegan() | events.ConditionEnded():
-            return event.condition.location
-        case events.WoundLeftUnchecked():
-            return event.wound.location
-        case events.SaveRolled():
-            return event.roll.location
-    return None
-
-
-def _tone(event: events.Event) -> Tone:
-    if isinstance(event, events.ConditionEnded) and event.by == "time":
-        return "detail"
-    return _tone_of_kind(type(event))
-
-
-@lru_cache
-def _tone_of_kind(kind: type) -> Tone:
-    return next((tone for tone, kinds in _TONES if issubclass(kind, kinds)), "plain")
+        case events.Noted(secret=True):
+            return None
+        case events.Renamed() if event.who == event.name:  # it happened while they were hidden
+            return None
+        case events.HouseRulesChanged() if not event.changed:
+            return None
+    if telling.audience == "anyone" or (telling.audience == "party" and not of_an_npc):
+        return telling.full
+    return telling.of_an_npc if of_an_npc else None

@@ -5,20 +5,24 @@ It goes by the sheets as they are today.
 
 import re
 import string
+import unicodedata
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache, cached_property, lru_cache
-from typing import Any, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from msgspec import Struct, structs
 
-from ledger import Character, Condition, HouseRules, Reader, events, rulebook
-from ledger.values import names
-from ledger.values.facts import Course
+from ledger import Character, HouseRules, Reader
+from ledger.engine.game import Game
+from ledger.model import events, names
+from ledger.model.facts import Condition, Course
+from ledger.model.house_rules import afflictions
 
 SOMEONE = "someone"
-CREDITED = (events.Hit, events.Healed, events.BodyHealed, events.MadeWhole)  # their `by` is whoever did it
 
 _Value = TypeVar("_Value", bound=Struct)
+_Event = TypeVar("_Event", bound=events.Event)
 _WORD = re.compile(r"[^\W_]+")
 _REPEATED = re.compile(rf"{SOMEONE}(?:[ -](?:(?:{'|'.join(names.FILLER)}) )*{SOMEONE})+")
 # Text is masked unless its field is listed here: those that hold a character's name, and those that nobody types.
@@ -27,7 +31,8 @@ _NOT_TYPED = {"rule", "location", "reason", "dice", "condition", "part_of"}
 
 
 class Secrets:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, game: Game) -> None:
+        self._game = game
         self._reader = reader
         self._today = lru_cache(maxsize=4096)(reader.ever_named)
         self.gives_away = lru_cache(maxsize=4096)(self._gives_away)
@@ -47,30 +52,27 @@ class Secrets:
             return self.text(name)
         return SOMEONE if found.sheet.hidden else found.public_name(name)
 
-    def event(self, event: _Value) -> _Value:
+    def event(self, event: _Event) -> _Event:
         """Return an event as the players may know it."""
-        seen: Any = self._masked(event)
+        changes: dict[str, object] = {}
         match event:
             case events.Noted():  # a public note is the referee's own word to them
-                seen = structs.replace(seen, text=event.text)
+                changes["text"] = event.text
             case events.Renamed():
-                seen = structs.replace(seen, name=self.called(event.name))
+                changes["name"] = self.called(event.name)
             case events.TimePassed():
-                seen = structs.replace(seen, medics=tuple(map(self.called, event.medics)), ignored=())
+                changes |= {"medics": tuple(map(self.called, event.medics)), "ignored": ()}
             case events.HouseRulesChanged():
-                seen = structs.replace(seen, changed={k: v for k, v in event.changed.items() if self.may_read(k)})
+                changes["changed"] = {key: value for key, value in event.changed.items() if self.may_read(key)}
             case events.ConditionBegan() | events.ConditionEnded():
-                seen = structs.replace(seen, condition=self._condition(event.condition))
-                if isinstance(event, events.ConditionEnded):
-                    seen = structs.replace(seen, by=event.by)
-            case events.SaveRolled(saved=True) if event.rule == rulebook.AFFLICTIONS:
-                seen = structs.replace(seen, against="an affliction")
-        if isinstance(event, CREDITED):
-            seen = structs.replace(seen, by=event.by and self._doer(event.by))
-        if isinstance(event, events.Hit) and event.weapon and self.gives_away(event.weapon):
-            seen = structs.replace(seen, weapon=None)
-        masked: _Value = seen
-        return masked
+                changes["condition"] = self._condition(event.condition)
+            case events.SaveRolled(saved=True) if event.rule == afflictions.RULE:
+                changes["against"] = "an affliction"
+        if isinstance(event, events.CharacterEvent) and (by := getattr(event, "by", None)):
+            changes["by"] = by if event.by_names_a_way else self._doer(by)
+        if (weapon := getattr(event, "weapon", None)) and self.gives_away(weapon):
+            changes["weapon"] = None
+        return structs.replace(self._masked(event), **changes)
 
     def character(self, character: Character) -> Character:
         """Return a copy of a character as the players may know them."""
@@ -82,14 +84,12 @@ class Secrets:
         )
 
     def house_rules(self, rules: HouseRules) -> HouseRules:
-        weapons = {name: kind for name, kind in rules.weapons.items() if self.may_read(f"weapons.{name}")}
-        return structs.replace(rules, weapons=weapons, afflictions={})
+        return structs.replace(rules.without_weapons(self.gives_away), afflictions={})
 
     def may_read(self, key: str) -> bool:
         """Whether the players may know of a house rule."""
-        family, _, name = key.partition(".")
-        own_weapon = family == "weapons" and name not in HouseRules().weapons
-        return family != "afflictions" and not (own_weapon and self.gives_away(name))
+        table, _, row = key.partition(".")
+        return table != "afflictions" and (key in self._usual_keys or not self.gives_away(row))
 
     def _condition(self, held: Condition) -> Condition:
         if not (held.ailment and held.course):
@@ -103,7 +103,7 @@ class Secrets:
             given = getattr(value, field)
             if isinstance(given, Struct):
                 changes[field] = self._masked(given)
-            elif isinstance(given, str) and not (field == "cause" and given in rulebook.CAUSES):
+            elif isinstance(given, str) and not (field == "cause" and given in self._game.causes):
                 changes[field] = self.called(given) if field in _NAMING else self.text(given)
         return structs.replace(value, **changes)
 
@@ -136,6 +136,10 @@ class Secrets:
         return found is not None and names.fold(name) not in map(names.fold, found.public_names)
 
     @cached_property
+    def _usual_keys(self) -> Collection[str]:
+        return self._game.house_rules.usual().spelled().keys()
+
+    @cached_property
     def _names(self) -> list[str]:
         return self._reader.names()
 
@@ -143,7 +147,8 @@ class Secrets:
     def _by_stem(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for name in self._names:
-            for stem in {*map(_stem, names.words_of(name))} - names.FILLER:
+            words = names.words_of(name)
+            for stem in {*map(_stem, (*words, "".join(words)))} - names.FILLER - {""}:
                 found[stem].append(name)
         return found
 
@@ -163,7 +168,9 @@ def _stem(word: str) -> str:
 
 
 def _alike(typed: str, name: str) -> bool:
-    """`zarg`, `zargoths` and `zargothspawn` point to Zargoth, but `orchard` does not point to Orc."""
+    """`zarg`, `zargoths` and `lordzargoth` point to Zargoth, but `orchard` does not point to Orc."""
     shortened = len(typed) >= 3 and name.startswith(typed)
-    lengthened = len(name) >= 3 and typed.startswith(name) and (len(name) >= 5 or len(typed) - len(name) <= 3)
-    return typed == name or shortened or lengthened
+    inflected = len(name) >= 3 and typed.startswith(name) and len(typed) - len(name) <= 3
+    # Chinese and Japanese put no spaces between words, and say much in two letters.
+    contained = name in typed and (len(name) >= 5 or unicodedata.east_asian_width(name[0]) == "W")
+    return typed == name or shortened or inflected or contained

@@ -1,28 +1,16 @@
 """How everyone is: the triage screen's data."""
 
-from typing import Any, Literal, TypeAlias, get_args, overload
+from typing import Any, Literal, TypeAlias, overload
 
 from msgspec import structs
 
-from ledger import Character, Reader, World, forecast, rulebook
+from ledger import Character, Reader, World, forecast
 from ledger.errors import NotFound, Refused
-from ledger.state import Location
-from ledger.values.facts import Severity
-from ledger.values.gametime import Seconds
+from ledger.model.gametime import Seconds
 from projections.lookahead.advice import advise
 from projections.narration import Narrator
-from projections.status.signs import of_a_location, of_the_body, penalties
-from projections.status.views import (
-    CharacterStatus,
-    LocationStatus,
-    NpcStatus,
-    OwnStatus,
-    PlayersStatus,
-    SeenLocation,
-    Status,
-)
+from projections.status.views import CharacterStatus, NpcStatus, OwnStatus, PlayersStatus, Status, with_keys_of
 
-_GRAVITY = get_args(Severity)
 _When: TypeAlias = Seconds | str | None
 
 
@@ -72,35 +60,40 @@ def status(
         if for_players:
             known = (narrator.character(each) for each in cast if narrator.knows_of(each.name))
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
-            return PlayersStatus(*heading, list(seen), seen, start, list(seen), steps)
-    shown = {character.name: describe(world, character) for character in cast}
+            return PlayersStatus(*heading, list(seen), seen, start, list(seen), steps, world.game.name)
+    shown = {character.name: _with_doom(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
-    return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), steps)
+    return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), steps, world.game.name)
 
 
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:
     """One who is an NPC now was one then, whatever the sheet said."""
-    return as_npc(character) if character.sheet.npc or narrator.is_npc(character.name) else numbers(world, character)
+    return (
+        as_npc(world, character)
+        if character.sheet.npc or narrator.is_npc(character.name)
+        else numbers(world, character)
+    )
+
+
+def as_npc(world: World, character: Character) -> NpcStatus:
+    glimpsed = structs.asdict(world.game.glimpse(world, character)) | _seen(character)
+    return structs.replace(with_keys_of(world.game.glimpsed, NpcStatus)(**glimpsed), npc=True)
 
 
 def numbers(world: World, character: Character) -> OwnStatus:
-    """One character without any forecast."""
-    return OwnStatus(**_own(world, character))
+    """Describe one character without any forecast."""
+    return with_keys_of(world.game.description, OwnStatus)(**_own(world, character))
 
 
-def describe(world: World, character: Character) -> CharacterStatus:
+def _with_doom(world: World, character: Character) -> CharacterStatus:
     doom = forecast(world, character.name)
-    return CharacterStatus(**_own(world, character), doom=doom, advice=advise(world, character, doom) if doom else ())
+    advice = advise(world, character, doom) if doom else ()
+    return with_keys_of(world.game.description, CharacterStatus)(**_own(world, character), doom=doom, advice=advice)
 
 
 def _urgency(shown: CharacterStatus) -> tuple[bool, float, bool, int]:
-    worst = max(_GRAVITY.index(location.severity) for location in shown.locations.values())
+    worst = max((location.gravity for location in shown.locations.values()), default=0)
     return not shown.alive, shown.doom.at if shown.doom else float("inf"), not shown.incapacitated, -worst
-
-
-def as_npc(character: Character) -> NpcStatus:
-    locations = {name: SeenLocation(**_seen_location(character, at)) for name, at in character.locations.items()}
-    return structs.replace(NpcStatus(**_seen(character), locations=locations), npc=True)
 
 
 def _seen(character: Character) -> dict[str, Any]:
@@ -110,57 +103,10 @@ def _seen(character: Character) -> dict[str, Any]:
         "conscious": character.life == "conscious",
         "incapacitated": character.incapacitated,
         "death": character.death,
-        "conditions": _conditions(character, None, character.blood_sign),
     }
 
 
 def _own(world: World, character: Character) -> dict[str, Any]:
-    sheet, now = character.sheet, character.own_time(world.clock)
-    stage = rulebook.shown_stage(character)
-    return _seen(character) | {
-        "sheet": sheet,
-        "full_st": sheet.st,
-        "st": character.st,
-        "dx": character.dx,
-        "ma": rulebook.ma_left(character, world.rules),
-        "fatigue": character.fatigue,
-        "shock": stage,
-        "stabilized": character.stabilized,
-        "activity": character.activity,
-        "rested": character.rest.at(now),
-        "medic_skill": sheet.medic_skill,
-        "supplies": sheet.supplies,
-        "blood_lost": round(rulebook.percent_lost(character, now), 2),
-        "blood_liters": rulebook.liters_left(character, now),
-        "broken_ribs": rulebook.broken_ribs(character),
-        "body_damage": character.body_damage,
-        "stages": {name: each.number for name, each in character.stages.items()},
-        "penalties": penalties(character, world.rules),
-        "signs": of_the_body(character, stage, now, world.rules),
-        "locations": {
-            name: LocationStatus(
-                **_seen_location(character, at),
-                damage=at.damage,
-                base_hits=sheet.hits.get(name),
-                peril=(peril := rulebook.peril(character, at, world.rules)),
-                shade=rulebook.shade(at, peril),
-                signs=of_a_location(character, at, now, world.rules),
-            )
-            for name, at in character.locations.items()
-        },
-    }
-
-
-def _seen_location(character: Character, location: Location) -> dict[str, Any]:
-    return {
-        "kind": location.kind,
-        "severity": location.severity,
-        "bleeding": location.bleeding,
-        "tourniquet": location.tourniquet,
-        "conditions": _conditions(character, location.name, "infected" if location.infection != "clean" else None),
-    }
-
-
-def _conditions(character: Character, location: str | None, also: str | None) -> list[str]:
-    listed = {it.name for it in character.conditions if it.location == location and not rulebook.kind_of(it).part_of}
-    return sorted(listed | {also} if also else listed)
+    rested = character.rest.at(character.own_time(world.clock))
+    own = {"sheet": character.sheet, "activity": character.activity, "rested": rested}
+    return structs.asdict(world.game.describe(world, character)) | _seen(character) | own

@@ -1,92 +1,66 @@
 """The shapes of a status. Each audience has its own, which holds what it may see and so cannot hold more."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, defstruct, structs
 
-from ledger.state import Death
-from ledger.values.facts import Activity, Bleeding, Doom, Kind, Severity, Sheet, Shock, Tourniquet
-from ledger.values.gametime import Seconds
+from ledger import Death, Doom
+from ledger.model.description import Description
+from ledger.model.facts import Activity
+from ledger.model.gametime import Seconds
+from ledger.model.sheet import AnySheet
+from ledger.model.slots import slot
 from projections.lookahead.advice import Advice
-from projections.narration.words import plain
+
+_Shape = TypeVar("_Shape", bound=Description)
+
+_MADE: dict[tuple[type, type], Any] = {}
 
 
-class SeenLocation(Struct, frozen=True):
-    """What anyone can see of a location."""
-
-    kind: Kind
-    severity: Severity
-    bleeding: Bleeding
-    tourniquet: Tourniquet
-    conditions: list[str]
-
-    def marks(self) -> list[str]:
-        """All but its damage, in a few words each."""
-        bleeding = [] if self.bleeding == "none" else [f"{self.bleeding} bleeding"]
-        tied = [] if self.tourniquet == "none" else ["tourniquet"]
-        return [*bleeding, *tied, *map(plain, self.conditions)]
-
-
-class LocationStatus(SeenLocation, frozen=True):
-    """`peril` fills a bar: 1 is fatal damage or, with no base hits, full ST. `signs` is to be read aloud.
-
-    `shade` is the severity whose colour it is drawn in, which follows the `peril` where there are no base hits.
-    """
-
-    damage: int
-    base_hits: int | None
-    peril: float
-    shade: Severity
-    signs: list[str]
-
-
-class Seen(Struct, frozen=True):
-    """What anyone can see of a character."""
+class Seen(Description, frozen=True, kw_only=True):
+    """What anyone can see of a character. Each game adds the keys of its own description."""
 
     npc: bool
     alive: bool
     conscious: bool
     incapacitated: bool
     death: Death | None
-    conditions: list[str]
 
 
-class NpcStatus(Seen, frozen=True):
+class NpcStatus(Seen, frozen=True, kw_only=True):
     """An NPC, as players see it."""
 
-    locations: dict[str, SeenLocation]
 
+class OwnStatus(Seen, frozen=True, kw_only=True):
+    """A character with all their numbers."""
 
-class OwnStatus(Seen, frozen=True):
-    """A character with all their numbers. `penalties` explains each that is below the sheet's."""
-
-    sheet: Sheet
-    full_st: int | None
-    st: int | None
-    dx: int | None
-    ma: int | None
-    fatigue: int
-    shock: Shock | None
-    stabilized: bool
+    sheet: AnySheet
     activity: Activity
     rested: Seconds
-    medic_skill: int | None
-    supplies: int | None
-    blood_lost: float
-    blood_liters: float | None
-    broken_ribs: int
-    body_damage: int
-    stages: dict[str, int]
-    penalties: list[str]
-    signs: list[str]
-    locations: dict[str, LocationStatus]
 
 
-class CharacterStatus(OwnStatus, frozen=True):
+class CharacterStatus(OwnStatus, frozen=True, kw_only=True):
     """A character as the referee sees them: also the death that is coming, and what would stop it."""
 
     doom: Doom | None
     advice: tuple[Advice, ...]
+
+
+if TYPE_CHECKING:
+    AnyCharacterStatus: TypeAlias = CharacterStatus
+else:
+    AnyCharacterStatus = slot(CharacterStatus)
+
+
+def with_keys_of(description: type[Description], shape: type[_Shape]) -> type[_Shape]:
+    """Return the subclass of one of these shapes that also has the fields of a game's description."""
+    if (description, shape) not in _MADE:
+        own = [(field.name, field.type) for field in structs.fields(description)]
+        made = defstruct(shape.__name__, own, bases=(shape,), kw_only=True, namespace={"__doc__": shape.__doc__})
+        _MADE.setdefault((description, shape), made)
+    found: type[_Shape] = _MADE[description, shape]
+    return found
 
 
 class Status(Struct, frozen=True):
@@ -102,10 +76,11 @@ class Status(Struct, frozen=True):
     clock: Seconds
     time: str
     order: list[str]
-    characters: dict[str, CharacterStatus]
+    characters: dict[str, AnyCharacterStatus]
     start: str | None = None
     joined: list[str] = []
     steps: int = 0
+    game: str = ""
 
 
 class PlayersStatus(Struct, frozen=True):
@@ -121,3 +96,4 @@ class PlayersStatus(Struct, frozen=True):
     start: str | None = None
     joined: list[str] = []
     steps: int = 0
+    game: str = ""

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from benchmark.processes import WOUNDS
 from benchmark.timing import Figure, shown
-from ledger import Campaign, commands
+from ledger import Campaign, commands, events
 
 _CLIENTS, _TARGETS = 50, 5
 
@@ -37,7 +37,8 @@ def crowd(scratch: Path, hits_each: int) -> Iterator[Figure]:
         finally:
             server.terminate()
     with Campaign.open(path) as campaign:
-        landed = sum(each.locations["chest"].damage for each in campaign.state().cast()) - 1
+        happened = (event for passage in campaign.story() for event in passage.step.events)
+        landed = sum(it.damage - it.before for it in happened if isinstance(it, events.Hit)) - 1
     errors, lost = _CLIENTS * hits_each - len(waits), len(waits) - landed
     p99 = quantiles(waits, n=100)[-1]
     told = f"{errors} errors, {lost} lost; {len(waits) / taken:.0f} hits a second, p99 {shown(p99)}"

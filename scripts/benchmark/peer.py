@@ -12,11 +12,14 @@ from eventsourcing.utils import get_topic
 
 from ledger import World
 from ledger.events import Event
-from ledger.evolve import APPLIERS
-from ledger.vocabulary import AnyEvent
+from ledger.games.classic import classic
+from ledger.model.events.base import AnyEvent
 
 _CAMPAIGN = UUID(int=1)
-_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder(AnyEvent).decode
+_encode, _decode = (
+    msgspec.json.Encoder().encode,
+    msgspec.json.Decoder(classic.codec.types[AnyEvent], dec_hook=classic.codec.fill).decode,
+)
 
 
 class Recorded(msgspec.Struct, frozen=True, gc=False):
@@ -64,7 +67,8 @@ class Peer:
 
 
 def _project(nothing: None, recorded: Iterable[Recorded]) -> World:
-    world = World()
+    world = World(classic)
+    appliers = classic.appliers
     for each in recorded:
-        APPLIERS[type(each.event)](world, each.event)
+        appliers[type(each.event)](world, each.event)
     return world

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ledger import Campaign, Refused, commands, hazards
 from ledger.commands import Command
 from ledger.corrections import Amend, Undo
-from ledger.values.facts import DEFAULT_BODY
+from ledger.model.bodies import DEFAULT_BODY
 
 PARTY = 5
 _WEAPONS = ("sword", "sword", "axe", "club", "hammer", "spear", "arrow", "tackle")

@@ -12,7 +12,7 @@ from benchmark.peer import Peer
 from benchmark.play import Played, hit
 from benchmark.timing import Figure, in_turns, seconds, shown
 from ledger import Campaign, commands
-from ledger.storage.log import decode_events, encode
+from ledger.storage.log import encode
 
 _BLOWS_TO_A_VICTIM = 3
 
@@ -32,9 +32,11 @@ def replay(played: Played, scratch: Path) -> Iterator[Figure]:
         if peer.replay().cast() != campaign.replay().cast():
             raise SystemExit("the peer's replay differs from ours, so their times cannot be compared")
 
+        decode = campaign.game.codec.events
+
         def only_decode() -> None:
             for (stored,) in floor.execute("SELECT events FROM log ORDER BY rowid"):
-                decode_events(stored)
+                decode(stored)
 
         ours, peers, floors = map(median, in_turns(5, campaign.replay, peer.replay, only_decode))
 

@@ -7,16 +7,15 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from msgspec import json, structs
 
-from ledger import Campaign, Receipt, Refused, corrections, spell
-from ledger.commands import Command
-from ledger.corrections import Undo
+from ledger import Campaign, Receipt, Refused, spell
+from ledger.model.commands import Command
+from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
 from projections.changes import outcomes
 from projections.lookahead.dangers import dangers
 from projections.write_report import Account, Batch, joined, report_write
 
 __all__ = ["Given", "perform", "perform_all"]
 
-_CHANGE_THE_PAST = tuple(getattr(corrections, name) for name in corrections.__all__)
 _Answer = TypeVar("_Answer", bound=Account)
 
 
@@ -79,7 +78,7 @@ def perform_all(
                 else:
                     receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
             except Refused as error:
-                raise type(error)(f"{label or f'command {number}'}: {error}") from None
+                raise error.within(f"{label or f'command {number}'}: ") from None
             if receipt.repeated:
                 return _first_answer(campaign, receipt, Batch) or Batch(**structs.asdict(_bare(receipt)), entries=[])
             told = report_write(campaign, receipt, before, warn=False)
@@ -112,7 +111,8 @@ def _first_entry(receipt: Receipt) -> int:
 
 def _first_answer(campaign: Campaign, receipt: Receipt, kind: type[_Answer]) -> _Answer | None:
     with suppress(msgspec.DecodeError):  # it is only a cache
-        return json.decode(campaign.kept_answer(_first_entry(receipt)) or b"", type=kind)
+        answer: _Answer = campaign.game.codec.decode(campaign.kept_answer(_first_entry(receipt)) or b"", kind)
+        return answer
     return None
 
 
@@ -122,4 +122,4 @@ def _bare(receipt: Receipt) -> Account:
 
 
 def _changes_the_past(command: Command) -> bool:
-    return isinstance(command, _CHANGE_THE_PAST)
+    return isinstance(command, CHANGE_THE_PAST)

@@ -7,15 +7,17 @@ sentence or a corrected wrong result.
 import json
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 import pytest
 
 import projections
-from ledger import Campaign, HouseRules, commands, verify
+from ledger import Campaign, classic, commands, verify
+from ledger.games.classic.house_rules import HouseRules
+from ledger.model.events.base import AnyEvent
 from ledger.storage.schema import FORMAT
 from ledger.storage.store import CACHES
-from ledger.vocabulary import COMMANDS, EVENTS
 from tests.support.damage import tamper
 from tests.support.table import Table
 
@@ -89,8 +91,8 @@ def test_every_kind_of_event_and_command_is_in_a_committed_campaign():
     """For a new kind, commit another campaign.jsonl in a folder of its own."""
     entries = [json.loads(line) for file in HERE.glob("*/campaign.jsonl") for line in file.read_bytes().splitlines()]
     used = {event["event"] for entry in entries for event in entry["events"]}
-    assert {kind.__struct_config__.tag for kind in EVENTS} == used
-    assert set(COMMANDS) == {entry["command"]["command"] for entry in entries}
+    assert {kind.__struct_config__.tag for kind in get_args(classic.codec.types[AnyEvent])} == used
+    assert set(classic.commands) == {entry["command"]["command"] for entry in entries}
 
 
 def test_the_defaults_that_format_1_was_played_by_stay_as_they_were():

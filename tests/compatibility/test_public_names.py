@@ -12,7 +12,7 @@ import pytest
 
 import ledger
 import projections
-from ledger import plugins
+from ledger import classic, plugins
 from ledger.storage.schema import LOG_SCHEMA
 from ledger.storage.timeline import EVENTS_VIEW, TABLES
 from ledger.storage.transfer import line_schema
@@ -104,12 +104,12 @@ def tag_of(schema):
 
 
 def routes_and_keys():
-    document = openapi.document()
+    document = openapi.document(classic)
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
             yield f"{method.upper()} {path}", [each["name"] for each in operation.get("parameters", [])]
     schemas = document["components"]["schemas"]
-    for form, named in {"json": schemas.items(), "jsonl": line_schema()["$defs"].items()}.items():
+    for form, named in {"json": schemas.items(), "jsonl": line_schema(classic)["$defs"].items()}.items():
         for name, schema in named:
             if "properties" in schema:
                 yield f"{form} {tag_of(schema) or name}", list(keys_and_values(schema["properties"]))

@@ -51,10 +51,10 @@ def play_the_page(environment):
 
 
 def test_built_in_it_is_one_file_and_one_line(wounds, tmp_path):
-    hazards = shutil.copytree(ROOT / "ledger", tmp_path / "ledger") / "rules/hazards"
+    hazards = shutil.copytree(ROOT / "ledger", tmp_path / "ledger") / "games/classic/hazards"
     (hazards / "smoke.py").write_text(FILES["wounds_smoke.py"])
     with (hazards / "__init__.py").open("a") as file:
-        file.write("from ledger.rules.hazards.smoke import Drag, Smoke\n")
+        file.write("from ledger.games.classic.hazards.smoke import Drag, Smoke\n")
     play_the_page(os.environ | {"PYTHONPATH": str(tmp_path)})
 
 
@@ -116,7 +116,7 @@ def with_more(code):
     ("fault", "because"),
     [
         ("1 / 0", "division by zero"),
-        ("plugins.staged('cold', 'H9', [plugins.Rung('chilly', 'shivers')])", "already a staged condition named cold"),
+        ("plugins.staged('cold', 'H9', [plugins.Rung('chilly', 'shivers')])", "already a machine named cold"),
         ("plugins.can_kill(Cause('fumes', rests_on=('choking',)))", "no ruling 'choking'"),
         ("import ledger; plugins.decides(ledger.commands.Hit)(smoke)", "`hit` is decided by another rule already"),
     ],

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ledger.values import limits
+from ledger.model import limits
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.pages import PAGES, ROOT
 from tests.support.shell import every_command

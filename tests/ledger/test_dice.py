@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from ledger import events
-from ledger.values.dice import between, six_sided
+from ledger.model.dice import between, six_sided
 
 
 def damage(table):

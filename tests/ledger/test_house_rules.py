@@ -4,9 +4,11 @@ from random import Random
 
 import pytest
 
-from ledger import events, presets
-from ledger.values.house_rules import DEFAULTS, SETTINGS, HouseRules
-from ledger.values.house_rules.toml import flattened
+from ledger import classic, events
+from ledger.engine import presets
+from ledger.games.classic.house_rules import HouseRules
+from ledger.games.classic.house_rules.settings import SETTINGS
+from ledger.model.house_rules.toml import flattened
 from projections import rulebook
 from tests.support.random_play import AFFLICTIONS, HOUSE_RULES
 from wounds.inputs.house_rules import from_words
@@ -66,8 +68,8 @@ def test_the_shared_file_reads_back_to_the_same_rules(seed):
         {"weapons.Mr. Pointy": "jab", "afflictions.gnôme's curse": "true", "medic_table.95": "none"}
     )
     for words in Random(seed).sample(HOUSE_RULES + AFFLICTIONS, 8):
-        rules = rules.changed(from_words(shlex.split(words)))
-    assert DEFAULTS.changed(dict(flattened(tomllib.loads(rules.as_toml())))) == rules
+        rules = rules.changed(from_words(classic, shlex.split(words)))
+    assert HouseRules.usual().changed(dict(flattened(tomllib.loads(rules.as_toml())))) == rules
     assert HouseRules().changed(rules.spelled()) == rules
 
 
@@ -85,7 +87,7 @@ def test_the_rulebook_quotes_the_values_in_force():
         "medic_table.70": "9-9,8-8",
         "severity_multiples": "1,2.5,3,5",
     }
-    by_id = {each.id: each for each in rulebook.paragraphs(HouseRules().changed(changes))}
+    by_id = {each.id: each for each in rulebook.paragraphs(classic, HouseRules().changed(changes))}
     assert [row[0] for row in by_id["T3"].table] == ["points", "1-3", "4-6", "7 or more"]
     assert "drains 9%" in by_id["T4"].text
     assert ("61-70", "9-9", "8-8") in by_id["L3"].table

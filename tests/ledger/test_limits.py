@@ -7,7 +7,7 @@ import pytest
 from ledger import Refused, read_command
 from ledger.commands import Add, Hit, Note, StartSession, Wait
 from ledger.corrections import Amend
-from ledger.values import limits
+from ledger.model import limits
 
 
 def body(locations):

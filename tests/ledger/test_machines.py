@@ -2,10 +2,11 @@ import pytest
 
 import ledger
 from ledger import Refused
-from ledger.machines import BLEEDING, SHOCK, STAGED_MACHINES, StateMachine, Transition
-from ledger.machines.ladders import Progress
-from ledger.machines.moves import MACHINES
-from ledger.rules.trauma import bleeding
+from ledger.engine.machine import Transition
+from ledger.games.classic.trauma import bleeding
+from ledger.games.classic.trauma.bleeding import BLEEDING
+from ledger.games.classic.trauma.shock import SHOCK
+from ledger.storage.chain import Progress
 from tests.support.damage import rewrite_newest
 
 

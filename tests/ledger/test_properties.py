@@ -9,8 +9,8 @@ from msgspec import structs
 import ledger
 import projections
 from ledger import Campaign, Refused
+from ledger.model.gametime import format_moment
 from ledger.storage import snapshots
-from ledger.values.gametime import format_moment
 from tests.support import random_play
 from tests.support.random_play import attempt, correction_line, dump, play, story_line, without_entry_numbers
 from tests.support.table import command

@@ -8,11 +8,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from msgspec import structs
 
 import projections
-from ledger import Refused, World, commands, events, forecast
+from ledger import Refused, World, classic, commands, events, forecast
 from ledger.engine.decide import decide
-from ledger.engine.registry import HANDLERS
-from ledger.evolve import fold
-from ledger.storage.log import decode_events, encode
+from ledger.model.names import fold
+from ledger.storage.log import encode
 from tests.support import random_play
 from tests.support.random_play import dump, without_entry_numbers
 from tests.support.table import command
@@ -23,7 +22,7 @@ randoms = st.integers(0, 2**32).map(Random)
 class Play(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.world, self.replayed, self.entry = World(), World(), 0
+        self.world, self.replayed, self.entry = World(classic), World(classic), 0
         for line in (commands.Init(seed=5), *random_play.CAST):
             self.accept(command(line))
 
@@ -42,7 +41,7 @@ class Play(RuleBasedStateMachine):
             return
         dead = {each.name: each for each in self.world.cast() if each.death}
         self.world, self.entry = decision.world, self.entry + 1
-        fold(self.replayed, decode_events(encode(decision.events)))
+        fold(self.replayed, classic.codec.events(encode(decision.events)))
         assert all(map(projections.sentence, decision.events))
         if not isinstance(given, commands.Miracle | commands.Retire | commands.Rename | commands.Reveal):
             assert all(self.world.character(name) == was for name, was in dead.items()), "the dead changed"
@@ -102,4 +101,4 @@ TestPlay.settings = settings(
 def test_the_random_commands_are_of_every_kind():
     random = Random(0)
     kinds = {type(command(random_play.story_line(random))) for _ in range(3000)}
-    assert set(HANDLERS) - kinds == {commands.Init, commands.AddRoster}
+    assert set(classic.handlers) - kinds == {commands.Init, commands.AddRoster}

@@ -1,8 +1,6 @@
 import pytest
 
-from ledger import Refused, rulebook
-from ledger.engine.declarations import RELIANCES
-from ledger.rules.general.death import ORDER_OF_CAUSES
+from ledger import Refused, classic
 from projections import autopsy
 
 # Entry 4 is the origin of each.
@@ -31,7 +29,7 @@ def party(table):
 
 
 def test_every_cause_is_tried_below():
-    assert set(DEATHS) == set(ORDER_OF_CAUSES) == set(rulebook.CAUSES)
+    assert set(DEATHS) == set(classic.order_of_causes) == set(classic.causes)
 
 
 @pytest.mark.parametrize("cause", DEATHS)
@@ -83,9 +81,12 @@ def test_the_rulings_and_house_rules_that_mattered_are_named(party):
 
 
 def test_each_ruling_that_an_autopsy_may_cite_is_in_the_rulebook():
-    wanted = {*(it.ruling for it in RELIANCES), *(id for cause in rulebook.CAUSES.values() for id in cause.rests_on)}
+    wanted = {
+        *(it.ruling for it in classic.reliances),
+        *(id for cause in classic.causes.values() for id in cause.rests_on),
+    }
     assert len(wanted) > 10
-    assert wanted <= {id for rule in rulebook.RULES.values() for id in rule.rulings}
+    assert wanted <= {id for rule in classic.rules.values() for id in rule.rulings}
 
 
 def test_they_are_quoted_as_they_stood_when_they_counted(party):

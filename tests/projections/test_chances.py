@@ -6,7 +6,7 @@ from msgspec import structs
 import ledger
 import projections
 from ledger import Refused, forecast
-from ledger.values.gametime import format_moment
+from ledger.model.gametime import format_moment
 from projections import autopsy
 from projections.lookahead import trials
 from tests.support.random_play import play

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 import projections
-from ledger import Refused, commands
+from ledger import Refused, classic, commands
 from ledger.commands import Note
 from ledger.storage.transfer import line_schema
 from projections.exports.selection import Selection
@@ -104,7 +104,7 @@ def test_a_bad_request_is_refused_before_the_first_piece(played, format, options
 
 
 def test_each_line_of_jsonl_fits_its_schema(played):
-    validator = jsonschema.Draft202012Validator(line_schema())
+    validator = jsonschema.Draft202012Validator(line_schema(classic))
     lines = list(map(json.loads, exported(played.given("amend 8 turn", "undo"), "jsonl").splitlines()))
     assert [line["entry"] for line in lines if validator.is_valid(line)] == list(range(1, 12))
     assert not validator.is_valid(lines[4] | {"events": [{"event": "hit"}]})

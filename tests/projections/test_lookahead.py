@@ -7,9 +7,9 @@ import pytest
 import projections
 from ledger import Refused, commands, forecast
 from ledger.corrections import Insert, Retract
-from ledger.evolve import fold
-from projections import Spread, autopsy, outlook
+from projections import autopsy, outlook
 from projections.lookahead.decisive import is_blow
+from projections.lookahead.outlook import Spread
 from projections.lookahead.sliced import Slice
 from projections.lookahead.trials import Trials
 from tests.support.random_play import AFFLICTIONS, attempt, play
@@ -89,7 +89,7 @@ def test_a_slice_ends_as_the_whole_story_does(table, seed):
     def ending(story):
         world = story.world.copy()
         for step in story.story([correction]):
-            fold(world, step.events)
+            world.fold(step.events)
         return world.clock, world.named("Ann").death, world.named("Ann").locations, world.named("Ann").conditions
 
     compared = 0

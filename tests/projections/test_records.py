@@ -1,10 +1,12 @@
 """History, the log, the replay and the sessions."""
 
+from typing import get_args
+
 import pytest
 
 import projections
-from ledger import events
-from ledger.vocabulary import EVENTS
+from ledger import classic, events
+from ledger.model.events.base import AnyEvent
 
 
 @pytest.fixture
@@ -20,7 +22,9 @@ def fates(table, **options):
 
 def test_every_kind_of_event_has_a_sentence():
     fallback = projections.sentence.dispatch(events.Event)
-    assert [kind for kind in EVENTS if projections.sentence.dispatch(kind) is fallback] == []
+    assert [
+        kind for kind in get_args(classic.codec.types[AnyEvent]) if projections.sentence.dispatch(kind) is fallback
+    ] == []
 
 
 def test_a_history_shows_who_dealt_each_wound_and_the_arithmetic_of_each_treatment(arm):

@@ -10,7 +10,7 @@ import msgspec
 import ledger
 from ledger import Campaign
 from ledger.commands import Note
-from ledger.storage.log import Row
+from ledger.storage.log import StoredEntry
 
 
 def tamper(path, *statements):
@@ -34,7 +34,7 @@ def overwrite(path, offset, data):
 def resealed(lines):
     """With the hashes made right, as a program that writes the format itself would have them."""
     previous, sealed = "", []
-    for row in (msgspec.json.decode(line, type=Row) for line in lines):
+    for row in (msgspec.json.decode(line, type=StoredEntry) for line in lines):
         previous = row.hashed_after(previous)
         sealed.append(msgspec.json.encode(msgspec.structs.replace(row, hash=previous)) + b"\n")
     return sealed
@@ -46,7 +46,7 @@ def rewrite_newest(path, old, new):
         *lines, last = campaign.jsonl()
     assert old.encode() in last
     lines = resealed([*lines, last.replace(old.encode(), new.encode())])
-    row = msgspec.json.decode(lines[-1], type=Row)
+    row = msgspec.json.decode(lines[-1], type=StoredEntry)
     command, happened = (bytes(each).decode().replace("'", "''") for each in (row.command, row.events))
     changes = f"command = '{command}', events = '{happened}', hash = '{row.hash}'"
     tamper(path, f"UPDATE entries SET {changes} WHERE entry = {row.entry}")

@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from ledger import Refused
-from ledger.values.gametime import format_moment
+from ledger.model.gametime import format_moment
 
 NAMES = ("Ann", "Ann", "Bob", "Cat", "Doc", "Orc")
 LOCATIONS = ("head", "chest", "chest", "abdomen", "left-arm", "left-arm", "left-arm", "right-leg")

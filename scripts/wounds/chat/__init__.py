@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from ledger import Campaign, LedgerError
 from wounds.chat import typed
-from wounds.chat.guest import Enough, Guest, Span
+from wounds.chat.guest import Enough, Guest, Styled
 from wounds.chat.messages import as_messages
 from wounds.cli import misuse
 from wounds.cli.caller import serving
 from wounds.cli.root import Interrupted, root
 
-__all__ = ["Answer", "Span", "answer", "reply"]
+__all__ = ["Answer", "answer", "reply"]
 
 _HELP_WIDTH = 100
 
@@ -26,7 +26,7 @@ class Answer(Struct, frozen=True):
     """
 
     messages: list[str]
-    rows: list[list[Span]]
+    rows: list[list[Styled]]
     refused: bool
     entry: int | None
     announcement: list[str]

@@ -9,7 +9,7 @@ import click
 from msgspec import Struct
 
 from ledger import Campaign, Refused
-from ledger.commands import Command
+from ledger.model.commands import Command
 from projections import Account
 from wounds import play
 from wounds.chat import players
@@ -20,7 +20,7 @@ from wounds.cli.terminal import as_text
 MOST_CHARACTERS = 1_000_000
 
 
-class Span(Struct, frozen=True):
+class Styled(Struct, frozen=True):
     """A part of a row. `style` is a tone, a severity, `title`, `faint`, `command` or `danger`; or empty."""
 
     text: str
@@ -45,25 +45,25 @@ class Guest(Caller):
     ) -> None:
         self._campaign, self._may_write = campaign, may_write
         self._key, self._request = None if key is None else str(key), line.encode(errors="replace")
-        self._rows: list[list[Span]] = []
+        self._rows: list[list[Styled]] = []
         self._room = MOST_CHARACTERS
         self.for_players = for_players
         self.refused = False
         self.entry: int | None = None
-        self.heard_by_players: list[list[Span]] = []
+        self.heard_by_players: list[list[Styled]] = []
         self.ready_message: str | None = None
 
     @property
     def complete(self) -> bool:
         return self._room >= 0
 
-    def rows_to_show(self) -> list[list[Span]]:
+    def rows_to_show(self) -> list[list[Styled]]:
         if self.for_players and self.entry:
-            return self.heard_by_players or [[Span("Done.", "")]]
-        return self._rows or [[Span("There is nothing to show.", "faint")]]
+            return self.heard_by_players or [[Styled("Done.", "")]]
+        return self._rows or [[Styled("There is nothing to show.", "faint")]]
 
     def refuse(self, reason: str) -> None:
-        self.refused, self._rows = True, [[Span(as_text(self._discreet(reason)), "danger")]]
+        self.refused, self._rows = True, [[Styled(as_text(self._discreet(reason)), "danger")]]
 
     def admit(self, name: str, command: click.Command) -> None:
         if name in NEED_A_TERMINAL:
@@ -82,7 +82,7 @@ class Guest(Caller):
         return self._campaign.path if isinstance(self._campaign, Campaign) else Path(self._campaign)
 
     def campaign(self, ctx: click.Context | None = None) -> AbstractContextManager[Campaign]:
-        return nullcontext(self._campaign) if isinstance(self._campaign, Campaign) else super().campaign()
+        return nullcontext(self._campaign) if isinstance(self._campaign, Campaign) else Campaign.open(self._campaign)
 
     def repeated(self, campaign: Campaign) -> Account | None:
         first = play.first_answer(campaign, self._key, self._request) if self._key and self._may_write else None
@@ -107,7 +107,7 @@ class Guest(Caller):
     def _noted(self, campaign: Campaign, told: Account) -> Account:
         if told.entry:
             self.entry = told.entry
-            self.heard_by_players = [[Span(as_text(it), tone)] for it, tone in players.heard(campaign, told)]
+            self.heard_by_players = [[Styled(as_text(it), tone)] for it, tone in players.heard(campaign, told)]
         return told
 
     def spelled(self, line: str) -> str:
@@ -118,7 +118,7 @@ class Guest(Caller):
 
     def write_row(self, parts: list[tuple[str, str]]) -> None:
         self._room -= 1 + sum(len(text) for text, _ in parts)
-        self._rows.append([Span(text, style) for text, style in parts if text])
+        self._rows.append([Styled(text, style) for text, style in parts if text])
         if not self.complete:
             raise Enough
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from projections.exports.digest import MOST_CHARACTERS, chat_length
-from wounds.chat.guest import Span
+from wounds.chat.guest import Styled
 
 MOST_MESSAGES = 4
 _FENCE = "```"
@@ -15,7 +15,7 @@ _LIVE = re.compile(r"`(?=`)|@(?=\S)")
 _ADVICE = "Ask for less, such as one character or one session."
 
 
-def as_messages(rows: list[list[Span]], *, complete: bool = True) -> list[str]:
+def as_messages(rows: list[list[Styled]], *, complete: bool = True) -> list[str]:
     """One that is too long loses its middle, since its end has the newest entries and the warnings.
 
     `complete` is false for an answer that was itself stopped short.
@@ -32,7 +32,7 @@ def as_messages(rows: list[list[Span]], *, complete: bool = True) -> list[str]:
     return [*map(_fenced, head), f"*Cut here: {left_out:,} more lines are left out. {_ADVICE}*\n{_fenced(tail)}"]
 
 
-def _pieces(row: list[Span]) -> list[str]:
+def _pieces(row: list[Styled]) -> list[str]:
     line = _LIVE.sub("\\g<0>\u200b", "".join(span.text for span in row)).rstrip()
     return [line[at : at + _LONGEST_PIECE] for at in range(0, len(line) or 1, _LONGEST_PIECE)]
 

@@ -6,14 +6,17 @@ from typing import Any
 
 import click
 
-from ledger import Campaign, Reader, Refused, events, spell
-from ledger.commands import AddRoster, Afflict, Command, Edit, SetHouseRules
-from ledger.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger import Campaign, Reader, Refused, spell
+from ledger.model import events
+from ledger.model.commands import Afflict, Command, SetHouseRules
+from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.setup import NewCharacter
 from projections import Account
 from projections.narration import Narrator
 from projections.write_report import for_players
 from wounds import play
 from wounds.cli.writing import WriteCommand
+from wounds.inputs.roster import Roster
 
 _CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
 _REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules
@@ -47,7 +50,7 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
 
 def _sheets_in(command: Command) -> Sequence[object]:
     """Those that may be an NPC's already."""
-    return command.rows if isinstance(command, AddRoster) else [command] if isinstance(command, Edit) else []
+    return command.rows if isinstance(command, Roster) else [] if isinstance(command, NewCharacter) else [command]
 
 
 def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:

@@ -8,12 +8,11 @@ import click
 from click.shell_completion import ShellComplete
 
 from ledger import BadFile, Campaign, Invalid, LedgerError
-from ledger.commands.spelling import quoted
-from ledger.vocabulary import COMMANDS
+from ledger.model.commands.spelling import quoted
 from wounds.chat import players
 from wounds.chat.guest import Guest
 from wounds.cli.caller import caller, serving
-from wounds.cli.root import offered, root
+from wounds.cli.root import READ_ONLY, offered, root
 from wounds.inputs import script
 
 LONGEST_LINE = 20_000
@@ -43,9 +42,9 @@ def words(line: str) -> list[str]:
 
 
 def writes(line: str) -> bool:
-    """Whether it begins as a command that adds an entry does."""
+    """Whether it may add an entry, which any line may that does not begin as one that only reads."""
     first = line.strip().removeprefix("wounds ").split(maxsplit=1)[:1]
-    return any(name.split()[:1] == first for name in COMMANDS)
+    return not any(name.split()[:1] == first for name in READ_ONLY)
 
 
 def completions(campaign: Campaign | str | Path, line: str, *, for_players: bool = False) -> list[str]:
@@ -61,4 +60,4 @@ def completions(campaign: Campaign | str | Path, line: str, *, for_players: bool
 
 
 def _worth_offering(name: str) -> bool:
-    return players.may_read(root.commands.get(name)) if caller().for_players else offered(name)
+    return players.may_read(root.get_command(click.Context(root), name)) if caller().for_players else offered(name)

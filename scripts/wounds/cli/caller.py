@@ -11,18 +11,21 @@ from typing import Any, TypeAlias
 
 import click
 
-from ledger import Campaign, Reader
-from ledger.commands import Command
-from ledger.commands.spelling import quoted
+from ledger import BadFile, Campaign, Reader
+from ledger.engine.game import Game
+from ledger.games.catalog import DEFAULT
+from ledger.model.commands import Command
+from ledger.model.commands.spelling import quoted
 from projections import Account
 from wounds import play
 from wounds.cli.quoting import for_shell
 
 # Text, or (text, style).
-Part: TypeAlias = str | tuple[str, str]
-Row: TypeAlias = list[Part]
+Piece: TypeAlias = str | tuple[str, str]
+Row: TypeAlias = list[Piece]
 
 DEFAULT_FILE = "campaign.db"
+VARIABLE = "WOUNDS_CAMPAIGN"
 _WIDEST = 120
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
@@ -58,7 +61,8 @@ class Caller:
         """Raise `Refused` unless this caller may change the campaign."""
 
     def path(self, ctx: click.Context | None = None) -> Path:
-        return Path((ctx or click.get_current_context()).find_root().params["campaign"] or DEFAULT_FILE)
+        named = (ctx or click.get_current_context()).find_root().params.get("campaign")
+        return Path(named or os.environ.get(VARIABLE) or DEFAULT_FILE)  # `--help` acts before click reads the variable
 
     def campaign(self, ctx: click.Context | None = None) -> AbstractContextManager[Campaign]:
         return Campaign.open(self.path(ctx))
@@ -68,6 +72,17 @@ class Caller:
         """Open the campaign to read one moment of it, whatever others write meanwhile."""
         with self.campaign() as campaign, campaign.reading():
             yield campaign
+
+    def game(self, ctx: click.Context) -> Game:
+        """Return the campaign's game, whose commands a line may use. Before there is a campaign, it is the default."""
+        if "game" not in ctx.meta:
+            try:
+                with self.campaign(ctx) as campaign:
+                    ctx.meta["game"] = campaign.game
+            except BadFile:  # the command itself reports that, if it needs the file
+                ctx.meta["game"] = DEFAULT
+        game: Game = ctx.meta["game"]
+        return game
 
     def repeated(self, campaign: Campaign) -> Account | None:
         """The first answer, if this very line has been delivered before."""

@@ -1,14 +1,16 @@
 """Shell completion, with the names that are in the campaign."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeAlias
 
 import click
 
-from ledger import HouseRules, LedgerError, NotFound, World, rulebook
-from ledger.commands.fields import Field
-from ledger.values import names
-from ledger.values.facts import DEFAULT_BODY
+from ledger import HouseRules, LedgerError, NotFound, World
+from ledger.model import names
+from ledger.model.bodies import DEFAULT_BODY
+from ledger.model.commands.base import Role
+from ledger.model.commands.fields import Field
 from projections.rulebook import in_force
 from wounds.cli.caller import caller
 from wounds.cli.context import json_option
@@ -55,14 +57,12 @@ def _medics(ctx: click.Context) -> Iterable[str]:
 characters = _offering(lambda ctx: [each.name for each in _world(ctx).cast()])
 locations = _offering(_locations)
 medics = _offering(_medics)
-rule_ids = _offering(lambda ctx: rulebook.RULES)
-_BY_ROLE: dict[str | None, Completer] = {
-    "character": characters,
-    "location": locations,
-    "weapon": _offering(lambda ctx: _rules(ctx).known_weapons()),
-    "condition": _offering(lambda ctx: [*rulebook.curable(), *_world(ctx).rules.afflictions]),
-    "affliction": _offering(lambda ctx: _world(ctx).rules.afflictions),
-}
+rule_ids = _offering(lambda ctx: caller().game(ctx).rules)
+
+
+def _suggested(role: Role, ctx: click.Context) -> Iterable[str]:
+    suggest = caller().game(ctx).suggestions.get(role)
+    return suggest(_rules(ctx)) if suggest else ()
 
 
 def completer(field: Field) -> Completer | None:
@@ -70,7 +70,9 @@ def completer(field: Field) -> Completer | None:
         return medics
     if field.name == "by":
         return _offering(lambda ctx: _world(ctx).playing)
-    return _offering(lambda ctx: field.choices) if field.choices else _BY_ROLE.get(field.role)
+    if field.choices or not field.role:
+        return _offering(lambda ctx: field.choices)
+    return {"character": characters, "location": locations}.get(field.role, _offering(partial(_suggested, field.role)))
 
 
 @click.command(epilog='\b\nExample:\n  wounds completion bash\n\nTo switch it on: eval "$(wounds completion bash)"')

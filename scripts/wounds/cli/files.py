@@ -10,9 +10,9 @@ import click
 import ledger
 import projections
 from ledger import BadFile, Campaign
+from ledger.model.words import count
 from ledger.storage.drafts import draft_of, publish
 from projections.exports import FORMATS
-from projections.narration.words import count
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters
 from wounds.cli.context import (

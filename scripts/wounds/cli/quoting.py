@@ -3,7 +3,7 @@
 import re
 import sys
 
-from ledger.commands.spelling import is_bare
+from ledger.model.commands.spelling import is_bare
 from wounds.inputs.script import apart_from_comment, split
 
 

@@ -6,7 +6,7 @@ import sys
 import click
 
 import projections
-from ledger.values.house_rules import DEFAULTS
+from ledger.games.catalog import DEFAULT
 from projections import rulebook
 from wounds.cli.caller import DEFAULT_FILE, caller
 from wounds.cli.completion import characters, locations, rule_ids
@@ -34,10 +34,11 @@ def status(name: str | None, at: int | None, time: str | None, full: bool, for_p
     """Show who dies next, what would stop it, and every hurt location. NAME shows one character in full."""
     with caller().campaign() as campaign:
         shown = projections.status(campaign, name, at=at, time=time, for_players=for_players)
+        voice = campaign.voice()
     if as_json:
         say_json(shown)
     else:
-        triage.show_status(shown, past=at is not None or time is not None, in_full=full or name is not None)
+        triage.show_status(shown, voice, past=at is not None or time is not None, in_full=full or name is not None)
 
 
 @click.command(epilog=example("history Peter left-arm"))
@@ -79,7 +80,7 @@ def log(session: int | None, everything: bool, as_json: bool) -> None:
         if as_json:
             say_json_list("entries", lines)
         else:
-            records.show_log(lines, campaign.calendar())
+            records.show_log(lines, campaign.voice())
 
 
 @click.command(params=[verbose_parameter()], epilog=example("replay --session 1"))
@@ -92,14 +93,14 @@ def replay(session: int | None, step: bool, for_players: bool, as_json: bool) ->
     if step:
         caller().require_terminal("--step")
     with caller().reading() as campaign:
-        scenes = projections.replay(campaign, session=session, for_players=for_players)
+        steps = projections.replay(campaign, session=session, for_players=for_players)
         if as_json:
-            say_json_list("entries", scenes)
+            say_json_list("entries", steps)
             return
-        for number, scene in enumerate(scenes):
+        for number, told in enumerate(steps):
             if step and number and not _go_on():
                 return
-            records.show_scene(scene, campaign.calendar())
+            records.show_step(told, campaign.calendar())
 
 
 def _go_on() -> bool:
@@ -122,14 +123,15 @@ def _go_on() -> bool:
 @json_option
 def rules(id: str | None, for_players: bool, as_json: bool) -> None:
     """List the rules, the weapons and the house rules in force, or explain one rule, by ID or by title."""
-    path, in_force = caller().path(), DEFAULTS
+    path, game = caller().path(), DEFAULT
+    in_force = game.house_rules.usual()
     if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
         with caller().campaign() as campaign:
-            in_force = rulebook.in_force(campaign, for_players=for_players)
+            game, in_force = campaign.game, rulebook.in_force(campaign, for_players=for_players)
     if id is not None:
-        (say_json if as_json else rules_screen.show_rule)(rulebook.paragraph(id, in_force))
+        (say_json if as_json else rules_screen.show_rule)(rulebook.paragraph(game, id, in_force))
         return
-    paragraphs, house_rules = rulebook.paragraphs(in_force), rulebook.house_rules(in_force)
+    paragraphs, house_rules = rulebook.paragraphs(game, in_force), rulebook.house_rules(in_force)
     if as_json:
         say_json(
             {
@@ -140,7 +142,7 @@ def rules(id: str | None, for_players: bool, as_json: bool) -> None:
             }
         )
     else:
-        rules_screen.show_contents(paragraphs)
+        rules_screen.show_contents(game.sources, paragraphs)
         rules_screen.show_house_rules(house_rules, in_force.weapons_by_type())
 
 

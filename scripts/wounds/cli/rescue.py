@@ -7,9 +7,12 @@ from typing import TypeVar
 import click
 
 import projections
-from ledger import Calendar, Campaign, Refused
-from ledger.commands.spelling import quoted
-from projections import Advice, Batch, Chance
+from ledger import Campaign, Refused
+from ledger.engine.telling import Voice
+from ledger.model.commands.spelling import quoted
+from projections import Batch
+from projections.lookahead.advice import Advice
+from projections.lookahead.chances import Chance
 from projections.lookahead.dangers import doom_in_words
 from projections.lookahead.odds import REPLAYS
 from wounds.cli.caller import caller
@@ -41,24 +44,24 @@ def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
         if chosen is not None:
             _apply(campaign, partial(_advice, campaign, name, chosen), show_run, dry_run, as_json)
             return
-        status, calendar = projections.status(campaign, name), campaign.calendar()
+        status, voice = projections.status(campaign, name), campaign.voice()
         ((name, patient),) = status.characters.items()
     if as_json:
         say_json({"character": name, "doom": patient.doom, "advice": patient.advice})
     elif patient.doom is None:
         say(f"{name} is dead: see `autopsy`." if patient.death else f"{name} is in no danger of dying.")
     else:
-        say_wrapped([("! ", "danger")], f"{name} {doom_in_words(patient.doom, status.clock, calendar)}.", "danger")
+        say_wrapped([("! ", "danger")], f"{name} {doom_in_words(patient.doom, status.clock, voice)}.", "danger")
         for number, each in enumerate(patient.advice, 1):
             say_wrapped([f"  {number}. "], each.text[0].upper() + each.text[1:] + ".")
-            say_rows(advice_rows([each], patient.doom.cause, calendar))
+            say_rows(advice_rows([each], patient.doom.cause, voice))
         if patient.advice:
             say(
                 ("  To take one, as one action: ", "faint"),
                 (caller().to_paste(f"advice {quoted(name)} --apply N"), "command"),
             )
         else:
-            say_rows(advice_rows([], patient.doom.cause, calendar))
+            say_rows(advice_rows([], patient.doom.cause, voice))
 
 
 @click.command(params=[verbose_parameter()], epilog=example("autopsy Feldman", "autopsy Feldman --apply 1"))
@@ -85,11 +88,11 @@ def autopsy(
             report = projections.autopsy(
                 campaign, name, death=death, for_players=for_players, odds=odds, progress=advance
             )
-            calendar = campaign.calendar()
+            voice = campaign.voice()
     if as_json:
         say_json(report)
     else:
-        show_autopsy(report, calendar)
+        show_autopsy(report, voice)
 
 
 @click.command(epilog=example("outlook --medic Merv"))
@@ -128,7 +131,7 @@ def _chance(campaign: Campaign, typed: str, death: int | None, number: int) -> C
 def _apply(
     campaign: Campaign,
     find: Callable[[], Advice | Chance],
-    show: Callable[[Batch, Calendar], None],
+    show: Callable[[Batch, Voice], None],
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -140,9 +143,9 @@ def _apply(
     if as_json:
         say_json(told)
     elif isinstance(told, Batch):
-        show(told, campaign.calendar())
+        show(told, campaign.voice())
     else:
-        show_account(told, campaign.calendar())
+        show_account(told, campaign.voice())
 
 
 COMMANDS = {"advice": advice, "autopsy": autopsy, "outlook": outlook}

@@ -1,5 +1,6 @@
 """The top of the command line. A command's module is imported, and its options built, only when it is asked for."""
 
+from functools import cache
 from importlib import import_module
 from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -7,9 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from ledger import BadFile, LedgerError, verify
-from ledger.values import names
-from ledger.vocabulary import COMMANDS
-from wounds.cli.caller import DEFAULT_FILE, caller
+from ledger.engine.game import Game
+from ledger.games.catalog import DEFAULT
+from ledger.model import names
+from ledger.model.commands.fields import name_of
+from wounds.cli.caller import DEFAULT_FILE, VARIABLE, caller
 from wounds.cli.context import example
 from wounds.cli.terminal import say, say_rows
 from wounds.cli.unquoted import with_whole_moments
@@ -39,6 +42,8 @@ _WRITTEN = {
 }
 # They make files, or read them, or never end.
 NEED_A_TERMINAL = ("init", "run", "fork", "import", "serve", "demo", "completion")
+READ_ONLY = (*SECTIONS["Reading"], "export", "verify", "help", "--help", "-h")
+_MADE_FOR_A_GAME = ("add",)
 _HELP = ["-h", "--help"]
 _LOADING = Lock()
 _Command = TypeVar("_Command", bound=click.Command)
@@ -50,10 +55,16 @@ _GROUPS = {
 }
 
 
-def sections() -> dict[str, list[str]]:
-    listed = {name for section in SECTIONS.values() for name in section}
-    added = [word for word in dict.fromkeys(name.split()[0] for name in COMMANDS) if word not in listed]
-    return SECTIONS | {"From plug-ins": added} if added else SECTIONS
+def sections(game: Game) -> dict[str, list[str]]:
+    """Group the commands of a game's campaigns for the help."""
+    words = {name.split()[0]: None for name in (*game.commands, *_MODULES)}
+    found = {title: [name for name in section if name in words] for title, section in SECTIONS.items()}
+    listed = {name for section in found.values() for name in section}
+    for kind in game.commands.values():
+        if (word := name_of(kind).split()[0]) not in listed:
+            found.setdefault("From plug-ins" if kind.from_plugin else "Playing", []).append(word)
+            listed.add(word)
+    return found
 
 
 def offered(name: str) -> bool:
@@ -70,15 +81,18 @@ class _Commands(click.Group):
         self._prefix = prefix
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        game = caller().game(ctx)
         if not self._prefix:
-            return [name for section in sections().values() for name in section]
-        return [name.removeprefix(self._prefix) for name in (*COMMANDS, *_MODULES) if name.startswith(self._prefix)]
+            return [name for section in sections(game).values() for name in section]
+        return [
+            name.removeprefix(self._prefix) for name in (*game.commands, *_MODULES) if name.startswith(self._prefix)
+        ]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.commands and cmd_name in self.list_commands(ctx):
-            with _LOADING:
-                self.commands[cmd_name] = _helping_the_caller(_load(self._prefix + cmd_name))
-        return self.commands.get(cmd_name)
+        name = self._prefix + cmd_name
+        if name in _MODULES and name not in _MADE_FOR_A_GAME:  # `status` need not open the campaign twice
+            return _load(name, DEFAULT)
+        return _load(name, caller().game(ctx)) if cmd_name in self.list_commands(ctx) else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -95,7 +109,9 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, with_whole_moments(args))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, section in ({"Commands": self.list_commands(ctx)} if self._prefix else sections()).items():
+        for title, section in (
+            {"Commands": self.list_commands(ctx)} if self._prefix else sections(caller().game(ctx))
+        ).items():
             with formatter.section(title):
                 found = ((name, self.get_command(ctx, name)) for name in section if offered(name))
                 formatter.write_dl([(name, command.get_short_help_str(100)) for name, command in found if command])
@@ -116,16 +132,23 @@ class _Commands(click.Group):
         return result
 
 
-def _load(name: str) -> click.Command:
-    if name not in COMMANDS and name not in _MODULES:
-        first = next(kind for known, kind in COMMANDS.items() if known.startswith(f"{name} "))
+@cache
+def _load(name: str, game: Game) -> click.Command:
+    with _LOADING:
+        return _helping_the_caller(_build(name, game))
+
+
+def _build(name: str, game: Game) -> click.Command:
+    if name not in game.commands and name not in _MODULES:
+        first = next(kind for known, kind in game.commands.items() if known.startswith(f"{name} "))
         return _Commands(name, prefix=f"{name} ", help=_GROUPS.get(name), epilog=example(first.example))
     if name in _MODULES:
-        command: click.Command = import_module(f"wounds.{_MODULES[name]}").COMMANDS[name]
+        written = import_module(f"wounds.{_MODULES[name]}").COMMANDS[name]
+        command: click.Command = written(game) if name in _MADE_FOR_A_GAME else written
         return command
     from wounds.cli.writing import WriteCommand
 
-    return WriteCommand(COMMANDS[name])
+    return WriteCommand(game.commands[name])
 
 
 def _helping_the_caller(command: _Command) -> _Command:
@@ -160,7 +183,8 @@ def _show_version(ctx: click.Context, parameter: click.Parameter, given: bool) -
 @click.option(
     "-c",
     "--campaign",
-    envvar="WOUNDS_CAMPAIGN",
+    envvar=VARIABLE,
+    is_eager=True,  # the help lists the commands of its game
     type=click.Path(readable=False),
     metavar="FILE",
     help=f"The campaign file: else $WOUNDS_CAMPAIGN, else ./{DEFAULT_FILE}.",
@@ -177,8 +201,8 @@ def root(campaign: str | None) -> None:
     """Keep the wounds of a role-playing campaign, in a log that can be undone, corrected, replayed and audited."""
 
 
-def parse(words: list[str]) -> "Request":
-    """A writing command from its words."""
+def parse(words: list[str], game: Game = DEFAULT) -> "Request":
+    """Read a writing command from its words."""
     from wounds.cli.writing import parse_within
 
-    return parse_within(root, words)
+    return parse_within(root, game, words)

@@ -9,8 +9,12 @@ from typing import Any
 import click
 from msgspec import structs
 
-from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt, commands
-from ledger.commands.fields import fields_of, name_of
+from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt
+from ledger.commands import Add, AddRoster, RosterRow
+from ledger.engine.game import Game
+from ledger.games.catalog import game_named
+from ledger.model import commands
+from ledger.model.commands.fields import fields_of, name_of
 from projections import rulebook
 from projections.write_report import report_write
 from wounds.cli.caller import caller
@@ -41,27 +45,30 @@ class _Init(WriteCommand):
     def invoke(self, ctx: click.Context) -> None:
         init, note, dry_run, as_json = self.request(ctx)
         assert isinstance(init, commands.Init)
-        rules, path = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}, caller().path()
+        game = game_named(init.game)
+        rules, path = house_rules.from_file(game, ctx.params["file"]) if ctx.params["file"] else {}, caller().path()
         with TemporaryDirectory() as scratch:
             # A dry run makes its file elsewhere, unless the name is taken and it is to be refused.
             made = Path(scratch, path.name) if dry_run and not os.path.lexists(path) else path
-            with Campaign.create(made, name=init.name, seed=init.seed, house_rules=rules, note=note) as campaign:
+            with Campaign.create(
+                made, name=init.name, seed=init.seed, house_rules=rules, note=note, game=game.name
+            ) as campaign:
                 entry = next(campaign.entries())
                 told = report_write(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
-                calendar = campaign.calendar()
+                voice = campaign.voice()
         if as_json:
             say_json(told)
             return
-        show_account(told, calendar)
+        show_account(told, voice)
         if not dry_run:
-            say(f"It is kept in {path}. Next: ", (caller().to_paste("add NAME --hits 23"), "command"))
+            say(f"It is kept in {path}. Next: ", (caller().to_paste(game.commands["add"].example), "command"))
 
 
 class _Row(WriteCommand):
     """The words of one `add --row`."""
 
     def __init__(self) -> None:
-        super().__init__(commands.Add, (), tuple(it for it in fields_of(commands.RosterRow) if it.name != "row"))
+        super().__init__(Add, (), tuple(it for it in fields_of(RosterRow) if it.name != "row"))
 
     def data_of(self, row: str, parent: click.Context) -> dict[str, Any]:
         try:
@@ -74,7 +81,7 @@ class _Row(WriteCommand):
 
 class _Add(WriteCommand):
     def __init__(self) -> None:
-        name, *others = fields_of(commands.Add)
+        name, *others = fields_of(Add)
         options = (
             _file_option(
                 "--from", "file", "ROSTER", "Add all those in a table, a workbook, stat blocks or a Foundry actor."
@@ -91,10 +98,8 @@ class _Add(WriteCommand):
             click.Option(["--sheet"], metavar="TITLE", help="With --from: the workbook's sheet."),
             click.Option(["--row", "rows"], multiple=True, metavar="WORDS", help="A roster's row, as `log` prints it."),
         )
-        super().__init__(commands.Add, options, (name._replace(required=False), *others))
-        self.epilog = example(
-            commands.Add.example, commands.AddRoster.example, "add --from bestiary.txt --only Wolf --count 4 --mook"
-        )
+        super().__init__(Add, options, (name._replace(required=False), *others))
+        self.epilog = example(Add.example, AddRoster.example, "add --from bestiary.txt --only Wolf --count 4 --mook")
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
         data, file, typed_rows = super().data(ctx), ctx.params["file"], ctx.params["rows"]
@@ -116,7 +121,7 @@ class _Add(WriteCommand):
             return data
         else:
             raise click.UsageError("Give a NAME, or --from ROSTER.", ctx)
-        return {"command": name_of(commands.AddRoster), "rows": rows}
+        return {"command": name_of(AddRoster), "rows": rows}
 
 
 def _read_roster(file: str, chosen: dict[str, Any]) -> Roster:
@@ -158,8 +163,11 @@ class _HouseRules(WriteCommand):
         self.help = f"Show the house rules, or change them. {(self.help or '').split('. ', 1)[1]}"
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
-        changes = house_rules.from_file(ctx.params["file"]) if ctx.params["file"] else {}
-        return {"command": name_of(self.kind), "changes": changes | house_rules.from_words(ctx.params["changes"])}
+        changes = house_rules.from_file(caller().game(ctx), ctx.params["file"]) if ctx.params["file"] else {}
+        return {
+            "command": name_of(self.kind),
+            "changes": changes | house_rules.from_words(caller().game(ctx), ctx.params["changes"]),
+        }
 
     def invoke(self, ctx: click.Context) -> None:
         if ctx.params["changes"] or ctx.params["file"]:
@@ -190,21 +198,22 @@ def run(file: str, as_one: bool, note: str | None, dry_run: bool, as_json: bool)
         try:
             batch = perform_all(campaign, list(_commands(text, note)), as_one=as_one, dry_run=dry_run)
         except LedgerError as error:
-            raise type(error)(f"{'standard input' if file == '-' else file}, {error} (nothing was run)") from None
-        calendar = campaign.calendar()
+            raise error.within(f"{'standard input' if file == '-' else file}, ", " (nothing was run)") from None
+        voice = campaign.voice()
     if as_json:
         say_json(batch)
         return
-    show_run(batch, calendar)
+    show_run(batch, voice)
     if not batch.entries:
         say("There is no command in it.")
 
 
 def _commands(text: str, note: str | None) -> Iterator[Given]:
     earlier = click.get_current_context().meta.setdefault("earlier commands", [])
+    ctx = click.get_current_context()
     for number, words in script.lines(text):
         try:
-            request = parse_within(click.get_current_context().find_root().command, words)
+            request = parse_within(ctx.find_root().command, caller().game(ctx), words)
             if request.dry_run:
                 raise Invalid("--dry-run is for the whole run, not for one line")
         except (LedgerError, click.UsageError) as error:
@@ -214,4 +223,9 @@ def _commands(text: str, note: str | None) -> Iterator[Given]:
         yield Given(request.command, request.note or note, f"line {number}")
 
 
-COMMANDS = {"init": _Init(), "add": _Add(), "house-rules": _HouseRules(), "run": run}
+def _add(game: Game) -> WriteCommand:
+    """Rosters are read into classic's sheets, so only a game that takes those has the options for one."""
+    return _Add() if Add in game.handlers else WriteCommand(game.commands["add"])
+
+
+COMMANDS = {"init": _Init(), "add": _add, "house-rules": _HouseRules(), "run": run}

@@ -9,11 +9,11 @@ from itertools import chain, count
 import click
 import msgspec
 
-from ledger.values import names
-from wounds.cli.caller import Part, Row, caller
+from ledger.model import names
+from wounds.cli.caller import Piece, Row, caller
 
 
-def say(*parts: Part) -> None:
+def say(*parts: Piece) -> None:
     """One line, of plain text and of (text, style)."""
     caller().write_row(
         [(as_text(part), "") if isinstance(part, str) else (as_text(part[0]), part[1]) for part in parts]
@@ -25,11 +25,11 @@ def say_rows(rows: Iterable[Row]) -> None:
         say(*row)
 
 
-def say_wrapped(lead: Iterable[Part], text: str, style: str = "") -> None:
+def say_wrapped(lead: Iterable[Piece], text: str, style: str = "") -> None:
     say_rows(wrapped(lead, text, style))
 
 
-def wrapped(lead: Iterable[Part], text: str, style: str = "") -> Iterator[Row]:
+def wrapped(lead: Iterable[Piece], text: str, style: str = "") -> Iterator[Row]:
     """Text after a lead, folded under itself where the caller has a width."""
     lead = list(lead)
     indent = sum(len(part if isinstance(part, str) else part[0]) for part in lead)

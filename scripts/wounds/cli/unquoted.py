@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 
-from ledger.values.facts import KNOWN_LOCATIONS
-from ledger.values.gametime import is_unit
+from ledger.model.bodies import KNOWN_LOCATIONS
+from ledger.model.gametime import is_unit
 
 _OPEN_MOMENT = re.compile(r"(--time|--until|start)[ =](day( [0-9]+)?|[0-9]+-[0-9]+-[0-9]+)", re.IGNORECASE)
 _AMOUNT = re.compile(r"[0-9]+|[0-9]*[dD][0-9]+([+-][0-9]+)?")

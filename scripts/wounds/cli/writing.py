@@ -9,10 +9,11 @@ import click
 import msgspec
 
 from ledger import Campaign, Invalid, read_command
-from ledger.commands import Command, Hit, Note, Span
-from ledger.commands.fields import Field, fields_of, name_of
-from ledger.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.values.facts import ROLLED
+from ledger.engine.game import Game
+from ledger.model.bodies import ROLLED
+from ledger.model.commands import Command, Note, Span
+from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.fields import Field, fields_of, name_of
 from wounds.cli.caller import caller
 from wounds.cli.completion import completer
 from wounds.cli.context import example, verbose_parameter
@@ -63,7 +64,7 @@ class WriteCommand(click.Command):
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         pieces = super().collect_usage_pieces(ctx)
-        pieces = ["DAMAGE" if piece == "[DAMAGE]" and self.kind is Hit else piece for piece in pieces]
+        pieces = ["DAMAGE" if piece == "[DAMAGE]" and _rolls_its_location(self.kind) else piece for piece in pieces]
         return [pieces[0], "[ENTRY]", *pieces[1:]] if self.kind is Insert else pieces
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -73,6 +74,7 @@ class WriteCommand(click.Command):
         super().format_options(ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["dashes"] = "--" in args
         typed = rejoined(args, {field.role for field in self.fields})
         try:
             return super().parse_args(ctx, typed.copy())
@@ -96,14 +98,19 @@ class WriteCommand(click.Command):
                 if words and words[0].startswith("-"):
                     raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
                 data[field.key] = msgspec.to_builtins(
-                    parse_within(ctx.find_root().command, words, corrected=True).command
+                    parse_within(ctx.find_root().command, caller().game(ctx), words, corrected=True).command
                 )
             elif typed not in (None, ()):
                 data[field.key] = _typed(field, typed)
         return data
 
     def request(self, ctx: click.Context) -> Request:
-        return Request(read_command(self.data(ctx)), ctx.params["note"], ctx.params["dry_run"], ctx.params["as_json"])
+        return Request(
+            read_command(self.data(ctx), caller().game(ctx)),
+            ctx.params["note"],
+            ctx.params["dry_run"],
+            ctx.params["as_json"],
+        )
 
     def invoke(self, ctx: click.Context) -> None:
         request = self.request(ctx)
@@ -115,17 +122,18 @@ class WriteCommand(click.Command):
             if request.as_json:
                 say_json(msgspec.structs.replace(told, remarks=ctx.meta.get("remarks", [])))
             else:
-                show_account(told, campaign.calendar())
+                show_account(told, campaign.voice())
 
 
 def _reaches_far(campaign: Campaign, command: Command) -> bool:
     return isinstance(command, Amend | Insert | Retract) and campaign.newest() - (command.entry or 0) > _FAR_BACK
 
 
-def parse_within(root: click.Command, words: list[str], *, corrected: bool = False) -> Request:
+def parse_within(root: click.Command, game: Game, words: list[str], *, corrected: bool = False) -> Request:
     """A writing command from its words, as `run` is given them; or, `corrected`, as `amend` and `insert` are."""
     command: click.Command | None = root
     ctx, rest = click.Context(root, info_name="wounds", help_option_names=[]), list(words)
+    ctx.meta["game"] = game
     while isinstance(command, click.Group):
         if not rest:
             ctx.fail("A command is missing.")
@@ -139,10 +147,15 @@ def parse_within(root: click.Command, words: list[str], *, corrected: bool = Fal
     return command.request(command.make_context(name, rest, ctx))
 
 
+def _rolls_its_location(kind: type[Command]) -> bool:
+    """Whether the location before its damage may be left out, as that of `hit` may."""
+    return any(ROLLED in field.keywords for field in fields_of(kind))
+
+
 def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]:
     """Where the command line differs from the struct. `_as_meant` is the way back."""
     for field in fields:
-        if kind is Hit and field.name in ("location", "damage"):
+        if _rolls_its_location(kind) and field.name in ("location", "damage"):
             yield field._replace(required=False)
         elif kind is Note and field.name == "text":  # its words need no quotes
             yield field._replace(kinds=frozenset({tuple}))
@@ -159,10 +172,12 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
     if issubclass(kind, Span):
         return given | {"medic": next(iter(given["medic"]), None), "medics": given["medic"][1:]}
     if kind is Note:
+        if len(given["text"]) > 1 and ctx.meta.get("dashes"):  # a `--secret` after them would be taken for text
+            raise Invalid("this note has a `--` in it, so put its text in quotes")
         return given | {"text": " ".join(given["text"])}
     if kind in (Undo, Redo) and (given["count"] or "").startswith("#"):
         raise Invalid(f"`{name_of(kind)}` takes a count of actions, not an entry: to take one out, use `retract ENTRY`")
-    if kind is Hit and given["damage"] is None:
+    if _rolls_its_location(kind) and given["damage"] is None:
         if not _DAMAGE.match(given["location"] or ""):
             ctx.fail("Missing argument 'DAMAGE'.")
         return given | {"location": ROLLED, "damage": given["location"]}

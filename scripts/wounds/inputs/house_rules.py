@@ -4,21 +4,23 @@ import os
 import re
 from collections.abc import Iterable
 
-from ledger import BadFile, Invalid, presets
-from ledger.values import limits
-from ledger.values.house_rules import DEFAULTS, Value, as_stored
-from ledger.values.house_rules.toml import flattened
+from ledger import BadFile, Invalid
+from ledger.engine import presets
+from ledger.engine.game import Game
+from ledger.model import limits
+from ledger.model.house_rules import Value, stored_settings
+from ledger.model.house_rules.toml import flattened
 from wounds.inputs.text import read_text
 
 # The time that tomllib takes over a dotted key grows with the square of its parts.
 _ENDLESS_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){{{limits.KEY_PARTS}}}""")
 
 
-def from_file(name: str) -> dict[str, Value]:
+def from_file(game: Game, name: str) -> dict[str, Value]:
     """Where there is no such file, the name may be a preset's."""
     import tomllib
 
-    if name.lower() in presets.NAMES and not os.path.isfile(name):  # noqa: PTH113
+    if name.lower() in game.presets and not os.path.isfile(name):  # noqa: PTH113
         return {presets.KEY: name}
     text = read_text(name)
     for number, line in enumerate(text.split("\n"), 1):
@@ -30,18 +32,18 @@ def from_file(name: str) -> dict[str, Value]:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None
     try:
-        settings = presets.spelled_out(dict(flattened(document)))
-        DEFAULTS.changed(as_stored(settings))
+        settings = presets.spelled_out(game, dict(flattened(document)))
+        game.house_rules.usual().changed(stored_settings(settings))
     except Invalid as error:
         raise BadFile(f"{name}: {error}") from None
     return settings
 
 
-def from_words(words: Iterable[str]) -> dict[str, Value]:
+def from_words(game: Game, words: Iterable[str]) -> dict[str, Value]:
     settings: dict[str, Value] = {}
     for word in words:
         key, _, value = word.partition("=")
-        if word.lower() in presets.NAMES:
+        if word.lower() in game.presets:
             key, value = presets.KEY, word
         if not key or not value:
             raise Invalid(f"write a house rule as KEY=VALUE, with no spaces around the =, not as {word!r}")

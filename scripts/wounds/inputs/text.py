@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ledger import BadFile
-from ledger.values import limits
+from ledger.model import limits
 
 
 def read_text(name: str) -> str:

@@ -20,7 +20,8 @@ from msgspec import structs
 
 import projections
 from ledger import Campaign, Invalid, LedgerError, Reader
-from ledger.vocabulary.gate import read_json
+from ledger.engine.gate import read_json
+from ledger.games.catalog import DEFAULT
 from projections.exports import MEDIA_TYPES
 from projections.figure import figure
 from wounds.chat import Answer, answer, typed
@@ -91,8 +92,9 @@ def _discreetly(visit: Visit) -> Iterator[None]:
     try:
         yield
     except LedgerError as error:
-        error.args = (str(error).replace(str(visit.served.path), visit.served.path.name),)
-        raise
+        path = visit.served.path
+        parts = (part.replace(str(path), path.name) if isinstance(part, str) else part for part in error.parts)
+        raise type(error)(*parts, field=error.field) from None
 
 
 async def _read(visit: Visit, work: Callable[[Reader], _Result]) -> tuple[_Result, str]:
@@ -256,7 +258,7 @@ async def figures(request: _Request) -> Response[bytes]:
 
 @get("/api/openapi.json")
 async def document() -> Response[bytes]:
-    return _tagged(msgspec.json.encode(openapi.document()), _JSON)
+    return _tagged(msgspec.json.encode(openapi.document(DEFAULT)), _JSON)
 
 
 @get(["/", "/page/{file:path}"])

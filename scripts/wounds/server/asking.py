@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ledger.values import limits
+from ledger.model import limits
 
 
 class WriteQuery(Struct, forbid_unknown_fields=True):

@@ -5,10 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ledger import rulebook
-from ledger.commands.fields import Field, fields_of, name_of
-from ledger.values.house_rules import SETTINGS, HouseRules
-from ledger.vocabulary import story_commands
+from ledger.engine.game import Game
+from ledger.model.commands.fields import Field, fields_of, name_of
+from ledger.model.house_rules import HouseRules
 
 
 class Input(Struct, frozen=True):
@@ -39,14 +38,10 @@ class Forms(Struct, frozen=True):
     forms: list[Form]
 
 
-def forms(rules: HouseRules) -> Forms:
-    suggestions: dict[str | None, tuple[str, ...]] = {
-        "weapon": tuple(sorted(rules.known_weapons())),
-        "condition": (*rulebook.curable(), *rules.afflictions),
-        "affliction": tuple(rules.afflictions),
-        "duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d"),
-    }
-    in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in SETTINGS)
+def forms(game: Game, rules: HouseRules) -> Forms:
+    suggestions: dict[str | None, tuple[str, ...]] = {"duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d")}
+    suggestions |= {role: tuple(suggest(rules)) for role, suggest in game.suggestions.items()}
+    in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in rules.settings)
 
     def described(it: Field) -> Input:
         offered = in_force if dict in it.kinds else suggestions.get(it.role, ())
@@ -55,7 +50,7 @@ def forms(rules: HouseRules) -> Forms:
             it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered, it.keywords, several
         )
 
-    kinds = story_commands().values()
+    kinds = game.story_commands.values()
     return Forms(
         [Form(name_of(kind), inspect.getdoc(kind) or "", list(map(described, fields_of(kind)))) for kind in kinds]
     )

@@ -6,15 +6,18 @@ from typing import Any
 
 import msgspec
 
-from ledger.commands import AddRoster, Command, Hit, Init
-from ledger.commands.fields import name_of
-from ledger.rulebook import is_built_in
-from ledger.values import limits
-from ledger.vocabulary import COMMANDS
+from ledger.commands import AddRoster
+from ledger.engine.game import Game
+from ledger.model import limits
+from ledger.model.bodies import ROLLED
+from ledger.model.commands import Command, Init
+from ledger.model.commands.fields import fields_of, name_of
+from ledger.model.description import AnySample
 from projections import Batch
 from projections.exports import MEDIA_TYPES
 from projections.figure import Figure
 from projections.status import NpcStatus, OwnStatus
+from projections.status.views import AnyCharacterStatus, CharacterStatus, with_keys_of
 from projections.write_report import Account
 from wounds.chat import Answer
 from wounds.inputs.roster import Choices
@@ -35,8 +38,6 @@ _ANSWERS = (
     Campaigns,
     Figure,
     Invitation,
-    NpcStatus,
-    OwnStatus,
     Pulse,
     Update,
     problems.Problem,
@@ -44,14 +45,13 @@ _ANSWERS = (
 
 
 @cache
-def document() -> _Json:
-    kinds = [kind for kind in COMMANDS.values() if kind is not Init]
-    types = list(dict.fromkeys([*kinds, ChatLine, *_ANSWERS, *(answer for read in READS for answer in read.answers)]))
-    references, schemas = msgspec.json.schema_components(types, ref_template=_SCHEMAS + "{name}")
-    ref = dict(zip(types, references, strict=True))
-    schemas["PlayersStatus"]["properties"]["characters"]["additionalProperties"] = {
-        "anyOf": [ref[OwnStatus], ref[NpcStatus]]
-    }
+def document(game: Game) -> _Json:
+    kinds = [kind for kind in game.commands.values() if kind is not Init]
+    own, glimpsed = with_keys_of(game.description, OwnStatus), with_keys_of(game.glimpsed, NpcStatus)
+    types = [*kinds, ChatLine, own, glimpsed, *_ANSWERS, *(answer for read in READS for answer in read.answers)]
+    slots = {AnyCharacterStatus: with_keys_of(game.description, CharacterStatus), AnySample: game.vitals.sample_type}
+    ref, schemas = game.codec.schemas(types, _SCHEMAS, slots)
+    schemas["PlayersStatus"]["properties"]["characters"]["additionalProperties"] = {"anyOf": [ref[own], ref[glimpsed]]}
     for pair in schemas["MedicRow"]["prefixItems"][1:]:
         del pair["items"]  # generators cannot read `false` there, and maxItems says the same
     _add_what_is_posted(schemas, {kind: ref[kind] for kind in kinds})
@@ -86,12 +86,13 @@ def _titled(whole: _Json) -> _Json:
 def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) -> None:
     """What is posted is a little more than the structs: a note, a roster's file, a run."""
     own = {kind: schemas[ref["$ref"].removeprefix(_SCHEMAS)] for kind, ref in commands.items()}
-    own[Hit]["required"].remove("location")  # it is rolled
+    for kind, schema in own.items():
+        if any(ROLLED in field.keywords for field in fields_of(kind)):
+            schema["required"].remove("location")  # it is rolled
     choices = msgspec.json.schema(Choices)["$defs"]["Choices"]["properties"]
     sources = {
         "text": {"type": "string", "description": "A table, stat blocks or a Foundry actor. Give this, or `file`."},
         "file": {"type": "string", "contentEncoding": "base64", "description": "Any of those, or a workbook."},
-        "csv": {"type": "string", "description": "The same as `text`."},
     }
     schemas["RosterFile"] = _posted(name_of(AddRoster), [], **sources, **choices)
     schemas["PostedCommand"] = {"anyOf": [*commands.values(), _named("RosterFile")]}
@@ -103,7 +104,7 @@ def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) ->
         tag = schema["properties"]["command"]
         tag["default"] = tag["enum"][0]  # so that a generated class fills it in
     # The log keeps a plug-in's command in a wrapper, but a correction takes it bare too.
-    added = {name_of(kind): ref for kind, ref in commands.items() if not is_built_in(kind)}
+    added = {name_of(kind): ref for kind, ref in commands.items() if kind.from_plugin}
     for correction in ("Amend", "Insert"):
         new = schemas[correction]["properties"]["new"]
         new["anyOf"] += added.values()

@@ -1,15 +1,14 @@
 """Errors, as application/problem+json (RFC 9457)."""
 
-import re
 from http import HTTPStatus
 from typing import Any
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from ledger import BadFile, Invalid, KeyReused, LedgerError, NotFound, Stale
+from ledger.errors import Option
 
 MEDIA_TYPE = "application/problem+json"
-_FLAG = re.compile(r"(?<![\w'`-])--([a-z][a-z-]*)")
 _ANSWERS = {
     Invalid: (400, "invalid"),
     NotFound: (404, "not-found"),
@@ -19,10 +18,18 @@ _ANSWERS = {
 }
 
 
+class Wording(Struct, frozen=True):
+    """A piece of a message. One that names a command's `field` can be shown as that field's label on a form."""
+
+    text: str
+    field: str | None
+
+
 class Problem(Struct, frozen=True):
     """`detail` is the message that the command line would give. `kind` tells the ledger's errors apart.
 
-    `field` is the key of the command's field that is at fault, where one is.
+    `field` is the key of the command's field that is at fault, where one is. Where the message names fields,
+    `parts` has it in pieces.
     """
 
     type: str
@@ -31,6 +38,7 @@ class Problem(Struct, frozen=True):
     detail: str
     kind: str | None
     field: str | None = None
+    parts: list[Wording] = []
 
 
 class Denied(Exception):
@@ -59,7 +67,7 @@ def headers_for(status: int) -> dict[str, str]:
 
 def from_error(error: LedgerError, *, writing: bool) -> Problem:
     status, kind = next((answer for known, answer in _ANSWERS.items() if isinstance(error, known)), (422, "refused"))
-    flag = _FLAG.search(str(error))  # how a rule's refusal names a field
-    field = error.field or (flag[1].replace("-", "_") if flag and writing else None)
     # A command that names nobody is refused like any other: the route was found.
-    return problem(422 if writing and status == 404 else status, str(error), kind, field)
+    found = problem(422 if writing and status == 404 else status, str(error), kind, error.field)
+    parts = [Wording(str(part), part.field if isinstance(part, Option) else None) for part in error.parts]
+    return structs.replace(found, parts=parts) if any(part.field for part in parts) else found

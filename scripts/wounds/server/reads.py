@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 import projections
 from ledger import Reader, Refused, spell
-from ledger.values import limits
+from ledger.model import limits
 from projections import Outlook, States, rulebook
 from projections.autopsy import Autopsy
 from projections.exports import Format
@@ -15,7 +15,7 @@ from projections.history import History
 from projections.log import LogLine
 from projections.narration import Narrator
 from projections.status import PlayersStatus, Status
-from projections.story import Scene, Session, scene_of
+from projections.story import Session, ToldStep, told_step
 from wounds.chat.typed import completions
 from wounds.server.forms import Forms, forms
 
@@ -84,12 +84,12 @@ class LogPage(Struct, frozen=True):
 class PlayersLogPage(Struct, frozen=True):
     """Those of a page's entries that stand, as players are told them."""
 
-    entries: list[Scene]
+    entries: list[ToldStep]
     next: int | None
 
 
 class Replay(Struct, frozen=True):
-    entries: list[Scene]
+    entries: list[ToldStep]
 
 
 class Cast(Struct, frozen=True):
@@ -152,22 +152,22 @@ def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage
     del page[query.limit :]
     if not query.for_players:
         return LogPage(page, following)
-    return PlayersLogPage(_scenes(reader, (line.entry for line in page), True), following)
+    return PlayersLogPage(_steps(reader, (line.entry for line in page), True), following)
 
 
 def _replay(reader: Reader, query: ReplayQuery, name: str) -> Replay:
     if query.entry is None:
-        scenes = projections.replay(
+        steps = projections.replay(
             reader, session=query.session, last=query.last, until=query.until, for_players=query.for_players
         )
-        return Replay(list(scenes))
-    return Replay(_scenes(reader, [query.entry], query.for_players))
+        return Replay(list(steps))
+    return Replay(_steps(reader, [query.entry], query.for_players))
 
 
-def _scenes(reader: Reader, entries: Iterable[int], for_players: bool) -> list[Scene]:
+def _steps(reader: Reader, entries: Iterable[int], for_players: bool) -> list[ToldStep]:
     narrator = Narrator(reader, for_players=for_players)
-    scenes = (scene_of(step, narrator) for entry in entries for step in reader.steps_of(entry))
-    return [scene for scene in scenes if scene.lines or not for_players]
+    steps = (told_step(step, narrator) for entry in entries for step in reader.steps_of(entry))
+    return [told for told in steps if told.lines or not for_players]
 
 
 def _cast(reader: Reader, query: Query, name: str) -> Cast:
@@ -215,11 +215,13 @@ def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
 
 def _rules(reader: Reader, query: Query, name: str) -> Rules:
     rules = rulebook.in_force(reader, for_players=query.for_players)
-    return Rules(rulebook.paragraphs(rules), rules.known_weapons(), rulebook.house_rules(rules), rules.as_toml())
+    return Rules(
+        rulebook.paragraphs(reader.game, rules), rules.known_weapons(), rulebook.house_rules(rules), rules.as_toml()
+    )
 
 
 def _forms(reader: Reader, query: Query, name: str) -> Forms:
-    return forms(rulebook.in_force(reader, for_players=query.for_players))
+    return forms(reader.game, rulebook.in_force(reader, for_players=query.for_players))
 
 
 READS = (

@@ -9,8 +9,9 @@ from anyio import to_thread
 from msgspec import Struct, structs
 
 from ledger import Campaign, Entry, LedgerError, Reader, World
-from ledger.corrections import Redo, Undo
-from ledger.vocabulary import AnyCommand, AnyEvent
+from ledger.model.commands.base import AnyCommand
+from ledger.model.commands.corrections import Redo, Undo
+from ledger.model.events.base import AnyEvent
 from projections.changes import Change, outcomes
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator

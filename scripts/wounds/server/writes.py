@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ledger import BadFile, Campaign, Invalid, read_command
-from ledger.commands import AddRoster, Command
-from ledger.commands.fields import name_of
-from ledger.values import limits
-from ledger.vocabulary.gate import read_json
+from ledger.commands import AddRoster
+from ledger.engine.gate import read_json
+from ledger.model import limits
+from ledger.model.commands import Command
+from ledger.model.commands.fields import name_of
 from projections import Account
 from wounds.inputs.roster import Choices, NamesUsed, names_used, read_roster
 from wounds.play import Given, perform, perform_all
@@ -55,7 +56,7 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
     if isinstance(data, dict) and data.get("command") == "run":
         told = perform_all(
             campaign,
-            _run(data, remarks, used),
+            _run(campaign, data, remarks, used),
             as_one=data.get("as_one", False),
             dry_run=dry_run,
             key=key,
@@ -63,15 +64,17 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
             if_newest=if_newest,
         )
     else:
-        command, note = _one(data, remarks, used)
+        command, note = _one(campaign, data, remarks, used)
         told = perform(campaign, command, note=note, dry_run=dry_run, key=key, request=request, if_newest=if_newest)
     return msgspec.json.encode(msgspec.structs.replace(told, remarks=remarks))
 
 
-def _one(data: Any, remarks: list[str], used: Callable[..., list[str]]) -> tuple[Command, str | None]:
+def _one(
+    campaign: Campaign, data: Any, remarks: list[str], used: Callable[..., list[str]]
+) -> tuple[Command, str | None]:
     """As on the command line, a correction's note may stand with its new command."""
     if not isinstance(data, dict):
-        return read_command([]), None  # which says what a command is
+        return read_command([], campaign.game), None  # which says what a command is
     fields = _with_rows(data, remarks, used)
     note = fields.pop("note", None)
     if isinstance(fields.get("new"), dict):
@@ -80,13 +83,13 @@ def _one(data: Any, remarks: list[str], used: Callable[..., list[str]]) -> tuple
         fields["new"] = _with_rows(fields["new"], remarks, used)
         inner = fields["new"].pop("note", None)
         note = inner if note is None else note
-    return read_command(fields), _note(note)
+    return read_command(fields, campaign.game), _note(note)
 
 
 def _with_rows(data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dict[str, Any]:
     """A copy; in which a roster that was posted as a text or a file has been read."""
     fields = dict(data)
-    sources = [key for key in ("text", "csv", "file") if isinstance(data.get(key), str)]
+    sources = [key for key in ("text", "file") if isinstance(data.get(key), str)]
     if data.get("command") != name_of(AddRoster) or len(sources) != 1 or "rows" in data:
         return fields
     choices = Choices.read({key: fields.pop(key) for key in Choices.__struct_fields__ if key in fields})
@@ -96,12 +99,12 @@ def _with_rows(data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dic
     except msgspec.ValidationError:
         raise Invalid("file is the roster's bytes, in base64", field="file") from None
     except BadFile as fault:
-        raise Invalid(str(fault), field=sources[0]) from None
+        raise Invalid(*fault.parts, field=sources[0]) from None
     remarks += roster.remarks
     return fields | {"rows": roster.rows}
 
 
-def _run(data: dict[str, Any], remarks: list[str], used: Callable[..., list[str]]) -> list[Given]:
+def _run(campaign: Campaign, data: dict[str, Any], remarks: list[str], used: Callable[..., list[str]]) -> list[Given]:
     listed, shared = data.get("commands"), _note(data.get("note"))
     if (
         data.keys() - {"command", "commands", "note", "as_one"}
@@ -113,9 +116,9 @@ def _run(data: dict[str, Any], remarks: list[str], used: Callable[..., list[str]
     given: list[Given] = []
     for number, each in enumerate(listed, 1):
         try:
-            command, note = _one(each, remarks, partial(used, after=[it.command for it in given]))
+            command, note = _one(campaign, each, remarks, partial(used, after=[it.command for it in given]))
         except Invalid as fault:
-            raise Invalid(f"command {number}: {fault}") from None
+            raise fault.within(f"command {number}: ") from None
         given.append(Given(command, note or shared))
     return given
 

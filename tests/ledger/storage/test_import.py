@@ -4,7 +4,7 @@ import pytest
 
 from ledger import BadFile, Campaign, Invalid
 from ledger.commands import Add
-from ledger.values import limits
+from ledger.model import limits
 from tests.support.damage import resealed
 
 

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger import commands
+from ledger import classic, commands
 from ledger.commands import Note
-from ledger.vocabulary import COMMANDS
 from tests.support.fight import FIGHT
 from tests.support.shell import every_command
 from wounds.chat import answer, reply
@@ -180,7 +179,7 @@ def test_one_who_may_not_write_writes_nothing(table, game):
     table.given("hit Ida left-arm 8 --type cut")
     for line in ("hit Ida 3", "undo", "advice Ida --apply 1", "house-rules turn=6s", "verify --rebuild"):
         assert "not change it" in said(game, line, may_write=False)
-    for kind in COMMANDS.values():
+    for kind in classic.commands.values():
         said(game, kind.example.replace("Feldman", "Ida").replace("Peter", "Ida"), may_write=False)
     assert game.newest() == 4
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 import pytest
 
-from ledger import Campaign, spell
-from ledger.vocabulary import COMMANDS
+from ledger import Campaign, classic, spell
 from tests.support.shell import every_command
 from tests.support.table import command
 
@@ -41,10 +40,12 @@ def log_of(path="campaign.db"):
 def test_every_command_has_help_with_an_example_and_takes_json(wounds, name, found):
     assert f"Example:\n    wounds {'-c copy.db ' * (name == 'import')}{name}" in wounds(f"{name} --help")
     flags = {flag for each in found.params if isinstance(each, click.Option) for flag in each.opts}
-    assert flags >= ({"--json", "--dry-run", "--note"} if name in (*COMMANDS, "run") else {"--json"})
+    assert flags >= ({"--json", "--dry-run", "--note"} if name in (*classic.commands, "run") else {"--json"})
 
 
-@pytest.mark.parametrize("kind", [kind for name, kind in COMMANDS.items() if name not in ("init", "add roster")])
+@pytest.mark.parametrize(
+    "kind", [kind for name, kind in classic.commands.items() if name not in ("init", "add roster")]
+)
 def test_every_example_parses_and_is_spelled_back_to_the_same_command(kind):
     parsed = command(kind.example)
     assert isinstance(parsed, kind)

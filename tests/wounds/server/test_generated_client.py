@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from ledger import classic
 from wounds.server import openapi
 
 
@@ -29,9 +30,9 @@ def titles(schema):
 
 
 def test_each_schema_has_a_title_of_its_own():
-    counted = Counter(titles(openapi.document()))
+    counted = Counter(titles(openapi.document(classic)))
     assert set(counted.values()) == {1}
-    assert {"HitCommand", "HitEvent", *openapi.document()["components"]["schemas"]} <= counted.keys()
+    assert {"HitCommand", "HitEvent", *openapi.document(classic)["components"]["schemas"]} <= counted.keys()
 
 
 def test_it_plays_a_fight_a_death_and_its_rescue(generated, server, served):

@@ -3,9 +3,8 @@
 import pytest
 from msgspec import structs
 
-from ledger import Campaign
-from ledger.commands.fields import fields_of
-from ledger.vocabulary import story_commands
+from ledger import Campaign, classic
+from ledger.model.commands.fields import fields_of
 from tests.support import twins
 from tests.support.table import Table, command
 from wounds.chat import reply
@@ -40,7 +39,7 @@ def shown_to_players(server, campaign, *more):
 
 
 def free_text():
-    for name, kind in story_commands().items():
+    for name, kind in classic.story_commands.items():
         for field in fields_of(kind):
             is_text = field.kinds == {str} and field.role in (None, "line", "weapon")
             if is_text and (name, field.name) not in PUBLIC and "--from" not in kind.example:

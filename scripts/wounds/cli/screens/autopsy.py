@@ -1,13 +1,10 @@
 """`autopsy`."""
 
-from collections.abc import Callable
-
-from ledger.commands.spelling import quoted
-from ledger.rulebook import LETHAL_BLOOD_LOSS
-from ledger.values.calendar import Calendar
+from ledger.engine.telling import Voice
+from ledger.model.commands.spelling import quoted
+from ledger.model.description import Plot, Sample
 from projections.autopsy import Autopsy
-from projections.narration import words
-from projections.vitals import Sample, reading_at
+from projections.vitals import shown_at
 from wounds.cli.caller import caller
 from wounds.cli.context import verbose
 from wounds.cli.screens.records import show_dated
@@ -17,18 +14,18 @@ _COLUMNS = 40
 _BLOCKS = "▁▂▃▄▅▆▇█"
 
 
-def show_autopsy(report: Autopsy, calendar: Calendar) -> None:
+def show_autopsy(report: Autopsy, voice: Voice) -> None:
     say((f"Autopsy of {report.character}", "title"))
     say_wrapped([], report.summary, "danger")
     if report.revived:
         say("A miracle has since undone this death.")
     for number, death in enumerate(report.earlier_deaths, 1):
-        told = f"Died before, {words.dying(death.cause)} at {calendar.format(death.at)}; a miracle undid it"
+        told = f"Died before, {voice.dying(death.cause)} at {voice.moment(death.at)}; a miracle undid it"
         say_wrapped([], f"{told} (see --death {number}).")
 
     _heading("The chain of events")
     show_dated(report.chain if verbose() else report.outline)
-    _show_chart(report.chart, calendar)
+    _show_chart(report.plots, report.chart, voice)
     if report.rolls or report.chart:
         rolls = report.rolls if verbose() else report.rolls_in_short()
         _section("The dice", [(f"#{it.entry}", it.text) for it in rolls] or [("", "No roll had a part in it.")])
@@ -68,24 +65,20 @@ def _section(title: str, rows: list[tuple[str, str]]) -> None:
         say_wrapped([(f"  {label:<5}" if label else "  ", "faint")], text)
 
 
-def _show_chart(samples: list[Sample], calendar: Calendar) -> None:
+def _show_chart(plots: list[Plot], samples: list[Sample], voice: Voice) -> None:
     if not samples:
         return
     first, last = samples[0], samples[-1]
     _heading("The last stretch")
-    moments = (first.at + (last.at - first.at) * column // (_COLUMNS - 2) for column in range(_COLUMNS - 1))
-    columns = [first, *(reading_at(samples, at) for at in moments)] if last.at > first.at else samples[-_COLUMNS:]
-
-    def row(label: str, value: Callable[[Sample], float], low: float, high: float, unit: str = "") -> None:
-        values = [value(sample) for sample in columns]
-        low, high = min(low, *values), max(high, *values)
+    moments = [first.at + (last.at - first.at) * column // (_COLUMNS - 2) for column in range(_COLUMNS - 1)]
+    for plot in plots:
+        values = [plot.shown(sample) for sample in samples[-_COLUMNS:]]
+        if last.at > first.at:
+            values = [plot.shown(first), *(shown_at(plot, samples, at) for at in moments)]
+        low, high = min(plot.low, *values), max(plot.high, *values)
         blocks = "".join(_BLOCKS[round((each - low) / ((high - low) or 1) * (len(_BLOCKS) - 1))] for each in values)
-        say(f"  {label:<7}", (blocks, "harm"), f"  {round(values[0], 1):g}{unit} to {round(values[-1], 1):g}{unit}")
-
-    row("damage", lambda sample: sample.damage, 0, 1)
-    if last.st is not None:
-        row("ST", lambda sample: sample.st or 0, 0, 1)
-        row("blood", lambda sample: 100 - sample.blood_lost, 100 - LETHAL_BLOOD_LOSS, 100, "%")
+        change = f"  {round(values[0], 1):g}{plot.unit} to {round(values[-1], 1):g}{plot.unit}"
+        say(f"  {plot.label:<7}", (blocks, "harm"), change)
     if last.at > first.at:
-        start, end = calendar.format(first.at), calendar.format(last.at)
+        start, end = voice.moment(first.at), voice.moment(last.at)
         say((f"  {'':<7}{start}{end:>{_COLUMNS - len(start)}}", "faint"))

@@ -1,13 +1,13 @@
-"""One character on the status screen: in full, or in a line."""
+"""One character on the status screen, drawn from the game's description: in full, or in a line."""
 
 from collections.abc import Iterator
 
-from ledger.rulebook import LETHAL_BLOOD_LOSS
-from ledger.values.calendar import Calendar
-from ledger.values.facts import UNKNOWN
-from ledger.values.gametime import Seconds, format_duration
-from projections.narration import words
-from projections.status import CharacterStatus, LocationStatus, NpcStatus, OwnStatus, Seen, SeenLocation
+from ledger.engine.telling import Voice
+from ledger.model import words
+from ledger.model.description import Gauge, Part, named
+from ledger.model.facts import UNKNOWN
+from ledger.model.gametime import Seconds, format_duration
+from projections.status.views import CharacterStatus, OwnStatus, Seen
 from wounds.cli.caller import Row
 from wounds.cli.terminal import wrapped
 
@@ -15,108 +15,86 @@ _BAR = 16
 
 
 def ails(each: Seen) -> bool:
-    inside = isinstance(each, OwnStatus) and (each.signs or each.blood_lost or each.penalties or each.fatigue)
-    return each.alive and bool(inside or _state(each) or each.conditions or _hurt(each))
+    inside = any(gauge.lowered or gauge.why for gauge in each.gauges)
+    return each.alive and bool(inside or each.marks or _state(each) or _hurt(each))
 
 
 def labelled(name: str, each: Seen) -> str:
     return f"{name} (hidden)" if isinstance(each, OwnStatus) and each.sheet.hidden else name
 
 
-def in_short(name: str, each: Seen, width: int, now: Seconds, calendar: Calendar) -> Iterator[Row]:
+def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> Iterator[Row]:
     if each.death:
-        yield from in_full(name, each, calendar)
+        yield from in_full(name, each, voice)
         return
     facts = [_state(each)]
     if isinstance(each, CharacterStatus) and each.doom and each.npc:
         left = format_duration(each.doom.at - now)
         facts.append(f"fate unknown after {left}" if each.doom.cause == UNKNOWN else f"dies in {left}")
-    if isinstance(each, OwnStatus):
-        facts += [
-            f"ST {each.st}/{each.full_st}" if each.st is not None else "",
-            f"DX {each.dx}" if each.dx != each.sheet.dx else "",
-            f"MA {each.ma}" if each.ma != each.sheet.ma else "",
-            f"{words.percent(each.blood_lost)} blood lost" if each.blood_lost else "",
-            f"shock, {words.plain(each.shock)}" if each.shock else "",
-            *(f"{stage} {number}" for stage, number in each.stages.items()),
-            f"supplies {each.supplies}" if each.supplies is not None else "",
-            "hidden" if each.sheet.hidden else "",
-        ]
-    told_as_shock = each.shock if isinstance(each, OwnStatus) else None
-    facts += (words.plain(condition) for condition in each.conditions if condition != told_as_shock)
-    facts += (f"{words.plain(place)} {_in_a_phrase(at)}" for place, at in _hurt(each).items())
+    facts += [
+        *(gauge.brief for gauge in each.gauges),
+        "hidden" if isinstance(each, OwnStatus) and each.sheet.hidden else "",
+    ]
+    facts += named(each.marks)
+    for place, at in _hurt(each).items():
+        facts.append(", ".join([f"{words.plain(place)} {at.gauge.brief if at.gauge else at.state}", *named(at.marks)]))
     told = " · ".join(filter(None, facts if ails(each) else ["unhurt", *facts]))
     yield from wrapped([(f"{name:<{width}}", "title"), "  "], told, "danger" if _state(each) else "")
 
 
-def in_full(name: str, each: Seen, calendar: Calendar) -> Iterator[Row]:
+def in_full(name: str, each: Seen, voice: Voice) -> Iterator[Row]:
     if death := each.death:
-        yield [(f"† {name}", "title"), f"  died {words.dying(death.cause)} at {calendar.format(death.at)}"]
+        yield [(f"† {name}", "title"), f"  died {voice.dying(death.cause)} at {voice.moment(death.at)}"]
     elif isinstance(each, OwnStatus):
         yield _heading(name, each)
         yield from _details(each)
     else:
-        seen = ", ".join(filter(None, [_state(each), *map(words.plain, each.conditions)]))
+        seen = ", ".join(filter(None, [_state(each), *named(each.marks)]))
         yield [(name, "title"), (f"  {seen}" if seen else "", "danger"), ("  NPC", "faint")]
         for place, at in _hurt(each).items():
-            yield [f"  {words.plain(place)}  ", (at.severity, at.severity), *(f", {mark}" for mark in at.marks())]
+            yield [f"  {words.plain(place)}  ", (at.state, at.shade), *(f", {mark}" for mark in named(at.marks))]
 
 
 def _state(each: Seen) -> str:
     return "unconscious" if not each.conscious else "incapacitated" if each.incapacitated else ""
 
 
-def _hurt(each: Seen) -> dict[str, SeenLocation]:
-    assert isinstance(each, OwnStatus | NpcStatus)
-    return {name: at for name, at in each.locations.items() if at.severity != "healthy" or at.marks()}
-
-
-def _in_a_phrase(at: SeenLocation) -> str:
-    amount = [_amount(at)] if isinstance(at, LocationStatus) else []
-    severity = [] if amount and at.severity == "wounded" else [at.severity]
-    return ", ".join([" ".join([*amount, *severity]), *at.marks()])
-
-
-def _amount(at: LocationStatus) -> str:
-    return f"{at.damage}/{at.base_hits}" if at.base_hits else str(at.damage)
+def _hurt(each: Seen) -> dict[str, Part]:
+    return {name: at for name, at in each.locations.items() if at.ails}
 
 
 def _heading(name: str, each: OwnStatus) -> Row:
     hurt = ails(each)
     state = _state(each) or ("" if hurt else "unhurt")
-    facts = {
-        "NPC": each.npc,
-        "mook": each.sheet.mook,
-        "hidden": each.sheet.hidden,
-        f"medic {each.medic_skill}": each.medic_skill,
-        f"supplies {each.supplies}": each.supplies is not None,
-        f"ST {each.st}": each.st is not None and each.st == each.full_st,
-        f"DX {each.dx}": each.dx is not None and not any(it.startswith("DX") for it in each.penalties),
-        f"MA {each.ma}": each.ma is not None and not any(it.startswith("MA") for it in each.penalties),
-        f"fatigue {each.fatigue}": each.fatigue,
-        "stabilised": hurt and each.stabilized,
-        "resting": each.activity == "resting",
-        f"rested {format_duration(each.rested)}": hurt and each.rested,
-    }
-    told = " · ".join(fact for fact, holds in facts.items() if holds)
+    roles = {"NPC": each.npc, "mook": each.sheet.mook, "hidden": each.sheet.hidden}
+    # A gauge with reasons or a bar gets a row of its own.
+    gauges = (
+        it.brief if it.lowered else f"{it.name} {it.value:g}" for it in each.gauges if not it.why and it.share is None
+    )
+    rest = {"resting": each.activity == "resting", f"rested {format_duration(each.rested)}": hurt and each.rested}
+    told = " · ".join([*filter(roles.get, roles), *each.tags, *gauges, *filter(rest.get, rest)])
     return [(name, "title"), (f"  {state}" if state else "", "danger" if hurt else "care"), (f"  {told}", "faint")]
 
 
 def _details(each: OwnStatus) -> Iterator[Row]:
-    for text in (*each.penalties, *each.signs):
+    for text in filter(None, [*(gauge.why for gauge in each.gauges), *(mark.signs for mark in each.marks)]):
         yield from wrapped(["  "], text)
-    hurt = {name: at for name, at in each.locations.items() if at.damage or at.signs}
-    width = max(map(len, ["blood lost", *hurt]))
-    if each.blood_lost:
-        told = f"{words.percent(each.blood_lost)}, {each.blood_liters:g} litres left"
-        yield [f"  {'blood lost':<{width}}  ", *_bar(each.blood_lost / LETHAL_BLOOD_LOSS, "severe"), f"  {told}"]
+    bars, hurt = [gauge for gauge in each.gauges if gauge.share is not None], _hurt(each)
+    width = max(map(len, [" " * 10, *(gauge.name for gauge in bars), *hurt]))
+    for gauge in bars:
+        yield [f"  {gauge.name:<{width}}  ", *_bar(gauge, "severe")]
     for name, at in hurt.items():
-        bar = _bar(at.peril, at.shade)
-        yield [f"  {words.plain(name):<{width}}  ", *bar, f"  {_amount(at)} ", (at.severity, at.severity)]
-        for sign in at.signs:
-            yield from wrapped([" " * (width + 4)], sign, "faint" if sign == "no first aid yet" else "")
+        yield [
+            f"  {words.plain(name):<{width}}  ",
+            *(_bar(at.gauge, at.shade) if at.gauge else ()),
+            " ",
+            (at.state, at.shade),
+        ]
+        for mark in at.marks:
+            yield from wrapped([" " * (width + 4)], mark.signs, "faint" if mark.aside else "")
 
 
-def _bar(share: float, style: str) -> Row:
+def _bar(gauge: Gauge, style: str) -> Row:
+    share = gauge.share or 0
     full = min(_BAR, max(round(share * _BAR), share > 0))
-    return [("█" * full, style), ("░" * (_BAR - full), "faint")]
+    return [("█" * full, style), ("░" * (_BAR - full), "faint"), f"  {gauge.reading}"]

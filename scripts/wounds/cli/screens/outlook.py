@@ -2,9 +2,9 @@
 
 from math import ceil
 
-from ledger.values import names
-from projections import Outlook, Plan, Spread
-from projections.narration import words
+from ledger.model import names, words
+from projections import Outlook
+from projections.lookahead.outlook import Plan, Spread
 from wounds.cli.terminal import say, say_table
 
 _COLUMNS = 24

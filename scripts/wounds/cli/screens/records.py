@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from datetime import datetime
 from itertools import chain, pairwise
 
-from ledger.corrections import Redo, Undo
-from ledger.values.calendar import Calendar
+from ledger.engine.telling import Voice
+from ledger.model import words
+from ledger.model.calendar import Calendar
+from ledger.model.commands.corrections import Redo, Undo
 from projections.history import History
 from projections.log import LogLine
-from projections.narration import Line, sentence, words
-from projections.states import Move
-from projections.story import Scene, Session
+from projections.narration import Line
+from projections.states import RecordedMove
+from projections.story import Session, ToldStep
 from wounds.cli.caller import caller
 from wounds.cli.screens.write_report import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
@@ -51,9 +53,9 @@ def show_dated(lines: list[Line]) -> None:
         last = line.at, line.entry
 
 
-def show_states(name: str, moves: list[Move], calendar: Calendar) -> None:
+def show_states(name: str, moves: list[RecordedMove], calendar: Calendar) -> None:
     say((f"State machines of {name}", "title"))
-    paths: dict[tuple[str | None, str], list[Move]] = {}
+    paths: dict[tuple[str | None, str], list[RecordedMove]] = {}
     for move in moves:
         paths.setdefault((move.location, move.machine), []).append(move)
     entry_width = max((len(str(move.entry)) for move in moves), default=0)
@@ -68,7 +70,7 @@ def show_states(name: str, moves: list[Move], calendar: Calendar) -> None:
         say("None has moved.")
 
 
-def show_log(lines: Iterable[LogLine], calendar: Calendar) -> None:
+def show_log(lines: Iterable[LogLine], voice: Voice) -> None:
     """The entries of one action are bracketed."""
     previous = None
     for line, following in pairwise(chain(lines, [None])):
@@ -77,9 +79,9 @@ def show_log(lines: Iterable[LogLine], calendar: Calendar) -> None:
             line.action is not None and other is not None and other.action == line.action
             for other in (previous, following)
         )
-        when = f"{local_time(line.recorded)}  {calendar.format(line.at)}  "
+        when = f"{local_time(line.recorded)}  {voice.moment(line.at)}  "
         lead, previous = [(f"{line.entry:>5}", "title"), (f"{_BRACKETS[tuple(joins)]} {when}", "faint")], line
-        reached = f"  # {sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
+        reached = f"  # {voice.sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
         say_wrapped(lead, caller().spelled(line.command) + reached, "faint" if line.fate else "")
         if line.note:
             say_wrapped([" " * 7], f"note: {line.note}", "faint")
@@ -89,14 +91,14 @@ def show_log(lines: Iterable[LogLine], calendar: Calendar) -> None:
             say_wrapped([" " * 7], told, "harm")
 
 
-def show_scene(scene: Scene, calendar: Calendar) -> None:
-    command = f" · {caller().spelled(scene.command)}" if scene.command else ""
-    say((f"Entry {scene.entry}", "title"), (f" · {calendar.format(scene.clock)}{command}", "faint"))
-    show_lines(scene.lines, timed=any(line.at != scene.clock for line in scene.lines))
-    if scene.set_aside:
-        say_wrapped(["  "], f"Set aside: {scene.set_aside}.", "harm")
-    if scene.note:
-        say_wrapped(["  "], f"note: {scene.note}", "faint")
+def show_step(told: ToldStep, calendar: Calendar) -> None:
+    command = f" · {caller().spelled(told.command)}" if told.command else ""
+    say((f"Entry {told.entry}", "title"), (f" · {calendar.format(told.clock)}{command}", "faint"))
+    show_lines(told.lines, timed=any(line.at != told.clock for line in told.lines))
+    if told.set_aside:
+        say_wrapped(["  "], f"Set aside: {told.set_aside}.", "harm")
+    if told.note:
+        say_wrapped(["  "], f"note: {told.note}", "faint")
 
 
 def show_sessions(sessions: list[Session], calendar: Calendar) -> None:

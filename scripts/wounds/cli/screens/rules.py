@@ -1,13 +1,13 @@
 """`rules` and `house-rules`."""
 
-from projections.narration.words import plain
-from projections.rulebook import SOURCES, HouseRule, Paragraph
+from ledger.model.names import plain
+from projections.rulebook import HouseRule, Paragraph
 from wounds.cli.terminal import say, say_table, say_wrapped
 
 
-def show_contents(paragraphs: list[Paragraph]) -> None:
+def show_contents(sources: str, paragraphs: list[Paragraph]) -> None:
     say(("Rules", "title"), ("  (`wounds rules T9` explains one)", "faint"))
-    say_wrapped(["  "], SOURCES, "faint")
+    say_wrapped(["  "], sources, "faint")
     for each in paragraphs:
         say((f"  {each.id:<5}", "command"), each.title)
     say()
@@ -34,8 +34,9 @@ def show_house_rules(house_rules: list[HouseRule], weapons: dict[str, list[str]]
     say(("House rules in force", "title"))
     rows = [(each.key, _value(each), each.rule, each.meaning) for each in house_rules]
     say_table([("key", "value", "rule", "meaning"), *rows], indent="  ")
-    say()
-    say(("Weapons", "title"), ("  (add one with weapons.NAME=TYPE)", "faint"))
+    if weapons:
+        say()
+        say(("Weapons", "title"), ("  (add one with weapons.NAME=TYPE)", "faint"))
     for kind, each in weapons.items():
         say_wrapped([(f"  {plain(kind):<12}", "faint")], ", ".join(each))
 

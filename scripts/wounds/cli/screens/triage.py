@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from ledger.commands.spelling import quoted
-from ledger.values.calendar import Calendar
+from ledger.engine.telling import Voice
+from ledger.model.commands.spelling import quoted
 from projections.lookahead.dangers import doom_in_words
 from projections.status import CharacterStatus, PlayersStatus, Seen, Status
 from wounds.cli.caller import Row, caller
@@ -14,17 +14,17 @@ from wounds.cli.terminal import say_rows, wrapped
 _MOST_ROWS = 40
 
 
-def show_status(status: Status | PlayersStatus, *, past: bool, in_full: bool) -> None:
+def show_status(status: Status | PlayersStatus, voice: Voice, *, past: bool, in_full: bool) -> None:
     """Where the party in full would not fit on a screen, it is as short as the NPCs."""
-    screen = _Screen(status, past, in_full)
+    screen = _Screen(status, voice, past, in_full)
     rows = list(screen.rows(short=False))
     say_rows(rows if in_full or len(rows) <= _MOST_ROWS else screen.rows(short=True))
 
 
 class _Screen:
-    def __init__(self, status: Status | PlayersStatus, past: bool, in_full: bool) -> None:
+    def __init__(self, status: Status | PlayersStatus, voice: Voice, past: bool, in_full: bool) -> None:
         self._status, self._past, self._in_full = status, past, in_full
-        self._calendar = Calendar.starting(status.start)
+        self._voice = voice
         self._party = {name: each for name, each in status.characters.items() if not each.npc}
         self._npcs = {name: each for name, each in status.characters.items() if each.npc}
 
@@ -33,7 +33,10 @@ class _Screen:
         aside = (f" · session {status.session}" if status.session else "") + (" · looking back" if self._past else "")
         yield [(f"{status.campaign} · {status.time}", "title"), (aside, "faint")]
         if not status.characters:
-            yield ["Nobody is in play. Add someone: ", (caller().to_paste("add NAME --hits 23"), "command")]
+            yield [
+                "Nobody is in play. Add someone: ",
+                (caller().to_paste(self._voice.game.commands["add"].example), "command"),
+            ]
         first = self._party | self._npcs if self._in_full else self._party
         sections = [self._dooms(first, short), self._one_line_each(first) if short else self._detailed(first)]
         for section in [*sections, self._foes({} if self._in_full else self._npcs)]:
@@ -45,19 +48,19 @@ class _Screen:
     def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:
         for name, each in cast.items():
             if isinstance(each, CharacterStatus) and each.doom:
-                told = f"{name} {doom_in_words(each.doom, self._status.clock, self._calendar)}."
+                told = f"{name} {doom_in_words(each.doom, self._status.clock, self._voice)}."
                 yield from wrapped([("! ", "danger")], told, "danger")
                 if self._past:
                     continue
                 if short and each.advice:
                     yield [("    what helps:    ", "faint"), (caller().to_paste(f"advice {quoted(name)}"), "command")]
                 else:
-                    yield from advice_rows(each.advice, each.doom.cause, self._calendar)
+                    yield from advice_rows(each.advice, each.doom.cause, self._voice)
 
     def _detailed(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
         last: list[Row] = []
         for name, each in cast.items():
-            rows = list(character.in_full(name, each, self._calendar))
+            rows = list(character.in_full(name, each, self._voice))
             if last and max(len(last), len(rows)) > 1:
                 yield []
             yield from (last := rows)
@@ -65,7 +68,7 @@ class _Screen:
     def _one_line_each(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
         width = max(map(len, cast), default=0)
         for name, each in cast.items():
-            yield from character.in_short(name, each, width, self._status.clock, self._calendar)
+            yield from character.in_short(name, each, width, self._status.clock, self._voice)
 
     def _foes(self, npcs: Mapping[str, Seen]) -> Iterator[Row]:
         dead = [name for name, each in npcs.items() if each.death]

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import structs
 
-from ledger import rulebook
-from ledger.values.calendar import Calendar
-from ledger.values.facts import UNKNOWN
+from ledger.engine.telling import Voice
+from ledger.model.facts import UNKNOWN
 from projections.changes import Change
 from projections.lookahead.advice import Advice
-from projections.lookahead.dangers import SUPPLIES, Danger
-from projections.narration import Line, words
+from projections.lookahead.dangers import Danger
+from projections.narration import Line
 from projections.write_report import Account, Batch
 from wounds.cli.caller import Row, caller
 from wounds.cli.context import verbose
@@ -26,10 +25,10 @@ _STYLES = {
 }
 
 
-def show_account(told: Account, calendar: Calendar) -> None:
+def show_account(told: Account, voice: Voice) -> None:
     first = told.entries[0].entry if isinstance(told, Batch) else told.entry
     head = f"Entry {first}" if first == told.entry else f"Entries {first} to {told.entry}"
-    when = f" · {calendar.format(told.clock)} · {caller().spelled(told.command)}"
+    when = f" · {voice.moment(told.clock)} · {caller().spelled(told.command)}"
     say((head if told.entry else "Dry run, nothing written", "title"), (when, "faint"))
     lines = told.lines if verbose() else told.summary
     show_lines(lines, timed=any(line.at != lines[-1].at for line in lines))
@@ -38,20 +37,20 @@ def show_account(told: Account, calendar: Calendar) -> None:
         _show_change(change)
     if not changes and lines and lines[0].event in ("amended", "inserted", "retracted"):
         say("  Everyone ends up as before." if told.changes else "  Nothing turns out differently.")
-    show_warnings(told.warnings, calendar)
+    show_warnings(told.warnings, voice)
 
 
-def show_run(batch: Batch, calendar: Calendar) -> None:
+def show_run(batch: Batch, voice: Voice) -> None:
     for told in batch.entries:
-        show_account(told, calendar)
-    show_warnings(batch.warnings, calendar)
+        show_account(told, voice)
+    show_warnings(batch.warnings, voice)
 
 
-def show_net_result(batch: Batch, calendar: Calendar) -> None:
+def show_net_result(batch: Batch, voice: Voice) -> None:
     commands = [Change("entry", caller().spelled(each.command), each.entry) for each in batch.entries]
     show_account(
         structs.replace(batch, command="a missed chance", lines=[], summary=[], changes=commands + batch.changes),
-        calendar,
+        voice,
     )
 
 
@@ -75,14 +74,14 @@ def _show_change(change: Change) -> None:
             say_wrapped([(f"    {mark}", "faint")], text, "faint" if texts is change.was else "")
 
 
-def show_warnings(warnings: Iterable[Danger], calendar: Calendar) -> None:
+def show_warnings(warnings: Iterable[Danger], voice: Voice) -> None:
     for danger in warnings:
         say_wrapped([("! ", "danger")], danger.text, "danger")
-        if danger.cause != SUPPLIES:
-            say_rows(advice_rows(danger.advice, danger.cause, calendar))
+        if danger.deadly:
+            say_rows(advice_rows(danger.advice, danger.cause, voice))
 
 
-def advice_rows(advice: Sequence[Advice], cause: str, calendar: Calendar) -> Iterator[Row]:
+def advice_rows(advice: Sequence[Advice], cause: str, voice: Voice) -> Iterator[Row]:
     for number, each in enumerate(advice):
         label = "to put it off:" if each.doom else "or:" if number else "to stop it:"
         label = "no medic can:" if each.commands[0].startswith("miracle") else label
@@ -91,8 +90,8 @@ def advice_rows(advice: Sequence[Advice], cause: str, calendar: Calendar) -> Ite
             label = ""
         if each.doom and each.doom.cause != cause:
             then = (
-                "nothing is known after" if each.doom.cause == UNKNOWN else f"{words.cause(each.doom.cause)} kills at"
+                "nothing is known after" if each.doom.cause == UNKNOWN else f"{voice.cause(each.doom.cause)} kills at"
             )
-            yield [(f"    {'':<15}then {then} {calendar.format(each.doom.at)}", "faint")]
+            yield [(f"    {'':<15}then {then} {voice.moment(each.doom.at)}", "faint")]
     if not advice:
-        yield [(f"    {rulebook.cause(cause).no_remedy}", "faint")]
+        yield [(f"    {voice.game.cause(cause).no_remedy}", "faint")]

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ledger import BadFile
-from ledger.values import limits
+from ledger.model import limits
 from wounds.inputs.roster import columns, foundry, stat_blocks, tables, workbooks
 from wounds.inputs.roster.headings import has_a_measure
 from wounds.inputs.roster.numbering import NamesUsed, names_used, numbered

@@ -6,7 +6,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ledger import Invalid
-from ledger.values import names
+from ledger.model import names
 from wounds.inputs.roster.reading import Reading
 
 NOT_ONE_NUMBER = re.compile(r"[.,][0-9]| ?(?:[-\u2013]|to|or) ?[0-9]+\b(?!d)")

@@ -6,9 +6,10 @@ from typing import Any
 
 from ledger import BadFile, Invalid, LedgerError, World, read_command
 from ledger.commands import AddRoster
-from ledger.commands.fields import Field, name_of
+from ledger.games.catalog import DEFAULT
+from ledger.model import names
+from ledger.model.commands.fields import Field, name_of
 from ledger.timeline.what_if import world_after
-from ledger.values import names
 from wounds.inputs.roster.headings import FIELDS, MEASURES, Column, columns_of, keys
 from wounds.inputs.roster.reading import Reading
 from wounds.inputs.roster.tables import ERROR_VALUE, Record, Table
@@ -93,7 +94,7 @@ def _fault(body: list[Record], columns: list[Column]) -> str | None:
     try:
         for row in _rows(body, columns):
             row.pop("count", None)
-            world_after(World(), [read_command({"command": name_of(AddRoster), "rows": [row]})])
+            world_after(World(DEFAULT), [read_command({"command": name_of(AddRoster), "rows": [row]})])
             # Our size multiplies what a blow must do. Another game's is a score like ST, and about as high.
             if guessed_size and row.get("size", 1) > max(1, row.get("st", 0) / _LEAST_ST_PER_SIZE):
                 return (

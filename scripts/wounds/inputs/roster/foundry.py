@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ledger import BadFile
-from ledger.values import names
+from ledger.model import names
 from wounds.inputs.roster.reading import Reading
 from wounds.inputs.roster.talents import best_skill
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ledger import BadFile
 from ledger.commands import Add
-from ledger.commands.fields import fields_of
-from ledger.values import names
-from ledger.values.facts import DEFAULT_BODY, KNOWN_LOCATIONS
+from ledger.model import names
+from ledger.model.bodies import DEFAULT_BODY, KNOWN_LOCATIONS
+from ledger.model.commands.fields import fields_of
 from wounds.inputs.roster.reading import Reading
 
 FIELDS = {names.slug(field.name): field for field in fields_of(Add) if field.name != "first"}

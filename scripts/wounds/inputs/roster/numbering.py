@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 from ledger import Campaign, Invalid, Refused, World
 from ledger.commands import Command
-from ledger.values import names
+from ledger.games.catalog import DEFAULT
+from ledger.model import names
 from wounds.inputs.roster.reading import Choices
 
 # It is called only for `count`, so that no other reading needs a campaign.
@@ -28,7 +29,7 @@ def numbered(rows: list[dict[str, Any]], choices: Choices, used: NamesUsed) -> I
     """Give newcomers for `choices.count`. A row's own count gives the same names each time, to update their sheets."""
     if choices.first and not choices.count and not any("count" in row for row in rows):
         raise Invalid("--first numbers the characters of --count, so it needs --count", field="first")
-    taken = World()  # of names alone, since a campaign's own state leaves out the retired
+    taken = World(DEFAULT)  # of names alone, since a campaign's own state leaves out the retired
     taken.renamed = {names.fold(name): name for name in used()} if choices.count else {}
     for row in rows:
         stem, own = row["name"], row.pop("count", 1)

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ledger import BadFile, Invalid
-from ledger.commands.base import Word, Words
-from ledger.values import limits, names
+from ledger.model import limits, names
+from ledger.model.commands.base import Word, Words
 
 
 class Choices(Struct, frozen=True, forbid_unknown_fields=True):

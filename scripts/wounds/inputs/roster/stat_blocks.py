@@ -7,7 +7,7 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 from ledger import BadFile, Invalid
-from ledger.values import names
+from ledger.model import names
 from wounds.inputs.roster import columns
 from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in
 from wounds.inputs.roster.block_names import name_in

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from ledger import BadFile
-from ledger.values import names
+from ledger.model import names
 from wounds.inputs.roster.headings import has_a_measure, likeness
 from wounds.inputs.roster.reading import Reading
 

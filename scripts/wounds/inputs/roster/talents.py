@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ledger.values import names
-from ledger.values.facts import TALENTS
+from ledger.games.classic.values import TALENTS
+from ledger.model import names
 from wounds.inputs.roster.reading import Reading
 
 _TALENT = re.compile(rf"\b(?<!not a )(?<!no )(?:{'|'.join(TALENTS)})\b(?!['\u2019]s|s? kit)", re.IGNORECASE)

@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from ledger import BadFile
-from ledger.values import limits
+from ledger.model import limits
 from wounds.inputs.roster.tables import ERROR_VALUE, SheetRow
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

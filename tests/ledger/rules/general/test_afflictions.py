@@ -7,7 +7,7 @@ from ledger import events
 from ledger.commands import SetHouseRules
 from ledger.engine.decide import decide_again
 from ledger.engine.dice import Cup
-from ledger.values.gametime import DAY, HOUR, MINUTE
+from ledger.model.gametime import DAY, HOUR, MINUTE
 
 
 def defined(name, fields):
@@ -110,7 +110,7 @@ def test_players_see_an_npcs_affliction_and_not_its_numbers(party):
 
 
 def test_a_forecast_ends_though_harm_and_healing_balance(party, monkeypatch):
-    monkeypatch.setattr("ledger.values.limits.FORECAST_STEPS", 50)
+    monkeypatch.setattr("ledger.model.limits.FORECAST_STEPS", 50)
     party.given(defined("fire", "damage=1 every=1s"), defined("troll", "heals=1 every=1s"))
     party.given("afflict Ann troll")
     assert "the forecast does not know" in party.account("afflict Ann fire").warnings[0].text

@@ -4,8 +4,8 @@ import pytest
 
 import projections
 from ledger import events
-from ledger.values.facts import BODIES
-from ledger.values.gametime import DAY
+from ledger.model.bodies import BODIES
+from ledger.model.gametime import DAY
 from projections.figure import figure
 
 

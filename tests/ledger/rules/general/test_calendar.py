@@ -4,7 +4,7 @@ import pytest
 
 import projections
 from ledger import events
-from ledger.values.gametime import DAY, HOUR
+from ledger.model.gametime import DAY, HOUR
 
 
 @pytest.fixture

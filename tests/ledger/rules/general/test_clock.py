@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import events
-from ledger.values.gametime import DAY, HOUR, TURN
+from ledger.model.gametime import DAY, HOUR, TURN
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.values.gametime import DAY, HOUR
+from ledger.model.gametime import DAY, HOUR
 
 
 def test_the_dead_take_only_a_miracle_a_note_and_retirement(table):

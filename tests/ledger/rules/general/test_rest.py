@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.values.gametime import HOUR
+from ledger.model.gametime import HOUR
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import events
-from ledger.values.gametime import HOUR, MINUTE
+from ledger.model.gametime import HOUR, MINUTE
 
 
 @pytest.fixture

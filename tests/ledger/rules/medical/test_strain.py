@@ -1,5 +1,5 @@
 from ledger import events
-from ledger.values.gametime import DAY, MINUTE
+from ledger.model.gametime import DAY, MINUTE
 
 
 def test_a_severe_wound_costs_a_point_for_each_full_half_hour_of_activity(table):

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.values.gametime import DAY, HOUR, MINUTE
+from ledger.model.gametime import DAY, HOUR, MINUTE
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import events
-from ledger.values.gametime import DAY, HOUR
+from ledger.model.gametime import DAY, HOUR
 
 WEAPONS = {
     "club": "three-sectional staff, bola, wooden boomerang, bo staff, chain, hammer, flail, kusari, nunchaku, sap, "

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.values.gametime import HOUR
+from ledger.model.gametime import HOUR
 
 STAGES = """disorientation air-hunger dazed weakness thready-pulse clammy-skin nausea dilated-pupils vomiting
 convulsions comatose"""

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from ledger import commands
-from ledger.engine.registry import HANDLERS
 from tests.support.page import answer, click, dialog, field, fill_in, tile
 from tests.support.table import command
 

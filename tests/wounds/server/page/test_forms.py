@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from ledger import spell
-from ledger.engine.registry import HANDLERS
 from tests.support.page import (
     answer,
     click,

@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from ledger.rulebook import LETHAL_BLOOD_LOSS
 from tests.support.browsers import require
 from tests.support.page import (
     BATTLE,

@@ -1,0 +1,72 @@
+"""Decoding for one game. Its commands, events, sheet and house rules fill the slots of the shared types."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from functools import cache, reduce
+from types import GenericAlias
+from typing import Any, TypeVar
+
+import msgspec
+
+from ledger.model.commands.base import AnyCommand, Command
+from ledger.model.commands.plugin import PluginCommand
+from ledger.model.events.base import AnyEvent, Event
+from ledger.model.house_rules import AnyHouseRules, HouseRules
+from ledger.model.sheet import AnySheet, Sheet
+
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
+
+
+class Codec:
+    def __init__(
+        self,
+        commands: Iterable[type[Command]],
+        events: Iterable[type[Event]],
+        sheet: type[Sheet],
+        rules: type[HouseRules],
+    ) -> None:
+        self.types: dict[Any, Any] = {
+            AnyCommand: reduce(operator.or_, commands, PluginCommand),
+            AnyEvent: reduce(operator.or_, events),
+            AnySheet: sheet,
+            AnyHouseRules: rules,
+        }
+        # Made on first use: `status` needs no command decoded, and starts the sooner for it.
+        self._decoder = cache(lambda kind: msgspec.json.Decoder(self.types.get(kind, kind), dec_hook=self.fill))
+        self.events: Callable[[Any], tuple[Event, ...]] = self._decoder(
+            GenericAlias(tuple, (self.types[AnyEvent], ...))
+        ).decode
+
+    def decode(self, text: Any, kind: Any) -> Any:
+        """Read JSON as a type that may have slots in it, or be one."""
+        return self._decoder(kind).decode(text)
+
+    def copy(self, value: _Struct) -> _Struct:
+        """Copy all the way down. Even a frozen struct needs that, since a dict inside it can be changed."""
+        twin: _Struct = self.decode(msgspec.json.encode(value), type(value))
+        return twin
+
+    def schemas(
+        self, kinds: Iterable[Any], folder: str, slots: Mapping[Any, Any] | None = None
+    ) -> tuple[dict[Any, Any], dict[str, Any]]:
+        """Return a JSON Schema for each of these types, and the definitions in `folder` that they refer to.
+
+        `slots` gives the types that fill the caller's own.
+        """
+        types = {**self.types, **(slots or {})}
+        wanted = list(dict.fromkeys([*kinds, *types]))
+        filling: dict[Any, dict[str, Any]] = {slot: {} for slot in types}
+        for _ in range(2):  # the first pass finds what fills each slot, and the second puts that in
+            found, definitions = msgspec.json.schema_components(
+                [types.get(kind, kind) for kind in wanted],
+                schema_hook=lambda slot: deepcopy(filling[slot]) or {"type": "null"},
+                ref_template=folder + "{name}",
+            )
+            references = dict(zip(wanted, found, strict=True))
+            filling.update((slot, references[slot]) for slot in types)
+        return references, definitions
+
+    def fill(self, slot: Any, data: object) -> Any:
+        """Decode what stands in a slot. This is msgspec's `dec_hook`."""
+        return msgspec.convert(data, self.types[slot], str_keys=True, dec_hook=self.fill)

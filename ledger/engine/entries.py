@@ -1,0 +1,80 @@
+"""The two orders of a campaign: entries as they were written, and steps as the story now stands."""
+
+from msgspec import Struct
+
+from ledger.engine.dice import KeptRoll
+from ledger.model.commands.base import AnyCommand
+from ledger.model.events.base import AnyEvent
+from ledger.model.gametime import Seconds
+
+
+class Step(Struct, frozen=True, gc=False):
+    """A standing entry, or one part of a span that was cut: the part that begins `offset` seconds in.
+
+    `cut`: another part follows. `set_aside`: why the command no longer fits. `spare_rolls`: dice once rolled for it
+    and not needed now, kept in case they are again. `revised_by`: the correction that last changed it. `note`:
+    that of an amend, which replaces the entry's own.
+    """
+
+    entry: int
+    command: AnyCommand
+    events: tuple[AnyEvent, ...]
+    offset: Seconds = 0
+    cut: bool = False
+    set_aside: str | None = None
+    spare_rolls: tuple[KeptRoll, ...] = ()
+    revised_by: int | None = None
+    note: str | None = None
+
+
+class Rewrite(Struct, frozen=True):
+    """What a correction did to the timeline: after the step `after`, it is now `steps`.
+
+    A step that stayed as it was is given as just its entry and offset, as `after` is.
+    """
+
+    after: tuple[int, Seconds]
+    steps: tuple[Step | tuple[int, Seconds], ...]
+
+
+class Entry(Struct, frozen=True):
+    """One row of the log. `recorded` is the real time, in UTC.
+
+    Entries that one gesture wrote share an `action`, which is the number of the first. It is None for one by itself.
+    """
+
+    entry: int
+    recorded: str
+    command: AnyCommand
+    note: str | None
+    events: tuple[AnyEvent, ...]
+    rewrite: Rewrite | None = None
+    action: int | None = None
+
+
+class Passage(Struct, frozen=True):
+    """A step with its place in the story, the clock after it, its session, and its entry's real time and note."""
+
+    step: Step
+    position: int
+    clock: Seconds
+    session: int
+    recorded: str
+    note: str | None
+
+
+class Receipt(Struct, frozen=True):
+    """What came of a command. `entry` is None after a dry run.
+
+    For a correction, `removed` and `added` hold the steps that it changed, as they were and as they are. `repeated`:
+    the idempotency key was known, and this is what happened the first time. A command for several targets has a receipt
+    for each in `parts`, and here the last `entry` and all their events.
+    """
+
+    entry: int | None
+    command: AnyCommand
+    events: tuple[AnyEvent, ...]
+    removed: tuple[Step, ...] = ()
+    added: tuple[Step, ...] = ()
+    repeated: bool = False
+    parts: tuple["Receipt", ...] = ()

@@ -1,0 +1,280 @@
+"""The whole campaign at one moment."""
+
+import typing
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self
+
+import msgspec
+from typing_extensions import TypeVar
+
+from ledger.engine.telling import Voice
+from ledger.errors import NotFound
+from ledger.model import names
+from ledger.model.character import Character
+from ledger.model.events.base import Event
+from ledger.model.gametime import Seconds
+from ledger.model.house_rules import HouseRules
+
+if TYPE_CHECKING:
+    from ledger.engine.game import Game
+
+# A game's rules say which subclasses they have: `World[Character, HouseRules]`.
+CharacterT = TypeVar("CharacterT", bound=Character, default=Character, covariant=True)
+RulesT = TypeVar("RulesT", bound=HouseRules, default=HouseRules, covariant=True)
+_freeze = msgspec.json.Encoder().encode
+
+
+class Departure(NamedTuple):
+    """One of the dead or retired. They are kept as bytes, since an old campaign has very many."""
+
+    name: str
+    retired_at: Seconds | None
+    frozen: bytes
+
+
+class Archive(Protocol):
+    """A read-only view of those who had departed before a snapshot was taken. Keys are folded names."""
+
+    def get(self, key: str) -> Departure | None: ...
+
+    def starting(self, prefix: str, *, retired: bool) -> Iterable[tuple[str, Departure]]: ...
+
+
+class World(Generic[CharacterT, RulesT]):
+    """The game, the clock, the house rules and the cast. `playing` holds the living who have not retired, by name."""
+
+    __slots__ = (
+        "added",
+        "archive",
+        "clock",
+        "departed",
+        "game",
+        "name",
+        "playing",
+        "renamed",
+        "rules",
+        "seed",
+        "session",
+    )
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.name = ""
+        self.seed = 0
+        self.rules = typing.cast(RulesT, game.house_rules())
+        self.clock: Seconds = 0
+        self.session = 0
+        self.added = 0
+        self.playing: dict[str, CharacterT] = {}
+        # Departures since the archive was made, by folded name. None stands for one who has been revived since.
+        self.departed: dict[str, Departure | None] = {}
+        self.archive: Archive | None = None
+        self.renamed: dict[str, str] = {}  # the present name for each folded former one; never changed in place
+
+    @property
+    def voice(self) -> Voice:
+        return Voice(self.game, self.rules.calendar)
+
+    def evolve(self, event: Event) -> None:
+        self.game.appliers[type(event)](self, event)
+
+    def fold(self, happened: Iterable[Event]) -> None:
+        appliers = self.game.appliers
+        for event in happened:
+            appliers[type(event)](self, event)
+
+    def character(self, typed: str, *, for_players: bool = False, loosely: bool = True) -> CharacterT:
+        """The character of that name in any letter case, or the only one whose name begins so.
+
+        Failing that, `loosely`, the only one with such a word in their name. `for_players`, the hidden do not exist.
+        """
+        if (found := self.named(typed)) and not (for_players and found.sheet.hidden):
+            return found
+        prefix = names.fold(typed)
+        if prefix in names.GROUPS:
+            raise NotFound(f"`{prefix}` is {names.GROUPS[prefix]}: name one character here")
+        if self._renamed_to(prefix, for_players):
+            raise self.not_found(typed)
+        for matches in self._candidates(prefix, loosely=loosely) if prefix else ():
+            if len(matches := self._known(matches, for_players)) == 1:
+                return self.character(matches[0])
+            if matches:
+                raise names.ambiguous(typed, matches)
+        raise self.not_found(typed, for_players=for_players)
+
+    def not_found(self, typed: str, *, for_players: bool = False) -> NotFound:
+        if now := self._renamed_to(names.fold(typed), for_players):
+            return NotFound(f"{typed} is now called {now}")
+        known = self._known(self._names("", retired=False), for_players)
+        return names.unknown(typed, known, "a character" if known else "a character, and nobody is in play: use `add`")
+
+    def name_in(self, text: str) -> str | None:
+        """Return the character whom free text means: by their name, or by whole words of just one name.
+
+        The start of a name will not do, since whoever dealt a blow may be a stranger.
+        """
+        if found := self.named(text):
+            return found.name
+        if set(words := names.words_of(text)) <= names.FILLER:
+            return None
+        wanted = f" {' '.join(words)} "
+        alike = [it for it in self._names("", retired=False) if wanted in f" {' '.join(names.words_of(it))} "]
+        return alike[0] if len(alike) == 1 else None
+
+    def ever_named(self, name: str) -> CharacterT | None:
+        """As `named`, but a former name will do."""
+        return self.named(self.name_now(name))
+
+    def all_names(self) -> list[str]:
+        return [*self._names("", retired=False), *self._names("", retired=True), *self.renamed]
+
+    def next_number(self, stem: str) -> int:
+        """Return the number after the highest that any name has had with this stem: 4, after Orc1 to Orc3."""
+        prefix = names.fold(f"{stem}0")[:-1]  # a space before the number is part of the stem
+        used = [*self._names(prefix, retired=False), *self._names(prefix, retired=True), *self.renamed]
+        endings = (names.fold(name).removeprefix(prefix) for name in used if names.fold(name).startswith(prefix))
+        return 1 + max((int(ending) for ending in endings if ending.isdecimal()), default=0)
+
+    def counterpart(self, character: Character) -> CharacterT | None:
+        """The same character in this world as in another, whatever they are called in each."""
+        first = character.names[0]
+        return self.playing.get(self.name_now(first)) or self.ever_named(first)
+
+    def name_now(self, name: str) -> str:
+        return self.renamed.get(names.fold(name), name) if self.renamed else name
+
+    def first_name_of(self, typed: str) -> str:
+        """The first name that a renamed character had, which any moment of their story knows. Other text stays."""
+        found = self.ever_named(typed)
+        return found.names[0] if found and found.former_names else typed
+
+    def named(self, name: str) -> CharacterT | None:
+        """The character with just that name, in any letter case: living, dead or retired."""
+        if name in self.playing:
+            return self.playing[name]
+        key = names.fold(name)
+        if gone := self.departure(key):
+            return self._thaw(gone)
+        return next((living for known, living in self.playing.items() if names.fold(known) == key), None)
+
+    def cast(self) -> list[CharacterT]:
+        """Everyone who has not retired, the dead too, in the order they were added."""
+        dead = (self._thaw(gone) for gone in self._departures("", retired=False))
+        return sorted([*self.playing.values(), *dead], key=lambda character: character.order)
+
+    def departure(self, key: str) -> Departure | None:
+        if key in self.departed or self.archive is None:
+            return self.departed.get(key)
+        return self.archive.get(key)
+
+    def depart(self, name: str, retired_at: Seconds | None) -> None:
+        """Freeze a character who dies or retires."""
+        key = names.fold(name)
+        if name in self.playing:
+            self.departed[key] = Departure(name, retired_at, _freeze(self.playing.pop(name)))
+        else:
+            self.departed[key] = Departure(name, retired_at, self._departed(key).frozen)
+
+    def recall(self, name: str) -> CharacterT:
+        """Put one of the dead back into play."""
+        key = names.fold(name)
+        self.playing[name] = self._thaw(self._departed(key))
+        self.departed[key] = None
+        self.playing = dict(sorted(self.playing.items(), key=lambda item: item[1].order))
+        return self.playing[name]
+
+    def alter(self, name: str, change: Callable[[Character], None]) -> None:
+        """Change a character's name or sheet, whether they are in play or frozen."""
+        key, gone = names.fold(name), None if name in self.playing else self._departed(names.fold(name))
+        character = self._thaw(gone) if gone else self.playing[name]
+        change(character)
+        if gone:
+            self.departed[key] = None
+            self.departed[names.fold(character.name)] = Departure(character.name, gone.retired_at, _freeze(character))
+        else:
+            self.playing = {each.name: each for each in self.playing.values()}
+        if character.name != name:
+            self.renamed = self.renamed | dict.fromkeys(map(names.fold, character.former_names), character.name)
+            self.renamed.pop(names.fold(character.name), None)
+
+    def keep_secrets(self, today: "World") -> None:
+        """Take out of a detached copy the hidden, the names that only the referee knows, and the afflictions."""
+        self.rules = msgspec.structs.replace(self.rules, afflictions={})
+        for each in self.cast():
+            now = today.counterpart(each) or each
+            if now.sheet.hidden:
+                self.playing.pop(each.name, None)
+                self.departed.pop(names.fold(each.name), None)
+            else:
+                self.alter(each.name, partial(Character.go_by, name=now.public_name(each.name)))
+        known = {names.fold(name) for each in self.cast() for name in each.former_names}
+        self.renamed = {former: now for former, now in self.renamed.items() if former in known}
+
+    def branch(self) -> Self:
+        """A cheap copy that still shares its characters: copy each before changing it."""
+        twin = object.__new__(type(self))
+        twin.game = self.game
+        twin.name, twin.seed, twin.rules, twin.archive = self.name, self.seed, self.rules, self.archive
+        twin.clock, twin.session, twin.added, twin.renamed = self.clock, self.session, self.added, self.renamed
+        twin.playing, twin.departed = self.playing.copy(), self.departed.copy()
+        return twin
+
+    def copy(self) -> Self:
+        twin = self.branch()
+        twin.playing = {name: character.copy() for name, character in self.playing.items()}
+        return twin
+
+    def only(self, *wanted: str) -> Self:
+        """A branch with just these in play, for a question that concerns nobody else."""
+        twin = self.branch()
+        twin.playing = {name: character for name, character in self.playing.items() if name in wanted}
+        return twin
+
+    def detached(self, *, dead: bool) -> Self:
+        """A copy that shares nothing that can be changed, and needs no archive. It leaves the retired out."""
+        twin = self.branch()
+        twin.rules, twin.renamed = self.game.codec.copy(self.rules), self.renamed.copy()
+        twin.playing = {name: self.game.codec.copy(character) for name, character in self.playing.items()}
+        twin.departed = {names.fold(gone.name): gone for gone in self._departures("", retired=False)} if dead else {}
+        twin.archive = None
+        return twin
+
+    def _candidates(self, prefix: str, *, loosely: bool) -> Iterator[list[str]]:
+        """The names that could be meant, a group at a time, the likeliest first."""
+        for retired in (False, True):
+            yield self._names(prefix, retired=retired)
+        for retired in (False, True) if loosely else ():
+            yield names.loose_matches(prefix, self._names("", retired=retired))
+
+    def _names(self, prefix: str, *, retired: bool) -> list[str]:
+        playing = [] if retired else [name for name in self.playing if names.fold(name).startswith(prefix)]
+        return [*playing, *(gone.name for gone in self._departures(prefix, retired=retired))]
+
+    def _renamed_to(self, key: str, for_players: bool) -> str | None:
+        now = self.renamed.get(key)
+        if now and for_players and key not in map(names.fold, self.character(now).public_names):
+            return None
+        return now
+
+    def _known(self, listed: list[str], for_players: bool) -> list[str]:
+        return [name for name in listed if not self.character(name).sheet.hidden] if for_players else listed
+
+    def _thaw(self, gone: Departure) -> CharacterT:
+        character: CharacterT = self.game.codec.decode(gone.frozen, self.game.character)
+        character.retired_at = gone.retired_at
+        return character
+
+    def _departed(self, key: str) -> Departure:
+        if gone := self.departure(key):
+            return gone
+        raise KeyError(key)
+
+    def _departures(self, prefix: str, *, retired: bool) -> Iterator[Departure]:
+        if self.archive:
+            yield from (
+                gone for key, gone in self.archive.starting(prefix, retired=retired) if key not in self.departed
+            )
+        for key, gone in self.departed.items():
+            if gone and key.startswith(prefix) and (gone.retired_at is not None) == retired:
+                yield gone

@@ -1,0 +1,1 @@
+"""The games: what they all share, and each one's own rules."""

@@ -1,0 +1,126 @@
+"""Commands that wound, and that care for the wounded."""
+
+from typing import Annotated
+
+from ledger.games.classic.values import HitType
+from ledger.model.bodies import ROLLED
+from ledger.model.commands.base import (
+    Command,
+    Damage,
+    Kit,
+    Location,
+    Medic,
+    Name,
+    Number,
+    SaveRoll,
+    Word,
+    argument,
+    option,
+)
+
+
+class Hit(Command, frozen=True, tag="hit"):
+    """Record a blow."""
+
+    example = "hit Feldman left-arm 9 --weapon sword --by Orc"
+    name: Name
+    location: Annotated[
+        Word, argument("The location; `random`, or left out, to roll it.", "LOCATION", "location", keywords=(ROLLED,))
+    ]
+    damage: Damage
+    type: Annotated[HitType | None, option("The kind of blow. It wins over the weapon's.")] = None
+    weapon: Annotated[Word | None, option("The weapon, which gives the type.", "WEAPON", "weapon")] = None
+    by: Annotated[Word | None, option("Who or what dealt it.", "WHO", "line")] = None
+    acted: Annotated[bool, option("The victim has acted this turn, so a stun lasts through the next.")] = False
+    ignore_armor: Annotated[bool, option("Armour does not count.")] = False
+    save_roll: SaveRoll = None
+    location_roll: Annotated[Number | None, option("The location's die, as thrown at the table.", "N")] = None
+
+
+class Treat(Command, frozen=True, tag="treat"):
+    """Give first aid to fresh damage, or else daily care."""
+
+    example = "treat Peter left-arm --medic Merv --roll 4"
+    name: Name
+    location: Annotated[
+        Word | None, argument("The location; left out, each that can be treated.", "LOCATION", "location")
+    ] = None
+    medic: Medic = None
+    kit: Kit = None
+    roll: Annotated[Number | None, option("The medic's roll, as thrown at the table.", "N")] = None
+
+
+class Pressure(Command, frozen=True, tag="pressure"):
+    """Stop venous bleeding with direct pressure. Anyone can."""
+
+    example = "pressure Feldman left-leg"
+    name: Name
+    location: Location
+
+
+class Cauterize(Command, frozen=True, tag="cauterize"):
+    """End venous or arterial bleeding, on any location."""
+
+    example = "cauterize Feldman left-arm --medic Merv"
+    name: Name
+    location: Location
+    medic: Medic = None
+
+
+class ApplyTourniquet(Command, frozen=True, tag="tourniquet apply"):
+    """Tie off a bleeding limb. Left unadjusted, the tourniquet kills."""
+
+    example = "tourniquet apply Feldman left-arm --medic Merv"
+    name: Name
+    location: Location
+    medic: Medic = None
+
+
+class AdjustTourniquet(Command, frozen=True, tag="tourniquet adjust"):
+    """Ease and retighten a tourniquet, which starts its timer again."""
+
+    example = "tourniquet adjust Feldman left-arm --medic Merv"
+    name: Name
+    location: Location
+    medic: Medic = None
+
+
+class RemoveTourniquet(Command, frozen=True, tag="tourniquet remove"):
+    """Take a tourniquet off. Bleeding that has not ended starts again."""
+
+    example = "tourniquet remove Feldman left-arm"
+    name: Name
+    location: Location
+
+
+class Stabilize(Command, frozen=True, tag="stabilize"):
+    """Stop shock from deepening, until the next damage."""
+
+    example = "stabilize Feldman --medic Merv"
+    name: Name
+    medic: Medic = None
+
+
+class Cpr(Command, frozen=True, tag="cpr"):
+    """Restart a stopped breath or heart. Anyone conscious can."""
+
+    example = "cpr Feldman --by Peter"
+    name: Name
+    by: Annotated[Word, option("Who gives it.", "NAME", "character")]
+
+
+class Graft(Command, frozen=True, tag="graft"):
+    """Graft skin onto a third-degree burn, so that the location can heal."""
+
+    example = "graft Feldman chest --medic Merv"
+    name: Name
+    location: Location
+    medic: Medic = None
+
+
+class Infect(Command, frozen=True, tag="infect"):
+    """Infect a location, which then does not heal while that lasts: a week by default."""
+
+    example = "infect Peter left-arm"
+    name: Name
+    location: Location

@@ -1,0 +1,80 @@
+"""One location, as a gauge, marks and actions."""
+
+from typing import Any, get_args
+
+from msgspec import structs
+
+from ledger.games.classic.character import Character, Location
+from ledger.games.classic.description.keys import LocationStatus, SeenLocation
+from ledger.games.classic.game import World, classic
+from ledger.games.classic.medical.severity import peril, shade
+from ledger.games.classic.trauma import bleeding, infection
+from ledger.games.classic.values import Severity
+from ledger.games.common.description import condition_marks, condition_names
+from ledger.model.description import Gauge, Mark
+from ledger.model.gametime import format_duration
+
+_GRAVITY = get_args(Severity)
+
+
+def describe_location(world: World, character: Character, at: Location) -> LocationStatus:
+    base, share, marks = (
+        character.sheet.hits.get(at.name),
+        peril(character, at, world.rules),
+        _marks(world, character, at),
+    )
+    reading = f"{at.damage}/{base}" if base else str(at.damage)
+    brief = reading if at.severity == "wounded" else f"{reading} {at.severity}"
+    return LocationStatus(
+        **_seen(character, at),
+        shade=shade(at, share),
+        gauge=Gauge("damage", at.damage, base, brief, share=share, reading=reading),
+        marks=marks,
+        actions=_actions(at),
+        damage=at.damage,
+        base_hits=base,
+        peril=share,
+        signs=[mark.signs for mark in marks if mark.signs],
+    )
+
+
+def glimpse_location(world: World, character: Character, at: Location) -> SeenLocation:
+    marks = [structs.replace(mark, signs="") for mark in _marks(world, character, at) if mark.name]
+    return SeenLocation(**_seen(character, at), shade=at.severity, marks=marks)
+
+
+def _seen(character: Character, at: Location) -> dict[str, Any]:
+    return {
+        "kind": at.kind,
+        "state": at.severity,
+        "gravity": _GRAVITY.index(at.severity),
+        "conditions": condition_names(classic, character, at.name, "infected" if at.infection != "clean" else None),
+        "severity": at.severity,
+        "bleeding": at.bleeding,
+        "tourniquet": at.tourniquet,
+    }
+
+
+def _marks(world: World, character: Character, at: Location) -> list[Mark]:
+    marks, now = [], character.own_time(world.clock)
+    if at.bleeding != "none":
+        name, flows = f"{at.bleeding} bleeding", at.open_bleeding != "none"
+        signs = f"{name}: {bleeding.SIGNS[at.bleeding]}" if flows else f"{name}, held"
+        marks.append(Mark(name, signs, "●", f"● {at.bleeding}" if flows and at.bleeding != "capillary" else ""))
+    if at.tourniquet != "none":
+        signs = f"tourniquet {at.tourniquet}, unadjusted for {format_duration(now - at.adjusted_at)}"
+        marks.append(Mark("tourniquet", signs, "═", "═ tourniquet" if at.tourniquet == "on" else "tourniquet overdue"))
+    if at.infection != "clean":
+        left = format_duration((at.infected_until or now) - now)
+        marks.append(Mark("infected", f"infected for {left} more: {infection.SIGNS}", "✱"))
+    if character.death:
+        marks = [Mark(mark.name, mark.name, mark.symbol) for mark in marks]
+    waiting = [Mark("", "no first aid yet", aside=True)] if at.fresh and not character.death else []
+    return [*marks, *condition_marks(world, character, at.name), *waiting]
+
+
+def _actions(at: Location) -> tuple[str, ...]:
+    """These are only the likely ones: whether one is allowed is for its rule to say."""
+    bleeds = () if at.bleeding == "none" else ("pressure", "cauterize", "tourniquet apply")
+    tied = () if at.tourniquet == "none" else ("tourniquet adjust", "tourniquet remove")
+    return "hit", "treat", *bleeds, *tied, "heal", "infect"

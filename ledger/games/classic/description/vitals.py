@@ -1,0 +1,31 @@
+"""Damage, ST and blood over time."""
+
+from ledger.engine import vitality as shared
+from ledger.games.classic.character import Character
+from ledger.games.classic.game import World
+from ledger.games.classic.trauma import blood
+from ledger.model import description
+from ledger.model.description import Plot
+from ledger.model.gametime import Seconds
+
+_DAMAGE, _ST = Plot("damage", "damage", harm=True), Plot("st", "ST")
+_BLOOD = Plot("blood_lost", "blood", 100 - blood.LETHAL, 100, "%", harm=True, smooth=True, counts_down=True)
+
+
+class Sample(description.Sample, frozen=True):
+    """Damage and ST hold until the next sample; blood runs to it in a straight line."""
+
+    damage: int
+    st: int | None
+    blood_lost: float
+
+
+class Vitals(shared.Vitals):
+    sample_type = Sample
+
+    def plots(self, world: World, character: Character) -> list[Plot]:
+        return [_DAMAGE] if character.sheet.st is None else [_DAMAGE, _ST, _BLOOD]
+
+    def sample(self, world: World, character: Character, at: Seconds) -> Sample:
+        damage, count = sum([location.damage for location in character.locations.values()]), character.blood
+        return Sample(at, damage, character.st, min(100.0, round(count.at(character.own_time(at)) / count.scale, 2)))

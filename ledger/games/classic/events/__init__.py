@@ -1,0 +1,7 @@
+"""The events of classic: those that every game shares, and its own."""
+
+# ruff: noqa: F403
+from ledger.games.classic.events.blood import *
+from ledger.games.classic.events.conditions import *
+from ledger.games.classic.events.wounds import *
+from ledger.model.events import *

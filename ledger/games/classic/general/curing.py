@@ -1,0 +1,78 @@
+"""G8: infecting and curing, by the referee's word."""
+
+from ledger.errors import NotFound, Refused
+from ledger.games.classic import commands, stages
+from ledger.games.classic.game import Scene, World, classic
+from ledger.games.classic.house_rules import HouseRules
+from ledger.games.classic.trauma import bleeding, infection, shock
+from ledger.games.classic.trauma.infection import INFECTION
+from ledger.games.common import referee
+from ledger.model import names
+
+_FROM_NUMBERS = {
+    "bleeding": "use `pressure`, `cauterize` or `tourniquet apply`",
+    "shock": "it follows from ST, so `heal` the damage",
+    "adrenaline": "it follows from the blood lost, which rest restores",
+    "clammy-skin": "it follows from the blood lost, which rest restores",
+}
+
+
+_ALSO_CALLED = {
+    "infection": "infected",
+    **dict.fromkeys(bleeding.SIGNS, "bleeding"),
+    **{stage: "shock" for stage in shock.SIGNS if stage not in _FROM_NUMBERS},
+}
+
+
+@classic.suggests("condition")
+def _curable(rules: HouseRules) -> list[str]:
+    return [*_built_in(), *rules.afflictions]
+
+
+def _built_in() -> list[str]:
+    listed = [name for name, kind in classic.ailments.items() if not kind.part_of]
+    return sorted(["infected", *listed, *stages.kinds()])
+
+
+@classic.resolves("condition")
+def _condition_named(world: World, typed: str, name: str) -> str:
+    wanted, patient = names.slug(typed), world.character(name)
+    if patient.having(wanted):  # an affliction may have any name
+        return wanted
+    wanted = _ALSO_CALLED.get(wanted, wanted)
+    if wanted in _FROM_NUMBERS:
+        raise Refused(f"{wanted} cannot be cured: {_FROM_NUMBERS[wanted]}")
+    has = {*(held.name for held in patient.conditions if not classic.kind_of(held).part_of), *patient.stages}
+    own = sorted(has | {"infected"} if infection.infected(patient) else has)
+    known = sorted({*_built_in(), *own})
+    if wanted not in known and len(like := [each for each in own if wanted in each]) == 1:
+        return like[0]
+    try:
+        return names.match_slug(wanted, known, "a condition")
+    except NotFound:
+        near = names.nearest(wanted, known)
+        guess = f"did you mean {names.listing(near, 'or')}? " if near else ""
+        raise NotFound(
+            f"{typed!r} does not name a single condition: {guess}{patient.name} has {names.listing(own) or 'none'}"
+        ) from None
+
+
+@classic.decides(commands.Infect)
+def infect(scene: Scene, command: commands.Infect) -> None:
+    patient = scene.patient(command.name)
+    INFECTION.fire(scene, patient, scene.location(patient, command.location), "infect", "G8", scene.entry)
+
+
+@classic.decides(commands.Cure, instead=True)
+def cure(scene: Scene, command: commands.Cure) -> None:
+    patient, name = scene.patient(command.name), command.condition
+    infected = [at for at in infection.infected(patient) if name == "infected" and command.location in (None, at.name)]
+    if infected:
+        for each in infected:
+            INFECTION.fire(scene, patient, each, "clear", cured=True)
+    elif name in patient.stages and not command.location:
+        stages.end_stage(scene, patient, name, "G8")
+    elif name in patient.stages and not patient.having(name, command.location):
+        raise referee.not_local(patient, name)
+    else:
+        referee.cure(scene, command)

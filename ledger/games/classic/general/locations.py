@@ -1,0 +1,50 @@
+"""G2: where a blow lands, when the dice decide."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ledger.engine.scene import part_of
+from ledger.errors import Invalid, Option, Refused
+from ledger.games.classic.character import Character, Location
+from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.house_rules import HouseRules
+from ledger.games.classic.trauma.massive_blow import LOST
+from ledger.model.bodies import DEFAULT_BODY, ROLLED
+from ledger.model.dice import Dice
+from ledger.model.facts import Roll
+
+
+def hit_table(rules: HouseRules) -> Iterator[tuple[str, str]]:
+    yield f"d{len(rules.hit_locations)}", "location"
+    for name, run in groupby(enumerate(rules.hit_locations, 1), key=lambda it: it[1]):
+        first, *others = (face for face, _ in run)
+        yield f"{first}-{others[-1]}" if others else str(first), name
+
+
+def struck(scene: Scene, victim: Character, name: str, given: int | None) -> tuple[Location, Roll | None]:
+    """Return the location that was named, or roll one. The faces of lost limbs are taken off the die."""
+    if name != ROLLED or name in victim.locations:
+        if given is not None:
+            raise Invalid(Option("location_roll"), " is for a location that is rolled: leave the location out")
+        return still_there(victim, scene.location(victim, name)), None
+    faces = scene.rules.hit_locations if victim.locations.keys() == DEFAULT_BODY.keys() else tuple(victim.locations)
+    lost = _lost_limbs(victim)
+    if given is None or (0 < given <= len(faces) and faces[given - 1] in lost):
+        faces, given = tuple(face for face in faces if face not in lost), None
+    if not faces:
+        raise Refused(f"{victim.name} has lost every location that the die can give: name another")
+    roll = scene.roll(
+        victim, Dice(f"1d{len(faces)}", 1, len(faces)), "G2", None, given, movable=True, field="location_roll"
+    )
+    return victim.locations[faces[roll.value - 1]], roll
+
+
+def still_there(victim: Character, location: Location) -> Location:
+    """Refuse harm to a limb that is lost."""
+    if location.name in _lost_limbs(victim):
+        raise Refused(f"{part_of(victim, location)} is lost, and cannot be harmed again", field="location")
+    return location
+
+
+def _lost_limbs(victim: Character) -> set[str | None]:
+    return {held.location for held in victim.conditions if classic.kind_of(held) is LOST}

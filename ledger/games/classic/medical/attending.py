@@ -1,0 +1,75 @@
+"""L9: a medic who looks after the party through a span."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import structs
+
+from ledger.engine.declarations import Due, Phase
+from ledger.games.classic.character import Character
+from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.medical import rescue, treatment
+from ledger.games.classic.trauma import shock, tourniquets
+from ledger.games.classic.trauma.bleeding import BLEEDING
+from ledger.games.classic.trauma.tourniquets import TOURNIQUET
+from ledger.games.common import conditions
+from ledger.model.commands import Span
+
+classic.rule(
+    "L9",
+    "An attending medic",
+    "Neither source says what a medic does hour by hour, so all of this rule is a ruling.",
+    rulings={
+        "who": """A medic named in wait or rest must be able when it starts, and then cares for everyone but NPCs, in
+        the order they were added, whenever able. This does not disturb the medic's own rest.""",
+        "several": """Of several medics, one must be able at the start. At each moment the most skilled who is able
+        acts, and of equals the first named.""",
+        "order": """From the first second, and at need, the worst comes first. The medic restarts breath and heart, ties
+        off or (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, treats afflictions, gives
+        first aid, and gives daily care the moment it falls due. Last, each tourniquet is eased on time, and removed
+        once it has done its work.""",
+        "tourniquets": "A vessel under a tourniquet is not open, and a capillary cut is no reason to leave one on.",
+    },
+)
+
+
+@classic.timed(Phase.MEDIC)
+def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
+    """What the patient needs, most urgent first. The clock asks again after each."""
+    if not scene.attending or patient.sheet.npc:
+        return
+    able = (each for each in scene.attending if each.is_medic)
+    if (medic := max(able, key=lambda each: each.sheet.medic_skill or 0, default=None)) is None:
+        return
+    kit = scene.attending_kit
+    now, locations = scene.now, patient.locations.values()
+
+    if stopped := rescue.stopped(patient):
+        yield Due(now, partial(conditions.end, scene, patient, stopped, "cpr", helper=medic.name))
+    for location in (location for location in locations if location.open_bleeding == "arterial"):
+        if TOURNIQUET.allows(patient, location, "apply"):
+            yield Due(now, partial(TOURNIQUET.fire, scene, patient, location, "apply", medic.name))
+        else:
+            yield Due(now, partial(BLEEDING.fire, scene, patient, location, "cautery", "T5", medic.name))
+    for location in (location for location in locations if location.open_bleeding == "venous"):
+        yield Due(now, partial(BLEEDING.fire, scene, patient, location, "pressure", "T3", medic.name))
+    if patient.shock and not patient.stabilized:
+        yield Due(now, partial(shock.steady, scene, patient, medic.name))
+    if patient.ended_by("treat"):
+        yield Due(now, partial(treatment.treat_afflictions, scene, patient, medic, kit))
+    for location in sorted((location for location in locations if location.damage), key=lambda at: not at.fresh):
+        if (at := treatment.ready_at(scene, patient, location)) is not None:
+            yield Due(at, partial(treatment.give, scene, patient, location, medic, kit))
+    for limb in tourniquets.tied(patient):
+        at = limb.adjusted_at + scene.rules.tourniquet_interval
+        yield Due(at, partial(TOURNIQUET.fire, scene, patient, limb, "adjust", medic.name))
+    for limb in tourniquets.tied(patient):
+        if not TOURNIQUET.allows(patient, limb, "apply"):
+            yield Due(now, partial(TOURNIQUET.fire, scene, patient, limb, "remove", medic.name))
+
+
+@classic.better_span(rank=1)
+def _attended(span: Span, patient: Character, medic: str | None) -> tuple[str, Span] | None:
+    if span.attending or not medic or patient.sheet.npc:
+        return None
+    return f"{medic} attending", structs.replace(span, medic=medic)

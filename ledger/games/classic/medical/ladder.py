@@ -1,0 +1,98 @@
+"""L1 and L2: a location's severity, as a ladder that damage climbs and healing descends."""
+
+from collections.abc import Callable
+from typing import NamedTuple, get_args
+
+from ledger.engine.declarations import Cause
+from ledger.engine.machine import Machine, Move, Transition
+from ledger.games.classic import events
+from ledger.games.classic.character import Character, Location, blows
+from ledger.games.classic.game import Scene, World, classic
+from ledger.games.classic.house_rules import HouseRules
+from ledger.games.classic.values import Severity
+from ledger.games.common.death import death_timer, die, greatest_first
+
+WOUND = classic.can_kill(Cause("wound", "a fatal wound", local=True))
+
+
+class Load(NamedTuple):
+    """What the guards see: damage D against base hits B, which are 0 where the sheet has none."""
+
+    damage: int
+    base: int
+    head: bool
+    head_dies_at_double: bool
+    multiples: tuple[float, ...] = (1, 2, 3, 4)
+
+    def over(self, bound: int) -> int:
+        """How far D is past a bound, counted from 1, in hundredths: 0 is exactly at it."""
+        return self.damage * 100 - round(self.multiples[bound - 1] * 100) * self.base
+
+
+def _rung(
+    lower: str, upper: str, reached: Callable[[Load], bool], when: str, head: bool | None = None
+) -> list[Transition]:
+    def fits(load: Load) -> bool:
+        return head in (None, load.head)
+
+    return [
+        Transition("worsen", lower, upper, lambda load: fits(load) and reached(load), when),
+        Transition("ease", upper, lower, lambda load: fits(load) and not reached(load)),
+    ]
+
+
+def _kills_head(load: Load) -> bool:
+    return load.over(2) >= 0 if load.head_dies_at_double else load.over(2) > 0
+
+
+def rule_for(location: Location) -> str:
+    return "L2" if location.kind == "head" else "L1"
+
+
+def load(rules: HouseRules, character: Character, location: Location, damage: int) -> Load:
+    base = character.sheet.hits.get(location.name, 0)
+    return Load(damage, base, location.kind == "head", rules.head_dies_at_double, rules.severity_multiples)
+
+
+def _killed(scene: Scene, character: Character, location: Location, move: Move) -> None:
+    die(scene, character, WOUND, rule_for(location), greatest_first(blows(location)), location.name)
+
+
+SEVERITY: Machine[Severity] = classic.machine(
+    Machine(
+        "severity",
+        get_args(Severity),
+        [
+            *_rung("healthy", "wounded", lambda load: load.damage > 0 and not load.base, "D > 0, no base hits"),
+            Transition("worsen", "wounded", "minor", lambda load: load.base > 0, "given base hits"),
+            *_rung("healthy", "minor", lambda load: load.damage > 0, "D > 0"),
+            *_rung("minor", "major", lambda load: load.over(1) > 0, "D > B"),
+            *_rung("major", "fatal", _kills_head, "head, D > 2B", head=True),
+            *_rung("major", "severe", lambda load: load.over(2) > 0, "D > 2B", head=False),
+            *_rung("severe", "critical", lambda load: load.over(3) > 0, "D > 3B"),
+            *_rung("critical", "fatal", lambda load: load.over(4) >= 0, "D ≥ 4B", head=False),
+            Transition(
+                "kill", "fatal", when="at once", timer=death_timer(WOUND, lambda scene, *_: scene.now), effect=_killed
+            ),
+        ],
+        state=lambda character, location: location.severity,
+        running=lambda character: [at for at in character.locations.values() if at.severity == "fatal"],
+    )
+)
+
+
+@classic.moved_by(
+    events.Hit,
+    events.Damaged,
+    events.Strained,
+    events.SeverityReassessed,
+    events.Treated,
+    events.Healed,
+    events.HealedNaturally,
+)
+def _moved(world: World, event: events.DamageChanged) -> Move:
+    character = world.playing[event.who]
+    at = character.locations[event.location]
+    return Move(
+        SEVERITY.name, at.name, at.severity, event.severity, facts=load(world.rules, character, at, event.damage)
+    )

@@ -1,0 +1,26 @@
+"""How any healing reaches a location's wounds."""
+
+from ledger.games.classic.character import Character, Location
+from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.medical import severity
+from ledger.games.classic.trauma.shock import oldest_first
+
+
+class Mending(severity.NewDamage):
+    """The fields of `events.Mended`."""
+
+    wounds: dict[int, int]
+    carried: float
+
+
+def mend(scene: Scene, patient: Character, location: Location, amount: float, *, only_fresh: bool = False) -> Mending:
+    """L5: only whole points heal, and the fraction waits for the next healing unless the location is now healthy."""
+    whole, fraction = divmod(amount + location.carried, 1)
+    reached = {entry: wound.damage for entry, wound in location.wounds.items() if wound.fresh or not only_fresh}
+    healed = min(int(whole), sum(reached.values()))
+    change = severity.change(scene, patient, location, location.damage - healed)
+    return Mending(**change, wounds=oldest_first(reached, healed), carried=fraction if change["damage"] else 0.0)
+
+
+def awaits_graft(patient: Character, location: Location) -> bool:
+    return any(held.location == location.name and classic.kind_of(held).blocks_healing for held in patient.conditions)

@@ -1,0 +1,48 @@
+"""Care for what hazards leave behind: CPR and grafts."""
+
+from collections.abc import Iterator
+
+from ledger.engine.remedies import Remedy
+from ledger.engine.scene import part_of
+from ledger.errors import Refused
+from ledger.games.classic import commands
+from ledger.games.classic.character import Character
+from ledger.games.classic.game import Case, Scene, classic
+from ledger.games.common import conditions
+from ledger.games.common.medics import medic_named
+from ledger.model.facts import Condition
+
+
+def stopped(patient: Character) -> list[Condition]:
+    """The conditions that CPR ends."""
+    return [held for held in patient.conditions if classic.kind_of(held).needs_cpr]
+
+
+@classic.decides(commands.Cpr)
+def cpr(scene: Scene, command: commands.Cpr) -> None:
+    patient, helper = scene.patient(command.name), scene.patient(command.by)
+    if not stopped(patient):
+        raise Refused(f"{patient.name} is breathing and has a pulse, and needs no CPR")
+    if helper.life != "conscious":
+        raise Refused(f"{helper.name} is unconscious, and cannot give CPR")
+    conditions.end(scene, patient, stopped(patient), "cpr", helper=helper.name)
+
+
+@classic.decides(commands.Graft)
+def graft(scene: Scene, command: commands.Graft) -> None:
+    patient, medic = scene.patient(command.name), medic_named(scene, command.medic)
+    location = scene.location(patient, command.location)
+    raw = [
+        held for held in patient.conditions if held.location == location.name and classic.kind_of(held).blocks_healing
+    ]
+    if not raw:
+        raise Refused(f"{part_of(patient, location)} has no third-degree burn that waits for a graft")
+    conditions.end(scene, patient, raw, "graft", helper=medic.name)
+
+
+@classic.remedy(rank=3)
+def _resuscitation(case: Case) -> Iterator[Remedy]:
+    if (held := stopped(case.patient)) and (helper := case.bystander):
+        against = tuple({lethal.cause: None for each in held if (lethal := classic.kind_of(each).lethal)})
+        given = (commands.Cpr(case.patient.name, helper.name),)
+        yield Remedy("cpr", f"CPR from {case.called(helper)}", given, against, helper.name)

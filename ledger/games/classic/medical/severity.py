@@ -1,0 +1,107 @@
+"""L1 and L2: what a location's damage amounts to."""
+
+from collections.abc import Iterable
+from typing import TypedDict, get_args
+
+from ledger.games.classic import commands, events
+from ledger.games.classic.character import Character, Location
+from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.house_rules import HouseRules
+from ledger.games.classic.medical.ladder import SEVERITY, load, rule_for
+from ledger.games.classic.values import Severity
+from ledger.games.common.bookkeeping import set_house_rules
+
+
+def _bounds(rules: HouseRules) -> list[tuple[str, str]]:
+    minor, major, severe, fatal = ("B" if each == 1 else f"{each:g}B" for each in rules.severity_multiples)
+    return [
+        ("D", "severity"),
+        ("0", "healthy"),
+        (f"up to {minor}", "minor"),
+        (f"over {minor}, up to {major}", "major"),
+        (f"over {major}, up to {severe}", "severe"),
+        (f"over {severe}, under {fatal}", "critical"),
+        (f"{fatal} or more", "fatal"),
+    ]
+
+
+classic.rule(
+    "L1",
+    "Severity",
+    """Each location totals its own damage D, which is measured against its base hits B. A hurt location that has no
+    base hits is simply wounded, and heals like a minor wound.""",
+    table=_bounds,
+    leads_to=("wound",),
+)
+classic.rule(
+    "L2",
+    "The head",
+    """A head is fatally hurt where any other location would be severe: at more than twice its base hits, by default.
+    The bounds in force are {severity_multiples} times base hits (severity_multiples), and this is the second.""",
+    rulings={
+        "double": """The source has both 'twice' and 'over twice'. Damage exactly at the bound is survived, unless
+        {head_dies_at_double:key} is set.""",
+    },
+    leads_to=("wound",),
+)
+
+
+class NewDamage(TypedDict):
+    """The fields of `events.DamageChanged`."""
+
+    before: int
+    damage: int
+    was: Severity
+    severity: Severity
+
+
+def change(scene: Scene, character: Character, location: Location, damage: int) -> NewDamage:
+    """Ask the severity machine where a new total of damage leads."""
+    severity = SEVERITY.settle(location.severity, load(scene.rules, character, location, damage))
+    return NewDamage(before=location.damage, damage=damage, was=location.severity, severity=severity)
+
+
+def reassess(scene: Scene, character: Character) -> None:
+    for location in character.locations.values():
+        now = change(scene, character, location, location.damage)
+        if now["severity"] != location.severity:
+            scene.record(
+                events.SeverityReassessed(
+                    scene.now, rule_for(location), character.name, location.name, **now, origin=scene.entry
+                )
+            )
+
+
+@classic.decides(commands.SetHouseRules, instead=True)
+def _set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
+    set_house_rules(scene, command)
+    for character in scene.everyone():
+        reassess(scene, character)
+
+
+def worst_hurt(locations: Iterable[Location]) -> Location | None:
+    """By severity, then by damage; of equals, the first in body order."""
+    hurt = (location for location in locations if location.damage)
+    return max(hurt, key=lambda at: (get_args(Severity).index(at.severity), at.damage), default=None)
+
+
+def peril(character: Character, location: Location, rules: HouseRules) -> float:
+    """How near a location is to the worst: 1 is fatal damage or, with no base hits, full ST."""
+    sheet = character.sheet
+    if base := sheet.hits.get(location.name):
+        return round(
+            min(1.0, location.damage / (base * rules.severity_multiples[1 if location.kind == "head" else 3])), 3
+        )
+    return round(min(1.0, sheet.points(location.damage) / (sheet.st or location.damage or 1)), 3)
+
+
+def shade(location: Location, peril: float) -> Severity:
+    """Without base hits a location is only ever `wounded`, so its colour follows how near it is to the worst."""
+    if location.severity != "wounded" or peril < 0.4:
+        return location.severity
+    return "major" if peril < 0.7 else "severe" if peril < 1 else "critical"
+
+
+@classic.relied_on("L2.double")
+def _by_the_head(event: events.Event, died: events.Died) -> bool:
+    return isinstance(event, events.Died) and event.rule == "L2"

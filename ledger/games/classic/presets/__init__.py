@@ -1,0 +1,1 @@
+"""Ready sets of house rules."""

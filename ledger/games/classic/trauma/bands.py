@@ -1,0 +1,21 @@
+"""T2: the three bands into which a hit's points fall."""
+
+from ledger.games.classic.character import Character
+from ledger.games.classic.game import Scene
+from ledger.games.classic.house_rules import HouseRules
+
+LIGHT, MIDDLING, HEAVY = range(3)
+
+
+def band(scene: Scene, victim: Character, points: int) -> int:
+    return sum(points >= start * victim.sheet.size for start in scene.rules.band_starts)
+
+
+def labels(rules: HouseRules) -> tuple[str, str, str]:
+    """`1-4`, `5-7` and `8 or more`, for a rule's table."""
+    second, third = rules.band_starts
+    return _span(1, second - 1), _span(second, third - 1), f"{third} or more"
+
+
+def _span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"

@@ -1,0 +1,49 @@
+"""A blow, from armour to its last effect."""
+
+from ledger.games.classic import commands, events, harm
+from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.general.locations import struck
+from ledger.games.classic.medical import severity
+from ledger.games.classic.medical.ladder import rule_for
+from ledger.games.classic.trauma import bleeding, clubs, jabs, massive_blow, stun, weapons
+
+_EFFECTS = {"cut": bleeding.cut, "club": clubs.club, "jab": jabs.jab}
+
+classic.rule(
+    "T2",
+    "Armour",
+    """A location's armour is taken off a blow or a blast first, on any sheet. Other hazards pass it by. Cuts, clubs and
+    jabs are then graded by the points that got through in that one hit: the second band and the third begin at
+    {band_starts} (band_starts).""",
+    rulings={
+        "own-band": "A hit has the effects of its own band, not of the milder ones as well.",
+        "size": """A sheet's size multiplies the points at which the bands begin, and those at which a swelling goes
+        down.""",
+    },
+)
+
+
+@classic.decides(commands.Hit)
+def hit(scene: Scene, command: commands.Hit) -> None:
+    victim = scene.patient(command.name)
+    location, location_roll = struck(scene, victim, command.location, command.location_roll)
+    kind = weapons.type_of(command.weapon, command.type, scene.rules)
+    dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
+    armor = 0 if command.ignore_armor else victim.sheet.armor.get(location.name, 0)
+    taken = max(0, dealt - armor)
+    points = None if victim.sheet.st is None else victim.sheet.points(taken)
+
+    change = severity.change(scene, victim, location, location.damage + taken)
+    scene.record(events.Hit(
+        scene.now, rule_for(location) if points is None else "T1", victim.name, location.name, **change,
+        dealt=dealt, armor=armor, points=points, type=kind, weapon=command.weapon, by=command.by, roll=roll,
+        location_roll=location_roll, origin=scene.entry,
+    ))  # fmt: skip
+    if taken:
+        harm.jolt(scene, victim)
+    if points is None:
+        return
+    if points and kind in _EFFECTS:
+        _EFFECTS[kind](scene, victim, location, points)
+    stun.stagger(scene, victim, kind, points, acted=command.acted)
+    massive_blow.judge(scene, victim, location, points, command.save_roll)

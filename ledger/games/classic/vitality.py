@@ -1,0 +1,67 @@
+"""How classic takes what afflictions and rest bring."""
+
+from msgspec import structs
+
+from ledger.engine import vitality as shared
+from ledger.games.classic import commands, events
+from ledger.games.classic.character import Character, Location
+from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.general.foes import CUT_DOWN
+from ledger.games.classic.harm import to_body, to_location
+from ledger.games.classic.medical.ladder import WOUND
+from ledger.games.classic.medical.mending import awaits_graft, mend
+from ledger.games.classic.medical.natural_healing import mend_by_a_day
+from ledger.games.classic.medical.severity import worst_hurt
+from ledger.games.classic.trauma import shock
+from ledger.model import names, words
+from ledger.model.commands.base import Command
+from ledger.model.facts import Ailment, Condition, Roll
+
+
+class Vitality(shared.Vitality):
+    deaths_by_damage = (WOUND, CUT_DOWN, shock.DEATH_BY_SHOCK)
+
+    def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:
+        source = names.plain(held.name)
+        if held.location:
+            to_location(
+                scene, victim, victim.locations[held.location], held.rule, source, amount, roll, affliction=held
+            )
+        else:
+            to_body(scene, victim, held.rule, source, amount, roll, affliction=held)
+
+    def can_heal(self, patient: Character, held: Condition) -> bool:
+        return bool(_to_heal(patient, held) or (patient.body_wounds and not held.location))
+
+    def heal(self, scene: Scene, patient: Character, held: Condition, amount: int, roll: Roll | None) -> None:
+        by = f"the {names.plain(held.name)}"
+        if location := _to_heal(patient, held):
+            mended = mend(scene, patient, location, amount)
+            scene.record(events.Healed(scene.now, held.rule, patient.name, location.name, **mended, by=by, roll=roll))
+        else:
+            shock.heal_body(scene, patient, amount, held.rule, by, roll)
+
+    def treatment(self, patient: Character, held: Condition, medic: Character) -> list[Command]:
+        return [commands.Treat(patient.name, held.location, medic.name)]
+
+    def fatigue(self, patient: Character) -> int:
+        return patient.fatigue
+
+    def rest(self, scene: Scene, patient: Character) -> None:
+        mend_by_a_day(scene, patient)
+
+    def costs(self, held: Condition, kind: Ailment) -> list[str]:
+        ribs = words.count(held.ribs, "broken rib") if held.ribs else ""
+        return list(filter(None, [ribs, f"DX {held.dx}" if held.dx else "", f"MA {kind.ma}" if kind.ma else ""]))
+
+    def why_unhealed(self, patient: Character) -> str | None:
+        raw = next((at for at in patient.locations.values() if awaits_graft(patient, at)), None)
+        return f"{patient.name}'s {names.plain(raw.name)} needs a `graft`" if raw else None
+
+
+def _to_heal(patient: Character, held: Condition) -> Location | None:
+    return worst_hurt(at for at in patient.locations.values() if held.location in (None, at.name))
+
+
+classic.vitality = Vitality()
+classic.rules["G10"] = structs.replace(classic.rules["G10"], leads_to=Vitality.deaths_by_damage)

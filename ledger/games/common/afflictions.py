@@ -1,0 +1,117 @@
+"""G10: afflictions, which the house rules define and the machinery of conditions runs."""
+
+from collections.abc import Iterator
+
+from ledger.engine.remedies import Case, Remedy
+from ledger.engine.scene import Scene
+from ledger.engine.world import World
+from ledger.errors import Invalid, NotFound
+from ledger.games.common import conditions
+from ledger.games.common.game import common
+from ledger.games.common.medics import medics_remedy
+from ledger.games.common.saves import save
+from ledger.model import commands, names
+from ledger.model.facts import UNKNOWN, Ailment, Course, Lethal
+from ledger.model.house_rules import HouseRules
+from ledger.model.house_rules.afflictions import FIELDS
+
+common.rule(
+    "G10",
+    "Afflictions",
+    """An affliction is a condition that the house rules define, as afflictions.NAME.FIELD, and that afflict starts on
+    any sheet. Every field is optional. Neither source has them, so all of this rule is a ruling.""",
+    rulings={
+        "interval": """Damage or healing comes after each whole interval, up to and including the affliction's last
+        second. With no location, damage is to the whole body, and healing goes to the worst-hurt location and, when
+        none is hurt, to the whole body.""",
+        "damage": """Its damage passes armour by, opens no vessel, and makes one wound that grows. It undoes a
+        stabilising, and breaks a rest unless rest would end it.""",
+        "ending": """Cure always ends one. If it is ended by treat, so does any treatment of its location, or of the
+        patient, and an attending medic gives that at once. If by rest, so does the next completed day of rest.""",
+        "rolled": "A time that is given as dice, such as 1d6 turns, is rolled once, when the affliction starts.",
+        "again": """One that is running keeps the definition that it began with. Given again in the same place, it
+        takes the present one and lasts afresh, but neither its next interval nor its killing is put off.""",
+    },
+    table=[("field", "meaning"), *((name, field.meaning) for name, field in FIELDS.items())],
+    roll="The affliction's damage or healing",
+)
+
+
+def require_own_names(scene: Scene, rules: HouseRules) -> None:
+    """A death is known by its affliction's name, so that must not be another death's."""
+    for name in rules.afflictions.keys() - scene.rules.afflictions.keys():
+        if (
+            name == UNKNOWN
+            or name in scene.game.causes
+            or (name in scene.game.ailments and scene.game.ailments[name].kills)
+        ):
+            raise Invalid(f"afflictions.{name}: the rules have a death of that name already, so choose another")
+
+
+common.suggests("affliction")(lambda rules: rules.afflictions)
+
+
+@common.resolves("affliction")
+def _affliction_named(world: World, typed: str, patient: str) -> str:
+    if names.slug(typed) in (known := world.rules.afflictions) or any(
+        each.startswith(names.slug(typed)) for each in known
+    ):
+        return names.match_slug(typed, known, "an affliction")
+    raise _unknown(typed, world.rules)
+
+
+def _unknown(typed: str, rules: HouseRules) -> NotFound:
+    known = f"they have {names.listing(list(rules.afflictions))}" if rules.afflictions else ""
+    advice = "define one with `house-rules afflictions.NAME.FIELD=VALUE`, or take a `preset`"
+    return NotFound(f"{typed!r} is not an affliction of the house rules: {known or advice}")
+
+
+@common.decides(commands.Afflict)
+def afflict(scene: Scene, command: commands.Afflict) -> None:
+    victim, name = scene.patient(command.name), command.affliction
+    location = scene.location(victim, command.location) if command.location else None
+    if (defined := scene.rules.afflictions.get(name)) is None:
+        raise _unknown(name, scene.rules)
+    against = names.plain(name)
+    if defined.save and save(scene, victim, defined.save, "G10", against, command.save_roll, under=command.save_under):
+        return
+    every = scene.timer_length(victim, defined.every, "G10", f"the interval of the {against}")
+    lasts = scene.timer_length(victim, defined.lasts, "G10", f"how long the {against} lasts")
+    kills_after = scene.timer_length(victim, defined.kills_after, "G10", f"how long the {against} takes to kill")
+    running = next((held for held in victim.having(name) if held.course and held.location == command.location), None)
+    since = running.since if running else scene.now
+    deaths = [scene.now + kills_after] if kills_after else []
+    if running and deaths and (lethal := scene.game.kind_of(running).lethal):
+        deaths.append(since + scene.rules.seconds(lethal.after))
+    kind = Ailment(
+        name,
+        "G10",
+        defined.signs or "it has taken hold",
+        lasts="time" if lasts else "cure",
+        dx=defined.dx or 0,
+        ma=defined.ma or 0,
+        lethal=Lethal(name, min(deaths) - since) if deaths else None,
+        course=Course(defined.damage, defined.heals, every, tuple((defined.ended_by or "cure").split(","))),
+    )
+    conditions.begin(scene, victim, kind, location, since=since, until=scene.now + lasts if lasts else None)
+
+
+@common.remedy(rank=0)
+def _ending_it(case: Case) -> Iterator[Remedy]:
+    patient = case.patient
+    for held in patient.conditions:
+        if not (course := held.course):
+            continue
+        what, kind = f"the {names.plain(held.name)}", f"{held.name} {held.location}"
+        against = (held.name, *(case.world.game.vitality.deaths_by_damage if course.damage else ()))
+        medic = case.medic if "treat" in course.ended_by else None
+        if medic and (given := case.world.game.vitality.treatment(patient, held, medic)):
+            yield medics_remedy(case, medic, f"treat {kind}", f"treatment of {what}", given, *against)
+        if "rest" in course.ended_by and patient.activity == "active":
+            yield Remedy(
+                f"rest {kind}", f"rest, to shake off {what}", (commands.SetActivity(patient.name, "resting"),), against
+            )
+        if course.damage or case.world.game.kind_of(held).lethal:
+            yield Remedy(
+                f"cure {kind}", f"a cure for {what}", (commands.Cure(patient.name, held.name, held.location),), against
+            )

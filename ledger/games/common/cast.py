@@ -1,0 +1,64 @@
+"""Who is in the story, and by what name: renaming, revealing and retiring."""
+
+from ledger.engine.scene import Scene
+from ledger.errors import Invalid, Refused
+from ledger.games.common.game import common
+from ledger.model import commands, events, limits, names
+from ledger.model.character import Character
+
+common.rule(
+    "G9",
+    "Foes",
+    "The players see none of an NPC's numbers, and learn nothing of a hidden one until it is revealed.",
+)
+
+
+@common.decides(commands.Retire)
+def retire(scene: Scene, command: commands.Retire) -> None:
+    if not command.names:
+        raise Invalid("name at least one character to retire")
+    for name in dict.fromkeys(command.names):
+        character = scene.anyone(name)
+        scene.require_in_story(character)
+        scene.record(events.Retired(scene.now, "G7", character.name))
+
+
+@common.decides(commands.Rename)
+def rename(scene: Scene, command: commands.Rename) -> None:
+    character, name = _living_or_not(scene, command.old), command.new_name
+    scene.require_in_story(character)
+    if name == character.name:
+        raise Refused(f"{name} has that name already")
+    if len(character.former_names) >= limits.RENAMINGS:
+        raise Refused(f"a character can be renamed {limits.RENAMINGS} times at the most")
+    if names.fold(name) not in map(names.fold, character.names):
+        require_free(scene, name, {names.fold(each): each for each in scene.world.playing}, "choose another name")
+    scene.record(events.Renamed(scene.now, "G1", character.name, name))
+
+
+@common.decides(commands.Reveal)
+def reveal(scene: Scene, command: commands.Reveal) -> None:
+    character = _living_or_not(scene, command.name)
+    if not character.sheet.hidden:
+        raise Refused(f"{character.name} is not hidden")
+    scene.record(events.Revealed(scene.now, "G9", character.name))
+
+
+def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, if_in_play: str = "") -> None:
+    """A name is never used twice, so that it always means one character. `playing` has the living, by folded name."""
+    if not 0 < len(name) <= limits.NAME_LENGTH or name.startswith("-") or not name.strip("."):
+        raise Invalid(f"name: {name!r} must have 1 to {limits.NAME_LENGTH} characters, no leading dash, not only dots")
+    key = names.fold(name)
+    if key in names.GROUPS and not scene.again:  # an old campaign may have such a character
+        raise Refused(f"`{key}` is the name of a group, {names.GROUPS[key]}: choose another name")
+    if gone := scene.world.departure(key):
+        raise Refused(f"there is already a character named {gone.name} (dead or retired): {advice}")
+    if taken := playing.get(key):
+        raise Refused(f"there is already a character named {taken}: {advice}{if_in_play}")
+    if now := scene.world.renamed.get(key):
+        raise Refused(f"{name} is what {now} was called, and the story still uses it: {advice}")
+
+
+def _living_or_not(scene: Scene, name: str) -> Character:
+    found = scene.anyone(name)
+    return scene.take(found.name) if found.name in scene.world.playing else found

@@ -1,0 +1,134 @@
+"""Applies the events that every game shares. Nothing here holds a rule or a die: it writes down what they say."""
+
+from msgspec import structs
+
+from ledger.engine.world import World
+from ledger.games.common.game import common
+from ledger.model import events
+from ledger.model.character import Character, Death
+from ledger.model.facts import Condition, Count
+
+
+@common.applies(events.CampaignStarted)
+def _started(world: World, event: events.CampaignStarted) -> None:
+    world.name, world.seed, world.rules = event.name, event.seed, event.house_rules
+
+
+@common.applies(events.HouseRulesChanged)
+def _rules_changed(world: World, event: events.HouseRulesChanged) -> None:
+    world.rules = event.house_rules
+
+
+@common.applies(events.SessionStarted)
+def _session_started(world: World, event: events.SessionStarted) -> None:
+    world.session += 1
+
+
+@common.applies(events.TimePassed)
+def _time_passed(world: World, event: events.TimePassed) -> None:
+    world.clock = event.at
+
+
+@common.applies(events.CharacterAdded)
+def _added(world: World, event: events.CharacterAdded) -> None:
+    world.added += 1
+    locations = {name: world.game.character.location_type(name, kind) for name, kind in event.sheet.body.items()}
+    world.playing[event.who] = world.game.character(
+        event.who, event.sheet, world.added, event.at, locations, Count(since=event.at)
+    )
+
+
+@common.applies(events.SheetEdited)
+def _edited(world: World, event: events.SheetEdited) -> None:
+    world.playing[event.who].sheet = event.sheet
+
+
+@common.applies(events.Renamed)
+def _renamed(world: World, event: events.Renamed) -> None:
+    def rename(character: Character) -> None:
+        secret = (*character.secret_names, character.name) if character.sheet.hidden else character.secret_names
+        character.secret_names = tuple(name for name in secret if name != event.name)
+        character.former_names, character.name = character.names, event.name
+
+    world.alter(event.who, rename)
+
+
+@common.applies(events.Revealed)
+def _revealed(world: World, event: events.Revealed) -> None:
+    def reveal(character: Character) -> None:
+        character.sheet = structs.replace(character.sheet, hidden=False)
+
+    world.alter(event.who, reveal)
+
+
+@common.applies(events.Retired)
+def _retired(world: World, event: events.Retired) -> None:
+    world.depart(event.who, retired_at=event.at)
+
+
+@common.applies(events.ActivitySet)
+def _activity_set(world: World, event: events.ActivitySet) -> None:
+    world.playing[event.who].activity = event.activity
+
+
+@common.applies(events.Noted, events.ClockStopped, events.RosterRowSkipped, events.HarmAvoided)
+def _only_recorded(world: World, event: events.Event) -> None:
+    """These are for readers, and change nothing."""
+
+
+@common.applies(events.SaveRolled, events.DurationRolled)
+def _rolled(world: World, event: events.SaveRolled | events.DurationRolled) -> None:
+    world.playing[event.who].tally(event.roll, event.at)
+
+
+@common.applies(events.ConditionBegan)
+def _condition_began(world: World, event: events.ConditionBegan) -> None:
+    character = world.playing[event.who]
+    character.conditions = (*_others(character, event.condition), event.condition)
+    if event.roll:
+        character.tally(event.roll, event.at)
+
+
+@common.applies(events.ConditionEnded)
+def _condition_ended(world: World, event: events.ConditionEnded) -> None:
+    character = world.playing[event.who]
+    character.conditions = tuple(_others(character, event.condition))
+
+
+def _others(character: Character, condition: Condition) -> list[Condition]:
+    return [held for held in character.conditions if held.name != condition.name or held.key != condition.key]
+
+
+@common.applies(events.FellUnconscious, events.Woke)
+def _life_changed(world: World, event: events.LifeChanged) -> None:
+    world.playing[event.who].life = event.life
+
+
+@common.applies(events.Died)
+def _died(world: World, event: events.Died) -> None:
+    character = world.playing[event.who]
+    character.life, character.deaths = event.life, (*character.deaths, Death(event.cause, event.at))
+    world.depart(event.who, retired_at=None)
+
+
+@common.applies(events.MiracleWorked)
+def _miracle_worked(world: World, event: events.MiracleWorked) -> None:
+    character = world.recall(event.who) if event.revived else world.playing[event.who]
+    character.life = event.life
+    character.postpone(event.frozen)
+
+
+@common.applies(events.RestBegan, events.RestPaused)
+def _rest_counted(world: World, event: events.RestCounted) -> None:
+    world.playing[event.who].rest = event.rest
+
+
+@common.applies(events.RestBroken)
+def _rest_broken(world: World, event: events.RestBroken) -> None:
+    character = world.playing[event.who]
+    character.rest, character.rest_days = event.rest, 0
+
+
+@common.applies(events.Rested)
+def _rested(world: World, event: events.Rested) -> None:
+    world.playing[event.who].rest_days = event.day

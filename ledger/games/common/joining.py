@@ -1,0 +1,64 @@
+"""Adding characters: their bodies, their sheets and their names."""
+
+from typing import get_args
+
+from msgspec import Struct, structs
+
+from ledger.engine.game import Game
+from ledger.engine.scene import Scene
+from ledger.errors import Invalid, Option, Refused, blaming
+from ledger.games.common.cast import require_free
+from ledger.games.common.game import common
+from ledger.model import commands, events, limits, names
+from ledger.model.bodies import BODIES, DEFAULT_BODY, WHOLE_BODY, Kind
+from ledger.model.sheet import Sheet
+
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+
+
+common.rule("G1", "Characters", "Each character has a sheet, and a body that is made of locations.")
+
+
+def add(scene: Scene, command: commands.NewCharacter) -> None:
+    """Decide a game's `add`, which is its own subclass of `NewCharacter`."""
+    sheet = new_sheet(scene.game, command)
+    if command.count is not None:
+        join(scene, command.newcomers, sheet, "start from a higher number")
+    elif command.first is not None:
+        raise Invalid(Option("first"), " numbers the characters of ", Option("count"), ", so it needs that too")
+    else:
+        join(scene, command.newcomers, sheet, "choose another name", ", or change the sheet with `edit`")
+
+
+def new_sheet(game: Game, given: Struct) -> Sheet:
+    spec = getattr(given, "body", None)
+    sheet = game.sheet(read_body(spec) if spec else dict(DEFAULT_BODY)).filled(given)
+    return structs.replace(sheet, npc=sheet.npc or sheet.mook or sheet.hidden)
+
+
+def join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str, if_in_play: str = "") -> None:
+    if len(scene.world.playing) + len(newcomers) > limits.CHARACTERS_IN_PLAY:
+        raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
+    playing = {names.fold(name): name for name in scene.world.playing}
+    for name in newcomers:
+        with blaming("name"):
+            require_free(scene, name, playing, advice, if_in_play)
+        scene.record(events.CharacterAdded(scene.now, "G1", name, sheet))
+
+
+@blaming("body")
+def read_body(spec: str) -> dict[str, Kind]:
+    if ":" not in spec and "," not in spec:
+        return dict(BODIES[names.match_slug(spec, BODIES, "a ready-made body, or a list such as head:head,tail:limb")])
+    body: dict[str, Kind] = {}
+    for part in filter(str.strip, spec.split(",")):
+        typed, _, kind = part.partition(":")
+        location = names.slug(typed)
+        if not location or not kind or "=" in location or len(location) > limits.NAME_LENGTH:
+            raise Invalid(f"body: {part.strip()!r} should be a short name and a kind, as in foreleg:limb")
+        if location in body or location == WHOLE_BODY:
+            raise Invalid(f"body: {location!r} is {'listed twice' if location in body else 'kept for the whole body'}")
+        body[location] = _KINDS[names.match_slug(kind, _KINDS, "a kind of location, in body")]
+    if not 0 < len(body) <= limits.LOCATIONS:
+        raise Invalid(f"body: list from 1 to {limits.LOCATIONS} locations")
+    return body

@@ -1,0 +1,55 @@
+"""Who can act as a medic, and give a remedy."""
+
+from collections.abc import Iterable
+
+from ledger.engine.remedies import Case, Remedy
+from ledger.engine.scene import Scene
+from ledger.engine.world import CharacterT, World
+from ledger.errors import Option, Refused
+from ledger.games.common.game import common
+from ledger.model import names
+from ledger.model.character import Character
+from ledger.model.commands import Command, Cure
+
+
+def medic_named(scene: Scene[CharacterT], name: str | None, *, able: bool = True) -> CharacterT:
+    """The one named, who must have the skill and, if `able`, be in a state to use it."""
+    if name is None:
+        raise Refused("name a medic with ", Option("medic"))
+    found = scene.patient(name)
+    if found.sheet.medic_skill is None:
+        raise Refused(f"{found.name} has no medic skill")
+    if able and found.incapacitated:
+        raise Refused(f"{found.name} is incapacitated, and cannot act as a medic")
+    return found
+
+
+@common.resolves("medic")
+def _named_or_only(world: World, typed: str | None, patient: str) -> str:
+    if typed is not None:
+        return world.character(typed).name
+    medics = [character for character in world.playing.values() if character.sheet.medic_skill is not None]
+    skilled = [character for character in medics if not character.sheet.hidden]
+    able = [character.name for character in skilled if character.is_medic]
+    if len(able) == 1:
+        return able[0]
+    if able:
+        raise Refused("say who with ", Option("medic"), f": {names.listing(able, 'or')}")
+    if skilled:
+        raise Refused(
+            f"this needs a medic, and every one is incapacitated ({names.listing([c.name for c in skilled])})"
+        )
+    if medics:
+        raise Refused("this needs a medic, and one who is hidden acts only when named with ", Option("medic"))
+    raise Refused("this needs a medic, and nobody in play has the skill: give someone a medic skill with `edit`")
+
+
+def medics_remedy(
+    case: Case, medic: Character, kind: str, text: str, given: Iterable[Command], *against: str
+) -> Remedy:
+    return Remedy(kind, f"{text} by {case.called(medic)}", tuple(given), against, medic.name, needs_medic=True)
+
+
+def referees_cure(case: Case, condition: str, *against: str) -> Remedy:
+    given = (Cure(case.patient.name, condition),)
+    return Remedy("cure", f"an end to the {names.plain(condition)}", given, against, by_referee=True)

@@ -1,0 +1,57 @@
+"""A span as it runs: who is active in it, and who attends."""
+
+from collections.abc import Iterator
+
+from ledger.engine.clock import Clock
+from ledger.engine.scene import Scene
+from ledger.errors import Invalid, Option, Refused
+from ledger.games.common.medics import medic_named
+from ledger.model import commands
+from ledger.model.character import Character
+from ledger.model.commands.spans import length
+
+
+def let_pass(scene: Scene, span: commands.Span) -> Iterator[None]:
+    """It pauses after each second in which something was due."""
+
+    def is_active(character: Character) -> bool:
+        if character.name in span.moved:
+            return True
+        if character.life != "conscious":
+            return span.travel
+        return character.name in span.except_ if isinstance(span, commands.Rest) else character.activity == "active"
+
+    return Clock(scene, scene.everyone()).run(scene.now + length(span), is_active)
+
+
+def seat_everyone(scene: Scene, span: commands.Span) -> tuple[str, ...]:
+    """Refuse options that do not fit. In a span decided again they do nothing instead, and are returned."""
+    if span.kit and not span.attending:
+        raise Invalid(Option("kit"), " is the attending medic's kit, so it needs ", Option("medic"))
+    refusals: dict[str, Refused] = {}
+    excepted = span.except_ if isinstance(span, commands.Rest) else ()
+    for option, name in [*(("--moved", name) for name in span.moved), *(("--except", name) for name in excepted)]:
+        try:
+            scene.require_in_story(scene.anyone(name))
+        except Refused as refusal:
+            refusals[f"{option} {name}"] = refusal
+    refusals |= _seat_medics(scene, span)
+    if refusals and not scene.again:
+        raise next(iter(refusals.values()))
+    return tuple(refusals)
+
+
+def _seat_medics(scene: Scene, span: commands.Span) -> dict[str, Refused]:
+    """L9: one must be able at the start, and the others may come round. A later part of a cut span keeps them all."""
+    anyone_able = any((found := scene.world.named(name)) and found.is_medic for name in span.attending)
+    refusals = {}
+    for name in span.attending:
+        try:
+            if scene.resumed:
+                scene.attending.append(scene.patient(name))
+            else:
+                scene.attending.append(medic_named(scene, name, able=not anyone_able))
+        except Refused as refusal:
+            refusals[f"--medic {name}"] = refusal
+    scene.attending_kit = span.kit
+    return refusals

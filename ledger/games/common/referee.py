@@ -1,0 +1,72 @@
+"""G8: the referee's word."""
+
+from ledger.engine.declarations import Cause
+from ledger.engine.game import Game
+from ledger.engine.scene import Scene, part_of
+from ledger.engine.world import CharacterT, World
+from ledger.errors import Refused
+from ledger.games.common import conditions
+from ledger.games.common.death import LIFE, die
+from ledger.games.common.game import common
+from ledger.model import commands, names
+from ledger.model.character import Character
+from ledger.model.facts import REFEREE, Condition
+
+common.can_kill(Cause(REFEREE, "the referee's word"))
+common.rule(
+    "G8",
+    "The referee's word",
+    "The referee can cure, kill or work a miracle, and it is logged like all else.",
+    referees=True,
+)
+common.suggests("condition")(lambda rules: rules.afflictions)
+
+
+@common.resolves("condition")
+def _condition_named(world: World, typed: str, name: str) -> str:
+    patient = world.character(name)
+    return names.match_slug(typed, {held.name for held in patient.conditions}, f"a condition of {patient.name}")
+
+
+@common.decides(commands.Kill)
+def kill(scene: Scene, command: commands.Kill) -> None:
+    die(scene, scene.patient(command.name), REFEREE, "G8", [scene.entry])
+
+
+@common.decides(commands.Cure)
+def cure(scene: Scene, command: commands.Cure) -> None:
+    patient, name, where = scene.patient(command.name), command.condition, command.location
+    location = scene.location(patient, where) if where else None
+    if held := patient.having(name, where):
+        parts = (each for each in patient.conditions if scene.game.kind_of(each).part_of == name)
+        held += sorted((each for each in parts if where in (None, each.location)), key=lambda each: each.name)
+        conditions.end(scene, patient, held, "cure", rule="G8")
+    elif location and any(not each.location for each in patient.having(name)):
+        raise not_local(patient, name)
+    else:
+        raise Refused(f"{part_of(patient, location) if location else patient.name} does not have the condition {name}")
+
+
+def not_local(patient: Character, condition: str) -> Refused:
+    return Refused(f"{condition} is not in one location of {patient.name}: leave the location out")
+
+
+@common.decides(commands.Miracle)
+def miracle(scene: Scene, command: commands.Miracle) -> None:
+    patient = revive(scene, command.name)
+    conditions.end(scene, patient, deadly_conditions(scene.game, patient), "miracle", rule="G8")
+    if LIFE.allows(patient, None, "wake"):
+        LIFE.fire(scene, patient, None, "wake")
+
+
+def revive(scene: Scene[CharacterT], name: str) -> CharacterT:
+    """Record a miracle for someone living or dead, and return them as they now are."""
+    found = scene.anyone(name)
+    scene.require_in_story(found)
+    LIFE.fire(scene, found if found.death else scene.take(found.name), None, "miracle")
+    return scene.take(found.name)
+
+
+def deadly_conditions(game: Game, patient: Character) -> list[Condition]:
+    kinds = ((held, game.kind_of(held)) for held in patient.conditions)
+    return [held for held, it in kinds if it.kills or it.lethal or it.leaks or (it.course and it.course.damage)]

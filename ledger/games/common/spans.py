@@ -1,0 +1,55 @@
+"""`wait`, `rest` and `turn`: who spends the time how, and who attends them."""
+
+from msgspec import structs
+
+from ledger.engine.scene import Scene
+from ledger.games.common import span_ends
+from ledger.games.common.game import common
+from ledger.games.common.passing import let_pass, seat_everyone
+from ledger.model import commands, events
+from ledger.model.character import Character
+from ledger.model.commands.spans import as_span, length
+from ledger.model.facts import Doom
+from ledger.model.gametime import format_duration
+
+common.rule(
+    "G4",
+    "Time",
+    """A campaign has one clock, in whole seconds, which only wait, rest and turn ({turn}) move. All that falls due in a
+    span happens at its own moment, so it makes no difference how a span is cut up. Within a second, deaths come
+    first.""",
+    roll="The length of time",
+)
+
+
+@common.decides(commands.Wait, commands.Rest, commands.Turn)
+def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
+    asked = as_span(command)
+    assert asked
+    seconds, roll = scene.duration(None, asked.duration or "0s", "G4")
+    plain = structs.replace(asked, duration=format_duration(seconds, gap="")) if roll else asked
+    span, death = span_ends.settled(scene, plain)
+    if span is not asked:
+        scene.stored_as = span
+
+    ignored = seat_everyone(scene, span)
+    for _ in let_pass(scene, span):
+        pass
+    medics = tuple(each.name for each in scene.attending)
+    scene.attending = []
+    scene.touched.clear()  # the clock has drawn every consequence already
+    resting = isinstance(span, commands.Rest)
+    first = next(iter(medics), None)
+    scene.record(events.TimePassed(scene.now, "G4", length(span), resting, first, ignored, medics[1:], roll))
+    if death:
+        scene.record(events.ClockStopped(scene.now, "G4", death.who, Doom(death.cause, death.at)))
+
+
+@common.better_span(rank=2)
+def _resting(span: commands.Span, patient: Character, medic: str | None) -> tuple[str, commands.Span] | None:
+    excepted = span.except_ if isinstance(span, commands.Rest) else ()
+    moved, others = (tuple(each for each in group if each != patient.name) for group in (span.moved, excepted))
+    rest = commands.Rest(span.duration, moved=moved, medic=span.medic, kit=span.kit, medics=span.medics, except_=others)
+    if rest == span:
+        return None
+    return f"rest in place of {'marching' if span.travel or span.moved else 'activity'}", rest

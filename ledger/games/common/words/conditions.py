@@ -1,0 +1,80 @@
+"""Sentences about saves, conditions, consciousness and death."""
+
+from ledger.engine.telling import Voice
+from ledger.games.common.description import in_words
+from ledger.games.common.game import common
+from ledger.model import events, words
+from ledger.model.gametime import format_duration
+from ledger.model.names import plain
+
+_ENDED_BY = {
+    "time": "",
+    "healing": " with healing",
+    "cure": ", by the referee's word",
+    "cpr": ", by CPR",
+    "rest": " with rest",
+}
+
+
+def _saved(event: events.SaveRolled, voice: Voice) -> str:
+    return f"{event.who} {'saves' if event.saved else 'fails to save'} against {event.against}."
+
+
+def _began(event: events.ConditionBegan, voice: Voice, *, numbers: bool = False) -> str:
+    held = event.condition
+    subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
+    lasting = f", for {format_duration(held.until - event.at)}" if held.until and numbers else ""
+    chosen = f" ({words.rolled(event.roll)})" if event.roll and numbers else ""
+    return (
+        f"{subject}: {in_words(voice.game, held, numbers=numbers)}{chosen}{lasting}; {voice.game.kind_of(held).signs}."
+    )
+
+
+@common.tells(events.SaveRolled, "plain", "party", brief=_saved, of_an_npc=_saved)
+def _save_rolled(event: events.SaveRolled, voice: Voice) -> str:
+    stat = "" if event.given else f"{voice.game.sheet.saves_against} "
+    return f"{_saved(event, voice).removesuffix('.')}: {words.rolled(event.roll)}, against {stat}{event.st}."
+
+
+@common.tells(events.DurationRolled)
+def _duration_rolled(event: events.DurationRolled, voice: Voice) -> str:
+    return f"{event.who}: {event.what} is {format_duration(event.seconds)} ({words.rolled(event.roll)})."
+
+
+@common.tells(events.HarmAvoided, "plain", "anyone")
+def _harm_avoided(event: events.HarmAvoided, voice: Voice) -> str:
+    return f"{event.who} is spared {event.harm}, thanks to {event.thanks_to}."
+
+
+@common.tells(events.ConditionBegan, "plain", "party", of_an_npc=_began)
+def _condition_began(event: events.ConditionBegan, voice: Voice) -> str:
+    return _began(event, voice, numbers=True)
+
+
+@common.tells(events.ConditionEnded, "plain", "anyone")
+def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
+    held = event.condition
+    subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
+    helper = f" from {event.helper}" if event.helper else ""
+    return f"{subject}: {plain(held.name)} ends{_ENDED_BY.get(event.by, f', by a {event.by}')}{helper}."
+
+
+@common.tells(events.FellUnconscious, "harm", "anyone")
+def _fell_unconscious(event: events.FellUnconscious, voice: Voice) -> str:
+    return f"{event.who} falls unconscious, from {event.reason}."
+
+
+@common.tells(events.Woke, "care", "anyone")
+def _woke(event: events.Woke, voice: Voice) -> str:
+    return f"{event.who} comes round."
+
+
+@common.tells(events.Died, "death", "anyone")
+def _died(event: events.Died, voice: Voice) -> str:
+    where = f" ({plain(event.location)})" if event.location else ""
+    return f"{event.who} dies {voice.dying(event.cause)}{where}."
+
+
+@common.tells(events.MiracleWorked, "care", "anyone")
+def _miracle_worked(event: events.MiracleWorked, voice: Voice) -> str:
+    return f"A miracle brings {event.who} back to life." if event.revived else f"A miracle comes to {event.who}."

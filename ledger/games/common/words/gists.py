@@ -1,0 +1,28 @@
+"""What the shared events amount to, for the readers that sum them up."""
+
+from collections.abc import Callable
+
+from ledger.engine.telling import MARKS_TIME, Gist, Voice, Weight
+from ledger.games.common.game import common
+from ledger.model import events, names
+
+
+def always(gist: Gist) -> Callable[[events.Event, Voice], Gist]:
+    return lambda event, voice: gist
+
+
+common.sums_up(events.ClockStopped, events.TimePassed)(always(Gist(Weight.END)))
+common.sums_up(events.Died)(always(Gist(Weight.DEATH)))
+common.sums_up(events.FellUnconscious, events.Woke, events.MiracleWorked)(always(Gist(Weight.DANGER)))
+common.sums_up(events.Rested, events.RestBroken)(always(Gist(process=MARKS_TIME)))
+
+
+@common.sums_up(events.ConditionBegan)
+def _began(event: events.ConditionBegan, voice: Voice) -> Gist:
+    held = event.condition
+    return Gist(Weight.CONDITION, onset=f"the onset of {names.plain(held.name)}" if held.course else None)
+
+
+@common.sums_up(events.ConditionEnded)
+def _ended(event: events.ConditionEnded, voice: Voice) -> Gist:
+    return Gist(Weight.DANGER if event.condition.course else Weight.CONDITION)

@@ -1,0 +1,1 @@
+"""Plain data that every game shares: values, a character's state, commands and events."""

@@ -1,0 +1,82 @@
+"""How moments are written: counted from Day 1, or as dates where the house rule `start` gives the clock's zero one."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from ledger.errors import Invalid
+from ledger.model.gametime import DAY, HOUR, MINUTE, Seconds, format_moment, format_time_of_day, parse_moment
+
+_TIME = r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?"
+_TIME_OF_DAY = re.compile(_TIME)
+_DATED = re.compile(rf"([0-9]{{1,7}})-([0-9]{{1,2}})-([0-9]{{1,2}})(?:[\s,t]+{_TIME})?")
+_CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097  # the calendar repeats, which takes it past `date`'s year 9999
+
+
+class Calendar(NamedTuple):
+    """`start` is the clock's zero, in seconds from the beginning of the year 1; None where it has no date."""
+
+    start: Seconds | None = None
+
+    @classmethod
+    def starting(cls, text: str | None) -> "Calendar":
+        if text is None:
+            return cls()
+        if (start := _dated(text)) is None:
+            raise Invalid(f'give a date and an hour, such as "2000-07-18 06:30", or none; not {text!r}')
+        return cls(start)
+
+    def format(self, at: Seconds) -> str:
+        if self.start is None:
+            return format_moment(at)
+        days, seconds = divmod(self.start + at, DAY)
+        cycles, days = divmod(days, _CYCLE_DAYS)
+        day = date.fromordinal(days + 1)
+        return f"{day.year + cycles * _CYCLE_YEARS:04}-{day.month:02}-{day.day:02} {format_time_of_day(seconds)}"
+
+    def parse(self, text: str) -> Seconds:
+        """`Day 2 14:00` always counts from the clock's zero, so that a moment that was stored never shifts."""
+        if text.strip().lower().startswith("day"):
+            return parse_moment(text)
+        moment = _dated(text)
+        if self.start is None:
+            if moment is not None:
+                raise Invalid(f"{text!r} is a date, and this campaign has none: set the house rule `start`")
+            return parse_moment(text)
+        if moment is None:
+            raise Invalid(f'{text!r} is not a moment: write it as "{self.format(0)}"')
+        if moment < self.start:
+            raise Invalid(f"{text!r} is before the campaign began, at {self.format(0)}")
+        return moment - self.start
+
+    def from_zero(self, text: str) -> str:
+        """A moment in the form that needs no calendar."""
+        return text if text.strip().lower().startswith("day") else format_moment(self.parse(text))
+
+    def next(self, text: str, now: Seconds) -> Seconds:
+        """A whole moment, or the first after `now` at a time of day such as `07:00`."""
+        if not (found := _TIME_OF_DAY.fullmatch(text.strip())):
+            if not re.match(r"\s*(day|[0-9]+-)", text, re.IGNORECASE):
+                raise Invalid(
+                    f'{text!r} is not a moment: write a time of day as 07:00, or all of it as "{self.format(now)}"'
+                )
+            return self.parse(text)
+        return now + ((_seconds(*found.groups()) - (self.start or 0) - now) % DAY or DAY)
+
+
+UNDATED = Calendar()
+
+
+def _dated(text: str) -> Seconds | None:
+    if found := _DATED.fullmatch(text.strip().lower()):
+        year, month, day = map(int, found.groups()[:3])
+        cycles, years = divmod(year - 1, _CYCLE_YEARS)
+        with suppress(ValueError):
+            days = cycles * _CYCLE_DAYS + date(years + 1, month, day).toordinal() - 1
+            return days * DAY + _seconds(*found.groups()[3:]) if year else None
+    return None
+
+
+def _seconds(hours: str | None, minutes: str | None, seconds: str | None) -> Seconds:
+    return int(hours or 0) * HOUR + int(minutes or 0) * MINUTE + int(seconds or 0)

@@ -1,0 +1,41 @@
+"""The commands of the story that every game shares. Those that change the past are in `corrections`."""
+
+from ledger.model.commands.base import Command
+from ledger.model.commands.plugin import PluginCommand
+from ledger.model.commands.referee import Afflict, Cure, Heal, Kill, Miracle
+from ledger.model.commands.setup import (
+    Init,
+    NewCharacter,
+    Note,
+    Rename,
+    Retire,
+    Reveal,
+    Roster,
+    SetHouseRules,
+    StartSession,
+)
+from ledger.model.commands.spans import Rest, SetActivity, Span, Turn, Wait
+
+__all__ = [
+    "Afflict",
+    "Command",
+    "Cure",
+    "Heal",
+    "Init",
+    "Kill",
+    "Miracle",
+    "NewCharacter",
+    "Note",
+    "PluginCommand",
+    "Rename",
+    "Rest",
+    "Retire",
+    "Reveal",
+    "Roster",
+    "SetActivity",
+    "SetHouseRules",
+    "Span",
+    "StartSession",
+    "Turn",
+    "Wait",
+]

@@ -1,0 +1,59 @@
+"""What commands are made of. A field says once how it is typed, checked, resolved and explained."""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from ledger.model import facts, limits
+from ledger.model.slots import slot
+
+# How a field's text is resolved, and what a form or a shell may offer for it.
+Role: TypeAlias = Literal[
+    "character", "location", "medic", "duration", "moment", "line", "weapon", "condition", "affliction", "command"
+]
+
+
+class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forbid_unknown_fields=True):
+    """Something that the referee asks for. Its tag is its name on the command line and over HTTP."""
+
+    example: ClassVar[str]
+    from_plugin: ClassVar[str | None] = None  # the package to install, for a command that is no game's own
+
+
+if TYPE_CHECKING:
+    AnyCommand: TypeAlias = Command
+else:
+    AnyCommand = slot(Command)
+
+
+def argument(
+    help: str, metavar: str | None = None, role: Role | None = None, *, keywords: tuple[str, ...] = ()
+) -> Meta:
+    """A field that is typed by position. `keywords` may stand in the place of a location."""
+    return Meta(description=help, extra={"positional": True, "metavar": metavar, "role": role, "keywords": keywords})
+
+
+def option(help: str, metavar: str | None = None, role: Role | None = None, *, flag: str | None = None) -> Meta:
+    """A field that is typed as --field, or as another `flag`."""
+    return Meta(description=help, extra={"positional": False, "metavar": metavar, "role": role, "flag": flag})
+
+
+Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
+Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_LENGTH)]
+Words: TypeAlias = Annotated[tuple[Word, ...], Meta(max_length=limits.CHARACTERS_IN_PLAY)]
+Number: TypeAlias = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Positive: TypeAlias = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
+Total: TypeAlias = Annotated[int, Meta(ge=0, le=6 * limits.NUMBER)]
+EntryNumber: TypeAlias = Annotated[int, Meta(ge=1, le=limits.ENTRY)]
+
+Name: TypeAlias = Annotated[
+    Text, argument("The character, or several: Orc1,Orc2 or Orc2..4, or party, npcs or hidden.", "NAME", "character")
+]
+Location: TypeAlias = Annotated[Word, argument("The location.", "LOCATION", "location")]
+Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
+Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]
+Kit: TypeAlias = Annotated[facts.Kit | None, option("The kit used, if not the one on the medic's sheet.")]
+SaveRoll: TypeAlias = Annotated[Total | None, option("The total of the save, as thrown at the table.", "N")]
+SaveUnder: TypeAlias = Annotated[
+    Number | None, option("The most that a save may total, in the place of the sheet's.", "N")
+]

@@ -1,0 +1,50 @@
+"""The commands that change the past. Each is itself an entry: nothing is ever deleted or overwritten."""
+
+from typing import Annotated, TypeAlias
+
+from ledger.model.commands.base import AnyCommand, Command, EntryNumber, Word, argument, option
+
+
+class Undo(Command, frozen=True, tag="undo"):
+    """Take back the newest action that stands: an entry, or all that were written together."""
+
+    example = "undo 2"
+    count: Annotated[EntryNumber | None, argument("How many actions; 1 if left out.")] = None
+    last_session: Annotated[bool, option("Take back everything since the newest `session start`.")] = False
+
+
+class Redo(Command, frozen=True, tag="redo"):
+    """Reverse the last undo, so long as nothing else has been written since."""
+
+    example = "redo"
+    count: Annotated[EntryNumber | None, argument("How many actions; left out, the whole last undo.")] = None
+
+
+class Amend(Command, frozen=True, tag="amend"):
+    """Put another command in an entry's place, and work out again everything after it."""
+
+    example = "amend 5 hit Feldman left-arm 4 --type cut"
+    entry: Annotated[EntryNumber, argument("The entry to replace.")]
+    new: Annotated[AnyCommand, argument("The command that it should have been.", "COMMAND", "command")]
+
+
+class Insert(Command, frozen=True, tag="insert", kw_only=True):
+    """Put a command into the past, after an entry or at a moment, and work out again everything after it."""
+
+    example = "insert 5 cauterize Feldman left-arm --medic Merv"
+    entry: Annotated[EntryNumber | None, argument("The entry that it follows.")] = None
+    time: Annotated[
+        Word | None, option('The moment instead, such as "Day 2 14:00". A span is cut there.', "MOMENT", "moment")
+    ] = None
+    new: Annotated[AnyCommand, argument("The command that was forgotten.", "COMMAND", "command")]
+
+
+class Retract(Command, frozen=True, tag="retract"):
+    """Take an entry out of the story, and work out again everything after it."""
+
+    example = "retract 5"
+    entry: Annotated[EntryNumber, argument("The entry to take out.")]
+
+
+Correction: TypeAlias = Amend | Insert | Retract
+CHANGE_THE_PAST = (Undo, Redo, Amend, Insert, Retract)

@@ -1,0 +1,90 @@
+"""A command's fields as data, for whatever resolves, checks, spells or offers it."""
+
+from collections.abc import Iterator
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from msgspec import Meta, Struct, structs
+
+from ledger.model.commands.base import Command, Role
+from ledger.model.commands.plugin import PluginCommand
+
+
+class Field(NamedTuple):
+    """`name` is the attribute, `key` the name in JSON, and `kinds` the Python types that it takes, None aside."""
+
+    name: str
+    key: str
+    required: bool
+    default: Any
+    help: str
+    positional: bool
+    metavar: str
+    role: Role | None
+    kinds: frozenset[type]
+    choices: tuple[str, ...]
+    least: int | None
+    most: int | None
+    longest: int | None
+    flag: str
+    keywords: tuple[str, ...]
+
+
+def name_of(command: Command | type[Command]) -> str:
+    return str(command.__struct_config__.tag)
+
+
+def patient_of(command: Command) -> str | None:
+    """The text that names whom a command acts on, if it acts on a patient."""
+    if isinstance(command, PluginCommand):
+        return name if isinstance(name := command.data.get("name"), str) else None
+    return getattr(command, "name", None) if _takes_a_patient(type(command)) else None
+
+
+@cache
+def _takes_a_patient(kind: type[Command]) -> bool:
+    return any(field.name == "name" and field.role == "character" for field in fields_of(kind))
+
+
+@cache
+def fields_of(kind: type[Struct]) -> tuple[Field, ...]:
+    return tuple(_describe(field) for field in structs.fields(kind))
+
+
+def _describe(field: structs.FieldInfo) -> Field:
+    parts = list(_parts(field.type))
+    metas = [part for part in parts if isinstance(part, Meta)]
+    extra = next((meta.extra for meta in metas if meta.extra), {})
+    choices = tuple(part for part in parts if isinstance(part, str))
+
+    def first(setting: str) -> Any:
+        return next((value for meta in metas if (value := getattr(meta, setting)) is not None), None)
+
+    return Field(
+        name=field.name,
+        key=field.encode_name,
+        required=field.required,
+        default=field.default,
+        help=first("description") or "",
+        positional=extra.get("positional", False),
+        metavar=extra.get("metavar") or "|".join(choices) or field.encode_name.upper(),
+        role=extra.get("role"),
+        kinds=frozenset(part for part in parts if isinstance(part, type) and part is not NoneType),
+        choices=choices,
+        least=first("ge"),
+        most=first("le"),
+        longest=first("max_length"),
+        flag=extra.get("flag") or "--" + field.encode_name.replace("_", "-"),
+        keywords=extra.get("keywords", ()),
+    )
+
+
+def _parts(hint: Any) -> Iterator[object]:
+    """The types, literal values and `Meta`s in an annotation."""
+    origin = get_origin(hint)
+    if origin in (Annotated, Union, UnionType, Literal):
+        for part in get_args(hint):
+            yield from _parts(part)
+    else:
+        yield origin or hint

@@ -1,0 +1,61 @@
+"""The referee's word (G8)."""
+
+from typing import Annotated
+
+from ledger.model.bodies import EVERYTHING, WHOLE_BODY
+from ledger.model.commands.base import Command, Name, Positive, SaveRoll, SaveUnder, Word, argument, option
+
+
+class Afflict(Command, frozen=True, tag="afflict"):
+    """Start one of the house rules' afflictions: a poison, a fire, a fever, a regeneration."""
+
+    example = "afflict Feldman venom left-arm"
+    name: Name
+    affliction: Annotated[Word, argument("Its name in the house rules.", "AFFLICTION", "affliction")]
+    location: Annotated[Word | None, argument("Where it works; left out, the whole body.", "LOCATION", "location")] = (
+        None
+    )
+    save_roll: SaveRoll = None
+    save_under: SaveUnder = None
+
+
+class Heal(Command, frozen=True, tag="heal"):
+    """Take damage away outright, as a spell or a potion would."""
+
+    example = 'heal Peter left-arm 2d6 --by "a potion" --close'
+    name: Name
+    location: Annotated[
+        Word,
+        argument(
+            "The location; `body` for whole-body damage; or `all`, with no amount, to make them whole.",
+            "LOCATION|body|all",
+            "location",
+            keywords=(WHOLE_BODY, EVERYTHING),
+        ),
+    ]
+    amount: Annotated[Positive | Word | None, argument("How much: a whole number, or dice such as 2d6+1.")] = None
+    by: Annotated[Word | None, option("Who or what heals.", "WHO", "line")] = None
+    close: Annotated[bool, option("End the location's bleeding too.")] = False
+
+
+class Cure(Command, frozen=True, tag="cure"):
+    """End a condition."""
+
+    example = "cure Peter infected left-arm"
+    name: Name
+    condition: Annotated[Word, argument("The condition.", role="condition")]
+    location: Annotated[Word | None, argument("The location; left out, everywhere.", "LOCATION", "location")] = None
+
+
+class Kill(Command, frozen=True, tag="kill"):
+    """Declare a character dead."""
+
+    example = "kill Orc1"
+    name: Name
+
+
+class Miracle(Command, frozen=True, tag="miracle"):
+    """Bring a character back from death, or from its edge."""
+
+    example = "miracle Feldman"
+    name: Name

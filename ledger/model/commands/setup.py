@@ -1,0 +1,104 @@
+"""Commands that set the table."""
+
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, field
+
+from ledger.model import limits
+from ledger.model.commands.base import Command, Name, Text, Word, Words, argument, option
+
+_Setting: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.SETTING_LENGTH)]
+Settings: TypeAlias = Annotated[
+    dict[Word, _Setting | bool | int | float],
+    Meta(max_length=limits.WEAPONS + 10 * limits.AFFLICTIONS + 200),
+    argument("House rules; or preset=gritty or preset=heroic, for a ready set.", "KEY=VALUE"),
+]
+_Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
+NPC_HELP = "Not a player's character: players do not see its numbers, and the --medic of a rest passes it by."
+
+
+class Init(Command, frozen=True, tag="init"):
+    """Start a campaign in a new file."""
+
+    example = 'init --name "The Salt Road"'
+    name: Annotated[Word | None, option("The campaign's name.", "TEXT", "line")] = None
+    seed: Annotated[
+        Annotated[int, Meta(ge=0, le=limits.SEED)] | None, option("The seed of the dice; random if left out.", "N")
+    ] = None
+    house_rules: Settings = field(default_factory=dict)
+    game: Annotated[Word | None, option("The game whose rules it is played by; classic if left out.", "NAME")] = None
+
+
+class _Joining(Command, frozen=True, kw_only=True):
+    npc: Annotated[bool, option(NPC_HELP)] = False
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, option("Add so many: Orc1, Orc2, ...", "N")
+    ] = None
+    first: Annotated[
+        Annotated[int, Meta(ge=1, le=10**9)] | None,
+        option("The first number of --count; left out, the next after the highest used.", "N"),
+    ] = None
+    mook: Annotated[bool, option("An NPC who dies easily, and leaves nothing to keep track of.")] = False
+    hidden: Annotated[bool, option("An NPC of whom the players learn nothing until `reveal`.")] = False
+
+
+class NewCharacter(_Joining, frozen=True):
+    """What every game's `add` has. Its own fields fill those of the same name on the sheet."""
+
+    name: Annotated[Word, argument("The new character's name.", "NAME", "line")]
+
+    @property
+    def newcomers(self) -> list[str]:
+        first = self.first or 1
+        return [f"{self.name}{n}" for n in range(first, first + self.count)] if self.count else [self.name]
+
+
+class Roster(Command, frozen=True):
+    """What a game's `add roster` has: a row for each character, which has a `name`."""
+
+    rows: tuple[Any, ...]
+
+
+class Rename(Command, frozen=True, tag="rename"):
+    """Give a character a new name. They keep their wounds and their history."""
+
+    example = "rename Orc2 Grak"
+    old: Annotated[Word, argument("The character.", "OLD", "character")]
+    new_name: Annotated[Word, argument("The new name.", "NEW", "line")]
+
+
+class Reveal(Command, frozen=True, tag="reveal"):
+    """Let the players know of a hidden NPC, and of what it has done."""
+
+    example = "reveal Assassin"
+    name: Name
+
+
+class Retire(Command, frozen=True, tag="retire"):
+    """Take characters out of the story. They leave `status`, and keep their histories."""
+
+    example = "retire Orc1 Orc2"
+    names: Annotated[Words, argument("Those who leave.", "NAME", "character")]
+
+
+class SetHouseRules(Command, frozen=True, tag="house-rules"):
+    """Change house rules from now on. A change acts at once on running timers, and can kill."""
+
+    example = "house-rules natural_healing=2 tourniquet_interval=20m weapons.whip=cut"
+    changes: Settings
+
+
+class StartSession(Command, frozen=True, tag="session start"):
+    """Begin a session of play."""
+
+    example = 'session start "The bridge"'
+    title: Annotated[_Title | None, argument("Its title.", role="line")] = None
+
+
+class Note(Command, frozen=True, tag="note"):
+    """Write something into the story."""
+
+    example = 'note "The arrow was barbed" --about Peter --secret'
+    text: Annotated[Text, argument("What to write.")]
+    about: Annotated[Word | None, option("Whose history it belongs in.", "NAME", "character")] = None
+    secret: Annotated[bool, option("Keep it from the players.")] = False

@@ -1,0 +1,84 @@
+"""Commands that move the clock, or say how it is spent."""
+
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from ledger.model.commands.base import Command, Kit, Name, Word, Words, argument, option
+from ledger.model.facts import Activity
+from ledger.model.gametime import LONGEST_SPAN, TURN, Seconds, format_duration, parse_duration
+
+NOW = "now"
+
+
+class Span(Command, frozen=True):
+    """What `wait` and `rest` share."""
+
+    duration: Annotated[
+        Word | None, argument("How long: 90s, 1h30m, 7d, 3 turns, or dice as in 1d6 hours.", "DURATION", "duration")
+    ] = None
+    moved: Annotated[
+        Words, option("Someone who is carried or carted along. May be repeated.", "NAME", "character")
+    ] = ()
+    travel: Annotated[bool, option("Move whoever is or falls unconscious.")] = False
+    medic: Annotated[Word | None, option("A medic who attends everyone but NPCs.", "NAME", "character")] = None
+    kit: Kit = None
+    stop_before_death: Annotated[bool, option("Stop one turn before anyone but an NPC dies.")] = False
+    medics: Annotated[
+        Words, option("More medics. The most skilled who is able acts.", "NAME", "character", flag="--medic")
+    ] = ()
+    until: Annotated[
+        Word | None,
+        option("In place of a duration: the next such time, as 07:00, or a whole moment.", "TIME", "moment"),
+    ] = None
+
+    @property
+    def attending(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, [self.medic, *self.medics])))
+
+
+class Wait(Span, frozen=True, tag="wait"):
+    """Let time pass, with everyone at their standing activity."""
+
+    example = "wait 1h30m --stop-before-death"
+
+
+class Rest(Span, frozen=True, tag="rest"):
+    """Let time pass, with everyone resting."""
+
+    example = "rest 7d --medic Merv"
+    except_: Annotated[Words, option("Someone who stays active. May be repeated.", "NAME", "character")] = field(
+        default=(), name="except"
+    )
+    until_healed: Annotated[bool, option("In place of a duration: until nobody in the party has any damage.")] = False
+
+
+class Turn(Command, frozen=True, tag="turn"):
+    """Wait some turns, of 5 seconds unless the house rules say otherwise."""
+
+    example = "turn 3"
+    count: Annotated[int, Meta(ge=1, le=LONGEST_SPAN), argument("How many; 1 if left out.")] = 1
+    each: Annotated[
+        Word | None, option("The length of each, in the place of the house rule's.", "DURATION", "duration")
+    ] = None
+
+
+class SetActivity(Command, frozen=True, tag="activity"):
+    """Set what a character does during `wait`."""
+
+    example = "activity Peter resting"
+    name: Name
+    activity: Annotated[Activity, argument("The standing activity.")]
+
+
+def as_span(command: Command) -> Span | None:
+    """The command as a `wait` or a `rest`, if it moves the clock."""
+    if isinstance(command, Turn):
+        each = parse_duration(command.each) if command.each else TURN  # as it is stored: see `resolve`
+        return Wait(format_duration(command.count * each, gap=""))
+    return command if isinstance(command, Span) else None
+
+
+def length(span: Span) -> Seconds:
+    # A span that stopped at once before a death is stored with a length of 0.
+    return parse_duration(span.duration or "0s", least=0)

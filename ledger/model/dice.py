@@ -1,0 +1,57 @@
+"""Dice, as they are written."""
+
+import re
+from functools import lru_cache
+from hashlib import shake_256
+
+from msgspec import Struct
+
+from ledger.errors import Invalid
+from ledger.model import limits
+
+_NOTATION = re.compile(r"([0-9]{0,9})d([0-9]{0,9})([+-][0-9]{1,9})?")
+
+
+class Dice(Struct, frozen=True):
+    """So many dice of so many sides, plus a number. A total below 0 counts as 0."""
+
+    label: str
+    number: int
+    sides: int
+    plus: int = 0
+
+    @property
+    def low(self) -> int:
+        return max(0, self.number + self.plus)
+
+    @property
+    def high(self) -> int:
+        return max(0, self.number * self.sides + self.plus)
+
+    def throw(self, key: str) -> int:
+        # A hash, not `random`: it will give the same numbers on every Python to come.
+        stream = shake_256(key.encode()).digest(8 * self.number)
+        faces = (int.from_bytes(stream[at : at + 8]) % self.sides + 1 for at in range(0, len(stream), 8))
+        return max(0, sum(faces) + self.plus)
+
+
+def between(low: int, high: int) -> Dice:
+    """One whole number from a range, each as likely as the next."""
+    return Dice(f"{low}-{high}", 1, high - low + 1, low - 1)
+
+
+def six_sided(number: int) -> Dice:
+    return Dice(f"{number}d6", number, 6)
+
+
+@lru_cache(64)
+def parse_dice(text: str, what: str = "damage") -> Dice:
+    """Read `2d6+1`, `d8`, or `3d` for three six-sided dice."""
+    found = _NOTATION.fullmatch("".join(text.lower().split()))
+    if not found or not (found[1] or found[2]):
+        raise Invalid(f"{what} is a whole number from 0 to {limits.NUMBER:,}, or dice such as 2d6+1, not {text!r}")
+    number, sides, plus = int(found[1] or 1), int(found[2] or 6), int(found[3] or 0)
+    dice = Dice(f"{number}d{sides}{f'{plus:+}' if plus else ''}", number, sides, plus)
+    if not (1 <= number <= limits.DICE and 1 <= sides <= limits.NUMBER and dice.high <= limits.NUMBER):
+        raise Invalid(f"{text!r}: roll 1 to {limits.DICE} dice that can show {limits.NUMBER:,} at the most")
+    return dice

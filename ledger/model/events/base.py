@@ -1,0 +1,64 @@
+"""What every event has."""
+
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
+
+from msgspec import Struct
+
+from ledger.model.facts import Roll
+from ledger.model.gametime import Seconds
+from ledger.model.slots import slot
+
+
+class Event(Struct, frozen=True, gc=False, tag_field="event"):
+    """A fact: when it happened on the game clock, and the id of the rule behind it."""
+
+    at: Seconds
+    rule: str
+
+    @property
+    def subject(self) -> str | None:
+        """The character whom it is about."""
+        return None
+
+    @property
+    def place(self) -> str | None:
+        """The location that it is about."""
+        return getattr(self, "location", None)
+
+
+if TYPE_CHECKING:
+    AnyEvent: TypeAlias = Event
+else:
+    AnyEvent = slot(Event)
+
+
+class _Caused(Event, frozen=True, kw_only=True):
+    origin: int = 0
+
+
+class CharacterEvent(_Caused, frozen=True):
+    """A fact about one character. `origin` is the entry at the root of it (the blow, say), or 0 for none."""
+
+    by_names_a_way: ClassVar[bool] = False  # in other events, a field `by` says who or what did it
+
+    who: str
+
+    @property
+    def subject(self) -> str:
+        return self.who
+
+    @property
+    def doer(self) -> str | None:
+        """Who dealt the blow or gave the care."""
+        by = None if self.by_names_a_way else getattr(self, "by", None)
+        return by or getattr(self, "medic", None) or getattr(self, "helper", None)
+
+    def rolls(self) -> list[Roll]:
+        """The dice that went into it, in the order they were thrown."""
+        return [roll for name in ("location_roll", "roll") if (roll := getattr(self, name, None))]
+
+
+class LocationEvent(CharacterEvent, frozen=True):
+    """A fact about one location of a body."""
+
+    location: str

@@ -1,0 +1,90 @@
+"""Facts about saves, conditions, consciousness and death."""
+
+from ledger.model.events.base import CharacterEvent
+from ledger.model.facts import Condition, Life, Roll
+from ledger.model.gametime import Seconds
+
+
+class SaveRolled(CharacterEvent, frozen=True, tag="save-rolled"):
+    """A save was made, or failed, against `st`: the sheet's number, or another that was `given`."""
+
+    against: str
+    roll: Roll
+    st: int
+    saved: bool
+    given: bool = False
+
+    @property
+    def place(self) -> str | None:
+        return self.roll.location
+
+
+class DurationRolled(CharacterEvent, frozen=True, tag="duration-rolled"):
+    """Dice gave the length of a timer, which `what` names."""
+
+    what: str
+    seconds: Seconds
+    roll: Roll
+
+
+class HarmAvoided(CharacterEvent, frozen=True, tag="harm-avoided"):
+    """Something that would have harmed a character did not."""
+
+    harm: str
+    thanks_to: str
+
+
+class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
+    """A condition began, or was renewed. `roll` is the one that chose it, if any."""
+
+    condition: Condition
+    roll: Roll | None = None
+
+    @property
+    def place(self) -> str | None:
+        return self.condition.location
+
+
+class ConditionEnded(CharacterEvent, frozen=True, tag="condition-ended"):
+    """A condition ended, `by` time, healing, treatment, rest, cure, miracle, cpr or graft."""
+
+    by_names_a_way = True
+
+    condition: Condition
+    by: str
+    helper: str | None = None
+
+    @property
+    def place(self) -> str | None:
+        return self.condition.location
+
+
+class LifeChanged(CharacterEvent, frozen=True):
+    """`life` is conscious, unconscious or dead from now on."""
+
+    life: Life
+
+
+class FellUnconscious(LifeChanged, frozen=True, tag="fell-unconscious"):
+    """A character lost consciousness."""
+
+    reason: str
+
+
+class Woke(LifeChanged, frozen=True, tag="woke"):
+    """A character came round."""
+
+
+class Died(LifeChanged, frozen=True, tag="died"):
+    """A character died. `blame` lists the entries that had a share in it, the greatest first."""
+
+    cause: str
+    location: str | None
+    blame: tuple[int, ...]
+
+
+class MiracleWorked(LifeChanged, frozen=True, tag="miracle-worked"):
+    """The referee worked a miracle. The timers of one `revived` had stood still for `frozen` seconds."""
+
+    revived: bool
+    frozen: Seconds

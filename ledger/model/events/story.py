@@ -1,0 +1,96 @@
+"""Facts about the campaign, its cast and its clock."""
+
+from ledger.model.events.base import CharacterEvent, Event
+from ledger.model.facts import Activity, Doom, Roll
+from ledger.model.gametime import Seconds
+from ledger.model.house_rules import AnyHouseRules
+from ledger.model.sheet import AnySheet
+
+
+class CampaignStarted(Event, frozen=True, tag="campaign-started"):
+    """The campaign began, with its seed and every house rule."""
+
+    name: str
+    seed: int
+    house_rules: AnyHouseRules
+    game: str | None = None  # none for classic
+
+
+class HouseRulesChanged(Event, frozen=True, tag="house-rules-changed"):
+    """The house rules changed from this moment on."""
+
+    changed: dict[str, str]
+    house_rules: AnyHouseRules
+
+
+class SessionStarted(Event, frozen=True, tag="session-started"):
+    """A session of play began."""
+
+    title: str | None
+
+
+class Noted(Event, frozen=True, tag="noted"):
+    """The referee wrote something down."""
+
+    text: str
+    about: str | None
+    secret: bool
+
+    @property
+    def subject(self) -> str | None:
+        return self.about
+
+
+class TimePassed(Event, frozen=True, tag="time-passed"):
+    """A span ended at this second. `ignored` names the options that a correction left without effect."""
+
+    seconds: Seconds
+    resting: bool
+    medic: str | None
+    ignored: tuple[str, ...] = ()
+    medics: tuple[str, ...] = ()  # those who attended besides `medic`
+    roll: Roll | None = None  # where dice gave its length
+
+
+class ClockStopped(Event, frozen=True, tag="clock-stopped"):
+    """A span was ended early, because someone was about to die."""
+
+    dying: str
+    doom: Doom
+
+
+class CharacterAdded(CharacterEvent, frozen=True, tag="character-added"):
+    """A character joined the story."""
+
+    sheet: AnySheet
+
+
+class SheetEdited(CharacterEvent, frozen=True, tag="sheet-edited"):
+    """A character's sheet changed. `changed` names the fields."""
+
+    sheet: AnySheet
+    changed: tuple[str, ...]
+
+
+class Renamed(CharacterEvent, frozen=True, tag="renamed"):
+    """A character took a new `name`. Events before this one have the old one, and those after it the new."""
+
+    name: str
+
+
+class Revealed(CharacterEvent, frozen=True, tag="revealed"):
+    """A hidden NPC became known to the players."""
+
+
+class RosterRowSkipped(CharacterEvent, frozen=True, tag="roster-row-skipped"):
+    """A roster named someone who is dead or retired, whose sheet stays as it was."""
+
+
+class Retired(CharacterEvent, frozen=True, tag="retired"):
+    """A character left the story."""
+
+
+class ActivitySet(CharacterEvent, frozen=True, tag="activity-set"):
+    """A character's standing activity was set."""
+
+    activity: Activity

@@ -1,0 +1,139 @@
+"""The immutable values that events carry and the state keeps."""
+
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from msgspec import UNSET, Struct, UnsetType
+
+from ledger.model.gametime import Seconds
+
+Kit: TypeAlias = Literal["none", "basic", "doctor"]
+BEST_KIT: Kit = "doctor"
+Activity: TypeAlias = Literal["active", "resting"]
+# What ends a condition, besides `cure`: nothing, its `until`, or the course of its wound or its location's infection.
+Lasts: TypeAlias = Literal["cure", "time", "wound", "swelling", "treatment", "infection"]
+Life: TypeAlias = Literal["conscious", "unconscious", "dead"]
+
+
+class Count(Struct, frozen=True, gc=False):
+    """A running count, exact at any second: (value + rate * (now - since)) / scale."""
+
+    value: int = 0
+    rate: int = 0
+    since: Seconds = 0
+    scale: int = 1
+
+    def at(self, now: Seconds) -> int:
+        """The count, times its scale."""
+        return self.value + self.rate * (now - self.since)
+
+    def exactly(self, now: Seconds) -> Fraction:
+        return Fraction(self.at(now), self.scale)
+
+    def reaches(self, target: int) -> Seconds:
+        """The first whole second at which a running count stands at the target or above."""
+        return self.since - (self.value - target * self.scale) // self.rate
+
+    def running(self, rate: int, now: Seconds) -> "Count":
+        return Count(self.at(now), rate, now, self.scale)
+
+
+class Roll(Struct, frozen=True, gc=False):
+    """One throw of the dice. `rule`, `location` and `nth` (within its second) say what it was for."""
+
+    value: int
+    dice: str
+    low: int
+    high: int
+    source: Literal["table", "random", "low", "high"]
+    rule: str
+    location: str | None
+    nth: int
+
+
+class Lethal(Struct, frozen=True, gc=False):
+    """Death of `cause`, `after` so many seconds, or as many as the house rule of that name gives."""
+
+    cause: str
+    after: Seconds | str
+
+
+class Course(Struct, frozen=True, gc=False, omit_defaults=True):
+    """How an affliction runs: what it does `every` so many seconds, and what ends it besides `cure`."""
+
+    damage: int | str | None = None
+    heals: int | str | None = None
+    every: Seconds | None = None
+    ended_by: tuple[str, ...] = ()
+
+
+class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A kind of condition.
+
+    `signs` is what the referee can describe aloud. One that is `part_of` another is cured with it, and is not listed
+    by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well. A `permanent` one outlasts
+    `heal NAME all`. One with a `course` is an affliction.
+    """
+
+    name: str
+    rule: str
+    signs: str
+    lasts: Lasts = "cure"
+    dx: int = 0
+    adjective: str = ""
+    unconscious: bool = False
+    kills: bool = False
+    lethal: Lethal | None = None
+    needs_cpr: bool = False
+    leaks: bool = False
+    blocks_healing: bool = False
+    part_of: str | None = None
+    permanent: bool = False
+    lasts_at_least: Seconds | str = 0  # though its wound has healed; a time, or the name of a house rule
+    ma: int = 0
+    course: Course | None = None
+
+
+class Condition(Struct, frozen=True, gc=False):
+    """Something that ails a character, or one location. `wound` is the entry of the wound that it goes with, or 0.
+
+    One that is not built in carries its own `ailment`, so that it runs on, and can be told, without its plug-in.
+    """
+
+    name: str
+    rule: str
+    origin: int
+    since: Seconds
+    lasts: Lasts = "cure"
+    until: Seconds | None = None
+    location: str | None = None
+    wound: int = 0
+    dx: int = 0
+    ribs: int = 0
+    detail: str = ""
+    ailment: Ailment | UnsetType = UNSET
+
+    @property
+    def course(self) -> Course | None:
+        return self.ailment.course if self.ailment else None
+
+    @property
+    def key(self) -> tuple[str, str | None, int, bool]:
+        """An affliction may share a built-in condition's name, such as poison, and is still another."""
+        return self.name, self.location, self.wound, self.course is not None
+
+
+UNKNOWN = "unknown"
+
+
+class Doom(Struct, frozen=True, gc=False):
+    """A death that is coming unless someone acts.
+
+    Where the `cause` is "unknown", the forecast reached its bound at that second, and cannot say what comes later.
+    """
+
+    cause: str
+    at: Seconds
+
+
+REFEREE = "referee"  # the cause of a death by `kill`

@@ -1,0 +1,118 @@
+"""`afflictions.NAME.FIELD`: a table's own poisons, fires, fevers and regenerations."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from ledger.errors import Invalid
+from ledger.model import limits, names
+from ledger.model.dice import parse_dice
+from ledger.model.gametime import is_unit, parse_duration, parse_rolled
+from ledger.model.house_rules import readers
+from ledger.model.house_rules.readers import NONE, Value, one_of, parts_of, whole
+
+RULE = "G10"
+DEFINED = "true"  # the value of `afflictions.NAME` itself
+
+
+class Affliction(Struct, frozen=True, gc=False, omit_defaults=True):
+    """One affliction's definition. Its times stay as they were typed, since they may be counted in turns."""
+
+    signs: str | None = None
+    save: int | None = None
+    damage: int | str | None = None
+    heals: int | str | None = None
+    every: str | None = None
+    lasts: str | None = None
+    dx: int | None = None
+    ma: int | None = None
+    kills_after: str | None = None
+    ended_by: str | None = None
+
+    def spelled(self, name: str) -> dict[str, str]:
+        given = {field: str(value) for field, value in structs.asdict(self).items() if value is not None}
+        return {f"afflictions.{name}.{field}": text for field, text in given.items()} or {
+            f"afflictions.{name}": DEFINED
+        }
+
+
+class AfflictionField(NamedTuple):
+    meaning: str
+    read: Callable[[str], object]
+
+
+def _amount(text: str) -> int | str:
+    return whole(1)(text) if text.isdecimal() else parse_dice(text, "it").label
+
+
+def _time(text: str) -> str:
+    text = f"1{text}" if is_unit(text) else text  # every turn
+    if parse_rolled(text):
+        return names.one_line(text)
+    parse_duration(text)
+    return "".join(text.replace(",", "").split())
+
+
+def _penalty(text: str) -> int:
+    if text.isdecimal() and text.strip("0"):
+        raise Invalid(f"a penalty is negative: write -{text}")
+    return whole(-limits.NUMBER, 0)(text)
+
+
+def _endings(text: str) -> str:
+    ways = {one_of("cure", "treat", "rest")(part) for part in parts_of(text.replace(" or ", ",").replace("+", ","))}
+    return ",".join(sorted(ways))
+
+
+FIELDS = {
+    "signs": AfflictionField(
+        "what the table is told", lambda text: names.one_line(names.printable(text, "it")) or None
+    ),
+    "save": AfflictionField(
+        "a save of so many dice avoids it", lambda text: whole(1, limits.DICE)(text.removesuffix("d6"))
+    ),
+    "damage": AfflictionField("the damage of each interval: a number or dice", _amount),
+    "heals": AfflictionField("the healing of each interval: a number or dice", _amount),
+    "every": AfflictionField("the interval", _time),
+    "lasts": AfflictionField(
+        "how long it lasts, which may be dice such as 1d6 turns; left out, until it is ended", _time
+    ),
+    "dx": AfflictionField("the penalty to DX", _penalty),
+    "ma": AfflictionField("the penalty to MA", _penalty),
+    "kills_after": AfflictionField("how long it takes to kill", _time),
+    "ended_by": AfflictionField("what ends it: cure always does, and treat or rest may too", _endings),
+}
+
+
+def change(afflictions: dict[str, Affliction], key: str, value: Value, penalties: Collection[str]) -> None:
+    """Set one field. `none` takes a field away or, in the place of them all, the affliction."""
+    typed_name, _, typed_field = key.partition(".")[2].partition(".")
+    name, field = names.slug(typed_name), names.slug(typed_field).replace("-", "_")
+    if not 0 < len(name) <= limits.AFFLICTION_NAME_LENGTH or "=" in name:
+        raise Invalid(f"{key}: an affliction's name has 1 to {limits.AFFLICTION_NAME_LENGTH} characters, and no =")
+    fields = [it for it in FIELDS if FIELDS[it].read is not _penalty or it in penalties]
+    removing = str(value).strip().lower() == NONE
+    if not field and removing:
+        afflictions.pop(name, None)
+    elif not field and str(value).lower() == DEFINED:
+        afflictions.setdefault(name, Affliction())
+    elif field in fields and removing and name not in afflictions:
+        raise Invalid(f"{key}: there is no such affliction{names.hint(name, afflictions)}")
+    elif field in fields:
+        read = None if removing else readers.read(key, value, FIELDS[field].read, keep_case=field == "signs")
+        afflictions[name] = structs.replace(afflictions.get(name, Affliction()), **{field: read})
+    else:
+        raise Invalid(f"{key}: {typed_field!r} is not a field of an affliction{names.hint(field, fields)}")
+    if len(afflictions) > limits.AFFLICTIONS:
+        raise Invalid(f"a campaign can have {limits.AFFLICTIONS} afflictions at the most")
+
+
+def check(afflictions: dict[str, Affliction]) -> None:
+    """What can be judged only once all the fields of a change are in."""
+    for name, each in afflictions.items():
+        if each.damage and each.heals:
+            raise Invalid(f"afflictions.{name}.heals: an affliction does damage or heals, but not both")
+        if (each.damage or each.heals) and not each.every:
+            field = "damage" if each.damage else "heals"
+            raise Invalid(f"afflictions.{name}.{field}: say how often too, as in afflictions.{name}.every=1m")

@@ -1,0 +1,46 @@
+"""Small phrases that sentences share."""
+
+from ledger.model import events
+from ledger.model.facts import Roll
+from ledger.model.gametime import format_duration
+from ledger.model.names import plain as plain
+
+_EIGHTHS = ("", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞")
+_SOURCES = {"table": " at the table", "random": "", "low": " (dice set low)", "high": " (dice set high)"}
+
+
+def part(event: events.LocationEvent) -> str:
+    return f"{event.who}'s {plain(event.location)}"
+
+
+def opening(doer: str) -> str:
+    return doer[0].upper() + doer[1:]
+
+
+def amount(value: float) -> str:
+    """A whole number of eighths, as `1½`."""
+    whole, eighths = divmod(round(value * 8), 8)
+    return f"{whole if whole or not eighths else ''}{_EIGHTHS[eighths]}"
+
+
+def percent(value: float) -> str:
+    return f"{value:.2g}%" if 0 < value < 1 else f"{round(value, 1):g}%"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def rolled(roll: Roll) -> str:
+    return f"rolled {roll.value} on {roll.dice}"
+
+
+def roughly(seconds: int) -> str:
+    """In its largest unit, or two where that alone would be too rough: `7m`, `1h 52m`."""
+    parts = format_duration(seconds).split()
+    return " ".join(parts[: 1 if int(parts[0][:-1]) >= 5 else 2])
+
+
+def thrown(roll: Roll) -> str:
+    """A roll with where it came from."""
+    return rolled(roll) + _SOURCES[roll.source]

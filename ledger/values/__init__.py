@@ -1,1 +1,0 @@
-"""Plain values that every other room uses: facts, game time, names, limits and house rules."""
