@@ -18,10 +18,12 @@ def what_mattered(
     game: Game, chain: list[events.Event], died: events.Died, at_first: HouseRules
 ) -> tuple[list[Ruling], list[HouseRule]]:
     """`at_first` are the house rules where the chain begins. It holds each change to them."""
-    rules, shaping = at_first, set[str]()
+    rules = at_first
     afflictions: list[HouseRule] = []
+    behind_events: dict[str, HouseRule] = {}  # each as it stood at its event
     for event in chain:
-        shaping.update(key for keys in game.shapers for key in keys(event, rules))
+        if behind := {key for keys in game.shapers for key in keys(event, rules)}:
+            behind_events |= {each.key: each for each in house_rules(rules, weapons=True) if each.key in behind}
         if isinstance(event, events.HouseRulesChanged):
             rules = event.house_rules
         elif isinstance(event, events.ConditionBegan) and event.condition.course:  # as it was defined when it began
@@ -33,8 +35,9 @@ def what_mattered(
     if any(roll.source in ("low", "high") for event in chain if (roll := getattr(event, "roll", None))):
         keys.add("dice")
     met = {event.rule for event in chain}
-    shaping |= {key for key, setting in rules.settings.items() if met.intersection(setting.shapes)}
+    shaping = {key for key, setting in rules.settings.items() if met.intersection(setting.shapes)}
     # One that only shapes a rule is worth naming where the table has changed it.
-    listed = house_rules(rules, weapons=True)
+    listed = house_rules(rules)
     settings = [each for each in listed if each.key in keys or (each.key in shaping and each.value != each.default)]
-    return list(rulings.values()), [*settings, *afflictions]
+    changed = [each for each in behind_events.values() if each.value != each.default and each not in settings]
+    return list(rulings.values()), [*settings, *afflictions, *changed]

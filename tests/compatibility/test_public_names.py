@@ -1,7 +1,12 @@
-"""What programs may rely on. public.txt has a line for each thing, with its parts; a number is a part's position."""
+"""What programs may rely on, which is what the user docs show.
+
+public.txt pins the Python names, and wire.txt the commands, routes and JSON keys. Each has a line for a thing, with
+its parts; a number is a part's position.
+"""
 
 import enum
 import inspect
+import re
 import sqlite3
 import typing
 from contextlib import closing
@@ -15,43 +20,33 @@ import projections
 from ledger import classic, plugins
 from ledger.storage.schema import LOG_SCHEMA
 from ledger.storage.timeline import EVENTS_VIEW, TABLES
-from ledger.storage.transfer import line_schema
-from ledger.storage.verify import Verdict
-from ledger.timeline.what_if import WhatIf
 from projections.exports.spreadsheet import COLUMNS
+from tests.support.pages import ROOT
 from tests.support.shell import every_command
 from wounds import chat, play
 from wounds.cli.root import root
 from wounds.server import openapi
 
 PACKAGES = (ledger, plugins, projections, play, chat)
-# The rest of the state is the rules' own working.
-STATE = {
-    ledger.World: ["name", "seed", "rules", "clock", "session", "playing", "cast", "character"],
-    ledger.Character: [
-        "name",
-        "sheet",
-        "locations",
-        "conditions",
-        "life",
-        "death",
-        "deaths",
-        "retired_at",
-        "st",
-        "having",
-        "stages",
-        "names",
-        "dx",
-    ],
-    ledger.Location: ["name", "kind", "damage", "severity", "bleeding", "tourniquet", "infection"],
+USER_DOCS = [path for path in (ROOT / "docs").glob("*.md") if path.stem not in ("architecture", "changelog")]
+# The other attributes of these are the rules' own working.
+SHOWN = {
+    ledger.World: ["name", "seed", "rules", "clock", "session", "cast", "character"],
+    ledger.Character: ["name", "sheet", "conditions", "life", "death"],
+    ledger.HouseRules: ["as_toml"],
     ledger.WhatIf: ["story"],
     ledger.Calendar: ["format", "parse"],
+    plugins.Character: ["name", "having", "stages"],
     plugins.Staged: ["name"],
-    plugins.Scene: ["now", "rules", "record", "patient", "location", "roll"],
-    plugins.Case: ["medic", "bystander", "called", "patient"],
+    plugins.Scene: ["now", "rules", "record", "patient", "location"],
+    plugins.Case: ["medic", "bystander", "patient"],
 }
-# Of the classes that are not commands, those that a program makes for itself.
+# The classes that a program makes for itself.
 BUILT = (play.Given, plugins.Ailment, plugins.Cause, plugins.Due, plugins.Lethal, plugins.Remedy, plugins.Rung)
+
+
+def shown_in_the_docs(name):
+    return any(re.search(rf"(?:[`.@(]|= |import .*){name}\b", path.read_text()) for path in USER_DOCS)
 
 
 def parameters(function):
@@ -65,26 +60,20 @@ def parameters(function):
 def python_names(prefix, holder, names):
     for name in names:
         thing, label = getattr(holder, name), f"{prefix}.{name}"
-        if inspect.ismodule(thing):
-            own = [key for key, value in vars(thing).items() if inspect.isclass(value)]
-            yield from python_names(label, thing, getattr(thing, "__all__", own))
+        if inspect.ismodule(thing) or typing.get_origin(thing) or thing is plugins.Command:
+            yield label, []
         elif thing in (ledger.Campaign, ledger.Reader):
-            yield from python_names(label, thing, [key for key in vars(thing) if not key.startswith("_")])
+            yield from python_names(
+                label, thing, [key for key in vars(thing) if key[0] != "_" and shown_in_the_docs(key)]
+            )
         elif inspect.isclass(thing) and issubclass(thing, Exception):
             yield label, [base.__name__ for base in thing.__mro__[1:-2]]
-        elif typing.get_origin(thing):
-            yield label, [word for word in typing.get_args(thing) if isinstance(word, str)]
         elif inspect.isclass(thing) and issubclass(thing, enum.Enum):
             yield label, list(thing.__members__)
-        elif thing in BUILT:
-            yield label, parameters(thing)
-        elif inspect.isclass(thing) and not issubclass(thing, ledger.commands.Command | ledger.commands.RosterRow):
+        elif inspect.isclass(thing) and thing not in BUILT:
             # These are read, and not built, so only the names of their attributes are promised.
-            fields = STATE.get(thing) or thing.__struct_fields__
-            yield (
-                label,
-                [field for field in fields if hasattr(thing, field) or field in inspect.signature(thing).parameters],
-            )
+            fields = SHOWN.get(thing) or thing.__struct_fields__
+            yield label, [it for it in fields if hasattr(thing, it) or it in inspect.signature(thing).parameters]
         else:
             yield label, parameters(thing) if callable(thing) else []
 
@@ -104,47 +93,35 @@ def tag_of(schema):
 
 
 def routes_and_keys():
+    """A command or an event has the same fields in Python as in JSON, so one line pins both."""
     document = openapi.document(classic)
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
             yield f"{method.upper()} {path}", [each["name"] for each in operation.get("parameters", [])]
-    schemas = document["components"]["schemas"]
-    for form, named in {"json": schemas.items(), "jsonl": line_schema(classic)["$defs"].items()}.items():
-        for name, schema in named:
-            if "properties" in schema:
-                yield f"{form} {tag_of(schema) or name}", list(keys_and_values(schema["properties"]))
+    for name, schema in document["components"]["schemas"].items():
+        if "properties" in schema:
+            yield tag_of(schema) or f"json {name}", list(schema["properties"])
+
+
+def columns():
     yield "csv", [f"{number}:{column}" for number, column in enumerate(COLUMNS)]
-
-
-def keys_and_values(properties):
-    """Each key, and each word of those that take one of a few."""
-    for key, schema in properties.items():
-        yield key
-        words = [word for each in schema.get("anyOf", [schema]) for word in each.get("enum", ())]
-        yield from (f"{key}:{word}" for word in words if len(words) > 1)
-
-
-def the_rest():
-    yield "what verify returns", Verdict.__struct_fields__
-    yield "what what_if returns: story", parameters(WhatIf.story)
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.executescript(f"{LOG_SCHEMA}; CREATE TABLE timeline {TABLES['timeline']}")
         for name, query in {"entries": "SELECT * FROM entries", "events": EVENTS_VIEW}.items():
             yield f"sql {name}", [column[0] for column in connection.execute(query).description]
 
 
-def offered():
+def offered(file):
+    python = [python_names(package.__name__, package, package.__all__) for package in PACKAGES]
     found = {}
-    packages = (python_names(package.__name__, package, package.__all__) for package in PACKAGES)
-    for things in (*packages, command_line(), routes_and_keys(), the_rest()):
+    for things in python if file == "public.txt" else (command_line(), routes_and_keys(), columns()):
         for label, parts in things:
             found[label] = list(dict.fromkeys([*found.get(label, []), *parts]))
     return found
 
 
-@pytest.fixture(scope="module")
-def pinned():
-    lines = (line.partition(" = ") for line in Path(__file__).with_name("public.txt").read_text().splitlines())
+def pinned(file):
+    lines = (line.partition(" = ") for line in Path(__file__).with_name(file).read_text().splitlines())
     return {label: parts.split() for label, _, parts in lines}
 
 
@@ -154,7 +131,7 @@ def kept(part, among):
 
 
 def beyond(these, those):
-    """As lines of public.txt."""
+    """List what `these` have and `those` lack, as lines of a pinned file."""
     extra = {label: [part for part in parts if not kept(part, those.get(label, ()))] for label, parts in these.items()}
     return "\n".join(line(label, parts) for label, parts in extra.items() if parts or label not in those)
 
@@ -163,11 +140,12 @@ def line(label, parts):
     return f"{label} = {' '.join(parts)}" if parts else label
 
 
-def test_nothing_public_has_gone(pinned):
-    gone = beyond(pinned, offered())
+@pytest.mark.parametrize("file", ["public.txt", "wire.txt"])
+def test_what_is_offered_is_what_is_pinned(file):
+    gone, new = beyond(pinned(file), offered(file)), beyond(offered(file), pinned(file))
     assert not gone, f"programs rely on these:\n{gone}"
+    assert not new, f"add these to {file}, if they are to be kept:\n{new}"
 
 
-def test_everything_public_is_pinned(pinned):
-    new = beyond(offered(), pinned)
-    assert not new, f"add these to public.txt, if they are to be kept for ever:\n{new}"
+def test_every_exported_name_is_in_the_user_docs():
+    assert [name for package in PACKAGES for name in package.__all__ if not shown_in_the_docs(name)] == []

@@ -6,7 +6,7 @@ from ledger.engine.declarations import Phase
 from ledger.engine.telling import Gist, Reading
 from ledger.games.catalog import install
 from ledger.games.common import common, death, description, joining
-from ledger.model import character, commands, events, sheet
+from ledger.model import character, commands, events, sheet, words
 from ledger.model.commands.base import Name, Positive, Word, argument, option
 from ledger.model.description import Gauge
 
@@ -29,12 +29,12 @@ class Scare(commands.Command, frozen=True, tag="scare"):
     example = "scare Ann 2 --by Ghost"
     name: Name
     fright: Annotated[Positive, argument("The nerve that it costs.")]
-    by: Annotated[Word | None, option("Who does it.", role="line")] = None
+    by: Annotated[Word, option("Who does it.", role="line")] = "something"
 
 
 class Scared(events.CharacterEvent, frozen=True, tag="scared"):
     lost: int
-    by: str | None
+    by: str
 
 
 def describe(world, who):
@@ -45,7 +45,7 @@ def describe(world, who):
 toy = install(common.extended("toy", sheet=Sheet, character=Character, describe=describe))
 toy.rule("N1", "Nerve", "Each fright costs nerve. Whoever has none left dies.", leads_to=("fright",))
 toy.decides(Add)(joining.add)
-toy.tells(Scared, "harm", "party")(lambda it, voice: f"{it.by or 'Something'} scares {it.who}: {it.lost} nerve gone.")
+toy.tells(Scared, "harm", "party")(lambda it, _: words.opening(f"{it.by} scares {it.who}: {it.lost} nerve gone."))
 toy.sums_up(Scared)(lambda it, voice: Gist(reading=Reading("nerve", it.lost), harms=True, attack=True, onset="a scare"))
 
 

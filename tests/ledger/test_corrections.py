@@ -1,8 +1,8 @@
 import pytest
 
 import ledger
-from ledger import NotFound, events
-from ledger.engine import decide, dice
+from ledger import NotFound, classic, events
+from ledger.engine import dice
 
 
 @pytest.fixture
@@ -139,7 +139,7 @@ class TestReadingThePast:
 
     def test_no_rule_is_run_and_no_die_rolled(self, ford, new_table, monkeypatch):
         ford.given("hit Doc head 1d4", "insert --time 'Day 1 00:01' cauterize Ida left-arm", "undo", "redo")
-        monkeypatch.setattr(decide, "classic.handlers", {})
+        monkeypatch.setattr(classic, "handlers", dict.fromkeys(classic.handlers))
         monkeypatch.setattr(dice.Dice, "throw", None)
         reopened = new_table(ford.campaign.path).campaign
         assert reopened.replay().cast() == reopened.state(time=3600).cast() == reopened.state(at=6).cast()

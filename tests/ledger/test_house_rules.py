@@ -76,7 +76,9 @@ def test_the_shared_file_reads_back_to_the_same_rules(seed):
 def test_a_preset_is_stored_as_its_values_and_replaces_the_other(table):
     table.given("house-rules preset=heroic", "house-rules preset=gritty turn=6s")
     assert "preset" not in table.receipt.command.changes
-    assert table.campaign.state().rules == HouseRules().changed(presets.spelled_out({"preset": "gritty", "turn": "6s"}))
+    assert table.campaign.state().rules == HouseRules().changed(
+        presets.spelled_out(classic, {"preset": "gritty", "turn": "6s"})
+    )
     assert list(table.campaign.state().rules.afflictions) == ["venom", "burning", "fever", "regeneration"]
 
 

@@ -1,20 +1,21 @@
+from dataclasses import replace
+
 import pytest
 
 import ledger
-from ledger import Refused
+from ledger import classic
 from ledger.engine.machine import Transition
 from ledger.games.classic.trauma import bleeding
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.trauma.shock import SHOCK
-from ledger.storage.chain import Progress
 from tests.support.damage import rewrite_newest
 
 
-@pytest.mark.parametrize("machine", [*MACHINES.values(), *STAGED_MACHINES.values()], ids=lambda machine: machine.name)
+@pytest.mark.parametrize("machine", classic.machines.values(), ids=lambda machine: machine.name)
 def test_every_state_is_reachable_and_no_move_leads_outside(machine):
     reached = {machine.states[0]}
     for _ in machine.states:
-        reached |= {move.dest for move in machine.transitions if reached & set(move.sources.split())}
+        reached |= {move.dest for move in machine.transitions if move.dest and reached & set(move.sources.split())}
     assert reached == set(machine.states)
     assert {source for move in machine.transitions for source in move.sources.split()} <= reached
 
@@ -22,13 +23,13 @@ def test_every_state_is_reachable_and_no_move_leads_outside(machine):
 def test_the_machine_decides_and_the_rule_has_no_second_opinion(table, monkeypatch):
     table.given("add Ida --st 20", "hit Ida chest 9 --type cut").refuses("pressure Ida chest", "arterial")
     lenient = [*BLEEDING.transitions, Transition("pressure", "arterial", "venous")]
-    monkeypatch.setattr(bleeding, "BLEEDING", StateMachine("bleeding", BLEEDING.states, lenient))
+    monkeypatch.setattr(bleeding, "BLEEDING", replace(BLEEDING, transitions=lenient))
     table.when("pressure Ida chest").then("Ida.chest", bleeding="venous")
 
 
-def test_a_refusal_names_the_subject_and_the_reason():
-    with pytest.raises(Refused, match=r"^the arm is not bleeding$"):
-        BLEEDING.move("none", "cautery", subject="the arm")
+def test_a_misspelled_state_is_refused():
+    with pytest.raises(ValueError, match="has no state arteral"):
+        replace(BLEEDING, transitions=[Transition("open", "none", "arteral")])
 
 
 @pytest.mark.parametrize(("st", "stage"), [(1, "none"), (0, "disorientation"), (-3, "weakness"), (-40, "comatose")])
@@ -36,10 +37,14 @@ def test_the_guards_of_shock_go_by_st_from_any_rung(st, stage):
     assert {SHOCK.settle(start, st) for start in SHOCK.states} == {stage}
 
 
-@pytest.mark.parametrize(("seconds", "stage"), [(59, "blood-drawn-inward"), (60, "seepage"), (9_999, "organs-cooling")])
-def test_the_guards_of_a_staged_condition_go_by_the_time_exposed(seconds, stage):
-    cold = STAGED_MACHINES["cold"]
-    assert {cold.settle(start, Progress(1, seconds, every=60)) for start in cold.states} == {stage}
+def test_the_clock_runs_a_machines_own_timers(table, monkeypatch):
+    hasty = [
+        it._replace(timer=it.timer._replace(at=lambda *_: 7)) if it.trigger == "clotting" else it
+        for it in BLEEDING.transitions
+    ]
+    monkeypatch.setitem(classic.machines, "bleeding", replace(BLEEDING, transitions=hasty))
+    table.given("add Ida --st 20", "hit Ida chest 1 --type cut", "wait 6s").then("Ida.chest", bleeding="capillary")
+    table.given("wait 1s").then("Ida.chest", bleeding="none")
 
 
 @pytest.mark.parametrize(
@@ -50,6 +55,10 @@ def test_the_guards_of_a_staged_condition_go_by_the_time_exposed(seconds, stage)
         ("infect Ida head", '"infection":"infected"', '"infection":"clean"', "from clean to clean"),
         ("kill Ida", '"life":"dead"', '"life":"unconscious"', "from conscious to unconscious"),
         ("hit Ida left-arm 1", '"severity":"minor"', '"severity":"wounded"', "from minor to wounded"),
+        # The diagram has each of these, and only a guard forbids it.
+        ("tourniquet apply Ida left-arm", '"location":"left-arm"', '"location":"chest"', "from none to on"),
+        ("hit Ida left-arm 1", '"severity":"minor"', '"severity":"major"', "from minor to major"),
+        ("hit Ida chest 12", '"shock":"disorientation"', '"shock":"dazed"', "from none to dazed"),
     ],
 )
 def test_verify_finds_a_move_that_its_machine_does_not_have(table, line, old, new, move):

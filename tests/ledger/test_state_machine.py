@@ -10,7 +10,6 @@ from msgspec import structs
 import projections
 from ledger import Refused, World, classic, commands, events, forecast
 from ledger.engine.decide import decide
-from ledger.model.names import fold
 from ledger.storage.log import encode
 from tests.support import random_play
 from tests.support.random_play import dump, without_entry_numbers
@@ -41,7 +40,7 @@ class Play(RuleBasedStateMachine):
             return
         dead = {each.name: each for each in self.world.cast() if each.death}
         self.world, self.entry = decision.world, self.entry + 1
-        fold(self.replayed, classic.codec.events(encode(decision.events)))
+        self.replayed.fold(classic.codec.events(encode(decision.events)))
         assert all(map(projections.sentence, decision.events))
         if not isinstance(given, commands.Miracle | commands.Retire | commands.Rename | commands.Reveal):
             assert all(self.world.character(name) == was for name, was in dead.items()), "the dead changed"

@@ -81,7 +81,7 @@ def test_html_stands_alone_with_a_body_a_chart_a_record_and_an_autopsy(played):
     assert all(value.startswith("#") for name, value in page.attributes if name in ("href", "src"))
     assert [value for name, value in page.attributes if name == "aria-label"] == [
         "Body diagram",
-        "Damage, ST and blood over time",
+        "damage, ST, blood over time",
     ] * 2
     assert "Cautery of the left arm by Doc, any time up to Day 1 00:07:08" in page.text
 

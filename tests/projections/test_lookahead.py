@@ -4,12 +4,11 @@ from random import Random
 
 import pytest
 
-import projections
-from ledger import Refused, commands, forecast
+from ledger import Refused, classic, commands, forecast
 from ledger.corrections import Insert, Retract
 from projections import autopsy, outlook
 from projections.lookahead.decisive import is_blow
-from projections.lookahead.outlook import Spread
+from projections.lookahead.outlook import Prospect, Spread
 from projections.lookahead.sliced import Slice
 from projections.lookahead.trials import Trials
 from tests.support.random_play import AFFLICTIONS, attempt, play
@@ -51,7 +50,9 @@ def test_the_autopsy_finds_all_that_brute_force_does(table, seed):
     a_death(table, Random(seed))
     report, steps = autopsy(table.campaign, "Ann"), [passage.step for passage in table.campaign.story()]
     blows = [
-        step.entry for step in steps if not isinstance(step.command, commands.Span) and any(map(is_blow, step.events))
+        step.entry
+        for step in steps
+        if not isinstance(step.command, commands.Span) and any(is_blow(classic, it) for it in step.events)
     ]
     decisive = {entry for entry in blows if lives_with(table, Retract(entry), for_good=False)}
     assert decisive <= {line.entry for line in report.chain}
@@ -148,8 +149,8 @@ def test_the_outlook_without_dice_is_exact(table):
     )
     found = outlook(table.campaign)
     # Half a point a day from 5 down to 2, and a whole one after that. He can act at 4.
-    assert found.characters["Peter"] == projections.Prospect(0, Spread(2, 2, 2), Spread(8, 8, 8))
-    assert found.characters["Ann"] == projections.Prospect(1, Spread(None, None, None), Spread(None, None, None))
+    assert found.characters["Peter"] == Prospect(0, Spread(2, 2, 2), Spread(8, 8, 8))
+    assert found.characters["Ann"] == Prospect(1, Spread(None, None, None), Spread(None, None, None))
     assert (list(found.characters), found.replays, found.alternatives) == (["Peter", "Ann"], 1, [])
 
 

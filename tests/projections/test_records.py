@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 import projections
-from ledger import classic, events
+from ledger import classic
 from ledger.model.events.base import AnyEvent
 
 
@@ -21,10 +21,7 @@ def fates(table, **options):
 
 
 def test_every_kind_of_event_has_a_sentence():
-    fallback = projections.sentence.dispatch(events.Event)
-    assert [
-        kind for kind in get_args(classic.codec.types[AnyEvent]) if projections.sentence.dispatch(kind) is fallback
-    ] == []
+    assert set(get_args(classic.codec.types[AnyEvent])) == set(classic.tellings)
 
 
 def test_a_history_shows_who_dealt_each_wound_and_the_arithmetic_of_each_treatment(arm):

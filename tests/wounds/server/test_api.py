@@ -46,14 +46,14 @@ class TestWriting:
         assert answer.keys() > answer["entries"][0].keys()
 
     def test_a_roster_is_posted_as_text_and_never_as_a_path(self, api, served):
-        api.post("commands", json={"command": "add roster", "csv": "Name;ST\nZoë;12"}).raise_for_status()
+        api.post("commands", json={"command": "add roster", "text": "Name;ST\nZoë;12"}).raise_for_status()
         served.then("Zoë", st=12)
         assert "no field 'from'" in problem(api.post("commands", json={"command": "add", "from": "x"}), 400)["detail"]
 
     @pytest.mark.parametrize("ending", ["\r\n", "\r"])
     def test_a_posted_roster_may_have_any_line_ending(self, api, served, ending):
         text = ending.join(["\ufeffThe party", "Name,ST", "Zoë,12", "Osk,13", ""])
-        api.post("commands", json={"command": "add roster", "csv": text}).raise_for_status()
+        api.post("commands", json={"command": "add roster", "text": text}).raise_for_status()
         served.then("Zoë", st=12)
         served.then("Osk", st=13)
 

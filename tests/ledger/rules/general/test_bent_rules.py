@@ -86,7 +86,7 @@ def test_hazards_reach_a_sheet_with_only_base_hits(table):
     table.given("add Peter --hits 20", "add Blob --hits 9 --body goo:limb,core:abdomen", "hazard burn Peter la 12")
     table.given("hazard radiation party gamma 5", "hazard blast Peter abdomen 9 --open", "wait 2d")
     table.then("Peter.left-arm", damage=12).then("Peter.chest", damage=5).then("Blob.goo", damage=5)
-    table.then("Peter", blood_lost=0, doom=None).refuses("hazard disease Peter intestinal", "--save-under N")
+    table.then("Peter", blood_lost=0, doom=None).refuses("hazard disease Peter intestinal", "with --save-under")
     table.given("hazard disease Peter intestinal --save-under 7 --save-roll 8")
     assert table.told[0].endswith("rolled 8 on 2d6, against 7.")
 

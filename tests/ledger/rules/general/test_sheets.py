@@ -55,7 +55,7 @@ def test_a_bad_body_is_refused(table, body):
 
 
 def test_a_count_numbers_the_characters_and_adds_all_or_none(table):
-    table.given("add Rat --st 3 --count 2").refuses("add Rat --st 3 --count 3 --first 2", "--first")
+    table.given("add Rat --st 3 --count 2").refuses("add Rat --st 3 --count 3 --first 2", "a higher number")
     table.when("rename Rat1 Nip", "retire Rat2", "add Rat --st 3 --count 2", "insert 2 add Rat --st 3 --count 1")
     assert list(table.campaign.state().playing) == ["Nip", "Rat5", "Rat3", "Rat4"]
 

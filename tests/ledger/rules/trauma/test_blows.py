@@ -26,7 +26,7 @@ def test_a_weapon_gives_its_type(arena, kind):
 
 
 def test_claws_and_unknown_weapons_need_a_type_which_always_wins(arena):
-    arena.refuses("hit Ida chest 1 --weapon claws", "--type cut").refuses(
+    arena.refuses("hit Ida chest 1 --weapon claws", "can cut or jab: say which with --type").refuses(
         "hit Ida chest 1 --weapon swrod", "mean sword"
     )
     for weapon in ("claws", "ladle", "sword"):
