@@ -142,6 +142,11 @@ def test_another_games_size_makes_no_giant(add, text, options, size):
     assert (sheets()["Hal"].size, "ignoring the column Size" in told) == (size, size == 1)
 
 
+def test_a_guessed_size_that_makes_a_giant_is_reported(add):
+    assert "the column Size makes Hal 6 times the usual size" in add("Name,STR,DEX,Size\nHal,18,18,6").err
+    assert add("Name,STR,Size\nIda,18,1").err == add("Name,STR,Size\nJon,18,6", "--column size=size").err == ""
+
+
 def test_a_guess_is_tried_even_where_the_st_is_a_guess_too(add):
     assert "ignoring the column Move" in add("Name,Str,Dex,Move\nHal,13,18,fast").err
     assert party() == {"Hal": (13, 18, None, None, None, False)}
@@ -203,7 +208,7 @@ def packed(name, content):
         (json.dumps(actor("Ida", None, 9, 9)), "", "Ida has no ST"),
         (json.dumps(actor("Ida", 9, 9, 9, gear("Ward", "1d6"))), "", "Ward: hitsStopped should be a whole number"),
         (json.dumps(actor("Cart", 9, 9, 9, type="vehicle")), "", "not a character or an NPC"),
-        ("Name,HP\nIda,9", "", "--column HEADING=hits"),
+        ("Name,HP\nIda,9", "", "set the column option to HP=hits"),
         ("The door needs ST 12 to open.", "", "no paragraph a stat block"),
         ("Wolf, ST 10-12, DX 14", "", "line 1: Wolf's ST is not one whole number"),
         ("Wolf, ST 10, DX 14\nBear, ST 20, DX 11", "", "put a blank line between them"),

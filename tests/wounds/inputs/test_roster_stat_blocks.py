@@ -72,6 +72,12 @@ def test_scores_of_several_words_and_our_own_are_found(add):
         ("A cloak made from bear fur stops 1 hit from every attack.", 1),
         ("Mail stops 3 hits, and with his shield he stops 5 hits in all.", 5),
         ("Al stops 2 hits.", 2),
+        ("His horse has barding (stops 3 hits)", None),
+        ("His horse is old, and has barding (stops 3 hits).", None),
+        ("Leather stops 2 hits. Her dog's collar stops 1 hit.", 2),
+        ("Rides a horse and wears leather (stops 2 hits).", 2),
+        ("Her wolf pelt stops 1 hit.", 1),
+        ("Barding stops 3 hits.", 3),
         ("He stops 3 travellers a day.", None),
         ("Armor: 2 hits (leather)", 2),
         ("Armor: chainmail (3 hits stopped), large shield stops 2 hits from front.", 5),
@@ -98,11 +104,21 @@ def test_armour_is_only_what_is_worn_and_always_holds(add, prose, armor):
         ("Al, ST 9, DX 9. A Physicker treats him.", None),
         ("Al, ST 9, DX 9. He is no Physicker.", None),
         ("Al, who seeks a physicker, ST 9, DX 9", None),
+        ("Al, ST 9, DX 9\nEnemies: Bob, Master Physicker", None),
+        ("Al, ST 9, DX 9\nEnemies: Bob, Master Physicker\nTalents: Physicker", 60),
+        ("Al, ST 9, DX 9\nNotes: brave, Physicker", 60),
     ],
 )
 def test_a_medic_is_one_who_has_the_talent(add, block, skill):
     add(block)
     assert party() == {"Al": (9, 9, None, None, skill, False)}
+
+
+@pytest.mark.parametrize("prose", ["Armour 2 (head 4, left arm 3)", "Leather stops 2 hits (Head: 4; arms 3)."])
+def test_locations_in_brackets_after_the_armour_have_their_own_armour(add, prose):
+    add(f"Al\nST 9, DX 9\n{prose}")
+    sheet = sheets()["Al"]
+    assert (sheet.hits, [sheet.armor[it] for it in ("chest", "left-arm", "head")]) == ({}, [2, 3, 4])
 
 
 def test_it_says_what_it_did_not_count(add):
@@ -115,6 +131,8 @@ def test_it_says_what_it_did_not_count(add):
     [
         ("The guards of the keep are lazy, and\nslow to wake.\nHal\n", "Hal"),
         ("Hal\nHuman fighter\nAge 24\n", "Hal"),
+        ("Hal\nHuman, age 24\n", "Hal"),
+        ("Beware the dog\nName: Guard\n", "Guard"),
         ("Hal\n\nAge 24\n", "Hal"),
         ("Hal\n\nAge 24, ", "Hal"),
         ("Hal\nAge 24\n\n", "Hal"),
@@ -139,6 +157,8 @@ def test_the_name_is_found_among_prose_and_details(add, before, name):
     [
         ("Age 24\nST 9, DX 9", "no name before its ST, only 'Age 24'"),
         ("Age 24\n\nST 9, DX 9", "no name"),
+        ("Beware the dog\nGuard\nST 11 DX 10", "could be 'Beware the dog' or 'Guard': put 'Name:' before"),
+        ("Human, age 24\nHal\nST 11 DX 10", "could be 'Human' or 'Hal'"),
         ("Male, 24\nST 9, DX 9", "no name"),
         ("32 points, ST 9, DX 9", "no name"),
         ("They attack at dawn.\n\nST 9, DX 9", "no name"),

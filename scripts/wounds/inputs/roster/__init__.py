@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ledger import BadFile
+from ledger.errors import Option
 from ledger.model import limits
 from wounds.inputs.roster import columns, foundry, stat_blocks, tables, workbooks
 from wounds.inputs.roster.headings import has_a_measure
@@ -16,8 +17,9 @@ __all__ = ["Choices", "NamesUsed", "Roster", "names_used", "read_roster"]
 
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # it comes along when a roster is copied from a chat
 _WE_NEED = (
-    "no row has a column headed Name, and no paragraph a stat block. Give a table with a header such as Name,ST,Hits "
-    "(--column who=name maps another heading), or blocks such as 'Wolf, ST 10, DX 14'"
+    "no row has a column headed Name, and no paragraph a stat block. Give a table with a header such as Name,ST,Hits (",
+    Option("column"),
+    " who=name maps another heading), or blocks such as 'Wolf, ST 10, DX 14'",
 )
 
 
@@ -33,7 +35,7 @@ def read_roster(data: bytes, choices: Choices, used: NamesUsed = tuple) -> Roste
     reading = Reading(choices)
     rows = list(islice(numbered(_rows(data, reading), choices, used), limits.CHARACTERS_IN_PLAY + 1))
     if len(rows) > limits.CHARACTERS_IN_PLAY:
-        raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see --only")
+        raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see ", Option("only"))
     for row in rows:
         row |= {flag: True for flag in ("npc", "mook", "hidden") if getattr(choices, flag)}
         if choices.mook or choices.hidden:
@@ -46,7 +48,7 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
     if workbooks.is_workbook(data):
         return columns.rows_of([tables.chosen_sheet(workbooks.sheets(data), reading)], reading)
     if reading.choices.sheet:
-        raise BadFile("--sheet is for a workbook, and this is none")
+        raise BadFile(Option("sheet"), " is for a workbook, and this is none")
     text = _CODE_FENCE.sub("", as_text(data, "it"))
     if foundry.is_json(text):
         return foundry.rows_of(text, reading)
@@ -58,5 +60,5 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
             return stat_blocks.rows_of(text, reading)
         reading.remarks.append("reading the table, and ignoring whatever stat blocks are beside it")
     if not found:
-        raise BadFile(_WE_NEED)
+        raise BadFile(*_WE_NEED)
     return columns.rows_of(found, reading)

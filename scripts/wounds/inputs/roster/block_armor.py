@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger import Invalid
 from ledger.model import names
+from wounds.inputs.roster.headings import locations_in
 from wounds.inputs.roster.reading import Reading
 
 NOT_ONE_NUMBER = re.compile(r"[.,][0-9]| ?(?:[-\u2013]|to|or) ?[0-9]+\b(?!d)")
@@ -34,6 +35,14 @@ _NOT_IN_USE = _any_of(
     "potion|elixir|draught|salve|scroll|spell|cast|drink|spare|stowed|packed|backpack|in (?:a|his|her|its|their) pack|"
     "sell|sale|buy|want|seek|lost|would|could|might|never|does not|no longer"
 )
+_COMPANION = re.compile(
+    r"\b(?:his|her|their|its|(?:rides?|riding|mounted on) an?) (?:[\w-]+ )?"
+    r"(?:\w*horse|mount|steed|charger|pony|mule|camel|dog|hound|wolf|pet|familiar|squire|servant|(?:body)?guard)s?"
+    r"(?:['\u2019]| (?:has|have|wears?|wearing|is|are|with|in|stops?)\b|,| ?$)"
+)
+# As in `Armour 2 (head 4)`.
+_BRACKET_AFTER_ARMOR = re.compile(r"(\b(?:armou?r|stops?)[ :=]+[0-9]+(?: hits?)?) ?\(([^()]*)\)", re.IGNORECASE)
+_LOCATION_AND_NUMBER = re.compile(r"\s*([A-Za-z][A-Za-z -]{1,30}?)[ :=]+([0-9]{1,9})\s*")
 _CARRIED = _any_of("carrie|carry|carrying|own|keep")
 _CONDITION = _any_of("(?:if|when|while)(?! worn| read)|unless|until|without|instead|once|(?:against|vs)(?! any| all)")
 _ONE_KIND_OF_HARM = re.compile(r" (?:of|from) (?!any|all|each|every|(?:the )?front|damage)")
@@ -70,6 +79,22 @@ class _Mention(NamedTuple):
 
     def quoted(self) -> str:
         return repr(shorten(f"{self.clause()[-60:].lstrip(' ,)')}{self.words}{self.after}", 90))
+
+
+def take_location_armor(text: str) -> tuple[str, list[str]]:
+    """Take `head 4` out of `Armour 2 (head 4)`. Return the rest of the text, and the exceptions as `head=4`."""
+    exceptions: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        rest = []
+        for item in re.split("[,;]", found[2]):
+            if (pair := _LOCATION_AND_NUMBER.fullmatch(item)) and (locations := locations_in(pair[1])):
+                exceptions.extend(f"{location}={pair[2]}" for location in locations)
+            else:
+                rest.append(item)
+        return f"{found[1]} ({','.join(rest)})" if rest else found[1]
+
+    return _BRACKET_AFTER_ARMOR.sub(take, text), exceptions
 
 
 def armor_in(text: str, name: str, reading: Reading) -> int | None:
@@ -125,8 +150,10 @@ def _is_worn(mention: _Mention, name: str) -> bool:
         return False
     if re.fullmatch(r"\W*(?:it|this|which)\W*", clause) and _NOT_IN_USE.search(mention.before):
         return False  # as in "She has a potion. It stops 4 hits."
+    if "barding" in mention.gear() and _COMPANION.search(clause):
+        return False
     for phrase in reversed(_PHRASE_END.split(clause)):
-        if _NOT_IN_USE.search(phrase + mention.after) or _CONDITION.search(phrase):
+        if _NOT_IN_USE.search(phrase + mention.after) or _CONDITION.search(phrase) or _COMPANION.search(phrase):
             return False
         if _PROTECTION.search(phrase):
             return True

@@ -21,17 +21,27 @@ _SENTENCE = re.compile(
 _GOES_ON_AS_A_SENTENCE = re.compile(r", (?:it|they|he|she|these|this)\b")
 
 
-def name_in(text: str, *, is_heading: bool) -> str:
-    """Return the name in the text before a block's scores, or "". A heading, or a `Name:`, is taken at its word."""
+def names_in(text: str, *, is_heading: bool) -> list[str]:
+    """List what could be the name, in the text before a block's scores. A heading, or a `Name:`, settles it."""
     lines = _WRAPPED.sub(r"\1 ", text).splitlines(keepends=True)
     if labelled := _LABELLED_NAME.search("".join(lines)):
-        return _trimmed(labelled[1].partition(",")[0])
+        return [name] if (name := _trimmed(labelled[1].partition(",")[0])) else []
+    found: dict[str, bool] = {}  # for each, whether its line is plainly a name
     for number, line in enumerate(lines):
         name = _trimmed(_END_OF_NAME.split(line)[0])
+        if name and is_heading and not number:
+            return [name]
         continues_a_line = number and name[:1].islower()
-        if name and ((is_heading and not number) or not (continues_a_line or _is_prose(name, line))):
-            return name
-    return ""
+        if name and not (continues_a_line or _is_prose(name, line)):
+            found.setdefault(name, name == _trimmed(line) and not _small_words(name))
+    # In `Hal` above `Human fighter`, the second line describes the first.
+    first_is_plain, *others = [*found.values(), False]
+    return list(found)[:1] if first_is_plain and not any(others) else list(found)
+
+
+def _small_words(name: str) -> int:
+    """Count the words after the first that begin with a small letter, leaving out those such as `of`."""
+    return sum(word[0].islower() and word not in _JOINING_WORDS for word in name.split()[1:])
 
 
 def _trimmed(name: str) -> str:
@@ -42,7 +52,7 @@ def _is_prose(name: str, line: str) -> bool:
     """Judge by the words that only sentences have, and by how many words begin with a small letter."""
     if _SENTENCE.search(name) or _GOES_ON_AS_A_SENTENCE.search(line):
         return True
-    small = sum(word[0].islower() and word not in _JOINING_WORDS for word in name.split()[1:])
+    small = _small_words(name)
     after = line.partition(name)[2]
     if after.startswith(".\n") or name.endswith(("!", "?")):
         return small > 0

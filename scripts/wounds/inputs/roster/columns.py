@@ -6,6 +6,7 @@ from typing import Any
 
 from ledger import BadFile, Invalid, LedgerError, World, read_command
 from ledger.commands import AddRoster
+from ledger.errors import Option
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
 from ledger.model.commands.fields import Field, name_of
@@ -52,15 +53,30 @@ def _rows_of(table: Table, columns: list[Column], reading: Reading) -> list[dict
     others = [label.strip() for place, label in enumerate(table.header) if label.strip() and place not in known]
     reading.ignore(table.part, others)
     if others and not any(column.field in MEASURES for column in columns):
-        reading.remarks.append(f"no column holds ST or hits: if {others[0]} does, say so with --column HEADING=hits")
+        reading.remarks.append(f"no column holds ST or hits: if {others[0]} does, {_mapping(others[0], 'hits')}")
     columns = _those_that_fit(table._replace(body=body), columns, reading)
     if limbs := [it.label for it in columns if it.field == "hits" and it.locations and not it.sure]:
         reading.remarks.append(f"reading {names.listing(limbs)} as base hits")
     rows = list(_rows(body, columns))
+    if (size := _guessed_size(columns)) and (giants := [row for row in rows if row.get("size", 1) > 1]):
+        listed = names.listing([f"{row['name']} {row['size']} times" for row in giants])
+        reading.remarks.append(
+            f"the {table.part} {size} makes {listed} the usual size, and that much harder to wound: "
+            f"if it is another game's score, {_mapping(size, 'ignore')}"
+        )
     if not rows and len(body) == len(filled):
         advice = ", but for hidden rows: show those that you want" if table.hidden else ""
         raise BadFile(f"there is no character below the header in row {table.row}{advice}")
     return rows
+
+
+def _mapping(label: str, meaning: str) -> str:
+    """Say how to map a heading, in words that fit both a terminal and a form."""
+    return f"set the column option to {label}={meaning}"
+
+
+def _guessed_size(columns: list[Column]) -> str | None:
+    return next((it.label for it in columns if it.field == "size" and not it.sure), None)
 
 
 def _require_values(number: int, cells: list[str], columns: list[Column]) -> None:
@@ -90,7 +106,7 @@ def _those_that_fit(table: Table, columns: list[Column], reading: Reading) -> li
 
 def _fault(body: list[Record], columns: list[Column]) -> str | None:
     """Say why these rows could not join an empty campaign, or are not what the guessed headings suggest."""
-    guessed_size = next((it.label for it in columns if it.field == "size" and not it.sure), None)
+    guessed_size = _guessed_size(columns)
     try:
         for row in _rows(body, columns):
             row.pop("count", None)
@@ -99,10 +115,10 @@ def _fault(body: list[Record], columns: list[Column]) -> str | None:
             if guessed_size and row.get("size", 1) > max(1, row.get("st", 0) / _LEAST_ST_PER_SIZE):
                 return (
                     f"row {row['row']}, a creature {row['size']} times the usual size would have ST "
-                    f"{row['size'] * _LEAST_ST_PER_SIZE} or more; if it is meant, give --column {guessed_size}=size"
+                    f"{row['size'] * _LEAST_ST_PER_SIZE} or more; if it is meant, {_mapping(guessed_size, 'size')}"
                 )
     except LedgerError as fault:
-        return str(fault)
+        return "".join(names.plain(part.field) if isinstance(part, Option) else part for part in fault.parts)
     return None
 
 

@@ -68,6 +68,11 @@ def has_a_measure(labels: list[str], reading: Reading) -> bool:
     return any(_USUAL[key][0] in MEASURES for key in keys(labels, reading) if key in _USUAL)
 
 
+def locations_in(label: str) -> tuple[str, ...]:
+    """Return the locations that a label such as `Head` or `Arms` names, if it names any."""
+    return _USUAL[key][1] if (key := _slug(label)) in _USUAL else ()
+
+
 def columns_of(header: list[str], own_locations: Iterable[str], reading: Reading) -> list[Column]:
     """A column that was mapped displaces one of the same meaning, and a sure one displaces a likely one."""
     meanings, mapped = _meanings(own_locations), set(map(_slug, reading.choices.columns))

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from ledger import Campaign, Invalid, Refused, World
 from ledger.commands import Command
+from ledger.errors import Option
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
 from wounds.inputs.roster.reading import Choices
@@ -28,7 +29,9 @@ def names_used(campaign: Campaign, *, after: Sequence[Command] = (), amended: in
 def numbered(rows: list[dict[str, Any]], choices: Choices, used: NamesUsed) -> Iterator[dict[str, Any]]:
     """Give newcomers for `choices.count`. A row's own count gives the same names each time, to update their sheets."""
     if choices.first and not choices.count and not any("count" in row for row in rows):
-        raise Invalid("--first numbers the characters of --count, so it needs --count", field="first")
+        raise Invalid(
+            Option("first"), " numbers the characters of ", Option("count"), ", so it needs ", Option("count")
+        )
     taken = World(DEFAULT)  # of names alone, since a campaign's own state leaves out the retired
     taken.renamed = {names.fold(name): name for name in used()} if choices.count else {}
     for row in rows:
@@ -39,5 +42,6 @@ def numbered(rows: list[dict[str, Any]], choices: Choices, used: NamesUsed) -> I
         first = choices.first or taken.next_number(stem)
         for name in (f"{stem}{number}" for number in range(first, first + (choices.count or own))):
             if names.fold(name) in taken.renamed:
-                raise Refused(f"the name {name} is taken: leave out --first, to go on from the highest number used")
+                reason = ", to go on from the highest number used"
+                raise Refused(f"the name {name} is taken: leave out ", Option("first"), reason)
             yield row | {"name": name}

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ledger import BadFile, Invalid
 from ledger.model import names
 from wounds.inputs.roster import columns
-from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in
-from wounds.inputs.roster.block_names import name_in
+from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in, take_location_armor
+from wounds.inputs.roster.block_names import names_in
 from wounds.inputs.roster.reading import Reading
 from wounds.inputs.roster.tables import Table
 from wounds.inputs.roster.talents import medic_skill_in
@@ -59,8 +59,13 @@ def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
         if not (starts := _stat_lines(paragraph.text)):
             above.append(paragraph)
             continue
-        name = name_in(paragraph.text[: starts[0]], is_heading=paragraph.is_heading) or _take_title(above)
-        if reading.wants(name):
+        name, *rivals = names_in(paragraph.text[: starts[0]], is_heading=paragraph.is_heading) or [_take_title(above)]
+        if any(map(reading.wants, [name, *rivals])):
+            if rivals:
+                raise BadFile(
+                    f"line {paragraph.line}: the name could be {name!r} or {rivals[0]!r}: "
+                    "put 'Name:' before the right one"
+                )
             rows.append(_row(paragraph, name, starts, reading))
         ignored += above
         above = []
@@ -91,10 +96,10 @@ def _score(which: str, text: str) -> re.Match[str] | None:
 def _take_title(above: list[_Paragraph]) -> str:
     """Find a name for a block that has none: the last heading, or else the line that opens the text above."""
     for title in ([each for each in above if each.is_heading] or above)[-1:]:
-        if name := name_in(title.text.partition("\n")[0] + "\n", is_heading=title.is_heading):
+        if found := names_in(title.text.partition("\n")[0] + "\n", is_heading=title.is_heading):
             if "\n" not in title.text:
                 above.remove(title)
-            return name
+            return found[0]
     return ""
 
 
@@ -107,11 +112,13 @@ def _row(paragraph: _Paragraph, name: str, starts: list[int], reading: Reading) 
         if starts[1:] or len(_ST_AND_DX.findall(paragraph.text)) > 1:
             raise Invalid("there is more than one stat block here: put a blank line between them")
         before, own = before.replace(name, "", 1), _own_scores(name, names.one_line(stats))
-        text = _SPELLS.sub("", f"{before}\n{stats}")
+        text, exceptions = take_location_armor(_SPELLS.sub("", f"{before}\n{stats}"))
         others = ((found["label"], found["number"]) for found in _LABELLED.finditer(text))
         row = _as_a_table_row(paragraph.line, [("Name", name), *own, *others], reading)
         if "armor" not in row:
             row["armor"] = armor_in(_punctuated(text), name, reading)
+        if exceptions and row["armor"] is not None:
+            row["armor"] = ",".join([str(row["armor"]), *exceptions])
         if "medic_skill" not in row:
             row["medic_skill"] = medic_skill_in(_punctuated(before), _punctuated(stats), name, reading)
     except Invalid as fault:

@@ -82,7 +82,9 @@ def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Tab
         raise BadFile("no sheet has a row with a column headed Name: add a header such as Name, ST, Hits")
     if wanted is None and len(sheets) > 1:
         others = names.listing([title for title in sheets if title != chosen[0]], "or")
-        reading.remarks.append(f"reading the sheet {chosen[0]}, and not {others}: see --sheet")
+        reading.remarks.append(
+            f"reading the sheet {chosen[0]}, and not {others}: to read another, name it in the sheet option"
+        )
     return chosen[1]
 
 

@@ -9,6 +9,12 @@ from wounds.inputs.roster.reading import Reading
 
 _TALENT = re.compile(rf"\b(?<!not a )(?<!no )(?:{'|'.join(TALENTS)})\b(?!['\u2019]s|s? kit)", re.IGNORECASE)
 _LIST = re.compile(r"\b(?i:talents?|skills?)(?::| include| are).*?(?=\.(?: |$)|\b[A-Z][a-z]+:|$)")
+# A label such as `Enemies:` begins a list of other people, unless it is one of these.
+_OWN_LABELS = (
+    "talents?|skills?|abilities|special|traits?|notes?|description|background|name|race|sex|gender|type|class|job|"
+    "occupation|profession|role"
+)
+_ABOUT_OTHERS = re.compile(rf"\b(?!(?i:{_OWN_LABELS}):)[A-Z][a-z]+:(?! ?[0-9]).*?(?=\.(?: |$)|\b[A-Z][a-z]+:|$)")
 _PHRASE_END = re.compile(r"[,;.()]|\band\b|(?<=[0-9]) ")
 _ADJECTIVE = r"(?:(?!former|failed|fake|would-be)[\w'-]+ )?"
 # What may stand before and after the talent, in a phrase which says that this character has it.
@@ -35,4 +41,5 @@ def medic_skill_in(description: str, rest: str, name: str, reading: Reading) -> 
 
 def _phrases(text: str, before: str) -> list[str]:
     wanted = re.compile(rf"(?:{before}){_TALENT.pattern}{_AFTER}", re.IGNORECASE)
-    return [phrase for phrase in _PHRASE_END.split(names.one_line(text)) if wanted.fullmatch(phrase.strip())]
+    phrases = _PHRASE_END.split(_ABOUT_OTHERS.sub(".", names.one_line(text)))
+    return [phrase for phrase in phrases if wanted.fullmatch(phrase.strip())]
