@@ -73,3 +73,9 @@ def test_a_preview_says_what_the_players_would_learn(table, line, told):
     table.given("add Spy --st 9 --hidden", "note plot --secret")
     assert any(told in it.text for it in table.account(line, dry_run=True).changes if it.kind == "revealed")
     assert "revealed" not in [it.kind for it in table.account("amend 2 add Spy --st 8 --hidden").changes]
+
+
+@pytest.mark.parametrize(("line", "then"), [("amend 3 note plot", "turn"), ("retract 4", "reveal Count")])
+def test_a_preview_warns_of_a_note_or_a_name_that_would_come_out(table, line, then):
+    table.given("add Spy --st 9 --hidden", "note plot --about Spy", "rename Spy Count", then)
+    assert "revealed" in [it.kind for it in table.account(line, dry_run=True).changes]

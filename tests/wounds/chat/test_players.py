@@ -85,3 +85,20 @@ def test_completion_offers_no_secret(game):
     assert completions(game, "status A", for_players=True) == []
     assert completions(game, "treat Jon --medic ", for_players=True) == ["treat Jon --medic Doc"]
     assert completions(game, "a", for_players=True) == ["autopsy"]
+
+
+@pytest.mark.parametrize("line", ["hit {} 3", "hit Jon head 1 --by {}"])
+def test_a_name_used_only_while_hidden_is_a_strangers(game, line):
+    Table(game).given("add Dracula --st 30 --hidden", "rename Dracula Count", "reveal Count")
+    assert "Count" not in told(game, line.format("Dracula")).replace("Orc, Count", "")
+
+
+def test_a_band_that_players_add_is_not_numbered_after_the_hidden(game):
+    Table(game).given("add Wolf --st 9 --hidden --count 3")
+    assert "Wolf4" not in told(game, "add Wolf --st 9 --npc --count 2")
+
+
+@pytest.mark.parametrize(("name", "by"), [("忍者", "忍者の刀"), ("Black Knight", "the BlackKnight")])
+def test_a_hidden_name_is_masked_where_no_space_sets_it_apart(game, name, by):
+    Table(game).given(f"add '{name}' --st 9 --hidden", f"hit Jon head 1 --by '{by}'")
+    assert name.split()[-1] not in told(game, "replay")
