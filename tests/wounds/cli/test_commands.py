@@ -83,7 +83,7 @@ def test_every_reading_prints_json_and_writes_nothing(game):
         ("house-rules natural_heeling=2", "did you mean natural_healing", 1),
         ("undo 9", "only 3 can be undone", 1),
         ("amend 4 status", "cannot be used here", 1),
-        pytest.param("note he said -- no way", "put its text in quotes", 2, id="a dash in a note"),
+        pytest.param("note he said -- no way", "put its text in quotes", 1, id="a dash in a note"),
         pytest.param("amend 2 " * 400 + "note x", "`amend` cannot be put into the past", 1, id="amends without end"),
         pytest.param("insert 2 " * 400 + "note x", "`insert` cannot be put into the past", 1, id="inserts without end"),
         ("status --at 0", "no entry 0", 1),
