@@ -14,7 +14,7 @@ Settings: TypeAlias = Annotated[
     argument("House rules; or preset=gritty or preset=heroic, for a ready set.", "KEY=VALUE"),
 ]
 _Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
-NPC_HELP = "Not a player's character: players do not see its numbers, and the --medic of a rest passes it by."
+NPC_HELP = "Not a player's character: players do not see its numbers, and a rest's medic does not treat it."
 
 
 class Init(Command, frozen=True, tag="init"):
@@ -36,7 +36,7 @@ class _Joining(Command, frozen=True, kw_only=True):
     ] = None
     first: Annotated[
         Annotated[int, Meta(ge=1, le=10**9)] | None,
-        option("The first number of --count; left out, the next after the highest used.", "N"),
+        option("The number that a count starts at; left out, the next after the highest used.", "N"),
     ] = None
     mook: Annotated[bool, option("An NPC who dies easily, and leaves nothing to keep track of.")] = False
     hidden: Annotated[bool, option("An NPC of whom the players learn nothing until `reveal`.")] = False

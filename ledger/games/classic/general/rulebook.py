@@ -26,7 +26,7 @@ classic.rule(
     "Dice",
     """Any roll may be thrown at the table and typed in, so long as the dice could show it. The ledger makes the rest,
     at random or always at the low or the high end. No roll is ever made twice. To save with N dice, throw N six-sided
-    dice and total no more than full ST, or than the number given with --save-under.""",
+    dice and total no more than full ST, or than the number that the command gives to save under.""",
     rulings={
         "unused-roll": "A roll that was typed in and then not called for is ignored.",
     },

@@ -24,7 +24,8 @@ classic.rule(
     The Fantasy Trip) while not incapacitated, and may be their own patient.""",
     rulings={
         "hazards": """A hazard reaches a sheet with no ST too. Damage to the whole body lands in the chest, or else the
-        first location. There is no loss of fluid, night check or massive blow, and a save needs --save-under.""",
+        first location. There is no loss of fluid, night check or massive blow, and a save needs a number to save
+        under.""",
         "talents": f"""In a stat block or an actor that is read as a roster, the talent Physicker is a medic skill of
         {TALENTS["Physicker"]}, and Master Physicker of {TALENTS["Master Physicker"]}.""",
     },

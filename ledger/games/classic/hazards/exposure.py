@@ -16,8 +16,8 @@ classic.rule(
     rulings={
         "cold": "Cold loses fluid as fast as one open vein, and kills after {cold_death} at stage 4 (cold_death).",
         "narcosis": "Narcosis kills after {narcosis_death} at stage 7 or more (narcosis_death).",
-        "new-stage": """A new stage comes with its own --every, or none. The count towards death runs while the stage is
-        a deadly one.""",
+        "new-stage": """A new stage comes with its own interval for worsening, or none. The count towards death runs
+        while the stage is a deadly one.""",
     },
     leads_to=("blood-loss",),
 )
