@@ -1,7 +1,7 @@
 """How a game describes a character, once, for the terminal, the page, the chat, the charts and the exports to draw."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -38,7 +38,8 @@ class Mark(Struct, frozen=True, gc=False):
     """Something that ails a character or a location, such as bleeding or a poison.
 
     `name` is for a list, and `signs` to be read aloud; either may be empty. `symbol` is drawn on the body. `alarm` is a
-    short warning for one that someone should act on now. An `aside` is printed faintly.
+    short warning for one that someone should act on now, and alarms of higher `urgency` are listed first. An
+    `aside` is printed faintly. A location with an `outlined` mark is drawn with a red outline.
     """
 
     name: str
@@ -46,6 +47,8 @@ class Mark(Struct, frozen=True, gc=False):
     symbol: str = ""
     alarm: str = ""
     aside: bool = False
+    urgency: int = 0
+    outlined: bool = False
 
 
 class Part(Struct, frozen=True, kw_only=True):
@@ -73,6 +76,11 @@ class Description(Struct, frozen=True, kw_only=True):
 
     A game that has more to give programs adds fields in a subclass, and they become keys of the status.
     """
+
+    # The commands that are most often given for several characters at once, the likeliest first.
+    shortcuts: ClassVar[tuple[str, ...]] = ("afflict", "kill", "reveal", "retire")
+    # The kinds of event that call for action, so that a shortened story must still show them.
+    warns_of: ClassVar[tuple[type, ...]] = ()
 
     gauges: list[Gauge] = []
     marks: list[Mark] = []

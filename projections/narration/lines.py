@@ -22,7 +22,7 @@ _Event = TypeVar("_Event", bound=events.Event)
 class Line(Struct, frozen=True):
     """One event, told. `at` is game time in seconds and `time` the same in words; `recorded` is real time.
 
-    `text` is for reading aloud, and `full` has the arithmetic too.
+    `text` is for reading aloud, and `full` has the arithmetic too. A `warning` calls for action.
     """
 
     entry: int
@@ -36,6 +36,7 @@ class Line(Struct, frozen=True):
     tone: Tone
     text: str
     full: str = ""
+    warning: bool = False
 
     @property
     def in_story(self) -> bool:
@@ -98,7 +99,8 @@ class Narrator:
             text = full if self.in_full else brief
         expired = isinstance(event, events.ConditionEnded) and event.by == "time"
         tag, time, tone = str(event.__struct_config__.tag), self._time(event.at), "detail" if expired else telling.tone
-        return Line(entry, event.at, time, recorded, event.rule, tag, event.subject, event.place, tone, text, full)
+        who, warning = event.subject, isinstance(event, self.game.description.warns_of)
+        return Line(entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, text, full, warning)
 
     def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
         """`about` has the names of one character, to whom the lines are to be kept."""

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger.engine.game import Game
+from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.house_rules import HouseRules
 
@@ -32,10 +33,15 @@ class Form(Struct, frozen=True):
     command: str
     help: str
     inputs: list[Input]
+    example: str
 
 
 class Forms(Struct, frozen=True):
+    """`shortcuts` are the commands to offer for several characters at once. `presets` are sets of house rules."""
+
     forms: list[Form]
+    shortcuts: tuple[str, ...]
+    presets: list[str]
 
 
 def forms(game: Game, rules: HouseRules) -> Forms:
@@ -50,10 +56,11 @@ def forms(game: Game, rules: HouseRules) -> Forms:
             it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered, it.keywords, several
         )
 
-    kinds = game.story_commands.values()
-    return Forms(
-        [Form(name_of(kind), inspect.getdoc(kind) or "", list(map(described, fields_of(kind)))) for kind in kinds]
-    )
+    def form(kind: type[Command]) -> Form:
+        inputs = list(map(described, fields_of(kind)))
+        return Form(name_of(kind), inspect.getdoc(kind) or "", inputs, getattr(kind, "example", ""))
+
+    return Forms(list(map(form, game.story_commands.values())), game.description.shortcuts, sorted(game.presets))
 
 
 def _kind(field: Field) -> Literal["text", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]:

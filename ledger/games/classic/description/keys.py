@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ledger.games.classic.events import TourniquetFellOverdue
 from ledger.games.classic.values import Bleeding, Severity, Shock, Tourniquet
 from ledger.model.description import Description, Part
 
@@ -31,6 +32,9 @@ class NpcStatus(Description, frozen=True, kw_only=True):
 
 class OwnStatus(Description, frozen=True, kw_only=True):
     """A character with all their numbers. `penalties` explains each that is below the sheet's."""
+
+    shortcuts = ("hit", "treat", "heal", "afflict", "hazard blast", "hazard burn", "kill", "reveal", "retire")
+    warns_of = (TourniquetFellOverdue,)
 
     full_st: int | None
     st: int | None

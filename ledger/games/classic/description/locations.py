@@ -15,6 +15,7 @@ from ledger.model.description import Gauge, Mark
 from ledger.model.gametime import format_duration
 
 _GRAVITY = get_args(Severity)
+_URGENCY = {"venous": 1, "arterial": 2, "overdue": 3}
 
 
 def describe_location(world: World, character: Character, at: Location) -> LocationStatus:
@@ -60,15 +61,17 @@ def _marks(world: World, character: Character, at: Location) -> list[Mark]:
     if at.bleeding != "none":
         name, flows = f"{at.bleeding} bleeding", at.open_bleeding != "none"
         signs = f"{name}: {bleeding.SIGNS[at.bleeding]}" if flows else f"{name}, held"
-        marks.append(Mark(name, signs, "●", f"● {at.bleeding}" if flows and at.bleeding != "capillary" else ""))
+        alarm = f"● {at.bleeding}" if flows and at.bleeding != "capillary" else ""
+        marks.append(Mark(name, signs, "●", alarm, urgency=_URGENCY[at.bleeding] if alarm else 0, outlined=flows))
     if at.tourniquet != "none":
         signs = f"tourniquet {at.tourniquet}, unadjusted for {format_duration(now - at.adjusted_at)}"
-        marks.append(Mark("tourniquet", signs, "═", "═ tourniquet" if at.tourniquet == "on" else "tourniquet overdue"))
+        alarm = "═ tourniquet" if at.tourniquet == "on" else "tourniquet overdue"
+        marks.append(Mark("tourniquet", signs, "═", alarm, urgency=_URGENCY.get(at.tourniquet, 0)))
     if at.infection != "clean":
         left = format_duration((at.infected_until or now) - now)
         marks.append(Mark("infected", f"infected for {left} more: {infection.SIGNS}", "✱"))
     if character.death:
-        marks = [Mark(mark.name, mark.name, mark.symbol) for mark in marks]
+        marks = [Mark(mark.name, mark.name, mark.symbol, outlined=mark.outlined) for mark in marks]
     waiting = [Mark("", "no first aid yet", aside=True)] if at.fresh and not character.death else []
     return [*marks, *condition_marks(world, character, at.name), *waiting]
 

@@ -19,7 +19,7 @@ import { showWritten } from "./writing.js";
 
 async function enter() {
   const { campaigns, tokens } = await api.campaigns();
-  // A token opens one campaign, whichever the address names.
+  // A token is for one campaign, so that one is opened even if the URL names another.
   const chosen = campaigns.find(({ id }) => id === link.campaign) ?? (tokens || !link.campaign ? campaigns[0] : null);
   if (!chosen)
     throw new Error(link.campaign ? `there is no campaign ${link.campaign}` : "there is no campaign here yet");
@@ -41,7 +41,7 @@ async function enterWhenItCan() {
   }
 }
 
-// A write that had no answer when the page was reloaded.
+// Shows the result of a write that was still unanswered when the page was reloaded.
 async function finish({ path, body, answer }) {
   await (path === "chat" ? showAnswer(await answer, body.line) : showWritten(await answer));
 }

@@ -17,7 +17,7 @@ export function setUpTimeline() {
 
 export function drawStory() {
   const { story, viewing, status } = table;
-  // Players are not sent the secret steps, so the one in view is the last that they have.
+  // Players are not sent secret steps, so the current step is the last one that they have up to this position.
   const current = viewing === null ? null : story.findLast((scene) => scene.position <= viewing);
   const place = current ? `after ${nameOf(current)}, ${status.time}` : status.time;
   Object.assign(timeline, { max: status.steps, value: viewing ?? status.steps });
@@ -45,7 +45,7 @@ function drawBanner(place) {
   redraw(byId("past"), h("b", {}, `Looking back: ${place}`), button("Back to the present", back, { class: "primary" }));
 }
 
-// Only the list's own box is moved. `scrollIntoView` would move the page too, from under the finger on the timeline.
+// Scrolls only the story's own box. `scrollIntoView` would also scroll the page while the timeline is being dragged.
 function scrollToCurrent() {
   const current = byId("story").querySelector("[aria-current]");
   byId("side").scrollTop = current ? current.offsetTop - byId("side").clientHeight / 3 : 0;

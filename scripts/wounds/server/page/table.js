@@ -1,4 +1,4 @@
-// What the page knows of the campaign, and who draws it.
+// The page's copy of the campaign's state, and the functions to call when it changes.
 
 import { moment } from "./base/words.js";
 import * as api from "./server/api.js";
@@ -11,9 +11,11 @@ export const table = {
   status: null,
   figures: new Map(), // by name
   story: [],
-  storyQuery: null, // what `story` was read for: dragging the timeline need not read it again
+  storyQuery: null, // the query that gave `story`, so that dragging the timeline does not fetch it again
   undoable: null,
   forms: [],
+  shortcuts: [], // the commands to offer for the selected characters
+  presets: [], // the names of the game's ready sets of house rules
   viewing: null, // a position in the story, or null for the present
   stepsWanted: STORY_PAGE,
   selected: new Set(),
@@ -25,9 +27,14 @@ export const when = (at) => moment(at, table.status.start);
 
 export const formOf = (command) => table.forms.find((form) => form.command === command);
 
+export const inputOf = (command, key) => formOf(command)?.inputs.find((input) => input.key === key);
+
+// Whether to show the quick hit bar, and the checkboxes that select its targets.
+export const canStrike = () => canAct() && Boolean(inputOf("hit", "damage"));
+
 const drawers = new Set();
 
-// Returns the way to stop.
+// Calls `draw` after every change. Returns a function that stops this.
 export function onChange(draw) {
   drawers.add(draw);
   return () => drawers.delete(draw);
@@ -44,7 +51,7 @@ export function refresh() {
   return look(table.viewing);
 }
 
-// One load at a time, and one more if anything was asked for meanwhile.
+// Shows a position in the story, or the present for null. Calls made during a load cause one more load after it.
 export function look(position) {
   table.viewing = position;
   wanted = true;
@@ -91,10 +98,10 @@ async function readLog(status) {
   if (query === table.storyQuery) return {};
   const forReferee = link.player ? [] : [api.read("undoable"), api.read("forms")];
   const [story, undoable, described] = await Promise.all([readStory(until, table.stepsWanted), ...forReferee]);
-  return { story, undoable, forms: described?.forms ?? [], storyQuery: query };
+  return { story, undoable, ...described, storyQuery: query };
 }
 
-// Players are not sent what is secret, so they may have to look further back to find anything.
+// Players are not sent secret entries, so a page of the story can be empty. If so, this reads further back.
 async function readStory(until, last) {
   const { entries } = await api.read("replay", { until, last });
   return entries.length || until <= last ? entries : readStory(until - last, Math.min(4 * last, MOST_STEPS));

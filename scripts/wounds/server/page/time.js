@@ -10,9 +10,9 @@ import { write } from "./writing.js";
 
 const A_MOMENT = 6000;
 
-// Time is tried first, and the referee is asked before anyone dies of it. Resolves to whether it passed.
-// If the log moves on meanwhile, that answer was to another question, so it is all done again.
-// If `patience` ends before the trial is answered, it is dropped: time must not pass long after it was asked for.
+// Passes time, and resolves to whether it did. It previews the command, and asks the referee if anyone would die. If
+// someone else writes meanwhile, it starts again. If `patience` resolves before the preview arrives, it gives up, so
+// that time never passes long after the click.
 export async function passTime(command, patience = () => api.pause(A_MOMENT), again = false) {
   const ifNewest = table.status.entry;
   let asked = false;

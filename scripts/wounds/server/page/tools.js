@@ -13,7 +13,7 @@ import { canAct, table } from "./table.js";
 import { passTime } from "./time.js";
 import { confirmChange, write } from "./writing.js";
 
-// A fork has its campaign's name, and only its file's tells them apart.
+// A fork has the same name as its original, so the file's name is added to tell them apart.
 const titleOf = (name, id) => (name === id ? name : `${name} (${id})`);
 
 export function setUpPicker(campaigns) {

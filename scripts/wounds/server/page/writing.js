@@ -1,4 +1,4 @@
-// The ways in which the page writes.
+// Sends commands, and shows their results.
 
 import { headline } from "./answers/headline.js";
 import { announce } from "./answers/panel.js";
@@ -11,8 +11,8 @@ import * as api from "./server/api.js";
 import { deliver } from "./server/delivery.js";
 import { refresh, table } from "./table.js";
 
-// `ifNewest` is for a click that means "what I am looking at": it must not act on an entry that has come in since.
-// A `lead` stands in for the answer's own lines.
+// With `ifNewest`, the write is refused if there is a newer entry than that one, which the user has not seen. A `lead`
+// is shown instead of the result's own lines.
 export async function write(command, { ifNewest, lead } = {}) {
   const before = table.status;
   try {
@@ -38,7 +38,7 @@ export async function showWritten(answer, { before, lead } = {}) {
   return answer;
 }
 
-// The next click is judged by the view, so that is given a moment. The answer does not wait on a slow one.
+// Refreshes the view, so that the next click acts on current data. It waits one second at most.
 export const caughtUp = () => Promise.race([refresh().catch(() => {}), api.pause(1000)]);
 
 export const asOneAction = (commands) => ({ command: "run", commands, as_one: true });
@@ -50,7 +50,7 @@ export function adviceButtons(advice, ifNewest) {
   });
 }
 
-// For a change of the past that has no form: what it would do is shown first.
+// Previews a command that has no form, and asks before applying it.
 export async function confirmChange(title, command) {
   const ifNewest = table.status.entry;
   const outcome = previewed(await api.preview(command, ifNewest));

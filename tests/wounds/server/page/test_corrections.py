@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ledger import commands
+from ledger.games.classic import classic
 from tests.support.page import answer, click, dialog, field, fill_in, tile
 from tests.support.table import command
 
@@ -96,7 +97,7 @@ def test_for_every_command_a_form_that_is_left_alone_changes_nothing(visit, addr
     for line in EVERY_COMMAND:
         served.campaign.execute(command(line), note="as it was")
     entries = list(served.campaign.entries(after=3))
-    assert {type(command(line)) for line in EVERY_COMMAND} == set(HANDLERS) - {commands.Init}
+    assert {type(command(line)) for line in EVERY_COMMAND} == set(classic.handlers) - {commands.Init}
     page = visit(address)
     # The hints at rolls are previews too, of a command without its rolls.
     page.route("**/forms/rolls.js", lambda route: route.fulfill(content_type="text/javascript", body=NO_HINTS))

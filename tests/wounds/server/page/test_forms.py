@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ledger import spell
+from ledger.games.classic import classic
 from tests.support.page import (
     answer,
     click,
@@ -36,6 +37,13 @@ def test_a_roster_can_be_pasted_or_chosen_and_what_is_ignored_is_reported(page, 
     click(dialog(page), "Add")
     record(page, "Add roster")
     assert list(served.campaign.state().playing) == ["Ida", "Doc", "Jon", "Marsh Wolf1", "Marsh Wolf2"]
+
+
+def test_a_refused_roster_names_its_fields_by_their_labels(page):
+    click(page, "Add")
+    fill_in(page, "Add roster", paste_a_roster="Name,ST\nJon,9", first=3)
+    click(page, "Record")
+    expect(field(page, "First")).to_have_accessible_description(re.compile("First numbers the characters of Count"))
 
 
 def test_switching_tabs_keeps_what_was_filled_in_and_a_roll_shows_its_range(page, served):
@@ -83,7 +91,7 @@ def test_every_command_has_a_form_with_no_word_of_the_command_line(page, served)
     click(page, "More…")
     picker = page.get_by_label("Command", exact=True)
     offered = picker.locator("option").all_text_contents()
-    assert set(offered) == {kind.__struct_config__.tag for kind in HANDLERS} - {"init"}
+    assert set(offered) == {kind.__struct_config__.tag for kind in classic.handlers} - {"init"}
     for command in offered:
         picker.select_option(command)
         expect(field(page, "Note")).to_be_visible()

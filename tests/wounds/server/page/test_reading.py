@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from ledger.games.classic.trauma import blood
 from tests.support.browsers import require
 from tests.support.page import (
     BATTLE,
@@ -61,9 +62,7 @@ def test_the_blood_bar_ends_at_death_and_a_fatal_location_shows_in_the_dark(visi
         tile(page, "Peter").locator(".fatal path").evaluate("it => getComputedStyle(it).fill") == "rgb(255, 255, 255)"
     )
     click(page, "Card of Ida")
-    assert dialog(page).get_by_label("blood lost").evaluate("it => it.position") == pytest.approx(
-        35 / LETHAL_BLOOD_LOSS
-    )
+    assert dialog(page).get_by_label("blood lost").evaluate("it => it.position") == pytest.approx(35 / blood.LETHAL)
 
 
 def test_the_retired_can_be_found_with_their_records(page, served):
@@ -90,7 +89,7 @@ def test_the_outlook_is_drawn_and_the_digest_can_be_copied(visit, address, serve
     click(page, "Digest to copy…")
     click(page, "Copy")
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert ("ST 14 of 20" in copied, "hush" in copied) == (True, False)
+    assert ("ST 14/20" in copied, "hush" in copied) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-// A long answer begins with who has died and who is now dying, which would otherwise be out of sight.
+// Puts the newly dead and dying at the top of a long result, where they are seen without scrolling.
 
 import { h } from "../base/dom.js";
 import { duration } from "../base/words.js";
@@ -8,7 +8,7 @@ const SHORT = 6; // lines
 
 const isDying = (character) => character?.doom && character.doom.cause !== "unknown";
 
-// `before` is the status that the gesture was made on.
+// `before` is the status from before the command.
 export function headline(before, length) {
   if (!before || length <= SHORT) return null;
   const { joined, characters, clock } = table.status;

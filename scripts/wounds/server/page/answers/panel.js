@@ -1,12 +1,12 @@
-// Where the last gesture is answered: beside the fight, and in a card that is open over it.
+// The result panel, which shows the outcome of the last action. An open card has a copy of it.
 
 import { refusal } from "../base/dialog.js";
 import { byId, fill, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 
-// What was refused never returns to its field by itself, where it would run into whatever is entered next.
-// It is offered here until it is taken or dismissed, since a later answer may come before the refusal has been read.
-const refused = new Map(); // the way to put each back, by its text
+// Refused input is not put back in its field automatically, where it would mix with what is typed next. A button offers
+// it until it is used or dismissed, since a later result may replace the refusal before it is read.
+const refused = new Map(); // for each refused text, the function that puts it back
 const offers = h("div", { class: "offers" });
 
 export function offerBack(text, putBack) {
@@ -24,7 +24,7 @@ function drawOffers() {
   redraw(offers, [...refused].reverse().map(offer));
 }
 
-// `content` is a function, since each place needs elements of its own.
+// `content` is a function, since each copy of the panel needs its own elements.
 export function announce(heading, content) {
   for (const panel of document.querySelectorAll(".answer")) {
     const hadFocus = panel.contains(document.activeElement);

@@ -1,12 +1,11 @@
-// The server's sentences, as lists.
+// Draws the server's narration as lists.
 
 import { fold, h } from "../base/dom.js";
 import { capital, count, inPageWords } from "../base/words.js";
 
 const CHANGE_TONES = { dies: "death", lives: "care", "still-dies": "harm", "set-aside": "harm" };
 
-const isOverdue = (line) => line.event === "tourniquet-fell-overdue";
-const isUrgent = (line) => line.tone === "death" || isOverdue(line);
+const isUrgent = (line) => line.tone === "death" || line.warning;
 
 export const spansTime = (all) => all.some((line) => line.at !== all.at(-1).at);
 
@@ -17,31 +16,31 @@ export function lines(all, { timed = spansTime(all), full = false } = {}) {
     all.map((line, n) => {
       const time = timed && line.at !== all[n - 1]?.at && h("time", {}, line.time);
       const text = full && line.full ? line.full : line.text;
-      const attributes = { class: isOverdue(line) ? "warning" : line.tone, title: line.full !== text && line.full };
+      const attributes = { class: line.warning ? "warning" : line.tone, title: line.full !== text && line.full };
       return h("li", attributes, time, line.tone === "death" && "† ", text);
     }),
   );
 }
 
-// Both ends and whatever is urgent, with all of it a click away.
+// Shows the first, last and urgent lines, with a fold that holds them all.
 export function abridged(all, most) {
   const shown = all.filter((line, n) => isUrgent(line) || n < most / 2 || n >= all.length - most / 2);
-  // An open fold is left as it is, so one whose lines a correction has changed must be another.
+  // `redraw` leaves an open fold alone. Keying it by its text replaces it when a correction changes the lines.
   const key = all.map((line) => line.text).join();
   const whole = fold(`All ${count(all.length, "line")}`, () => lines(all), { "data-key": key });
   return [lines(shown), shown.length < all.length && whole];
 }
 
-// The answer to a write. `inFull`, each entry that a correction changes shows what it lost and gained.
+// Draws the result of a write. With `inFull`, each entry that a correction changes shows its old and new lines.
 export function told(answer, { inFull = false } = {}) {
   const summed = new Set(answer.summary.map((line) => line.at + line.text));
-  const overdue = answer.lines.filter((line) => isOverdue(line) && !summed.has(line.at + line.text));
+  const warnings = answer.lines.filter((line) => line.warning && !summed.has(line.at + line.text));
   const { true: revealed = [], false: others = [] } = Object.groupBy(answer.changes, ({ kind }) => kind === "revealed");
   const changes = others.filter((change) => inFull || !(change.was.length || change.now.length));
   return [
     revealed.map(warning),
     list(answer.remarks.map((remark) => h("li", { class: "harm" }, `${capital(inPageWords(remark))}.`))),
-    lines([...overdue, ...answer.summary].sort((a, b) => a.at - b.at)),
+    lines([...warnings, ...answer.summary].sort((a, b) => a.at - b.at)),
     list(changes.map(change)),
   ];
 }

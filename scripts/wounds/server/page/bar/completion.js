@@ -1,4 +1,4 @@
-// The list under the command bar. The server finishes the last word, as it does for a shell.
+// The list of completions under the command bar. The server supplies them, as it does for a shell.
 
 import { byId, fill, h } from "../base/dom.js";
 import * as api from "../server/api.js";
@@ -10,7 +10,7 @@ let asking = null;
 
 export const isOpen = () => offered.length > 0;
 
-// With no word begun and none chosen, it only shows what could come next.
+// Tab completes the word being typed. If none is begun or chosen, it only opens the list.
 export function onTab() {
   if (hasChoice() || /\S$/.test(line.value)) accept();
   else if (!isOpen()) suggest();
@@ -49,7 +49,8 @@ export function move(step) {
 
 export const hasChoice = () => chosen >= 0;
 
-// Takes the one that is chosen, or else the first. On a slow link the next word may be under way by then.
+// Accepts the chosen completion, or else the first. If the list has not arrived yet, this waits for it and keeps
+// whatever is typed meanwhile.
 export async function accept() {
   if (isOpen()) return take(offered[Math.max(chosen, 0)]);
   const typed = line.value;

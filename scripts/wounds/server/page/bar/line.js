@@ -1,4 +1,4 @@
-// The command bar: any line that the command line takes, answered in its words.
+// The command bar. It takes the same commands as the terminal, and shows the same output.
 
 import { headline } from "../answers/headline.js";
 import { announce, complain, offerBack, withdrawOffer } from "../answers/panel.js";
@@ -8,12 +8,12 @@ import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
 import { deliver } from "../server/delivery.js";
 import { link } from "../server/link.js";
-import { table } from "../table.js";
+import { formOf, table } from "../table.js";
 import { caughtUp } from "../writing.js";
 import * as completion from "./completion.js";
 
 const MOST_REMEMBERED = 200;
-// These go past the writes that are waiting. Any other line is delivered as a write is, which is always safe.
+// These commands skip the queue of writes. Any other is queued as a write, which is safe even if it only reads.
 const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|rules|export|help)\b(?!.*apply)/;
 const line = byId("line");
 let back = 0; // how far into the history
@@ -23,7 +23,7 @@ const store = () => `lines ${link.campaign} ${link.player}`;
 const remembered = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 
 export function setUpBar() {
-  const example = link.player ? "history NAME" : "hit Orc1..3 2d6 --weapon axe";
+  const example = link.player ? "history NAME" : (formOf("hit") ?? formOf("add"))?.example || "status";
   Object.assign(line, { placeholder: `${example}, or help`, onkeydown, onblur: completion.close });
   line.oninput = () => {
     back = 0;
@@ -40,13 +40,14 @@ export function setUpBar() {
   });
 }
 
-// Selecting a tile leaves the focus in the empty field for damage, where no slash belongs.
+// Whether a typed slash belongs in this element. It does not in the quick hit bar's empty fields, which get the focus
+// when a tile is selected.
 function takesText(element) {
   if (element.closest("#strike") && !element.value) return false;
   return element.matches("input:not([type]), [type=search], textarea, select");
 }
 
-// Tab never leaves a line: the rest of it would be typed at Next turn, which each space presses.
+// Tab does not leave a bar that has text. The focus would move to Next turn, and each space typed would press it.
 function onkeydown(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) (completion.isOpen() ? completion.move : recall)(step);
@@ -73,7 +74,7 @@ function recall(step) {
   put(back ? earlier.at(-back) : "");
 }
 
-// The bar is emptied at once, so that the next line can be typed and a second Enter finds nothing to send.
+// Empties the bar at once, so that the next command can be typed and a second Enter sends nothing.
 async function send(typed) {
   const earlier = remembered().filter((each) => each !== typed);
   sessionStorage.setItem(store(), JSON.stringify([...earlier, typed].slice(-MOST_REMEMBERED)));
@@ -90,12 +91,12 @@ async function send(typed) {
   }
 }
 
-// For a line that only reads, nothing is missing from the story, and the up arrow is enough.
+// Offers "Put back" for a failed write. A failed read loses nothing, and the up arrow recalls it.
 function offer(typed) {
   if (!onlyReads(typed)) offerBack(typed, () => put(typed));
 }
 
-// What only reads is laid out for a wide screen, so it gets a dialog.
+// The output of a read is laid out for a wide screen, so it is shown in a dialog.
 export async function showAnswer({ rows, entry, refused }, typed, before) {
   if (entry) {
     table.viewing = null;

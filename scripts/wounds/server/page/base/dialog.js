@@ -18,7 +18,7 @@ export function dialog(title, ...children) {
   onFailure(box, (error) => fill(failure, refusal(error)));
   box.addEventListener("close", () => {
     box.remove();
-    // The browser gives the focus back to the opener, unless that has gone.
+    // The browser returns the focus to the element that opened the dialog, unless that has been removed.
     const beneath = [...document.querySelectorAll("dialog")].at(-1) ?? byId("fight");
     if (document.activeElement === document.body) beneath.focus({ preventScroll: true });
   });
@@ -27,7 +27,7 @@ export function dialog(title, ...children) {
   return box;
 }
 
-// For what takes a request to know. `load` is given the dialog, and returns its content.
+// Opens a dialog whose content must be fetched. `load` is given the dialog, and returns the content.
 export function readingDialog(title, load) {
   const content = h("div");
   const box = dialog(title, content);
@@ -39,5 +39,5 @@ export async function loadInto(element, load) {
   const waiting = h("p", { class: "faint" }, "Reading the log…");
   fill(element, waiting);
   const content = await load().catch(refusal);
-  if (waiting.isConnected) fill(element, content); // else a later request has taken its place
+  if (waiting.isConnected) fill(element, content); // otherwise a later request has replaced it
 }

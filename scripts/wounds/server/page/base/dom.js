@@ -4,7 +4,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const SVG_TAGS = new Set(["svg", "g", "path", "text", "title", "polyline", "rect", "circle", "line"]);
 const HANDLERS = ["onclick", "onchange", "onkeydown", "ontoggle"];
 
-// Marks an element whose action is under way. It outlasts a redraw.
+// The attribute of an element whose action is still running. `redraw` keeps it.
 export const BUSY = "data-busy";
 
 export const byId = (id) => document.getElementById(id);
@@ -24,8 +24,8 @@ export function fill(element, ...children) {
   return element;
 }
 
-// As `fill`, but what is there already is changed in place, so that an update costs nobody their focus or their click.
-// An element with a `data-key` is only ever replaced by one with the same key.
+// Works like `fill`, but updates existing elements in place, so that focus and clicks are not lost. An element with a
+// `data-key` is only matched with one that has the same key.
 export function redraw(element, ...children) {
   const hadFocus = element.contains(document.activeElement);
   matchChildren(element, h("div", {}, children));
@@ -49,7 +49,7 @@ function matchChildren(element, wanted) {
 
 function match(old, wanted) {
   if (old.nodeType === Node.TEXT_NODE) return Object.assign(old, { data: wanted.data });
-  if (old.open) return old; // a fold that the reader has opened
+  if (old.open) return old; // leave an open fold as it is
   wanted.toggleAttribute(BUSY, old.hasAttribute(BUSY));
   for (const name of old.getAttributeNames()) if (!wanted.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of wanted.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -59,7 +59,7 @@ function match(old, wanted) {
   return old;
 }
 
-// Its content is made only when it is opened, since that may be thousands of lines.
+// Makes a <details> element. Its content is built only when it is opened, since that may be thousands of lines.
 export function fold(summary, content, attributes = {}) {
   const ontoggle = ({ currentTarget }) => fill(currentTarget.lastChild, currentTarget.open && content());
   return h("details", { ontoggle, ...attributes }, h("summary", {}, summary), h("div"));

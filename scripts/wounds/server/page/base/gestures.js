@@ -1,11 +1,11 @@
-// One gesture acts once.
+// Stops a double click or a held key from acting twice.
 
 import { BUSY, h } from "./dom.js";
 
 const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
 let lastClick = null;
 
-// The second half of a double click or tap is dropped, whatever has come to lie under it.
+// Ignores the second click of a double click or tap, even if another element is under the pointer by then.
 export function dropRepeats() {
   addEventListener("mousedown", (event) => isRepeat(event) && event.preventDefault(), true);
   addEventListener("click", onClick, true);
@@ -13,7 +13,7 @@ export function dropRepeats() {
 }
 
 function onClick(event) {
-  // A key makes a click with no place, and a label passes its own click on to its field.
+  // Two kinds of click are never repeats: one made by a key, and one that a label forwards to its field.
   const passedOn = event.target !== lastClick?.target && event.target === lastClick?.target.closest("label")?.control;
   if (event.detail === 0 || passedOn) return;
   if (isRepeat(event)) swallow(event);
@@ -31,8 +31,8 @@ function swallow(event) {
   event.stopImmediatePropagation();
 }
 
-// A handler that ignores its element until the last call is answered.
-// If that fails, a "failure" event rises from the element to whichever form, dialog or page will show it.
+// Wraps a handler so that it ignores further events until it has finished. If it fails, a "failure" event bubbles up to
+// the form, dialog or page that shows the error.
 export const once = (action) => async (event) => {
   const element = event.currentTarget;
   event.preventDefault();

@@ -1,4 +1,4 @@
-// What is wrong with the connection. It shows on the page and in every dialog, since a dialog covers the page.
+// Notices about the connection. Each dialog repeats them, since it covers the page.
 
 const notices = { write: "", view: "" };
 

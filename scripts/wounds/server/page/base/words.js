@@ -1,30 +1,31 @@
-// Numbers and names, in words.
+// Formats numbers, names, times and errors.
 
-const ABBREVIATIONS = /^(st|dx|ma|npc)$/;
+// A key of two letters is an abbreviation, unless it is an English word.
+const ABBREVIATION = /^(?!as|at|by|in|of|on|to|up)[a-z]{2}$|^npc$/;
 const TERMINAL_ONLY = /^(wounds|fork|verify)\b/;
-// Quoted text, which is the user's own; a `command`; a --flag.
-const COMMAND_LINE = /(?<!\w)'[^']*'|`([^`]+)`|(?<![\w-])--([a-z][a-z-]*)/g;
+// Matches a `command`, and also 'quoted text', so that backticks typed by the user are left alone.
+const COMMAND = /(?<!\w)'[^']*'|`([^`]+)`/g;
 
 export const plain = (name) => name.replaceAll(/[-_]/g, " ");
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const labelOf = (key) => (ABBREVIATIONS.test(key) ? key.toUpperCase() : capital(plain(key)));
+export const labelOf = (key) => (ABBREVIATION.test(key) ? key.toUpperCase() : capital(plain(key)));
 
 export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
-// The ledger names a field by its flag, and a command in backticks. Here each is called what its label says.
+// The server writes a command's name in backticks. This writes it as its button does: `undo` becomes Undo.
 export function inPageWords(text) {
-  return text.replaceAll(COMMAND_LINE, (whole, command, flag) => {
-    if (flag) return labelOf(flag);
-    if (!command || TERMINAL_ONLY.test(command)) return whole;
-    return capital(inPageWords(command.replace(" --", ", --")));
-  });
+  return text.replaceAll(COMMAND, (whole, command) =>
+    !command || TERMINAL_ONLY.test(command) ? whole : capital(command),
+  );
 }
 
-export function explained(error) {
-  if (error.status === 412) return "Nothing was recorded, since someone else has written meanwhile. Look again first.";
-  return capital(inPageWords(error.message));
+// Returns an error's message, with a label for each field that it names. `lead` is text to put before it.
+export function explained({ status, message, parts, lead = "" }) {
+  if (status === 412) return "Nothing was recorded, since someone else has written meanwhile. Look again first.";
+  const labelled = parts?.map(({ text, field }) => (field ? labelOf(field) : text)).join("");
+  return capital(lead + inPageWords(labelled || message));
 }
 
 export function duration(seconds, mostUnits = 4) {
@@ -35,7 +36,7 @@ export function duration(seconds, mostUnits = 4) {
   return parts.map(([unit, amount]) => Math.floor(amount) + unit).join(" ") || "0s";
 }
 
-// `start` is the date of the clock's zero, as a status gives it, or null.
+// `start` is the date at which the game's clock began, as the status gives it, or null.
 export function moment(at, start) {
   if (!start) return `Day ${Math.floor(at / 86400) + 1} ${new Date((at % 86400) * 1000).toISOString().slice(11, 19)}`;
   const zero = Date.parse(`+${start.replace(" ", "T").padStart(21, "0")}Z`);

@@ -3,11 +3,11 @@
 import { h } from "../base/dom.js";
 import { plain } from "../base/words.js";
 import { table } from "../table.js";
-import { isOpen, marks, shade } from "./facts.js";
+import { unique } from "./facts.js";
 
 const NEXT = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
-const classes = (at) => `${shade(at)} ${isOpen(at) ? "bleeding" : ""}`;
+const classes = (at) => `${at.shade} ${at.marks.some((mark) => mark.outlined) ? "outlined" : ""}`;
 
 function drawing(name, attributes, part) {
   const { width, height, shapes } = table.figures.get(name);
@@ -21,31 +21,40 @@ export function smallBody(name) {
   return drawing(name, { "aria-hidden": "true" }, part);
 }
 
-// `onPick` is given the location that is clicked. Without it, none can be.
+// `onPick` is called with the location that is clicked. Only a location that has actions can be clicked.
 export function fullBody(name, onPick) {
   return drawing(name, { role: "group", "aria-label": `${name}'s body` }, (shape, at, n) => {
-    const state = [at.damage ? `${at.damage} ${at.severity}` : at.severity, ...marks(at)];
+    const state = unique([
+      at.gauge?.value ? `${at.gauge.value} ${at.state}` : at.state,
+      ...at.marks.map(({ name }) => name),
+    ]);
     const label = `${name}, ${plain(shape.location)}: ${state.join(", ")}`;
-    const use = onPick ? clickable(() => onPick(shape.location, at), n) : { role: "img" };
+    const use = onPick && at.actions.length ? clickable(() => onPick(shape.location, at), n) : { role: "img" };
     const outline = h("path", { d: shape.path, "aria-label": label, ...use }, h("title", {}, label));
     return h("g", { class: classes(at) }, outline, h("g", { "aria-hidden": "true" }, lettering(shape, at)));
   });
 }
 
 function lettering({ x, y, labelled, location }, at) {
-  const symbols = [
-    at.bleeding !== "none" && "●",
-    at.tourniquet !== "none" && "═",
-    at.conditions.includes("infected") && "✱",
-  ];
+  const symbols = unique(at.marks.map(({ symbol }) => symbol));
   return [
     labelled && h("text", { x: 10, y: y + 4, class: "name" }, plain(location).slice(0, 16)),
-    h("text", { x, y: y + 2 }, at.damage || (at.severity === "healthy" ? "" : "!")),
+    h("text", { x, y: y + 2 }, at.gauge?.value || (at.gravity ? "!" : "")),
     h("text", { x, y: y + 18, class: "marks" }, symbols),
   ];
 }
 
-// The body is one stop for Tab, and the arrows move within it.
+// Explains the numbers and the symbols that are on this body now. Returns "" if there are none.
+export function legend({ locations }) {
+  const parts = Object.values(locations);
+  const numbers = unique(parts.map(({ gauge }) => gauge?.value && `the ${gauge.name}`));
+  const drawn = parts.flatMap(({ marks }) => marks.filter(({ symbol }) => symbol));
+  const meaning = ([symbol, marks]) => `${symbol} ${unique(marks.map(({ name }) => name)).join(" or ")}`;
+  const all = [...numbers, ...[...Map.groupBy(drawn, ({ symbol }) => symbol)].map(meaning)];
+  return all.length ? `On the body: ${all.join(" · ")}.` : "";
+}
+
+// Tab stops once on the body, and the arrow keys move between its locations.
 function clickable(pick, n) {
   const onkeydown = (event) => {
     if (event.key === "Enter" || event.key === " ") pick();

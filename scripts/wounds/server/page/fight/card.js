@@ -1,20 +1,17 @@
-// One character in full, with a body that can be clicked. It follows the log for as long as it is open.
+// One character in full, with a body that can be clicked. It is redrawn whenever the campaign changes.
 
 import { dialog } from "../base/dialog.js";
 import { h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { plain } from "../base/words.js";
+import { capital, plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
 import { showAutopsy } from "../records/autopsy.js";
 import { showHistory, showMachines } from "../records/history.js";
 import { showOutlook } from "../records/outlook.js";
 import { canAct, onChange, table, when } from "../table.js";
 import { adviceButtons } from "../writing.js";
-import { fullBody } from "./body.js";
-import { amount, fate, hurtLocations, LETHAL_BLOOD_LOSS, marks, shade, stateOf } from "./facts.js";
-
-const LEGEND = "On the body: the damage · ● bleeding · ═ tourniquet · ✱ infected.";
-const FOR_THE_LIVING = ["treat", "stabilize", "cpr", "activity", "afflict", "cure", "edit", "rename", "retire"];
+import { fullBody, legend } from "./body.js";
+import { fate, hurtLocations, isBar, mainGauge, stateOf } from "./facts.js";
 
 export function showCard(name) {
   const content = h("div", { class: "card", tabindex: -1 });
@@ -37,22 +34,19 @@ function card(name) {
     death && h("p", { class: "fate", "data-key": "death" }, `† Died at ${when(death.at)}: ${plain(death.cause)}`),
     character.doom && doom(character),
     h("div", { class: "card-body", "data-key": "body" }, fullBody(name, onPick), findings(character)),
-    h("small", {}, LEGEND, onPick && " Click a part to hit or treat it."),
+    h("small", {}, legend(character), onPick && invitation(character)),
     h("div", { class: "card-foot", "data-key": "foot" }, records(name, character), canAct() && more(name, character)),
   ];
 }
 
+function invitation({ locations }) {
+  return Object.values(locations).some(({ actions }) => actions.length) && " Click a part to act on it.";
+}
+
 function tags(character) {
-  const { npc, sheet, medic_skill: skill, activity, shock, stabilized } = character;
-  const held = [
-    npc && "NPC",
-    sheet?.mook && "mook",
-    sheet?.hidden && "hidden from the players",
-    skill && `medic ${skill}`,
-  ];
-  return [stateOf(character), ...held, activity === "resting" && activity, shock && stabilized && "stabilised"].filter(
-    Boolean,
-  );
+  const { npc, sheet, activity } = character;
+  const flags = [npc && "NPC", sheet?.mook && "mook", sheet?.hidden && "hidden from the players"];
+  return [stateOf(character), ...flags, ...character.tags, activity === "resting" && activity].filter(Boolean);
 }
 
 function doom({ doom: { at, cause }, advice }) {
@@ -62,19 +56,21 @@ function doom({ doom: { at, cause }, advice }) {
   return h("div", { class: "doom", "data-key": "doom" }, text, canAct() && adviceButtons(advice, entry));
 }
 
+// Players are told only the names of an NPC's marks.
+const signsOf = ({ marks }) => marks.map(({ signs, name }) => signs || name).filter(Boolean);
+
 function findings(character) {
-  const { blood_lost: lost, penalties = [], alive } = character;
+  const { gauges, alive } = character;
   const hurt = hurtLocations(character);
-  const signs = alive ? [...penalties, ...(character.signs ?? character.conditions.map(plain))] : [];
+  const signs = alive ? [...gauges.map(({ why }) => why).filter(Boolean), ...signsOf(character)] : [];
   return h(
     "div",
     {},
     numbers(character),
-    lost > 0 &&
-      gauge("blood lost", `${+lost.toFixed(1)}% of a fatal ${LETHAL_BLOOD_LOSS}%`, lost / LETHAL_BLOOD_LOSS, "severe"),
+    gauges.filter(isBar).map((gauge) => bar(gauge.name, withLimit(gauge), gauge.share, "severe")),
     hurt.map(([where, at]) => [
-      gauge(plain(where), `${amount(at)} ${at.severity}`, at.peril, shade(at)),
-      h("p", { class: "signs" }, (at.signs ?? marks(at)).join("; ")),
+      bar(plain(where), `${at.gauge?.reading ?? ""} ${at.state}`, at.gauge?.share, at.shade),
+      h("p", { class: "signs" }, signsOf(at).join("; ")),
     ]),
     h(
       "ul",
@@ -85,19 +81,19 @@ function findings(character) {
   );
 }
 
-function numbers({ st, full_st: full, dx, ma, fatigue, supplies }) {
-  const all = { ST: st != null ? `${st}/${full}` : null, DX: dx, MA: ma, Fatigue: fatigue || null, Supplies: supplies };
-  const shown = Object.entries(all).filter(([, value]) => value != null);
-  return h(
-    "dl",
-    { class: "numbers" },
-    shown.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value))),
-  );
+const withLimit = ({ reading, max, unit }) => (max == null ? reading : `${reading} (limit ${max}${unit})`);
+
+function numbers(character) {
+  const number = (gauge) => {
+    const most = gauge === mainGauge(character) && `/${gauge.max}`;
+    return h("div", {}, h("dt", {}, capital(gauge.name)), h("dd", {}, gauge.value, most, gauge.unit));
+  };
+  return h("dl", { class: "numbers" }, character.gauges.filter((gauge) => !isBar(gauge)).map(number));
 }
 
-function gauge(label, reading, share, severity) {
-  const bar = share != null && h("progress", { value: share, "aria-label": label });
-  return h("div", { class: `gauge ${severity}` }, h("span", {}, label), h("b", {}, reading), bar);
+function bar(label, reading, share, shade) {
+  const progress = share != null && h("progress", { value: share, "aria-label": label });
+  return h("div", { class: `gauge ${shade}` }, h("span", {}, label), h("b", {}, reading), progress);
 }
 
 function records(name, character) {
@@ -109,19 +105,11 @@ function records(name, character) {
   ];
 }
 
-function more(name, character) {
-  const tabs = [
-    ...(character.sheet.hidden ? ["reveal"] : []),
-    ...(character.alive ? FOR_THE_LIVING : ["miracle", "retire", "note"]),
-  ];
+function more(name, { actions }) {
   const values = { name, names: [name], about: name, old: name };
-  return button("More…", () => commandDialog({ title: `${name}: more`, tabs, values }));
+  return button("More…", () => commandDialog({ title: `${name}: more`, tabs: actions, values }));
 }
 
-// Only a shortcut to the likely commands: whether one is allowed is for the server to say.
-function actOn(name, location, at) {
-  const forBleeding = at.bleeding === "none" ? [] : ["pressure", "cauterize", "tourniquet apply"];
-  const forTourniquet = at.tourniquet === "none" ? [] : ["tourniquet adjust", "tourniquet remove"];
-  const tabs = ["hit", "treat", ...forBleeding, ...forTourniquet, "heal", "infect"];
-  commandDialog({ title: `${name}: ${plain(location)}`, tabs, values: { name, location } });
+function actOn(name, location, { actions }) {
+  commandDialog({ title: `${name}: ${plain(location)}`, tabs: actions, values: { name, location } });
 }

@@ -1,4 +1,4 @@
-// A blow for whoever is selected, with no dialog: select, type the damage, press Enter.
+// The quick hit bar: select tiles, type the damage, and press Enter. It is shown only if the game has `hit`.
 
 import { complain, offerBack, withdrawOffer } from "../answers/panel.js";
 import { byId, fill, h, redraw } from "../base/dom.js";
@@ -7,7 +7,7 @@ import { plain } from "../base/words.js";
 import { number } from "../forms/controls.js";
 import { commandDialog } from "../forms/dialog.js";
 import { locationsOf } from "../forms/fields.js";
-import { canAct, drawAll, formOf, table } from "../table.js";
+import { canStrike, drawAll, inputOf, table } from "../table.js";
 import { write } from "../writing.js";
 
 const box = (label, attributes) =>
@@ -15,17 +15,17 @@ const box = (label, attributes) =>
 const targets = h("p", { class: "targets" });
 const where = h("select", { "aria-label": "Where" });
 const damage = box("Damage", { required: true, enterkeyhint: "go" });
-const weapon = box("Weapon", { list: "weapons", title: "A weapon, or cut, jab or club" });
+const weapon = box("Weapon", { list: "weapons" });
 const by = box("By", { list: "dealers" });
 const [weapons, dealers] = ["weapons", "dealers"].map((id) => h("datalist", { id }));
 const submit = h("button", { class: "primary" }, "Hit");
 const FIELDS = { location: where, damage, weapon, type: weapon, by };
-let putBackLast = null; // of the newest blow that was refused
+let putBackLast = null; // a function that restores the hit that was last refused
 
 export const aim = () => damage.focus({ preventScroll: true });
 
 const chosen = () => table.status.joined.filter((name) => table.selected.has(name));
-const inputOf = (key) => formOf("hit").inputs.find((input) => input.key === key);
+const types = () => inputOf("hit", "type")?.choices ?? [];
 
 export function setUpStrike() {
   const form = byId("strike");
@@ -45,8 +45,12 @@ export function setUpStrike() {
 
 export function drawStrike() {
   const [form, names] = [byId("strike"), chosen()];
-  form.hidden = !canAct();
+  form.hidden = !canStrike();
   if (form.hidden) return;
+  where.hidden = !inputOf("hit", "location");
+  weapon.hidden = !inputOf("hit", "weapon") && !types().length;
+  by.hidden = !inputOf("hit", "by");
+  weapon.title = types().length ? `A weapon, or one of ${types().join(", ")}` : "A weapon";
   form.classList.toggle("aimed", names.length > 0);
   fill(targets, names.join(", ") || "Select who is hit").title = names.join(", ");
   const option = (value, text) => h("option", { value, "data-key": value }, text);
@@ -57,7 +61,7 @@ export function drawStrike() {
   );
   redraw(
     weapons,
-    [...inputOf("type").choices, ...inputOf("weapon").suggestions].map((name) => option(name)),
+    [...types(), ...(inputOf("hit", "weapon")?.suggestions ?? [])].map((name) => option(name)),
   );
   redraw(
     dealers,
@@ -67,17 +71,17 @@ export function drawStrike() {
 
 function blow() {
   const means = weapon.value.trim();
-  const key = inputOf("type").choices.includes(means.toLowerCase()) ? "type" : "weapon";
+  const key = types().includes(means.toLowerCase()) ? "type" : "weapon";
   return {
     name: chosen().join(",") || undefined,
-    location: where.value,
+    location: where.hidden ? undefined : where.value,
     damage: number(damage.value),
     [key]: (key === "type" ? means.toLowerCase() : means) || undefined,
     by: by.value.trim() || undefined,
   };
 }
 
-// The form is emptied at once, so that the next blow can be entered while this one is on its way.
+// Empties the form at once, so that the next hit can be typed while this one is being sent.
 async function strike() {
   const [names, command] = [chosen(), { command: "hit", ...blow() }];
   if (!names.length) throw new Error("select who is hit first, by clicking their tile");
@@ -95,8 +99,7 @@ async function strike() {
       restore(names, entered, FIELDS[error.field]);
     };
     offerBack(text, (putBackLast = putBack));
-    error.message = `the blow to ${names.join(", ")}: ${error.message}`;
-    throw error;
+    throw Object.assign(error, { lead: `the blow to ${names.join(", ")}: ` });
   }
 }
 
@@ -120,9 +123,8 @@ function unmark() {
 }
 
 function other() {
-  const tabs = ["hit", "treat", "heal", "afflict", "hazard blast", "hazard burn", "kill", "reveal", "retire"];
   const values = { ...blow(), names: chosen() };
-  commandDialog({ title: chosen().join(", ") || "Any command", tabs, values, onDone: clear });
+  commandDialog({ title: chosen().join(", ") || "Any command", tabs: table.shortcuts, values, onDone: clear });
 }
 
 function clear() {

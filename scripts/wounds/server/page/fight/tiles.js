@@ -1,17 +1,18 @@
-// The fight: a tile for each combatant, in the order they joined and all of one size, so that no blow moves any.
+// A tile for each character. Tiles have one size and keep the order of joining, so they never move during a fight.
 
 import { byId, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
-import { canAct, drawAll, table } from "../table.js";
+import { canAct, canStrike, drawAll, table } from "../table.js";
 import { confirmChange } from "../writing.js";
 import { smallBody } from "./body.js";
 import { showCard } from "./card.js";
-import { amount, bloodFacts, fate, hindrances, hurtLocations } from "./facts.js";
+import { fate, hurtLocations, isBar, isLowered, mainGauge, stateOf, unique } from "./facts.js";
 import { aim } from "./strike.js";
 
-const LIES_IN_PLACE = 3600; // game seconds for which a dead NPC keeps their tile
+const LIES_IN_PLACE = 3600; // how long a dead NPC keeps their tile, in game seconds
+const LEAST_SHARE = 0.02; // a tile has no room to mention a bar that is emptier than this
 
 export const addCharacter = () => commandDialog({ title: "Add characters", tabs: ["add", "add roster"] });
 
@@ -44,7 +45,7 @@ function side(title, names) {
     "div",
     { class: "side-head" },
     h("h2", { class: "label" }, title),
-    canAct() && living.length > 1 && toggle,
+    canStrike() && living.length > 1 && toggle,
   );
   return h("section", { "aria-label": title, "data-key": title }, head, h("div", { class: "tiles" }, names.map(tile)));
 }
@@ -85,7 +86,7 @@ function tile(name) {
 }
 
 function checkbox(name) {
-  if (!canAct() || !table.status.characters[name].alive) return null;
+  if (!canStrike() || !table.status.characters[name].alive) return null;
   const onclick = (event) => {
     select([name], event.target.checked);
     if (event.target.checked && event.detail && matchMedia("(pointer: fine)").matches) aim();
@@ -106,14 +107,37 @@ const row = (kind, facts) =>
 const death = (character) => row("fate", [`† ${plain(character.death.cause)}`]);
 
 function vitals(character) {
-  const { st, full_st: full, doom } = character;
-  const [where, at] = hurtLocations(character)[0] ?? [];
-  const severity = at?.base_hits || at?.damage == null ? at?.severity : "";
-  const worst = at ? [severity, plain(where), amount(at)].filter(Boolean).join(" ") : "unhurt";
+  const { doom } = character;
+  const main = mainGauge(character);
+  const [worst] = hurtLocations(character);
+  const summary = worst ? inBrief(...worst) : main && isLowered(main) ? "" : "unhurt";
+  const number = main && h("b", {}, `${main.name} ${main.value}`, h("small", {}, `/${main.max} `));
   return [
-    h("span", { title: worst }, st != null && h("b", {}, `ST ${st}`, h("small", {}, `/${full} `)), worst),
-    row("blood", bloodFacts(character)),
+    h("span", { title: summary }, number, summary),
+    row("alarm", alarms(character)),
     row("harm", hindrances(character)),
     doom && row("fate", [`⚠ ${fate(doom, doom.at - table.status.clock, 2)}`]),
   ];
+}
+
+// A number with no maximum stands in for the state, to save room.
+function inBrief(location, { state, gravity, gauge }) {
+  const showsState = gravity > 0 && (!gauge || gauge.max != null);
+  return [showsState && state, plain(location), gauge?.reading].filter(Boolean).join(" ");
+}
+
+// Lists what someone should act on, the most urgent first, and then the gauges that a card draws as bars.
+function alarms({ marks, locations, gauges }) {
+  const all = [...marks, ...Object.values(locations).flatMap((part) => part.marks)];
+  const urgent = all.sort((a, b) => b.urgency - a.urgency).map(({ alarm }) => alarm);
+  return unique([...urgent, ...gauges.filter(({ share }) => share >= LEAST_SHARE).map(({ brief }) => brief)]);
+}
+
+// A tile may cut this list short. A game puts its most important mark first, so that one goes before the numbers.
+function hindrances(character) {
+  const { gauges, marks, locations } = character;
+  const lowered = gauges.filter((gauge) => isLowered(gauge) && !isBar(gauge) && gauge !== mainGauge(character));
+  const [first, ...others] = unique(marks.map(({ name, alarm }) => !alarm && name));
+  const local = Object.values(locations).flatMap((part) => part.conditions.map(plain));
+  return unique([stateOf(character), first, ...lowered.map(({ brief }) => brief), ...others, ...local]);
 }

@@ -1,4 +1,4 @@
-// The control for each kind of input. Each gives its element and a way to read it; undefined means left out.
+// A control for each kind of input. Each returns its element and a `read` function, which gives undefined if blank.
 
 import { h } from "../base/dom.js";
 import { rowsControl } from "./rows.js";
@@ -51,7 +51,7 @@ function file(input, value) {
 }
 
 function oneOf(input, value, options) {
-  // Nobody is chosen for the referee: a hasty Enter would act on whoever came first.
+  // Start blank, so that a hasty Enter does not act on the first character in the list.
   const element = select(options, value, input.required && options.includes(value) ? null : "");
   element.required = input.required;
   return { element, read: () => element.value || undefined };
@@ -60,12 +60,12 @@ function oneOf(input, value, options) {
 function typed(input, value) {
   const inputmode = input.kind === "number" && "numeric";
   const attributes = { required: input.required, autocomplete: "off", inputmode };
-  // An input would drop the line breaks of a text that has them.
+  // An <input> drops line breaks, so a text that has them gets a <textarea>.
   const element = /\n/.test(value) ? h("textarea", attributes, value) : h("input", { value, ...attributes });
   return { element, read: () => (input.kind === "text" ? element.value.trim() || undefined : number(element.value)) };
 }
 
-// What is not a whole number goes as it was typed: it may be dice, and if not, the server says what is wrong.
+// Anything but a whole number is sent as typed. It may be dice, and if not, the server explains the error.
 export const number = (text) => (/^-?\d+$/.test(text.trim()) ? Number(text) : text.trim() || undefined);
 
 function typedLines(element) {

@@ -26,7 +26,8 @@ export async function correct(scene) {
   });
 }
 
-// A span that was cut is amended as a whole, and durations written side by side add up.
+// Returns the entry's command. If an insertion split a span of time, the whole span is amended, so the durations of its
+// parts are joined: the server adds up "1h 30m".
 async function wholeCommand(scene) {
   const given = scene.data.command === "plug-in" ? scene.data.data : scene.data;
   if (!formOf(given.command)) return {};
@@ -38,7 +39,7 @@ async function wholeCommand(scene) {
 }
 
 function insert(scene, { name, location }) {
-  // "After the entry" would be after its last part.
+  // For one part of a split span, insert by time. Inserting after the entry would come after its last part.
   const value = scene.cut && when(scene.clock);
   const time = h("input", { id: "insert-time", value, placeholder: when(scene.clock) });
   const where = () => (time.value.trim() ? { time: time.value } : { entry: scene.entry });

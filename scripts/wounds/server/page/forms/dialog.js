@@ -18,12 +18,13 @@ import { reconcileRows } from "./rows.js";
 const NOTE = { key: "note", kind: "text", help: "Kept with the entry. Players never see it." };
 const ROSTER = "add roster";
 const PASSES_TIME = ["wait", "rest", "turn"];
-// One key can mean two things in two commands: `name` is a newcomer's in `add`, and `text` a whole roster.
+// Names the slot in which a field's value is kept when the tab changes. The key alone is not enough: `name` is a new
+// character's in `add`, and `text` is a whole roster in `add roster`.
 const slotOf = (input) =>
   input.key === "name" ? `name ${input.role}` : input.kind === "pasted" ? "roster" : input.key;
 
-// `tabs` are the commands offered at a click, and `values` what is known already.
-// `correct` wraps the command in an amend or an insert. `before` goes above the fields, `extra` by the buttons.
+// `tabs` are the commands to offer as buttons; any that the game lacks is left out. `values` fill in the fields.
+// `correct` wraps the command in an amend or an insert. `before` goes above the fields, and `extra` by the buttons.
 export const commandDialog = (options) => new CommandForm(options).box;
 
 class CommandForm {
@@ -36,7 +37,8 @@ class CommandForm {
   #edits = 0;
 
   constructor({ title, values = {}, tabs = [], correct = null, before = null, extra = [], onDone = () => {} }) {
-    Object.assign(this, { values, tabs, correct, onDone, command: values.command ?? tabs[0] ?? "hit" });
+    Object.assign(this, { values, tabs: tabs.filter(formOf), correct, onDone });
+    this.command = [values.command, ...tabs, ...table.shortcuts].find(formOf) ?? table.forms[0].command;
     const preview = !correct && button("Preview", () => form.reportValidity() && this.#preview());
     const handlers = { onsubmit: once(() => this.#send()), oninput: (event) => this.#edited(event.target) };
     const buttons = actions(extra, preview, this.#submit);
@@ -129,7 +131,7 @@ class CommandForm {
     if (edits === this.#edits) show();
   }
 
-  // What was not touched goes back as it came, since a control may trim it, reorder it or make text of it.
+  // An untouched field returns its original value, since its control may have trimmed, reordered or stringified it.
   #read({ input, read }) {
     const [shown, given] = [read(), this.#given(input)];
     const untouched = this.command === this.values.command && !this.#filledIn.has(slotOf(input));
@@ -146,7 +148,7 @@ class CommandForm {
     const { note, ...typed } = this.#typed();
     if (this.values.note && !note) throw refused("note", "a note can be changed, but not taken away");
     const command = this.command === ROSTER ? await rosterCommand(typed) : typed;
-    // An amend with no note leaves the entry's own.
+    // An amend without a note keeps the entry's existing note.
     return { ...(this.correct ? this.correct(command) : command), note: note === this.values.note ? undefined : note };
   }
 

@@ -2,13 +2,13 @@
 
 import { fill, h } from "../base/dom.js";
 import { inPageWords, labelOf } from "../base/words.js";
-import { table } from "../table.js";
+import { canStrike, table } from "../table.js";
 import { control } from "./controls.js";
 
 const GROUPS = ["party", "npcs", "hidden"];
 let serial = 0;
 
-// `character` is whose locations to offer. `given` is the value that the dialog was opened with, which stays a choice.
+// `character` is the one whose locations are offered. `given` is the field's original value, which is always offered.
 export function field(input, value, { character, given } = {}) {
   const found = optionsFor(input, character);
   const options = found && [...new Set([...found, ...[given ?? []].flat()])];
@@ -27,13 +27,13 @@ function optionsFor(input, character) {
   const { characters, joined } = table.status;
   if (input.choices?.length) return input.choices;
   const helpers = joined.filter((name) => characters[name].alive && !characters[name].sheet?.hidden);
-  if (input.role && input.key.startsWith("medic")) return helpers.filter((name) => characters[name].medic_skill);
+  if (input.role && input.key.startsWith("medic")) return helpers.filter((name) => characters[name].sheet?.medic_skill);
   if (input.role === "character" && input.key === "by") return helpers;
   if (input.role === "character") return input.several ? [...joined, ...GROUPS] : joined;
   return input.role === "location" ? [...locationsOf(character), ...input.keywords] : null;
 }
 
-// For several targets, those that they share.
+// Lists a character's locations. For several characters, it lists the locations that they all have.
 export function locationsOf(character = "") {
   const { characters, joined } = table.status;
   const named = Object.hasOwn(characters, character) ? [character] : character.split(",");
@@ -43,7 +43,7 @@ export function locationsOf(character = "") {
 }
 
 function helpFor(input) {
-  if (input.several) return "To name several, select them in the fight first.";
+  if (input.several) return canStrike() && "To name several, select them in the fight first.";
   return inPageWords(input.help.replace(" May be repeated.", ""));
 }
 
@@ -54,7 +54,7 @@ function suggestions(input, element) {
   return h("datalist", { id: `${element.id}-list` }, offered);
 }
 
-// `text` is null to take a refusal away.
+// Shows a refusal beside a field, or clears it if `text` is null.
 export function markFault({ element, fault }, text) {
   fill(fault, text);
   element.setAttribute("aria-invalid", String(Boolean(text)));

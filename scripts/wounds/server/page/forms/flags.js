@@ -1,5 +1,5 @@
-// NPC, Mook and Hidden. A mook or a hidden character is an NPC without saying so, and the boxes show that:
-// otherwise a foe whose Hidden is unticked would join the party.
+// The NPC, Mook and Hidden checkboxes. Mook and Hidden each imply NPC, so they tick it too. Otherwise unticking Hidden
+// would move a foe into the party.
 
 export const FLAGS = ["npc", "mook", "hidden"];
 
@@ -14,7 +14,7 @@ export function reconcile(boxes, changed) {
 
 export const tick = (box, checked) => Object.assign(box, { checked, indeterminate: false });
 
-// The sheet with its flags as they are ticked. What the boxes do not contradict is left as it was written.
+// Returns the sheet with its flags set from the checkboxes. A flag that already agrees with them is left unchanged.
 export function flagged(sheet, boxes) {
   const result = { ...sheet };
   for (const flag of ["mook", "hidden"]) {

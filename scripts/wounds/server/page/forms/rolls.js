@@ -1,23 +1,26 @@
-// The range that a roll's dice allow. Only the rules know it, so the command is previewed with no roll given.
+// Shows the range of each roll in a form. The page learns it by previewing the command with its rolls left out.
 
 import { fill } from "../base/dom.js";
 import * as api from "../server/api.js";
 
-const ROLL_IN = {
-  roll: (event) => event.event === "treated" && event.roll,
-  save_roll: (event) => event.event === "save-rolled" && event.roll,
-  location_roll: (event) => event.location_roll,
-};
+const namesARoll = (key) => key === "roll" || key.endsWith("_roll");
 
-export const isRoll = (field) => field.input.key in ROLL_IN;
+export const isRoll = (field) => namesARoll(field.input.key);
 
-// The hint for each field that is a roll. `wrap` puts the command into the past, where it is a correction.
+// Finds the roll that an input stands for. An event such as "save-rolled" holds the input `save_roll`.
+// Any other event holds a roll under the input's own key.
+function rollIn(event, key) {
+  if (!event.event.endsWith("-rolled")) return event[key];
+  return event.event === `${key.replaceAll("_", "-")}ed` && event.roll;
+}
+
+// Returns a function that shows the hints. `wrap` turns the command into a correction, if it is one.
 export async function rollHints(fields, command, wrap) {
-  const trial = Object.fromEntries(Object.entries(command).filter(([key]) => !(key in ROLL_IN)));
-  if (fields.some(({ input }) => input.key === "damage" && input.required)) trial.damage ??= 0;
+  const trial = Object.fromEntries(Object.entries(command).filter(([key]) => !namesARoll(key)));
+  for (const { input } of fields) if (input.required && input.kind === "number-or-text") trial[input.key] ??= 0;
   const events = await eventsOf(trial, wrap).catch(() => null);
   return () => {
-    for (const { input, hint } of fields.filter(isRoll)) fill(hint, events && described(events, ROLL_IN[input.key]));
+    for (const { input, hint } of fields.filter(isRoll)) fill(hint, events && described(events, input.key));
   };
 }
 
@@ -26,8 +29,8 @@ async function eventsOf(command, wrap) {
   return [...answer.events, ...answer.corrected];
 }
 
-function described(events, rollIn) {
-  const rolls = events.map(rollIn).filter(Boolean);
+function described(events, key) {
+  const rolls = events.map((event) => rollIn(event, key)).filter(Boolean);
   const ranges = new Set(rolls.map(({ low, high }) => `${low} to ${high}`));
   return ranges.size ? `Rolls ${[...ranges].join(", or ")}.` : "No roll is called for.";
 }

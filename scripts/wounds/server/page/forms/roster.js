@@ -1,17 +1,20 @@
-// The form for a roster, which the server reads: the page only carries its text or its file.
+// The form for adding a roster. The page sends the text or the file, and the server parses it.
+
+import { labelOf } from "../base/words.js";
+import { formOf } from "../table.js";
 
 const MOST_BYTES = 750_000;
 
 const ROWS = { key: "rows", kind: "roster", label: "In this entry", help: "A roster given below replaces them." };
 
-const INPUTS = [
-  {
-    key: "text",
-    kind: "pasted",
-    label: "Paste a roster",
-    help: "Cells from a spreadsheet, a Markdown table, stat blocks, or a Foundry actor.",
-    example: "Name, ST, DX, Armour\nAnn, 12, 11, 2",
-  },
+const TEXT = {
+  key: "text",
+  kind: "pasted",
+  label: "Paste a roster",
+  help: "Cells from a spreadsheet, a Markdown table, stat blocks, or a Foundry actor.",
+};
+
+const OTHERS = [
   { key: "file", kind: "file", label: "Or choose a file", help: "Any of those, or a workbook in xlsx or ods." },
   { key: "npc", kind: "flag", help: "They are all NPCs." },
   { key: "mook", kind: "flag", help: "They are all mooks." },
@@ -23,9 +26,16 @@ const INPUTS = [
   { key: "columns", kind: "settings", label: "Column", rows: 1, help: "What a heading means.", example: "hp=hits" },
 ];
 
-export const rosterInputs = (rows) => (rows ? [ROWS, ...INPUTS] : INPUTS);
+export const rosterInputs = (rows) => [...(rows ? [ROWS] : []), { ...TEXT, example: example() }, ...OTHERS];
 
-// `rows` are those of the entry that is being corrected, which stay if no other roster is given.
+// Makes a sample roster from the first numbers that the game's `add` takes.
+function example() {
+  const numbers = (formOf("add")?.inputs ?? []).filter(({ kind }) => kind === "number").slice(0, 3);
+  const headings = ["Name", ...numbers.map(({ key }) => labelOf(key))];
+  return `${headings.join(", ")}\n${["Ann", ...numbers.map((_, n) => 12 - n)].join(", ")}`;
+}
+
+// `rows` come from the entry that is being corrected. They are kept unless another roster is given.
 export async function rosterCommand({ file, rows, ...given }) {
   if (file && given.text) throw refused("text", "there is both a pasted roster and a file: keep one");
   if (file) return { ...given, file: await base64(file) };

@@ -28,7 +28,8 @@ function numbersOf(row) {
   return given.map(([key, value]) => `${labelOf(key)} ${spelled(value)}`).join(", ");
 }
 
-// `all` are the form's boxes for every row at once. One that was clicked sets the rows; then each sums them up.
+// `all` are the checkboxes that apply to every row. Clicking one sets the rows. Each then shows whether all, some or
+// none of the rows are ticked.
 export function reconcileRows(ticks, all, changed) {
   const clicked = FLAGS.find((flag) => all[flag] === changed);
   if (clicked) for (const boxes of ticks) reconcile(boxes, tick(boxes[clicked], changed.checked));

@@ -4,8 +4,7 @@ import { lines, list } from "../answers/told.js";
 import { loadInto, readingDialog } from "../base/dialog.js";
 import { fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { inPageWords, plain } from "../base/words.js";
-import { LETHAL_BLOOD_LOSS } from "../fight/facts.js";
+import { capital, inPageWords, plain } from "../base/words.js";
 import * as api from "../server/api.js";
 import { link } from "../server/link.js";
 import { table, when } from "../table.js";
@@ -26,7 +25,7 @@ export function showAutopsy(name, death) {
       h("h3", {}, "The chain of events"),
       lines(report.outline, { timed: true }),
       fold("In full, with the arithmetic", () => lines(report.chain, { timed: true, full: true })),
-      chart(report.chart),
+      chart(report),
       background(report),
       report.earlier_deaths.map((each, n) => earlier(name, each, n + 1)),
     ];
@@ -78,7 +77,7 @@ function odds(name, death) {
   return [h("h3", {}, "The odds"), button("Was it bad luck?", () => loadInto(place, load)), place];
 }
 
-// A dot for each of a hundred replays, filled where they die.
+// Draws a hundred dots, and fills the share of them in which the character dies.
 function hundred(share) {
   const deaths = Math.round(share * 100);
   const dot = (_, n) =>
@@ -87,25 +86,25 @@ function hundred(share) {
   return h("svg", attributes, Array.from({ length: 100 }, dot));
 }
 
-function chart(samples) {
-  if (samples.length < 2) return null;
-  const rows = [trace(samples, "Damage", (each) => each.damage, 0)];
-  if (samples.at(-1).st != null) {
-    rows.push(trace(samples, "ST", (each) => each.st ?? 0, 0));
-    rows.push(trace(samples, "Blood", (each) => Math.round(100 - each.blood_lost), 100 - LETHAL_BLOOD_LOSS, "%"));
-  }
+function chart({ chart: samples, plots }) {
+  if (samples.length < 2 || !plots.length) return null;
+  const rows = plots.map((plot) => trace(samples, plot));
   return [h("h3", {}, `The last stretch, from ${when(samples[0].at)}`), h("div", { class: "chart" }, rows)];
 }
 
-function trace(samples, label, valueOf, floor, unit = "") {
+// Draws one plot. A smooth one has straight lines between its samples, and any other has steps.
+function trace(samples, plot) {
   const [start, length] = [samples[0].at, samples.at(-1).at - samples[0].at];
-  const values = samples.map(valueOf);
-  const [low, high] = [Math.min(floor, ...values), Math.max(...values)];
+  const values = samples.map((sample) => sample[plot.key] ?? 0).map((it) => (plot.counts_down ? plot.high - it : it));
+  const [low, high] = [Math.min(plot.low, ...values), Math.max(plot.high, ...values)];
   const x = (n) => 4 + 292 * (length ? (samples[n].at - start) / length : n / (samples.length - 1));
-  const points = values.map((value, n) => `${x(n)},${26 - (22 * (value - low)) / (high - low || 1)}`).join(" ");
+  const y = (n) => 26 - (22 * (values[n] - low)) / (high - low || 1);
+  const corner = (n) => (n && !plot.smooth ? `${x(n)},${y(n - 1)} ` : "");
+  const points = values.map((_, n) => `${corner(n)}${x(n)},${y(n)}`).join(" ");
+  const [first, last] = [values[0], values.at(-1)].map((value) => Math.round(value) + plot.unit);
   return [
-    h("span", {}, label),
+    h("span", {}, capital(plot.label)),
     h("svg", { viewBox: "0 0 300 30", preserveAspectRatio: "none", "aria-hidden": "true" }, h("polyline", { points })),
-    h("span", {}, `${values[0]}${unit} to ${values.at(-1)}${unit}`),
+    h("span", {}, `${first} to ${last}`),
   ];
 }

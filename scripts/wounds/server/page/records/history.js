@@ -1,4 +1,4 @@
-// What has happened to one character, and the list of everyone to choose from.
+// A character's history and state machines, and the list of all characters.
 
 import { lines } from "../answers/told.js";
 import { readingDialog } from "../base/dialog.js";

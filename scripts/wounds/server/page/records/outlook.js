@@ -1,4 +1,4 @@
-// When can we march? Each plan of rest and care, as a picture.
+// The outlook: a chart of how long recovery takes under each plan of rest and care.
 
 import { loadInto, dialog } from "../base/dialog.js";
 import { h } from "../base/dom.js";
@@ -8,9 +8,9 @@ import * as api from "../server/api.js";
 
 const MEDIC = { key: "medic", kind: "text", role: "medic", help: "Who attends. The alternatives are shown too." };
 const KITS = { none: ", no kit", doctor: ", doctor's kit" };
-const KEY = "○ can act, ● has no damage. A mark is the median, and its bar holds 8 in 10 of the replays.";
+const KEY = "○ can act, ● is healed. A mark is the median, and its bar holds 8 in 10 of the replays.";
 
-// Without a name, it is of all the party who are hurt.
+// Without a name, it covers every hurt member of the party.
 export function showOutlook(name) {
   const [medic, place] = [field(MEDIC), h("div", { role: "status" })];
   const load = () => loadInto(place, async () => drawn(await api.study("outlook", { name, medic: medic.read() })));

@@ -1,4 +1,4 @@
-// The rulebook, and this table's own rules.
+// The rulebook, and the campaign's house rules.
 
 import { readingDialog } from "../base/dialog.js";
 import { fold, h } from "../base/dom.js";
@@ -6,7 +6,7 @@ import { button } from "../base/gestures.js";
 import { inPageWords } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
 import * as api from "../server/api.js";
-import { canAct } from "../table.js";
+import { canAct, table } from "../table.js";
 
 const AN_AFFLICTION = {
   "afflictions.venom.signs": "the wound burns",
@@ -32,7 +32,8 @@ export function showRules() {
       );
     };
     const own = settings.filter((each) => each.value !== each.default);
-    const ready = [changer("Add an affliction…", AN_AFFLICTION), changer("Use a preset…", { preset: "gritty" })];
+    const [preset] = table.presets;
+    const ready = [changer("Add an affliction…", AN_AFFLICTION), preset && changer("Use a preset…", { preset })];
     return [
       h("h3", {}, "This table's house rules and afflictions"),
       own.length ? own.map(setting) : h("p", { class: "faint" }, "Every house rule is at its default."),

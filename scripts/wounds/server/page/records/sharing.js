@@ -1,4 +1,4 @@
-// What leaves the page: exports, the digest, and the players' link.
+// Exports, the digest, and the players' link.
 
 import { actions, dialog, loadInto, readingDialog } from "../base/dialog.js";
 import { fill, h } from "../base/dom.js";
@@ -102,7 +102,7 @@ function withoutTokens() {
   ];
 }
 
-// A phone cannot use the address by which the referee's machine knows itself, so then the server's own is offered.
+// Shows the players' link. A phone cannot reach a loopback address, so in that case the server supplies its own.
 function invitation() {
   const value = LOOPBACK.test(location.hostname) ? "" : location.origin + location.pathname;
   const address = h("input", { id: "address", value, inputmode: "url", onchange: () => loadInto(place, load) });

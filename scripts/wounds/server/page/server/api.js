@@ -2,7 +2,7 @@
 
 import { link } from "./link.js";
 
-// Seconds to wait at each try. A connection can stall without closing, and only a limit notices that.
+// The timeout of each attempt, in seconds. Without one, a stalled connection would never be noticed.
 const QUICK = [4, 10, 30];
 const LONG = [300, 300];
 
@@ -23,26 +23,26 @@ export async function request(address, { seconds, body, headers = {} }) {
   }
   const answer = await exchange(address, options).catch(() => null);
   if (answer?.response.ok) return answer;
-  // An error in the 500s that is not the server's own is a proxy's, which cannot say what became of the request.
+  // A 5xx answer with no `detail` comes from a proxy, so the request may or may not have reached the server.
   if (!answer || (answer.response.status >= 500 && !answer.data?.detail)) throw new Lost();
   throw problem(answer);
 }
 
-// An answer that breaks off can look like a short one, so all of it is read and understood before it counts.
+// Reads and parses the whole body, so that a truncated answer counts as a failure.
 async function exchange(address, options) {
   const response = await fetch(address, options);
   const isJson = /json$/.test(response.headers.get("Content-Type") ?? "json");
   return { response, data: await (isJson ? response.json() : response.blob()) };
 }
 
-function problem({ response: { status }, data: { detail = `the answer was ${status}`, field } }) {
+function problem({ response: { status }, data: { detail = `the answer was ${status}`, field, parts } }) {
   const unwelcome = link.token
     ? "this link has been revoked, or is not this campaign's: ask the referee for a new one"
     : "this page needs a link with its token: the referee's, or the players'";
-  return Object.assign(new Error(status === 401 ? unwelcome : detail), { status, field });
+  return Object.assign(new Error(status === 401 ? unwelcome : detail), { status, field, parts });
 }
 
-// For a request that writes nothing, and so can simply be made again.
+// Sends a request, and retries if no answer comes. Use it only for requests that write nothing.
 async function ask(address, [seconds, ...later], options = {}) {
   try {
     return await request(address, { seconds, ...options });
@@ -59,7 +59,7 @@ export function route(path, query = {}) {
   return `api/campaigns/${encodeURIComponent(link.campaign)}/${path}?${new URLSearchParams(given)}`;
 }
 
-// A players' page asks as one, whatever the server takes it for.
+// The players' page always asks for the players' view, even if its token would allow more.
 const view = (path, query) => route(path, { ...query, ...(link.player && { for_players: true }) });
 
 export const campaigns = () => json(ask("api/campaigns", QUICK));

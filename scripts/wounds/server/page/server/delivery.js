@@ -1,4 +1,4 @@
-// A write lands exactly once: it is sent again, with the same idempotency key, until the server has answered.
+// Sends each write until the server answers. Retries reuse the idempotency key, so it is recorded only once.
 
 import { setNotice } from "../base/notice.js";
 import { Lost, pause, request, route } from "./api.js";
@@ -11,7 +11,7 @@ const SLOW = 1500;
 let queue = Promise.resolve();
 let unanswered = false;
 
-// The queue outlives a reload, after which the page goes on asking.
+// The queue is kept in session storage, so that retries continue after a reload.
 const store = () => `unanswered writes ${link.campaign} ${link.player}`;
 const stored = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 const keep = (writes) => sessionStorage.setItem(store(), JSON.stringify(writes));
@@ -19,7 +19,7 @@ const keep = (writes) => sessionStorage.setItem(store(), JSON.stringify(writes))
 export const isUnanswered = () => unanswered;
 
 export function deliver(path, body, headers = {}) {
-  // Whoever gets no answer tries again, and that would be a second write.
+  // A user who gets no answer is likely to repeat the action, which would record it twice.
   if (unanswered) throw new Error("this was not sent, since the last write has had no answer yet");
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const write = { path, body, headers: { ...headers, "Idempotency-Key": key } };
@@ -60,12 +60,13 @@ async function untilAnswered({ path, body, headers }, sentBefore) {
     } catch (error) {
       if (!(error instanceof Lost)) throw sentBefore || tries ? inDoubt(error) : error;
     }
-    if (Date.now() - began >= seconds * 1000) seconds *= 2; // it may only be slow work
+    if (Date.now() - began >= seconds * 1000) seconds *= 2; // the server may just be slow
     await pause(Math.min(200 * 2 ** tries, 2000));
   }
 }
 
-// The ledger looks at the key first, so its own refusal proves that no earlier try was recorded. Others do not.
+// The ledger checks the idempotency key first, so its own refusals prove that no earlier attempt was recorded. After
+// any other error, that is unknown.
 function inDoubt(error) {
   if ([400, 412, 422].includes(error.status)) return error;
   return new Error(`it is not known whether that was recorded, so look at the story first: ${error.message}`);

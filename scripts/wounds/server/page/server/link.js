@@ -1,5 +1,5 @@
-// Whose page this is. A link's token is kept on this device, and the address keeps the campaign and the role,
-// so that a bookmark works, the token is off the screen, and a players' page never becomes the referee's.
+// The page's campaign, role and token. The token is kept in local storage, and the campaign and role in the URL. So
+// bookmarks work, the token is not on screen, and a players' page never turns into the referee's.
 
 const STORE = `wound-ledger links ${location.pathname}`;
 const address = new URLSearchParams(location.search);
@@ -10,12 +10,12 @@ const candidates = kept().filter(offered ? (each) => each.token === offered : fi
 const isKnown = takeNextLink();
 addEventListener("hashchange", () => location.reload());
 
-// The referee's come first.
+// Returns the links stored on this device, the referee's first.
 function kept() {
   try {
     return (JSON.parse(localStorage.getItem(STORE)) ?? []).sort((a, b) => a.player - b.player);
   } catch {
-    return []; // the browser keeps nothing for this site
+    return []; // storage is blocked for this site
   }
 }
 
@@ -31,16 +31,16 @@ function fits(each) {
   return (each.player || !link.player) && (!link.campaign || each.campaign === link.campaign);
 }
 
-// Whether there was one left. A link that has been revoked must not stand in the way of one that works.
+// Switches to the next stored link, since an earlier one may have been revoked. Returns false if none is left.
 export function takeNextLink() {
   const next = candidates.shift();
   if (next) Object.assign(link, { token: next.token, player: address.get("view") === "players" || next.player });
   return Boolean(next);
 }
 
-// Once the server has said which campaign the token opens, and as whom.
+// Saves the link, after the server has said which campaign and role its token gives.
 export function settle(campaign, serverHasTokens) {
-  // A server with no tokens takes everyone for the referee, and so cannot say whose link an unknown token is.
+  // A server without tokens treats everyone as the referee. To be safe, an unknown token is treated as a player's.
   link.player ||= campaign.role === "player" || (!serverHasTokens && Boolean(link.token) && !isKnown);
   link.campaign = campaign.id;
   if (serverHasTokens) {

@@ -1,5 +1,5 @@
-// The page is live, or says that it is not.
-// It asks for the pulse, and holds no stream open: a browser has only six connections to a server for all its tabs.
+// Polls the server for changes, and shows a notice when the view is out of date. It uses no event stream, because a
+// browser allows only six connections to a server across all its tabs.
 
 import { setNotice } from "../base/notice.js";
 import { explained } from "../base/words.js";
@@ -32,7 +32,7 @@ function report() {
   else setNotice("view", Date.now() - heardAt > STALE_AFTER ? `${since} Reconnecting…` : "");
 }
 
-// A hidden tab's timers run seldom, so being shown again is a beat too.
+// Waits until the next poll. Browsers slow the timers of a hidden tab, so it also polls when the tab is shown.
 async function nextBeat() {
   const { promise, resolve } = Promise.withResolvers();
   document.addEventListener("visibilitychange", resolve);
