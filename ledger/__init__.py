@@ -1,4 +1,4 @@
-"""Wound Ledger's write side: commands are decided into events, which an append-only log keeps."""
+"""Wound Ledger's write side, which turns commands into events and stores them in an append-only log."""
 
 from ledger import commands, corrections, events
 from ledger.campaign import Campaign, fork

@@ -1,4 +1,4 @@
-"""The library's door."""
+"""The library's entry point: creating, opening, writing to and forking a campaign."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping
@@ -41,7 +41,7 @@ _LONGEST_KEY = 255
 class Campaign(Reader):
     """An open campaign file. Many programs may have one open at once, and threads may share this object."""
 
-    _action: int | None = None  # the first entry of the action under way
+    _action: int | None = None  # the number of the first entry of the action in progress
 
     @classmethod
     def create(
@@ -66,7 +66,7 @@ class Campaign(Reader):
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
-        """Open a campaign file. None is ever created by this."""
+        """Open an existing campaign file. A missing file is never created."""
         campaign = cls(CheckedStore(CampaignFile.open(Path(path))))
         try:
             _ = campaign.game  # a file that cannot be used is refused here, and not at the first command
@@ -78,7 +78,7 @@ class Campaign(Reader):
 
     @classmethod
     def from_jsonl(cls, source: IO[bytes], path: str | Path, *, progress: Progress | None = None) -> Self:
-        """Make a new campaign file from a jsonl export, checking every line. `progress` is told of the bytes read."""
+        """Create a campaign file from a jsonl export, validating every line. `progress` gets the bytes read."""
         transfer.import_lines(source, Path(path), progress)
         return cls.open(path)
 
@@ -102,14 +102,14 @@ class Campaign(Reader):
         if_newest: int | Collection[int] | None = None,
         progress: Progress | None = None,
     ) -> Receipt:
-        """Decide a command, and append it to the log for good. Raises `Refused`, and then writes nothing.
+        """Run a command and append its entry to the log. If it raises `Refused`, nothing is written.
 
-        A command for several targets makes an entry for each, as one action. `progress` is told of each step that a
-        correction decides again.
+        A command with several targets writes one entry for each, as one action. `progress` is called for each step that
+        a correction replays.
 
-        A repeated idempotency `key` gives the first receipt again, or raises `KeyReused` if it comes with another
-        command and note; or with another `request`, where that is given to stand for them. With `if_newest`, `Stale`
-        is raised unless that, or one of those, is still the newest entry's number.
+        Repeating an idempotency `key` returns the first receipt again, or raises `KeyReused` if the command or note
+        differs. If `request` is given, it is compared in place of the command and note. With `if_newest`, `Stale` is
+        raised unless the newest entry's number is that number, or one of those numbers.
         """
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
@@ -128,7 +128,7 @@ class Campaign(Reader):
                 receipt = self._append(each[0], note, key, digest, progress)
             else:
                 with self.action():
-                    # Only the first entry can hold the key. The others are known by its digest.
+                    # Keys are unique, so only the first entry stores it. The others share its request digest.
                     parts = [
                         self._append(part, note, None if n else key, digest, progress) for n, part in enumerate(each)
                     ]
@@ -151,14 +151,14 @@ class Campaign(Reader):
         entry = Entry(number, recorded, command, note, happened, rewrite, self._action)
         row = seal(entry, previous, key, digest)
         self._store.append(row, entry, after)
-        # Read back from the row, a receipt shares nothing with the state. A correction's does not anyway, since the
-        # state is loaded afresh after one, and it can be too large to hold twice.
+        # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction
+        # skips this: the state is reloaded after one anyway, and its entry can be too large to hold twice.
         entry = entry if rewrite else row.decode(world.game.codec)
         del row
         return self._receipt(entry)
 
     def _for_each_target(self, command: Command) -> list[Command]:
-        """In a correction, the targets are those of that moment."""
+        """Split a command into one for each target. A correction's targets are looked up at its point in the story."""
         inner = command.new if isinstance(command, Amend | Insert) else command
         if not may_name_several(inner):
             return [command]
@@ -170,7 +170,7 @@ class Campaign(Reader):
         else:
             return for_each_target(present, command)
         each = for_each_target(then, inner, present)
-        if isinstance(command, Amend):  # whoever it was about keeps the entry, and with it the dice
+        if isinstance(command, Amend):  # the original target keeps the entry, and so its dice rolls
             was = patient_of(self.steps_of(command.entry)[0].step.command)
             each.sort(key=lambda part: patient_of(part) != was)
         return in_a_row(command, each, newest + 1)
@@ -187,7 +187,7 @@ class Campaign(Reader):
         added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))
         same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
         displaced = self._store.timeline.displaced_by(entry.entry)
-        # Most commands come out as they were, and one copy of each is enough.
+        # A correction leaves most commands unchanged, so share one copy of each to save memory.
         known = {step.entry: step.command for step in added}
         removed = tuple(
             structs.replace(step, command=known[step.entry]) if known.get(step.entry) == step.command else step
@@ -197,12 +197,15 @@ class Campaign(Reader):
         return Receipt(entry.entry, entry.command, entry.events, removed, added)
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
-        """Commands within it are kept all together or not at all; with `dry_run`, not at all. Reads see them."""
+        """Open a transaction: all its commands are committed, or none. Reads inside it see them.
+
+        With `dry_run`, it is always rolled back.
+        """
         return self._store.transaction(write=True, keep=not dry_run, ours=False)
 
     @contextmanager
     def action(self, *, dry_run: bool = False) -> Iterator[None]:
-        """A transaction whose entries are also undone and redone together."""
+        """Open a transaction whose entries form one action, which is undone and redone as a whole."""
         with self.transaction(dry_run=dry_run):
             outer, self._action = self._action, self._action or self.newest() + 1
             try:
@@ -220,14 +223,14 @@ class Campaign(Reader):
         return self.execute(Amend(entry, command))
 
     def insert(self, command: Command, *, entry: int | None = None, time: str | None = None) -> Receipt:
-        """Put a command directly after an `entry`, or at a `time` such as `Day 2 14:00`."""
+        """Insert a command into the past, directly after an `entry` or at a `time` such as `Day 2 14:00`."""
         return self.execute(Insert(entry=entry, time=time, new=command))
 
     def retract(self, entry: int) -> Receipt:
         return self.execute(Retract(entry))
 
     def keep_answer(self, entry: int, answer: bytes) -> None:
-        """Keep what a client was told of an entry, to tell it the same when it repeats its key. This is a cache."""
+        """Cache the response sent for an entry, so that a client that repeats its idempotency key gets the same one."""
         with self._store.transaction(write=True, keep=True):
             self._store.file.execute("CREATE TABLE IF NOT EXISTS answers (entry INTEGER PRIMARY KEY, answer BLOB)")
             self._store.file.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (entry, answer))

@@ -1,3 +1,3 @@
-"""The commands of a classic campaign. Those of hazards are in `ledger.hazards`, those on the past in `corrections`."""
+"""The commands of a classic campaign. See `ledger.hazards` for hazards, and `ledger.corrections` to change the past."""
 
 from ledger.games.classic.commands import *  # noqa: F403

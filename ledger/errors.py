@@ -1,4 +1,4 @@
-"""Everything that the ledger raises on purpose. Each message names the cause, and nothing has been written."""
+"""The errors that the ledger raises on purpose. Each message names the cause, and means that nothing was written."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 
 class Option(NamedTuple):
-    """A command's field, where a message names it. Each door says it its own way: `--medic`, or "Medic" on a form."""
+    """A command's field, named in an error message. Each interface shows it its own way: `--medic`, or "Medic"."""
 
     field: str
 
@@ -60,7 +60,7 @@ class KeyReused(LedgerError):
 
 @contextmanager
 def blaming(field: str) -> Iterator[None]:
-    """A refusal from within is about this field of the command."""
+    """Attribute any `Refused` raised inside the block to this field of the command."""
     try:
         yield
     except Refused as refusal:

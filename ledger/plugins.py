@@ -1,4 +1,4 @@
-"""All that a hazard's file needs, in a plug-in or among classic's own. docs/hazards.md shows how they fit."""
+"""The API for writing a hazard, in a plug-in or in the classic game. See docs/hazards.md."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -81,7 +81,7 @@ rule, can_kill, remedy, timed = classic.rule, classic.can_kill, classic.remedy, 
 
 
 def decides(*kinds: type[Command]) -> Callable[[_Handler], _Handler]:
-    """Enter the function that decides these commands: it records events in the scene, or raises `Refused`."""
+    """Register the handler of these commands, which records events in the scene or raises `Refused`."""
     for kind in kinds:
         kind.from_plugin = distribution_of(kind)
     return classic.decides(*kinds)

@@ -1,4 +1,4 @@
-"""The reading half of the library's door. Projections are given no more than this."""
+"""The read-only half of the library's API. Projections get only this."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -28,7 +28,7 @@ _PAGE = 64
 
 
 class Reader:
-    """Reads a campaign: its log as it was written, and its story as it now stands."""
+    """Read-only access to a campaign: its log as it was written, and its story after undos and corrections."""
 
     def __init__(self, store: CheckedStore) -> None:
         self._store = store
@@ -43,27 +43,27 @@ class Reader:
             return self._store.log.game
 
     def voice(self) -> Voice:
-        """Return the game's words, with today's way of writing moments."""
+        """Return the `Voice` for writing sentences about events, with the current calendar."""
         with self._reading():
             return self._store.present()[0].voice
 
     def reading(self) -> AbstractContextManager[None]:
-        """Reads within it all see one moment of the file, whatever others write meanwhile."""
+        """Open a read transaction: all reads inside it see the same data, whatever others write meanwhile."""
         return self._store.transaction(write=False, ours=False)
 
     @contextmanager
     def private_copy(self) -> Iterator["Reader"]:
-        """Copy the campaign to a temporary file, for a long read during which this very object goes on writing."""
+        """Yield a reader of a temporary copy of the campaign, so that this object can write during a long read."""
         with closing(self._store.file.private_copy()) as file:
             yield Reader(CheckedStore(file))
 
     def newest(self) -> int:
-        """The newest entry's number."""
+        """Return the newest entry's number."""
         with self._reading():
             return self._store.log.head()[0]
 
     def hash_of(self, entry: int) -> str | None:
-        """Return an entry's link in the hash chain, which vouches for all entries up to it; None if there is none."""
+        """Return an entry's chained hash, which also covers all earlier entries, or None if there is no such entry."""
         with self._reading():
             return self._store.log.hash_of(entry)
 
@@ -76,11 +76,11 @@ class Reader:
         dead: bool = True,
         for_players: bool = False,
     ) -> World:
-        """A copy of the world: now, just after entry `at`, at a `time`, or just after a `Passage`'s `position`.
+        """Return a copy of the world: now, just after entry `at`, at a `time`, or just after a `Passage`'s `position`.
 
-        It leaves out the retired. `dead=False` leaves out the dead too, which saves time where they are many.
-        `for_players` leaves out whoever is hidden today, their secret names and the afflictions, but not the seed or
-        the NPCs' numbers.
+        It leaves out the retired. `dead=False` leaves out the dead too, which is faster if there are many.
+        `for_players` redacts the characters who are hidden now, secret names and the affliction definitions, but not
+        the seed or the NPCs' numbers.
         """
         with self._reading():
             world = self._world(at, time, position).detached(dead=dead)
@@ -89,7 +89,7 @@ class Reader:
             return world
 
     def as_players_mean(self, command: Command) -> Command:
-        """The command with its names and groups spelled out among those whom players know of. Raises `NotFound`."""
+        """Resolve a command's names and groups among only the characters that players know of. Raises `NotFound`."""
         with self._reading():
             return among(self.state(for_players=True), self._store.present()[0], command)
 
@@ -102,9 +102,9 @@ class Reader:
         position: int | None = None,
         for_players: bool = False,
     ) -> Character:
-        """A copy of one character, living, dead or retired, found as a command would find them.
+        """Return a copy of a living, dead or retired character, matching the name as a command would.
 
-        In the past, their name of today will do. `for_players`, whoever is hidden today does not exist.
+        Their current name also works for a point in the past. With `for_players`, anyone hidden now is not found.
         """
         with self._reading():
             now, then = self._store.present()[0], self._world(at, time, position)
@@ -119,35 +119,35 @@ class Reader:
             raise NotFound(f"{known.name} was not in the story then")
 
     def ever_named(self, name: str) -> Character | None:
-        """A copy of the character whom an event calls by that name, as they are now; None for a stranger."""
+        """Return a copy of the current state of the character who has or had that name, or None if nobody has."""
         with self._reading():
             found = self._store.present()[0].ever_named(name)
             return found and self.game.codec.copy(found)
 
     def names(self) -> list[str]:
-        """Every name that a character has, or has had."""
+        """Return every name that any character has, or has had."""
         with self._reading():
             return self._store.present()[0].all_names()
 
     def calendar(self) -> Calendar:
-        """How moments are written and read, by today's house rules."""
+        """Return the calendar of the current house rules, which formats and parses game times."""
         with self._reading():
             return self._store.present()[0].rules.calendar
 
     def recorded(self, entry: int) -> str:
-        """The real time at which an entry was written."""
+        """Return the real-world time at which an entry was written."""
         with self._reading():
             if not 1 <= entry <= self.newest():
                 raise NotFound(f"there is no entry {entry}")
             return self._store.log.recorded(entry)
 
     def action_of(self, entry: int) -> int | None:
-        """The first entry of the action that an entry is part of, or None for one by itself."""
+        """Return the first entry of the action that an entry is part of, or None if it was written alone."""
         with self._reading():
             return self._store.log.action_of(entry)
 
     def replay(self) -> World:
-        """The world rebuilt from the story's first event, with no help from a snapshot."""
+        """Rebuild the world from the story's first event, without using snapshots."""
         with self._reading():
             return self._store.world_at(limits.ENTRY, from_start=True)
 
@@ -161,11 +161,11 @@ class Reader:
         positions: tuple[int, int] | None = None,
         last: int | None = None,
     ) -> Iterator[Passage]:
-        """The standing entries in story order.
+        """Yield the entries that are in effect, in story order.
 
-        Each argument narrows it: to one `session` (0 is before the first), to events `naming` a character by any name
-        of theirs, to what ends at or after the moment `since`, to what comes `from_entry` on, to a first and a last of
-        the `positions`, or to the `last` so many steps.
+        Each argument is a filter: one `session` (0 is before the first), steps `naming` a character by any of their
+        names, steps that end at or after the time `since`, steps from `from_entry` on, an inclusive range of
+        `positions`, or the `last` N steps.
         """
         with self._reading():
             timeline = self._store.timeline
@@ -187,7 +187,7 @@ class Reader:
         return self._paged(first, end, lambda start, stop: timeline.passages(start, stop, called))
 
     def entries(self, *, after: int = 0, limit: int | None = None) -> Iterator[Entry]:
-        """The log as it was written, undone entries too."""
+        """Yield the log's entries in the order they were written, including those that were undone."""
         end = min(self.newest(), limits.ENTRY if limit is None else after + limit)
         return self._paged(
             after + 1,
@@ -196,34 +196,37 @@ class Reader:
         )
 
     def jsonl(self) -> Iterator[bytes]:
-        """The log's stored bytes, a line an entry. Raises `BadFile` at the first that import would refuse."""
+        """Yield the log as jsonl, one line per entry. Raises `BadFile` at the first entry that import would refuse."""
         with naming_file(self.path):
             yield from transfer.restorable_lines(self._paged(1, self.newest(), self._store.log.rows))
 
     def entry_with_key(self, key: str) -> int | None:
-        """The entry that was written with this idempotency key, if any was."""
+        """Return the number of the entry that was written with this idempotency key, or None."""
         with self._reading():
             row = self._store.log.with_key(key)
             return row.entry if row else None
 
     def fingerprint(self) -> str:
-        """The same for a campaign and for any fork or backup of it, and different for any other."""
+        """Return a hash that identifies the campaign. Its forks and backups share it, and no other campaign does."""
         with self._reading():
             return sha256(transfer.line(next(self._store.log.rows(1, 1)))).hexdigest()
 
     def steps_of(self, entry: int) -> list[Passage]:
-        """An entry as it now stands: one step, the parts of a span that was cut, or nothing."""
+        """Return an entry's current steps: one, several for a split span, or none if it is not in the story."""
         with self._reading():
             timeline = self._store.timeline
             return [passage for at in timeline.positions(entry) for passage in timeline.passages(at, at)]
 
     def undone_by(self, entry: int) -> int | None:
-        """The undo that took an entry back, if it is undone."""
+        """Return the number of the undo that took an entry back, or None if it is not undone."""
         with self._reading():
             return self._store.timeline.undone_by(entry)
 
     def corrections(self, *, after: int = 0, reaching: Iterable[int] | None = None) -> list[Entry]:
-        """The amends, inserts and retracts that stand, oldest first; or only those `reaching` back to some entries."""
+        """Return the amends, inserts and retracts in effect, oldest first.
+
+        With `reaching`, return only those that inserted or replayed one of those entries.
+        """
         with self._reading():
             timeline = self._store.timeline
             if reaching is None:
@@ -233,32 +236,35 @@ class Reader:
             return [self._store.log.entry(number) for number in numbers]
 
     def replaced_by(self, correction: int) -> list[Step]:
-        """Return the steps that a correction decided again, as they were before it."""
+        """Return the steps that a correction replayed, as they were before it."""
         with self._reading():
             return list(self._store.timeline.displaced_by(correction))
 
     def state_before(self, entry: int) -> World:
-        """A copy of the world just before an entry."""
+        """Return a copy of the world just before an entry."""
         with self._reading():
             return self._store.world_at(positions_of(self._store, entry)[0] - 1).detached(dead=True)
 
     def undoable(self) -> list[int]:
-        """The entries that `undo` would take back, newest first."""
+        """Return the entries that `undo` would take back, newest first."""
         with self._reading():
             return next(iter(newest_actions(self._store, 1)), [])
 
     def redoable(self) -> list[int]:
-        """The entries that `redo` would bring back, oldest first."""
+        """Return the entries that `redo` would restore, oldest first."""
         with self._reading():
             return last_undone(self._store)
 
     def steps(self) -> int:
-        """How many the story has, which is the last one's position."""
+        """Return the number of steps in the story, which is also the last step's position."""
         with self._reading():
             return self._store.timeline.end()
 
     def what_if(self, entry: int) -> WhatIf:
-        """The story from an entry, or from the span that it is in, to try corrections on. Use it within `reading()`."""
+        """Return a `WhatIf` for trying corrections from an entry on. Use it inside `reading()`.
+
+        If the entry was inserted into a span, it starts at the beginning of that span.
+        """
         with self._reading():
             start = self._store.timeline.outside_spans(positions_of(self._store, entry)[0])
             steps = (passage.step for passage in self.story(positions=(start, limits.ENTRY)))
@@ -294,7 +300,7 @@ class Reader:
         return world
 
     def _paged(self, first: int, last: int, read: Callable[[int, int], Iterator[_Item]]) -> Iterator[_Item]:
-        """A page at a time, so that no transaction stays open while the caller does as it likes."""
+        """Yield items, reading a page at a time so that no transaction stays open while the caller's code runs."""
         for start in range(first, last + 1, _PAGE):
             with self._reading():
                 page = list(read(start, min(last, start + _PAGE - 1)))

@@ -1,1 +1,1 @@
-"""What runs a game's rules. It names no game: each is a `Game`, which a world holds."""
+"""The engine that runs a game's rules. It depends on no particular game: each world holds its own `Game`."""

@@ -1,4 +1,4 @@
-"""Time jumps from one due moment to the next."""
+"""The scheduler of game time, which jumps from one due timer to the next."""
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +16,7 @@ _MOST_IDLE_ACTS = 10_000
 
 
 class Appointment(NamedTuple):
-    """The next thing due for one character. The fields are in the order in which appointments are kept."""
+    """The next timer due for one character. Appointments sort by their fields, in this order."""
 
     at: Seconds
     phase: int
@@ -27,7 +27,7 @@ class Appointment(NamedTuple):
 
 
 class Clock:
-    """Keeps one appointment for each character, so that the cost follows the number of things that happen."""
+    """A queue of one appointment per character, so that the cost depends on how much happens, not on elapsed time."""
 
     def __init__(self, scene: Scene, characters: Sequence[Character]) -> None:
         self._scene = scene
@@ -41,7 +41,7 @@ class Clock:
             self._book(character)
 
     def catch_up(self) -> None:
-        """Do all that is due at this second."""
+        """Run every timer that is due at the current second."""
         scene, idle = self._scene, 0
         while self._agenda and self._agenda[0].at <= scene.now:
             _, _, _, ticket, character, act = heapq.heappop(self._agenda)
@@ -62,7 +62,7 @@ class Clock:
                 self._book(affected)
 
     def pace(self, is_active: Callable[[Character], bool]) -> None:
-        """Start or pause each running count, just before time passes.
+        """Start or pause each running count, such as that of rest, just before time passes.
 
         Doing it at the end of a span instead would record a pause and a restart wherever a span was cut in two.
         """
@@ -76,7 +76,7 @@ class Clock:
         self._unpaced.clear()
 
     def run(self, end: Seconds, is_active: Callable[[Character], bool]) -> Iterator[None]:
-        """Let time pass, pausing after each second in which something was due. The caller may stop at any of them."""
+        """Run the clock to `end`, yielding after each second in which something was due. The caller may stop early."""
         self.catch_up()
         yield
         while self._scene.now < end:
@@ -86,7 +86,7 @@ class Clock:
             yield
 
     def jump(self, end: Seconds) -> None:
-        """Move to the next moment at which anything is due, or to the end."""
+        """Set the clock to the next moment at which anything is due, or to `end` if that comes first."""
         while self._agenda and self._valid.get(self._agenda[0].character.name) != self._agenda[0].ticket:
             heapq.heappop(self._agenda)
         self._scene.world.clock = min(end, self._agenda[0].at) if self._agenda else end
@@ -119,7 +119,7 @@ class Clock:
 
 
 def aftermath(scene: Scene) -> None:
-    """After a command: draw its consequences for those whom it touched, and do whatever it has made due."""
+    """Apply a command's consequences to the characters that it touched, and run any timers that it made due."""
     characters = [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]
     for character in characters:
         scene.draw_consequences(character)

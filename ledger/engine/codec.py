@@ -1,4 +1,4 @@
-"""Decoding for one game. Its commands, events, sheet and house rules fill the slots of the shared types."""
+"""JSON decoding for one game, whose commands, events, sheet and house rules fill the slots (see `model.slots`)."""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
@@ -32,27 +32,27 @@ class Codec:
             AnySheet: sheet,
             AnyHouseRules: rules,
         }
-        # Made on first use: `status` needs no command decoded, and starts the sooner for it.
+        # Decoders are built on first use: `status` decodes no commands, and so starts faster.
         self._decoder = cache(lambda kind: msgspec.json.Decoder(self.types.get(kind, kind), dec_hook=self.fill))
         self.events: Callable[[Any], tuple[Event, ...]] = self._decoder(
             GenericAlias(tuple, (self.types[AnyEvent], ...))
         ).decode
 
     def decode(self, text: Any, kind: Any) -> Any:
-        """Read JSON as a type that may have slots in it, or be one."""
+        """Decode JSON as the type `kind`, which may be a slot or contain slots."""
         return self._decoder(kind).decode(text)
 
     def copy(self, value: _Struct) -> _Struct:
-        """Copy all the way down. Even a frozen struct needs that, since a dict inside it can be changed."""
+        """Return a deep copy. Even a frozen struct needs one, since a dict inside it is mutable."""
         twin: _Struct = self.decode(msgspec.json.encode(value), type(value))
         return twin
 
     def schemas(
         self, kinds: Iterable[Any], folder: str, slots: Mapping[Any, Any] | None = None
     ) -> tuple[dict[Any, Any], dict[str, Any]]:
-        """Return a JSON Schema for each of these types, and the definitions in `folder` that they refer to.
+        """Return a JSON Schema for each of these types, and the definitions that they refer to.
 
-        `slots` gives the types that fill the caller's own.
+        `folder` is the prefix of each `$ref`. `slots` maps any slots of the caller's own to the types that fill them.
         """
         types = {**self.types, **(slots or {})}
         wanted = list(dict.fromkeys([*kinds, *types]))
@@ -68,5 +68,5 @@ class Codec:
         return references, definitions
 
     def fill(self, slot: Any, data: object) -> Any:
-        """Decode what stands in a slot. This is msgspec's `dec_hook`."""
+        """Decode a slot's data as this game's type for that slot. This is msgspec's `dec_hook`."""
         return msgspec.convert(data, self.types[slot], str_keys=True, dec_hook=self.fill)

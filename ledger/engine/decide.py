@@ -1,4 +1,4 @@
-"""Commands into events. Pure: no I/O, no wall clock, no global random, and the given world is left as it was."""
+"""The pure step from a command to its events: no I/O, wall clock or global randomness, and no change to its input."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ledger.model.commands.fields import name_of
 
 
 class Decision(NamedTuple):
-    """The command as it is to be stored, what came of it, and the world after that."""
+    """The result of a command: its form for the log, its events, and the world after them."""
 
     command: commands.Command
     events: tuple[events.Event, ...]
@@ -22,12 +22,12 @@ class Decision(NamedTuple):
 
 
 def decide(world: World, command: commands.Command, entry: int, cup: Cup | None = None) -> Decision:
-    """Decide a new command as entry number `entry`. Raises `Refused`, naming the cause."""
+    """Work out the events of a new command, as entry number `entry`. Raises `Refused` with the reason."""
     return _play(Scene(world, entry, cup or Cup()), resolve(world, to_decide(world.game, command)))
 
 
 def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, *, resumed: bool) -> Decision:
-    """Decide a stored command in a changed past."""
+    """Work out the events of a stored command again, after a correction has changed what came before it."""
     return _play(Scene(world, entry, cup, again=True, resumed=resumed), to_decide(world.game, command))
 
 

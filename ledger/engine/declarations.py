@@ -1,4 +1,4 @@
-"""What a rule says of itself: its text, the deaths that it can bring, and when it acts."""
+"""The records that rules register with a game: rulebook text, causes of death and timers."""
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
@@ -11,7 +11,7 @@ from ledger.model.events.conditions import Died
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import HouseRules
 
-LAST = 100  # the rank of whatever does not state one
+LAST = 100  # the default rank, which sorts after the others
 Rows: TypeAlias = Iterable[Iterable[object]]
 Test: TypeAlias = Callable[[Event, Died], object]
 
@@ -62,7 +62,7 @@ class Cited(Struct, frozen=True):
 
 
 class Due(NamedTuple):
-    """When a timed rule next acts on a character, and what it does then. `rank` takes the place of its timer's."""
+    """A timer's next firing for a character: when, and what to call. `rank`, if given, overrides the timer's."""
 
     at: Seconds
     act: Callable[[], None]
@@ -70,7 +70,7 @@ class Due(NamedTuple):
 
 
 class Timed(NamedTuple):
-    """A timer; see `Game.timed`."""
+    """A registered timer; see `Game.timed`."""
 
     phase: int
     rank: int
@@ -79,7 +79,7 @@ class Timed(NamedTuple):
 
 
 class Phase(IntEnum):
-    """The order of things within one second."""
+    """The order in which timers fire within one second."""
 
     DEATH = 0
     EXPIRY = 1

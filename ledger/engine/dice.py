@@ -1,4 +1,4 @@
-"""Dice that are keyed by what they are for, so that the same question always gets the same roll."""
+"""Deterministic dice. Each roll is seeded by its purpose, so the same situation always gets the same result."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ class KeptRoll(Struct, frozen=True):
 
 
 class Cup:
-    """The dice of one entry. When an entry is decided again, the rolls that it had made are used first."""
+    """The source of one entry's dice rolls. When the entry is replayed, its recorded rolls are reused first."""
 
     afresh = False
 
@@ -48,9 +48,10 @@ class Cup:
         movable: bool,
         field: str | None = None,
     ) -> Roll:
-        """A `movable` roll belongs to the blow, and keeps its result when a correction moves that to another place.
+        """Return a roll: the value `given` by the players, else a recorded roll that still fits, else a new one.
 
-        `field` is the command's, in which the table may have `given` its own throw. A span's roll has no `character`.
+        A `movable` roll belongs to the blow, and keeps its result when a correction changes the target or location.
+        `field` is the command field that `given` came from, for error messages. A span's roll has no `character`.
         """
         second, nth = (character.last_rolls if character else {}).get(f"{rule} {location}", (None, 0))
         nth, who = nth + 1 if second == world.clock else 1, character.names[0] if character else ""
@@ -76,7 +77,7 @@ class Cup:
 
 
 class FreshCup(Cup):
-    """For estimating odds: every die is thrown at random, whatever the table threw or the house rules fix."""
+    """A cup for estimating odds. It rolls at random, ignoring typed-in rolls and the `dice` house rule."""
 
     afresh = True
 

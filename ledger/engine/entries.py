@@ -1,4 +1,4 @@
-"""The two orders of a campaign: entries as they were written, and steps as the story now stands."""
+"""The records of a campaign: entries, in the order written, and steps, in story order after corrections."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""What would happen if nobody acted."""
+"""Forecasts of whether a character would die if nobody acted."""
 
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup
@@ -12,9 +12,9 @@ HORIZON = 365 * DAY
 
 
 def forecast(world: World, name: str) -> Doom | None:
-    """The death that would come within 365 days if `wait` ran on, nobody acted, and every save succeeded.
+    """Return the death that would come within 365 days of `wait` if nobody acted and every save succeeded, or None.
 
-    Where it reaches its bound first, the doom's cause is "unknown".
+    If the simulation reaches its step limit first, the cause of the returned `Doom` is "unknown".
     """
     if name not in world.playing:
         return None
@@ -26,7 +26,7 @@ def forecast(world: World, name: str) -> Doom | None:
         if character.death or scene.now >= end:
             break
         clock.pace(lambda character: character.up_and_about)
-        # One who is unconscious is in no danger from activity yet, but will get up on waking.
+        # An unconscious character is in no danger from activity yet, but will be active again on waking.
         if not clock.threatened and not (character.activity == "active" and character.harmed_by_activity):
             return None
         clock.jump(end)
@@ -38,6 +38,6 @@ def forecast(world: World, name: str) -> Doom | None:
 
 
 def safe_for_good(world: World, name: str) -> bool:
-    """Whether no passing of time can kill a character in play, however it is spent."""
+    """Return whether a character in play would survive any length of time, active or resting."""
     character = world.playing[name]
     return not (Clock(Scene(world, 0, Cup()), [character]).threatened or character.harmed_by_activity)

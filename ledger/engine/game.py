@@ -1,4 +1,4 @@
-"""A game: all the rules that a campaign is played by, as one value."""
+"""The `Game` class, which holds all the rules that a campaign is played by."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -32,28 +32,28 @@ _State = TypeVar("_State", bound=str)
 
 @dataclass(eq=False, repr=False)
 class Game:
-    """Rules enter themselves through its methods, and the engine and the readers ask it without knowing their names.
+    """A registry of one game's rules. Rules register through its methods, and the engine and readers look them up.
 
     A new game starts as `common.extended(...)`, which has what every game shares.
     """
 
     name: str
     describe: Callable[[Any, Any], Description]  # given the world and a character
-    glimpse: Callable[[Any, Any], Description]  # the same, for as much of an NPC as the players can see
+    glimpse: Callable[[Any, Any], Description]  # the same, limited to what the players can see of an NPC
     vitality: Vitality = field(default_factory=Vitality)
     sources: str = ""  # where its rules come from
     sheet: type[Sheet] = Sheet
     character: type[Character] = Character
     house_rules: type[HouseRules] = HouseRules
     vitals: Vitals = field(default_factory=Vitals)
-    # The classes that `describe` and `glimpse` return, where those have keys of their own.
+    # The classes that `describe` and `glimpse` return, for a game that adds fields of its own.
     description: type[Description] = Description
     glimpsed: type[Description] = Description
-    presets: dict[str, str] = field(default_factory=dict)  # for each, the package that has its TOML file
-    order_of_causes: tuple[str, ...] = ()  # of two deaths in one second, the first here is the one that comes
+    presets: dict[str, str] = field(default_factory=dict)  # preset name -> the package that has its TOML file
+    order_of_causes: tuple[str, ...] = ()  # if two deaths are due in one second, the cause listed first wins
     chapters: str = "G"  # the first letters of its rules' ids, in the rulebook's order
 
-    # Deciding
+    # Turning commands into events
     handlers: dict[type[Command], Callable[[Any, Any], None]] = field(default_factory=dict)
     resolvers: dict[Role, Callable[[Any, Any, str], str | None]] = field(default_factory=dict)
     suggestions: dict[Role, Callable[[Any], Iterable[str]]] = field(default_factory=dict)
@@ -62,10 +62,10 @@ class Game:
     pacers: list[Callable[[Any, Any, bool], None]] = field(default_factory=list)
     consequences: list[Callable[[Any, Any], None]] = field(default_factory=list)
     ailments: dict[str, Ailment] = field(default_factory=dict)
-    # Evolving, and checking
+    # Applying and verifying events
     appliers: dict[type[Event], Callable[[Any, Any], None]] = field(default_factory=dict)
     moves: dict[type[Event], Callable[[Any, Any], Move]] = field(default_factory=dict)
-    # Reading
+    # Explaining events to readers
     rules: dict[str, Rule] = field(default_factory=dict)
     causes: dict[str, Cause] = field(default_factory=dict)
     reliances: list[Reliance] = field(default_factory=list)
@@ -80,12 +80,12 @@ class Game:
         return f"<the game {self.name}>"
 
     def extended(self, name: str, **parts: Any) -> "Game":
-        """Start a new game from this one. What is entered in either afterwards does not reach the other."""
+        """Return a new game based on this one. Later registrations in either do not affect the other."""
         return replace(self, name=name, **self._registries() | parts)
 
     @contextmanager
     def all_or_none(self) -> Iterator[None]:
-        """Take out again whatever was entered within it, if it fails."""
+        """Roll back everything registered inside the block if it raises."""
         before = self._registries()
         try:
             yield
@@ -96,12 +96,12 @@ class Game:
     def _registries(self) -> dict[str, Any]:
         return {name: value.copy() for name, value in vars(self).items() if isinstance(value, dict | list)}
 
-    # Entering rules
+    # Registering rules
 
     def decides(self, *kinds: type[Command], instead: bool = False) -> Callable[[_Function], _Function]:
-        """Enter the function that decides these commands: it records events in the scene, or raises `Refused`.
+        """Register the handler of these commands, which records events in the scene or raises `Refused`.
 
-        With `instead`, it takes the place of the one that decides a shared command.
+        With `instead`, it replaces a handler that is already registered, such as that of a shared command.
         """
 
         def enter(handler: _Function) -> _Function:
@@ -116,23 +116,23 @@ class Game:
         return enter
 
     def resolves(self, role: Role) -> Callable[[_Function], _Function]:
-        """Enter the function that spells out a field of this role, given the world, its text and the patient's name."""
+        """Register the resolver for fields of this role. It is given the world, the text and the patient's name."""
         return _entering(self.resolvers, [role])
 
     def suggests(self, role: Role) -> Callable[[_Function], _Function]:
-        """Enter the function that lists what a shell or a form may offer for a field, given the house rules."""
+        """Register the function that lists a field's suggestions for a shell or a form, given the house rules."""
         return _entering(self.suggestions, [role])
 
     def machine(self, machine: Machine[_State]) -> Machine[_State]:
-        """Enter a state machine. The clock runs its timers, and `verify` checks the recorded moves against it."""
+        """Register a state machine. The clock runs its timers, and `verify` checks the recorded moves against it."""
         _enter_once(self.machines, machine.name, machine, "a machine")
         return machine
 
     def timed(self, phase: int, *, rank: int = LAST, threat: bool = False) -> Callable[[_Function], _Function]:
-        """Enter a function that yields what is `Due` to a character, outside any machine. It changes nothing itself.
+        """Register a timer outside any state machine: a function that yields each `Due` of a character.
 
-        Within one second the lower `phase` acts first, and for one character the lower `rank`. A `threat` can bring a
-        death nearer, and so keeps a forecast going.
+        It must change nothing itself. Within one second the lower `phase` fires first, and for one character the lower
+        `rank`. Set `threat` if it can bring a death nearer: a forecast keeps running while such a timer is pending.
         """
 
         def enter(timer: _Function) -> _Function:
@@ -144,25 +144,25 @@ class Game:
         return enter
 
     def paces(self, pacer: _Function) -> _Function:
-        """Enter a function that starts or pauses a running count before time passes. It is told who is active."""
+        """Register a function that starts or pauses a count before time passes. It is told who is active."""
         self.pacers.append(pacer)
         return pacer
 
     def consequence(self, draw: _Function) -> _Function:
-        """Enter a function to call after anything has happened to a character."""
+        """Register a function to call after anything has happened to a character."""
         self.consequences.append(draw)
         return draw
 
     def ailment(self, kind: Ailment) -> Ailment:
-        """Enter a kind of condition, which the log then knows by its name alone."""
+        """Register a kind of condition, so that the log needs to store only its name."""
         return _enter_once(self.ailments, kind.name, kind, "a condition")
 
     def applies(self, *kinds: type[Event]) -> Callable[[_Function], _Function]:
-        """Enter the function that writes these events into the world. It runs no rule, and throws no die."""
+        """Register the function that applies these events to the world. It must run no rules and roll no dice."""
         return _entering(self.appliers, kinds)
 
     def moved_by(self, *kinds: type[Event]) -> Callable[[_Function], _Function]:
-        """Enter the function that gives the `Move` that these events record, from the world just before one."""
+        """Register the function that returns the `Move` that such an event records, given the world just before it."""
         return _entering(self.moves, kinds)
 
     def rule(
@@ -178,10 +178,11 @@ class Game:
         referees: bool = False,
         instead: bool = False,
     ) -> None:
-        """Enter a rule, or with `instead` replace one. `text` is what the sources say, and `rulings` fill their gaps.
+        """Register a rulebook entry, or with `instead` replace one.
 
-        In both, `{key}` stands for the value of that house rule. The rule's events belong in the chain of each cause of
-        death that it `leads_to`. `roll` names what its dice are for. A `referees` rule is the referee's word.
+        `text` is what the sources say, and `rulings` fill their gaps. In both, `{key}` stands for the value of that
+        house rule. `leads_to` lists the causes of death whose chain of events includes this rule's events. `roll` names
+        what its dice are for. `referees` marks a rule whose events are the referee's own decisions.
         """
         if id in self.rules and not instead:
             raise ValueError(f"there is already a rule {id}")
@@ -190,11 +191,11 @@ class Game:
         self.rules[id] = Rule(id, title, " ".join(text.split()), ruled, rows, leads_to, roll, referees)
 
     def can_kill(self, cause: Cause) -> str:
-        """Enter a cause of death, and return its name. One that is not entered gets the defaults."""
+        """Register a cause of death, and return its name. An unregistered cause gets the defaults of `Cause`."""
         return _enter_once(self.causes, cause.name, cause, "a cause of death").name
 
     def relied_on(self, ruling: str, *house_rules: str) -> Callable[[_Function], _Function]:
-        """Enter a test of whether an event in the chain of a death rested on this ruling, and on these house rules."""
+        """Register a test of whether an event that led to a death depended on this ruling and these house rules."""
 
         def enter(test: _Function) -> _Function:
             self.reliances.append(Reliance(ruling, house_rules, test))
@@ -203,20 +204,20 @@ class Game:
         return enter
 
     def shaped_by(self, keys: _Function) -> _Function:
-        """Enter a function that names the house rules behind an event, given the event and the rules."""
+        """Register a function that names the house rules that affected an event, given the event and the rules."""
         self.shapers.append(keys)
         return keys
 
     def remedy(self, *, rank: int = LAST) -> Callable[[_Function], _Function]:
-        """Enter a function that yields the `Remedy`s that fit a `Case`. Those of a lower `rank` are tried first."""
+        """Register a function that yields each `Remedy` that fits a `Case`. A lower `rank` is tried first."""
         return _ranking(self.offers, rank)
 
     def better_span(self, *, rank: int) -> Callable[[_Function], _Function]:
-        """Enter a `BetterSpan`, which the autopsy tries on the spans before a death."""
+        """Register a `BetterSpan`: another way to spend time, which the autopsy tries on the spans before a death."""
         return _ranking(self.better_spans, rank)
 
     def warns(self, warn: _Function) -> _Function:
-        """Enter a function that compares a character before and after a write, and may return a cause and a text."""
+        """Register a function that compares a character before and after a write, and may return (cause, warning)."""
         self.warnings.append(warn)
         return warn
 
@@ -229,9 +230,9 @@ class Game:
         brief: Callable[[Any, Voice], str | None] | None = None,
         of_an_npc: Teller | None = None,
     ) -> Callable[[_Function], _Function]:
-        """Enter the function that puts an event into a sentence, arithmetic and all, given the event and a `Voice`.
+        """Register the function that writes an event's full sentence, with arithmetic, given the event and a `Voice`.
 
-        `brief` is the one that is read aloud. `of_an_npc` is what players hear when it happens to an NPC.
+        `brief` writes the short version to read aloud. `of_an_npc` writes what players are told if it is about an NPC.
         """
 
         def enter(full: _Function) -> _Function:
@@ -241,10 +242,10 @@ class Game:
         return enter
 
     def sums_up(self, *kinds: type[Event]) -> Callable[[_Function], _Function]:
-        """Enter the function that gives the `Gist` of these events."""
+        """Register the function that returns the `Gist` of these events, for summaries."""
         return _entering(self.gists, kinds)
 
-    # Asking
+    # Looking things up
 
     @property
     def commands(self) -> dict[str, type[Command]]:
@@ -254,17 +255,17 @@ class Game:
 
     @property
     def story_commands(self) -> dict[str, type[Command]]:
-        """Those that can stand anywhere in the story, and so be put into its past."""
+        """The commands that are allowed anywhere in the story, and so can be inserted into its past."""
         return {name_of(kind): kind for kind in self.handlers if kind is not Init}
 
     @cached_property
     def codec(self) -> Codec:
-        """It is the same whatever plug-ins are installed."""
+        """The decoder of this game's commands, events and state. Installed plug-ins do not affect it."""
         own = (kind for kind in self.commands.values() if not kind.from_plugin)
         return Codec(own, [*self.appliers, Undone, Redone, Amended, Inserted, Retracted], self.sheet, self.house_rules)
 
     def rule_of(self, id: str) -> Rule:
-        """Return a rule that an event cites, which may be that of a missing plug-in."""
+        """Return the rule with this id, or a placeholder if it is unknown, as when its plug-in is missing."""
         return self.rules.get(id) or Rule(id, "not installed", "", {}, _fixed(()), (), "The save", False)
 
     def cause(self, name: str) -> Cause:
@@ -276,7 +277,7 @@ class Game:
         return self.order_of_causes.index(cause) if cause in self.order_of_causes else LAST
 
     def kind_of(self, condition: Condition) -> Ailment:
-        # A later release may have built in one that this does not know.
+        # The file may come from a later release, with a built-in condition that this one does not know.
         known = condition.ailment or self.ailments.get(condition.name)
         return known or Ailment(condition.name, condition.rule, "signs unknown")
 
@@ -290,7 +291,7 @@ class Game:
         return found(event, Voice(self)) if found else _NO_GIST
 
     def cited(self, chain: Iterable[Event], died: Died) -> Iterator[Cited]:
-        """Yield the rulings behind the cause itself, and then those behind each event of its chain."""
+        """Yield the rulings that a death depended on: those of its cause, then those of each event in `chain`."""
         relied = [(id, ()) for id in self.cause(died.cause).rests_on]
         met = [(it.ruling, it.house_rules) for event in chain for it in self.reliances if it.test(event, died)]
         for id, also in [*relied, *met]:
@@ -298,7 +299,7 @@ class Game:
             yield Cited(id, owner.id, owner.rulings[id], (*keys_in(owner.rulings[id]), *also))
 
     def check_rulings(self) -> None:
-        """Raise `ValueError` for a ruling that is relied on, and that no rule has."""
+        """Raise `ValueError` if a cause of death or a `relied_on` test cites a ruling that no rule defines."""
         known = {id for each in self.rules.values() for id in each.rulings}
         for id in (*(id for it in self.causes.values() for id in it.rests_on), *(it.ruling for it in self.reliances)):
             if id not in known:

@@ -1,4 +1,4 @@
-"""The one gate through which commands come in, from JSON or from Python."""
+"""Validation of every incoming command, whether it comes as JSON or is built in Python."""
 
 import re
 import reprlib
@@ -39,7 +39,7 @@ def read_json(text: bytes | str) -> Any:
 
 
 def checked(game: Game, command: Command) -> Command:
-    """Hold a command that was built in Python to the same limits, which constructors do not check."""
+    """Validate a command built in Python as if it came from JSON, since constructors check no limits."""
     if not isinstance(command, Command):
         raise Invalid(f"expected a command such as ledger.commands.Hit, not {type(command).__name__}")
     try:
@@ -53,7 +53,7 @@ def checked(game: Game, command: Command) -> Command:
 def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Command:
     if not isinstance(data, dict) or not isinstance(name := data.get("command"), str):
         raise Invalid('a command is an object with its name under "command", as in {"command": "turn"}')
-    if name == name_of(PluginCommand):  # as the log keeps it, and a reader may hand it back
+    if name == name_of(PluginCommand):  # the stored form, which a client may read and send back
         stored = _converted(game, data, PluginCommand)
         return _convert(game, msgspec.to_builtins(to_decide(game, stored)), kinds)
     if name not in kinds:

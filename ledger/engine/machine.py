@@ -1,4 +1,4 @@
-"""The one state machine, on `transitions`: states, guards, timers and effects, declared as data."""
+"""The state machine that all rules use, built on `transitions`. States, guards, timers and effects are data."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,14 +16,14 @@ from ledger.model.character import Character, Location
 from ledger.model.gametime import Seconds
 
 _State = TypeVar("_State", bound=str)
-# These are given the scene, the character, and the part of them that the machine runs on: a location, say.
+# Returns when a timer fires, given the scene, the character and the part that the machine runs on (a location, say).
 When: TypeAlias = Callable[[Any, Any, Any], Seconds | None]
-# These are then given the `Move`, and any details that came with its trigger. They record what happens.
+# Records a move's events, given the same three arguments, the `Move`, and any details passed with the trigger.
 Effect: TypeAlias = Callable[..., None]
 
 
 class Timer(NamedTuple):
-    """Fires a trigger at the second that `at` gives, if it gives one. The rest is as in `Game.timed`."""
+    """A timer that fires a trigger at the second that `at` returns, if any. The rest is as in `Game.timed`."""
 
     at: When
     phase: int
@@ -32,9 +32,10 @@ class Timer(NamedTuple):
 
 
 class Transition(NamedTuple):
-    """`trigger` leads from any of `sources` (split at spaces) to `dest`, or with none stays where it is.
+    """A transition: `trigger` leads from any of the space-separated `sources` to `dest` (None keeps the state).
 
-    `guard` looks at the facts, and `when` says it, or the `timer`, in words. `effect` takes the place of the machine's.
+    `guard` tests the machine's facts, and `when` describes the guard or the `timer` in words. `effect` overrides the
+    machine's default effect.
     """
 
     trigger: str
@@ -47,9 +48,9 @@ class Transition(NamedTuple):
 
 
 class Move(NamedTuple):
-    """One step of a machine. `location` is None for the whole body, and `facts` are what the guards saw.
+    """One state change of a machine. `location` is None for the whole body, and `facts` are what the guards saw.
 
-    A ladder's move has no `trigger`, and may pass several rungs.
+    A move on a ladder (see `rung`) has no `trigger`, and may pass through several states.
     """
 
     machine: str
@@ -62,11 +63,11 @@ class Move(NamedTuple):
 
 @dataclass(eq=False)
 class Machine(Generic[_State]):
-    """It holds no character's state, so one machine serves every location and every thread.
+    """A state machine's definition. It stores no character's state, so all locations and threads can share it.
 
-    `state` reads a part's state, given the character and the part, and `facts` gives what the guards see of them.
-    `running` lists a character's parts that may have a timer going. `refusals` gives the reason for a trigger that has
-    no move, by "trigger state" or by "trigger" alone; as text, or as a function of the facts.
+    Given a character and a part, `state` returns the current state and `facts` returns the guards' input. `running`
+    lists a character's parts that may have a timer running. `refusals` maps "trigger state", or "trigger" alone, to the
+    reason why that trigger is not allowed: a text, or a function of the facts.
     """
 
     name: str
@@ -77,21 +78,21 @@ class Machine(Generic[_State]):
     facts: Callable[[Any, Any], Hashable] = lambda character, part: None
     running: Callable[[Any], Iterable[Any]] | None = None
     refusals: Mapping[str, str | Callable[[Any], str]] | None = None
-    seen_by: Literal["anyone", "party", "nobody"] = "anyone"  # who is shown its path by `states`
+    seen_by: Literal["anyone", "party", "nobody"] = "anyone"  # who is shown its history by `states`
     rule: str = ""  # the rule whose page shows its `table`
-    fixed: bool = True  # a plug-in's states may differ from one version to the next
+    fixed: bool = True  # false for a plug-in's machine, whose states may change between versions
 
     def __post_init__(self) -> None:
         for move in self.transitions:  # `transitions` would accept a misspelled one silently
             if unknown := {*move.sources.split(), move.dest or self.states[0]} - set(self.states):
                 raise ValueError(f"the {self.name} machine has no state {min(unknown)}")
-        # An answer depends on nothing but the question.
+        # The result depends only on the arguments, so it can be cached.
         self.answer = lru_cache(maxsize=4096)(self._answer)
         self._timed = {it: [m for m in self.transitions if m.timer and it in m.sources.split()] for it in self.states}
         self._effects = {move.trigger: move.effect for move in self.transitions if move.effect}
 
     def fire(self, scene: Any, character: Character, part: Any, trigger: str, *details: Any, **named: Any) -> None:
-        """Make the move that a trigger leads to, and have its effect record it. Raises `Refused` if there is none."""
+        """Fire a trigger, and call its effect to record the move. Raises `Refused` if no transition allows it."""
         source, facts = self.state(character, part), self.facts(character, part)
         place = part.name if isinstance(part, Location) else None
         if (dest := self.answer(source, trigger, facts)) is None:
@@ -106,14 +107,14 @@ class Machine(Generic[_State]):
         return self.answer(self.state(character, part), trigger, self.facts(character, part)) is not None
 
     def settle(self, state: _State, facts: Hashable) -> _State:
-        """Move along a ladder, by `worsen` or `ease` a rung at a time, until the guards let it rest."""
+        """Return the state reached on a ladder by repeating `worsen`, then `ease`, for as long as the guards allow."""
         for trigger in ("worsen", "ease"):
             while after := self.answer(state, trigger, facts):
                 state = after
         return state
 
     def due(self, scene: Any, character: Character, parts: Iterable[Any]) -> Iterator[tuple[Timer, Due]]:
-        """Yield each timer that is going for these parts of a character."""
+        """Yield each timer that is running for these parts of a character, with when it is due."""
         for part in parts:
             for move in self._timed[self.state(character, part)]:
                 if (timer := move.timer) and (at := timer.at(scene, character, part)) is not None:
@@ -121,7 +122,7 @@ class Machine(Generic[_State]):
                     yield timer, Due(at, partial(self.fire, scene, character, part, move.trigger), rank)
 
     def permits(self, move: Move) -> bool:
-        """Whether it would have made a recorded move, guards and all."""
+        """Return whether the transitions and guards allow a recorded move. A machine that is not `fixed` allows any."""
         if not self.fixed:
             return True
         if move.source not in self.states:
@@ -146,11 +147,11 @@ class Machine(Generic[_State]):
         return machine
 
     def table(self) -> list[tuple[str, ...]]:
-        """List its stages for the rulebook, each with its name and its signs."""
+        """Return the rulebook's rows for this machine: each stage's name and signs. There are none by default."""
         return []
 
     def diagram(self) -> str:
-        """Draw it as a Mermaid state diagram. A move that nearly every state has starts from one called "any"."""
+        """Return a Mermaid state diagram. A transition that nearly every state has is drawn once, from "any"."""
         states = [*self.states, "any"]
         labels: dict[tuple[int, int], list[str]] = {}
         for move in self.transitions:
@@ -165,7 +166,10 @@ class Machine(Generic[_State]):
 
 
 def rung(lower: str, upper: str, reached: Callable[[Any], bool], when: str) -> list[Transition]:
-    """Make one step of a ladder: up while the facts have `reached` it, and down while they have not."""
+    """Return the transitions between two neighbouring states of a ladder, which is a scale of worsening states.
+
+    `worsen` goes up when `reached(facts)` is true, and `ease` goes down when it is false.
+    """
     return [
         Transition("worsen", lower, upper, reached, when),
         Transition("ease", upper, lower, lambda facts: not reached(facts)),

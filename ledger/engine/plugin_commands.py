@@ -1,4 +1,4 @@
-"""Putting a plug-in's commands into and out of the form that the log keeps."""
+"""Conversion of a plug-in's commands to and from the form stored in the log."""
 
 import msgspec
 
@@ -16,7 +16,7 @@ def as_stored(command: Command) -> Command:
 
 
 def to_decide(game: Game, command: Command) -> Command:
-    """Raises `MissingPlugin` where the game cannot decide a stored command."""
+    """Unwrap a stored plug-in command. Raises `MissingPlugin` if no installed plug-in can run it."""
     if not isinstance(command, PluginCommand):
         return command
     needs = f"`{command.line}` cannot be decided without the plug-in {command.plugin}"

@@ -1,4 +1,4 @@
-"""Ready sets of house rules, which a game has as TOML files. `preset=NAME` stands for all that its file holds."""
+"""Presets: ready-made sets of house rules in a game's TOML files. `preset=NAME` expands to that file's settings."""
 
 from collections.abc import Mapping
 
@@ -14,12 +14,12 @@ KEY = "preset"
 
 
 def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
-    """The other settings win over the preset's."""
+    """Return the settings with `preset` expanded. Settings that are given explicitly override the preset's."""
     others = {key: value for key, value in settings.items() if key.strip().lower() != KEY}
     chosen = next((value for key, value in settings.items() if key not in others), None)
     if chosen is None or not game.presets:
         return dict(settings)
-    import tomllib  # only a preset pays for these
+    import tomllib  # imported late, so that other commands start faster
     from importlib.resources import files
 
     name = readers.read(KEY, chosen, readers.one_of(*game.presets))
@@ -29,7 +29,7 @@ def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def without_presets(game: Game, command: Command) -> Command:
-    """The log keeps a preset's values, so that a later release can change the preset and not the campaign."""
+    """Expand any preset in a command, so that changing the preset in a later release does not change the campaign."""
     match command:
         case Init():
             return structs.replace(command, house_rules=spelled_out(game, command.house_rules))

@@ -1,4 +1,4 @@
-"""What could be done for a patient, as the rules offer it. Nothing here is known to work until it has been tried."""
+"""Candidate remedies for a patient, as the rules suggest them. Whether one works is known only by simulating it."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
@@ -10,31 +10,31 @@ from ledger.model.character import Character
 from ledger.model.commands import Command, Span
 from ledger.model.gametime import Seconds
 
-# Given the moment of the death to be averted, and the present one: the commands that must follow, with their moments.
+# Returns a remedy's follow-up commands and their times, given the time of the death to avert and the current time.
 Aftercare: TypeAlias = Callable[[Seconds, Seconds], Iterable[tuple[Seconds, Command]]]
 
 
 @dataclass(frozen=True)
 class Remedy:
-    """Commands to give together, `against` some causes of death. `text` names them, and `kind` their like."""
+    """Commands to give together `against` some causes of death. `text` describes them; `kind` is their category."""
 
     kind: str
     text: str
     commands: tuple[Command, ...]
     against: tuple[str, ...]
     helper: str | None = None  # who must be conscious to give it
-    needs_medic: bool = False  # and be able to act as a medic
-    by_referee: bool = False  # only the referee can give it, so it is advised but is no missed chance
+    needs_medic: bool = False  # the helper must also be able to act as a medic
+    by_referee: bool = False  # only the referee can give it: it is advised, but never counts as a missed chance
     rolled: bool = False  # dice decide how well it works
-    leaves: str | None = None  # the cause of death that a stopgap brings in its turn
+    leaves: str | None = None  # for a stopgap, the cause of death that it can itself lead to
     replaces_stopgaps: bool = False
     routine: bool = False  # worth advising even while it gains no time
-    timely: bool = field(default=True, compare=False)  # false: too early for a chance to start with it
+    timely: bool = field(default=True, compare=False)  # false if too early to start a missed chance
     aftercare: Aftercare = field(default=lambda death, present: (), compare=False)
 
 
 class Case(Generic[CharacterT, RulesT]):
-    """A patient at one moment, and who is at hand. No help is expected of `foes`, or of the hidden."""
+    """A patient at one moment, and who could help. `foes` and hidden characters are never counted as helpers."""
 
     def __init__(self, world: World[CharacterT, RulesT], patient: CharacterT, foes: Collection[str] = ()) -> None:
         self.world = world
@@ -43,7 +43,7 @@ class Case(Generic[CharacterT, RulesT]):
 
     @cached_property
     def medic(self) -> CharacterT | None:
-        """Of the able: one on the patient's side, then another before the patient, then the most skilled."""
+        """The best able medic: first by being on the patient's side, then by not being the patient, then by skill."""
         able = (each for each in self._at_hand() if each.is_medic)
         return max(able, key=lambda it: (self._allied(it), it is not self.patient, it.sheet.medic_skill), default=None)
 
@@ -57,7 +57,7 @@ class Case(Generic[CharacterT, RulesT]):
         return f"{helper.name} (an NPC)" if helper.sheet.npc and not self.patient.sheet.npc else helper.name
 
     def remedies(self) -> list[Remedy]:
-        """All that can be done, the simplest first."""
+        """Return every remedy that the rules offer, the simplest first."""
         return [remedy for _, offer in self.world.game.offers for remedy in offer(self) if remedy.commands]
 
     def _at_hand(self) -> Iterable[CharacterT]:
@@ -68,5 +68,5 @@ class Case(Generic[CharacterT, RulesT]):
 
 
 Offer: TypeAlias = Callable[[Any], Iterable[Remedy]]
-# Given a span, the patient and the best medic as it began: a better way to have spent it, in words and as a command.
+# Given a span, the patient and the best medic at its start, returns a better use of that time as (text, command).
 BetterSpan: TypeAlias = Callable[[Span, Any, str | None], tuple[str, Span] | None]

@@ -1,4 +1,4 @@
-"""A command as it was typed, made into one that means the same whenever it is decided again."""
+"""Normalisation of a typed command, so that it means the same whenever it is replayed."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ from ledger.model.house_rules import stored_settings
 
 
 def resolve(world: World, command: commands.Command) -> commands.Command:
-    """Spell out names, locations and durations, and let the rules spell out what only they know."""
+    """Return the command with names, locations and durations in full, and the game's own resolvers applied."""
     command = _completed(world, command)
     changes: dict[str, Any] = {}
     for field in fields_of(type(command)):
@@ -46,7 +46,7 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
         command = commands.SetHouseRules(stored_settings(command.changes))
     command = numbered_on(world, command)
     if isinstance(command, commands.Turn) and command.each is None and world.rules.turn != TURN:
-        command = structs.replace(command, each="1 turn")  # so that it keeps its seconds whatever the rule becomes
+        command = structs.replace(command, each="1 turn")  # store the length, in case the house rule changes
     if isinstance(command, commands.Span) and command.medic:
         first, *others = targets(world, command.medic)
         command = structs.replace(command, medic=first, medics=(*others, *command.medics))
@@ -54,7 +54,7 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
 
 
 def numbered_on(world: World, command: commands.Command) -> commands.Command:
-    """Make an `add --count` go on from the highest number that has been used."""
+    """Return the command with any `add --count` set to continue after the highest number already used."""
     if isinstance(command, commands.NewCharacter) and command.count and command.first is None:
         first = world.next_number(names.one_line(command.name))
         return structs.replace(command, first=first) if first > 1 else command
@@ -62,7 +62,7 @@ def numbered_on(world: World, command: commands.Command) -> commands.Command:
 
 
 def with_names(game: Game, command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
-    """The same command, with `rename` applied to each name of a character in it."""
+    """Return the command with `rename` applied to each character name in it."""
     whole, changes = to_decide(game, command), {}
     for field in fields_of(type(whole)):
         if (value := getattr(whole, field.name)) and (field.role in ("character", "medic") or field.name == "by"):
@@ -90,7 +90,7 @@ def _duration(text: str, turn: int, *, rolled: bool) -> str:
 
 
 def _location(body: list[str], keywords: tuple[str, ...], typed: str, subject: str) -> str:
-    """The body's own locations come first, so that a keyword takes no prefix away from them."""
+    """Resolve a typed location or keyword. Locations are tried first, so a keyword never shadows an abbreviation."""
     try:
         return names.match_location(typed, [*body, WHOLE_BODY] if WHOLE_BODY in keywords else body, subject)
     except NotFound:

@@ -1,4 +1,4 @@
-"""What a rule sees: a private copy of the world, which changes as the rule records events in it."""
+"""The context that rules run in: a private copy of the world, updated as they record events."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -27,9 +27,10 @@ class _Bodied(Protocol[_Location]):
 
 
 class Scene(Generic[CharacterT, RulesT]):
-    """One command being decided.
+    """The working state of one command while its rules run.
 
-    `again`: it was accepted before, and the past has changed since. `resumed`: it is a later part of a cut span.
+    `again` is true when an accepted command is replayed after a correction. `resumed` is true for a later part of a
+    span that an insert has split.
     """
 
     def __init__(
@@ -42,13 +43,13 @@ class Scene(Generic[CharacterT, RulesT]):
         self.again = again
         self.resumed = resumed
         self.began_at = world.clock
-        self.last_acted: dict[object, Seconds] = {}  # for timers whose acts leave no mark in the state
+        self.last_acted: dict[object, Seconds] = {}  # when each timer last fired, if the state does not show it
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
         self.saves_succeed = False
         self.attending: list[CharacterT] = []  # the medics of a span, on whom others' timers depend
         self.attending_kit: Kit | None = None
-        # A rule sets this where the log should keep the command as it turned out, such as a span that was cut short.
+        # A rule sets this to store a different command than was given, such as a span that was cut short.
         self.stored_as: Command | None = None
 
     @property
@@ -63,7 +64,7 @@ class Scene(Generic[CharacterT, RulesT]):
         return self.rules.calendar.format(at)
 
     def record(self, event: Event) -> None:
-        """Make it happen: the characters that the rule holds show the change from the next line on."""
+        """Record an event and apply it at once, so that the characters that the rule holds show the change."""
         self.world.evolve(event)
         self.events.append(event)
         if len(self.events) > limits.COMMAND_EVENTS:
@@ -74,11 +75,11 @@ class Scene(Generic[CharacterT, RulesT]):
             draw(self, character)
 
     def rehearsal(self) -> "Scene[CharacterT, RulesT]":
-        """A scene in which to try something first, with the same dice. Nothing in it reaches this one."""
+        """Return a copy of the scene for a dry run, with the same dice. Nothing done in it affects this one."""
         return Scene(self.world, self.entry, deepcopy(self.cup), again=self.again, resumed=self.resumed)
 
     def take(self, name: str) -> CharacterT:
-        """A character in play, copied on first use so that the real world stays as it is."""
+        """Return a character in play for changing. It is copied on first use, so the original world is unaffected."""
         if name not in self.touched:
             self.touched[name] = None
             self.world.playing[name] = self.world.playing[name].copy()
@@ -88,13 +89,13 @@ class Scene(Generic[CharacterT, RulesT]):
         return [self.take(name) for name in list(self.world.playing)]
 
     def anyone(self, name: str) -> CharacterT:
-        """A character to read, whether living, dead or retired."""
+        """Return a character for reading only, whether living, dead or retired. Raises `NotFound`."""
         if found := self.world.named(name):
             return found
         raise NotFound(f"there is no character named {name}")
 
     def patient(self, name: str) -> CharacterT:
-        """One to act on. The dead and the retired take no commands."""
+        """Return a character for a command to act on. Raises `Refused` if they are dead or retired."""
         found = self.anyone(name)
         self.require_in_story(found)
         if death := found.death:
@@ -142,5 +143,5 @@ class Scene(Generic[CharacterT, RulesT]):
 
 
 def part_of(character: Character, location: Location) -> str:
-    """`Peter's left arm`, for a refusal."""
+    """Return a phrase such as `Peter's left arm`, for an error message."""
     return f"{character.name}'s {location.name.replace('-', ' ')}"

@@ -19,18 +19,18 @@ _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
 
 
 def may_name_several(command: Command) -> bool:
-    """A quick test that needs no world."""
+    """Return whether a command's target looks like a list, a range or a group, judging by its text alone."""
     return _looks_like_several(patient_of(command) or "")
 
 
 def for_each_target(world: World, command: Command, present: World | None = None) -> list[Command]:
-    """Where `world` is in the past, `present` knows the names that characters have been given since."""
+    """Return a copy of the command for each target. If `world` is in the past, `present` resolves newer names."""
     whole = to_decide(world.game, command)
     return [as_stored(structs.replace(whole, name=name)) for name in targets(world, patient_of(whole) or "", present)]
 
 
 def among(world: World, today: World, command: Command) -> Command:
-    """With each field that names characters spelled out in this world, so that it means the same `today`."""
+    """Return the command with its characters resolved in `world`, so that it means the same when run in `today`."""
     whole = to_decide(world.game, command)
     changes: dict[str, Any] = {}
     for field in fields_of(type(whole)):
@@ -40,16 +40,20 @@ def among(world: World, today: World, command: Command) -> Command:
         elif field.role in ("character", "medic") and typed:
             changes[field.name] = ",".join(targets(world, typed))
         elif field.name == "by" and typed and not world.name_in(typed) and today.ever_named(typed):
-            changes[field.name] = "someone"  # or the answer would tell whose name it is, or was
+            changes[field.name] = "someone"  # otherwise the response would reveal who has, or had, that name
         elif field.name == "first" and typed is None and isinstance(whole, NewCharacter) and whole.count:
             changes[field.name] = world.next_number(whole.name)
-        elif field.role == "medic":  # the only one
+        elif field.role == "medic":  # none was named, so resolve it to the only able medic
             changes[field.name] = world.game.resolvers[field.role](world, typed, changes.get("name", ""))
     return as_stored(structs.replace(whole, **changes))
 
 
 def targets(world: World, typed: str, present: World | None = None) -> list[str]:
-    """The full names. Whatever finds one character is taken for that, but a group wins over the start of a name."""
+    """Return the full names that a name, list, range or group refers to.
+
+    Text that matches one character means that character, except that a group's name wins over a name that only starts
+    with it.
+    """
 
     def as_it_was(name: str) -> str:
         return world.name_now(present.first_name_of(name)) if present else name
@@ -69,7 +73,7 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
 
 
 def _listed(world: World, typed: str) -> Iterator[str]:
-    """The parts between commas, but for a comma within someone's name."""
+    """Yield the items of a comma-separated list, without splitting at a comma inside a character's name."""
     parts = typed.split(",")[::-1]
     while parts:
         part = parts.pop()
@@ -91,7 +95,7 @@ def _numbered(typed: str) -> list[str]:
 
 
 def _exactly(world: World, name: str) -> str:
-    """A missing Orc1 must not be taken for the start of Orc10."""
+    """Look up a name without prefix matching, so that a missing Orc1 is not taken for Orc10. Raises `NotFound`."""
     if found := world.named(name):
         return found.name
     raise world.not_found(name)

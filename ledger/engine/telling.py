@@ -1,4 +1,4 @@
-"""How a game puts its events into words, and what they amount to for readers that sum them up."""
+"""The types with which a game turns events into sentences, and classifies them for summaries."""
 
 from collections.abc import Callable
 from enum import IntEnum, auto
@@ -14,7 +14,7 @@ from ledger.model.gametime import Seconds
 if TYPE_CHECKING:
     from ledger.engine.game import Game
 
-# `detail` is for a medical record, and `count` only for data: of those, a story tells only that a condition ended.
+# `detail` is for medical records, and `count` only for data. A story omits both, except that a condition ended.
 Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
 # Who is told of an event in full: the referee alone, the players if it is about one of the party, or anyone.
 Audience: TypeAlias = Literal["referee", "party", "anyone"]
@@ -22,7 +22,7 @@ MARKS_TIME = "Time"  # the `process` of an event that only shows that time is pa
 
 
 class Voice(NamedTuple):
-    """What a sentence needs besides its event: the game's words, and the campaign's way of writing moments."""
+    """The context for writing sentences: the game's wording and the campaign's calendar."""
 
     game: "Game"
     calendar: Calendar = UNDATED
@@ -34,11 +34,11 @@ class Voice(NamedTuple):
         return self.game.cause(name).words or names.plain(name)
 
     def dying(self, cause: str) -> str:
-        """Say how someone dies: `of blood loss`."""
+        """Return the phrase that follows "dies", such as `of blood loss`."""
         return f"{'by' if cause == REFEREE else 'of'} {self.cause(cause)}"
 
     def sentence(self, event: Event) -> str:
-        """Tell an event with its arithmetic."""
+        """Return an event's full sentence, with its arithmetic."""
         return self.game.tellings[type(event)].full(event, self)
 
     def roll_name(self, event: Event, roll: Roll) -> str:
@@ -53,7 +53,7 @@ Teller: TypeAlias = Callable[[Any, Voice], str]
 
 
 class Telling(NamedTuple):
-    """The ways to tell one kind of event; see `Game.tells`."""
+    """The functions that write one kind of event's sentences, with its tone and audience; see `Game.tells`."""
 
     full: Teller
     tone: Tone
@@ -63,7 +63,7 @@ class Telling(NamedTuple):
 
 
 class Weight(IntEnum):
-    """What has the first claim on the room in the summary of a long span."""
+    """An event's priority for the limited space in the summary of a long span, the most important first."""
 
     END = auto()
     DEATH = auto()
@@ -74,7 +74,7 @@ class Weight(IntEnum):
 
 
 class Reading(NamedTuple):
-    """Where an event leaves some measure of harm, which is `about` a location or has a name of its own.
+    """The value of a measure of harm after an event. `about` is a location, or the measure's own name.
 
     With a `before`, summaries say "left arm 29 to 0"; without, they say the `text`.
     """
@@ -87,15 +87,15 @@ class Reading(NamedTuple):
 
 
 class Gist(NamedTuple):
-    """What an event amounts to. Most events have nothing to say here."""
+    """What summaries need to know about an event. Most events keep the defaults."""
 
     weight: Weight | None = None
     reading: Reading | None = None
     harms: bool = False  # a blow or a hazard deals damage in it
     attack: bool = False  # a blow, which the event's `doer` dealt
     heavy: bool = False  # worth retelling in a recap
-    onset: str | None = None  # what to call it, where a death goes back to it
-    process: str | None = None  # what is slowly at work in it, as the subject of a sentence
-    follows: bool = False  # it is part of that process only when it comes after another that is
-    level: tuple[str, str] | None = None  # how the summary of that process would begin, and end, with it
+    onset: str | None = None  # its name, when a death is traced back to it
+    process: str | None = None  # the slow process that it is part of, worded as the subject of a sentence
+    follows: bool = False  # it counts toward that process only after another event that does
+    level: tuple[str, str] | None = None  # the wording if the process's summary starts with it, and if it ends with it
     concerns: tuple[str, ...] | None = None  # the only causes of death that it bears on; the first, always

@@ -1,4 +1,4 @@
-"""What the shared rules ask of a game, whose idea of damage they do not know. A game answers in subclasses."""
+"""The hooks through which shared rules use a game's own model of damage. Each game overrides them in subclasses."""
 
 import typing
 from functools import cache
@@ -15,7 +15,7 @@ from ledger.model.gametime import Seconds
 
 
 class Vitality:
-    """How a game takes the damage and the healing that afflictions and rest bring."""
+    """The hooks that apply the damage and healing of afflictions and rest in one game."""
 
     deaths_by_damage: tuple[str, ...] = ()  # the causes of death that an affliction's damage can lead to
 
@@ -23,11 +23,11 @@ class Vitality:
         raise Refused(f"{names.plain(held.name)} does damage, which an affliction cannot do in this game")
 
     def can_heal(self, patient: Any, held: Condition) -> bool:
-        """Whether an affliction that heals has anything to do."""
+        """Return whether a healing affliction has anything left to heal."""
         return False
 
     def heal(self, scene: Any, patient: Any, held: Condition, amount: int, roll: Roll | None) -> None:
-        """Heal by an affliction. It is called only while `can_heal` holds."""
+        """Apply an affliction's healing. It is called only while `can_heal` is true."""
 
     def treatment(self, patient: Any, held: Condition, medic: Any) -> list[Command]:
         """Return the commands by which a medic treats an affliction."""
@@ -38,19 +38,19 @@ class Vitality:
         return 0
 
     def rest(self, scene: Any, patient: Any) -> None:
-        """Give what a completed day of rest gives."""
+        """Apply the benefits of a completed day of rest."""
 
     def why_unhealed(self, patient: Any) -> str | None:
-        """Say what keeps rest from ever healing a patient, if something does."""
+        """Return the reason why rest can never heal a patient, or None if it can."""
         return None
 
     def costs(self, held: Condition, kind: Ailment) -> list[str]:
-        """Put what a condition costs into words, such as `DX -2`."""
+        """Return a condition's penalties as text, such as `DX -2`."""
         return []
 
 
 class Vitals:
-    """What the charts show of a character over time. Left as it is, that is each gauge that has a most."""
+    """The values that charts show of a character over time: by default, each gauge that has a maximum."""
 
     sample_type: type[Sample] = Sample
 
@@ -59,7 +59,7 @@ class Vitals:
         return [Plot(_key(each), each.name, high=each.max) for each in gauges if each.max]
 
     def sample(self, world: Any, character: Any, at: Seconds) -> Sample:
-        """Return the numbers at a moment."""
+        """Return a character's charted values at one moment."""
         values = {_key(each): each.value for each in world.game.describe(world, character).gauges if each.max}
         return _sample_type(tuple(values))(at, **values)
 

@@ -1,4 +1,4 @@
-"""The whole campaign at one moment."""
+"""The state of a whole campaign at one moment."""
 
 import typing
 from collections.abc import Callable, Iterable, Iterator
@@ -26,7 +26,7 @@ _freeze = msgspec.json.Encoder().encode
 
 
 class Departure(NamedTuple):
-    """One of the dead or retired. They are kept as bytes, since an old campaign has very many."""
+    """A dead or retired character, kept serialised because an old campaign has very many."""
 
     name: str
     retired_at: Seconds | None
@@ -34,7 +34,7 @@ class Departure(NamedTuple):
 
 
 class Archive(Protocol):
-    """A read-only view of those who had departed before a snapshot was taken. Keys are folded names."""
+    """A read-only view of the characters who were dead or retired at a snapshot, keyed by `names.fold` of the name."""
 
     def get(self, key: str) -> Departure | None: ...
 
@@ -42,7 +42,7 @@ class Archive(Protocol):
 
 
 class World(Generic[CharacterT, RulesT]):
-    """The game, the clock, the house rules and the cast. `playing` holds the living who have not retired, by name."""
+    """The game, clock, house rules and characters. `playing` holds the living who have not retired, by name."""
 
     __slots__ = (
         "added",
@@ -70,7 +70,7 @@ class World(Generic[CharacterT, RulesT]):
         # Departures since the archive was made, by folded name. None stands for one who has been revived since.
         self.departed: dict[str, Departure | None] = {}
         self.archive: Archive | None = None
-        self.renamed: dict[str, str] = {}  # the present name for each folded former one; never changed in place
+        self.renamed: dict[str, str] = {}  # folded former name -> current name; never changed in place
 
     @property
     def voice(self) -> Voice:
@@ -85,9 +85,10 @@ class World(Generic[CharacterT, RulesT]):
             appliers[type(event)](self, event)
 
     def character(self, typed: str, *, for_players: bool = False, loosely: bool = True) -> CharacterT:
-        """The character of that name in any letter case, or the only one whose name begins so.
+        """Return the character with that name in any letter case, or the only one whose name starts with it.
 
-        Failing that, `loosely`, the only one with such a word in their name. `for_players`, the hidden do not exist.
+        Failing that, with `loosely`, return the only one with such a word in their name. With `for_players`, hidden
+        characters are never found. Raises `NotFound`.
         """
         if (found := self.named(typed)) and not (for_players and found.sheet.hidden):
             return found
@@ -110,9 +111,9 @@ class World(Generic[CharacterT, RulesT]):
         return names.unknown(typed, known, "a character" if known else "a character, and nobody is in play: use `add`")
 
     def name_in(self, text: str) -> str | None:
-        """Return the character whom free text means: by their name, or by whole words of just one name.
+        """Return the name of the character that free text refers to, by full name or by whole words of just one name.
 
-        The start of a name will not do, since whoever dealt a blow may be a stranger.
+        A prefix is not enough, since whoever dealt a blow may not be a character in the campaign.
         """
         if found := self.named(text):
             return found.name
@@ -123,7 +124,7 @@ class World(Generic[CharacterT, RulesT]):
         return alike[0] if len(alike) == 1 else None
 
     def ever_named(self, name: str) -> CharacterT | None:
-        """As `named`, but a former name will do."""
+        """Return the character who has, or once had, exactly that name, or None."""
         return self.named(self.name_now(name))
 
     def all_names(self) -> list[str]:
@@ -137,7 +138,7 @@ class World(Generic[CharacterT, RulesT]):
         return 1 + max((int(ending) for ending in endings if ending.isdecimal()), default=0)
 
     def counterpart(self, character: Character) -> CharacterT | None:
-        """The same character in this world as in another, whatever they are called in each."""
+        """Return this world's version of a character from another world, even if they have been renamed."""
         first = character.names[0]
         return self.playing.get(self.name_now(first)) or self.ever_named(first)
 
@@ -145,12 +146,12 @@ class World(Generic[CharacterT, RulesT]):
         return self.renamed.get(names.fold(name), name) if self.renamed else name
 
     def first_name_of(self, typed: str) -> str:
-        """The first name that a renamed character had, which any moment of their story knows. Other text stays."""
+        """Return a renamed character's original name, which is valid at any point of their story, or else `typed`."""
         found = self.ever_named(typed)
         return found.names[0] if found and found.former_names else typed
 
     def named(self, name: str) -> CharacterT | None:
-        """The character with just that name, in any letter case: living, dead or retired."""
+        """Return the living, dead or retired character with exactly that name, in any letter case, or None."""
         if name in self.playing:
             return self.playing[name]
         key = names.fold(name)
@@ -159,7 +160,7 @@ class World(Generic[CharacterT, RulesT]):
         return next((living for known, living in self.playing.items() if names.fold(known) == key), None)
 
     def cast(self) -> list[CharacterT]:
-        """Everyone who has not retired, the dead too, in the order they were added."""
+        """Return everyone who has not retired, including the dead, in the order they were added."""
         dead = (self._thaw(gone) for gone in self._departures("", retired=False))
         return sorted([*self.playing.values(), *dead], key=lambda character: character.order)
 
@@ -169,7 +170,7 @@ class World(Generic[CharacterT, RulesT]):
         return self.archive.get(key)
 
     def depart(self, name: str, retired_at: Seconds | None) -> None:
-        """Freeze a character who dies or retires."""
+        """Take a character who dies or retires out of play, and store them serialised."""
         key = names.fold(name)
         if name in self.playing:
             self.departed[key] = Departure(name, retired_at, _freeze(self.playing.pop(name)))
@@ -177,7 +178,7 @@ class World(Generic[CharacterT, RulesT]):
             self.departed[key] = Departure(name, retired_at, self._departed(key).frozen)
 
     def recall(self, name: str) -> CharacterT:
-        """Put one of the dead back into play."""
+        """Put a dead character back into play, and return them."""
         key = names.fold(name)
         self.playing[name] = self._thaw(self._departed(key))
         self.departed[key] = None
@@ -185,7 +186,7 @@ class World(Generic[CharacterT, RulesT]):
         return self.playing[name]
 
     def alter(self, name: str, change: Callable[[Character], None]) -> None:
-        """Change a character's name or sheet, whether they are in play or frozen."""
+        """Apply a change to a character's name or sheet, whether they are in play, dead or retired."""
         key, gone = names.fold(name), None if name in self.playing else self._departed(names.fold(name))
         character = self._thaw(gone) if gone else self.playing[name]
         change(character)
@@ -199,7 +200,7 @@ class World(Generic[CharacterT, RulesT]):
             self.renamed.pop(names.fold(character.name), None)
 
     def keep_secrets(self, today: "World") -> None:
-        """Take out of a detached copy the hidden, the names that only the referee knows, and the afflictions."""
+        """Redact a detached copy for players: remove hidden characters, secret names and the affliction definitions."""
         self.rules = msgspec.structs.replace(self.rules, afflictions={})
         for each in self.cast():
             now = today.counterpart(each) or each
@@ -212,7 +213,7 @@ class World(Generic[CharacterT, RulesT]):
         self.renamed = {former: now for former, now in self.renamed.items() if former in known}
 
     def branch(self) -> Self:
-        """A cheap copy that still shares its characters: copy each before changing it."""
+        """Return a shallow copy. It shares its characters with this world, so copy each before changing it."""
         twin = object.__new__(type(self))
         twin.game = self.game
         twin.name, twin.seed, twin.rules, twin.archive = self.name, self.seed, self.rules, self.archive
@@ -226,13 +227,13 @@ class World(Generic[CharacterT, RulesT]):
         return twin
 
     def only(self, *wanted: str) -> Self:
-        """A branch with just these in play, for a question that concerns nobody else."""
+        """Return a shallow copy with only these characters in play, for a simulation that concerns nobody else."""
         twin = self.branch()
         twin.playing = {name: character for name, character in self.playing.items() if name in wanted}
         return twin
 
     def detached(self, *, dead: bool) -> Self:
-        """A copy that shares nothing that can be changed, and needs no archive. It leaves the retired out."""
+        """Return a deep copy that needs no archive. It omits the retired, and includes the dead only with `dead`."""
         twin = self.branch()
         twin.rules, twin.renamed = self.game.codec.copy(self.rules), self.renamed.copy()
         twin.playing = {name: self.game.codec.copy(character) for name, character in self.playing.items()}
@@ -241,7 +242,7 @@ class World(Generic[CharacterT, RulesT]):
         return twin
 
     def _candidates(self, prefix: str, *, loosely: bool) -> Iterator[list[str]]:
-        """The names that could be meant, a group at a time, the likeliest first."""
+        """Yield lists of the names that a prefix could mean, the likeliest list first."""
         for retired in (False, True):
             yield self._names(prefix, retired=retired)
         for retired in (False, True) if loosely else ():

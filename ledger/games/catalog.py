@@ -1,4 +1,4 @@
-"""The games that a campaign file can name."""
+"""The registry of installed games, one of which each campaign file names."""
 
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
@@ -11,7 +11,7 @@ _INSTALLED = {DEFAULT.name: DEFAULT}
 
 
 def install(game: Game) -> Game:
-    """Let campaigns of a game be made and opened in this program."""
+    """Register a game, so that this process can create and open its campaigns."""
     if _INSTALLED.setdefault(game.name, game) is not game:
         raise ValueError(f"there is already a game named {game.name}")
     return game

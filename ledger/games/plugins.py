@@ -1,4 +1,4 @@
-"""Finding the plug-ins that are installed."""
+"""Discovery and loading of installed plug-ins."""
 
 import glob
 import logging
@@ -7,11 +7,11 @@ import sys
 from ledger.engine.game import Game
 
 GROUP = "wound_ledger.plugins"
-_DISTRIBUTIONS: dict[str, str] = {}  # the name to install each plug-in by, by the name that it is imported by
+_DISTRIBUTIONS: dict[str, str] = {}  # each plug-in's import name -> its distribution name
 
 
 def load_plugins(game: Game) -> None:
-    """Import each, and so let it enter its rules. One that fails is reported, and then counts as missing."""
+    """Import each plug-in, so that it registers its rules. One that fails is logged and treated as missing."""
     if not _any_installed():
         return
     from importlib.metadata import entry_points
@@ -34,7 +34,7 @@ def load_plugins(game: Game) -> None:
 
 
 def _any_installed() -> bool:
-    """Importing importlib.metadata would slow every command, so it is asked only where there is an answer."""
+    """Return whether any plug-in is installed, without importing importlib.metadata, which would slow every command."""
     for folder in sys.path:
         for name in glob.iglob(f"{glob.escape(folder or '.')}/*-info/entry_points.txt"):  # noqa: PTH207
             with open(name, "rb") as file:  # noqa: PTH123
@@ -44,6 +44,6 @@ def _any_installed() -> bool:
 
 
 def distribution_of(kind: type) -> str | None:
-    """Return the name to install a class's plug-in by, or None for a class of the product's own."""
+    """Return the distribution name of the plug-in that defines a class, or None for a built-in class."""
     package = kind.__module__.partition(".")[0]
     return None if package == "ledger" else _DISTRIBUTIONS.get(package, package)

@@ -1,4 +1,4 @@
-"""The ready-made bodies, and the words that may stand in the place of a location."""
+"""The predefined body plans, and the keywords that may be typed in place of a location."""
 
 from typing import Literal, TypeAlias
 

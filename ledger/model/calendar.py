@@ -1,4 +1,4 @@
-"""How moments are written: counted from Day 1, or as dates where the house rule `start` gives the clock's zero one."""
+"""Formatting and parsing of game times: counted from Day 1, or as dates if the house rule `start` is set."""
 
 import re
 from contextlib import suppress
@@ -11,11 +11,11 @@ from ledger.model.gametime import DAY, HOUR, MINUTE, Seconds, format_moment, for
 _TIME = r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?"
 _TIME_OF_DAY = re.compile(_TIME)
 _DATED = re.compile(rf"([0-9]{{1,7}})-([0-9]{{1,2}})-([0-9]{{1,2}})(?:[\s,t]+{_TIME})?")
-_CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097  # the calendar repeats, which takes it past `date`'s year 9999
+_CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097  # the calendar repeats, which allows years past `date`'s limit of 9999
 
 
 class Calendar(NamedTuple):
-    """`start` is the clock's zero, in seconds from the beginning of the year 1; None where it has no date."""
+    """A campaign's calendar. `start` is the clock's zero in seconds since the year 1 began, or None for no dates."""
 
     start: Seconds | None = None
 
@@ -36,7 +36,7 @@ class Calendar(NamedTuple):
         return f"{day.year + cycles * _CYCLE_YEARS:04}-{day.month:02}-{day.day:02} {format_time_of_day(seconds)}"
 
     def parse(self, text: str) -> Seconds:
-        """`Day 2 14:00` always counts from the clock's zero, so that a moment that was stored never shifts."""
+        """Parse a date, or a time such as `Day 2 14:00`. Days count from the clock's zero, so they never shift."""
         if text.strip().lower().startswith("day"):
             return parse_moment(text)
         moment = _dated(text)
@@ -51,11 +51,11 @@ class Calendar(NamedTuple):
         return moment - self.start
 
     def from_zero(self, text: str) -> str:
-        """A moment in the form that needs no calendar."""
+        """Rewrite a moment in the form `Day 2 14:00`, which does not depend on the calendar."""
         return text if text.strip().lower().startswith("day") else format_moment(self.parse(text))
 
     def next(self, text: str, now: Seconds) -> Seconds:
-        """A whole moment, or the first after `now` at a time of day such as `07:00`."""
+        """Parse a full moment, or return the first moment after `now` with a time of day such as `07:00`."""
         if not (found := _TIME_OF_DAY.fullmatch(text.strip())):
             if not re.match(r"\s*(day|[0-9]+-)", text, re.IGNORECASE):
                 raise Invalid(

@@ -1,4 +1,4 @@
-"""What every game keeps of a character. A game adds its own state in a subclass."""
+"""The character state that every game shares. A game adds its own in a subclass."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -41,26 +41,26 @@ class Character(Struct, gc=False, omit_defaults=True):
     activity: Activity = "active"
     rest_days: int = 0
     conditions: tuple[Condition, ...] = ()
-    last_rolls: dict[str, tuple[Seconds, int]] = {}  # by purpose: the second, and the count within it
+    last_rolls: dict[str, tuple[Seconds, int]] = {}  # by purpose: when it was last rolled, and how often in that second
     former_names: tuple[str, ...] = ()  # oldest first
     secret_names: tuple[str, ...] = ()  # the former names that were used only while hidden
 
     @property
     def names(self) -> tuple[str, ...]:
-        """All that events may call this character. The first never changes, and none is ever another's."""
+        """Every name this character has had, oldest first. The first never changes, and no other character uses any."""
         return (*self.former_names, self.name)
 
     @property
     def public_names(self) -> tuple[str, ...]:
-        """Those that the players know, oldest first."""
+        """The names that the players know, oldest first."""
         return () if self.sheet.hidden else tuple(name for name in self.names if name not in self.secret_names)
 
     def public_name(self, name: str) -> str:
-        """Return what the players read where an event has one of this character's names."""
+        """Return the name to show players in place of `name`, which may be a secret one."""
         return self.public_names[0] if name in self.secret_names and not self.sheet.hidden else name
 
     def go_by(self, name: str) -> None:
-        """Take a name, in a copy for the players, and forget the secret ones."""
+        """Set the name and drop the secret names, in a copy that is being redacted for players."""
         known = (each for each in self.former_names if each not in self.secret_names and each != name)
         self.name, self.former_names, self.secret_names = name, tuple(known), ()
 
@@ -70,19 +70,19 @@ class Character(Struct, gc=False, omit_defaults=True):
 
     @property
     def up_and_about(self) -> bool:
-        """G5: whether a plain `wait` counts as activity."""
+        """Whether the character is active during a plain `wait` (rule G5)."""
         return self.life == "conscious" and self.activity == "active"
 
     @property
     def is_medic(self) -> bool:
-        """G1: has the skill, and is in a state to use it."""
+        """Whether the character has the medic skill and is not incapacitated (rule G1)."""
         return self.sheet.medic_skill is not None and not self.incapacitated
 
     def having(self, name: str, location: str | None = None) -> list[Condition]:
         return [held for held in self.conditions if held.name == name and location in (None, held.location)]
 
     def own_time(self, clock: Seconds) -> Seconds:
-        """G7: the second at which to read this character's counts, which stop at death or retirement."""
+        """Return the time at which to read this character's counts, which stop at death or retirement (rule G7)."""
         if death := self.death:
             return death.at
         return clock if self.retired_at is None else self.retired_at
@@ -110,22 +110,22 @@ class Character(Struct, gc=False, omit_defaults=True):
         return [held for held in self.conditions if held.course and way in held.course.ended_by]
 
     def tally(self, roll: Roll, at: Seconds) -> None:
-        """Remember a roll's place in its second, so that the next one for the same purpose differs."""
+        """Record a roll's sequence number within its second, so that the next for the same purpose gets a new seed."""
         self.last_rolls[f"{roll.rule} {roll.location}"] = (at, roll.nth)
 
     def copy(self) -> Self:
-        """Return a copy that can be changed by itself. A subclass also copies each dict or list that it adds."""
+        """Return an independent copy. A subclass must also copy each dict or list that it adds."""
         locations = {name: copy(at) for name, at in self.locations.items()}
         return structs.replace(self, locations=locations, last_rolls=self.last_rolls.copy())
 
     def without_traces(self, now: Seconds) -> Self:
-        """Return a copy with nothing left of what is over. Two who are then equal will fare alike from here on."""
+        """Return a copy without state that no longer has any effect. Equal copies behave the same from `now` on."""
         twin = self.copy()
         twin.last_rolls = {purpose: last for purpose, last in self.last_rolls.items() if last[0] == now}
         return twin
 
     def postpone(self, seconds: Seconds) -> None:
-        """Move every timer forward, as a revival does, since the timers of the dead stand still."""
+        """Delay every timer by `seconds`. A revival needs this, since timers stop while a character is dead."""
         self.rest = later(self.rest, seconds, "since")
         self.conditions = tuple(later(held, seconds, "since", "until") for held in self.conditions)
 

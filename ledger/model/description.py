@@ -1,4 +1,4 @@
-"""How a game describes a character, once, for the terminal, the page, the chat, the charts and the exports to draw."""
+"""The game-neutral description of a character, which the terminal, web page, chat, charts and exports all render."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias

@@ -1,4 +1,4 @@
-"""Dice, as they are written."""
+"""Dice notation: parsing it and rolling it."""
 
 import re
 from functools import lru_cache
@@ -29,14 +29,14 @@ class Dice(Struct, frozen=True):
         return max(0, self.number * self.sides + self.plus)
 
     def throw(self, key: str) -> int:
-        # A hash, not `random`: it will give the same numbers on every Python to come.
+        # Use a hash, not `random`, so that every future Python version gives the same numbers.
         stream = shake_256(key.encode()).digest(8 * self.number)
         faces = (int.from_bytes(stream[at : at + 8]) % self.sides + 1 for at in range(0, len(stream), 8))
         return max(0, sum(faces) + self.plus)
 
 
 def between(low: int, high: int) -> Dice:
-    """One whole number from a range, each as likely as the next."""
+    """Return dice that give each whole number from `low` to `high` with equal probability."""
     return Dice(f"{low}-{high}", 1, high - low + 1, low - 1)
 
 
@@ -46,7 +46,7 @@ def six_sided(number: int) -> Dice:
 
 @lru_cache(64)
 def parse_dice(text: str, what: str = "damage") -> Dice:
-    """Read `2d6+1`, `d8`, or `3d` for three six-sided dice."""
+    """Parse dice such as `2d6+1`, `d8`, or `3d` (three six-sided dice)."""
     found = _NOTATION.fullmatch("".join(text.lower().split()))
     if not found or not (found[1] or found[2]):
         raise Invalid(f"{what} is a whole number from 0 to {limits.NUMBER:,}, or dice such as 2d6+1, not {text!r}")

@@ -24,14 +24,14 @@ class Count(Struct, frozen=True, gc=False):
     scale: int = 1
 
     def at(self, now: Seconds) -> int:
-        """The count, times its scale."""
+        """Return the count at `now`, multiplied by its scale."""
         return self.value + self.rate * (now - self.since)
 
     def exactly(self, now: Seconds) -> Fraction:
         return Fraction(self.at(now), self.scale)
 
     def reaches(self, target: int) -> Seconds:
-        """The first whole second at which a running count stands at the target or above."""
+        """Return the first whole second at which a running count is at or above the target."""
         return self.since - (self.value - target * self.scale) // self.rate
 
     def running(self, rate: int, now: Seconds) -> "Count":
@@ -89,7 +89,7 @@ class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
     blocks_healing: bool = False
     part_of: str | None = None
     permanent: bool = False
-    lasts_at_least: Seconds | str = 0  # though its wound has healed; a time, or the name of a house rule
+    lasts_at_least: Seconds | str = 0  # even if its wound heals sooner; seconds, or a house rule's name
     ma: int = 0
     course: Course | None = None
 
@@ -119,7 +119,7 @@ class Condition(Struct, frozen=True, gc=False):
 
     @property
     def key(self) -> tuple[str, str | None, int, bool]:
-        """An affliction may share a built-in condition's name, such as poison, and is still another."""
+        """The condition's identity. An affliction is distinct from a built-in condition that has the same name."""
         return self.name, self.location, self.wound, self.course is not None
 
 

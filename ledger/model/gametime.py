@@ -34,7 +34,7 @@ _MOMENT = re.compile(r"day\s*([0-9]{1,9})(?:[\s,]+([01]?[0-9]|2[0-3]):([0-5][0-9
 
 
 def parse_duration(text: str, *, least: Seconds = 1, turn: Seconds = TURN) -> Seconds:
-    """Read `90s`, `1h30m`, `2 days` or `3 turns`."""
+    """Parse a duration such as `90s`, `1h30m`, `2 days` or `3 turns` into seconds."""
     spelled = text.strip().lower()
     if _ROLLED.search(spelled):
         raise Invalid(f"this length of time cannot be rolled: give a number in the place of the dice in {text!r}")
@@ -48,15 +48,15 @@ def parse_duration(text: str, *, least: Seconds = 1, turn: Seconds = TURN) -> Se
 
 
 def with_dice_marked(typed: str) -> str:
-    """Write `1d6 hours` as `(1d6) hours`, the form that the log keeps.
+    """Rewrite `1d6 hours` as `(1d6) hours`, the form that the log stores.
 
-    Without the brackets it means a day and six hours there, as it did when older entries were written.
+    In the log, the form without brackets means a day and six hours, and older entries rely on that.
     """
     return _TYPED_DICE.sub(lambda found: f"({found[1]}) {found[2]}" if is_unit(found[2]) else found[0], typed)
 
 
 def parse_rolled(text: str, turn: Seconds = TURN) -> tuple[Dice, Seconds] | None:
-    """Read `(1d6) hours` as the dice and the length of their unit. Returns None for a duration without dice."""
+    """Parse `(1d6) hours` into the dice and their unit in seconds. Return None for a duration without dice."""
     found = _ROLLED.fullmatch(text.strip().lower())
     if not found or not is_unit(found[2]):
         return None
@@ -81,7 +81,7 @@ def format_duration(seconds: Seconds, gap: str = " ") -> str:
 
 
 def duration_in_words(seconds: Seconds) -> str:
-    """`an hour`, `24 hours`, `90 minutes`."""
+    """Format a duration in words, such as `an hour`, `24 hours` or `90 minutes`."""
     for one, many, length in (("", "days", DAY), ("an hour", "hours", HOUR), ("a minute", "minutes", MINUTE)):
         amount, left = divmod(seconds, length)
         if not left and (amount > 1 or one):
@@ -90,7 +90,7 @@ def duration_in_words(seconds: Seconds) -> str:
 
 
 def parse_moment(text: str) -> Seconds:
-    """Read `Day 2 14:00` or `Day 2 14:00:30`."""
+    """Parse `Day 2 14:00` or `Day 2 14:00:30` into seconds on the game clock."""
     found = _MOMENT.fullmatch(text.strip().lower())
     if not found or int(found[1]) < 1:
         raise Invalid(f'{text!r} is not a moment: write it as "Day 2 14:00" or "Day 2 14:00:30", counting from Day 1')
@@ -99,7 +99,7 @@ def parse_moment(text: str) -> Seconds:
 
 
 def format_moment(at: Seconds) -> str:
-    """Counted from Day 1. What people read goes through a `Calendar` instead."""
+    """Format a time as `Day 2 14:00:00`. For text shown to users, use `Calendar.format` instead."""
     day, rest = divmod(at, DAY)
     return f"Day {day + 1} {format_time_of_day(rest)}"
 

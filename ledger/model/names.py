@@ -1,4 +1,4 @@
-"""How typed names are cleaned and matched."""
+"""Normalisation and matching of typed names."""
 
 import re
 import unicodedata
@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from ledger.errors import Invalid, NotFound
 
-# Controls, line separators, direction overrides and lone surrogates: each lets text do more than be read.
+# Control characters, line separators, direction overrides and lone surrogates, which are unsafe to display.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SEPARATORS = re.compile(r"[\s_-]+")
 _WORD = re.compile(r"[^\W_]+")
-# Letters whose mark Unicode does not set apart from them.
+# Letters that Unicode does not decompose into a base letter and an accent.
 _BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"})
 _MOST_LISTED = 12
 # The names that stand for several characters, with whom each means.
@@ -34,23 +34,23 @@ def one_line(text: str) -> str:
 
 
 def fold(name: str) -> str:
-    """The form in which two spellings of one character's name are equal."""
-    return one_line(name).casefold().replace("\u2019", "'")  # as a spreadsheet curls an apostrophe
+    """Normalise a character's name for comparison, ignoring letter case, extra spaces and curly apostrophes."""
+    return one_line(name).casefold().replace("\u2019", "'")  # spreadsheets turn apostrophes into curly ones
 
 
-@lru_cache(256)  # a blow asks for the same few, several times each
+@lru_cache(256)  # each hit looks up the same few names several times
 def slug(name: str) -> str:
-    """The form in which `Left Arm`, `left_arm` and `left-arm` are equal."""
+    """Normalise a name so that `Left Arm`, `left_arm` and `left-arm` all become `left-arm`."""
     return _SEPARATORS.sub("-", fold(name)).strip("-")
 
 
 def plain(name: str) -> str:
-    """`left-arm` as `left arm`."""
+    """Turn a slug into words: `left-arm` becomes `left arm`."""
     return name.replace("-", " ")
 
 
 def match_slug(typed: str, choices: Collection[str], what: str) -> str:
-    """The choice that was typed in full, or the only one that begins so."""
+    """Return the choice that was typed in full, or the only one that starts with the text. Raises `NotFound`."""
     if typed in choices:
         return typed
     wanted = slug(typed)
@@ -63,7 +63,7 @@ def match_slug(typed: str, choices: Collection[str], what: str) -> str:
 
 
 def match_location(typed: str, body: Collection[str], owner: str) -> str:
-    """As `match_slug`; failing that, by its initials, such as `la`, or by any one of its words."""
+    """Match a location as `match_slug` does or, failing that, by its initials (such as `la`) or one of its words."""
     wanted = slug(typed)
     if typed not in body and not any(name.startswith(wanted) for name in body):
         by_initials = [name for name in body if "-" in name and wanted == "".join(word[0] for word in name.split("-"))]
@@ -76,13 +76,13 @@ def match_location(typed: str, body: Collection[str], owner: str) -> str:
 
 @lru_cache(4096)
 def words_of(name: str) -> tuple[str, ...]:
-    """Without case, accents or punctuation."""
+    """Split a name into words, without letter case, accents or punctuation."""
     decomposed = unicodedata.normalize("NFKD", fold(name).translate(_BARE_LETTERS))
     return tuple(_WORD.findall("".join(letter for letter in decomposed if not unicodedata.combining(letter))))
 
 
 def loose_matches(typed: str, choices: Iterable[str]) -> list[str]:
-    """Those that hold what was typed as whole words or, if none does, as the start of a word. Accents do not count."""
+    """Return the best matches, ignoring accents: equal choices, else by whole words, else by the start of a word."""
     if not (wanted := " ".join(words_of(typed))):
         return []
     spaced = {choice: f" {' '.join(words_of(choice))} " for choice in choices}
@@ -100,21 +100,21 @@ def unknown(typed: str, choices: Collection[str], what: str) -> NotFound:
 
 
 def nearest(typed: str, choices: Iterable[str]) -> list[str]:
-    from difflib import get_close_matches  # only a miss pays for the import
+    from difflib import get_close_matches  # imported late, since only a failed match needs it
 
     by_fold = {fold(choice): choice for choice in choices}
     return [by_fold[name] for name in get_close_matches(fold(typed), by_fold, n=3, cutoff=0.6)]
 
 
 def hint(typed: str, choices: Collection[str]) -> str:
-    """The end of a refusal: the nearest choices, or else what there is."""
+    """Return the end of an error message, which suggests the nearest choices or else lists the choices."""
     if near := nearest(typed, choices):
         return f": did you mean {listing(near, 'or')}?"
     return f": choose from {listing(list(choices), 'or')}" if choices else ""
 
 
 def listing(items: Sequence[str], word: str = "and") -> str:
-    """`a, b and c`, cut short where it would not be read."""
+    """Join items as `a, b and c`. A long list is cut short, and ends with how many more there are."""
     if len(items) > _MOST_LISTED:
         items = [*items[: _MOST_LISTED - 1], f"{len(items) - _MOST_LISTED + 1} more"]
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -1,4 +1,4 @@
-"""What every game's character sheet has. A game adds its own numbers in a subclass."""
+"""The part of a character sheet that every game shares. A game adds its own numbers in a subclass."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
@@ -28,7 +28,7 @@ class Sheet(Struct, frozen=True, gc=False):
 
     @property
     def save_target(self) -> int | None:
-        """The most that the dice of a save may total."""
+        """The highest total with which a saving throw succeeds, or None if the sheet has none."""
         return None
 
     @property
@@ -37,16 +37,16 @@ class Sheet(Struct, frozen=True, gc=False):
 
     @property
     def kit_runs_out(self) -> bool:
-        """Whether care for one patient can leave this medic less for another."""
+        """Whether this medic's supplies are limited, so that treating one patient can leave less for another."""
         return False
 
     def filled(self, given: Struct) -> Self:
-        """Return the sheet with whatever a command gives for its fields. Raises `Refused` for one that is not valid."""
+        """Return the sheet updated with the fields that a command gives. Raises `Refused` for an invalid value."""
         fields = (field for field in self.__struct_fields__ if field != "body")
         return structs.replace(self, **{it: value for it in fields if (value := getattr(given, it, None)) is not None})
 
     def phrases(self) -> dict[str, str]:
-        """Put each field into words, in the order in which they are read out."""
+        """Return a phrase for each field, in the order in which they are read out."""
         own = (field for field in self.__struct_fields__ if field not in Sheet.__struct_fields__)
         return {field: f"{field.replace('_', ' ')} {getattr(self, field)}" for field in own} | {
             "medic_skill": f"medic skill {self.medic_skill}",
@@ -65,7 +65,7 @@ class Sheet(Struct, frozen=True, gc=False):
         return ", ".join(phrases[field] for field in fields or self.notable())
 
     def caveat(self, fields: Sequence[str]) -> str:
-        """Say what the referee should know about these fields, in a sentence; or nothing."""
+        """Return a sentence that warns the referee about these fields, or an empty string."""
         return ""
 
 

@@ -1,11 +1,11 @@
-"""Stand-ins for the types that differ from game to game. A game's `Codec` fills them in when it decodes."""
+"""Slots: placeholders for the types that differ between games. A game's `Codec` fills them in when it decodes."""
 
 from abc import ABCMeta
 from typing import Any
 
 
 def slot(base: type) -> Any:
-    """Make the type of a field that holds a game's own subclass of `base`. A type checker is shown `base` itself."""
+    """Return a placeholder type for a field that holds a game's subclass of `base`. Type checkers see `base`."""
     stand_in: Any = ABCMeta(f"Any{base.__name__}", (), {})
     stand_in.register(base)
     return stand_in

@@ -1,4 +1,4 @@
-"""Small phrases that sentences share."""
+"""Formatting helpers for the sentences that describe events."""
 
 from ledger.model import events
 from ledger.model.facts import Roll
@@ -18,7 +18,7 @@ def opening(doer: str) -> str:
 
 
 def amount(value: float) -> str:
-    """A whole number of eighths, as `1½`."""
+    """Format a number to the nearest eighth, such as `1½`."""
     whole, eighths = divmod(round(value * 8), 8)
     return f"{whole if whole or not eighths else ''}{_EIGHTHS[eighths]}"
 
@@ -36,11 +36,11 @@ def rolled(roll: Roll) -> str:
 
 
 def roughly(seconds: int) -> str:
-    """In its largest unit, or two where that alone would be too rough: `7m`, `1h 52m`."""
+    """Format a duration in its largest unit, or in two if one would be too imprecise: `7m`, `1h 52m`."""
     parts = format_duration(seconds).split()
     return " ".join(parts[: 1 if int(parts[0][:-1]) >= 5 else 2])
 
 
 def thrown(roll: Roll) -> str:
-    """A roll with where it came from."""
+    """Describe a roll and its source, such as `rolled 7 on 2d6 at the table`."""
     return rolled(roll) + _SOURCES[roll.source]

@@ -1,4 +1,4 @@
-"""Following the log from its first row, trusting nothing: what import, fork, verify and rebuilding share."""
+"""Validation and replay of a log from its first row, shared by import, fork, verify and cache rebuilds."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -30,7 +30,7 @@ _SAYS_WHAT_STANDS: dict[type, type[events.Event]] = {
 
 
 class BadEntry(BadFile):
-    """The first entry that cannot be trusted. All before it can."""
+    """An error at the first invalid entry of a log. All earlier entries are valid."""
 
     def __init__(self, entry: int, reason: str) -> None:
         super().__init__(f"entry {entry} {reason}")
@@ -43,7 +43,7 @@ class BadEntry(BadFile):
 
 
 class UnknownEntry(BadEntry):
-    """One that matches its hash, and holds something that this release cannot read."""
+    """An error at an entry whose hash is right, but which holds something that this release cannot read."""
 
     def __init__(self, entry: int, error: msgspec.ValidationError) -> None:
         found = _UNKNOWN_TAG.match(str(error))
@@ -56,7 +56,7 @@ class UnknownEntry(BadEntry):
 
 @contextmanager
 def naming_file(path: Path) -> Iterator[None]:
-    """A bad entry met within it is reported with its campaign file, and what to do."""
+    """Turn a `BadEntry` raised inside the block into a `BadFile` that names the file and says how to recover."""
     try:
         yield
     except BadEntry as fault:
@@ -64,7 +64,10 @@ def naming_file(path: Path) -> Iterator[None]:
 
 
 def follow(store: Store, rows: Iterable[StoredEntry], *, copy: bool, progress: Progress | None = None) -> int:
-    """Check each row and fold it into the store's empty caches; with `copy`, into its log too. Returns their number."""
+    """Validate each row and apply it to the store's empty caches, and return the number of rows.
+
+    With `copy`, also append each row to the store's log.
+    """
     number = 0
     for row in followed(store, rows, copy=copy):
         number = row.entry
@@ -74,7 +77,7 @@ def follow(store: Store, rows: Iterable[StoredEntry], *, copy: bool, progress: P
 
 
 def followed(store: Store, rows: Iterable[StoredEntry], *, copy: bool) -> Iterator[StoredEntry]:
-    """`follow`, handing on each row once it has passed."""
+    """Validate and apply rows as `follow` does, yielding each row once it has passed."""
     number, action = 0, None
     for number, row in enumerate(chained(rows), 1):
         try:

@@ -1,4 +1,4 @@
-"""An open connection to a campaign file, and the locks that keep other programs from spoiling its writes."""
+"""An open connection to a campaign file, and the locks that protect its writes from other processes."""
 
 import os
 import sqlite3
@@ -23,7 +23,7 @@ _Result = TypeVar("_Result")
 
 
 class _Stamp(NamedTuple):
-    """Which file has a path, and when it last changed."""
+    """A file's identity, size and modification time, for detecting that it was changed or replaced."""
 
     inode: int
     size: int
@@ -31,10 +31,10 @@ class _Stamp(NamedTuple):
 
 
 class Connection:
-    """With no `path`, it is to a temporary file that vanishes on closing.
+    """A SQLite connection to a campaign file or, with no `path`, to a temporary file that is deleted on closing.
 
-    A `private` one is to a file that no other program knows of yet. A `read_only` one takes no lock and makes no file
-    beside the campaign, so it works in a read-only folder.
+    `private` is for a file that no other process knows of yet. A `read_only` connection takes no lock and creates no
+    file beside the campaign, so it works in a read-only folder.
     """
 
     def __init__(
@@ -60,7 +60,7 @@ class Connection:
         return cls(real, read_only=not (writable or journal_of(real)), salvage=salvage)
 
     def begin(self, *, write: bool) -> int:
-        """Start a transaction. Returns a number that changes whenever another connection has written."""
+        """Start a transaction, and return a number that changes whenever another connection has written."""
         with self._in_turn():
             if write:  # files of earlier releases have a write-ahead log, which keeps entries outside the file
                 self.sqlite.execute("PRAGMA journal_mode = DELETE")
@@ -77,7 +77,7 @@ class Connection:
             try:
                 self.sqlite.execute("COMMIT")
             except sqlite3.OperationalError as error:
-                # Removing the journal is a commit's last step. A rival that lost its lock may have done that for us.
+                # Deleting the journal is a commit's last step. A process that lost its lock may have done it already.
                 if error.sqlite_errorname != "SQLITE_IOERR_DELETE_NOENT":
                     raise
                 return True
@@ -90,7 +90,7 @@ class Connection:
             return int(next(self.sqlite.execute(f"PRAGMA {text}"), [0])[0])
 
     def copy(self) -> "Connection":
-        """Copy what the present transaction sees into a temporary file."""
+        """Copy the database, as the current transaction sees it, to a temporary file, and return a connection to it."""
         with ExitStack() as on_failure:
             twin = Connection(None, salvage=True)
             on_failure.callback(twin.sqlite.close)
@@ -100,14 +100,15 @@ class Connection:
 
     @property
     def outdated(self) -> bool:
-        """Whether anything but this connection has changed the file, or taken its place, since it last looked."""
+        """Whether something else has changed or replaced the file since this connection last checked it."""
         return self._present_stamp() != self._stamp
 
     @contextmanager
     def _in_turn(self) -> Iterator[None]:
-        """Hold a lock on the file's folder, so that no other program takes SQLite's locks during a commit.
+        """Hold a lock on the file's folder, so that no other process takes SQLite's locks during a commit.
 
-        A process loses those when it closes any handle on the file, as `shutil.copy` does. This one is not lost.
+        A process loses SQLite's locks when it closes any handle on the file, as `shutil.copy` does. The folder lock
+        survives that.
         """
         with ExitStack() as held:
             if sys.platform != "win32" and self._path and not self.read_only:  # Windows loses no locks
@@ -130,7 +131,7 @@ class Connection:
 
 
 def patiently(attempt: Callable[[], _Result], path: Path) -> _Result:
-    """Repeat an attempt until no other program is in its way."""
+    """Retry `attempt` while another process holds the lock. Raises `BadFile` after `PATIENCE` seconds."""
     give_up = time.monotonic() + PATIENCE
     while time.monotonic() < give_up:
         try:
@@ -138,12 +139,12 @@ def patiently(attempt: Callable[[], _Result], path: Path) -> _Result:
         except (BlockingIOError, sqlite3.OperationalError) as error:
             if not isinstance(error, BlockingIOError) and code_of(error) != "SQLITE_BUSY":
                 raise
-        time.sleep(os.urandom(1)[0] / 25_600)  # up to 10 ms, at random, so that rivals do not keep colliding
+        time.sleep(os.urandom(1)[0] / 25_600)  # a random wait of up to 10 ms, so that processes do not keep colliding
     raise BadFile(f"{path} has been kept busy by another program for {PATIENCE} seconds: nothing was written")
 
 
 def journal_of(path: Path) -> Path | None:
-    """Return the file that SQLite has beside this one during a write, or has left there in a crash."""
+    """Return SQLite's journal or write-ahead log for this file, if a write or a crash has left a non-empty one."""
     for ending in ("-journal", "-wal"):
         with suppress(OSError):
             if (journal := Path(os.path.realpath(path) + ending)).stat().st_size:
@@ -152,6 +153,6 @@ def journal_of(path: Path) -> Path | None:
 
 
 def file_uri(absolute: PurePath) -> str:
-    """Unlike `as_uri`, this keeps a Windows share's server in the path, since SQLite refuses a URI with a host."""
+    """Return a file URI. Unlike `as_uri`, keep a Windows share's server in the path, since SQLite refuses a host."""
     text = absolute.as_posix()
     return "file://" + quote(os.fsencode(text if text.startswith("/") else f"/{text}"), safe="/:")

@@ -21,21 +21,21 @@ LONG_READ = 0.25  # seconds for which a read may hold up a write
 _SETTINGS = (
     "synchronous = EXTRA",  # FULL would leave the journal's removal unsynced, and a power cut could undo the commit
     "fullfsync = ON",  # without it, macOS leaves a commit in the drive's cache
-    "cache_spill = OFF",  # nothing reaches the file before the commit, so any change before then is another's
+    "cache_spill = OFF",  # we write nothing before the commit, so any earlier change is another process's
 )
 
 
 class CampaignFile:
-    """Threads may share it: they take turns.
+    """A campaign's SQLite file. Threads may share this object: their transactions run one at a time.
 
-    Between transactions it holds no lock and the file is whole, so people can copy or replace it. The next transaction
-    opens whatever is there then.
+    Between transactions it holds no lock and the file is complete, so users can copy or replace it. The next
+    transaction opens whichever file is at the path then.
     """
 
     def __init__(self, path: Path, connect: Callable[[], Connection]) -> None:
         self.path = path
         self.rollbacks = 0
-        # It differs from one transaction to the next whenever another program may have written in between.
+        # Changes between transactions whenever another process may have written to the file.
         self.version = (0, 0)
         self._connect = connect
         self._connection: Connection | None = None
@@ -47,16 +47,19 @@ class CampaignFile:
 
     @classmethod
     def open(cls, path: Path, *, salvage: bool = False) -> "CampaignFile":
-        """`salvage` reads what it can of a file that has been cut short. The first transaction finds any fault."""
+        """Open a campaign file lazily: any error is raised by the first transaction.
+
+        With `salvage`, read as much as possible of a truncated file.
+        """
         return cls(path, partial(_to_campaign, path.absolute(), path, salvage))
 
     @classmethod
     def scratch(cls) -> "CampaignFile":
-        """Make an empty one among the system's temporary files, which is gone when it closes."""
+        """Create an empty temporary database, which is deleted when it is closed."""
         return cls(Path("a temporary file"), partial(Connection, None))
 
     def private_copy(self) -> "CampaignFile":
-        """Make a scratch file with this one's name and contents."""
+        """Return a temporary copy of this file, which reports the same `path`."""
         with self.reading():
             connection = self._live().copy()
         copy = CampaignFile(self.path, lambda: connection)
@@ -86,7 +89,7 @@ class CampaignFile:
 
     @contextmanager
     def reading(self, *, keep: bool = False) -> Iterator[None]:
-        """Read one moment of the file. `keep` keeps the temporary tables that are made meanwhile."""
+        """Open a read transaction. With `keep`, the temporary tables that are created in it are kept."""
         with self.transaction(write=False, keep=keep), self.explaining():
             yield
 
@@ -104,9 +107,10 @@ class CampaignFile:
 
     @contextmanager
     def transaction(self, *, write: bool, keep: bool, long: bool = False) -> Iterator[None]:
-        """Keep all or nothing. A write takes the lock first, so that what it decides on cannot go stale.
+        """Open a transaction, which commits on success if `keep` is true, and otherwise rolls back.
 
-        A `long` read gives way to writers. It must reach the file only through the reads that are nested in it.
+        A write takes the lock first, so that what it reads cannot go stale. A `long` read moves to a temporary copy so
+        as not to block writers, and must access the file only through the reads nested in it.
         """
         with self._lock:
             outer = self._doing
@@ -133,7 +137,7 @@ class CampaignFile:
 
     @contextmanager
     def _giving_way(self) -> Iterator[None]:
-        """Move a read that lasts to a temporary copy of the file, since no write can commit while the file is read."""
+        """Move a read to a temporary copy of the file after `LONG_READ` seconds, since a reader blocks every commit."""
         original = self._live()
 
         def move() -> None:
@@ -159,7 +163,7 @@ class CampaignFile:
             try:
                 return (self._connection or self._reconnect()).begin(write=write)
             except sqlite3.Error:
-                self._disconnect()  # or two programs could each wait for the other to let go
+                self._disconnect()  # release our locks, or two processes could deadlock
                 raise
 
         try:
@@ -185,7 +189,7 @@ class CampaignFile:
         return keep
 
     def _saw_one_moment(self) -> bool:
-        """A read-only connection holds no lock, so the file may have changed under it."""
+        """Return False if the file changed during a read, which can happen since a read-only connection has no lock."""
         return not (self._connection and self.read_only and self._connection.outdated)
 
     def _roll_back(self, *, nested: bool, write: bool) -> None:
@@ -237,7 +241,7 @@ def _to_campaign(location: Path, path: Path, salvage: bool) -> Connection:
 
 
 def _writes_ahead(path: Path) -> bool:
-    """Ask the file's header whether it has a write-ahead log, as those of earlier releases do."""
+    """Return whether the file's header says that it uses a write-ahead log, as files of earlier releases do."""
     with suppress(OSError), path.open("rb") as file:
         return file.read(19)[18:] != b"\x01"
     return True
@@ -248,7 +252,7 @@ def _left_over(journal: Path) -> BadFile:
 
 
 def upgrade(file: CampaignFile) -> None:
-    """Bring a file to the present format, within a write. One that is only read stays as it is."""
+    """Upgrade a file to the current format, inside a write transaction. A file that is only read is never upgraded."""
     if (version := file.value("PRAGMA user_version")) != FORMAT:
         require_known_format(version, str(file.path))
         for later, statement in UPGRADES.items():
@@ -259,7 +263,7 @@ def upgrade(file: CampaignFile) -> None:
 
 @contextmanager
 def begun(file: CampaignFile) -> Iterator[None]:
-    """The first transaction of an empty file, which gives it an empty log."""
+    """Open the first write transaction of an empty file, and create the log's schema in it."""
     with file.writing():
         file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         file.db.executescript(LOG_SCHEMA)
@@ -269,7 +273,7 @@ def begun(file: CampaignFile) -> Iterator[None]:
 
 @contextmanager
 def new_file(path: Path) -> Iterator[CampaignFile]:
-    """Build a campaign file under another name. It takes `path` only when whole, and never from another file."""
+    """Yield a new campaign file under a temporary name, and move it to `path` once complete, never overwriting."""
     taken = BadFile(f"{path} already exists, and is never overwritten: choose another name")
     if os.path.lexists(path):
         raise taken

@@ -1,4 +1,4 @@
-"""Making a file safely: it is built in a hidden folder beside its place, and takes its name only when whole."""
+"""Atomic file creation: a draft is built in a hidden folder beside its destination, and moved there once complete."""
 
 import os
 import re
@@ -18,7 +18,7 @@ _LOCK = "lock"
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
-    """A private place to build the file. Whatever is still there afterwards is removed."""
+    """Yield a temporary path at which to build the file. Anything left there afterwards is removed."""
     clear_stale_drafts(path.parent)
     folder, lock = _locked_folder(path.parent)
     try:
@@ -29,9 +29,10 @@ def draft_of(path: Path) -> Iterator[Path]:
 
 
 def publish(draft: Path, path: Path, *, overwrite: bool, keep_mode: bool = False) -> None:
-    """Give a draft its name, so that a power cut takes neither. Without `overwrite`, raises `FileExistsError`.
+    """Move a draft to `path`, syncing both the contents and the name so that they survive a power cut.
 
-    `keep_mode` gives it the permissions of the file that it replaces.
+    Raises `FileExistsError` if `path` exists, unless `overwrite` is set. `keep_mode` gives the draft the permissions of
+    the file that it replaces.
     """
     with draft.open("r+b") as file:
         _flush(file.fileno())
@@ -41,7 +42,7 @@ def publish(draft: Path, path: Path, *, overwrite: bool, keep_mode: bool = False
         draft.replace(path)
     else:
         _claim(draft, path)
-    # A name is part of its folder. Windows, and some network drives, cannot be asked to sync one.
+    # Sync the folder, which stores the name. Windows and some network drives do not support that.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -51,7 +52,7 @@ def publish(draft: Path, path: Path, *, overwrite: bool, keep_mode: bool = False
 
 
 def clear_stale_drafts(folder: Path) -> None:
-    """Remove what a program that was killed has left. One that is still at work holds its draft's lock."""
+    """Remove the drafts left by killed processes. A running process holds its draft's lock, so that one is kept."""
     with suppress(OSError):
         for name in filter(_OURS.fullmatch, os.listdir(folder)):  # noqa: PTH208 (a Path for each file is slow)
             with suppress(OSError):
@@ -72,7 +73,7 @@ def _remove_if_unlocked(draft: Path) -> None:
 
 
 def _locked_folder(parent: Path) -> tuple[Path, IO[bytes]]:
-    """Until it is locked, another program may take a new folder for stale and remove it. Then another is made."""
+    """Create and lock a draft folder. Retry if another process removes it as stale before it is locked."""
     while True:
         folder = parent / f".wounds-{os.urandom(6).hex()}.tmp"
         folder.mkdir()
@@ -91,7 +92,7 @@ def _claim(draft: Path, path: Path) -> None:
         path.hardlink_to(draft)  # unlike a rename, this fails where the name is taken
     except FileExistsError:
         raise
-    except OSError:  # a memory stick's file system has no links
+    except OSError:  # some file systems, such as a memory stick's, have no hard links
         path.touch(exist_ok=False)
         draft.replace(path)
 

@@ -1,4 +1,4 @@
-"""SQLite's failures, in plain words."""
+"""Translation of SQLite's errors into messages for users."""
 
 import sqlite3
 from pathlib import Path
@@ -22,7 +22,7 @@ _BY_CODE = {
 
 
 def code_of(error: Exception) -> str:
-    """SQLite's name for the kind of failure, such as SQLITE_BUSY; empty for text that could not be decoded."""
+    """Return SQLite's primary error name, such as SQLITE_BUSY, or an empty string for a decoding error."""
     return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
 
 

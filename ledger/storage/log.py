@@ -1,4 +1,4 @@
-"""The log's rows: stored bytes, chained by their hashes."""
+"""The append-only log: its stored rows, and the hash chain that links them."""
 
 from collections.abc import Iterator
 from hashlib import sha256
@@ -37,8 +37,8 @@ class StoredEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     action: int | None = None  # left out of the line where it is null, as in every line of format 1
 
     def hashed_after(self, previous: str) -> str:
-        """SHA-256 of the previous row's hash, followed by this row's line with an empty `hash`."""
-        # In pieces, since a rewrite can be tens of megabytes. No JSON holds a NUL.
+        """Return the SHA-256 of the previous row's hash followed by this row's line with an empty `hash`."""
+        # Hash in pieces, since a rewrite can be tens of megabytes. NUL is a safe marker, since JSON never holds one.
         before, _, after = encode(structs.replace(self, hash="", rewrite=_GAP)).partition(_GAP)
         digest = sha256(previous.encode() + before)
         digest.update(self.rewrite)
@@ -62,7 +62,7 @@ def game_of(first: StoredEntry) -> Game:
         return game_named(msgspec.json.decode(first.command, type=_Beginning).game)
     except NotFound as missing:
         raise BadFile(f"this campaign cannot be opened: {missing}") from None
-    except (msgspec.DecodeError, UnicodeError):  # the checks of the log say what is wrong with it
+    except (msgspec.DecodeError, UnicodeError):  # validating the log will report what is wrong with the row
         return DEFAULT
 
 
@@ -92,17 +92,17 @@ class Log:
         return self._game[1]
 
     def play(self, game: Game) -> None:
-        """Say which game it is, where entry 1 is yet to be written."""
+        """Set the game of a log whose entry 1 has not been written yet."""
         self._game = self._file.version, game
 
     def head(self) -> tuple[int, str]:
-        """The newest entry's number and hash."""
+        """Return the newest entry's number and hash, or (0, "") for an empty log."""
         found = self._file.execute("SELECT entry, hash FROM entries ORDER BY entry DESC LIMIT 1").fetchone()
         return (found[0], found[1]) if found else (0, "")
 
     def append(self, row: StoredEntry) -> None:
         command, happened = str(row.command, "utf-8"), str(row.events, "utf-8")
-        rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # it can be too large to copy lightly
+        rewrite = None if row.rewrite == _NULL else memoryview(row.rewrite)  # avoid a copy, since it can be large
         if (state := (self._file.version, self._file.rollbacks)) != self._upgraded:
             upgrade(self._file)
             self._upgraded = state

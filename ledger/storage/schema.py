@@ -29,7 +29,7 @@ CREATE TRIGGER entries_only_grow BEFORE INSERT ON entries
         OR EXISTS (SELECT 1 FROM entries WHERE key = new.key)
     BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
 """
-# What takes a file from the format before to each later one. Stored rows are never rewritten.
+# The statement that upgrades a file to each format from the one before. Stored rows are never rewritten.
 UPGRADES = {2: "ALTER TABLE entries ADD COLUMN action INTEGER"}
 
 

@@ -1,4 +1,4 @@
-"""Snapshots: a cache of those in play at a position of the timeline. The dead and retired are cached apart."""
+"""Snapshots: the cached world at some positions of the timeline. The dead and retired are in a separate table."""
 
 from typing import Any, Generic, TypeVar
 
@@ -41,7 +41,7 @@ class _Snapshot(Struct, Generic[_Character]):
 
 
 def stored_state(game: Game, table: str, text: bytes) -> Any:
-    """Decode the last column of one of these tables."""
+    """Decode the state in the last column of a `snapshots` or `departed` row."""
     return game.codec.decode(text, _Snapshot[game.character] if table == "snapshots" else game.character)  # type: ignore[name-defined]
 
 
@@ -57,7 +57,7 @@ class _Archive:
         return found and Departure(*found)
 
     def starting(self, prefix: str, *, retired: bool) -> list[tuple[str, Departure]]:
-        # The retired are many, and found by their names; the dead are few, and found by not having retired.
+        # The retired are many, so search them by name; the dead are few, so search them by the `retired` flag.
         index = "departed_by_key" if retired else "departed_by_until"
         query = f"""
             SELECT key, name, retired_at, frozen FROM departed INDEXED BY {index}
@@ -73,11 +73,14 @@ class Snapshots:
         self._file = file
 
     def due(self, world: World, events_since: int) -> bool:
-        """A larger cast is snapshotted less often, which keeps the snapshots a fixed share of the file."""
+        """Return whether to take a snapshot now.
+
+        The more characters are in play, the rarer snapshots are, which keeps them a fixed share of the file.
+        """
         return events_since >= max(_LEAST_GAP, _GAP_PER_CHARACTER * len(world.playing))
 
     def load(self, game: Game, at_most: int) -> tuple[int, World]:
-        """The newest snapshot up to a position, and its position; an empty world and 0 where there is none."""
+        """Return the position and world of the newest snapshot up to `at_most`, or 0 and an empty world if none."""
         query = "SELECT position, state FROM snapshots WHERE position <= ? ORDER BY position DESC LIMIT 1"
         world = World(game)
         if not (found := self._file.execute(query, (at_most,)).fetchone()):
@@ -90,7 +93,7 @@ class Snapshots:
         return found[0], world
 
     def save(self, world: World, position: int, previous: int) -> None:
-        """Store a world that grew from the snapshot at `previous`, and hand its departures over to the archive."""
+        """Save a world that was built on the snapshot at `previous`, and move its dead and retired to the archive."""
         self.drop_after(previous)
         execute, playing = self._file.execute, list(world.playing.values())
         saved = _Snapshot(

@@ -1,4 +1,4 @@
-"""The log and its caches, kept in step."""
+"""The store, which keeps the log and its caches in sync."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,33 +11,33 @@ from ledger.storage import snapshots, timeline
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, StoredEntry
 
-# Raise it whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
+# Increase this whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
 CACHE_VERSION = 6
 _DERIVED = timeline.TABLES | snapshots.TABLES
 CACHES = {
     **_DERIVED,
-    # `entry` is the newest that the caches have taken in, of those that do not simply join the timeline's end.
+    # `entry`: the newest entry applied to the caches that was not a plain append to the timeline.
     # `touched`: something other than this class has changed a cache.
     "cache_info": "(version INTEGER, entry INTEGER, touched INTEGER)",
 }
 _INDEXES = timeline.INDEXES | snapshots.INDEXES
-# Any change to a cache sets `touched`, and `take_in` clears it after its own. So one row tells of them all.
+# Triggers set `touched` on any change to a cache, and `take_in` clears it after its own. So one row covers all caches.
 _ALARMS = {
     f"{table}_on_{change.lower()}": f"AFTER {change} ON {table}"
     for table in _DERIVED
     for change in ("INSERT", "UPDATE", "DELETE")
 }
-# Appending the newest entry to the timeline sets no alarm, so that an ordinary write need not also write
+# Appending the newest entry to the timeline fires no trigger, so that an ordinary write need not also write
 # `cache_info`. The timeline's last row is compared with the log's instead.
 _ALARMS["timeline_on_insert"] += """ WHEN new.entry IS NOT (SELECT max(entry) FROM entries)
     OR new.position - 1 IS NOT (SELECT max(position) FROM timeline WHERE position != new.position)"""
 _TRIGGERS = {name: f"{when} BEGIN UPDATE cache_info SET touched = 1; END" for name, when in _ALARMS.items()}
-# How the definition of each part of the caches ends.
+# The expected end of the SQL that defines each cache table, index, trigger and view.
 _DEFINITIONS = CACHES | _INDEXES | _TRIGGERS | {"events": ""}
 
 
 class _Present:
-    """The world at the timeline's end, as of one head of the log."""
+    """The cached current world, with the head of the log for which it is valid."""
 
     __slots__ = ("events_since", "head", "position", "rollbacks", "snapshot", "world")
 
@@ -50,7 +50,7 @@ class _Present:
 
 
 class Store:
-    """Its methods expect to be called within `file.reading()` or `file.writing()`."""
+    """A campaign's log and caches. Call its methods inside `file.reading()` or `file.writing()`."""
 
     def __init__(self, file: CampaignFile, fold: Callable[[World, Iterable[Event]], None] = World.fold) -> None:
         self.file = file
@@ -61,7 +61,7 @@ class Store:
         self._present: _Present | None = None
 
     def present(self) -> tuple[World, int, str]:
-        """The world now, which the caller must not change, with the newest entry's number and hash."""
+        """Return the current world, which the caller must not change, and the newest entry's number and hash."""
         head, present = self.log.head(), self._present
         if not present or present.head != head or present.rollbacks != self.file.rollbacks:
             present = self._load(save=False)
@@ -69,24 +69,27 @@ class Store:
         return present.world, *head
 
     def world_at(self, position: int, *, from_start: bool = False) -> World:
-        """The world just after a position."""
+        """Return the world just after a position of the timeline. With `from_start`, use no snapshot."""
         snapshot, world = self._snapshots.load(self.log.game, 0 if from_start else position)
         appliers = world.game.appliers
         with self._folding():
             for happened in self.timeline.events(snapshot + 1, position):
-                for event in happened:  # `fold`, without a call for each step
+                for event in happened:  # `fold`, inlined to save a call for each step
                     appliers[type(event)](world, event)
         return world
 
     def append(self, row: StoredEntry, entry: Entry, after: World | None = None) -> None:
-        """Add a row that follows `present()`. `after` saves folding its events, where that has been done."""
+        """Append a row to the log after a call of `present()`, and update the caches.
+
+        Pass the resulting world as `after`, if it is known, to avoid applying the events again.
+        """
         self.log.append(row)
         self.take_in(entry, after)
         assert self._present
         self._present.head = row.entry, row.hash
 
     def take_in(self, entry: Entry, after: World | None = None) -> None:
-        """Bring the caches up to the log's next entry."""
+        """Apply the log's next entry to the caches."""
         if entry.entry == 1:
             self._present = _Present(0, World(self.log.game))
         present, kept = self._present, self.timeline.apply(entry)
@@ -107,7 +110,7 @@ class Store:
         self.file.execute("UPDATE cache_info SET touched = 0")
 
     def caches_are_current(self) -> bool:
-        """Whether they are all there, of this version, untouched, and up to the log's end. It reads a few rows."""
+        """Return whether the caches are complete, of this version, unaltered and up to date. It reads few rows."""
         if self.cache_version() != CACHE_VERSION:
             return False
         defined = dict(self.file.execute("SELECT name, sql FROM sqlite_master"))
@@ -119,7 +122,7 @@ class Store:
         return self.log.head()[0] in (entry, self.timeline.name(end)[0])
 
     def cache_version(self) -> int:
-        """That of the file's own caches, or 0 where they do not say."""
+        """Return the version of the caches stored in the file, or 0 if it cannot be read."""
         try:
             with self.file.explaining():
                 return self.file.value("SELECT version FROM main.cache_info")
@@ -127,7 +130,7 @@ class Store:
             return 0
 
     def newest_cached(self) -> int:
-        """The newest entry that the file's own caches have taken in, or 0 where they cannot be trusted."""
+        """Return the newest entry applied to the caches stored in the file, or 0 if they cannot be trusted."""
         try:
             with self.file.reading():
                 if self.cache_version() == CACHE_VERSION and self.file.value("SELECT touched FROM main.cache_info"):
@@ -137,7 +140,7 @@ class Store:
             return 0
 
     def make_caches(self, schema: str = "main") -> None:
-        """Start the caches afresh. In the schema `temp` they hide the file's own, which stay as they are."""
+        """Create empty caches. In the schema `temp` they shadow those stored in the file, which stay unchanged."""
         for name, columns in CACHES.items():
             self.file.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
             self.file.execute(f"CREATE TABLE {schema}.{name} {columns}")

@@ -1,4 +1,4 @@
-"""Checking all in a campaign file but the log's rows: SQLite's pages, the schema and the caches."""
+"""Checks of a campaign file apart from the log's rows: SQLite's pages, the schema and the caches."""
 
 import sqlite3
 from contextlib import closing
@@ -17,14 +17,17 @@ _DEFINITIONS = "SELECT type, name, tbl_name, sql FROM {}.sqlite_master WHERE tbl
 
 
 def structural_faults(file: CampaignFile) -> list[str]:
-    """Those that only a new file mends. Ask this last: SQLite may refuse all else once it has met a broken page."""
+    """Return the faults in SQLite's pages and the log's schema, which only copying to a new file can fix.
+
+    Call this last: SQLite may refuse every other query once it has met a corrupt page.
+    """
     try:
         with file.reading(), closing(sqlite3.connect(":memory:")) as model:
             version = file.value("PRAGMA user_version")
             model.executescript(LOG_SCHEMA + ";".join(sql for later, sql in UPGRADES.items() if later <= version))
             altered = _not_in(file, "entries", model.execute(_DEFINITIONS.format("main"), ("entries",)))
             found = [text for (text,) in file.execute(f"PRAGMA integrity_check({_SQLITE_FAULTS_SHOWN})")]
-        # Salvage passes over a broken definition, which an ordinary reader would trip on.
+        # Salvage mode ignores a broken schema, so also check that an ordinary connection can read the file.
         with closing(CampaignFile.open(file.path)) as ordinary, ordinary.reading():
             ordinary.value("SELECT 1 FROM entries LIMIT 1")
     except BadFile:
@@ -36,7 +39,7 @@ def structural_faults(file: CampaignFile) -> list[str]:
 
 
 def stale_caches(file: CampaignFile, game: Game) -> list[str]:
-    """The names of the caches that differ from those that a replay has made in the schema `temp`."""
+    """Return the names of the stored caches that differ from those that a replay has built in the schema `temp`."""
     stale = [name for name in CACHES if not _same(file, game, name)]
     if len(stale) > 1 and "cache_info" in stale:
         stale.remove("cache_info")  # it differs whenever another has been touched
@@ -59,7 +62,7 @@ def _has_view(file: CampaignFile) -> bool:
 
 def _same(file: CampaignFile, game: Game, table: str) -> bool:
     def meaning(row: tuple[Any, ...]) -> tuple[Any, ...]:
-        # One state has several spellings: msgspec leaves out a default only where it is the very same object.
+        # Compare decoded values: equal states can encode differently, as msgspec omits defaults by identity.
         return (*row[:-1], stored_state(game, table, row[-1])) if table in snapshots.TABLES else row
 
     try:

@@ -1,4 +1,4 @@
-"""The timeline: a cache of which entries stand, in story order, and of what undo and redo would do next."""
+"""The timeline: a cache of the entries in effect, in story order, and of what undo and redo would do next."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ _STEP = "entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, r
 _COLUMNS = "position, entry, part, clock, session, revision, events"
 TABLES = {
     "timeline": f"(position INTEGER PRIMARY KEY, {_STEP})",
-    "corrections": "(entry INTEGER PRIMARY KEY, start INTEGER NOT NULL)",  # those that stand
+    "corrections": "(entry INTEGER PRIMARY KEY, start INTEGER NOT NULL)",  # those in effect
     # The tail of the timeline that each correction replaced: to undo it, and to repeat its receipt.
     "displaced": f"(correction INTEGER, position INTEGER, {_STEP}, PRIMARY KEY (correction, position))",
     "undone": "(entry INTEGER PRIMARY KEY, undo INTEGER NOT NULL)",
@@ -40,14 +40,14 @@ ORDER BY t.position, j.key
 
 
 class Timeline:
-    """Positions run from 1 without a gap, and the clock and the session never fall along them."""
+    """The story's steps by position. Positions run from 1 without gaps, and the clock and session never decrease."""
 
     def __init__(self, file: CampaignFile, log: Log) -> None:
         self._file = file
         self._log = log
 
     def apply(self, entry: Entry) -> int:
-        """Take in the log's next entry. Returns the last position that it left as it was."""
+        """Apply the log's next entry, and return the last position that it left unchanged."""
         match entry.events:
             case (events.Undone(entries=numbers),):
                 return min(self._undo(number, entry.entry) for number in numbers)
@@ -67,7 +67,7 @@ class Timeline:
         return [position for (position,) in found]
 
     def outside_spans(self, position: int) -> int:
-        """That position, or where the span begins into which its step was inserted."""
+        """Return `position` or, if it falls inside a span that was split, the position where that span begins."""
         resumed = "SELECT entry FROM timeline WHERE position >= ? AND part"
         query = f"SELECT min(position) FROM timeline WHERE entry IN ({resumed})"
         while 0 < (start := self._file.value(query, position)) < position:
@@ -75,23 +75,23 @@ class Timeline:
         return position
 
     def name(self, position: int) -> tuple[int, Seconds]:
-        """A step's entry and offset."""
+        """Return the entry number and offset that identify the step at a position."""
         entry, part = self._file.execute("SELECT entry, part FROM timeline WHERE position = ?", (position,)).fetchone()
         return entry, part
 
     def first(self, column: str, least: int) -> int:
-        """The first position after which `clock` or `session` is at least so much; past the end if there is none."""
+        """Return the first position whose `clock` or `session` column is at least `least`, or one past the end."""
         query = f"SELECT {column} FROM timeline WHERE position = ?"
         return bisect_left(range(self.end() + 1), least, lo=1, key=lambda position: self._file.value(query, position))
 
     def events(self, first: int, last: int = limits.ENTRY) -> Iterator[tuple[events.Event, ...]]:
-        """Each step's events and nothing else: the quick way to a state."""
+        """Yield the events of each step in a range. Nothing else is decoded, so it is the fast way to build a state."""
         query = f"SELECT CAST({_EVENTS} AS BLOB) FROM {_JOINED} WHERE position BETWEEN ? AND ? ORDER BY position"
         decode = self._log.game.codec.events
         return (decode(stored) for (stored,) in self._file.execute(query, (first, last)))
 
     def passages(self, first: int, last: int, naming: Sequence[str] = ()) -> Iterator[Passage]:
-        """`naming` passes over the steps whose events hold none of those names, without decoding them."""
+        """Yield the passages in a range. With `naming`, skip without decoding those that mention none of the names."""
         named = " OR ".join(f"instr({_EVENTS}, ?)" for _ in naming) or "true"
         query = f"""
             SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note
@@ -106,7 +106,7 @@ class Timeline:
             yield Passage(step, position, clock, session, recorded, step.note or note)
 
     def displaced_by(self, correction: int) -> Iterator[Step]:
-        """The story's tail as it was just before a correction, whether or not that still stands."""
+        """Yield the steps that a correction replaced, as they were before it, even if it has since been undone."""
         query = f"""
             SELECT t.entry, t.revision, e.command, {_EVENTS}
             FROM displaced AS t CROSS JOIN entries AS e ON e.entry = t.entry WHERE correction = ? ORDER BY position
@@ -114,7 +114,7 @@ class Timeline:
         return (_step(self._log.game.codec, *found) for found in self._file.execute(query, (correction,)))
 
     def undoable(self, after: int, most: int) -> list[int]:
-        """The standing entries above a number, newest first."""
+        """Return up to `most` entries numbered above `after`, in the order that undo would take them: newest first."""
         found = {
             entry
             for table in ("timeline", "corrections")
@@ -129,7 +129,7 @@ class Timeline:
         return sorted(found, reverse=True)[:most]
 
     def redoable(self) -> list[tuple[int, int]]:
-        """Each entry undone since the last other write, oldest first, with the undo that took it."""
+        """Return (entry, undo) for each entry undone since the last write other than an undo or redo, oldest first."""
         written = max(self._newest("timeline"), self._newest("corrections"), self._newest("undone"))
         found = self._file.execute("SELECT entry, undo FROM undone WHERE undo > ?", (written,))
         return sorted(found)
@@ -142,7 +142,7 @@ class Timeline:
         return [entry for (entry,) in found]
 
     def reaching(self, entry: int) -> list[int]:
-        """The standing corrections that put an entry in, or had it in the tail that they decided again."""
+        """Return the corrections in effect that inserted or replayed an entry."""
         query = """
             SELECT entry FROM corrections
             WHERE entry IN (SELECT correction FROM displaced WHERE entry = ?1 UNION SELECT ?1)
@@ -219,7 +219,7 @@ def _step(codec: Codec, entry: int, revision: str | None, command: str, stored: 
 
 
 def _floor(found: set[int], most: int, after: int) -> int:
-    """The number at or below which no entry can be among the newest `most`."""
+    """Return the number at or below which no entry can be among the newest `most`."""
     return sorted(found)[-most] - 1 if len(found) >= most else after
 
 

@@ -1,4 +1,4 @@
-"""The log out as jsonl, and a new campaign file from jsonl or from another's rows. The stored bytes are copied."""
+"""Export of the log as jsonl, and creation of a campaign file from jsonl or rows. Stored bytes are copied as is."""
 
 import codecs
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ def line(row: StoredEntry) -> bytes:
 
 
 def restorable_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
-    """The rows as jsonl. Each is imported into a scratch file on its way out, so what comes out can be restored."""
+    """Yield the rows as jsonl, importing each into a temporary file first to prove that the export can be restored."""
     with closing(CampaignFile.scratch()) as file:
         with begun(file):
             store = Store(file)
@@ -51,18 +51,18 @@ def restorable_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
 
 
 def line_schema(game: Game) -> dict[str, Any]:
-    """The JSON Schema of one line."""
+    """Return the JSON Schema of one line of a jsonl export."""
     types = {"command": AnyCommand, "events": list[AnyEvent], "rewrite": Rewrite | None}
     fields = [(field.name, types.get(field.name, field.type)) for field in msgspec.structs.fields(StoredEntry)]
     kind = msgspec.defstruct("Line", fields, forbid_unknown_fields=True)
     references, definitions = game.codec.schemas([kind], "#/$defs/")
     schema = references[kind] | {"$defs": definitions}
-    schema["$defs"]["Line"]["required"].remove("action")  # an entry by itself has none
+    schema["$defs"]["Line"]["required"].remove("action")  # an entry that is not part of an action omits it
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 
 def build(path: Path, rows: Iterable[StoredEntry], progress: Progress | None = None) -> int:
-    """Make a campaign file of these rows, or, if one is at fault, none. Returns their number."""
+    """Create a campaign file from these rows, and return their number. If any is invalid, no file is created."""
     with new_file(path) as file:
         store = Store(file)
         store.make_caches()
@@ -70,7 +70,7 @@ def build(path: Path, rows: Iterable[StoredEntry], progress: Progress | None = N
 
 
 def import_lines(source: IO[bytes], path: Path, progress: Progress | None = None) -> int:
-    """`progress` is told of the bytes read."""
+    """Create a campaign file from a jsonl export, and return the number of entries. `progress` gets the bytes read."""
     lines = _Lines(source, progress)
     try:
         return build(path, lines)

@@ -1,4 +1,4 @@
-"""Keeping the caches true: each transaction checks them first, and remakes them from the log if need be."""
+"""A store that checks its caches at the start of each transaction, and rebuilds them from the log if needed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +22,11 @@ class CheckedStore(Store):
 
     @contextmanager
     def transaction(self, *, write: bool, keep: bool = False, ours: bool = True) -> Iterator[None]:
-        """`ours` is false around a caller's own code, which may take long and whose errors are not the file's."""
+        """Open a transaction, first rebuilding the caches if they are stale.
+
+        Pass `ours=False` around a caller's own code, which may run for long, and whose errors must not be reported as
+        damage to the file.
+        """
         while True:
             with self.file.transaction(write=write, keep=keep, long=not (write or ours)):
                 if self._checked == self.file.version or self._check():
@@ -48,7 +52,7 @@ class CheckedStore(Store):
         return current
 
     def _remake(self, read_only: bool) -> None:
-        """In a transaction of its own, so that a refusal or a dry run does not take the work back."""
+        """Rebuild the caches in a separate transaction, so that a refusal or a dry run does not roll the work back."""
         with naming_file(self.file.path), self.file.reading(keep=True) if read_only else self.file.writing():
             if not self._check():  # another program may have got there first
                 rebuild_caches(self, "temp" if read_only else "main")
@@ -56,7 +60,11 @@ class CheckedStore(Store):
                     self._checked = self.file.version
 
     def _diagnosed(self, error: Exception) -> Exception:
-        """What does not decode is damage, or a later release's work. Only the hashes can tell which."""
+        """Return the error to report for a storage failure.
+
+        Data that does not decode is either damaged or from a later release. Only the hashes can tell which, so this
+        checks them, and raises `BadFile` at the first bad entry.
+        """
         if isinstance(error, msgspec.ValidationError):
             with naming_file(self.file.path), self.file.explaining():
                 for row in chained(self.log.rows()):
@@ -71,7 +79,7 @@ def rebuild_caches(store: Store, schema: str = "main") -> None:
 
 
 def readable_rows(store: Store, last: int) -> Iterator[StoredEntry]:
-    """The rows up to a number, or to the end. One by one, so that a broken page costs no row before it."""
+    """Yield the log's rows up to `last`, reading each separately so that a corrupt page loses no earlier row."""
     seen = store.newest_cached()  # read at once: the caller is about to empty the caches
 
     def rows() -> Iterator[StoredEntry]:
@@ -83,7 +91,7 @@ def readable_rows(store: Store, last: int) -> Iterator[StoredEntry]:
             except BadFile:
                 raise BadEntry(number, "cannot be read: the file is damaged or cut short there") from None
             if row is None:
-                if number <= seen:  # the chain alone cannot show that its end is lost
+                if number <= seen:  # the hash chain alone cannot show that the last entries are lost
                     raise BadEntry(number, f"is missing: the caches show that the log once ran to entry {seen}")
                 return
             yield row

@@ -1,4 +1,4 @@
-"""Checking a campaign file, and remaking its caches."""
+"""Verification of a campaign file, and rebuilding of its caches."""
 
 from collections.abc import Iterable
 from contextlib import closing
@@ -40,7 +40,7 @@ def verify(path: str | Path, *, rebuild: bool = False, progress: Progress | None
 
 
 def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
-    """The verdict, and whether nothing is wrong but caches, if those."""
+    """Return the verdict, and whether the file is sound apart from its caches."""
     with closing(CampaignFile.open(path, salvage=True)) as original, closing(original.private_copy()) as file:
         store, bad, stale = Store(file, _fold_checking_moves), None, []
         # Before the transaction: once SQLite has met a broken page in one, it refuses even temporary tables.

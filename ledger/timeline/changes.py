@@ -1,4 +1,4 @@
-"""Deciding the commands that change the past, against the timeline as it stands."""
+"""The handlers of the commands that change the past: undo, redo, amend, insert and retract."""
 
 from itertools import groupby
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from ledger.timeline.revise import moment_of, not_yet, revise
 
 
 class Alteration(NamedTuple):
-    """What an entry about the past will record."""
+    """The command, event and rewrite that an undo, a redo or a correction will store in its entry."""
 
     command: Command
     event: events.Event
@@ -44,7 +44,7 @@ def change_past(
 
 
 def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> list[Command]:
-    """Corrections, to be made from entry `number` on, that put several commands where this one would put one."""
+    """Expand a correction into one for each of the `new` commands, to be written as entries from `number` on."""
     made: list[Command] = [structs.replace(correction, new=new[0])]
     last = correction.entry if isinstance(correction, Amend) else number
     for own, command in enumerate(new[1:], number + 1):
@@ -54,7 +54,7 @@ def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> lis
 
 
 def positions_of(store: Store, entry: int) -> list[int]:
-    """Where an entry stands in the story. Raises `NotFound`, saying why, where it does not."""
+    """Return an entry's positions in the story. Raises `NotFound`, with the reason, if it has none."""
     head, _ = store.log.head()
     if not 1 <= entry <= head:
         raise NotFound(f"there is no entry {entry}: the log runs from 1 to {head}")
@@ -107,7 +107,10 @@ def last_undone(store: Store) -> list[int]:
 
 
 def newest_actions(store: Store, count: int) -> list[list[int]]:
-    """So many, or all that stand. One more is looked for, to be sure that the last is whole."""
+    """Return the entries of the newest `count` actions that can be undone, or of all if there are fewer.
+
+    It looks for one more action than it needs, to be sure that the last is complete.
+    """
     most = count + 1
     while True:
         found = store.timeline.undoable(after=1, most=min(most, limits.CORRECTION_ENTRIES + 1))
@@ -156,7 +159,7 @@ def _correct(
 
 
 def _resolved(store: Store, present: World, correction: Correction) -> Correction:
-    """With its moment counted from zero, which no house rule can shift, and with names that the past knows."""
+    """Return the correction with times in the `Day N` form, which no house rule shifts, and with original names."""
     if isinstance(correction, Insert):  # later entries keep the numbers that they have
         correction = structs.replace(correction, new=numbered_on(present, correction.new))
     if isinstance(correction, Insert) and correction.time:
@@ -181,7 +184,7 @@ def _clock_at(store: Store, correction: Amend | Insert) -> Seconds:
 
 
 def _target(store: Store, world: World, correction: Correction) -> tuple[int, events.Event]:
-    """The first position that the correction needs to see, and the event that will record it."""
+    """Return the first position that the correction must read, and the event that will record it."""
     if isinstance(correction, Insert):
         moment = moment_of(correction)
         event = events.Inserted(world.clock, "G4", correction.entry, moment)

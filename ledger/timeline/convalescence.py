@@ -1,4 +1,4 @@
-"""Rest and care, played forward in memory."""
+"""An in-memory simulation of how patients recover with rest and care."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from ledger.timeline.what_if import with_other_dice
 
 
 class Recovery(NamedTuple):
-    """The seconds after which a patient can act for good, and has no damage for good; None for never."""
+    """A patient's outcome: the seconds until they stay `able` to act, and until they stay `healed`; None for never."""
 
     dies: bool
     able: Seconds | None
@@ -31,9 +31,9 @@ class Convalescence(Struct, frozen=True):
 
 
 def convalesce(world: World, names: Collection[str], medic: str | None, kit: Kit | None, replay: int) -> Convalescence:
-    """Everyone rests, for a year at the most. Raises `Refused` where the medic cannot attend."""
+    """Simulate up to a year of rest, and return each patient's recovery. Raises `Refused` if the medic can't attend."""
     company = [*names, *filter(None, [medic])]
-    if medic and world.playing[medic].sheet.kit_runs_out:  # the rest of the party use them up too
+    if medic and world.playing[medic].sheet.kit_runs_out:  # the rest of the party use up the medic's supplies too
         company += [name for name, each in world.playing.items() if not each.sheet.npc]
     scene = Scene(with_other_dice(world.only(*company), replay), entry=0, cup=FreshCup())
     span = commands.Rest(f"{HORIZON}s", medic=medic, kit=kit)

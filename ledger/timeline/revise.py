@@ -1,4 +1,4 @@
-"""Changing the past: a story goes in, and the story as it would have gone comes out. Pure, and lazy."""
+"""The replay of a story with one correction applied. It is pure, and yields its steps lazily."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -22,9 +22,9 @@ from ledger.model.gametime import Seconds, format_duration, parse_moment
 def revise(
     world: World, steps: Iterable[Step], correction: Correction, number: int, note: str | None = None
 ) -> Iterator[Step]:
-    """The steps that follow `world`, once the correction has been made as entry `number`.
+    """Yield the steps that follow `world`, with the correction applied as entry `number`.
 
-    A step that comes out as it went in is yielded as the very same object.
+    A step that the correction does not change is yielded as the same object.
     """
     return _Revision(world.copy(), steps, number).make(correction, note)
 
@@ -49,7 +49,7 @@ class _Revision:
         self._cups: dict[int, Cup] = {}
         self._attended: dict[int, bool] = {}
         self._replaced: int | None = None
-        # What each new name had been before, in the story as it stood. The correction may take that renaming away.
+        # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
     def make(self, correction: Correction, note: str | None) -> Iterator[Step]:
@@ -97,7 +97,7 @@ class _Revision:
             yield self._keep()
 
     def _up_to_moment(self, moment: Seconds) -> Iterator[Step]:
-        """All that happens up to a moment, that second included, cutting the span that runs across it."""
+        """Yield the steps up to and including a moment, splitting any span that runs across it."""
         while (step := self._peek()) and self._world.clock + _length(step) <= moment:
             yield self._keep()
         if not (before := moment - self._world.clock):
@@ -117,7 +117,7 @@ class _Revision:
         return parts
 
     def _replace_parts(self, entry: int, parts: dict[Seconds, Step]) -> None:
-        """Put these in the places of an entry's later parts, by offset, and drop its others."""
+        """Replace an entry's later parts with `parts`, matched by offset, and drop those that have no match."""
         kept = (step for step in self._ahead if step.entry != entry or step.offset in parts)
         self._ahead = deque(parts[step.offset] if step.entry == entry else step for step in kept)
 
@@ -135,7 +135,7 @@ class _Revision:
         return self._again(parts[0])
 
     def _cup(self, step: Step) -> Cup:
-        """An entry's recorded rolls: those of this step, which is no longer ahead, and of its later parts."""
+        """Return the cup of an entry's recorded rolls: those of this step, already dequeued, and of its later parts."""
         if step.entry not in self._cups:
             rolls = chain.from_iterable(map(_rolls, [step, *self._later_parts(step)]))
             self._cups[step.entry] = Cup(KeptRoll(self._first_name(kept.who), kept.roll) for kept in rolls)
@@ -150,7 +150,7 @@ class _Revision:
         return self._world.first_name_of(self._was_called.get(name, name)) if self._renamings else name
 
     def _in_todays_names(self, command: commands.Command) -> commands.Command:
-        """A command follows its characters, whatever they are called at this point of the changed story."""
+        """Return the command with the names that its characters have at this point of the corrected story."""
         if not self._renamings:
             return command
         return with_names(
@@ -166,7 +166,10 @@ class _Revision:
         return Step(entry, command, happened, spare_rolls=cup.unused(), revised_by=self._number)
 
     def _keep_what_plugins_did(self, step: Step, happened: tuple[events.Event, ...]) -> None:
-        """Without a plug-in's timers a span comes out differently, for no reason that the referee gave."""
+        """Raise `MissingPlugin` if replaying a step would lose events made by a plug-in that is not installed.
+
+        Without the plug-in's timers, a span would come out differently for a reason unrelated to the correction.
+        """
         for event in step.events:
             if (
                 event.rule not in self._world.game.rules
@@ -212,7 +215,7 @@ def _medic(step: Step) -> bool:
 
 
 def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seconds, cut: bool) -> Step:
-    """A part of a span, still to be decided. Of its old events it keeps only the one that says who attended."""
+    """Return one part of a span, yet to be replayed. It keeps only the old event that says which medics attended."""
     span = spans.as_span(command)
     assert span
     ended = tuple(event for event in whole.events if isinstance(event, events.TimePassed))

@@ -1,7 +1,7 @@
-"""A slice: the story cut down to a few characters.
+"""Slices: the story reduced to a few characters.
 
-Dice are keyed by whom they are for, so those in a slice fare exactly as they do in the whole story, as long as nobody
-outside it acts on them.
+Dice are seeded per character, so those in a slice get the same results as in the whole story, as long as nobody outside
+it acts on them.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -19,14 +19,17 @@ from ledger.model.sheet import Sheet
 
 
 class TooNarrow(Exception):
-    """The slice needs these `names` too; or, with none, everyone."""
+    """An error that means a slice must also include `names` or, if there are none, everyone."""
 
     def __init__(self, *names: str) -> None:
         self.names = names
 
 
 def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple[World, Iterator[Step]]:
-    """`names` has every name of each character. Reading the steps raises `TooNarrow` where an outsider acts on them."""
+    """Return the world and steps reduced to some characters. `names` must include every name that each has had.
+
+    Iterating over the steps raises `TooNarrow` if a character outside the slice acts on one inside it.
+    """
     world = world.only(*names)
     for character in world.playing.values():
         _require_endless_kit(character.sheet)
@@ -41,7 +44,7 @@ def _require_endless_kit(sheet: Sheet) -> None:
 
 
 def _share(game: Game, command: commands.Command, names: Collection[str]) -> commands.Command | None:
-    """What of a command concerns the slice."""
+    """Return the part of a command that concerns the slice, or None if no part does."""
     match command:
         case commands.Span():
             _require(command.attending, names)

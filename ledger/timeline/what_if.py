@@ -1,4 +1,4 @@
-"""Trying commands and corrections in memory, by the same code that really makes them."""
+"""Dry runs of commands and corrections in memory, using the same code as real writes."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
@@ -21,7 +21,7 @@ _UNWRITTEN = limits.ENTRY - 1_000  # numbers that no entry has
 
 
 class WhatIf:
-    """The story from one entry on, held in memory and read from the file only as far as it is asked for."""
+    """The story from one entry on, for dry runs. Steps are read from the file lazily, and cached in memory."""
 
     def __init__(self, world: World, steps: Iterator[Step], next_entry: int) -> None:
         self.world = world
@@ -29,7 +29,7 @@ class WhatIf:
         (self._steps,) = tee(steps, 1)
 
     def story(self, corrections: Sequence[Correction] = ()) -> Iterator[Step]:
-        """The steps after `world`, with the corrections made in order, by the same code that really makes them.
+        """Yield the steps after `world`, with the corrections applied in order by the same code as real ones.
 
         Nothing is written. A correction that would be refused raises `Refused` when the story reaches it.
         """
@@ -39,11 +39,11 @@ class WhatIf:
         return steps
 
     def about(self, names: Collection[str]) -> "WhatIf":
-        """The same for a slice. Its story raises `TooNarrow` on reaching an outsider who acts on those in it."""
+        """Return a `WhatIf` for only these characters. Its story raises `TooNarrow` if anyone else acts on them."""
         return WhatIf(*sliced(self.world, copy(self._steps), names), self.next_entry)
 
     def afresh(self, replay: int) -> Iterator[Step]:
-        """The same commands, with every die thrown anew. The same `replay` throws the same again."""
+        """Yield the steps replayed with every die rolled anew. The same `replay` number gives the same rolls."""
         world, cup = with_other_dice(self.world, replay), FreshCup()
         for step in copy(self._steps):
             try:
@@ -56,14 +56,14 @@ class WhatIf:
 
 
 def with_other_dice(world: World, replay: int) -> World:
-    """A branch whose dice have nothing to do with those that the campaign has thrown, or will."""
+    """Return a shallow copy of the world with another seed, so its rolls are independent of the campaign's."""
     twin = world.branch()
-    twin.seed = -1 - replay  # no campaign's is negative
+    twin.seed = -1 - replay  # a real campaign's seed is never negative
     return twin
 
 
 def world_after(world: World, commands: Iterable[Command]) -> World:
-    """The world if these commands were given now. Raises `Refused`."""
+    """Return the world as it would be if these commands were run now. Raises `Refused`."""
     for number, command in enumerate(commands, _UNWRITTEN):
         world = decide(world, command, number).world
     return world

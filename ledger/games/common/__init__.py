@@ -1,6 +1,6 @@
-"""What every game shares: the cast, time, rest, notes, death, the referee's word and afflictions.
+"""The rules that every game shares: characters, time, rest, notes, death, referee's commands and afflictions.
 
-Importing a rule's file enters it in `common`, which a game extends.
+Importing a rule's module registers it in `common`, the base game that others extend.
 """
 
 # ruff: noqa: F401

@@ -1,4 +1,4 @@
-"""G10: afflictions, which the house rules define and the machinery of conditions runs."""
+"""Rule G10: afflictions, which are conditions defined in the house rules."""
 
 from collections.abc import Iterator
 
@@ -38,7 +38,7 @@ common.rule(
 
 
 def require_own_names(scene: Scene, rules: HouseRules) -> None:
-    """A death is known by its affliction's name, so that must not be another death's."""
+    """Raise `Invalid` if a new affliction has the name of a cause of death, since its deaths are named after it."""
     for name in rules.afflictions.keys() - scene.rules.afflictions.keys():
         if (
             name == UNKNOWN

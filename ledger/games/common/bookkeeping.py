@@ -1,4 +1,4 @@
-"""The commands about the table itself: the campaign, its house rules, sessions and notes."""
+"""The handlers of the administrative commands: starting a campaign, house rules, sessions and notes."""
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
@@ -23,7 +23,7 @@ def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     rules = scene.rules.changed(command.changes)
     require_own_names(scene, rules)
     scene.record(events.HouseRulesChanged(scene.now, "G8", rules.differences(scene.rules), rules))
-    scene.everyone()  # so that the change acts at once on all their timers
+    scene.everyone()  # mark everyone as touched, so that the change applies at once to all timers
 
 
 @common.decides(commands.StartSession)

@@ -1,4 +1,4 @@
-"""Who is in the story, and by what name: renaming, revealing and retiring."""
+"""The handlers that rename, reveal and retire characters."""
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
@@ -45,7 +45,10 @@ def reveal(scene: Scene, command: commands.Reveal) -> None:
 
 
 def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, if_in_play: str = "") -> None:
-    """A name is never used twice, so that it always means one character. `playing` has the living, by folded name."""
+    """Raise `Refused` if a name is invalid or has ever been used, so that a name always means one character.
+
+    `playing` maps the folded name of each living character to their name.
+    """
     if not 0 < len(name) <= limits.NAME_LENGTH or name.startswith("-") or not name.strip("."):
         raise Invalid(f"name: {name!r} must have 1 to {limits.NAME_LENGTH} characters, no leading dash, not only dots")
     key = names.fold(name)

@@ -1,4 +1,4 @@
-"""Conditions as data: each rule says what its own are like, and one machine runs them all, afflictions too."""
+"""The state machine that runs every condition, afflictions included. Each rule defines its conditions as data."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -33,7 +33,7 @@ def begin(
     detail: str = "",
     roll: Roll | None = None,
 ) -> None:
-    """Give a condition. One that goes with a wound is that wound's own; any other is renewed, not doubled."""
+    """Start a condition on a character. Each wound gets its own; any other condition is renewed if already present."""
     origin, lasts, where = origin or scene.entry, lasts or kind.lasts, location.name if location else None
     wound = 0 if lasts in ("cure", "time") else origin
     key = kind.name, where, wound, kind.course is not None
@@ -74,7 +74,10 @@ def _state(character: Character, held: Condition) -> str:
 
 
 def _ways_to_end(character: Character, held: Condition) -> tuple[str, ...]:
-    """An affliction's definition says what ends it. For any other condition, its own rule has judged that."""
+    """Return the triggers that may end a condition: those in an affliction's definition, or else treat and rest.
+
+    Any other condition allows both, since the rule that ends it has already checked.
+    """
     return held.course.ended_by if held.course else ("treat", "rest")
 
 
@@ -97,10 +100,11 @@ def _ended(
 
 
 def _next_interval(scene: Scene, character: Character, held: Condition, *, healing: bool) -> Seconds | None:
-    """An interval with nothing to do leaves no event, so the next is found from the clock.
+    """Return when an affliction next does damage (or, with `healing`, heals), or None if it will not.
 
-    Whatever was due in the second in which this command began belongs to the command before it. `last_acted`
-    keeps an interval from coming twice within this one.
+    An interval with nothing to do records no event, so the time is computed from the clock. An interval due in the
+    second in which this command began belongs to the previous command. `last_acted` keeps an interval from firing twice
+    within this one.
     """
     if not ((course := held.course) and course.every):
         return None
@@ -160,7 +164,7 @@ CONDITION = common.machine(
         effect=_ended,
         facts=_ways_to_end,
         running=lambda character: character.conditions,
-        seen_by="nobody",  # a history tells of each condition by its name
+        seen_by="nobody",  # a character's history already lists each condition by name
     )
 )
 

@@ -1,4 +1,4 @@
-"""G7: dying, and whose doing it was."""
+"""Rule G7: consciousness, death, and the entries to blame for a death."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -87,9 +87,9 @@ def _moved(world: World, event: events.LifeChanged) -> Move:
 def die(
     scene: Scene, character: Character, cause: str, rule: str, blame: Iterable[int], location: str | None = None
 ) -> None:
-    """Record a death. `blame` is read last, so a generator can work it out then."""
+    """Record a death. `blame` is iterated last, so a generator sees the character's final state."""
     if cause != REFEREE:
-        scene.draw_consequences(character)  # the dead are frozen, so their signs must be right first
+        scene.draw_consequences(character)  # the dead no longer change, so bring their state up to date first
     LIFE.fire(scene, character, None, "die", cause, rule, blame, location)
 
 
@@ -107,10 +107,10 @@ def death_at(
     blame: Iterable[int],
     location: str | None = None,
 ) -> Due:
-    """Return a death that is due, for a timer outside any machine."""
+    """Return a `Due` that kills a character at a given time, for a timer outside any state machine."""
     return Due(at, partial(die, scene, character, cause, rule, blame, location), scene.game.rank_of(cause))
 
 
 def greatest_first(shares: Mapping[int, float]) -> list[int]:
-    """Entries by their share in a harm. Of equal shares, the earlier comes first."""
+    """Return entry numbers sorted by their share of the harm, largest first. Ties keep their order in `shares`."""
     return sorted(shares, key=lambda entry: -shares[entry])

@@ -58,7 +58,10 @@ def condition_names(game: Game, character: Character, location: str | None, also
 
 
 def condition_marks(world: World, character: Character, location: str | None) -> list[Mark]:
-    """Nothing runs its course in the dead, though what was done to a location still shows."""
+    """Return the marks for the conditions of a location, or of the whole body if `location` is None.
+
+    For the dead, a location's marks have no durations or numbers, and the whole body's have no signs.
+    """
     marks, now = [], character.own_time(world.clock)
     for held in character.conditions:
         if held.location == location:
@@ -80,7 +83,7 @@ def not_before(world: World, condition: Condition) -> Seconds:
 
 
 def in_words(game: Game, held: Condition, *, numbers: bool = True) -> str:
-    """Give a condition's name with its particulars: `fracture (3 broken ribs)`."""
+    """Return a condition's name with its details, such as `fracture (3 broken ribs)`."""
     costs = game.vitality.costs(held, game.kind_of(held))
     if (course := held.course) and course.every and (course.damage or course.heals):
         does = f"{course.damage} damage" if course.damage else f"heals {course.heals}"

@@ -1,4 +1,4 @@
-"""Applies the events that every game shares. Nothing here holds a rule or a die: it writes down what they say."""
+"""The functions that apply the shared events to the world. They run no rules and roll no dice."""
 
 from msgspec import structs
 
@@ -73,7 +73,7 @@ def _activity_set(world: World, event: events.ActivitySet) -> None:
 
 @common.applies(events.Noted, events.ClockStopped, events.RosterRowSkipped, events.HarmAvoided)
 def _only_recorded(world: World, event: events.Event) -> None:
-    """These are for readers, and change nothing."""
+    """Do nothing: these events are only informational."""
 
 
 @common.applies(events.SaveRolled, events.DurationRolled)

@@ -1,4 +1,4 @@
-"""The game that every other extends."""
+"""The base game, which every other game extends."""
 
 from ledger.engine.game import Game
 from ledger.games.common.description import describe, glimpse

@@ -20,7 +20,7 @@ common.rule("G1", "Characters", "Each character has a sheet, and a body that is 
 
 
 def add(scene: Scene, command: commands.NewCharacter) -> None:
-    """Decide a game's `add`, which is its own subclass of `NewCharacter`."""
+    """Handle a game's `add` command, which is that game's subclass of `NewCharacter`."""
     sheet = new_sheet(scene.game, command)
     if command.count is not None:
         join(scene, command.newcomers, sheet, "start from a higher number")

@@ -1,4 +1,4 @@
-"""Who can act as a medic, and give a remedy."""
+"""Helpers for choosing and validating a medic, and for building remedies."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from ledger.model.commands import Command, Cure
 
 
 def medic_named(scene: Scene[CharacterT], name: str | None, *, able: bool = True) -> CharacterT:
-    """The one named, who must have the skill and, if `able`, be in a state to use it."""
+    """Return the named medic. Raises `Refused` if they lack the skill or, with `able`, are incapacitated."""
     if name is None:
         raise Refused("name a medic with ", Option("medic"))
     found = scene.patient(name)

@@ -1,4 +1,4 @@
-"""A span as it runs: who is active in it, and who attends."""
+"""The running of a span of time (`wait`, `rest` or `turn`): who is active in it, and which medics attend."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from ledger.model.commands.spans import length
 
 
 def let_pass(scene: Scene, span: commands.Span) -> Iterator[None]:
-    """It pauses after each second in which something was due."""
+    """Return an iterator that runs the clock through a span, yielding after each second in which something was due."""
 
     def is_active(character: Character) -> bool:
         if character.name in span.moved:
@@ -25,7 +25,10 @@ def let_pass(scene: Scene, span: commands.Span) -> Iterator[None]:
 
 
 def seat_everyone(scene: Scene, span: commands.Span) -> tuple[str, ...]:
-    """Refuse options that do not fit. In a span decided again they do nothing instead, and are returned."""
+    """Validate the characters that a span's options name, and set its attending medics.
+
+    An option that does not fit raises `Refused`. When the span is replayed, such options are ignored and returned.
+    """
     if span.kit and not span.attending:
         raise Invalid(Option("kit"), " is the attending medic's kit, so it needs ", Option("medic"))
     refusals: dict[str, Refused] = {}
@@ -42,7 +45,10 @@ def seat_everyone(scene: Scene, span: commands.Span) -> tuple[str, ...]:
 
 
 def _seat_medics(scene: Scene, span: commands.Span) -> dict[str, Refused]:
-    """L9: one must be able at the start, and the others may come round. A later part of a cut span keeps them all."""
+    """Set a span's attending medics (rule L9), and return the refusal for each one who cannot attend.
+
+    One must be able at the start; the others may recover later. A later part of a split span skips that check.
+    """
     anyone_able = any((found := scene.world.named(name)) and found.is_medic for name in span.attending)
     refusals = {}
     for name in span.attending:

@@ -1,4 +1,4 @@
-"""G8: the referee's word."""
+"""Rule G8: the referee's direct commands, `kill`, `cure` and `miracle`."""
 
 from ledger.engine.declarations import Cause
 from ledger.engine.game import Game

@@ -1,4 +1,4 @@
-"""G5: the rest count, and the days of rest that it completes."""
+"""Rule G5: counting each character's seconds of rest, and completing days of rest."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""G6: dice and saves."""
+"""Rule G6: dice and saving throws."""
 
 from ledger.engine.scene import Scene
 from ledger.errors import Option, Refused
@@ -28,7 +28,7 @@ def save(
     origin: int | None = None,
     under: int | None = None,
 ) -> bool:
-    """Roll a save, and return whether it was made. `under` takes the place of the sheet's number."""
+    """Roll a saving throw, and return whether it succeeded. `under` overrides the sheet's target number."""
     if scene.saves_succeed:
         return True
     if (st := character.sheet.save_target if under is None else under) is None:

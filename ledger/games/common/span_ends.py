@@ -1,4 +1,4 @@
-"""Where a span ends, when that is not given as a length: at a time, on healing, or before a death."""
+"""The length of a span that runs until a given time, until the party is healed, or until just before a death."""
 
 from msgspec import structs
 
@@ -14,7 +14,7 @@ _LONGEST_HEALING = 365 * DAY
 
 
 def settled(scene: Scene, span: commands.Span) -> tuple[commands.Span, events.Died | None]:
-    """The span with a plain length, as the log keeps it; and the death that it stops short of, if any."""
+    """Return the span with a fixed duration, as the log stores it, and the death that it stops short of, if any."""
     until_healed = isinstance(span, commands.Rest) and span.until_healed
     if [span.duration is not None, span.until is not None, until_healed].count(True) != 1:
         ways: list[str | Option] = ["a duration such as 10m, or ", Option("until"), " a time"]
@@ -53,7 +53,7 @@ def _seconds_until(scene: Scene, text: str) -> Seconds:
 
 
 def _rehearse(rehearsal: Scene, span: commands.Span, until_healed: bool) -> events.Died | None:
-    """Play it up to the first death in the party, which is returned, or until the party is healed."""
+    """Simulate a span, and return the party's first death, or None. With `until_healed`, stop once all are healed."""
     seat_everyone(rehearsal, span)
     party, seen = {each.name: each for each in rehearsal.everyone() if not each.sheet.npc}, 0
     for _ in let_pass(rehearsal, span):

@@ -1,4 +1,4 @@
-"""`wait`, `rest` and `turn`: who spends the time how, and who attends them."""
+"""Rule G4: the commands that pass time, `wait`, `rest` and `turn`."""
 
 from msgspec import structs
 
@@ -37,7 +37,7 @@ def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
         pass
     medics = tuple(each.name for each in scene.attending)
     scene.attending = []
-    scene.touched.clear()  # the clock has drawn every consequence already
+    scene.touched.clear()  # the clock has already applied every consequence
     resting = isinstance(span, commands.Rest)
     first = next(iter(medics), None)
     scene.record(events.TimePassed(scene.now, "G4", length(span), resting, first, ignored, medics[1:], roll))

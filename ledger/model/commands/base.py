@@ -1,4 +1,4 @@
-"""What commands are made of. A field says once how it is typed, checked, resolved and explained."""
+"""The base class and field types of commands. Each field declares its syntax, limits, resolution and help once."""
 
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
@@ -17,7 +17,7 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
     """Something that the referee asks for. Its tag is its name on the command line and over HTTP."""
 
     example: ClassVar[str]
-    from_plugin: ClassVar[str | None] = None  # the package to install, for a command that is no game's own
+    from_plugin: ClassVar[str | None] = None  # the plug-in's distribution name, or None for a built-in command
 
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ else:
 def argument(
     help: str, metavar: str | None = None, role: Role | None = None, *, keywords: tuple[str, ...] = ()
 ) -> Meta:
-    """A field that is typed by position. `keywords` may stand in the place of a location."""
+    """Declare a positional field. `keywords` are words accepted in place of a location."""
     return Meta(description=help, extra={"positional": True, "metavar": metavar, "role": role, "keywords": keywords})
 
 
 def option(help: str, metavar: str | None = None, role: Role | None = None, *, flag: str | None = None) -> Meta:
-    """A field that is typed as --field, or as another `flag`."""
+    """Declare an option, which is typed as `--field-name` unless `flag` gives another spelling."""
     return Meta(description=help, extra={"positional": False, "metavar": metavar, "role": role, "flag": flag})
 
 

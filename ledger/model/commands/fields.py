@@ -1,4 +1,4 @@
-"""A command's fields as data, for whatever resolves, checks, spells or offers it."""
+"""Introspection of a command's fields, for code that resolves, validates, prints or suggests them."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,7 +12,7 @@ from ledger.model.commands.plugin import PluginCommand
 
 
 class Field(NamedTuple):
-    """`name` is the attribute, `key` the name in JSON, and `kinds` the Python types that it takes, None aside."""
+    """One field of a command. `name` is the attribute, `key` the JSON name, and `kinds` its types other than None."""
 
     name: str
     key: str
@@ -36,7 +36,7 @@ def name_of(command: Command | type[Command]) -> str:
 
 
 def patient_of(command: Command) -> str | None:
-    """The text that names whom a command acts on, if it acts on a patient."""
+    """Return the text that names a command's target character, or None if it has no target."""
     if isinstance(command, PluginCommand):
         return name if isinstance(name := command.data.get("name"), str) else None
     return getattr(command, "name", None) if _takes_a_patient(type(command)) else None
@@ -81,7 +81,7 @@ def _describe(field: structs.FieldInfo) -> Field:
 
 
 def _parts(hint: Any) -> Iterator[object]:
-    """The types, literal values and `Meta`s in an annotation."""
+    """Yield the types, literal values and `Meta` objects in an annotation."""
     origin = get_origin(hint)
     if origin in (Annotated, Union, UnionType, Literal):
         for part in get_args(hint):

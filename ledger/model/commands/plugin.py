@@ -1,4 +1,4 @@
-"""How a plug-in's command is kept in the log, so that the entry can be read where the plug-in is missing."""
+"""The stored form of a plug-in's command, which can be read even if the plug-in is missing."""
 
 from typing import Any
 

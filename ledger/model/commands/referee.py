@@ -1,4 +1,4 @@
-"""The referee's word (G8)."""
+"""The commands by which the referee directly afflicts, heals, cures, kills or revives a character (rule G8)."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Commands that set the table."""
+"""Commands that set up a campaign: its characters, house rules, sessions and notes."""
 
 from typing import Annotated, Any, TypeAlias
 

@@ -72,7 +72,7 @@ class SetActivity(Command, frozen=True, tag="activity"):
 
 
 def as_span(command: Command) -> Span | None:
-    """The command as a `wait` or a `rest`, if it moves the clock."""
+    """Return the command as a `wait` or a `rest`, or None if it does not move the clock."""
     if isinstance(command, Turn):
         each = parse_duration(command.each) if command.each else TURN  # as it is stored: see `resolve`
         return Wait(format_duration(command.count * each, gap=""))

@@ -1,4 +1,4 @@
-"""A command as the line that would give it. Every line but that of `init` can be typed back."""
+"""Formatting of commands as command lines. Typing the line gives the same command, except for `init`."""
 
 import shlex
 from typing import Any
@@ -14,7 +14,7 @@ from ledger.model.commands.spans import NOW, Span
 
 
 def spell(command: Command, calendar: Calendar | None = None) -> str:
-    """The command as typed after `wounds`, quoted for a shell. With a `calendar`, a moment in it is written by that."""
+    """Return the command as typed after `wounds`, quoted for a shell. With a `calendar`, times use its format."""
     if isinstance(command, PluginCommand):
         return command.line
     if isinstance(command, Roster):  # the log keeps its rows, and not the file's name
@@ -63,7 +63,7 @@ def _of_field(field: Field, value: Any) -> list[str]:
 
 
 def is_bare(word: str) -> bool:
-    """Whether a shell takes it without quotes. shlex would quote every accent."""
+    """Return whether a word needs no shell quoting. Unlike shlex, this leaves accented letters unquoted."""
     return all(letter.isalnum() or letter in "-_=+,.:%@/" for letter in word)
 
 

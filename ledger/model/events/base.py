@@ -1,4 +1,4 @@
-"""What every event has."""
+"""The base classes of events."""
 
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
@@ -54,7 +54,7 @@ class CharacterEvent(_Caused, frozen=True):
         return by or getattr(self, "medic", None) or getattr(self, "helper", None)
 
     def rolls(self) -> list[Roll]:
-        """The dice that went into it, in the order they were thrown."""
+        """Return the rolls behind this event, in the order they were made."""
         return [roll for name in ("location_roll", "roll") if (roll := getattr(self, name, None))]
 
 

@@ -1,4 +1,4 @@
-"""Facts about saves, conditions, consciousness and death."""
+"""Events about saves, conditions, consciousness and death."""
 
 from ledger.model.events.base import CharacterEvent
 from ledger.model.facts import Condition, Life, Roll

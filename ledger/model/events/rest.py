@@ -1,4 +1,4 @@
-"""Facts about rest and exertion."""
+"""Events about rest and exertion."""
 
 from ledger.model.events.base import CharacterEvent
 from ledger.model.facts import Count

@@ -1,4 +1,4 @@
-"""Facts about the campaign, its cast and its clock."""
+"""Events about the campaign, its characters and its clock."""
 
 from ledger.model.events.base import CharacterEvent, Event
 from ledger.model.facts import Activity, Doom, Roll

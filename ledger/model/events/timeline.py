@@ -1,4 +1,4 @@
-"""Facts about the log itself. They say which entries stand, and are no part of the story."""
+"""Events about the log itself. They say which entries are in effect, and are not part of the story."""
 
 from ledger.model.events.base import Event
 

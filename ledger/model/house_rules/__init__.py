@@ -61,7 +61,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return structs.replace(self._with(plain).with_rows(rows), afflictions=defined)
 
     def _with(self, plain: dict[str, Value]) -> Self:
-        """The turn is read first, since the other times may be counted in turns."""
+        """Return these rules with single-valued settings changed. `turn` goes first, since other times may use it."""
         rules = self
         for key in sorted(plain, key=lambda key: key != "turn"):
             setting = self.settings[key]
@@ -74,7 +74,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return self
 
     def spelled(self) -> dict[str, str]:
-        """Write each setting as `changed` reads it."""
+        """Return every setting as text, in the form that `changed` accepts."""
         settings = {key: setting.spell(getattr(self, key)) for key, setting in self.settings.items()}
         settings |= self.spelled_rows()
         for name, affliction in self.afflictions.items():
@@ -85,7 +85,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return {}
 
     def describe(self, key: str) -> tuple[str, str]:
-        """Return the rule and the meaning of a key, as `spelled` gives it."""
+        """Return the rule id and the meaning of a key from `spelled`."""
         family, *parts = key.split(".")
         if family == "afflictions":
             return afflictions.RULE, afflictions.FIELDS[parts[1]].meaning if parts[
@@ -94,7 +94,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return self.settings[key].rule, self.settings[key].meaning
 
     def differences(self, other: "HouseRules") -> dict[str, str]:
-        """The changes that would turn the other rules into these."""
+        """Return the changes that would turn the `other` rules into these."""
         now, before = self.spelled(), other.spelled()
         gone = {
             key: NONE
@@ -106,16 +106,20 @@ class HouseRules(Struct, frozen=True, gc=False):
         return gone | {key: value for key, value in now.items() if value != before.get(key)}
 
     def as_toml(self) -> str:
-        """Write what differs from a new campaign's rules, as a file that reads back to these."""
+        """Return a TOML document of the settings that differ from a new campaign's. Loading it gives these rules."""
         return toml.document(self.differences(self.usual())) or "# Every house rule is at its default.\n"
 
     @classmethod
     def usual(cls) -> Self:
-        """Return a new campaign's."""
+        """Return the house rules that a new campaign starts with."""
         return cls()
 
     def quoted(self, text: str) -> str:
-        """A rule's text, with these values for its keys: `{key}`, `{key:each}` after "every", or `{key:key}`."""
+        """Fill in the placeholders of a rule's text with these house rules' values.
+
+        `{key}` gives the value, `{key:each}` the value without "a" or "an" (to follow "every"), and `{key:key}` the
+        key.
+        """
 
         def value(found: re.Match[str]) -> str:
             key, form = found.groups()
@@ -127,7 +131,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return _QUOTED_KEY.sub(value, text)
 
     def seconds(self, time: Seconds | str) -> Seconds:
-        """A time that is given outright, or as the name of a house rule."""
+        """Return a duration in seconds, given either the seconds or the name of a house rule."""
         return int(getattr(self, time)) if isinstance(time, str) else time
 
     def known_weapons(self) -> dict[str, str]:
@@ -135,7 +139,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return {}
 
     def without_weapons(self, unwanted: Callable[[str], bool]) -> Self:
-        """Return these rules without some of the weapons that the table has added."""
+        """Return these rules without the custom weapons for which `unwanted` is true."""
         return self
 
     def weapons_by_type(self) -> dict[str, list[str]]:
@@ -152,7 +156,7 @@ else:
 
 
 def stored_settings(changes: Mapping[str, Value]) -> dict[str, Value]:
-    """Spell typed settings so that they mean the same whenever they are read again."""
+    """Normalise typed settings for the log, so that they mean the same whenever they are read again."""
     return {
         key: with_dice_marked(value) if isinstance(value, str) and not names.slug(key).endswith(".signs") else value
         for key, value in changes.items()
@@ -160,5 +164,5 @@ def stored_settings(changes: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def keys_in(text: str) -> list[str]:
-    """The house rules that a rule's text quotes."""
+    """Return the keys of the house rules that a rule's text has placeholders for."""
     return [key for key, _ in _QUOTED_KEY.findall(text)]

@@ -1,4 +1,4 @@
-"""`afflictions.NAME.FIELD`: a table's own poisons, fires, fevers and regenerations."""
+"""The `afflictions.NAME.FIELD` house rules, which define custom poisons, fires, fevers and regenerations."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -86,7 +86,7 @@ FIELDS = {
 
 
 def change(afflictions: dict[str, Affliction], key: str, value: Value, penalties: Collection[str]) -> None:
-    """Set one field. `none` takes a field away or, in the place of them all, the affliction."""
+    """Set one field of an affliction. The value `none` clears the field or, if the key names none, the affliction."""
     typed_name, _, typed_field = key.partition(".")[2].partition(".")
     name, field = names.slug(typed_name), names.slug(typed_field).replace("-", "_")
     if not 0 < len(name) <= limits.AFFLICTION_NAME_LENGTH or "=" in name:
@@ -109,7 +109,7 @@ def change(afflictions: dict[str, Affliction], key: str, value: Value, penalties
 
 
 def check(afflictions: dict[str, Affliction]) -> None:
-    """What can be judged only once all the fields of a change are in."""
+    """Validate the combination of each affliction's fields, once all the changes have been applied."""
     for name, each in afflictions.items():
         if each.damage and each.heals:
             raise Invalid(f"afflictions.{name}.heals: an affliction does damage or heals, but not both")

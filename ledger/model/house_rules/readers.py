@@ -1,4 +1,4 @@
-"""How the value of a house rule is read from its text. Each reader raises `Invalid`, saying what would do."""
+"""Parsers for the values of house rules. Each raises `Invalid` with a message that says what it accepts."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -9,13 +9,13 @@ from ledger.model import limits, names
 from ledger.model.calendar import Calendar
 
 Value: TypeAlias = str | bool | int | float
-NONE = "none"  # the value that takes a thing away
+NONE = "none"  # the value that unsets or removes a setting
 _Read = TypeVar("_Read")
 _Number = TypeVar("_Number", int, float)
 
 
 def read(key: str, value: Value, reader: Callable[[str], _Read], *, keep_case: bool = False) -> _Read:
-    """A refusal begins with the key."""
+    """Parse a house rule's value with `reader`. Raises `Invalid` with a message that starts with the key."""
     try:
         if isinstance(value, int) and value.bit_length() > 64:  # too long even to be written out
             raise Invalid("that number is far too large")

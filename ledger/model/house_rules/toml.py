@@ -1,4 +1,4 @@
-"""House rules as a TOML document, and back."""
+"""Conversion of house rules to and from TOML."""
 
 import json
 import re
@@ -16,7 +16,7 @@ _DEEPEST = 3  # afflictions.NAME.FIELD
 
 
 def flattened(table: Mapping[str, Any], within: tuple[str, ...] = ()) -> Iterator[tuple[str, Value]]:
-    """A parsed document's settings, by their dotted keys."""
+    """Yield each setting of a parsed TOML document as a dotted key and a value."""
     for key, value in table.items():
         path = (*within, key)
         if isinstance(value, dict) and len(path) < _DEEPEST:
@@ -35,7 +35,7 @@ def flattened(table: Mapping[str, Any], within: tuple[str, ...] = ()) -> Iterato
 
 def document(settings: Mapping[str, str]) -> str:
     """Write settings, by their dotted keys, as TOML."""
-    import tomli_w  # only this pays for the import
+    import tomli_w  # imported late, so that other commands start faster
 
     whole: dict[str, Any] = {}
     for dotted, text in settings.items():

@@ -1,4 +1,4 @@
-"""What the shared events amount to, for the readers that sum them up."""
+"""The `Gist` of each shared event, which says how summaries treat it."""
 
 from collections.abc import Callable
 
