@@ -1,4 +1,4 @@
-"""Everyone who has ever been in the story, the retired too."""
+"""The list of all characters who have ever been in the story, including the retired."""
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ class Member(Struct, frozen=True):
 
 
 def cast(reader: Reader, *, for_players: bool = False) -> list[Member]:
-    """In the order they were added."""
+    """Return every character that the audience knows of, in the order they were added."""
     with reader.reading():
         found = {each.order: each for name in reader.names() if (each := reader.ever_named(name))}
         narrator = Narrator(reader, for_players=for_players)

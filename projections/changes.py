@@ -1,4 +1,4 @@
-"""How the story differs after a change to its past."""
+"""The differences that an undo, a redo or a correction makes to the story."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -33,7 +33,10 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
 
 
 def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> Iterator[Change]:
-    """Say how two worlds differ, each with its dead. `corrected` names those whose own entries were changed."""
+    """Yield the differences between two worlds, which must both include their dead.
+
+    `corrected` names the characters whose own entries were changed.
+    """
     old, new = ({each.names[0]: each for each in side.cast()} for side in (before, after))
     voice, moment = after.voice, after.voice.moment
     if before.clock != after.clock:
@@ -59,9 +62,9 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
 
 
 def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterator[Change]:
-    """Say what the players can see after a change to the past, and could not before it."""
+    """Yield a change for each secret that a change to the past has revealed to the players."""
     gone = [each.name for key, each in old.items() if each.sheet.hidden and key not in new]
-    # One who is added in the place of a hidden one is most likely the same, by another name.
+    # A character who appears just as a hidden one disappears is probably the same one under another name.
     seen = [
         now.name for key, now in new.items() if now.public_names and (old[key].sheet.hidden if key in old else gone)
     ]
@@ -87,7 +90,7 @@ def _death_changed(was: Character, now: Character, voice: Voice) -> Change:
 
 
 def _shown(world: World, character: Character) -> dict[str, str]:
-    """Put a character's state into phrases, by what they are about."""
+    """Return a character's state as short phrases, keyed by gauge, by location or by "conditions"."""
     shown = numbers(world, character)
     told = {each.name: words.percent(each.value) if each.unit == "%" else f"{each.value:g}" for each in shown.gauges}
     told["conditions"] = ", ".join(named(shown.marks)) or "none"

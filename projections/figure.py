@@ -1,11 +1,11 @@
-"""Where a body's locations are drawn. The html export and the table page both draw from this."""
+"""The SVG shapes of a body's locations, used by both the HTML export and the web page."""
 
 from collections.abc import Mapping
 
 from msgspec import Struct
 
 _WIDTH = 160
-# As the figure faces us: its left arm is on our right.
+# Seen from the front, so its left arm is on the viewer's right.
 _HUMAN = {
     "head": ("M80 4c11 0 18 8 18 19s-7 22-18 22-18-11-18-22S69 4 80 4z", 80, 24),
     "chest": ("M60 49h40q9 0 9 9l-3 44H54l-3-44q0-9 9-9z", 80, 76),
@@ -20,7 +20,7 @@ _WINGS = {
     "left-wing": ("M102 47q14-42 54-44q4 36-6 62q-6-8-13-7q-8-12-35-11z", 136, 28),
     "right-wing": ("M58 47q-14-42-54-44q-4 36 6 62q6-8 13-7q8-12 35-11z", 24, 28),
 }
-# From above, with its head at the top: its left is on our left.
+# Seen from above with its head at the top, so its left is on the viewer's left.
 _QUADRUPED = {
     "head": ("M80 4q10 0 13 16l7 20q-2 17-20 17t-20-17l7-20q3-16 13-16z", 80, 32),
     "chest": ("M66 60h28q16 4 16 24v48H50V84q0-20 16-24z", 80, 96),
@@ -57,7 +57,7 @@ class Figure(Struct, frozen=True):
 
 
 def figure(body: Mapping[str, object]) -> Figure:
-    """A drawing where the locations are those of a ready-made body; for any other, a labelled tile each."""
+    """Return the drawing for a body with a built-in set of locations, or else a labelled tile for each location."""
     for drawing in _DRAWN:
         if body.keys() == drawing.keys():
             return Figure(_WIDTH, 246, [Shape(name, *shape, labelled=False) for name, shape in drawing.items()])

@@ -14,7 +14,7 @@ class History(Struct, frozen=True):
 
 
 def history(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> History:
-    """Every wound, treatment and change of state, in game time; or those of one location."""
+    """Return a character's wounds, treatments and state changes in game-time order, optionally for one location."""
     with reader.reading():
         character, narrator = (
             reader.character(name, for_players=for_players),

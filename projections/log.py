@@ -1,4 +1,4 @@
-"""The log in the order it was written, with what has become of each entry."""
+"""The log's entries, with whether each was later undone, replaced, retracted or set aside."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -43,7 +43,11 @@ class LogLine(Struct, frozen=True):
 def log(
     reader: Reader, *, session: int | None = None, everything: bool = False, after: int = 0, limit: int | None = None
 ) -> Iterator[LogLine]:
-    """The standing entries in story order; with `everything`, every entry as written, from the one `after` on."""
+    """Return the entries still in effect, in story order.
+
+    With `everything`, return all entries in the order written. `after` and `limit` page through these, and are
+    otherwise ignored.
+    """
     if not everything:
         return _standing(reader, session)
     first, last = _written_during(reader, session)
@@ -66,7 +70,7 @@ def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
 
 
 def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
-    """The numbers of the first and the last entry written while a session was the newest."""
+    """Return the numbers of the first and last entries written while a session was the newest."""
     if session is None:
         return 1, reader.newest()
     first = next(reader.story(session=session)).step.entry

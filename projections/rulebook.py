@@ -1,4 +1,4 @@
-"""The rulebook, as the rules describe themselves."""
+"""The rulebook, built from the rules' own descriptions."""
 
 from msgspec import Struct
 

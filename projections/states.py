@@ -1,4 +1,4 @@
-"""Each machine's path through the story."""
+"""The transitions that a character's state machines have made over the story."""
 
 from msgspec import Struct, field
 
@@ -27,7 +27,7 @@ class States(Struct, frozen=True):
 
 
 def states(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> States:
-    """Every change in the state of a character's machines, or of one location's, as the story now stands."""
+    """Return every state transition of a character, or of one location, in the story as it now stands."""
     with reader.reading():
         character, world, found = reader.character(name, for_players=for_players), World(reader.game), []
         if location is not None:
@@ -45,7 +45,7 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
                 world.evolve(event)
     machines, shown = world.game.machines, ("anyone",) if from_outside else ("anyone", "party")
     wanted = (move for move in found if location in (None, move.location))
-    # A missing plug-in's machine is not there to ask.
+    # The machine of a missing plug-in is unknown, so its visibility defaults to "party".
     return States(
         [it for it in wanted if (machines[it.machine].seen_by if it.machine in machines else "party") in shown]
     )

@@ -56,7 +56,7 @@ def replay(
     until: int | None = None,
     for_players: bool = False,
 ) -> Iterator[ToldStep]:
-    """The story as it now stands: all of it, one session, one character's share, or the `last` so many steps.
+    """Narrate the story as it now stands: all of it, one session, one character's part, or the `last` N steps.
 
     `until` is the position at which to end.
     """
@@ -82,7 +82,7 @@ def told_step(passage: Passage, narrator: Narrator, about: Collection[str] = ())
 
 
 def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
-    """Each session's real and game times, wounds and deaths."""
+    """Return each session's real and game times, wounds and deaths."""
     found: list[Session] = []
     with reader.reading():
         narrator = Narrator(reader, for_players=for_players)
@@ -96,7 +96,7 @@ def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
             current = found[-1]
             current.clock_to = passage.clock
             current.entries += 0 if step.offset else 1
-            if step.revised_by is None:  # one inserted weeks later does not make the evening longer
+            if step.revised_by is None:  # an entry corrected or inserted later does not extend the session
                 current.ended = max(current.ended, recorded)
             for event in step.events:
                 if _wounds(narrator.game.gist(event)):

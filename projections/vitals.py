@@ -20,7 +20,10 @@ def shown_at(plot: Plot, samples: Sequence[Sample], at: Seconds) -> float:
 
 
 def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) -> Iterator[Sample]:
-    """Fold the events of the character with those names into the world, with a sample on each side of a change."""
+    """Apply one character's events to `world`, and yield a sample before and after each change in their numbers.
+
+    `names` are all the names that the character has had.
+    """
     last: Sample | None = None
     character, sample = world.playing.get(world.name_now(names[0])), world.game.vitals.sample
     for event in happened:
@@ -35,7 +38,7 @@ def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) 
         name = world.name_now(event.who)
         character = world.playing.get(name) or world.character(name)
         after = sample(world, character, event.at)
-        # A reading without a number is a change of pace, where a line bends.
+        # A reading without a number marks a change of rate, so the chart needs a point there.
         bends = (reading and reading.after is None) or isinstance(event, events.Died | events.MiracleWorked)
         if last is None or before != after or bends:
             for each in (before, after):

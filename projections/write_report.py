@@ -1,4 +1,4 @@
-"""What a write came to, in plain words: what happened, what it changed in the past, and who is now in danger."""
+"""The report on a write, in plain words: what happened, what it changed in the past, and who is now in danger."""
 
 from msgspec import Struct, field, structs
 
@@ -44,10 +44,10 @@ class Batch(Account, frozen=True, kw_only=True):
 
 
 def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Account:
-    """Call it while the write is still the log's newest.
+    """Return the report on a write. Call this while the write is still the newest in the log.
 
-    `before` is the world before the write, with its dead if the write changed the past. Without it, there are no
-    changes or warnings to tell.
+    `before` is the world before the write, including its dead if the write changed the past. If it is None, the report
+    has no changes or warnings.
     """
     narrator, parts = Narrator(reader), receipt.parts or (receipt,)
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
@@ -68,14 +68,14 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
 
 
 def _patients(receipt: Receipt) -> set[str]:
-    """Name those on whom a correction's own command acts, or acted."""
+    """Return the names of the characters targeted by a corrected command, before or after the correction."""
     own = receipt.command.entry if isinstance(receipt.command, Amend | Retract) else receipt.entry
     steps = (step for step in (*receipt.removed, *receipt.added) if step.entry == own)
     return {name for step in steps if (name := patient_of(step.command))}
 
 
 def for_players(reader: Reader, told: Account) -> list[Line]:
-    """What the table may hear of a write."""
+    """Return the lines about a write that the players may see."""
     narrator = Narrator(reader, for_players=True)
     lines = (narrator.line(event, told.entry or 0, "") for event in told.events)
     return [line for line in lines if line and line.in_story]

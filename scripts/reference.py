@@ -1,4 +1,4 @@
-"""The pages of docs/ that are made from the code. The argument is the folder to write them to."""
+"""The generator of the reference pages in docs/. Its one argument is the output folder."""
 
 import inspect
 import json
@@ -147,7 +147,7 @@ def write(folder: Path) -> None:
     }
     for name, blocks in pages.items():
         (folder / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
-    # A definition a line: short enough to read, and a change shows in a diff.
+    # One definition per line keeps the file short and its diffs readable.
     schema = line_schema(classic)
     definitions = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in schema.pop("$defs").items())
     text = f'{json.dumps(schema).removesuffix("}")}, "$defs": {{\n{definitions}\n}}}}\n'

@@ -1,4 +1,4 @@
-"""How a character died, and what would have saved them."""
+"""The autopsy: how a character died, and what would have saved them."""
 
 from projections.autopsy.report import Autopsy, autopsy
 

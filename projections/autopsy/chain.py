@@ -1,4 +1,4 @@
-"""From a death back to its origin, along the causes that the events record."""
+"""The chain of events that led to a death, traced through the causes that the events record."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Link(NamedTuple):
 
 
 def find_death(reader: Reader, character: Character, number: int) -> tuple[Passage, events.Died]:
-    """A character's death of that index, counting from 0."""
+    """Return the passage and the event of a character's death. `number` counts their deaths from 0."""
     at = character.deaths[number].at
     to_skip = sum(death.at == at for death in character.deaths[:number])
     for passage in reader.story(naming=character.name, since=at):
@@ -29,7 +29,7 @@ def find_death(reader: Reader, character: Character, number: int) -> tuple[Passa
 
 
 def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, died: events.Died) -> Iterator[Link]:
-    """The character's events, and changes of the house rules, from an entry to the death."""
+    """Yield the patient's events, and any house rule changes, from entry `first` up to and including the death."""
     for passage in reader.story(from_entry=first):
         for event in passage.step.events:
             if isinstance(event, events.HouseRulesChanged) or getattr(event, "who", None) in patient.names:
@@ -39,7 +39,7 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
 
 
 def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collection[int] = ()) -> list[Link]:
-    """The events that led to the death, with whatever was done about them; and the `decisive` blows."""
+    """Return the events in `stretch` that led to the death, any treatment of them, and the `decisive` blows."""
     cause, blamed = game.cause(died.cause), set(died.blame)
     for _, event in stretch:
         if getattr(event, "origin", None) in blamed:

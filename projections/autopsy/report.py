@@ -1,4 +1,4 @@
-"""The autopsy, to be read aloud."""
+"""The autopsy report, worded to be read aloud."""
 
 from collections.abc import Callable, Iterable
 
@@ -24,7 +24,7 @@ from projections.rulebook import HouseRule
 from projections.vitals import trace
 
 _MOST_ALIKE = 3
-_SAME_AFFAIR = 100  # a lesser blow so few entries before the origin is part of the search; an old scar is not
+_SAME_AFFAIR = 100  # entries before the origin; the search for chances ignores blows that are older
 
 
 class Origin(Struct, frozen=True):
@@ -82,7 +82,7 @@ class Autopsy(Struct, frozen=True):
     plots: list[Plot] = []
 
     def rolls_in_short(self) -> list[Throw]:
-        """With the many rolls that one entry made for one purpose counted, and not listed."""
+        """Return the rolls, with a count in place of a long list where one entry made many for the same purpose."""
         alike: dict[tuple[int, str], list[Throw]] = {}
         for each in self.rolls:
             alike.setdefault((each.entry, each.text.rpartition(": ")[0]), []).append(each)
@@ -105,9 +105,9 @@ def autopsy(
     odds: bool = False,
     progress: Callable[[int], object] | None = None,
 ) -> Autopsy:
-    """How a character last died; or, with `death`, their first, second and so on. It writes nothing.
+    """Return the autopsy of a character's latest death, or of death number `death`, counting from 1.
 
-    `progress` is told of each replay for the `odds`.
+    Nothing is written. `progress` is called after each replay made for the `odds`.
     """
     if odds and for_players:
         raise Refused("the odds are not for the players")
@@ -183,7 +183,7 @@ def _chances(
     if died.cause == REFEREE:
         return [], "Nothing that the party could have done would have helped: it was the referee's word."
     try:
-        to_decide(reader.game, reader.steps_of(died.origin)[0].step.command)  # its remedies are missing with it
+        to_decide(reader.game, reader.steps_of(died.origin)[0].step.command)  # raises if its plug-in is missing
         found, complete = missed_chances(reader, patient, died, first, fatal)
     except MissingPlugin as missing:
         return [], f"No chances were looked for: {missing}."
@@ -251,7 +251,7 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
 
 
 def _brought_by(reader: Reader, fatal: Passage, died: events.Died) -> list[Intervention]:
-    """Find the correction without which there was no such death. Players learn that there was one, and no more."""
+    """Find the correction that caused this death, if any. Players are told only that there was one."""
 
     def has_it(steps: Iterable[object]) -> bool:
         deaths = (it for step in steps if isinstance(step, Step) for it in step.events if isinstance(it, events.Died))

@@ -1,4 +1,4 @@
-"""Which rulings and house rules a death rested on."""
+"""The rulings and house rules that affected a death."""
 
 from msgspec import Struct
 
@@ -17,7 +17,10 @@ class Ruling(Struct, frozen=True):
 def what_mattered(
     game: Game, chain: list[events.Event], died: events.Died, at_first: HouseRules
 ) -> tuple[list[Ruling], list[HouseRule]]:
-    """`at_first` are the house rules where the chain begins. It holds each change to them."""
+    """Return the rulings and the house rules that affected a death.
+
+    `at_first` are the house rules at the start of the chain. The chain must include every later change to them.
+    """
     rules = at_first
     afflictions: list[HouseRule] = []
     behind_events: dict[str, HouseRule] = {}  # each as it stood at its event
@@ -36,7 +39,7 @@ def what_mattered(
         keys.add("dice")
     met = {event.rule for event in chain}
     shaping = {key for key, setting in rules.settings.items() if met.intersection(setting.shapes)}
-    # One that only shapes a rule is worth naming where the table has changed it.
+    # A house rule that only tunes a rule is listed only if it differs from its default.
     listed = house_rules(rules)
     settings = [each for each in listed if each.key in keys or (each.key in shaping and each.value != each.default)]
     changed = [each for each in behind_events.values() if each.value != each.default and each not in settings]

@@ -1,4 +1,4 @@
-"""Campaign logs to keep, to post and to print."""
+"""Campaign exports, for archiving, posting and printing."""
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -30,10 +30,10 @@ def export(
     for_referee: bool = False,
     progress: Callable[[int], object] | None = None,
 ) -> Iterator[bytes]:
-    """The export, a piece at a time, in UTF-8. A bad request is refused before the first piece.
+    """Return an export as an iterator of UTF-8 chunks. An invalid request raises before the first chunk.
 
-    A digest is made for the group's chat, so it is the players' unless it is asked `for_referee`.
-    Read it within `reader.reading()` if others may be writing. `progress` is told of work done, counted in entries.
+    A digest is meant for the group's chat, so it leaves out secrets unless `for_referee` is set. Consume the iterator
+    inside `reader.reading()` if others may be writing. `progress` is called with the amount of work done, in entries.
     """
     if format not in FORMATS:
         raise Invalid(f"{format!r} is not a format{names.hint(format, FORMATS)}")

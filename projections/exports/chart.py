@@ -1,4 +1,4 @@
-"""A character's numbers over time, as the geometry of a few small charts."""
+"""The geometry of the small charts that show a character's numbers over time."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -15,7 +15,7 @@ _MOST_SAMPLES = 1_000
 
 
 class Series(NamedTuple):
-    """`points` is an SVG polyline, and `floor` the height of the value 0, or of the bottom."""
+    """One line of a chart. `points` is an SVG polyline, and `floor` is the y of the value 0, or of the bottom edge."""
 
     name: str
     points: str
@@ -32,13 +32,13 @@ class Chart(NamedTuple):
 
 
 def chart(plots: Sequence[Plot], samples: Iterable[Sample], until: Seconds, calendar: Calendar) -> Chart | None:
-    """None for one who was never hurt."""
+    """Lay out a chart of the samples, or return None if the character was never hurt."""
     kept = _thinned(plots, samples)
     if not any(plot.shown(each) != plot.shown(kept[0]) for plot in plots for each in kept) and not _hurt(plots, kept):
         return None
     if until > kept[-1].at:
         kept.append(structs.replace(kept[-1], at=until))
-    # Minutes of bleeding and weeks in bed must both show, so a stretch is as wide as the fourth root of its length.
+    # Minutes of bleeding and weeks in bed must both show, so an interval's width is the fourth root of its length.
     places = [0.0]
     for earlier, later in pairwise(kept):
         places.append(places[-1] + (later.at - earlier.at) ** 0.25 + 0.05)
@@ -62,7 +62,7 @@ def _hurt(plots: Sequence[Plot], samples: Sequence[Sample]) -> bool:
 
 
 def _thinned(plots: Sequence[Plot], samples: Iterable[Sample]) -> list[Sample]:
-    """Keep at most so many, in constant memory: of each two neighbours, the worse stays."""
+    """Downsample to at most `_MOST_SAMPLES`, in constant memory, by keeping the worse of each two neighbours."""
 
     def harm(sample: Sample) -> float:
         return sum((getattr(sample, plot.key) or 0) * (1 if plot.harm else -1) for plot in plots)

@@ -25,7 +25,7 @@ _TURNING_POINTS = (
 
 
 def write(selection: Selection) -> Iterator[str]:
-    """With no session asked for, it is the newest."""
+    """Yield the digest of the selected session, or of the newest if none was selected."""
     if selection.session is None:
         selection.session = selection.reader.state(dead=False).session
     narrator, world = selection.narrator, selection.final_state()
@@ -82,7 +82,7 @@ def _standing(selection: Selection, world: World) -> Iterator[str]:
 
 
 def _fitted(sections: dict[str, list[str]], room: int) -> str:
-    """The sections take a line each in turn while there is room, so that none crowds out another."""
+    """Format the sections within `room` characters, adding a line to each in turn so that none crowds out another."""
     sections = {title: lines for title, lines in sections.items() if lines}
     shown = dict.fromkeys(sections, 0)
 
@@ -109,5 +109,5 @@ def _clipped(text: str) -> str:
 
 
 def chat_length(text: str) -> int:
-    """As a chat counts it, where an emoji is two."""
+    """Return a text's length as chat services count it: in UTF-16 code units, so an emoji counts as two."""
     return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,4 @@
-"""One self-contained, printable page: the chronicle, and a record for each character."""
+"""The HTML export: one self-contained, printable page with the chronicle and a record for each character."""
 
 import html
 from collections.abc import Iterable, Iterator
@@ -16,11 +16,11 @@ from projections.figure import figure
 from projections.narration import Line
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
-_CHRONICLE_SHARE = 0.25  # of the time, roughly; the records take the rest
+_CHRONICLE_SHARE = 0.25  # the chronicle's rough share of the export time; the records take the rest
 
 
 class _Record(NamedTuple):
-    """`sheet` and `chart` are None where the reader may not see the numbers."""
+    """One character's section of the page. `sheet` and `chart` are None if the audience may not see the numbers."""
 
     anchor: str
     name: str
@@ -66,7 +66,7 @@ def _printable(value: object) -> object:
 
 
 def _rows(lines: Iterable[Line]) -> Iterator[str]:
-    """As HTML. Most of the page is these rows, and a template's macro takes three times as long over them."""
+    """Yield an HTML table row for each line. Rows are most of the page, and a template macro takes 3 times as long."""
     last = None
     for line in lines:
         time, cite, new = "", "", (line.at, line.entry) != last
@@ -111,7 +111,7 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
         ),
         (line for line in told if line.tone != "count"),
         (
-            # The search for chances is the one costly part, and nobody asks what would have saved an orc.
+            # The search for missed chances is the only slow part, so it is skipped for NPCs.
             autopsy(reader, name, death=number, for_players=narrator.for_players, chances=not character.sheet.npc)
             for number in selection.deaths(character, *span)
         ),

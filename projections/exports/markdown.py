@@ -1,4 +1,4 @@
-"""A chronicle for a forum or a wiki."""
+"""The Markdown export: a chronicle for a forum or a wiki."""
 
 import re
 from collections.abc import Iterator
@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from ledger.model import names
 from projections.exports.selection import Selection, real_time
 
-# What would act as markup within a line, or make a link of a bare address.
+# Characters that would act as inline markup, or turn a bare URL into a link.
 _MARKUP = re.compile(
     r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\[|\](?=[(\[:])|^[#>+-]|#$|\$(?=.*\$)|(?<=\w):(?=//)|(?<=www)\."
 )
-_NUMBERED = re.compile(r"^([0-9]+)([.)])(?= |$)")  # as an item of a list is
-# Entities for these, since not every Markdown honours a backslash before them.
+_NUMBERED = re.compile(r"^([0-9]+)([.)])(?= |$)")  # would start a numbered list
+# These are escaped as HTML entities, since not every Markdown renderer honours a backslash before them.
 _TAG, _ENTITY = re.compile(r"<(?=\S)"), re.compile(r"&(?=#?\w+;)")
 _CALL = re.compile(r"(?<![\w.])@(?=\S)|@(?=everyone|here)")
 
 
 def escape(text: str, *, entities: bool = True) -> str:
-    """Keep text from acting as markup. A chat shows `entities` as they are written, and takes backslashes instead."""
+    """Escape text for Markdown. For a chat, which shows HTML entities literally, `entities=False` uses backslashes."""
     text = _MARKUP.sub(r"\\\g<0>", names.UNPRINTABLE.sub("\ufffd", " ".join(text.split())))
     text = _NUMBERED.sub(r"\1\\\2", text)
     text = _TAG.sub("&lt;" if entities else r"\\<", _ENTITY.sub("&amp;" if entities else r"\\&", text))
-    # A backslash does not stop a chat from calling someone. A space of no width does.
+    # A backslash does not stop an @-mention in a chat, but a zero-width space does.
     return _CALL.sub("@\u200b", text)
 
 

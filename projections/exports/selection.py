@@ -1,4 +1,4 @@
-"""What an export is to hold, and for whom."""
+"""The part of the story that an export covers, and the audience that it is for."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
@@ -17,7 +17,7 @@ _LONGEST_KEPT = 5_000  # steps
 
 
 class ChronicleEntry(NamedTuple):
-    """One entry's share of a chronicle. Players get no `note`."""
+    """One entry's lines in a chronicle. `note` is None for players."""
 
     passage: Passage
     lines: list[Line]
@@ -48,7 +48,7 @@ class Selection:
         self._progress = progress
         self._unreported = 0.0
         self._kept: tuple[object, list[Passage]] = None, []
-        reader.story(session=session)  # refuses a session that there is not
+        reader.story(session=session)  # raises if there is no such session
 
     @property
     def title(self) -> str:
@@ -56,7 +56,7 @@ class Selection:
         return ": ".join(filter(None, [*parts, None if self.session is None else f"session {self.session}"]))
 
     def passages(self, share: float = 1) -> Iterator[Passage]:
-        """`share` is how much of the whole export's work this pass is."""
+        """Yield the selected passages and report progress. `share` is this pass's fraction of the export's work."""
         for passage in self.reader.story(session=self.session):
             yield passage
             self.advance(share)
@@ -67,12 +67,12 @@ class Selection:
             self._progress(int(whole))
 
     def final_state(self) -> World:
-        """The world where the selection ends."""
+        """Return the world as it is at the end of the selection."""
         last = next(self.reader.story(session=self.session, last=1))
         return self.reader.state(position=last.position)
 
     def appearances(self) -> dict[str, tuple[int, int]]:
-        """Who is in the selection, NPCs last, with the first and the last position at which each is named."""
+        """Return the first and last position at which each character in the selection is named, with NPCs last."""
         found: dict[str, tuple[int, int]] = {}
         today = lru_cache(maxsize=None)(lambda name: (self.reader.ever_named(name) or self.reader.character(name)).name)
         for passage in self.reader.story(session=self.session, naming=self.character):
@@ -82,7 +82,10 @@ class Selection:
         return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
 
     def about(self, name: str, first: int, last: int) -> Iterator[Passage]:
-        """A record asks several times, so a short life is read only once."""
+        """Return the passages that name a character between two positions.
+
+        Building a character's record needs them several times, so the latest result is cached if it is short.
+        """
         if last - first > _LONGEST_KEPT:
             return self.reader.story(naming=name, positions=(first, last))
         if self._kept[0] != (key := (name, first, last)):
@@ -90,14 +93,14 @@ class Selection:
         return iter(self._kept[1])
 
     def vitals(self, names: Sequence[str], first: int, last: int) -> Iterator[Sample]:
-        """A character's numbers between two positions, starting from how they stood before the first."""
+        """Return samples of a character's numbers between two positions, starting from the state before `first`."""
         opening = next(self.about(names[-1], first, last)).step
         joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
         world = World(self.narrator.game) if joins else self.reader.state(position=first - 1)
         return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
 
     def deaths(self, character: Character, first: int, last: int) -> range:
-        """The numbers, from 1, of a character's deaths in the selection, given the character as it ends."""
+        """Return the numbers (from 1) of a character's deaths in the selection. `character` is as at its end."""
         if not character.deaths:
             return range(0)
         happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
@@ -105,7 +108,7 @@ class Selection:
         return range(len(character.deaths) - died + 1, len(character.deaths) + 1)
 
     def chapters(self, share: float = 1) -> Iterator[Chapter]:
-        """The chronicle, a session at a time. Sessions with nothing to tell are left out."""
+        """Yield a chapter for each session that has anything to tell."""
         for number, passages in groupby(self.passages(share), key=lambda passage: passage.session):
             first = next(passages)
             told = filter(None, map(self._told, chain([first], passages)))  # noqa: B031

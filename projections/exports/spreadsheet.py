@@ -1,4 +1,4 @@
-"""A row an event, for a spreadsheet."""
+"""The CSV export, with one row per event."""
 
 import csv
 import io
@@ -14,12 +14,12 @@ COLUMNS = (
     "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
     "damage_before", "damage_after", "severity", "roll", "dice", "roll_source", "origin_entry", "text", "note",
 )  # fmt: skip
-# Where a cell could begin, in a spreadsheet that splits at semicolons or tabs and so does not see our quotes.
+# Matches wherever a formula could start, even in a spreadsheet that splits at semicolons or tabs and ignores quotes.
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[\s"]*+[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
 def write(selection: Selection) -> Iterator[str]:
-    buffer = io.StringIO("\ufeff")  # without the mark, Excel misreads accents
+    buffer = io.StringIO("\ufeff")  # without a byte order mark, Excel misreads accents
     buffer.seek(1)
     writer, narrator = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC), selection.narrator
     writer.writerow(COLUMNS)

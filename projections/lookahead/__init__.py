@@ -1,1 +1,1 @@
-"""All that tries commands before they are given, through the ledger's doors."""
+"""Projections that simulate commands through the ledger's public API, without writing them."""

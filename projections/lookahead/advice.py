@@ -1,4 +1,4 @@
-"""The commands that would stop a doom now, each proved by trying it in memory."""
+"""Advice: commands that would prevent a forecast death, each checked by simulating it in memory."""
 
 from msgspec import Struct
 
@@ -38,7 +38,7 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
         miracle = Remedy("miracle", "only a miracle", (Miracle(patient.name),), (), by_referee=True)
         if forecast(world_after(world, miracle.commands), patient.name) is None:
             return (_advice([miracle], None),)
-    # One that only adds a command to another, and ends the same, is no second way.
+    # Drop a plan that only adds commands to another plan and has the same outcome.
     useful = (
         it for key, it in found.items() if not any(other < key and found[other].doom == it.doom for other in found)
     )
@@ -53,7 +53,7 @@ def _advice(plan: list[Remedy], left: Doom | None) -> Advice:
 def _completed(
     world: World, name: str, first: Remedy, options: list[Remedy], doom: Doom
 ) -> tuple[list[Remedy], Doom | None]:
-    """A plan that starts with one remedy, and goes on with whatever answers the doom that each leaves."""
+    """Build a plan from `first`, adding a remedy for each death still forecast. Return it and any doom that remains."""
     plan: list[Remedy] = []
     left: Doom | None = doom
     step: Remedy | None = first
@@ -63,7 +63,7 @@ def _completed(
         except Refused:
             break
         plan.append(step)
-        # A stopgap is the quick answer, not the start of a longer one.
+        # A stopgap is offered as a quick fix, so the plan ends with it.
         if (left := forecast(world, name)) is None or step.leaves:
             break
         step = next((it for it in options if left.cause in it.against and it not in plan and not it.leaves), None)

@@ -1,4 +1,4 @@
-"""Missed chances: what the party could have done, kept only where replaying it helps."""
+"""Missed chances: what the party could have done to prevent or delay a death, each checked by a replay."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -17,10 +17,10 @@ from ledger.model.gametime import Seconds, format_duration, format_moment
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import SURVIVES, Outcome, OutOfBudget, Trials
 
-_MOST_STARTS = 4  # moments at which one kind of remedy is tried afresh, for each place
+_MOST_STARTS = 4  # starting moments tried for one kind of remedy, per set of locations
 _MOST_REMEDIES = 4  # given together
 _MOST_AMENDS = 8
-_MOST_PROBES = 6  # moments tried in turn, before the deadline is looked for by halving
+_MOST_PROBES = 6  # moments tried in order before a binary search for the deadline
 
 
 class Chance(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Chance(Struct, frozen=True):
 
 
 class _Plan(NamedTuple):
-    """Remedies given together at a moment, and the care that a stopgap among them needs after that."""
+    """Remedies given together at one moment, and the follow-up care that any stopgap among them needs."""
 
     moment: Moment
     ends_second: bool
@@ -48,11 +48,11 @@ class _Plan(NamedTuple):
     aftercare: tuple[tuple[Seconds, commands.Command], ...] = ()
 
     def at(self, second: Seconds | None = None) -> tuple[list[Correction], Seconds]:
-        """The corrections, at the plan's own moment or at another second, and the time of the last."""
+        """Return the inserts that apply this plan at its own moment or at `second`, and the time of the last one."""
         given = [as_stored(command) for remedy in self.remedies for command in remedy.commands]
         start = self.moment.at if second is None else second
         if second is None and self.moment.after is not None and not (len(given) > 1 and self.ends_second):
-            # Each goes directly after the entry, and so in front of the one inserted before it.
+            # Reversed, since each insert goes directly after the entry, ahead of the ones already inserted.
             first: list[Correction] = [Insert(entry=self.moment.after, new=command) for command in reversed(given)]
         else:
             first = [Insert(time=format_moment(start), new=command) for command in given]
@@ -63,7 +63,7 @@ class _Plan(NamedTuple):
 def missed_chances(
     reader: Reader, patient: Character, died: events.Died, first_entry: int, fatal_entry: int
 ) -> tuple[list[Chance], bool]:
-    """The chances, those that save first, and whether the search ran to its end."""
+    """Return the missed chances, life-saving ones first, and whether the search finished within its budget."""
     trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry), [], True
     try:
         open_to = list(moments(trials))
@@ -84,7 +84,7 @@ class _Search:
         self._moments = open_to
         self._died = trials.died
         self._calendar = reader.calendar()
-        # An insert at a time comes after all of that second, so each second is judged by its last moment.
+        # An insert by time goes after everything else in that second, so only each second's last moment counts.
         self._by_second = {moment.at: moment for moment in open_to}
 
     def chances(self) -> Iterator[Chance]:
@@ -126,14 +126,17 @@ class _Search:
         return self._chance(text, corrections, last_at, deadline, last)
 
     def _once_it_saves(self, plan: _Plan, saves_at: Seconds) -> _Plan:
-        """A plan can work better for coming later: after a blow that would have undone it, say."""
+        """Move a plan to the first later moment tried at which it saves the patient, or else to `saves_at`.
+
+        A plan can work better later: after a blow that would have undone it, for example.
+        """
         between = [moment for at, moment in self._by_second.items() if plan.moment.at < at <= saves_at][:_MOST_PROBES]
         last = plan.moment._replace(at=saves_at, after=None)
         later = (plan._replace(moment=moment, ends_second=True) for moment in (*between, last))
         return next(each for each in later if self._trials.rank(*each.at()) == SURVIVES)
 
     def _starts(self, kind: str) -> list[tuple[Moment, Remedy]]:
-        """The moments at which a remedy, or what could go with it, first takes a new form."""
+        """Return the moments to try a kind of remedy at: where it becomes available, or the other remedies change."""
         by_places: dict[frozenset[object], list[tuple[Moment, Remedy]]] = {}
         previous = None
         for moment in self._moments:
@@ -148,7 +151,7 @@ class _Search:
         return [start for first, *later in by_places.values() for start in (first, *later[1 - _MOST_STARTS :])]
 
     def _completed(self, plan: _Plan) -> _Plan:
-        """Add to a plan whatever answers the death that it still ends in, for as long as that helps."""
+        """Extend a plan with remedies or aftercare for the death that it still ends in, and return the best version."""
         best = plan
         while (outcome := self._trials.run(*plan.at())) and outcome.death and len(plan.remedies) <= _MOST_REMEDIES:
             cause, left = outcome.death.cause, {remedy.leaves for remedy in plan.remedies if remedy.leaves}
@@ -169,7 +172,7 @@ class _Search:
         return best
 
     def _pruned(self, plan: _Plan) -> _Plan:
-        """Without the remedies that make no difference to how it ends."""
+        """Return the plan without the remedies that do not improve its outcome."""
         for remedy in plan.remedies:
             shorter = plan._replace(remedies=tuple(each for each in plan.remedies if each is not remedy))
             if shorter.remedies and not _better(self._trials.run(*plan.at()), self._trials.run(*shorter.at())):
@@ -201,7 +204,7 @@ class _Search:
         return good
 
     def _by_amending(self, change: BetterSpan) -> Chance | None:
-        """Change the span of the death; failing that, more of those before it, and then those after."""
+        """Look for a chance by amending spans: first the one in which the death came, then earlier ones, then later."""
         before: list[tuple[str, Amend, Seconds]] = []
         after: list[tuple[str, Amend, Seconds]] = []
         for entry, span, start, end in self._spans():
@@ -226,7 +229,7 @@ class _Search:
         return self._chance(f"{best[0][0]} in {entries}", amends, best[-1][2], None, amends)
 
     def _spans(self) -> Iterator[tuple[int, commands.Span, Seconds, Seconds]]:
-        """The spans from the origin to a few after the death, each whole, with its start and its end."""
+        """Yield the entry, uncut command, start and end of each span from the origin to a few after the death."""
         beyond = 0
         for passage in self._reader.story(from_entry=self._trials.first_entry):
             self._trials.spend(1)

@@ -1,4 +1,4 @@
-"""Warnings: the dooms that a write has brought, or brought nearer."""
+"""Warnings about forecast deaths that a write has caused or brought nearer."""
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ class Danger(Struct, frozen=True):
 
 
 def dangers(before: World, after: World) -> list[Danger]:
-    """Those of the party, and of any NPC to whom something happened."""
+    """Return the dangers that are new or nearer in `after`, soonest first, for the party and any NPC who changed."""
     found, times_changed = [], before.clock != after.clock or before.rules != after.rules
     for name, character in after.playing.items():
         was = before.counterpart(character)

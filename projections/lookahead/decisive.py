@@ -21,7 +21,10 @@ def is_blow(game: Game, event: events.Event) -> bool:
 def decisive_blows(
     reader: Reader, patient: Character, died: events.Died, first_blamed: int, fatal: Passage
 ) -> list[int]:
-    """Those that are not blamed already, in story order. `first_blamed` is a position."""
+    """Return the entries of the decisive blows that the death is not already blamed on, in story order.
+
+    `first_blamed` is a position in the story, not an entry number.
+    """
     dealt_at = _blows(reader, patient, first_blamed, fatal)
     suspects = [entry for entry in dealt_at if entry not in died.blame][-_MOST_TRIED:]
     if not suspects:
@@ -36,7 +39,7 @@ def decisive_blows(
 
 
 def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> dict[int, Seconds]:
-    """The entries that hurt the patient since they last had no damage at all, each with its moment."""
+    """Return the entries that hurt the patient since they were last undamaged, each with its game time."""
     entries: dict[int, Seconds] = {}
     game, damage = reader.game, dict[str, int]()
     for passage in reader.story(naming=patient.name, positions=(first_blamed - _STEPS_BACK, fatal.position)):

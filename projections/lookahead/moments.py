@@ -1,4 +1,4 @@
-"""The moments, from a death's origin to the death, at which someone could have stepped in."""
+"""The moments between a death's origin and the death at which someone could have intervened."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -13,7 +13,10 @@ from projections.lookahead.trials import Trials
 
 
 class Moment(NamedTuple):
-    """`after` is the entry that it directly follows, or None within a span. `medic` is the best who is able."""
+    """A point in the story at which someone could have helped the patient.
+
+    `after` is the entry that it directly follows, or None inside a span. `medic` is the best medic able to act.
+    """
 
     at: Seconds
     after: int | None
@@ -28,9 +31,9 @@ class Moment(NamedTuple):
 
 
 def moments(trials: Trials) -> Iterator[Moment]:
-    """One for each entry, and each second of a span, that bears on the living patient or on a medic.
+    """Yield a moment for each entry, and each second of a span, that affects the living patient or a medic.
 
-    Whoever could help at one of them joins the trials' slice.
+    Anyone who could help at one of them is added to `trials.slice`, so that replays include them.
     """
     world, died = trials.what_if.world.copy(), trials.died
     begun, foes = False, set()

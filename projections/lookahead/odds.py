@@ -1,4 +1,4 @@
-"""Was it bad luck? The commands that led to a death, played again with other dice."""
+"""The odds of a death, estimated by replaying the commands that led to it with different dice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -28,7 +28,7 @@ class Luck(Struct, frozen=True):
 
 
 class _Throw(NamedTuple):
-    """The same throw in each replay: the `nth` of that name in its entry."""
+    """A key that identifies one roll across replays: the `nth` roll of that name in its entry."""
 
     entry: int
     name: str
@@ -50,7 +50,10 @@ def luck(
     *,
     had_dice: bool,
 ) -> Luck:
-    """Each replay ends with the entry in which the patient died, since later ones took that death for granted."""
+    """Replay the story with new dice, and report how often the patient dies and which roll mattered most.
+
+    Each replay ends with the entry in which the patient died, since later entries assume that death.
+    """
     story, work = Slice(reader, reader.what_if(first_entry), patient.names), 0
     replays: list[_Replay] = []
     while len(replays) < REPLAYS and work < _BUDGET:
@@ -101,13 +104,13 @@ def _most_telling(replays: list[_Replay]) -> _Throw | None:
 
 
 def _explained(groups: list[list[bool]]) -> float:
-    """How much of the outcomes' spread goes with a throw's value, less what so many groups would take by chance."""
+    """Return the sum of squares explained by grouping on a roll's value, less what chance alone would explain."""
     pooled = [each for group in groups for each in group]
     total = _spread(pooled)
     return total - sum(map(_spread, groups)) - total * (len(groups) - 1) / len(pooled)
 
 
 def _spread(outcomes: list[bool]) -> float:
-    """The sum of squared differences from the mean."""
+    """Return the sum of squared differences from the mean."""
     deaths = sum(outcomes)
     return deaths - deaths**2 / len(outcomes)

@@ -1,4 +1,4 @@
-"""When can we march? Rest and care, played forward with many sets of dice."""
+"""The recovery outlook: rest and care, simulated many times with different dice."""
 
 from collections.abc import Callable, Sequence
 from math import ceil, inf
@@ -48,7 +48,10 @@ class Outlook(Plan, frozen=True):
 def outlook(
     reader: Reader, *names: str, medic: str | None = None, progress: Callable[[int], object] | None = None
 ) -> Outlook:
-    """For the patients named, or else for all of the party who are hurt or in danger. It is not for the players."""
+    """Return the outlook for the named patients, or else for all party members who are hurt or in danger.
+
+    The result is for the referee only.
+    """
     with reader.reading():
         world = reader.state(dead=False)
         patients = [_in_play(reader, world, name) for name in names] or [

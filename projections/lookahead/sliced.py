@@ -1,4 +1,4 @@
-"""Asking a question of the smallest slice of the story that can answer it."""
+"""What-if replays that include only the characters who affect the result."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -10,7 +10,7 @@ _Answer = TypeVar("_Answer")
 
 
 class Slice:
-    """It begins with some characters, and takes in whoever turns out to act on them."""
+    """A story restricted to some characters, which grows to include anyone who turns out to act on them."""
 
     def __init__(self, reader: Reader, whole: WhatIf, names: Iterable[str]) -> None:
         self._reader, self._whole = reader, whole

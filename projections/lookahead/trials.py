@@ -1,4 +1,4 @@
-"""Trying corrections on a death, by really replaying the story with them, within a budget."""
+"""Trial replays of the story, within a work budget, that test whether corrections would prevent a death."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,17 +16,17 @@ from ledger.model.facts import Doom
 from ledger.model.gametime import HOUR, Seconds
 from projections.lookahead.sliced import Slice
 
-_BUDGET = 300_000  # events and steps, counted once for each correction that decides them
+_BUDGET = 300_000  # events and steps, counted once for each correction that recomputes them
 _LOOKAHEAD = 20_000
 NO_GAIN, DIES_LATER, SURVIVES = range(3)
 
 
 class OutOfBudget(Exception):
-    """The search has done as much work as it may."""
+    """The error raised when a search has used up its work budget."""
 
 
 class Outcome(Struct, frozen=True):
-    """`death` is the one that came, or is coming, instead."""
+    """The result of a trial. `death` is the death that happens or is forecast, or None if the patient survives."""
 
     death: Doom | None
 
@@ -59,7 +59,10 @@ class Trials:
         return outcome.rank(self.died.at) if outcome else NO_GAIN
 
     def run(self, corrections: Sequence[Correction], last_at: Seconds) -> Outcome | None:
-        """What becomes of the patient, or None where a correction is refused. The last is made at `last_at`."""
+        """Return the patient's outcome with these corrections, or None if one is refused. Results are cached.
+
+        `last_at` is the game time of the last correction.
+        """
         key = repr(corrections)
         if key not in self._tried:
             try:
@@ -71,7 +74,7 @@ class Trials:
         return self._tried[key]
 
     def name_in(self, world: World) -> str:
-        """What the patient is called at that point of the story."""
+        """Return the patient's name at that point in the story."""
         return world.name_now(self.names[0])
 
     def spend(self, work: int) -> None:
@@ -83,12 +86,12 @@ class Trials:
         settled_after = max(last_at, self._undisturbed_after, self.died.at)
         world, retiring, passes = story.world.copy(), None, 1
         for step in story.story(corrections):
-            if (step.revised_by or 0) >= story.next_entry:  # up to here, no correction had anything to decide
+            if (step.revised_by or 0) >= story.next_entry:  # no correction affects the earlier steps
                 passes = len(corrections)
             self.spend(passes * (len(step.events) + len(world.playing)))
             for event in step.events:
                 if isinstance(event, events.Retired) and event.who in self.names:
-                    retiring = forecast(world, event.who)  # to leave the story dying is not to be saved
+                    retiring = forecast(world, event.who)  # retiring while dying does not count as surviving
                 world.evolve(event)
             if corrections and last_at < world.clock < self.died.at and self._has_rejoined(story, step, world):
                 return self._uncorrected(story)
@@ -105,7 +108,7 @@ class Trials:
         return self._as_it_was
 
     def _has_rejoined(self, story: WhatIf, step: Step, world: World) -> bool:
-        """Whether the corrections have healed away without a trace, so that the rest would go as it really did."""
+        """Check whether the replay has returned to the original story's state, so that the rest would be unchanged."""
         if not _is_a_landmark(step):
             return False
         if story is not self._landmarks[0]:
@@ -114,7 +117,7 @@ class Trials:
 
 
 def _is_a_landmark(step: Step) -> bool:
-    """Wounds heal in long spans, so only the end of one is worth the comparing."""
+    """Check whether a step ends a span of an hour or more. Wounds heal in long spans, so states are compared there."""
     return not step.cut and (span := as_span(step.command)) is not None and length(span) >= HOUR
 
 
@@ -134,7 +137,10 @@ def _likeness(world: World) -> object:
 
 
 def _might_touch(step: Step, names: Sequence[str]) -> bool:
-    """Whether a step after a death could do more to the rescued than pass time. One set aside may come back."""
+    """Check whether a step after the death could affect a rescued patient, other than by passing time.
+
+    A step that was set aside counts, since the rescue may make it valid again.
+    """
     if isinstance(step.command, commands.SetHouseRules | commands.Roster):
         return True
     return bool(step.set_aside) and patient_of(step.command) in names

@@ -1,4 +1,4 @@
-"""Events as lines for an audience, in the game's own words."""
+"""Narration: events turned into lines of text for the referee or the players, in the game's own wording."""
 
 from projections.narration.lines import Line, Narrator, sentence
 

@@ -1,6 +1,6 @@
-"""Keeps from the players what only the referee knows: hidden NPCs, their former names, and how afflictions work.
+"""Redaction of what only the referee may know: hidden NPCs, their former names, and how afflictions work.
 
-It goes by the sheets as they are today.
+What counts as secret depends on the current character sheets, even for past events.
 """
 
 import re
@@ -25,7 +25,7 @@ _Value = TypeVar("_Value", bound=Struct)
 _Event = TypeVar("_Event", bound=events.Event)
 _WORD = re.compile(r"[^\W_]+")
 _REPEATED = re.compile(rf"{SOMEONE}(?:[ -](?:(?:{'|'.join(names.FILLER)}) )*{SOMEONE})+")
-# Text is masked unless its field is listed here: those that hold a character's name, and those that nobody types.
+# Text fields are masked, except those listed here: fields with a character's name, and fields that no user types.
 _NAMING = {"who", "about", "medic", "helper"}
 _NOT_TYPED = {"rule", "location", "reason", "dice", "condition", "part_of"}
 
@@ -47,16 +47,16 @@ class Secrets:
         return found is not None and found.sheet.hidden
 
     def called(self, name: str) -> str:
-        """Return what the players read in the place of a character's name."""
+        """Return the name that the players see for a character, which is "someone" for a hidden one."""
         if (found := self._today(name)) is None:
             return self.text(name)
         return SOMEONE if found.sheet.hidden else found.public_name(name)
 
     def event(self, event: _Event) -> _Event:
-        """Return an event as the players may know it."""
+        """Return a copy of an event, redacted for the players."""
         changes: dict[str, object] = {}
         match event:
-            case events.Noted():  # a public note is the referee's own word to them
+            case events.Noted():  # a public note is written for the players, so it is not masked
                 changes["text"] = event.text
             case events.Renamed():
                 changes["name"] = self.called(event.name)
@@ -75,7 +75,7 @@ class Secrets:
         return structs.replace(self._masked(event), **changes)
 
     def character(self, character: Character) -> Character:
-        """Return a copy of a character as the players may know them."""
+        """Return a copy of a character, redacted for the players."""
         return structs.replace(
             character,
             name=self.called(character.name),
@@ -87,7 +87,7 @@ class Secrets:
         return structs.replace(rules.without_weapons(self.gives_away), afflictions={})
 
     def may_read(self, key: str) -> bool:
-        """Whether the players may know of a house rule."""
+        """Check whether the players may see a house rule."""
         table, _, row = key.partition(".")
         return table != "afflictions" and (key in self._usual_keys or not self.gives_away(row))
 
@@ -111,18 +111,21 @@ class Secrets:
         return self.called(by) if self._today(by) else SOMEONE if self.gives_away(by) else by
 
     def _text(self, text: str) -> str:
-        """Put "someone" in the place of each word that is part of a secret name."""
+        """Replace each word that is part of a secret name with "someone"."""
         return _REPEATED.sub(SOMEONE, _WORD.sub(lambda word: SOMEONE if self._alludes(word[0]) else word[0], text))
 
     def _gives_away(self, text: str) -> bool:
-        """`--by` is whatever was typed: `orc` for Orc3, `ass`, or `the assassin's dagger`."""
+        """Check whether a text would reveal a secret name.
+
+        Partial names count, since `--by` is free text: `orc` for Orc3, `ass`, or `the assassin's dagger`.
+        """
         if self._today(text):
             return self._is_secret(text)
         begun = (name for name in self._names if names.fold(name).startswith(names.fold(text)))
         return self.text(text) != text or any(map(self._is_secret, begun))
 
     def _alludes(self, typed: str) -> bool:
-        """A word that is also in a name that the players know tells them nothing."""
+        """Check whether a word hints at a secret name. It does not if it is also in a name that the players know."""
         word = "".join(names.words_of(typed))
         stem = _stem(word)
         alike = (name for other, named in self._by_stem.items() if _alike(stem, other) for name in named)
@@ -168,9 +171,12 @@ def _stem(word: str) -> str:
 
 
 def _alike(typed: str, name: str) -> bool:
-    """`zarg`, `zargoths` and `lordzargoth` point to Zargoth, but `orchard` does not point to Orc."""
+    """Check whether a typed word resembles a word of a name.
+
+    `zarg`, `zargoths` and `lordzargoth` resemble Zargoth, but `orchard` does not resemble Orc.
+    """
     shortened = len(typed) >= 3 and name.startswith(typed)
     inflected = len(name) >= 3 and typed.startswith(name) and len(typed) - len(name) <= 3
-    # Chinese and Japanese put no spaces between words, and say much in two letters.
+    # Chinese and Japanese have no spaces between words, and a name can be just two characters long.
     contained = name in typed and (len(name) >= 5 or unicodedata.east_asian_width(name[0]) == "W")
     return typed == name or shortened or inflected or contained

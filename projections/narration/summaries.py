@@ -1,4 +1,4 @@
-"""Many events in a few lines: a long span, and the slow stretches of a chain."""
+"""Summaries that condense many events into a few lines, for long spans and for an autopsy's chain of events."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -17,7 +17,7 @@ _SHORTEST_STRETCH = 4
 
 
 class Told(NamedTuple):
-    """An event as a line, and what it amounts to."""
+    """An event's narrated line, its gist, and the entry that it originates from."""
 
     line: Line
     gist: Gist
@@ -30,10 +30,13 @@ class Told(NamedTuple):
 
 
 def of_a_span(told: Sequence[Told], narrator: Narrator) -> list[Line]:
-    """The turning points, and then where each patient began and ended. The party has the first claim on the room."""
+    """Summarize a long span as its turning points, then each patient's state at its start and end.
+
+    If there are too many lines, the party's take priority over those of NPCs.
+    """
     if len(told) <= MOST_FOR_A_SPAN:
         return [each.line for each in told]
-    claims: list[tuple[bool, Weight, int, Line]] = []  # an NPC's, its weight, its place, and the line
+    claims: list[tuple[bool, Weight, int, Line]] = []  # (is about an NPC, weight, index, line)
     by_patient: dict[str, list[Told]] = {}
     for place, each in enumerate(told):
         npc = each.line.who is not None and narrator.is_npc(each.line.who)
@@ -59,7 +62,7 @@ def of_a_span(told: Sequence[Told], narrator: Narrator) -> list[Line]:
 
 
 def _course(told: Sequence[Told]) -> str:
-    """Say where each measure of harm began and ended: `left arm 29 to 0, blood lost now 2%`."""
+    """Describe how each measure of harm began and ended: `left arm 29 to 0, blood lost now 2%`."""
     began: dict[str, int] = {}
     ended: dict[str, str] = {}
     for reading in filter(None, (each.gist.reading for each in told)):
@@ -72,9 +75,9 @@ def _course(told: Sequence[Told]) -> str:
 
 
 def of_a_chain(told: Sequence[Told], *, numbers: bool) -> Iterator[Line]:
-    """Each stretch in which things only went on as they were becomes a line for each thing."""
+    """Yield a chain's lines, condensing each long run of gradual events into one line per process, such as bleeding."""
     processes = [_process(each) for each in told]
-    for place, each in enumerate(told):  # what a blow brings on at once is news
+    for place, each in enumerate(told):  # a blow's immediate effects are not gradual, so they keep their lines
         if each.gist.follows and (not place or processes[place - 1] is None):
             processes[place] = None
     for gradual, run in groupby(zip(processes, told, strict=True), key=lambda pair: pair[0] is not None):
@@ -95,7 +98,7 @@ def of_a_chain(told: Sequence[Told], *, numbers: bool) -> Iterator[Line]:
 
 
 def _process(told: Told) -> str | None:
-    """Name what is slowly at work in an event. Harm that its own entry deals is sudden."""
+    """Return the gradual process behind an event, or None. Harm dealt directly by the event's entry is not gradual."""
     return None if told.gist.harms and told.origin == told.line.entry else told.gist.process
 
 

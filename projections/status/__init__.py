@@ -1,4 +1,4 @@
-"""How everyone is."""
+"""The status projection: the condition of each character."""
 
 from projections.status.triage import as_npc, numbers, status
 from projections.status.views import CharacterStatus, NpcStatus, OwnStatus, PlayersStatus, Seen, Status

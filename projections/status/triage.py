@@ -1,4 +1,4 @@
-"""How everyone is: the triage screen's data."""
+"""The data for the status screen: each character's condition, ordered by urgency for the referee."""
 
 from typing import Any, Literal, TypeAlias, overload
 
@@ -43,7 +43,10 @@ def status(
     position: int | None = None,
     for_players: bool = False,
 ) -> Status | PlayersStatus:
-    """Everyone who has not retired, or one of them: now, just after entry `at`, at a `time`, or at a `position`."""
+    """Return the status of every character who has not retired, or of the one named.
+
+    It is the current status, or the one just after entry `at`, at game time `time`, or at story position `position`.
+    """
     with reader.reading():
         if for_players and at is not None and not reader.steps_of(at):
             raise NotFound(f"entry {at} is not in the story")  # and players are not told why
@@ -67,7 +70,7 @@ def status(
 
 
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:
-    """One who is an NPC now was one then, whatever the sheet said."""
+    """Return the players' view of a character. One who is now an NPC is shown as an NPC at earlier times too."""
     return (
         as_npc(world, character)
         if character.sheet.npc or narrator.is_npc(character.name)

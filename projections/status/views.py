@@ -1,4 +1,4 @@
-"""The shapes of a status. Each audience has its own, which holds what it may see and so cannot hold more."""
+"""The structs of a status. Each audience has its own, with fields only for what that audience may see."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
@@ -54,7 +54,7 @@ else:
 
 
 def with_keys_of(description: type[Description], shape: type[_Shape]) -> type[_Shape]:
-    """Return the subclass of one of these shapes that also has the fields of a game's description."""
+    """Return a cached subclass of the status struct `shape` that adds the fields of a game's `description`."""
     if (description, shape) not in _MADE:
         own = [(field.name, field.type) for field in structs.fields(description)]
         made = defstruct(shape.__name__, own, bases=(shape,), kw_only=True, namespace={"__doc__": shape.__doc__})

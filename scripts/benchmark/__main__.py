@@ -1,4 +1,4 @@
-"""Plays the campaigns, takes each measurement, and prints a Markdown table."""
+"""The benchmark's entry point, which plays the campaigns, takes each measurement and prints a Markdown table."""
 
 import os
 import platform

@@ -1,4 +1,4 @@
-"""The same work on a young campaign and on an old one."""
+"""Benchmarks that compare the same operations on a short campaign and on a long one."""
 
 import shutil
 from collections import defaultdict
@@ -20,7 +20,7 @@ def ageing(young: Played, old: Played, scratch: Path, rounds: int) -> Iterator[F
     times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
     old_copy = Path(shutil.copy(old.path, scratch / "old.db"))
     for number in range(rounds):
-        # The young one starts afresh each round, or it would grow old. Notes shift it against its snapshots.
+        # The short campaign is copied each round so that it stays short. Notes vary the distance to its last snapshot.
         young_copy = Path(shutil.copy(young.path, scratch / "young.db"))
         padding = number * _MOST_EVENTS_TO_A_SNAPSHOT // rounds
         for side, path in enumerate((young_copy, old_copy)):
@@ -35,7 +35,7 @@ def ageing(young: Played, old: Played, scratch: Path, rounds: int) -> Iterator[F
 
 
 def stage_evening(path: Path, prefix: str, padding: int = 0) -> dict[str, Callable[[Campaign], object]]:
-    """Replace the cast, and play one and the same evening, in which one dies. Returns the work to do on it."""
+    """Replace the cast and play a fixed session in which one character dies. Return the operations to time."""
     medic, victim, *others = (f"{prefix}{n}" for n in range(1, PARTY + 1))
     with Campaign.open(path) as campaign, campaign.transaction():
         campaign.execute(commands.Retire(tuple(each.name for each in campaign.state().cast())))

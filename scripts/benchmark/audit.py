@@ -1,4 +1,4 @@
-"""The autopsy and its kin: beside a crowd, many at once, with other dice; and a correction that reaches far back."""
+"""Benchmarks of autopsies (among many NPCs, many at once, with `--odds`) and of amending a very old entry."""
 
 import json
 import subprocess
@@ -28,7 +28,7 @@ def audit(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
 
 
 def _campaign(path: Path, story: Sequence[commands.Command]) -> list[str]:
-    """The words that run `wounds` on it."""
+    """Create a campaign from these commands, and return the command line that runs `wounds` on it."""
     with Campaign.create(path, seed=1) as campaign, campaign.transaction():
         for command in [commands.Add("Doc", st=12, medic_skill=60), *story]:
             campaign.execute(command)

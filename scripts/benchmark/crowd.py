@@ -1,4 +1,4 @@
-"""Many HTTP clients writing at once, to a real server on loopback."""
+"""A benchmark of many HTTP clients writing at once to a real server on loopback."""
 
 import json
 import subprocess
@@ -46,7 +46,7 @@ def crowd(scratch: Path, hits_each: int) -> Iterator[Figure]:
 
 
 def _client(address: str, number: int, hits: int) -> list[float]:
-    """How long each hit that succeeded took."""
+    """Post hits over one connection, and return the latency of each one that succeeded."""
     body = json.dumps({"command": "hit", "name": f"Target{number % _TARGETS + 1}", "location": "chest", "damage": 1})
     waits = []
     with closing(HTTPConnection(address, timeout=60)) as connection:

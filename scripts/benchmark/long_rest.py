@@ -1,4 +1,4 @@
-"""Whether a span costs what happens in it, and not its length."""
+"""A benchmark of whether a span's cost depends on its number of events rather than on its duration."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +12,7 @@ _PATIENTS = 20
 
 
 def long_rest(scratch: Path) -> Iterator[Figure]:
-    """Two years of rest that differ only in how much there is to heal."""
+    """Time two year-long rests that differ only in how much damage there is to heal."""
     year = commands.Rest("365d", medic="Merv")
     with _ward(scratch / "light.db", 100) as light, _ward(scratch / "heavy.db", 2_000) as heavy:
         rests = [partial(ward.execute, year, dry_run=True) for ward in (light, heavy)]

@@ -1,4 +1,4 @@
-"""The same events in the `eventsourcing` package, on SQLite, with a msgspec mapper and our own fold."""
+"""The peer to compare against: the `eventsourcing` package on SQLite, with our events and our code to apply them."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -29,7 +29,7 @@ class Recorded(msgspec.Struct, frozen=True, gc=False):
 
 
 class MsgspecMapper(Mapper[UUID]):
-    """Quicker than the usual one: its decoder is built once, and it looks up no topic."""
+    """A mapper that is faster than the default one: it builds its decoder once and looks up no topics."""
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         return StoredEvent(_CAMPAIGN, domain_event.originator_version, "event", _encode(domain_event.event))
@@ -39,7 +39,7 @@ class MsgspecMapper(Mapper[UUID]):
 
 
 class Peer:
-    """It is given our guarantee: a rollback journal, with synchronous EXTRA."""
+    """An `eventsourcing` application with the same durability as ours: a rollback journal and synchronous EXTRA."""
 
     def __init__(self, path: Path) -> None:
         settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)}
@@ -51,7 +51,7 @@ class Peer:
             cursor.execute("PRAGMA synchronous = EXTRA")
 
     def save(self, events: Iterable[Event]) -> None:
-        """One durable transaction."""
+        """Save the events in one durable transaction."""
         recorded = [Recorded(_CAMPAIGN, version, event) for version, event in enumerate(events, self._version + 1)]
         self._application.save(*recorded)
         self._version += len(recorded)

@@ -1,4 +1,4 @@
-"""A long campaign, played through the real engine: fights, care, rests, slips, and characters who come and go."""
+"""A generator of long campaigns, played through the real engine: fights, care, rests, corrections, cast changes."""
 
 from contextlib import suppress
 from itertools import count
@@ -16,14 +16,14 @@ _WEAPONS = ("sword", "sword", "axe", "club", "hammer", "spear", "arrow", "tackle
 
 
 class Played(NamedTuple):
-    """`events` counts those that stand."""
+    """A generated campaign file. `events` counts the events in its story, which excludes undone and replaced ones."""
 
     path: Path
     events: int
 
 
 def play(path: Path, events: int) -> Played:
-    """Play whole sessions until the story has at least so many events."""
+    """Play whole sessions until the story has at least `events` events."""
     with Campaign.create(path, name="The Long Road", seed=1) as campaign:
         referee, made = _Referee(campaign), 0
         for session in count(1):
@@ -67,7 +67,7 @@ class _Referee:
         return None
 
     def _recruit(self) -> None:
-        """Bury the dead and fill their places. The first of the party is its medic."""
+        """Retire dead party members and add replacements. The first member is the party's medic."""
         playing = self._campaign.state(dead=False).playing
         self._party += [""] * (PARTY - len(self._party))
         for place, name in enumerate(self._party):

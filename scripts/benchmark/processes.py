@@ -1,4 +1,4 @@
-"""Whole processes: how soon `wounds status` answers, and the time and memory of work on the entire log."""
+"""Benchmarks of whole processes: the start-up of `wounds status`, and the time and memory to process a whole log."""
 
 import compileall
 import shutil
@@ -23,7 +23,7 @@ WOUNDS = [sys.executable, "-m", "wounds"]
 # A short replay takes no longer than starting Python does, so it is done several times over.
 _REPLAYS = 5
 _REPLAY = f"import ledger, sys\nfor _ in range({_REPLAYS}): ledger.Campaign.open(sys.argv[1]).replay()"
-# A child's peak memory starts at its parent's, so a small Python starts it and reports.
+# A child's peak memory starts at its parent's, so a small Python process launches the command and reports its usage.
 _LAUNCHER = """
 import os, resource, subprocess, sys
 if sys.platform == "linux":
@@ -35,7 +35,7 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "dar
 
 
 class Usage(NamedTuple):
-    """A process's time on the processor, and its peak memory."""
+    """A process's CPU time and peak memory."""
 
     seconds: float
     megabytes: float
@@ -55,7 +55,7 @@ def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
 
 
 def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
-    """The time for an empty campaign stands for start-up, and is taken from the other two."""
+    """Measure how whole-log operations scale. The time on an empty campaign is subtracted as start-up cost."""
     ledger.Campaign.create(scratch / "empty.db").close()
     empty = Played(scratch / "empty.db", 1)
     for work in ("replay", "verify", *(f"export as {format}" for format in FORMATS), "import"):
@@ -72,9 +72,9 @@ def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
 
 
 def _abreast(long: Callable[[], Usage], *short: Callable[[], Usage]) -> tuple[Usage, list[float]]:
-    """What a long pass uses, and the mean seconds of short ones that are repeated for as long as it runs.
+    """Run `long` once while repeating the `short` ones. Return its usage and the mean CPU seconds of each of those.
 
-    They share one core, so a slow spell of the machine falls on all alike.
+    They share one core, so a temporary slowdown of the machine affects them all equally.
     """
     rounds: list[list[float]] = []
     with ThreadPoolExecutor(1) as pool:
@@ -85,7 +85,7 @@ def _abreast(long: Callable[[], Usage], *short: Callable[[], Usage]) -> tuple[Us
 
 
 def _pass(work: str, played: Played, scratch: Path) -> Usage:
-    """An import reads what the export as jsonl has left."""
+    """Run one whole-log operation in a subprocess and return its usage. "import" needs "export as jsonl" run first."""
     program, stem = [*WOUNDS, "-c", str(played.path)], scratch / f"whole-{played.path.stem}"
     commands = {
         "replay": [sys.executable, "-c", _REPLAY, str(played.path)],

@@ -1,4 +1,4 @@
-"""Replay and a durable write, against the peer and the floor."""
+"""Benchmarks of replay and of a durable write against `eventsourcing` (the peer) and bare decoding (the floor)."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def replay(played: Played, scratch: Path) -> Iterator[Figure]:
 
 
 def durable_hit(scratch: Path, victims: int) -> Iterator[Figure]:
-    """Each blow is followed by the peer's save of the events that it made."""
+    """Time each durable hit, and then the peer's save of the same events."""
     random, ours, peers = Random(1), [], []
     with Campaign.create(scratch / "hits.db", seed=1) as campaign, closing(Peer(scratch / "peer-hits.db")) as peer:
         campaign.execute(commands.Add("Hero", st=16, count=5))

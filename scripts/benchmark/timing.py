@@ -1,4 +1,4 @@
-"""What the measurements share."""
+"""Timing and formatting helpers shared by the benchmarks."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Figure(NamedTuple):
-    """A row of the table."""
+    """A row of the results table."""
 
     work: str
     target: str
@@ -21,7 +21,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def in_turns(rounds: int, *works: Callable[[], object]) -> list[list[float]]:
-    """Each work's times. They take turns, so that a slow spell of the machine falls on all alike."""
+    """Return each callable's timings. Runs are interleaved, so that a temporary slowdown affects them all equally."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):

@@ -1,4 +1,4 @@
-"""One action on many targets, against as many single hits."""
+"""A benchmark of one action on many targets, against the same number of single hits."""
 
 from collections.abc import Iterator
 from pathlib import Path

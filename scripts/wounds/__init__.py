@@ -1,1 +1,1 @@
-"""The programs around the ledger: the `wounds` command, and the server with its page."""
+"""The programs built on the ledger: the `wounds` command, and the server with its web page."""

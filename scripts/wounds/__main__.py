@@ -1,4 +1,4 @@
-"""The start of the process."""
+"""The entry point of the `wounds` command."""
 
 import gc
 import sys
@@ -6,7 +6,7 @@ from typing import NoReturn
 
 
 def main() -> NoReturn:
-    # What is imported lives as long as the process. Searching it for garbage, then and at exit, is time wasted.
+    # Imported objects live as long as the process, so scanning them for garbage, now or at exit, wastes time.
     gc.disable()
     from wounds import process
     from wounds.cli import run

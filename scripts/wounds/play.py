@@ -1,4 +1,4 @@
-"""Giving commands and answering for them, as the command line and the API do: with sentences, warnings and changes."""
+"""Execution of commands for the command line and the API, with a report of sentences, warnings and changes."""
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -20,7 +20,7 @@ _Answer = TypeVar("_Answer", bound=Account)
 
 
 class Given(NamedTuple):
-    """One of several commands, with its note, and what a refusal should call it."""
+    """One command of a batch, with its note and the label that identifies it in an error message."""
 
     command: Command
     note: str | None = None
@@ -38,7 +38,7 @@ def perform(
     if_newest: int | Collection[int] | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Account:
-    """`Campaign.execute`, answered as `--json` answers it. A repeated `key` gets the first answer again."""
+    """Execute a command and return the report that `--json` prints. A repeated `key` returns the original report."""
     with campaign.transaction(dry_run=dry_run):
         before = campaign.state(dead=_changes_the_past(command))
         receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest, progress=progress)
@@ -60,9 +60,9 @@ def perform_all(
     request: bytes | None = None,
     if_newest: int | Collection[int] | None = None,
 ) -> Batch:
-    """All of them or none, as `run` does. `as_one`, they are also one action to undo.
+    """Execute commands in one transaction, all or none, as `run` does. With `as_one`, one undo takes them all back.
 
-    The key and the condition go with the first entry.
+    The idempotency `key` and the `if_newest` condition apply to the first entry.
     """
     listed = [each if isinstance(each, Given) else Given(each) for each in commands]
     correcting = any(_changes_the_past(each.command) for each in listed)
@@ -92,10 +92,13 @@ def perform_all(
 
 
 def first_answer(campaign: Campaign, key: str, request: bytes) -> Account | None:
-    """What a key was answered, if it has been used. Raises `KeyReused` if that was for another request."""
+    """Return the original answer for an idempotency key, or None if the key is unused.
+
+    Raise `KeyReused` if the key was used for a different request.
+    """
     if campaign.entry_with_key(key) is None:
         return None
-    receipt = campaign.execute(Undo(), key=key, request=request, dry_run=True)  # the key is looked at, and no more
+    receipt = campaign.execute(Undo(), key=key, request=request, dry_run=True)  # only looks up the key; undoes nothing
     return _first_answer(campaign, receipt, Batch) or _first_answer(campaign, receipt, Account) or _bare(receipt)
 
 
@@ -117,7 +120,7 @@ def _first_answer(campaign: Campaign, receipt: Receipt, kind: type[_Answer]) -> 
 
 
 def _bare(receipt: Receipt) -> Account:
-    """A fork or an import has the key but not the kept answer, and can still say what was written."""
+    """Build a minimal report from a receipt alone, for a fork or an import, which has the key but no cached answer."""
     return Account(receipt.entry, receipt.events, spell(receipt.command), receipt.events[-1].at, [], [], [])
 
 

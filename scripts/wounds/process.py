@@ -1,4 +1,4 @@
-"""Setting up the process, so that it behaves alike on every system."""
+"""Setup of signals and output encoding, so that the process behaves the same on every system."""
 
 import io
 import signal
@@ -6,13 +6,13 @@ import sys
 
 
 def stop_signals() -> list[signal.Signals]:
-    """Those that ask a program to stop, but for any that it was told to ignore, as by `nohup`."""
+    """Return the signals that ask a program to stop, except any that are ignored, as under `nohup`."""
     known = (getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"))
     return [number for number in known if number and signal.getsignal(number) is not signal.SIG_IGN]
 
 
 class Stopped(KeyboardInterrupt):
-    """A signal, raised as Ctrl-C is, so that files are closed and drafts removed on the way out."""
+    """A stop signal, raised like Ctrl-C so that files are closed and temporary files removed on the way out."""
 
     def __init__(self, number: int) -> None:
         self.number = number

@@ -1,4 +1,4 @@
-"""The command line, for a chat: a line goes in, and messages come out. Nothing is printed, and threads may share it."""
+"""The command line as a chat interface: it takes a line and returns messages, prints nothing, and is thread-safe."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -40,10 +40,10 @@ def reply(
     may_write: bool | None = None,
     key: str | int | None = None,
 ) -> list[str]:
-    """The messages to post in answer to a line, as it would be typed after `wounds`. Bad input gets a reply too.
+    """Run a line, as typed after `wounds`, and return the messages to post. Invalid input also gets a reply.
 
-    `for_players` gives only what players may know, and writes nothing unless `may_write` is True. A line that comes
-    twice with one `key` is written once.
+    `for_players` shows only what players may know, and forbids writes unless `may_write` is True. `key` is an
+    idempotency key: a line that is sent twice with the same key is written once.
     """
     return answer(campaign, line, for_players=for_players, may_write=may_write, key=key).messages
 
@@ -56,7 +56,7 @@ def answer(
     may_write: bool | None = None,
     key: str | int | None = None,
 ) -> Answer:
-    """As `reply`, with what a bot needs to choose who is shown what."""
+    """Run a line as `reply` does, and return the full `Answer`, from which a bot can choose who is shown what."""
     may_write = not for_players if may_write is None else may_write
     guest = Guest(campaign, line, for_players=for_players, may_write=may_write, key=key)
     with serving(guest), suppress(Enough):
@@ -69,7 +69,7 @@ def answer(
 
 
 def _run(line: str) -> str | None:
-    """Why it was refused, if it was."""
+    """Run a line, and return the reason if it was refused, or else None."""
     try:
         with root.make_context("wounds", typed.words(line), terminal_width=_HELP_WIDTH) as ctx:
             root.invoke(ctx)

@@ -1,4 +1,4 @@
-"""A caller who is not at the terminal: one campaign, no other file, and perhaps neither secrets nor a pen."""
+"""A remote caller, who can reach one campaign and no other file, and may be barred from secrets and from writing."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -28,7 +28,7 @@ class Styled(Struct, frozen=True):
 
 
 class Enough(BaseException):
-    """The answer is as long as one may be. This is no failure, so nothing that handles those may catch it."""
+    """A signal that the answer has reached its size limit. It is not an `Exception`, so error handlers let it pass."""
 
 
 class Guest(Caller):
@@ -98,7 +98,10 @@ class Guest(Caller):
         return self._noted(campaign, super().perform_all(campaign, commands, **how, **self._once(how["dry_run"])))
 
     def _once(self, dry_run: bool) -> dict[str, Any]:
-        """What makes a write happen once. A preview needs no leave, and uses no key up."""
+        """Check write permission, and return the idempotency arguments for a write.
+
+        A dry run needs no write permission and does not use up the key. Players get no such exemption.
+        """
         if dry_run and not self.for_players:
             return {}
         self.require_writing()
@@ -137,7 +140,7 @@ class Guest(Caller):
         self.write_row([(self._discreet(text), "harm")])
 
     def _discreet(self, text: str) -> str:
-        """Where the file is kept is no guest's business."""
+        """Replace the campaign's path in a text with its file name, to hide from a guest where it is stored."""
         return text.replace(str(self.path()), self.path().name)
 
     def flush(self) -> None:

@@ -1,4 +1,4 @@
-"""Rows as chat messages: each a block of fixed-width text that nothing within it can end, or call anyone from."""
+"""Formatting of output rows as chat messages: code blocks whose text cannot close the block or @-mention anyone."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,17 +8,18 @@ from wounds.chat.guest import Styled
 
 MOST_MESSAGES = 4
 _FENCE = "```"
-_ROOM = MOST_CHARACTERS - 150  # for the fences, and a word about a cut
+_ROOM = MOST_CHARACTERS - 150  # leaves room for the code fences and a truncation notice
 _LONGEST_PIECE = _ROOM // 2 - 1  # fits even where every character counts twice
-# A space of no width after each keeps backticks from making a fence, and an @ from making a call.
+# A zero-width space is put after each match, so that backticks cannot form a fence, nor an @ a mention.
 _LIVE = re.compile(r"`(?=`)|@(?=\S)")
 _ADVICE = "Ask for less, such as one character or one session."
 
 
 def as_messages(rows: list[list[Styled]], *, complete: bool = True) -> list[str]:
-    """One that is too long loses its middle, since its end has the newest entries and the warnings.
+    """Split rows into at most `MOST_MESSAGES` messages.
 
-    `complete` is false for an answer that was itself stopped short.
+    An answer that is too long loses its middle, since its end has the newest entries and the warnings. If `complete` is
+    false, the answer was already truncated, and loses its end instead.
     """
     lines = [piece for row in rows for piece in _pieces(row)]
     pages = list(_pages(lines))

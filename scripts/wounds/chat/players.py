@@ -1,4 +1,4 @@
-"""What a line may ask, and be told, where the players can read the answer."""
+"""The restrictions on commands and answers in a chat that the players can read."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"\b[0-9]")
 
 
 def may_read(command: click.Command | None) -> bool:
-    """Whether it has a players' view."""
+    """Check whether a command has a view for players, that is, a `--for-players` option."""
     return bool(command and any(parameter.name == "for_players" for parameter in command.params))
 
 
@@ -34,7 +34,11 @@ def admit(name: str, command: click.Command) -> None:
 
 
 def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
-    """The hidden do not exist, and a refusal that would tell of them, or give an NPC's numbers, is withheld."""
+    """Perform a command for a player, as if hidden characters did not exist.
+
+    Referee-only commands and dry runs are refused. A refusal that would reveal a hidden character or an NPC's numbers
+    is replaced with a generic one.
+    """
     if how["dry_run"]:
         raise Refused("--dry-run would show what is to come, so it is for the referee")
     if isinstance(command, _REFEREES_OWN) or any(getattr(it, "npc", None) is False for it in _sheets_in(command)):
@@ -49,7 +53,7 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
 
 
 def _sheets_in(command: Command) -> Sequence[object]:
-    """Those that may be an NPC's already."""
+    """Return the parts of a command that could edit an existing NPC's sheet."""
     return command.rows if isinstance(command, Roster) else [] if isinstance(command, NewCharacter) else [command]
 
 
@@ -59,13 +63,13 @@ def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:
         return True
     npcs = [each for each in reader.state().cast() if each.sheet.npc]
     named = any(each.name in reason or each.name in spell(command) for each in npcs)
-    # The range of a medic's roll gives their skill away, and nobody need have named the medic.
+    # The range of a medic's roll reveals their skill, even if neither the command nor the refusal names the medic.
     by_an_npc = refusal.field == "roll" and any(each.is_medic for each in npcs)
     return bool(_NUMBER.search(reason)) and (named or by_an_npc)
 
 
 def heard(reader: Reader, told: Account) -> list[tuple[str, str]]:
-    """Sentences, with their tones."""
+    """Return what the players are told about a write, as (sentence, tone) pairs."""
     if any(isinstance(event, _CHANGE_THE_PAST) for event in told.events):
         secret = Narrator(reader).gives_away
         shows = any(change.kind in ("dies", "lives", "differs") and not secret(change.text) for change in told.changes)

@@ -1,4 +1,4 @@
-"""A line as it is typed into a chat: its words, whether it writes, and how it could go on."""
+"""Parsing of a line typed into a chat: its words, whether it may write, and its completions."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ from wounds.inputs import script
 LONGEST_LINE = 20_000
 _MOST_COMPLETIONS = 25
 _BEFORE_THE_COMMAND = ("-h", "--help", "--version")
-# As a phone corrects two hyphens.
+# A phone's autocorrect turns two hyphens into a long dash.
 _LONG_DASH = re.compile(r"^[\u2013\u2014](?=[a-z-]+$)")
 _LAST_WORD = re.compile(r"""(?:"[^"]*"?|[^\s"])*""")
 _CORRECTION = re.compile(r"\s*(?:amend|insert)\s+(?:#?[0-9]+|--time\s+\"[^\"]*\")\s+")
@@ -42,13 +42,13 @@ def words(line: str) -> list[str]:
 
 
 def writes(line: str) -> bool:
-    """Whether it may add an entry, which any line may that does not begin as one that only reads."""
+    """Check whether a line may add an entry. Any line may, unless it starts with a read-only command."""
     first = line.strip().removeprefix("wounds ").split(maxsplit=1)[:1]
     return not any(name.split()[:1] == first for name in READ_ONLY)
 
 
 def completions(campaign: Campaign | str | Path, line: str, *, for_players: bool = False) -> list[str]:
-    """Whole lines, each with the last word finished as a shell would finish it."""
+    """Return copies of the line with its last word completed in each way that shell completion offers."""
     start = found.end() if (found := _CORRECTION.match(line)) else 0
     last = next(it for it in _LAST_WORD.finditer(line, start) if it.end() == len(line))
     with serving(Guest(campaign, line, for_players=for_players)), suppress(LedgerError, click.ClickException):

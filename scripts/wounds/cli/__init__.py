@@ -18,7 +18,7 @@ _WHOLE = "The campaign is unharmed: a command is written whole or not at all, an
 
 
 def run(arguments: Sequence[str]) -> int:
-    """The exit status: 1 and 2 promise that nothing was written."""
+    """Run the command line and return the exit status. Statuses 1 and 2 guarantee that nothing was written."""
     try:
         return int(root.main(arguments, "wounds", standalone_mode=False) or 0)
     except LedgerError as error:

@@ -1,4 +1,4 @@
-"""Who gave the line. The commands and screens reach the world only through this, so they serve a chat as well."""
+"""The caller of a command. Commands and screens do their I/O only through it, so that they also work in a chat."""
 
 import os
 import shutil
@@ -46,13 +46,13 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 
 class Caller:
-    """The owner of this process, at its terminal, who may do anything. `wounds.chat` has one who may not."""
+    """The user at this process's terminal, who may do anything. `wounds.chat` has a restricted subclass."""
 
     for_players = False
     at_terminal = True
 
     def admit(self, name: str, command: click.Command) -> None:
-        """Raise `Refused` for a command that is not this caller's to give."""
+        """Raise `Refused` if this caller may not run the command."""
 
     def require_terminal(self, what: str) -> None:
         """Raise `Refused` unless this caller may use the machine's files and keyboard."""
@@ -69,12 +69,12 @@ class Caller:
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
-        """Open the campaign to read one moment of it, whatever others write meanwhile."""
+        """Open the campaign in a read transaction, which does not see what others write meanwhile."""
         with self.campaign() as campaign, campaign.reading():
             yield campaign
 
     def game(self, ctx: click.Context) -> Game:
-        """Return the campaign's game, whose commands a line may use. Before there is a campaign, it is the default."""
+        """Return the campaign's game, which defines the commands, or the default game if the file cannot be opened."""
         if "game" not in ctx.meta:
             try:
                 with self.campaign(ctx) as campaign:
@@ -85,7 +85,7 @@ class Caller:
         return game
 
     def repeated(self, campaign: Campaign) -> Account | None:
-        """The first answer, if this very line has been delivered before."""
+        """Return the original answer if this same request has already been processed, or else None."""
         return None
 
     def perform(self, campaign: Campaign, command: Command, **how: Any) -> Account:
@@ -95,17 +95,17 @@ class Caller:
         return play.perform_all(campaign, commands, as_one=True, **how)
 
     def spelled(self, line: str) -> str:
-        """A spelled command, quoted as this caller would type it."""
+        """Return a command line from `spell`, quoted as this caller would type it."""
         return for_shell(line)
 
     def to_paste(self, line: str) -> str:
-        """The same, begun so that it reaches the campaign in hand."""
+        """Return a quoted command line, ready to paste: it starts with `wounds`, and `-c FILE` if that was given."""
         ctx = click.get_current_context().find_root()
         named = ctx.get_parameter_source("campaign") is click.core.ParameterSource.COMMANDLINE
         return self.spelled(f"wounds -c {quoted(str(self.path()))} {line}" if named else f"wounds {line}")
 
     def width(self) -> int:
-        """Where to fold text. In a pipe it is 0, and a line stays whole for grep."""
+        """Return the width to wrap text at. In a pipe it is 0, for no wrapping, so that lines stay whole for grep."""
         return min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else 0
 
     def write_row(self, parts: list[tuple[str, str]]) -> None:
@@ -114,12 +114,12 @@ class Caller:
         sys.stdout.write("".join(styled).rstrip(" ") + "\n")
 
     def write_document(self, pieces: Iterable[bytes], *, fit_for_chat: bool = False) -> None:
-        """UTF-8 that is whole as it stands: an export, or JSON."""
+        """Write a UTF-8 document, such as an export or JSON, without wrapping or styling it."""
         sys.stdout.flush()
         sys.stdout.buffer.writelines(pieces)
 
     def remark(self, text: str) -> None:
-        """Something that is no part of the answer."""
+        """Print a message that is not part of the answer, on standard error."""
         click.echo(f"wounds: {text}", err=True)
 
     def flush(self) -> None:
@@ -132,7 +132,7 @@ caller = _CALLER.get
 
 @contextmanager
 def serving(guest: Caller) -> Iterator[None]:
-    """Within it, and in this thread alone, the command line answers to another caller."""
+    """Make `guest` the current caller inside the `with` block, in this thread only."""
     before = _CALLER.set(guest)
     try:
         yield

@@ -42,7 +42,7 @@ def _rules(ctx: click.Context) -> HouseRules:
 
 
 def _locations(ctx: click.Context) -> Iterable[str]:
-    """For several targets, those of the usual body."""
+    """Return the named character's locations, or the default body's if there is no such character, as for a group."""
     try:
         return _world(ctx).character(ctx.params.get("name") or "").locations
     except NotFound:

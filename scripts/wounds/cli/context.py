@@ -8,7 +8,7 @@ from wounds.cli.caller import caller
 
 
 class File(click.Path):
-    """A file of this machine, which only a caller at its terminal may name."""
+    """A parameter type for a local file, which only a caller at the terminal may use."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(readable=False, **settings)
@@ -19,7 +19,7 @@ class File(click.Path):
 
 
 class EntryNumber(click.types.IntParamType):
-    """An entry's number, with or without the # that a history prints before it."""
+    """A parameter type for an entry number, with or without the leading # that `history` prints."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return super().convert(value.removeprefix("#"), param, ctx)

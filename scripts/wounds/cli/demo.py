@@ -1,4 +1,4 @@
-"""A short story, played through the real commands."""
+"""The `demo` command, which plays a short story through the real commands."""
 
 import io
 import shlex

@@ -89,7 +89,7 @@ def export(
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes]) -> int:
-    """The file is the old one or the whole new one, never a part; and never a campaign."""
+    """Write a file atomically and return its size in bytes. Refuse to overwrite a campaign file or its journals."""
     target = Path(os.path.realpath(path))
     try:
         if target.exists() and not target.is_file():
@@ -147,7 +147,7 @@ def fork(new_file: Path, at: int | None, as_json: bool) -> None:
 
 
 def _counting(label: str) -> AbstractContextManager[Callable[[int], object] | None]:
-    """With no total, since the file may be too damaged to say how many entries it has."""
+    """Return a progress bar without a total, since the file may be too damaged to say how many entries it has."""
     path = caller().path()
     return progress(label, None, long=os.path.isfile(path) and path.stat().st_size >= 4 * _LONG_BYTES)  # noqa: PTH113
 

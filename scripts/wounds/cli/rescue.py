@@ -81,7 +81,7 @@ def autopsy(
         raise click.UsageError("Players are shown no chances, so --apply cannot go with --for-players.")
     with caller().campaign() as campaign:
         if chosen is not None:
-            # Each correction's own changes would be those of a story that lasted a moment.
+            # Show only the net result: each correction's own changes would describe an intermediate state.
             _apply(campaign, partial(_chance, campaign, name, death, chosen), show_net_result, dry_run, as_json)
             return
         with campaign.reading(), progress("Replaying", REPLAYS, long=odds) as advance:
@@ -135,7 +135,7 @@ def _apply(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    # Once it has been applied there is none to find, so a repeat is looked for first.
+    # Check for a repeated request first: once advice or a chance has been applied, it can no longer be found.
     if (told := caller().repeated(campaign)) is None:
         with campaign.reading():
             way, newest = find(), campaign.newest()

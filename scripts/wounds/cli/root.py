@@ -1,4 +1,4 @@
-"""The top of the command line. A command's module is imported, and its options built, only when it is asked for."""
+"""The root click group. A command's module is imported, and its options built, only when the command is needed."""
 
 from functools import cache
 from importlib import import_module
@@ -30,7 +30,7 @@ SECTIONS = {
     "Reading": ["status", "advice", "outlook", "history", "states", "log", "replay", "autopsy", "rules"],
     "Files and tools": ["export", "import", "verify", "serve", "demo", "completion"],
 }  # fmt: skip
-# The commands that are written by hand, by module. All others are built from their structs.
+# The commands that have their own code, by module. All others are generated from their structs.
 _WRITTEN = {
     "cli.setup": ["init", "add", "house-rules", "run"],
     "cli.reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
@@ -40,7 +40,7 @@ _WRITTEN = {
     "cli.demo": ["demo"],
     "cli.completion": ["completion"],
 }
-# They make files, or read them, or never end.
+# These commands create files, read files or run indefinitely.
 NEED_A_TERMINAL = ("init", "run", "fork", "import", "serve", "demo", "completion")
 READ_ONLY = (*SECTIONS["Reading"], "export", "verify", "help", "--help", "-h")
 _MADE_FOR_A_GAME = ("add",)
@@ -56,7 +56,7 @@ _GROUPS = {
 
 
 def sections(game: Game) -> dict[str, list[str]]:
-    """Group the commands of a game's campaigns for the help."""
+    """Return a game's command names, grouped into the sections of the help."""
     words = {name.split()[0]: None for name in (*game.commands, *_MODULES)}
     found = {title: [name for name in section if name in words] for title, section in SECTIONS.items()}
     listed = {name for section in found.values() for name in section}
@@ -72,7 +72,7 @@ def offered(name: str) -> bool:
 
 
 class Interrupted(Exception):
-    """Ctrl-C, or a failure of the output. It is raised from its cause, past click's own handling of those."""
+    """A wrapper for Ctrl-C or an output error (its `__cause__`), which keeps click from handling them itself."""
 
 
 class _Commands(click.Group):
@@ -125,7 +125,7 @@ class _Commands(click.Group):
         except (LedgerError, Interrupted, click.ClickException, click.exceptions.Exit):
             raise
         except Exception:
-            # Reads check no hashes, so damage can show as any failure. On a sound file it is a bug, and is not hidden.
+            # Reads check no hashes, so a damaged file can cause any error. If the file is sound, it is a bug: re-raise.
             if (path := caller().path(ctx)).is_file() and (faults := verify(path).faults):
                 raise BadFile(f"{path} is damaged: {faults[0]}") from None
             raise
@@ -152,7 +152,7 @@ def _build(name: str, game: Game) -> click.Command:
 
 
 def _helping_the_caller(command: _Command) -> _Command:
-    """click's own --help prints."""
+    """Make a command's --help write through the current caller, since click's own prints to standard output."""
     option = command.get_help_option(click.Context(command, help_option_names=_HELP))
     assert option
     option.callback = _show_help
@@ -202,7 +202,7 @@ def root(campaign: str | None) -> None:
 
 
 def parse(words: list[str], game: Game = DEFAULT) -> "Request":
-    """Read a writing command from its words."""
+    """Parse a write command from its words."""
     from wounds.cli.writing import parse_within
 
     return parse_within(root, game, words)

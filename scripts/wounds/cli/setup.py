@@ -1,4 +1,4 @@
-"""The writing commands that read a file, or make one."""
+"""The write commands that read or create a file."""
 
 import os
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ class _Init(WriteCommand):
         game = game_named(init.game)
         rules, path = house_rules.from_file(game, ctx.params["file"]) if ctx.params["file"] else {}, caller().path()
         with TemporaryDirectory() as scratch:
-            # A dry run makes its file elsewhere, unless the name is taken and it is to be refused.
+            # A dry run creates a temporary file. If the real path is taken, it uses that, to get the same refusal.
             made = Path(scratch, path.name) if dry_run and not os.path.lexists(path) else path
             with Campaign.create(
                 made, name=init.name, seed=init.seed, house_rules=rules, note=note, game=game.name
@@ -65,7 +65,7 @@ class _Init(WriteCommand):
 
 
 class _Row(WriteCommand):
-    """The words of one `add --row`."""
+    """The parser for the value of one `add --row`."""
 
     def __init__(self) -> None:
         super().__init__(Add, (), tuple(it for it in fields_of(RosterRow) if it.name != "row"))
@@ -139,7 +139,7 @@ def _read_roster(file: str, chosen: dict[str, Any]) -> Roster:
 
 
 def _names_used() -> list[str]:
-    """List the names taken where a roster will join the story. The outer command may be `amend` or `run`."""
+    """List the names in use at the point where a roster will be added, which may be inside `amend` or `run`."""
     outer = click.get_current_context()
     entry = str(outer.params["entry"]).removeprefix("#") if outer.command.name == "amend" else ""
     with caller().campaign() as campaign:
@@ -224,7 +224,7 @@ def _commands(text: str, note: str | None) -> Iterator[Given]:
 
 
 def _add(game: Game) -> WriteCommand:
-    """Rosters are read into classic's sheets, so only a game that takes those has the options for one."""
+    """Build a game's `add` command. It has roster options only if the game uses classic's sheets, as rosters do."""
     return _Add() if Add in game.handlers else WriteCommand(game.commands["add"])
 
 

@@ -1,4 +1,4 @@
-"""Writing to the caller. Whatever text passes through here stays text."""
+"""Output to the current caller. Control characters in text are replaced, so that they cannot act on a terminal."""
 
 import sys
 import textwrap
@@ -14,7 +14,7 @@ from wounds.cli.caller import Piece, Row, caller
 
 
 def say(*parts: Piece) -> None:
-    """One line, of plain text and of (text, style)."""
+    """Print one line, made of plain strings and (text, style) pairs."""
     caller().write_row(
         [(as_text(part), "") if isinstance(part, str) else (as_text(part[0]), part[1]) for part in parts]
     )
@@ -30,7 +30,7 @@ def say_wrapped(lead: Iterable[Piece], text: str, style: str = "") -> None:
 
 
 def wrapped(lead: Iterable[Piece], text: str, style: str = "") -> Iterator[Row]:
-    """Text after a lead, folded under itself where the caller has a width."""
+    """Yield rows of `text` after the prefix `lead`, wrapped with a hanging indent if the caller has a width."""
     lead = list(lead)
     indent = sum(len(part if isinstance(part, str) else part[0]) for part in lead)
     width = caller().width() - indent
@@ -41,7 +41,7 @@ def wrapped(lead: Iterable[Piece], text: str, style: str = "") -> Iterator[Row]:
 
 
 def say_table(rows: Iterable[Iterable[str]], indent: str = "") -> None:
-    """The first row is the header. The last column folds."""
+    """Print a table whose first row is the header. Only the last column wraps."""
     table = [list(row) for row in rows]
     widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
     for row in table:
@@ -54,7 +54,7 @@ def say_json(value: object) -> None:
 
 
 def say_json_list(key: str, items: Iterable[object]) -> None:
-    """`{key: [...]}`, written as it is read, since it may be as long as the log."""
+    """Print `{key: [...]}` as JSON, streaming the items, since there may be as many as the log has entries."""
     listed = ((b"," if number else b"") + msgspec.json.encode(item) for number, item in enumerate(items))
     caller().write_document(chain([b'{"%s":[' % key.encode()], listed, [b"]}\n"]))
 
@@ -65,7 +65,7 @@ def complain(message: str) -> None:
 
 @contextmanager
 def progress(label: str, total: int | None, *, long: bool) -> Iterator[Callable[[int], object] | None]:
-    """A bar on a terminal, for work that is long enough to need one."""
+    """Show a progress bar and yield its update function, if the work is `long` and on a terminal; else yield None."""
     if not (long and caller().at_terminal and sys.stderr.isatty()):
         yield None
         return

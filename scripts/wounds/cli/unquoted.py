@@ -1,4 +1,4 @@
-"""Words that belong together, and were typed without quotes."""
+"""Rejoining of multi-word arguments that were typed without quotes."""
 
 import re
 from collections.abc import Collection
@@ -13,7 +13,7 @@ _TIME = re.compile(r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?")
 
 
 def with_whole_moments(words: list[str]) -> list[str]:
-    """`--time Day 2 14:00` and `start=2000-07-18 06:30`, each with its moment as one word."""
+    """Join the words of each unquoted moment, as in `--time Day 2 14:00` and `start=2000-07-18 06:30`."""
     joined: list[str] = []
     for word in words:
         found = joined and (_OPEN_MOMENT.fullmatch(joined[-1]) or _OPEN_MOMENT.fullmatch(" ".join(joined[-2:])))
@@ -25,7 +25,7 @@ def with_whole_moments(words: list[str]) -> list[str]:
 
 
 def rejoined(words: list[str], roles: Collection[str | None]) -> list[str]:
-    """`2 days`, `1d6 hours` and `left arm` as one word each, where they were typed without quotes."""
+    """Join the words of each unquoted duration or location, such as `2 days`, `1d6 hours` and `left arm`."""
     joined = words[:1]
     for previous, word in pairwise(words):
         place = "location" in roles and joined[1:] and f"{previous}-{word}".lower() in KNOWN_LOCATIONS

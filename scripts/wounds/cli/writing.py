@@ -27,7 +27,7 @@ _DAMAGE = re.compile(r"[+dD]?[0-9]")
 
 
 class Request(NamedTuple):
-    """A command, and how it is to be done."""
+    """A parsed command, with the options that say how to run it."""
 
     command: Command
     note: str | None
@@ -45,7 +45,10 @@ def write_options() -> list[click.Parameter]:
 
 
 class WriteCommand(click.Command):
-    """`extra` parameters, and `fields` other than the struct's own, are for subclasses that read a file."""
+    """A click command generated from a command struct.
+
+    `extra` adds parameters and `fields` replaces the struct's own. Both are for subclasses that read a file.
+    """
 
     def __init__(
         self, kind: type[Command], extra: tuple[click.Parameter, ...] = (), fields: tuple[Field, ...] | None = None
@@ -86,7 +89,7 @@ class WriteCommand(click.Command):
             raise
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
-        """The command as HTTP would send it."""
+        """Return the parsed command as a dict, in the form that the HTTP API takes."""
         data: dict[str, Any] = {"command": name_of(self.kind)}
         given = _as_meant(self.kind, ctx)
         for field in self.fields:
@@ -130,7 +133,7 @@ def _reaches_far(campaign: Campaign, command: Command) -> bool:
 
 
 def parse_within(root: click.Command, game: Game, words: list[str], *, corrected: bool = False) -> Request:
-    """A writing command from its words, as `run` is given them; or, `corrected`, as `amend` and `insert` are."""
+    """Parse a write command from its words: a line of `run` or, with `corrected`, the one in `amend` or `insert`."""
     command: click.Command | None = root
     ctx, rest = click.Context(root, info_name="wounds", help_option_names=[]), list(words)
     ctx.meta["game"] = game
@@ -142,18 +145,18 @@ def parse_within(root: click.Command, game: Game, words: list[str], *, corrected
             ctx = click.Context(command, ctx, name)
     if not isinstance(command, WriteCommand) or command.name == "init":
         raise Invalid(f"`{name}` cannot be used here: only a command that adds an entry to a campaign can")
-    if corrected and command.takes_command:  # before its own words are read, which could hold another without end
+    if corrected and command.takes_command:  # checked before parsing its words, which could nest without limit
         raise Invalid(f"`{name}` cannot be put into the past")
     return command.request(command.make_context(name, rest, ctx))
 
 
 def _rolls_its_location(kind: type[Command]) -> bool:
-    """Whether the location before its damage may be left out, as that of `hit` may."""
+    """Check whether a command's location may be left out and rolled instead, as for `hit`."""
     return any(ROLLED in field.keywords for field in fields_of(kind))
 
 
 def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]:
-    """Where the command line differs from the struct. `_as_meant` is the way back."""
+    """Yield a command's fields, adjusted to how the command line takes them. `_as_meant` converts the values back."""
     for field in fields:
         if _rolls_its_location(kind) and field.name in ("location", "damage"):
             yield field._replace(required=False)

@@ -1,1 +1,1 @@
-"""The files that referees bring: rosters, house rules and lists of commands."""
+"""Parsers for the files that a referee supplies: rosters, house rules and lists of commands."""

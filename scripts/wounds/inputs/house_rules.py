@@ -17,7 +17,7 @@ _ENDLESS_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\
 
 
 def from_file(game: Game, name: str) -> dict[str, Value]:
-    """Where there is no such file, the name may be a preset's."""
+    """Read and validate house rules from a TOML file. If there is no such file, `name` may be a preset's name."""
     import tomllib
 
     if name.lower() in game.presets and not os.path.isfile(name):  # noqa: PTH113

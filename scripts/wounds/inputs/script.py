@@ -1,12 +1,12 @@
-"""Lines of commands, split into words: one from a chat, or a file of them for `run`."""
+"""Splitting of command lines into words, for a chat line or for a file given to `run`."""
 
 import re
 from collections.abc import Iterator
 
 from ledger import BadFile
 
-_BLANK = " \t\r\n\u00a0"  # the last is pasted from a web page or a word processor
-# As in a shell, but that an apostrophe within a word, or at its end, is a letter: K'tal, it's, the orcs'.
+_BLANK = " \t\r\n\u00a0"  # the no-break space comes with text pasted from a web page or a word processor
+# Shell-like quoting, except that an apostrophe inside or at the end of a word is literal: K'tal, it's, the orcs'.
 _PIECE = re.compile(
     rf"""
     "(?P<double>(?:\\.|[^"\\])*+)"
@@ -19,7 +19,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-# Before a digit, a # is part of an entry's number or a room's, unless it begins the line.
+# A # before a digit starts a number (an entry's or a room's), not a comment, unless it begins the line.
 _COMMENT = re.compile(rf"^[{_BLANK}]*#|(?<=[{_BLANK}])#(?![0-9])")
 _LONGEST_LINE = 250_000  # holds the line that `log` prints for a full roster
 
@@ -38,13 +38,13 @@ def lines(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def words(line: str) -> list[str]:
-    """Return the words after `wounds`, which may be left out."""
+    """Split a line into words, dropping a leading `wounds` if there is one."""
     found = split(line)
     return found[1:] if found[:1] == ["wounds"] else found
 
 
 def apart_from_comment(line: str) -> tuple[str, str]:
-    """Cut a line of a file where its comment begins."""
+    """Split a line of a file into its command and its comment."""
     comments = (it.start() for it in _PIECE.finditer(line) if it["bare"] and _COMMENT.match(line, it.start()))
     end = 0 if _COMMENT.match(line) else next(comments, len(line))
     return line[:end], line[end:]

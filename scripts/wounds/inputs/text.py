@@ -1,4 +1,4 @@
-"""A small file, and its text."""
+"""Reading of small input files, as bytes or as text."""
 
 import io
 import sys
@@ -13,7 +13,7 @@ def read_text(name: str) -> str:
 
 
 def read_bytes(name: str) -> bytes:
-    """`-` is standard input."""
+    """Read a file, or standard input for `-`. Raise `BadFile` if it is unreadable or over the size limit."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             data = file.read(limits.INPUT_FILE_BYTES + 1)
@@ -25,7 +25,7 @@ def read_bytes(name: str) -> bytes:
 
 
 def as_text(data: bytes, name: str) -> str:
-    """UTF-8, with or without a byte order mark, with its line endings made one kind."""
+    """Decode UTF-8, with or without a byte order mark, and normalize the line endings."""
     not_utf8 = BadFile(
         f"{name} is not UTF-8 text: save it again with the encoding UTF-8 (in a spreadsheet, as 'CSV UTF-8')"
     )

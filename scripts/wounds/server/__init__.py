@@ -1,1 +1,1 @@
-"""The HTTP API and the page. Like the command line, it only translates, and holds no rules."""
+"""The HTTP API and the web page. Like the command line, they only translate input and output, and hold no rules."""

@@ -88,7 +88,7 @@ def _query(request: _Request, kind: type[_Query], visit: Visit) -> _Query:
 
 @contextmanager
 def _discreetly(visit: Visit) -> Iterator[None]:
-    """Where the file is kept is no client's business."""
+    """Replace the campaign's path with its file name in ledger errors, so that clients do not learn where it is."""
     try:
         yield
     except LedgerError as error:
@@ -98,7 +98,7 @@ def _discreetly(visit: Visit) -> Iterator[None]:
 
 
 async def _read(visit: Visit, work: Callable[[Reader], _Result]) -> tuple[_Result, str]:
-    """Return the work's result, and the ETag of the campaign as the work saw it."""
+    """Run `work` in a read transaction on a worker thread. Return its result and the ETag of the campaign it saw."""
 
     def opened() -> tuple[_Result, str]:
         with Campaign.open(visit.served.path) as reader, reader.reading():
@@ -183,7 +183,7 @@ async def export(request: _Request) -> Stream:
         raise Denied(403, "jsonl is the whole log, secrets and all: players can export md, html and csv")
 
     def spooled(reader: Reader) -> tuple[IO[bytes], str]:
-        # Written out first: a slow client then holds nothing up, and a refusal comes before any header.
+        # Spool to a temporary file, so that a slow client blocks nothing and a refusal comes before any header.
         with ExitStack() as on_failure:
             spool = on_failure.enter_context(TemporaryFile())
             spool.writelines(projections.export(reader, **structs.asdict(query)))
@@ -198,7 +198,7 @@ async def export(request: _Request) -> Stream:
 
 
 def _export_name(stem: str, query: ExportQuery, reader: Reader) -> str:
-    """`salt-road-session-2-Peter-for-players.md`."""
+    """Return an export's download name, such as `salt-road-session-2-Peter-for-players.md`."""
     digest = query.format == "digest"
     session = reader.state(dead=False).session or None if digest and query.session is None else query.session
     parts = [
@@ -267,7 +267,7 @@ async def page(request: _Request) -> Response[bytes]:
 
 
 def _tagged(body: bytes, media_type: str) -> Response[bytes]:
-    """An answer that is of no one campaign, with an ETag made from its bytes."""
+    """Return a response whose ETag is a hash of its body, for answers that do not depend on a campaign's entries."""
     return Response(body, media_type=media_type, headers={"ETag": f'"{sha256(body).hexdigest()[:20]}"'})
 
 

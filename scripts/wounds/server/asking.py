@@ -1,4 +1,4 @@
-"""The requests and answers of those routes that are not in the table of reads."""
+"""The request and response structs of the routes that are not in `reads.READS`."""
 
 from typing import Annotated
 

@@ -13,12 +13,12 @@ _BODY_HEADERS = (b"content-length", b"content-type", b"content-disposition")
 
 
 def tag_of(reader: Reader, entry: int) -> str:
-    """Return the ETag of a campaign whose newest entry is that one. Its hash tells copies of one length apart."""
+    """Return a campaign's ETag as of `entry`. It includes the entry's hash, to tell apart logs of the same length."""
     return f"{entry}-{(reader.hash_of(entry) or '')[:16]}"
 
 
 class Tags(NamedTuple):
-    """The value of If-Match or If-None-Match. A weak tag counts as its strong twin, since proxies weaken ours."""
+    """A parsed If-Match or If-None-Match header. Weak tags count as strong ones, since proxies weaken ours."""
 
     any: bool
     listed: tuple[str, ...]
@@ -32,12 +32,12 @@ class Tags(NamedTuple):
         return cls(False, tuple(quoted or bare for quoted, bare in _TAG.findall(value)))
 
     def match(self, tag: str | None) -> bool:
-        """An entry's number alone matches any tag of that entry."""
+        """Check whether the header matches a tag. A bare entry number matches any tag of that entry."""
         return self.any or tag in self.listed or (tag or "").partition("-")[0] in self.listed
 
 
 class Conditional:
-    """ASGI middleware. The route always answers in full first, since its refusal comes before any condition."""
+    """ASGI middleware for HEAD and conditional GET. The route always runs first, since its errors take precedence."""
 
     def __init__(self, app: Any) -> None:
         self._app = app
@@ -63,7 +63,7 @@ class Conditional:
 
 
 async def _answer_without_its_body(scope: dict[str, Any], start: dict[str, Any], send: Any) -> bool:
-    """Answer in the route's place, if the request calls for that, and say whether it did."""
+    """Send a 304, a 412 or a HEAD response instead of the route's, if one is called for. Return whether it was sent."""
     tag = dict(start["headers"]).get(b"etag", b"").decode().strip('"') or None
     if start["status"] == 200:
         if _matches(scope, "if-match", tag) is False:
@@ -79,7 +79,7 @@ async def _answer_without_its_body(scope: dict[str, Any], start: dict[str, Any],
 
 
 def _matches(scope: dict[str, Any], header: str, tag: str | None) -> bool | None:
-    """None where the request has no such condition, or none that can be read."""
+    """Check whether a conditional header matches a tag. Return None if the header is absent or malformed."""
     value = b", ".join(value for name, value in scope["headers"] if name == header.encode())
     try:
         return Tags.read(header, value.decode("latin-1")).match(tag)

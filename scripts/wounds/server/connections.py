@@ -1,4 +1,4 @@
-"""Keeping connections that ask for nothing from shutting out those that do."""
+"""Connection limits and timeouts, which keep idle connections from shutting out active ones."""
 
 import asyncio
 import sys
@@ -15,9 +15,9 @@ _SPARE_FILES = 1_000  # for campaigns, and for connections that arrive in a rush
 
 
 class Impatient(H11Protocol):
-    """It closes a connection whose request does not come in time, or sooner where its place is needed."""
+    """An HTTP protocol that closes a connection if its request is late, or sooner if the server needs the slot."""
 
-    # Those that owe us a request or the rest of one, the longest waited for first.
+    # The connections that have yet to send a complete request, longest-waiting first.
     _awaited: ClassVar[dict["Impatient", asyncio.TimerHandle]] = {}
 
     def connection_made(self, transport: Any) -> None:
@@ -58,7 +58,7 @@ class Impatient(H11Protocol):
 
 
 def allow_enough_files() -> None:
-    """A program may at first have only 256 files and connections open on macOS, and 1,024 on Linux."""
+    """Raise the limit on open files and connections, which may start at only 256 on macOS and 1,024 on Linux."""
     if sys.platform != "win32":
         import resource
 

@@ -1,4 +1,4 @@
-"""What every request passes first, and the headers that every response carries."""
+"""The security checks on every request, and the security headers on every response."""
 
 from collections.abc import Collection
 from typing import Any
@@ -22,7 +22,10 @@ _ALWAYS = [
 
 
 class Guard:
-    """ASGI middleware. `hosts` are the only Host headers allowed; None where tokens guard the server instead."""
+    """ASGI middleware that checks requests and adds security headers to responses.
+
+    `hosts` are the only Host headers allowed, or None if tokens protect the server instead.
+    """
 
     def __init__(self, app: Any, hosts: Collection[str] | None) -> None:
         self._app = app
@@ -44,7 +47,7 @@ class Guard:
 
     def _check(self, method: str, headers: dict[bytes, bytes]) -> None:
         if self._hosts is not None:
-            # With no token, these are all that keeps other web pages, and other machines, from the campaign.
+            # Without tokens, only these checks keep other web pages and other machines away from the campaign.
             host = headers.get(b"host", b"").lower()
             if host.decode("latin-1") not in self._hosts:
                 raise Denied(403, "this server answers only to localhost: for another name, use --require-token")

@@ -67,9 +67,10 @@ def document(game: Game) -> _Json:
 
 
 def _titled(whole: _Json) -> _Json:
-    """A generator makes a class of each title, so no two may be alike.
+    """Give each schema a unique title, since client generators make a class for each title.
 
-    Where two structs have one name, msgspec keys them by their modules. Those become `HitCommand` and `HitEvent`.
+    Where two structs have the same name, msgspec keys them by module. Those are renamed, as in `HitCommand` and
+    `HitEvent`.
     """
     schemas, text = whole["components"]["schemas"], msgspec.json.encode(whole).decode()
     for key, schema in schemas.items():
@@ -84,7 +85,7 @@ def _titled(whole: _Json) -> _Json:
 
 
 def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) -> None:
-    """What is posted is a little more than the structs: a note, a roster's file, a run."""
+    """Extend the schemas with what a POST accepts beyond the command structs: a note, a roster file and a `run`."""
     own = {kind: schemas[ref["$ref"].removeprefix(_SCHEMAS)] for kind, ref in commands.items()}
     for kind, schema in own.items():
         if any(ROLLED in field.keywords for field in fields_of(kind)):

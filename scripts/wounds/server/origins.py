@@ -1,4 +1,4 @@
-"""Pages on other origins that may call the API: CORS, for those that are named and no others."""
+"""CORS support, which lets pages on explicitly allowed origins call the API."""
 
 from collections.abc import Collection
 from typing import Any
@@ -21,7 +21,7 @@ _PREFLIGHT = [
 
 
 def origin(typed: str) -> str:
-    """As a browser sends it. A whole address will do, since that is what people have at hand."""
+    """Normalize an origin to the form that a browser sends. A full URL is accepted, since people have that at hand."""
     try:
         parts = urlsplit(typed.strip())
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
@@ -34,7 +34,7 @@ def origin(typed: str) -> str:
 
 
 class Origins:
-    """ASGI middleware. It only lets a page read the answers: a token must still let it in."""
+    """ASGI middleware for CORS. It only lets a page read responses: requests still need a token."""
 
     def __init__(self, app: Any, allowed: Collection[str]) -> None:
         self._app = app

@@ -1,4 +1,4 @@
-"""The page's own files. A name is only ever looked up among them, never made into a path."""
+"""The web page's static files. A requested name is only looked up among them, never turned into a path."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -11,7 +11,7 @@ _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg"
 
 
 def page_file(name: str) -> tuple[bytes, str]:
-    """Its bytes, and their media type."""
+    """Return a static file's bytes and media type, or raise a 404."""
     if name not in _files():
         raise Denied(404, "there is no such file")
     return _files()[name], _TYPES[name.rpartition(".")[2]]

@@ -55,7 +55,7 @@ def problem(status: int, detail: str, kind: str | None = None, field: str | None
 
 
 async def send(to: Any, found: Problem) -> None:
-    """Answer from ASGI middleware, where there is no route to do it."""
+    """Send a problem response directly over ASGI, for use in middleware."""
     headers = [(b"content-type", MEDIA_TYPE.encode())]
     await to({"type": "http.response.start", "status": found.status, "headers": headers})
     await to({"type": "http.response.body", "body": json.encode(found)})
@@ -67,7 +67,7 @@ def headers_for(status: int) -> dict[str, str]:
 
 def from_error(error: LedgerError, *, writing: bool) -> Problem:
     status, kind = next((answer for known, answer in _ANSWERS.items() if isinstance(error, known)), (422, "refused"))
-    # A command that names nobody is refused like any other: the route was found.
+    # A command that names something unknown gets 422 like any other refusal, since the route itself was found.
     found = problem(422 if writing and status == 404 else status, str(error), kind, error.field)
     parts = [Wording(str(part), part.field if isinstance(part, Option) else None) for part in error.parts]
     return structs.replace(found, parts=parts) if any(part.field for part in parts) else found

@@ -127,7 +127,7 @@ class Rules(Struct, frozen=True):
 
 
 class Read(NamedTuple):
-    """`limited` names the allowance that a costly one counts against."""
+    """A GET route of a campaign. For a costly one, `limited` names its concurrency limit in `service.ALLOWANCES`."""
 
     path: str
     summary: str

@@ -1,4 +1,4 @@
-"""Listening: on which address, for whom, and the links to hand out."""
+"""Server start-up: binding the address, deciding whether tokens are required, and announcing the links."""
 
 import ipaddress
 import logging
@@ -102,9 +102,9 @@ class _Server(uvicorn.Server):
 
 @contextmanager
 def _stopping_on_signals(stopping: Event) -> Iterator[None]:
-    """Ctrl-C, `kill` and a closed terminal all let the writes under way finish.
+    """Set `stopping` on Ctrl-C, `kill` or a closed terminal, so that writes in progress can finish.
 
-    uvicorn does that only once it runs, and not for a closed terminal.
+    uvicorn's own handlers do that only once it is running, and not for a closed terminal.
     """
     before = {number: signal.signal(number, lambda *_: stopping.set()) for number in stop_signals()}
     try:

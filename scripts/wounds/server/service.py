@@ -1,4 +1,4 @@
-"""Who may do what, and how much of it at once."""
+"""The server's access control and concurrency limits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from wounds.server.problems import Denied
 from wounds.server.shelf import Served, Shelf
 from wounds.server.tokens import Keyring, Role, link
 
-# At once. Each role has its own, so that players cannot crowd the referee out; streams are counted by campaign too.
+# Concurrency limits. They are per role, so that players cannot crowd out the referee; streams are also per campaign.
 ALLOWANCES = {"stream": 32, "autopsy": 2, "export": 2, "scan": 8, "line": 8}
 
 
@@ -44,7 +44,7 @@ class Visit(NamedTuple):
 
 
 class Service:
-    """With no `keyring`, everyone is the referee."""
+    """The authentication and concurrency limits for requests. With no `keyring`, every client is the referee."""
 
     def __init__(self, shelf: Shelf, keyring: Keyring | None, address: str, stopping: Callable[[], bool]) -> None:
         self._shelf = shelf
@@ -70,7 +70,7 @@ class Service:
         )
 
     def campaigns(self, authorization: str | None) -> Campaigns:
-        """Those that the caller may open."""
+        """List the campaigns that the caller may open."""
         found = []
         for id in self._shelf.listing():
             try:
@@ -85,7 +85,10 @@ class Service:
         return Campaigns(found, self._keyring is not None)
 
     def invitation(self, visit: Visit, address: str | None) -> Invitation:
-        """`address` is the page's as the players reach it, which behind a proxy the server cannot know."""
+        """Return the players' link and its QR code. Only the referee may ask for it.
+
+        `address` is the page's URL as the players reach it, which the server cannot know behind a proxy.
+        """
         if visit.role != "referee":
             raise Denied(403, "the referee hands out the players' link")
         if self._keyring is None:
@@ -101,7 +104,7 @@ class Service:
 
     @contextmanager
     def allowance(self, work: str | None, visit: Visit) -> Iterator[None]:
-        """Only the event loop's thread calls this, so it needs no lock."""
+        """Hold one slot of a concurrency limit, or raise a 429. It needs no lock: only the event loop calls it."""
         key = self.check_room(work, visit) if work else ()
         self._under_way[key] += 1
         try:

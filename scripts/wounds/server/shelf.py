@@ -11,12 +11,12 @@ from anyio import to_thread
 from ledger import BadFile, Campaign
 
 _ENDINGS = (".db", ".sqlite", ".sqlite3")
-_COARSEST_CLOCK = 2  # seconds; a memory stick keeps a file's time no finer
+_COARSEST_CLOCK = 2  # seconds; the resolution of file times on a USB stick
 _Result = TypeVar("_Result")
 
 
 class Served:
-    """One campaign. Its file is open only during a request, so between requests it can be copied or replaced."""
+    """A served campaign. Its file is open only during requests, so between them it can be copied or replaced."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -26,7 +26,7 @@ class Served:
         self._identity: tuple[object, str] = (None, "")
 
     async def write(self, work: Callable[[Campaign], _Result]) -> _Result:
-        """Writers queue here, so that those who wait hold no threads."""
+        """Run `work` on a worker thread, one write at a time. Writers queue on the event loop, holding no threads."""
         self._writers += 1
         try:
             async with self._turn:
@@ -45,17 +45,17 @@ class Served:
                 campaign.close()
 
     def stamp(self) -> object:
-        """It changes when the campaign may have, and is found without opening the file."""
+        """Return a value that changes whenever the campaign may have changed, without opening its file."""
         try:
             file = self.path.stat()
         except OSError:
             return None
-        # Two writes can leave the same time on a file, so the stamp changes once more when that time is past.
+        # Two close writes can leave the same mtime, so the stamp changes once more when that window has passed.
         return file.st_ino, file.st_size, file.st_mtime_ns, time.time() - file.st_mtime > _COARSEST_CLOCK
 
     @property
     def identity(self) -> str:
-        """The same for a campaign and for any backup of it."""
+        """The campaign's fingerprint, which is the same for any backup of it."""
         if (stamp := self.stamp()) != self._identity[0]:
             with Campaign.open(self.path) as campaign:
                 self._identity = stamp, campaign.fingerprint()

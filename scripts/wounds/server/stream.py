@@ -17,7 +17,7 @@ from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
 from wounds.server.shelf import Served
 
-_POLL = 0.2  # seconds; the command line writes from another process, so only the file can tell of it
+_POLL = 0.2  # seconds; the command line writes from another process, so the file has to be polled
 _POLLS_TO_A_HEARTBEAT = 75
 _BATCH = 100
 
@@ -40,7 +40,10 @@ class Update(Struct, frozen=True, omit_defaults=True):
 
 
 async def follow(served: Served, after: int, *, for_players: bool, stays: Callable[[], bool]) -> AsyncIterator[bytes]:
-    """`stays` is asked before anything is sent: the server may be stopping, or the token revoked."""
+    """Yield a server-sent event for each entry after `after`, including new ones as they are written.
+
+    The stream ends once `stays`, checked before each poll, returns false: the server is stopping or the token revoked.
+    """
     follower = _Follower(served, after, for_players)
     for poll in count():
         try:
@@ -49,7 +52,7 @@ async def follow(served: Served, after: int, *, for_players: bool, stays: Callab
             updates = await to_thread.run_sync(follower.news)
         except LedgerError:
             return
-        if not poll:  # only now, so that a client that waits for it misses no change
+        if not poll:  # sent after the first read, so that a client that waits for it misses no change
             yield b"retry: 1000\nid: %d\n\n" % after
         for update in updates:
             yield b"id: %d\ndata: %s\n\n" % (update.entry, msgspec.json.encode(update))
@@ -92,7 +95,7 @@ class _Follower:
         return next(reader.entries(after=self._after - 1, limit=1), None)
 
     def _updates(self, reader: Reader) -> list[Update]:
-        # The file has been replaced by one with another past, or a shorter one, so the client must start again.
+        # The file was replaced by one with a different or shorter log, so the client must reload.
         if self._after > reader.newest() or (self._last and self._last != self._last_told(reader)):
             return [Update(reader.newest(), True, [])]
         narrator = Narrator(reader, for_players=self._for_players)

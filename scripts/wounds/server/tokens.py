@@ -1,4 +1,4 @@
-"""Each campaign's two tokens, kept beside its file and never in it."""
+"""The referee's and players' tokens for each campaign, stored beside its file and never in it."""
 
 import hmac
 import secrets
@@ -19,7 +19,7 @@ _Token: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{32,}\Z")]
 
 
 class Tokens(Struct, frozen=True):
-    """`campaign` is the identity of the one that they were made for: a new one of the same name gets new tokens."""
+    """A tokens file. `campaign` is a fingerprint, so that a new campaign of the same name gets new tokens."""
 
     campaign: str
     referee: _Token
@@ -27,7 +27,10 @@ class Tokens(Struct, frozen=True):
 
 
 class Keyring:
-    """`on_new` is told when a campaign gets tokens, which it does again if their file is deleted."""
+    """The store of each campaign's tokens. Deleting a tokens file makes it generate new ones.
+
+    `on_new` is called when a campaign's tokens are first loaded, and whenever they change.
+    """
 
     def __init__(self, on_new: Callable[[Path, Tokens], None]) -> None:
         self._on_new = on_new
@@ -66,5 +69,5 @@ def _made_anew(path: Path, identity: str) -> Tokens:
 
 
 def link(address: str, token: str) -> str:
-    """The token is in the fragment, which a browser sends to no server, and so to no log."""
+    """Return a link with the token in its fragment, which browsers never send, so that it stays out of server logs."""
     return f"{address}#token={token}"

@@ -1,4 +1,4 @@
-"""POST commands: a body and its headers into a write."""
+"""The handling of `POST commands`, which turns a request's body and headers into a write."""
 
 import re
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 
 
 class Headers(NamedTuple):
-    """Those that bear on a write."""
+    """The request headers that affect a write."""
 
     key: str | None
     if_match: Tags | None
@@ -40,17 +40,17 @@ class Headers(NamedTuple):
 
 
 def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -> bytes:
-    """The answer, as `--json` gives it."""
+    """Execute a posted command or `run`, and return the same JSON as `--json` prints."""
     data = read_json(body)
     request = msgspec.json.encode(data, order="sorted")
-    # A preview neither uses a key up nor is answered from one.
+    # A dry run ignores the idempotency key: it neither uses it up nor gets its cached answer.
     key = None if dry_run or headers.key is None else key_of(campaign, headers.key)
     if_newest = _allowed_newest(campaign, headers)
     told: Account
     remarks: list[str] = []
 
     def used(**where: Any) -> list[str]:
-        # A repeated key gets its first answer, though the names that it added are taken by now.
+        # A repeated request must get its original answer, even though the names that it added are now taken.
         return [] if key and campaign.entry_with_key(key) else names_used(campaign, **where)
 
     if isinstance(data, dict) and data.get("command") == "run":
@@ -72,9 +72,9 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
 def _one(
     campaign: Campaign, data: Any, remarks: list[str], used: Callable[..., list[str]]
 ) -> tuple[Command, str | None]:
-    """As on the command line, a correction's note may stand with its new command."""
+    """Parse one posted command and its note. As on the command line, a correction's note may be in its new command."""
     if not isinstance(data, dict):
-        return read_command([], campaign.game), None  # which says what a command is
+        return read_command([], campaign.game), None  # raises an error that explains what a command is
     fields = _with_rows(data, remarks, used)
     note = fields.pop("note", None)
     if isinstance(fields.get("new"), dict):
@@ -87,7 +87,7 @@ def _one(
 
 
 def _with_rows(data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dict[str, Any]:
-    """A copy; in which a roster that was posted as a text or a file has been read."""
+    """Return a copy of a posted command, with any roster given as `text` or `file` parsed into `rows`."""
     fields = dict(data)
     sources = [key for key in ("text", "file") if isinstance(data.get(key), str)]
     if data.get("command") != name_of(AddRoster) or len(sources) != 1 or "rows" in data:
@@ -130,7 +130,10 @@ def _note(note: object) -> str | None:
 
 
 def key_of(campaign: Campaign, sent: str) -> str:
-    """A key is the same quoted or bare. An old entry may have it stored with its quotes."""
+    """Return the stored form of an Idempotency-Key, which means the same quoted or bare.
+
+    New keys are stored bare, but an old entry may have one stored with its quotes.
+    """
     found = _QUOTED.fullmatch(sent)
     bare = re.sub(r"\\(.)", r"\1", found[1]) if found else sent
     quoted = '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", bare))
@@ -138,7 +141,7 @@ def key_of(campaign: Campaign, sent: str) -> str:
 
 
 def _allowed_newest(campaign: Campaign, headers: Headers) -> list[int] | None:
-    """The entries that may be the newest for the write to go ahead; None for any."""
+    """Return the entry numbers that satisfy If-Match and If-None-Match as the newest, or None if any will do."""
     wanted, unwanted = headers.if_match, headers.if_none_match
     if wanted and not wanted.any:
         numbers = [int(found[1]) for tag in wanted.listed if (found := _NUMBERED.fullmatch(tag))]

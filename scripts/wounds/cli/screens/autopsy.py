@@ -1,4 +1,4 @@
-"""`autopsy`."""
+"""The terminal output of `autopsy`."""
 
 from ledger.engine.telling import Voice
 from ledger.model.commands.spelling import quoted

@@ -1,4 +1,4 @@
-"""`outlook`."""
+"""The terminal output of `outlook`."""
 
 from math import ceil
 

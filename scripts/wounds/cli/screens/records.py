@@ -1,4 +1,4 @@
-"""`history`, `log`, `replay` and `session list`."""
+"""The terminal output of `history`, `states`, `log`, `replay` and `session list`."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -17,7 +17,7 @@ from wounds.cli.caller import caller
 from wounds.cli.screens.write_report import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
 
-# By whether an entry goes with the one above it, and with the one below.
+# Keyed by whether an entry is in the same action as the one above it, and as the one below.
 _BRACKETS: dict[tuple[bool, ...], str] = {
     (False, False): " ",
     (False, True): "┐",
@@ -43,7 +43,7 @@ def show_history(record: History) -> None:
 
 
 def show_dated(lines: list[Line]) -> None:
-    """Lines under their time and entry, each of which is shown where it changes."""
+    """Print lines with their time and entry number, which are left blank where both repeat the line above."""
     time_width = max((len(line.time) for line in lines), default=0)
     entry_width = max((len(str(line.entry)) for line in lines), default=0) + 1
     last = None
@@ -71,7 +71,7 @@ def show_states(name: str, moves: list[RecordedMove], calendar: Calendar) -> Non
 
 
 def show_log(lines: Iterable[LogLine], voice: Voice) -> None:
-    """The entries of one action are bracketed."""
+    """Print the log, with a bracket joining the entries of each action."""
     previous = None
     for line, following in pairwise(chain(lines, [None])):
         assert line

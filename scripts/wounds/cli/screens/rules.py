@@ -1,4 +1,4 @@
-"""`rules` and `house-rules`."""
+"""The terminal output of `rules` and `house-rules`."""
 
 from ledger.model.names import plain
 from projections.rulebook import HouseRule, Paragraph

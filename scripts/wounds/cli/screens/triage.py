@@ -1,4 +1,4 @@
-"""`status`: who dies next, and how everyone is. The party comes first."""
+"""The terminal output of `status`: who dies next, and each character's condition, with the party first."""
 
 from collections.abc import Iterator, Mapping
 
@@ -15,7 +15,7 @@ _MOST_ROWS = 40
 
 
 def show_status(status: Status | PlayersStatus, voice: Voice, *, past: bool, in_full: bool) -> None:
-    """Where the party in full would not fit on a screen, it is as short as the NPCs."""
+    """Print the status. If it would not fit on a screen, party members get one line each, unless `in_full` is set."""
     screen = _Screen(status, voice, past, in_full)
     rows = list(screen.rows(short=False))
     say_rows(rows if in_full or len(rows) <= _MOST_ROWS else screen.rows(short=True))

@@ -1,4 +1,4 @@
-"""What a write came to."""
+"""The terminal output of a write: what happened, what it changed in the past, and any warnings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
