@@ -1,6 +1,7 @@
-"""The game `classic`: severity by location, and trauma by ST. There is a folder for each chapter of its rulebook.
+"""The game `classic`, which tracks wound severity by location and trauma by ST (strength).
 
-Importing a rule's file enters it in the game.
+Each chapter of its rulebook has a folder: general (G), medical (L), trauma (T) and hazards (H). Importing a rule's
+module registers the rule with the game.
 """
 
 # ruff: noqa: F401

@@ -1,4 +1,4 @@
-"""One character's state in classic, and the readings that are plain arithmetic on it."""
+"""A character's state in classic, and the values computed directly from it."""
 
 from typing import Self
 
@@ -40,8 +40,8 @@ class Location(shared.Location, gc=False, omit_defaults=True):
 
     damage: int = 0
     severity: Severity = "healthy"
-    wounds: dict[int, Wound] = {}  # by entry, oldest first
-    carried: float = 0.0  # in eighths, which a float holds exactly
+    wounds: dict[int, Wound] = {}  # keyed by the entry that caused each, oldest first
+    carried: float = 0.0  # the fraction kept for the next healing; in eighths, which a float holds exactly
     treated_at: Seconds | None = None
     nature_gave: float = 0.0
     nature_at: Seconds | None = None
@@ -62,7 +62,7 @@ class Location(shared.Location, gc=False, omit_defaults=True):
 
     @property
     def open_bleeding(self) -> Bleeding:
-        """The kind of bleeding that no tourniquet holds."""
+        """The location's kind of bleeding, or "none" while a tourniquet is on."""
         return self.bleeding if self.tourniquet == "none" else "none"
 
     def forget_what_is_over(self, now: Seconds) -> None:
@@ -91,13 +91,13 @@ class Character(shared.Character, gc=False, omit_defaults=True):
 
     sheet: Sheet
     locations: dict[str, Location]
-    strain: dict[str, Count] = {}  # by rule
+    strain: dict[str, Count] = {}  # time under strain, keyed by rule (L7 or L8)
     fatigue: int = 0
     blood: Count = Count()
     leaks: tuple[Leak, ...] = ()
     blood_sign: BloodSign | None = None
     blood_ma: int = 0
-    body_wounds: dict[int, int] = {}  # points by entry, oldest first
+    body_wounds: dict[int, int] = {}  # points of whole-body damage by entry, oldest first
     shock: Shock | None = None
     shock_since: Seconds = 0
     stabilized: bool = False
@@ -118,7 +118,7 @@ class Character(shared.Character, gc=False, omit_defaults=True):
 
     @property
     def st(self) -> int | None:
-        """T11: full ST, less each location's cost and whole-body damage."""
+        """The current ST: full ST minus each location's cost and whole-body damage (T11). None without ST."""
         if self.sheet.st is None:
             return None
         return self.sheet.st - self.body_damage - sum(self.cost(at) for at in self.locations.values() if at.damage)
@@ -133,7 +133,7 @@ class Character(shared.Character, gc=False, omit_defaults=True):
         )
 
     def cost(self, location: Location) -> int:
-        """T11: the ST that a location's damage takes. One limb costs full ST at the most."""
+        """Return the ST lost to a location's damage (T11). A limb never costs more than full ST."""
         points = self.sheet.points(location.damage)
         return min(points, self.sheet.st or 0) if location.kind == "limb" else points
 
@@ -174,5 +174,5 @@ class Character(shared.Character, gc=False, omit_defaults=True):
 
 
 def blows(location: Location) -> dict[int, float]:
-    """What is left of each blow, without what strain has added to it."""
+    """Return the unhealed damage of each wound in a location, by entry, capped at what the blow dealt before strain."""
     return {entry: min(wound.damage, wound.dealt) for entry, wound in location.wounds.items()}

@@ -1,4 +1,4 @@
-"""After anything happens to a character: draw its consequences."""
+"""The updates that follow any change to a character: healed conditions, blood loss, shock and consciousness."""
 
 from ledger.games.classic import stages
 from ledger.games.classic.character import Character, blows
@@ -27,7 +27,7 @@ def _fatally_hurt(character: Character) -> bool:
 
 
 def _knocked_out_by(character: Character) -> tuple[str, str, int] | None:
-    """The rule, the reason and the origin of what keeps a character unconscious."""
+    """Return the rule, reason and originating entry of whatever keeps a character unconscious, or None."""
     for location in character.locations.values():
         if location.severity == "critical":
             return (

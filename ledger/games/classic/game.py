@@ -1,4 +1,4 @@
-"""The game `classic`, in which the rules of this folder enter themselves."""
+"""The game object `classic`, with which the rules in this package register themselves."""
 
 from typing import TypeAlias
 

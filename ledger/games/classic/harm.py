@@ -1,4 +1,4 @@
-"""What all damage has in common, whether a weapon or a hazard dealt it."""
+"""Helpers for dealing damage, shared by weapons and hazards."""
 
 from ledger.errors import blaming
 from ledger.games.classic import events
@@ -12,7 +12,10 @@ from ledger.model.facts import Condition, Roll
 
 
 def jolt(scene: Scene, character: Character, source: Condition | None = None) -> None:
-    """Damage breaks a rest (G5) and undoes a stabilising (T11). An affliction spares the rest that would end it."""
+    """Interrupt a damaged character's rest (G5) and undo their stabilisation (T11).
+
+    Damage from an affliction that is ended by rest does not interrupt the rest.
+    """
     origin = source.origin if source else scene.entry
     if character.rest.at(scene.now) and not (source and source.course and "rest" in source.course.ended_by):
         rest.break_rest(scene, character, damage_from=origin)
@@ -32,8 +35,8 @@ def to_location(
     *,
     affliction: Condition | None = None,
 ) -> int:
-    """Wound a location with a hazard, and return the points taken."""
-    if affliction is None:  # which may fester on in a stump
+    """Deal a hazard's damage to a location, and return the points taken."""
+    if affliction is None:  # an affliction may go on harming the stump of a lost limb
         still_there(character, location)
     taken = max(0, dealt - armor)
     points = character.sheet.points(taken)
@@ -58,7 +61,7 @@ def to_body(
     *,
     affliction: Condition | None = None,
 ) -> None:
-    """Without ST there is no damage to the whole body, so it lands in the chest, or else in the first location."""
+    """Deal damage to the whole body. A character without ST takes it in the chest, or else in the first location."""
     if character.sheet.st is None:
         trunk = min(character.locations.values(), key=lambda at: (at.name != "chest", at.kind != "chest"))
         to_location(scene, character, trunk, rule, source, dealt, roll, affliction=affliction)
@@ -71,7 +74,7 @@ def to_body(
 
 
 def dealt(scene: Scene, character: Character, damage: int | str, location: str | None) -> tuple[int, Roll | None]:
-    """A command's DAMAGE as a number, with the roll if it was given as dice."""
+    """Return a command's DAMAGE as a number, together with the roll if it was given as dice."""
     if isinstance(damage, int):
         return damage, None
     with blaming("damage"):

@@ -13,7 +13,7 @@ from ledger.model.facts import Condition
 
 
 def end_outgrown(scene: Scene, character: Character) -> None:
-    """End those whose wound has healed far enough, or whose infection is over."""
+    """End the conditions whose wound has healed far enough, or whose infection is over."""
     end(scene, character, (held for held in character.conditions if _outgrown(scene, character, held)), "healing")
 
 
@@ -38,7 +38,7 @@ def swelling_gone_at(rules: HouseRules) -> int:
 
 @classic.timed(Phase.EXPIRY, rank=3)
 def knitting(scene: Scene, character: Character) -> Iterator[Due]:
-    """A fracture may outlast its wound."""
+    """Schedule the end of each condition, such as a fracture, whose minimum duration outlasts its wound."""
     for held in character.conditions:
         healed = held.location and held.wound not in character.locations[held.location].wounds
         if healed and held.until is None and scene.game.kind_of(held).lasts_at_least:

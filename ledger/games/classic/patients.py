@@ -1,4 +1,4 @@
-"""G1: whom a rule of ST can act on, and how a remedy names locations."""
+"""Helpers for finding a patient who has ST (G1), and for listing locations in a remedy's text."""
 
 from collections.abc import Iterable
 

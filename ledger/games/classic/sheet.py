@@ -1,4 +1,4 @@
-"""A sheet with base hits, ST or both."""
+"""Classic's character sheet, which has base hits, ST or both."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -46,7 +46,7 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
         return self.supplies is not None
 
     def points(self, damage: int) -> int:
-        """G3: put damage on the scale of ST, rounded up."""
+        """Convert damage to points of ST, rounding up (G3)."""
         return -(-damage // (self.hits_per_point or 1))
 
     def filled(self, given: Struct) -> Self:
@@ -112,7 +112,7 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
 
 
 def _by_location(field: str, spec: int | str | None, sheet: Sheet, old: dict[str, int], least: int) -> dict[str, int]:
-    """Read a SPEC. Its bare number serves every location that it does not name."""
+    """Parse a SPEC such as `23,head=12` and merge it into `old`. A bare number applies to every unnamed location."""
     if spec is None:
         return old
     with blaming(field):

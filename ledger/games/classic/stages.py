@@ -1,4 +1,4 @@
-"""Staged conditions: a table of stages becomes a machine, with a timer that climbs it and a timer that kills."""
+"""Conditions that worsen in stages, such as cold: state machines with timers that raise the stage and cause death."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -30,7 +30,10 @@ class Rung(Struct, frozen=True):
 
 
 class Staged(Machine[str]):
-    """A deadly stage `kills_after` so many seconds, or as many as the house rule of that name gives."""
+    """The state machine of one staged condition.
+
+    `kills_after` is how long the deadly stages take to kill: a number of seconds, or the name of a house rule.
+    """
 
     def __init__(self, name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str) -> None:
         self.rungs, self.kills_after = tuple(rungs), kills_after
@@ -59,7 +62,7 @@ class Staged(Machine[str]):
         return self.states[min(stage.number, len(self.rungs)) if stage else 0]
 
     def _running(self, character: Character) -> list[Stage]:
-        """A stage that a later version of its plug-in no longer has stands still."""
+        """Return the stage whose timers run, if any. A stage that its plug-in no longer defines has no timers."""
         stage = character.stages.get(self.name)
         return [stage] if stage and stage.number <= len(self.rungs) else []
 
@@ -75,7 +78,7 @@ class Staged(Machine[str]):
 
     def _rose(self, scene: Scene, character: Character, stage: Stage, move: Move) -> None:
         self._set(scene, character, stage, move, stage.every)
-        # Any other that is due rises too: a death from this one would otherwise come first, and cancel that.
+        # Raise every other staged condition that is due now, or a death from this one would come first and prevent it.
         for kind, other, _ in running(character):
             due = other.every and other.since + other.every <= scene.now and character.stages[kind.name] is other
             if due and kind.allows(character, other, "rise"):
@@ -98,7 +101,7 @@ def kinds() -> dict[str, Staged]:
 
 
 def running(character: Character) -> list[tuple[Staged, Stage, Rung]]:
-    """List a character's stages, but for any that no installed plug-in has."""
+    """Return a character's staged conditions, skipping any stage that neither the game nor a plug-in defines."""
     found = ((name, stage, rung_of(name, stage.number)) for name, stage in character.stages.items())
     return [(kinds()[name], stage, rung) for name, stage, rung in found if rung]
 
@@ -120,7 +123,7 @@ def end_stage(scene: Scene, character: Character, name: str, rule: str) -> None:
 
 
 def in_words(name: str, number: int) -> str:
-    rung = rung_of(name, number)  # none for a missing plug-in's
+    rung = rung_of(name, number)  # None if the plug-in that defined the stage is missing
     return f"{name} stage {number}" + (f", {names.plain(rung.name)}: {rung.signs}" if rung else "")
 
 

@@ -1,4 +1,4 @@
-"""The immutable values that classic's events carry and its state keeps."""
+"""The immutable value types used in classic's events and character state."""
 
 from typing import Literal, TypeAlias
 
@@ -20,7 +20,7 @@ Shock: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-# The medic skill for a talent of The Fantasy Trip, the best first. It is a ruling of G1.
+# The medic skill that each talent of The Fantasy Trip counts as, best first (a ruling of G1).
 TALENTS = {"Master Physicker": 90, "Physicker": 60}
 
 

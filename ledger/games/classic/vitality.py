@@ -1,4 +1,4 @@
-"""How classic takes what afflictions and rest bring."""
+"""Classic's handling of the damage and healing that come from afflictions and rest."""
 
 from msgspec import structs
 

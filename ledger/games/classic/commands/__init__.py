@@ -1,4 +1,4 @@
-"""The commands of classic's story: those that every game shares, and its own. The hazards have theirs."""
+"""Classic's story commands: those that every game shares, and its own. Hazard commands are in `hazards`."""
 
 # ruff: noqa: F403
 from ledger.games.classic.commands.care import *

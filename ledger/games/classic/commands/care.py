@@ -1,4 +1,4 @@
-"""Commands that wound, and that care for the wounded."""
+"""Commands that wound characters and treat their wounds."""
 
 from typing import Annotated
 

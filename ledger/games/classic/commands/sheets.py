@@ -1,4 +1,4 @@
-"""Commands that make and change a sheet."""
+"""Commands that add characters and edit their sheets."""
 
 from typing import Annotated, TypeAlias
 

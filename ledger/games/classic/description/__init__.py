@@ -1,4 +1,4 @@
-"""How classic describes a character, and what it charts."""
+"""Classic's status descriptions of characters, and the values that it charts."""
 
 from ledger.games.classic.description.character import describe, glimpse
 from ledger.games.classic.description.keys import NpcStatus, OwnStatus

@@ -1,4 +1,4 @@
-"""A whole character, as gauges, marks and actions."""
+"""The status description of a whole character: gauges, marks and suggested actions."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def describe(world: World, character: Character) -> OwnStatus:
     gauges, marks = [*_scores(character, world.rules), *_counts(character, lost, liters)], _marks(world, character)
     return OwnStatus(
         gauges=gauges,
-        marks=sorted(marks, key=lambda mark: mark.name != STUNNED.name),  # what keeps them from acting comes first
+        marks=sorted(marks, key=lambda mark: mark.name != STUNNED.name),  # stun first, since it prevents acting
         tags=list(_tags(character)),
         conditions=condition_names(classic, character, None, character.blood_sign),
         actions=likely_actions(character, ("treat", "stabilize", "cpr", "edit")),
@@ -54,7 +54,7 @@ def glimpse(world: World, character: Character) -> NpcStatus:
 
 
 def _scores(character: Character, rules: HouseRules) -> Iterator[Gauge]:
-    """Yield ST, DX and MA, each with its reasons: `DX 9 = 12, -2 reeling, -1 swollen left arm`."""
+    """Yield gauges for ST, DX and MA, each explaining its penalties: `DX 9 = 12, -2 reeling, -1 swollen left arm`."""
     sheet = character.sheet
     st = [(-character.cost(at), names.plain(at.name)) for at in character.locations.values() if at.damage]
     dx = [

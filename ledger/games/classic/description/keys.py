@@ -1,4 +1,4 @@
-"""The keys that classic's status has for programs, beside the gauges and marks that every game has."""
+"""The machine-readable fields that classic's status adds to the gauges and marks that every game has."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""One location, as a gauge, marks and actions."""
+"""The status description of one body location: a gauge, marks and suggested actions."""
 
 from typing import Any, get_args
 
@@ -77,7 +77,7 @@ def _marks(world: World, character: Character, at: Location) -> list[Mark]:
 
 
 def _actions(at: Location) -> tuple[str, ...]:
-    """These are only the likely ones: whether one is allowed is for its rule to say."""
+    """Return the commands likely to be useful on a location. Each command's own rule decides whether it is allowed."""
     bleeds = () if at.bleeding == "none" else ("pressure", "cauterize", "tourniquet apply")
     tied = () if at.tourniquet == "none" else ("tourniquet adjust", "tourniquet remove")
     return "hit", "treat", *bleeds, *tied, "heal", "infect"

@@ -1,4 +1,4 @@
-"""Damage, ST and blood over time."""
+"""The values that classic charts over time: damage, ST and blood."""
 
 from ledger.engine import vitality as shared
 from ledger.games.classic.character import Character

@@ -1,4 +1,4 @@
-"""The events of classic: those that every game shares, and its own."""
+"""All of classic's events: those that every game shares, and its own."""
 
 # ruff: noqa: F403
 from ledger.games.classic.events.blood import *

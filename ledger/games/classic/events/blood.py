@@ -1,4 +1,4 @@
-"""Facts about bleeding, tourniquets and lost blood, and how each changes the state."""
+"""Events for bleeding, tourniquets and blood loss, and the functions that apply them to the state."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Facts about shock, stages, the night check and strain, and how each changes the state."""
+"""Events for shock, stages, the night check, strain and supplies, and the functions that apply them to the state."""
 
 from msgspec import structs
 

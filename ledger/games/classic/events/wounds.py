@@ -1,4 +1,4 @@
-"""Facts about damage and its healing, and how each changes the state."""
+"""Events for damage, healing and infection, and the functions that apply them to the state."""
 
 from typing import Literal
 
@@ -133,7 +133,7 @@ def _wounded(world: World, event: Hit | Damaged) -> None:
     location = character.locations[event.location]
     location.damage, location.severity = event.damage, event.severity
     if taken := event.damage - event.before:
-        old = location.wounds.get(event.origin)  # an affliction deepens one wound
+        old = location.wounds.get(event.origin)  # an affliction's repeated damage adds to a single wound
         location.wounds[event.origin] = (
             Wound(taken + old.damage, taken + old.dealt, True) if old else Wound(taken, taken, True)
         )

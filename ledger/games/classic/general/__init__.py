@@ -1,1 +1,1 @@
-"""The G rules, which join the two sources."""
+"""The G rules: general rules that join the medical rules (L) to the trauma and hazard rules (T and H)."""

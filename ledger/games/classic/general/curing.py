@@ -1,4 +1,4 @@
-"""G8: infecting and curing, by the referee's word."""
+"""G8: the referee's `infect` and `cure` commands."""
 
 from ledger.errors import NotFound, Refused
 from ledger.games.classic import commands, stages
@@ -37,7 +37,7 @@ def _built_in() -> list[str]:
 @classic.resolves("condition")
 def _condition_named(world: World, typed: str, name: str) -> str:
     wanted, patient = names.slug(typed), world.character(name)
-    if patient.having(wanted):  # an affliction may have any name
+    if patient.having(wanted):  # checked first, since an affliction may have any name
         return wanted
     wanted = _ALSO_CALLED.get(wanted, wanted)
     if wanted in _FROM_NUMBERS:

@@ -1,4 +1,4 @@
-"""G9: mooks, and foes that the players have not seen."""
+"""G9: mooks (minor NPCs who die easily), and foes that are hidden from the players."""
 
 from collections.abc import Iterator
 

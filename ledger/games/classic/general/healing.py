@@ -1,4 +1,4 @@
-"""G8: healing by the referee's word: spells, potions and miracles."""
+"""G8: the referee's `heal` and `miracle` commands, for spells, potions and the like."""
 
 from bisect import bisect_left
 from fractions import Fraction
@@ -91,7 +91,7 @@ def _make_whole(scene: Scene, patient: Character, by: str | None) -> None:
 
 
 def _end_dangers(scene: Scene, patient: Character, ending: list[Condition], by: str) -> None:
-    """Tourniquets, these conditions, every stage, and with them the loss of blood."""
+    """Remove all tourniquets, end the given conditions and all staged ones, then update the rate of blood loss."""
     for limb in tourniquets.tied(patient):
         TOURNIQUET.fire(scene, patient, limb, "remove", rule="G8")
     conditions.end(scene, patient, ending, by, rule="G8")
@@ -101,7 +101,7 @@ def _end_dangers(scene: Scene, patient: Character, ending: list[Condition], by: 
 
 
 def _most_survivable(scene: Scene, patient: Character, location: Location) -> int:
-    """The location's damage or, if that kills, the most that does not."""
+    """Return the location's damage or, if that would kill, the highest damage that would not."""
     killing = SEVERE_OR_WORSE if patient.sheet.mook else ("fatal",)
 
     def kills(damage: int) -> bool:

@@ -1,4 +1,4 @@
-"""G2: where a blow lands, when the dice decide."""
+"""G2: choosing the location of a hit, by name or by a roll."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -22,7 +22,7 @@ def hit_table(rules: HouseRules) -> Iterator[tuple[str, str]]:
 
 
 def struck(scene: Scene, victim: Character, name: str, given: int | None) -> tuple[Location, Roll | None]:
-    """Return the location that was named, or roll one. The faces of lost limbs are taken off the die."""
+    """Return the named location, or a rolled one together with its roll. Lost limbs are left out of the roll."""
     if name != ROLLED or name in victim.locations:
         if given is not None:
             raise Invalid(Option("location_roll"), " is for a location that is rolled: leave the location out")
@@ -40,7 +40,7 @@ def struck(scene: Scene, victim: Character, name: str, given: int | None) -> tup
 
 
 def still_there(victim: Character, location: Location) -> Location:
-    """Refuse harm to a limb that is lost."""
+    """Return the location, or raise `Refused` if it is a lost limb, which cannot be harmed again."""
     if location.name in _lost_limbs(victim):
         raise Refused(f"{part_of(victim, location)} is lost, and cannot be harmed again", field="location")
     return location

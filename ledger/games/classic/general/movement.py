@@ -1,4 +1,4 @@
-"""What slows a character."""
+"""A character's movement allowance (MA), and the penalties to it."""
 
 from ledger.games.classic.character import Character
 from ledger.games.classic.game import classic
@@ -9,7 +9,7 @@ from ledger.model import names
 
 
 def ma_penalties(character: Character, rules: HouseRules) -> list[tuple[int, str]]:
-    """Each, with its cause in words."""
+    """Return each penalty to MA, with its cause in words."""
     broken = dict.fromkeys(held.location for held in character.conditions if classic.kind_of(held) in (FRACTURE, LOST))
     each_leg = int((character.sheet.ma or 0) * rules.useless_leg_costs / 100)
     return [

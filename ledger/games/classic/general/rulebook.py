@@ -1,4 +1,4 @@
-"""The rules that every game has, in classic's own words."""
+"""Classic's rulebook text for rules that every game has: time, dice and the referee's powers."""
 
 from ledger.games.classic.game import classic
 

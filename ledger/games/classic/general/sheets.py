@@ -84,7 +84,7 @@ def add_roster(scene: Scene, command: commands.AddRoster) -> None:
 
 
 def _column(option: Option) -> str:
-    """A roster has a column where a command has an option."""
+    """Return the name of the roster column that corresponds to a command option, for an error message."""
     return f"column {option.field.upper() if len(option.field) < 4 else option.field.replace('_', ' ').title()}"
 
 
@@ -106,7 +106,7 @@ def _edit(scene: Scene, character: Character, given: commands.Edit | commands.Ro
     new = old.filled(given)
     _require_npc(new, given)
     mook = new.mook and given.npc is not False
-    new = structs.replace(new, mook=mook, npc=new.npc or mook or new.hidden, hidden=old.hidden)  # `reveal` changes that
+    new = structs.replace(new, mook=mook, npc=new.npc or mook or new.hidden, hidden=old.hidden)  # `reveal` sets hidden
     changed = tuple(field for field in ("body", *new.phrases()) if getattr(old, field) != getattr(new, field))
     scene.record(events.SheetEdited(scene.now, "G1", character.name, new, changed, origin=scene.entry))
     severity.reassess(scene, character)

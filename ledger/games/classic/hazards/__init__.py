@@ -1,4 +1,4 @@
-"""The hazards' commands. One line here registers a hazard's file."""
+"""The hazard commands. Importing a hazard's module here registers it with the game."""
 
 from ledger.games.classic.hazards.blast import Blast as Blast
 from ledger.games.classic.hazards.burn import Burn as Burn

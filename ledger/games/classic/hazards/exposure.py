@@ -1,4 +1,4 @@
-"""H6: what the commands of the staged conditions share."""
+"""H6: the rule and the base command shared by cold, the bends and narcosis."""
 
 from typing import Annotated
 

@@ -88,5 +88,5 @@ class HouseRules(shared.HouseRules, frozen=True, gc=False):
 
     @classmethod
     def usual(cls) -> Self:
-        # The fields' own defaults are what a campaign has that began before a setting existed.
+        # These differ from the field defaults, which are for campaigns that began before a setting existed.
         return cls(useless_leg_costs=50.0)

@@ -1,4 +1,4 @@
-"""`medic_table.SKILL`: what medics roll."""
+"""The house rule `medic_table.SKILL`: the range that a medic rolls for healing, by skill."""
 
 from msgspec import Struct
 
@@ -33,7 +33,7 @@ MEDIC_TABLE = (
 
 
 def with_row(table: tuple[MedicRow, ...], typed_skill: str, text: str) -> tuple[MedicRow, ...]:
-    """A skill that ends no row yet splits the one that it is in."""
+    """Return the table with the row for a skill set or removed. A new skill splits the row that covered it."""
     skill = whole(1, _BEST)(typed_skill.strip())
     others = [row for row in table if row.skill != skill]
     if text == NONE and skill != _BEST:

@@ -23,7 +23,7 @@ _MOST_FACES = 100
 
 
 def faces(text: str) -> tuple[str, ...]:
-    """`head,chest:2` is a die of three faces."""
+    """Parse a hit-location die into one location per face: `head,chest:2` gives three faces."""
     found: list[str] = []
     for part in parts_of(text):
         location, _, count = part.partition(":")

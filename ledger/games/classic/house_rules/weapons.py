@@ -24,7 +24,7 @@ WEAPONS = _by_weapon(
         NEEDS_A_TYPE: "claws",
     }
 )
-# These stand behind the house rules, so that an old campaign knows them too.
+# The fallback for weapons that the house rules do not list, so that older campaigns know these too.
 COMMON_WEAPONS = _by_weapon(
     {
         "club": "warhammer quarterstaff maul cudgel baton sling rock punch kick headbutt hoof rifle-butt boomerang",
@@ -38,7 +38,7 @@ COMMON_WEAPONS = _by_weapon(
 
 
 def weapon_key(typed: str, weapons: Mapping[str, str]) -> str:
-    """A weapon's name as the table has it, however it was spaced or punctuated."""
+    """Return a weapon's key in the table, ignoring spacing and punctuation, or a slug of the name if it is absent."""
     if typed in weapons:
         return typed
     letters = letters_of(typed)

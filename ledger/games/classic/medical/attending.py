@@ -1,4 +1,4 @@
-"""L9: a medic who looks after the party through a span."""
+"""L9: an attending medic, who cares for the party automatically during `wait` or `rest`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -35,7 +35,7 @@ classic.rule(
 
 @classic.timed(Phase.MEDIC)
 def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
-    """What the patient needs, most urgent first. The clock asks again after each."""
+    """Yield the care that the patient needs, most urgent first. The clock calls this again after each step."""
     if not scene.attending or patient.sheet.npc:
         return
     able = (each for each in scene.attending if each.is_medic)

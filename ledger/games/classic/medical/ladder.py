@@ -1,4 +1,4 @@
-"""L1 and L2: a location's severity, as a ladder that damage climbs and healing descends."""
+"""L1 and L2: the state machine for a location's severity, which rises with damage and falls with healing."""
 
 from collections.abc import Callable
 from typing import NamedTuple, get_args
@@ -16,7 +16,7 @@ WOUND = classic.can_kill(Cause("wound", "a fatal wound", local=True))
 
 
 class Load(NamedTuple):
-    """What the guards see: damage D against base hits B, which are 0 where the sheet has none."""
+    """The input to the severity machine's guards: a location's damage D and base hits B (0 if the sheet has none)."""
 
     damage: int
     base: int
@@ -25,7 +25,7 @@ class Load(NamedTuple):
     multiples: tuple[float, ...] = (1, 2, 3, 4)
 
     def over(self, bound: int) -> int:
-        """How far D is past a bound, counted from 1, in hundredths: 0 is exactly at it."""
+        """Return how far the damage exceeds severity bound `bound` (1 to 4), in hundredths. 0 means exactly at it."""
         return self.damage * 100 - round(self.multiples[bound - 1] * 100) * self.base
 
 

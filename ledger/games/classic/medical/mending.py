@@ -1,4 +1,4 @@
-"""How any healing reaches a location's wounds."""
+"""The calculation, shared by all healing, of how much each wound in a location heals."""
 
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene, classic
@@ -7,14 +7,17 @@ from ledger.games.classic.trauma.shock import oldest_first
 
 
 class Mending(severity.NewDamage):
-    """The fields of `events.Mended`."""
+    """The result of healing a location, as keyword arguments for `events.Mended`."""
 
     wounds: dict[int, int]
     carried: float
 
 
 def mend(scene: Scene, patient: Character, location: Location, amount: float, *, only_fresh: bool = False) -> Mending:
-    """L5: only whole points heal, and the fraction waits for the next healing unless the location is now healthy."""
+    """Return the result of healing a location by `amount`, without applying it.
+
+    Only whole points heal (L5). The fraction is kept for the next healing, unless the location is now healthy.
+    """
     whole, fraction = divmod(amount + location.carried, 1)
     reached = {entry: wound.damage for entry, wound in location.wounds.items() if wound.fresh or not only_fresh}
     healed = min(int(whole), sum(reached.values()))

@@ -1,4 +1,4 @@
-"""L6: what a day of rest gives."""
+"""L6: natural healing from a day of rest."""
 
 from ledger.games.classic import events
 from ledger.games.classic.character import MAJOR_OR_WORSE, Character, Location

@@ -1,4 +1,4 @@
-"""Care for what hazards leave behind: CPR and grafts."""
+"""CPR and skin grafts, which treat conditions caused by hazards."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from ledger.model.facts import Condition
 
 
 def stopped(patient: Character) -> list[Condition]:
-    """The conditions that CPR ends."""
+    """Return the patient's conditions that CPR ends, such as stopped breathing or cardiac arrest."""
     return [held for held in patient.conditions if classic.kind_of(held).needs_cpr]
 
 

@@ -1,4 +1,4 @@
-"""L1 and L2: what a location's damage amounts to."""
+"""L1 and L2: the severity of a location's damage."""
 
 from collections.abc import Iterable
 from typing import TypedDict, get_args
@@ -47,7 +47,7 @@ classic.rule(
 
 
 class NewDamage(TypedDict):
-    """The fields of `events.DamageChanged`."""
+    """A change in a location's damage and severity, as keyword arguments for `events.DamageChanged`."""
 
     before: int
     damage: int
@@ -56,7 +56,7 @@ class NewDamage(TypedDict):
 
 
 def change(scene: Scene, character: Character, location: Location, damage: int) -> NewDamage:
-    """Ask the severity machine where a new total of damage leads."""
+    """Return a location's damage and severity before and after its damage becomes `damage`, without applying it."""
     severity = SEVERITY.settle(location.severity, load(scene.rules, character, location, damage))
     return NewDamage(before=location.damage, damage=damage, was=location.severity, severity=severity)
 
@@ -80,13 +80,13 @@ def _set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
 
 
 def worst_hurt(locations: Iterable[Location]) -> Location | None:
-    """By severity, then by damage; of equals, the first in body order."""
+    """Return the worst-hurt location by severity, then damage, or None if none is hurt. Ties go to body order."""
     hurt = (location for location in locations if location.damage)
     return max(hurt, key=lambda at: (get_args(Severity).index(at.severity), at.damage), default=None)
 
 
 def peril(character: Character, location: Location, rules: HouseRules) -> float:
-    """How near a location is to the worst: 1 is fatal damage or, with no base hits, full ST."""
+    """Return a location's damage on a scale of 0 to 1, where 1 is fatal damage or, with no base hits, full ST."""
     sheet = character.sheet
     if base := sheet.hits.get(location.name):
         return round(
@@ -96,7 +96,10 @@ def peril(character: Character, location: Location, rules: HouseRules) -> float:
 
 
 def shade(location: Location, peril: float) -> Severity:
-    """Without base hits a location is only ever `wounded`, so its colour follows how near it is to the worst."""
+    """Return the severity that sets a location's display colour.
+
+    A hurt location without base hits is only ever `wounded`, so its colour follows `peril` instead.
+    """
     if location.severity != "wounded" or peril < 0.4:
         return location.severity
     return "major" if peril < 0.7 else "severe" if peril < 1 else "critical"

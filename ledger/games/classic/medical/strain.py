@@ -1,4 +1,4 @@
-"""L7 and L8: what activity does to a severe wound, and being moved to a critical one."""
+"""L7 and L8: strain, the extra damage from staying active with a severe wound or being moved with a critical one."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -65,7 +65,7 @@ def at_risk(character: Character) -> list[Location]:
 
 @classic.paces
 def _pace(scene: Scene, character: Character, active: bool) -> None:
-    """Run the count of whichever rule applies to the time about to pass, and pause the other."""
+    """Run the strain timer of whichever rule (L7 or L8) applies to the time about to pass, and pause the other."""
     grave = {location.severity for location in at_risk(character)} if active else ()
     applies = "L8" if "critical" in grave else "L7" if grave else None
     for name in TOLLS:

@@ -105,12 +105,12 @@ def _use_supplies(scene: Scene, medic: Character, kit: Kit | None) -> None:
 
 
 def _treatable(patient: Character, location: str | None) -> list[Condition]:
-    """The afflictions that treating a location, or with none the patient, ends."""
+    """Return the afflictions that treating `location` ends or, if it is None, all that treatment can end."""
     return [held for held in patient.ended_by("treat") if not location or held.location in (None, location)]
 
 
 def _obstacle(scene: Scene, patient: Character, location: Location) -> str:
-    """Why the location cannot be treated now, if it cannot."""
+    """Return the reason why the location cannot be treated now, or an empty string if it can."""
     at = ready_at(scene, patient, location)
     if at is not None and at <= scene.now:
         return ""
@@ -128,7 +128,7 @@ def _obstacle(scene: Scene, patient: Character, location: Location) -> str:
 
 
 def ready_at(scene: Scene, patient: Character, location: Location) -> Seconds | None:
-    """L4: when the location can next be treated if things go on as they are, or None for never."""
+    """Return when the location can next be treated if nothing else changes, or None for never (L4)."""
     if location.fresh:
         return scene.now
     if not location.damage or location.infection != "clean" or awaits_graft(patient, location):
@@ -157,7 +157,7 @@ def give(
     }
     halvings = tuple(reason for reason, holds in reasons.items() if holds)
     amount = roll.value / 2 ** len(halvings)
-    # L6: daily care replaces what nature gave in the last 24 hours.
+    # L6: daily care replaces the natural healing of the last 24 hours, so subtract that.
     recent = not first_aid and location.nature_at is not None and location.nature_at > scene.now - DAY
     nature = min(amount, location.nature_gave) if recent else 0.0
 

@@ -1,1 +1,1 @@
-"""Ready sets of house rules."""
+"""Ready-made sets of house rules."""

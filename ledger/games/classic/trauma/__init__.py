@@ -1,1 +1,1 @@
-"""The T rules: what weapons do to a body that has ST."""
+"""The T rules: the effects of weapons on a character who has ST."""

@@ -1,4 +1,4 @@
-"""T5's remedies: cautery, a tourniquet, and the care that a tourniquet then needs."""
+"""T5: the suggested remedies for arterial bleeding: cautery, and applying, adjusting and removing a tourniquet."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -65,7 +65,7 @@ def _arteries(case: Case) -> list[Location]:
 
 
 def _looking_after(case: Case, limbs: list[Location], medic: str) -> Aftercare:
-    """Adjustments, as few as are safe, and taking each tourniquet off once the artery has surely closed."""
+    """Return a tourniquet's aftercare: as few adjustments as are safe, then removal once the artery has closed."""
     name, now, rules = case.patient.name, case.world.clock, case.world.rules
     period = max(1, rules.tourniquet_death - min(rules.tourniquet_interval, rules.tourniquet_death // 4))
     tied_since = {at.name: None if at.tourniquet == "none" else max(at.applied_at, at.bled_at) for at in limbs}
@@ -73,7 +73,8 @@ def _looking_after(case: Case, limbs: list[Location], medic: str) -> Aftercare:
     def aftercare(death: Seconds, present: Seconds) -> Iterator[tuple[Seconds, commands.Command]]:
         for limb, since in tied_since.items():
             closes = (now if since is None else since) + rules.tourniquet_closes
-            # The search may move a new one as late as the death, so it comes off only once even that would have closed.
+            # The search for missed chances may delay a new tourniquet until the moment of death, so remove it
+            # only when the artery would have closed even then.
             off = min(present, max(closes, death + rules.tourniquet_closes if since is None else death))
             for at in range(now + period, off, period)[:_MOST_ADJUSTMENTS]:
                 yield at, commands.AdjustTourniquet(name, limb, medic)

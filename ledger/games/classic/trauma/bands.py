@@ -1,4 +1,4 @@
-"""T2: the three bands into which a hit's points fall."""
+"""T2: the three bands (light, middling and heavy) that grade a hit by its points."""
 
 from ledger.games.classic.character import Character
 from ledger.games.classic.game import Scene
@@ -12,7 +12,7 @@ def band(scene: Scene, victim: Character, points: int) -> int:
 
 
 def labels(rules: HouseRules) -> tuple[str, str, str]:
-    """`1-4`, `5-7` and `8 or more`, for a rule's table."""
+    """Return each band's range of points for a rule's table, such as `1-4`, `5-7` and `8 or more`."""
     second, third = rules.band_starts
     return _span(1, second - 1), _span(second, third - 1), f"{third} or more"
 

@@ -1,4 +1,4 @@
-"""T3: cuts, and what stops them."""
+"""T3: bleeding from cuts, and the ways to stop it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from ledger.games.classic.values import Bleeding
 from ledger.games.common.medics import medic_named
 from ledger.model.gametime import MINUTE, Seconds
 
-VESSELS: tuple[Bleeding, ...] = ("capillary", "venous", "arterial")  # by band
+VESSELS: tuple[Bleeding, ...] = ("capillary", "venous", "arterial")  # indexed by the hit's band (T2)
 CLOTS_AFTER = 10 * MINUTE
 SIGNS = {"capillary": "blood oozes", "venous": "blood flows steadily", "arterial": "blood spurts"}
 
@@ -74,7 +74,7 @@ BLEEDING: Machine[Bleeding] = classic.machine(
         "bleeding",
         get_args(Bleeding),
         [
-            # A location bleeds at its worst kind.
+            # A location keeps its worst kind of bleeding: a milder cut does not change the state.
             Transition("open-capillary", "none", "capillary", effect=_opened),
             Transition("open-capillary", _OPEN),
             Transition("open-venous", "none capillary venous", "venous", effect=_opened),

@@ -1,4 +1,4 @@
-"""T4: how fast blood is lost, how it shows, and when it kills."""
+"""T4: blood loss: its rate, its visible signs and when it kills."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ SIGNS_FROM: tuple[tuple[int, BloodSign], ...] = ((20, "clammy-skin"), (10, "adre
 SIGNS = {"adrenaline": "keyed up, with a racing heart", "clammy-skin": "pale, cold and damp"}
 BLOOD_LOSS = classic.can_kill(Cause("blood-loss", cumulative=True))
 _MARKS = sorted({*(least for least, _ in SIGNS_FROM), *range(MA_STEP, LETHAL, MA_STEP)})
-_TRACE = 0.001  # a share of the loss too small to be blamed
+_TRACE = 0.001  # an entry's share of the blood lost is dropped from the blame at or below this percentage
 
 classic.rule(
     "T4",
@@ -39,7 +39,7 @@ classic.rule(
 
 
 def recount(scene: Scene, character: Character) -> None:
-    """Bring the rate of loss, and its signs, up to date with what is open."""
+    """Update the rate of blood loss and its signs to match the character's current bleeding and fluid loss."""
     flows = _flows(scene, character)
     if flows or character.blood.rate:
         rate, blood = sum(flows.values(), Fraction()), character.blood
@@ -73,13 +73,13 @@ def restore(scene: Scene, character: Character, percent: Fraction, rule: str) ->
 
 
 def recover(scene: Scene, character: Character) -> None:
-    """A day of rest has ended."""
+    """Restore the blood that a day of rest gives back, unless the character is still losing blood."""
     if not character.blood.rate:
         restore(scene, character, Fraction(str(scene.rules.blood_recovery)), "T4")
 
 
 def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
-    """The percentage lost each second, by the entry that opened the way."""
+    """Return the percentage of blood lost per second, keyed by the entry that caused each loss."""
     if not character.sheet.bleeds:
         return {}
     arteries, veins = [], [stage.origin for _, stage, rung in stages.running(character) if rung.leaks]

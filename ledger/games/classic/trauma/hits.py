@@ -1,4 +1,4 @@
-"""A blow, from armour to its last effect."""
+"""The `hit` command: armour (T2), damage, and the further effects of a blow."""
 
 from ledger.games.classic import commands, events, harm
 from ledger.games.classic.game import Scene, classic

@@ -1,4 +1,4 @@
-"""T7 and T9: puncture wounds, and the night on which they turn bad."""
+"""T7 and T9: jabs (puncture wounds), and the night check that decides whether they become infected."""
 
 from collections.abc import Iterator
 
@@ -76,7 +76,7 @@ def jab(scene: Scene, victim: Character, location: Location, points: int) -> Non
 
 
 def leave_unchecked(scene: Scene, victim: Character, location: Location, rule: str, points: int = 0) -> None:
-    """Put a jab, or with no points a wound that is open to infection (H5), on the list for the night."""
+    """Queue a wound for the night check: a jab or, if `points` is 0, a wound that is open to infection (H5)."""
     if victim.sheet.mook or victim.sheet.st is None:
         return
     night = victim.night or NightCheck((), scene.now, victim.rest.at(scene.now))

@@ -1,4 +1,4 @@
-"""T12: a blow so great that it can kill wherever it lands."""
+"""T12: massive blows, which exceed full ST and can kill wherever they land."""
 
 from ledger.engine.declarations import Cause
 from ledger.games.classic.character import Character, Location

@@ -1,4 +1,4 @@
-"""T11: shock, which begins where ST runs out."""
+"""T11: shock, which begins when ST falls to 0."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -18,7 +18,7 @@ from ledger.games.common.medics import medic_named, medics_remedy
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
 
-# From ST 0 downwards.
+# The signs of each stage of shock: one stage per point, from ST 0 downwards.
 SIGNS = {
     "disorientation": "restless, and unsure where they are",
     "air-hunger": "quick, shallow breaths, and thirst",
@@ -68,7 +68,10 @@ def restage(scene: Scene, character: Character) -> None:
 
 
 def blame(character: Character) -> list[int]:
-    """Entries by the ST that they cost. Blows share their location's cost, and answer for the shock that follows."""
+    """Return the entries that cost the character ST, the costliest first.
+
+    A location's cost is split among its blows by damage. Damage from untended shock counts towards the blow behind it.
+    """
     shares: dict[int, float] = dict(character.body_wounds)
     for location in character.locations.values():
         for entry, damage in blows(location).items():
@@ -97,7 +100,7 @@ def heal_body(
 
 
 def oldest_first(wounds: dict[int, int], healing: int) -> dict[int, int]:
-    """L4: what is left of each wound that so much healing reaches."""
+    """Apply healing to the oldest wounds first (L4), and return the damage left in each wound that it reached."""
     left = {}
     for entry, damage in wounds.items():
         if healing > 0:
@@ -107,7 +110,10 @@ def oldest_first(wounds: dict[int, int], healing: int) -> dict[int, int]:
 
 
 def recover(scene: Scene, character: Character) -> None:
-    """A day of rest has ended, and the locations have had their healing."""
+    """Heal 1 point of whole-body damage after a day of rest, if the character is stabilised or out of shock.
+
+    Call this after the locations have had that day's healing.
+    """
     if character.body_wounds and (character.stabilized or (character.st or 0) > 0):
         heal_body(scene, character, 1, "T11")
 
@@ -164,7 +170,7 @@ def _moved(world: World, event: events.ShockChanged) -> Move:
 
 
 def shown_stage(character: Character) -> Shock | None:
-    """The stage that others see, which lost blood can make worse than ST alone would."""
+    """Return the stage of shock that others see. Blood loss can make it worse than ST alone would."""
     from_blood: Shock | None = "clammy-skin" if character.blood_sign == "clammy-skin" else None
     return max(character.shock, from_blood, key=lambda stage: SHOCK.states.index(stage or "none"))
 

@@ -1,4 +1,4 @@
-"""T5: the tourniquet, which saves a life and then takes it."""
+"""T5: tourniquets, which hold a limb's bleeding but kill the patient if left unadjusted."""
 
 from typing import get_args
 

@@ -10,7 +10,7 @@ from ledger.games.classic.house_rules.weapons import COMMON_WEAPONS, NEEDS_A_TYP
 from ledger.games.classic.values import HitType
 from ledger.model import names
 
-# The source writes these in capitals: each stands for a whole class.
+# Each of these stands for a whole class of weapons. The source rules mark that by writing them in capitals.
 CLASSES = ("mace", "sword", "polearm", "crossbow")
 _OTHER_SPELLINGS = {
     "3-sectional-staff": "three-sectional-staff",
@@ -56,7 +56,7 @@ def _resolved(world: World, typed: str | None, patient: str) -> str | None:
 
 
 def known_name(typed: str, rules: HouseRules) -> str:
-    """The weapon as the table spells it, or as typed where the table lacks it."""
+    """Return a weapon's name as the weapon tables spell it, or as typed if they do not list it."""
     for table in (rules.weapons, COMMON_WEAPONS):
         for spelling in (typed, _OTHER_SPELLINGS.get(names.slug(typed), typed)):
             if (key := weapon_key(spelling, table)) in table:

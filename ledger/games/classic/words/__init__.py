@@ -1,4 +1,4 @@
-"""The sentences for classic's events. The files follow those of the events."""
+"""The sentences that describe classic's events. The modules mirror those of the `events` package."""
 
 # ruff: noqa: F401
 from ledger.games.classic.words import blood, conditions, gists, wounds

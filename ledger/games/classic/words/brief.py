@@ -1,4 +1,4 @@
-"""Events as they are read aloud: who and what first, then the number that matters, and no arithmetic."""
+"""Short sentences for reading events aloud: who and what first, then the number that matters, and no arithmetic."""
 
 from ledger.engine.telling import Voice
 from ledger.games.classic import events
@@ -15,14 +15,14 @@ def healer(event: events.Healed | events.BodyHealed | events.MadeWhole) -> str:
 
 
 def change(event: events.DamageChanged) -> str:
-    """`25 to 23, now minor`."""
+    """Describe a change in damage and severity, as in `25 to 23, now minor`."""
     if event.before == event.damage:
         return f"still {event.damage}"
     return f"{event.before} to {event.damage}" + (f", now {event.severity}" if event.severity != event.was else "")
 
 
 def blow(event: events.Hit) -> str:
-    """`Orc's sword cuts Feldman's left arm`."""
+    """Describe a hit without its numbers, as in `Orc's sword cuts Feldman's left arm`."""
     weapon = event.weapon and plain(event.weapon)
     if not (event.by or weapon):
         kind = event.type if event.type in ("cut", "jab") else "blow"
@@ -36,7 +36,7 @@ def blow(event: events.Hit) -> str:
 
 
 def care(event: events.Treated) -> str:
-    """`Merv dresses Peter's left arm`."""
+    """Describe a treatment without its numbers, as in `Merv dresses Peter's left arm`."""
     place = f"their own {plain(event.location)}" if event.medic == event.who else part(event)
     return f"{words.opening(event.medic)} {'dresses' if event.care == 'first-aid' else 'tends'} {place}"
 

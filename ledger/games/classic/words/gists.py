@@ -1,4 +1,4 @@
-"""What classic's events amount to, for the readers that sum them up."""
+"""The gist of each of classic's events (its importance and what it changed), for the reports that summarise them."""
 
 from typing import Any
 

@@ -18,7 +18,7 @@ _CARE = {"first-aid": "first aid", "with-rest": "daily care with rest", "without
 
 
 def _blow(event: events.Hit) -> str:
-    """A hit without its numbers."""
+    """Describe a hit without its numbers, as in `Feldman is hit in the left arm by Orc (sword, cut)`."""
     means = dict.fromkeys(plain(each) for each in (event.weapon, event.type) if each and each != "plain")
     by, how = f" by {event.by}" if event.by else "", f" ({', '.join(means)})" if means else ""
     return f"{event.who} is hit in the {plain(event.location)}{by}{how}"
