@@ -6,13 +6,13 @@ from ledger.engine.entries import Entry, Passage, Receipt, Step
 from ledger.engine.forecast import forecast
 from ledger.engine.world import World
 from ledger.errors import BadFile, Invalid, KeyReused, LedgerError, MissingPlugin, NotFound, Refused, Stale
-from ledger.games.catalog import read_command
+from ledger.games.catalog import read_command, read_game
 from ledger.games.classic import classic, hazards
 from ledger.games.plugins import load_plugins
 from ledger.model.calendar import Calendar
 from ledger.model.character import Character, Death
 from ledger.model.commands.spelling import spell
-from ledger.model.facts import Doom
+from ledger.model.facts import Doom, Risk
 from ledger.model.house_rules import HouseRules
 from ledger.reader import Reader
 from ledger.storage.verify import Verdict, verify
@@ -36,6 +36,7 @@ __all__ = [
     "Reader",
     "Receipt",
     "Refused",
+    "Risk",
     "Stale",
     "Step",
     "Verdict",
@@ -48,6 +49,7 @@ __all__ = [
     "fork",
     "hazards",
     "read_command",
+    "read_game",
     "spell",
     "verify",
 ]

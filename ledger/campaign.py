@@ -13,12 +13,13 @@ from msgspec import structs
 
 from ledger.engine.decide import decide
 from ledger.engine.entries import Entry, Receipt, Step
+from ledger.engine.game import Game
 from ledger.engine.gate import checked
-from ledger.engine.plugin_commands import as_stored
 from ledger.engine.presets import without_presets
 from ledger.engine.targets import for_each_target, may_name_several
+from ledger.engine.wrapping import as_stored
 from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
-from ledger.games.catalog import DEFAULT, game_named
+from ledger.games.catalog import DEFAULT, game_named, with_definition
 from ledger.model import limits, names
 from ledger.model.commands import Command, Init
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
@@ -52,12 +53,16 @@ class Campaign(Reader):
         seed: int | None = None,
         house_rules: Mapping[str, Value] | None = None,
         note: str | None = None,
-        game: str | None = None,
+        game: str | Game | None = None,
     ) -> Self:
-        """Start a campaign in a new file. An existing file is never overwritten."""
-        played, seed = game_named(game), int.from_bytes(os.urandom(6)) if seed is None else seed
+        """Start a campaign in a new file. An existing file is never overwritten.
+
+        `game` is a game's name, or what `read_game` has made of a file.
+        """
+        played = game if isinstance(game, Game) else game_named(game)
+        seed = int.from_bytes(os.urandom(6)) if seed is None else seed
         name = name or Path(path).stem[: limits.NAME_LENGTH]
-        init = Init(name, seed, dict(house_rules or {}), None if played is DEFAULT else played.name)
+        init = Init(name, seed, dict(house_rules or {}), None if played is DEFAULT else played.name, played.definition)
         with new_file(Path(path)) as file:
             store = CheckedStore(file)
             store.start_empty(played)
@@ -114,8 +119,8 @@ class Campaign(Reader):
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
         with self._store.transaction(write=True, keep=not dry_run):
-            game = self._store.log.game
-            command = without_presets(game, checked(game, command))
+            game = self._store.present()[0].game
+            command = with_definition(without_presets(game, checked(game, command)))
             digest = key and sha256(request or encode((command, note))).hexdigest()
             if key and (first := self._store.log.with_key(key)):
                 if first.request != digest:

@@ -39,8 +39,10 @@ class Reader:
 
     @property
     def game(self) -> Game:
+        """The game that is played now."""
         with self._reading():
-            return self._store.log.game
+            first = self._store.log.game
+            return self._store.present()[0].game if first.definition else first  # only a file can be replaced
 
     def voice(self) -> Voice:
         """Return the `Voice` for writing sentences about events, with the current calendar."""

@@ -38,7 +38,7 @@ def in_force(reader: Reader, *, for_players: bool = False) -> HouseRules:
 
 def house_rules(rules: HouseRules, *, weapons: bool = False) -> list[HouseRule]:
     """List the house rules. The weapons are many, and are left out unless they are asked for."""
-    usual = rules.usual()
+    usual = rules.defaults()
     defaults = usual.spelled() | {f"weapons.{name}": kind for name, kind in usual.known_weapons().items()}
     listed = ((key, value) for key, value in rules.spelled().items() if weapons or not key.startswith("weapons."))
     return [HouseRule(key, value, defaults.get(key, "none"), *rules.describe(key)) for key, value in listed]

@@ -104,7 +104,7 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
 
 
 def rulebook_page() -> Iterator[str]:
-    rules = classic.house_rules.usual()
+    rules = classic.usual_rules
     yield from ("# Rulebook", _GENERATED, classic.sources)
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
     paragraphs = rulebook.paragraphs(classic, rules)

@@ -47,18 +47,19 @@ class Clock:
             _, _, _, ticket, character, act = heapq.heappop(self._agenda)
             if self._valid.get(character.name) != ticket:
                 continue
-            attending = any(medic is character for medic in scene.attending)
-            was_able = attending and character.is_medic
+            were_able = [medic.is_medic for medic in scene.attending]
             recorded = len(scene.events)
             act()
             idle = idle + 1 if len(scene.events) == recorded else 0
             if idle > _MOST_IDLE_ACTS:
                 name = getattr(getattr(act, "func", act), "__qualname__", act)
                 raise Refused(f"the timer {name} stays due for {character.name}: its act must record what ends that")
-            if character.life != "dead":
-                scene.draw_consequences(character)
-            self._unpaced[character.name] = character
-            for affected in self._characters if attending and was_able != character.is_medic else [character]:
+            changed, scene.stirred = [character, *scene.stirred], []
+            for each in changed:
+                if each.life != "dead":
+                    scene.draw_consequences(each)
+                self._unpaced[each.name] = each
+            for affected in changed if were_able == [it.is_medic for it in scene.attending] else self._characters:
                 self._book(affected)
 
     def pace(self, is_active: Callable[[Character], bool]) -> None:

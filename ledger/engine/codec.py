@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ledger.model.commands.base import AnyCommand, Command
-from ledger.model.commands.plugin import PluginCommand
+from ledger.model.commands.wrapped import PluginCommand
 from ledger.model.events.base import AnyEvent, Event
 from ledger.model.house_rules import AnyHouseRules, HouseRules
 from ledger.model.sheet import AnySheet, Sheet

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from ledger.engine.clock import aftermath
 from ledger.engine.dice import Cup
-from ledger.engine.plugin_commands import as_stored, to_decide
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
+from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Refused
 from ledger.model import commands, events
 from ledger.model.commands.fields import name_of

@@ -1,16 +1,19 @@
 """Deterministic dice. Each roll is seeded by its purpose, so the same situation always gets the same result."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeAlias
 
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, structs
 
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model.character import Character
 from ledger.model.dice import Dice
 from ledger.model.facts import Roll
+
+# Says how well a check goes with a given total: higher is better, and totals that no rule tells apart are equal.
+Grade: TypeAlias = Callable[[int], tuple[int, ...]]
 
 
 class KeptRoll(Struct, frozen=True):
@@ -47,11 +50,14 @@ class Cup:
         *,
         movable: bool,
         field: str | None = None,
+        grade: Grade | None = None,
+        with_faces: bool = False,
     ) -> Roll:
         """Return a roll: the value `given` by the players, else a recorded roll that still fits, else a new one.
 
         A `movable` roll belongs to the blow, and keeps its result when a correction changes the target or location.
         `field` is the command field that `given` came from, for error messages. A span's roll has no `character`.
+        `grade` is given for a check. `with_faces` keeps the single dice in the roll.
         """
         second, nth = (character.last_rolls if character else {}).get(f"{rule} {location}", (None, 0))
         nth, who = nth + 1 if second == world.clock else 1, character.names[0] if character else ""
@@ -61,7 +67,10 @@ class Cup:
             earlier = self._recorded.get((who, rule, location))
         old = earlier.popleft() if earlier else None
         source: Literal["table", "random", "low", "high"] = "random" if self.afresh else world.rules.dice
-        if given is not None and not self.afresh:
+        faces: tuple[int, ...] = ()
+        if (loaded := self.chosen(dice, grade, with_faces=with_faces)) is not None:
+            value = loaded
+        elif given is not None and not self.afresh:
             if not dice.low <= given <= dice.high:
                 raise Refused(
                     f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}", field=field
@@ -70,16 +79,45 @@ class Cup:
         elif old and _still_stands(old, dice):
             return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, location=location, nth=nth)
         elif source == "random":
-            value = dice.throw(f"{world.seed}\n{who}\n{rule}\n{location}\n{world.clock}\n{nth}")
+            faces = dice.faces(f"{world.seed}\n{who}\n{rule}\n{location}\n{world.clock}\n{nth}")
+            value = max(0, sum(faces) + dice.plus)
         else:
             value = dice.low if source == "low" else dice.high
-        return Roll(value, dice.label, dice.low, dice.high, source, rule, location, nth)
+        kept = faces or dice.faces_of(value) if with_faces else UNSET
+        return Roll(value, dice.label, dice.low, dice.high, source, rule, location, nth, kept)
+
+    def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int | None:
+        """Return a total in place of a roll, or None to roll. Only the cups of simulations choose any."""
+        return None
 
 
 class FreshCup(Cup):
     """A cup for estimating odds. It rolls at random, ignoring typed-in rolls and the `dice` house rule."""
 
     afresh = True
+
+
+class LoadedCup(Cup):
+    """A cup with which every check goes as well as it can, if `pick` is `max`, or as badly, if it is `min`.
+
+    With `every_roll`, other dice show their highest or lowest as well.
+    """
+
+    def __init__(self, pick: Callable[..., int], *, every_roll: bool = False) -> None:
+        super().__init__()
+        self._pick, self._every_roll = pick, every_roll
+
+    def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int | None:
+        if grade:
+            return self._pick(range(dice.low, dice.high + 1), key=grade)
+        return self._pick(dice.low, dice.high) if self._every_roll else None
+
+
+def with_other_dice(world: World, replay: int) -> World:
+    """Return a shallow copy of the world with another seed, so its rolls are independent of the campaign's."""
+    twin = world.branch()
+    twin.seed = -1 - replay  # a real campaign's seed is never negative
+    return twin
 
 
 def _still_stands(old: Roll, dice: Dice) -> bool:

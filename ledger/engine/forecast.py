@@ -1,40 +1,59 @@
 """Forecasts of whether a character would die if nobody acted."""
 
+from contextlib import suppress
+
 from ledger.engine.clock import Clock
-from ledger.engine.dice import Cup
+from ledger.engine.dice import Cup, LoadedCup, with_other_dice
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
+from ledger.errors import Refused
 from ledger.model import limits
+from ledger.model.character import Character
 from ledger.model.facts import UNKNOWN, Doom
-from ledger.model.gametime import DAY
+from ledger.model.gametime import DAY, Seconds
 
 HORIZON = 365 * DAY
 
 
 def forecast(world: World, name: str) -> Doom | None:
-    """Return the death that would come within 365 days of `wait` if nobody acted and every save succeeded, or None.
+    """Return the death that would come within 365 days of `wait` if nobody acted and every check went well, or None.
 
-    If the simulation reaches its step limit first, the cause of the returned `Doom` is "unknown".
+    If the simulation cannot get that far, the cause of the returned `Doom` is "unknown".
     """
     if name not in world.playing:
         return None
-    scene = Scene(world, entry=0, cup=Cup())
+    scene = Scene(world, entry=0, cup=LoadedCup(max))
     scene.saves_succeed = True
-    character, end = scene.take(name), world.clock + HORIZON
+    return _fate(scene, name, world.clock + HORIZON)
+
+
+def at_worst(world: World, name: str) -> Doom | None:
+    """Return the death that would come within a day if nobody acted and every check went badly, or None."""
+    if name not in world.playing:
+        return None
+    return _fate(Scene(with_other_dice(world, 0), entry=0, cup=LoadedCup(min)), name, world.clock + DAY)
+
+
+def _fate(scene: Scene, name: str, end: Seconds) -> Doom | None:
+    character = scene.take(name)
     clock = Clock(scene, [character])
-    for _ in range(limits.FORECAST_STEPS):  # harm and healing may balance each other for ever
-        if character.death or scene.now >= end:
-            break
-        clock.pace(lambda character: character.up_and_about)
-        # An unconscious character is in no danger from activity yet, but will be active again on waking.
-        if not clock.threatened and not (character.activity == "active" and character.harmed_by_activity):
-            return None
-        clock.jump(end)
-        clock.catch_up()
-        scene.events.clear()
-    if death := character.death:
-        return Doom(death.cause, death.at)
-    return None if scene.now >= end else Doom(UNKNOWN, scene.now)
+    with suppress(Refused):  # the clock could not go on from here
+        for _ in range(limits.FORECAST_STEPS):  # harm and healing may balance each other for ever
+            if death := character.death:
+                return Doom(death.cause, death.at)
+            if scene.now >= end or not in_danger(clock, character):
+                return None
+            clock.jump(end)
+            clock.catch_up()
+            scene.events.clear()
+    return Doom(UNKNOWN, scene.now)
+
+
+def in_danger(clock: Clock, character: Character) -> bool:
+    """Set a character's counts going as in a plain `wait`, and return whether anything to come could harm them."""
+    clock.pace(lambda each: each.up_and_about)
+    # An unconscious character is in no danger from activity yet, but will be active again on waking.
+    return bool(clock.threatened or (character.activity == "active" and character.harmed_by_activity))
 
 
 def safe_for_good(world: World, name: str) -> bool:

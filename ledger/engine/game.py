@@ -10,15 +10,16 @@ from ledger.engine.codec import Codec
 from ledger.engine.declarations import LAST, Cause, Cited, Reliance, Rows, Rule, Timed
 from ledger.engine.machine import Machine, Move
 from ledger.engine.remedies import BetterSpan, Offer
-from ledger.engine.telling import Audience, Gist, Teller, Telling, Tone, Voice
+from ledger.engine.telling import Gist, Teller, Telling, Voice
 from ledger.engine.vitality import Vitality, Vitals
 from ledger.model.character import Character
 from ledger.model.commands.base import Command, Role
 from ledger.model.commands.corrections import CHANGE_THE_PAST
 from ledger.model.commands.fields import name_of
 from ledger.model.commands.setup import Init
+from ledger.model.commands.wrapped import Act
 from ledger.model.description import Description
-from ledger.model.events.base import Event
+from ledger.model.events.base import Addressed, Audience, Event, Tone
 from ledger.model.events.conditions import Died
 from ledger.model.events.timeline import Amended, Inserted, Redone, Retracted, Undone
 from ledger.model.facts import UNKNOWN, Ailment, Condition
@@ -44,7 +45,8 @@ class Game:
     sources: str = ""  # where its rules come from
     sheet: type[Sheet] = Sheet
     character: type[Character] = Character
-    house_rules: type[HouseRules] = HouseRules
+    usual_rules: HouseRules = field(default_factory=HouseRules)  # the house rules of a new campaign
+    definition: str | None = None  # the text of its file, unless it is written in Python
     vitals: Vitals = field(default_factory=Vitals)
     # The classes that `describe` and `glimpse` return, for a game that adds fields of its own.
     description: type[Description] = Description
@@ -261,8 +263,11 @@ class Game:
     @cached_property
     def codec(self) -> Codec:
         """The decoder of this game's commands, events and state. Installed plug-ins do not affect it."""
-        own = (kind for kind in self.commands.values() if not kind.from_plugin)
-        return Codec(own, [*self.appliers, Undone, Redone, Amended, Inserted, Retracted], self.sheet, self.house_rules)
+        own = [kind for kind in self.commands.values() if not (kind.from_plugin or kind.from_file)]
+        own += [Act] if self.definition else []
+        return Codec(
+            own, [*self.appliers, Undone, Redone, Amended, Inserted, Retracted], self.sheet, type(self.usual_rules)
+        )
 
     def rule_of(self, id: str) -> Rule:
         """Return the rule with this id, or a placeholder if it is unknown, as when its plug-in is missing."""
@@ -285,6 +290,13 @@ class Game:
         """Return the move that an event records, if it records one. `world` is as it was just before the event."""
         found = self.moves.get(type(event))
         return found(world, event) if found else None
+
+    def telling(self, event: Event) -> Telling:
+        """Return the ways to tell an event. One that is `Addressed` has its own tone and audience."""
+        usual = self.tellings[type(event)]
+        if not isinstance(event, Addressed):
+            return usual
+        return usual._replace(tone=event.tone, audience=event.audience)
 
     def gist(self, event: Event) -> Gist:
         found = self.gists.get(type(event))

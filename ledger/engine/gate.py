@@ -8,19 +8,21 @@ from typing import Any
 import msgspec
 
 from ledger.engine.game import Game
-from ledger.engine.plugin_commands import as_stored, to_decide
+from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid
 from ledger.model import names
 from ledger.model.bodies import ROLLED
-from ledger.model.commands import Command, PluginCommand
+from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert
 from ledger.model.commands.fields import Field, fields_of, name_of
+from ledger.model.commands.wrapped import Act, PluginCommand
 
 _OR_TEXT = {
     "AMOUNT": ", or dice such as 2d6+1",
     "DAMAGE": ", or dice such as 2d6+1",
     "SPEC": ", or a list such as 23,head=12",
 }
+_WRAPPERS = {name_of(kind): kind for kind in (PluginCommand, Act)}
 _FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\w+)`$")
 
 
@@ -53,15 +55,15 @@ def checked(game: Game, command: Command) -> Command:
 def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Command:
     if not isinstance(data, dict) or not isinstance(name := data.get("command"), str):
         raise Invalid('a command is an object with its name under "command", as in {"command": "turn"}')
-    if name == name_of(PluginCommand):  # the stored form, which a client may read and send back
-        stored = _converted(game, data, PluginCommand)
+    if name in _WRAPPERS:  # the stored form, which a client may read and send back
+        stored = _converted(game, data, _WRAPPERS[name])
         return _convert(game, msgspec.to_builtins(to_decide(game, stored)), kinds)
     if name not in kinds:
         if name in game.commands:
             raise Invalid(f"`{name}` cannot be put into the past")
         raise Invalid(f"{name[:80]!r} is not a command{names.hint(name[:80], kinds)}")
     kind = kinds[name]
-    data = {field.key: ROLLED for field in fields_of(kind) if ROLLED in field.keywords} | data
+    data = {field.key: ROLLED for field in fields_of(kind) if field.required and ROLLED in field.keywords} | data
     if "new" in data and issubclass(kind, Amend | Insert):
         new = _convert(game, data["new"], game.story_commands)
         data = data | {"new": msgspec.to_builtins(as_stored(new))}

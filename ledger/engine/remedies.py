@@ -44,13 +44,13 @@ class Case(Generic[CharacterT, RulesT]):
     @cached_property
     def medic(self) -> CharacterT | None:
         """The best able medic: first by being on the patient's side, then by not being the patient, then by skill."""
-        able = (each for each in self._at_hand() if each.is_medic)
+        able = (each for each in self.at_hand() if each.is_medic)
         return max(able, key=lambda it: (self._allied(it), it is not self.patient, it.sheet.medic_skill), default=None)
 
     @cached_property
     def bystander(self) -> CharacterT | None:
         """Someone else who is conscious, on the patient's side if there is one."""
-        awake = (each for each in self._at_hand() if each.life == "conscious" and each is not self.patient)
+        awake = (each for each in self.at_hand() if each.life == "conscious" and each is not self.patient)
         return max(awake, key=self._allied, default=None)
 
     def called(self, helper: Character) -> str:
@@ -60,7 +60,7 @@ class Case(Generic[CharacterT, RulesT]):
         """Return every remedy that the rules offer, the simplest first."""
         return [remedy for _, offer in self.world.game.offers for remedy in offer(self) if remedy.commands]
 
-    def _at_hand(self) -> Iterable[CharacterT]:
+    def at_hand(self) -> Iterable[CharacterT]:
         return (each for each in self.world.playing.values() if each.name not in self._foes and not each.sheet.hidden)
 
     def _allied(self, helper: Character) -> bool:

@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import structs
 
 from ledger.engine.game import Game
-from ledger.engine.plugin_commands import as_stored, to_decide
 from ledger.engine.targets import targets
 from ledger.engine.world import World
+from ledger.engine.wrapping import NotInGame, as_stored, to_decide
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.model import commands, names
 from ledger.model.bodies import WHOLE_BODY
 from ledger.model.commands.fields import Field, fields_of
+from ledger.model.commands.wrapped import Act
 from ledger.model.gametime import TURN, format_duration, parse_duration, parse_rolled, with_dice_marked
 from ledger.model.house_rules import stored_settings
 
@@ -28,7 +29,7 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
                 changes[field.name] = world.game.resolvers[field.role](world, typed, changes.get("name", ""))
             elif isinstance(typed, tuple) and field.role:
                 changes[field.name] = tuple(dict.fromkeys(name for each in typed for name in targets(world, each)))
-            elif typed is not None and field.role:
+            elif typed is not None and field.role not in (None, "file"):
                 changes[field.name] = _resolved(world, field, typed, changes.get("name", ""))
             elif field.name in ("damage", "amount") and isinstance(typed, str) and typed.strip().isdecimal():
                 raise Invalid(f"give {field.name} as the number {typed.strip()}, not as text")
@@ -40,7 +41,7 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
 
 def _completed(world: World, command: commands.Command) -> commands.Command:
     if isinstance(command, commands.Init):
-        rules = world.game.house_rules.usual().changed(stored_settings(command.house_rules))
+        rules = world.game.usual_rules.changed(stored_settings(command.house_rules))
         command = structs.replace(command, house_rules=rules.spelled())
     if isinstance(command, commands.SetHouseRules):
         command = commands.SetHouseRules(stored_settings(command.changes))
@@ -55,15 +56,19 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
 
 def numbered_on(world: World, command: commands.Command) -> commands.Command:
     """Return the command with any `add --count` set to continue after the highest number already used."""
-    if isinstance(command, commands.NewCharacter) and command.count and command.first is None:
-        first = world.next_number(names.one_line(command.name))
-        return structs.replace(command, first=first) if first > 1 else command
+    whole = to_decide(world.game, command) if isinstance(command, Act) else command
+    if isinstance(whole, commands.NewCharacter) and whole.count and whole.first is None:
+        first = world.next_number(names.one_line(whole.name))
+        return structs.replace(whole, first=first) if first > 1 else command
     return command
 
 
 def with_names(game: Game, command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
     """Return the command with `rename` applied to each character name in it."""
-    whole, changes = to_decide(game, command), {}
+    try:
+        whole, changes = to_decide(game, command), {}
+    except NotInGame:  # it will be set aside
+        return command
     for field in fields_of(type(whole)):
         if (value := getattr(whole, field.name)) and (field.role in ("character", "medic") or field.name == "by"):
             changes[field.name] = tuple(map(rename, value)) if isinstance(value, tuple) else rename(value)

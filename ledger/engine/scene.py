@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Generic, Protocol, TypeVar
 
-from ledger.engine.dice import Cup
+from ledger.engine.dice import Cup, Grade
 from ledger.engine.world import CharacterT, RulesT, World
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.model import limits, names
@@ -44,6 +44,8 @@ class Scene(Generic[CharacterT, RulesT]):
         self.resumed = resumed
         self.began_at = world.clock
         self.last_acted: dict[object, Seconds] = {}  # when each timer last fired, if the state does not show it
+        self.asleep: dict[object, object] = {}  # timers that last did nothing, each with the state that it saw
+        self.stirred: list[CharacterT] = []  # those whom a timer has just changed, besides its own character
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
         self.saves_succeed = False
@@ -121,8 +123,11 @@ class Scene(Generic[CharacterT, RulesT]):
         *,
         movable: bool = False,
         field: str | None = None,
+        grade: Grade | None = None,
+        with_faces: bool = False,
     ) -> Roll:
-        return self.cup.roll(self.world, character, dice, rule, location, given, movable=movable, field=field)
+        about = self.world, character, dice, rule, location, given
+        return self.cup.roll(*about, movable=movable, field=field, grade=grade, with_faces=with_faces)
 
     def duration(self, character: Character | None, text: str, rule: str) -> tuple[Seconds, Roll | None]:
         """Return the seconds of a duration, with the roll if it was given as dice."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import structs
 
-from ledger.engine.plugin_commands import as_stored, to_decide
 from ledger.engine.world import World
+from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.model import limits, names
 from ledger.model.commands import Command

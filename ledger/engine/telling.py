@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ledger.model import names, words
 from ledger.model.calendar import UNDATED, Calendar
-from ledger.model.events.base import Event
+from ledger.model.events.base import Addressed, Audience, Event, Tone
 from ledger.model.events.conditions import DurationRolled, SaveRolled
 from ledger.model.facts import REFEREE, Roll
 from ledger.model.gametime import Seconds
@@ -14,10 +14,6 @@ from ledger.model.gametime import Seconds
 if TYPE_CHECKING:
     from ledger.engine.game import Game
 
-# `detail` is for medical records, and `count` only for data. A story omits both, except that a condition ended.
-Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
-# Who is told of an event in full: the referee alone, the players if it is about one of the party, or anyone.
-Audience: TypeAlias = Literal["referee", "party", "anyone"]
 MARKS_TIME = "Time"  # the `process` of an event that only shows that time is passing
 
 
@@ -42,6 +38,8 @@ class Voice(NamedTuple):
         return self.game.tellings[type(event)].full(event, self)
 
     def roll_name(self, event: Event, roll: Roll) -> str:
+        if isinstance(event, Addressed):
+            return event.roll_name(roll)
         if isinstance(event, DurationRolled):
             return words.opening(event.what)
         if isinstance(event, SaveRolled):

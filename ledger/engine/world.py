@@ -62,7 +62,7 @@ class World(Generic[CharacterT, RulesT]):
         self.game = game
         self.name = ""
         self.seed = 0
-        self.rules = typing.cast(RulesT, game.house_rules())
+        self.rules = typing.cast(RulesT, game.usual_rules)
         self.clock: Seconds = 0
         self.session = 0
         self.added = 0

@@ -1,10 +1,20 @@
-"""The registry of installed games, one of which each campaign file names."""
+"""The games that a campaign can be played by: those written in Python, those that ship as files, and anyone's file."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
+from ledger.errors import Invalid
 from ledger.games.classic import classic
 from ledger.model import names
 from ledger.model.commands.base import Command
+from ledger.model.commands.corrections import Amend, Insert
+from ledger.model.commands.setup import UseGame
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 DEFAULT = classic  # the game of a campaign that names none
 _INSTALLED = {DEFAULT.name: DEFAULT}
@@ -17,8 +27,44 @@ def install(game: Game) -> Game:
     return game
 
 
+def game_names() -> list[str]:
+    return [*_INSTALLED, *_shipped()]
+
+
 def game_named(name: str | None) -> Game:
-    return DEFAULT if name is None else _INSTALLED[names.match_slug(name, _INSTALLED, "a game that is installed")]
+    if name is None:
+        return DEFAULT
+    if name not in _INSTALLED:
+        name = names.match_slug(name, game_names(), "a game that is installed")
+    return _INSTALLED.get(name) or read_game(_shipped()[name].read_text("utf-8"))
+
+
+def read_game(text: str) -> Game:
+    """Make a game from the text of its TOML file. Raises `Invalid`, naming the key at fault."""
+    from ledger.games.language import compiled  # imported late, so that classic campaigns start faster
+
+    return compiled(text)
+
+
+def with_definition(command: Command) -> Command:
+    """Complete a `games use` with both its game's name and its text, so that the log never depends on a file."""
+    if isinstance(command, Amend | Insert):
+        return structs.replace(command, new=with_definition(command.new))
+    if not isinstance(command, UseGame):
+        return command
+    if not (command.definition or command.game):
+        raise Invalid("say which game: its name, or its file", field="game")
+    game = read_game(command.definition) if command.definition else game_named(command.game)
+    if game.definition is None:
+        raise Invalid(f"{game.name} is written in Python, and a campaign can change only to a game that is a file")
+    return UseGame(game.name, game.definition)
+
+
+def _shipped() -> dict[str, "Traversable"]:
+    from importlib.resources import files
+
+    found = (file for file in files("ledger.games.library").iterdir() if file.name.endswith(".toml"))
+    return {file.name.removesuffix(".toml"): file for file in sorted(found, key=lambda file: file.name)}
 
 
 def read_command(data: object, game: Game = DEFAULT) -> Command:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from hashlib import shake_256
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -29,10 +30,35 @@ class Dice(Struct, frozen=True):
         return max(0, self.number * self.sides + self.plus)
 
     def throw(self, key: str) -> int:
+        return max(0, sum(self.faces(key)) + self.plus)
+
+    def faces(self, key: str) -> tuple[int, ...]:
         # Use a hash, not `random`, so that every future Python version gives the same numbers.
         stream = shake_256(key.encode()).digest(8 * self.number)
-        faces = (int.from_bytes(stream[at : at + 8]) % self.sides + 1 for at in range(0, len(stream), 8))
-        return max(0, sum(faces) + self.plus)
+        return tuple(int.from_bytes(stream[at : at + 8]) % self.sides + 1 for at in range(0, len(stream), 8))
+
+    def faces_of(self, total: int) -> tuple[int, ...]:
+        """Return the faces that make a total, or none if it can be made in several ways."""
+        shown = total - self.plus
+        if total == 0 or not (self.number == 1 or shown in (self.number, self.number * self.sides)):
+            return ()
+        return (shown // self.number,) * self.number
+
+    def chances(self) -> dict[int, float]:
+        """Return the probability of each total."""
+        return _chances(self)
+
+
+@lru_cache(64)
+def _chances(dice: Dice) -> dict[int, float]:
+    ways = [1]  # of making each sum, from the lowest up
+    for _ in range(dice.number):
+        running = [0] * dice.sides + list(accumulate(ways + [0] * (dice.sides - 1)))
+        ways = [after - before for before, after in zip(running, running[dice.sides :], strict=False)]
+    chances: dict[int, float] = {}
+    for total, count in enumerate(ways, dice.number + dice.plus):
+        chances[max(0, total)] = chances.get(max(0, total), 0) + count / dice.sides**dice.number
+    return chances
 
 
 def between(low: int, high: int) -> Dice:

@@ -49,6 +49,7 @@ class Roll(Struct, frozen=True, gc=False):
     rule: str
     location: str | None
     nth: int
+    faces: tuple[int, ...] | UnsetType = UNSET  # kept only where a rule looks at the single dice
 
 
 class Lethal(Struct, frozen=True, gc=False):
@@ -134,6 +135,13 @@ class Doom(Struct, frozen=True, gc=False):
 
     cause: str
     at: Seconds
+
+
+class Risk(Struct, frozen=True, gc=False):
+    """The chance of death within an hour if nobody acts, and the `soonest` second on the clock for it."""
+
+    percent: float
+    soonest: Seconds
 
 
 REFEREE = "referee"  # the cause of a death by `kill`

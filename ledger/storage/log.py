@@ -9,8 +9,8 @@ from msgspec import Raw, Struct, structs
 from ledger.engine.codec import Codec
 from ledger.engine.entries import Entry, Rewrite
 from ledger.engine.game import Game
-from ledger.errors import BadFile, Invalid, NotFound
-from ledger.games.catalog import DEFAULT, game_named
+from ledger.errors import BadFile, Invalid, Refused
+from ledger.games.catalog import DEFAULT, game_named, read_game
 from ledger.model import limits
 from ledger.model.commands.base import AnyCommand
 from ledger.storage.database import CampaignFile, upgrade
@@ -54,13 +54,15 @@ class StoredEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
 
 class _Beginning(Struct):
     game: str | None = None
+    definition: str | None = None
 
 
 def game_of(first: StoredEntry) -> Game:
     """Return the game that a log's first row names. Raises `BadFile` if it is not installed."""
     try:
-        return game_named(msgspec.json.decode(first.command, type=_Beginning).game)
-    except NotFound as missing:
+        init = msgspec.json.decode(first.command, type=_Beginning)
+        return read_game(init.definition) if init.definition else game_named(init.game)
+    except Refused as missing:
         raise BadFile(f"this campaign cannot be opened: {missing}") from None
     except (msgspec.DecodeError, UnicodeError):  # validating the log will report what is wrong with the row
         return DEFAULT

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ledger.engine.game import Game
 from ledger.engine.world import Departure, World
+from ledger.games.catalog import read_game
 from ledger.model.character import Character
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import AnyHouseRules
@@ -29,7 +30,7 @@ _LEAST_GAP, _GAP_PER_CHARACTER = 200, 20
 _Character = TypeVar("_Character", bound=Character)
 
 
-class _Snapshot(Struct, Generic[_Character]):
+class _Snapshot(Struct, Generic[_Character], omit_defaults=True):
     name: str
     seed: int
     rules: AnyHouseRules
@@ -38,6 +39,7 @@ class _Snapshot(Struct, Generic[_Character]):
     added: int
     playing: list[_Character]
     renamed: dict[str, str]
+    definition: str | None = None  # of the game, where that is no longer the one that the campaign began with
 
 
 def stored_state(game: Game, table: str, text: bytes) -> Any:
@@ -88,17 +90,23 @@ class Snapshots:
         saved: _Snapshot[Character] = stored_state(game, "snapshots", found[1])
         world.name, world.seed, world.rules = saved.name, saved.seed, saved.rules
         world.clock, world.session, world.added, world.renamed = saved.clock, saved.session, saved.added, saved.renamed
+        world.game = read_game(saved.definition) if saved.definition else game
         world.playing = {character.name: character for character in saved.playing}
         world.archive = _Archive(self._file, found[0])
         return found[0], world
 
-    def save(self, world: World, position: int, previous: int) -> None:
-        """Save a world that was built on the snapshot at `previous`, and move its dead and retired to the archive."""
+    def save(self, first: Game, world: World, position: int, previous: int) -> None:
+        """Save a world that was built on the snapshot at `previous`, and move its dead and retired to the archive.
+
+        `first` is the game that the campaign began with.
+        """
         self.drop_after(previous)
         execute, playing = self._file.execute, list(world.playing.values())
         saved = _Snapshot(
             world.name, world.seed, world.rules, world.clock, world.session, world.added, playing, world.renamed
         )
+        if world.game.definition != first.definition:
+            saved.definition = world.game.definition
         execute("INSERT INTO snapshots VALUES (?, ?)", (position, encode(saved)))
         for key, gone in world.departed.items():
             execute("UPDATE departed SET until = ? WHERE key = ? AND until = ?", (position, key, _FOREVER))

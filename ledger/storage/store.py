@@ -170,7 +170,7 @@ class Store:
         present.position += 1
         present.events_since += len(happened) or 1
         if save and self._snapshots.due(present.world, present.events_since):
-            self._snapshots.save(present.world, present.position, present.snapshot)
+            self._snapshots.save(self.log.game, present.world, present.position, present.snapshot)
             present.snapshot, present.events_since = present.position, 0
 
     @contextmanager

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger.engine.dice import FreshCup
+from ledger.engine.dice import FreshCup, with_other_dice
 from ledger.engine.forecast import HORIZON, safe_for_good
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
@@ -13,7 +13,6 @@ from ledger.games.common.passing import let_pass, seat_everyone
 from ledger.model import commands, events
 from ledger.model.facts import Kit
 from ledger.model.gametime import Seconds
-from ledger.timeline.what_if import with_other_dice
 
 
 class Recovery(NamedTuple):

@@ -173,6 +173,7 @@ class _Revision:
         for event in step.events:
             if (
                 event.rule not in self._world.game.rules
+                and not self._world.game.definition  # such a game takes no plug-ins, and its rules may change
                 and event not in happened
                 and getattr(event, "origin", 0) != self._replaced
             ):

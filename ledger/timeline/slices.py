@@ -10,11 +10,12 @@ from msgspec import structs
 
 from ledger.engine.entries import Step
 from ledger.engine.game import Game
-from ledger.engine.plugin_commands import to_decide
 from ledger.engine.world import World
+from ledger.engine.wrapping import NotInGame, to_decide
 from ledger.errors import MissingPlugin
 from ledger.model import commands, events
 from ledger.model.commands.fields import fields_of, patient_of
+from ledger.model.commands.wrapped import Act
 from ledger.model.sheet import Sheet
 
 
@@ -45,6 +46,11 @@ def _require_endless_kit(sheet: Sheet) -> None:
 
 def _share(game: Game, command: commands.Command, names: Collection[str]) -> commands.Command | None:
     """Return the part of a command that concerns the slice, or None if no part does."""
+    if isinstance(command, Act):
+        try:
+            return command if _share(game, to_decide(game, command), names) else None
+        except NotInGame:
+            raise TooNarrow from None
     match command:
         case commands.Span():
             _require(command.attending, names)
@@ -89,7 +95,8 @@ def _require(actors: Iterable[str], names: Collection[str]) -> None:
 def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> Step:
     # The others of an `add --count` stay in the world, unhurt, since deciding it again would add them anyway.
     own = (it for it in step.events if not isinstance(it, events.CharacterEvent) or it.who in names)
-    kept = step.events if isinstance(command, commands.NewCharacter) else tuple(own)
+    adds = not isinstance(command, commands.Roster) and any(type(it) is events.CharacterAdded for it in step.events)
+    kept = step.events if adds else tuple(own)
     for event in kept:
         if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:
             _require_endless_kit(event.sheet)

@@ -7,7 +7,7 @@ from itertools import tee
 from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
-from ledger.engine.dice import FreshCup
+from ledger.engine.dice import FreshCup, LoadedCup, with_other_dice
 from ledger.engine.entries import Step
 from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
@@ -55,15 +55,8 @@ class WhatIf:
             yield structs.replace(step, events=happened)
 
 
-def with_other_dice(world: World, replay: int) -> World:
-    """Return a shallow copy of the world with another seed, so its rolls are independent of the campaign's."""
-    twin = world.branch()
-    twin.seed = -1 - replay  # a real campaign's seed is never negative
-    return twin
-
-
 def world_after(world: World, commands: Iterable[Command]) -> World:
-    """Return the world as it would be if these commands were run now. Raises `Refused`."""
+    """Return the world as it would be if these commands were run now, and their checks went well. Raises `Refused`."""
     for number, command in enumerate(commands, _UNWRITTEN):
-        world = decide(world, command, number).world
+        world = decide(world, command, number, LoadedCup(max)).world
     return world

@@ -57,7 +57,7 @@ def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collecti
             event, events.SheetEdited | events.Renamed | events.Died
         ):
             return True
-        if event.place not in (None, *places) or game.tellings[type(event)].tone == "count":
+        if event.place not in (None, *places) or game.telling(event).tone == "count":
             return False
         gist, rule = game.gist(event), game.rule_of(event.rule)
         if gist.harms or isinstance(event, events.DurationRolled):

@@ -1,13 +1,14 @@
 """The autopsy report, worded to be read aloud."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from msgspec import Struct
 
 from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
 from ledger.engine.game import Game
-from ledger.engine.plugin_commands import to_decide
 from ledger.engine.telling import Voice
+from ledger.engine.wrapping import NotInGame, to_decide
 from ledger.model import events, names, words
 from ledger.model.commands.fields import patient_of
 from ledger.model.description import AnySample, Plot
@@ -183,7 +184,8 @@ def _chances(
     if died.cause == REFEREE:
         return [], "Nothing that the party could have done would have helped: it was the referee's word."
     try:
-        to_decide(reader.game, reader.steps_of(died.origin)[0].step.command)  # raises if its plug-in is missing
+        with suppress(NotInGame):
+            to_decide(reader.game, reader.steps_of(died.origin)[0].step.command)  # raises if its plug-in is missing
         found, complete = missed_chances(reader, patient, died, first, fatal)
     except MissingPlugin as missing:
         return [], f"No chances were looked for: {missing}."

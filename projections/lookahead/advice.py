@@ -1,10 +1,13 @@
 """Advice: commands that would prevent a forecast death, each checked by simulating it in memory."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from ledger import Character, Doom, Refused, World, forecast, spell
-from ledger.engine.plugin_commands import as_stored
+from ledger.engine.forecast import at_worst
 from ledger.engine.remedies import Case, Remedy
+from ledger.engine.wrapping import as_stored
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.referee import Miracle
 from ledger.model.facts import UNKNOWN
@@ -21,20 +24,23 @@ class Advice(Struct, frozen=True):
     commands: tuple[str, ...]
     data: tuple[AnyCommand, ...]
     doom: Doom | None
+    rolled: bool = False  # it works only if a roll goes well
 
 
-def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
-    if doom.cause == UNKNOWN:
+def advise(world: World, patient: Character, doom: Doom | None) -> tuple[Advice, ...]:
+    """Return the best ways to avert a doom or, with None, the death that would come if every check went badly."""
+    foresee = forecast if doom else at_worst
+    if (doom := doom or at_worst(world, patient.name)) is None or doom.cause == UNKNOWN:
         return ()
     options = Case(world, patient).remedies()
     world = world.only(patient.name, *(remedy.helper for remedy in options if remedy.helper))
     found: dict[frozenset[str], Advice] = {}
     for first in (remedy for remedy in options if doom.cause in remedy.against):
-        plan, left = _completed(world, patient.name, first, options, doom)
+        plan, left = _completed(world, patient.name, first, options, doom, foresee)
         if plan and (left is None or left.at > doom.at or first.routine):
             advice = _advice(plan, left)
             found.setdefault(frozenset(advice.commands), advice)
-    if not found:
+    if not found and foresee is forecast:
         miracle = Remedy("miracle", "only a miracle", (Miracle(patient.name),), (), by_referee=True)
         if forecast(world_after(world, miracle.commands), patient.name) is None:
             return (_advice([miracle], None),)
@@ -47,11 +53,22 @@ def advise(world: World, patient: Character, doom: Doom) -> tuple[Advice, ...]:
 
 def _advice(plan: list[Remedy], left: Doom | None) -> Advice:
     given = tuple(as_stored(command) for remedy in plan for command in remedy.commands)
-    return Advice(", and ".join(remedy.text for remedy in plan), tuple(map(spell, given)), given, left)
+    return Advice(
+        ", and ".join(remedy.text for remedy in plan),
+        tuple(map(spell, given)),
+        given,
+        left,
+        any(it.rolled for it in plan),
+    )
 
 
 def _completed(
-    world: World, name: str, first: Remedy, options: list[Remedy], doom: Doom
+    world: World,
+    name: str,
+    first: Remedy,
+    options: list[Remedy],
+    doom: Doom,
+    foresee: Callable[[World, str], Doom | None],
 ) -> tuple[list[Remedy], Doom | None]:
     """Build a plan from `first`, adding a remedy for each death still forecast. Return it and any doom that remains."""
     plan: list[Remedy] = []
@@ -64,7 +81,7 @@ def _completed(
             break
         plan.append(step)
         # A stopgap is offered as a quick fix, so the plan ends with it.
-        if (left := forecast(world, name)) is None or step.leaves:
+        if (left := foresee(world, name)) is None or step.leaves:
             break
         step = next((it for it in options if left.cause in it.against and it not in plan and not it.leaves), None)
     return plan, left

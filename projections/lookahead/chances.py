@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from ledger import Character, Reader, spell
-from ledger.engine.plugin_commands import as_stored
 from ledger.engine.remedies import BetterSpan, Remedy
+from ledger.engine.wrapping import as_stored
 from ledger.model import commands, events, words
 from ledger.model.commands import spans
 from ledger.model.commands.base import AnyCommand

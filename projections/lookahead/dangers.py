@@ -1,16 +1,20 @@
 """Warnings about forecast deaths that a write has caused or brought nearer."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
-from ledger import World, forecast
+from ledger import Character, Risk, World, forecast
+from ledger.engine.forecast import at_worst
+from ledger.engine.risk import risk
 from ledger.engine.telling import Voice
 from ledger.model.facts import UNKNOWN, Doom
-from ledger.model.gametime import Seconds, format_duration
+from ledger.model.gametime import HOUR, Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
 
 
 class Danger(Struct, frozen=True):
-    """A doom that is new, or nearer than it was; or, if it is not `deadly`, a game's own warning."""
+    """A new or nearer doom, or a risk that has grown; or, if it is not `deadly`, a game's own warning."""
 
     who: str
     cause: str
@@ -27,12 +31,44 @@ def dangers(before: World, after: World) -> list[Danger]:
         was = before.counterpart(character)
         for cause, text in filter(None, (warn(was, character) for warn in after.game.warnings if was)):
             found.append(Danger(name, cause, after.clock, text, (), deadly=False))
-        if (was != character or (times_changed and not character.sheet.npc)) and (doom := forecast(after, name)):
-            old = forecast(before, was.name) if was else None
-            if old is None or old.cause != doom.cause or (doom.at < old.at and doom.cause != UNKNOWN):
-                text = f"{name} {doom_in_words(doom, after.clock, after.voice)}."
-                found.append(Danger(name, doom.cause, doom.at, text, advise(after, character, doom)))
+        if was != character or (times_changed and not character.sheet.npc):
+            found += _new_danger(before, was, after, character)
     return sorted(found, key=lambda danger: danger.at)
+
+
+def _new_danger(before: World, was: Character | None, after: World, character: Character) -> Iterator[Danger]:
+    """Yield a character's doom if it is new or nearer, or else their risk if it has grown."""
+    name = character.name
+    if doom := forecast(after, name):
+        old = forecast(before, was.name) if was else None
+        if old is None or old.cause != doom.cause or (doom.at < old.at and doom.cause != UNKNOWN):
+            text = f"{name} {fate_in_words(doom, risk(after, name), after.clock, after.voice)}."
+            yield Danger(name, doom.cause, doom.at, text, advise(after, character, doom))
+            return
+    if (chance := risk(after, name)) and not is_told_by(doom, chance):
+        earlier = risk(before, was.name) if was else None
+        if earlier is None or chance.percent >= earlier.percent + 1:
+            worst = at_worst(after, name)
+            text = f"{name} {fate_in_words(doom, chance, after.clock, after.voice)}."
+            yield Danger(name, worst.cause if worst else "", chance.soonest, text, advise(after, character, doom))
+
+
+def is_told_by(doom: Doom | None, chance: Risk) -> bool:
+    """Return whether a risk adds nothing to a doom, since no die has a say in it."""
+    return doom is not None and (chance.percent, chance.soonest) == (100, doom.at)
+
+
+def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: Voice) -> str:
+    """Say what is coming to a character who has a doom, a risk or both."""
+    if chance is None or is_told_by(doom, chance):
+        return doom_in_words(doom, now, voice) if doom else "is in no danger"
+    soonest = f"in {format_duration(chance.soonest - now)} at the soonest"
+    if doom and doom.cause != UNKNOWN and doom.at - now <= HOUR:
+        return doom_in_words(doom, now, voice) + (f", and {soonest}" if chance.soonest < doom.at else "")
+    share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else round(chance.percent)
+    article = "an" if str(share).startswith(("8", "under", "over")) or share in (11, 18) else "a"
+    odds = f"has {article} {share}% chance of dying, {soonest}"
+    return f"{odds}, and {doom_in_words(doom, now, voice)}" if doom else odds
 
 
 def doom_in_words(doom: Doom, now: Seconds, voice: Voice) -> str:

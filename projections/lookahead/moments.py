@@ -67,7 +67,7 @@ def _is_involved(event: events.CharacterEvent, trials: Trials, world: World) -> 
 
 
 def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEvent]:
-    only_counts = isinstance(event, events.RestCounted) or world.game.tellings[type(event)].tone == "count"
+    only_counts = isinstance(event, events.RestCounted) or world.game.telling(event).tone == "count"
     return isinstance(event, events.CharacterEvent) and not only_counts
 
 

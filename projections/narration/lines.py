@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from ledger import Character, HouseRules, Passage, Reader, spell
 from ledger.engine.game import Game
-from ledger.engine.telling import Teller, Telling, Tone, Voice
+from ledger.engine.telling import Teller, Telling, Voice
 from ledger.games.catalog import DEFAULT
 from ledger.model import events
 from ledger.model.commands import Command
+from ledger.model.events.base import Tone
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import afflictions
 from projections.narration.secrets import Secrets
@@ -88,7 +89,7 @@ class Narrator:
         """Tell an event, or return None if the audience may not know of it."""
         if not self.knows_of(event.subject):
             return None
-        event, telling = self.seen(event), self.game.tellings[type(event)]
+        event, telling = self.seen(event), self.game.telling(event)
         of_an_npc = self.for_players and event.subject is not None and self.is_npc(event.subject)
         if (teller := _for_players(event, telling, of_an_npc) if self.for_players else telling.full) is None:
             return None

@@ -27,7 +27,19 @@ _WORD = re.compile(r"[^\W_]+")
 _REPEATED = re.compile(rf"{SOMEONE}(?:[ -](?:(?:{'|'.join(names.FILLER)}) )*{SOMEONE})+")
 # Text fields are masked, except those listed here: fields with a character's name, and fields that no user types.
 _NAMING = {"who", "about", "medic", "helper"}
-_NOT_TYPED = {"rule", "location", "reason", "dice", "condition", "part_of"}
+_NOT_TYPED = {
+    "rule",
+    "location",
+    "reason",
+    "dice",
+    "condition",
+    "part_of",
+    "action",
+    "pool",
+    "trigger",
+    "was",
+    "called",
+}
 
 
 class Secrets:
@@ -140,7 +152,7 @@ class Secrets:
 
     @cached_property
     def _usual_keys(self) -> Collection[str]:
-        return self._game.house_rules.usual().spelled().keys()
+        return self._game.usual_rules.spelled().keys()
 
     @cached_property
     def _names(self) -> list[str]:

@@ -66,7 +66,7 @@ def _course(told: Sequence[Told]) -> str:
     began: dict[str, int] = {}
     ended: dict[str, str] = {}
     for reading in filter(None, (each.gist.reading for each in told)):
-        if reading.before is None:
+        if reading.text or reading.before is None:
             ended[reading.about] = reading.text
         else:
             first = began.setdefault(reading.about, reading.before)

@@ -1,10 +1,12 @@
 """The data for the status screen: each character's condition, ordered by urgency for the referee."""
 
+from math import inf
 from typing import Any, Literal, TypeAlias, overload
 
 from msgspec import structs
 
 from ledger import Character, Reader, World, forecast
+from ledger.engine.risk import risk
 from ledger.errors import NotFound, Refused
 from ledger.model.gametime import Seconds
 from projections.lookahead.advice import advise
@@ -89,14 +91,20 @@ def numbers(world: World, character: Character) -> OwnStatus:
 
 
 def _with_doom(world: World, character: Character) -> CharacterStatus:
-    doom = forecast(world, character.name)
-    advice = advise(world, character, doom) if doom else ()
-    return with_keys_of(world.game.description, CharacterStatus)(**_own(world, character), doom=doom, advice=advice)
+    doom, chance = forecast(world, character.name), risk(world, character.name)
+    own: dict[str, Any] = {
+        "doom": doom,
+        "risk": chance,
+        "advice": advise(world, character, doom) if doom or chance else (),
+    }
+    return with_keys_of(world.game.description, CharacterStatus)(**_own(world, character), **own)
 
 
-def _urgency(shown: CharacterStatus) -> tuple[bool, float, bool, int]:
+def _urgency(shown: CharacterStatus) -> tuple[bool, float, float, bool, int]:
+    """Put first whoever could die soonest, and of those the likeliest to."""
+    soonest = min(shown.doom.at if shown.doom else inf, shown.risk.soonest if shown.risk else inf)
     worst = max((location.gravity for location in shown.locations.values()), default=0)
-    return not shown.alive, shown.doom.at if shown.doom else float("inf"), not shown.incapacitated, -worst
+    return not shown.alive, soonest, -shown.risk.percent if shown.risk else 0, not shown.incapacitated, -worst
 
 
 def _seen(character: Character) -> dict[str, Any]:

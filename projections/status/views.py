@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from msgspec import Struct, defstruct, structs
 
-from ledger import Death, Doom
+from ledger import Death, Doom, Risk
 from ledger.model.description import Description
 from ledger.model.facts import Activity
 from ledger.model.gametime import Seconds
@@ -41,10 +41,11 @@ class OwnStatus(Seen, frozen=True, kw_only=True):
 
 
 class CharacterStatus(OwnStatus, frozen=True, kw_only=True):
-    """A character as the referee sees them: also the death that is coming, and what would stop it."""
+    """A character as the referee sees them: also the death that is coming, what would stop it, and the risk."""
 
     doom: Doom | None
     advice: tuple[Advice, ...]
+    risk: Risk | None
 
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ classic = common.extended(
     chapters="GLTH",
     sheet=Sheet,
     character=Character,
-    house_rules=HouseRules,
+    usual_rules=HouseRules.usual(),
     presets=dict.fromkeys(("gritty", "heroic"), "ledger.games.classic.presets"),
     order_of_causes=(
         "wound", "cut-down", "blood-loss", "tourniquet", "shock", "massive-blow", "bacteremia", "electrocution", "cold",

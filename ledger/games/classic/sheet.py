@@ -5,8 +5,8 @@ from typing import Self
 
 from msgspec import Struct, structs
 
-from ledger.errors import Invalid, Option, blaming
-from ledger.model import limits, names, words
+from ledger.errors import Invalid, Option
+from ledger.model import by_location, limits, names, words
 from ledger.model import sheet as shared
 from ledger.model.facts import Kit
 
@@ -50,11 +50,12 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
         return -(-damage // (self.hits_per_point or 1))
 
     def filled(self, given: Struct) -> Self:
-        sheet = structs.replace(
-            super().filled(given),
-            hits=_by_location("hits", getattr(given, "hits", None), self, self.hits, least=1),
-            armor=_by_location("armor", getattr(given, "armor", None), self, self.armor, least=0),
-        )
+        numbers = {
+            field: by_location.merged(field, spec, self.body, getattr(self, field), least)
+            for field, least in (("hits", 1), ("armor", 0))
+            if (spec := getattr(given, field, None)) is not None
+        }
+        sheet = structs.replace(super().filled(given), **numbers)
         if sheet.st is None and not sheet.hits:
             name = getattr(given, "name", "")
             raise Invalid(f"{name} needs base hits or ST: give ", Option("hits"), ", ", Option("st"), ", or both")
@@ -70,12 +71,12 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
     def phrases(self) -> dict[str, str]:
         general = super().phrases()
         return {
-            "hits": f"base hits {self._by_location(self.hits)}",
+            "hits": f"base hits {by_location.in_words(self.hits, self.body)}",
             "st": f"ST {self.st}",
             "dx": f"DX {self.dx}",
             "ma": f"MA {self.ma}",
             "hits_per_point": f"{self.hits_per_point} hits a point",
-            "armor": f"armour {self._by_location(self.armor)}",
+            "armor": f"armour {by_location.in_words(self.armor, self.body)}",
             "medic_skill": general["medic_skill"],
             "kit": {"none": "no kit", "basic": "a basic kit", "doctor": "a doctor's kit"}[self.kit],
             "npc": general["npc"],
@@ -103,32 +104,3 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
             f"There are no base hits for the {names.listing(lacking)}:"
             f" damage there is never worse than wounded, and {follows}."
         )
-
-    def _by_location(self, numbers: dict[str, int]) -> str:
-        each = {names.plain(location): numbers.get(location, 0) for location in self.body}
-        usual = max(each.values(), key=list(each.values()).count)
-        others = ", ".join(f"{at} {n or 'none'}" for at, n in each.items() if n != usual)
-        return others if others and not usual else f"{usual} ({others})" if others else str(usual)
-
-
-def _by_location(field: str, spec: int | str | None, sheet: Sheet, old: dict[str, int], least: int) -> dict[str, int]:
-    """Parse a SPEC such as `23,head=12` and merge it into `old`. A bare number applies to every unnamed location."""
-    if spec is None:
-        return old
-    with blaming(field):
-        numbers = _numbers(field, str(spec), sheet, least)
-    merged = {location: numbers.get(location, numbers.get("", old.get(location))) for location in sheet.body}
-    return {location: number for location, number in merged.items() if number}
-
-
-def _numbers(field: str, spec: str, sheet: Sheet, least: int) -> dict[str, int]:
-    numbers: dict[str, int] = {}
-    for part in filter(str.strip, spec.split(",")):
-        typed, _, number = (word.strip() for word in part.rpartition("="))
-        if not (number.isdecimal() and len(number) < 9 and least <= int(number) <= limits.NUMBER):
-            raise Invalid(f"{field}: {part.strip()!r} needs a whole number from {least} to {limits.NUMBER:,}")
-        location = typed and names.match_slug(typed, sheet.body, f"a location, in {field}")
-        if location in numbers:
-            raise Invalid(f"{field}: {location or 'the bare number'} is given twice")
-        numbers[location] = int(number)
-    return numbers

@@ -11,7 +11,7 @@ from ledger.model import commands, events
 def init(scene: Scene, command: commands.Init) -> None:
     if scene.entry != 1:
         raise Refused("this campaign has begun already: `init` is only ever entry 1")
-    rules = scene.rules.usual().changed(command.house_rules)
+    rules = scene.game.usual_rules.changed(command.house_rules)
     require_own_names(scene, rules)
     scene.record(events.CampaignStarted(0, "G4", command.name or "Campaign", command.seed or 0, rules, command.game))
 

@@ -21,7 +21,10 @@ common.rule("G1", "Characters", "Each character has a sheet, and a body that is 
 
 def add(scene: Scene, command: commands.NewCharacter) -> None:
     """Handle a game's `add` command, which is that game's subclass of `NewCharacter`."""
-    sheet = new_sheet(scene.game, command)
+    add_with(scene, command, new_sheet(scene.game, command))
+
+
+def add_with(scene: Scene, command: commands.NewCharacter, sheet: Sheet) -> None:
     if command.count is not None:
         join(scene, command.newcomers, sheet, "start from a higher number")
     elif command.first is not None:

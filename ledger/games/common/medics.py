@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import structs
+
 from ledger.engine.remedies import Case, Remedy
 from ledger.engine.scene import Scene
 from ledger.engine.world import CharacterT, World
@@ -9,7 +11,7 @@ from ledger.errors import Option, Refused
 from ledger.games.common.game import common
 from ledger.model import names
 from ledger.model.character import Character
-from ledger.model.commands import Command, Cure
+from ledger.model.commands import Command, Cure, Span
 
 
 def medic_named(scene: Scene[CharacterT], name: str | None, *, able: bool = True) -> CharacterT:
@@ -53,3 +55,10 @@ def medics_remedy(
 def referees_cure(case: Case, condition: str, *against: str) -> Remedy:
     given = (Cure(case.patient.name, condition),)
     return Remedy("cure", f"an end to the {names.plain(condition)}", given, against, by_referee=True)
+
+
+def attended(span: Span, patient: Character, medic: str | None) -> tuple[str, Span] | None:
+    """Offer the same span with a medic attending, as a better use of its time."""
+    if span.attending or not medic or patient.sheet.npc:
+        return None
+    return f"{medic} attending", structs.replace(span, medic=medic)

@@ -37,7 +37,9 @@ def save(
             f"give the most that {dice}d6 may total, with ",
             Option("save_under"),
         )
-    roll = scene.roll(character, six_sided(dice), rule, location, given, field="save_roll")
+    roll = scene.roll(
+        character, six_sided(dice), rule, location, given, field="save_roll", grade=lambda it: (it <= st,)
+    )
     saved = roll.value <= st
     scene.record(
         events.SaveRolled(

@@ -1,7 +1,6 @@
 """The commands of the story that every game shares. Those that change the past are in `corrections`."""
 
 from ledger.model.commands.base import Command
-from ledger.model.commands.plugin import PluginCommand
 from ledger.model.commands.referee import Afflict, Cure, Heal, Kill, Miracle
 from ledger.model.commands.setup import (
     Init,
@@ -15,6 +14,7 @@ from ledger.model.commands.setup import (
     StartSession,
 )
 from ledger.model.commands.spans import Rest, SetActivity, Span, Turn, Wait
+from ledger.model.commands.wrapped import PluginCommand
 
 __all__ = [
     "Afflict",

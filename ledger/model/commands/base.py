@@ -9,8 +9,9 @@ from ledger.model.slots import slot
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
 Role: TypeAlias = Literal[
-    "character", "location", "medic", "duration", "moment", "line", "weapon", "condition", "affliction", "command"
-]
+    "character", "location", "medic", "duration", "moment", "line", "words", "weapon", "condition", "affliction",
+    "command", "file",
+]  # fmt: skip
 
 
 class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forbid_unknown_fields=True):
@@ -18,6 +19,7 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
 
     example: ClassVar[str]
     from_plugin: ClassVar[str | None] = None  # the plug-in's distribution name, or None for a built-in command
+    from_file: ClassVar[bool] = False  # whether a game's file defines it
 
 
 if TYPE_CHECKING:
@@ -33,9 +35,17 @@ def argument(
     return Meta(description=help, extra={"positional": True, "metavar": metavar, "role": role, "keywords": keywords})
 
 
-def option(help: str, metavar: str | None = None, role: Role | None = None, *, flag: str | None = None) -> Meta:
-    """Declare an option, which is typed as `--field-name` unless `flag` gives another spelling."""
-    return Meta(description=help, extra={"positional": False, "metavar": metavar, "role": role, "flag": flag})
+def option(
+    help: str,
+    metavar: str | None = None,
+    role: Role | None = None,
+    *,
+    flag: str | None = None,
+    also: tuple[str, ...] = (),
+) -> Meta:
+    """Declare an option. It is typed as `--field-name` unless `flag` replaces that, or as one of the flags `also`."""
+    extra = {"positional": False, "metavar": metavar, "role": role, "flag": flag, "also": also}
+    return Meta(description=help, extra=extra)
 
 
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 from msgspec import Meta, Struct, structs
 
 from ledger.model.commands.base import Command, Role
-from ledger.model.commands.plugin import PluginCommand
+from ledger.model.commands.wrapped import Wrapped
 
 
 class Field(NamedTuple):
@@ -29,6 +29,7 @@ class Field(NamedTuple):
     longest: int | None
     flag: str
     keywords: tuple[str, ...]
+    also: tuple[str, ...]
 
 
 def name_of(command: Command | type[Command]) -> str:
@@ -37,8 +38,9 @@ def name_of(command: Command | type[Command]) -> str:
 
 def patient_of(command: Command) -> str | None:
     """Return the text that names a command's target character, or None if it has no target."""
-    if isinstance(command, PluginCommand):
-        return name if isinstance(name := command.data.get("name"), str) else None
+    if isinstance(command, Wrapped):
+        name = command.data.get("name")
+        return name if isinstance(name, str) and command.data.get("command") != "add" else None
     return getattr(command, "name", None) if _takes_a_patient(type(command)) else None
 
 
@@ -77,6 +79,7 @@ def _describe(field: structs.FieldInfo) -> Field:
         longest=first("max_length"),
         flag=extra.get("flag") or "--" + field.encode_name.replace("_", "-"),
         keywords=extra.get("keywords", ()),
+        also=extra.get("also", ()),
     )
 
 

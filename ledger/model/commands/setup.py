@@ -14,6 +14,9 @@ Settings: TypeAlias = Annotated[
     argument("House rules; or preset=gritty or preset=heroic, for a ready set.", "KEY=VALUE"),
 ]
 _Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
+_Definition: TypeAlias = Annotated[
+    str, Meta(min_length=1, max_length=limits.GAME_LENGTH), option("The text of the game's file.", "TEXT", "file")
+]
 NPC_HELP = "Not a player's character: players do not see its numbers, and a rest's medic does not treat it."
 
 
@@ -26,7 +29,18 @@ class Init(Command, frozen=True, tag="init"):
         Annotated[int, Meta(ge=0, le=limits.SEED)] | None, option("The seed of the dice; random if left out.", "N")
     ] = None
     house_rules: Settings = field(default_factory=dict)
-    game: Annotated[Word | None, option("The game whose rules it is played by; classic if left out.", "NAME")] = None
+    game: Annotated[
+        Text | None, option("The game: a name, or a game's TOML file. Left out, it is classic.", "GAME")
+    ] = None
+    definition: _Definition | None = None
+
+
+class UseGame(Command, frozen=True, tag="games use"):
+    """Play by another game's file from now on, or by a new version of this one."""
+
+    example = "games use our-rules.toml"
+    game: Annotated[Text | None, argument("A game's name, or its TOML file.", "GAME")] = None
+    definition: _Definition | None = None
 
 
 class _Joining(Command, frozen=True, kw_only=True):

@@ -8,20 +8,22 @@ from msgspec import Struct, structs
 from ledger.model.calendar import Calendar
 from ledger.model.commands.base import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
-from ledger.model.commands.plugin import PluginCommand
-from ledger.model.commands.setup import Init, Roster
+from ledger.model.commands.setup import Init, Roster, UseGame
 from ledger.model.commands.spans import NOW, Span
+from ledger.model.commands.wrapped import Wrapped
 
 
 def spell(command: Command, calendar: Calendar | None = None) -> str:
     """Return the command as typed after `wounds`, quoted for a shell. With a `calendar`, times use its format."""
-    if isinstance(command, PluginCommand):
+    if isinstance(command, Wrapped):
         return command.line
     if isinstance(command, Roster):  # the log keeps its rows, and not the file's name
         rows = (_line(_words(structs.replace(row, row=None), None)) for row in command.rows)
         return _line(["add", *(word for row in rows for word in ("--row", row))])
+    if isinstance(command, UseGame):  # the log keeps the file's text, and not its name
+        return f"{name_of(command)} {quoted(command.game or 'FILE')}"
     if isinstance(command, Init):
-        command = structs.replace(command, house_rules={})
+        command = structs.replace(command, house_rules={}, definition=None)
     if isinstance(command, Span) and command.duration == "0s":  # one that stopped at once; `wait 0s` is refused
         command = structs.replace(command, duration=None, until=NOW)
     line = " ".join([name_of(command), *map(quoted, _words(command, calendar))])

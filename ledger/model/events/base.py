@@ -1,12 +1,17 @@
 """The base classes of events."""
 
-from typing import TYPE_CHECKING, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
 from ledger.model.slots import slot
+
+# `detail` is for medical records, and `count` only for data. A story omits both, except that a condition ended.
+Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
+# Who is told of an event in full: the referee alone, the players if it is about one of the party, or anyone.
+Audience: TypeAlias = Literal["referee", "party", "anyone"]
 
 
 class Event(Struct, frozen=True, gc=False, tag_field="event"):
@@ -62,3 +67,16 @@ class LocationEvent(CharacterEvent, frozen=True):
     """A fact about one location of a body."""
 
     location: str
+
+
+class _Addressed(CharacterEvent, frozen=True, kw_only=True):
+    tone: Tone = "plain"
+    audience: Audience = "referee"
+
+
+class Addressed(_Addressed, frozen=True):
+    """An event of a kind so general that each one says how it is told, and to whom. By default, players never hear."""
+
+    def roll_name(self, roll: Roll) -> str:
+        """Name one of its rolls, to begin a sentence."""
+        return "The roll"

@@ -55,10 +55,13 @@ class HouseRules(Struct, frozen=True, gc=False):
             elif key in self.settings and not rest:
                 plain[key] = value
             else:
-                known = [*self.settings, *self.tables, "afflictions.NAME.FIELD"]
+                known = [*self.keys(), "afflictions.NAME.FIELD"]
                 raise Invalid(f"{typed!r} is not a house rule{names.hint(typed, known)}")
         afflictions.check(defined)
         return structs.replace(self._with(plain).with_rows(rows), afflictions=defined)
+
+    def keys(self) -> list[str]:
+        return [*self.settings, *self.tables]
 
     def _with(self, plain: dict[str, Value]) -> Self:
         """Return these rules with single-valued settings changed. `turn` goes first, since other times may use it."""
@@ -107,12 +110,16 @@ class HouseRules(Struct, frozen=True, gc=False):
 
     def as_toml(self) -> str:
         """Return a TOML document of the settings that differ from a new campaign's. Loading it gives these rules."""
-        return toml.document(self.differences(self.usual())) or "# Every house rule is at its default.\n"
+        return toml.document(self.differences(self.defaults())) or "# Every house rule is at its default.\n"
 
     @classmethod
     def usual(cls) -> Self:
         """Return the house rules that a new campaign starts with."""
         return cls()
+
+    def defaults(self) -> Self:
+        """Return these rules with every setting as it is in a new campaign."""
+        return self.usual()
 
     def quoted(self, text: str) -> str:
         """Fill in the placeholders of a rule's text with these house rules' values.

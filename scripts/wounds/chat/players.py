@@ -10,7 +10,7 @@ from ledger import Campaign, Reader, Refused, spell
 from ledger.model import events
 from ledger.model.commands import Afflict, Command, SetHouseRules
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.model.commands.setup import NewCharacter
+from ledger.model.commands.setup import NewCharacter, UseGame
 from projections import Account
 from projections.narration import Narrator
 from projections.write_report import for_players
@@ -19,7 +19,7 @@ from wounds.cli.writing import WriteCommand
 from wounds.inputs.roster import Roster
 
 _CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
-_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules
+_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules | UseGame
 _NUMBER = re.compile(r"\b[0-9]")
 
 
@@ -64,7 +64,7 @@ def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:
     npcs = [each for each in reader.state().cast() if each.sheet.npc]
     named = any(each.name in reason or each.name in spell(command) for each in npcs)
     # The range of a medic's roll reveals their skill, even if neither the command nor the refusal names the medic.
-    by_an_npc = refusal.field == "roll" and any(each.is_medic for each in npcs)
+    by_an_npc = (refusal.field or "").endswith("roll") and any(each.is_medic for each in npcs)
     return bool(_NUMBER.search(reason)) and (named or by_an_npc)
 
 

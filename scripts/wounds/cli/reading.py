@@ -124,7 +124,7 @@ def _go_on() -> bool:
 def rules(id: str | None, for_players: bool, as_json: bool) -> None:
     """List the rules, the weapons and the house rules in force, or explain one rule, by ID or by title."""
     path, game = caller().path(), DEFAULT
-    in_force = game.house_rules.usual()
+    in_force = game.usual_rules
     if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
         with caller().campaign() as campaign:
             game, in_force = campaign.game, rulebook.in_force(campaign, for_players=for_players)

@@ -13,7 +13,7 @@ from ledger.model.commands.spelling import quoted
 from projections import Batch
 from projections.lookahead.advice import Advice
 from projections.lookahead.chances import Chance
-from projections.lookahead.dangers import doom_in_words
+from projections.lookahead.dangers import fate_in_words
 from projections.lookahead.odds import REPLAYS
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters, medics
@@ -47,21 +47,25 @@ def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
         status, voice = projections.status(campaign, name), campaign.voice()
         ((name, patient),) = status.characters.items()
     if as_json:
-        say_json({"character": name, "doom": patient.doom, "advice": patient.advice})
-    elif patient.doom is None:
+        say_json({"character": name, "doom": patient.doom, "risk": patient.risk, "advice": patient.advice})
+    elif not (patient.doom or patient.risk):
         say(f"{name} is dead: see `autopsy`." if patient.death else f"{name} is in no danger of dying.")
     else:
-        say_wrapped([("! ", "danger")], f"{name} {doom_in_words(patient.doom, status.clock, voice)}.", "danger")
+        fate, cause = (
+            fate_in_words(patient.doom, patient.risk, status.clock, voice),
+            patient.doom.cause if patient.doom else "",
+        )
+        say_wrapped([("! ", "danger")], f"{name} {fate}.", "danger")
         for number, each in enumerate(patient.advice, 1):
             say_wrapped([f"  {number}. "], each.text[0].upper() + each.text[1:] + ".")
-            say_rows(advice_rows([each], patient.doom.cause, voice))
+            say_rows(advice_rows([each], cause, voice))
         if patient.advice:
             say(
                 ("  To take one, as one action: ", "faint"),
                 (caller().to_paste(f"advice {quoted(name)} --apply N"), "command"),
             )
         else:
-            say_rows(advice_rows([], patient.doom.cause, voice))
+            say_rows(advice_rows([], cause, voice))
 
 
 @click.command(params=[verbose_parameter()], epilog=example("autopsy Feldman", "autopsy Feldman --apply 1"))

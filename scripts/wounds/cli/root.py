@@ -12,6 +12,7 @@ from ledger.engine.game import Game
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
 from ledger.model.commands.fields import name_of
+from ledger.model.commands.setup import UseGame
 from wounds.cli.caller import DEFAULT_FILE, VARIABLE, caller
 from wounds.cli.context import example
 from wounds.cli.terminal import say, say_rows
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from wounds.cli.writing import Request
 
 SECTIONS = {
-    "Setting up": ["init", "add", "edit", "rename", "reveal", "retire", "house-rules", "session"],
+    "Setting up": ["init", "add", "edit", "rename", "reveal", "retire", "house-rules", "games", "session"],
     "Playing": [
         "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
         "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle", "note", "run",
@@ -49,6 +50,7 @@ _LOADING = Lock()
 _Command = TypeVar("_Command", bound=click.Command)
 _MODULES = {name: module for module, written in _WRITTEN.items() for name in written}
 _GROUPS = {
+    "games": "Change the game that the campaign is played by.",
     "session": "Start a session of play, or list them.",
     "tourniquet": "Apply, adjust or remove a tourniquet.",
     "hazard": "Harm a character with something other than a weapon.",
@@ -148,6 +150,8 @@ def _build(name: str, game: Game) -> click.Command:
         return command
     from wounds.cli.writing import WriteCommand
 
+    if game.commands[name] is UseGame:
+        return import_module("wounds.cli.setup").UseGameCommand()  # type: ignore[no-any-return]
     return WriteCommand(game.commands[name])
 
 

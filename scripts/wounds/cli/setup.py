@@ -12,9 +12,9 @@ from msgspec import structs
 from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt
 from ledger.commands import Add, AddRoster, RosterRow
 from ledger.engine.game import Game
-from ledger.games.catalog import game_named
 from ledger.model import commands
 from ledger.model.commands.fields import fields_of, name_of
+from ledger.model.commands.setup import UseGame
 from projections import rulebook
 from projections.write_report import report_write
 from wounds.cli.caller import caller
@@ -24,6 +24,7 @@ from wounds.cli.screens.write_report import show_account, show_run
 from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
+from wounds.inputs.games import game_from, is_a_file
 from wounds.inputs.roster import Choices, Roster, names_used, read_roster
 from wounds.inputs.text import read_bytes, read_text
 from wounds.play import Given, perform_all
@@ -35,7 +36,7 @@ def _file_option(flag: str, name: str, metavar: str, help: str) -> click.Option:
 
 class _Init(WriteCommand):
     def __init__(self) -> None:
-        own = tuple(field for field in fields_of(commands.Init) if field.name != "house_rules")
+        own = tuple(field for field in fields_of(commands.Init) if field.name not in ("house_rules", "definition"))
         super().__init__(
             commands.Init,
             (_file_option("--house-rules", "file", "FILE", "House rules, in TOML; or the preset gritty or heroic."),),
@@ -45,13 +46,13 @@ class _Init(WriteCommand):
     def invoke(self, ctx: click.Context) -> None:
         init, note, dry_run, as_json = self.request(ctx)
         assert isinstance(init, commands.Init)
-        game = game_named(init.game)
+        game = game_from(init.game)
         rules, path = house_rules.from_file(game, ctx.params["file"]) if ctx.params["file"] else {}, caller().path()
         with TemporaryDirectory() as scratch:
             # A dry run creates a temporary file. If the real path is taken, it uses that, to get the same refusal.
             made = Path(scratch, path.name) if dry_run and not os.path.lexists(path) else path
             with Campaign.create(
-                made, name=init.name, seed=init.seed, house_rules=rules, note=note, game=game.name
+                made, name=init.name, seed=init.seed, house_rules=rules, note=note, game=game
             ) as campaign:
                 entry = next(campaign.entries())
                 told = report_write(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
@@ -62,6 +63,17 @@ class _Init(WriteCommand):
         show_account(told, voice)
         if not dry_run:
             say(f"It is kept in {path}. Next: ", (caller().to_paste(game.commands["add"].example), "command"))
+
+
+class UseGameCommand(WriteCommand):
+    def __init__(self) -> None:
+        super().__init__(UseGame, fields=(fields_of(UseGame)[0]._replace(required=True),))
+
+    def data(self, ctx: click.Context) -> dict[str, Any]:
+        if is_a_file(ctx.params["game"]):
+            caller().require_terminal("a game's file")
+        game = game_from(ctx.params["game"])
+        return {"command": name_of(UseGame), "game": game.name, "definition": game.definition}
 
 
 class _Row(WriteCommand):

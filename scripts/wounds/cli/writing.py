@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import click
@@ -67,7 +68,8 @@ class WriteCommand(click.Command):
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         pieces = super().collect_usage_pieces(ctx)
-        pieces = ["DAMAGE" if piece == "[DAMAGE]" and _rolls_its_location(self.kind) else piece for piece in pieces]
+        if (number := _after_the_location(self.kind)) and number.required:
+            pieces = [number.metavar if piece == f"[{number.metavar}]" else piece for piece in pieces]
         return [pieces[0], "[ENTRY]", *pieces[1:]] if self.kind is Insert else pieces
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -150,15 +152,18 @@ def parse_within(root: click.Command, game: Game, words: list[str], *, corrected
     return command.request(command.make_context(name, rest, ctx))
 
 
-def _rolls_its_location(kind: type[Command]) -> bool:
-    """Check whether a command's location may be left out and rolled instead, as for `hit`."""
-    return any(ROLLED in field.keywords for field in fields_of(kind))
+def _after_the_location(kind: type[Command]) -> Field | None:
+    """Return the argument that follows a location which may be left out, as the damage does in `hit`."""
+    for place, following in pairwise(field for field in fields_of(kind) if field.positional):
+        if place.role == "location" and (ROLLED in place.keywords or not place.required):
+            return following
+    return None
 
 
 def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]:
     """Yield a command's fields, adjusted to how the command line takes them. `_as_meant` converts the values back."""
     for field in fields:
-        if _rolls_its_location(kind) and field.name in ("location", "damage"):
+        if (number := _after_the_location(kind)) and field.name in ("location", number.name):
             yield field._replace(required=False)
         elif kind is Note and field.name == "text":  # its words need no quotes
             yield field._replace(kinds=frozenset({tuple}))
@@ -180,10 +185,11 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
         return given | {"text": " ".join(given["text"])}
     if kind in (Undo, Redo) and (given["count"] or "").startswith("#"):
         raise Invalid(f"`{name_of(kind)}` takes a count of actions, not an entry: to take one out, use `retract ENTRY`")
-    if _rolls_its_location(kind) and given["damage"] is None:
-        if not _DAMAGE.match(given["location"] or ""):
-            ctx.fail("Missing argument 'DAMAGE'.")
-        return given | {"location": ROLLED, "damage": given["location"]}
+    if (number := _after_the_location(kind)) and given[number.name] is None:
+        if _DAMAGE.match(given["location"] or ""):
+            return given | {"location": None, number.name: given["location"]}
+        if number.required:
+            ctx.fail(f"Missing argument {number.metavar!r}.")
     return given
 
 
@@ -207,7 +213,7 @@ def _parameter(field: Field) -> click.Parameter:
         )
     if bool not in field.kinds:
         return click.Option(
-            [field.flag, field.name],
+            [field.flag, *field.also, field.name],
             required=field.required,
             multiple=many,
             metavar=field.metavar,
@@ -215,4 +221,4 @@ def _parameter(field: Field) -> click.Parameter:
             shell_complete=completer(field),
         )
     flag = f"{field.flag}/--no-{field.flag[2:]}" if field.default is None else field.flag
-    return click.Option([flag, field.name], is_flag=True, default=field.default, help=field.help)
+    return click.Option([flag, *field.also, field.name], is_flag=True, default=field.default, help=field.help)

@@ -33,7 +33,7 @@ def from_file(game: Game, name: str) -> dict[str, Value]:
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None
     try:
         settings = presets.spelled_out(game, dict(flattened(document)))
-        game.house_rules.usual().changed(stored_settings(settings))
+        game.usual_rules.changed(stored_settings(settings))
     except Invalid as error:
         raise BadFile(f"{name}: {error}") from None
     return settings

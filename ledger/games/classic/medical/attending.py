@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from msgspec import structs
-
 from ledger.engine.declarations import Due, Phase
 from ledger.games.classic.character import Character
 from ledger.games.classic.game import Scene, classic
@@ -13,7 +11,7 @@ from ledger.games.classic.trauma import shock, tourniquets
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.trauma.tourniquets import TOURNIQUET
 from ledger.games.common import conditions
-from ledger.model.commands import Span
+from ledger.games.common.medics import attended
 
 classic.rule(
     "L9",
@@ -68,8 +66,4 @@ def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
             yield Due(now, partial(TOURNIQUET.fire, scene, patient, limb, "remove", medic.name))
 
 
-@classic.better_span(rank=1)
-def _attended(span: Span, patient: Character, medic: str | None) -> tuple[str, Span] | None:
-    if span.attending or not medic or patient.sheet.npc:
-        return None
-    return f"{medic} attending", structs.replace(span, medic=medic)
+classic.better_span(rank=1)(attended)

@@ -31,6 +31,8 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> I
     if isinstance(each, CharacterStatus) and each.doom and each.npc:
         left = format_duration(each.doom.at - now)
         facts.append(f"fate unknown after {left}" if each.doom.cause == UNKNOWN else f"dies in {left}")
+    elif isinstance(each, CharacterStatus) and each.risk and each.npc:
+        facts.append(f"{each.risk.percent:.0f}% to die")
     facts += [
         *(gauge.brief for gauge in each.gauges),
         "hidden" if isinstance(each, OwnStatus) and each.sheet.hidden else "",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ledger.engine.telling import Voice
 from ledger.model.commands.spelling import quoted
-from projections.lookahead.dangers import doom_in_words
+from projections.lookahead.dangers import fate_in_words
 from projections.status import CharacterStatus, PlayersStatus, Seen, Status
 from wounds.cli.caller import Row, caller
 from wounds.cli.screens import character
@@ -47,15 +47,15 @@ class _Screen:
 
     def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:
         for name, each in cast.items():
-            if isinstance(each, CharacterStatus) and each.doom:
-                told = f"{name} {doom_in_words(each.doom, self._status.clock, self._voice)}."
+            if isinstance(each, CharacterStatus) and (each.doom or each.risk):
+                told = f"{name} {fate_in_words(each.doom, each.risk, self._status.clock, self._voice)}."
                 yield from wrapped([("! ", "danger")], told, "danger")
                 if self._past:
                     continue
                 if short and each.advice:
                     yield [("    what helps:    ", "faint"), (caller().to_paste(f"advice {quoted(name)}"), "command")]
                 else:
-                    yield from advice_rows(each.advice, each.doom.cause, self._voice)
+                    yield from advice_rows(each.advice, each.doom.cause if each.doom else "", self._voice)
 
     def _detailed(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
         last: list[Row] = []

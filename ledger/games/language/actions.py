@@ -1,0 +1,249 @@
+"""Makes a command of each of a file's actions, and decides it."""
+
+from functools import partial
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import NODEFAULT, structs
+
+from ledger.engine.game import Game
+from ledger.errors import Invalid, Option, Refused, blaming
+from ledger.games.common import conditions
+from ledger.games.common.medics import medic_named
+from ledger.games.language import inputs
+from ledger.games.language.file.checking import HIT
+from ledger.games.language.file.faults import in_formulas
+from ledger.games.language.play.book import Action, Book
+from ledger.games.language.play.events import Acted, World, part
+from ledger.games.language.play.frame import Frame, Thrown
+from ledger.games.language.play.run import Run, Scene
+from ledger.games.language.play.state import Character, Wound
+from ledger.games.language.words import filled
+from ledger.model import names
+from ledger.model.bodies import ROLLED
+from ledger.model.commands.base import Damage, Name, Number, Word, argument, option
+from ledger.model.dice import Dice, parse_dice
+from ledger.model.facts import Condition, Roll
+
+
+class Attempt(NamedTuple):
+    """An action about to be done. `values` holds its options, by the names that formulas use."""
+
+    action: Action
+    patient: Character
+    location: str | None = None
+    medic: Character | None = None
+    values: dict[str, Any] = {}
+
+    def frame(self, world: World) -> Frame:
+        frame = Frame(self.patient, world.rules, world.clock, self.location)
+        frame.medic, frame.values, frame.rule = self.medic, dict(self.values), self.action.written.rule
+        if wound := self.wound:
+            frame.values["wound"] = wound.left
+        for name, default in self.action.defaults.items():
+            frame.values.setdefault(in_formulas(name), default(frame))
+        return frame
+
+    @property
+    def wound(self) -> Wound | None:
+        """The oldest wound that it has not been tried on, if it can be tried only once on each."""
+        wounds = self.patient.wounds if self.action.written.once_per_wound else ()
+        untried = (it for it in wounds if self.location in (None, it.location) and self.action.name not in it.tried)
+        return next(untried, None)
+
+    @property
+    def afflictions(self) -> list[Condition]:
+        """The afflictions that it ends, as any treatment does."""
+        treatable = self.patient.ended_by("treat") if self.action.is_care else []
+        return [held for held in treatable if None in (held.location, self.location) or held.location == self.location]
+
+    def obstacle(self, world: World) -> str | None:
+        """Return why the action's steps cannot be done now, or None."""
+        frame, name = self.frame(world), self.patient.name
+        if unmet := next((refusal for holds, refusal in self.action.needs if not holds(frame)), None):
+            return filled(unmet, name, self.location, self.medic.name if self.medic else None)
+        if self.action.written.once_per_wound and not self.wound:
+            return (
+                f"{part(name, self.location)} has no wound that {names.plain(self.action.name)} has not been tried on"
+            )
+        return None
+
+    def applies(self, world: World) -> bool:
+        return bool(self.afflictions) or self.obstacle(world) is None
+
+
+def register(game: Game, book: Book) -> None:
+    for name, action in book.actions.items():
+        kind = inputs.command_type(name, action.written.help, _example(book, action), _fields(book, action))
+        game.decides(kind)(partial(_hit if name == HIT else _act, book, action))
+    # Which medic is best depends on the action, so its handler chooses.
+    game.resolves("medic")(lambda world, typed, patient: typed and world.character(typed).name)
+
+
+def _fields(book: Book, action: Action) -> list[inputs.CommandField]:
+    it = action.written
+    fields: list[inputs.CommandField] = [("name", Name, NODEFAULT)]
+    if action.name == HIT:
+        where = argument(
+            "The location. Left out, the game's rules choose it.", "LOCATION", "location", keywords=(ROLLED,)
+        )
+        fields += [("location", Annotated[Word | None, where], None), ("damage", Damage, NODEFAULT)]
+    elif it.location:
+        where = argument("The location. Not needed where only one fits.", "LOCATION", "location")
+        fields.append(("location", Annotated[Word | None, where], None))
+    fields += [inputs.field_of(name, each) for name, each in it.options.items()]
+    if action.name == HIT:
+        fields += [
+            ("weapon", Annotated[Word | None, option("The weapon, as a label.", "TEXT", "line")], None),
+            ("by", Annotated[Word | None, option("Who or what dealt it.", "WHO", "line")], None),
+            ("ignore_armor", Annotated[bool, option("Armour does not count.")], False),
+        ]
+    if it.medic:
+        fields.append(
+            ("medic", Annotated[Word | None, option("The medic; left out, the best.", "NAME", "medic")], None)
+        )
+    for name, called in (({"location": "location's dice"} if action.name == HIT else {}) | action.rolls).items():
+        meta = option(f"The {called}, as thrown at the table and before any bonus.", "N")
+        fields.append((f"{in_formulas(name)}_roll", Annotated[Number | None, meta], None))
+    return fields
+
+
+def _example(book: Book, action: Action) -> str:
+    if action.name == HIT:
+        return "hit Ann 1d8+1 --by Orc"
+    locations = next(iter(book.definition.bodies.values())).locations
+    words = [action.name, "Ann", *[next(iter(locations))] * (action.written.location and len(locations) > 1)]
+    for name, it in action.written.options.items():
+        value = it.choices[0] if it.choices else "1d6" if it.type == "dice" else str(min(max(5, it.least), it.most))
+        words += [value] if it.argument else [f"--{name}", value] if it.required and it.type != "flag" else []
+    return " ".join(words)
+
+
+def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:
+    victim = scene.patient(command.name)
+    location, location_roll = _struck(book, scene, victim, command)
+    damage, roll = amount_of(scene, victim, command.damage, location, "damage", faces="faces damage" in action.notes)
+    thrown = Thrown(damage, damage, faces=(roll and roll.faces) or ())
+    values = _values(action, command) | {"damage": thrown, "ignore_armor": command.ignore_armor}
+    attempt = Attempt(action, victim, location, None, values)
+    if obstacle := attempt.obstacle(scene.world):
+        raise Refused(obstacle)
+    details = {
+        "by": command.by,
+        "weapon": command.weapon,
+        "amount": damage,
+        "roll": roll,
+        "location_roll": location_roll,
+    }
+    carry_out(book, scene, attempt, _typed_rolls(action, command), tone="harm", **details)
+
+
+def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
+    patient = scene.patient(command.name)
+    medic = _medic(scene, action, patient, command.medic) if action.written.medic else None
+    attempt, resolved = Attempt(action, patient, None, medic, _values(action, command)), {}
+    if action.written.location:
+        attempt = _placed(scene, attempt, command.location)
+        resolved["location"] = attempt.location if len(patient.locations) > 1 else None
+    if not attempt.applies(scene.world):
+        raise Refused(attempt.obstacle(scene.world) or "")
+    scene.stored_as = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
+    recorded = len(scene.events)
+    carry_out(book, scene, attempt, _typed_rolls(action, command))
+    if medic and len(scene.events) == recorded + 1:
+        raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
+
+
+def carry_out(book: Book, scene: Scene, attempt: Attempt, typed: dict[str, int], **details: Any) -> None:
+    """Record an action that applies, and run its steps."""
+    action, patient, medic = attempt.action, attempt.patient, attempt.medic
+    run, frame, possible = Run(scene, book, patient), attempt.frame(scene.world), not attempt.obstacle(scene.world)
+    frame.run, run.typed, run.tending, run.unsettled = run, typed, attempt.wound if possible else None, False
+    told = {"tone": "care" if action.is_care else "plain", "audience": "party", "medic": medic and medic.name} | details
+    run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
+    conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
+    if possible:
+        action.perform(frame)
+    run.unsettled = True
+    run.finish(breaks_rest=action.name == HIT)
+
+
+def amount_of(
+    scene: Scene, who: Character, typed: int | str, location: str | None, field: str, *, faces: bool = False
+) -> tuple[int, Roll | None]:
+    """Return damage or healing as a number, with its roll if it was given as dice."""
+    if isinstance(typed, int):
+        return typed, None
+    with blaming(field):
+        roll = scene.roll(who, parse_dice(typed, field), "G6", location, movable=True, with_faces=faces)
+    return roll.value, roll
+
+
+def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[str, Roll | None]:
+    """Return a blow's location: the one named, or else the body's usual one, or else one that is rolled."""
+    build, locations, given = victim.sheet.build or "", list(victim.locations), command.location_roll
+    if command.location not in (None, ROLLED):
+        if given is not None:
+            raise Invalid(Option("location_roll"), " is for a location that is rolled: leave the location out")
+        return scene.location(victim, command.location).name, None
+    usual = book.definition.bodies[build].usual if build in book.bodies else None
+    if len(locations) == 1 or (usual in locations and command.location is None and given is None):
+        return usual or locations[0], None
+    dice, table = book.bodies.get(build, (None, {}))
+    if dice is None or not victim.locations.keys() >= set(table.values()):
+        dice, table = Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1))
+    roll = scene.roll(victim, dice, "G6 location", None, given, movable=True, field="location_roll")
+    return table[roll.value], roll
+
+
+def _placed(scene: Scene, attempt: Attempt, location: str | None) -> Attempt:
+    """Return the attempt at the location that was named, or at the only one where it applies."""
+    patient = attempt.patient
+    if location:
+        return attempt._replace(location=scene.location(patient, location).name)
+    every = [attempt._replace(location=name) for name in patient.locations]
+    fitting = [each for each in every if each.obstacle(scene.world) is None]
+    if len(fitting) > 1:
+        raise Refused(f"say where: {names.listing([str(each.location) for each in fitting], 'or')}", field="location")
+    if found := fitting or [each for each in every if each.afflictions] or every * (len(every) == 1):
+        return found[0]
+    raise Refused(f"no location of {patient.name} can take {names.plain(attempt.action.name)} now", field="location")
+
+
+def _medic(scene: Scene, action: Action, patient: Character, named: str | None) -> Character:
+    stat = action.written.medic or ""
+    if named:
+        if stat not in (medic := medic_named(scene, named)).sheet.stats:
+            raise Refused(f"{medic.name} has no {names.plain(stat)} on their sheet", field="medic")
+        return medic
+    skilled = [each for each in scene.world.playing.values() if stat in each.sheet.stats]
+    if best := best_medic([each for each in skilled if not each.sheet.hidden], action, patient):
+        return best
+    if any(each.is_medic for each in skilled):
+        raise Refused("this needs a medic, and one who is hidden acts only when named with ", Option("medic"))
+    if known := [each.name for each in skilled if not each.sheet.hidden]:
+        raise Refused(f"this needs a medic, and every one is incapacitated ({names.listing(known)})")
+    raise Refused(f"this needs a medic, and nobody in play has {names.plain(stat)}: give someone that with `edit`")
+
+
+def best_medic(candidates: list[Character], action: Action, patient: Character) -> Character | None:
+    """Return the best who is able to give an action: first by being on the patient's side, and then by skill."""
+    stat = action.written.medic or ""
+    able = [each for each in candidates if stat in each.sheet.stats and each.is_medic]
+
+    def merit(medic: Character) -> tuple[bool, Any, bool]:
+        return medic.sheet.npc == patient.sheet.npc, medic.sheet.stats[stat], medic.name != patient.name
+
+    return max(able, key=merit, default=None)
+
+
+def _values(action: Action, command: Any) -> dict[str, Any]:
+    values = {}
+    for name, it in action.written.options.items():
+        if (typed := inputs.given_in(command, name)) is not None:
+            stored = inputs.as_stored(name, it, typed)
+            values[in_formulas(name)] = parse_dice(str(stored)) if it.type == "dice" else stored
+    return values
+
+
+def _typed_rolls(action: Action, command: Any) -> dict[str, int]:
+    return {name: it for name in action.rolls if (it := getattr(command, f"{in_formulas(name)}_roll")) is not None}

@@ -1,0 +1,102 @@
+"""Remedies, which are a file's actions that a medic gives to make things better; and the medic who attends a span."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+from ledger.engine.declarations import Due, Phase
+from ledger.engine.dice import LoadedCup
+from ledger.engine.forecast import at_worst
+from ledger.engine.game import Game
+from ledger.engine.remedies import Case, Remedy
+from ledger.errors import Refused
+from ledger.games.common.medics import attended, medics_remedy
+from ledger.games.language.actions import Attempt, best_medic, carry_out
+from ledger.games.language.play.book import Book
+from ledger.games.language.play.events import Acted, Attended, CheckMade, Said, World
+from ledger.games.language.play.house_rules import HouseRules
+from ledger.games.language.play.run import Scene
+from ledger.games.language.play.state import Character
+from ledger.model import names
+from ledger.model.commands import Command
+
+
+def register(game: Game, book: Book) -> None:
+    game.rule(
+        "G11",
+        "An attending medic",
+        """A medic named in wait or rest cares for everyone but NPCs, whenever able. They use the game's remedies, at
+        once and then one a turn, the most urgent first. They skip one that no roll of theirs could make work.""",
+    )
+    game.remedy()(lambda case: _remedies(game, book, case))
+    game.better_span(rank=1)(attended)
+
+    @game.timed(Phase.MEDIC)
+    def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
+        for medic in scene.attending if not patient.sheet.npc else ():
+            if any(_worth_trying(book, scene, patient, [medic])):
+                yield Due(max(scene.now, medic.busy_until), partial(_attend, book, scene))
+
+
+def attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:
+    """Yield each remedy that applies now and needs nothing typed, as the best of these medics would give it."""
+    for action in book.actions.values():
+        it = action.written
+        needs_input = any(option.required for option in it.options.values())
+        if action.is_care and not needs_input and (medic := best_medic(medics, action, patient)):
+            every = (Attempt(action, patient, at, medic) for at in (patient.locations if it.location else [None]))
+            yield from (attempt for attempt in every if attempt.applies(world))
+
+
+def as_command(game: Game, attempt: Attempt) -> Command:
+    assert attempt.medic
+    where = {"location": attempt.location} if attempt.location and len(attempt.patient.locations) > 1 else {}
+    return game.commands[attempt.action.name](name=attempt.patient.name, medic=attempt.medic.name, **where)
+
+
+def _remedies(game: Game, book: Book, case: Case[Character, HouseRules]) -> Iterator[Remedy]:
+    for attempt in attempts(book, case.world, case.patient, list(case.at_hand())):
+        assert attempt.medic
+        name, where = attempt.action.name, attempt.location if len(case.patient.locations) > 1 else None
+        text = names.plain(name) + (f" on the {names.plain(where)}" if where else "")
+        given = [as_command(game, attempt)]
+        found = medics_remedy(case, attempt.medic, f"{name} {where}", text, given, *book.definition.deaths)
+        yield replace(found, rolled=bool(attempt.action.rolls))
+
+
+def _worth_trying(
+    book: Book, scene: Scene, patient: Character, medics: list[Character]
+) -> Iterator[tuple[Attempt, World]]:
+    """Yield each attempt that would change something if its checks went well, with the world that would follow."""
+    for attempt in attempts(book, scene.world, patient, medics):
+        trial = Scene(scene.world, scene.entry, LoadedCup(max, every_roll=True))
+        try:
+            carry_out(book, trial, attempt._replace(patient=trial.take(patient.name)), {})
+        except Refused:
+            continue
+        if patient.name in trial.world.playing and not all(map(_changes_nothing, trial.events)):
+            yield attempt, trial.world
+
+
+def _changes_nothing(event: object) -> bool:
+    return isinstance(event, Acted | CheckMade | Said)
+
+
+def _attend(book: Book, scene: Scene) -> None:
+    """Have a medic who is free give the most urgent care that anyone in the party needs."""
+    free = [medic for medic in scene.attending if medic.busy_until <= scene.now]
+    party = (each for each in scene.world.playing.values() if not each.sheet.npc)
+    if not (options := [each for patient in party for each in _worth_trying(book, scene, patient, free)]):
+        return
+    attempt, _ = options[0] if len(options) == 1 else min(options, key=lambda each: _urgency(scene.world, *each))
+    assert attempt.medic
+    scene.record(Attended(scene.now, "G11", attempt.medic.name, scene.now + scene.rules.turn, tone="count"))
+    carry_out(book, scene, attempt, {})
+    scene.stirred.append(attempt.patient)
+
+
+def _urgency(world: World, attempt: Attempt, after: World) -> tuple[float, float]:
+    """Put first whoever could die soonest, and of their remedies the one that would gain the most time."""
+    now, then = (at_worst(each, attempt.patient.name) for each in (world, after))
+    return now.at if now else inf, -(then.at if then else inf)

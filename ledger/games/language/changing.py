@@ -1,0 +1,109 @@
+"""Changes to the rules in the middle of a campaign: `games use`, and house rules that a sheet depends on."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec import structs
+
+from ledger.engine.game import Game
+from ledger.errors import Refused
+from ledger.games.common import bookkeeping
+from ledger.games.language import sheets
+from ledger.games.language.play.book import Book
+from ledger.games.language.play.events import GameChanged, StateChanged, World
+from ledger.games.language.play.run import Run, Scene
+from ledger.games.language.play.state import Character, Held
+from ledger.model import commands, names
+from ledger.model.commands.setup import UseGame
+
+
+def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -> None:
+    """`load` compiles a file's text."""
+
+    @game.applies(GameChanged)
+    def _changed(world: World, event: GameChanged) -> None:
+        try:
+            world.game, world.rules = load(event.definition)[0], event.house_rules
+        except Refused as refusal:
+            raise ValueError(f"its game cannot be read: {refusal}") from None
+
+    @game.decides(UseGame)
+    def _use(scene: Scene, command: UseGame) -> None:
+        text = command.definition or ""
+        if text == game.definition and not scene.again:
+            raise Refused(f"the campaign is played by this very version of {game.name} already")
+        new, new_book = load(text)
+        rules = scene.rules.under(new_book.usual_rules)
+        for character in scene.world.playing.values():
+            if dropped := next(_dropped(new_book, character), None):
+                raise Refused(f"{character.name} has {dropped}, which {new.name} in this file does not: keep it")
+        if clashes := [name for name in rules.afflictions if name in new.causes]:
+            raise Refused(f"{clashes[0]} is an affliction of the house rules, so it cannot be one of the game's deaths")
+        scene.record(GameChanged(scene.now, "G8", new.name, text, rules))
+        scene.game = new
+        for character in scene.everyone():
+            adapt(new_book, scene, character, book)
+
+    game.decides(commands.SetHouseRules, instead=True)(partial(_set_house_rules, book))
+
+
+def _set_house_rules(book: Book, scene: Scene, command: commands.SetHouseRules) -> None:
+    bookkeeping.set_house_rules(scene, command)
+    for character in scene.everyone():
+        sheets.refit(book, scene, character)
+
+
+def adapt(book: Book, scene: Scene, character: Character, before: Book | None = None) -> None:
+    """Fit a character to the game as it now is. States go on from when they began, by the timers that they now have."""
+    sheets.refit(book, scene, character)
+    run = Run(scene, book, character)
+    for held in list(character.states.values()):
+        trigger = "restate level" if character.levels.get(held.location or "") == held.name else "restate"
+        if not _has_state(book, character, held):
+            run.record(StateChanged, "G8", held.location, trigger, held.name, tone="count")
+            continue
+        state = book.states[held.name]
+        fresh = structs.replace(held, unconscious=state.written.unconscious, incapacitated=state.written.incapacitated)
+        if len(held.timers) != len(state.timers) or (before and _lengths(before, held) != _lengths(book, held)):
+            lengths = zip(state.timers, run.held(state, held.location, held.since, None).timers, strict=True)
+            soonest = scene.now - held.since + 1  # for one that would be overdue
+            timers = tuple(
+                max(it, soonest) if timer.kind == "after" and not _past(held, scene) else it for timer, it in lengths
+            )
+            fresh = structs.replace(fresh, timers=timers)
+        if fresh != held:
+            run.restate(fresh, trigger)
+
+
+def _past(held: Held, scene: Scene) -> bool:
+    """Return whether all of a state's timers have come due already, so that none is to come again."""
+    return bool(held.timers) and held.since + max(held.timers) <= scene.now
+
+
+def _lengths(book: Book, held: Held) -> list[object]:
+    return [(it.after, it.every, it.rest_days) for it in book.states[held.name].written.timers]
+
+
+def _has_state(book: Book, character: Character, held: Held) -> bool:
+    state, is_level = book.states.get(held.name), character.levels.get(held.location or "") == held.name
+    if state is None or (book.levels and state is book.levels[0]):
+        return False
+    return state.local == (held.location is not None) and state.is_level == is_level
+
+
+def _dropped(book: Book, character: Character) -> Iterator[str]:
+    """Yield, in words, whatever a character has that a game does not."""
+    sheet = character.sheet
+    for name in sheet.given:
+        if not sheets.fits(book, name, sheet.stats[name]):
+            yield f"the stat {sheet.in_words([name])}"
+    for key in sheet.pools:
+        location, _, name = key.rpartition(" ")
+        if key in character.offsets and name not in (book.local_pools if location else book.pools):
+            yield f"the pool {name}" + (f" in the {names.plain(location)}" if location else "")
+    for held in character.states.values():
+        if not _has_state(book, character, held):
+            yield f"the state {held.name}"
+    if sheet.build is not None:
+        body = book.definition.bodies.get(sheet.build)
+        yield from (f"the location {name}" for name in sheet.body if not body or name not in body.locations)

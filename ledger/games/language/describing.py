@@ -1,0 +1,176 @@
+"""Describes a character of a game that is a file: pools as gauges, and states as marks."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any, get_args
+
+from msgspec import Struct
+
+from ledger.games.common import description as shared
+from ledger.games.language import words
+from ledger.games.language.actions import Attempt
+from ledger.games.language.file.checking import HIT
+from ledger.games.language.play.book import Book, State
+from ledger.games.language.play.events import World
+from ledger.games.language.play.frame import Frame
+from ledger.games.language.play.state import Character, Held, key_of
+from ledger.model.description import Description, Gauge, Mark, Part, Shade
+from ledger.model.dice import Dice
+from ledger.model.gametime import format_duration
+from ledger.model.names import plain
+
+_SHADES: tuple[Shade, ...] = get_args(Shade)
+
+
+class PoolStatus(Struct, frozen=True):
+    """A pool. `max` is null if it has none."""
+
+    value: int
+    max: int | None
+
+
+class LocationStatus(Part, frozen=True, kw_only=True):
+    """A location, with its pools."""
+
+    pools: dict[str, PoolStatus]
+
+
+class Status(Description, frozen=True, kw_only=True):
+    """A character. `stats` is the sheet with what is derived from it, and `penalties` sums those of their states."""
+
+    shortcuts = (HIT, "heal", *Description.shortcuts)
+
+    locations: Mapping[str, LocationStatus]
+    stats: dict[str, Any]
+    pools: dict[str, PoolStatus]
+    penalties: dict[str, int]
+
+
+def describe(book: Book, world: World, character: Character) -> Status:
+    sheet, frame = character.sheet, Frame(character, world.rules, character.own_time(world.clock))
+    skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in sheet.stats)
+    locations = {
+        name: LocationStatus(
+            **_seen(book, world, character, name),
+            gauge=next(_gauges(book, character, name), None),
+            marks=[*_marks(book, world, character, name), *_other_pools(book, character, name)],
+            actions=(*_actions(book, world, character, name), "heal"),
+            pools=_pools(character, name),
+        )
+        for name in character.locations
+    }
+    return Status(
+        gauges=list(_gauges(book, character, None)),
+        marks=_marks(book, world, character, None),
+        tags=[f"{plain(name)} {sheet.stats[name]}" for name in skills],
+        conditions=_conditions(book, world, character, None),
+        actions=shared.likely_actions(character, [*_actions(book, world, character, None), "heal", "edit"]),
+        locations=locations,
+        stats=sheet.stats
+        | {name: _for_json(value(frame)) for name, value in book.derived.items() if name not in sheet.stats},
+        pools=_pools(character, None),
+        penalties=book.penalties(character, world.rules, frame.now),
+    )
+
+
+def glimpse(book: Book, world: World, character: Character) -> Description:
+    """Describe an NPC by the names of its states, and no more."""
+
+    def marks(location: str | None) -> list[Mark]:
+        return [Mark(plain(name)) for name in _conditions(book, world, character, location)]
+
+    locations = {name: Part(**_seen(book, world, character, name), marks=marks(name)) for name in character.locations}
+    return Description(locations=locations, marks=marks(None), conditions=_conditions(book, world, character, None))
+
+
+def _seen(book: Book, world: World, character: Character, location: str) -> dict[str, Any]:
+    level, levels = book.level_of(character, location), [it.name for it in book.levels]
+    gravity = levels.index(level) if level in levels else 0
+    # The levels are spread over the shades, of which the last is kept for what has killed.
+    shade = _SHADES[1 + round(4 * (gravity - 1) / max(1, len(levels) - 2))] if gravity else _SHADES[0]
+    conditions = _conditions(book, world, character, location)
+    return {
+        "kind": character.sheet.body[location],
+        "state": level,
+        "shade": shade,
+        "gravity": gravity,
+        "conditions": conditions,
+    }
+
+
+def _shown(book: Book, character: Character, location: str | None) -> Iterator[tuple[Held, State]]:
+    for held in character.states.values():
+        if held.location == location and (state := book.states.get(held.name)) and not state.hidden:
+            yield held, state
+
+
+def _conditions(book: Book, world: World, character: Character, location: str | None) -> list[str]:
+    own = (held.name for held, state in _shown(book, character, location) if not state.is_level)
+    return sorted({*own, *shared.condition_names(world.game, character, location)})
+
+
+def _marks(book: Book, world: World, character: Character, location: str | None) -> list[Mark]:
+    marks, now = [], character.own_time(world.clock)
+    for held, state in _shown(book, character, location):
+        frame, name = Frame(character, world.rules, now, location), plain(held.name)
+        costs = ", ".join(f"{plain(what)} {amount(frame):+}" for what, amount in state.penalties.items())
+        left = f" for {format_duration(held.until - now)}" if held.until else ""
+        signs = name + (f" ({costs})" if costs else "") + left + (f": {it}" if (it := state.written.signs) else "")
+        if character.death:
+            marks += [] if state.is_level else [Mark(name, name if location else "")]
+        elif state.is_level:
+            marks += [Mark("", signs)] if signs != name else []
+        else:
+            urgent = state.dangerous
+            marks.append(Mark(name, signs, "●" * urgent, f"● {name}" * urgent, urgency=urgent, outlined=urgent))
+    return [*marks, *shared.condition_marks(world, character, location)]
+
+
+def _own_pools(character: Character, location: str | None) -> Iterator[str]:
+    for key in character.sheet.pools:
+        place, _, name = key.rpartition(" ")
+        if place == (location or ""):
+            yield name
+
+
+def _pools(character: Character, location: str | None) -> dict[str, PoolStatus]:
+    keys = {name: key_of(location, name) for name in _own_pools(character, location)}
+    return {name: PoolStatus(character.pool(key), character.sheet.pools[key].max) for name, key in keys.items()}
+
+
+def _gauges(book: Book, character: Character, location: str | None) -> Iterator[Gauge]:
+    """Yield a gauge for each pool that has a maximum or is in use, health first."""
+    capacities = character.sheet.pools
+    for name in sorted(_own_pools(character, location), key=lambda it: not capacities[key_of(location, it)].health):
+        key, label = key_of(location, name), words.called(book, location, name)
+        value, most, moved = character.pool(key), capacities[key].max, key in character.offsets
+        if not (moved or capacities[key].start):
+            continue
+        reading = str(value) if most is None else f"{value}/{most}"
+        brief = f"{plain(name)} {reading}" if moved or (capacities[key].health and not location) else ""
+        # A location's bar fills as it is hurt.
+        share = min(1, character.lost(key) / most) if location and most else None
+        why = f"{label}: {value}" if most is None and moved and not location else ""
+        yield Gauge(label, value, most, brief, why, share, f"{reading} {label}")
+
+
+def _other_pools(book: Book, character: Character, location: str) -> list[Mark]:
+    """A location shows one gauge, and only while it ails. So each other pool that has changed gets a mark."""
+    gauges = list(_gauges(book, character, location))
+    return [
+        Mark(it.brief, it.reading if place else "", aside=True)
+        for place, it in enumerate(gauges)
+        if it.brief and (place or not book.local_health)
+    ]
+
+
+def _actions(book: Book, world: World, character: Character, location: str | None) -> Iterator[str]:
+    """Yield the actions that apply now to a location, or to the whole character."""
+    for name, action in book.actions.items():
+        fits = (action.written.location or name == HIT) == (location is not None) and not character.death
+        if fits and (name == HIT or action.written.options or Attempt(action, character, location).applies(world)):
+            yield name
+
+
+def _for_json(value: object) -> object:
+    return float(value) if isinstance(value, Fraction) else value.label if isinstance(value, Dice) else value

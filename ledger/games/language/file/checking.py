@@ -1,0 +1,315 @@
+"""Checks a whole file, and compiles it into a `Book`."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, get_args
+
+from ledger.errors import Invalid
+from ledger.games.language.file import reserved, schema
+from ledger.games.language.file.faults import at_key, fault, in_formulas, known, well_named
+from ledger.games.language.file.formulas import any_formula, formula, whole
+from ledger.games.language.file.ranges import by_total
+from ledger.games.language.file.scope import BUILT_IN, Glossary, Reach, Scope
+from ledger.games.language.file.steps import PEOPLE_AND_PLACES, Steps, sentence, steps
+from ledger.games.language.play import book as compiled
+from ledger.games.language.play import house_rules
+from ledger.games.language.play.book import Book
+from ledger.games.language.play.frame import Evaluate
+from ledger.model.bodies import EVERYTHING, KNOWN_LOCATIONS, ROLLED, Kind
+from ledger.model.dice import parse_dice
+from ledger.model.gametime import DAY, parse_duration
+
+HIT, HARM = "hit", "harm"  # the action that every game has, and the routine that an affliction's damage does
+_RULE_ID = re.compile(r"[A-Z]{1,3}[0-9]{1,3}")
+_GAME_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
+_HARMFUL = {"wound", "lose", "gain", "set", "enter", "leave", "die"}
+
+
+def checked_book(definition: schema.Definition) -> Book:
+    _check_names(definition)
+    book = Book(definition, _usual_rules(definition))
+    _Checker(book).compile()
+    return book
+
+
+def _check_names(it: schema.Definition) -> None:
+    if not _GAME_NAME.fullmatch(it.name):
+        raise fault("name", "a game's name has up to 40 small letters, digits and dashes")
+    for id, rule in it.rules.items():
+        if not _RULE_ID.fullmatch(id) or re.fullmatch(r"G[0-9]+", id):
+            raise fault(f"rules.{id}", "an id is capitals and a number, such as W1. G is for the rules of every game")
+        for name in rule.rulings:
+            well_named(f"rules.{id}.rulings.{name}", name)
+    local = it.location
+    tables: dict[str, Iterable[str]] = {
+        "settings": it.settings, "derived": it.derived, "states": it.states, "location.levels": local.levels,
+        "location.states": local.states, "pools": it.pools, "location.pools": local.pools, "stats": it.stats,
+    }  # fmt: skip
+    taken: dict[str, str] = {}
+    for table, listed in tables.items():
+        for name in listed:
+            well_named(key := f"{table}.{name}", name)
+            # A stat may share the name of a pool, which it usually fills.
+            if name in taken and not (taken[name].endswith("pools") and table in ("location.pools", "stats")):
+                raise fault(key, f"{taken[name]}.{name} has that name already")
+            if in_formulas(name) in BUILT_IN or name in reserved.BY_TABLE.get(table.split(".")[-1], ()):
+                raise fault(key, f"{name!r} is a word that Wound Ledger uses itself: choose another name")
+            taken[name] = table
+    others: dict[str, Iterable[str]] = {
+        "bodies": it.bodies, "checks": it.checks, "tables": it.tables, "routines": it.routines, "deaths": it.deaths,
+        "actions": it.actions,
+    }  # fmt: skip
+    for table, listed in others.items():
+        for name in listed:
+            if well_named(f"{table}.{name}", name) in reserved.BY_TABLE.get(table, ()):
+                raise fault(f"{table}.{name}", f"{name!r} is a word that Wound Ledger uses itself: choose another name")
+
+
+def _usual_rules(it: schema.Definition) -> house_rules.HouseRules:
+    with at_key("turn"):
+        turn = parse_duration(it.turn)
+    own = {}
+    for name, setting in it.settings.items():
+        rule, default = known(f"settings.{name}.rule", setting.rule, it.rules, "a rule of this game"), setting.default
+        kind: house_rules.Kind = "flag" if isinstance(default, bool) else "number"
+        if isinstance(default, str):
+            kind = "dice" if re.fullmatch(r"[0-9]*d[0-9]+([+-][0-9]+)?", default) else "time"
+        typed = house_rules.as_typed(f"settings.{name}.default", kind, default, turn)
+        own[in_formulas(name)] = house_rules.Setting(kind, typed, typed, rule, setting.meaning)
+    return house_rules.HouseRules(turn=turn, own=own, usual_turn=turn)
+
+
+def _glossary(book: Book) -> Glossary:
+    it, local = book.definition, book.definition.location
+    every_state = [*it.states.values(), *local.states.values(), *local.levels.values()]
+    places = [*KNOWN_LOCATIONS, *(name for body in it.bodies.values() for name in body.locations)]
+    listed: list[Iterable[str]] = [it.stats, it.derived, it.pools, it.states, local.pools, local.levels | local.states]
+    stats, derived, pools, states, local_pools, local_states = ({in_formulas(n): n for n in each} for each in listed)
+    penalties = {in_formulas(name): name for state in every_state for name in state.penalties}
+    words = sorted({*get_args(Kind), *places, *(word for name in places for word in name.split("-"))})
+    return Glossary(it, book.usual_rules, stats, derived, pools, states, local_pools, local_states, penalties, words)
+
+
+class _Checker:
+    def __init__(self, book: Book) -> None:
+        self._book, self._it = book, book.definition
+        self._glossary = _glossary(book)
+        self._rolls_of_states: dict[str, str] = {}  # an action may lead to these, so they can be typed with it
+
+    def compile(self) -> None:
+        book, it = self._book, self._it
+        self._sheet()
+        self._bodies()
+        book.pools, book.health = self._pools("pools", it.pools)
+        book.local_pools, book.local_health = self._pools("location.pools", it.location.pools)
+        book.levels = [self._state("location.levels", *each) for each in it.location.levels.items()]
+        states = [self._state("location.states", *each) for each in it.location.states.items()]
+        states += [self._state("states", *each) for each in it.states.items()]
+        book.states = {state.name: state for state in (*book.levels, *states)}
+        book.automatic = [state for state in states if state.begins or state.ends]
+        if HIT not in it.actions:
+            raise fault("actions", f"every game needs [actions.{HIT}], which says what a blow does")
+        book.actions = {name: self._action(name, action) for name, action in it.actions.items()}
+        if HARM in it.routines:
+            (scope := self._scope(Reach.STEPS)).define("amount", "number")
+            book.harm = steps("routines", [schema.Step(do=HARM)], scope).perform
+        book.rest_marks = self._glossary.rest_marks
+        for key, problem in self._unused(states):
+            raise fault(key, problem)
+
+    def _scope(self, reach: Reach, **more: Any) -> Scope:
+        return Scope(self._glossary, reach, **more)
+
+    def _rule(self, key: str, id: str) -> str:
+        return known(f"{key}.rule", id, self._it.rules, "a rule of this game")
+
+    def _needs(self, key: str, needs: list[schema.Need], scope: Scope) -> list[tuple[Evaluate, str]]:
+        for number, need in enumerate(needs, 1):
+            sentence(f"{key}[{number}].otherwise", need.otherwise)
+        return [(formula(f"{key}[{n}].that", it.that, scope, "flag"), it.otherwise) for n, it in enumerate(needs, 1)]
+
+    def _sheet(self) -> None:
+        book, it = self._book, self._it
+        _check_flags("stats", it.stats, reserved.BY_TABLE["stats"])
+        for name, stat in it.stats.items():
+            if (stat.per_location or stat.medic) and (stat.type != "number" or stat.per_location == stat.medic):
+                raise fault(f"stats.{name}", "only a number can be `per_location` or `medic`, and not both")
+            if default := _default(f"stats.{name}", stat, self._scope(Reach.SHEET, here=stat.per_location)):
+                book.defaults[name] = default
+        for name, text in it.derived.items():
+            own = in_formulas(name)
+            any_formula(f"derived.{name}", text, self._scope(Reach.STEPS, here=True, medic=True, derived_before=own))
+            with suppress(Invalid):  # it needs more than the sheet, so it is only a named formula
+                book.derived[name] = any_formula("", text, self._scope(Reach.SHEET, derived_before=own)).evaluate
+        book.needs = self._needs("needs", it.needs, self._scope(Reach.SHEET))
+
+    def _bodies(self) -> None:
+        if not self._it.bodies:
+            raise fault("bodies", "a game needs a body, such as [bodies.human]")
+        for name, body in self._it.bodies.items():
+            key, dice, table = f"bodies.{name}", None, {}
+            if not body.locations:
+                raise fault(f"{key}.locations", "a body needs a location, if only one named `body`")
+            for location, place in body.locations.items():
+                if well_named(f"{key}.locations.{location}", location) in (ROLLED, EVERYTHING):
+                    raise fault(f"{key}.locations.{location}", "commands use that word: choose another name")
+                if place.on is not None and body.dice is None:
+                    raise fault(f"{key}.locations.{location}.on", "the body needs `dice` to roll for it")
+            if body.usual is not None:
+                known(f"{key}.usual", body.usual, body.locations, "one of its locations")
+            if body.dice is not None:
+                with at_key(f"{key}.dice"):
+                    dice = parse_dice(body.dice, "it")
+                ranges = {location: str(it.on) for location, it in body.locations.items() if it.on is not None}
+                table = by_total(f"{key}.locations", ranges, dice)
+            self._book.bodies[name] = compiled.Body(dice, table)
+
+    def _pools(self, table: str, pools: dict[str, schema.Pool]) -> tuple[dict[str, compiled.Pool], str | None]:
+        """Compile the pools of the character or of each location, and also return the name of the one of health."""
+        found, scope = {}, self._scope(Reach.SHEET, here=table != "pools")
+        for name, pool in pools.items():
+            if pool.health and (pool.max is None or pool.start is not None):
+                raise fault(f"{table}.{name}", "a pool of health needs a `max`, and starts there")
+            most = None if pool.max is None else whole(f"{table}.{name}.max", pool.max, scope)
+            start = most if pool.start is None else whole(f"{table}.{name}.start", pool.start, scope)
+            found[name] = compiled.Pool(pool, most, start)
+        if len(health := [name for name, pool in pools.items() if pool.health]) > 1:
+            raise fault(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already")
+        return found, next(iter(health), None)
+
+    def _state(self, table: str, name: str, it: schema.Level) -> compiled.State:
+        key, local = f"{table}.{name}", table != "states"
+        self._rule(key, it.rule)
+        sentence(f"{key}.begins", it.begins)
+        begins, ends = self._when_it_holds(key, name, it, self._scope(Reach.STATE, here=local))
+        hooks = [steps(f"{key}.{at}", getattr(it, at), self._scope(Reach.STEPS, here=local)) for at in _HOOKS]
+        self._rolls_of_states |= hooks[0].rolls | hooks[1].rolls
+        timers = [self._timer(f"{key}.timers[{n}]", timer, it.rule, local) for n, timer in enumerate(it.timers, 1)]
+        penalties = {
+            well_named(at := f"{key}.penalties.{what}", what): whole(at, text, self._scope(Reach.STATE, here=local))
+            for what, text in it.penalties.items()
+        }
+        return compiled.State(name, it, local, begins, ends, hooks[0].perform, hooks[1].perform, timers, penalties)
+
+    def _when_it_holds(self, key: str, name: str, it: schema.Level, scope: Scope) -> tuple[Any, Any]:
+        """Compile the formulas by which a state begins and ends by itself. Either may be None."""
+        holds = None if it.while_ is None else formula(f"{key}.while", it.while_, scope, "flag")
+        if not isinstance(it, schema.State):
+            if name == next(iter(self._it.location.levels)) and it != schema.Level(it.rule, begins=it.begins):
+                raise fault(key, "the first level is that of an unhurt location, and has only `rule` and `begins`")
+            if name != next(iter(self._it.location.levels)) and holds is None:
+                raise fault(key, "it needs `while`")
+            return holds, None
+        sentence(f"{key}.ends", it.ends)
+        if holds is None:
+            texts = {"when": it.when, "until": it.until}.items()
+            when, until = (None if text is None else formula(f"{key}.{at}", text, scope, "flag") for at, text in texts)
+            return when, until
+        if it.when is not None or it.until is not None or it.lasting:
+            raise fault(key, "`while` says when it begins and ends, so it takes no `when`, `until` or `lasting`")
+        return holds, lambda frame: not holds(frame)
+
+    def _timer(self, key: str, it: schema.Timer, rule: str, local: bool) -> compiled.Timer:
+        kinds: list[Any] = [kind for kind in ("after", "every", "rest_days") if getattr(it, kind) is not None]
+        if len(kinds) != 1:
+            raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
+        number = whole(f"{key}.{kinds[0]}", getattr(it, kinds[0]), self._scope(Reach.STEPS, here=local))
+        length = (lambda frame: max(1, number(frame)) * DAY) if kinds[0] == "rest_days" else number
+        does = steps(f"{key}.steps", it.steps, self._scope(Reach.STEPS, here=local))
+        harmful = not does.verbs.isdisjoint({"wound", "die"} if kinds[0] == "rest_days" else _HARMFUL)
+        return compiled.Timer(
+            kinds[0], length, does.perform, self._rule(key, it.rule or rule), harmful, "die" in does.verbs
+        )
+
+    def _action(self, name: str, it: schema.Action) -> compiled.Action:
+        key = f"actions.{name}"
+        self._rule(key, it.rule)
+        sentence(f"{key}.says", it.says, [*PEOPLE_AND_PLACES, *["by"] * (name == HIT)])
+        if it.medic is not None:
+            medical = [stat for stat, each in self._it.stats.items() if each.medic]
+            known(f"{key}.medic", it.medic, medical, "a stat with `medic = true`")
+        if name == HIT and (it.medic or it.once_per_wound or any(each.argument for each in it.options.values())):
+            raise fault(key, "a blow takes no `medic`, `once_per_wound` or `argument`")
+        scope = self._scope(Reach.STATE, here=it.location or name == HIT, medic=it.medic is not None)
+        with at_key(key):
+            if name == HIT:
+                scope.define("damage", "roll")
+                scope.define("ignore_armor", "flag")
+            if it.once_per_wound:
+                scope.define("wound", "number")
+        defaults = dict(_options(f"{key}.options", it.options, scope))
+        needs = self._needs(f"{key}.needs", it.needs, scope)
+        scope.reach = Reach.STEPS
+        does: Steps = steps(f"{key}.steps", it.steps, scope)
+        rolls = self._rolls_of_states | does.rolls
+        _check_flags(f"{key}.options", it.options, [*reserved.OPTIONS, *(f"{roll}-roll" for roll in rolls)])
+        if "location" in rolls:
+            raise fault(key, "--location-roll is the roll of a blow's location: give that roll another name")
+        is_care = it.medic is not None and not does.verbs.isdisjoint({"heal", "gain", "leave", "enter", "set"})
+        return compiled.Action(name, it, defaults, needs, does.perform, rolls, scope.notes, is_care)
+
+    def _unused(self, states: list[compiled.State]) -> Iterator[tuple[str, str]]:
+        """Yield what can never come into play. Its steps would go unchecked, and it is most likely a slip."""
+        it, found = self._it, self._glossary
+        for state in states:
+            if not (state.begins or state.name in found.entered):
+                yield (
+                    f"{'location.' * state.local}states.{state.name}",
+                    "nothing enters it: give it `while` or `when`, or a step that does",
+                )
+        yield from ((f"routines.{name}", "no step does it") for name in it.routines if name not in found.done)
+        yield from (
+            (f"tables.{name}", "no step draws from it") for name in it.tables if f"table {name}" not in found.done
+        )
+        yield from ((f"checks.{name}", "no step rolls it") for name in it.checks if f"check {name}" not in found.done)
+
+
+_HOOKS = ("on_enter", "on_leave")
+
+
+def _options(key: str, options: dict[str, schema.Option], scope: Scope) -> Iterator[tuple[str, Evaluate]]:
+    """Define each option's name in the scope, and yield its default if it has one."""
+    for name, option in options.items():
+        well_named(at := f"{key}.{name}", name)
+        if option.argument and option.type in ("flag", "words"):
+            raise fault(f"{at}.argument", "an argument is a number, dice or a word")
+        if default := _default(at, option, scope):
+            yield name, default
+        with at_key(at):
+            scope.define(in_formulas(name), option.type, option.choices)
+
+
+def _default(key: str, it: schema.Input, scope: Scope) -> Evaluate | None:
+    """Check an input, and compile its default."""
+    if it.least > it.most:
+        raise fault(f"{key}.least", "it is above `most`")
+    if bool(it.choices) != (it.type in ("word", "words")):
+        raise fault(key, '`choices` go with the type "word" or "words", which needs them')
+    for choice in it.choices:
+        if not _GAME_NAME.fullmatch(choice) or choice == "none":
+            raise fault(f"{key}.choices", f"{choice[:40]!r} cannot be one: use small letters, digits and dashes")
+    if it.default is None:
+        return None
+    if it.required:
+        raise fault(key, "it is `required`, so it takes no `default`")
+    if it.choices:
+        chosen = [known(f"{key}.default", each.strip(), it.choices, "a choice") for each in str(it.default).split(",")]
+        return lambda frame: chosen if it.type == "words" else chosen[0]
+    return (
+        whole(f"{key}.default", it.default, scope)
+        if it.type == "number"
+        else formula(f"{key}.default", it.default, scope, it.type)
+    )
+
+
+def _check_flags(key: str, inputs: Mapping[str, schema.Input], taken: Iterable[str]) -> None:
+    """Check that every spelling of these inputs can be an option of the same command."""
+    own, seen = set(taken), set[str]()
+    for name, it in inputs.items():
+        for flag in (name, *it.also):
+            if well_named(f"{key}.{name}", flag) in own or flag.startswith("no-"):
+                raise fault(f"{key}.{name}", f"--{flag} clashes with an option of Wound Ledger's own: choose another")
+            if flag in seen:
+                raise fault(f"{key}.{name}", f"--{flag} is the option of another already")
+            seen.add(flag)

@@ -1,0 +1,1 @@
+"""Playing a game that is a file: the state, the events, and the effects that steps have."""

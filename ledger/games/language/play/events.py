@@ -1,0 +1,185 @@
+"""The events of every game that is a file, and how each is applied. They carry results, and no formula is run."""
+
+from msgspec import structs
+
+from ledger.engine import world as worlds
+from ledger.games.common import common
+from ledger.games.language.play.house_rules import HouseRules
+from ledger.games.language.play.state import Character, Held, Sheet, Wound, key_of
+from ledger.model import names, words
+from ledger.model.events.base import Addressed, Event
+from ledger.model.facts import Roll
+from ledger.model.gametime import Seconds
+
+World = worlds.World[Character, HouseRules]
+# What every game that is a file starts from. So they all have one codec, and one can take the place of another.
+base = common.extended("base", sheet=Sheet, character=Character, usual_rules=HouseRules())
+
+
+class _Doing(Addressed, frozen=True, kw_only=True, omit_defaults=True):
+    location: str | None = None
+
+
+class Acted(_Doing, frozen=True, tag="acted"):
+    """An action was done to a character. `amount` is a blow's damage or the referee's healing, before any rule.
+
+    `wound` is the entry of the wound that it was tried on, if it can be tried only once on each.
+    """
+
+    action: str
+    by: str | None = None
+    weapon: str | None = None
+    medic: str | None = None
+    amount: int | None = None
+    roll: Roll | None = None
+    location_roll: Roll | None = None
+    wound: int | None = None
+
+    def roll_name(self, roll: Roll) -> str:
+        return "The location" if roll == self.location_roll else "The amount"
+
+
+class CheckMade(_Doing, frozen=True, tag="check-made"):
+    """Dice were rolled. `result` is a check's level of success, or the text of a table's row."""
+
+    called: str
+    roll: Roll
+    plus: int = 0
+    target: int | None = None
+    result: str | None = None
+    medic: str | None = None
+
+    def roll_name(self, roll: Roll) -> str:
+        return words.opening(f"the {self.called}")
+
+
+class PoolChanged(_Doing, frozen=True, tag="pool-changed"):
+    """A pool went from `before` to `after`.
+
+    `wounded` is where a wound that this opens lies ("" for the whole body), and `mended` lists what it takes off each
+    of the character's wounds, oldest first.
+    """
+
+    pool: str
+    before: int
+    after: int
+    max: int | None = None
+    health: bool = False
+    wounded: str | None = None
+    mended: tuple[int, ...] = ()
+
+
+class StateChanged(_Doing, frozen=True, tag="state-changed"):
+    """A state `was` left, or is `now` held, or one replaced another. `trigger` is what moved the machine."""
+
+    trigger: str
+    was: str | None = None
+    now: Held | None = None
+
+
+class Said(_Doing, frozen=True, tag="said"):
+    """A step of the game's rules said something for the table to hear."""
+
+    text: str
+    medic: str | None = None
+
+
+class Attended(_Doing, frozen=True, tag="attended"):
+    """An attending medic gave care, and can give no more `until` then."""
+
+    until: Seconds
+
+
+class SheetRefitted(_Doing, frozen=True, tag="sheet-refitted"):
+    """A sheet was worked out again, since the game or its settings had changed."""
+
+    sheet: Sheet
+
+
+class GameChanged(Event, frozen=True, tag="game-changed"):
+    """The campaign is played by this definition, and these house rules, from now on."""
+
+    name: str
+    definition: str
+    house_rules: HouseRules
+
+
+@base.applies(Acted)
+def _acted(world: World, event: Acted) -> None:
+    character = world.playing[event.who]
+    for roll in (event.location_roll, event.roll):
+        if roll:
+            character.tally(roll, event.at)
+    if event.wound is not None:
+        character.wounds = tuple(
+            structs.replace(it, tried=(*it.tried, event.action))
+            if (it.origin, it.location) == (event.wound, event.location or it.location)
+            else it
+            for it in character.wounds
+        )
+
+
+@base.applies(CheckMade)
+def _check_made(world: World, event: CheckMade) -> None:
+    world.playing[event.who].tally(event.roll, event.at)
+
+
+@base.applies(PoolChanged)
+def _pool_changed(world: World, event: PoolChanged) -> None:
+    character, key = world.playing[event.who], key_of(event.location, event.pool)
+    if offset := character.offsets.get(key, 0) + event.after - event.before:
+        character.offsets[key] = offset
+    else:
+        character.offsets.pop(key, None)
+    if event.wounded is not None:
+        character.wounds = _with_wound(
+            character.wounds, event.origin, event.wounded or None, event.before - event.after
+        )
+    elif event.mended:
+        left = (
+            Wound(it.origin, it.location, it.left - off, it.tried)
+            for it, off in zip(character.wounds, event.mended, strict=True)
+        )
+        character.wounds = tuple(it for it in left if it.left)
+
+
+def _with_wound(wounds: tuple[Wound, ...], origin: int, location: str | None, points: int) -> tuple[Wound, ...]:
+    for place, it in enumerate(wounds):
+        if it.origin == origin and it.location == location:
+            return (*wounds[:place], structs.replace(it, left=it.left + points), *wounds[place + 1 :])
+    return (*wounds, Wound(origin, location, points))
+
+
+@base.applies(StateChanged)
+def _state_changed(world: World, event: StateChanged) -> None:
+    character, location = world.playing[event.who], event.location
+    if event.was:
+        character.states.pop(key_of(location, event.was), None)
+    if event.now:
+        character.states[key_of(location, event.now.name)] = event.now
+    if location and event.trigger in ("settle", "restate level"):
+        character.levels.pop(location, None)
+        if event.now:
+            character.levels[location] = event.now.name
+
+
+@base.applies(Said)
+def _said(world: World, event: Said) -> None:
+    """Do nothing: it is only told."""
+
+
+@base.applies(Attended)
+def _attended(world: World, event: Attended) -> None:
+    world.playing[event.who].busy_until = event.until
+
+
+@base.applies(SheetRefitted)
+def _refitted(world: World, event: SheetRefitted) -> None:
+    character = world.playing[event.who]
+    character.sheet = event.sheet
+    character.offsets = {key: offset for key, offset in character.offsets.items() if key in event.sheet.pools}
+
+
+def part(who: str, location: str | None) -> str:
+    """Name a location as in `Ann's chest`. The location `body`, like none, is the character."""
+    return f"{who}'s {names.plain(location)}" if location and location != "body" else who

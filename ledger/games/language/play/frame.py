@@ -1,0 +1,44 @@
+"""What a formula is evaluated against, and the kinds of value that it can have."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from ledger.games.language.play.house_rules import HouseRules
+from ledger.games.language.play.state import Character
+from ledger.model.dice import Dice
+from ledger.model.gametime import Seconds
+
+if TYPE_CHECKING:
+    from ledger.games.language.play.run import Run
+
+Number: TypeAlias = int | Fraction
+NO_DICE = Dice("0d0", 0, 0)
+
+
+class Thrown(NamedTuple):
+    """The result of a roll. `natural` is what the dice show, and `level` counts up from 0 for a check's worst."""
+
+    total: int = 0
+    natural: int = 0
+    level: int = 0
+    result: str = ""
+    faces: tuple[int, ...] = ()
+
+
+class Frame:
+    """A character at one moment. Within steps there is also a `run`, a current `rule`, and the `values` of names."""
+
+    __slots__ = ("here", "medic", "now", "rule", "rules", "run", "values", "who")
+    run: "Run"
+
+    def __init__(self, who: Character, rules: HouseRules, now: Seconds, here: str | None = None) -> None:
+        self.who, self.rules, self.now, self.here = who, rules, now, here
+        self.medic: Character | None = None
+        self.values: dict[str, Any] = {}
+        self.rule = ""
+
+
+Evaluate: TypeAlias = Callable[[Frame], Any]
+# Compiled steps. They return true to stop all the steps that follow.
+Perform: TypeAlias = Callable[[Frame], bool | None]

@@ -1,0 +1,122 @@
+"""The sheet and the character of every game that is a file. They hold results, so replay needs no formula."""
+
+from collections.abc import Sequence
+from typing import Self, TypeAlias
+
+from msgspec import Struct, structs
+
+from ledger.model import by_location, character, names, sheet
+from ledger.model.gametime import Seconds
+
+StatValue: TypeAlias = bool | int | str | list[str] | dict[str, int]
+
+
+def key_of(location: str | None, name: str) -> str:
+    """Return the key of a pool or a state: `hp` on the character, or `head hp` on a location."""
+    return f"{location} {name}" if location else name
+
+
+class Capacity(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What a pool holds when nothing has happened to it, and the most that it can. Wounds come off one of `health`."""
+
+    start: int = 0
+    max: int | None = None
+    health: bool = False
+
+
+class Sheet(sheet.Sheet, frozen=True, gc=False):
+    """`stats` include defaults, and `given` names those that were typed. `build` names a body of the game's."""
+
+    stats: dict[str, StatValue] = {}
+    given: tuple[str, ...] = ()
+    pools: dict[str, Capacity] = {}
+    build: str | None = None
+
+    @property
+    def kit_runs_out(self) -> bool:
+        return self.medic_skill is not None  # their time does: they tend one patient a turn
+
+    def phrases(self) -> dict[str, str]:
+        shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases()
+        return {name: self._phrase(name, value) for name, value in self.stats.items()} | shared
+
+    def notable(self) -> list[str]:
+        return [*self.given, *(flag for flag in ("mook", "hidden") if getattr(self, flag))]
+
+    def in_words(self, fields: Sequence[str] = ()) -> str:
+        phrases = self.phrases()
+        told = (phrases.get(field, f"no {names.plain(field)}") for field in fields or self.notable())
+        return ", ".join(told) or "the usual sheet"
+
+    def _phrase(self, name: str, value: StatValue) -> str:
+        if isinstance(value, bool):
+            return names.plain(name) if value else f"not {names.plain(name)}"
+        if isinstance(value, dict):
+            return f"{names.plain(name)} {by_location.in_words(value, self.body)}"
+        return f"{names.plain(name)} {names.listing(value) or 'nothing' if isinstance(value, list) else value}"
+
+
+class Held(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A state that a character or a location is in. `origin` is the entry at the root of it.
+
+    `timers` has the length of each of its timers, in seconds from `since`.
+    """
+
+    name: str
+    location: str | None
+    since: Seconds
+    origin: int
+    until: Seconds | None = None
+    timers: tuple[Seconds, ...] = ()
+    unconscious: bool = False
+    incapacitated: bool = False
+
+
+class Wound(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What is `left` of the damage that one entry did to one location, and the actions that have been `tried` on it."""
+
+    origin: int
+    location: str | None
+    left: int
+    tried: tuple[str, ...] = ()
+
+
+class Character(character.Character, gc=False, omit_defaults=True):
+    """`offsets` say how far each pool is from its start, so that damage outlasts a change to the sheet."""
+
+    sheet: Sheet
+    offsets: dict[str, int] = {}
+    states: dict[str, Held] = {}
+    levels: dict[str, str] = {}  # by location; one that is at the game's first level is left out
+    wounds: tuple[Wound, ...] = ()  # oldest first
+    busy_until: Seconds = 0  # when, as an attending medic, they can next act
+
+    def pool(self, key: str) -> int:
+        capacity = self.sheet.pools.get(key)
+        return capacity.start + self.offsets.get(key, 0) if capacity else 0
+
+    def lost(self, key: str) -> int:
+        return max(0, -self.offsets.get(key, 0))
+
+    @property
+    def hurt(self) -> bool:
+        pools = self.sheet.pools
+        return any(offset < 0 and key in pools and pools[key].health for key, offset in self.offsets.items())
+
+    @property
+    def incapacitated(self) -> bool:
+        return self.life != "conscious" or any(held.incapacitated for held in self.states.values())
+
+    def copy(self) -> Self:
+        # The locations hold nothing that changes, so copies can share them.
+        own = {"offsets": self.offsets.copy(), "states": self.states.copy(), "levels": self.levels.copy()}
+        return structs.replace(self, last_rolls=self.last_rolls.copy(), **own)
+
+    def without_traces(self, now: Seconds) -> Self:
+        twin = super().without_traces(now)
+        twin.busy_until = self.busy_until if self.busy_until > now else 0
+        return twin
+
+    def postpone(self, seconds: Seconds) -> None:
+        super().postpone(seconds)
+        self.states = {key: character.later(held, seconds, "since", "until") for key, held in self.states.items()}

@@ -1,0 +1,162 @@
+"""The commands `add` and `edit`, whose options are the file's stats, and the working out of a sheet."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Annotated, Any
+
+from msgspec import NODEFAULT, structs
+
+from ledger.engine.game import Game
+from ledger.errors import Invalid
+from ledger.games.common import joining
+from ledger.games.language import inputs
+from ledger.games.language.play import health
+from ledger.games.language.play.book import Book, Pool
+from ledger.games.language.play.events import SheetRefitted
+from ledger.games.language.play.frame import NO_DICE, Frame
+from ledger.games.language.play.house_rules import HouseRules
+from ledger.games.language.play.run import Run, Scene
+from ledger.games.language.play.state import Capacity, Character, Sheet, StatValue, key_of
+from ledger.games.language.words import filled
+from ledger.model import by_location, events, names
+from ledger.model.bodies import BODIES
+from ledger.model.commands.base import Name, Text, option
+from ledger.model.commands.setup import NPC_HELP, NewCharacter
+from ledger.model.dice import Dice
+from ledger.model.facts import Count
+
+_STORED_AS = {"number": int, "flag": bool, "dice": str, "word": str, "words": list}
+_DICE = re.compile(r"[0-9]+d[0-9]+([+-][0-9]+)?")
+_BODY_HELP = "Another body: {}, or a list such as head:head,tail:limb."
+
+
+def register(game: Game, book: Book) -> None:
+    stats = book.definition.stats
+    fields = [inputs.field_of(name, stat) for name, stat in stats.items()]
+    if any(len(body.locations) > 1 for body in book.definition.bodies.values()) or len(book.bodies) > 1:
+        ready = ", ".join(dict.fromkeys([*book.bodies, *BODIES]))
+        fields.append(("body", Annotated[Text | None, option(_BODY_HELP.format(ready), "BODY")], None))
+    example = f"add Ann {book.definition.example or ''}".strip()
+    game.decides(inputs.command_type("add", "Add a character.", example, fields, NewCharacter))(partial(_add, book))
+    fields = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
+    fields = [("name", Name, NODEFAULT), *fields, ("npc", Annotated[bool | None, option(NPC_HELP)], None)]
+    help = "Change a sheet. Damage stays, so a change can kill."
+    game.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields))(partial(_edit, book))
+    game.resolves("words")(lambda world, typed, patient: typed)
+
+
+def _add(book: Book, scene: Scene, command: Any) -> None:
+    bodies, spec = book.definition.bodies, getattr(command, "body", None)
+    build = names.slug(spec) if spec else next(iter(bodies))
+    if build in bodies:
+        blank = Sheet({name: place.kind for name, place in bodies[build].locations.items()}, build=build)
+    else:
+        blank = Sheet(joining.read_body(spec or ""))
+    blank = structs.replace(blank, npc=command.npc or command.mook or command.hidden, mook=command.mook)
+    sheet = _with_typed(book, scene.rules, structs.replace(blank, hidden=command.hidden), command)
+    joining.add_with(scene, command, sheet)
+    for name in command.newcomers:
+        scene.take(name)  # so that the states that hold from the start begin
+
+
+def _edit(book: Book, scene: Scene, command: Any) -> None:
+    character = scene.patient(command.name)
+    if command == type(command)(name=command.name):
+        raise Invalid("say what to change, with one of the options of `add`")
+    old = character.sheet
+    if command.npc is False:
+        base = structs.replace(old, npc=False, mook=False, hidden=False)
+    else:
+        base = structs.replace(old, npc=old.npc or bool(command.npc))
+    sheet = _with_typed(book, scene.rules, base, command)
+    changed = [name for name in sheet.stats if sheet.stats[name] != old.stats.get(name)]
+    changed += ["npc"] * (sheet.npc != old.npc)
+    scene.record(events.SheetEdited(scene.now, "G1", character.name, sheet, tuple(changed), origin=scene.entry))
+    _keep_within_bounds(book, scene, character)
+
+
+def refit(book: Book, scene: Scene, character: Character) -> None:
+    """Work a sheet out again, after a change to the game or to its settings."""
+    old = character.sheet
+    given = {name: old.stats[name] for name in old.given if fits(book, name, old.stats[name])}
+    if (sheet := worked_out(book, scene.rules, old, given)) != old:
+        scene.record(SheetRefitted(scene.now, "G1", character.name, sheet, tone="count"))
+        _keep_within_bounds(book, scene, character)
+
+
+def fits(book: Book, name: str, value: StatValue) -> bool:
+    """Return whether a game has a stat of this name that can have this value."""
+    if (stat := book.definition.stats.get(name)) is None:
+        return False
+    if type(value) is not (dict if stat.per_location else _STORED_AS[stat.type]):
+        return False
+    if stat.type == "dice":
+        return bool(_DICE.fullmatch(str(value)))
+    return not stat.choices or set(value if isinstance(value, list) else [value]) <= set(stat.choices)
+
+
+def _keep_within_bounds(book: Book, scene: Scene, character: Character) -> None:
+    frame = Run(scene, book, character).frame("G1")
+    for key in list(character.offsets):
+        location, _, name = key.rpartition(" ")
+        health.put(frame, location or None, name, character.pool(key))
+
+
+def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sheet:
+    given = {name: sheet.stats[name] for name in sheet.given}
+    for name, stat in book.definition.stats.items():
+        typed = inputs.given_in(command, name)
+        if typed is None or (typed is False and name not in sheet.stats and stat.default is None):
+            continue
+        if stat.per_location:
+            old = sheet.stats.get(name)
+            given[name] = by_location.merged(name, typed, sheet.body, old if isinstance(old, dict) else {}, 0)
+        else:
+            given[name] = inputs.as_stored(name, stat, typed)
+    sheet = worked_out(book, rules, sheet, given)
+    if unmet := unmet_need(book, rules, sheet):
+        raise Invalid(filled(unmet, command.name))
+    return sheet
+
+
+def unmet_need(book: Book, rules: HouseRules, sheet: Sheet) -> str | None:
+    frame = _frame(sheet, rules)
+    return next((refusal for holds, refusal in book.needs if not holds(frame)), None)
+
+
+def worked_out(book: Book, rules: HouseRules, sheet: Sheet, given: Mapping[str, StatValue]) -> Sheet:
+    """Return the sheet with these stats, the defaults of the others, and the capacity of each pool."""
+    stats, pools, written = dict(given), dict[str, Capacity](), book.definition.stats
+    frame = _frame(structs.replace(sheet, stats=stats, pools=pools), rules)  # each formula sees those before it
+    for name, default in book.defaults.items():
+        if name not in stats and written[name].per_location:
+            stats[name] = {location: default(frame) for location in _each_location(frame)}
+        elif name not in stats and (value := default(frame)) is not NO_DICE:
+            stats[name] = value.label if isinstance(value, Dice) else value
+    for name, pool in book.pools.items():
+        pools[name] = _capacity(pool, frame)
+    for location in _each_location(frame):
+        for name, pool in book.local_pools.items():
+            pools[key_of(location, name)] = _capacity(pool, frame)
+    skills = [value for name, value in stats.items() if written[name].medic and isinstance(value, int)]
+    in_order = {name: stats[name] for name in written if name in stats}
+    typed = tuple(name for name in written if name in given)
+    return structs.replace(sheet, stats=in_order, given=typed, pools=pools, medic_skill=max(skills, default=None))
+
+
+def _frame(sheet: Sheet, rules: HouseRules) -> Frame:
+    return Frame(Character("", sheet, 0, 0, {}, Count()), rules, 0)
+
+
+def _each_location(frame: Frame) -> Iterator[str]:
+    for location in frame.who.sheet.body:
+        frame.here = location
+        yield location
+    frame.here = None
+
+
+def _capacity(pool: Pool, frame: Frame) -> Capacity:
+    most = max(0, pool.max(frame)) if pool.max else None
+    start = max(0, pool.start(frame)) if pool.start else 0
+    return Capacity(start if most is None else min(start, most), most, pool.written.health)

@@ -1,0 +1,139 @@
+"""The sentences for the events of a game that is a file, made from the file's own words."""
+
+from functools import partial
+
+from ledger.engine.game import Game
+from ledger.engine.telling import Gist, Reading, Voice, Weight
+from ledger.games.language.file.checking import HIT
+from ledger.games.language.file.steps import PLACEHOLDER
+from ledger.games.language.play import events
+from ledger.games.language.play.book import Book
+from ledger.games.language.play.events import part
+from ledger.model import words
+from ledger.model.gametime import format_duration
+from ledger.model.names import plain
+
+
+def register(game: Game, book: Book) -> None:
+    acted, changed = partial(_acted, book), partial(_state_changed, book)
+    brief = partial(acted, arithmetic=False)
+    game.tells(events.Acted, brief=brief, of_an_npc=partial(brief, numbers=False))(acted)
+    game.tells(events.CheckMade, brief=_check_in_brief)(_check_made)
+    game.tells(events.PoolChanged)(partial(_pool_changed, book))
+    game.tells(events.StateChanged, of_an_npc=partial(changed, numbers=False))(changed)
+    game.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic)))
+    game.tells(events.Attended)(lambda it, voice: f"{it.who} is busy with a patient for a turn.")
+    game.tells(events.SheetRefitted)(lambda it, voice: f"{it.who}'s sheet is worked out again.")
+    game.tells(events.GameChanged, "plain", "anyone")(
+        lambda it, voice: f"The game is {it.name} from now on, by a new file."
+    )
+    game.sums_up(events.Acted)(_gist_of_action)
+    game.sums_up(events.CheckMade)(lambda it, voice: Gist())
+    game.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
+    game.sums_up(events.StateChanged)(partial(_gist_of_state, book))
+
+
+def filled(text: str, who: str, location: str | None = None, medic: str | None = None, by: str = "") -> str:
+    """Fill in the placeholders of one of the file's sentences."""
+    known = {"who": who, "part": part(who, location), "location": plain(location or "body"), "medic": medic, "by": by}
+    return PLACEHOLDER.sub(lambda found: known.get(found[1]) or "someone", text)
+
+
+def _ended(text: str, *more: str) -> str:
+    """Return a sentence with its capital and its full stop, and any further parts before the stop."""
+    if text.endswith(("!", "?")) and not any(more):
+        return words.opening(text)
+    return words.opening(text.rstrip(".") + "".join(more) + ".")
+
+
+def _acted(book: Book, event: events.Acted, voice: Voice, *, arithmetic: bool = True, numbers: bool = True) -> str:
+    action, by = book.actions.get(event.action), event.by
+    if event.action == HIT:
+        by = (
+            f"{by}'s {event.weapon}"
+            if by and event.weapon
+            else by or (f"the {event.weapon}" if event.weapon else "a blow")
+        )
+        usual = "{by} hits {part}"
+    elif action is None and event.action.startswith("heal"):
+        usual = "{who} is made whole" if event.action == "heal all" else "{part} is healed"
+        usual += " by {by}" if by else ""
+    else:
+        usual = f"{{medic}} gives {{part}} {plain(event.action)}" if event.medic else f"{{part}}: {plain(event.action)}"
+    text = filled((action and action.written.says) or usual, event.who, event.location, event.medic, by or "")
+    rolls = [words.rolled(event.roll)] if event.roll else []
+    rolls += [f"location {words.rolled(event.location_roll)}"] if event.location_roll else []
+    amount = f" for {event.amount}" if numbers and event.amount is not None else ""
+    return _ended(text, amount, f" ({'; '.join(rolls)})" if rolls and arithmetic else "")
+
+
+def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
+    """A medic's number is left out, since with its result it would hint at their skill."""
+    if event.result is None:
+        return (
+            f"{event.medic or event.who}'s {event.called} is {event.roll.value + (0 if event.medic else event.plus)}."
+        )
+    number = "" if event.medic else f" ({event.roll.value})"
+    return _ended(f"{event.medic or event.who}'s {event.called}{number}: {_result(event)}")
+
+
+def _check_made(event: events.CheckMade, voice: Voice) -> str:
+    plus = f", {event.plus:+} for {event.roll.value + event.plus}" if event.plus else ""
+    against = "" if event.target is None else f", against {event.target}"
+    result = f": {_result(event)}" if event.result else ""
+    return _ended(f"{event.medic or event.who}'s {event.called} ({words.rolled(event.roll)}{plus}{against}){result}")
+
+
+def _result(event: events.CheckMade) -> str:
+    result = event.result or ""
+    return result if " " in result else plain(result)
+
+
+def called(book: Book, location: str | None, pool: str, number: int = 0) -> str:
+    written = book.pool(location, pool)
+    return (written.one if number == 1 else None) or written.called or plain(pool)
+
+
+def _pool_changed(book: Book, event: events.PoolChanged, voice: Voice) -> str:
+    change = abs(event.after - event.before)
+    verb, unit = "loses" if event.after < event.before else "gains", called(book, event.location, event.pool, change)
+    return f"{part(event.who, event.location)} {verb} {change} {unit}: now {_reading(event)}."
+
+
+def _reading(event: events.PoolChanged) -> str:
+    return str(event.after) if event.max is None else f"{event.after} of {event.max}"
+
+
+def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numbers: bool = True) -> str:
+    held, unhurt = event.now, book.levels[0].name if book.levels else "healthy"
+    ends = held is None and event.trigger != "settle"
+    name = held.name if held else event.was or "" if ends else unhurt
+    written = state.written if (state := book.states.get(name)) else None
+    own = getattr(written, "ends" if ends else "begins", None)
+    text = filled(own or f"{{part}} is {'no longer ' * ends}{plain(name)}", event.who, event.location)
+    lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and numbers else ""
+    return _ended(text, lasts, f": {written.signs}" if written and written.signs and not ends else "")
+
+
+def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
+    if event.action != HIT:
+        return Gist()
+    where = f" to the {plain(event.location)}" if event.location not in (None, "body") else ""
+    return Gist(harms=True, attack=True, onset=f"{event.by}'s blow{where}" if event.by else f"a blow{where}")
+
+
+def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
+    about = " ".join(filter(None, [plain(event.location or ""), called(book, event.location, event.pool)]))
+    text = f"{about} now {_reading(event)}"
+    if not event.health or event.max is None:
+        return Gist(reading=Reading(about, text=text))
+    reading = Reading(about, event.max - event.after, event.max - event.before, text=text)
+    wounds = event.wounded is not None
+    return Gist(reading=reading, harms=wounds, heavy=wounds and 2 * (event.before - event.after) >= event.max)
+
+
+def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
+    state = book.states.get(event.now.name if event.now else event.was or "")
+    if state is None or state.hidden:
+        return Gist()
+    return Gist(Weight.SEVERITY if state.is_level else Weight.DANGER if state.dangerous else Weight.CONDITION)
