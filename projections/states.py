@@ -20,6 +20,7 @@ class RecordedMove(Struct, frozen=True):
     from_: str = field(name="from")
     to: str
     event: str
+    rule: str = ""
 
 
 class States(Struct, frozen=True):
@@ -40,7 +41,9 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
                 if (move := world.game.move_of(world, event)) and move.source != move.dest:
                     entry, tag = passage.step.entry, str(event.__struct_config__.tag)
                     found.append(
-                        RecordedMove(entry, event.at, move.location, move.machine, move.source, move.dest, tag)
+                        RecordedMove(
+                            entry, event.at, move.location, move.machine, move.source, move.dest, tag, event.rule
+                        )
                     )
                 world.evolve(event)
     machines, shown = world.game.machines, ("anyone",) if from_outside else ("anyone", "party")

@@ -15,9 +15,9 @@ def new_table(tmp_path):
     numbers = itertools.count()
     with ExitStack() as stack:
 
-        def make(path=None, seed=1):
+        def make(path=None, seed=1, game=None):
             fresh = tmp_path / f"table{next(numbers)}.db"
-            campaign = Campaign.open(path) if path else Campaign.create(fresh, name="Test", seed=seed)
+            campaign = Campaign.open(path) if path else Campaign.create(fresh, name="Test", seed=seed, game=game)
             return Table(stack.enter_context(campaign))
 
         yield make

@@ -88,3 +88,15 @@ class Phase(IntEnum):
     SHOCK = 4
     HEALING = 5
     MEDIC = 6
+
+
+class ExampleLine(NamedTuple):
+    """A line of a game's example: a command, which may be meant to be `refused`, or a test of what `holds` of a world.
+
+    `key` says where it is in the game's file.
+    """
+
+    key: str
+    text: str
+    refused: bool = False
+    holds: Callable[[Any], bool] | None = None

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ledger.engine.codec import Codec
-from ledger.engine.declarations import LAST, Cause, Cited, Reliance, Rows, Rule, Timed
+from ledger.engine.declarations import LAST, Cause, Cited, ExampleLine, Reliance, Rows, Rule, Timed
 from ledger.engine.machine import Machine, Move
 from ledger.engine.remedies import BetterSpan, Offer
 from ledger.engine.telling import Gist, Teller, Telling, Voice
@@ -47,6 +47,8 @@ class Game:
     character: type[Character] = Character
     usual_rules: HouseRules = field(default_factory=HouseRules)  # the house rules of a new campaign
     definition: str | None = None  # the text of its file, unless it is written in Python
+    title: str = ""
+    examples: Callable[[], dict[str, list[ExampleLine]]] = dict  # compiled only when they are to be played
     vitals: Vitals = field(default_factory=Vitals)
     # The classes that `describe` and `glimpse` return, for a game that adds fields of its own.
     description: type[Description] = Description

@@ -8,17 +8,17 @@ import heapq
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
-from math import ceil, prod
+from math import ceil
 
 import msgspec
 
+from ledger.engine.branches import Script, ScriptedCup, TooManyWays
 from ledger.engine.clock import Clock
-from ledger.engine.dice import Cup, FreshCup, Grade, LoadedCup, with_other_dice
+from ledger.engine.dice import Cup, FreshCup, LoadedCup, with_other_dice
 from ledger.engine.forecast import in_danger
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.errors import Refused
-from ledger.model.dice import Dice
 from ledger.model.facts import Risk
 from ledger.model.gametime import HOUR, Seconds
 
@@ -40,43 +40,6 @@ def risk(world: World, name: str) -> Risk | None:
     return Risk(max(0.1, round(100 * search.chance, 1)), search.soonest)
 
 
-class _TooManyWaysError(Exception):
-    """A roll cannot be followed by its total alone."""
-
-
-class _ScriptedCup(Cup):
-    """A cup that takes the branches that its `script` names, and after those the first. It notes how many there are."""
-
-    def __init__(self, script: list[int]) -> None:
-        super().__init__()
-        self.script = script
-        self.forks: list[list[float]] = []  # for each roll, the chance of each branch
-
-    def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int:
-        if (with_faces and dice.number > 1) or dice.high - dice.low > _MOST_EXACT_STEPS:
-            raise _TooManyWaysError
-        branches: dict[object, tuple[int, float]] = {}
-        for value, chance in dice.chances().items():
-            key = grade(value) if grade else value
-            first, total = branches.get(key, (value, 0))
-            branches[key] = first, total + chance
-        if len(self.forks) == len(self.script):
-            self.script.append(0)
-        self.forks.append([chance for _, chance in branches.values()])
-        return list(branches.values())[self.script[len(self.forks) - 1]][0]
-
-    @property
-    def chance(self) -> float:
-        return prod(fork[taken] for fork, taken in zip(self.forks, self.script, strict=True))
-
-    def next_script(self) -> list[int] | None:
-        """Return the script of the next way that these rolls can fall, or None after the last."""
-        for place in reversed(range(len(self.script))):
-            if self.script[place] + 1 < len(self.forks[place]):
-                return [*self.script[:place], self.script[place] + 1]
-        return None
-
-
 class _Search:
     def __init__(self, name: str, end: Seconds) -> None:
         self._name, self._end = name, end
@@ -94,7 +57,7 @@ class _Search:
             key = heapq.heappop(agenda)[-1]
             try:
                 branches = list(self._branches(waiting[key][0]))
-            except _TooManyWaysError:
+            except TooManyWays:
                 break
             _, chance = waiting.pop(key)
             for after, share in branches:
@@ -113,11 +76,11 @@ class _Search:
 
     def _branches(self, world: World) -> Iterator[tuple[World, float]]:
         """Yield each world that the next due second can bring, with its chance. One that is safe is left out."""
-        script: list[int] | None = []
+        script: Script | None = ()
         while script is not None:
             if self._steps > _MOST_EXACT_STEPS:
-                raise _TooManyWaysError
-            cup = _ScriptedCup(script)
+                raise TooManyWays
+            cup = ScriptedCup(script)
             if after := next(self._seconds(world, cup), None):
                 yield after, cup.chance
             script = cup.next_script()

@@ -91,6 +91,7 @@ class Gist(NamedTuple):
     reading: Reading | None = None
     harms: bool = False  # a blow or a hazard deals damage in it
     attack: bool = False  # a blow, which the event's `doer` dealt
+    acts: bool = False  # an action other than a blow, so that all that it led to belongs in an autopsy
     heavy: bool = False  # worth retelling in a recap
     onset: str | None = None  # its name, when a death is traced back to it
     process: str | None = None  # the slow process that it is part of, worded as the subject of a sentence

@@ -1,6 +1,7 @@
 """The hooks through which shared rules use a game's own model of damage. Each game overrides them in subclasses."""
 
 import typing
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -61,7 +62,11 @@ class Vitals:
     def sample(self, world: Any, character: Any, at: Seconds) -> Sample:
         """Return a character's charted values at one moment."""
         values = {_key(each): each.value for each in world.game.describe(world, character).gauges if each.max}
-        return _sample_type(tuple(values))(at, **values)
+        return sample_of(at, values)
+
+
+def sample_of(at: Seconds, values: Mapping[str, float]) -> Sample:
+    return _sample_type(tuple(values))(at, **values)
 
 
 @cache

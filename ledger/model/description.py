@@ -17,7 +17,8 @@ class Gauge(Struct, frozen=True, gc=False):
     """A number of a character's or a location's. `max` is the most that it can be, if it has a most.
 
     `brief` is what a one-line summary says of it, and is empty while there is nothing to say. `why` explains a number
-    that is below its most. One with a `share`, from 0 to 1, is drawn as a bar with its `reading` beside it.
+    that is below its most. One with a `share`, from 0 to 1, is drawn as a bar with its `reading` beside it. One of
+    `harm` starts empty, and counts up.
     """
 
     name: str
@@ -28,10 +29,11 @@ class Gauge(Struct, frozen=True, gc=False):
     share: float | None = None
     reading: str = ""
     unit: str = ""
+    harm: bool = False
 
     @property
     def lowered(self) -> bool:
-        return self.max is not None and self.value != self.max
+        return not self.harm and self.max is not None and self.value != self.max
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -119,7 +121,7 @@ class Plot(Struct, frozen=True):
     counts_down: bool = False
 
     def shown(self, sample: Sample) -> float:
-        value: float = getattr(sample, self.key) or 0
+        value: float = getattr(sample, self.key, 0) or 0
         return self.high - value if self.counts_down else value
 
 

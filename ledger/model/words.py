@@ -44,3 +44,8 @@ def roughly(seconds: int) -> str:
 def thrown(roll: Roll) -> str:
     """Describe a roll and its source, such as `rolled 7 on 2d6 at the table`."""
     return rolled(roll) + _SOURCES[roll.source]
+
+
+def times_in(percent: int) -> str:
+    """Say a chance as at a table: `6 times in 10` or, near either end, `97 times in 100`."""
+    return f"{count(round(percent / 10), 'time')} in 10" if 10 <= percent <= 90 else f"{count(percent, 'time')} in 100"

@@ -137,22 +137,24 @@ class CampaignFile:
 
     @contextmanager
     def _giving_way(self) -> Iterator[None]:
-        """Move a read to a temporary copy of the file after `LONG_READ` seconds, since a reader blocks every commit."""
-        original = self._live()
+        """Move a long read to a temporary copy of the file once a writer waits, since a reader blocks every commit."""
+        original, done = self._live(), threading.Event()
 
-        def move() -> None:
-            with self._in_use, suppress(LedgerError, sqlite3.Error):  # with no room for a copy, writers must wait
-                self._connection = self._live().copy()
-                original.sqlite.close()
+        def move_when_needed() -> None:
+            while not done.wait(LONG_READ):
+                if journal_of(self.path):  # a writer makes its journal before it asks to commit
+                    with self._in_use, suppress(LedgerError, sqlite3.Error):  # with no room for a copy, it must wait
+                        self._connection = self._live().copy()
+                        original.sqlite.close()
+                    return
 
-        timer = threading.Timer(LONG_READ, move)
-        timer.daemon = True
-        timer.start()
+        watcher = threading.Thread(target=move_when_needed, daemon=True)
+        watcher.start()
         try:
             yield
         finally:
-            timer.cancel()
-            timer.join()
+            done.set()
+            watcher.join()
             if self._connection is not original:
                 self._disconnect()
 

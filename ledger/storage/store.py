@@ -12,7 +12,7 @@ from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, StoredEntry
 
 # Increase this whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 6
+CACHE_VERSION = 7
 _DERIVED = timeline.TABLES | snapshots.TABLES
 CACHES = {
     **_DERIVED,

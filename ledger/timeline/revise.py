@@ -20,13 +20,18 @@ from ledger.model.gametime import Seconds, format_duration, parse_moment
 
 
 def revise(
-    world: World, steps: Iterable[Step], correction: Correction, number: int, note: str | None = None
+    world: World,
+    steps: Iterable[Step],
+    correction: Correction,
+    number: int,
+    note: str | None = None,
+    cup: Cup | None = None,
 ) -> Iterator[Step]:
     """Yield the steps that follow `world`, with the correction applied as entry `number`.
 
-    A step that the correction does not change is yielded as the same object.
+    A step that the correction does not change is yielded as the same object. `cup` rolls for an inserted command.
     """
-    return _Revision(world.copy(), steps, number).make(correction, note)
+    return _Revision(world.copy(), steps, number).make(correction, note, cup or Cup())
 
 
 def moment_of(insert: Insert) -> Seconds | None:
@@ -52,14 +57,14 @@ class _Revision:
         # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
-    def make(self, correction: Correction, note: str | None) -> Iterator[Step]:
+    def make(self, correction: Correction, note: str | None, cup: Cup) -> Iterator[Step]:
         if isinstance(correction, Insert):
             moment = moment_of(correction)
             if moment is None:
                 yield from self._past_entry(correction.entry or 0)
             else:
                 yield from self._up_to_moment(moment)
-            yield self._new(correction.new, self._number, Cup())
+            yield self._new(correction.new, self._number, cup)
         else:
             yield from self._up_to_entry(correction.entry)
             first = self._ahead.popleft()

@@ -7,7 +7,7 @@ from itertools import tee
 from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
-from ledger.engine.dice import FreshCup, LoadedCup, with_other_dice
+from ledger.engine.dice import Cup, FreshCup, LoadedCup, with_other_dice
 from ledger.engine.entries import Step
 from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
@@ -28,14 +28,17 @@ class WhatIf:
         self.next_entry = next_entry
         (self._steps,) = tee(steps, 1)
 
-    def story(self, corrections: Sequence[Correction] = ()) -> Iterator[Step]:
+    def story(
+        self, corrections: Sequence[Correction] = (), *, cup: Cup | None = None, replay: int | None = None
+    ) -> Iterator[Step]:
         """Yield the steps after `world`, with the corrections applied in order by the same code as real ones.
 
-        Nothing is written. A correction that would be refused raises `Refused` when the story reaches it.
+        Nothing is written. A correction that would be refused raises `Refused` when the story reaches it. `cup` rolls
+        for the inserted commands. With a `replay` number, dice that were never thrown fall otherwise than they would.
         """
-        steps = copy(self._steps)
+        steps, world = copy(self._steps), self.world if replay is None else with_other_dice(self.world, replay)
         for number, correction in enumerate(corrections, self.next_entry):
-            steps = revise(self.world, steps, correction, number)
+            steps = revise(world, steps, correction, number, cup=cup)
         return steps
 
     def about(self, names: Collection[str]) -> "WhatIf":

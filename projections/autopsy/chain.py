@@ -52,6 +52,8 @@ def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collecti
         }
         places.add(died.location)
 
+    actions = {getattr(event, "origin", 0) for _, event in stretch if game.gist(event).acts}
+
     def bears_on_it(event: events.Event) -> bool:
         if not isinstance(event, events.CharacterEvent) or isinstance(
             event, events.SheetEdited | events.Renamed | events.Died
@@ -66,7 +68,7 @@ def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collecti
             return died.cause == gist.concerns[0]
         if rule.referees or (cause.cumulative and event.rule == died.rule):
             return True
-        return (event.rule == died.rule or died.cause in rule.leads_to) and event.origin in (0, *blamed)
+        return (event.rule == died.rule or died.cause in rule.leads_to) and event.origin in (0, *blamed, *actions)
 
     return [
         link

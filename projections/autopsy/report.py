@@ -193,6 +193,8 @@ def _chances(
         return found, "The search stopped at its limit, so there may be chances that it did not reach."
     if not found:
         return [], "Nothing that the party could have done, from the origin on, would have helped."
+    if any(chance.percent < 100 for chance in found):
+        return found, "Each was found by replaying the story with that change, and with fair dice for its rolls."
     return found, "Each was proved by replaying the story with that change."
 
 

@@ -1,6 +1,7 @@
 """Missed chances: what the party could have done to prevent or delay a death, each checked by a replay."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
@@ -15,7 +16,7 @@ from ledger.model.commands.corrections import Amend, Correction, Insert
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import Seconds, format_duration, format_moment
 from projections.lookahead.moments import Moment, moments
-from projections.lookahead.trials import SURVIVES, Outcome, OutOfBudget, Trials
+from projections.lookahead.trials import BEST, SURVIVES, DiceFall, Outcome, OutOfBudget, Trials
 
 _MOST_STARTS = 4  # starting moments tried for one kind of remedy, per set of locations
 _MOST_REMEDIES = 4  # given together
@@ -27,7 +28,8 @@ class Chance(Struct, frozen=True):
     """`commands` work as printed, in order, and `data` is the same as structs.
 
     `deadline` is the last second at which the commands given first could have come, the later ones staying where they
-    are; `last_commands` is the chance at that second. `death` is the one that would come instead.
+    are; `last_commands` is the chance at that second. `death` is the one that would come instead. `percent` is how
+    likely the outcome is, and is below 100 only where care needs a roll.
     """
 
     text: str
@@ -37,6 +39,7 @@ class Chance(Struct, frozen=True):
     death: Doom | None
     last_commands: list[str]
     data: list[AnyCommand]
+    percent: int = 100
 
 
 class _Plan(NamedTuple):
@@ -46,9 +49,10 @@ class _Plan(NamedTuple):
     ends_second: bool
     remedies: tuple[Remedy, ...]
     aftercare: tuple[tuple[Seconds, commands.Command], ...] = ()
+    dice: DiceFall = BEST
 
-    def at(self, second: Seconds | None = None) -> tuple[list[Correction], Seconds]:
-        """Return the inserts that apply this plan at its own moment or at `second`, and the time of the last one."""
+    def at(self, second: Seconds | None = None) -> tuple[list[Correction], Seconds, DiceFall]:
+        """Return the trial of this plan at its own moment or at `second`: its inserts, the last's time and its dice."""
         given = [as_stored(command) for remedy in self.remedies for command in remedy.commands]
         start = self.moment.at if second is None else second
         if second is None and self.moment.after is not None and not (len(given) > 1 and self.ends_second):
@@ -57,7 +61,11 @@ class _Plan(NamedTuple):
         else:
             first = [Insert(time=format_moment(start), new=command) for command in given]
         later = [Insert(time=format_moment(at), new=as_stored(command)) for at, command in self.aftercare]
-        return [*first, *later], max([start, *(at for at, _ in self.aftercare)])
+        return [*first, *later], max([start, *(at for at, _ in self.aftercare)]), self.dice if self.rolled else None
+
+    @property
+    def rolled(self) -> bool:
+        return any(remedy.rolled for remedy in self.remedies)
 
 
 def missed_chances(
@@ -74,7 +82,7 @@ def missed_chances(
     unique: dict[frozenset[str], Chance] = {}
     for chance in found:
         unique.setdefault(frozenset(chance.commands), chance)
-    return sorted(unique.values(), key=lambda chance: chance.outcome != "survives"), complete
+    return sorted(unique.values(), key=lambda chance: (chance.outcome != "survives", -chance.percent)), complete
 
 
 class _Search:
@@ -83,6 +91,7 @@ class _Search:
         self._trials = trials
         self._moments = open_to
         self._died = trials.died
+        self._offered: set[object] = set()
         self._calendar = reader.calendar()
         # An insert by time goes after everything else in that second, so only each second's last moment counts.
         self._by_second = {moment.at: moment for moment in open_to}
@@ -104,26 +113,31 @@ class _Search:
                 best, plan = outcome, tried
             if best.death is None:
                 break
-        if plan is None:
+        if plan is None or (same := (plan.moment.at, frozenset(it.text for it in plan.remedies))) in self._offered:
             return None
+        self._offered.add(same)
         rank = best.rank(self._died.at)
-        rolled = any(remedy.rolled for remedy in plan.remedies)
-        deadline = None if rolled else self._deadline(plan, rank)
-        if deadline is not None and self._trials.rank(*plan.at(deadline)) > rank:
-            plan, rank = self._once_it_saves(plan, deadline), SURVIVES
+        plan, share = self._weighed(plan, rank)
+        deadline = self._deadline(plan, rank)
+        if self._trials.rank(*plan.at(deadline)) > rank:
+            plan, share = self._weighed(self._once_it_saves(plan, deadline), rank := SURVIVES)
             deadline = self._deadline(plan, rank)
+        if isinstance(plan.dice, tuple) and deadline != plan.moment.at:
+            share = min(share, self._trials.likelihood(*plan.at(deadline)[:2], rank)[0] or share)
         text = ", and ".join(remedy.text for remedy in plan.remedies)
         if plan.aftercare:
             text += ", and looked after from then on"
-        if deadline is None:
-            text += ", as the dice fall,"
-        elif rank == SURVIVES:
-            text += f", any time up to {self._calendar.format(deadline)},"
-        else:
-            text += f", at {self._calendar.format(plan.moment.at)},"
-        corrections, last_at = plan.at()
-        last = corrections if deadline in (None, plan.moment.at) else plan.at(deadline)[0]
-        return self._chance(text, corrections, last_at, deadline, last)
+        when = "any time up to" if rank == SURVIVES else "at"
+        text += f", {when} {self._calendar.format(deadline if rank == SURVIVES else plan.moment.at)},"
+        last = plan.at(None if deadline == plan.moment.at else deadline)[0]
+        return self._chance(text, plan.at(), deadline, last, share)
+
+    def _weighed(self, plan: _Plan, rank: int) -> tuple[_Plan, float]:
+        """Return a plan with the worst dice that reach a rank, so that its deadline holds for all; and their chance."""
+        if not plan.rolled:
+            return plan, 1
+        share, worst = self._trials.likelihood(*plan.at()[:2], rank)
+        return plan._replace(dice=BEST if worst is None else worst), share
 
     def _once_it_saves(self, plan: _Plan, saves_at: Seconds) -> _Plan:
         """Move a plan to the first later moment tried at which it saves the patient, or else to `saves_at`.
@@ -216,17 +230,22 @@ class _Search:
         choices += [before[-1:] + after[:count] for count in range(1, len(after) + 1) if before]
         if len(before) > 1 and after:
             choices.append(before + after)
+        # Where all care needs a roll, the campaign's own dice must not decide what is offered.
+        helping = [it for moment in self._moments for it in moment.remedies if self._died.cause in it.against]
+        rolled = bool(helping) and all(remedy.rolled for remedy in helping)
         best, best_rank = None, 0
-        for chosen in choices:
-            if (rank := self._trials.rank([amend for _, amend, _ in chosen], chosen[-1][2])) > best_rank:
-                best, best_rank = chosen, rank
+        for chosen, dice in product(choices, range(_MOST_PROBES) if rolled else [None]):
+            trial = [amend for _, amend, _ in chosen], chosen[-1][2], dice
+            if (rank := self._trials.rank(*trial)) > best_rank:
+                best, best_rank = (chosen[0][0], trial), rank
             if rank == SURVIVES:
                 break
         if best is None:
             return None
-        amends = [amend for _, amend, _ in best]
-        entries = f"{'entry' if len(amends) == 1 else 'entries'} {', '.join(str(amend.entry) for amend in amends)}"
-        return self._chance(f"{best[0][0]} in {entries}", amends, best[-1][2], None, amends)
+        text, trial = best
+        entries = f"{'entry' if len(trial[0]) == 1 else 'entries'} {', '.join(str(it.entry) for it in trial[0])}"
+        share = min(0.99, self._trials.sampled(*trial[:2], best_rank)) if rolled else 1
+        return self._chance(f"{text} in {entries}", trial, None, trial[0], share)
 
     def _spans(self) -> Iterator[tuple[int, commands.Span, Seconds, Seconds]]:
         """Yield the entry, uncut command, start and end of each span from the origin to a few after the death."""
@@ -246,15 +265,18 @@ class _Search:
     def _chance(
         self,
         text: str,
-        made: Sequence[Correction],
-        last_at: Seconds,
+        trial: tuple[Sequence[Correction], Seconds, DiceFall],
         deadline: Seconds | None,
         last: Sequence[Correction],
+        share: float,
     ) -> Chance:
-        outcome = self._trials.run(made, last_at)
+        made, outcome = trial[0], self._trials.run(*trial)
         assert outcome
         death, name = outcome.death, self._trials.names[-1]
         result = f"saved {name}" if death is None else f"bought {name} {words.roughly(death.at - self._died.at)}"
+        percent = 100 if share > 0.9999 else min(99, max(1, round(100 * share)))
+        if percent < 100:
+            result += f"{',' * bool(death)} {words.times_in(percent)}"
         if death and death.cause == UNKNOWN:
             result += " at least, and the forecast does not know the rest"
         elif death and death.at > self._trials.present:
@@ -268,6 +290,7 @@ class _Search:
             death,
             [spell(each, self._calendar) for each in last],
             list(made),
+            percent,
         )
 
 

@@ -1,13 +1,18 @@
 """Trial replays of the story, within a work budget, that test whether corrections would prevent a death."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice, takewhile
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
 from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, forecast
-from ledger.engine.forecast import safe_for_good
+from ledger.engine.branches import Script, ScriptedCup, TooManyWays
+from ledger.engine.dice import Cup, FreshCup, LoadedCup
+from ledger.engine.forecast import at_worst, safe_for_good
+from ledger.engine.risk import risk
 from ledger.model import commands, events
 from ledger.model.commands.corrections import Correction
 from ledger.model.commands.fields import patient_of
@@ -18,7 +23,12 @@ from projections.lookahead.sliced import Slice
 
 _BUDGET = 300_000  # events and steps, counted once for each correction that recomputes them
 _LOOKAHEAD = 20_000
+_MOST_WAYS = 40
+_SAMPLES = 50
 NO_GAIN, DIES_LATER, SURVIVES = range(3)
+BEST: Final = "best"
+# How the dice of a trial's corrections fall: as the campaign's would (None), at their best, by a script, or at random.
+DiceFall: TypeAlias = Literal["best"] | Script | int | None
 
 
 class OutOfBudget(Exception):
@@ -48,30 +58,53 @@ class Trials:
         self._tried: dict[str, Outcome | None] = {}
         self._landmarks: tuple[WhatIf | None, dict[int, object]] = None, {}
         self._as_it_was: Outcome | None = None
+        self._cup: Cup | None = None  # that of the newest trial
         later = takewhile(
             lambda it: not _retires(it.step, self.names), islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
         )
         touchy = (it.clock for it in later if _might_touch(it.step, self.names))
         self._undisturbed_after = max(touchy, default=died.at)
 
-    def rank(self, corrections: Sequence[Correction], last_at: Seconds) -> int:
-        outcome = self.run(corrections, last_at)
+    def rank(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall = None) -> int:
+        outcome = self.run(corrections, last_at, dice)
         return outcome.rank(self.died.at) if outcome else NO_GAIN
 
-    def run(self, corrections: Sequence[Correction], last_at: Seconds) -> Outcome | None:
+    def run(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall = None) -> Outcome | None:
         """Return the patient's outcome with these corrections, or None if one is refused. Results are cached.
 
         `last_at` is the game time of the last correction.
         """
-        key = repr(corrections)
+        key = repr((corrections, dice))
         if key not in self._tried:
-            try:
-                self._tried[key] = self.slice.ask(partial(self._replay, corrections, last_at))
-            except MissingPlugin:
-                raise
-            except Refused:
-                self._tried[key] = None
+            self._tried[key] = self._attempt(corrections, last_at, dice)
         return self._tried[key]
+
+    def likelihood(self, corrections: Sequence[Correction], last_at: Seconds, rank: int) -> tuple[float, DiceFall]:
+        """Return the chance that inserts reach a rank with fair dice, and the worst fall of their dice that does."""
+        chance, worst = 0.0, None
+        script: Script | None = ()
+        with suppress(TooManyWays):
+            for _ in range(_MOST_WAYS):
+                if script is None:
+                    return chance, worst
+                outcome = self._attempt(corrections, last_at, script)
+                assert isinstance(self._cup, ScriptedCup)
+                if outcome and outcome.rank(self.died.at) >= rank:
+                    chance, worst = chance + self._cup.chance, script if worst is None else worst
+                script = self._cup.next_script()
+        return self.sampled(corrections, last_at, rank), BEST
+
+    def sampled(self, corrections: Sequence[Correction], last_at: Seconds, rank: int) -> float:
+        """Estimate the chance that corrections reach a rank, when each die that they call for is thrown afresh."""
+        return sum(self.rank(corrections, last_at, replay) >= rank for replay in range(_SAMPLES)) / _SAMPLES
+
+    def _attempt(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall) -> Outcome | None:
+        try:
+            return self.slice.ask(partial(self._replay, corrections, last_at, dice))
+        except MissingPlugin:
+            raise
+        except Refused:
+            return None
 
     def name_in(self, world: World) -> str:
         """Return the patient's name at that point in the story."""
@@ -82,10 +115,12 @@ class Trials:
         if self._left < 0:
             raise OutOfBudget
 
-    def _replay(self, corrections: Sequence[Correction], last_at: Seconds, story: WhatIf) -> Outcome:
+    def _replay(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall, story: WhatIf) -> Outcome:
         settled_after = max(last_at, self._undisturbed_after, self.died.at)
         world, retiring, passes = story.world.copy(), None, 1
-        for step in story.story(corrections):
+        replay = dice if isinstance(dice, int) else None
+        self._cup = _cup_for(dice)
+        for step in story.story(corrections, cup=self._cup, replay=replay):
             if (step.revised_by or 0) >= story.next_entry:  # no correction affects the earlier steps
                 passes = len(corrections)
             self.spend(passes * (len(step.events) + len(world.playing)))
@@ -101,10 +136,12 @@ class Trials:
         name = self.name_in(world)
         if death := world.character(name).death:
             return Outcome(Doom(death.cause, death.at))
-        return Outcome(retiring or forecast(world, name))
+        return Outcome(retiring or forecast(world, name) or _likely_death(world, name))
 
     def _uncorrected(self, story: WhatIf) -> Outcome:
-        self._as_it_was = self._as_it_was or self._replay((), self.died.at, story)
+        cup = self._cup
+        self._as_it_was = self._as_it_was or self._replay((), self.died.at, None, story)
+        self._cup = cup
         return self._as_it_was
 
     def _has_rejoined(self, story: WhatIf, step: Step, world: World) -> bool:
@@ -114,6 +151,17 @@ class Trials:
         if story is not self._landmarks[0]:
             self._landmarks = story, dict(_landmarks(story, self.died.at))
         return self._landmarks[1].get(step.entry) == _likeness(world)
+
+
+def _cup_for(dice: DiceFall) -> Cup | None:
+    if isinstance(dice, tuple):
+        return ScriptedCup(dice)
+    return None if dice is None else LoadedCup(max, every_roll=True) if dice == BEST else FreshCup()
+
+
+def _likely_death(world: World, name: str) -> Doom | None:
+    """Return the worst that could come to a patient who is still more likely to die than not."""
+    return at_worst(world, name) if (chance := risk(world, name)) and chance.percent > 50 else None
 
 
 def _is_a_landmark(step: Step) -> bool:

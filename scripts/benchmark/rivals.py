@@ -45,7 +45,7 @@ def replay(played: Played, scratch: Path) -> Iterator[Figure]:
 
     work = "full replay, no snapshot"
     told = f"{peers / ours:.2f}x ({rate(ours)} events a second, against {rate(peers)})"
-    yield Figure(work, "3x the peer's rate or more", told, peers / ours >= 3)
+    yield Figure(work, "4x the peer's rate or more", told, peers / ours >= 4)
     told = f"{ours / floors:.2f}x ({shown(ours)}, against {shown(floors)})"
     yield Figure(work, "at most 3x the floor's time", told, ours / floors <= 3)
 

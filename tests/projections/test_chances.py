@@ -99,6 +99,8 @@ def test_every_chance_gives_its_outcome_on_a_fork_and_one_second_late_does_not(n
         fork = new_table(path)
         for dead in (each for each in table.campaign.state().cast() if each.death):
             for chance in autopsy(table.campaign, dead.name).chances:
+                if chance.percent < 100:  # tests/games/test_audit.py checks those against every throw
+                    continue
                 checked += 1
                 for lines in (chance.commands, chance.last_commands):
                     assert outcome_of(fork, dead.name, lines, dead.death.at) == chance.outcome, lines

@@ -18,14 +18,14 @@ def test_a_tourniquet_goes_on_and_falls_overdue(tied):
     assert tied("states ida").splitlines()[7:] == [
         "",
         "left arm: tourniquet  now overdue",
-        "  Day 1 00:00:00  #4  none → on          tourniquet-applied",
-        "  Day 1 00:30:01  #5  on → overdue       tourniquet-fell-overdue",
+        "  Day 1 00:00:00  #4  none → on          T5 Tourniquets and cautery",
+        "  Day 1 00:30:01  #5  on → overdue       T5 Tourniquets and cautery",
         "",
         "whole body: life  now dead",
-        "  Day 1 02:00:00  #5  conscious → dead   died",
+        "  Day 1 02:00:00  #5  conscious → dead   T5 Tourniquets and cautery",
     ]
     died = {"entry": 5, "at": 7200, "location": None, "machine": "life", "from": "conscious", "to": "dead"}
-    assert tied.json("states Ida")["moves"][-1] == died | {"event": "died"}
+    assert tied.json("states Ida")["moves"][-1] == died | {"event": "died", "rule": "T5"}
 
 
 def test_it_can_be_of_one_location_and_follows_corrections(tied):

@@ -34,7 +34,6 @@ MARKS = (
     "cauterize Ida",
     "cauterize Jon",
     '"command":"cauterize"',
-    '"command": "cauterize"',
     "Cautery",
     "doom",
     "1029",

@@ -7,12 +7,13 @@ import pytest
 
 import projections
 from ledger import Refused
+from ledger.games.catalog import DEFAULT
 from wounds.cli.root import parse
 from wounds.play import perform
 
 
-def command(line):
-    return parse(shlex.split(line)).command if isinstance(line, str) else line
+def command(line, game=DEFAULT):
+    return parse(shlex.split(line), game).command if isinstance(line, str) else line
 
 
 class Table:
@@ -20,9 +21,12 @@ class Table:
         self.campaign = campaign
         self.receipt = None
 
+    def command(self, line):
+        return command(line, self.campaign.game)
+
     def given(self, *lines):
         for line in lines:
-            self.receipt = self.campaign.execute(command(line))
+            self.receipt = self.campaign.execute(self.command(line))
         return self
 
     when = given
@@ -31,12 +35,12 @@ class Table:
         return self.given(line).receipt.entry
 
     def account(self, line, dry_run=False):
-        return perform(self.campaign, command(line), dry_run=dry_run)
+        return perform(self.campaign, self.command(line), dry_run=dry_run)
 
     def refuses(self, line, because):
         newest = self.campaign.newest()
         with pytest.raises(Refused, match=because):
-            self.campaign.execute(command(line))
+            self.campaign.execute(self.command(line))
         assert self.campaign.newest() == newest
         return self
 
@@ -51,6 +55,13 @@ class Table:
         assert {key: shown[key] for key in expected} == expected
         return self
 
+    def has(self, subject, *conditions, state=None, **pools):
+        """In a game that is a file: exactly these conditions, and these values of pools."""
+        shown = self.status(subject)
+        assert {name: shown["pools"][name.replace("_", "-")]["value"] for name in pools} == pools
+        assert (shown["conditions"], state and shown["state"]) == (sorted(conditions), state)
+        return self
+
     def then_dies(self, name, cause, at):
         return self.then(name, alive=False, death={"cause": cause, "at": at})
 
@@ -60,7 +71,7 @@ class Table:
 
     @property
     def told(self):
-        return [projections.sentence(event) for event in self.receipt.events]
+        return [projections.sentence(event, self.campaign.game) for event in self.receipt.events]
 
     @property
     def clock(self):

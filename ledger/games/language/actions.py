@@ -12,7 +12,8 @@ from ledger.games.common.medics import medic_named
 from ledger.games.language import inputs
 from ledger.games.language.file.checking import HIT
 from ledger.games.language.file.faults import in_formulas
-from ledger.games.language.play.book import Action, Book
+from ledger.games.language.file.ranges import table_of
+from ledger.games.language.play.book import Action, Body, Book
 from ledger.games.language.play.events import Acted, World, part
 from ledger.games.language.play.frame import Frame, Thrown
 from ledger.games.language.play.run import Run, Scene
@@ -153,10 +154,16 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
 
 
-def carry_out(book: Book, scene: Scene, attempt: Attempt, typed: dict[str, int], **details: Any) -> None:
+def carry_out(
+    book: Book, scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int | None = None, **details: Any
+) -> None:
     """Record an action that applies, and run its steps."""
     action, patient, medic = attempt.action, attempt.patient, attempt.medic
-    run, frame, possible = Run(scene, book, patient), attempt.frame(scene.world), not attempt.obstacle(scene.world)
+    run, frame, possible = (
+        Run(scene, book, patient, origin),
+        attempt.frame(scene.world),
+        not attempt.obstacle(scene.world),
+    )
     frame.run, run.typed, run.tending, run.unsettled = run, typed, attempt.wound if possible else None, False
     told = {"tone": "care" if action.is_care else "plain", "audience": "party", "medic": medic and medic.name} | details
     run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
@@ -188,7 +195,7 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
     usual = book.definition.bodies[build].usual if build in book.bodies else None
     if len(locations) == 1 or (usual in locations and command.location is None and given is None):
         return usual or locations[0], None
-    dice, table = book.bodies.get(build, (None, {}))
+    dice, table = Body(*table_of(own)) if (own := victim.sheet.table) else book.bodies.get(build, Body(None, {}))
     if dice is None or not victim.locations.keys() >= set(table.values()):
         dice, table = Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1))
     roll = scene.roll(victim, dice, "G6 location", None, given, movable=True, field="location_roll")

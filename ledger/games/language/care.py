@@ -89,14 +89,24 @@ def _attend(book: Book, scene: Scene) -> None:
     party = (each for each in scene.world.playing.values() if not each.sheet.npc)
     if not (options := [each for patient in party for each in _worth_trying(book, scene, patient, free)]):
         return
-    attempt, _ = options[0] if len(options) == 1 else min(options, key=lambda each: _urgency(scene.world, *each))
+    attempt = _most_urgent(scene.world, options)
     assert attempt.medic
     scene.record(Attended(scene.now, "G11", attempt.medic.name, scene.now + scene.rules.turn, tone="count"))
-    carry_out(book, scene, attempt, {})
+    # It is traced to what it tends, and not to the span, whose entry changes if it is cut in two.
+    tended = filter(None, [attempt.wound, *attempt.patient.wounds, *attempt.patient.states.values()])
+    carry_out(book, scene, attempt, {}, next((it.origin for it in tended), None))
     scene.stirred.append(attempt.patient)
 
 
-def _urgency(world: World, attempt: Attempt, after: World) -> tuple[float, float]:
-    """Put first whoever could die soonest, and of their remedies the one that would gain the most time."""
-    now, then = (at_worst(each, attempt.patient.name) for each in (world, after))
-    return now.at if now else inf, -(then.at if then else inf)
+def _most_urgent(world: World, options: list[tuple[Attempt, World]]) -> Attempt:
+    """Choose whoever could die soonest, and of their remedies the one that would gain the most time."""
+
+    def death(then: World, attempt: Attempt) -> float:
+        return doom.at if (doom := at_worst(then, attempt.patient.name)) else inf
+
+    if len(options) == 1:
+        return options[0][0]
+    by_patient = {attempt.patient.name: attempt for attempt, _ in options}
+    soonest, _, name = min((death(world, it), it.patient.order, name) for name, it in by_patient.items())
+    theirs = [each for each in options if each[0].patient.name == name]
+    return (theirs[0] if soonest == inf else max(theirs, key=lambda each: death(each[1], each[0])))[0]

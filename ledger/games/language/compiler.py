@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 from ledger.engine.declarations import Cause
 from ledger.engine.game import Game
-from ledger.games.language import actions, care, changing, describing, machines, referee, sheets, words
+from ledger.games.language import actions, care, changing, describing, examples, machines, referee, sheets, words
 from ledger.games.language.file.checking import checked_book
 from ledger.games.language.file.reading import read_definition
 from ledger.games.language.play.book import Book
@@ -27,6 +27,9 @@ def _load(text: str) -> tuple[Game, Book]:
         description=describing.Status,
         usual_rules=book.usual_rules,
         definition=text,
+        title=it.title,
+        examples=partial(examples.examples, book),
+        vitals=describing.PoolVitals(book),
         sources=" ".join(f"{it.title}. {it.source or ''} The G rules are those of every game.".split()),
         chapters="".join(dict.fromkeys([*(id[0] for id in it.rules), "G"])),
         order_of_causes=tuple(it.deaths),

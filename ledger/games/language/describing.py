@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
+from ledger.engine.vitality import Vitals, sample_of
 from ledger.games.common import description as shared
 from ledger.games.language import words
 from ledger.games.language.actions import Attempt
@@ -14,9 +15,9 @@ from ledger.games.language.play.book import Book, State
 from ledger.games.language.play.events import World
 from ledger.games.language.play.frame import Frame
 from ledger.games.language.play.state import Character, Held, key_of
-from ledger.model.description import Description, Gauge, Mark, Part, Shade
+from ledger.model.description import Description, Gauge, Mark, Part, Plot, Sample, Shade
 from ledger.model.dice import Dice
-from ledger.model.gametime import format_duration
+from ledger.model.gametime import Seconds, format_duration
 from ledger.model.names import plain
 
 _SHADES: tuple[Shade, ...] = get_args(Shade)
@@ -52,15 +53,15 @@ def describe(book: Book, world: World, character: Character) -> Status:
     locations = {
         name: LocationStatus(
             **_seen(book, world, character, name),
-            gauge=next(_gauges(book, character, name), None),
-            marks=[*_marks(book, world, character, name), *_other_pools(book, character, name)],
+            gauge=next(_gauges(book, frame, name), None) if book.local_health else None,
+            marks=[*_marks(book, world, character, name), *_other_pools(book, frame, name)],
             actions=(*_actions(book, world, character, name), "heal"),
             pools=_pools(character, name),
         )
         for name in character.locations
     }
     return Status(
-        gauges=list(_gauges(book, character, None)),
+        gauges=[*_gauges(book, frame, None), *_shown_of_locations(book, frame)],
         marks=_marks(book, world, character, None),
         tags=[f"{plain(name)} {sheet.stats[name]}" for name in skills],
         conditions=_conditions(book, world, character, None),
@@ -138,30 +139,43 @@ def _pools(character: Character, location: str | None) -> dict[str, PoolStatus]:
     return {name: PoolStatus(character.pool(key), character.sheet.pools[key].max) for name, key in keys.items()}
 
 
-def _gauges(book: Book, character: Character, location: str | None) -> Iterator[Gauge]:
-    """Yield a gauge for each pool that has a maximum or is in use, health first."""
-    capacities = character.sheet.pools
+def _gauges(book: Book, frame: Frame, location: str | None) -> Iterator[Gauge]:
+    """Yield a gauge for each pool that is in use or that the file wants `shown`, health first."""
+    character, capacities = frame.who, frame.who.sheet.pools
     for name in sorted(_own_pools(character, location), key=lambda it: not capacities[key_of(location, it)].health):
         key, label = key_of(location, name), words.called(book, location, name)
         value, most, moved = character.pool(key), capacities[key].max, key in character.offsets
-        if not (moved or capacities[key].start):
-            continue
-        reading = str(value) if most is None else f"{value}/{most}"
-        brief = f"{plain(name)} {reading}" if moved or (capacities[key].health and not location) else ""
-        # A location's bar fills as it is hurt.
-        share = min(1, character.lost(key) / most) if location and most else None
-        why = f"{label}: {value}" if most is None and moved and not location else ""
-        yield Gauge(label, value, most, brief, why, share, f"{reading} {label}")
+        wanted = not location and (capacities[key].health or _is_shown(book, frame, None, name))
+        if moved or wanted or capacities[key].start:
+            reading = str(value) if most is None else f"{value}/{most}"
+            # A location's bar fills as it is hurt.
+            share = min(1, character.lost(key) / most) if location and most else None
+            brief = f"{plain(name)} {reading}" if moved or wanted else ""
+            yield Gauge(label, value, most, brief, "", share, f"{reading} {label}", harm=not capacities[key].start)
 
 
-def _other_pools(book: Book, character: Character, location: str) -> list[Mark]:
-    """A location shows one gauge, and only while it ails. So each other pool that has changed gets a mark."""
-    gauges = list(_gauges(book, character, location))
-    return [
-        Mark(it.brief, it.reading if place else "", aside=True)
-        for place, it in enumerate(gauges)
-        if it.brief and (place or not book.local_health)
-    ]
+def _is_shown(book: Book, frame: Frame, location: str | None, name: str) -> bool:
+    pool = (book.local_pools if location else book.pools).get(name)
+    return bool(pool and pool.shown and pool.shown(Frame(frame.who, frame.rules, frame.now, location)))
+
+
+def _shown_of_locations(book: Book, frame: Frame) -> Iterator[Gauge]:
+    """Yield the pools of locations that are `shown` with the character's own."""
+    for key, capacity in frame.who.sheet.pools.items():
+        location, _, name = key.rpartition(" ")
+        if location and _is_shown(book, frame, location, name):
+            label, value = f"{plain(location)} {words.called(book, location, name)}", frame.who.pool(key)
+            reading = str(value) if capacity.max is None else f"{value}/{capacity.max}"
+            yield Gauge(label, value, capacity.max, f"{label} {reading}")
+
+
+def _other_pools(book: Book, frame: Frame, location: str) -> list[Mark]:
+    """Return a mark for each pool of a location that has changed, and that no gauge shows."""
+    who = frame.who
+    changed = (name for name in _own_pools(who, location) if key_of(location, name) in who.offsets)
+    others = (name for name in changed if name != book.local_health and not _is_shown(book, frame, location, name))
+    texts = (f"{words.called(book, location, name)} {who.pool(key_of(location, name))}" for name in others)
+    return [Mark(text, text, aside=True) for text in texts]
 
 
 def _actions(book: Book, world: World, character: Character, location: str | None) -> Iterator[str]:
@@ -174,3 +188,31 @@ def _actions(book: Book, world: World, character: Character, location: str | Non
 
 def _for_json(value: object) -> object:
     return float(value) if isinstance(value, Fraction) else value.label if isinstance(value, Dice) else value
+
+
+class PoolVitals(Vitals):
+    """Charts health and each pool that has moved. With no total, health is the sum over the locations."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def plots(self, world: World, character: Character) -> list[Plot]:
+        book, pools = self._book, character.sheet.pools
+        plots = []
+        for name in _own_pools(character, None):
+            if pools[name].health or (name in character.offsets and not book.pool(None, name).kept):
+                label, high = words.called(book, None, name), pools[name].max or max(1, character.pool(name))
+                plots.append(Plot(_sampled_as(name), label, high=high, harm=not pools[name].start))
+        if book.local_health and not book.health:
+            label = f"{words.called(book, 'any', book.local_health)} in all"
+            plots.insert(0, Plot("health", label, high=max(1, sum(it.start for it in pools.values() if it.health))))
+        return plots
+
+    def sample(self, world: World, character: Character, at: Seconds) -> Sample:
+        own = {_sampled_as(name): character.pool(name) for name in _own_pools(character, None)}
+        local = [character.pool(key) for key, it in character.sheet.pools.items() if it.health and " " in key]
+        return sample_of(at, own | ({"health": sum(local)} if local else {}))
+
+
+def _sampled_as(pool: str) -> str:
+    return f"pool_{pool.replace('-', '_')}"

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 from msgspec import NODEFAULT, structs
 
 from ledger.engine.game import Game
-from ledger.errors import Invalid
+from ledger.errors import Invalid, blaming
 from ledger.games.common import joining
 from ledger.games.language import inputs
+from ledger.games.language.file.ranges import table_of
 from ledger.games.language.play import health
 from ledger.games.language.play.book import Book, Pool
 from ledger.games.language.play.events import SheetRefitted
@@ -28,7 +29,7 @@ from ledger.model.facts import Count
 
 _STORED_AS = {"number": int, "flag": bool, "dice": str, "word": str, "words": list}
 _DICE = re.compile(r"[0-9]+d[0-9]+([+-][0-9]+)?")
-_BODY_HELP = "Another body: {}, or a list such as head:head,tail:limb."
+_BODY_HELP = "Another body: {}, or a list such as head:head:1-4,tail:limb:5-20, with the rolls that hit each."
 
 
 def register(game: Game, book: Book) -> None:
@@ -52,12 +53,23 @@ def _add(book: Book, scene: Scene, command: Any) -> None:
     if build in bodies:
         blank = Sheet({name: place.kind for name, place in bodies[build].locations.items()}, build=build)
     else:
-        blank = Sheet(joining.read_body(spec or ""))
+        blank = _own_body(spec or "")
     blank = structs.replace(blank, npc=command.npc or command.mook or command.hidden, mook=command.mook)
     sheet = _with_typed(book, scene.rules, structs.replace(blank, hidden=command.hidden), command)
     joining.add_with(scene, command, sheet)
     for name in command.newcomers:
         scene.take(name)  # so that the states that hold from the start begin
+
+
+@blaming("body")
+def _own_body(spec: str) -> Sheet:
+    """Read a body such as `head:head:19-20,tail:limb:1-18`, in which the ranges may be left out."""
+    parts = [part.split(":") for part in spec.split(",")]
+    body = joining.read_body(",".join(":".join(part[:2]) for part in parts))
+    table = {names.slug(part[0]): ":".join(part[2:]).strip() for part in parts if len(part) > 2}
+    if table:
+        table_of(table)
+    return Sheet(body, table=table)
 
 
 def _edit(book: Book, scene: Scene, command: Any) -> None:

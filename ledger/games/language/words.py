@@ -28,7 +28,7 @@ def register(game: Game, book: Book) -> None:
         lambda it, voice: f"The game is {it.name} from now on, by a new file."
     )
     game.sums_up(events.Acted)(_gist_of_action)
-    game.sums_up(events.CheckMade)(lambda it, voice: Gist())
+    game.sums_up(events.CheckMade)(lambda it, voice: Gist(Weight.CONDITION if it.result else None))
     game.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
     game.sums_up(events.StateChanged)(partial(_gist_of_state, book))
 
@@ -117,7 +117,7 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numb
 
 def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
     if event.action != HIT:
-        return Gist()
+        return Gist(acts=True)
     where = f" to the {plain(event.location)}" if event.location not in (None, "body") else ""
     return Gist(harms=True, attack=True, onset=f"{event.by}'s blow{where}" if event.by else f"a blow{where}")
 

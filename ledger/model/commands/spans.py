@@ -54,7 +54,7 @@ class Rest(Span, frozen=True, tag="rest"):
 
 
 class Turn(Command, frozen=True, tag="turn"):
-    """Wait some turns, of 5 seconds unless the house rules say otherwise."""
+    """Wait some turns. The game and its house rules say how long one is."""
 
     example = "turn 3"
     count: Annotated[int, Meta(ge=1, le=LONGEST_SPAN), argument("How many; 1 if left out.")] = 1

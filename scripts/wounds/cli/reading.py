@@ -61,12 +61,12 @@ def history(name: str, location: str | None, for_players: bool, as_json: bool) -
 def states(name: str, location: str | None, for_players: bool, as_json: bool) -> None:
     """Show the path of each of a character's state machines, or of one location's."""
     with caller().campaign() as campaign, campaign.reading():
-        name, calendar = campaign.character(name, for_players=for_players).name, campaign.calendar()
+        name, voice = campaign.character(name, for_players=for_players).name, campaign.voice()
         found = projections.states(campaign, name, location, for_players=for_players)
     if as_json:
         say_json(found)
     else:
-        records.show_states(name, found.moves, calendar)
+        records.show_states(name, found.moves, voice)
 
 
 @click.command(epilog=example("log --all"))

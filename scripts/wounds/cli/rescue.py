@@ -15,6 +15,7 @@ from projections.lookahead.advice import Advice
 from projections.lookahead.chances import Chance
 from projections.lookahead.dangers import fate_in_words
 from projections.lookahead.odds import REPLAYS
+from projections.lookahead.throws import with_throws
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters, medics
 from wounds.cli.context import (
@@ -29,20 +30,29 @@ from wounds.cli.screens.write_report import advice_rows, show_account, show_net_
 from wounds.cli.terminal import progress, say, say_json, say_rows, say_wrapped
 
 _Way = TypeVar("_Way", Advice, Chance)
+_roll_option = click.option(
+    "--roll",
+    "throws",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="With --apply: the table's throw, where the care needs a roll. Repeat it for each command that does.",
+)
 _dry_run_option = click.option("--dry-run", is_flag=True, help="With --apply: show the result, and write nothing.")
 
 
 @click.command(params=[verbose_parameter()], epilog=example("advice Feldman"))
 @click.argument("name", shell_complete=characters)
 @click.option("--apply", "chosen", type=int, metavar="N", help="Give the commands of advice N, as one action.")
+@_roll_option
 @_dry_run_option
 @json_option
-def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
+def advice(name: str, chosen: int | None, throws: tuple[int, ...], dry_run: bool, as_json: bool) -> None:
     """Show what would stop the death that is coming to a character, or do it."""
-    _require_apply(chosen, dry_run)
+    _require_apply(chosen, dry_run, throws)
     with caller().campaign() as campaign:
         if chosen is not None:
-            _apply(campaign, partial(_advice, campaign, name, chosen), show_run, dry_run, as_json)
+            _apply(campaign, partial(_advice, campaign, name, chosen), throws, show_run, dry_run, as_json)
             return
         status, voice = projections.status(campaign, name), campaign.voice()
         ((name, patient),) = status.characters.items()
@@ -72,21 +82,29 @@ def advice(name: str, chosen: int | None, dry_run: bool, as_json: bool) -> None:
 @click.argument("name", shell_complete=characters)
 @click.option("--death", type=int, metavar="N", help="Their Nth death, where a miracle undid one; else the last.")
 @click.option("--apply", "chosen", type=int, metavar="N", help="Make the corrections of chance N, as one action.")
+@_roll_option
 @_dry_run_option
 @click.option("--odds", is_flag=True, help="Play it again with other dice, and say how often they die.")
 @for_players_option
 @json_option
 def autopsy(
-    name: str, death: int | None, chosen: int | None, dry_run: bool, odds: bool, for_players: bool, as_json: bool
+    name: str,
+    death: int | None,
+    chosen: int | None,
+    throws: tuple[int, ...],
+    dry_run: bool,
+    odds: bool,
+    for_players: bool,
+    as_json: bool,
 ) -> None:
     """Show how a character died, and what would have saved them."""
-    _require_apply(chosen, dry_run)
+    _require_apply(chosen, dry_run, throws)
     if for_players and chosen is not None:
         raise click.UsageError("Players are shown no chances, so --apply cannot go with --for-players.")
     with caller().campaign() as campaign:
         if chosen is not None:
             # Show only the net result: each correction's own changes would describe an intermediate state.
-            _apply(campaign, partial(_chance, campaign, name, death, chosen), show_net_result, dry_run, as_json)
+            _apply(campaign, partial(_chance, campaign, name, death, chosen), throws, show_net_result, dry_run, as_json)
             return
         with campaign.reading(), progress("Replaying", REPLAYS, long=odds) as advance:
             report = projections.autopsy(
@@ -110,9 +128,9 @@ def outlook(names: tuple[str, ...], medic: str | None, as_json: bool) -> None:
     (say_json if as_json else show_outlook)(found)
 
 
-def _require_apply(chosen: int | None, dry_run: bool) -> None:
-    if dry_run and chosen is None:
-        raise click.UsageError("--dry-run goes with --apply N.")
+def _require_apply(chosen: int | None, dry_run: bool, throws: Sequence[int]) -> None:
+    if chosen is None and (dry_run or throws):
+        raise click.UsageError(f"{'--dry-run' if dry_run else '--roll'} goes with --apply N.")
 
 
 def _numbered(ways: Sequence[_Way], number: int, what: str, name: str) -> _Way:
@@ -135,6 +153,7 @@ def _chance(campaign: Campaign, typed: str, death: int | None, number: int) -> C
 def _apply(
     campaign: Campaign,
     find: Callable[[], Advice | Chance],
+    throws: Sequence[int],
     show: Callable[[Batch, Voice], None],
     dry_run: bool,
     as_json: bool,
@@ -143,7 +162,9 @@ def _apply(
     if (told := caller().repeated(campaign)) is None:
         with campaign.reading():
             way, newest = find(), campaign.newest()
-        told = caller().perform_all(campaign, way.data, dry_run=dry_run, if_newest=newest)
+        told = caller().perform_all(
+            campaign, with_throws(campaign.game, way.data, throws), dry_run=dry_run, if_newest=newest
+        )
     if as_json:
         say_json(told)
     elif isinstance(told, Batch):

@@ -10,9 +10,9 @@ import click
 from ledger import BadFile, LedgerError, verify
 from ledger.engine.game import Game
 from ledger.games.catalog import DEFAULT
+from ledger.games.common import common
 from ledger.model import names
 from ledger.model.commands.fields import name_of
-from ledger.model.commands.setup import UseGame
 from wounds.cli.caller import DEFAULT_FILE, VARIABLE, caller
 from wounds.cli.context import example
 from wounds.cli.terminal import say, say_rows
@@ -34,6 +34,7 @@ SECTIONS = {
 # The commands that have their own code, by module. All others are generated from their structs.
 _WRITTEN = {
     "cli.setup": ["init", "add", "house-rules", "run"],
+    "cli.games": ["games list", "games show", "games check", "games diagram", "games schema", "games use"],
     "cli.reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
     "cli.rescue": ["advice", "outlook", "autopsy"],
     "cli.files": ["export", "import", "fork", "verify"],
@@ -50,7 +51,7 @@ _LOADING = Lock()
 _Command = TypeVar("_Command", bound=click.Command)
 _MODULES = {name: module for module, written in _WRITTEN.items() for name in written}
 _GROUPS = {
-    "games": "Change the game that the campaign is played by.",
+    "games": "List the games, show or check one, or change the campaign's.",
     "session": "Start a session of play, or list them.",
     "tourniquet": "Apply, adjust or remove a tourniquet.",
     "hazard": "Harm a character with something other than a weapon.",
@@ -67,6 +68,12 @@ def sections(game: Game) -> dict[str, list[str]]:
             found.setdefault("From plug-ins" if kind.from_plugin else "Playing", []).append(word)
             listed.add(word)
     return found
+
+
+def _own_commands(game: Game) -> list[str]:
+    """Return the commands of play that a game adds to those of every game."""
+    shared = {name.split()[0] for name in common.commands}
+    return [name for name in sections(game)["Playing"] if name not in shared and name not in _MODULES]
 
 
 def offered(name: str) -> bool:
@@ -86,9 +93,12 @@ class _Commands(click.Group):
         game = caller().game(ctx)
         if not self._prefix:
             return [name for section in sections(game).values() for name in section]
-        return [
-            name.removeprefix(self._prefix) for name in (*game.commands, *_MODULES) if name.startswith(self._prefix)
-        ]
+        every = dict.fromkeys([*game.commands, *_MODULES])
+        return [name.removeprefix(self._prefix) for name in every if name.startswith(self._prefix)]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        lists = self._prefix == "games " and args in ([], ["--json"]) and not ctx.resilient_parsing
+        return super().parse_args(ctx, ["list", *args] if lists else args)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = self._prefix + cmd_name
@@ -105,6 +115,8 @@ class _Commands(click.Group):
             _show_help(ctx, None, True)
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             hint = names.hint(args[0], list(filter(offered, self.list_commands(ctx))))
+            if not (self._prefix or hint.endswith("?")):
+                hint = f" of {(game := caller().game(ctx)).name}, whose own are {names.listing(_own_commands(game))}"
             ctx.fail(f"{args[0]!r} is not a command{hint if hint.endswith('?') else f'{hint}.'}")
         if command := self.get_command(ctx, args[0]):
             caller().admit(self._prefix + args[0], command)
@@ -142,16 +154,14 @@ def _load(name: str, game: Game) -> click.Command:
 
 def _build(name: str, game: Game) -> click.Command:
     if name not in game.commands and name not in _MODULES:
-        first = next(kind for known, kind in game.commands.items() if known.startswith(f"{name} "))
-        return _Commands(name, prefix=f"{name} ", help=_GROUPS.get(name), epilog=example(first.example))
+        examples = [kind.example for known, kind in game.commands.items() if known.startswith(f"{name} ")]
+        return _Commands(name, prefix=f"{name} ", help=_GROUPS.get(name), epilog=example([*examples, name][0]))
     if name in _MODULES:
         written = import_module(f"wounds.{_MODULES[name]}").COMMANDS[name]
         command: click.Command = written(game) if name in _MADE_FOR_A_GAME else written
         return command
     from wounds.cli.writing import WriteCommand
 
-    if game.commands[name] is UseGame:
-        return import_module("wounds.cli.setup").UseGameCommand()  # type: ignore[no-any-return]
     return WriteCommand(game.commands[name])
 
 
@@ -182,7 +192,7 @@ def _show_version(ctx: click.Context, parameter: click.Parameter, given: bool) -
     "wounds",
     cls=_Commands,
     context_settings={"help_option_names": _HELP, "max_content_width": 120},
-    epilog=example("demo", "init", "add Peter --hits 23", "hit Peter left-arm 29", "status"),
+    epilog=example("demo", "games", "init --game NAME", "help add", "status"),
 )
 @click.option(
     "-c",

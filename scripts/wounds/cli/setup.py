@@ -14,7 +14,6 @@ from ledger.commands import Add, AddRoster, RosterRow
 from ledger.engine.game import Game
 from ledger.model import commands
 from ledger.model.commands.fields import fields_of, name_of
-from ledger.model.commands.setup import UseGame
 from projections import rulebook
 from projections.write_report import report_write
 from wounds.cli.caller import caller
@@ -24,7 +23,7 @@ from wounds.cli.screens.write_report import show_account, show_run
 from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
-from wounds.inputs.games import game_from, is_a_file
+from wounds.inputs.games import game_from
 from wounds.inputs.roster import Choices, Roster, names_used, read_roster
 from wounds.inputs.text import read_bytes, read_text
 from wounds.play import Given, perform_all
@@ -63,17 +62,6 @@ class _Init(WriteCommand):
         show_account(told, voice)
         if not dry_run:
             say(f"It is kept in {path}. Next: ", (caller().to_paste(game.commands["add"].example), "command"))
-
-
-class UseGameCommand(WriteCommand):
-    def __init__(self) -> None:
-        super().__init__(UseGame, fields=(fields_of(UseGame)[0]._replace(required=True),))
-
-    def data(self, ctx: click.Context) -> dict[str, Any]:
-        if is_a_file(ctx.params["game"]):
-            caller().require_terminal("a game's file")
-        game = game_from(ctx.params["game"])
-        return {"command": name_of(UseGame), "game": game.name, "definition": game.definition}
 
 
 class _Row(WriteCommand):

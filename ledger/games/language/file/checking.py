@@ -10,7 +10,7 @@ from ledger.games.language.file import reserved, schema
 from ledger.games.language.file.faults import at_key, fault, in_formulas, known, well_named
 from ledger.games.language.file.formulas import any_formula, formula, whole
 from ledger.games.language.file.ranges import by_total
-from ledger.games.language.file.scope import BUILT_IN, Glossary, Reach, Scope
+from ledger.games.language.file.scope import BUILT_IN, Glossary, Reach, Scope, Term
 from ledger.games.language.file.steps import PEOPLE_AND_PLACES, Steps, sentence, steps
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play import house_rules
@@ -115,8 +115,15 @@ class _Checker:
             (scope := self._scope(Reach.STEPS)).define("amount", "number")
             book.harm = steps("routines", [schema.Step(do=HARM)], scope).perform
         book.rest_marks = self._glossary.rest_marks
+        book.expectation = self._expectation
         for key, problem in self._unused(states):
             raise fault(key, problem)
+
+    def _expectation(self, key: str, text: str, here: bool) -> Evaluate:
+        """Compile what an example expects. It has a glossary of its own, so that it cannot affect the game."""
+        scope = Scope(_glossary(self._book), Reach.STATE, here=here)
+        scope.variables["dead"] = Term(lambda frame: frame.who.death is not None, "flag")
+        return formula(key, text, scope, "flag")
 
     def _scope(self, reach: Reach, **more: Any) -> Scope:
         return Scope(self._glossary, reach, **more)
@@ -173,7 +180,9 @@ class _Checker:
                 raise fault(f"{table}.{name}", "a pool of health needs a `max`, and starts there")
             most = None if pool.max is None else whole(f"{table}.{name}.max", pool.max, scope)
             start = most if pool.start is None else whole(f"{table}.{name}.start", pool.start, scope)
-            found[name] = compiled.Pool(pool, most, start)
+            sees_state = self._scope(Reach.STATE, here=scope.here)
+            shown = None if pool.shown is None else formula(f"{table}.{name}.shown", pool.shown, sees_state, "flag")
+            found[name] = compiled.Pool(pool, most, start, shown)
         if len(health := [name for name, pool in pools.items() if pool.health]) > 1:
             raise fault(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already")
         return found, next(iter(health), None)
@@ -242,7 +251,7 @@ class _Checker:
         needs = self._needs(f"{key}.needs", it.needs, scope)
         scope.reach = Reach.STEPS
         does: Steps = steps(f"{key}.steps", it.steps, scope)
-        rolls = self._rolls_of_states | does.rolls
+        rolls = does.rolls | self._rolls_of_states | does.rolls  # its own come first
         _check_flags(f"{key}.options", it.options, [*reserved.OPTIONS, *(f"{roll}-roll" for roll in rolls)])
         if "location" in rolls:
             raise fault(key, "--location-roll is the roll of a blow's location: give that roll another name")

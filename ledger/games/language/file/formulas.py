@@ -297,6 +297,7 @@ _ARITHMETIC: dict[type, Callable[[Number, Number], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
+    ast.Pow: operator.mul,  # a number with a unit of time: see `syntax`
     ast.Div: lambda first, second: Fraction(first, second) if second else 0,
     ast.Mod: lambda first, second: first % second if second else 0,
 }

@@ -28,3 +28,11 @@ def by_total(key: str, ranges: Mapping[str, str], dice: Dice, *, beyond: bool = 
     if (hole := next((total for total in every if total not in rows), None)) is not None:
         raise fault(key, f"nothing is listed for a roll of {hole} on {dice.label}")
     return rows
+
+
+def table_of(ranges: Mapping[str, str]) -> tuple[Dice, dict[int, str]]:
+    """Return a creature's own table of locations, and the one die that its highest total calls for."""
+    totals = [int(total) for text in ranges.values() for total in re.findall(r"[0-9]{1,4}", text)]
+    sides = max([1, *totals])
+    dice = Dice(f"1d{sides}", 1, sides)
+    return dice, by_total("body", ranges, dice)

@@ -28,14 +28,24 @@ def read_definition(text: str) -> Definition:
         raise fault("", f"a game's file begins with `language = {LANGUAGE}`")
     if document["language"] != LANGUAGE:
         raise fault("language", f"this release reads version {LANGUAGE} only: upgrade Wound Ledger for a later one")
-    definition: Definition = _converted(document, Definition, "", 0)
-    return definition
+    return _with_lists(_converted(document, Definition, "", 0))
+
+
+def _with_lists(it: Definition) -> Definition:
+    """Replace each `choices` that names one of the `lists` with that list."""
+    tables: dict[str, dict[str, Any]] = {f"actions.{name}.options": each.options for name, each in it.actions.items()}
+    for key, inputs in ({"stats": it.stats} | tables).items():
+        for name, each in inputs.items():
+            if isinstance(each.choices, str):
+                listed = known(f"{key}.{name}.choices", each.choices, it.lists, "one of the `lists`")
+                inputs[name] = structs.replace(each, choices=it.lists[listed])
+    return it
 
 
 def _converted(value: Any, kind: Any, key: str, depth: int) -> Any:
     if depth > limits.NESTING:
         raise fault(key, "it is nested too deeply")
-    kind, container = _shape(kind)
+    kind, container = _shape(str if isinstance(value, str) and kind == list[str] | str else kind)
     if container is None:
         return _plain(value, kind, key)
     if not isinstance(value, list | dict) or isinstance(value, list) != (container is list):

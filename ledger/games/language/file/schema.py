@@ -1,8 +1,8 @@
-"""The keys that a game's file may have. docs/games.md says what each means."""
+"""The keys that a game's file may have. docs/game-reference.md says what each means."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, json
 
 from ledger.model import limits
 from ledger.model.bodies import Kind
@@ -16,12 +16,16 @@ Whole: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 
 
 class Rule(Struct, frozen=True):
+    """A paragraph of the rulebook, which events cite by its id."""
+
     title: Phrase
     text: Text
     rulings: dict[str, Text] = {}
 
 
 class Setting(Struct, frozen=True):
+    """A house rule of this game: a number, true or false, dice or a time."""
+
     rule: str
     meaning: Phrase
     default: Formula
@@ -34,38 +38,51 @@ class Input(Struct, frozen=True):
     type: Literal["number", "flag", "dice", "word", "words"] = "number"
     least: Whole = 0
     most: Whole = limits.NUMBER
-    choices: list[str] = []
+    choices: list[str] | str = []  # a name of one of the `lists` is replaced by that list on reading
     default: Formula | None = None
     required: bool = False
     also: list[str] = []
 
 
 class Stat(Input, frozen=True):
+    """A line of the sheet, which is an option of `add` and `edit`."""
+
     per_location: bool = False
     medic: bool = False
+    printed: list[Phrase] = []
 
 
 class Option(Input, frozen=True):
+    """An option of an action."""
+
     argument: bool = False
 
 
 class Need(Struct, frozen=True):
+    """Something that must be true, with the refusal for when it is not."""
+
     that: Formula
     otherwise: Phrase
 
 
 class Place(Struct, frozen=True):
+    """A location: its kind, and the rolls that hit it."""
+
     kind: Kind
     on: str | int | None = None
 
 
 class Body(Struct, frozen=True):
+    """A creature's locations, and how a blow that names none chooses one."""
+
     locations: dict[str, Place]
     dice: str | None = None
     usual: str | None = None
 
 
 class Pool(Struct, frozen=True):
+    """A number that play changes, such as hit points."""
+
     max: Formula | None = None
     start: Formula | None = None
     called: Phrase | None = None
@@ -73,6 +90,7 @@ class Pool(Struct, frozen=True):
     health: bool = False
     below_zero: bool = False
     kept: bool = False
+    shown: Formula | None = None
 
 
 class Step(Struct, frozen=True):
@@ -112,6 +130,8 @@ class Step(Struct, frozen=True):
 
 
 class Timer(Struct, frozen=True):
+    """Steps that the clock runs while a state is held."""
+
     steps: list[Step]
     after: Formula | None = None
     every: Formula | None = None
@@ -135,6 +155,8 @@ class Level(Struct, frozen=True):
 
 
 class State(Level, frozen=True):
+    """A state that holds by a formula, or that steps enter and leave."""
+
     when: Formula | None = None
     until: Formula | None = None
     ends: Phrase | None = None
@@ -143,28 +165,38 @@ class State(Level, frozen=True):
 
 
 class EachLocation(Struct, frozen=True):
+    """What every location has."""
+
     pools: dict[str, Pool] = {}
     levels: dict[str, Level] = {}
     states: dict[str, State] = {}
 
 
 class Check(Struct, frozen=True):
+    """Dice with levels of success, the best first."""
+
     dice: Formula
     levels: dict[str, Formula]
     otherwise: str = "failure"
 
 
 class Row(Struct, frozen=True):
+    """One result of a table."""
+
     text: Phrase
     steps: list[Step] = []
 
 
 class Table(Struct, frozen=True):
+    """Dice, and a row for each total or range of totals."""
+
     dice: str
     rows: dict[str, Row]
 
 
 class Action(Struct, frozen=True):
+    """A command: `hit`, or one of the game's own."""
+
     rule: str
     help: Phrase
     steps: list[Step]
@@ -174,6 +206,13 @@ class Action(Struct, frozen=True):
     once_per_wound: bool = False
     options: dict[str, Option] = {}
     needs: list[Need] = []
+
+
+class Example(Struct, frozen=True):
+    """Commands to play, and what to expect after them. `wounds games check` plays it."""
+
+    title: Phrase
+    play: Text
 
 
 class Definition(Struct, frozen=True):
@@ -190,6 +229,7 @@ class Definition(Struct, frozen=True):
     example: Phrase | None = None
     needs: list[Need] = []
     settings: dict[str, Setting] = {}
+    lists: dict[str, list[str]] = {}
     stats: dict[str, Stat] = {}
     derived: dict[str, Formula] = {}
     pools: dict[str, Pool] = {}
@@ -199,3 +239,11 @@ class Definition(Struct, frozen=True):
     tables: dict[str, Table] = {}
     routines: dict[str, list[Step]] = {}
     deaths: dict[str, Phrase] = {}
+    examples: list[Example] = []
+
+
+def json_schema() -> dict[str, Any]:
+    whole = json.schema(Definition)
+    for each in whole["$defs"].values():
+        each["additionalProperties"] = False
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A game for Wound Ledger", **whole}

@@ -108,12 +108,12 @@ class _Compiler:
         against = None if step.against is None else whole(f"{key}.against", step.against, scope)
         levels, notes = _levels(step.check, scope) if step.check else ([], set())
         label = self._named_roll(name, step.called or f"{names.plain(name)} roll", scope, [it for it, _ in levels])
-        called = self._found.rolls[name]
+        called, graders = self._found.rolls[name], dict[Any, Any]()
 
         def perform(frame: Frame) -> None:
             # These are known only once the steps that follow have been compiled.
             counts, faces = f"number {label}" in scope.notes, f"faces {label}" in scope.notes or "faces roll" in notes
-            check = Check(levels, against(frame) if against else None, counts) if levels else None
+            check = Check(levels, against(frame) if against else None, counts, graders) if levels else None
             frame.values[label] = frame.run.roll(
                 frame, name, dice(frame), plus(frame), check, step.called or called, faces
             )

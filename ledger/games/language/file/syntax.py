@@ -8,7 +8,7 @@ from ledger.games.language.file.schema import Formula
 from ledger.model import limits
 from ledger.model.gametime import DAY, HOUR, MINUTE
 
-_STRAY = re.compile(r"[^A-Za-z0-9_ .,()'+\-*/%<>=!]")
+_STRAY = re.compile(r"[^A-Za-z0-9_ .,()'+\-*/%<>=!]|\*\*")
 _SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY}
 _SHORTHAND = re.compile(
     r"""(?P<word>'[^']*')
@@ -45,6 +45,7 @@ def _spelled_out(found: re.Match[str]) -> str:
     if found["time"]:
         return str(sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"([0-9]+)(\w)", found["time"])))
     if unit := found["unit"]:
-        times = "* " if _AFTER_A_VALUE.search(found.string[: found.start()]) else ""
+        # `**` stands for this multiplication, since it binds tightly: `1h / 2 minutes` is 30.
+        times = "** " if _AFTER_A_VALUE.search(found.string[: found.start()]) else ""
         return times + ("turn" if unit == "turn" else str(_SECONDS[unit[0]]))
     return found[0]

@@ -86,6 +86,7 @@ class Pool(NamedTuple):
     written: schema.Pool
     max: Callable[[Frame], int] | None
     start: Callable[[Frame], int] | None
+    shown: Evaluate | None
 
 
 @dataclass(eq=False)
@@ -105,6 +106,7 @@ class Book:
     actions: dict[str, Action] = field(default_factory=dict)
     harm: Perform | None = None  # what an affliction's damage does, if it is more than a wound
     rest_marks: list[Evaluate] = field(default_factory=list)
+    expectation: Callable[[str, str, bool], Evaluate] = field(init=False)  # compiles a formula of an example
     health: str | None = None
     local_health: str | None = None
 

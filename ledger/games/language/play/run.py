@@ -1,11 +1,13 @@
 """A run: all that one action or one timer does to one character, with the states that follow from it."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import structs
 
 from ledger.engine import scene as scenes
+from ledger.engine.dice import Grade
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
@@ -13,13 +15,14 @@ from ledger.games.language.play.book import ABSENT, LADDER, Book, State
 from ledger.games.language.play.events import CheckMade, Said, StateChanged
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Thrown
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.state import Character, Held, Wound, key_of
+from ledger.games.language.play.state import Character, Held, Sheet, Wound, key_of
 from ledger.model import limits, names
 from ledger.model.dice import Dice
 from ledger.model.gametime import LONGEST_SPAN, Seconds
 
 Scene: TypeAlias = scenes.Scene[Character, HouseRules]
 _MOST_ROUNDS = 50
+_MOST_GRADERS = 200
 _MOST_DEPTH = 8  # of states whose steps enter or leave other states
 
 
@@ -29,6 +32,7 @@ class Check(NamedTuple):
     levels: list[tuple[str, Evaluate]]
     target: int | None
     counts: bool
+    known: "dict[object, tuple[Sheet, HouseRules, Grade]]"  # its step's cache of grades
 
 
 class Run:
@@ -108,13 +112,11 @@ class Run:
         if dice is NO_DICE:
             return _judged(frame, check, 0, plus, ())
 
-        def grade(natural: int) -> tuple[int, ...]:
-            level = _judged(frame, check, natural, plus, dice.faces_of(natural) if with_faces else ()).level
-            return (level, natural) if check and check.counts else (level,)
-
         about = self.who, dice, f"{frame.rule} {name}".strip(), frame.here, self.typed.pop(name, None)
         field = f"{name.replace('-', '_')}_roll"
-        roll = self.scene.roll(*about, field=field, grade=grade if check else None, with_faces=with_faces)
+        roll = self.scene.roll(
+            *about, field=field, grade=check and _grader(frame, check, dice, plus, with_faces), with_faces=with_faces
+        )
         thrown = _judged(frame, check, roll.value, plus, roll.faces or ())
         result = table[min(max(thrown.total, min(table)), max(table))] if table else thrown.result or None
         target, medic = check.target if check else None, frame.medic and frame.medic.name
@@ -220,6 +222,24 @@ class Run:
 
 def _told(state: State) -> dict[str, Any]:
     return {"tone": "count"} if state.hidden else {"audience": "anyone"}
+
+
+def _grader(frame: Frame, check: Check, dice: Dice, plus: int, with_faces: bool) -> Grade:
+    """Return the function that grades each total. It is cached, since forecasts grade every total of every roll."""
+    sheet, rules, key = frame.who.sheet, frame.rules, (dice.label, plus, check.target, frame.who.name)
+    if (found := check.known.get(key)) and found[0] is sheet and found[1] is rules:
+        return found[2]
+    who = frame.who.copy()  # a check's levels read only the sheet and the settings
+
+    @cache
+    def grade(natural: int) -> tuple[int, ...]:
+        level = _judged(Frame(who, rules, 0), check, natural, plus, dice.faces_of(natural) if with_faces else ()).level
+        return (level, natural) if check.counts else (level,)
+
+    if len(check.known) > _MOST_GRADERS:
+        check.known.clear()
+    check.known[key] = sheet, rules, grade
+    return grade
 
 
 def _judged(frame: Frame, check: Check | None, natural: int, plus: int, faces: tuple[int, ...]) -> Thrown:

@@ -25,12 +25,16 @@ class Capacity(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Sheet(sheet.Sheet, frozen=True, gc=False):
-    """`stats` include defaults, and `given` names those that were typed. `build` names a body of the game's."""
+    """`stats` include defaults, and `given` names those that were typed. `build` names a body of the game's.
+
+    A creature with a body of its own may have a `table`: the range of each location on one die.
+    """
 
     stats: dict[str, StatValue] = {}
     given: tuple[str, ...] = ()
     pools: dict[str, Capacity] = {}
     build: str | None = None
+    table: dict[str, str] = {}
 
     @property
     def kit_runs_out(self) -> bool:

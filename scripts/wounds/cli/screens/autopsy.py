@@ -51,6 +51,8 @@ def show_autopsy(report: Autopsy, voice: Voice) -> None:
             ("  To take one, as one action: ", "faint"),
             (caller().to_paste(f"autopsy {quoted(report.character)} --apply N"), "command"),
         )
+    if any(chance.percent < 100 and chance.deadline is not None for chance in report.chances):
+        say(("  The ledger then rolls for the care, unless you add the table's throw with --roll.", "faint"))
 
 
 def _heading(title: str) -> None:
@@ -66,11 +68,12 @@ def _section(title: str, rows: list[tuple[str, str]]) -> None:
 
 
 def _show_chart(plots: list[Plot], samples: list[Sample], voice: Voice) -> None:
-    if not samples:
+    if not (samples and plots):
         return
     first, last = samples[0], samples[-1]
     _heading("The last stretch")
     moments = [first.at + (last.at - first.at) * column // (_COLUMNS - 2) for column in range(_COLUMNS - 1)]
+    width = max(6, *(len(plot.label) for plot in plots)) + 1
     for plot in plots:
         values = [plot.shown(sample) for sample in samples[-_COLUMNS:]]
         if last.at > first.at:
@@ -78,7 +81,7 @@ def _show_chart(plots: list[Plot], samples: list[Sample], voice: Voice) -> None:
         low, high = min(plot.low, *values), max(plot.high, *values)
         blocks = "".join(_BLOCKS[round((each - low) / ((high - low) or 1) * (len(_BLOCKS) - 1))] for each in values)
         change = f"  {round(values[0], 1):g}{plot.unit} to {round(values[-1], 1):g}{plot.unit}"
-        say(f"  {plot.label:<7}", (blocks, "harm"), change)
+        say(f"  {plot.label:<{width}}", (blocks, "harm"), change)
     if last.at > first.at:
         start, end = voice.moment(first.at), voice.moment(last.at)
-        say((f"  {'':<7}{start}{end:>{_COLUMNS - len(start)}}", "faint"))
+        say((f"  {'':<{width}}{start}{end:>{_COLUMNS - len(start)}}", "faint"))

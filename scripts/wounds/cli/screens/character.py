@@ -70,9 +70,8 @@ def _heading(name: str, each: OwnStatus) -> Row:
     state = _state(each) or ("" if hurt else "unhurt")
     roles = {"NPC": each.npc, "mook": each.sheet.mook, "hidden": each.sheet.hidden}
     # A gauge with reasons or a bar gets a row of its own.
-    gauges = (
-        it.brief if it.lowered else f"{it.name} {it.value:g}" for it in each.gauges if not it.why and it.share is None
-    )
+    plain = (it for it in each.gauges if not it.why and it.share is None)
+    gauges = (it.brief if it.lowered or it.harm else f"{it.name} {it.value:g}" for it in plain)
     rest = {"resting": each.activity == "resting", f"rested {format_duration(each.rested)}": hurt and each.rested}
     told = " · ".join([*filter(roles.get, roles), *each.tags, *gauges, *filter(rest.get, rest)])
     return [(name, "title"), (f"  {state}" if state else "", "danger" if hurt else "care"), (f"  {told}", "faint")]

@@ -53,7 +53,7 @@ def show_dated(lines: list[Line]) -> None:
         last = line.at, line.entry
 
 
-def show_states(name: str, moves: list[RecordedMove], calendar: Calendar) -> None:
+def show_states(name: str, moves: list[RecordedMove], voice: Voice) -> None:
     say((f"State machines of {name}", "title"))
     paths: dict[tuple[str | None, str], list[RecordedMove]] = {}
     for move in moves:
@@ -64,8 +64,9 @@ def show_states(name: str, moves: list[RecordedMove], calendar: Calendar) -> Non
         say()
         say((f"{words.plain(location or 'whole body')}: {machine}", "title"), (f"  now {path[-1].to}", "faint"))
         for move in path:
-            when = f"  {calendar.format(move.at)}  #{move.entry:<{entry_width}}  "
-            say((when, "faint"), f"{move.from_} → {move.to}".ljust(change_width), (f"  {move.event}", "faint"))
+            when = f"  {voice.moment(move.at)}  #{move.entry:<{entry_width}}  "
+            why = f"  {move.rule} {voice.game.rule_of(move.rule).title}"
+            say((when, "faint"), f"{move.from_} → {move.to}".ljust(change_width), (why, "faint"))
     if not moves:
         say("None has moved.")
 

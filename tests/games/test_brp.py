@@ -1,0 +1,107 @@
+import pytest
+
+
+@pytest.fixture
+def brp(new_table):
+    """Ann has 13 hit points: 5 in the head, abdomen and legs, 6 in the chest and 4 in an arm."""
+    return new_table(game="brp").given("add Ann --con 14 --siz 12", "add Doc --con 10 --siz 10 --first-aid 60")
+
+
+def test_b1_each_location_has_its_share_rounded_up(brp):
+    brp.given("add Ogre --hp 31")
+    shares = {name: at["pools"]["hp"]["max"] for name, at in brp.status("Ogre")["locations"].items()}
+    assert (shares["head"], shares["chest"], shares["left-arm"], shares["right-leg"]) == (11, 13, 8, 11)
+    brp.refuses("add Bob --con 10", "Bob needs --con and --siz, or --hp")
+
+
+@pytest.mark.parametrize(
+    ("roll", "location"),
+    [
+        (4, "right-leg"),
+        (5, "left-leg"),
+        (11, "abdomen"),
+        (12, "chest"),
+        (13, "right-arm"),
+        (18, "left-arm"),
+        (19, "head"),
+    ],
+)
+def test_b1_the_table_of_locations(brp, roll, location):
+    brp.when(f"hit Ann 1 --location-roll {roll}").has(f"Ann.{location}", state="hurt")
+
+
+def test_b2_armour_and_the_cap_on_a_limb(brp):
+    brp.given("edit Ann --armor 2,head=4", "hit Ann head 4").has("Ann", hp=13)
+    brp.when("hit Ann head 1 --ignore-armor").has("Ann", hp=12)
+    brp.when("hit Ann left-arm 13").has("Ann", "shock", hp=4).has("Ann.left-arm", "bleeding", state="disabled", hp=-4)
+
+
+def test_b3_three_times_the_maximum_maims_a_limb_for_good_and_kills_elsewhere(brp):
+    brp.when("hit Ann left-arm 12", "heal Ann all").has("Ann.left-arm", state="maimed", hp=4).has("Ann", hp=13)
+    brp.when("hit Ann head 14").has("Ann.head", "bleeding", state="critical").then("Ann", alive=True)
+    brp.when("undo", "hit Ann head 15").then_dies("Ann", "wound", 0)
+
+
+@pytest.mark.parametrize(
+    ("blows", "conscious", "incapacitated"),
+    [
+        (["head 4"], True, False),
+        (["head 5"], False, True),
+        (["chest 6"], True, True),
+        (["abdomen 5"], True, False),
+        (["abdomen 10"], False, True),
+        (["left-leg 5", "right-leg 5"], True, False),
+        (["left-leg 5", "right-leg 6"], False, True),
+    ],
+)
+def test_b4_effects(brp, blows, conscious, incapacitated):
+    brp.when(*(f"hit Ann {blow}" for blow in blows)).then("Ann", conscious=conscious, incapacitated=incapacitated)
+
+
+def test_b5_each_location_bleeds_for_itself_and_kills_in_its_own_time(brp):
+    brp.given("house-rules dice=high", "add Giant --con 30 --siz 600", "hit Giant abdomen 105", "hit Giant la 158")
+    brp.when("turn 3").has("Giant", "shock", hp=315 - 263 - 6)
+    brp.when("undo 2", "wait 1h").then_dies("Giant", "blood-loss", 600)
+    brp.when("undo 2", "hit Giant head 210", "wait 1h").then_dies("Giant", "blood-loss", 300)
+
+
+def test_b5_the_stamina_roll_is_halved_for_a_limb_and_with_no_con_nothing_bleeds(brp):
+    brp.when("hit Ann left-arm 8", "turn")
+    assert any("against 35" in line for line in brp.told)
+    brp.when("add Golem --hp 12", "hit Golem chest 6").has("Golem.chest", state="disabled")
+
+
+def test_b6_the_dying_have_two_turns_and_a_mook_none(brp):
+    brp.given("hit Ann left-leg 7", "hit Ann right-leg 6", "wait 23s").has("Ann", "dying", hp=0)
+    brp.when("wait 1s").then_dies("Ann", "wound", 24)
+    brp.when("undo", "heal Ann left-leg 1", "wait 1h").has("Ann", hp=1)
+    brp.when("add Orc --hp 12 --mook", "hit Orc chest 5").then("Orc", alive=False)
+
+
+@pytest.mark.parametrize(("skill", "heal", "healed"), [(61, 3, 0), (60, 3, 3), (13, 2, 2), (12, 5, 5), (3, 1, 4)])
+def test_b7_first_aid_by_level_of_success(brp, skill, heal, healed):
+    brp.when("hit Ann chest 7", f"first-aid Ann chest --skill-roll {skill} --heal-roll {heal}")
+    brp.has("Ann.chest", *["bleeding"] * (not healed), hp=healed - 1).has("Ann", hp=6 + healed)
+    brp.refuses("first-aid Ann chest", "has no wound that first aid has not been tried on")
+
+
+def test_b7_it_heals_no_more_than_is_left_of_the_oldest_wound_and_96_fails(brp):
+    brp.given("hit Ann chest 2", "hit Ann chest 3", "heal Ann chest 1", "edit Doc --first-aid 150")
+    brp.when("first-aid Ann chest --skill-roll 50 --heal-roll 3").has("Ann.chest", hp=3)
+    brp.when("first-aid Ann chest --skill-roll 96").has("Ann.chest", hp=3).refuses("stanch Ann chest", "not bleeding")
+
+
+def test_b8_a_week_heals_the_worst_location_first_and_what_was_bled_last(brp):
+    brp.given("house-rules dice=high", "hit Ann abdomen 5", "turn 2", "stanch Ann abdomen --skill-roll 1")
+    brp.when("hit Ann head 4", "rest 7d").has("Ann.abdomen", hp=2).has("Ann.head", hp=2)
+    brp.when("rest 14d").has("Ann", hp=11).has("Ann.abdomen", state="healthy")
+    brp.when("heal Ann body 1").has("Ann", hp=12).when("rest 7d").has("Ann", hp=13)
+
+
+def test_an_attending_medic_acts_at_once_and_then_once_a_turn_for_whoever_dies_first(brp):
+    brp.given(
+        "house-rules dice=low", "add Bob --con 14 --siz 12", "hit Ann head 1", "hit Bob abdomen 9", "hit Bob la 4"
+    )
+    brp.when("wait 1m --medic Doc")
+    given = [(it.at, it.who) for it in brp.receipt.events if getattr(it, "action", None) == "first-aid"]
+    assert (given[0], sorted(at for at, _ in given)) == ((0, "Bob"), [0, 12, 24])

@@ -1,0 +1,81 @@
+import pytest
+
+
+@pytest.fixture
+def mythras(new_table):
+    """Ann has 5 hit points in the head and legs, a healing rate of 3 and an Endurance of 50."""
+    return new_table(game="mythras").given(
+        "add Ann --con 14 --siz 11 --endurance 50", "add Doc --con 10 --siz 10 --first-aid 50 --healing 40"
+    )
+
+
+def test_m1_the_sheet(mythras):
+    stats = mythras.given("add Imp --con 2 --siz 1").status("Imp")["stats"]
+    assert (stats["endurance"], stats["healing-rate"]) == (4, 1)
+    mythras.has("Imp.left-arm", hp=1).has("Imp.abdomen", hp=2).has("Imp.chest", hp=3)
+    assert "hp" not in mythras.status("Imp")["pools"]
+
+
+@pytest.mark.parametrize(("damage", "state"), [(4, "minor"), (5, "serious"), (9, "serious"), (10, "major")])
+def test_m2_levels(mythras, damage, state):
+    mythras.when(f"hit Ann left-leg {damage} --endurance-roll 1").then("Ann.left-leg", state=state)
+
+
+@pytest.mark.parametrize(
+    ("options", "loses"),
+    [
+        ("--endurance-roll 50", False),
+        ("--endurance-roll 51", True),
+        ("--endurance-roll 30 --attack-roll 30", False),
+        ("--endurance-roll 30 --attack-roll 31", True),
+        ("--endurance-roll 5 --attack-roll 90", False),
+        ("--endurance-roll 6 --critical", True),
+        ("--endurance-roll 5 --critical", False),
+        ("--endurance-roll 4 --critical --attack-roll 5", True),
+    ],
+)
+def test_m3_the_contest(mythras, options, loses):
+    mythras.when(f"hit Ann left-leg 5 {options}").has("Ann.left-leg", *["useless"] * loses).has("Ann", "reeling")
+
+
+def test_m4_a_knockout_outlasts_healing_and_first_aid_ends_it(mythras):
+    mythras.given("hit Ann head 6 --endurance-roll 99", "heal Ann head 6", "wait 359s").then("Ann", conscious=False)
+    mythras.when("wait 1s").then("Ann", conscious=True)
+    mythras.when("hit Ann head 6 --endurance-roll 99", "first-aid Ann head --skill-roll 50").then("Ann", conscious=True)
+
+
+def test_m5_another_blow_does_not_put_the_death_off(mythras):
+    mythras.given("hit Ann left-leg 10 --endurance-roll 99", "wait 10m").then("Ann", conscious=False)
+    mythras.when("hit Ann left-leg 1 --endurance-roll 1", "wait 1h").then_dies("Ann", "blood-loss", 900)
+    mythras.when("undo", "heal Ann left-leg 2", "wait 1h").has("Ann.left-leg", "useless").then("Ann", conscious=True)
+
+
+def test_m5_a_mook_dies_of_any_major_wound(mythras):
+    mythras.when("add Rat --con 5 --siz 5 --mook", "hit Rat left-leg 4 --endurance-roll 1").then_dies("Rat", "wound", 0)
+
+
+def test_m6_first_aid_heals_a_minor_wound_once_until_it_is_hit_again(mythras):
+    aid = "first-aid Ann chest --skill-roll 50 --heal-roll 1"
+    mythras.given("hit Ann chest 4", "first-aid Ann chest --skill-roll 51", aid).has("Ann.chest", hp=4)
+    mythras.refuses(aid, "can do no more").when("hit Ann chest 1", aid).has("Ann.chest", hp=4)
+
+
+def test_m7_each_level_mends_at_its_own_pace_and_a_major_wound_needs_surgery(mythras):
+    mythras.given("hit Ann head 4", "hit Ann ll 7 --endurance-roll 1", "hit Ann rl 10 --endurance-roll 1")
+    mythras.when("surgery Ann rl --skill-roll 40", "rest 1d").has("Ann.head", hp=4).has("Ann.left-leg", hp=-2)
+    mythras.when("rest 6d").has("Ann.left-leg", hp=1).has("Ann.right-leg", "operated", "useless", hp=-5)
+    mythras.when("rest 23d").has("Ann.right-leg", "useless", hp=-2)
+
+
+def test_m8_bleeding(mythras):
+    mythras.when("hit Ann chest 1 --bleed --bleed-roll 50").has("Ann")
+    mythras.when("hit Ann chest 1 --bleed --bleed-roll 51", "turn 8").has("Ann", "bleeding", fatigue=8)
+    mythras.then("Ann", conscious=False).when("turn").then_dies("Ann", "blood-loss", 45)
+
+
+def test_a_creature_has_its_own_body_and_table(mythras):
+    mythras.given(
+        "add Worm --con 9 --siz 9 --body maw:head:1-2,tail:limb:3-8 --hp 9,maw=3", "hit Worm 1 --location-roll 2"
+    )
+    mythras.has("Worm.maw", hp=2).has("Worm.tail", hp=9).refuses("hit Worm 1 --location-roll 9", "from 1 to 8")
+    mythras.refuses("add Eel --con 9 --siz 9 --body maw:head:1-2,tail:limb:4-8", "nothing is listed for a roll of 3")
