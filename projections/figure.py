@@ -36,7 +36,10 @@ _SERPENT = {
     "abdomen": ("M79 74v32H54q-14 1-14 17t14 17h25v32H52q-44-2-44-49t44-49z", 25, 121),
     "tail": ("M82 140h26q40 2 40 42q0 50-90 60q62-24 62-54q0-16-16-16H82z", 130, 174),
 }
-_DRAWN = (_HUMAN, _WINGS | _HUMAN, _QUADRUPED, _SERPENT)
+_TRUNK_AND_LIMBS = "".join(path for name, (path, _, _) in _HUMAN.items() if name != "head")
+_IN_TWO = {"head": _HUMAN["head"], "body": (_TRUNK_AND_LIMBS, 80, 76)}
+_IN_ONE = {"body": (_HUMAN["head"][0] + _TRUNK_AND_LIMBS, 80, 76)}
+_DRAWN = (_HUMAN, _WINGS | _HUMAN, _QUADRUPED, _SERPENT, _IN_TWO, _IN_ONE)
 _ROW = 34
 
 

@@ -9,9 +9,14 @@ from typing import get_args
 
 import click
 
+from ledger.engine.game import Game
+from ledger.games.catalog import game_named, game_names
 from ledger.games.classic import classic
+from ledger.games.language.file.schema import json_schema
+from ledger.games.language.play.events import GameChanged, base
+from ledger.model.commands import NewCharacter
 from ledger.model.commands.fields import fields_of
-from ledger.model.events.base import AnyEvent
+from ledger.model.events.base import AnyEvent, Event
 from ledger.storage.transfer import line_schema
 from projections import rulebook
 from wounds.cli.root import root, sections
@@ -22,6 +27,8 @@ _COMMON_OPTIONS = ("as_json", "dry_run", "note", "verbose")
 _TOLD_IN_THE_PREFACE = ("The character, or several", "The location.", "A whole number, or dice")
 _COMMANDS_PREFACE = """\
     wounds [-c FILE] COMMAND ...
+
+These are the commands of `classic`. [Another game](games.md) has its own sheet, blows and care.
 
 FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each command has `--help`.
 
@@ -48,7 +55,8 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 _EVENTS_PREFACE = """\
 Every event has its kind under `event`, the id of its [rule](rulebook.md), and `at`, in seconds on the game clock. One
 with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and house rules
-as text, as they are typed; an event holds what they came to. [jsonl.schema.json](jsonl.schema.json) has the types."""
+as text, as they are typed; an event holds what they came to.
+[jsonl.schema.json](jsonl.schema.json) has classic's types."""
 _STATES_PREFACE = """\
 Each location of a body runs four machines side by side, and each character one for life and one for shock. Each
 condition, an affliction too, runs one more. A rule or a timer fires a trigger, the machine finds where it leads, and
@@ -105,31 +113,60 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
 
 def rulebook_page() -> Iterator[str]:
     rules = classic.usual_rules
-    yield from ("# Rulebook", _GENERATED, classic.sources)
+    yield from ("# The rulebook of classic", _GENERATED, classic.sources)
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
     paragraphs = rulebook.paragraphs(classic, rules)
     yield " · ".join(["[House rules](#house-rules)", *(f"[{it.id} {it.title}](#{it.id.lower()})" for it in paragraphs)])
     yield from ("## House rules", "[Bending the rules](house-rules.md) shows how to set them.")
     rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in rulebook.house_rules(rules)]
     yield table([("key", "default", "rule", "meaning"), *rows, ("`weapons.NAME`", "see T1", "T1", "a weapon's type")])
+    yield from _rules(paragraphs)
+
+
+def game_page(game: Game) -> Iterator[str]:
+    """The rulebook of a game that is a file."""
+    rules, file = game.usual_rules, f"[{game.name}.toml](../../ledger/games/library/{game.name}.toml)"
+    yield from (f"# {game.title}", _GENERATED, game.sources.removeprefix(f"{game.title}. "))
+    yield f"These are the rules of {file}. The G rules are in [the rulebook](../rulebook.md). A turn is {rules.turn}s."
+    yield from _rules(it for it in rulebook.paragraphs(game, rules) if not it.id.startswith("G"))
+    if own := [it for it in rulebook.house_rules(rules) if not it.rule.startswith("G")]:
+        rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in own]
+        yield from ("## House rules", table([("key", "default", "rule", "meaning"), *rows]))
+    yield "## Commands"
+    shared = {field.name for field in fields_of(NewCharacter)}
+    for name, kind in game.commands.items():
+        if kind.from_file and name not in ("edit", "add roster"):
+            yield from (f"### {name}", f"{kind.__doc__} For example: `wounds {kind.example}`")
+            fields = (it for it in fields_of(kind) if it.name not in shared and not it.positional)
+            if options := [(f"`{it.flag}`", it.help) for it in fields]:
+                yield table([("option", "meaning"), *options])
+
+
+def _rules(paragraphs: Iterable[rulebook.Paragraph]) -> Iterator[str]:
     for rule in paragraphs:
         yield from (f"## {rule.id}", f"**{rule.title}.** {rule.text}")
         if rule.table:
             yield table(rule.table)
         if rule.rulings:
-            yield "\n".join(
-                f"- *Ruling* `{id}`. {each}" for id, each in zip(rule.ruling_ids, rule.rulings, strict=True)
-            )
+            rulings = zip(rule.ruling_ids, rule.rulings, strict=True)
+            yield "\n".join(f"- *Ruling* `{id}`. {each}" for id, each in rulings)
 
 
 def events_page() -> Iterator[str]:
     yield from ("# Events", _GENERATED, _EVENTS_PREFACE)
-    rows = []
-    for kind in sorted(get_args(classic.codec.types[AnyEvent]), key=lambda kind: str(kind.__struct_config__.tag)):
+    classics = get_args(classic.codec.types[AnyEvent])
+    yield table([("event", "in `ledger.events`", "fields", "meaning"), *_event_rows(classics)])
+    yield "## In a game that is a file"
+    yield "Such a game has the events above that cite a G rule, and these. Each says who may hear it, in `audience`."
+    added: list[type[Event]] = [*base.appliers, GameChanged]
+    own = [kind for kind in added if kind not in classics]
+    yield table([("event", "fields", "meaning"), *((tag, *rest) for tag, _, *rest in _event_rows(own))])
+
+
+def _event_rows(kinds: Iterable[type[Event]]) -> Iterator[tuple[str, ...]]:
+    for kind in sorted(kinds, key=lambda kind: str(kind.__struct_config__.tag)):
         fields = ", ".join(f"`{key}`" for key in kind.__struct_encode_fields__ if key not in ("at", "rule", "origin"))
-        meaning = " ".join((kind.__doc__ or "").split())
-        rows.append((f"`{kind.__struct_config__.tag}`", f"`{kind.__name__}`", fields, meaning))
-    yield table([("event", "in `ledger.events`", "fields", "meaning"), *rows])
+        yield f"`{kind.__struct_config__.tag}`", f"`{kind.__name__}`", fields, " ".join((kind.__doc__ or "").split())
 
 
 def states_page() -> Iterator[str]:
@@ -145,6 +182,10 @@ def write(folder: Path) -> None:
         "events.md": events_page(),
         "states.md": states_page(),
     }
+    games = (game for game in map(game_named, game_names()) if game.definition)
+    pages |= {f"rules/{game.name}.md": game_page(game) for game in games}
+    (folder / "rules").mkdir(exist_ok=True)
+    (folder / "game.schema.json").write_text(json.dumps(json_schema()) + "\n", encoding="utf-8")
     for name, blocks in pages.items():
         (folder / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
     # One definition per line keeps the file short and its diffs readable.

@@ -106,10 +106,12 @@ class LoadedCup(Cup):
     def __init__(self, pick: Callable[..., int], *, every_roll: bool = False) -> None:
         super().__init__()
         self._pick, self._every_roll = pick, every_roll
+        self.free_rolls = 0  # how many it has left to chance
 
     def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int | None:
         if grade:
             return self._pick(range(dice.low, dice.high + 1), key=grade)
+        self.free_rolls += not self._every_roll
         return self._pick(dice.low, dice.high) if self._every_roll else None
 
 

@@ -22,19 +22,19 @@ def forecast(world: World, name: str) -> Doom | None:
     """
     if name not in world.playing:
         return None
-    scene = Scene(world, entry=0, cup=LoadedCup(max))
-    scene.saves_succeed = True
-    return _fate(scene, name, world.clock + HORIZON)
+    return _fate(world, name, LoadedCup(max), HORIZON, saves_succeed=True)
 
 
 def at_worst(world: World, name: str) -> Doom | None:
     """Return the death that would come within a day if nobody acted and every check went badly, or None."""
     if name not in world.playing:
         return None
-    return _fate(Scene(with_other_dice(world, 0), entry=0, cup=LoadedCup(min)), name, world.clock + DAY)
+    return _fate(with_other_dice(world, 0), name, LoadedCup(min), DAY, saves_succeed=False)
 
 
-def _fate(scene: Scene, name: str, end: Seconds) -> Doom | None:
+def _fate(world: World, name: str, cup: LoadedCup, length: Seconds, *, saves_succeed: bool) -> Doom | None:
+    scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, set[object]()
+    scene.saves_succeed = saves_succeed
     character = scene.take(name)
     clock = Clock(scene, [character])
     with suppress(Refused):  # the clock could not go on from here
@@ -43,6 +43,10 @@ def _fate(scene: Scene, name: str, end: Seconds) -> Doom | None:
                 return Doom(death.cause, death.at)
             if scene.now >= end or not in_danger(clock, character):
                 return None
+            if (phase := scene.game.phase(scene.world, character)) is not None:
+                if (phase, cup.free_rolls) in seen:  # it has come round, with no die to make the next time differ
+                    return None
+                seen.add((phase, cup.free_rolls))
             clock.jump(end)
             clock.catch_up()
             scene.events.clear()

@@ -1,6 +1,6 @@
 """The `Game` class, which holds all the rules that a campaign is played by."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -48,6 +48,7 @@ class Game:
     usual_rules: HouseRules = field(default_factory=HouseRules)  # the house rules of a new campaign
     definition: str | None = None  # the text of its file, unless it is written in Python
     title: str = ""
+    measures: tuple[str, ...] = ()  # the fields of `add` that say how much a character can take
     examples: Callable[[], dict[str, list[ExampleLine]]] = dict  # compiled only when they are to be played
     vitals: Vitals = field(default_factory=Vitals)
     # The classes that `describe` and `glimpse` return, for a game that adds fields of its own.
@@ -55,6 +56,8 @@ class Game:
     glimpsed: type[Description] = Description
     presets: dict[str, str] = field(default_factory=dict)  # preset name -> the package that has its TOML file
     order_of_causes: tuple[str, ...] = ()  # if two deaths are due in one second, the cause listed first wins
+    # Given the world and a character, returns all that their future depends on apart from the date; or None.
+    phase: Callable[[Any, Any], Hashable] = lambda world, character: None
     chapters: str = "G"  # the first letters of its rules' ids, in the rulebook's order
 
     # Turning commands into events

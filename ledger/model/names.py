@@ -118,3 +118,8 @@ def listing(items: Sequence[str], word: str = "and") -> str:
     if len(items) > _MOST_LISTED:
         items = [*items[: _MOST_LISTED - 1], f"{len(items) - _MOST_LISTED + 1} more"]
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def label(field: str) -> str:
+    """Return a field's name as a sheet prints it: `ST`, or `Medic Skill`."""
+    return field.upper() if len(field) < 4 else field.replace("_", " ").replace("-", " ").title()

@@ -11,7 +11,7 @@ from msgspec import structs
 from ledger.engine.entries import Step
 from ledger.engine.game import Game
 from ledger.engine.world import World
-from ledger.engine.wrapping import NotInGame, to_decide
+from ledger.engine.wrapping import NotInGame, as_stored, to_decide
 from ledger.errors import MissingPlugin
 from ledger.model import commands, events
 from ledger.model.commands.fields import fields_of, patient_of
@@ -48,7 +48,8 @@ def _share(game: Game, command: commands.Command, names: Collection[str]) -> com
     """Return the part of a command that concerns the slice, or None if no part does."""
     if isinstance(command, Act):
         try:
-            return command if _share(game, to_decide(game, command), names) else None
+            part = _share(game, whole := to_decide(game, command), names)
+            return part and (as_stored(part) if isinstance(whole, commands.Roster) else command)
         except NotInGame:
             raise TooNarrow from None
     match command:
@@ -95,7 +96,8 @@ def _require(actors: Iterable[str], names: Collection[str]) -> None:
 def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> Step:
     # The others of an `add --count` stay in the world, unhurt, since deciding it again would add them anyway.
     own = (it for it in step.events if not isinstance(it, events.CharacterEvent) or it.who in names)
-    adds = not isinstance(command, commands.Roster) and any(type(it) is events.CharacterAdded for it in step.events)
+    by_rows = isinstance(command, commands.Roster) or (isinstance(command, Act) and "rows" in command.data)
+    adds = not by_rows and any(type(it) is events.CharacterAdded for it in step.events)
     kept = step.events if adds else tuple(own)
     for event in kept:
         if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:

@@ -82,7 +82,12 @@ def missed_chances(
     unique: dict[frozenset[str], Chance] = {}
     for chance in found:
         unique.setdefault(frozenset(chance.commands), chance)
-    return sorted(unique.values(), key=lambda chance: (chance.outcome != "survives", -chance.percent)), complete
+    return sorted(unique.values(), key=_merit), complete
+
+
+def _merit(chance: Chance) -> tuple[bool, bool, bool, int]:
+    """Put first what saves, then what is sure to, then one piece of care before a medic's whole attendance."""
+    return chance.outcome != "survives", chance.percent < 100, chance.deadline is None, -chance.percent
 
 
 class _Search:
@@ -150,13 +155,16 @@ class _Search:
         return next(each for each in later if self._trials.rank(*each.at()) == SURVIVES)
 
     def _starts(self, kind: str) -> list[tuple[Moment, Remedy]]:
-        """Return the moments to try a kind of remedy at: where it becomes available, or the other remedies change."""
+        """Return the moments to try a kind of remedy at: where it becomes available, or the other remedies change.
+
+        Care that needs a roll is also tried after each blow, which may have undone it.
+        """
         by_places: dict[frozenset[object], list[tuple[Moment, Remedy]]] = {}
         previous = None
         for moment in self._moments:
             remedy = next((it for it in moment.remedies if it.kind == kind and self._died.cause in it.against), None)
             if remedy and remedy.timely:
-                if moment.remedies != previous:
+                if moment.remedies != previous or (moment.struck and remedy.rolled):
                     places = frozenset(getattr(command, "location", None) for command in remedy.commands)
                     by_places.setdefault(places, []).append((moment, remedy))
                 previous = moment.remedies

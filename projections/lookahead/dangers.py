@@ -1,6 +1,7 @@
 """Warnings about forecast deaths that a write has caused or brought nearer."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from msgspec import Struct
 
@@ -65,7 +66,7 @@ def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: V
     soonest = f"in {format_duration(chance.soonest - now)} at the soonest"
     if doom and doom.cause != UNKNOWN and doom.at - now <= HOUR:
         return doom_in_words(doom, now, voice) + (f", and {soonest}" if chance.soonest < doom.at else "")
-    share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else round(chance.percent)
+    share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else ceil(chance.percent - 0.5)
     article = "an" if str(share).startswith(("8", "under", "over")) or share in (11, 18) else "a"
     odds = f"has {article} {share}% chance of dying, {soonest}"
     return f"{odds}, and {doom_in_words(doom, now, voice)}" if doom else odds

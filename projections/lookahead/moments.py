@@ -25,6 +25,7 @@ class Moment(NamedTuple):
     medic: str | None
     conscious: frozenset[str]
     medics: frozenset[str]
+    struck: bool = False  # the patient has just been hit
 
     def can_give(self, remedy: Remedy) -> bool:
         return remedy.helper is None or remedy.helper in (self.medics if remedy.needs_medic else self.conscious)
@@ -58,7 +59,8 @@ def moments(trials: Trials) -> Iterator[Moment]:
             if begun and name in world.playing and (concerned or ends_span or rules_change):
                 moment = _moment(world, name, step.entry if ends_entry else None, foes)
                 trials.slice.widen(filter(None, [*concerned, moment.medic, *(it.helper for it in moment.remedies)]))
-                yield moment
+                blows = (it for it in happened if it.subject in trials.names and world.game.gist(it).attack)
+                yield moment._replace(struck=any(blows))
 
 
 def _is_involved(event: events.CharacterEvent, trials: Trials, world: World) -> bool:

@@ -62,13 +62,14 @@ def status(
         calendar, steps = narrator.calendar, reader.steps()
         heading = narrator.text(world.name), reader.newest(), world.session, world.clock, calendar.format(world.clock)
         start = None if calendar.start is None else calendar.format(0)
+        about = steps, world.game.name, {name: it.words for name, it in world.game.causes.items() if it.words}
         if for_players:
             known = (narrator.character(each) for each in cast if narrator.knows_of(each.name))
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
-            return PlayersStatus(*heading, list(seen), seen, start, list(seen), steps, world.game.name)
+            return PlayersStatus(*heading, list(seen), seen, start, list(seen), *about)
     shown = {character.name: _with_doom(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
-    return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), steps, world.game.name)
+    return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), *about)
 
 
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:

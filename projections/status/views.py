@@ -68,7 +68,8 @@ class Status(Struct, frozen=True):
     """`order` lists the characters by urgency; for players, as they were added. `entry` is the log's newest.
 
     `start` is the date and hour of the clock's zero, where the house rules give it one. `joined` lists the
-    characters as they were added, an order that no blow changes. `steps` is the length of the whole story.
+    characters as they were added, an order that no blow changes. `steps` is the length of the whole story. `causes`
+    has the words for each of the game's causes of death, where they are more than its name.
     """
 
     campaign: str
@@ -82,6 +83,7 @@ class Status(Struct, frozen=True):
     joined: list[str] = []
     steps: int = 0
     game: str = ""
+    causes: dict[str, str] = {}
 
 
 class PlayersStatus(Struct, frozen=True):
@@ -98,3 +100,4 @@ class PlayersStatus(Struct, frozen=True):
     joined: list[str] = []
     steps: int = 0
     game: str = ""
+    causes: dict[str, str] = {}

@@ -91,16 +91,13 @@ def _status(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
 
 
 def _bring_near_death(campaign: Campaign, name: str) -> None:
-    """Strike until a character may die, taking back any blow that kills."""
-    for _ in range(100):
-        _give(campaign, f"hit {name} 2d6+6")
+    """Strike until a character may die. One who does is brought back."""
+    for attempt in range(100):
+        _give(campaign, f"hit {name} 2d6+{3 + attempt % 7}")
         if campaign.character(name).death:
-            campaign.undo()
-            _give(campaign, f"hit {name} 3")
+            _give(campaign, f"miracle {name}")
         elif projections.status(campaign, name).characters[name].risk:
             return
-        if campaign.character(name).death:
-            campaign.undo()
     raise SystemExit(f"{name} is in no danger in {campaign.game.name}, so its time would mean nothing")
 
 

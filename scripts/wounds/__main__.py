@@ -12,9 +12,12 @@ def main() -> NoReturn:
     from wounds.cli import run
 
     gc.freeze()
+    gc.set_threshold(50_000)  # a command, and the campaign's game, import more
     gc.enable()
     process.prepare()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 if __name__ == "__main__":

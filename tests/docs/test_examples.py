@@ -11,6 +11,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,12 @@ def test_the_examples_do_what_the_page_says(wounds, capsys, page):
             case "python":
                 exec(block.text, names)
                 assert_shown(following.text if following.language == "output" else "", capsys.readouterr().out)
+            case "toml" if block.file:
+                with (written := Path(block.file)).open("a") as file:
+                    file.write(block.text + "\n")
+            case "toml" if block.replace:
+                old = re.search(rf"^{block.replace} = .*?^]\n", written.read_text(), re.M | re.S)[0]
+                written.write_text(written.read_text().replace(old, block.text))
             case "http":
                 assert json.loads(following.text).items() <= send(block.text).items()
             case "sql":

@@ -60,7 +60,7 @@ def test_built_in_it_is_one_file_and_one_line(wounds, tmp_path):
 
 def test_as_a_plug_in_its_campaign_works_where_it_is_missing(wounds, installed):
     play_the_page(installed)
-    for line in ("log", "history Ann", "states Ann", "export --format jsonl", "verify"):
+    for line in ("log", "history Ann", "states Ann --json", "export --format jsonl", "verify"):
         assert wounds(line) == run(line, installed)
     assert "streaming eyes" in wounds("export --format html")
     assert "without the plug-in wounds-smoke" in wounds("autopsy Ann")

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from ledger.games.language.file import formulas
+from ledger.games.language.file.schema import json_schema
 from ledger.model import limits
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.pages import PAGES, ROOT
@@ -17,8 +19,14 @@ def text(name):
 
 def test_the_generated_pages_are_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/reference.py", tmp_path], check=True)
-    stale = [made.name for made in tmp_path.iterdir() if made.read_text() != text(f"docs/{made.name}")]
-    assert (len(list(tmp_path.iterdir())), stale) == (5, []), "run scripts/docs"
+    made = {str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("*.*")}
+    assert (len(made), [name for name in made if made[name] != text(f"docs/{name}")]) == (10, []), "run scripts/docs"
+
+
+def test_every_key_step_and_function_of_a_games_file_is_documented():
+    keys = {key for each in json_schema()["$defs"].values() for key in each["properties"]}
+    wanted = [*(rf"`{key}[` .]|, {key} = " for key in keys), *(rf"`{name}\(" for name in formulas._FUNCTIONS)]
+    assert [it for it in wanted if not re.search(it, text("docs/game-reference.md"))] == []
 
 
 def test_every_command_route_and_column_is_documented():

@@ -217,3 +217,10 @@ def test_no_python_source_names_a_shipped_game_or_its_terms():
     terms = r"\b(brp|mythras|5e|cyberpunk|chaosium|death.saves?|hit.dice|stanch|endurance|siz|bod|bloodied)\b"
     sources = (path for folder in ("ledger", "projections", "scripts") for path in (ROOT / folder).rglob("*.py"))
     assert [str(path) for path in sources if re.search(terms, path.read_text(), re.I)] == []
+
+
+def test_harm_and_healing_that_balance_for_ever_bring_no_doom(playing):
+    timers = '{ every = "1m", steps = [{ wound = 2 }, { if = "hp <= 0", die = "wounds" }] }, { every = "3m", steps = [{ heal = "GAIN" }] }'
+    for gain, doom in (("6", None), ("5", {"cause": "wounds", "at": 900})):
+        more = f'states.ill = {{ rule = "S1", timers = [{timers.replace("GAIN", gain)}] }}'
+        playing('{ enter = "ill" }', more).when("hit Ann arm 0").then("Ann", doom=doom)

@@ -71,7 +71,8 @@ def strike(page, names, damage, where="random", weapon=""):
     for name in names:
         settle(page)
         tile(page, name).locator("label").click()
-    page.get_by_label("Where").select_option(where)
+    if where:
+        page.get_by_label("Where").select_option(where)
     page.get_by_label("Weapon", exact=True).fill(weapon)
     page.get_by_label("Damage", exact=True).fill(str(damage))
     page.keyboard.press("Enter")

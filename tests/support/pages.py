@@ -12,8 +12,10 @@ class Block(NamedTuple):
     language: str
     title: str
     text: str
+    file: str = ""  # one to add it to
+    replace: str = ""  # or the first key of this name, in the last such file
 
 
 def blocks(page):
-    fenced = re.findall(r'^(```+)(\w+)(?: title="(.+?)")?\n(.*?)^\1', page.read_text(), re.M | re.S)
-    return [Block(*each) for _, *each in fenced]
+    fenced = re.findall(r'^(```+)(\w+)(?: (\w+)="(.+?)")?\n(.*?)^\1', page.read_text(), re.M | re.S)
+    return [Block(it, text=text, **{"title": "", key or "title": value}) for _, it, key, value, text in fenced]

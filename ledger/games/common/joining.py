@@ -1,6 +1,7 @@
 """Adding characters: their bodies, their sheets and their names."""
 
-from typing import get_args
+from collections.abc import Callable, Iterable
+from typing import Any, get_args
 
 from msgspec import Struct, structs
 
@@ -31,6 +32,27 @@ def add_with(scene: Scene, command: commands.NewCharacter, sheet: Sheet) -> None
         raise Invalid(Option("first"), " numbers the characters of ", Option("count"), ", so it needs that too")
     else:
         join(scene, command.newcomers, sheet, "choose another name", ", or change the sheet with `edit`")
+
+
+def add_rows(
+    scene: Scene, rows: Iterable[Any], newcomer: Callable[[Any, Any], Sheet], edit: Callable[[Any, Any, Any], None]
+) -> None:
+    """Handle a game's `add roster`. `newcomer` makes a row's sheet, and `edit` applies a row to a character in play."""
+    seen: set[str] = set()
+    for number, row in enumerate(rows, 1):
+        try:
+            if names.fold(row.name) in seen:
+                raise Invalid(f"{row.name} is listed twice")
+            seen.add(names.fold(row.name))
+            if (known := scene.world.ever_named(row.name)) is None:
+                join(scene, [names.one_line(row.name)], newcomer(scene, row), "")
+            elif known.name in scene.world.playing:
+                edit(scene, scene.take(known.name), row)
+            else:
+                scene.record(events.RosterRowSkipped(scene.now, "G7", known.name))
+        except Refused as refusal:
+            parts = (names.label(part.field) if isinstance(part, Option) else part for part in refusal.parts)
+            raise type(refusal)(f"row {row.row or number}, ", *parts, field=refusal.field) from None
 
 
 def new_sheet(game: Game, given: Struct) -> Sheet:

@@ -28,6 +28,7 @@ def _load(text: str) -> tuple[Game, Book]:
         usual_rules=book.usual_rules,
         definition=text,
         title=it.title,
+        measures=sheets.measures(book),
         examples=partial(examples.examples, book),
         vitals=describing.PoolVitals(book),
         sources=" ".join(f"{it.title}. {it.source or ''} The G rules are those of every game.".split()),

@@ -88,7 +88,7 @@ def _seen(book: Book, world: World, character: Character, location: str) -> dict
     level, levels = book.level_of(character, location), [it.name for it in book.levels]
     gravity = levels.index(level) if level in levels else 0
     # The levels are spread over the shades, of which the last is kept for what has killed.
-    shade = _SHADES[1 + round(4 * (gravity - 1) / max(1, len(levels) - 2))] if gravity else _SHADES[0]
+    shade = _SHADES[2 + round(3 * (gravity - 1) / max(1, len(levels) - 2))] if gravity else _SHADES[0]
     conditions = _conditions(book, world, character, location)
     return {
         "kind": character.sheet.body[location],
@@ -123,7 +123,7 @@ def _marks(book: Book, world: World, character: Character, location: str | None)
             marks += [Mark("", signs)] if signs != name else []
         else:
             urgent = state.dangerous
-            marks.append(Mark(name, signs, "●" * urgent, f"● {name}" * urgent, urgency=urgent, outlined=urgent))
+            marks.append(Mark(name, signs, "●" * urgent, f"● {name}" * urgent, urgency=int(urgent), outlined=urgent))
     return [*marks, *shared.condition_marks(world, character, location)]
 
 
@@ -151,7 +151,8 @@ def _gauges(book: Book, frame: Frame, location: str | None) -> Iterator[Gauge]:
             # A location's bar fills as it is hurt.
             share = min(1, character.lost(key) / most) if location and most else None
             brief = f"{plain(name)} {reading}" if moved or wanted else ""
-            yield Gauge(label, value, most, brief, "", share, f"{reading} {label}", harm=not capacities[key].start)
+            counts_up = not capacities[key].start
+            yield Gauge(label, value, most, brief, "", share, f"{reading} {plain(name)}", harm=counts_up)
 
 
 def _is_shown(book: Book, frame: Frame, location: str | None, name: str) -> bool:

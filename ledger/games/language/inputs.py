@@ -21,7 +21,7 @@ def command_type(
     name: str, help: str, example: str, fields: list[CommandField], base: type[Command] = Command
 ) -> type[Command]:
     own = {"__doc__": inspect.cleandoc(help), "example": example, "from_file": True}
-    title = name.title().replace("-", "")
+    title = name.title().replace("-", "").replace(" ", "")
     made: Any = defstruct(title, fields, bases=(base,), namespace=own, tag=name, kw_only=True, frozen=True)
     return made  # type: ignore[no-any-return]
 
@@ -34,7 +34,8 @@ def field_of(name: str, it: schema.Input, *, editing: bool = False) -> CommandFi
     if isinstance(it, schema.Option) and it.argument:
         meta = argument(it.meaning, name.upper())
     else:
-        meta = option(it.meaning, metavar, role, also=tuple(f"--{each}" for each in it.also))
+        also, printed = tuple(f"--{each}" for each in it.also), tuple(getattr(it, "printed", ()))
+        meta = option(it.meaning, metavar, role, also=also, printed=printed, listed=tuple(it.choices))
     if it.required and not editing and it.type != "flag":
         return in_formulas(name), Annotated[kind, meta], NODEFAULT
     if it.type == "words":

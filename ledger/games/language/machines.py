@@ -1,6 +1,6 @@
 """Makes a machine of a location's levels, and one of each other state. Their timers run the file's steps."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 from math import ceil
 from typing import Any
@@ -26,6 +26,7 @@ def register(game: Game, book: Book) -> None:
     book.machines = {machine.name: game.machine(machine) for machine in machines}
     game.moved_by(StateChanged)(partial(_move, book))
     game.consequence(lambda scene, character: Run(scene, book, character).finish())
+    game.phase = partial(_phase, book)
     if book.rest_marks:
 
         @game.timed(Phase.HEALING)
@@ -35,6 +36,23 @@ def register(game: Game, book: Book) -> None:
             for length in (ceil(mark(frame)) for mark in book.rest_marks) if rest.rate else ():
                 if rest.at(scene.now) < length:
                     yield Due(rest.reaches(length), lambda: None)
+
+
+def _phase(book: Book, world: World, character: Character) -> Hashable:
+    """Return a character's pools, and how far each timer is from its next second.
+
+    It is None while an affliction or the count of rest could change what happens.
+    """
+    timers: list[object] = []
+    for key, held in character.states.items():
+        age = world.clock - held.since
+        timers.append((key, held.until and held.until - world.clock))
+        for timer, length in zip(book.states[held.name].timers, held.timers, strict=True):
+            if timer.kind == "rest_days" and timer.harmful:
+                return None
+            timers.append({"every": age % length, "after": min(age, length + 1), "rest_days": 0}[timer.kind])
+    unsettled = character.conditions or (book.rest_marks and character.rest.rate)
+    return None if unsettled else (tuple(sorted(character.offsets.items())), tuple(timers))
 
 
 def _ladder(book: Book) -> Machine[str]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any
 
-from msgspec import NODEFAULT, structs
+from msgspec import NODEFAULT, Meta, defstruct, structs
 
 from ledger.engine.game import Game
-from ledger.errors import Invalid, blaming
+from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common import joining
 from ledger.games.language import inputs
+from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.file.ranges import table_of
 from ledger.games.language.play import health
 from ledger.games.language.play.book import Book, Pool
@@ -20,10 +21,10 @@ from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.run import Run, Scene
 from ledger.games.language.play.state import Capacity, Character, Sheet, StatValue, key_of
 from ledger.games.language.words import filled
-from ledger.model import by_location, events, names
+from ledger.model import by_location, events, limits, names
 from ledger.model.bodies import BODIES
 from ledger.model.commands.base import Name, Text, option
-from ledger.model.commands.setup import NPC_HELP, NewCharacter
+from ledger.model.commands.setup import NPC_HELP, NewCharacter, Roster, Row
 from ledger.model.dice import Dice
 from ledger.model.facts import Count
 
@@ -34,31 +35,61 @@ _BODY_HELP = "Another body: {}, or a list such as head:head:1-4,tail:limb:5-20, 
 
 def register(game: Game, book: Book) -> None:
     stats = book.definition.stats
-    fields = [inputs.field_of(name, stat) for name, stat in stats.items()]
-    if any(len(body.locations) > 1 for body in book.definition.bodies.values()) or len(book.bodies) > 1:
+    body: list[inputs.CommandField] = []
+    if any(len(each.locations) > 1 for each in book.definition.bodies.values()) or len(book.bodies) > 1:
         ready = ", ".join(dict.fromkeys([*book.bodies, *BODIES]))
-        fields.append(("body", Annotated[Text | None, option(_BODY_HELP.format(ready), "BODY")], None))
+        body.append(("body", Annotated[Text | None, option(_BODY_HELP.format(ready), "BODY")], None))
+    fields = [*(inputs.field_of(name, stat) for name, stat in stats.items()), *body]
     example = f"add Ann {book.definition.example or ''}".strip()
     game.decides(inputs.command_type("add", "Add a character.", example, fields, NewCharacter))(partial(_add, book))
-    fields = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
-    fields = [("name", Name, NODEFAULT), *fields, ("npc", Annotated[bool | None, option(NPC_HELP)], None)]
+
+    optional = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
+    fields = [("name", Name, NODEFAULT), *optional, ("npc", Annotated[bool | None, option(NPC_HELP)], None)]
     help = "Change a sheet. Damage stays, so a change can kill."
     game.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields))(partial(_edit, book))
+
+    row: Any = defstruct("RosterRow", [*optional, *body], bases=(Row,), kw_only=True)
+    rows = Annotated[tuple[row, ...], Meta(min_length=1, max_length=limits.CHARACTERS_IN_PLAY), option("A row each.")]
+    help = "Add a whole party, and update the sheets of those who are there already."
+
+    @game.decides(inputs.command_type("add roster", help, "add --from party.csv", [("rows", rows, NODEFAULT)], Roster))
+    def _add_roster(scene: Scene, command: Any) -> None:
+        joining.add_rows(scene, command.rows, partial(_new_sheet, book), partial(_change, book))
+        for each in command.rows:
+            if (found := scene.world.ever_named(each.name)) and found.name in scene.world.playing:
+                scene.take(found.name)
+
     game.resolves("words")(lambda world, typed, patient: typed)
 
 
+def measures(book: Book) -> tuple[str, ...]:
+    """Return the stats by which a table or a stat block is known to be of characters."""
+    stats = book.definition.stats.items()
+    numbers = ((name, it) for name, it in stats if it.type == "number" and not it.medic)
+    return tuple(in_formulas(name) for name, it in numbers if not it.per_location or name == book.local_health)
+
+
 def _add(book: Book, scene: Scene, command: Any) -> None:
-    bodies, spec = book.definition.bodies, getattr(command, "body", None)
-    build = names.slug(spec) if spec else next(iter(bodies))
-    if build in bodies:
-        blank = Sheet({name: place.kind for name, place in bodies[build].locations.items()}, build=build)
-    else:
-        blank = _own_body(spec or "")
-    blank = structs.replace(blank, npc=command.npc or command.mook or command.hidden, mook=command.mook)
-    sheet = _with_typed(book, scene.rules, structs.replace(blank, hidden=command.hidden), command)
-    joining.add_with(scene, command, sheet)
+    joining.add_with(scene, command, _new_sheet(book, scene, command))
     for name in command.newcomers:
         scene.take(name)  # so that the states that hold from the start begin
+
+
+def _new_sheet(book: Book, scene: Scene, given: Any) -> Sheet:
+    """Make a sheet of an `add`, or of a roster's row."""
+    stats = book.definition.stats.items()
+    if lacks := next((name for name, it in stats if it.required and inputs.given_in(given, name) is None), None):
+        raise Invalid(f"{given.name} needs ", Option(in_formulas(lacks)))
+    flags = {"mook": bool(given.mook), "hidden": bool(given.hidden)}
+    blank = structs.replace(_blank(book, getattr(given, "body", None)), npc=given.npc or any(flags.values()), **flags)
+    return _with_typed(book, scene.rules, blank, given)
+
+
+def _blank(book: Book, spec: str | None) -> Sheet:
+    bodies = book.definition.bodies
+    if (build := names.slug(spec) if spec else next(iter(bodies))) in bodies:
+        return Sheet({name: place.kind for name, place in bodies[build].locations.items()}, build=build)
+    return _own_body(spec or "")
 
 
 @blaming("body")
@@ -76,11 +107,19 @@ def _edit(book: Book, scene: Scene, command: Any) -> None:
     character = scene.patient(command.name)
     if command == type(command)(name=command.name):
         raise Invalid("say what to change, with one of the options of `add`")
+    _change(book, scene, character, command)
+
+
+def _change(book: Book, scene: Scene, character: Character, command: Any) -> None:
+    """Apply an `edit`, or a roster's row, to a sheet."""
     old = character.sheet
+    if (spec := getattr(command, "body", None)) and _blank(book, spec).body != old.body:
+        raise Refused(f"body: {character.name}'s locations cannot be changed")
     if command.npc is False:
         base = structs.replace(old, npc=False, mook=False, hidden=False)
     else:
-        base = structs.replace(old, npc=old.npc or bool(command.npc))
+        mook = old.mook or bool(getattr(command, "mook", None))
+        base = structs.replace(old, npc=old.npc or mook or bool(command.npc), mook=mook)
     sheet = _with_typed(book, scene.rules, base, command)
     changed = [name for name in sheet.stats if sheet.stats[name] != old.stats.get(name)]
     changed += ["npc"] * (sheet.npc != old.npc)
@@ -128,8 +167,14 @@ def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sh
             given[name] = inputs.as_stored(name, stat, typed)
     sheet = worked_out(book, rules, sheet, given)
     if unmet := unmet_need(book, rules, sheet):
-        raise Invalid(filled(unmet, command.name))
+        raise Invalid(*_with_options(filled(unmet, command.name), book))
     return sheet
+
+
+def _with_options(text: str, book: Book) -> Iterator[str | Option]:
+    """Split a refusal at each `--stat` in it, so that a form or a roster can name the stat in its own way."""
+    for piece in re.split(r"(--[a-z0-9-]+)", text):
+        yield Option(in_formulas(piece[2:])) if piece[:2] == "--" and piece[2:] in book.definition.stats else piece
 
 
 def unmet_need(book: Book, rules: HouseRules, sheet: Sheet) -> str | None:

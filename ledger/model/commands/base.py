@@ -42,9 +42,14 @@ def option(
     *,
     flag: str | None = None,
     also: tuple[str, ...] = (),
+    printed: tuple[str, ...] = (),
+    listed: tuple[str, ...] = (),
 ) -> Meta:
-    """Declare an option. It is typed as `--field-name` unless `flag` replaces that, or as one of the flags `also`."""
-    extra = {"positional": False, "metavar": metavar, "role": role, "flag": flag, "also": also}
+    """Declare an option. It is typed as `--field-name` unless `flag` replaces that, or as one of the flags `also`.
+
+    `printed` are its other labels in a roster. `listed` are the words that a list of words can have.
+    """
+    extra = {"metavar": metavar, "role": role, "flag": flag, "also": also, "printed": printed, "listed": listed}
     return Meta(description=help, extra=extra)
 
 

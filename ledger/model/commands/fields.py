@@ -30,6 +30,8 @@ class Field(NamedTuple):
     flag: str
     keywords: tuple[str, ...]
     also: tuple[str, ...]
+    printed: tuple[str, ...]
+    listed: tuple[str, ...]
 
 
 def name_of(command: Command | type[Command]) -> str:
@@ -80,6 +82,8 @@ def _describe(field: structs.FieldInfo) -> Field:
         flag=extra.get("flag") or "--" + field.encode_name.replace("_", "-"),
         keywords=extra.get("keywords", ()),
         also=extra.get("also", ()),
+        printed=extra.get("printed", ()),
+        listed=extra.get("listed", ()),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, TypeAlias
 
-from msgspec import Meta, field
+from msgspec import Meta, Struct, field
 
 from ledger.model import limits
 from ledger.model.commands.base import Command, Name, Text, Word, Words, argument, option
@@ -65,6 +65,16 @@ class NewCharacter(_Joining, frozen=True):
     def newcomers(self) -> list[str]:
         first = self.first or 1
         return [f"{self.name}{n}" for n in range(first, first + self.count)] if self.count else [self.name]
+
+
+class Row(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a roster's row has in any game that is a file. `row` is its place in the spreadsheet, for messages."""
+
+    name: Annotated[Word, argument("The character's name.", "NAME")]
+    npc: bool | None = None
+    mook: bool | None = None
+    hidden: bool | None = None
+    row: Annotated[int, Meta(ge=1, le=limits.INPUT_FILE_BYTES)] | None = None
 
 
 class Roster(Command, frozen=True):

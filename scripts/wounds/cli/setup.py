@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import click
 from msgspec import structs
 
 from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt
-from ledger.commands import Add, AddRoster, RosterRow
 from ledger.engine.game import Game
 from ledger.model import commands
 from ledger.model.commands.fields import fields_of, name_of
@@ -25,6 +24,7 @@ from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
 from wounds.inputs.games import game_from
 from wounds.inputs.roster import Choices, Roster, names_used, read_roster
+from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.inputs.text import read_bytes, read_text
 from wounds.play import Given, perform_all
 
@@ -67,8 +67,9 @@ class _Init(WriteCommand):
 class _Row(WriteCommand):
     """The parser for the value of one `add --row`."""
 
-    def __init__(self) -> None:
-        super().__init__(Add, (), tuple(it for it in fields_of(RosterRow) if it.name != "row"))
+    def __init__(self, game: Game) -> None:
+        row = get_args(get_type_hints(game.commands[ROSTER])["rows"])[0]
+        super().__init__(game.commands["add"], (), tuple(it for it in fields_of(row) if it.name != "row"))
 
     def data_of(self, row: str, parent: click.Context) -> dict[str, Any]:
         try:
@@ -80,8 +81,9 @@ class _Row(WriteCommand):
 
 
 class _Add(WriteCommand):
-    def __init__(self) -> None:
-        name, *others = fields_of(Add)
+    def __init__(self, game: Game) -> None:
+        self._game, kind = game, game.commands["add"]
+        self._needed = [it for it in fields_of(kind) if it.required and it.name != "name"]
         options = (
             _file_option(
                 "--from", "file", "ROSTER", "Add all those in a table, a workbook, stat blocks or a Foundry actor."
@@ -89,50 +91,56 @@ class _Add(WriteCommand):
             click.Option(
                 ["--only"], multiple=True, metavar="NAME", help="With --from: just this one. May be repeated."
             ),
+            click.Option(["--without"], multiple=True, metavar="NAME", help="With --from: leave this one out."),
             click.Option(
                 ["--column", "columns"],
                 multiple=True,
                 metavar="HEADING=FIELD",
-                help="With --from: what a heading means, as in hp=hits or str=ignore.",
+                help="With --from: what a heading means, as in Who=name or Notes=ignore.",
             ),
             click.Option(["--sheet"], metavar="TITLE", help="With --from: the workbook's sheet."),
             click.Option(["--row", "rows"], multiple=True, metavar="WORDS", help="A roster's row, as `log` prints it."),
         )
-        super().__init__(Add, options, (name._replace(required=False), *others))
-        self.epilog = example(Add.example, AddRoster.example, "add --from bestiary.txt --only Wolf --count 4 --mook")
+        own = sorted(fields_of(kind), key=lambda it: not it.positional)
+        super().__init__(kind, options, tuple(it._replace(required=False) for it in own))
+        self.epilog = example(
+            kind.example, "add --from party.csv", "add --from bestiary.txt --only Wolf --count 4 --mook"
+        )
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
         data, file, typed_rows = super().data(ctx), ctx.params["file"], ctx.params["rows"]
         given = {key: value for key, value in data.items() if value and key != "command"}
-        choices = {key: ctx.params[key] for key in ("only", "columns", "sheet") if ctx.params[key]}
+        choices = {key: ctx.params[key] for key in ("only", "without", "columns", "sheet") if ctx.params[key]}
         if file is not None and not typed_rows and given.keys() <= set(Choices.__struct_fields__):
-            rows, ctx.meta["remarks"] = _read_roster(file, given | choices)
+            rows, ctx.meta["remarks"] = _read_roster(self._game, file, given | choices)
         elif file is not None:
             raise Invalid(
                 "--from takes the sheets from the roster: only --npc, --mook, --hidden, --count and --first add to them"
             )
         elif choices:
-            raise click.UsageError("--only, --column and --sheet go with --from.", ctx)
+            raise click.UsageError("--only, --without, --column and --sheet go with --from.", ctx)
         elif typed_rows and given:
             raise Invalid("--row takes everything from the roster, so give no NAME or other option with it")
         elif typed_rows:
-            rows = [_Row().data_of(row, ctx) for row in typed_rows]
+            rows = [_Row(self._game).data_of(row, ctx) for row in typed_rows]
         elif "name" in data:
+            if missing := [it.flag for it in self._needed if it.key not in data]:
+                raise click.UsageError(f"Missing option {missing[0]!r}.", ctx)
             return data
         else:
             raise click.UsageError("Give a NAME, or --from ROSTER.", ctx)
-        return {"command": name_of(AddRoster), "rows": rows}
+        return {"command": ROSTER, "rows": rows}
 
 
-def _read_roster(file: str, chosen: dict[str, Any]) -> Roster:
+def _read_roster(game: Game, file: str, chosen: dict[str, Any]) -> Roster:
     if slip := next((pair for pair in chosen.get("columns", ()) if "=" not in pair), None):
-        raise Invalid(f"write --column as HEADING=FIELD, as in hp=hits, not as {slip[:80]!r}")
+        raise Invalid(f"write --column as HEADING=FIELD, as in Who=name, not as {slip[:80]!r}")
     choices = Choices.read(chosen | {"columns": dict(pair.rsplit("=", 1) for pair in chosen.get("columns", ()))})
     data = read_bytes(file)
     try:
-        roster = read_roster(data, choices, _names_used)
+        roster = read_roster(data, choices, _names_used, game)
     except BadFile as fault:
-        raise BadFile(f"{file}: {fault}") from None
+        raise fault.within(f"{file}: ") from None
     for remark in roster.remarks:
         complain(remark)
     return roster
@@ -224,8 +232,8 @@ def _commands(text: str, note: str | None) -> Iterator[Given]:
 
 
 def _add(game: Game) -> WriteCommand:
-    """Build a game's `add` command. It has roster options only if the game uses classic's sheets, as rosters do."""
-    return _Add() if Add in game.handlers else WriteCommand(game.commands["add"])
+    """Build a game's `add` command. It has roster options if the game takes rosters."""
+    return _Add(game) if ROSTER in game.commands else WriteCommand(game.commands["add"])
 
 
 COMMANDS = {"init": _Init(), "add": _add, "house-rules": _HouseRules(), "run": run}

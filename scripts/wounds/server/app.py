@@ -21,7 +21,6 @@ from msgspec import structs
 import projections
 from ledger import Campaign, Invalid, LedgerError, Reader
 from ledger.engine.gate import read_json
-from ledger.games.catalog import DEFAULT
 from projections.exports import MEDIA_TYPES
 from projections.figure import figure
 from wounds.chat import Answer, answer, typed
@@ -54,6 +53,7 @@ def create_app(service: Service) -> Litestar:
             campaigns,
             figures,
             document,
+            own_document,
             page,
         ],
         exception_handlers={Exception: _problem},
@@ -257,8 +257,15 @@ async def figures(request: _Request) -> Response[bytes]:
 
 
 @get("/api/openapi.json")
-async def document() -> Response[bytes]:
-    return _tagged(msgspec.json.encode(openapi.document(DEFAULT)), _JSON)
+async def document(request: _Request) -> Response[bytes]:
+    made = await to_thread.run_sync(lambda: openapi.document(_service(request).usual_game()))
+    return _tagged(msgspec.json.encode(made), _JSON)
+
+
+@get(f"{_CAMPAIGN}/openapi.json")
+async def own_document(request: _Request) -> Response[bytes]:
+    body, _ = await _read(_visit(request), lambda reader: msgspec.json.encode(openapi.document(reader.game)))
+    return _tagged(body, _JSON)
 
 
 @get(["/", "/page/{file:path}"])

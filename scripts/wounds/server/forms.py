@@ -1,7 +1,7 @@
 """The commands, described for a page that builds its forms from them."""
 
 import inspect
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -9,6 +9,8 @@ from ledger.engine.game import Game
 from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.house_rules import HouseRules
+
+_Kind: TypeAlias = Literal["text", "pasted", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]
 
 
 class Input(Struct, frozen=True):
@@ -19,7 +21,7 @@ class Input(Struct, frozen=True):
 
     key: str
     help: str
-    kind: Literal["text", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]
+    kind: _Kind
     required: bool
     role: str | None
     placeholder: str
@@ -30,10 +32,13 @@ class Input(Struct, frozen=True):
 
 
 class Form(Struct, frozen=True):
+    """`own` marks an action of the game's file other than a blow, which deserves a button where it applies."""
+
     command: str
     help: str
     inputs: list[Input]
     example: str
+    own: bool = False
 
 
 class Forms(Struct, frozen=True):
@@ -50,7 +55,7 @@ def forms(game: Game, rules: HouseRules) -> Forms:
     in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in rules.settings)
 
     def described(it: Field) -> Input:
-        offered = in_force if dict in it.kinds else suggestions.get(it.role, ())
+        offered = in_force if dict in it.kinds else it.listed or suggestions.get(it.role, ())
         several = it.name == "name" and it.role == "character"
         return Input(
             it.key, it.help, _kind(it), it.required, it.role, it.metavar, it.choices, offered, it.keywords, several
@@ -58,12 +63,15 @@ def forms(game: Game, rules: HouseRules) -> Forms:
 
     def form(kind: type[Command]) -> Form:
         inputs = list(map(described, fields_of(kind)))
-        return Form(name_of(kind), inspect.getdoc(kind) or "", inputs, getattr(kind, "example", ""))
+        own = kind.from_file and name_of(kind).split()[0] not in ("add", "edit", "hit")
+        return Form(name_of(kind), inspect.getdoc(kind) or "", inputs, getattr(kind, "example", ""), own)
 
     return Forms(list(map(form, game.story_commands.values())), game.description.shortcuts, sorted(game.presets))
 
 
-def _kind(field: Field) -> Literal["text", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]:
+def _kind(field: Field) -> _Kind:
+    if field.role == "file":
+        return "pasted"
     if bool in field.kinds:
         return "switch" if field.default is None else "flag"
     if tuple in field.kinds:

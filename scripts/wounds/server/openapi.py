@@ -1,12 +1,11 @@
 """The OpenAPI document, made from the structs that the routes decode and encode."""
 
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
 
-from ledger.commands import AddRoster
 from ledger.engine.game import Game
 from ledger.model import limits
 from ledger.model.bodies import ROLLED
@@ -21,6 +20,7 @@ from projections.status.views import AnyCharacterStatus, CharacterStatus, with_k
 from projections.write_report import Account
 from wounds.chat import Answer
 from wounds.inputs.roster import Choices
+from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.server import problems, writes
 from wounds.server.asking import ChatLine, InvitationQuery, Pulse, WriteQuery
 from wounds.server.reads import READS, ExportQuery, Query
@@ -44,7 +44,7 @@ _ANSWERS = (
 )
 
 
-@cache
+@lru_cache(32)
 def document(game: Game) -> _Json:
     kinds = [kind for kind in game.commands.values() if kind is not Init]
     own, glimpsed = with_keys_of(game.description, OwnStatus), with_keys_of(game.glimpsed, NpcStatus)
@@ -52,8 +52,9 @@ def document(game: Game) -> _Json:
     slots = {AnyCharacterStatus: with_keys_of(game.description, CharacterStatus), AnySample: game.vitals.sample_type}
     ref, schemas = game.codec.schemas(types, _SCHEMAS, slots)
     schemas["PlayersStatus"]["properties"]["characters"]["additionalProperties"] = {"anyOf": [ref[own], ref[glimpsed]]}
-    for pair in schemas["MedicRow"]["prefixItems"][1:]:
-        del pair["items"]  # generators cannot read `false` there, and maxItems says the same
+    for pair in (item for schema in schemas.values() for item in schema.get("prefixItems", ())):
+        if pair.get("items") is False:
+            del pair["items"]  # generators cannot read `false` there, and maxItems says the same
     _add_what_is_posted(schemas, {kind: ref[kind] for kind in kinds})
     return _titled(
         {
@@ -88,14 +89,14 @@ def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) ->
     """Extend the schemas with what a POST accepts beyond the command structs: a note, a roster file and a `run`."""
     own = {kind: schemas[ref["$ref"].removeprefix(_SCHEMAS)] for kind, ref in commands.items()}
     for kind, schema in own.items():
-        if any(ROLLED in field.keywords for field in fields_of(kind)):
+        if any(ROLLED in field.keywords and field.required for field in fields_of(kind)):
             schema["required"].remove("location")  # it is rolled
     choices = msgspec.json.schema(Choices)["$defs"]["Choices"]["properties"]
     sources = {
         "text": {"type": "string", "description": "A table, stat blocks or a Foundry actor. Give this, or `file`."},
         "file": {"type": "string", "contentEncoding": "base64", "description": "Any of those, or a workbook."},
     }
-    schemas["RosterFile"] = _posted(name_of(AddRoster), [], **sources, **choices)
+    schemas["RosterFile"] = _posted(ROSTER, [], **sources, **choices)
     schemas["PostedCommand"] = {"anyOf": [*commands.values(), _named("RosterFile")]}
     listed = {"type": "array", "items": _named("PostedCommand"), "minItems": 1, "maxItems": writes.MOST_IN_A_RUN}
     as_one = {"type": "boolean", "description": "Make them one action, for one undo."}
@@ -104,8 +105,8 @@ def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) ->
         schema["properties"]["note"] = _NOTE
         tag = schema["properties"]["command"]
         tag["default"] = tag["enum"][0]  # so that a generated class fills it in
-    # The log keeps a plug-in's command in a wrapper, but a correction takes it bare too.
-    added = {name_of(kind): ref for kind, ref in commands.items() if kind.from_plugin}
+    # The log keeps the command of a plug-in or of a game's file in a wrapper, but a correction takes it bare too.
+    added = {name_of(kind): ref for kind, ref in commands.items() if kind.from_plugin or kind.from_file}
     for correction in ("Amend", "Insert"):
         new = schemas[correction]["properties"]["new"]
         new["anyOf"] += added.values()
@@ -144,6 +145,11 @@ def _paths(ref: dict[Any, _Json]) -> _Json:
             posted,
         ),
         "chat": ("Give a line, as to the command line.", [key], json_of(Answer), json_of(ChatLine)),
+        "openapi.json": (
+            "This document, with the commands of the campaign's own game.",
+            [],
+            _json([{"type": "object"}]),
+        ),
         "export": ("An export, as an attachment.", _query(ExportQuery), files),
         "stream": ("An event for each new entry.", [resume, *_query(Query)], updates),
         "pulse": ("Whether anything may have changed. It costs next to nothing.", [], json_of(Pulse)),
@@ -159,7 +165,9 @@ def _paths(ref: dict[Any, _Json]) -> _Json:
         "/api/campaigns": operation("campaigns", "The campaigns that the caller may open.", [], json_of(Campaigns)),
         "/api/figure": operation("figure", "How to draw a body with these locations.", [locations], json_of(Figure)),
     } | {
-        f"{_CAMPAIGN}/{path}": operation(path.split("/")[-1], summary, [id, *parameters], *contents)
+        f"{_CAMPAIGN}/{path}": operation(
+            path.split("/")[-1].removesuffix(".json"), summary, [id, *parameters], *contents
+        )
         for path, (summary, parameters, *contents) in own.items()
     }
 

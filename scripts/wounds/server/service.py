@@ -9,6 +9,8 @@ import segno
 from msgspec import Struct
 
 from ledger import BadFile, Campaign
+from ledger.engine.game import Game
+from ledger.games.catalog import DEFAULT
 from projections.narration import Narrator
 from wounds.server.problems import Denied
 from wounds.server.shelf import Served, Shelf
@@ -22,6 +24,7 @@ class Listed(Struct, frozen=True):
     id: str
     name: str
     role: Role
+    game: str = ""
 
 
 class Campaigns(Struct, frozen=True):
@@ -77,12 +80,19 @@ class Service:
                 served, role = self.admit(id, authorization)
                 with Campaign.open(served.path) as campaign:
                     name = Narrator(campaign, for_players=role == "player").text(campaign.state(dead=False).name)
-                found.append(Listed(id, name, role))
+                    found.append(Listed(id, name, role, campaign.game.name))
             except (Denied, BadFile):
                 continue
         if self._keyring and not found:
             self.admit("", authorization)
         return Campaigns(found, self._keyring is not None)
+
+    def usual_game(self) -> Game:
+        """Return the game of the only campaign that is served, if anyone may open it; or else the default game."""
+        if len(paths := list(self._shelf.listing().values())) == 1 and self._keyring is None:
+            with suppress(BadFile), Campaign.open(paths[0]) as campaign:
+                return campaign.game
+        return DEFAULT
 
     def invitation(self, visit: Visit, address: str | None) -> Invitation:
         """Return the players' link and its QR code. Only the referee may ask for it.

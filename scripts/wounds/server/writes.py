@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ledger import BadFile, Campaign, Invalid, read_command
-from ledger.commands import AddRoster
+from ledger.engine.game import Game
 from ledger.engine.gate import read_json
 from ledger.model import limits
 from ledger.model.commands import Command
-from ledger.model.commands.fields import name_of
 from projections import Account
 from wounds.inputs.roster import Choices, NamesUsed, names_used, read_roster
+from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.play import Given, perform, perform_all
 from wounds.server.conditional import Tags, tag_of
 
@@ -49,9 +49,9 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
     told: Account
     remarks: list[str] = []
 
-    def used(**where: Any) -> list[str]:
+    def used(**where: Any) -> list[str] | None:
         # A repeated request must get its original answer, even though the names that it added are now taken.
-        return [] if key and campaign.entry_with_key(key) else names_used(campaign, **where)
+        return None if key and campaign.entry_with_key(key) else names_used(campaign, **where)
 
     if isinstance(data, dict) and data.get("command") == "run":
         told = perform_all(
@@ -70,32 +70,34 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
 
 
 def _one(
-    campaign: Campaign, data: Any, remarks: list[str], used: Callable[..., list[str]]
+    campaign: Campaign, data: Any, remarks: list[str], used: Callable[..., list[str] | None]
 ) -> tuple[Command, str | None]:
     """Parse one posted command and its note. As on the command line, a correction's note may be in its new command."""
     if not isinstance(data, dict):
         return read_command([], campaign.game), None  # raises an error that explains what a command is
-    fields = _with_rows(data, remarks, used)
+    fields = _with_rows(campaign.game, data, remarks, used)
     note = fields.pop("note", None)
     if isinstance(fields.get("new"), dict):
         entry = fields.get("entry") if fields.get("command") == "amend" else None
         used = partial(used, amended=entry if isinstance(entry, int) else None)
-        fields["new"] = _with_rows(fields["new"], remarks, used)
+        fields["new"] = _with_rows(campaign.game, fields["new"], remarks, used)
         inner = fields["new"].pop("note", None)
         note = inner if note is None else note
     return read_command(fields, campaign.game), _note(note)
 
 
-def _with_rows(data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dict[str, Any]:
+def _with_rows(game: Game, data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dict[str, Any]:
     """Return a copy of a posted command, with any roster given as `text` or `file` parsed into `rows`."""
     fields = dict(data)
     sources = [key for key in ("text", "file") if isinstance(data.get(key), str)]
-    if data.get("command") != name_of(AddRoster) or len(sources) != 1 or "rows" in data:
+    if data.get("command") != ROSTER or len(sources) != 1 or "rows" in data:
         return fields
     choices = Choices.read({key: fields.pop(key) for key in Choices.__struct_fields__ if key in fields})
     posted = fields.pop(sources[0])
     try:
-        roster = read_roster(msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode(), choices, used)
+        roster = read_roster(
+            msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode(), choices, used, game
+        )
     except msgspec.ValidationError:
         raise Invalid("file is the roster's bytes, in base64", field="file") from None
     except BadFile as fault:
@@ -104,7 +106,9 @@ def _with_rows(data: dict[str, Any], remarks: list[str], used: NamesUsed) -> dic
     return fields | {"rows": roster.rows}
 
 
-def _run(campaign: Campaign, data: dict[str, Any], remarks: list[str], used: Callable[..., list[str]]) -> list[Given]:
+def _run(
+    campaign: Campaign, data: dict[str, Any], remarks: list[str], used: Callable[..., list[str] | None]
+) -> list[Given]:
     listed, shared = data.get("commands"), _note(data.get("note"))
     if (
         data.keys() - {"command", "commands", "note", "as_one"}

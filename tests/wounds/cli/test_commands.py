@@ -8,6 +8,7 @@ import click
 import pytest
 
 from ledger import Campaign, classic, spell
+from tests.support.games import SHIPPED
 from tests.support.shell import every_command
 from tests.support.table import command
 
@@ -189,3 +190,9 @@ def test_the_shell_completes_commands_and_the_campaigns_own_names(game, monkeypa
     with pytest.raises(SystemExit):
         game.attempt([])
     assert capsys.readouterr().out.split() == [f"plain,{word}" for word in offered]
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_each_games_demo_has_a_death_that_dice_decide_a_machines_path_and_a_rescue(wounds, game):
+    told = wounds(f"demo --game {game}")
+    assert all(it in told for it in ("ANN DIES", " → ", "What mattered most was", " in 10.", "Ann no longer dies"))

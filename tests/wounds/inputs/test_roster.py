@@ -59,14 +59,13 @@ def test_other_columns_are_named_and_ignored(read):
         ("Name,ST\nIda,9\nIDA,12\n", "row 3, IDA is listed twice"),
         (
             "Name,ST,Hits\nIda,9,\nJon,9,30\n",
-            "row 3, base hits of 30 are above ST 9, so a minor wound could kill: "
-            "state the scale with column Hits Per Point",
+            "row 3, base hits of 30 are above ST 9, so a minor wound could kill: state the scale with Hits Per Point",
         ),
         ("Name,Hits\nIda,9,head=4\n", "row 2 has more cells than the header"),
         ("Name,ST,Strength\nIda,9,9\n", "'ST' and 'Strength' mean the same"),
         ("Name,ST\n\x1b[2J,9\n", "row 2, column Name: it holds the control character"),
         ("Name,ST\nIda,9\nJon,9\nTOTAL:,18\n", "row 4, 'TOTAL:', looks like a row of totals"),
-        ("Name,ST,Hits\nIda,,\n", "column ST"),
+        ("Name,ST,Hits\nIda,,\n", "give Hits, ST, or both"),
         ("Ida,9\n", "no row has a column headed Name"),
         ("Name,ST\n", "no character below the header"),
     ],

@@ -8,12 +8,18 @@ from ledger.model import facts, limits
 from ledger.model.commands.base import Command, Name, Number, Positive, Text, Word, argument, option
 from ledger.model.commands.setup import NPC_HELP, NewCharacter, Roster
 
-_Hits: TypeAlias = Annotated[Positive | Text | None, option("Base hits: 23, or 23,head=12,chest=35.", "SPEC")]
-_St: TypeAlias = Annotated[Positive | None, option("Strength.", "N")]
-_Dx: TypeAlias = Annotated[Number | None, option("Dexterity.", "N")]
+_Hits: TypeAlias = Annotated[
+    Positive | Text | None, option("Base hits: 23, or 23,head=12,chest=35.", "SPEC", printed=("Base hits",))
+]
+_St: TypeAlias = Annotated[Positive | None, option("Strength.", "N", printed=("Strength",))]
+_Dx: TypeAlias = Annotated[Number | None, option("Dexterity.", "N", printed=("Dexterity",))]
 _Ma: TypeAlias = Annotated[Number | None, option("Movement allowance.", "N")]
-_Armor: TypeAlias = Annotated[Number | Text | None, option("Damage stopped: 2, or 2,head=0.", "SPEC")]
-_Skill: TypeAlias = Annotated[Annotated[int, Meta(ge=1, le=100)] | None, option("Medic skill, 1 to 100.", "N")]
+_Armor: TypeAlias = Annotated[
+    Number | Text | None, option("Damage stopped: 2, or 2,head=0.", "SPEC", printed=("Armour",))
+]
+_Skill: TypeAlias = Annotated[
+    Annotated[int, Meta(ge=1, le=100)] | None, option("Medic skill, 1 to 100.", "N", printed=("Medic",))
+]
 _Kit: TypeAlias = Annotated[facts.Kit | None, option("The medic's kit; basic on a new sheet.")]
 _Scale: TypeAlias = Annotated[Positive | None, option("How much damage makes one point of ST.", "N")]
 

@@ -11,8 +11,7 @@ from ledger.games.classic.medical import severity
 from ledger.games.classic.medical.ladder import WOUND
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.values import TALENTS
-from ledger.games.common.joining import add, join, new_sheet, read_body
-from ledger.model import names
+from ledger.games.common.joining import add, add_rows, new_sheet, read_body
 from ledger.model.sheet import Sheet as SharedSheet
 
 classic.rule(
@@ -71,34 +70,18 @@ def edit(scene: Scene, command: commands.Edit) -> None:
 
 @classic.decides(commands.AddRoster)
 def add_roster(scene: Scene, command: commands.AddRoster) -> None:
-    seen: set[str] = set()
-    for number, row in enumerate(command.rows, 1):
-        try:
-            if names.fold(row.name) in seen:
-                raise Invalid(f"{row.name} is listed twice")
-            seen.add(names.fold(row.name))
-            _read_row(scene, row)
-        except Refused as refusal:
-            parts = (_column(part) if isinstance(part, Option) else part for part in refusal.parts)
-            raise type(refusal)(f"row {row.row or number}, ", *parts) from None
+    add_rows(scene, command.rows, _newcomer, _edit_by_row)
 
 
-def _column(option: Option) -> str:
-    """Return the name of the roster column that corresponds to a command option, for an error message."""
-    return f"column {option.field.upper() if len(option.field) < 4 else option.field.replace('_', ' ').title()}"
+def _newcomer(scene: Scene, row: commands.RosterRow) -> SharedSheet:
+    _require_npc(sheet := new_sheet(scene.game, row), row)
+    return sheet
 
 
-def _read_row(scene: Scene, row: commands.RosterRow) -> None:
-    known = scene.world.ever_named(row.name)
-    if known is None:
-        _require_npc(new_sheet(scene.game, row), row)
-        join(scene, [names.one_line(row.name)], new_sheet(scene.game, row), "")
-    elif known.name not in scene.world.playing:
-        scene.record(events.RosterRowSkipped(scene.now, "G7", known.name))
-    elif row.body and read_body(row.body) != known.sheet.body:
+def _edit_by_row(scene: Scene, known: Character, row: commands.RosterRow) -> None:
+    if row.body and read_body(row.body) != known.sheet.body:
         raise Refused(f"body: {known.name}'s locations cannot be changed")
-    else:
-        _edit(scene, scene.take(known.name), row)
+    _edit(scene, known, row)
 
 
 def _edit(scene: Scene, character: Character, given: commands.Edit | commands.RosterRow) -> None:

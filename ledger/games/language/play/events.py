@@ -36,7 +36,7 @@ class Acted(_Doing, frozen=True, tag="acted"):
     wound: int | None = None
 
     def roll_name(self, roll: Roll) -> str:
-        return "The location" if roll == self.location_roll else "The amount"
+        return "The location" if roll == self.location_roll else "The damage" if self.action == "hit" else "The healing"
 
 
 class CheckMade(_Doing, frozen=True, tag="check-made"):
@@ -107,9 +107,10 @@ class GameChanged(Event, frozen=True, tag="game-changed"):
 @base.applies(Acted)
 def _acted(world: World, event: Acted) -> None:
     character = world.playing[event.who]
-    for roll in (event.location_roll, event.roll):
-        if roll:
-            character.tally(roll, event.at)
+    if event.location_roll:
+        character.tally(event.location_roll, event.at)
+    if event.roll:
+        character.tally(event.roll, event.at)
     if event.wound is not None:
         character.wounds = tuple(
             structs.replace(it, tried=(*it.tried, event.action))
@@ -127,14 +128,13 @@ def _check_made(world: World, event: CheckMade) -> None:
 @base.applies(PoolChanged)
 def _pool_changed(world: World, event: PoolChanged) -> None:
     character, key = world.playing[event.who], key_of(event.location, event.pool)
-    if offset := character.offsets.get(key, 0) + event.after - event.before:
-        character.offsets[key] = offset
+    offsets, lost = character.offsets, event.before - event.after
+    if offset := offsets.get(key, 0) - lost:
+        offsets[key] = offset
     else:
-        character.offsets.pop(key, None)
+        del offsets[key]
     if event.wounded is not None:
-        character.wounds = _with_wound(
-            character.wounds, event.origin, event.wounded or None, event.before - event.after
-        )
+        character.wounds = _with_wound(character.wounds, event.origin, event.wounded or None, lost)
     elif event.mended:
         left = (
             Wound(it.origin, it.location, it.left - off, it.tried)
@@ -144,9 +144,9 @@ def _pool_changed(world: World, event: PoolChanged) -> None:
 
 
 def _with_wound(wounds: tuple[Wound, ...], origin: int, location: str | None, points: int) -> tuple[Wound, ...]:
-    for place, it in enumerate(wounds):
-        if it.origin == origin and it.location == location:
-            return (*wounds[:place], structs.replace(it, left=it.left + points), *wounds[place + 1 :])
+    for same in wounds:
+        if same.origin == origin and same.location == location:
+            return tuple([structs.replace(it, left=it.left + points) if it is same else it for it in wounds])
     return (*wounds, Wound(origin, location, points))
 
 

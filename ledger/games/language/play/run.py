@@ -120,7 +120,9 @@ class Run:
         thrown = _judged(frame, check, roll.value, plus, roll.faces or ())
         result = table[min(max(thrown.total, min(table)), max(table))] if table else thrown.result or None
         target, medic = check.target if check else None, frame.medic and frame.medic.name
-        self.record(CheckMade, frame.rule, frame.here, called, roll, plus, target, result, medic, audience="party")
+        # Dice within a formula are arithmetic, and may set a timer that the players should not know.
+        told = {"audience": "party"} if name else {"tone": "detail"}
+        self.record(CheckMade, frame.rule, frame.here, called, roll, plus, target, result, medic, **told)
         return thrown
 
     # States

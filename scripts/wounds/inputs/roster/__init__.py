@@ -1,26 +1,25 @@
 """A party or a bestiary, from whatever a referee has: a table, a workbook, a Foundry actor or stat blocks."""
 
 import re
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ledger import BadFile
+from ledger import BadFile, Refused
+from ledger.engine.game import Game
 from ledger.errors import Option
-from ledger.model import limits
-from wounds.inputs.roster import columns, foundry, stat_blocks, tables, workbooks
+from ledger.games.catalog import DEFAULT
+from ledger.model import limits, names
+from ledger.model.commands.spelling import quoted
+from wounds.inputs.roster import columns, foundry, labelled_blocks, stat_blocks, tables, workbooks
 from wounds.inputs.roster.headings import has_a_measure
 from wounds.inputs.roster.numbering import NamesUsed, names_used, numbered
-from wounds.inputs.roster.reading import Choices, Reading
+from wounds.inputs.roster.reading import Choices, Reading, faulty
 from wounds.inputs.text import as_text
 
 __all__ = ["Choices", "NamesUsed", "Roster", "names_used", "read_roster"]
 
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # it comes along when a roster is copied from a chat
-_WE_NEED = (
-    "no row has a column headed Name, and no paragraph a stat block. Give a table with a header such as Name,ST,Hits (",
-    Option("column"),
-    " who=name maps another heading), or blocks such as 'Wolf, ST 10, DX 14'",
-)
 
 
 class Roster(NamedTuple):
@@ -30,9 +29,9 @@ class Roster(NamedTuple):
     remarks: list[str]
 
 
-def read_roster(data: bytes, choices: Choices, used: NamesUsed = tuple) -> Roster:
+def read_roster(data: bytes, choices: Choices, used: NamesUsed = lambda: None, game: Game = DEFAULT) -> Roster:
     """Read a roster's rows. Raises `BadFile`, naming the row and the column at fault."""
-    reading = Reading(choices)
+    reading = Reading(choices, game)
     rows = list(islice(numbered(_rows(data, reading), choices, used), limits.CHARACTERS_IN_PLAY + 1))
     if len(rows) > limits.CHARACTERS_IN_PLAY:
         raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see ", Option("only"))
@@ -40,6 +39,7 @@ def read_roster(data: bytes, choices: Choices, used: NamesUsed = tuple) -> Roste
         row |= {flag: True for flag in ("npc", "mook", "hidden") if getattr(choices, flag)}
         if choices.mook or choices.hidden:
             row.pop("npc", None)  # they imply it, whatever the file says
+    _require_sound(rows, reading, used)
     reading.finish()
     return Roster(rows, reading.remarks)
 
@@ -50,15 +50,51 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
     if reading.choices.sheet:
         raise BadFile(Option("sheet"), " is for a workbook, and this is none")
     text = _CODE_FENCE.sub("", as_text(data, "it"))
+    from_a_file = reading.words.game.definition is not None
     if foundry.is_json(text):
+        if from_a_file:
+            raise BadFile(f"a Foundry actor can be read only into {DEFAULT.name}: give a table or a stat block")
         return foundry.rows_of(text, reading)
     found = tables.in_text(text, reading)
-    # A table without ST or hits may be for changing sheets, or only a price list among the stat blocks.
+    # A table without the game's measures may be for changing sheets, or only a price list among the stat blocks.
     is_a_csv = any(table.separator not in ("", "|") and table.header[1:] for table in found)
-    if not is_a_csv and stat_blocks.has_any(text):
+    if not is_a_csv and (labelled_blocks if from_a_file else stat_blocks).has_any(text, reading):
         if not any(has_a_measure(table.header, reading) for table in found):
-            return stat_blocks.rows_of(text, reading)
+            return (labelled_blocks.rows_of if from_a_file else stat_blocks.rows_of)(text, reading)
         reading.remarks.append("reading the table, and ignoring whatever stat blocks are beside it")
     if not found:
-        raise BadFile(*_WE_NEED)
+        raise _no_roster(text, reading)
     return columns.rows_of(found, reading)
+
+
+def _no_roster(text: str, reading: Reading) -> BadFile:
+    first = re.split(r"[,;\t|]", text.strip(" \n|").partition("\n")[0])
+    mapping = quoted(f"{first[0].strip()[:40]}=name")
+    hint: list[str | Option] = [" (", Option("column"), f" {mapping} maps that heading)"] if first[1:] else []
+    return BadFile(
+        "no row has a column headed Name, and no paragraph a stat block. ",
+        f"Give a table with a header such as {reading.words.header}",
+        *hint,
+        f", or stat blocks that have a name and {reading.words.measures_in_words}",
+    )
+
+
+def _require_sound(rows: list[dict[str, Any]], reading: Reading, used: NamesUsed) -> None:
+    """Refuse a newcomer who could not join, while the file's own headings are still at hand to name."""
+    known = cache(lambda: None if (found := used()) is None else set(map(names.fold, found)))
+    for number, row in enumerate(rows, 1):
+        try:
+            columns.try_alone(row, reading)
+        except Refused as refusal:
+            # A row for someone in play may well have only a few cells.
+            if (taken := known()) is not None and names.fold(row["name"]) not in taken:
+                reason = re.sub(r"^row [0-9]+, ", "", str(refusal))
+                raise faulty(row["name"], f"row {row.get('row', number)}, {reason}", *_hint(row, reading)) from None
+
+
+def _hint(row: dict[str, Any], reading: Reading) -> list[str | Option]:
+    """If a row has none of the game's measures, name the columns that might hold one."""
+    if row.keys() & reading.words.game.measures or not (unread := reading.unread("column")):
+        return []
+    example = quoted(f"{unread[0]}={reading.words.measures[-1]}")
+    return [f". If {names.listing(unread[:6], 'or')} holds it, say so, as in ", Option("column"), f" {example}"]

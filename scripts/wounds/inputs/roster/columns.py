@@ -5,29 +5,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger import BadFile, Invalid, LedgerError, World, read_command
-from ledger.commands import AddRoster
 from ledger.errors import Option
-from ledger.games.catalog import DEFAULT
 from ledger.model import names
-from ledger.model.commands.fields import Field, name_of
+from ledger.model.commands.fields import Field
 from ledger.timeline.what_if import world_after
-from wounds.inputs.roster.headings import FIELDS, MEASURES, Column, columns_of, keys
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.headings import Column, columns_of, keys
+from wounds.inputs.roster.reading import Reading, faulty
 from wounds.inputs.roster.tables import ERROR_VALUE, Record, Table
+from wounds.inputs.roster.vocabulary import ROSTER
 
 _BLANK = ("", "-", "\u2013", "\u2014", "n/a")
 _SUMMARIES = ("total", "totals", "sum", "subtotal", "grand-total", "average")
 _YES, _NO = ("yes", "y", "true", "x", "1", "1.0", "npc"), ("no", "n", "false", "0", "0.0", "pc")
 # Three zeros after the mark could as well be thousands.
-_WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")
+_WHOLE = re.compile(r"\+?(-?[0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")
 _ADJUSTED = re.compile(r"(?<=[0-9%])\s*\([^()]*\)$")
 _LEAST_ST_PER_SIZE = 3
 
 
 def rows_of(tables: list[Table], reading: Reading) -> list[dict[str, Any]]:
-    """Of several tables, one with neither ST nor hits is about something else."""
+    """Of several tables, one with none of the game's measures is about something else."""
     read = [(table, _columns(table, reading)) for table in tables]
-    rosters = [each for each in read if any(column.field in MEASURES for column in each[1])] or read[:1]
+    rosters = [each for each in read if any(column.field in reading.words.measures for column in each[1])] or read[:1]
     reading.ignore("table", [f"at line {table.row}" for table, columns in read if (table, columns) not in rosters])
     return [row for table, columns in rosters for row in _rows_of(table, columns, reading)]
 
@@ -52,12 +51,13 @@ def _rows_of(table: Table, columns: list[Column], reading: Reading) -> list[dict
     known = {column.place for column in columns}
     others = [label.strip() for place, label in enumerate(table.header) if label.strip() and place not in known]
     reading.ignore(table.part, others)
-    if others and not any(column.field in MEASURES for column in columns):
-        reading.remarks.append(f"no column holds ST or hits: if {others[0]} does, {_mapping(others[0], 'hits')}")
+    if others and reading.words.measures and not any(it.field in reading.words.measures for it in columns):
+        advice = _mapping(others[0], reading.words.measures[-1])
+        reading.remarks.append(f"no column holds {reading.words.measures_in_words}: if {others[0]} does, {advice}")
     columns = _those_that_fit(table._replace(body=body), columns, reading)
     if limbs := [it.label for it in columns if it.field == "hits" and it.locations and not it.sure]:
         reading.remarks.append(f"reading {names.listing(limbs)} as base hits")
-    rows = list(_rows(body, columns))
+    rows = list(_rows(body, columns, reading))
     if (size := _guessed_size(columns)) and (giants := [row for row in rows if row.get("size", 1) > 1]):
         listed = names.listing([f"{row['name']} {row['size']} times" for row in giants])
         reading.remarks.append(
@@ -92,25 +92,24 @@ def _require_values(number: int, cells: list[str], columns: list[Column]) -> Non
 def _those_that_fit(table: Table, columns: list[Column], reading: Reading) -> list[Column]:
     """Drop each guessed column that would spoil a roster which loads without it: `Move` may hold "fast"."""
     kept, guesses = [it for it in columns if it.sure], [it for it in columns if not it.sure]
-    if guesses and _fault(table.body, kept):  # it may need a guess to have ST or hits at all
+    if guesses and _fault(table.body, kept, reading):  # it may need a guess to have ST or hits at all
         kept += [it for it in guesses if it.field == "st"] or [it for it in guesses if it.field == "hits"]
-    without = _fault(table.body, kept) if guesses else None
+    without = _fault(table.body, kept, reading) if guesses else None
     # Size comes last, since it is judged by the ST.
     for column in sorted((it for it in guesses if it not in kept), key=lambda it: it.field == "size"):
-        if (fault := _fault(table.body, [*kept, column])) in (None, without):
+        if (fault := _fault(table.body, [*kept, column], reading)) in (None, without):
             kept.append(column)
         else:
             reading.remarks.append(f"ignoring the {table.part} {column.label}, which does not fit ({fault})")
     return sorted(kept)
 
 
-def _fault(body: list[Record], columns: list[Column]) -> str | None:
+def _fault(body: list[Record], columns: list[Column], reading: Reading) -> str | None:
     """Say why these rows could not join an empty campaign, or are not what the guessed headings suggest."""
     guessed_size = _guessed_size(columns)
     try:
-        for row in _rows(body, columns):
-            row.pop("count", None)
-            world_after(World(DEFAULT), [read_command({"command": name_of(AddRoster), "rows": [row]})])
+        for row in _rows(body, columns, reading):
+            try_alone(row, reading)
             # Our size multiplies what a blow must do. Another game's is a score like ST, and about as high.
             if guessed_size and row.get("size", 1) > max(1, row.get("st", 0) / _LEAST_ST_PER_SIZE):
                 return (
@@ -118,37 +117,62 @@ def _fault(body: list[Record], columns: list[Column]) -> str | None:
                     f"{row['size'] * _LEAST_ST_PER_SIZE} or more; if it is meant, {_mapping(guessed_size, 'size')}"
                 )
     except LedgerError as fault:
-        return "".join(names.plain(part.field) if isinstance(part, Option) else part for part in fault.parts)
+        told = "".join(names.plain(part.field) if isinstance(part, Option) else part for part in fault.parts)
+        return told.partition(". To leave ")[0]
     return None
 
 
-def _rows(body: list[Record], columns: list[Column]) -> Iterator[dict[str, Any]]:
+def try_alone(row: dict[str, Any], reading: Reading) -> None:
+    """Raise `Refused` unless a row could join an empty campaign."""
+    game, fields = reading.words.game, {key: value for key, value in row.items() if key != "count"}
+    world_after(World(game), [read_command({"command": ROSTER, "rows": [fields]}, game)])
+
+
+def _rows(body: list[Record], columns: list[Column], reading: Reading) -> Iterator[dict[str, Any]]:
     for number, cells in body:
-        row = _row(number, [(column, cells[column.place].strip()) for column in columns if column.place < len(cells)])
+        row = _row(
+            number, [(column, cells[column.place].strip()) for column in columns if column.place < len(cells)], reading
+        )
         if "name" in row:
             yield row
         elif len(row) > 1:
             raise BadFile(f"row {number}, column Name: it is empty")
 
 
-def _row(number: int, cells: list[tuple[Column, str]]) -> dict[str, Any]:
+def _row(number: int, cells: list[tuple[Column, str]], reading: Reading) -> dict[str, Any]:
     row: dict[str, Any] = {"row": number}
-    specs: dict[str, list[str]] = {"hits": [], "armor": []}
+    specs: dict[str, list[str]] = {reading.words.fields[key].name: [] for key in reading.words.by_location}
+    name = next((cell for column, cell in cells if column.field == "name"), "")
     for column, cell in cells:
-        field = FIELDS[column.field]
+        field = reading.words.fields[column.field]
         if field.name == "name" and names.slug(cell.rstrip(":")) in _SUMMARIES:
             raise BadFile(f"row {number}, {cell!r}, looks like a row of totals: remove it, or add that name by hand")
         if not cell or (cell.lower() in _BLANK and field.name != "name"):
             continue
         try:
-            value = _value(field, cell, spec=field.name in specs and not column.locations)
+            if field.role == "words":
+                value: object = listed_in(cell, field, name, reading) or None
+            else:
+                value = _value(field, cell, spec=field.name in specs and not column.locations)
         except Invalid as fault:
-            raise BadFile(f"row {number}, column {column.label}: {fault}") from None
+            raise faulty(name * (field.name != "name"), f"row {number}, column {column.label}: {fault}") from None
         if field.name in specs:
             specs[field.name] += [f"{location}={value}" for location in column.locations] or [str(value)]
         elif value is not None:
             row[field.name] = value
     return row | {field: ",".join(parts) for field, parts in specs.items() if parts}
+
+
+def listed_in(text: str, field: Field, name: str, reading: Reading) -> list[str]:
+    """Read a list of a field's words. A part with any other word in it is qualified, and is left out with a remark."""
+    taken = []
+    for part in filter(None, map(str.strip, text.rstrip(".").split(";"))):
+        words = [names.slug(it) for it in re.split(r",|/|\band\b", part) if names.slug(it) not in ("", "none")]
+        if set(words) <= set(field.listed):
+            taken += words
+        else:
+            reading.remarks.append(f"leaving out {part[:120]!r} from {name}'s {names.plain(field.name)}")
+    return taken
 
 
 def _value(field: Field, cell: str, *, spec: bool) -> object:
@@ -167,7 +191,7 @@ def _value(field: Field, cell: str, *, spec: bool) -> object:
             raise Invalid("a quotation mark is not closed")
         return names.one_line(names.printable(cell, "it"))
     skill, first = field.name == "medic_skill", _ADJUSTED.sub("", cell)  # 12 (10) is 12
-    found = _WHOLE.fullmatch(first.removesuffix("%").strip() if skill else first)
+    found = _WHOLE.fullmatch(first.removesuffix("%").strip())
     if found and skill and not int(found[1]):
         return None  # as good as empty: how a spreadsheet says "no skill"
     if not found or not (field.least or 0) <= int(found[1]) <= (field.most or 0):

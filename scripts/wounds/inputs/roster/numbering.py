@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from ledger import Campaign, Invalid, Refused, World
-from ledger.commands import Command
 from ledger.errors import Option
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
+from ledger.model.commands import Command
 from wounds.inputs.roster.reading import Choices
 
-# It is called only for `count`, so that no other reading needs a campaign.
-NamesUsed: TypeAlias = Callable[[], Collection[str]]
+# The names in the campaign, or None if they are unknown. It is called only when they are needed.
+NamesUsed: TypeAlias = Callable[[], Collection[str] | None]
 
 
 def names_used(campaign: Campaign, *, after: Sequence[Command] = (), amended: int | None = None) -> list[str]:
@@ -33,7 +33,7 @@ def numbered(rows: list[dict[str, Any]], choices: Choices, used: NamesUsed) -> I
             Option("first"), " numbers the characters of ", Option("count"), ", so it needs ", Option("count")
         )
     taken = World(DEFAULT)  # of names alone, since a campaign's own state leaves out the retired
-    taken.renamed = {names.fold(name): name for name in used()} if choices.count else {}
+    taken.renamed = {names.fold(name): name for name in used() or ()} if choices.count else {}
     for row in rows:
         stem, own = row["name"], row.pop("count", 1)
         if not choices.count and own == 1:

@@ -6,8 +6,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ledger import BadFile, Invalid
+from ledger.engine.game import Game
+from ledger.errors import Option
 from ledger.model import limits, names
 from ledger.model.commands.base import Word, Words
+from ledger.model.commands.spelling import quoted
+from wounds.inputs.roster.vocabulary import vocabulary_of
 
 
 class Choices(Struct, frozen=True, forbid_unknown_fields=True):
@@ -16,6 +20,7 @@ class Choices(Struct, frozen=True, forbid_unknown_fields=True):
         Meta(max_length=limits.SHEET_COLUMNS, description="What a heading means, as in hp: hits; or `ignore`."),
     ] = {}
     only: Annotated[Words, Meta(description="Take just these characters.")] = ()
+    without: Annotated[Words, Meta(description="Leave these characters out.")] = ()
     sheet: Annotated[Word | None, Meta(description="The workbook's sheet; else the first with a roster.")] = None
     npc: Annotated[bool, Meta(description="They are all NPCs.")] = False
     mook: Annotated[bool, Meta(description="They are all mooks.")] = False
@@ -37,22 +42,28 @@ class Choices(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Reading:
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Choices, game: Game) -> None:
         self.choices = choices
+        self.words = vocabulary_of(game)
         self.remarks: list[str] = []
         self.columns_found: set[str] = set()
         self._only = {_bare(name): name for name in choices.only}
+        self._without = {_bare(name): name for name in choices.without}
         self._seen: dict[str, str] = {}
         self._ignored: dict[str, dict[str, None]] = {}
 
     def wants(self, name: str) -> bool:
         self._seen[_bare(name)] = name
-        return not self._only or _bare(name) in self._only
+        return _bare(name) not in self._without and (not self._only or _bare(name) in self._only)
 
     def ignore(self, what: str, listed: list[str]) -> None:
         """Note things for `finish` to report, each once. `what` is their kind, in the singular."""
         if listed:
             self._ignored.setdefault(what, {}).update(dict.fromkeys(listed))
+
+    def unread(self, what: str) -> list[str]:
+        """Return the things of one kind that have been ignored so far."""
+        return list(self._ignored.get(what, ()))
 
     def armor(self, name: str, stopped: list[int]) -> int:
         if len(stopped) > 1:
@@ -65,10 +76,19 @@ class Reading:
             f"ignoring the {what}{'s' * (len(it) > 1)} {names.listing([*it])}" for what, it in self._ignored.items()
         )
         self.remarks = [*ignored, *dict.fromkeys(self.remarks)]
-        if missing := next((name for bare, name in self._only.items() if bare not in self._seen), None):
+        if missing := next(
+            (name for bare, name in (self._only | self._without).items() if bare not in self._seen), None
+        ):
             raise BadFile(f"it has no {missing!r}{names.hint(missing, list(self._seen.values()))}")
         if unused := next((it for it in self.choices.columns if names.slug(it) not in self.columns_found), None):
             raise BadFile(f"it has no column {unused!r}{names.hint(unused, self.columns_found - {''})}")
+
+
+def faulty(name: str, *parts: str | Option) -> BadFile:
+    """Return the error for one character's row or block, with the way to leave it out."""
+    if not name or len(name) > limits.NAME_LENGTH or not name.isprintable():
+        return BadFile(*parts)
+    return BadFile(*parts, f". To leave {name} out, add ", Option("without"), f" {quoted(name)}")
 
 
 def _bare(name: str) -> str:

@@ -11,7 +11,7 @@ from ledger.model import names
 from wounds.inputs.roster import columns
 from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in, take_location_armor
 from wounds.inputs.roster.block_names import names_in
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.reading import Reading, faulty
 from wounds.inputs.roster.tables import Table
 from wounds.inputs.roster.talents import medic_skill_in
 
@@ -47,7 +47,7 @@ class _Paragraph(NamedTuple):
     is_heading: bool
 
 
-def has_any(text: str) -> bool:
+def has_any(text: str, reading: Reading) -> bool:
     return any(_stat_lines(paragraph.text) for paragraph in _paragraphs(text))
 
 
@@ -122,7 +122,7 @@ def _row(paragraph: _Paragraph, name: str, starts: list[int], reading: Reading) 
         if "medic_skill" not in row:
             row["medic_skill"] = medic_skill_in(_punctuated(before), _punctuated(stats), name, reading)
     except Invalid as fault:
-        raise BadFile(f"line {paragraph.line}: {fault}") from None
+        raise faulty(name, f"line {paragraph.line}: {fault}") from None
     return row
 
 

@@ -66,7 +66,7 @@ def in_text(text: str, reading: Reading) -> list[Table]:
 
 
 def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Table:
-    """The sheet that was asked for; else the first with ST or hits; else the first with names."""
+    """The sheet that was asked for; else the first with one of the game's measures; else the first with names."""
     wanted = reading.choices.sheet
     titles = [title for title in sheets if wanted is None or names.fold(title) == names.fold(wanted)]
     if wanted and not titles:
@@ -79,7 +79,7 @@ def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Tab
             break
         chosen = chosen or (table and (title, table))
     if not chosen:
-        raise BadFile("no sheet has a row with a column headed Name: add a header such as Name, ST, Hits")
+        raise BadFile("no sheet has a row with a column headed Name: add a header such as " + reading.words.header)
     if wanted is None and len(sheets) > 1:
         others = names.listing([title for title in sheets if title != chosen[0]], "or")
         reading.remarks.append(

@@ -1,6 +1,6 @@
 // The page's copy of the campaign's state, and the functions to call when it changes.
 
-import { moment } from "./base/words.js";
+import { moment, plain } from "./base/words.js";
 import * as api from "./server/api.js";
 import { link } from "./server/link.js";
 
@@ -25,7 +25,12 @@ export const canAct = () => !link.player && table.viewing === null;
 
 export const when = (at) => moment(at, table.status.start);
 
+export const causeOf = ({ cause }) => table.status.causes[cause] ?? plain(cause);
+
 export const formOf = (command) => table.forms.find((form) => form.command === command);
+
+// The log keeps the command of a plug-in, or of a game's file, in a wrapper.
+export const unwrapped = (command) => (["plug-in", "act"].includes(command.command) ? command.data : command);
 
 export const inputOf = (command, key) => formOf(command)?.inputs.find((input) => input.key === key);
 

@@ -44,9 +44,9 @@ export const caughtUp = () => Promise.race([refresh().catch(() => {}), api.pause
 export const asOneAction = (commands) => ({ command: "run", commands, as_one: true });
 
 export function adviceButtons(advice, ifNewest) {
-  return advice.map(({ text, doom, data }) => {
+  return advice.map(({ text, doom, data, rolled }) => {
     const apply = () => write(data.length > 1 ? asOneAction(data) : data[0], { ifNewest });
-    return button(capital(text) + (doom ? " (for now)" : ""), apply, { class: "advice" });
+    return button((rolled ? `Try: ${text}` : capital(text)) + (doom ? " (for now)" : ""), apply, { class: "advice" });
   });
 }
 

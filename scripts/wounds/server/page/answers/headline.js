@@ -2,11 +2,12 @@
 
 import { h } from "../base/dom.js";
 import { duration } from "../base/words.js";
+import { chanceOf } from "../fight/facts.js";
 import { table } from "../table.js";
 
 const SHORT = 6; // lines
 
-const isDying = (character) => character?.doom && character.doom.cause !== "unknown";
+const isDying = (character) => character?.risk || (character?.doom && character.doom.cause !== "unknown");
 
 // `before` is the status from before the command.
 export function headline(before, length) {
@@ -14,7 +15,10 @@ export function headline(before, length) {
   const { joined, characters, clock } = table.status;
   const dead = joined.filter((name) => before.characters[name]?.alive && !characters[name].alive);
   const dying = joined.filter((name) => isDying(characters[name]) && !isDying(before.characters[name]));
-  const left = (name) => `${name} (${duration(characters[name].doom.at - clock, 2)})`;
+  const left = (name) => {
+    const { doom, risk } = characters[name];
+    return `${name} (${doom ? duration(doom.at - clock, 2) : chanceOf(risk)})`;
+  };
   return [
     dead.length > 0 && h("p", { class: "headline" }, `† Dead: ${dead.join(", ")}`),
     dying.length > 0 && h("p", { class: "headline" }, `⚠ Dying: ${dying.map(left).join(", ")}`),

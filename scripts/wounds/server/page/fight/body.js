@@ -9,6 +9,9 @@ const NEXT = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 const classes = (at) => `${at.shade} ${at.marks.some((mark) => mark.outlined) ? "outlined" : ""}`;
 
+// A location shows its number only once it has been hurt.
+const numberOn = ({ gauge }) => (gauge && (gauge.share ?? gauge.value) ? `${gauge.value}` : "");
+
 function drawing(name, attributes, part) {
   const { width, height, shapes } = table.figures.get(name);
   const { locations } = table.status.characters[name];
@@ -24,10 +27,7 @@ export function smallBody(name) {
 // `onPick` is called with the location that is clicked. Only a location that has actions can be clicked.
 export function fullBody(name, onPick) {
   return drawing(name, { role: "group", "aria-label": `${name}'s body` }, (shape, at, n) => {
-    const state = unique([
-      at.gauge?.value ? `${at.gauge.value} ${at.state}` : at.state,
-      ...at.marks.map(({ name }) => name),
-    ]);
+    const state = unique([`${numberOn(at)} ${at.state}`.trim(), ...at.marks.map(({ name }) => name)]);
     const label = `${name}, ${plain(shape.location)}: ${state.join(", ")}`;
     const use = onPick && at.actions.length ? clickable(() => onPick(shape.location, at), n) : { role: "img" };
     const outline = h("path", { d: shape.path, "aria-label": label, ...use }, h("title", {}, label));
@@ -39,7 +39,7 @@ function lettering({ x, y, labelled, location }, at) {
   const symbols = unique(at.marks.map(({ symbol }) => symbol));
   return [
     labelled && h("text", { x: 10, y: y + 4, class: "name" }, plain(location).slice(0, 16)),
-    h("text", { x, y: y + 2 }, at.gauge?.value || (at.gravity ? "!" : "")),
+    h("text", { x, y: y + 2 }, numberOn(at) || (at.gravity ? "!" : "")),
     h("text", { x, y: y + 18, class: "marks" }, symbols),
   ];
 }
@@ -47,7 +47,7 @@ function lettering({ x, y, labelled, location }, at) {
 // Explains the numbers and the symbols that are on this body now. Returns "" if there are none.
 export function legend({ locations }) {
   const parts = Object.values(locations);
-  const numbers = unique(parts.map(({ gauge }) => gauge?.value && `the ${gauge.name}`));
+  const numbers = unique(parts.map((at) => numberOn(at) && `the ${at.gauge.name}`));
   const drawn = parts.flatMap(({ marks }) => marks.filter(({ symbol }) => symbol));
   const meaning = ([symbol, marks]) => `${symbol} ${unique(marks.map(({ name }) => name)).join(" or ")}`;
   const all = [...numbers, ...[...Map.groupBy(drawn, ({ symbol }) => symbol)].map(meaning)];

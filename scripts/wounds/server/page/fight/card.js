@@ -3,15 +3,15 @@
 import { dialog } from "../base/dialog.js";
 import { h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { capital, plain } from "../base/words.js";
+import { capital, duration, plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
 import { showAutopsy } from "../records/autopsy.js";
 import { showHistory, showMachines } from "../records/history.js";
 import { showOutlook } from "../records/outlook.js";
-import { canAct, onChange, table, when } from "../table.js";
+import { canAct, causeOf, formOf, onChange, table, when } from "../table.js";
 import { adviceButtons } from "../writing.js";
 import { fullBody, legend } from "./body.js";
-import { fate, hurtLocations, isBar, mainGauge, stateOf } from "./facts.js";
+import { chanceOf, fate, hurtLocations, isBar, stateOf } from "./facts.js";
 
 export function showCard(name) {
   const content = h("div", { class: "card", tabindex: -1 });
@@ -31,8 +31,9 @@ function card(name) {
       { class: "tags" },
       tags(character).map((tag) => h("span", {}, tag)),
     ),
-    death && h("p", { class: "fate", "data-key": "death" }, `† Died at ${when(death.at)}: ${plain(death.cause)}`),
-    character.doom && doom(character),
+    death && h("p", { class: "fate", "data-key": "death" }, `† Died at ${when(death.at)}: ${causeOf(death)}`),
+    (character.doom || character.risk) && danger(character),
+    canAct() && ownActions(name, character),
     h("div", { class: "card-body", "data-key": "body" }, fullBody(name, onPick), findings(character)),
     h("small", {}, legend(character), onPick && invitation(character)),
     h("div", { class: "card-foot", "data-key": "foot" }, records(name, character), canAct() && more(name, character)),
@@ -49,11 +50,29 @@ function tags(character) {
   return [stateOf(character), ...flags, ...character.tags, activity === "resting" && activity].filter(Boolean);
 }
 
-function doom({ doom: { at, cause }, advice }) {
+function danger({ doom, risk, advice }) {
   const { clock, entry } = table.status;
-  const how = cause === "unknown" ? ": the forecast stops" : ` of ${plain(cause)},`;
-  const text = h("p", {}, "⚠ ", h("b", {}, fate({ cause }, at - clock)), `${how} at ${when(at)}`);
-  return h("div", { class: "doom", "data-key": "doom" }, text, canAct() && adviceButtons(advice, entry));
+  const how = doom?.cause === "unknown" ? ": the forecast stops" : ` of ${doom && causeOf(doom)},`;
+  const soonest = risk && risk.soonest !== doom?.at && `in ${duration(risk.soonest - clock)} at the soonest`;
+  return h(
+    "div",
+    { class: "doom", "data-key": "doom" },
+    doom && h("p", {}, "⚠ ", h("b", {}, fate(doom, doom.at - clock)), `${how} at ${when(doom.at)}`),
+    soonest && h("p", {}, "⚠ ", h("b", {}, `${chanceOf(risk)} chance of dying`), `, ${soonest}`),
+    canAct() && adviceButtons(advice, entry),
+  );
+}
+
+// Makes a button for each of the game's own actions that applies now, to the character or to a location.
+function ownActions(name, character) {
+  const offered = [[null, character], ...Object.entries(character.locations)].flatMap(([location, { actions }]) =>
+    actions.filter((command) => formOf(command)?.own).map((command) => ({ command, name, location })),
+  );
+  const each = (values) => {
+    const title = capital(plain(values.command)) + (values.location ? `: ${plain(values.location)}` : "");
+    return button(`${title}…`, () => commandDialog({ title: `${name}: ${title}`, values }));
+  };
+  return offered.length > 0 && h("div", { class: "card-foot", "data-key": "own" }, offered.map(each));
 }
 
 // Players are told only the names of an NPC's marks.
@@ -85,7 +104,7 @@ const withLimit = ({ reading, max, unit }) => (max == null ? reading : `${readin
 
 function numbers(character) {
   const number = (gauge) => {
-    const most = gauge === mainGauge(character) && `/${gauge.max}`;
+    const most = gauge.brief.endsWith(`/${gauge.max}`) && `/${gauge.max}`;
     return h("div", {}, h("dt", {}, capital(gauge.name)), h("dd", {}, gauge.value, most, gauge.unit));
   };
   return h("dl", { class: "numbers" }, character.gauges.filter((gauge) => !isBar(gauge)).map(number));

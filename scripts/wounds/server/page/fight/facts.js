@@ -13,7 +13,7 @@ export function hurtLocations({ locations }) {
 
 export const isBar = (gauge) => gauge.share != null;
 
-export const isLowered = (gauge) => gauge.max != null && gauge.value !== gauge.max;
+export const isLowered = (gauge) => !gauge.harm && gauge.max != null && gauge.value !== gauge.max;
 
 // Returns the gauge that is always shown with its maximum, if the character has one.
 export const mainGauge = ({ gauges: [first] }) => (first?.brief && first.max != null && !isBar(first) ? first : null);
@@ -21,6 +21,15 @@ export const mainGauge = ({ gauges: [first] }) => (first?.brief && first.max != 
 // `left` is the number of seconds until the death. The cause is "unknown" if the forecast stopped at its limit.
 export const fate = ({ cause }, left, mostUnits) =>
   `${cause === "unknown" ? "Fate unknown after" : "Dies in"} ${duration(left, mostUnits)}`;
+
+// Says in a few words what is coming to a character: their doom if it is within the hour, and otherwise their risk.
+export function threat({ doom, risk }, clock) {
+  if (!risk || (doom && risk.percent === 100)) return doom && fate(doom, doom.at - clock, 2);
+  return `${chanceOf(risk)} to die`;
+}
+
+export const chanceOf = ({ percent }) =>
+  percent < 1 ? "<1%" : `${Math.min(Math.ceil(percent - 0.5), percent < 100 ? 99 : 100)}%`;
 
 export function stateOf({ alive, conscious, incapacitated }) {
   return alive && (conscious ? incapacitated && "incapacitated" : "unconscious");

@@ -47,7 +47,8 @@ export function drawStrike() {
   const [form, names] = [byId("strike"), chosen()];
   form.hidden = !canStrike();
   if (form.hidden) return;
-  where.hidden = !inputOf("hit", "location");
+  const [location, offered] = [inputOf("hit", "location"), locationsOf(names.join(","))];
+  where.hidden = !location;
   weapon.hidden = !inputOf("hit", "weapon") && !types().length;
   by.hidden = !inputOf("hit", "by");
   weapon.title = types().length ? `A weapon, or one of ${types().join(", ")}` : "A weapon";
@@ -56,8 +57,8 @@ export function drawStrike() {
   const option = (value, text) => h("option", { value, "data-key": value }, text);
   redraw(
     where,
-    option("random", "rolled"),
-    locationsOf(names.join(",")).map((name) => option(name, plain(name))),
+    location?.required ? option("random", "rolled") : option("", "anywhere"),
+    offered.map((name) => option(name, plain(name))),
   );
   redraw(
     weapons,
@@ -74,7 +75,7 @@ function blow() {
   const key = types().includes(means.toLowerCase()) ? "type" : "weapon";
   return {
     name: chosen().join(",") || undefined,
-    location: where.hidden ? undefined : where.value,
+    location: (!where.hidden && where.value) || undefined,
     damage: number(damage.value),
     [key]: (key === "type" ? means.toLowerCase() : means) || undefined,
     by: by.value.trim() || undefined,

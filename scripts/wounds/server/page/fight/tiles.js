@@ -4,11 +4,11 @@ import { byId, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
-import { canAct, canStrike, drawAll, table } from "../table.js";
+import { canAct, canStrike, causeOf, drawAll, table } from "../table.js";
 import { confirmChange } from "../writing.js";
 import { smallBody } from "./body.js";
 import { showCard } from "./card.js";
-import { fate, hurtLocations, isBar, isLowered, mainGauge, stateOf, unique } from "./facts.js";
+import { hurtLocations, isBar, isLowered, mainGauge, stateOf, threat, unique } from "./facts.js";
 import { aim } from "./strike.js";
 
 const LIES_IN_PLACE = 3600; // how long a dead NPC keeps their tile, in game seconds
@@ -66,7 +66,7 @@ function tile(name) {
   const classes = [
     "tile",
     !character.alive && "dead",
-    character.doom && "doomed",
+    (character.doom || character.risk) && "doomed",
     table.selected.has(name) && "selected",
   ];
   const title = h(
@@ -104,26 +104,26 @@ function checkbox(name) {
 const row = (kind, facts) =>
   facts.length > 0 && h("span", { class: kind, title: facts.join(", ") }, facts.join("\u00a0· "));
 
-const death = (character) => row("fate", [`† ${plain(character.death.cause)}`]);
+const death = (character) => row("fate", [`† ${causeOf(character.death)}`]);
 
 function vitals(character) {
-  const { doom } = character;
+  const coming = threat(character, table.status.clock);
   const main = mainGauge(character);
   const [worst] = hurtLocations(character);
   const summary = worst ? inBrief(...worst) : main && isLowered(main) ? "" : "unhurt";
-  const number = main && h("b", {}, `${main.name} ${main.value}`, h("small", {}, `/${main.max} `));
+  const number = main && h("b", {}, main.brief.split("/")[0], h("small", {}, `/${main.max} `));
   return [
     h("span", { title: summary }, number, summary),
     row("alarm", alarms(character)),
     row("harm", hindrances(character)),
-    doom && row("fate", [`⚠ ${fate(doom, doom.at - table.status.clock, 2)}`]),
+    coming && row("fate", [`⚠ ${coming}`]),
   ];
 }
 
 // A number with no maximum stands in for the state, to save room.
 function inBrief(location, { state, gravity, gauge }) {
   const showsState = gravity > 0 && (!gauge || gauge.max != null);
-  return [showsState && state, plain(location), gauge?.reading].filter(Boolean).join(" ");
+  return [showsState && state, location !== "body" && plain(location), gauge?.reading].filter(Boolean).join(" ");
 }
 
 // Lists what someone should act on, the most urgent first, and then the gauges that a card draws as bars.
@@ -136,8 +136,11 @@ function alarms({ marks, locations, gauges }) {
 // A tile may cut this list short. A game puts its most important mark first, so that one goes before the numbers.
 function hindrances(character) {
   const { gauges, marks, locations } = character;
-  const lowered = gauges.filter((gauge) => isLowered(gauge) && !isBar(gauge) && gauge !== mainGauge(character));
+  const lowered = gauges.filter((gauge) => gauge.brief && !isBar(gauge) && gauge !== mainGauge(character));
   const [first, ...others] = unique(marks.map(({ name, alarm }) => !alarm && name));
-  const local = Object.values(locations).flatMap((part) => part.conditions.map(plain));
-  return unique([stateOf(character), first, ...lowered.map(({ brief }) => brief), ...others, ...local]);
+  const local = Object.values(locations).flatMap(({ conditions, marks: own }) =>
+    conditions.map(plain).filter((name) => !own.some((mark) => mark.name === name && mark.alarm.endsWith(name))),
+  );
+  const counts = lowered.filter(({ harm }) => harm).map(({ brief }) => brief);
+  return unique([...counts, stateOf(character), first, ...lowered.map(({ brief }) => brief), ...others, ...local]);
 }

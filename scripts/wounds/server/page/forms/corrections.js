@@ -3,7 +3,7 @@
 import { h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
-import { formOf, when } from "../table.js";
+import { formOf, unwrapped, when } from "../table.js";
 import { confirmChange } from "../writing.js";
 import { commandDialog } from "./dialog.js";
 
@@ -29,7 +29,7 @@ export async function correct(scene) {
 // Returns the entry's command. If an insertion split a span of time, the whole span is amended, so the durations of its
 // parts are joined: the server adds up "1h 30m".
 async function wholeCommand(scene) {
-  const given = scene.data.command === "plug-in" ? scene.data.data : scene.data;
+  const given = unwrapped(scene.data);
   if (!formOf(given.command)) return {};
   if (!given.duration) return given;
   // A span that stopped at once is stored with no length, which cannot be given as a duration.

@@ -26,8 +26,10 @@ export function field(input, value, { character, given } = {}) {
 function optionsFor(input, character) {
   const { characters, joined } = table.status;
   if (input.choices?.length) return input.choices;
+  if (input.role === "words") return input.suggestions;
   const helpers = joined.filter((name) => characters[name].alive && !characters[name].sheet?.hidden);
-  if (input.role && input.key.startsWith("medic")) return helpers.filter((name) => characters[name].sheet?.medic_skill);
+  if (input.role && input.key.startsWith("medic"))
+    return helpers.filter((name) => characters[name].sheet?.medic_skill != null);
   if (input.role === "character" && input.key === "by") return helpers;
   if (input.role === "character") return input.several ? [...joined, ...GROUPS] : joined;
   return input.role === "location" ? [...locationsOf(character), ...input.keywords] : null;
@@ -48,7 +50,7 @@ function helpFor(input) {
 }
 
 function suggestions(input, element) {
-  if (!input.suggestions?.length || input.kind === "settings") return null;
+  if (!input.suggestions?.length || ["settings", "list"].includes(input.kind)) return null;
   element.setAttribute("list", `${element.id}-list`);
   const offered = input.suggestions.map((value) => h("option", { value }));
   return h("datalist", { id: `${element.id}-list` }, offered);
@@ -64,8 +66,8 @@ export function markFault({ element, fault }, text) {
 // In an edit, what is left blank stays as it is, so the present values are shown as placeholders.
 export function showSheet(fields, sheet = {}) {
   for (const { input, element } of fields) {
-    const value = sheet[input.key];
-    if (value == null) continue;
+    const value = sheet[input.key] ?? sheet.stats?.[input.key.replaceAll("_", "-")];
+    if (value == null || Array.isArray(value)) continue;
     if (element.options) element.options[0].text = `${value === true ? "yes" : value || "no"}, as now`;
     else element.placeholder = typeof value === "object" ? bySpec(value, sheet.body) : value;
   }

@@ -22,8 +22,9 @@ const OTHERS = [
   { key: "count", kind: "number", help: "So many of each." },
   { key: "first", kind: "number", help: "The first number of Count." },
   { key: "only", kind: "lines", help: "Just these names, one a line." },
+  { key: "without", kind: "lines", help: "Leave out these names, one a line." },
   { key: "sheet", kind: "text", help: "The workbook's sheet, if not the first with a roster." },
-  { key: "columns", kind: "settings", label: "Column", rows: 1, help: "What a heading means.", example: "hp=hits" },
+  { key: "columns", kind: "settings", label: "Column", rows: 1, help: "What a heading means.", example: "Who=name" },
 ];
 
 export const rosterInputs = (rows) => [...(rows ? [ROWS] : []), { ...TEXT, example: example() }, ...OTHERS];
@@ -41,7 +42,7 @@ export async function rosterCommand({ file, rows, ...given }) {
   if (file) return { ...given, file: await base64(file) };
   if (given.text) return given;
   if (!rows) throw refused("text", "paste a roster, or choose a file");
-  const idle = ["count", "first", "only", "sheet", "columns"].find((key) => key in given);
+  const idle = ["count", "first", "only", "without", "sheet", "columns"].find((key) => key in given);
   if (idle) throw refused(idle, "this is for reading a roster, so paste one or choose its file");
   return { command: given.command, rows };
 }

@@ -4,18 +4,21 @@ import { lines, list } from "../answers/told.js";
 import { loadInto, readingDialog } from "../base/dialog.js";
 import { fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { capital, inPageWords, plain } from "../base/words.js";
+import { capital, inPageWords } from "../base/words.js";
+import { number } from "../forms/controls.js";
+import { withThrows } from "../forms/rolls.js";
 import * as api from "../server/api.js";
 import { link } from "../server/link.js";
-import { table, when } from "../table.js";
+import { causeOf, table, when } from "../table.js";
 import { asOneAction, write } from "../writing.js";
 
 export function showAutopsy(name, death) {
   const ifNewest = table.status.entry;
   readingDialog(`Autopsy of ${name}`, async (box) => {
     const report = await api.about(name, "autopsy", { death });
-    const apply = async (chance) => {
-      await write(asOneAction(chance.data), { ifNewest, lead: chance.text });
+    const apply = async (chance, throws) => {
+      const lead = chance.percent === 100 && chance.text;
+      await write(asOneAction(withThrows(chance.data, throws)), { ifNewest, lead });
       box.close();
     };
     return [
@@ -34,8 +37,17 @@ export function showAutopsy(name, death) {
 
 function chances(report, apply) {
   const chance = (each) => {
-    const take = button("Apply this chance", () => apply(each), { class: each.outcome === "survives" && "primary" });
-    return h("div", { class: "listed" }, h("p", {}, each.text), take);
+    const attributes = {
+      "aria-label": "The table's throw",
+      placeholder: "Throw",
+      inputmode: "numeric",
+      class: "throw",
+    };
+    const thrown = each.percent < 100 && each.deadline != null && h("input", attributes);
+    const throws = () => (thrown ? thrown.value.split(/[ ,]+/).filter(Boolean).map(number) : []);
+    const take = () => apply(each, throws());
+    const taking = button("Apply this chance", take, { class: each.outcome === "survives" && "primary" });
+    return h("div", { class: "listed" }, h("p", {}, each.text), thrown, taking);
   };
   return [
     h("h3", {}, "Missed chances"),
@@ -44,8 +56,8 @@ function chances(report, apply) {
   ];
 }
 
-function earlier(name, { at, cause }, number) {
-  const text = h("p", {}, `Died before, at ${when(at)}: ${plain(cause)}. A miracle undid it.`);
+function earlier(name, death, number) {
+  const text = h("p", {}, `Died before, at ${when(death.at)}: ${causeOf(death)}. A miracle undid it.`);
   return h(
     "div",
     { class: "listed" },

@@ -26,7 +26,7 @@ export function showMachines(name) {
 
 function path(moves) {
   const step = (move) => {
-    const cause = h("small", { title: when(move.at) }, `#${move.entry} ${plain(move.event)}`);
+    const cause = h("small", { title: when(move.at) }, `#${move.entry} ${move.rule}`);
     return h("li", {}, cause, h("b", {}, plain(move.to)));
   };
   return h("ol", { class: "path" }, h("li", {}, h("b", {}, plain(moves[0].from))), moves.map(step));

@@ -1,0 +1,135 @@
+"""Tables and stat blocks of the games that are files."""
+
+from pathlib import Path
+
+import pytest
+
+import ledger
+
+MARKDOWN = """# Vermin
+
+## Cinder Moth
+
+*Tiny elemental, unaligned*
+
+- **Armor Class** 13
+- **Hit Points** 9 (2d4 + 4)
+
+| STR | DEX | CON | INT | WIS | CHA |
+|---|---|---|---|---|---|
+| 2 (\u22124) | 16 (+3) | 15 (+2) | 1 (-5) | 8 (-1) | 4 (-3) |
+
+**Saving Throws** Con +4
+**Damage Resistances** acid; slashing and piercing from weapons that aren't silvered
+**Damage Immunities** fire, poison
+**Condition Immunities** poisoned
+
+### Actions
+
+***Cocoon.*** The target is wrapped (AC 10; hp 5), and must make a DC 11 Constitution saving throw.
+"""
+PASTED = """Cinder Moth
+Tiny elemental, unaligned
+Armor Class 13
+Hit Points 9 (2d4 + 4)
+STR
+2 (-4)
+CON
+15 (+2)
+Damage Resistances acid; slashing and piercing
+from weapons that aren't silvered
+Damage Immunities fire,
+poison
+Actions
+Cocoon. The target is wrapped.
+"""
+MOTH = {"hp": 9, "con": 15, "hit-dice": "2d4+4", "resist": ["acid"], "immune": ["fire", "poison"]}
+
+
+@pytest.fixture
+def added(wounds):
+    """Adds a file's characters in a game, and returns their stats and what was said."""
+
+    def add(game, text, options=""):
+        Path("file.txt").write_text(text, encoding="utf-8")
+        result = wounds(f"init --game {game}") and wounds.attempt(f"add --from file.txt {options}")
+        shown = wounds.json("status")["characters"]
+        return {name: it["sheet"]["stats"] for name, it in shown.items()}, result.err
+
+    return add
+
+
+@pytest.mark.parametrize("text", [MARKDOWN, PASTED, MARKDOWN.replace("\n", "\r\n")])
+def test_5e_takes_hit_points_hit_dice_con_and_the_types_and_says_what_it_left(added, text):
+    stats, said = added("5e", text)
+    assert stats == {"Cinder Moth": MOTH}
+    assert "leaving out \"slashing and piercing from weapons that aren't silvered\" from Cinder Moth's resist" in said
+    assert "ignoring the scores Armor Class" in said
+
+
+def test_a_whole_pasted_bestiary_is_a_fine_file_with_only(added):
+    beasts = "".join(PASTED.replace("Cinder Moth", f"Moth {a}{b}") for a in "ABCDEFGHIJ" for b in "abcdefghij")
+    stats, _ = added("5e", f"# Moths\n{beasts}Broken\nHit Points 0\n", "--only 'Moth Aa' --only 'Moth Jj' --mook")
+    assert stats == {"Moth Aa": MOTH, "Moth Jj": MOTH}
+
+
+def test_two_blocks_with_no_name_between_them_are_refused(added):
+    stats, said = added("5e", "Rat\nHit Points 2\nsome prose.\n\nHit Points 7\n")
+    assert (stats, "line 5 begins another stat block" in said) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        "| STR | CON | SIZ |\n|--|--|--|\n| 3D6 | 3D6 | 2D6+6 |\n| 10\u201311 | 10\u201311 | 13 |",
+        "STR 3D6 10-11\nCON 3D6 10-11\nSIZ 2D6+6 13",
+        "| CON | 3D6 | 10-11 |\n| SIZ | 2D6+6 | 13 |",
+        "STR 3D6, CON 3D6, SIZ 2D6+6",
+    ],
+)
+def test_brp_takes_the_average_rounded_up(added, scores):
+    stats, _ = added("brp", f"### Fen Hound\n\n{scores}\n\n**Hit Points** 12\n**Armor** 3-point hide\n")
+    hound = stats["Fen Hound"]
+    assert (hound["con"], hound["siz"], hound["hp"], set(hound["armor"].values())) == (11, 13, 12, {3})
+
+
+def test_mythras_takes_the_creatures_own_body(added, wounds):
+    table = "1d20 Location AP/HP\n01-06 Tail -/4\n07-16 Thorax 3/8\n17-20 Left Head 1/5"
+    stats, _ = added("mythras", f"Twin Newt\nCON: 2d6+6 (13)\nSIZ: 3d6 (11)\nSkills: Endurance 46%\n{table}\n")
+    newt = wounds.json("status")["characters"]["Twin Newt"]
+    assert (newt["sheet"]["body"], stats["Twin Newt"]["endurance"]) == (
+        {"tail": "limb", "thorax": "chest", "left-head": "head"},
+        46,
+    )
+    assert "thorax loses 2 hit points: now 6 of 8" in wounds("hit Twin 5 --location-roll 16")
+    assert ledger.verify("campaign.db").faults == ()
+
+
+def test_a_table_is_read_by_the_games_stats_and_their_other_spellings_and_updates_sheets(added, wounds):
+    text = "Name,Constitution,Size,First Aid,Armour,Head armor,Luck\nAnn,14,12,60%,2,4,3\nBob,10,10,,,,\n"
+    stats, said = added("brp", text)
+    ann = stats["Ann"]
+    assert (ann["con"], ann["siz"], ann["first-aid"], ann["armor"]["head"], ann["armor"]["chest"]) == (14, 12, 60, 4, 2)
+    assert "ignoring the column Luck" in said
+    Path("more.csv").write_text("Name,CON\nBob,18\n")
+    assert wounds("add --from more.csv") and wounds.json("status Bob")["characters"]["Bob"]["pools"]["hp"]["max"] == 14
+    assert "Ann joins" in wounds(
+        "-c other.db init --game brp", f"-c other.db {wounds.json('log')['entries'][1]['command']}"
+    )
+
+
+@pytest.mark.parametrize(("cell", "reason"), [("many", "column HP: 'many' should be"), ("", "Rat 57 needs HP")])
+def test_one_bad_row_names_itself_and_the_way_to_leave_it_out(added, wounds, cell, reason):
+    rows = "".join(f"Rat {n},{cell if n == 57 else 5},cold\n" for n in range(300))
+    stats, said = added("5e", f"Name,HP,Resistances\n{rows}")
+    assert (stats, f"row 59, {reason}" in said, 'add --without "Rat 57"' in said) == ({}, True, True)
+    wounds("add --from file.txt --without 'Rat 57'")
+    assert len(wounds.json("status")["characters"]) == 299
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "hint"),
+    [("red", "Name,Vigour\nAnn,30\n", "--column Vigour=hp"), ("classic", "Who,ST\nAnn,9\n", "--column Who=name")],
+)
+def test_a_refusals_hint_names_a_column_that_is_there(added, game, text, hint):
+    assert hint in added(game, text)[1]
