@@ -101,6 +101,7 @@ class Campaign(Reader):
         command: Command,
         *,
         note: str | None = None,
+        author: str = names.REFEREE,
         dry_run: bool = False,
         key: str | None = None,
         request: bytes | None = None,
@@ -110,13 +111,14 @@ class Campaign(Reader):
         """Run a command and append its entry to the log. If it raises `Refused`, nothing is written.
 
         A command with several targets writes one entry for each, as one action. `progress` is called for each step that
-        a correction replays.
+        a correction replays. `author` is only recorded: `as_player` checks what a player may write.
 
         Repeating an idempotency `key` returns the first receipt again, or raises `KeyReused` if the command or note
         differs. If `request` is given, it is compared in place of the command and note. With `if_newest`, `Stale` is
         raised unless the newest entry's number is that number, or one of those numbers.
         """
         _check_text("the note", note, limits.TEXT_LENGTH)
+        _check_text("the author", author, limits.NAME_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
         with self._store.transaction(write=True, keep=not dry_run):
             game = self._store.present()[0].game
@@ -130,18 +132,25 @@ class Campaign(Reader):
                 _require_newest(self._store.log.head()[0], if_newest)
             each = self._for_each_target(command)
             if len(each) == 1:
-                receipt = self._append(each[0], note, key, digest, progress)
+                receipt = self._append(each[0], note, author, key, digest, progress)
             else:
                 with self.action():
                     # Keys are unique, so only the first entry stores it. The others share its request digest.
                     parts = [
-                        self._append(part, note, None if n else key, digest, progress) for n, part in enumerate(each)
+                        self._append(part, note, author, None if n else key, digest, progress)
+                        for n, part in enumerate(each)
                     ]
                 receipt = _joined(command, parts)
         return _unwritten(receipt) if dry_run else receipt
 
     def _append(
-        self, command: Command, note: str | None, key: str | None, digest: str | None, progress: Progress | None
+        self,
+        command: Command,
+        note: str | None,
+        author: str,
+        key: str | None,
+        digest: str | None,
+        progress: Progress | None,
     ) -> Receipt:
         world, newest, previous = self._store.present()
         number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
@@ -149,11 +158,11 @@ class Campaign(Reader):
             raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
         happened: tuple[Event, ...]
         if isinstance(command, Undo | Redo | Amend | Insert | Retract):
-            command, event, rewrite = change_past(self._store, world, command, number, note, progress)
+            command, event, rewrite = change_past(self._store, world, command, number, note, author, progress)
             happened, after = (event,), None
         else:
             (command, happened, after), rewrite = decide(world, command, number), None
-        entry = Entry(number, recorded, command, note, happened, rewrite, self._action)
+        entry = Entry(number, recorded, command, note, happened, rewrite, self._action, author)
         row = seal(entry, previous, key, digest)
         self._store.append(row, entry, after)
         # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction
@@ -165,15 +174,19 @@ class Campaign(Reader):
     def _for_each_target(self, command: Command) -> list[Command]:
         """Split a command into one for each target. A correction's targets are looked up at its point in the story."""
         inner = command.new if isinstance(command, Amend | Insert) else command
-        if not may_name_several(inner):
-            return [command]
         present, newest, _ = self._store.present()
+        # A name that nobody has may be that of a side which is no longer in play.
+        may_be_a_side = inner is not command and (name := patient_of(inner)) and not present.ever_named(name)
+        if not (may_be_a_side or may_name_several(present, inner)):
+            return [command]
         if isinstance(command, Amend):
             then = self._store.world_at(positions_of(self._store, command.entry)[0] - 1)
         elif isinstance(command, Insert):
             then = self._world(command.entry, command.time)
         else:
             return for_each_target(present, command)
+        if not may_name_several(then, inner):
+            return [command]
         each = for_each_target(then, inner, present)
         if isinstance(command, Amend):  # the original target keeps the entry, and so its dice rolls
             was = patient_of(self.steps_of(command.entry)[0].step.command)

@@ -8,14 +8,16 @@ from typing import TypeVar
 
 from ledger.engine.entries import Entry, Passage, Step
 from ledger.engine.game import Game
+from ledger.engine.permission import as_player
 from ledger.engine.targets import among
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
-from ledger.errors import Invalid, NotFound
-from ledger.model import limits
+from ledger.errors import Invalid, NotFound, Refused
+from ledger.model import limits, names
 from ledger.model.calendar import Calendar
 from ledger.model.character import Character
 from ledger.model.commands import Command
+from ledger.model.commands.corrections import Undo
 from ledger.model.gametime import Seconds
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
@@ -95,6 +97,16 @@ class Reader:
         with self._reading():
             return among(self.state(for_players=True), self._store.present()[0], command)
 
+    def as_player(self, player: str, command: Command) -> Command:
+        """Return a player's command, ready to execute. Raises `Refused` if that player may not give it."""
+        with self._reading():
+            if not isinstance(command, Undo):
+                return as_player(self.state(for_players=True), self._store.present()[0], player, command)
+            authors = {names.fold(self._store.log.entry(number).author or "") for number in self.undoable()}
+            if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or names.REFEREE in authors:
+                raise Refused("a player can undo only their own action, while it is the newest")
+            return command
+
     def character(
         self,
         name: str,
@@ -106,7 +118,8 @@ class Reader:
     ) -> Character:
         """Return a copy of a living, dead or retired character, matching the name as a command would.
 
-        Their current name also works for a point in the past. With `for_players`, anyone hidden now is not found.
+        Their current name also works for a point in the past. With `for_players`, anyone hidden now is not found, or
+        is as the players last saw them.
         """
         with self._reading():
             now, then = self._store.present()[0], self._world(at, time, position)
@@ -114,11 +127,14 @@ class Reader:
                 return self.game.codec.copy(
                     then.character(name if then is now else then.name_now(now.first_name_of(name)))
                 )
-            known = now.character(name, for_players=True)
-            if found := then.ever_named(known.names[0]):
-                (found := self.game.codec.copy(found)).name = known.public_name(found.name)
+            known = now.as_players_know(name)
+            if known.last_seen and (found := then.counterpart(known)) and found.last_seen == known.last_seen:
+                then = self._store.world_at(positions_of(self._store, known.last_seen.entry)[0] - 1)
+            if found := then.counterpart(known):
+                if (public := known.public_name((found := self.game.codec.copy(found)).name)) != found.name:
+                    found.former_names, found.name = found.names, public
                 return found
-            raise NotFound(f"{known.name} was not in the story then")
+            raise NotFound(f"{known.public_names[-1]} was not in the story then")
 
     def ever_named(self, name: str) -> Character | None:
         """Return a copy of the current state of the character who has or had that name, or None if nobody has."""

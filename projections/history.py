@@ -24,7 +24,7 @@ def history(reader: Reader, name: str, location: str | None = None, *, for_playe
             location = names.match_location(location, character.locations, character.name)
         lines = [
             line
-            for passage in reader.story(naming=character.name, since=character.joined_at)
+            for passage in reader.story(naming=character.names[0], since=character.joined_at)
             for line in narrator.lines(passage, about=character.names)
             if line.tone != "count" and location in (None, line.location)
         ]

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger import Entry, Reader, Step, spell
+from ledger.model import names
 from ledger.model.calendar import Calendar
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Amend, Redo, Retract, Undo
@@ -38,18 +39,28 @@ class LogLine(Struct, frozen=True):
     note: str | None
     fate: Fate | None = None
     action: int | None = None
+    author: str | None = None
 
 
 def log(
-    reader: Reader, *, session: int | None = None, everything: bool = False, after: int = 0, limit: int | None = None
+    reader: Reader,
+    *,
+    session: int | None = None,
+    everything: bool = False,
+    after: int = 0,
+    limit: int | None = None,
+    author: str | None = None,
 ) -> Iterator[LogLine]:
     """Return the entries still in effect, in story order.
 
     With `everything`, return all entries in the order written. `after` and `limit` page through these, and are
-    otherwise ignored.
+    otherwise ignored. With `author`, return only what that player, or "referee", wrote.
     """
-    if not everything:
-        return _standing(reader, session)
+    lines = _written(reader, session, after, limit) if everything else _standing(reader, session)
+    return lines if author is None else (it for it in lines if names.fold(it.author or "") == names.fold(author))
+
+
+def _written(reader: Reader, session: int | None, after: int, limit: int | None) -> Iterator[LogLine]:
     first, last = _written_during(reader, session)
     entries = takewhile(lambda entry: entry.entry <= last, reader.entries(after=max(after, first - 1), limit=limit))
     corrections: dict[int, list[Entry]] = {}
@@ -66,7 +77,7 @@ def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
         step = passage.step
         if not step.set_aside:
             told = step.entry, passage.recorded, passage.clock, spell(step.command, calendar), step.command, step.events
-            yield LogLine(*told, passage.note, action=reader.action_of(step.entry))
+            yield LogLine(*told, passage.note, action=reader.action_of(step.entry), author=passage.author)
 
 
 def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
@@ -81,8 +92,8 @@ def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
 
 
 def _as_written(entry: Entry, fate: Fate | None, calendar: Calendar) -> LogLine:
-    at, typed = entry.events[-1].at, spell(entry.command, calendar)
-    return LogLine(entry.entry, entry.recorded, at, typed, entry.command, entry.events, entry.note, fate, entry.action)
+    told = entry.entry, entry.recorded, entry.events[-1].at, spell(entry.command, calendar), entry.command, entry.events
+    return LogLine(*told, entry.note, fate, entry.action, entry.author)
 
 
 def _fate(reader: Reader, entry: Entry, corrections: dict[int, list[Entry]]) -> Fate | None:

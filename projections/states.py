@@ -5,6 +5,7 @@ from msgspec import Struct, field
 from ledger import Reader, World
 from ledger.model import events, names
 from ledger.model.gametime import Seconds
+from projections.narration import Narrator
 
 
 class RecordedMove(Struct, frozen=True):
@@ -33,12 +34,14 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
         character, world, found = reader.character(name, for_players=for_players), World(reader.game), []
         if location is not None:
             location = names.match_location(location, character.locations, character.name)
+        narrator = Narrator(reader, for_players=for_players)
         from_outside = for_players and character.sheet.npc
-        for passage in reader.story(naming=character.name, since=character.joined_at):
+        for passage in reader.story(naming=character.names[0], since=character.joined_at):
             for event in passage.step.events:
                 if not (isinstance(event, events.CharacterEvent) and event.who in character.names):
                     continue
-                if (move := world.game.move_of(world, event)) and move.source != move.dest:
+                move = world.game.move_of(world, event)
+                if move and move.source != move.dest and narrator.knows_of(event.who, event):
                     entry, tag = passage.step.entry, str(event.__struct_config__.tag)
                     found.append(
                         RecordedMove(

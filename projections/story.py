@@ -30,6 +30,7 @@ class ToldStep(Struct, frozen=True):
     note: str | None = None
     set_aside: str | None = None
     position: int = 0
+    author: str | None = None
 
 
 class Session(Struct):
@@ -63,7 +64,7 @@ def replay(
     narrator = Narrator(reader, for_players=for_players)
     about = reader.character(character, for_players=for_players).names if character else ()
     passages = reader.story(
-        session=session, naming=about[-1] if about else None, positions=None if until is None else (1, until), last=last
+        session=session, naming=about[0] if about else None, positions=None if until is None else (1, until), last=last
     )
     steps = (told_step(passage, narrator, about) for passage in passages)
     return (told for told in steps if told.lines or not (about or for_players))
@@ -71,9 +72,8 @@ def replay(
 
 def told_step(passage: Passage, narrator: Narrator, about: Collection[str] = ()) -> ToldStep:
     step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
-    told = ToldStep(
-        step.entry, passage.session, passage.clock, passage.recorded, step.cut, lines, position=passage.position
-    )
+    place = step.entry, passage.session, passage.clock, passage.recorded, step.cut
+    told = ToldStep(*place, lines, position=passage.position, author=passage.author)
     if narrator.for_players:
         return told
     return structs.replace(
@@ -100,8 +100,8 @@ def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:
                 current.ended = max(current.ended, recorded)
             for event in step.events:
                 if _wounds(narrator.game.gist(event)):
-                    current.wounds += narrator.knows_of(event.subject)
-                elif isinstance(event, events.Died) and narrator.knows_of(event.who):
+                    current.wounds += narrator.knows_of(event.subject, event)
+                elif isinstance(event, events.Died) and narrator.knows_of(event.who, event):
                     current.deaths.append(narrator.seen(event).who)
     return [each for each in found if each.number or each.wounds or each.deaths or each.clock_to]
 

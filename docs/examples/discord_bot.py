@@ -30,16 +30,16 @@ class Bot(discord.Client):
     async def setup_hook(self) -> None:
         await self.tree.sync()
 
-    def answer(self, channel: int | None, line: str, key: str, *, referee: bool) -> tuple[list[str], list[str]]:
-        """The messages for whoever asked, and those for the channel."""
+    def answer(self, channel: int | None, line: str, key: str, player: str | None) -> tuple[list[str], list[str]]:
+        """The messages for whoever asked, and those for the channel. `player` is None for the referee."""
         path = self.folder / f"{channel}.db"
         with self.starting:
             if not path.exists():
-                if not referee:
+                if player:
                     return [f"This channel has no campaign yet. Anyone with the role {REFEREE_ROLE} can start one."], []
                 Campaign.create(path, name="The campaign").close()
-        answer = chat.answer(path, line, for_players=not referee, may_write=referee, key=key)
-        return answer.messages, answer.announcement
+        answer = chat.answer(path, line, player=player, key=key)
+        return answer.messages, [] if player else answer.announcement  # a player's answer is public already
 
 
 @app_commands.command(description="Play or read this channel's campaign. Try: help")
@@ -50,8 +50,9 @@ async def wounds(interaction: discord.Interaction[Bot], line: str) -> None:
     referee = any(role.name.lower() == REFEREE_ROLE for role in roles)
     # Discord waits three seconds, and an autopsy can take longer. Only the referee sees the referee's answers.
     await interaction.response.defer(ephemeral=referee, thinking=True)
+    player = None if referee else interaction.user.name  # unique, which a nickname is not
     messages, announcement = await asyncio.to_thread(
-        interaction.client.answer, interaction.channel_id, line, str(interaction.id), referee=referee
+        interaction.client.answer, interaction.channel_id, line, str(interaction.id), player
     )
     for message in messages:
         await say(interaction, message, private=referee)

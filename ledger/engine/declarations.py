@@ -34,7 +34,7 @@ class Cause(Struct, frozen=True):
 
     `words` name it in a sentence. It `rests_on` some rulings, by id. A `local` one comes from a single location, and a
     `cumulative` one from all that its rule has done to the whole body. `shares_blame` finds further entries to blame in
-    an event that is blamed. `no_remedy` is what to say where no advice is found.
+    an event that is blamed. `no_remedy` is what to say where no advice is found, if not the game's.
     """
 
     name: str
@@ -43,7 +43,7 @@ class Cause(Struct, frozen=True):
     local: bool = False
     cumulative: bool = False
     shares_blame: Callable[[Event], Iterable[int]] = lambda event: ()
-    no_remedy: str = "no one command stops it: it takes the referee's `heal`, or rest"
+    no_remedy: str = ""
 
 
 class Reliance(Struct, frozen=True):

@@ -12,8 +12,8 @@ class Step(Struct, frozen=True, gc=False):
     """A standing entry, or one part of a span that was cut: the part that begins `offset` seconds in.
 
     `cut`: another part follows. `set_aside`: why the command no longer fits. `spare_rolls`: dice once rolled for it
-    and not needed now, kept in case they are again. `revised_by`: the correction that last changed it. `note`:
-    that of an amend, which replaces the entry's own.
+    and not needed now, kept in case they are again. `revised_by`: the correction that last changed it. `note` and
+    `author`: those of an amend, which replace the entry's own.
     """
 
     entry: int
@@ -25,6 +25,7 @@ class Step(Struct, frozen=True, gc=False):
     spare_rolls: tuple[KeptRoll, ...] = ()
     revised_by: int | None = None
     note: str | None = None
+    author: str | None = None
 
 
 class Rewrite(Struct, frozen=True):
@@ -41,6 +42,7 @@ class Entry(Struct, frozen=True):
     """One row of the log. `recorded` is the real time, in UTC.
 
     Entries that one gesture wrote share an `action`, which is the number of the first. It is None for one by itself.
+    `author` is a player's name or "referee", and None in an entry from before authors were kept.
     """
 
     entry: int
@@ -50,10 +52,11 @@ class Entry(Struct, frozen=True):
     events: tuple[AnyEvent, ...]
     rewrite: Rewrite | None = None
     action: int | None = None
+    author: str | None = None
 
 
 class Passage(Struct, frozen=True):
-    """A step with its place in the story, the clock after it, its session, and its entry's real time and note."""
+    """A step with its place in the story, the clock after it, its session, and its entry's real time and author."""
 
     step: Step
     position: int
@@ -61,6 +64,7 @@ class Passage(Struct, frozen=True):
     session: int
     recorded: str
     note: str | None
+    author: str | None = None
 
 
 class Receipt(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Forecasts of whether a character would die if nobody acted."""
 
+from collections import Counter
 from contextlib import suppress
 
 from ledger.engine.clock import Clock
@@ -13,6 +14,7 @@ from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import DAY, Seconds
 
 HORIZON = 365 * DAY
+_MOST_ROUNDS = 100
 
 
 def forecast(world: World, name: str) -> Doom | None:
@@ -33,7 +35,7 @@ def at_worst(world: World, name: str) -> Doom | None:
 
 
 def _fate(world: World, name: str, cup: LoadedCup, length: Seconds, *, saves_succeed: bool) -> Doom | None:
-    scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, set[object]()
+    scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, Counter[object]()
     scene.saves_succeed = saves_succeed
     character = scene.take(name)
     clock = Clock(scene, [character])
@@ -44,9 +46,10 @@ def _fate(world: World, name: str, cup: LoadedCup, length: Seconds, *, saves_suc
             if scene.now >= end or not in_danger(clock, character):
                 return None
             if (phase := scene.game.phase(scene.world, character)) is not None:
-                if (phase, cup.free_rolls) in seen:  # it has come round, with no die to make the next time differ
+                seen.update([phase, (phase, cup.free_rolls)])
+                # Things have come round: with no die to make the next time differ, or so often that it is up to dice.
+                if seen[phase, cup.free_rolls] > 1 or seen[phase] > _MOST_ROUNDS:
                     return None
-                seen.add((phase, cup.free_rolls))
             clock.jump(end)
             clock.catch_up()
             scene.events.clear()

@@ -48,6 +48,8 @@ class Game:
     usual_rules: HouseRules = field(default_factory=HouseRules)  # the house rules of a new campaign
     definition: str | None = None  # the text of its file, unless it is written in Python
     title: str = ""
+    no_remedy: str = "no care at hand stops it: it takes a medic, or the referee's `heal`"
+    locations: tuple[str, ...] = ()  # those of its own bodies
     measures: tuple[str, ...] = ()  # the fields of `add` that say how much a character can take
     examples: Callable[[], dict[str, list[ExampleLine]]] = dict  # compiled only when they are to be played
     vitals: Vitals = field(default_factory=Vitals)

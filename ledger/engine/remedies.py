@@ -34,7 +34,7 @@ class Remedy:
 
 
 class Case(Generic[CharacterT, RulesT]):
-    """A patient at one moment, and who could help. `foes` and hidden characters are never counted as helpers."""
+    """A patient at one moment, and who could help. That is only their own side, but for `foes` and the hidden."""
 
     def __init__(self, world: World[CharacterT, RulesT], patient: CharacterT, foes: Collection[str] = ()) -> None:
         self.world = world
@@ -43,15 +43,15 @@ class Case(Generic[CharacterT, RulesT]):
 
     @cached_property
     def medic(self) -> CharacterT | None:
-        """The best able medic: first by being on the patient's side, then by not being the patient, then by skill."""
+        """The best able medic: first by not being the patient, and then by skill."""
         able = (each for each in self.at_hand() if each.is_medic)
-        return max(able, key=lambda it: (self._allied(it), it is not self.patient, it.sheet.medic_skill), default=None)
+        return max(able, key=lambda it: (it is not self.patient, it.sheet.medic_skill), default=None)
 
     @cached_property
     def bystander(self) -> CharacterT | None:
-        """Someone else who is conscious, on the patient's side if there is one."""
+        """Someone else who is conscious."""
         awake = (each for each in self.at_hand() if each.life == "conscious" and each is not self.patient)
-        return max(awake, key=self._allied, default=None)
+        return next(awake, None)
 
     def called(self, helper: Character) -> str:
         return f"{helper.name} (an NPC)" if helper.sheet.npc and not self.patient.sheet.npc else helper.name
@@ -61,10 +61,8 @@ class Case(Generic[CharacterT, RulesT]):
         return [remedy for _, offer in self.world.game.offers for remedy in offer(self) if remedy.commands]
 
     def at_hand(self) -> Iterable[CharacterT]:
-        return (each for each in self.world.playing.values() if each.name not in self._foes and not each.sheet.hidden)
-
-    def _allied(self, helper: Character) -> bool:
-        return helper.sheet.npc == self.patient.sheet.npc
+        side = (each for each in self.world.playing.values() if each.sheet.team == self.patient.sheet.team)
+        return (each for each in side if each.name not in self._foes and not each.sheet.hidden)
 
 
 Offer: TypeAlias = Callable[[Any], Iterable[Remedy]]

@@ -1,4 +1,4 @@
-"""Several characters named at once: `Orc1,Orc2`, `Orc2..4`, and the groups `party`, `npcs` and `hidden`."""
+"""Several characters named at once: `Orc1,Orc2`, `Orc2..4`, a side such as `party`, `npcs` or `hidden`."""
 
 import re
 from collections.abc import Iterator
@@ -18,9 +18,9 @@ from ledger.model.commands.setup import NewCharacter
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
 
 
-def may_name_several(command: Command) -> bool:
-    """Return whether a command's target looks like a list, a range or a group, judging by its text alone."""
-    return _looks_like_several(patient_of(command) or "")
+def may_name_several(world: World, command: Command) -> bool:
+    """Return whether a command's target looks like a list, a range, a group or one of this world's sides."""
+    return _looks_like_several(world, patient_of(command) or "")
 
 
 def for_each_target(world: World, command: Command, present: World | None = None) -> list[Command]:
@@ -58,7 +58,7 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
     def as_it_was(name: str) -> str:
         return world.name_now(present.first_name_of(name)) if present else name
 
-    if not _looks_like_several(typed):
+    if not _looks_like_several(world, typed):
         return [world.character(as_it_was(typed)).name]
     with suppress(NotFound):
         return [world.character(as_it_was(typed), loosely=False).name]
@@ -69,6 +69,8 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
         if found := [name for name, each in world.playing.items() if each.sheet.group == group]:
             return found
         raise Refused(f"`{group}` is {names.GROUPS[group]}, and there are none in play")
+    if world.has_side(group):
+        return [name for name, each in world.playing.items() if each.sheet.side == group and not each.sheet.hidden]
     return [_exactly(world, as_it_was(name)) for name in _numbered(typed)]
 
 
@@ -83,8 +85,10 @@ def _listed(world: World, typed: str) -> Iterator[str]:
             yield part.strip()
 
 
-def _looks_like_several(typed: str) -> bool:
-    return "," in typed or ".." in typed or typed.strip().lower() in names.GROUPS
+def _looks_like_several(world: World, typed: str) -> bool:
+    if "," in typed or ".." in typed or typed.strip().lower() in names.GROUPS:
+        return True
+    return typed not in world.playing and world.has_side(names.fold(typed))
 
 
 def _numbered(typed: str) -> list[str]:

@@ -69,6 +69,7 @@ class Weight(IntEnum):
     DANGER = auto()
     SEVERITY = auto()
     CONDITION = auto()
+    ROLL = auto()  # of these the latest are kept, since they decided the outcome
 
 
 class Reading(NamedTuple):
@@ -95,6 +96,7 @@ class Gist(NamedTuple):
     heavy: bool = False  # worth retelling in a recap
     onset: str | None = None  # its name, when a death is traced back to it
     process: str | None = None  # the slow process that it is part of, worded as the subject of a sentence
+    timed: str | None = None  # the same, but only if a timer caused it, and only in a very long stretch
     follows: bool = False  # it counts toward that process only after another event that does
     level: tuple[str, str] | None = None  # the wording if the process's summary starts with it, and if it ends with it
     concerns: tuple[str, ...] | None = None  # the only causes of death that it bears on; the first, always

@@ -84,38 +84,58 @@ class World(Generic[CharacterT, RulesT]):
         for event in happened:
             appliers[type(event)](self, event)
 
-    def character(self, typed: str, *, for_players: bool = False, loosely: bool = True) -> CharacterT:
-        """Return the character with that name in any letter case, or the only one whose name starts with it.
+    def character(self, typed: str, *, loosely: bool = True) -> CharacterT:
+        """Return the character with that name or alias in any letter case, or the only one whose name starts with it.
 
-        Failing that, with `loosely`, return the only one with such a word in their name. With `for_players`, hidden
-        characters are never found. Raises `NotFound`.
+        Failing that, with `loosely`, return the only one with such a word in their name. Raises `NotFound`.
         """
-        if (found := self.named(typed)) and not (for_players and found.sheet.hidden):
+        if found := self.named(typed):
             return found
         prefix = names.fold(typed)
-        if prefix in names.GROUPS:
-            raise NotFound(f"`{prefix}` is {names.GROUPS[prefix]}: name one character here")
-        if self._renamed_to(prefix, for_players):
-            raise self.not_found(typed)
-        for matches in self._candidates(prefix, loosely=loosely) if prefix else ():
-            if len(matches := self._known(matches, for_players)) == 1:
+        if prefix in names.GROUPS or self.has_side(prefix):
+            raise NotFound(f"`{prefix}` is {names.GROUPS.get(prefix, 'a side')}: name one character here")
+        if found := _with_alias(prefix, self.playing.values()):
+            return found
+        for matches in self._candidates(prefix, loosely=loosely) if prefix and prefix not in self.renamed else ():
+            if len(matches) == 1:
                 return self.character(matches[0])
             if matches:
                 raise names.ambiguous(typed, matches)
-        raise self.not_found(typed, for_players=for_players)
+        if found := _with_alias(prefix, self.cast()):
+            return found
+        raise self.not_found(typed)
 
-    def not_found(self, typed: str, *, for_players: bool = False) -> NotFound:
-        if now := self._renamed_to(names.fold(typed), for_players):
+    def not_found(self, typed: str) -> NotFound:
+        if now := self.renamed.get(names.fold(typed)):
             return NotFound(f"{typed} is now called {now}")
-        known = self._known(self._names("", retired=False), for_players)
+        known = self._names("", retired=False)
         return names.unknown(typed, known, "a character" if known else "a character, and nobody is in play: use `add`")
+
+    def has_side(self, folded: str) -> bool:
+        """Return whether anyone in play who is not hidden is on a side of this name."""
+        return any(each.sheet.side == folded and not each.sheet.hidden for each in self.playing.values())
+
+    def as_players_know(self, typed: str) -> CharacterT:
+        """Return the character whom players mean, going only by the names that they know. Raises `NotFound`."""
+        if (found := self.named(typed)) and found.name in found.public_names:
+            return found
+        known = World[CharacterT, RulesT](self.game)  # a world of those names alone, so that no message has another
+        by_name = {}
+        for each in (*self.cast(), *map(self._thaw, self._departures("", retired=True))):
+            if each.public_names:
+                *former, name = each.public_names
+                by_name[name] = each
+                known.renamed |= dict.fromkeys(map(names.fold, former), name)
+                frozen = _freeze(msgspec.structs.replace(each, name=name, sheet=self.game.sheet(each.sheet.body)))
+                known.departed[names.fold(name)] = Departure(name, None if each.last_seen else each.retired_at, frozen)
+        return by_name[known.character(typed).name]
 
     def name_in(self, text: str) -> str | None:
         """Return the name of the character that free text refers to, by full name or by whole words of just one name.
 
         A prefix is not enough, since whoever dealt a blow may not be a character in the campaign.
         """
-        if found := self.named(text):
+        if found := self.named(text) or _with_alias(names.fold(text), self.playing.values()):
             return found.name
         if set(words := names.words_of(text)) <= names.FILLER:
             return None
@@ -252,15 +272,6 @@ class World(Generic[CharacterT, RulesT]):
         playing = [] if retired else [name for name in self.playing if names.fold(name).startswith(prefix)]
         return [*playing, *(gone.name for gone in self._departures(prefix, retired=retired))]
 
-    def _renamed_to(self, key: str, for_players: bool) -> str | None:
-        now = self.renamed.get(key)
-        if now and for_players and key not in map(names.fold, self.character(now).public_names):
-            return None
-        return now
-
-    def _known(self, listed: list[str], for_players: bool) -> list[str]:
-        return [name for name in listed if not self.character(name).sheet.hidden] if for_players else listed
-
     def _thaw(self, gone: Departure) -> CharacterT:
         character: CharacterT = self.game.codec.decode(gone.frozen, self.game.character)
         character.retired_at = gone.retired_at
@@ -279,3 +290,7 @@ class World(Generic[CharacterT, RulesT]):
         for key, gone in self.departed.items():
             if gone and key.startswith(prefix) and (gone.retired_at is not None) == retired:
                 yield gone
+
+
+def _with_alias(folded: str, characters: Iterable[CharacterT]) -> CharacterT | None:
+    return next((each for each in characters if each.sheet.alias and names.fold(each.sheet.alias) == folded), None)

@@ -17,6 +17,14 @@ class Death(Struct, frozen=True, gc=False):
     at: Seconds
 
 
+class Sighting(Struct, frozen=True, gc=False):
+    """When the players last saw an NPC who has been hidden again: the `entry` that hid it, and its `names` for them."""
+
+    entry: int
+    at: Seconds
+    names: tuple[str, ...]
+
+
 class Location(Struct, gc=False, omit_defaults=True):
     """One part of a body."""
 
@@ -44,6 +52,7 @@ class Character(Struct, gc=False, omit_defaults=True):
     last_rolls: dict[str, tuple[Seconds, int]] = {}  # by purpose: when it was last rolled, and how often in that second
     former_names: tuple[str, ...] = ()  # oldest first
     secret_names: tuple[str, ...] = ()  # the former names that were used only while hidden
+    last_seen: Sighting | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -53,15 +62,20 @@ class Character(Struct, gc=False, omit_defaults=True):
     @property
     def public_names(self) -> tuple[str, ...]:
         """The names that the players know, oldest first."""
-        return () if self.sheet.hidden else tuple(name for name in self.names if name not in self.secret_names)
+        if self.sheet.hidden:
+            return self.last_seen.names if self.last_seen else ()
+        if self.sheet.alias:
+            return (self.sheet.alias,)
+        return tuple(name for name in self.names if name not in self.secret_names)
 
     def public_name(self, name: str) -> str:
         """Return the name to show players in place of `name`, which may be a secret one."""
-        return self.public_names[0] if name in self.secret_names and not self.sheet.hidden else name
+        known = self.public_names
+        return name if name in known or not known else known[0 if name in self.secret_names else -1]
 
     def go_by(self, name: str) -> None:
         """Set the name and drop the secret names, in a copy that is being redacted for players."""
-        known = (each for each in self.former_names if each not in self.secret_names and each != name)
+        known = (each for each in self.former_names if each in self.public_names and each != name)
         self.name, self.former_names, self.secret_names = name, tuple(known), ()
 
     @property

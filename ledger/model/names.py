@@ -16,10 +16,12 @@ _BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ":
 _MOST_LISTED = 12
 # The names that stand for several characters, with whom each means.
 GROUPS = {
-    "party": "the living who are not NPCs",
-    "npcs": "the living NPCs who are not hidden",
+    "party": "the living heroes and their allies",
+    "npcs": "the living NPCs who are neither hidden nor allies",
     "hidden": "the living NPCs who are hidden",
 }
+PARTY, NPCS = "party", "npcs"  # also the sides of the heroes, and of the NPCs who have no other
+REFEREE = "referee"  # the author of an entry that no player wrote
 FILLER = frozenset({"a", "an", "the", "of", "s", "and", "from"})  # words that name nobody
 
 

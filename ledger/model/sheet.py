@@ -7,11 +7,17 @@ from msgspec import Struct, structs
 
 from ledger.model.bodies import Kind
 from ledger.model.facts import Kit
+from ledger.model.names import NPCS, PARTY
 from ledger.model.slots import slot
+
+SEAT = ("side", "player", "alias")  # the fields that say where a character sits at the table
 
 
 class Sheet(Struct, frozen=True, gc=False):
-    """A character's numbers. `body` gives each location's kind, in body order."""
+    """A character's numbers. `body` gives each location's kind, in body order.
+
+    `side` is None for the usual one: see `team`. `alias` is the name by which the players know an NPC.
+    """
 
     saves_against: ClassVar[str] = "number"  # the name of the stat that `save_target` gives
 
@@ -20,11 +26,24 @@ class Sheet(Struct, frozen=True, gc=False):
     mook: bool = False
     hidden: bool = False
     medic_skill: int | None = None
+    side: str | None = None
+    player: str | None = None
+    alias: str | None = None
+
+    @property
+    def team(self) -> str:
+        """The side that the character is on."""
+        return self.side or (NPCS if self.npc else PARTY)
+
+    @property
+    def watched(self) -> bool:
+        """Whether the table cares if the character lives: a hero, or an ally of theirs."""
+        return not self.npc or self.side == PARTY
 
     @property
     def group(self) -> str:
         """Which of `names.GROUPS` the character is in."""
-        return "hidden" if self.hidden else "npcs" if self.npc else "party"
+        return "hidden" if self.hidden else PARTY if self.team == PARTY else NPCS if self.npc else self.team
 
     @property
     def save_target(self) -> int | None:
@@ -42,17 +61,28 @@ class Sheet(Struct, frozen=True, gc=False):
 
     def filled(self, given: Struct) -> Self:
         """Return the sheet updated with the fields that a command gives. Raises `Refused` for an invalid value."""
-        fields = (field for field in self.__struct_fields__ if field != "body")
+        fields = (field for field in self.__struct_fields__ if field not in ("body", *SEAT))
         return structs.replace(self, **{it: value for it in fields if (value := getattr(given, it, None)) is not None})
 
     def phrases(self) -> dict[str, str]:
         """Return a phrase for each field, in the order in which they are read out."""
         own = (field for field in self.__struct_fields__ if field not in Sheet.__struct_fields__)
-        return {field: f"{field.replace('_', ' ')} {getattr(self, field)}" for field in own} | {
-            "medic_skill": f"medic skill {self.medic_skill}",
-            "npc": "an NPC" if self.npc else "not an NPC",
-            "mook": "a mook" if self.mook else "not a mook",
-            "hidden": "hidden from the players" if self.hidden else "not hidden",
+        return (
+            {field: f"{field.replace('_', ' ')} {getattr(self, field)}" for field in own}
+            | {
+                "medic_skill": f"medic skill {self.medic_skill}",
+                "npc": "an NPC" if self.npc else "not an NPC",
+                "mook": "a mook" if self.mook else "not a mook",
+                "hidden": "hidden from the players" if self.hidden else "not hidden",
+            }
+            | self.seat_in_words()
+        )
+
+    def seat_in_words(self) -> dict[str, str]:
+        return {
+            "side": "with the party" if self.team == PARTY else f"on the side of {self.team}",
+            "player": f"played by {self.player or 'nobody'}",
+            "alias": f"known to the players as {self.alias}" if self.alias else "known by name",
         }
 
     def notable(self) -> list[str]:

@@ -35,6 +35,7 @@ class StoredEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     request: str | None
     hash: str
     action: int | None = None  # left out of the line where it is null, as in every line of format 1
+    author: str | None = None  # likewise, as before format 3
 
     def hashed_after(self, previous: str) -> str:
         """Return the SHA-256 of the previous row's hash followed by this row's line with an empty `hash`."""
@@ -49,7 +50,8 @@ class StoredEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
         # Rows keep the format that they were written in: a later format's upgrades belong here.
         require_known_format(self.format, f"entry {self.entry}")
         command, rewrite = codec.decode(self.command, AnyCommand), codec.decode(self.rewrite, Rewrite | None)
-        return Entry(self.entry, self.recorded, command, self.note, codec.events(self.events), rewrite, self.action)
+        happened = codec.events(self.events)
+        return Entry(self.entry, self.recorded, command, self.note, happened, rewrite, self.action, self.author)
 
 
 class _Beginning(Struct):
@@ -71,7 +73,18 @@ def game_of(first: StoredEntry) -> Game:
 def seal(entry: Entry, previous: str, key: str | None, request: str | None) -> StoredEntry:
     command, happened, rewrite = Raw(encode(entry.command)), Raw(encode(entry.events)), Raw(encode(entry.rewrite))
     row = StoredEntry(
-        entry.entry, FORMAT, entry.recorded, command, entry.note, happened, rewrite, key, request, "", entry.action
+        entry.entry,
+        FORMAT,
+        entry.recorded,
+        command,
+        entry.note,
+        happened,
+        rewrite,
+        key,
+        request,
+        "",
+        entry.action,
+        entry.author,
     )
     # The margin is for the note and the other columns, so that import takes every row that can be written.
     if len(command) + len(happened) + len(rewrite) > limits.ROW_BYTES - 2**20:
@@ -112,8 +125,8 @@ class Log:
             self.play(game_of(row))
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
         self._file.execute(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?)",
-            (*told, row.key, row.request, row.hash, row.action),
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?, ?)",
+            (*told, row.key, row.request, row.hash, row.action, row.author),
         )
 
     def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[StoredEntry]:
@@ -130,6 +143,11 @@ class Log:
     def hash_of(self, number: int) -> str | None:
         return next(self._file.execute("SELECT hash FROM entries WHERE entry = ?", (number,)), [None])[0]
 
+    @property
+    def author_column(self) -> str:
+        """The SQL for the author of `entries AS e`, which a file that has not been written since format 2 lacks."""
+        return "e.author" if self._file.value("PRAGMA user_version") >= 3 else "NULL"
+
     def action_of(self, number: int) -> int | None:
         return next((row.action for row in self.rows(number, number)), None)
 
@@ -138,10 +156,10 @@ class Log:
 
     def _select(self, where: str, *parameters: object) -> Iterator[StoredEntry]:
         for found in self._file.execute(f"SELECT * FROM entries WHERE {where}", parameters):
-            # A file of format 1 has no column for the action.
-            entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action = found
+            # A file of an earlier format lacks the last columns.
+            entry, version, recorded, command, note, happened, rewrite, key, request, digest, *later = found
             try:
                 command, happened, rewrite = Raw(command), Raw(happened), Raw(rewrite) if rewrite else _NULL
             except TypeError:
                 raise BadFile(f"{self._file.path} is damaged: entry {entry} is not text") from None
-            yield StoredEntry(entry, version, recorded, command, note, happened, rewrite, key, request, digest, *action)
+            yield StoredEntry(entry, version, recorded, command, note, happened, rewrite, key, request, digest, *later)

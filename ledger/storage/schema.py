@@ -2,7 +2,7 @@
 
 from ledger.errors import BadFile
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"WLDG")
 
 LOG_SCHEMA = """
@@ -30,7 +30,7 @@ CREATE TRIGGER entries_only_grow BEFORE INSERT ON entries
     BEGIN SELECT raise(ABORT, 'the log is append-only'); END;
 """
 # The statement that upgrades a file to each format from the one before. Stored rows are never rewritten.
-UPGRADES = {2: "ALTER TABLE entries ADD COLUMN action INTEGER"}
+UPGRADES = {2: "ALTER TABLE entries ADD COLUMN action INTEGER", 3: "ALTER TABLE entries ADD COLUMN author TEXT"}
 
 
 def require_known_format(version: int, what: str) -> None:

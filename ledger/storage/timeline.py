@@ -94,16 +94,17 @@ class Timeline:
         """Yield the passages in a range. With `naming`, skip without decoding those that mention none of the names."""
         named = " OR ".join(f"instr({_EVENTS}, ?)" for _ in naming) or "true"
         query = f"""
-            SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note
+            SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note,
+                {self._log.author_column}
             FROM {_JOINED}
             WHERE position BETWEEN ? AND ? AND ({named}) ORDER BY position
         """
         needles = (encode(name).decode() for name in naming)
-        for entry, revision, command, stored, position, clock, session, recorded, note in self._file.execute(
+        for entry, revision, command, stored, position, clock, session, recorded, note, author in self._file.execute(
             query, (first, last, *needles)
         ):
             step = _step(self._log.game.codec, entry, revision, command, stored)
-            yield Passage(step, position, clock, session, recorded, step.note or note)
+            yield Passage(step, position, clock, session, recorded, step.note or note, step.author or author)
 
     def displaced_by(self, correction: int) -> Iterator[Step]:
         """Yield the steps that a correction replaced, as they were before it, even if it has since been undone."""

@@ -35,13 +35,14 @@ def change_past(
     command: Undo | Redo | Correction,
     number: int,
     note: str | None,
+    author: str,
     progress: Progress | None = None,
 ) -> Alteration:
     if isinstance(command, Undo):
         return Alteration(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
     if isinstance(command, Redo):
         return Alteration(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
-    return _correct(store, world, command, number, note, progress)
+    return _correct(store, world, command, number, note, author, progress)
 
 
 def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> list[Command]:
@@ -133,7 +134,13 @@ def _within_reach(entries: int) -> None:
 
 
 def _correct(
-    store: Store, world: World, correction: Correction, number: int, note: str | None, progress: Progress | None
+    store: Store,
+    world: World,
+    correction: Correction,
+    number: int,
+    note: str | None,
+    author: str,
+    progress: Progress | None,
 ) -> Alteration:
     timeline, end = store.timeline, store.timeline.end()
     correction = _resolved(store, world, correction)
@@ -142,7 +149,7 @@ def _correct(
     old = (passage.step for passage in timeline.passages(start, end))
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
-    for step in revise(store.world_at(start - 1), old, correction, number, note):
+    for step in revise(store.world_at(start - 1), old, correction, number, note, author=author):
         steps.append(step if step.revised_by == number else (step.entry, step.offset))
         if (made := made + len(step.events)) > limits.CORRECTION_EVENTS:
             raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")

@@ -32,8 +32,8 @@ class Convalescence(Struct, frozen=True):
 def convalesce(world: World, names: Collection[str], medic: str | None, kit: Kit | None, replay: int) -> Convalescence:
     """Simulate up to a year of rest, and return each patient's recovery. Raises `Refused` if the medic can't attend."""
     company = [*names, *filter(None, [medic])]
-    if medic and world.playing[medic].sheet.kit_runs_out:  # the rest of the party use up the medic's supplies too
-        company += [name for name, each in world.playing.items() if not each.sheet.npc]
+    if medic and world.playing[medic].sheet.kit_runs_out:  # the rest of their side use up the medic's supplies too
+        company += [name for name, each in world.playing.items() if each.sheet.team == world.playing[medic].sheet.team]
     scene = Scene(with_other_dice(world.only(*company), replay), entry=0, cup=FreshCup())
     span = commands.Rest(f"{HORIZON}s", medic=medic, kit=kit)
     seat_everyone(scene, span)

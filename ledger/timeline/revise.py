@@ -26,12 +26,13 @@ def revise(
     number: int,
     note: str | None = None,
     cup: Cup | None = None,
+    author: str | None = None,
 ) -> Iterator[Step]:
     """Yield the steps that follow `world`, with the correction applied as entry `number`.
 
     A step that the correction does not change is yielded as the same object. `cup` rolls for an inserted command.
     """
-    return _Revision(world.copy(), steps, number).make(correction, note, cup or Cup())
+    return _Revision(world.copy(), steps, number).make(correction, note, author, cup or Cup())
 
 
 def moment_of(insert: Insert) -> Seconds | None:
@@ -57,7 +58,7 @@ class _Revision:
         # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
-    def make(self, correction: Correction, note: str | None, cup: Cup) -> Iterator[Step]:
+    def make(self, correction: Correction, note: str | None, author: str | None, cup: Cup) -> Iterator[Step]:
         if isinstance(correction, Insert):
             moment = moment_of(correction)
             if moment is None:
@@ -72,7 +73,7 @@ class _Revision:
             self._replaced = first.entry
             cup = self._cup(first)
             if isinstance(correction, Amend):
-                yield self._amend(structs.replace(first, note=note or first.note), correction.new, cup)
+                yield self._amend(structs.replace(first, note=note or first.note, author=author), correction.new, cup)
             else:
                 self._replace_parts(first.entry, {})
         while self._peek():
@@ -133,7 +134,7 @@ class _Revision:
         cuts = [part.offset for part in self._later_parts(first) if span and part.offset < spans.length(span)]
         if not (span and cuts):
             self._replace_parts(first.entry, {})
-            return structs.replace(self._new(command, first.entry, cup), note=first.note)
+            return structs.replace(self._new(command, first.entry, cup), note=first.note, author=first.author)
         bounds = pairwise([0, *cuts, spans.length(span)])
         parts = {start: _part(first, span, start, end - start, cut=end in cuts) for start, end in bounds}
         self._replace_parts(first.entry, parts)
@@ -226,7 +227,9 @@ def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seco
     assert span
     ended = tuple(event for event in whole.events if isinstance(event, events.TimePassed))
     span = structs.replace(span, duration=format_duration(seconds, gap=""))
-    return Step(whole.entry, span, ended, offset, cut, set_aside="not yet decided", note=whole.note)
+    return Step(
+        whole.entry, span, ended, offset, cut, set_aside="not yet decided", note=whole.note, author=whole.author
+    )
 
 
 def _rolls(step: Step) -> Iterator[KeptRoll]:

@@ -19,7 +19,7 @@ def find_death(reader: Reader, character: Character, number: int) -> tuple[Passa
     """Return the passage and the event of a character's death. `number` counts their deaths from 0."""
     at = character.deaths[number].at
     to_skip = sum(death.at == at for death in character.deaths[:number])
-    for passage in reader.story(naming=character.name, since=at):
+    for passage in reader.story(naming=character.names[0], since=at):
         for event in passage.step.events:
             if isinstance(event, events.Died) and event.who in character.names and event.at == at:
                 if not to_skip:
@@ -62,7 +62,7 @@ def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collecti
         if event.place not in (None, *places) or game.telling(event).tone == "count":
             return False
         gist, rule = game.gist(event), game.rule_of(event.rule)
-        if gist.harms or isinstance(event, events.DurationRolled):
+        if gist.harms or gist.attack or isinstance(event, events.DurationRolled):
             return event.origin in blamed
         if gist.concerns and died.cause not in gist.concerns[1:]:
             return died.cause == gist.concerns[0]

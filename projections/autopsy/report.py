@@ -56,7 +56,8 @@ class Autopsy(Struct, frozen=True):
 
     `outline` is the `chain` with its slow stretches summed up. `verdict` says how the search for `chances` went;
     players get neither. `plots` say how to draw the `chart`.
-    `odds`, where asked for, is the share of replays with other dice in which the patient dies.
+    `odds`, where asked for, is the share of replays with other dice in which the patient dies. `authors` has the
+    entries of the chain that each wrote.
     """
 
     character: str
@@ -81,6 +82,16 @@ class Autopsy(Struct, frozen=True):
     odds: float | None = None
     luck: Luck | None = None
     plots: list[Plot] = []
+    authors: dict[str, list[int]] = {}
+
+    @property
+    def entered_by(self) -> str:
+        """Who wrote the entries of the chain, as a sentence; or nothing, if no author was kept."""
+        told = (
+            f"{'the referee' if who == names.REFEREE else who} ({', '.join(f'#{entry}' for entry in entries)})"
+            for who, entries in self.authors.items()
+        )
+        return f"Entered by {names.listing(list(told))}." if self.authors else ""
 
     def rolls_in_short(self) -> list[Throw]:
         """Return the rolls, with a count in place of a long list where one entry made many for the same purpose."""
@@ -173,7 +184,16 @@ def autopsy(
             odds=lucky.deaths / lucky.replays if lucky else None,
             luck=lucky,
             plots=game.vitals.plots(world, character) if numbers else [],
+            authors=_authors(links, {each.line.entry for each in told}),
         )
+
+
+def _authors(links: list[Link], shown: set[int]) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for entry, author in {it.step.entry: it.author for it, _ in links if it.step.entry in shown}.items():
+        if author:
+            found.setdefault(author, []).append(entry)
+    return found
 
 
 def _chances(
@@ -211,6 +231,8 @@ def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], vo
         return told
     own = (event for passage, event in links if passage.step.entry == origin.entry)
     began = next(filter(None, (voice.game.gist(event).onset for event in own)), "what happened")
+    if any(isinstance(event, events.Blamed) and event.origin == origin.entry for _, event in links):
+        began += f", by {origin.by},"
     when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
     return f"{told} It goes back to {began} in entry {origin.entry}{when}."
 
@@ -245,6 +267,7 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
     for entry in reader.corrections(reaching=entries):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
             why = f" Its note: {entry.note}" if entry.note else ""
+            why += f" It was made by {entry.author}." if entry.author not in (None, names.REFEREE) else ""
             told = f"{narrator.voice.sentence(entry.events[0])} ({narrator.spell(entry.command)}){why}"
             found.append(Intervention(entry.entry, told))
     for step in (it.step for it in reader.story(positions=(links[0].passage.position, links[-1].passage.position))):

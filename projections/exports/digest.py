@@ -35,7 +35,7 @@ def write(selection: Selection) -> Iterator[str]:
     for passage in selection.passages():
         for event in passage.step.events:
             who = event.subject
-            if (selection.names and who not in selection.names) or not narrator.knows_of(who):
+            if (selection.names and who not in selection.names) or not narrator.knows_of(who, event):
                 continue
             npc, event = who is not None and narrator.is_npc(who), narrator.seen(event)
             if (gist := world.game.gist(event)).attack:
@@ -63,9 +63,9 @@ def write(selection: Selection) -> Iterator[str]:
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:
-    for character in map(selection.narrator.character, world.playing.values()):
-        name = character.name
-        if selection.narrator.is_npc(name) or (selection.names and name not in selection.names):
+    heroes = (each for each in world.playing.values() if not selection.narrator.is_npc(each.name))
+    for character in map(selection.narrator.character, heroes):
+        if selection.names and character.name not in selection.names:
             continue
         shown = numbers(world, character)
         facts = [
@@ -78,7 +78,7 @@ def _standing(selection: Selection, world: World) -> Iterator[str]:
                 if at.ails
             ),
         ]
-        yield f"{name}: {'; '.join(filter(None, facts)) or 'unhurt'}."
+        yield f"{character.name}: {'; '.join(filter(None, facts)) or 'unhurt'}."
 
 
 def _fitted(sections: dict[str, list[str]], room: int) -> str:

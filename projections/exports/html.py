@@ -97,7 +97,7 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
     told = (line for passage in selection.about(name, *span) for line in selection.recorder.lines(passage, today.names))
     return _Record(
         anchor,
-        name,
+        narrator.called(name),
         character.retired_at is not None,
         as_npc(world, character) if from_outside else numbers(world, character),
         None if from_outside else character.sheet.in_words(),
@@ -112,7 +112,13 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
         (line for line in told if line.tone != "count"),
         (
             # The search for missed chances is the only slow part, so it is skipped for NPCs.
-            autopsy(reader, name, death=number, for_players=narrator.for_players, chances=not character.sheet.npc)
-            for number in selection.deaths(character, *span)
+            autopsy(
+                reader,
+                narrator.called(name),
+                death=number,
+                for_players=narrator.for_players,
+                chances=not character.sheet.npc,
+            )
+            for number in selection.deaths(today.names, len(character.deaths), *span)
         ),
     )

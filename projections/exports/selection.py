@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from ledger import Character, Passage, Reader, World
+from ledger import Passage, Reader, World
 from ledger.model import events
 from ledger.model.description import Sample
 from projections.narration import Line, Narrator
@@ -75,9 +75,10 @@ class Selection:
         """Return the first and last position at which each character in the selection is named, with NPCs last."""
         found: dict[str, tuple[int, int]] = {}
         today = lru_cache(maxsize=None)(lambda name: (self.reader.ever_named(name) or self.reader.character(name)).name)
-        for passage in self.reader.story(session=self.session, naming=self.character):
-            for name in map(today, filter(None, (event.subject for event in passage.step.events))):
-                if self.character in (None, name) and self.narrator.knows_of(name):
+        for passage in self.reader.story(session=self.session, naming=next(iter(self.names), None)):
+            known = (it.subject for it in passage.step.events if self.narrator.knows_of(it.subject, it))
+            for name in map(today, filter(None, known)):
+                if not self.names or today(self.names[0]) == name:
                     found[name] = found.get(name, (passage.position,))[0], passage.position
         return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
 
@@ -99,13 +100,11 @@ class Selection:
         world = World(self.narrator.game) if joins else self.reader.state(position=first - 1)
         return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
 
-    def deaths(self, character: Character, first: int, last: int) -> range:
-        """Return the numbers (from 1) of a character's deaths in the selection. `character` is as at its end."""
-        if not character.deaths:
-            return range(0)
-        happened = (event for it in self.about(character.name, first, last) for event in it.step.events)
-        died = sum(isinstance(it, events.Died) and it.who in character.names for it in happened)
-        return range(len(character.deaths) - died + 1, len(character.deaths) + 1)
+    def deaths(self, names: Sequence[str], so_far: int, first: int, last: int) -> range:
+        """Return the numbers (from 1) of a character's deaths in the selection. They have died `so_far` by its end."""
+        happened = (event for it in self.about(names[-1], first, last) for event in it.step.events) if so_far else ()
+        died = sum(isinstance(it, events.Died) and it.who in names for it in happened)
+        return range(so_far - died + 1, so_far + 1)
 
     def chapters(self, share: float = 1) -> Iterator[Chapter]:
         """Yield a chapter for each session that has anything to tell."""

@@ -13,6 +13,7 @@ from projections.narration import Line, Narrator
 COLUMNS = (
     "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
     "damage_before", "damage_after", "severity", "roll", "dice", "roll_source", "origin_entry", "text", "note",
+    "author",
 )  # fmt: skip
 # Matches wherever a formula could start, even in a spreadsheet that splits at semicolons or tabs and ignores quotes.
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[\s"]*+[=+\-@\uff1d\uff0b\uff0d\uff20])""")
@@ -48,6 +49,7 @@ def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator
         "by": event.doer if isinstance(event, events.CharacterEvent) else getattr(event, "medic", None),
         "origin_entry": getattr(event, "origin", None) or None,
         "text": line.full,
+        "author": passage.author,
     }
     if not narrator.for_players:
         cells["note"] = passage.note

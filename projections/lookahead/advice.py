@@ -7,6 +7,7 @@ from msgspec import Struct
 from ledger import Character, Doom, Refused, World, forecast, spell
 from ledger.engine.forecast import at_worst
 from ledger.engine.remedies import Case, Remedy
+from ledger.engine.risk import risk
 from ledger.engine.wrapping import as_stored
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.referee import Miracle
@@ -29,6 +30,8 @@ class Advice(Struct, frozen=True):
 
 def advise(world: World, patient: Character, doom: Doom | None) -> tuple[Advice, ...]:
     """Return the best ways to avert a doom or, with None, the death that would come if every check went badly."""
+    if doom and doom.cause == UNKNOWN and patient.name in world.playing and risk(world, patient.name):
+        doom = None
     foresee = forecast if doom else at_worst
     if (doom := doom or at_worst(world, patient.name)) is None or doom.cause == UNKNOWN:
         return ()

@@ -32,7 +32,7 @@ def dangers(before: World, after: World) -> list[Danger]:
         was = before.counterpart(character)
         for cause, text in filter(None, (warn(was, character) for warn in after.game.warnings if was)):
             found.append(Danger(name, cause, after.clock, text, (), deadly=False))
-        if was != character or (times_changed and not character.sheet.npc):
+        if was != character or (times_changed and character.sheet.watched):
             found += _new_danger(before, was, after, character)
     return sorted(found, key=lambda danger: danger.at)
 
@@ -69,7 +69,7 @@ def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: V
     share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else ceil(chance.percent - 0.5)
     article = "an" if str(share).startswith(("8", "under", "over")) or share in (11, 18) else "a"
     odds = f"has {article} {share}% chance of dying, {soonest}"
-    return f"{odds}, and {doom_in_words(doom, now, voice)}" if doom else odds
+    return f"{odds}, and {doom_in_words(doom, now, voice)}" if doom and doom.cause != UNKNOWN else odds
 
 
 def doom_in_words(doom: Doom, now: Seconds, voice: Voice) -> str:

@@ -42,7 +42,7 @@ def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage
     """Return the entries that hurt the patient since they were last undamaged, each with its game time."""
     entries: dict[int, Seconds] = {}
     game, damage = reader.game, dict[str, int]()
-    for passage in reader.story(naming=patient.name, positions=(first_blamed - _STEPS_BACK, fatal.position)):
+    for passage in reader.story(naming=patient.names[0], positions=(first_blamed - _STEPS_BACK, fatal.position)):
         for event in passage.step.events:
             if not (isinstance(event, events.CharacterEvent) and event.who in patient.names):
                 continue

@@ -13,6 +13,7 @@ from projections.lookahead.sliced import Slice
 
 REPLAYS = 1_000
 _BUDGET = 150_000  # steps and events
+_FILES_ARE_SLOWER = 3  # times, by the event
 _WORTH_NAMING = 0.01  # of the outcome's variance
 
 
@@ -58,7 +59,7 @@ def luck(
     replays: list[_Replay] = []
     while len(replays) < REPLAYS and work < _BUDGET:
         replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
-        work += replays[-1].work
+        work += replays[-1].work * (_FILES_ARE_SLOWER if reader.game.definition else 1)
         if progress:
             progress(1)
         if not replays[0].throws:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ledger import Reader, Refused, World, forecast
 from ledger.model.facts import BEST_KIT, Kit
 from ledger.model.gametime import DAY, Seconds
+from ledger.model.names import PARTY
 from ledger.timeline.convalescence import Convalescence, convalesce
 
 REPLAYS = 200
@@ -55,7 +56,7 @@ def outlook(
     with reader.reading():
         world = reader.state(dead=False)
         patients = [_in_play(reader, world, name) for name in names] or [
-            name for name, each in world.playing.items() if not each.sheet.npc and (each.hurt or forecast(world, name))
+            name for name, each in world.playing.items() if each.sheet.watched and (each.hurt or forecast(world, name))
         ]
         medic = medic and _in_play(reader, world, medic)
     asked = _plan(world, patients, medic, None, progress)
@@ -72,7 +73,7 @@ def _in_play(reader: Reader, world: World, typed: str) -> str:
 
 
 def _alternatives(world: World, asked: str | None) -> list[tuple[str | None, Kit | None]]:
-    able = [each for each in world.playing.values() if each.is_medic and not each.sheet.npc]
+    able = [each for each in world.playing.values() if each.is_medic and each.sheet.group == PARTY]
     medic = world.playing[asked] if asked else max(able, key=lambda each: each.sheet.medic_skill or 0, default=None)
     if medic is None:
         return []

@@ -57,8 +57,15 @@ class Narrator:
         self.is_npc = self._secrets.is_npc
         self.gives_away = self._secrets.gives_away
 
-    def knows_of(self, name: str | None) -> bool:
-        return not (self.for_players and name and self._secrets.is_hidden(name))
+    def knows_of(self, name: str | None, event: events.Event | None = None) -> bool:
+        """Check whether the audience has ever seen a character or, with an event, could see them at its time."""
+        return not (self.for_players and name and self._secrets.is_hidden(name, event))
+
+    def can_see(self, character: Character) -> bool:
+        return not (self.for_players and self._secrets.is_out_of_sight(character))
+
+    def called(self, name: str) -> str:
+        return self._secrets.called(name) if self.for_players else name
 
     def seen(self, event: _Event) -> _Event:
         """Return the event with nothing in it that the audience must not know."""
@@ -87,10 +94,10 @@ class Narrator:
 
     def line(self, event: events.Event, entry: int, recorded: str) -> Line | None:
         """Tell an event, or return None if the audience may not know of it."""
-        if not self.knows_of(event.subject):
+        if not self.knows_of(event.subject, event):
             return None
-        event, telling = self.seen(event), self.game.telling(event)
         of_an_npc = self.for_players and event.subject is not None and self.is_npc(event.subject)
+        event, telling = self.seen(event), self.game.telling(event)
         if (teller := _for_players(event, telling, of_an_npc) if self.for_players else telling.full) is None:
             return None
         text = full = teller(event, self.voice)

@@ -1,4 +1,4 @@
-"""Redaction of what only the referee may know: hidden NPCs, their former names, and how afflictions work.
+"""Redaction of what only the referee may know: hidden NPCs, the names behind aliases, and how afflictions work.
 
 What counts as secret depends on the current character sheets, even for past events.
 """
@@ -16,6 +16,7 @@ from msgspec import Struct, structs
 from ledger import Character, HouseRules, Reader
 from ledger.engine.game import Game
 from ledger.model import events, names
+from ledger.model.character import Sighting
 from ledger.model.facts import Condition, Course
 from ledger.model.house_rules import afflictions
 
@@ -48,21 +49,36 @@ class Secrets:
         self._reader = reader
         self._today = lru_cache(maxsize=4096)(reader.ever_named)
         self.gives_away = lru_cache(maxsize=4096)(self._gives_away)
+        self._just_before = cache(self._events_just_before)
         self.text = lru_cache(maxsize=4096)(self._text)
 
     def is_npc(self, name: str) -> bool:
         found = self._today(name)
         return found is None or found.sheet.npc
 
-    def is_hidden(self, name: str) -> bool:
-        found = self._today(name)
-        return found is not None and found.sheet.hidden
+    def is_hidden(self, name: str, event: events.Event | None = None) -> bool:
+        """Check whether the players have never seen a character, or could not see them at the time of an event."""
+        if (found := self._today(name)) is None or not found.sheet.hidden:
+            return False
+        if (seen := found.last_seen) is None or event is None:
+            return seen is None
+        return event.at > seen.at or (event.at == seen.at and event not in self._just_before(seen))
 
-    def called(self, name: str) -> str:
+    def is_out_of_sight(self, character: Character) -> bool:
+        """Check whether the players do not see a character as they are here, which may be at a moment in the past."""
+        today = self._today(character.names[0]) or character
+        return today.sheet.hidden and today.last_seen in (None, character.last_seen)
+
+    def called(self, name: str, event: events.Event | None = None) -> str:
         """Return the name that the players see for a character, which is "someone" for a hidden one."""
         if (found := self._today(name)) is None:
             return self.text(name)
-        return SOMEONE if found.sheet.hidden else found.public_name(name)
+        return SOMEONE if self.is_hidden(name, event) else found.public_name(name)
+
+    def _events_just_before(self, seen: Sighting) -> list[events.Event]:
+        """Return the events that came before a character was hidden again, in that same second."""
+        earlier = 1, self._reader.steps_of(seen.entry)[0].position - 1
+        return [it for passage in self._reader.story(since=seen.at, positions=earlier) for it in passage.step.events]
 
     def event(self, event: _Event) -> _Event:
         """Return a copy of an event, redacted for the players."""
@@ -71,9 +87,9 @@ class Secrets:
             case events.Noted():  # a public note is written for the players, so it is not masked
                 changes["text"] = event.text
             case events.Renamed():
-                changes["name"] = self.called(event.name)
+                changes["name"] = self.called(event.name, event)
             case events.TimePassed():
-                changes |= {"medics": tuple(map(self.called, event.medics)), "ignored": ()}
+                changes |= {"medics": tuple(self.called(name, event) for name in event.medics), "ignored": ()}
             case events.HouseRulesChanged():
                 changes["changed"] = {key: value for key, value in event.changed.items() if self.may_read(key)}
             case events.ConditionBegan() | events.ConditionEnded():
@@ -81,16 +97,18 @@ class Secrets:
             case events.SaveRolled(saved=True) if event.rule == afflictions.RULE:
                 changes["against"] = "an affliction"
         if isinstance(event, events.CharacterEvent) and (by := getattr(event, "by", None)):
-            changes["by"] = by if event.by_names_a_way else self._doer(by)
+            changes["by"] = by if event.by_names_a_way else self._doer(by, event)
         if (weapon := getattr(event, "weapon", None)) and self.gives_away(weapon):
             changes["weapon"] = None
-        return structs.replace(self._masked(event), **changes)
+        return structs.replace(self._masked(event, event), **changes)
 
     def character(self, character: Character) -> Character:
-        """Return a copy of a character, redacted for the players."""
+        """Return a copy of a character, redacted for the players. One who is hidden again is as they last saw them."""
+        if (seen := character.last_seen) and self.is_out_of_sight(character):
+            character = self._reader.state_before(seen.entry).counterpart(character) or character
         return structs.replace(
             character,
-            name=self.called(character.name),
+            name=self.called(character.name) if self._today(character.name) else character.name,
             conditions=tuple(map(self._condition, character.conditions)),
             deaths=tuple(map(self._masked, character.deaths)),
         )
@@ -109,18 +127,18 @@ class Secrets:
         ailment = structs.replace(held.ailment, course=Course(), lethal=None)
         return self._masked(structs.replace(held, until=None, ailment=ailment))
 
-    def _masked(self, value: _Value) -> _Value:
+    def _masked(self, value: _Value, event: events.Event | None = None) -> _Value:
         changes: dict[str, object] = {}
         for field in _text_fields(type(value)):
             given = getattr(value, field)
             if isinstance(given, Struct):
                 changes[field] = self._masked(given)
             elif isinstance(given, str) and not (field == "cause" and given in self._game.causes):
-                changes[field] = self.called(given) if field in _NAMING else self.text(given)
+                changes[field] = self.called(given, event) if field in _NAMING else self.text(given)
         return structs.replace(value, **changes)
 
-    def _doer(self, by: str) -> str:
-        return self.called(by) if self._today(by) else SOMEONE if self.gives_away(by) else by
+    def _doer(self, by: str, event: events.Event) -> str:
+        return self.called(by, event) if self._today(by) else SOMEONE if self.gives_away(by) else by
 
     def _text(self, text: str) -> str:
         """Replace each word that is part of a secret name with "someone"."""

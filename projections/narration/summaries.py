@@ -49,7 +49,7 @@ def of_a_span(told: Sequence[Told], narrator: Narrator) -> list[Line]:
         if course := _course(own):
             line = _instead(end, f"{name}: {course}.", who=name, rule="", event="summary", tone="plain")
             claims.append((narrator.is_npc(name), Weight.COURSE, len(told), line))
-    claims.sort(key=lambda claim: claim[:3])
+    claims.sort(key=lambda claim: (*claim[:2], -claim[2] if claim[1] == Weight.ROLL else claim[2]))
     kept = claims if len(claims) <= MOST_FOR_A_SPAN else claims[: MOST_FOR_A_SPAN - 1]
     lines = [line for *_, line in sorted(kept, key=lambda claim: claim[2])]
     if left_out := [line for *_, line in claims[len(kept) :]]:
@@ -82,9 +82,11 @@ def of_a_chain(told: Sequence[Told], *, numbers: bool) -> Iterator[Line]:
             processes[place] = None
     for gradual, run in groupby(zip(processes, told, strict=True), key=lambda pair: pair[0] is not None):
         stretch = list(run)
-        if not gradual or len(stretch) < _SHORTEST_STRETCH:
+        by_timers = all(each.gist.timed for _, each in stretch)
+        if not gradual or len(stretch) < (MOST_FOR_A_SPAN if by_timers else _SHORTEST_STRETCH):
             yield from (each.line for _, each in stretch)
             continue
+        stretch, last = (stretch[:-2], stretch[-2:]) if by_timers else (stretch, [])
         by_process: dict[str, list[Told]] = {}
         for process, each in stretch:
             if process and process != MARKS_TIME:
@@ -95,10 +97,13 @@ def of_a_chain(told: Sequence[Told], *, numbers: bool) -> Iterator[Line]:
                 if len(own) > 1
                 else own[0].line
             )
+        yield from (each.line for _, each in last)
 
 
 def _process(told: Told) -> str | None:
     """Return the gradual process behind an event, or None. Harm dealt directly by the event's entry is not gradual."""
+    if told.gist.timed:
+        return None if told.origin == told.line.entry else told.gist.timed
     return None if told.gist.harms and told.origin == told.line.entry else told.gist.process
 
 

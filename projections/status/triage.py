@@ -6,12 +6,15 @@ from typing import Any, Literal, TypeAlias, overload
 from msgspec import structs
 
 from ledger import Character, Reader, World, forecast
+from ledger.engine.permission import offered_to, played_by
 from ledger.engine.risk import risk
 from ledger.errors import NotFound, Refused
+from ledger.model.commands import Command
+from ledger.model.commands.fields import name_of
 from ledger.model.gametime import Seconds
 from projections.lookahead.advice import advise
 from projections.narration import Narrator
-from projections.status.views import CharacterStatus, NpcStatus, OwnStatus, PlayersStatus, Status, with_keys_of
+from projections.status.views import CharacterStatus, NpcStatus, OwnStatus, PlayersStatus, Seen, Status, with_keys_of
 
 _When: TypeAlias = Seconds | str | None
 
@@ -34,7 +37,8 @@ def status(
     at: int | None = ...,
     time: _When = ...,
     position: int | None = ...,
-    for_players: bool,
+    for_players: bool = ...,
+    player: str | None = ...,
 ) -> Status | PlayersStatus: ...
 def status(
     reader: Reader,
@@ -44,11 +48,14 @@ def status(
     time: _When = None,
     position: int | None = None,
     for_players: bool = False,
+    player: str | None = None,
 ) -> Status | PlayersStatus:
     """Return the status of every character who has not retired, or of the one named.
 
     It is the current status, or the one just after entry `at`, at game time `time`, or at story position `position`.
+    With `player`, it is the players' view as that one player has it.
     """
+    for_players = for_players or player is not None
     with reader.reading():
         if for_players and at is not None and not reader.steps_of(at):
             raise NotFound(f"entry {at} is not in the story")  # and players are not told why
@@ -64,9 +71,10 @@ def status(
         start = None if calendar.start is None else calendar.format(0)
         about = steps, world.game.name, {name: it.words for name, it in world.game.causes.items() if it.words}
         if for_players:
-            known = (narrator.character(each) for each in cast if narrator.knows_of(each.name))
+            known = [narrator.character(each) for each in cast if narrator.can_see(each)]
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
-            return PlayersStatus(*heading, list(seen), seen, start, list(seen), *about)
+            everyones = PlayersStatus(*heading, list(seen), seen, start, list(seen), *about)
+            return everyones if player is None else _for_player(reader, world, known, everyones, player)
     shown = {character.name: _with_doom(world, character) for character in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
     return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), *about)
@@ -74,11 +82,42 @@ def status(
 
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:
     """Return the players' view of a character. One who is now an NPC is shown as an NPC at earlier times too."""
-    return (
-        as_npc(world, character)
-        if character.sheet.npc or narrator.is_npc(character.name)
-        else numbers(world, character)
-    )
+    npc = character.sheet.npc or narrator.is_npc(character.name)
+    shown = as_npc(world, character) if npc else numbers(world, character)
+    return structs.replace(shown, side=narrator.text(shown.side) if character.sheet.side else shown.side)
+
+
+def _for_player(
+    reader: Reader, world: World, known: list[Character], shown: PlayersStatus, player: str
+) -> PlayersStatus:
+    """Put a player's own characters first and in full, and offer what that player may do."""
+    today = reader.state(for_players=True)
+    own, offered = {each.name for each in played_by(today, player)}, list(offered_to(today, player))
+    characters: dict[str, Seen] = {}
+    for each in sorted(known, key=lambda it: it.name not in own):
+        seen = shown.characters[each.name]
+        if each.name in own and each.sheet.npc:
+            bare = structs.replace(each, sheet=structs.replace(each.sheet, alias=None))
+            seen = structs.replace(numbers(world, bare), side=seen.side)
+        kinds = [it for it in offered if it.by_players == "care" or (it.by_players == "own" and each.name in own)]
+        characters[each.name] = _offering(seen, kinds if seen.alive else [])
+    mine = [name for name in characters if name in own]
+    return structs.replace(shown, characters=characters, order=list(characters), player=player, own=mine)
+
+
+def _offering(seen: Seen, kinds: list[type[Command]]) -> Seen:
+    """Keep the actions that are of these kinds. An NPC is offered them all, since which apply is a secret."""
+
+    def kept(actions: tuple[str, ...], *, local: bool, ails: bool) -> tuple[str, ...]:
+        if isinstance(seen, OwnStatus):
+            return tuple(name for name in actions if name in map(name_of, kinds))
+        return tuple(name_of(it) for it in kinds if ails and local == hasattr(it, "location"))
+
+    parts = {
+        name: structs.replace(at, actions=kept(at.actions, local=True, ails=at.ails))
+        for name, at in seen.locations.items()
+    }
+    return structs.replace(seen, locations=parts, actions=kept(seen.actions, local=False, ails=True))
 
 
 def as_npc(world: World, character: Character) -> NpcStatus:
@@ -111,6 +150,7 @@ def _urgency(shown: CharacterStatus) -> tuple[bool, float, float, bool, int]:
 def _seen(character: Character) -> dict[str, Any]:
     return {
         "npc": character.sheet.npc,
+        "side": character.sheet.team,
         "alive": character.life != "dead",
         "conscious": character.life == "conscious",
         "incapacitated": character.incapacitated,
@@ -120,5 +160,6 @@ def _seen(character: Character) -> dict[str, Any]:
 
 def _own(world: World, character: Character) -> dict[str, Any]:
     rested = character.rest.at(character.own_time(world.clock))
-    own = {"sheet": character.sheet, "activity": character.activity, "rested": rested}
+    sheet = structs.replace(character.sheet, side=character.sheet.team)
+    own = {"sheet": sheet, "activity": character.activity, "rested": rested}
     return structs.asdict(world.game.describe(world, character)) | _seen(character) | own

@@ -22,6 +22,7 @@ class Seen(Description, frozen=True, kw_only=True):
     """What anyone can see of a character. Each game adds the keys of its own description."""
 
     npc: bool
+    side: str
     alive: bool
     conscious: bool
     incapacitated: bool
@@ -87,7 +88,10 @@ class Status(Struct, frozen=True):
 
 
 class PlayersStatus(Struct, frozen=True):
-    """The status without doom, its order, or NPCs' numbers: each character is an `OwnStatus` or an `NpcStatus`."""
+    """The status without doom, its order, or NPCs' numbers: each character is an `OwnStatus` or an `NpcStatus`.
+
+    For one `player`, their `own` characters come first, and each `actions` has only what that player may do.
+    """
 
     campaign: str
     entry: int
@@ -101,3 +105,5 @@ class PlayersStatus(Struct, frozen=True):
     steps: int = 0
     game: str = ""
     causes: dict[str, str] = {}
+    player: str | None = None
+    own: list[str] = []

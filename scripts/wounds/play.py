@@ -10,6 +10,7 @@ from msgspec import json, structs
 from ledger import Campaign, Receipt, Refused, spell
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
+from ledger.model.names import REFEREE
 from projections.changes import outcomes
 from projections.lookahead.dangers import dangers
 from projections.write_report import Account, Batch, joined, report_write
@@ -32,6 +33,7 @@ def perform(
     command: Command,
     *,
     note: str | None = None,
+    author: str = REFEREE,
     dry_run: bool = False,
     key: str | None = None,
     request: bytes | None = None,
@@ -41,7 +43,9 @@ def perform(
     """Execute a command and return the report that `--json` prints. A repeated `key` returns the original report."""
     with campaign.transaction(dry_run=dry_run):
         before = campaign.state(dead=_changes_the_past(command))
-        receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest, progress=progress)
+        receipt = campaign.execute(
+            command, note=note, author=author, key=key, request=request, if_newest=if_newest, progress=progress
+        )
         if receipt.repeated:
             return _first_answer(campaign, receipt, Batch if receipt.parts else Account) or _bare(receipt)
         told = report_write(campaign, receipt, before)

@@ -70,3 +70,21 @@ def test_a_miracle_leaves_temporary_hit_points_and_hit_dice_alone(fifth):
 def test_a_quiet_year_makes_no_more_events_than_a_quiet_week(fifth):
     week = len(fifth.when("rest 7d").receipt.events)
     assert len(fifth.when("undo", "rest 365d").receipt.events) == week
+
+
+def test_a_running_timer_follows_a_new_length_of_turn(fifth):
+    fifth.when("house-rules dice=low", "hit Ann 11", "house-rules turn=12s", "turn").has("Ann", "dying", failures=2)
+
+
+def test_an_affliction_that_the_best_saves_would_hold_off_for_ever_still_gets_advice(fifth):
+    fifth.given("house-rules afflictions.fire.damage=2 afflictions.fire.every=6s afflictions.fire.ended_by=treat")
+    ann = fifth.when("afflict Ann fire").status("Ann")
+    assert (ann["doom"], ann["risk"]["percent"] > 99, ann["advice"][0]["commands"]) == (
+        None,
+        True,
+        ("stabilize Ann --medic Doc",),
+    )
+
+
+def test_a_lower_maximum_is_not_told_as_a_gain(fifth):
+    assert not any("gains" in line.text for line in fifth.given("hit Ann 10").account("edit Ann --hp 5").lines)

@@ -224,3 +224,19 @@ def test_harm_and_healing_that_balance_for_ever_bring_no_doom(playing):
     for gain, doom in (("6", None), ("5", {"cause": "wounds", "at": 900})):
         more = f'states.ill = {{ rule = "S1", timers = [{timers.replace("GAIN", gain)}] }}'
         playing('{ enter = "ill" }', more).when("hit Ann arm 0").then("Ann", doom=doom)
+
+
+def test_a_decimal_option_a_checks_target_and_a_quiet_pool(playing):
+    more = 'pools.tally = { quiet = true }\nchecks.c = { dice = "1d1", levels.success = "true" }'
+    steps = (
+        '{ roll = "x", check = "c", against = 3 }, { wound = "x_roll.target / by_" }, { gain = "tally", amount = 1 }'
+    )
+    table = playing(
+        steps.replace("by_", "divisor"),
+        more,
+        hit='options.divisor = { type = "decimal", meaning = "x", default = 1.5 }',
+    )
+    assert not any("tally" in line.text for line in table.account("hit Ann arm 0").lines)
+    table.when("hit Ann arm 0 --divisor 0.5").has("Ann", hp=2, tally=2).refuses(
+        "hit Ann arm 0 --divisor x", "such as 0.5"
+    )

@@ -16,6 +16,7 @@ classic = common.extended(
     "classic",
     title="Blood loss, shock and slow healing, in the manner of Twilight: 2000 and The Fantasy Trip",
     measures=("st", "hits"),
+    no_remedy="no one command stops it: it takes the referee's `heal`, or rest",
     sources=(
     "The L rules come from a set of medical house rules in the manner of Twilight: 2000, whose author is not named. "
     "The T and H rules come from David Michael Grouchy II's wound rules for The Fantasy Trip. "

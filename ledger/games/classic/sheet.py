@@ -87,7 +87,7 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
             "bloodless": "bloodless" if self.bloodless else "not bloodless",
             "size": f"size {self.size}",
             "supplies": f"supplies for {words.count(self.supplies or 0, 'treatment')}",
-        }
+        } | self.seat_in_words()
 
     def notable(self) -> list[str]:
         fields = super().notable()

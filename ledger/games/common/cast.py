@@ -1,4 +1,4 @@
-"""The handlers that rename, reveal and retire characters."""
+"""The handlers that rename, hide, reveal and retire characters."""
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
@@ -9,7 +9,9 @@ from ledger.model.character import Character
 common.rule(
     "G9",
     "Foes",
-    "The players see none of an NPC's numbers, and learn nothing of a hidden one until it is revealed.",
+    """The players see none of an NPC's numbers, and learn nothing of a hidden one until it is revealed. Heroes and
+    their allies are on the side party, and any other NPC is on the side that its sheet names, or else on npcs. A medic
+    who is implied, or who attends, helps only their own side.""",
 )
 
 
@@ -44,6 +46,15 @@ def reveal(scene: Scene, command: commands.Reveal) -> None:
     scene.record(events.Revealed(scene.now, "G9", character.name))
 
 
+@common.decides(commands.Hide)
+def hide(scene: Scene, command: commands.Hide) -> None:
+    character = _living_or_not(scene, command.name)
+    scene.require_in_story(character)
+    if character.sheet.hidden or not character.sheet.npc:
+        raise Refused(f"{character.name} is {'hidden already' if character.sheet.npc else 'not an NPC'}")
+    scene.record(events.Hidden(scene.now, "G9", character.name, origin=scene.entry))
+
+
 def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, if_in_play: str = "") -> None:
     """Raise `Refused` if a name is invalid or has ever been used, so that a name always means one character.
 
@@ -54,6 +65,10 @@ def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, 
     key = names.fold(name)
     if key in names.GROUPS and not scene.again:  # an old campaign may have such a character
         raise Refused(f"`{key}` is the name of a group, {names.GROUPS[key]}: choose another name")
+    for each in () if scene.again else scene.world.playing.values():
+        if each.sheet.side == key or (each.sheet.alias and names.fold(each.sheet.alias) == key):
+            what = "the name of a side" if each.sheet.side == key else f"{each.name}'s alias"
+            raise Refused(f"{name} is {what}: choose another name")
     if gone := scene.world.departure(key):
         raise Refused(f"there is already a character named {gone.name} (dead or retired): {advice}")
     if taken := playing.get(key):

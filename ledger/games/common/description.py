@@ -49,6 +49,7 @@ def likely_actions(character: Character, own: Iterable[str]) -> tuple[str, ...]:
     return (
         *(["reveal"] if character.sheet.hidden else []),
         *(("miracle", "retire", "note") if character.death else living),
+        *(["hide"] if character.sheet.npc and not character.sheet.hidden else []),
     )
 
 

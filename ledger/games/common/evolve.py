@@ -5,7 +5,7 @@ from msgspec import structs
 from ledger.engine.world import World
 from ledger.games.common.game import common
 from ledger.model import events
-from ledger.model.character import Character, Death
+from ledger.model.character import Character, Death, Sighting
 from ledger.model.facts import Condition, Count
 
 
@@ -46,7 +46,8 @@ def _edited(world: World, event: events.SheetEdited) -> None:
 @common.applies(events.Renamed)
 def _renamed(world: World, event: events.Renamed) -> None:
     def rename(character: Character) -> None:
-        secret = (*character.secret_names, character.name) if character.sheet.hidden else character.secret_names
+        unseen = character.sheet.hidden and character.name not in character.public_names
+        secret = (*character.secret_names, character.name) if unseen else character.secret_names
         character.secret_names = tuple(name for name in secret if name != event.name)
         character.former_names, character.name = character.names, event.name
 
@@ -56,9 +57,18 @@ def _renamed(world: World, event: events.Renamed) -> None:
 @common.applies(events.Revealed)
 def _revealed(world: World, event: events.Revealed) -> None:
     def reveal(character: Character) -> None:
-        character.sheet = structs.replace(character.sheet, hidden=False)
+        character.sheet, character.last_seen = structs.replace(character.sheet, hidden=False), None
 
     world.alter(event.who, reveal)
+
+
+@common.applies(events.Hidden)
+def _hidden(world: World, event: events.Hidden) -> None:
+    def hide(character: Character) -> None:
+        character.last_seen = Sighting(event.origin, event.at, character.public_names)
+        character.sheet = structs.replace(character.sheet, hidden=True)
+
+    world.alter(event.who, hide)
 
 
 @common.applies(events.Retired)
@@ -71,7 +81,7 @@ def _activity_set(world: World, event: events.ActivitySet) -> None:
     world.playing[event.who].activity = event.activity
 
 
-@common.applies(events.Noted, events.ClockStopped, events.RosterRowSkipped, events.HarmAvoided)
+@common.applies(events.Noted, events.ClockStopped, events.RosterRowSkipped, events.HarmAvoided, events.Blamed)
 def _only_recorded(world: World, event: events.Event) -> None:
     """Do nothing: these events are only informational."""
 

@@ -1,6 +1,7 @@
 """Adding characters: their bodies, their sheets and their names."""
 
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Any, get_args
 
 from msgspec import Struct, structs
@@ -10,6 +11,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common.cast import require_free
 from ledger.games.common.game import common
+from ledger.games.common.seating import seated
 from ledger.model import commands, events, limits, names
 from ledger.model.bodies import BODIES, DEFAULT_BODY, WHOLE_BODY, Kind
 from ledger.model.sheet import Sheet
@@ -26,6 +28,7 @@ def add(scene: Scene, command: commands.NewCharacter) -> None:
 
 
 def add_with(scene: Scene, command: commands.NewCharacter, sheet: Sheet) -> None:
+    sheet = seated(scene, sheet, command, joining=True)
     if command.count is not None:
         join(scene, command.newcomers, sheet, "start from a higher number")
     elif command.first is not None:
@@ -45,7 +48,7 @@ def add_rows(
                 raise Invalid(f"{row.name} is listed twice")
             seen.add(names.fold(row.name))
             if (known := scene.world.ever_named(row.name)) is None:
-                join(scene, [names.one_line(row.name)], newcomer(scene, row), "")
+                join(scene, [names.one_line(row.name)], seated(scene, newcomer(scene, row), row, joining=True), "")
             elif known.name in scene.world.playing:
                 edit(scene, scene.take(known.name), row)
             else:
@@ -68,7 +71,16 @@ def join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str, if_in_pl
     for name in newcomers:
         with blaming("name"):
             require_free(scene, name, playing, advice, if_in_play)
-        scene.record(events.CharacterAdded(scene.now, "G1", name, sheet))
+            own = _own_alias(scene, sheet) if len(newcomers) > 1 else sheet
+        scene.record(events.CharacterAdded(scene.now, "G1", name, own))
+
+
+def _own_alias(scene: Scene, sheet: Sheet) -> Sheet:
+    """Number the alias that a band shares, so that the players can tell them apart."""
+    if not sheet.alias:
+        return sheet
+    taken = {each.sheet.alias for each in scene.world.playing.values()}
+    return structs.replace(sheet, alias=next(it for n in count(1) if (it := f"{sheet.alias} {n}") not in taken))
 
 
 @blaming("body")

@@ -30,7 +30,8 @@ def medic_named(scene: Scene[CharacterT], name: str | None, *, able: bool = True
 def _named_or_only(world: World, typed: str | None, patient: str) -> str:
     if typed is not None:
         return world.character(typed).name
-    medics = [character for character in world.playing.values() if character.sheet.medic_skill is not None]
+    every = [character for character in world.playing.values() if character.sheet.medic_skill is not None]
+    medics = on_the_side_of(world.character(patient), every)
     skilled = [character for character in medics if not character.sheet.hidden]
     able = [character.name for character in skilled if character.is_medic]
     if len(able) == 1:
@@ -46,6 +47,16 @@ def _named_or_only(world: World, typed: str | None, patient: str) -> str:
     raise Refused("this needs a medic, and nobody in play has the skill: give someone a medic skill with `edit`")
 
 
+def on_the_side_of(patient: Character, medics: list[CharacterT]) -> list[CharacterT]:
+    """Return the medics who may be implied for a patient. Raises `Refused` if they are all on other sides."""
+    own = [each for each in medics if each.sheet.team == patient.sheet.team]
+    if not own and any(not each.sheet.hidden for each in medics):
+        raise Refused(
+            f"nobody on {patient.name}'s side is a medic for this: name one from another with ", Option("medic")
+        )
+    return own
+
+
 def medics_remedy(
     case: Case, medic: Character, kind: str, text: str, given: Iterable[Command], *against: str
 ) -> Remedy:
@@ -59,6 +70,6 @@ def referees_cure(case: Case, condition: str, *against: str) -> Remedy:
 
 def attended(span: Span, patient: Character, medic: str | None) -> tuple[str, Span] | None:
     """Offer the same span with a medic attending, as a better use of its time."""
-    if span.attending or not medic or patient.sheet.npc:
+    if span.attending or not medic:
         return None
     return f"{medic} attending", structs.replace(span, medic=medic)

@@ -26,7 +26,7 @@ def settled(scene: Scene, span: commands.Span) -> tuple[commands.Span, events.Di
     if not (until_healed or span.stop_before_death):
         return span, None
 
-    if until_healed and not any(each.hurt for each in scene.world.playing.values() if not each.sheet.npc):
+    if until_healed and not any(each.hurt for each in scene.world.playing.values() if each.sheet.watched):
         raise Refused("nobody in the party has any damage to heal")
     rehearsal = scene.rehearsal()
     death = _rehearse(rehearsal, _lasting(span, _LONGEST_HEALING) if until_healed else span, until_healed)
@@ -55,7 +55,7 @@ def _seconds_until(scene: Scene, text: str) -> Seconds:
 def _rehearse(rehearsal: Scene, span: commands.Span, until_healed: bool) -> events.Died | None:
     """Simulate a span, and return the party's first death, or None. With `until_healed`, stop once all are healed."""
     seat_everyone(rehearsal, span)
-    party, seen = {each.name: each for each in rehearsal.everyone() if not each.sheet.npc}, 0
+    party, seen = {each.name: each for each in rehearsal.everyone() if each.sheet.watched}, 0
     for _ in let_pass(rehearsal, span):
         for event in rehearsal.events[seen:]:
             if isinstance(event, events.Died) and event.who in party:

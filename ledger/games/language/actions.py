@@ -1,5 +1,7 @@
 """Makes a command of each of a file's actions, and decides it."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
@@ -8,12 +10,12 @@ from msgspec import NODEFAULT, structs
 from ledger.engine.game import Game
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common import conditions
-from ledger.games.common.medics import medic_named
+from ledger.games.common.medics import medic_named, on_the_side_of
 from ledger.games.language import inputs
 from ledger.games.language.file.checking import HIT
 from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.file.ranges import table_of
-from ledger.games.language.play.book import Action, Body, Book
+from ledger.games.language.play.book import Action, Book, HitTable
 from ledger.games.language.play.events import Acted, World, part
 from ledger.games.language.play.frame import Frame, Thrown
 from ledger.games.language.play.run import Run, Scene
@@ -24,6 +26,8 @@ from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Name, Number, Word, argument, option
 from ledger.model.dice import Dice, parse_dice
 from ledger.model.facts import Condition, Roll
+
+_READERS: dict[str, Callable[[Any], object]] = {"dice": parse_dice, "decimal": Fraction}
 
 
 class Attempt(NamedTuple):
@@ -75,6 +79,7 @@ class Attempt(NamedTuple):
 def register(game: Game, book: Book) -> None:
     for name, action in book.actions.items():
         kind = inputs.command_type(name, action.written.help, _example(book, action), _fields(book, action))
+        kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
         game.decides(kind)(partial(_hit if name == HIT else _act, book, action))
     # Which medic is best depends on the action, so its handler chooses.
     game.resolves("medic")(lambda world, typed, patient: typed and world.character(typed).name)
@@ -195,7 +200,9 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
     usual = book.definition.bodies[build].usual if build in book.bodies else None
     if len(locations) == 1 or (usual in locations and command.location is None and given is None):
         return usual or locations[0], None
-    dice, table = Body(*table_of(own)) if (own := victim.sheet.table) else book.bodies.get(build, Body(None, {}))
+    dice, table = (
+        HitTable(*table_of(own)) if (own := victim.sheet.table) else book.bodies.get(build, HitTable(None, {}))
+    )
     if dice is None or not victim.locations.keys() >= set(table.values()):
         dice, table = Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1))
     roll = scene.roll(victim, dice, "G6 location", None, given, movable=True, field="location_roll")
@@ -222,7 +229,7 @@ def _medic(scene: Scene, action: Action, patient: Character, named: str | None) 
         if stat not in (medic := medic_named(scene, named)).sheet.stats:
             raise Refused(f"{medic.name} has no {names.plain(stat)} on their sheet", field="medic")
         return medic
-    skilled = [each for each in scene.world.playing.values() if stat in each.sheet.stats]
+    skilled = on_the_side_of(patient, [each for each in scene.world.playing.values() if stat in each.sheet.stats])
     if best := best_medic([each for each in skilled if not each.sheet.hidden], action, patient):
         return best
     if any(each.is_medic for each in skilled):
@@ -233,12 +240,12 @@ def _medic(scene: Scene, action: Action, patient: Character, named: str | None) 
 
 
 def best_medic(candidates: list[Character], action: Action, patient: Character) -> Character | None:
-    """Return the best who is able to give an action: first by being on the patient's side, and then by skill."""
+    """Return the best who is able to give an action: by skill, and then by not being the patient."""
     stat = action.written.medic or ""
     able = [each for each in candidates if stat in each.sheet.stats and each.is_medic]
 
-    def merit(medic: Character) -> tuple[bool, Any, bool]:
-        return medic.sheet.npc == patient.sheet.npc, medic.sheet.stats[stat], medic.name != patient.name
+    def merit(medic: Character) -> tuple[Any, bool]:
+        return medic.sheet.stats[stat], medic.name != patient.name
 
     return max(able, key=merit, default=None)
 
@@ -248,7 +255,7 @@ def _values(action: Action, command: Any) -> dict[str, Any]:
     for name, it in action.written.options.items():
         if (typed := inputs.given_in(command, name)) is not None:
             stored = inputs.as_stored(name, it, typed)
-            values[in_formulas(name)] = parse_dice(str(stored)) if it.type == "dice" else stored
+            values[in_formulas(name)] = _READERS[it.type](stored) if it.type in _READERS else stored
     return values
 
 

@@ -13,7 +13,7 @@ from ledger.engine.remedies import Case, Remedy
 from ledger.errors import Refused
 from ledger.games.common.medics import attended, medics_remedy
 from ledger.games.language.actions import Attempt, best_medic, carry_out
-from ledger.games.language.play.book import Book
+from ledger.games.language.play.book import Action, Book
 from ledger.games.language.play.events import Acted, Attended, CheckMade, Said, World
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.run import Scene
@@ -26,27 +26,41 @@ def register(game: Game, book: Book) -> None:
     game.rule(
         "G11",
         "An attending medic",
-        """A medic named in wait or rest cares for everyone but NPCs, whenever able. They use the game's remedies, at
-        once and then one a turn, the most urgent first. They skip one that no roll of theirs could make work.""",
+        """A medic named in wait or rest cares for everyone on their side, whenever able. They use the game's
+        remedies, at once and then one a turn, the most urgent first. They skip one that no roll could make work.""",
     )
     game.remedy()(lambda case: _remedies(game, book, case))
     game.better_span(rank=1)(attended)
 
     @game.timed(Phase.MEDIC)
     def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
-        for medic in scene.attending if not patient.sheet.npc else ():
+        for medic in scene.attending:
             if any(_worth_trying(book, scene, patient, [medic])):
                 yield Due(max(scene.now, medic.busy_until), partial(_attend, book, scene))
 
 
 def attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:
-    """Yield each remedy that applies now and needs nothing typed, as the best of these medics would give it."""
-    for action in book.actions.values():
-        it = action.written
-        needs_input = any(option.required for option in it.options.values())
-        if action.is_care and not needs_input and (medic := best_medic(medics, action, patient)):
-            every = (Attempt(action, patient, at, medic) for at in (patient.locations if it.location else [None]))
-            yield from (attempt for attempt in every if attempt.applies(world))
+    """Yield each remedy that applies now and needs nothing typed, from the best medic of the patient's side."""
+    medics = [each for each in medics if each.sheet.team == patient.sheet.team]
+    treating: list[Attempt] = []  # those that would only end an affliction
+    for action in remedies(book):
+        if medic := best_medic(medics, action, patient):
+            for attempt in (Attempt(action, patient, at, medic) for at in places_for(action, patient)):
+                if attempt.obstacle(world) is None:
+                    yield attempt
+                elif attempt.afflictions:
+                    treating.append(attempt)
+    yield from sorted(treating, key=lambda it: not it.action.heals)[:1]
+
+
+def remedies(book: Book) -> list[Action]:
+    return [
+        it for it in book.actions.values() if it.is_care and not any(o.required for o in it.written.options.values())
+    ]
+
+
+def places_for(action: Action, patient: Character) -> list[str | None]:
+    return list(patient.locations) if action.written.location else [None]
 
 
 def as_command(game: Game, attempt: Attempt) -> Command:
@@ -84,10 +98,10 @@ def _changes_nothing(event: object) -> bool:
 
 
 def _attend(book: Book, scene: Scene) -> None:
-    """Have a medic who is free give the most urgent care that anyone in the party needs."""
+    """Have a medic who is free give the most urgent care that anyone on their side needs."""
     free = [medic for medic in scene.attending if medic.busy_until <= scene.now]
-    party = (each for each in scene.world.playing.values() if not each.sheet.npc)
-    if not (options := [each for patient in party for each in _worth_trying(book, scene, patient, free)]):
+    patients = list(scene.world.playing.values())
+    if not (options := [each for patient in patients for each in _worth_trying(book, scene, patient, free)]):
         return
     attempt = _most_urgent(scene.world, options)
     assert attempt.medic

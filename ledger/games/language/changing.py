@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import zip_longest
 
 from msgspec import structs
 
@@ -11,10 +12,12 @@ from ledger.games.common import bookkeeping
 from ledger.games.language import sheets
 from ledger.games.language.play.book import Book
 from ledger.games.language.play.events import GameChanged, StateChanged, World
+from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.run import Run, Scene
 from ledger.games.language.play.state import Character, Held
 from ledger.model import commands, names
 from ledger.model.commands.setup import UseGame
+from ledger.model.gametime import Seconds
 
 
 def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -> None:
@@ -36,25 +39,33 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
         rules = scene.rules.under(new_book.usual_rules)
         for character in scene.world.playing.values():
             if dropped := next(_dropped(new_book, character), None):
-                raise Refused(f"{character.name} has {dropped}, which {new.name} in this file does not: keep it")
+                raise Refused(
+                    f"{character.name} has {dropped}, which {new.name} in this file does not: "
+                    "it must stay while anyone has it"
+                )
         if clashes := [name for name in rules.afflictions if name in new.causes]:
             raise Refused(f"{clashes[0]} is an affliction of the house rules, so it cannot be one of the game's deaths")
+        before = book, scene.rules
         scene.record(GameChanged(scene.now, "G8", new.name, text, rules))
         scene.game = new
         for character in scene.everyone():
-            adapt(new_book, scene, character, book)
+            adapt(new_book, scene, character, before)
 
     game.decides(commands.SetHouseRules, instead=True)(partial(_set_house_rules, book))
 
 
 def _set_house_rules(book: Book, scene: Scene, command: commands.SetHouseRules) -> None:
+    rules = scene.rules
     bookkeeping.set_house_rules(scene, command)
     for character in scene.everyone():
-        sheets.refit(book, scene, character)
+        adapt(book, scene, character, (book, rules))
 
 
-def adapt(book: Book, scene: Scene, character: Character, before: Book | None = None) -> None:
-    """Fit a character to the game as it now is. States go on from when they began, by the timers that they now have."""
+def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, HouseRules] | None = None) -> None:
+    """Fit a character to the game and the house rules as they now are, given what they were `before`.
+
+    A state goes on from when it began, by the timers that it now has.
+    """
     sheets.refit(book, scene, character)
     run = Run(scene, book, character)
     for held in list(character.states.values()):
@@ -64,24 +75,28 @@ def adapt(book: Book, scene: Scene, character: Character, before: Book | None = 
             continue
         state = book.states[held.name]
         fresh = structs.replace(held, unconscious=state.written.unconscious, incapacitated=state.written.incapacitated)
-        if len(held.timers) != len(state.timers) or (before and _lengths(before, held) != _lengths(book, held)):
-            lengths = zip(state.timers, run.held(state, held.location, held.since, None).timers, strict=True)
-            soonest = scene.now - held.since + 1  # for one that would be overdue
-            timers = tuple(
-                max(it, soonest) if timer.kind == "after" and not _past(held, scene) else it for timer, it in lengths
-            )
-            fresh = structs.replace(fresh, timers=timers)
+        if len(held.timers) != len(state.timers) or (
+            before and _timing(*before, run, held) != _timing(book, scene.rules, run, held)
+        ):
+            fresh = structs.replace(fresh, timers=tuple(_retimed(run, held)))
         if fresh != held:
             run.restate(fresh, trigger)
 
 
-def _past(held: Held, scene: Scene) -> bool:
-    """Return whether all of a state's timers have come due already, so that none is to come again."""
-    return bool(held.timers) and held.since + max(held.timers) <= scene.now
+def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]:
+    """Return each timer's length under these rules or, if it is rolled, its formula."""
+    state, frame = book.states[held.name], run.frame("", held.location)
+    frame.rules = rules
+    timers = zip(state.timers, state.written.timers, strict=True)
+    return [(it.kind, getattr(written, it.kind) if it.rolled else it.length(frame)) for it, written in timers]
 
 
-def _lengths(book: Book, held: Held) -> list[object]:
-    return [(it.after, it.every, it.rest_days) for it in book.states[held.name].written.timers]
+def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
+    """Yield the new length of each timer. One that would be overdue is due in a second, and none fires twice."""
+    state, age = run.book.states[held.name], run.scene.now - held.since
+    lengths = run.held(state, held.location, held.since, None).timers
+    for timer, length, old in zip_longest(state.timers, lengths, held.timers[: len(lengths)]):
+        yield length if timer.kind != "after" else old if old and old <= age else max(length, age + 1)
 
 
 def _has_state(book: Book, character: Character, held: Held) -> bool:

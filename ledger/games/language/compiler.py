@@ -9,6 +9,7 @@ from ledger.games.language.file.checking import checked_book
 from ledger.games.language.file.reading import read_definition
 from ledger.games.language.play.book import Book
 from ledger.games.language.play.events import base
+from ledger.model.bodies import WHOLE_BODY
 
 
 def compiled(text: str) -> Game:
@@ -28,6 +29,7 @@ def _load(text: str) -> tuple[Game, Book]:
         usual_rules=book.usual_rules,
         definition=text,
         title=it.title,
+        locations=tuple(name for body in it.bodies.values() for name in body.locations if name != WHOLE_BODY),
         measures=sheets.measures(book),
         examples=partial(examples.examples, book),
         vitals=describing.PoolVitals(book),

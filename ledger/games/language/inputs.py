@@ -1,11 +1,12 @@
 """Turns a file's stats and options into the fields of commands, and typed values into what formulas see."""
 
 import inspect
+import re
 from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import NODEFAULT, Meta, defstruct
 
-from ledger.errors import blaming
+from ledger.errors import Invalid, blaming
 from ledger.games.language.file import schema
 from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.play.state import StatValue
@@ -35,7 +36,9 @@ def field_of(name: str, it: schema.Input, *, editing: bool = False) -> CommandFi
         meta = argument(it.meaning, name.upper())
     else:
         also, printed = tuple(f"--{each}" for each in it.also), tuple(getattr(it, "printed", ()))
-        meta = option(it.meaning, metavar, role, also=also, printed=printed, listed=tuple(it.choices))
+        choices = f" Choose from {', '.join(it.choices)}." if it.choices and metavar else ""
+        usual = f" Default: {it.default}." if it.default is not None and "left out" not in it.meaning else ""
+        meta = option(it.meaning + choices + usual, metavar, role, also=also, printed=printed, listed=tuple(it.choices))
     if it.required and not editing and it.type != "flag":
         return in_formulas(name), Annotated[kind, meta], NODEFAULT
     if it.type == "words":
@@ -51,6 +54,8 @@ def _type_of(it: schema.Input) -> tuple[Any, str | None]:
     match it.type:
         case "number":
             return Annotated[int, Meta(ge=it.least, le=it.most)], "N"
+        case "decimal":
+            return Number | Word, "N"
         case "flag":
             return bool, None
         case "dice":
@@ -63,6 +68,10 @@ def _type_of(it: schema.Input) -> tuple[Any, str | None]:
 def as_stored(name: str, it: schema.Input, typed: Any) -> StatValue:
     """Check a typed value, and return it as a sheet keeps it."""
     with blaming(in_formulas(name)):
+        if it.type == "decimal":
+            if not (re.fullmatch(r"[0-9]{0,5}[.]?[0-9]{1,3}", str(typed)) and it.least <= float(typed) <= it.most):
+                raise Invalid(f"{name} must be a number such as 0.5, from {it.least} to {it.most:,}")
+            return str(typed)
         if it.type == "dice":
             return parse_dice(typed, name).label
         if it.type == "words":

@@ -41,7 +41,7 @@ def register(game: Game, book: Book) -> None:
 def _phase(book: Book, world: World, character: Character) -> Hashable:
     """Return a character's pools, and how far each timer is from its next second.
 
-    It is None while an affliction or the count of rest could change what happens.
+    It is None while the count of rest could do harm.
     """
     timers: list[object] = []
     for key, held in character.states.items():
@@ -51,8 +51,12 @@ def _phase(book: Book, world: World, character: Character) -> Hashable:
             if timer.kind == "rest_days" and timer.harmful:
                 return None
             timers.append({"every": age % length, "after": min(age, length + 1), "rest_days": 0}[timer.kind])
-    unsettled = character.conditions or (book.rest_marks and character.rest.rate)
-    return None if unsettled else (tuple(sorted(character.offsets.items())), tuple(timers))
+    for it in character.conditions:
+        age, every, lethal = world.clock - it.since, it.course and it.course.every, world.game.kind_of(it).lethal
+        timers.append(
+            (it.name, it.location, it.until and it.until - world.clock, age if lethal else age % (every or 1))
+        )
+    return tuple(sorted(character.offsets.items())), tuple(timers)
 
 
 def _ladder(book: Book) -> Machine[str]:

@@ -140,8 +140,8 @@ class _Vitality(Vitality):
         frame.run.finish()
 
     def treatment(self, patient: Character, held: Condition, medic: Character) -> list[Command]:
-        for action in self._book.actions.values():
-            if action.is_care and action.written.medic in medic.sheet.stats:
+        for action in sorted(care.remedies(self._book), key=lambda it: not it.heals):
+            if action.written.medic in medic.sheet.stats:
                 where = (held.location or next(iter(patient.locations))) if action.written.location else None
                 return [care.as_command(self._game, Attempt(action, patient, where, medic))]
         return []

@@ -10,6 +10,7 @@ from msgspec import NODEFAULT, Meta, defstruct, structs
 from ledger.engine.game import Game
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common import joining
+from ledger.games.common.seating import seated
 from ledger.games.language import inputs
 from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.file.ranges import table_of
@@ -24,9 +25,10 @@ from ledger.games.language.words import filled
 from ledger.model import by_location, events, limits, names
 from ledger.model.bodies import BODIES
 from ledger.model.commands.base import Name, Text, option
-from ledger.model.commands.setup import NPC_HELP, NewCharacter, Roster, Row
+from ledger.model.commands.setup import NPC_HELP, CommonRow, NewCharacter, Roster, SheetCommand
 from ledger.model.dice import Dice
 from ledger.model.facts import Count
+from ledger.model.sheet import SEAT
 
 _STORED_AS = {"number": int, "flag": bool, "dice": str, "word": str, "words": list}
 _DICE = re.compile(r"[0-9]+d[0-9]+([+-][0-9]+)?")
@@ -46,9 +48,11 @@ def register(game: Game, book: Book) -> None:
     optional = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
     fields = [("name", Name, NODEFAULT), *optional, ("npc", Annotated[bool | None, option(NPC_HELP)], None)]
     help = "Change a sheet. Damage stays, so a change can kill."
-    game.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields))(partial(_edit, book))
+    game.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields, SheetCommand))(
+        partial(_edit, book)
+    )
 
-    row: Any = defstruct("RosterRow", [*optional, *body], bases=(Row,), kw_only=True)
+    row: Any = defstruct("RosterRow", [*optional, *body], bases=(CommonRow,), kw_only=True)
     rows = Annotated[tuple[row, ...], Meta(min_length=1, max_length=limits.CHARACTERS_IN_PLAY), option("A row each.")]
     help = "Add a whole party, and update the sheets of those who are there already."
 
@@ -120,9 +124,9 @@ def _change(book: Book, scene: Scene, character: Character, command: Any) -> Non
     else:
         mook = old.mook or bool(getattr(command, "mook", None))
         base = structs.replace(old, npc=old.npc or mook or bool(command.npc), mook=mook)
-    sheet = _with_typed(book, scene.rules, base, command)
+    sheet = seated(scene, _with_typed(book, scene.rules, base, command), command, joining=False)
     changed = [name for name in sheet.stats if sheet.stats[name] != old.stats.get(name)]
-    changed += ["npc"] * (sheet.npc != old.npc)
+    changed += [field for field in ("npc", *SEAT) if getattr(sheet, field) != getattr(old, field)]
     scene.record(events.SheetEdited(scene.now, "G1", character.name, sheet, tuple(changed), origin=scene.entry))
     _keep_within_bounds(book, scene, character)
 
@@ -151,7 +155,7 @@ def _keep_within_bounds(book: Book, scene: Scene, character: Character) -> None:
     frame = Run(scene, book, character).frame("G1")
     for key in list(character.offsets):
         location, _, name = key.rpartition(" ")
-        health.put(frame, location or None, name, character.pool(key))
+        health.put(frame, location or None, name, character.pool(key), quiet=True)
 
 
 def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sheet:

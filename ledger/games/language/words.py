@@ -28,13 +28,18 @@ def register(game: Game, book: Book) -> None:
         lambda it, voice: f"The game is {it.name} from now on, by a new file."
     )
     game.sums_up(events.Acted)(_gist_of_action)
-    game.sums_up(events.CheckMade)(lambda it, voice: Gist(Weight.CONDITION if it.result else None))
+    game.sums_up(events.CheckMade)(
+        lambda it, voice: Gist(Weight.ROLL if it.result else None, timed=_process(it, voice))
+    )
     game.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
     game.sums_up(events.StateChanged)(partial(_gist_of_state, book))
 
 
 def filled(text: str, who: str, location: str | None = None, medic: str | None = None, by: str = "") -> str:
     """Fill in the placeholders of one of the file's sentences."""
+    if medic == who and "{medic}" in text:
+        text = text.replace("{who}'s", "their own").replace("{who}", "themselves")
+        text = text.replace("{part}", "their own {location}" if location not in (None, "body") else "themselves")
     known = {"who": who, "part": part(who, location), "location": plain(location or "body"), "medic": medic, "by": by}
     return PLACEHOLDER.sub(lambda found: known.get(found[1]) or "someone", text)
 
@@ -115,9 +120,13 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numb
     return _ended(text, lasts, f": {written.signs}" if written and written.signs and not ends else "")
 
 
+def _process(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:
+    return f"Rule {event.rule} ({voice.game.rule_of(event.rule).title})"
+
+
 def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
     if event.action != HIT:
-        return Gist(acts=True)
+        return Gist(Weight.ROLL, acts=True)
     where = f" to the {plain(event.location)}" if event.location not in (None, "body") else ""
     return Gist(harms=True, attack=True, onset=f"{event.by}'s blow{where}" if event.by else f"a blow{where}")
 
@@ -126,10 +135,11 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     about = " ".join(filter(None, [plain(event.location or ""), called(book, event.location, event.pool)]))
     text = f"{about} now {_reading(event)}"
     if not event.health or event.max is None:
-        return Gist(reading=Reading(about, text=text))
+        return Gist(reading=Reading(about, text=text), timed=_process(event, voice))
     reading = Reading(about, event.max - event.after, event.max - event.before, text=text)
     wounds = event.wounded is not None
-    return Gist(reading=reading, harms=wounds, heavy=wounds and 2 * (event.before - event.after) >= event.max)
+    heavy = wounds and 2 * (event.before - event.after) >= event.max
+    return Gist(reading=reading, harms=wounds, heavy=heavy, timed=_process(event, voice))
 
 
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:

@@ -3,6 +3,7 @@
 from ledger.model.commands.base import Command
 from ledger.model.commands.referee import Afflict, Cure, Heal, Kill, Miracle
 from ledger.model.commands.setup import (
+    Hide,
     Init,
     NewCharacter,
     Note,
@@ -21,6 +22,7 @@ __all__ = [
     "Command",
     "Cure",
     "Heal",
+    "Hide",
     "Init",
     "Kill",
     "Miracle",

@@ -19,6 +19,8 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
 
     example: ClassVar[str]
     from_plugin: ClassVar[str | None] = None  # the plug-in's distribution name, or None for a built-in command
+    # Whether a player may give it: for their `own` character, as `care` from their character to anyone, or as `anyone`.
+    by_players: ClassVar[Literal["own", "care", "anyone"] | None] = None
     from_file: ClassVar[bool] = False  # whether a game's file defines it
 
 
@@ -62,7 +64,7 @@ Total: TypeAlias = Annotated[int, Meta(ge=0, le=6 * limits.NUMBER)]
 EntryNumber: TypeAlias = Annotated[int, Meta(ge=1, le=limits.ENTRY)]
 
 Name: TypeAlias = Annotated[
-    Text, argument("The character, or several: Orc1,Orc2 or Orc2..4, or party, npcs or hidden.", "NAME", "character")
+    Text, argument("The character, or several: Orc1,Orc2 or Orc2..4, or a side, npcs or hidden.", "NAME", "character")
 ]
 Location: TypeAlias = Annotated[Word, argument("The location.", "LOCATION", "location")]
 Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
@@ -72,3 +74,9 @@ SaveRoll: TypeAlias = Annotated[Total | None, option("The total of the save, as 
 SaveUnder: TypeAlias = Annotated[
     Number | None, option("The most that a save may total, in the place of the sheet's.", "N")
 ]
+
+
+class Inflicted(Command, frozen=True, kw_only=True):
+    """Harm other than a blow, which someone may be behind."""
+
+    by: Annotated[Word | None, option("Who or what is behind it.", "WHO", "line")] = None

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from ledger.model.bodies import EVERYTHING, WHOLE_BODY
-from ledger.model.commands.base import Command, Name, Positive, SaveRoll, SaveUnder, Word, argument, option
+from ledger.model.commands.base import Command, Inflicted, Name, Positive, SaveRoll, SaveUnder, Word, argument, option
 
 
-class Afflict(Command, frozen=True, tag="afflict"):
+class Afflict(Inflicted, frozen=True, tag="afflict"):
     """Start one of the house rules' afflictions: a poison, a fire, a fever, a regeneration."""
 
     example = "afflict Feldman venom left-arm"

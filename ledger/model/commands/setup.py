@@ -17,7 +17,11 @@ _Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LE
 _Definition: TypeAlias = Annotated[
     str, Meta(min_length=1, max_length=limits.GAME_LENGTH), option("The text of the game's file.", "TEXT", "file")
 ]
-NPC_HELP = "Not a player's character: players do not see its numbers, and a rest's medic does not treat it."
+NPC_HELP = "Not a player's character: players do not see its numbers."
+_Side: TypeAlias = Annotated[Word | None, option("Their side, whose name is also a group of targets.", "NAME", "line")]
+_Ally: TypeAlias = Annotated[bool | None, option("An NPC on the party's side.")]
+_Player: TypeAlias = Annotated[Word | None, option("Whose character it is, or `none`.", "NAME", "line")]
+_Alias: TypeAlias = Annotated[Word | None, option("The name by which players know an NPC, or `none`.", "TEXT", "line")]
 
 
 class Init(Command, frozen=True, tag="init"):
@@ -43,7 +47,25 @@ class UseGame(Command, frozen=True, tag="games use"):
     definition: _Definition | None = None
 
 
-class _Joining(Command, frozen=True, kw_only=True):
+class Seating(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The cells that every game's roster has for a character's place at the table."""
+
+    side: _Side = None
+    ally: _Ally = None
+    player: _Player = None
+    alias: _Alias = None
+
+
+class SheetCommand(Command, frozen=True, kw_only=True):
+    """The options that every game's `add` and `edit` have for a character's place at the table."""
+
+    side: _Side = None
+    ally: _Ally = None
+    player: _Player = None
+    alias: _Alias = None
+
+
+class _Joining(SheetCommand, frozen=True, kw_only=True):
     npc: Annotated[bool, option(NPC_HELP)] = False
     count: Annotated[
         Annotated[int, Meta(ge=1, le=limits.CHARACTERS_IN_PLAY)] | None, option("Add so many: Orc1, Orc2, ...", "N")
@@ -67,7 +89,7 @@ class NewCharacter(_Joining, frozen=True):
         return [f"{self.name}{n}" for n in range(first, first + self.count)] if self.count else [self.name]
 
 
-class Row(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class CommonRow(Seating, frozen=True, kw_only=True):
     """What a roster's row has in any game that is a file. `row` is its place in the spreadsheet, for messages."""
 
     name: Annotated[Word, argument("The character's name.", "NAME")]
@@ -98,6 +120,13 @@ class Reveal(Command, frozen=True, tag="reveal"):
     name: Name
 
 
+class Hide(Command, frozen=True, tag="hide"):
+    """Hide an NPC again. The players keep what they saw, and learn nothing more until `reveal`."""
+
+    example = "hide Assassin"
+    name: Name
+
+
 class Retire(Command, frozen=True, tag="retire"):
     """Take characters out of the story. They leave `status`, and keep their histories."""
 
@@ -122,6 +151,7 @@ class StartSession(Command, frozen=True, tag="session start"):
 class Note(Command, frozen=True, tag="note"):
     """Write something into the story."""
 
+    by_players = "anyone"
     example = 'note "The arrow was barbed" --about Peter --secret'
     text: Annotated[Text, argument("What to write.")]
     about: Annotated[Word | None, option("Whose history it belongs in.", "NAME", "character")] = None

@@ -66,6 +66,7 @@ class Turn(Command, frozen=True, tag="turn"):
 class SetActivity(Command, frozen=True, tag="activity"):
     """Set what a character does during `wait`."""
 
+    by_players = "own"
     example = "activity Peter resting"
     name: Name
     activity: Annotated[Activity, argument("The standing activity.")]

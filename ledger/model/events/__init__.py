@@ -16,9 +16,11 @@ from ledger.model.events.conditions import (
 from ledger.model.events.rest import RestBegan, RestBroken, RestCounted, Rested, RestPaused
 from ledger.model.events.story import (
     ActivitySet,
+    Blamed,
     CampaignStarted,
     CharacterAdded,
     ClockStopped,
+    Hidden,
     HouseRulesChanged,
     Noted,
     Renamed,
@@ -34,6 +36,7 @@ from ledger.model.events.timeline import Amended, Inserted, Redone, Retracted, U
 __all__ = [
     "ActivitySet",
     "Amended",
+    "Blamed",
     "CampaignStarted",
     "CharacterAdded",
     "CharacterEvent",
@@ -45,6 +48,7 @@ __all__ = [
     "Event",
     "FellUnconscious",
     "HarmAvoided",
+    "Hidden",
     "HouseRulesChanged",
     "Inserted",
     "LifeChanged",

@@ -30,7 +30,7 @@ class SessionStarted(Event, frozen=True, tag="session-started"):
 
 
 class Noted(Event, frozen=True, tag="noted"):
-    """The referee wrote something down."""
+    """Someone wrote something down."""
 
     text: str
     about: str | None
@@ -80,6 +80,16 @@ class Renamed(CharacterEvent, frozen=True, tag="renamed"):
 
 class Revealed(CharacterEvent, frozen=True, tag="revealed"):
     """A hidden NPC became known to the players."""
+
+
+class Hidden(CharacterEvent, frozen=True, tag="hidden"):
+    """An NPC whom the players knew was hidden again."""
+
+
+class Blamed(CharacterEvent, frozen=True, tag="blamed"):
+    """Someone was behind the hazard or the affliction that follows."""
+
+    by: str
 
 
 class RosterRowSkipped(CharacterEvent, frozen=True, tag="roster-row-skipped"):

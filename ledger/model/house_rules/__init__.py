@@ -29,6 +29,7 @@ class HouseRules(Struct, frozen=True, gc=False):
     penalties: ClassVar[tuple[str, ...]] = ()  # the stats that an affliction can lower
 
     dice: Literal["random", "low", "high"] = "random"
+    players_roll: Literal["ledger", "table"] = "ledger"
     rest_grace: Seconds = HOUR
     start: str | None = None
     turn: Seconds = TURN

@@ -37,15 +37,17 @@ def reply(
     line: str,
     *,
     for_players: bool = False,
+    player: str | None = None,
     may_write: bool | None = None,
     key: str | int | None = None,
 ) -> list[str]:
     """Run a line, as typed after `wounds`, and return the messages to post. Invalid input also gets a reply.
 
-    `for_players` shows only what players may know, and forbids writes unless `may_write` is True. `key` is an
-    idempotency key: a line that is sent twice with the same key is written once.
+    `for_players` shows only what players may know, and forbids writes unless `may_write` is True. A `player` gets
+    the same view, and may write what a player may for their own characters. `key` is an idempotency key: a
+    line that is sent twice with the same key is written once.
     """
-    return answer(campaign, line, for_players=for_players, may_write=may_write, key=key).messages
+    return answer(campaign, line, for_players=for_players, player=player, may_write=may_write, key=key).messages
 
 
 def answer(
@@ -53,12 +55,13 @@ def answer(
     line: str,
     *,
     for_players: bool = False,
+    player: str | None = None,
     may_write: bool | None = None,
     key: str | int | None = None,
 ) -> Answer:
     """Run a line as `reply` does, and return the full `Answer`, from which a bot can choose who is shown what."""
-    may_write = not for_players if may_write is None else may_write
-    guest = Guest(campaign, line, for_players=for_players, may_write=may_write, key=key)
+    may_write = (player is not None or not for_players) if may_write is None else may_write
+    guest = Guest(campaign, line, for_players=for_players, player=player, may_write=may_write, key=key)
     with serving(guest), suppress(Enough):
         if refusal := _run(line):
             guest.refuse(refusal)

@@ -12,6 +12,7 @@ from ledger import Campaign, Refused
 from ledger.model.commands import Command
 from projections import Account
 from wounds import play
+from wounds.as_player import perform_as
 from wounds.chat import players
 from wounds.cli.caller import Caller
 from wounds.cli.root import NEED_A_TERMINAL
@@ -40,6 +41,7 @@ class Guest(Caller):
         line: str,
         *,
         for_players: bool,
+        player: str | None = None,
         may_write: bool = False,
         key: str | int | None = None,
     ) -> None:
@@ -47,7 +49,7 @@ class Guest(Caller):
         self._key, self._request = None if key is None else str(key), line.encode(errors="replace")
         self._rows: list[list[Styled]] = []
         self._room = MOST_CHARACTERS
-        self.for_players = for_players
+        self.for_players, self.player = for_players or player is not None, player
         self.refused = False
         self.entry: int | None = None
         self.heard_by_players: list[list[Styled]] = []
@@ -90,11 +92,17 @@ class Guest(Caller):
 
     def perform(self, campaign: Campaign, command: Command, **how: Any) -> Account:
         how |= self._once(how["dry_run"])
+        if self.player is not None:
+            told = perform_as(campaign, self.player, command, **how)
+            self.entry, self.heard_by_players = told.entry, [[Styled(as_text(it.text), it.tone)] for it in told.lines]
+            return told
         if not self.for_players:
             return self._noted(campaign, play.perform(campaign, command, **how))
         return self.repeated(campaign) or self._noted(campaign, players.perform(campaign, command, **how))
 
     def perform_all(self, campaign: Campaign, commands: Sequence[Command], **how: Any) -> Account:
+        if self.player is not None:
+            raise Refused("that is for the referee")
         return self._noted(campaign, super().perform_all(campaign, commands, **how, **self._once(how["dry_run"])))
 
     def _once(self, dry_run: bool) -> dict[str, Any]:

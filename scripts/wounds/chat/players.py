@@ -1,26 +1,24 @@
 """The restrictions on commands and answers in a chat that the players can read."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from ledger import Campaign, Reader, Refused, spell
+from ledger import Campaign, Reader, Refused
 from ledger.model import events
 from ledger.model.commands import Afflict, Command, SetHouseRules
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.model.commands.setup import NewCharacter, UseGame
+from ledger.model.commands.setup import Hide, NewCharacter, Roster, UseGame
 from projections import Account
 from projections.narration import Narrator
 from projections.write_report import for_players
 from wounds import play
+from wounds.as_player import discreetly
 from wounds.cli.writing import WriteCommand
-from wounds.inputs.roster import Roster
 
 _CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
-_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules | UseGame
-_NUMBER = re.compile(r"\b[0-9]")
+_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules | UseGame | Hide
 
 
 def may_read(command: click.Command | None) -> bool:
@@ -34,38 +32,27 @@ def admit(name: str, command: click.Command) -> None:
 
 
 def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
-    """Perform a command for a player, as if hidden characters did not exist.
+    """Perform a command for players who may write and are not named, as if hidden characters did not exist.
 
     Referee-only commands and dry runs are refused. A refusal that would reveal a hidden character or an NPC's numbers
     is replaced with a generic one.
     """
     if how["dry_run"]:
         raise Refused("--dry-run would show what is to come, so it is for the referee")
-    if isinstance(command, _REFEREES_OWN) or any(getattr(it, "npc", None) is False for it in _sheets_in(command)):
+    if isinstance(command, _REFEREES_OWN) or any(map(_unmasks, _sheets_in(command))):
         raise Refused("changing the past or the rules, afflicting, and showing the players an NPC are for the referee")
     command = campaign.as_players_mean(command)
-    try:
-        return play.perform(campaign, command, **how)
-    except Refused as refusal:
-        if _is_secret(campaign, command, refusal):
-            raise Refused("that cannot be done: ask the referee why") from None
-        raise
+    with discreetly(campaign, command):
+        return play.perform(campaign, command, author="a player", **how)
+
+
+def _unmasks(sheet: object) -> bool:
+    return getattr(sheet, "npc", None) is False or any(getattr(sheet, it, None) for it in ("alias", "player"))
 
 
 def _sheets_in(command: Command) -> Sequence[object]:
     """Return the parts of a command that could edit an existing NPC's sheet."""
     return command.rows if isinstance(command, Roster) else [] if isinstance(command, NewCharacter) else [command]
-
-
-def _is_secret(reader: Reader, command: Command, refusal: Refused) -> bool:
-    reason = str(refusal)
-    if Narrator(reader).gives_away(reason):
-        return True
-    npcs = [each for each in reader.state().cast() if each.sheet.npc]
-    named = any(each.name in reason or each.name in spell(command) for each in npcs)
-    # The range of a medic's roll reveals their skill, even if neither the command nor the refusal names the medic.
-    by_an_npc = (refusal.field or "").endswith("roll") and any(each.is_medic for each in npcs)
-    return bool(_NUMBER.search(reason)) and (named or by_an_npc)
 
 
 def heard(reader: Reader, told: Account) -> list[tuple[str, str]]:

@@ -49,6 +49,7 @@ class Caller:
     """The user at this process's terminal, who may do anything. `wounds.chat` has a restricted subclass."""
 
     for_players = False
+    player: str | None = None
     at_terminal = True
 
     def admit(self, name: str, command: click.Command) -> None:

@@ -33,7 +33,7 @@ from wounds.cli.terminal import say_json, say_json_list
 def status(name: str | None, at: int | None, time: str | None, full: bool, for_players: bool, as_json: bool) -> None:
     """Show who dies next, what would stop it, and every hurt location. NAME shows one character in full."""
     with caller().campaign() as campaign:
-        shown = projections.status(campaign, name, at=at, time=time, for_players=for_players)
+        shown = projections.status(campaign, name, at=at, time=time, for_players=for_players, player=caller().player)
         voice = campaign.voice()
     if as_json:
         say_json(shown)
@@ -72,11 +72,12 @@ def states(name: str, location: str | None, for_players: bool, as_json: bool) ->
 @click.command(epilog=example("log --all"))
 @session_option
 @click.option("--all", "everything", is_flag=True, help="Every entry as written, with what was undone or corrected.")
+@click.option("--author", metavar="NAME", help="Only what this player wrote, or `referee`.")
 @json_option
-def log(session: int | None, everything: bool, as_json: bool) -> None:
+def log(session: int | None, everything: bool, author: str | None, as_json: bool) -> None:
     """List the entries that stand, in the order of the story."""
     with caller().reading() as campaign:
-        lines = projections.log(campaign, session=session, everything=everything)
+        lines = projections.log(campaign, session=session, everything=everything, author=author)
         if as_json:
             say_json_list("entries", lines)
         else:

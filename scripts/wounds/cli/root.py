@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from wounds.cli.writing import Request
 
 SECTIONS = {
-    "Setting up": ["init", "add", "edit", "rename", "reveal", "retire", "house-rules", "games", "session"],
+    "Setting up": ["init", "add", "edit", "rename", "hide", "reveal", "retire", "house-rules", "games", "session"],
     "Playing": [
         "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
         "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle", "note", "run",

@@ -23,7 +23,7 @@ from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
 from wounds.inputs.games import game_from
-from wounds.inputs.roster import Choices, Roster, names_used, read_roster
+from wounds.inputs.roster import Choices, ReadRoster, names_used, read_roster
 from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.inputs.text import read_bytes, read_text
 from wounds.play import Given, perform_all
@@ -132,7 +132,7 @@ class _Add(WriteCommand):
         return {"command": ROSTER, "rows": rows}
 
 
-def _read_roster(game: Game, file: str, chosen: dict[str, Any]) -> Roster:
+def _read_roster(game: Game, file: str, chosen: dict[str, Any]) -> ReadRoster:
     if slip := next((pair for pair in chosen.get("columns", ()) if "=" not in pair), None):
         raise Invalid(f"write --column as HEADING=FIELD, as in Who=name, not as {slip[:80]!r}")
     choices = Choices.read(chosen | {"columns": dict(pair.rsplit("=", 1) for pair in chosen.get("columns", ()))})

@@ -25,7 +25,7 @@ from projections.exports import MEDIA_TYPES
 from projections.figure import figure
 from wounds.chat import Answer, answer, typed
 from wounds.server import openapi, problems, stream, writes
-from wounds.server.asking import ChatLine, FigureQuery, InvitationQuery, Pulse, WriteQuery
+from wounds.server.asking import ChatLine, FigureQuery, InvitationQuery, Pulse, Revocation, WriteQuery
 from wounds.server.conditional import tag_of
 from wounds.server.page_files import page_file
 from wounds.server.problems import Denied
@@ -50,6 +50,7 @@ def create_app(service: Service) -> Litestar:
             events,
             pulse,
             invitation,
+            revocation,
             campaigns,
             figures,
             document,
@@ -81,9 +82,18 @@ def _parameters(request: _Request, kind: type[_Result]) -> _Result:
         raise Invalid(f"in the query: {error}") from None
 
 
+async def _body(request: _Request, kind: type[_Result]) -> _Result:
+    try:
+        return msgspec.convert(read_json(await request.body()), kind)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"in the body: {error}") from None
+
+
 def _query(request: _Request, kind: type[_Query], visit: Visit) -> _Query:
     query = _parameters(request, kind)
-    return structs.replace(query, for_players=True) if visit.role == "player" else query
+    if visit.role == "player":
+        return structs.replace(query, for_players=True, player=visit.player)
+    return query if query.player is None else structs.replace(query, for_players=True)
 
 
 @contextmanager
@@ -126,10 +136,12 @@ def _read_route(route: Read) -> HTTPRouteHandler:
 @post(f"{_CAMPAIGN}/commands", status_code=200)
 async def commands(request: _Request) -> Response[bytes]:
     visit = _visit(request)
-    if visit.role != "referee":
-        raise Denied(403, "a player's link is read-only")
-    dry_run, body = _parameters(request, WriteQuery).dry_run, await request.body()
-    write = partial(writes.write, body=body, dry_run=dry_run, headers=writes.Headers.of(request.headers))
+    if visit.role != "referee" and visit.player is None:
+        raise Denied(403, "this link is read-only: ask the referee for one of your own")
+    query, body, headers = _parameters(request, WriteQuery), await request.body(), writes.Headers.of(request.headers)
+    write = partial(
+        writes.write, body=body, dry_run=query.dry_run, headers=headers, player=visit.player or query.player
+    )
     with _discreetly(visit):
         return Response(await visit.served.write(write), media_type=_JSON)
 
@@ -139,16 +151,20 @@ async def chat(request: _Request) -> Response[bytes]:
     visit, key = _visit(request), request.headers.get("idempotency-key")
     if request.query_params or "if-match" in request.headers or "if-none-match" in request.headers:
         raise Invalid("a line takes no query and no condition: for a preview, end it with --dry-run")
-    try:
-        asked = msgspec.convert(read_json(await request.body()), ChatLine)
-    except msgspec.ValidationError as error:
-        raise Invalid(f"in the body: {error}") from None
+    asked = await _body(request, ChatLine)
     if visit.role != "referee":
-        asked = ChatLine(asked.line, for_players=True, may_write=False)
+        asked = ChatLine(asked.line, True, visit.player is not None and asked.may_write is not False, visit.player)
 
     def answered(campaign: Campaign) -> Answer:
         once = writes.key_of(campaign, key) if key else None
-        return answer(campaign, asked.line, for_players=asked.for_players, may_write=asked.may_write, key=once)
+        return answer(
+            campaign,
+            asked.line,
+            for_players=asked.for_players,
+            player=asked.player,
+            may_write=asked.may_write,
+            key=once,
+        )
 
     def apart() -> Answer:
         with Campaign.open(visit.served.path) as campaign:
@@ -171,8 +187,16 @@ async def pulse(request: _Request) -> Response[bytes]:
 
 @get(f"{_CAMPAIGN}/invitation")
 async def invitation(request: _Request) -> Response[bytes]:
-    made = _service(request).invitation(_visit(request), _parameters(request, InvitationQuery).address)
+    visit, query = _visit(request), _parameters(request, InvitationQuery)
+    made = await to_thread.run_sync(_service(request).invitation, visit, query.address, query.player)
     return _tagged(msgspec.json.encode(made), _JSON)
+
+
+@post(f"{_CAMPAIGN}/revocation", status_code=200)
+async def revocation(request: _Request) -> Response[bytes]:
+    visit, player = _visit(request), (await _body(request, Revocation)).player
+    made = await to_thread.run_sync(partial(_service(request).invitation, visit, None, player, anew=True))
+    return Response(msgspec.json.encode(made), media_type=_JSON)
 
 
 @get(f"{_CAMPAIGN}/export")
@@ -186,7 +210,9 @@ async def export(request: _Request) -> Stream:
         # Spool to a temporary file, so that a slow client blocks nothing and a refusal comes before any header.
         with ExitStack() as on_failure:
             spool = on_failure.enter_context(TemporaryFile())
-            spool.writelines(projections.export(reader, **structs.asdict(query)))
+            spool.writelines(
+                projections.export(reader, **{key: it for key, it in structs.asdict(query).items() if key != "player"})
+            )
             on_failure.pop_all()
             return spool, _export_name(visit.served.path.stem, query, reader)
 

@@ -5,10 +5,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ledger.model import limits
+from ledger.model.commands.base import Word
 
 
 class WriteQuery(Struct, forbid_unknown_fields=True):
     dry_run: Annotated[bool, Meta(description="Preview: answer with `entry` null, and write nothing.")] = False
+    player: Annotated[Word | None, Meta(description="Write as this player. A player's own token implies it.")] = None
 
 
 class FigureQuery(Struct):
@@ -20,17 +22,28 @@ class InvitationQuery(Struct, forbid_unknown_fields=True):
         Annotated[str, Meta(pattern=r"^https?://[!-~]+$", max_length=200)] | None,
         Meta(description="The page's address as the players reach it; left out, the server's own."),
     ] = None
+    player: Annotated[Word | None, Meta(description="This player's own link; left out, the one that only reads.")] = (
+        None
+    )
+
+
+class Revocation(Struct, forbid_unknown_fields=True):
+    """The player whose link is to stop working, and to be replaced."""
+
+    player: Word
 
 
 class ChatLine(Struct, frozen=True, forbid_unknown_fields=True):
     """A line as it is typed after `wounds`.
 
-    Left out, `may_write` is false with `for_players`. A player's token implies `for_players`, and may not write.
+    Left out, `may_write` is false with `for_players`. The players' token implies `for_players`, and may not write.
+    A player's own implies `player`.
     """
 
     line: str
     for_players: bool = False
     may_write: bool | None = None
+    player: Word | None = None
 
 
 class Pulse(Struct, frozen=True):

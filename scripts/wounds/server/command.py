@@ -38,6 +38,7 @@ def serve(
             say((links.campaign or "", "title"))
             say("  referee:  ", (links.referee, "command"))
             say("  players:  ", (links.players, "command"))
+            say(("  Each player's own link is on the referee's page, under Link.", "faint"))
         else:
             say("Serving at ", (links.referee, "command"), " (Ctrl-C stops it)")
         sys.stdout.flush()

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from ledger.engine.game import Game
+from ledger.engine.permission import may_fill
 from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.house_rules import HouseRules
@@ -32,7 +33,7 @@ class Input(Struct, frozen=True):
 
 
 class Form(Struct, frozen=True):
-    """`own` marks an action of the game's file other than a blow, which deserves a button where it applies."""
+    """`own` marks a command that deserves a button where it applies: an action of a game's file, or a player's."""
 
     command: str
     help: str
@@ -49,7 +50,8 @@ class Forms(Struct, frozen=True):
     presets: list[str]
 
 
-def forms(game: Game, rules: HouseRules) -> Forms:
+def forms(game: Game, rules: HouseRules, players_own: list[type[Command]] | None = None) -> Forms:
+    """Describe the game's commands, or only those that one player may give, with the fields that they may fill."""
     suggestions: dict[str | None, tuple[str, ...]] = {"duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d")}
     suggestions |= {role: tuple(suggest(rules)) for role, suggest in game.suggestions.items()}
     in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in rules.settings)
@@ -62,10 +64,12 @@ def forms(game: Game, rules: HouseRules) -> Forms:
         )
 
     def form(kind: type[Command]) -> Form:
-        inputs = list(map(described, fields_of(kind)))
-        own = kind.from_file and name_of(kind).split()[0] not in ("add", "edit", "hit")
+        inputs = [described(it) for it in fields_of(kind) if players_own is None or may_fill(it, rules)]
+        own = players_own is not None or (kind.from_file and name_of(kind).split()[0] not in ("add", "edit", "hit"))
         return Form(name_of(kind), inspect.getdoc(kind) or "", inputs, getattr(kind, "example", ""), own)
 
+    if players_own is not None:
+        return Forms(list(map(form, players_own)), (), [])
     return Forms(list(map(form, game.story_commands.values())), game.description.shortcuts, sorted(game.presets))
 
 

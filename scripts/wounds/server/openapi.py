@@ -22,7 +22,7 @@ from wounds.chat import Answer
 from wounds.inputs.roster import Choices
 from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.server import problems, writes
-from wounds.server.asking import ChatLine, InvitationQuery, Pulse, WriteQuery
+from wounds.server.asking import ChatLine, InvitationQuery, Pulse, Revocation, WriteQuery
 from wounds.server.reads import READS, ExportQuery, Query
 from wounds.server.service import Campaigns, Invitation
 from wounds.server.stream import Update
@@ -39,6 +39,7 @@ _ANSWERS = (
     Figure,
     Invitation,
     Pulse,
+    Revocation,
     Update,
     problems.Problem,
 )
@@ -153,7 +154,12 @@ def _paths(ref: dict[Any, _Json]) -> _Json:
         "export": ("An export, as an attachment.", _query(ExportQuery), files),
         "stream": ("An event for each new entry.", [resume, *_query(Query)], updates),
         "pulse": ("Whether anything may have changed. It costs next to nothing.", [], json_of(Pulse)),
-        "invitation": ("The players' link, with its QR code.", _query(InvitationQuery), json_of(Invitation)),
+        "revocation": ("Replace one player's link with a new one.", [], json_of(Invitation), json_of(Revocation)),
+        "invitation": (
+            "The link of the players, or of one, with its QR code.",
+            _query(InvitationQuery),
+            json_of(Invitation),
+        ),
     }
     for read in READS:
         own[read.path] = (

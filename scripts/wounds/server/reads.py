@@ -1,13 +1,17 @@
 """The GET routes of a campaign, as data: the app and the OpenAPI document are both made from this table."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
 import projections
 from ledger import Reader, Refused, spell
+from ledger.engine.permission import offered_to
 from ledger.model import limits
+from ledger.model.commands.corrections import Undo
+from ledger.model.names import fold
 from projections import Outlook, States, rulebook
 from projections.autopsy import Autopsy
 from projections.exports import Format
@@ -25,6 +29,7 @@ Text = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
 
 class Query(Struct, frozen=True, forbid_unknown_fields=True):
     for_players: Annotated[bool, Meta(description="Only what players may see. A player's token implies it.")] = False
+    player: Annotated[Text | None, Meta(description="As this one player sees it. Their own token implies it.")] = None
 
 
 class StatusQuery(Query, frozen=True):
@@ -37,6 +42,7 @@ class StatusQuery(Query, frozen=True):
 class LogQuery(Query, frozen=True):
     session: Annotated[Count | None, Meta(description="Only this session.")] = None
     after: Annotated[Count, Meta(description="Begin after this entry: the last page's `next`.")] = 0
+    author: Annotated[Text | None, Meta(description="Only what this player, or `referee`, wrote.")] = None
     limit: Annotated[int, Meta(ge=1, le=1000, description="The most entries on a page.")] = 100
 
 
@@ -140,7 +146,13 @@ class Read(NamedTuple):
 def _status(reader: Reader, query: StatusQuery, name: str) -> Status | PlayersStatus:
     time = int(query.time) if query.time and query.time.isdecimal() else query.time
     return projections.status(
-        reader, query.name, at=query.at, time=time, position=query.position, for_players=query.for_players
+        reader,
+        query.name,
+        at=query.at,
+        time=time,
+        position=query.position,
+        for_players=query.for_players,
+        player=query.player,
     )
 
 
@@ -149,7 +161,7 @@ def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage
         projections.log(reader, session=query.session, everything=True, after=query.after, limit=query.limit + 1)
     )
     following = page[query.limit - 1].entry if page[query.limit :] else None
-    del page[query.limit :]
+    page = [it for it in page[: query.limit] if not query.author or fold(it.author or "") == fold(query.author)]
     if not query.for_players:
         return LogPage(page, following)
     return PlayersLogPage(_steps(reader, (line.entry for line in page), True), following)
@@ -179,6 +191,11 @@ def _completions(reader: Reader, query: CompletionQuery, name: str) -> Completio
 
 
 def _undoable(reader: Reader, query: Query, name: str) -> Undoable:
+    if query.player is not None:
+        with suppress(Refused):
+            reader.as_player(query.player, Undo())
+            return Undoable(reader.newest(), Reach(len(reader.undoable()), "your last action"), None)
+        return Undoable(reader.newest(), None, None)
     if query.for_players:
         raise Refused("what can be undone is not for the players")
 
@@ -221,7 +238,8 @@ def _rules(reader: Reader, query: Query, name: str) -> Rules:
 
 
 def _forms(reader: Reader, query: Query, name: str) -> Forms:
-    return forms(reader.game, rulebook.in_force(reader, for_players=query.for_players))
+    offered = None if query.player is None else list(offered_to(reader.state(for_players=True), query.player))
+    return forms(reader.game, rulebook.in_force(reader, for_players=query.for_players), offered)
 
 
 READS = (

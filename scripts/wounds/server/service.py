@@ -11,6 +11,7 @@ from msgspec import Struct
 from ledger import BadFile, Campaign
 from ledger.engine.game import Game
 from ledger.games.catalog import DEFAULT
+from ledger.model import names
 from projections.narration import Narrator
 from wounds.server.problems import Denied
 from wounds.server.shelf import Served, Shelf
@@ -25,6 +26,7 @@ class Listed(Struct, frozen=True):
     name: str
     role: Role
     game: str = ""
+    player: str | None = None
 
 
 class Campaigns(Struct, frozen=True):
@@ -35,15 +37,17 @@ class Campaigns(Struct, frozen=True):
 
 
 class Invitation(Struct, frozen=True):
-    """The players' link, and its QR code as rows of 0 and 1, the quiet border included."""
+    """A link, and its QR code as rows of 0 and 1, the quiet border included. `players` can each have their own."""
 
     link: str
     qr: list[str]
+    players: list[str] = []
 
 
 class Visit(NamedTuple):
     served: Served
     role: Role
+    player: str | None = None
 
 
 class Service:
@@ -65,8 +69,8 @@ class Service:
         scheme, _, token = (authorization or "").partition(" ")
         if path and scheme.lower() == "bearer":
             with suppress(BadFile):
-                if role := self._keyring.role(served := self._shelf.served(path), token.strip()):
-                    return Visit(served, role)
+                if holder := self._keyring.holder(served := self._shelf.served(path), token.strip()):
+                    return Visit(served, *holder)
         # The same answer whether or not there is such a campaign.
         raise Denied(
             401, "this needs the campaign's token, as `Authorization: Bearer TOKEN`: open the link that serve printed"
@@ -77,10 +81,11 @@ class Service:
         found = []
         for id in self._shelf.listing():
             try:
-                served, role = self.admit(id, authorization)
+                served, role, player = self.admit(id, authorization)
                 with Campaign.open(served.path) as campaign:
                     name = Narrator(campaign, for_players=role == "player").text(campaign.state(dead=False).name)
-                    found.append(Listed(id, name, role, campaign.game.name))
+                    spelled = player and _players(campaign).get(player, player)
+                    found.append(Listed(id, name, role, campaign.game.name, spelled))
             except (Denied, BadFile):
                 continue
         if self._keyring and not found:
@@ -94,8 +99,8 @@ class Service:
                 return campaign.game
         return DEFAULT
 
-    def invitation(self, visit: Visit, address: str | None) -> Invitation:
-        """Return the players' link and its QR code. Only the referee may ask for it.
+    def invitation(self, visit: Visit, address: str | None, player: str | None, *, anew: bool = False) -> Invitation:
+        """Return the link of all the players, or of one `player`, with its QR code. Only the referee may ask for it.
 
         `address` is the page's URL as the players reach it, which the server cannot know behind a proxy.
         """
@@ -103,8 +108,15 @@ class Service:
             raise Denied(403, "the referee hands out the players' link")
         if self._keyring is None:
             raise Denied(404, "this server has no players' link: start it with `wounds serve --host 0.0.0.0`")
-        made = link(address or self._address, self._keyring.tokens(visit.served).players)
-        return Invitation(made, ["".join(map(str, row)) for row in segno.make_qr(made).matrix_iter()])
+        with Campaign.open(visit.served.path) as campaign:
+            players = _players(campaign)
+        tokens = self._keyring.tokens(visit.served)
+        if player is not None and names.fold(player) not in players | tokens.own:
+            raise names.unknown(player, list(players.values()), "a player: give a character one with `edit --player`")
+        token = tokens.players if player is None else self._keyring.own_token(visit.served, player, anew=anew)
+        made = link(address or self._address, token)
+        rows = ["".join(map(str, row)) for row in segno.make_qr(made).matrix_iter()]
+        return Invitation(made, rows, list(players.values()))
 
     def check_room(self, work: str, visit: Visit) -> tuple[str, ...]:
         key = (work, visit.role, str(visit.served.path) if work == "stream" else "")
@@ -121,3 +133,8 @@ class Service:
             yield
         finally:
             self._under_way[key] -= 1
+
+
+def _players(campaign: Campaign) -> dict[str, str]:
+    """Return the name of each player who has a character, by its folded form."""
+    return {names.fold(player): player for each in campaign.state().cast() if (player := each.sheet.player)}

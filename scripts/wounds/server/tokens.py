@@ -4,13 +4,14 @@ import hmac
 import secrets
 from collections.abc import Callable
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ledger import BadFile
+from ledger.model import names
 from ledger.storage.drafts import draft_of, publish
 from wounds.server.shelf import Served
 
@@ -19,11 +20,15 @@ _Token: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{32,}\Z")]
 
 
 class Tokens(Struct, frozen=True):
-    """A tokens file. `campaign` is a fingerprint, so that a new campaign of the same name gets new tokens."""
+    """A tokens file. `campaign` is a fingerprint, so that a new campaign of the same name gets new tokens.
+
+    `own` has each player's, by their name as `names.fold` gives it.
+    """
 
     campaign: str
     referee: _Token
     players: _Token
+    own: dict[str, _Token] = {}
 
 
 class Keyring:
@@ -34,23 +39,34 @@ class Keyring:
 
     def __init__(self, on_new: Callable[[Path, Tokens], None]) -> None:
         self._on_new = on_new
-        self._lock = Lock()
+        self._lock = RLock()
         self._announced: dict[Path, Tokens] = {}
 
-    def role(self, served: Served, offered: str) -> Role | None:
+    def holder(self, served: Served, offered: str) -> tuple[Role, str | None] | None:
+        """Return the role that a token gives, with the player's name if it is one player's own."""
         tokens, given = self.tokens(served), offered.encode(errors="replace")
-        referee, player = (hmac.compare_digest(given, token.encode()) for token in (tokens.referee, tokens.players))
-        return "referee" if referee else "player" if player else None
+        holders: dict[str, tuple[Role, str | None]] = {token: ("player", name) for name, token in tokens.own.items()}
+        holders |= {tokens.referee: ("referee", None), tokens.players: ("player", None)}
+        return next((it for token, it in holders.items() if hmac.compare_digest(given, token.encode())), None)
+
+    def own_token(self, served: Served, player: str, *, anew: bool = False) -> str:
+        """Return a player's token, making it if there is none. With `anew`, the old one stops working."""
+        with self._lock:
+            tokens, key = self.tokens(served), names.fold(player)
+            if anew or key not in tokens.own:
+                tokens = structs.replace(tokens, own=tokens.own | {key: secrets.token_urlsafe(32)})
+                self._announced[served.path] = _saved(_file_of(served), tokens)
+            return tokens.own[key]
 
     def tokens(self, served: Served) -> Tokens:
-        path = served.path.with_name(f"{served.path.name}.tokens")
+        path = _file_of(served)
         with self._lock:
             try:
                 tokens = msgspec.json.decode(path.read_bytes(), type=Tokens) if path.exists() else None
                 if tokens is None or tokens.campaign != served.identity:
-                    tokens = _made_anew(path, served.identity)
+                    tokens = _saved(path, Tokens(served.identity, secrets.token_urlsafe(32), secrets.token_urlsafe(32)))
             except OSError as error:
-                raise BadFile(f"cannot keep tokens in {path.name}: {error.strerror}") from None
+                raise BadFile(f"cannot read {path.name}: {error.strerror}") from None
             except (msgspec.DecodeError, UnicodeError):
                 raise BadFile(f"{path.name} is damaged: delete it, and new tokens will be made") from None
             if self._announced.get(served.path) != tokens:
@@ -59,12 +75,18 @@ class Keyring:
         return tokens
 
 
-def _made_anew(path: Path, identity: str) -> Tokens:
-    tokens = Tokens(identity, secrets.token_urlsafe(32), secrets.token_urlsafe(32))
-    with draft_of(path) as draft:
-        draft.touch(0o600)
-        draft.write_bytes(msgspec.json.encode(tokens))
-        publish(draft, path, overwrite=True)
+def _file_of(served: Served) -> Path:
+    return served.path.with_name(f"{served.path.name}.tokens")
+
+
+def _saved(path: Path, tokens: Tokens) -> Tokens:
+    try:
+        with draft_of(path) as draft:
+            draft.touch(0o600)
+            draft.write_bytes(msgspec.json.encode(tokens))
+            publish(draft, path, overwrite=True)
+    except OSError as error:
+        raise BadFile(f"cannot keep tokens in {path.name}: {error.strerror}") from None
     return tokens
 
 

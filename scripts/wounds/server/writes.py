@@ -13,6 +13,7 @@ from ledger.engine.gate import read_json
 from ledger.model import limits
 from ledger.model.commands import Command
 from projections import Account
+from wounds.as_player import perform_as
 from wounds.inputs.roster import Choices, NamesUsed, names_used, read_roster
 from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.play import Given, perform, perform_all
@@ -39,7 +40,7 @@ class Headers(NamedTuple):
         return cls(sent.get("idempotency-key"), tags("If-Match"), tags("If-None-Match"))
 
 
-def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -> bytes:
+def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers, player: str | None = None) -> bytes:
     """Execute a posted command or `run`, and return the same JSON as `--json` prints."""
     data = read_json(body)
     request = msgspec.json.encode(data, order="sorted")
@@ -53,7 +54,10 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers) -
         # A repeated request must get its original answer, even though the names that it added are now taken.
         return None if key and campaign.entry_with_key(key) else names_used(campaign, **where)
 
-    if isinstance(data, dict) and data.get("command") == "run":
+    if player is not None:
+        command = read_command(data, campaign.game)
+        told = perform_as(campaign, player, command, dry_run=dry_run, key=key, request=request, if_newest=if_newest)
+    elif isinstance(data, dict) and data.get("command") == "run":
         told = perform_all(
             campaign,
             _run(campaign, data, remarks, used),

@@ -133,3 +133,33 @@ def test_one_bad_row_names_itself_and_the_way_to_leave_it_out(added, wounds, cel
 )
 def test_a_refusals_hint_names_a_column_that_is_there(added, game, text, hint):
     assert hint in added(game, text)[1]
+
+
+BEAST = "Bear\nCON 12, SIZ 20\n"
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "stat", "value"),
+    [
+        ("brp", BEAST + "Armor: Chain (7 points)", "armor", 7),
+        ("brp", BEAST + "Armor 1-point hide\nD20 Location HP\n1-10 Forequarters 2/5", "armor", 1),
+        ("brp", "Bear\nCharacteristic Roll Average\nCON 3D6×2 21\nSIZ 9", "con", 21),
+        ("brp", "Bear\nCON 3D6x2\nSIZ 1,200", "siz", 1200),
+        ("mythras", BEAST + "Skills: Brawn 60%, Endurance\n42%, Swim 9%", "endurance", 42),
+        ("mythras", BEAST + "Skills: Brawn 60%, Ancient\nLore (Tactics) 52%, Endurance 42%", "endurance", 42),
+        ("mythras", BEAST + "AP 2", "armor", None),
+        ("mythras", BEAST + "| 1d20 | Location | AP | HP |\n|-|-|-|-|\n| 1-20 | Head | 3 | 8 |", "armor", 3),
+        ("mythras", "Bear\nCharacteristics Attributes 1d20 Location AP/HP\nCON: 12 Move 6m 1-9 Leg 3/8\nSIZ: 9 Luck 2 10-20 Head 3/7", "armor", 3),
+        ("5e", "Bear\nHit Points 9\nDamage Resistance cold", "resist", ["cold"]),
+        ("5e", "Bear\nHit Points 9\nDamage Resistances cold; slashing\nPage 12 of the book.\nfrom plain blades", "resist", ["cold"]),
+        ("5e", "Bear\nHit Points 9\nDamage Resistances cold; piercing,\nSlashing\nFrom plain blades", "resist", ["cold"]),
+        ("5e", "Bear\nArmor Class\n12\nHit Points\n22 (4d8 + 4)\nCON\n16 (+3)", "con", 16),
+        ("5e", "Bear\nHit\tPoints\t9\nCON\t16\nDire\tBear\nHit\tPoints\t30\nDamage\tImmunities\tcold", "immune", None),
+        ("5e", "Bear\nHit Points 9\nGnome, Deep (Grey)\nSmall Humanoid, Neutral\nHit Points 16", "hp", 9),
+    ],
+    ids=range(15),
+)  # fmt: skip
+def test_blocks_as_books_and_pasting_leave_them(added, game, text, stat, value):
+    stats, said = added(game, text + "\n")
+    found = stats["Bear"].get(stat)
+    assert set(found.values()) == {value} if isinstance(found, dict) else found == value, said

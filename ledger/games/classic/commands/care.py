@@ -40,6 +40,7 @@ class Hit(Command, frozen=True, tag="hit"):
 class Treat(Command, frozen=True, tag="treat"):
     """Give first aid to fresh damage, or else daily care."""
 
+    by_players = "care"
     example = "treat Peter left-arm --medic Merv --roll 4"
     name: Name
     location: Annotated[
@@ -53,6 +54,7 @@ class Treat(Command, frozen=True, tag="treat"):
 class Pressure(Command, frozen=True, tag="pressure"):
     """Stop venous bleeding with direct pressure. Anyone can."""
 
+    by_players = "care"
     example = "pressure Feldman left-leg"
     name: Name
     location: Location
@@ -61,6 +63,7 @@ class Pressure(Command, frozen=True, tag="pressure"):
 class Cauterize(Command, frozen=True, tag="cauterize"):
     """End venous or arterial bleeding, on any location."""
 
+    by_players = "care"
     example = "cauterize Feldman left-arm --medic Merv"
     name: Name
     location: Location
@@ -70,6 +73,7 @@ class Cauterize(Command, frozen=True, tag="cauterize"):
 class ApplyTourniquet(Command, frozen=True, tag="tourniquet apply"):
     """Tie off a bleeding limb. Left unadjusted, the tourniquet kills."""
 
+    by_players = "care"
     example = "tourniquet apply Feldman left-arm --medic Merv"
     name: Name
     location: Location
@@ -79,6 +83,7 @@ class ApplyTourniquet(Command, frozen=True, tag="tourniquet apply"):
 class AdjustTourniquet(Command, frozen=True, tag="tourniquet adjust"):
     """Ease and retighten a tourniquet, which starts its timer again."""
 
+    by_players = "care"
     example = "tourniquet adjust Feldman left-arm --medic Merv"
     name: Name
     location: Location
@@ -88,6 +93,7 @@ class AdjustTourniquet(Command, frozen=True, tag="tourniquet adjust"):
 class RemoveTourniquet(Command, frozen=True, tag="tourniquet remove"):
     """Take a tourniquet off. Bleeding that has not ended starts again."""
 
+    by_players = "care"
     example = "tourniquet remove Feldman left-arm"
     name: Name
     location: Location
@@ -96,6 +102,7 @@ class RemoveTourniquet(Command, frozen=True, tag="tourniquet remove"):
 class Stabilize(Command, frozen=True, tag="stabilize"):
     """Stop shock from deepening, until the next damage."""
 
+    by_players = "care"
     example = "stabilize Feldman --medic Merv"
     name: Name
     medic: Medic = None
@@ -104,6 +111,7 @@ class Stabilize(Command, frozen=True, tag="stabilize"):
 class Cpr(Command, frozen=True, tag="cpr"):
     """Restart a stopped breath or heart. Anyone conscious can."""
 
+    by_players = "care"
     example = "cpr Feldman --by Peter"
     name: Name
     by: Annotated[Word, option("Who gives it.", "NAME", "character")]
@@ -112,6 +120,7 @@ class Cpr(Command, frozen=True, tag="cpr"):
 class Graft(Command, frozen=True, tag="graft"):
     """Graft skin onto a third-degree burn, so that the location can heal."""
 
+    by_players = "care"
     example = "graft Feldman chest --medic Merv"
     name: Name
     location: Location

@@ -2,11 +2,11 @@
 
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from ledger.model import facts, limits
-from ledger.model.commands.base import Command, Name, Number, Positive, Text, Word, argument, option
-from ledger.model.commands.setup import NPC_HELP, NewCharacter, Roster
+from ledger.model.commands.base import Name, Number, Positive, Text, Word, argument, option
+from ledger.model.commands.setup import NPC_HELP, NewCharacter, Roster, Seating, SheetCommand
 
 _Hits: TypeAlias = Annotated[
     Positive | Text | None, option("Base hits: 23, or 23,head=12,chest=35.", "SPEC", printed=("Base hits",))
@@ -62,7 +62,7 @@ class Add(NewCharacter, frozen=True, tag="add"):
     supplies: _Supplies = None
 
 
-class RosterRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class RosterRow(Seating, frozen=True):
     """One character of a roster. `row` is its place in the spreadsheet, for messages."""
 
     name: Annotated[Word, argument("The character's name.", "NAME")]
@@ -93,7 +93,7 @@ class AddRoster(Roster, frozen=True, tag="add roster"):
     ]
 
 
-class Edit(Command, frozen=True, tag="edit"):
+class Edit(SheetCommand, frozen=True, tag="edit"):
     """Change a sheet. It acts at once on present damage, and can kill."""
 
     example = "edit Peter --hits head=12 --armor 2"

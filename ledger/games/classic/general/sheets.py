@@ -12,6 +12,7 @@ from ledger.games.classic.medical.ladder import WOUND
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.values import TALENTS
 from ledger.games.common.joining import add, add_rows, new_sheet, read_body
+from ledger.games.common.seating import seated
 from ledger.model.sheet import Sheet as SharedSheet
 
 classic.rule(
@@ -90,6 +91,7 @@ def _edit(scene: Scene, character: Character, given: commands.Edit | commands.Ro
     _require_npc(new, given)
     mook = new.mook and given.npc is not False
     new = structs.replace(new, mook=mook, npc=new.npc or mook or new.hidden, hidden=old.hidden)  # `reveal` sets hidden
+    new = seated(scene, new, given, joining=False)
     changed = tuple(field for field in ("body", *new.phrases()) if getattr(old, field) != getattr(new, field))
     scene.record(events.SheetEdited(scene.now, "G1", character.name, new, changed, origin=scene.entry))
     severity.reassess(scene, character)

@@ -8,7 +8,7 @@ from ledger.games.classic import harm
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.trauma import massive_blow
 from ledger.games.common.conditions import begin
-from ledger.model.commands.base import Command, Damage, Location, Name, SaveRoll, option
+from ledger.model.commands.base import Damage, Inflicted, Location, Name, SaveRoll, option
 from ledger.model.dice import between
 from ledger.model.facts import Ailment
 
@@ -34,7 +34,7 @@ classic.rule(
 )
 
 
-class Blast(Command, frozen=True, tag="hazard blast"):
+class Blast(Inflicted, frozen=True, tag="hazard blast"):
     """Catch a character in an explosion, which is either enclosed or open: say which."""
 
     example = "hazard blast Feldman chest 9 --enclosed"

@@ -5,7 +5,7 @@ from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.trauma import jabs
 from ledger.games.classic.trauma.clubs import EDEMA
 from ledger.games.common.conditions import begin
-from ledger.model.commands.base import Command, Damage, Location, Name
+from ledger.model.commands.base import Damage, Inflicted, Location, Name
 from ledger.model.facts import Ailment
 
 FIRST = classic.ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
@@ -41,7 +41,7 @@ classic.rule(
 )
 
 
-class Burn(Command, frozen=True, tag="hazard burn"):
+class Burn(Inflicted, frozen=True, tag="hazard burn"):
     """Burn a location."""
 
     example = "hazard burn Feldman chest 11"

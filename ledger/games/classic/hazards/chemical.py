@@ -9,7 +9,7 @@ from ledger.games.classic.game import Scene, classic
 from ledger.games.common.conditions import begin
 from ledger.games.common.saves import save
 from ledger.model import limits
-from ledger.model.commands.base import Command, Damage, Name, SaveRoll, SaveUnder, Word, argument, option
+from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
 from ledger.model.facts import Ailment
 
 CHEMICAL = classic.ailment(Ailment("chemical", "H2", "the agent is still at work"))
@@ -27,7 +27,7 @@ classic.rule(
 )
 
 
-class Chemical(Command, frozen=True, tag="hazard chemical"):
+class Chemical(Inflicted, frozen=True, tag="hazard chemical"):
     """Harm a character with a chemical or a poison."""
 
     example = "hazard chemical Feldman poison 4 --agent hemlock --save-dice 3"

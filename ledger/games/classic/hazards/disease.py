@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.games.classic.game import Scene, classic
 from ledger.games.common.conditions import begin
 from ledger.games.common.saves import save
-from ledger.model.commands.base import Command, Name, SaveRoll, SaveUnder, argument
+from ledger.model.commands.base import Inflicted, Name, SaveRoll, SaveUnder, argument
 from ledger.model.facts import Ailment
 
 KINDS = {
@@ -23,7 +23,7 @@ classic.rule(
 )
 
 
-class Disease(Command, frozen=True, tag="hazard disease"):
+class Disease(Inflicted, frozen=True, tag="hazard disease"):
     """Expose a character to a disease."""
 
     example = "hazard disease Feldman respiratory --save-roll 11"

@@ -11,7 +11,7 @@ from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.medical import rescue
 from ledger.games.common.conditions import begin
 from ledger.games.common.saves import save
-from ledger.model.commands.base import Command, Damage, Name, SaveRoll, SaveUnder, Word, argument, option
+from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
 from ledger.model.facts import Ailment, Lethal
 
 ELECTROCUTION = classic.can_kill(Cause("electrocution", rests_on=("H3.saves",)))
@@ -44,7 +44,7 @@ classic.rule(
 )
 
 
-class Electricity(Command, frozen=True, tag="hazard electricity"):
+class Electricity(Inflicted, frozen=True, tag="hazard electricity"):
     """Send a current through a character."""
 
     example = "hazard electricity Feldman high 6 --in head --out left-leg"

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.stages import Staged, set_stage
-from ledger.model.commands.base import Command, Name, Number, Word, argument, option
+from ledger.model.commands.base import Inflicted, Name, Number, Word, argument, option
 
 classic.rule(
     "H6",
@@ -23,7 +23,7 @@ classic.rule(
 )
 
 
-class Exposure(Command, frozen=True):
+class Exposure(Inflicted, frozen=True):
     name: Name
     stage: Annotated[Number, argument("The stage; 0 ends it.")]
     every: Annotated[Word | None, option("Go up a stage so often.", "DURATION", "duration")] = None

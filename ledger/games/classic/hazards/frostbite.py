@@ -10,7 +10,7 @@ from ledger.games.classic.general.locations import still_there
 from ledger.games.classic.trauma import jabs
 from ledger.games.common.conditions import begin
 from ledger.model import names
-from ledger.model.commands.base import Command, Location, Name, Number, Word, option
+from ledger.model.commands.base import Inflicted, Location, Name, Number, Word, option
 from ledger.model.facts import Ailment
 
 FROSTBITE = classic.ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
@@ -30,7 +30,7 @@ classic.rule(
 )
 
 
-class Frostbite(Command, frozen=True, tag="hazard frostbite"):
+class Frostbite(Inflicted, frozen=True, tag="hazard frostbite"):
     """Give frostbite to the head or a limb."""
 
     example = "hazard frostbite Feldman head --part nose"

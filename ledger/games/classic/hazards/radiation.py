@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.games.classic import events, harm
 from ledger.games.classic.game import Scene, classic
 from ledger.games.common.conditions import begin
-from ledger.model.commands.base import Command, Damage, Name, argument, option
+from ledger.model.commands.base import Damage, Inflicted, Name, argument, option
 from ledger.model.facts import Ailment
 
 STOPPED_BY = {
@@ -26,7 +26,7 @@ classic.rule(
 )
 
 
-class Radiation(Command, frozen=True, tag="hazard radiation"):
+class Radiation(Inflicted, frozen=True, tag="hazard radiation"):
     """Expose a character to radiation."""
 
     example = "hazard radiation Feldman gamma 3 --shield armor"

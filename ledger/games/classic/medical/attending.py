@@ -1,4 +1,4 @@
-"""L9: an attending medic, who cares for the party automatically during `wait` or `rest`."""
+"""L9: an attending medic, who cares for their side automatically during `wait` or `rest`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,7 +18,7 @@ classic.rule(
     "An attending medic",
     "Neither source says what a medic does hour by hour, so all of this rule is a ruling.",
     rulings={
-        "who": """A medic named in wait or rest must be able when it starts, and then cares for everyone but NPCs, in
+        "who": """A medic named in wait or rest must be able when it starts, and then cares for their own side, in
         the order they were added, whenever able. This does not disturb the medic's own rest.""",
         "several": """Of several medics, one must be able at the start. At each moment the most skilled who is able
         acts, and of equals the first named.""",
@@ -34,9 +34,9 @@ classic.rule(
 @classic.timed(Phase.MEDIC)
 def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
     """Yield the care that the patient needs, most urgent first. The clock calls this again after each step."""
-    if not scene.attending or patient.sheet.npc:
+    if not scene.attending:
         return
-    able = (each for each in scene.attending if each.is_medic)
+    able = (each for each in scene.attending if each.is_medic and each.sheet.team == patient.sheet.team)
     if (medic := max(able, key=lambda each: each.sheet.medic_skill or 0, default=None)) is None:
         return
     kit = scene.attending_kit

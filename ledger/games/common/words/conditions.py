@@ -61,7 +61,7 @@ def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
 
 @common.tells(events.FellUnconscious, "harm", "anyone")
 def _fell_unconscious(event: events.FellUnconscious, voice: Voice) -> str:
-    return f"{event.who} falls unconscious, from {event.reason}."
+    return f"{event.who} falls unconscious{f', from {event.reason}' if event.reason else ''}."
 
 
 @common.tells(events.Woke, "care", "anyone")

@@ -1,6 +1,6 @@
 """Sentences about the campaign, its cast and its clock."""
 
-from ledger.engine.telling import Voice
+from ledger.engine.telling import Gist, Voice
 from ledger.games.common.game import common
 from ledger.model import events, names, words
 from ledger.model.gametime import format_duration
@@ -64,6 +64,19 @@ def _renamed(event: events.Renamed, voice: Voice) -> str:
 @common.tells(events.Revealed, "plain", "anyone")
 def _revealed(event: events.Revealed, voice: Voice) -> str:
     return f"{event.who} is revealed."
+
+
+@common.tells(events.Hidden)
+def _hidden(event: events.Hidden, voice: Voice) -> str:
+    return f"{event.who} is hidden from the players again."
+
+
+@common.tells(events.Blamed, "harm", "anyone")
+def _blamed(event: events.Blamed, voice: Voice) -> str:
+    return words.opening(f"{event.by} is behind what now befalls {event.who}.")
+
+
+common.sums_up(events.Blamed)(lambda event, voice: Gist(attack=True))
 
 
 @common.tells(events.RosterRowSkipped)

@@ -10,7 +10,7 @@ from ledger.games.language.file import reserved, schema
 from ledger.games.language.file.faults import at_key, fault, in_formulas, known, well_named
 from ledger.games.language.file.formulas import any_formula, formula, whole
 from ledger.games.language.file.ranges import by_total
-from ledger.games.language.file.scope import BUILT_IN, Glossary, Reach, Scope, Term
+from ledger.games.language.file.scope import BUILT_IN, Glossary, Reach, Scope, Term, in_a_formula
 from ledger.games.language.file.steps import PEOPLE_AND_PLACES, Steps, sentence, steps
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play import house_rules
@@ -88,7 +88,9 @@ def _glossary(book: Book) -> Glossary:
     stats, derived, pools, states, local_pools, local_states = ({in_formulas(n): n for n in each} for each in listed)
     penalties = {in_formulas(name): name for state in every_state for name in state.penalties}
     words = sorted({*get_args(Kind), *places, *(word for name in places for word in name.split("-"))})
-    return Glossary(it, book.usual_rules, stats, derived, pools, states, local_pools, local_states, penalties, words)
+    return Glossary(
+        it, book.usual_rules, stats, derived, pools, states, local_pools, local_states, penalties, words, book.penalties
+    )
 
 
 class _Checker:
@@ -114,6 +116,8 @@ class _Checker:
         if HARM in it.routines:
             (scope := self._scope(Reach.STEPS)).define("amount", "number")
             book.harm = steps("routines", [schema.Step(do=HARM)], scope).perform
+        for name, check in it.checks.items():  # even if every roll brings its own
+            formula(f"checks.{name}.dice", check.dice, self._scope(Reach.STEPS, here=True, medic=True), "dice")
         book.rest_marks = self._glossary.rest_marks
         book.expectation = self._expectation
         for key, problem in self._unused(states):
@@ -121,7 +125,7 @@ class _Checker:
 
     def _expectation(self, key: str, text: str, here: bool) -> Evaluate:
         """Compile what an example expects. It has a glossary of its own, so that it cannot affect the game."""
-        scope = Scope(_glossary(self._book), Reach.STATE, here=here)
+        scope = Scope(_glossary(self._book), Reach.STATE, here=here, in_an_example=True)
         scope.variables["dead"] = Term(lambda frame: frame.who.death is not None, "flag")
         return formula(key, text, scope, "flag")
 
@@ -140,6 +144,8 @@ class _Checker:
         book, it = self._book, self._it
         _check_flags("stats", it.stats, reserved.BY_TABLE["stats"])
         for name, stat in it.stats.items():
+            if stat.type == "decimal":
+                raise fault(f"stats.{name}.type", "only an action's option can be a decimal")
             if (stat.per_location or stat.medic) and (stat.type != "number" or stat.per_location == stat.medic):
                 raise fault(f"stats.{name}", "only a number can be `per_location` or `medic`, and not both")
             if default := _default(f"stats.{name}", stat, self._scope(Reach.SHEET, here=stat.per_location)):
@@ -170,7 +176,7 @@ class _Checker:
                     dice = parse_dice(body.dice, "it")
                 ranges = {location: str(it.on) for location, it in body.locations.items() if it.on is not None}
                 table = by_total(f"{key}.locations", ranges, dice)
-            self._book.bodies[name] = compiled.Body(dice, table)
+            self._book.bodies[name] = compiled.HitTable(dice, table)
 
     def _pools(self, table: str, pools: dict[str, schema.Pool]) -> tuple[dict[str, compiled.Pool], str | None]:
         """Compile the pools of the character or of each location, and also return the name of the one of health."""
@@ -223,12 +229,18 @@ class _Checker:
         kinds: list[Any] = [kind for kind in ("after", "every", "rest_days") if getattr(it, kind) is not None]
         if len(kinds) != 1:
             raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
-        number = whole(f"{key}.{kinds[0]}", getattr(it, kinds[0]), self._scope(Reach.STEPS, here=local))
+        number = whole(f"{key}.{kinds[0]}", getattr(it, kinds[0]), scope := self._scope(Reach.STEPS, here=local))
         length = (lambda frame: max(1, number(frame)) * DAY) if kinds[0] == "rest_days" else number
         does = steps(f"{key}.steps", it.steps, self._scope(Reach.STEPS, here=local))
         harmful = not does.verbs.isdisjoint({"wound", "die"} if kinds[0] == "rest_days" else _HARMFUL)
         return compiled.Timer(
-            kinds[0], length, does.perform, self._rule(key, it.rule or rule), harmful, "die" in does.verbs
+            kinds[0],
+            length,
+            does.perform,
+            self._rule(key, it.rule or rule),
+            harmful,
+            "die" in does.verbs,
+            "dice" in scope.notes,
         )
 
     def _action(self, name: str, it: schema.Action) -> compiled.Action:
@@ -238,8 +250,12 @@ class _Checker:
         if it.medic is not None:
             medical = [stat for stat, each in self._it.stats.items() if each.medic]
             known(f"{key}.medic", it.medic, medical, "a stat with `medic = true`")
-        if name == HIT and (it.medic or it.once_per_wound or any(each.argument for each in it.options.values())):
-            raise fault(key, "a blow takes no `medic`, `once_per_wound` or `argument`")
+        if it.own and it.medic:
+            raise fault(f"{key}.own", "an action is either a medic's or the character's own")
+        if name == HIT and (
+            it.medic or it.own or it.once_per_wound or any(each.argument for each in it.options.values())
+        ):
+            raise fault(key, "a blow takes no `medic`, `own`, `once_per_wound` or `argument`")
         scope = self._scope(Reach.STATE, here=it.location or name == HIT, medic=it.medic is not None)
         with at_key(key):
             if name == HIT:
@@ -256,7 +272,9 @@ class _Checker:
         if "location" in rolls:
             raise fault(key, "--location-roll is the roll of a blow's location: give that roll another name")
         is_care = it.medic is not None and not does.verbs.isdisjoint({"heal", "gain", "leave", "enter", "set"})
-        return compiled.Action(name, it, defaults, needs, does.perform, rolls, scope.notes, is_care)
+        return compiled.Action(
+            name, it, defaults, needs, does.perform, rolls, scope.notes, is_care, "heal" in does.verbs
+        )
 
     def _unused(self, states: list[compiled.State]) -> Iterator[tuple[str, str]]:
         """Yield what can never come into play. Its steps would go unchecked, and it is most likely a slip."""
@@ -286,7 +304,7 @@ def _options(key: str, options: dict[str, schema.Option], scope: Scope) -> Itera
         if default := _default(at, option, scope):
             yield name, default
         with at_key(at):
-            scope.define(in_formulas(name), option.type, option.choices)
+            scope.define(in_formulas(name), in_a_formula(option), option.choices)
 
 
 def _default(key: str, it: schema.Input, scope: Scope) -> Evaluate | None:
@@ -305,11 +323,11 @@ def _default(key: str, it: schema.Input, scope: Scope) -> Evaluate | None:
     if it.choices:
         chosen = [known(f"{key}.default", each.strip(), it.choices, "a choice") for each in str(it.default).split(",")]
         return lambda frame: chosen if it.type == "words" else chosen[0]
-    return (
-        whole(f"{key}.default", it.default, scope)
-        if it.type == "number"
-        else formula(f"{key}.default", it.default, scope, it.type)
-    )
+    if it.type == "number" and isinstance(it.default, float):
+        raise fault(f"{key}.default", 'a number is whole: an option that is not needs type = "decimal"')
+    if it.type == "number":
+        return whole(f"{key}.default", it.default, scope)
+    return formula(f"{key}.default", it.default, scope, in_a_formula(it))
 
 
 def _check_flags(key: str, inputs: Mapping[str, schema.Input], taken: Iterable[str]) -> None:

@@ -45,7 +45,7 @@ def well_named(key: str, name: str) -> str:
         most = limits.AFFLICTION_NAME_LENGTH
         raise fault(key, f"a name has up to {most} small letters, digits and dashes, and begins with a letter")
     if iskeyword(name) or _DIE.fullmatch(name):
-        raise fault(key, f"{name!r} has a meaning in formulas already: choose another name")
+        raise fault(key, f"{name!r} is kept for formulas: choose another name")
     return name
 
 

@@ -66,6 +66,7 @@ def _number(term: Term, scope: Scope) -> Evaluate:
         scope.notes.add(f"number {term.name}")
         return lambda frame: value(frame).total
     scope.require(Reach.STEPS, "a throw of the dice")
+    scope.notes.add("dice")
     return lambda frame: frame.run.roll(frame, "", value(frame)).total
 
 
@@ -137,13 +138,15 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
     value, label = term.evaluate, ast.unparse(owner)
     if term.type == "dice" and name in ("count", "sides"):
         return Term(lambda frame: getattr(value(frame), "number" if name == "count" else name), "number")
-    if term.type == "roll" and name in ("natural", "level"):
+    if term.type == "roll" and name in ("natural", "level", "target"):
         scope.notes.update([f"number {term.name}"] * (name == "natural"))
         return Term(lambda frame: getattr(value(frame), name), "number")
     levels = {each.replace("-", "_"): each for each in term.choices} if term.type == "roll" else {}
     if name in levels:
         return Term(lambda frame: value(frame).result == levels[name], "flag")
-    parts = {"dice": ["count", "sides"], "roll": [*levels, "natural", "level"], "number": ["max"]}.get(term.type, [])
+    parts = {"dice": ["count", "sides"], "roll": [*levels, "natural", "level", "target"], "number": ["max"]}.get(
+        term.type, []
+    )
     raise unknown(f"{label}.{name}", [f"{label}.{each}" for each in parts if each != name] or [label])
 
 
@@ -152,11 +155,13 @@ def _most_of(key: Evaluate, scope: Scope) -> Term:
 
 
 def _penalty(name: str, scope: Scope) -> Term:
-    scope.require(Reach.STEPS, "penalties")
+    if scope.reach < Reach.STEPS and not scope.in_an_example:
+        raise Invalid("penalties can be read only in steps, since a state that read them could depend on itself")
+    summed = scope.glossary.sum_penalties
     scope.notes.add("states")
     if (found := scope.glossary.penalties.get(name)) is None:
         raise unknown(f"penalties.{name}", [f"penalties.{each}" for each in scope.glossary.penalties])
-    return Term(lambda frame: frame.run.book.penalties(frame.who, frame.rules, frame.now).get(found, 0), "number")
+    return Term(lambda frame: summed(frame.who, frame.rules, frame.now).get(found, 0), "number")
 
 
 def _bounded(number: Number) -> Number:

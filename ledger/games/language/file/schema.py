@@ -35,7 +35,7 @@ class Input(Struct, frozen=True):
     """Something that the referee types: a stat, or an action's option."""
 
     meaning: Phrase
-    type: Literal["number", "flag", "dice", "word", "words"] = "number"
+    type: Literal["number", "decimal", "flag", "dice", "word", "words"] = "number"
     least: Whole = 0
     most: Whole = limits.NUMBER
     choices: list[str] | str = []  # a name of one of the `lists` is replaced by that list on reading
@@ -90,6 +90,7 @@ class Pool(Struct, frozen=True):
     health: bool = False
     below_zero: bool = False
     kept: bool = False
+    quiet: bool = False
     shown: Formula | None = None
 
 
@@ -203,6 +204,7 @@ class Action(Struct, frozen=True):
     says: Phrase | None = None
     location: bool = False
     medic: str | None = None
+    own: bool = False
     once_per_wound: bool = False
     options: dict[str, Option] = {}
     needs: list[Need] = []

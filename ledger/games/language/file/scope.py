@@ -1,6 +1,6 @@
 """What each name in a formula means, and where in the file it may be used."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -49,6 +49,7 @@ class Glossary:
     local_states: dict[str, str]
     penalties: dict[str, str]
     places: Collection[str]  # the words that `at` knows
+    sum_penalties: Callable[..., dict[str, int]]
     terms: int = 0
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
     entered: set[str] = field(default_factory=set)
@@ -70,6 +71,7 @@ class Scope:
     here: bool = False
     medic: bool = False
     looping: bool = False
+    in_an_example: bool = False
     depth: int = 0
     derived_before: str | None = None  # a derived value may use only those above it
     variables: dict[str, Term] = field(default_factory=dict)
@@ -156,22 +158,23 @@ class Scope:
 
     def _stat(self, name: str, *, of_medic: bool) -> Term:
         stat = self.glossary.definition.stats[name]
-        blank = BLANK[stat.type]
+        kind = in_a_formula(stat)
+        blank = BLANK[kind]
 
         def given(frame: Frame) -> Any:
             value = sheet_of(frame, of_medic).stats.get(name)
-            return (
-                value
-                if type(value) is STORED_AS[stat.type] or (stat.per_location and isinstance(value, dict))
-                else None
-            )
+            return value if type(value) is STORED_AS[kind] or (stat.per_location and isinstance(value, dict)) else None
 
         if stat.per_location:
             self.require_here(in_formulas(name))
             return Term(lambda frame: it.get(frame.here, 0) if isinstance(it := given(frame), dict) else 0, "number")
         if stat.type == "dice":
             return Term(lambda frame: parse_dice(text) if (text := given(frame)) else blank, "dice")
-        return Term(lambda frame: given(frame) or blank, stat.type, stat.choices)
+        return Term(lambda frame: given(frame) or blank, kind, stat.choices)
+
+
+def in_a_formula(it: schema.Input) -> Type:
+    return "number" if it.type == "decimal" else it.type
 
 
 def sheet_of(frame: Frame, of_medic: bool) -> Sheet:

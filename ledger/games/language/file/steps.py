@@ -15,7 +15,7 @@ from ledger.games.language.file.schema import Step
 from ledger.games.language.file.scope import Reach, Scope
 from ledger.games.language.play import health
 from ledger.games.language.play.frame import Evaluate, Frame, Perform
-from ledger.games.language.play.run import Check
+from ledger.games.language.play.run import Judging
 from ledger.model import limits, names
 from ledger.model.dice import Dice, parse_dice
 
@@ -41,7 +41,7 @@ def steps(key: str, listed: list[Step], scope: Scope) -> Steps:
 
 
 def sentence(key: str, text: str | None, placeholders: Collection[str] = PEOPLE_AND_PLACES) -> None:
-    """Check the placeholders of a sentence."""
+    """Judging the placeholders of a sentence."""
     for name in PLACEHOLDER.findall(text or ""):
         known(key, name, placeholders, "a placeholder here")
 
@@ -113,7 +113,7 @@ class _Compiler:
         def perform(frame: Frame) -> None:
             # These are known only once the steps that follow have been compiled.
             counts, faces = f"number {label}" in scope.notes, f"faces {label}" in scope.notes or "faces roll" in notes
-            check = Check(levels, against(frame) if against else None, counts, graders) if levels else None
+            check = Judging(levels, against(frame) if against else None, counts, graders) if levels else None
             frame.values[label] = frame.run.roll(
                 frame, name, dice(frame), plus(frame), check, step.called or called, faces
             )

@@ -33,6 +33,7 @@ def parsed(formula: Formula) -> ast.expr:
         return ast.parse(_SHORTHAND.sub(_spelled_out, text), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         advice = ": to compare, write ==" if re.search(r"(?<![<>=!])=(?!=)", text) else ""
+        advice = ": write a dash in a name as _" if re.search(r"pick.*[a-z]-[a-z]+ ?=[^=]", text) else advice
         raise Invalid(f"{text!r:.120} cannot be read as a formula{advice}") from None
 
 

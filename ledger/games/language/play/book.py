@@ -25,6 +25,7 @@ class Timer(NamedTuple):
     rule: str
     harmful: bool
     kills: bool
+    rolled: bool  # dice have a say in its length
 
 
 class State(NamedTuple):
@@ -73,9 +74,10 @@ class Action(NamedTuple):
     rolls: dict[str, str]
     notes: set[str]
     is_care: bool
+    heals: bool
 
 
-class Body(NamedTuple):
+class HitTable(NamedTuple):
     """A body's table of locations, if it has one."""
 
     dice: Dice | None
@@ -96,7 +98,7 @@ class Book:
     defaults: dict[str, Evaluate] = field(default_factory=dict)  # of the stats
     derived: dict[str, Evaluate] = field(default_factory=dict)  # those that follow from the sheet alone
     needs: list[tuple[Evaluate, str]] = field(default_factory=list)
-    bodies: dict[str, Body] = field(default_factory=dict)
+    bodies: dict[str, HitTable] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
     local_pools: dict[str, Pool] = field(default_factory=dict)
     states: dict[str, State] = field(default_factory=dict)  # the levels too

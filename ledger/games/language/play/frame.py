@@ -24,6 +24,7 @@ class Thrown(NamedTuple):
     level: int = 0
     result: str = ""
     faces: tuple[int, ...] = ()
+    target: int = 0
 
 
 class Frame:

@@ -16,7 +16,9 @@ def change(frame: Frame, location: str | None, name: str, work: Callable[[int, i
     put(frame, location, name, work(frame.who.pool(key_of(location, name)), amount))
 
 
-def put(frame: Frame, location: str | None, name: str, value: int, wounded: str | None = None) -> int:
+def put(
+    frame: Frame, location: str | None, name: str, value: int, wounded: str | None = None, *, quiet: bool = False
+) -> int:
     """Set a pool, within its bounds, and return by how much it rose. `wounded` makes its loss a wound there."""
     run, who, key = frame.run, frame.who, key_of(location, name)
     if (capacity := who.sheet.pools.get(key)) is None:
@@ -29,6 +31,8 @@ def put(frame: Frame, location: str | None, name: str, value: int, wounded: str 
     told: dict[str, Any] = {"audience": "party"}
     if capacity.health:
         told["tone"] = "harm" if after < before else "care"
+    if quiet or run.book.pool(location, name).quiet:
+        told["tone"] = "count"
     fields = name, before, after, capacity.max, capacity.health, wounded, mended
     run.record(PoolChanged, frame.rule, location, *fields, **told)
     run.unsettled, run.harmed = True, run.harmed or after < before

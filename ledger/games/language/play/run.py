@@ -26,7 +26,7 @@ _MOST_GRADERS = 200
 _MOST_DEPTH = 8  # of states whose steps enter or leave other states
 
 
-class Check(NamedTuple):
+class Judging(NamedTuple):
     """How a roll is judged: by its `levels`, the best first. If it `counts`, later steps read its number too."""
 
     levels: list[tuple[str, Evaluate]]
@@ -77,8 +77,9 @@ class Run:
             return
         out = next((held for held in who.states.values() if held.unconscious), None)
         if out and who.life == "conscious":
-            rule = self.book.states[out.name].written.rule
-            LIFE.fire(scene, who, None, "faint", rule, names.plain(out.name), out.origin)
+            state = self.book.states[out.name]
+            reason = names.plain(out.name) if state.hidden else ""  # any other has just been announced
+            LIFE.fire(scene, who, None, "faint", state.written.rule, reason, out.origin)
         elif not out and who.life == "unconscious":
             LIFE.fire(scene, who, None, "wake")
 
@@ -103,7 +104,7 @@ class Run:
         name: str,
         dice: Dice,
         plus: int = 0,
-        check: Check | None = None,
+        check: Judging | None = None,
         called: str = "roll",
         with_faces: bool = False,
         table: Mapping[int, str] | None = None,
@@ -143,13 +144,13 @@ class Run:
             self._move(self.book.states[name], None, location, trigger, rule)
 
     def restate(self, held: Held, trigger: str) -> None:
-        """Record that a state that is held goes on, on other terms."""
+        """Record a change to the end or the timers of a state that is held."""
         state = self.book.states[held.name]
         told = _told(state) if trigger == "enter" else {"tone": "count"}
         self.record(StateChanged, state.written.rule, held.location, trigger, held.name, held, **told)
 
     def held(self, state: State, location: str | None, since: Seconds, until: Seconds | None) -> Held:
-        """Work out the terms on which a state is held."""
+        """Make the record of a state that is held, with the length of each of its timers."""
         frame, it = self.frame(state.written.rule, location), state.written
         lengths = tuple([min(max(1, timer.length(frame)), LONGEST_SPAN) for timer in state.timers])
         return Held(state.name, location, since, self.origin, until, lengths, it.unconscious, it.incapacitated)
@@ -182,7 +183,7 @@ class Run:
         self._depth -= 1
 
     def settle(self) -> None:
-        """Move each machine until all their formulas are content. Raises `Refused` if they never are."""
+        """Enter and leave states by their formulas until none has to change. Raises `Refused` if that never ends."""
         if self._settling or not self.unsettled:
             return
         self._settling = True
@@ -226,7 +227,7 @@ def _told(state: State) -> dict[str, Any]:
     return {"tone": "count"} if state.hidden else {"audience": "anyone"}
 
 
-def _grader(frame: Frame, check: Check, dice: Dice, plus: int, with_faces: bool) -> Grade:
+def _grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool) -> Grade:
     """Return the function that grades each total. It is cached, since forecasts grade every total of every roll."""
     sheet, rules, key = frame.who.sheet, frame.rules, (dice.label, plus, check.target, frame.who.name)
     if (found := check.known.get(key)) and found[0] is sheet and found[1] is rules:
@@ -244,7 +245,7 @@ def _grader(frame: Frame, check: Check, dice: Dice, plus: int, with_faces: bool)
     return grade
 
 
-def _judged(frame: Frame, check: Check | None, natural: int, plus: int, faces: tuple[int, ...]) -> Thrown:
+def _judged(frame: Frame, check: Judging | None, natural: int, plus: int, faces: tuple[int, ...]) -> Thrown:
     if check is None:
         return Thrown(natural + plus, natural, 0, "", faces)
     values = frame.values
@@ -255,4 +256,6 @@ def _judged(frame: Frame, check: Check | None, natural: int, plus: int, faces: t
     }
     place = next(place for place, (_, holds) in enumerate(check.levels) if holds(frame))
     frame.values = values
-    return Thrown(natural + plus, natural, len(check.levels) - 1 - place, check.levels[place][0], faces)
+    return Thrown(
+        natural + plus, natural, len(check.levels) - 1 - place, check.levels[place][0], faces, check.target or 0
+    )

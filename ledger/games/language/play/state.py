@@ -41,11 +41,11 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
         return self.medic_skill is not None  # their time does: they tend one patient a turn
 
     def phrases(self) -> dict[str, str]:
-        shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases()
+        shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases() | self.seat_in_words()
         return {name: self._phrase(name, value) for name, value in self.stats.items()} | shared
 
     def notable(self) -> list[str]:
-        return [*self.given, *(flag for flag in ("mook", "hidden") if getattr(self, flag))]
+        return [*self.given, *(flag for flag in ("mook", "hidden", *sheet.SEAT) if getattr(self, flag))]
 
     def in_words(self, fields: Sequence[str] = ()) -> str:
         phrases = self.phrases()

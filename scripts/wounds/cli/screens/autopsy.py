@@ -25,6 +25,8 @@ def show_autopsy(report: Autopsy, voice: Voice) -> None:
 
     _heading("The chain of events")
     show_dated(report.chain if verbose() else report.outline)
+    if report.authors:
+        say_wrapped(["  "], report.entered_by, "faint")
     _show_chart(report.plots, report.chart, voice)
     if report.rolls or report.chart:
         rolls = report.rolls if verbose() else report.rolls_in_short()

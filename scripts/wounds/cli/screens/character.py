@@ -20,7 +20,8 @@ def ails(each: Seen) -> bool:
 
 
 def labelled(name: str, each: Seen) -> str:
-    return f"{name} (hidden)" if isinstance(each, OwnStatus) and each.sheet.hidden else name
+    aside = isinstance(each, OwnStatus) and ("hidden" if each.sheet.hidden else each.sheet.alias)
+    return f"{name} ({aside})" if aside else name
 
 
 def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> Iterator[Row]:
@@ -36,6 +37,7 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> I
     facts += [
         *(gauge.brief for gauge in each.gauges),
         "hidden" if isinstance(each, OwnStatus) and each.sheet.hidden else "",
+        f"known as {each.sheet.alias}" if isinstance(each, OwnStatus) and each.sheet.alias else "",
     ]
     facts += named(each.marks)
     for place, at in _hurt(each).items():
@@ -69,6 +71,10 @@ def _heading(name: str, each: OwnStatus) -> Row:
     hurt = ails(each)
     state = _state(each) or ("" if hurt else "unhurt")
     roles = {"NPC": each.npc, "mook": each.sheet.mook, "hidden": each.sheet.hidden}
+    roles |= {
+        f"played by {each.sheet.player}": bool(each.sheet.player),
+        f"known as {each.sheet.alias}": bool(each.sheet.alias),
+    }
     # A gauge with reasons or a bar gets a row of its own.
     plain = (it for it in each.gauges if not it.why and it.share is None)
     gauges = (it.brief if it.lowered or it.harm else f"{it.name} {it.value:g}" for it in plain)
@@ -89,7 +95,7 @@ def _details(each: OwnStatus) -> Iterator[Row]:
             f"  {words.plain(name):<{width}}  ",
             *(_bar(at.gauge, at.shade) if at.gauge else ()),
             " ",
-            (at.state, at.shade),
+            (at.state if at.gravity or at.gauge else "", at.shade),
         ]
         for mark in at.marks:
             yield from wrapped([" " * (width + 4)], mark.signs, "faint" if mark.aside else "")

@@ -8,6 +8,7 @@ from ledger.engine.telling import Voice
 from ledger.model import words
 from ledger.model.calendar import Calendar
 from ledger.model.commands.corrections import Redo, Undo
+from ledger.model.names import REFEREE
 from projections.history import History
 from projections.log import LogLine
 from projections.narration import Line
@@ -80,7 +81,9 @@ def show_log(lines: Iterable[LogLine], voice: Voice) -> None:
             line.action is not None and other is not None and other.action == line.action
             for other in (previous, following)
         )
-        when = f"{local_time(line.recorded)}  {voice.moment(line.at)}  "
+        when = f"{local_time(line.recorded)}  {voice.moment(line.at)}  " + (
+            f"{line.author:<7}  " if line.author else ""
+        )
         lead, previous = [(f"{line.entry:>5}", "title"), (f"{_BRACKETS[tuple(joins)]} {when}", "faint")], line
         reached = f"  # {voice.sentence(line.events[0])}" if isinstance(line.data, Undo | Redo) else ""
         say_wrapped(lead, caller().spelled(line.command) + reached, "faint" if line.fate else "")
@@ -94,7 +97,8 @@ def show_log(lines: Iterable[LogLine], voice: Voice) -> None:
 
 def show_step(told: ToldStep, calendar: Calendar) -> None:
     command = f" · {caller().spelled(told.command)}" if told.command else ""
-    say((f"Entry {told.entry}", "title"), (f" · {calendar.format(told.clock)}{command}", "faint"))
+    by = f" · {told.author}" if told.author not in (None, REFEREE) else ""
+    say((f"Entry {told.entry}", "title"), (f" · {calendar.format(told.clock)}{by}{command}", "faint"))
     show_lines(told.lines, timed=any(line.at != told.clock for line in told.lines))
     if told.set_aside:
         say_wrapped(["  "], f"Set aside: {told.set_aside}.", "harm")

@@ -1,9 +1,11 @@
 """The terminal output of `status`: who dies next, and each character's condition, with the party first."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 
 from ledger.engine.telling import Voice
 from ledger.model.commands.spelling import quoted
+from ledger.model.names import NPCS, PARTY
 from projections.lookahead.dangers import fate_in_words
 from projections.status import CharacterStatus, PlayersStatus, Seen, Status
 from wounds.cli.caller import Row, caller
@@ -25,8 +27,8 @@ class _Screen:
     def __init__(self, status: Status | PlayersStatus, voice: Voice, past: bool, in_full: bool) -> None:
         self._status, self._past, self._in_full = status, past, in_full
         self._voice = voice
-        self._party = {name: each for name, each in status.characters.items() if not each.npc}
-        self._npcs = {name: each for name, each in status.characters.items() if each.npc}
+        self._party = {name: it for name, it in status.characters.items() if not it.npc or it.side == PARTY}
+        self._npcs = {name: it for name, it in status.characters.items() if name not in self._party}
 
     def rows(self, *, short: bool) -> Iterator[Row]:
         status = self._status
@@ -38,12 +40,22 @@ class _Screen:
                 (caller().to_paste(self._voice.game.commands["add"].example), "command"),
             ]
         first = self._party | self._npcs if self._in_full else self._party
-        sections = [self._dooms(first, short), self._one_line_each(first) if short else self._detailed(first)]
-        for section in [*sections, self._foes({} if self._in_full else self._npcs)]:
+        sections = [self._dooms(first, short), *self._by_side(first, self._one_line_each if short else self._detailed)]
+        for section in [*sections, *self._by_side({} if self._in_full else self._npcs, self._foes)]:
             if rows := list(section):
                 yield from [[], *rows]
         if short:
             yield [(f"{caller().to_paste('status NAME')}, or --full, shows more.", "faint")]
+
+    def _by_side(
+        self, cast: Mapping[str, Seen], rows: Callable[[Mapping[str, Seen]], Iterator[Row]]
+    ) -> Iterator[Iterator[Row]]:
+        """Yield a section for each side. The party comes first, and it and the other NPCs need no heading."""
+        for side in sorted(
+            dict.fromkeys(each.side for each in cast.values()), key=lambda it: (it != PARTY, it != NPCS)
+        ):
+            heading: list[Row] = [] if side in (PARTY, NPCS) else [[(f"Side: {side}", "title")]]
+            yield chain(heading, rows({name: each for name, each in cast.items() if each.side == side}))
 
     def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:
         for name, each in cast.items():

@@ -17,19 +17,19 @@ from wounds.inputs.roster.numbering import NamesUsed, names_used, numbered
 from wounds.inputs.roster.reading import Choices, Reading, faulty
 from wounds.inputs.text import as_text
 
-__all__ = ["Choices", "NamesUsed", "Roster", "names_used", "read_roster"]
+__all__ = ["Choices", "NamesUsed", "ReadRoster", "names_used", "read_roster"]
 
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # it comes along when a roster is copied from a chat
 
 
-class Roster(NamedTuple):
+class ReadRoster(NamedTuple):
     """`rows` are the fields of `RosterRow`s. `remarks` say how the file was read, and what in it was ignored."""
 
     rows: list[dict[str, Any]]
     remarks: list[str]
 
 
-def read_roster(data: bytes, choices: Choices, used: NamesUsed = lambda: None, game: Game = DEFAULT) -> Roster:
+def read_roster(data: bytes, choices: Choices, used: NamesUsed = lambda: None, game: Game = DEFAULT) -> ReadRoster:
     """Read a roster's rows. Raises `BadFile`, naming the row and the column at fault."""
     reading = Reading(choices, game)
     rows = list(islice(numbered(_rows(data, reading), choices, used), limits.CHARACTERS_IN_PLAY + 1))
@@ -41,7 +41,7 @@ def read_roster(data: bytes, choices: Choices, used: NamesUsed = lambda: None, g
             row.pop("npc", None)  # they imply it, whatever the file says
     _require_sound(rows, reading, used)
     reading.finish()
-    return Roster(rows, reading.remarks)
+    return ReadRoster(rows, reading.remarks)
 
 
 def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:

@@ -12,15 +12,21 @@ _RULED = re.compile(r"[-=+:|\s]*")
 _HEADING = re.compile(r"[\s>]*(#{1,6})\s")
 _SCORE_NAME = re.compile(r"[A-Z]{2,4}|[A-Z][a-z]{2}")
 _VALUES = re.compile(r"(?:[0-9]+[dD][0-9]+(?:\s?[-+]\s?[0-9]+)?|[0-9]+(?:-[0-9]+)?|-|n/a)(?:\s*\([^()]*\))?")
+_BARE_NUMBER = re.compile(r"[0-9]+(%.*| \([^()]*\)| ft.*)?$")
+_KIND_OF_CREATURE = re.compile(r"(Tiny|Small|Medium|Large|Huge|Gargantuan) .*,")
 _SMALL_WORDS = {"of", "the", "and", "a", "de", "van", "von"}
 
 
-class Line(NamedTuple):
-    """`cells` are those of a table's row, or else the whole line. `level` is a heading's, and otherwise 0."""
+class PlainLine(NamedTuple):
+    """`cells` are those of a table's row, or else the whole line. `level` is a heading's, and otherwise 0.
+
+    `tail` is the part of it that was wrapped onto a further line.
+    """
 
     number: int
     cells: list[str]
     level: int = 0
+    tail: str = ""
 
     @property
     def text(self) -> str:
@@ -28,12 +34,12 @@ class Line(NamedTuple):
 
 
 class Section(NamedTuple):
-    title: Line
-    lines: list[Line]
+    title: PlainLine
+    lines: list[PlainLine]
 
 
 def sections(text: str) -> Iterator[Section]:
-    section = Section(Line(1, [], PASTED), [])
+    section = Section(PlainLine(1, [], PASTED), [])
     for line in _with_scores_labelled(list(_lines(text))):
         if line.level or _is_a_title(line):
             yield section
@@ -43,26 +49,32 @@ def sections(text: str) -> Iterator[Section]:
     yield section
 
 
-def _lines(text: str) -> Iterator[Line]:
-    """Yield each line without its markup. One that begins with a small letter goes on from the line above."""
-    last: Line | None = None
+def _lines(text: str) -> Iterator[PlainLine]:
+    """Yield each line without its markup. One that was wrapped is joined up again."""
+    last: PlainLine | None = None
     for number, raw in enumerate(re.sub("[\u2212\u2013\u2014]", "-", text).split("\n"), 1):
         heading = _HEADING.match(raw)
         bare = _DECORATION.sub("", raw[heading.end() :].rstrip("# ") if heading else raw)
         if _RULED.fullmatch(bare):
             continue
-        cells = [names.one_line(cell) for cell in re.split(r"[|\t]", bare.strip().strip("|"))]
-        if last and not (heading or last.level) and cells[0][:1].islower() and last.number + 4 > number:
-            last = last._replace(cells=[*last.cells[:-1], f"{last.cells[-1]} {cells[0]}", *cells[1:]])
+        cells = [names.one_line(cell) for cell in bare.strip().strip("|").split("|")]
+        if last and not (heading or last.level) and len(cells) == 1 and _goes_on(last.text, cells[0]):
+            last = last._replace(cells=[*last.cells[:-1], f"{last.cells[-1]} {cells[0]}"], tail=cells[0])
             continue
         if last:
             yield last
-        last = Line(number, cells, len(heading[1]) if heading else 0)
+        last = PlainLine(number, cells, len(heading[1]) if heading else 0)
     if last:
         yield last
 
 
-def _with_scores_labelled(lines: list[Line]) -> Iterator[Line]:
+def _goes_on(above: str, text: str) -> bool:
+    unfinished = above.endswith((",", ";", " and", " from"))
+    below_its_label = above[-1:].isalpha() and _BARE_NUMBER.match(text)
+    return bool(unfinished or below_its_label or text[:1].islower() or text.startswith("From "))
+
+
+def _with_scores_labelled(lines: list[PlainLine]) -> Iterator[PlainLine]:
     """Rewrite a row of names such as `STR DEX CON`, and the rows of numbers below it, as `STR 14, DEX 10, CON 12`."""
     place = 0
     while place < len(lines):
@@ -77,7 +89,7 @@ def _with_scores_labelled(lines: list[Line]) -> Iterator[Line]:
         yield line._replace(cells=[", ".join(columns)]) if below else line
 
 
-def _values(line: Line, count: int) -> list[str] | None:
+def _values(line: PlainLine, count: int) -> list[str] | None:
     """Return a line's values, if it has one for each of `count` columns and little else."""
     if line.cells[1:]:
         fits = sum(bool(_VALUES.match(cell)) for cell in line.cells) > count / 2
@@ -86,7 +98,8 @@ def _values(line: Line, count: int) -> list[str] | None:
     return found if len(found) == count and not _VALUES.sub("", line.text).strip() else None
 
 
-def _is_a_title(line: Line) -> bool:
+def _is_a_title(line: PlainLine) -> bool:
     words = line.text.split()
     in_capitals = all(word.lstrip("(")[:1].isupper() or word in _SMALL_WORDS for word in words)
-    return len(line.cells) == 1 and len(words) <= 6 and in_capitals and not re.search(r"[0-9:;.!?,/]", line.text)
+    plain = not (re.search(r"[0-9:;.!?/]", line.text) or _KIND_OF_CREATURE.match(line.text))
+    return len(line.cells) == 1 and len(words) <= 6 and in_capitals and plain

@@ -118,7 +118,7 @@ def _fault(body: list[Record], columns: list[Column], reading: Reading) -> str |
                 )
     except LedgerError as fault:
         told = "".join(names.plain(part.field) if isinstance(part, Option) else part for part in fault.parts)
-        return told.partition(". To leave ")[0]
+        return told.partition(" To leave ")[0].removesuffix(".")
     return None
 
 

@@ -88,7 +88,8 @@ def faulty(name: str, *parts: str | Option) -> BadFile:
     """Return the error for one character's row or block, with the way to leave it out."""
     if not name or len(name) > limits.NAME_LENGTH or not name.isprintable():
         return BadFile(*parts)
-    return BadFile(*parts, f". To leave {name} out, add ", Option("without"), f" {quoted(name)}")
+    stop = "" if str(parts[-1]).endswith("?") else "."
+    return BadFile(*parts, f"{stop} To leave {name} out, add ", Option("without"), f" {quoted(name)}")
 
 
 def _bare(name: str) -> str:

@@ -40,7 +40,7 @@ class Vocabulary:
     def meanings(self, own_locations: Iterable[str]) -> dict[str, Meaning]:
         """Return what each heading means, once `also_called` has been applied to it."""
         meanings = {key: Meaning(it, sure=False) for key, it in _LIKELY.items() if it in self.fields}
-        surely = {*DEFAULT_BODY, *own_locations}
+        surely = {*(self.game.locations or DEFAULT_BODY), *own_locations}
         for name, held in (_PAIRS | {location: (location,) for location in KNOWN_LOCATIONS | surely}).items():
             for field in self.by_location:
                 labels = [f"{name}-{label}" for label, key in self.also_called.items() if key == field]

@@ -64,6 +64,7 @@ function item(scene, current) {
   const head = [
     h("b", {}, `#${scene.entry}`),
     h("time", {}, when(scene.clock), scene.data?.duration && partOf(scene, table.story) && " · a part"),
+    scene.author && h("span", { class: "author" }, scene.author),
     scene.data && scene.entry > 1 && button("Correct…", () => correct(scene), correcting),
   ];
   return h(

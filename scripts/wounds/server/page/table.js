@@ -23,6 +23,9 @@ export const table = {
 
 export const canAct = () => !link.player && table.viewing === null;
 
+// Whether anything can be written from here: by the referee, or by a player on their own link.
+export const canWrite = () => (!link.player || Boolean(link.own)) && table.viewing === null;
+
 export const when = (at) => moment(at, table.status.start);
 
 export const causeOf = ({ cause }) => table.status.causes[cause] ?? plain(cause);
@@ -101,8 +104,8 @@ async function readLog(status) {
   const until = recent ? status.steps : Math.ceil(table.viewing / 20) * 20;
   const query = [refreshes, until, table.stepsWanted].join();
   if (query === table.storyQuery) return {};
-  const forReferee = link.player ? [] : [api.read("undoable"), api.read("forms")];
-  const [story, undoable, described] = await Promise.all([readStory(until, table.stepsWanted), ...forReferee]);
+  const forWriters = link.player && !link.own ? [] : [api.read("undoable"), api.read("forms")];
+  const [story, undoable, described] = await Promise.all([readStory(until, table.stepsWanted), ...forWriters]);
   return { story, undoable, ...described, storyQuery: query };
 }
 

@@ -9,7 +9,7 @@ import { showOutlook } from "./records/outlook.js";
 import { showRules } from "./records/rules.js";
 import { showExport, showLinks } from "./records/sharing.js";
 import { addressOf, link } from "./server/link.js";
-import { canAct, table } from "./table.js";
+import { canAct, canWrite, formOf, table } from "./table.js";
 import { passTime } from "./time.js";
 import { confirmChange, write } from "./writing.js";
 
@@ -20,17 +20,20 @@ export function setUpPicker(campaigns) {
   const option = ({ id, name }) => h("option", { value: id, selected: id === link.campaign }, titleOf(name, id));
   const picker = fill(byId("campaigns"), campaigns.map(option));
   picker.hidden = campaigns.length < 2;
-  picker.onchange = () => location.assign(addressOf({ ...link, campaign: picker.value }));
+  picker.onchange = () => location.assign(addressOf({ ...link, own: null, campaign: picker.value }));
 }
 
 export function drawTools() {
   const { campaign, time, session } = table.status;
-  const asides = [session > 0 && ` · session ${session}`, link.player && " · players' view"].filter(Boolean);
+  const asides = [
+    session > 0 && ` · session ${session}`,
+    link.player && ` · ${link.own ? `${link.own}'s` : "players'"} view`,
+  ].filter(Boolean);
   document.title = `${titleOf(campaign, link.campaign)}${link.player ? " · players" : ""} · Wound Ledger`;
   redraw(byId("name"), campaign, campaign !== link.campaign && h("small", {}, ` ${link.campaign}`));
   redraw(byId("clock"), h("b", {}, time), asides);
   redraw(byId("menu"), menu());
-  redraw(byId("turns"), !link.player && turns());
+  redraw(byId("turns"), link.own ? playersTools() : !link.player && turns());
 }
 
 const inThePresent = (label, action, attributes) =>
@@ -51,6 +54,11 @@ function menu() {
   ];
 }
 
+function playersTools() {
+  const note = () => commandDialog({ title: "Write a note", values: { command: "note" } });
+  return [formOf("note") && button("Note", note, { "aria-disabled": `${!canWrite()}` }), reversal("Undo", "undo")];
+}
+
 function turns() {
   return [
     inThePresent("Next turn", () => passTime({ command: "turn" }), { class: "primary" }),
@@ -65,7 +73,7 @@ function reversal(label, command) {
   const others = reach?.entries > 1 ? ` and ${reach.entries - 1} more` : "";
   const what = reach ? reach.command.slice(0, 200) + others : "nothing";
   const attributes = { class: "reversal", title: `${label}: ${what}`, "data-key": label };
-  attributes["aria-disabled"] = `${!reach || !canAct()}`;
+  attributes["aria-disabled"] = `${!reach || !canWrite()}`;
   const content = [label, reach?.entries > 1 && ` ×${reach.entries}`, " ", h("small", {}, what)];
   return button(content, () => write({ command }, { ifNewest: entry }), attributes);
 }

@@ -18,7 +18,7 @@ const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|rules|exp
 const line = byId("line");
 let back = 0; // how far into the history
 
-const onlyReads = (typed) => link.player || ONLY_READS.test(typed);
+const onlyReads = (typed) => (link.player && !link.own) || ONLY_READS.test(typed);
 const store = () => `lines ${link.campaign} ${link.player}`;
 const remembered = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 
@@ -83,7 +83,7 @@ async function send(typed) {
   completion.close();
   try {
     const before = table.status;
-    const answer = await (onlyReads(typed) ? api.answerTo(typed) : deliver("chat", { line: typed }));
+    const answer = await (onlyReads(typed) ? api.answerTo(typed) : deliver("chat", { line: typed, player: link.own }));
     await showAnswer(answer, typed, before);
   } catch (error) {
     offer(typed);

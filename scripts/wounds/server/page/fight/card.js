@@ -8,7 +8,8 @@ import { commandDialog } from "../forms/dialog.js";
 import { showAutopsy } from "../records/autopsy.js";
 import { showHistory, showMachines } from "../records/history.js";
 import { showOutlook } from "../records/outlook.js";
-import { canAct, causeOf, formOf, onChange, table, when } from "../table.js";
+import { link } from "../server/link.js";
+import { canAct, canWrite, causeOf, formOf, onChange, table, when } from "../table.js";
 import { adviceButtons } from "../writing.js";
 import { fullBody, legend } from "./body.js";
 import { chanceOf, fate, hurtLocations, isBar, stateOf } from "./facts.js";
@@ -23,7 +24,7 @@ export function showCard(name) {
 
 function card(name) {
   const character = table.status.characters[name];
-  const onPick = canAct() && character.alive && ((location, at) => actOn(name, location, at));
+  const onPick = canWrite() && character.alive && ((location, at) => actOn(name, location, at));
   const { death } = character;
   return [
     h(
@@ -33,7 +34,7 @@ function card(name) {
     ),
     death && h("p", { class: "fate", "data-key": "death" }, `† Died at ${when(death.at)}: ${causeOf(death)}`),
     (character.doom || character.risk) && danger(character),
-    canAct() && ownActions(name, character),
+    canWrite() && ownActions(name, character),
     h("div", { class: "card-body", "data-key": "body" }, fullBody(name, onPick), findings(character)),
     h("small", {}, legend(character), onPick && invitation(character)),
     h("div", { class: "card-foot", "data-key": "foot" }, records(name, character), canAct() && more(name, character)),
@@ -47,6 +48,7 @@ function invitation({ locations }) {
 function tags(character) {
   const { npc, sheet, activity } = character;
   const flags = [npc && "NPC", sheet?.mook && "mook", sheet?.hidden && "hidden from the players"];
+  flags.push(sheet?.player && `played by ${sheet.player}`, sheet?.alias && `known as ${sheet.alias}`);
   return [stateOf(character), ...flags, ...character.tags, activity === "resting" && activity].filter(Boolean);
 }
 
@@ -65,7 +67,9 @@ function danger({ doom, risk, advice }) {
 
 // Makes a button for each of the game's own actions that applies now, to the character or to a location.
 function ownActions(name, character) {
-  const offered = [[null, character], ...Object.entries(character.locations)].flatMap(([location, { actions }]) =>
+  // A player is offered all care for a location, so only the hurt ones get buttons.
+  const parts = link.player ? hurtLocations(character) : Object.entries(character.locations);
+  const offered = [[null, character], ...parts].flatMap(([location, { actions }]) =>
     actions.filter((command) => formOf(command)?.own).map((command) => ({ command, name, location })),
   );
   const each = (values) => {

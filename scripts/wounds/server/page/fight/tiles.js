@@ -2,7 +2,7 @@
 
 import { byId, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
-import { plain } from "../base/words.js";
+import { capital, plain } from "../base/words.js";
 import { commandDialog } from "../forms/dialog.js";
 import { canAct, canStrike, causeOf, drawAll, table } from "../table.js";
 import { confirmChange } from "../writing.js";
@@ -12,24 +12,27 @@ import { hurtLocations, isBar, isLowered, mainGauge, stateOf, threat, unique } f
 import { aim } from "./strike.js";
 
 const LIES_IN_PLACE = 3600; // how long a dead NPC keeps their tile, in game seconds
+const TITLES = new Map([
+  ["party", "The party"],
+  ["npcs", "NPCs"],
+]);
 const LEAST_SHARE = 0.02; // a tile has no room to mention a bar that is emptier than this
 
 export const addCharacter = () => commandDialog({ title: "Add characters", tabs: ["add", "add roster"] });
 
 export function drawFight() {
-  const { joined, characters, clock } = table.status;
-  const [party, npcs] = [false, true].map((npc) => joined.filter((name) => characters[name].npc === npc));
-  const longDead = new Set(npcs.filter((name) => clock - characters[name].death?.at > LIES_IN_PLACE));
+  const { joined, characters, clock, own = [] } = table.status;
+  const longDead = joined.filter((name) => characters[name].npc && clock - characters[name].death?.at > LIES_IN_PLACE);
+  const others = joined.filter((name) => !own.includes(name) && !longDead.includes(name));
+  const bySide = [...Map.groupBy(others, (name) => characters[name].side)];
+  bySide.sort(([a], [b]) => (b === "party") - (a === "party"));
   const invitation = canAct() && button("Add the first character", addCharacter, { class: "primary" });
   redraw(
     byId("fight"),
     !joined.length && h("div", { class: "empty" }, h("p", {}, "Nobody is in play yet."), invitation),
-    side("The party", party),
-    side(
-      "NPCs",
-      npcs.filter((name) => !longDead.has(name)),
-    ),
-    longDead.size > 0 && fallen([...longDead]),
+    side("Yours", own),
+    bySide.map(([name, names]) => side(TITLES.get(name) ?? capital(name), names)),
+    longDead.length > 0 && fallen(longDead),
   );
 }
 

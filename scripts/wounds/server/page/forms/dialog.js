@@ -6,6 +6,7 @@ import { fill, h, redraw } from "../base/dom.js";
 import { button, once, onFailure } from "../base/gestures.js";
 import { capital, explained, inPageWords, labelOf } from "../base/words.js";
 import * as api from "../server/api.js";
+import { link } from "../server/link.js";
 import { formOf, table } from "../table.js";
 import { passTime } from "../time.js";
 import { write } from "../writing.js";
@@ -39,7 +40,7 @@ class CommandForm {
   constructor({ title, values = {}, tabs = [], correct = null, before = null, extra = [], onDone = () => {} }) {
     Object.assign(this, { values, tabs: tabs.filter(formOf), correct, onDone });
     this.command = [values.command, ...tabs, ...table.shortcuts].find(formOf) ?? table.forms[0].command;
-    const preview = !correct && button("Preview", () => form.reportValidity() && this.#preview());
+    const preview = !correct && !link.player && button("Preview", () => form.reportValidity() && this.#preview());
     const handlers = { onsubmit: once(() => this.#send()), oninput: (event) => this.#edited(event.target) };
     const buttons = actions(extra, preview, this.#submit);
     const form = h("form", handlers, before, this.#tabBar, this.#body, this.#outcome, buttons);
@@ -62,7 +63,10 @@ class CommandForm {
 
   #draw() {
     const described = formOf(this.command);
-    const inputs = [...(this.command === ROSTER ? rosterInputs(this.values.rows) : described.inputs), NOTE];
+    const inputs = [
+      ...(this.command === ROSTER ? rosterInputs(this.values.rows) : described.inputs),
+      ...(link.player ? [] : [NOTE]),
+    ];
     const character = this.#valueOf({ key: "name", role: "character" }) ?? table.status.joined[0];
     const sameBody = character === this.values.name;
     this.fields = inputs.map((input) => {
@@ -121,7 +125,7 @@ class CommandForm {
     this.#submit.textContent = this.correct ? "Preview" : "Record";
     fill(this.#outcome);
     for (const each of this.fields) markFault(each, null);
-    if (this.fields.some(isRoll)) this.#hintAtRolls(this.#edits);
+    if (this.fields.some(isRoll) && !link.player) this.#hintAtRolls(this.#edits);
   }
 
   async #hintAtRolls(edits) {

@@ -5,8 +5,12 @@ import { inPageWords, labelOf } from "../base/words.js";
 import { canStrike, table } from "../table.js";
 import { control } from "./controls.js";
 
-const GROUPS = ["party", "npcs", "hidden"];
 let serial = 0;
+
+function groups() {
+  const sides = Object.values(table.status.characters).map(({ side }) => side);
+  return ["party", ...sides, "npcs", ...(table.status.own ? [] : ["hidden"])];
+}
 
 // `character` is the one whose locations are offered. `given` is the field's original value, which is always offered.
 export function field(input, value, { character, given } = {}) {
@@ -27,11 +31,13 @@ function optionsFor(input, character) {
   const { characters, joined } = table.status;
   if (input.choices?.length) return input.choices;
   if (input.role === "words") return input.suggestions;
-  const helpers = joined.filter((name) => characters[name].alive && !characters[name].sheet?.hidden);
+  const helpers = (table.status.own ?? joined).filter(
+    (name) => characters[name].alive && !characters[name].sheet?.hidden,
+  );
   if (input.role && input.key.startsWith("medic"))
     return helpers.filter((name) => characters[name].sheet?.medic_skill != null);
   if (input.role === "character" && input.key === "by") return helpers;
-  if (input.role === "character") return input.several ? [...joined, ...GROUPS] : joined;
+  if (input.role === "character") return input.several ? [...new Set([...joined, ...groups()])] : joined;
   return input.role === "location" ? [...locationsOf(character), ...input.keywords] : null;
 }
 

@@ -66,7 +66,7 @@ function earlier(name, death, number) {
   );
 }
 
-function background({ rolls, rulings, house_rules: houseRules, interventions }) {
+function background({ authors, rolls, rulings, house_rules: houseRules, interventions }) {
   const byEntry = ({ entry, text }) => `Entry ${entry}. ${text}`;
   const sections = {
     "The dice": rolls.map(byEntry),
@@ -74,6 +74,7 @@ function background({ rolls, rulings, house_rules: houseRules, interventions }) 
       ...rulings.map(({ rule, text }) => `${rule}: ${inPageWords(text)}`),
       ...houseRules.map(({ key, value }) => `${key} = ${value}`),
     ],
+    "Entered by": Object.entries(authors).map(([who, entries]) => `${capital(who)}: #${entries.join(", #")}`),
     "The referee's hand": interventions.map(byEntry),
   };
   const filled = Object.entries(sections).filter(([, texts]) => texts.length);

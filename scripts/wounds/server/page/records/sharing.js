@@ -1,11 +1,11 @@
 // Exports, the digest, and the players' link.
 
 import { actions, dialog, loadInto, readingDialog } from "../base/dialog.js";
-import { fill, h } from "../base/dom.js";
+import { fill, h, redraw } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
 import { isUnanswered } from "../server/delivery.js";
-import { addressOf, forget, link } from "../server/link.js";
+import { addressOf, forget, link, otherLinks } from "../server/link.js";
 import { table } from "../table.js";
 
 const FORMATS = {
@@ -79,15 +79,16 @@ function copyable(label, text, rows) {
 }
 
 export function showLinks() {
-  const kept = h(
-    "p",
-    {},
-    `This device keeps ${link.player ? "the players'" : "the referee's"} link, so a bookmark works.`,
-  );
+  const kept = h("p", {}, `This device keeps ${whose(link)} link, so a bookmark works.`);
   const forgetting = link.token && h("div", { class: "listed" }, kept, button("Forget it", forgetWhenSettled));
-  if (link.player) dialog("This link", forgetting);
-  else dialog("The players' link", link.token ? invitation() : withoutTokens(), forgetting);
+  const others = otherLinks().map((each) =>
+    h("p", {}, h("a", { href: addressOf(each) }, `Open ${whose(each)} link to ${each.campaign}`)),
+  );
+  if (link.player) dialog("This link", forgetting, others);
+  else dialog("The players' link", link.token ? invitation() : withoutTokens(), forgetting, others);
 }
+
+const whose = ({ player, own }) => (own ? `${own}'s` : player ? "the players'" : "the referee's");
 
 function forgetWhenSettled() {
   if (isUnanswered()) throw new Error("the last write has had no answer yet, and the link is needed to ask for it");
@@ -106,17 +107,31 @@ function withoutTokens() {
 function invitation() {
   const value = LOOPBACK.test(location.hostname) ? "" : location.origin + location.pathname;
   const address = h("input", { id: "address", value, inputmode: "url", onchange: () => loadInto(place, load) });
+  const option = (value, text) => h("option", { value, "data-key": value }, text);
+  const who = h("select", { id: "invited", onchange: address.onchange });
   const place = h("div");
+  const revoke = async () => {
+    await api.revoke(who.value);
+    await loadInto(place, async () => [h("p", { class: "harm" }, "The old link no longer works."), await load()]);
+  };
   const load = async () => {
     const typed = address.value;
-    const made = await api.read("invitation", { address: typed.trim() });
+    const made = await api.read("invitation", { address: typed.trim(), player: who.value });
+    const everyone = option("", "Everyone (it only reads)");
+    redraw(
+      who,
+      everyone,
+      made.players.map((name) => option(name, name)),
+    );
     if (address.value === typed) address.value = made.link.split("#")[0];
     const local = LOOPBACK.test(new URL(made.link).hostname);
     const warning = local && h("p", { class: "harm" }, "That address works only on this machine.");
-    return [warning, qrCode(made.qr), copyable("The players' link", made.link, 2)];
+    const replacing = who.value && button(`Revoke ${who.value}'s link`, revoke);
+    return [warning, qrCode(made.qr), copyable("The players' link", made.link, 2), replacing];
   };
   queueMicrotask(address.onchange);
   return [
+    h("div", { class: "field" }, h("label", { for: who.id }, "Whose link"), who),
     h("div", { class: "field" }, h("label", { for: address.id }, "Where the players reach this page"), address),
     place,
   ];

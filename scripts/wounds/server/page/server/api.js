@@ -60,7 +60,7 @@ export function route(path, query = {}) {
 }
 
 // The players' page always asks for the players' view, even if its token would allow more.
-const view = (path, query) => route(path, { ...query, ...(link.player && { for_players: true }) });
+const view = (path, query) => route(path, { ...query, ...(link.player && { for_players: true, player: link.own }) });
 
 export const campaigns = () => json(ask("api/campaigns", QUICK));
 
@@ -73,7 +73,7 @@ export const study = (path, query) => json(ask(view(path, query), LONG));
 export const about = (name, path, query) => study(`characters/${encodeURIComponent(name)}/${path}`, query);
 
 export const answerTo = (line) =>
-  json(ask(route("chat"), LONG, { body: { line, for_players: link.player, may_write: false } }));
+  json(ask(route("chat"), LONG, { body: { line, for_players: link.player, player: link.own, may_write: false } }));
 
 export const exported = (query) => ask(view("export", query), LONG);
 
@@ -82,6 +82,8 @@ export function preview(command, ifNewest) {
     ask(route("commands", { dry_run: true }), [...QUICK, 300], { body: command, headers: ifMatch(ifNewest) }),
   );
 }
+
+export const revoke = (player) => json(request(route("revocation"), { seconds: 10, body: { player } }));
 
 export const ifMatch = (entry) => (entry ? { "If-Match": `"${entry}"` } : {});
 

@@ -12,7 +12,7 @@ let queue = Promise.resolve();
 let unanswered = false;
 
 // The queue is kept in session storage, so that retries continue after a reload.
-const store = () => `unanswered writes ${link.campaign} ${link.player}`;
+const store = () => `unanswered writes ${link.campaign} ${link.own ?? link.player}`;
 const stored = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 const keep = (writes) => sessionStorage.setItem(store(), JSON.stringify(writes));
 
@@ -56,7 +56,8 @@ async function untilAnswered({ path, body, headers }, sentBefore) {
   for (let tries = 0; ; tries++) {
     const began = Date.now();
     try {
-      return (await request(route(path), { seconds, body, headers })).data;
+      return (await request(route(path, path === "commands" ? { player: link.own } : {}), { seconds, body, headers }))
+        .data;
     } catch (error) {
       if (!(error instanceof Lost)) throw sentBefore || tries ? inDoubt(error) : error;
     }

@@ -5,7 +5,13 @@ const STORE = `wound-ledger links ${location.pathname}`;
 const address = new URLSearchParams(location.search);
 const offered = new URLSearchParams(location.hash.slice(1)).get("token");
 
-export const link = { campaign: address.get("campaign"), player: address.get("view") === "players", token: offered };
+// `player` says that this is the players' view, and `own` names the one player whose link it is, if it is one's own.
+export const link = {
+  campaign: address.get("campaign"),
+  player: address.get("view") === "players",
+  own: address.get("player"),
+  token: offered,
+};
 const candidates = kept().filter(offered ? (each) => each.token === offered : fits);
 const isKnown = takeNextLink();
 addEventListener("hashchange", () => location.reload());
@@ -28,7 +34,8 @@ function keep(links) {
 }
 
 function fits(each) {
-  return (each.player || !link.player) && (!link.campaign || each.campaign === link.campaign);
+  const person = !link.own || each.own === link.own;
+  return person && (each.player || !link.player) && (!link.campaign || each.campaign === link.campaign);
 }
 
 // Switches to the next stored link, since an earlier one may have been revoked. Returns false if none is left.
@@ -43,15 +50,20 @@ export function settle(campaign, serverHasTokens) {
   // A server without tokens treats everyone as the referee. To be safe, an unknown token is treated as a player's.
   link.player ||= campaign.role === "player" || (!serverHasTokens && Boolean(link.token) && !isKnown);
   link.campaign = campaign.id;
+  if (serverHasTokens) link.own = campaign.player;
   if (serverHasTokens) {
-    const own = { campaign: campaign.id, player: campaign.role === "player", token: link.token };
-    keep([own, ...kept().filter((each) => each.campaign !== own.campaign || each.player !== own.player)]);
+    const own = { campaign: campaign.id, player: campaign.role === "player", own: link.own, token: link.token };
+    keep([own, ...kept().filter((each) => addressOf(each) !== addressOf(own))]);
   }
   history.replaceState(null, "", addressOf(link));
 }
 
-export function addressOf({ campaign, player }) {
-  return `${location.pathname}?${new URLSearchParams({ campaign, ...(player && { view: "players" }) })}`;
+// Returns the other links that this device keeps.
+export const otherLinks = () => kept().filter((each) => each.token !== link.token);
+
+export function addressOf({ campaign, player, own }) {
+  const query = { campaign, ...(player && { view: "players" }), ...(own && { player: own }) };
+  return `${location.pathname}?${new URLSearchParams(query)}`;
 }
 
 export function forget() {

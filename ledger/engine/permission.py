@@ -1,0 +1,91 @@
+"""What a player may write: care that their character gives, their character's own actions, and public notes."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec import structs
+
+from ledger.engine.decide import decide
+from ledger.engine.targets import among, for_each_target, targets
+from ledger.engine.world import World
+from ledger.engine.wrapping import to_decide
+from ledger.errors import Option, Refused
+from ledger.model import names
+from ledger.model.character import Character
+from ledger.model.commands import Command
+from ledger.model.commands.fields import Field, fields_of, name_of, patient_of
+from ledger.model.house_rules import HouseRules
+
+
+def played_by(world: World, player: str) -> list[Character]:
+    """Return the characters of a player's, the dead too, whom the players can see."""
+    wanted = names.fold(player)
+    return [it for it in world.cast() if names.fold(it.sheet.player or "") == wanted and wanted and not it.sheet.hidden]
+
+
+def may_fill(field: Field, rules: HouseRules) -> bool:
+    """Return whether a player may give a field. A kit is on the medic's sheet, and dice are usually the ledger's."""
+    if field.name.split("_")[-1] == "roll":
+        return rules.players_roll == "table"
+    return field.name != "secret" and not (field.name == "kit" and field.choices)
+
+
+def as_player(seen: World, today: World, player: str, command: Command) -> Command:
+    """Return a player's command with its names resolved and its medic chosen. Raises `Refused` if they may not give it.
+
+    `seen` is the world as the players know it, so that no refusal here can depend on a secret.
+    """
+    whole, own = to_decide(seen.game, command), played_by(seen, player)
+    if not own:
+        raise Refused(f"{player} plays no character here: the referee gives them one with `edit NAME --player`")
+    if whole.by_players is None:
+        raise Refused(f"`{name_of(whole)}` is for the referee: players give care, act for their own, and write notes")
+    for field in fields_of(type(whole)):
+        if getattr(whole, field.name) != field.default and not may_fill(field, seen.rules):
+            why = "the ledger rolls for players" if field.name.endswith("roll") else "that is for the referee"
+            raise Refused("leave out ", Option(field.key), f": {why}")
+    if whole.by_players == "own":
+        _require_own(own, player, *targets(seen, patient_of(whole) or ""))
+    if whole.by_players == "care":
+        return _from_own(seen, today, whole, own, player)
+    return among(seen, today, whole)
+
+
+def _require_own(own: list[Character], player: str, *named: str) -> None:
+    if other := next((name for name in named if name not in [each.name for each in own]), None):
+        raise Refused(f"{other} is not {player}'s character")
+
+
+def _from_own(seen: World, today: World, care: Command, own: list[Character], player: str) -> Command:
+    """Have one of the player's characters give the care: the one named, or else the most skilled who can."""
+    giver = next((it for it in fields_of(type(care)) if it.name != "name" and it.role in ("medic", "character")), None)
+    if giver and (named := getattr(care, giver.name)):
+        _require_own(own, player, *targets(seen, named))
+        return among(seen, today, care)
+    able = [each for each in own if (each.is_medic if giver else not each.incapacitated)]
+    if not able:
+        raise Refused(f"no character of {player}'s is {'a medic who is ' * bool(giver)}able to act")
+    able.sort(key=lambda each: each.sheet.medic_skill or 0, reverse=True)
+    options = [among(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]
+    return next(filter(_is_accepted(today), options), options[0]) if options[1:] else options[0]
+
+
+def _is_accepted(world: World) -> Callable[[Command], bool]:
+    def accepted(command: Command) -> bool:
+        try:
+            return all(decide(world, each, 0) for each in for_each_target(world, command))
+        except Refused:
+            return False
+
+    return accepted
+
+
+def offered_to(world: World, player: str) -> Iterator[type[Command]]:
+    """Yield the commands that a player could give now."""
+    own = played_by(world, player)
+    for kind in world.game.story_commands.values() if own else ():
+        if kind.by_players == "care":
+            needs_medic = any(field.role == "medic" for field in fields_of(kind))
+            if any(each.is_medic if needs_medic else not each.incapacitated for each in own):
+                yield kind
+        elif kind.by_players:
+            yield kind

@@ -1,0 +1,53 @@
+"""A character's place at the table: their side, their player and their alias."""
+
+from typing import Any, TypeVar
+
+from msgspec import structs
+
+from ledger.engine.scene import Scene
+from ledger.errors import Invalid, Option, Refused, blaming
+from ledger.games.common.cast import require_free
+from ledger.model import names
+from ledger.model.house_rules.readers import NONE
+from ledger.model.names import NPCS, PARTY
+from ledger.model.sheet import Sheet
+
+_Sheet = TypeVar("_Sheet", bound=Sheet)
+
+
+def seated(scene: Scene, sheet: _Sheet, given: Any, *, joining: bool) -> _Sheet:
+    """Return the sheet with the `Seating` options of a command, or of a roster's row, applied."""
+    if given.ally and given.side and names.fold(given.side) != PARTY:
+        raise Invalid("an ally is on the party's side, so give ", Option("ally"), " or ", Option("side"), ", not both")
+    side, npc = sheet.side, sheet.npc or bool(given.ally)
+    if given.side or given.ally:
+        side = PARTY if given.ally else _side(scene, given.side)
+    elif given.ally is False and side == PARTY:
+        side = None
+    player = _kept(given.player, sheet.player)
+    if player and names.fold(player) == names.REFEREE:  # as a roster's Player column may well say
+        player = None
+    # Numbers stay secret unless it is clear that this is a player's character.
+    npc = npc or (joining and not player and bool(given.alias or side not in (None, PARTY)))
+    alias = _kept(given.alias, sheet.alias) if npc or given.alias else None
+    if alias and not npc:
+        raise Refused("only an NPC can have an alias", field="alias")
+    if alias and alias != sheet.alias:
+        with blaming("alias"):
+            require_free(scene, alias, {names.fold(it): it for it in scene.world.playing}, "choose another alias")
+    usual = side == (NPCS if npc else PARTY)
+    return structs.replace(sheet, npc=npc, side=None if usual else side, player=player, alias=alias)
+
+
+def _kept(typed: str | None, old: str | None) -> str | None:
+    return old if typed is None else None if names.fold(typed) == NONE else names.one_line(typed)
+
+
+def _side(scene: Scene, typed: str) -> str | None:
+    if (side := names.fold(typed)) == NONE:
+        return None
+    if side == "hidden" or "," in side or ".." in side or side.startswith("-"):
+        raise Invalid(f"{typed!r} cannot be the name of a side, since it has a meaning among targets", field="side")
+    if found := scene.world.ever_named(side):
+        raise Refused(f"{found.name} is a character: give the side another name", field="side")
+    return side

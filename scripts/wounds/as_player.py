@@ -1,0 +1,69 @@
+"""Writes by players, whose answers and refusals must betray no secret."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ledger import Campaign, Reader, Refused, spell
+from ledger.engine.permission import played_by
+from ledger.model import events
+from ledger.model.commands import Command
+from projections import Account
+from projections.narration import Line, Narrator
+from projections.write_report import for_players
+from wounds import play
+
+_NUMBER = re.compile(r"\b[0-9]")
+
+
+def perform_as(
+    campaign: Campaign,
+    player: str,
+    command: Command,
+    *,
+    key: str | None = None,
+    request: bytes | None = None,
+    **how: Any,
+) -> Account:
+    """Execute a command for one player, if they may give it, and return only what players may know of the result."""
+    if how.get("dry_run"):
+        raise Refused("a preview would show what is to come, so it is for the referee")
+    request = b"%s\n%s" % (
+        player.casefold().encode(errors="replace"),
+        request or spell(command).encode(errors="replace"),
+    )
+    with campaign.transaction():
+        if (told := play.first_answer(campaign, key, request) if key else None) is None:
+            allowed = campaign.as_player(player, command)
+            author = next((it.sheet.player for it in played_by(campaign.state(), player)), None) or player
+            with discreetly(campaign, allowed):
+                told = play.perform(campaign, allowed, author=author, key=key, request=request, **how)
+        lines = _heard(campaign, told)
+    return Account(told.entry, (), spell(command), told.clock, lines, [], [], lines)
+
+
+def _heard(reader: Reader, told: Account) -> list[Line]:
+    narrator = Narrator(reader)
+    undone = (narrator.line(it, told.entry or 0, "") for it in told.events if isinstance(it, events.Undone))
+    return [line for line in undone if line] or for_players(reader, told)
+
+
+@contextmanager
+def discreetly(reader: Reader, command: Command) -> Iterator[None]:
+    """Replace a refusal that would reveal a hidden character or an NPC's numbers with one that says nothing."""
+    try:
+        yield
+    except Refused as refusal:
+        npcs = [each for each in reader.state().cast() if each.sheet.npc]
+        parts = list(refusal.parts)
+        for each in (it for it in npcs if it.sheet.alias and not it.sheet.hidden):
+            whole_name = re.compile(rf"(?<!\w){re.escape(each.name)}(?!\w)")
+            parts = [(each.sheet.alias or "").join(whole_name.split(it)) if isinstance(it, str) else it for it in parts]
+        reason, said = "".join(map(str, parts)), f"{refusal} {spell(command)}"
+        named = any(name in said for each in npcs for name in (each.name, *each.public_names))
+        # The range of a medic's roll reveals their skill, even if neither the command nor the refusal names the medic.
+        by_an_npc = (refusal.field or "").endswith("roll") and any(each.is_medic for each in npcs)
+        if Narrator(reader).gives_away(reason) or (_NUMBER.search(reason) and (named or by_an_npc)):
+            raise Refused("that cannot be done: ask the referee why") from None
+        raise type(refusal)(*parts, field=refusal.field) from None
