@@ -10,8 +10,7 @@ from ledger.engine.world import World
 from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Refused
 from ledger.model import commands, events
-from ledger.model.commands.base import Inflicted
-from ledger.model.commands.fields import name_of, patient_of
+from ledger.model.commands.fields import name_of
 
 
 class Decision(NamedTuple):
@@ -33,9 +32,8 @@ def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, 
 
 
 def _play(scene: Scene, command: commands.Command) -> Decision:
-    if isinstance(command, Inflicted) and command.by:
-        victim = scene.patient(patient_of(command) or "")
-        scene.record(events.Blamed(scene.now, "G9", victim.name, command.by, origin=scene.entry))
+    for prelude in scene.game.preludes:
+        prelude(scene, command)
     scene.game.handlers[type(command)](scene, command)
     aftermath(scene)
     if not scene.events:

@@ -64,6 +64,7 @@ class Game:
 
     # Turning commands into events
     handlers: dict[type[Command], Callable[[Any, Any], None]] = field(default_factory=dict)
+    preludes: list[Callable[[Any, Any], None]] = field(default_factory=list)  # called before every handler
     resolvers: dict[Role, Callable[[Any, Any, str], str | None]] = field(default_factory=dict)
     suggestions: dict[Role, Callable[[Any], Iterable[str]]] = field(default_factory=dict)
     machines: dict[str, Machine[Any]] = field(default_factory=dict)

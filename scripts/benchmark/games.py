@@ -95,8 +95,8 @@ def _bring_near_death(campaign: Campaign, name: str) -> None:
     for attempt in range(100):
         _give(campaign, f"hit {name} 2d6+{3 + attempt % 7}")
         if campaign.character(name).death:
-            _give(campaign, f"miracle {name}")
-        elif projections.status(campaign, name).characters[name].risk:
+            _give(campaign, f"miracle {name}", f"heal {name} all")
+        elif (found := projections.status(campaign, name).characters[name]).risk or found.doom:
             return
     raise SystemExit(f"{name} is in no danger in {campaign.game.name}, so its time would mean nothing")
 

@@ -143,10 +143,10 @@ def test_a_dry_run_has_no_entry_numbers(fight):
 
 
 def test_an_action_is_one_commit_and_so_one_sync(fight):
-    statements = []
+    statements, blow = [], fight.command("hit npcs chest 1")
     with fight.campaign.reading():
         fight.campaign._store.file.db.conn.set_trace_callback(statements.append)
-    fight.given("hit npcs chest 1")
+    fight.given(blow)
     assert [each for each in statements if each.startswith(("BEGIN", "COMMIT"))] == ["BEGIN IMMEDIATE", "COMMIT"]
 
 

@@ -48,7 +48,11 @@ def span(random, duration=None):
 def story_line(random, game):
     pick, name = random.choice, random.choice(["Ann", "Ann", "Bob", "Orc", "Rat", "Doc"])
     flags = [it.flag for it in fields_of(game.commands["hit"]) if bool in it.kinds]
-    own = [kind for command, kind in game.commands.items() if kind.from_file and command not in ("add", "edit", "hit")]
+    own = [
+        kind
+        for command, kind in game.commands.items()
+        if kind.from_file and command.split()[0] not in ("add", "edit", "hit")
+    ]
     action = pick(own).example.split()
     weighted = {
         f"hit {name} {pick([1, 3, 5, 7, 9, 12, '1d8+1', '2d6'])} --by Orc {pick(['', *flags])}": 12,

@@ -166,11 +166,12 @@ class TestPlayers:
 
         def line():
             typed = random_play.story_line(random) if game == "classic" else games.story_line(random, campaign.game)
-            return random.choice([typed] * 4 + [typed.replace("Ann", "Hood"), typed.replace("Ann", "Za"), "undo"])
+            other = random.choice(["undo", "undo", "note hello", "note hello --secret", "note hello --about Za"])
+            return random.choice([typed] * 4 + [typed.replace("Ann", "Hood"), typed.replace("Ann", "Za"), other])
 
-        for _ in range(150):
-            if random.random() < 0.3 and (typed := line()).split()[0] in ("hit", "miracle"):
-                random_play.attempt(table, typed)
+        for _ in range(200):
+            if (typed := line()).split()[0] in ("hit", "miracle") and random.random() < 0.4:
+                random_play.attempt(table, typed.replace("Doc", "Bob"))
             told = " ".join(reply(campaign, typed := line(), player="Sam"))
             assert not re.search("Zarquon|Varis|7717|will die|chance of dying", told), typed
         written = [entry for entry in campaign.entries() if entry.author == "Sam"]

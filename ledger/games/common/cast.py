@@ -1,10 +1,12 @@
-"""The handlers that rename, hide, reveal and retire characters."""
+"""The handlers that rename, hide, reveal, retire and blame characters."""
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
 from ledger.games.common.game import common
 from ledger.model import commands, events, limits, names
 from ledger.model.character import Character
+from ledger.model.commands.base import Inflicted
+from ledger.model.commands.fields import patient_of
 
 common.rule(
     "G9",
@@ -53,6 +55,14 @@ def hide(scene: Scene, command: commands.Hide) -> None:
     if character.sheet.hidden or not character.sheet.npc:
         raise Refused(f"{character.name} is {'hidden already' if character.sheet.npc else 'not an NPC'}")
     scene.record(events.Hidden(scene.now, "G9", character.name, origin=scene.entry))
+
+
+@common.preludes.append
+def _blame(scene: Scene, command: commands.Command) -> None:
+    """Record who is behind a hazard or an affliction, whose own events have no field for it."""
+    if isinstance(command, Inflicted) and command.by:
+        victim = scene.patient(patient_of(command) or "")
+        scene.record(events.Blamed(scene.now, "G9", victim.name, command.by, origin=scene.entry))
 
 
 def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, if_in_play: str = "") -> None:

@@ -42,7 +42,7 @@ def _named_or_only(world: World, typed: str | None, patient: str) -> str:
         raise Refused(
             f"this needs a medic, and every one is incapacitated ({names.listing([c.name for c in skilled])})"
         )
-    if medics:
+    if every:
         raise Refused("this needs a medic, and one who is hidden acts only when named with ", Option("medic"))
     raise Refused("this needs a medic, and nobody in play has the skill: give someone a medic skill with `edit`")
 

@@ -57,7 +57,7 @@ def test_an_export_that_an_editor_has_saved_is_the_same_campaign(lines, load, sa
         (lambda lines: [line.decode().encode("cp1252") for line in lines], "line 2 .* in UTF-8"),
         (lambda lines: [b"".join(lines).decode().encode("utf-16")], "line 1 .* in UTF-8"),
         (lambda lines: [lines[0], b'{"events":' + b"[" * 100_000], "line 2 is not an entry"),
-        (lambda lines: [lines[0].replace(b'"format":2', b'"format":9,"new":0')], "line 1 has format 9.*upgrade"),
+        (lambda lines: [lines[0].replace(b'"format":3', b'"format":9,"new":0')], "line 1 has format 9.*upgrade"),
     ],
 )
 def test_a_fault_names_its_line_and_leaves_no_file(lines, load, spoil, because):

@@ -26,7 +26,7 @@ def sql(played):
         "DELETE FROM entries WHERE entry = 6",
         "INSERT OR REPLACE INTO entries SELECT * FROM entries WHERE entry = 3",
         "INSERT INTO entries SELECT 9, format, recorded, command, note, events, rewrite, key, request, hash,"
-        " action FROM entries WHERE entry = 3",
+        " action, author FROM entries WHERE entry = 3",
     ],
 )
 def test_the_log_refuses_to_change_even_through_plain_sql(sql, statement):

@@ -24,7 +24,7 @@ def test_a_sound_file_passes_and_gives_the_hash_that_vouches_for_it(game):
     last = game("export --format jsonl").splitlines()[-1]
     verdict = game.json("verify")
     assert (verdict["entries"], verdict["bad_entry"], verdict["faults"]) == (ENTRIES, None, [])
-    assert last.endswith(f'"hash":"{verdict["hash"]}"}}')
+    assert f'"hash":"{verdict["hash"]}"' in last
 
 
 @pytest.mark.parametrize(

@@ -49,12 +49,15 @@ def test_a_channel_plays_its_own_campaign_and_only_the_referee_hears_secrets(wit
             assert ("Ghoul" in heard.text, "will die" in heard.text) == (False, False)
         (status,) = await answers("status", 1)
         assert (status.private, "Ann" in status.text, "Ghoul" in status.text) == (False, True, False)
-        assert "not change it" in (await answers("miracle Ann", 1))[0].text
+        assert "plays no character" in (await answers("note hello", 1))[0].text
+        await answers("edit Ann --player ledger", 2, roles=[REFEREE])  # the stand-in's user name
+        assert "is for the referee" in (await answers("miracle Ann", 1))[0].text
+        assert "hello" in (await answers("note hello", 1))[0].text
         assert "Nobody is in play" in (await answers("status", 1, roles=[REFEREE], channel=21))[0].text
 
     with_the_bot(scene)
     with Campaign.open(tmp_path / "20.db") as campaign:
-        assert (campaign.newest(), campaign.character("Ann").st) == (4, 3)
+        assert (campaign.newest(), campaign.character("Ann").st) == (6, 3)
 
 
 def test_a_slow_answer_is_deferred_and_holds_up_no_other(with_the_bot, monkeypatch):
@@ -77,10 +80,10 @@ def test_a_slow_answer_is_deferred_and_holds_up_no_other(with_the_bot, monkeypat
 
 
 def test_each_part_of_a_long_answer_is_as_private_as_the_first_and_a_failure_is_answered(with_the_bot, monkeypatch):
-    def answer(path, line, *, may_write, **how):
+    def answer(path, line, *, player, **how):
         if line == "fail":
             raise OSError("the disk is full")
-        return SimpleNamespace(messages=["one", "two"], announcement=["heard"] if may_write else [])
+        return SimpleNamespace(messages=["one", "two"], announcement=["heard"])
 
     async def scene(service):
         async def posted(count):

@@ -63,7 +63,7 @@ def test_a_refusal_or_a_preview_that_would_tell_a_secret_is_withheld(game, line)
 
 
 def test_a_hidden_medic_is_never_the_one_meant(game):
-    assert "Doc or Orc" in told(game, "treat Jon")
+    assert "Doc or Orc" in told(Table(game).given("edit Orc --ally").campaign, "treat Jon")
     Table(game).given("retire Orc")
     assert "Doc" in told(game, "cauterize Jon ll")
 

@@ -206,7 +206,7 @@ def test_threads_get_their_own_answers(game):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("hi", ["hit", "history"]),
+        ("hi", ["hide", "hit", "history"]),
         ("hit i", ["hit Ida"]),
         ("hit Ida,d", ["hit Ida,Doc"]),
         ("hit party left-", ["hit party left-arm", "hit party left-leg"]),

@@ -127,7 +127,7 @@ def test_a_file_that_is_no_campaign_is_refused_and_left_alone(wounds, content):
 def test_a_newer_format_is_refused(game):
     with closing(sqlite3.connect("campaign.db")) as file:
         file.execute("PRAGMA user_version = 9")
-    game.fails("status", "has format 9, and this Wound Ledger reads up to 2")
+    game.fails("status", "has format 9, and this Wound Ledger reads up to 3")
 
 
 def test_the_campaign_is_named_by_the_option_or_else_the_environment(wounds, monkeypatch):
@@ -179,7 +179,7 @@ def test_the_demo_saves_its_dead_character_in_files_of_its_own(wounds, monkeypat
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("hi", ["hit", "history"]), ("hit i", ["Ida"]), ("hit Ida le", ["left-arm", "left-leg"]),
+    [("hi", ["hide", "hit", "history"]), ("hit i", ["Ida"]), ("hit Ida le", ["left-arm", "left-leg"]),
      ("treat Ida --medic ''", ["Doc"]), ("hazard bl", ["blast"]), ("hit Ida head 1 --weapon cros", ["crossbow"])],
 )  # fmt: skip
 def test_the_shell_completes_commands_and_the_campaigns_own_names(game, monkeypatch, capsys, typed, offered):

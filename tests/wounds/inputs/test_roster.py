@@ -44,8 +44,8 @@ def test_however_it_is_saved_it_gives_the_same_party_in_one_entry(read, wounds, 
 
 
 def test_other_columns_are_named_and_ignored(read):
-    result = read("Name,Player,ST,Gold\nIda,Sam,9,12\n")
-    assert (result.code, result.err) == (0, "wounds: ignoring the columns Player and Gold\n")
+    result = read("Name,Class,ST,Gold\nIda,Monk,9,12\n")
+    assert (result.code, result.err) == (0, "wounds: ignoring the columns Class and Gold\n")
 
 
 @pytest.mark.parametrize(

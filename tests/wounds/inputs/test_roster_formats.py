@@ -11,8 +11,8 @@ from tests.support.server import Server
 from tests.wounds.inputs.rosters import actor, as_bytes, gear, ods, party, sheets, xlsx
 
 TABLE = [
-    ["Name", "Str", "Dex", "Move", "Armour", "Medic skill", "Player"],
-    ["Zoë", 13, "11 (9)", 10, 2, None, "Sam"],
+    ["Name", "Str", "Dex", "Move", "Armour", "Medic skill", "Class"],
+    ["Zoë", 13, "11 (9)", 10, 2, None, "Monk"],
     ["Old Merv", 9.0, 12, 8, None, 0.6, None],
 ]
 PARTY = {"Zoë": (13, 11, 10, 2, None, False), "Old Merv": (9, 12, 8, None, 60, False)}
@@ -89,7 +89,7 @@ def test_the_api_takes_them_all_and_says_what_it_ignored(add):
     ("kind", "remark"),
     [
         ("xlsx", "reading the sheet Party, and not Cover"),
-        ("ods", "ignoring the column Player"),
+        ("ods", "ignoring the column Class"),
         ("Markdown", "ignoring the table at line 3"),
         ("stat blocks", "ignoring the paragraph at line 1"),
         ("Foundry", "ignoring what Zoë has not readied: Plate"),
@@ -208,7 +208,7 @@ def packed(name, content):
         (json.dumps(actor("Ida", None, 9, 9)), "", "Ida has no ST"),
         (json.dumps(actor("Ida", 9, 9, 9, gear("Ward", "1d6"))), "", "Ward: hitsStopped should be a whole number"),
         (json.dumps(actor("Cart", 9, 9, 9, type="vehicle")), "", "not a character or an NPC"),
-        ("Name,HP\nIda,9", "", "set the column option to HP=hits"),
+        ("Name,HP\nIda,9", "", "as in --column HP=hits HP=hits"),
         ("The door needs ST 12 to open.", "", "no paragraph a stat block"),
         ("Wolf, ST 10-12, DX 14", "", "line 1: Wolf's ST is not one whole number"),
         ("Wolf, ST 10, DX 14\nBear, ST 20, DX 11", "", "put a blank line between them"),

@@ -172,7 +172,9 @@ class TestFolder:
         Campaign.create(folder / "my game.db", name="Mine").close()
         Campaign.create(folder.parent / "outside.db").close()
         root = server.client()
-        assert {"id": "my game", "name": "Mine", "role": "referee"} in root.get("api/campaigns").json()["campaigns"]
+        assert {"id": "my game", "name": "Mine", "role": "referee", "game": "classic", "player": None} in root.get(
+            "api/campaigns"
+        ).json()["campaigns"]
         assert root.get("api/campaigns/my%20game/status").json()["campaign"] == "Mine"
         for id in ("..%2Foutside", quote(str(folder.parent / "outside"), safe=""), "my%20game.db"):
             problem(root.get(f"api/campaigns/{id}/status"), 404)

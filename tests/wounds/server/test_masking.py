@@ -6,6 +6,7 @@ from msgspec import structs
 from ledger import Campaign, classic
 from ledger.model.commands.fields import fields_of
 from tests.support import twins
+from tests.support.random_play import attempt
 from tests.support.table import Table, command
 from wounds.chat import reply
 from wounds.server.reads import READS
@@ -15,8 +16,10 @@ CAST = (
     "add Feldman --st 30 --dx 12", "add Peter --hits 23", "add Merv --hits 20 --medic-skill 80",
     f"add {NAME} --st 9 --medic-skill 50 --hidden",
 )  # fmt: skip
-# A visible character's own name, the names of its parts, and a public note are the referee's word to the players.
+# A visible character's own name, the names of its parts and its place at the table,
+# and a public note are the referee's word to the players.
 PUBLIC = {("add", "name"), ("add", "body"), ("rename", "new_name"), ("note", "text")}
+PUBLIC |= {(command, field) for command in ("add", "edit") for field in ("side", "player", "alias")}
 
 
 @pytest.fixture
@@ -49,9 +52,11 @@ def free_text():
 @pytest.mark.parametrize("text", [f"{NAME}'s venom", NAME.upper(), f"{NAME.lower()}s"])
 def test_every_free_text_is_masked(game, server, text):
     tried = list(free_text())
+    game.given("house-rules afflictions.venom.dx=-1")
     for kind, field in tried:
         given = structs.replace(command(kind.example), **{field: text})
         game.given(structs.replace(given, type="jab") if field == "weapon" else given)
+        attempt(game, "miracle Feldman"), attempt(game, "heal Feldman all")
     slug = text.lower().replace(" ", "-").replace("'", "")
     defined = {"signs": text, "save": 6, "kills_after": "1m"}
     game.given(
