@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
@@ -11,8 +10,7 @@ from typing import IO, Self
 
 from msgspec import structs
 
-from ledger.engine.decide import decide
-from ledger.engine.entries import Entry, Receipt, Step
+from ledger.engine.entries import Receipt
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
 from ledger.engine.presets import without_presets
@@ -22,19 +20,21 @@ from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
 from ledger.games.catalog import DEFAULT, game_named, with_definition
 from ledger.model import limits, names
 from ledger.model.commands import Command, Init
-from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.model.commands.fields import name_of, patient_of
-from ledger.model.events import Event
+from ledger.model.commands.corrections import Amend, Insert, Part, Redo, Retract, Undo
+from ledger.model.commands.fields import patient_of
 from ledger.model.house_rules import Value
 from ledger.reader import Reader
 from ledger.storage import transfer
 from ledger.storage.chain import Progress, naming_file
 from ledger.storage.database import CampaignFile, new_file
 from ledger.storage.drafts import clear_stale_drafts
-from ledger.storage.log import StoredEntry, encode, seal
+from ledger.storage.log import StoredEntry, encode
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
-from ledger.timeline.changes import change_past, in_a_row, positions_of
+from ledger.timeline import merging
+from ledger.timeline.appending import Stamp, append, receipt_of
+from ledger.timeline.changes import in_a_row, positions_of
+from ledger.timeline.parts import care_to_move, with_part
 
 _LONGEST_KEY = 255
 
@@ -130,46 +130,32 @@ class Campaign(Reader):
                 return structs.replace(self._receipt_again(first, command), repeated=True)
             if if_newest is not None:
                 _require_newest(self._store.log.head()[0], if_newest)
-            each = self._for_each_target(command)
-            if len(each) == 1:
-                receipt = self._append(each[0], note, author, key, digest, progress)
-            else:
-                with self.action():
-                    # Keys are unique, so only the first entry stores it. The others share its request digest.
-                    parts = [
-                        self._append(part, note, author, None if n else key, digest, progress)
-                        for n, part in enumerate(each)
-                    ]
-                receipt = _joined(command, parts)
+            receipt = self._write(self._in_full(command), Stamp(note, author, self._action, key, digest), progress)
         return _unwritten(receipt) if dry_run else receipt
 
-    def _append(
-        self,
-        command: Command,
-        note: str | None,
-        author: str,
-        key: str | None,
-        digest: str | None,
-        progress: Progress | None,
-    ) -> Receipt:
-        world, newest, previous = self._store.present()
-        number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
-        if self._action and isinstance(command, Undo | Redo):
-            raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
-        happened: tuple[Event, ...]
-        if isinstance(command, Undo | Redo | Amend | Insert | Retract):
-            command, event, rewrite = change_past(self._store, world, command, number, note, author, progress)
-            happened, after = (event,), None
-        else:
-            (command, happened, after), rewrite = decide(world, command, number), None
-        entry = Entry(number, recorded, command, note, happened, rewrite, self._action, author)
-        row = seal(entry, previous, key, digest)
-        self._store.append(row, entry, after)
-        # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction
-        # skips this: the state is reloaded after one anyway, and its entry can be too large to hold twice.
-        entry = entry if rewrite else row.decode(world.game.codec)
-        del row
-        return self._receipt(entry)
+    def _in_full(self, command: Command) -> Command:
+        """Fill in the rest of an amend that gives only a part."""
+        if not (isinstance(command, Amend) and isinstance(command.new, Part)):
+            return command
+        then = self._store.world_at(positions_of(self._store, command.entry)[0] - 1)
+        steps = [passage.step for passage in self.steps_of(command.entry)]
+        new = with_part(then.game, steps, command.new) if command.entry > 1 else steps[0].command
+        return structs.replace(command, new=new)
+
+    def _write(self, command: Command, stamp: Stamp, progress: Progress | None) -> Receipt:
+        """Append a command's entries. If there are several, they are one action."""
+        with_care = isinstance(command, Amend) and command.with_care
+        each = self._for_each_target(structs.replace(command, with_care=False) if with_care else command)
+        if len(each) == 1 and not with_care:
+            return append(self._store, each[0], stamp, progress)
+        stamp = stamp._replace(action=stamp.action or self.newest() + 1)
+        # Keys are unique, so only the first entry stores it. The others share its request digest.
+        later = stamp._replace(key=None)
+        parts = [append(self._store, part, later if n else stamp, progress) for n, part in enumerate(each)]
+        for moved in care_to_move(self.game, parts[0]) if with_care else ():
+            with suppress(Refused):  # it does not fit the new victim either, and stays set aside
+                parts.append(append(self._store, moved, later._replace(note=None), progress))
+        return _joined(command, parts)
 
     def _for_each_target(self, command: Command) -> list[Command]:
         """Split a command into one for each target. A correction's targets are looked up at its point in the story."""
@@ -196,23 +182,8 @@ class Campaign(Reader):
     def _receipt_again(self, first: StoredEntry, command: Command) -> Receipt:
         later = self._store.log.rows(first.entry + 1) if first.action else ()
         rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
-        receipts = [self._receipt(row.decode(self.game.codec)) for row in rows]
+        receipts = [receipt_of(self._store, row.decode(self.game.codec)) for row in rows]
         return _joined(command, receipts) if len(rows) > 1 else receipts[0]
-
-    def _receipt(self, entry: Entry) -> Receipt:
-        if entry.rewrite is None:
-            return Receipt(entry.entry, entry.command, entry.events)
-        added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))
-        same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
-        displaced = self._store.timeline.displaced_by(entry.entry)
-        # A correction leaves most commands unchanged, so share one copy of each to save memory.
-        known = {step.entry: step.command for step in added}
-        removed = tuple(
-            structs.replace(step, command=known[step.entry]) if known.get(step.entry) == step.command else step
-            for step in displaced
-            if (step.entry, step.offset) not in same
-        )
-        return Receipt(entry.entry, entry.command, entry.events, removed, added)
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """Open a transaction: all its commands are committed, or none. Reads inside it see them.
@@ -237,8 +208,11 @@ class Campaign(Reader):
     def redo(self, count: int | None = None) -> Receipt:
         return self.execute(Redo(count))
 
-    def amend(self, entry: int, command: Command) -> Receipt:
-        return self.execute(Amend(entry, command))
+    def amend(self, entry: int, command: Command | None = None, *, with_care: bool = False, **part: object) -> Receipt:
+        """Replace an entry's command, or change only some of its fields, as in `amend(5, damage=4)`."""
+        if command and part:
+            raise Invalid("give a whole command or some of its fields, but not both")
+        return self.execute(Amend(entry, command or Part(part), with_care))
 
     def insert(self, command: Command, *, entry: int | None = None, time: str | None = None) -> Receipt:
         """Insert a command into the past, directly after an `entry` or at a `time` such as `Day 2 14:00`."""
@@ -246,6 +220,12 @@ class Campaign(Reader):
 
     def retract(self, entry: int) -> Receipt:
         return self.execute(Retract(entry))
+
+    def merge(self, other: Reader) -> merging.Merged:
+        """Decide here, as one action, the entries that another copy of this campaign has and this one lacks."""
+        theirs = other.fork_from(self)
+        with self._store.transaction(write=True, keep=True):
+            return merging.merge(self._store, theirs, self._action or self.newest() + 1)
 
     def keep_answer(self, entry: int, answer: bytes) -> None:
         """Cache the response sent for an entry, so that a client that repeats its idempotency key gets the same one."""

@@ -1,5 +1,6 @@
 """The read-only half of the library's API. Projections get only this."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from hashlib import sha256
@@ -23,10 +24,12 @@ from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.upkeep import CheckedStore
 from ledger.timeline.changes import last_undone, newest_actions, positions_of
+from ledger.timeline.merging import Branch, branch_of
 from ledger.timeline.what_if import WhatIf
 
 _Item = TypeVar("_Item")
 _PAGE = 64
+_SESSIONS = re.compile(r"(-?[0-9]{1,16})(?:\s*(?:-|\u2013|\.\.)\s*([0-9]{1,16}))?")
 
 
 class Reader:
@@ -102,8 +105,10 @@ class Reader:
         with self._reading():
             if not isinstance(command, Undo):
                 return as_player(self.state(for_players=True), self._store.present()[0], player, command)
-            authors = {names.fold(self._store.log.entry(number).author or "") for number in self.undoable()}
-            if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or names.REFEREE in authors:
+            action = self.undoable()
+            authors = {names.fold(self._store.log.entry(number).author or "") for number in action} - {names.REFEREE}
+            # After one undo, the undo itself is the newest. So a player cannot go back through their death saves.
+            if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or action[0] != self.newest():
                 raise Refused("a player can undo only their own action, while it is the newest")
             return command
 
@@ -172,7 +177,7 @@ class Reader:
     def story(
         self,
         *,
-        session: int | None = None,
+        session: int | str | None = None,
         naming: str | None = None,
         since: Seconds = 0,
         from_entry: int | None = None,
@@ -181,19 +186,17 @@ class Reader:
     ) -> Iterator[Passage]:
         """Yield the entries that are in effect, in story order.
 
-        Each argument is a filter: one `session` (0 is before the first), steps `naming` a character by any of their
-        names, steps that end at or after the time `since`, steps from `from_entry` on, an inclusive range of
-        `positions`, or the `last` N steps.
+        Each argument is a filter: a `session` such as 2, "last" or "1-2" (0 is before the first), steps `naming` a
+        character by any of their names, steps that end at or after the time `since`, steps from `from_entry` on, an
+        inclusive range of `positions`, or the `last` N steps.
         """
         with self._reading():
             timeline = self._store.timeline
             first, end = timeline.first("clock", since) if since else 1, timeline.end()
             if session is not None:
-                sessions = self._store.present()[0].session
-                if not 0 <= session <= sessions:
-                    known = f"they run from 1 to {sessions}" if sessions else "none has been started"
-                    raise NotFound(f"there is no session {session}: {known}")
-                first, end = max(first, timeline.first("session", session)), timeline.first("session", session + 1) - 1
+                numbers = self.session_numbers(session)
+                first = max(first, timeline.first("session", numbers.start))
+                end = timeline.first("session", numbers.stop) - 1
             if from_entry is not None:
                 first = max(first, positions_of(self._store, from_entry)[0])
             if positions is not None:
@@ -228,6 +231,24 @@ class Reader:
         """Return a hash that identifies the campaign. Its forks and backups share it, and no other campaign does."""
         with self._reading():
             return sha256(transfer.line(next(self._store.log.rows(1, 1)))).hexdigest()
+
+    def fork_from(self, other: "Reader") -> Branch:
+        """Return what this copy of a campaign has since it parted from another. Raises `Refused` if it is no copy."""
+        with self._reading(), other._reading():
+            return branch_of(self._store, other._store)
+
+    def session_numbers(self, session: int | str) -> range:
+        """Return the sessions that a number, `last`, or a range such as `1-2` stands for. Raises `NotFound`."""
+        with self._reading():
+            newest = self._store.present()[0].session
+        if not (found := _SESSIONS.fullmatch(str(session).strip().lower().replace("last", str(newest)))):
+            raise Invalid(f"give a session as a number, as `last`, or as a range such as 1-2, not {session!r:.80}")
+        first, last = int(found[1]), int(found[2] or found[1])
+        for number in (first, last):
+            if not 0 <= number <= newest:
+                known = f"they run from 1 to {newest}" if newest else "none has been started"
+                raise NotFound(f"there is no session {number}: {known}")
+        return range(min(first, last), max(first, last) + 1)
 
     def steps_of(self, entry: int) -> list[Passage]:
         """Return an entry's current steps: one, several for a split span, or none if it is not in the story."""

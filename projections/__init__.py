@@ -2,12 +2,14 @@
 
 from projections.autopsy import Autopsy, autopsy
 from projections.cast import Member, cast
+from projections.copies import Comparison, diff
 from projections.exports import export
 from projections.history import History, history
 from projections.log import LogLine, log
 from projections.lookahead.outlook import Outlook, outlook
 from projections.narration import sentence
 from projections.states import States, states
+from projections.stats import Stats, stats
 from projections.status import PlayersStatus, Status, status
 from projections.story import Session, ToldStep, replay, sessions
 from projections.write_report import Account, Batch
@@ -16,6 +18,7 @@ __all__ = [
     "Account",
     "Autopsy",
     "Batch",
+    "Comparison",
     "History",
     "LogLine",
     "Member",
@@ -23,10 +26,12 @@ __all__ = [
     "PlayersStatus",
     "Session",
     "States",
+    "Stats",
     "Status",
     "ToldStep",
     "autopsy",
     "cast",
+    "diff",
     "export",
     "history",
     "log",
@@ -35,5 +40,6 @@ __all__ = [
     "sentence",
     "sessions",
     "states",
+    "stats",
     "status",
 ]

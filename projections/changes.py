@@ -7,10 +7,13 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger import Character, Reader, Receipt, Step, World, forecast, spell
+from ledger.engine.game import Game
 from ledger.engine.telling import Voice
 from ledger.model import events, names, words
+from ledger.model.commands.spelling import spell_option
 from ledger.model.description import named
 from ledger.model.names import plain
+from ledger.timeline.parts import care_to_move, dropped
 from projections.narration import Narrator
 from projections.status import numbers
 
@@ -18,7 +21,9 @@ from projections.status import numbers
 class Change(Struct, frozen=True, gc=False):
     """One way in which the story is now different. `was` and `now` are the sentences that an entry lost and gained."""
 
-    kind: Literal["dies", "still-dies", "lives", "differs", "revealed", "set-aside", "restored", "entry"]
+    kind: Literal[
+        "dies", "still-dies", "lives", "differs", "revealed", "set-aside", "restored", "entry", "dropped", "care"
+    ]
     text: str
     entry: int | None = None
     was: tuple[str, ...] = ()
@@ -123,6 +128,15 @@ def revised_entries(narrator: Narrator, players: Narrator, receipt: Receipt) -> 
         elif lost or gained:
             spelled = "; ".join(spell(step.command) for step in now or was)
             yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
+
+
+def left_behind(game: Game, receipt: Receipt) -> Iterator[Change]:
+    """Say which options an amend dropped, and which care stayed behind when it moved a blow."""
+    if options := [spell_option(field, value) for field, value in dropped(game, receipt)]:
+        yield Change("dropped", f"The new command leaves out {names.listing(options)}.")
+    if care := [str(each.entry) for each in care_to_move(game, receipt)]:
+        which = f"{'entries' if care[1:] else 'entry'} {names.listing(care)}"
+        yield Change("care", f"The blow has moved, but the care that it got in {which} has not.")
 
 
 def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:

@@ -45,7 +45,7 @@ class LogLine(Struct, frozen=True):
 def log(
     reader: Reader,
     *,
-    session: int | None = None,
+    session: int | str | None = None,
     everything: bool = False,
     after: int = 0,
     limit: int | None = None,
@@ -60,7 +60,7 @@ def log(
     return lines if author is None else (it for it in lines if names.fold(it.author or "") == names.fold(author))
 
 
-def _written(reader: Reader, session: int | None, after: int, limit: int | None) -> Iterator[LogLine]:
+def _written(reader: Reader, session: int | str | None, after: int, limit: int | None) -> Iterator[LogLine]:
     first, last = _written_during(reader, session)
     entries = takewhile(lambda entry: entry.entry <= last, reader.entries(after=max(after, first - 1), limit=limit))
     corrections: dict[int, list[Entry]] = {}
@@ -71,7 +71,7 @@ def _written(reader: Reader, session: int | None, after: int, limit: int | None)
     return (_as_written(entry, _fate(reader, entry, corrections), calendar) for entry in entries)
 
 
-def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
+def _standing(reader: Reader, session: int | str | None) -> Iterator[LogLine]:
     calendar = reader.calendar()
     for passage in reader.story(session=session):
         step = passage.step
@@ -80,13 +80,13 @@ def _standing(reader: Reader, session: int | None) -> Iterator[LogLine]:
             yield LogLine(*told, passage.note, action=reader.action_of(step.entry), author=passage.author)
 
 
-def _written_during(reader: Reader, session: int | None) -> tuple[int, int]:
+def _written_during(reader: Reader, session: int | str | None) -> tuple[int, int]:
     """Return the numbers of the first and last entries written while a session was the newest."""
     if session is None:
         return 1, reader.newest()
     first = next(reader.story(session=session)).step.entry
     # By log order: a session that was inserted afterwards did not end the one before it.
-    later = range(session + 1, reader.state(dead=False).session + 1)
+    later = range(reader.session_numbers(session).stop, reader.state(dead=False).session + 1)
     starts = (next(reader.story(session=number)).step.entry for number in later)
     return first, min((start for start in starts if start > first), default=reader.newest() + 1) - 1
 

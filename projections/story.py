@@ -51,7 +51,7 @@ class Session(Struct):
 def replay(
     reader: Reader,
     *,
-    session: int | None = None,
+    session: int | str | None = None,
     character: str | None = None,
     last: int | None = None,
     until: int | None = None,

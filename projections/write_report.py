@@ -9,7 +9,8 @@ from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spans import as_span
 from ledger.model.events.base import AnyEvent
 from ledger.model.gametime import Seconds
-from projections.changes import Change, outcomes, revised_entries, taken_or_restored
+from ledger.timeline.merging import Merged
+from projections.changes import Change, left_behind, outcomes, revised_entries, taken_or_restored
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
 from projections.narration.summaries import Told, of_a_span
@@ -62,9 +63,33 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
     elif correcting:
         players = Narrator(reader, for_players=True)
-        revised = (change for part in parts for change in revised_entries(narrator, players, part))
+        revised = _net([change for part in parts for change in revised_entries(narrator, players, part)])
+        revised += left_behind(narrator.game, parts[0]) if len(parts) == 1 else ()
         changes = [*outcomes(before, after, {name for part in parts for name in _patients(part)}), *revised]
     return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
+
+
+def _net(changes: list[Change]) -> list[Change]:
+    """Leave out that an entry was set aside, if a later part of the same action made it fit again."""
+    restored = {each.entry for each in changes if each.kind == "restored"}
+    return [each for each in changes if each.kind != "set-aside" or each.entry not in restored]
+
+
+def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
+    """Return the report on a merge. Call this while it is still the newest in the log."""
+    narrator, after, notes = Narrator(reader), reader.state(), {it.entry for it in merged.set_aside}
+    numbered = ((it, it.entry or 0) for it in merged.receipts)
+    each = [_of_entry(narrator, receipt, entry, reader.recorded(entry)) for receipt, entry in numbered]
+    set_aside = [
+        Change("set-aside", f"Its entry {it.their_entry}, `{it.command}`, is set aside: {it.reason}.", it.entry)
+        for it in merged.set_aside
+    ]
+    revised = (it for receipt in merged.receipts for it in revised_entries(narrator, narrator, receipt))
+    changes = [*outcomes(before, after), *set_aside, *(it for it in _net(list(revised)) if it.kind == "set-aside")]
+    summary = [line for told in each if told.entry not in notes for line in told.summary]
+    return structs.replace(
+        joined(each, "merge"), clock=after.clock, summary=summary, changes=changes, warnings=dangers(before, after)
+    )
 
 
 def _patients(receipt: Receipt) -> set[str]:

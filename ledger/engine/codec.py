@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ledger.model.commands.base import AnyCommand, Command
+from ledger.model.commands.corrections import Part
 from ledger.model.commands.wrapped import PluginCommand
 from ledger.model.events.base import AnyEvent, Event
 from ledger.model.house_rules import AnyHouseRules, HouseRules
@@ -27,7 +28,7 @@ class Codec:
         rules: type[HouseRules],
     ) -> None:
         self.types: dict[Any, Any] = {
-            AnyCommand: reduce(operator.or_, commands, PluginCommand),
+            AnyCommand: reduce(operator.or_, commands, PluginCommand | Part),
             AnyEvent: reduce(operator.or_, events),
             AnySheet: sheet,
             AnyHouseRules: rules,
@@ -46,6 +47,10 @@ class Codec:
         """Return a deep copy. Even a frozen struct needs one, since a dict inside it is mutable."""
         twin: _Struct = self.decode(msgspec.json.encode(value), type(value))
         return twin
+
+    def convert(self, data: object, kind: type[_Struct]) -> _Struct:
+        """Make a struct from decoded JSON."""
+        return msgspec.convert(data, kind, str_keys=True, dec_hook=self.fill)
 
     def schemas(
         self, kinds: Iterable[Any], folder: str, slots: Mapping[Any, Any] | None = None

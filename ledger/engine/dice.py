@@ -27,6 +27,7 @@ class Cup:
     """The source of one entry's dice rolls. When the entry is replayed, its recorded rolls are reused first."""
 
     afresh = False
+    movable = False  # whether every recorded roll is reused for any character and location
 
     def __init__(self, recorded: Iterable[KeptRoll] = ()) -> None:
         self._recorded: dict[tuple[str, str, str | None], deque[Roll]] = defaultdict(deque)
@@ -61,10 +62,9 @@ class Cup:
         """
         second, nth = (character.last_rolls if character else {}).get(f"{rule} {location}", (None, 0))
         nth, who = nth + 1 if second == world.clock else 1, character.names[0] if character else ""
-        if movable:
+        earlier = None if movable else self._recorded.get((who, rule, location))
+        if movable or (self.movable and not earlier):
             earlier = next((rolls for key, rolls in self._recorded.items() if key[1] == rule and rolls), None)
-        else:
-            earlier = self._recorded.get((who, rule, location))
         old = earlier.popleft() if earlier else None
         source: Literal["table", "random", "low", "high"] = "random" if self.afresh else world.rules.dice
         faces: tuple[int, ...] = ()

@@ -13,7 +13,7 @@ from ledger.errors import Invalid
 from ledger.model import names
 from ledger.model.bodies import ROLLED
 from ledger.model.commands import Command
-from ledger.model.commands.corrections import Amend, Insert
+from ledger.model.commands.corrections import Amend, Insert, Part
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.commands.wrapped import Act, PluginCommand
 
@@ -64,9 +64,10 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
         raise Invalid(f"{name[:80]!r} is not a command{names.hint(name[:80], kinds)}")
     kind = kinds[name]
     data = {field.key: ROLLED for field in fields_of(kind) if field.required and ROLLED in field.keywords} | data
-    if "new" in data and issubclass(kind, Amend | Insert):
-        new = _convert(game, data["new"], game.story_commands)
-        data = data | {"new": msgspec.to_builtins(as_stored(new))}
+    if kind is Amend and isinstance(new := data.get("new"), dict) and new.get("command") in (None, name_of(Part)):
+        data = data | {"new": new if "command" in new else msgspec.to_builtins(Part(new))}
+    elif "new" in data and issubclass(kind, Amend | Insert):
+        data = data | {"new": msgspec.to_builtins(as_stored(_convert(game, data["new"], game.story_commands)))}
     return _converted(game, data, kind)
 
 
@@ -119,5 +120,5 @@ def _wanted(field: Field) -> str:
     if field.role == "duration":
         return "text with a unit, such as 90s or 1h30m"
     if str in field.kinds:
-        return f"text of 1 to {field.longest:,} characters"
+        return f"text of 1 to {field.longest:,} characters" if field.longest else "text"
     return "true or false" if bool in field.kinds else ""

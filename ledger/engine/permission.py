@@ -17,14 +17,14 @@ from ledger.model.house_rules import HouseRules
 
 
 def played_by(world: World, player: str) -> list[Character]:
-    """Return the characters of a player's, the dead too, whom the players can see."""
+    """Return a player's characters, living or dead. One who is hidden is left out."""
     wanted = names.fold(player)
     return [it for it in world.cast() if names.fold(it.sheet.player or "") == wanted and wanted and not it.sheet.hidden]
 
 
 def may_fill(field: Field, rules: HouseRules) -> bool:
-    """Return whether a player may give a field. A kit is on the medic's sheet, and dice are usually the ledger's."""
-    if field.name.split("_")[-1] == "roll":
+    """Return whether a player may fill a field: not `secret`, not a better kit, and a roll only by the house rule."""
+    if field.is_roll:
         return rules.players_roll == "table"
     return field.name != "secret" and not (field.name == "kit" and field.choices)
 
@@ -38,10 +38,13 @@ def as_player(seen: World, today: World, player: str, command: Command) -> Comma
     if not own:
         raise Refused(f"{player} plays no character here: the referee gives them one with `edit NAME --player`")
     if whole.by_players is None:
-        raise Refused(f"`{name_of(whole)}` is for the referee: players give care, act for their own, and write notes")
+        raise Refused(
+            f"`{name_of(whole)}` is for the referee: players can give care, act for their own characters, "
+            "and write notes"
+        )
     for field in fields_of(type(whole)):
         if getattr(whole, field.name) != field.default and not may_fill(field, seen.rules):
-            why = "the ledger rolls for players" if field.name.endswith("roll") else "that is for the referee"
+            why = "the ledger rolls for players" if field.is_roll else "that is for the referee"
             raise Refused("leave out ", Option(field.key), f": {why}")
     if whole.by_players == "own":
         _require_own(own, player, *targets(seen, patient_of(whole) or ""))
@@ -63,10 +66,10 @@ def _from_own(seen: World, today: World, care: Command, own: list[Character], pl
         return among(seen, today, care)
     able = [each for each in own if (each.is_medic if giver else not each.incapacitated)]
     if not able:
-        raise Refused(f"no character of {player}'s is {'a medic who is ' * bool(giver)}able to act")
+        raise Refused(f"{player} has no {'medic' if giver else 'character'} who is able to act")
     able.sort(key=lambda each: each.sheet.medic_skill or 0, reverse=True)
     options = [among(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]
-    return next(filter(_is_accepted(today), options), options[0]) if options[1:] else options[0]
+    return options[0] if len(options) == 1 else next(filter(_is_accepted(today), options), options[0])
 
 
 def _is_accepted(world: World) -> Callable[[Command], bool]:

@@ -106,7 +106,7 @@ class Scene(Generic[CharacterT, RulesT]):
 
     def require_in_story(self, character: Character) -> None:
         if character.retired_at is not None:
-            raise Refused(f"{character.name} has retired, and takes only notes")
+            raise Refused(f"{character.name} has retired, and takes only notes until you give `return`")
 
     def location(self, character: _Bodied[_Location], name: str) -> _Location:
         if name not in character.locations:

@@ -93,7 +93,11 @@ class Gist(NamedTuple):
     harms: bool = False  # a blow or a hazard deals damage in it
     attack: bool = False  # a blow, which the event's `doer` dealt
     acts: bool = False  # an action other than a blow, so that all that it led to belongs in an autopsy
-    heavy: bool = False  # worth retelling in a recap
+    heavy: bool = False  # a blow that is worth retelling in a recap
+    lasting: bool = False  # the start of harm that time alone will not soon end
+    dealt: int = 0  # the points of damage that it does
+    healed: int = 0  # and those that it takes away
+    aim: int = 0  # 1 if whoever made its `roll` hoped for a high one, and -1 for a low one
     onset: str | None = None  # its name, when a death is traced back to it
     process: str | None = None  # the slow process that it is part of, worded as the subject of a sentence
     timed: str | None = None  # the same, but only if a timer caused it, and only in a very long stretch

@@ -41,6 +41,9 @@ class Vitality:
     def rest(self, scene: Any, patient: Any) -> None:
         """Apply the benefits of a completed day of rest."""
 
+    def fit(self, scene: Any, character: Any) -> None:
+        """Fit a character who comes from another time or campaign to the rules of today. Raises `Refused`."""
+
     def why_unhealed(self, patient: Any) -> str | None:
         """Return the reason why rest can never heal a patient, or None if it can."""
         return None

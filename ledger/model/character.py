@@ -138,6 +138,10 @@ class Character(Struct, gc=False, omit_defaults=True):
         twin.last_rolls = {purpose: last for purpose, last in self.last_rolls.items() if last[0] == now}
         return twin
 
+    def blame_on(self, entry: int) -> None:
+        """Trace all that ails the character to one entry, since they come from a log with other numbers."""
+        self.conditions = tuple(traced(held, entry, "origin", "wound") for held in self.conditions)
+
     def postpone(self, seconds: Seconds) -> None:
         """Delay every timer by `seconds`. A revival needs this, since timers stop while a character is dead."""
         self.rest = later(self.rest, seconds, "since")
@@ -150,3 +154,8 @@ _Timed = TypeVar("_Timed", bound=Struct)
 def later(timed: _Timed, seconds: Seconds, *fields: str) -> _Timed:
     """Return a copy in which the moments in these fields come so many seconds later."""
     return structs.replace(timed, **{it: at + seconds for it in fields if (at := getattr(timed, it)) is not None})
+
+
+def traced(harm: _Timed, entry: int, *fields: str) -> _Timed:
+    """Return a copy in which each of these fields that names an entry names this one."""
+    return structs.replace(harm, **{it: entry for it in fields if getattr(harm, it)})

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from ledger.engine.dice import Cup
 from ledger.engine.entries import Rewrite, Step
 from ledger.engine.resolve import numbered_on, with_names
 from ledger.engine.world import World
@@ -35,14 +36,15 @@ def change_past(
     command: Undo | Redo | Correction,
     number: int,
     note: str | None,
-    author: str,
+    author: str | None,
     progress: Progress | None = None,
+    dice: Cup | None = None,
 ) -> Alteration:
     if isinstance(command, Undo):
         return Alteration(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
     if isinstance(command, Redo):
         return Alteration(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
-    return _correct(store, world, command, number, note, author, progress)
+    return _correct(store, world, command, number, note, author, progress, dice)
 
 
 def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> list[Command]:
@@ -139,8 +141,9 @@ def _correct(
     correction: Correction,
     number: int,
     note: str | None,
-    author: str,
+    author: str | None,
     progress: Progress | None,
+    dice: Cup | None,
 ) -> Alteration:
     timeline, end = store.timeline, store.timeline.end()
     correction = _resolved(store, world, correction)
@@ -149,7 +152,7 @@ def _correct(
     old = (passage.step for passage in timeline.passages(start, end))
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
-    for step in revise(store.world_at(start - 1), old, correction, number, note, author=author):
+    for step in revise(store.world_at(start - 1), old, correction, number, note, dice, author):
         steps.append(step if step.revised_by == number else (step.entry, step.offset))
         if (made := made + len(step.events)) > limits.CORRECTION_EVENTS:
             raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")

@@ -16,6 +16,7 @@ from ledger.errors import Invalid, MissingPlugin, NotFound, Option, Refused
 from ledger.model import commands, events
 from ledger.model.commands import spans
 from ledger.model.commands.corrections import Amend, Correction, Insert
+from ledger.model.commands.fields import patient_of
 from ledger.model.gametime import Seconds, format_duration, parse_moment
 
 
@@ -30,9 +31,9 @@ def revise(
 ) -> Iterator[Step]:
     """Yield the steps that follow `world`, with the correction applied as entry `number`.
 
-    A step that the correction does not change is yielded as the same object. `cup` rolls for an inserted command.
+    A step that the correction does not change is yielded as the same object. `cup` rolls for the new command.
     """
-    return _Revision(world.copy(), steps, number).make(correction, note, author, cup or Cup())
+    return _Revision(world.copy(), steps, number).make(correction, note, author, cup)
 
 
 def moment_of(insert: Insert) -> Seconds | None:
@@ -58,21 +59,25 @@ class _Revision:
         # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
-    def make(self, correction: Correction, note: str | None, author: str | None, cup: Cup) -> Iterator[Step]:
+    def make(self, correction: Correction, note: str | None, author: str | None, cup: Cup | None) -> Iterator[Step]:
         if isinstance(correction, Insert):
             moment = moment_of(correction)
             if moment is None:
                 yield from self._past_entry(correction.entry or 0)
             else:
                 yield from self._up_to_moment(moment)
-            yield self._new(correction.new, self._number, cup)
+            yield self._new(correction.new, self._number, cup or Cup())
         else:
             yield from self._up_to_entry(correction.entry)
             first = self._ahead.popleft()
             self._note_renamings(first)
             self._replaced = first.entry
-            cup = self._cup(first)
+            own = self._cup(first)
             if isinstance(correction, Amend):
+                cup = cup or own
+                # Care keeps its dice when it is moved to another patient. Of a blow's, the victim's own saves do not.
+                harms = any(self._world.game.gist(event).harms for event in first.events)
+                cup.movable = patient_of(first.command) is not None and not harms
                 yield self._amend(structs.replace(first, note=note or first.note, author=author), correction.new, cup)
             else:
                 self._replace_parts(first.entry, {})
@@ -143,7 +148,7 @@ class _Revision:
     def _cup(self, step: Step) -> Cup:
         """Return the cup of an entry's recorded rolls: those of this step, already dequeued, and of its later parts."""
         if step.entry not in self._cups:
-            rolls = chain.from_iterable(map(_rolls, [step, *self._later_parts(step)]))
+            rolls = chain.from_iterable(map(rolls_of, [step, *self._later_parts(step)]))
             self._cups[step.entry] = Cup(KeptRoll(self._first_name(kept.who), kept.roll) for kept in rolls)
         return self._cups[step.entry]
 
@@ -232,7 +237,7 @@ def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seco
     )
 
 
-def _rolls(step: Step) -> Iterator[KeptRoll]:
+def rolls_of(step: Step) -> Iterator[KeptRoll]:
     for event in step.events:
         if isinstance(event, events.CharacterEvent):
             yield from (KeptRoll(event.who, roll) for roll in event.rolls())

@@ -13,7 +13,7 @@ from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
 from ledger.model import limits
 from ledger.model.commands import Command
-from ledger.model.commands.corrections import Correction
+from ledger.model.commands.corrections import Correction, Insert
 from ledger.timeline.revise import revise
 from ledger.timeline.slices import sliced
 
@@ -38,7 +38,7 @@ class WhatIf:
         """
         steps, world = copy(self._steps), self.world if replay is None else with_other_dice(self.world, replay)
         for number, correction in enumerate(corrections, self.next_entry):
-            steps = revise(world, steps, correction, number, cup=cup)
+            steps = revise(world, steps, correction, number, cup=cup if isinstance(correction, Insert) else None)
         return steps
 
     def about(self, names: Collection[str]) -> "WhatIf":

@@ -17,7 +17,7 @@ from ledger.model.gametime import Seconds, format_duration
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
 from projections.lookahead.chances import Chance, missed_chances
-from projections.lookahead.decisive import decisive_blows
+from projections.lookahead.decisive import Decisive, decisive_blows
 from projections.lookahead.odds import Luck, luck
 from projections.narration import Line, Narrator
 from projections.narration.summaries import Told, of_a_chain
@@ -25,6 +25,7 @@ from projections.rulebook import HouseRule
 from projections.vitals import trace
 
 _MOST_ALIKE = 3
+_MOST_NAMED = 8
 _SAME_AFFAIR = 100  # entries before the origin; the search for chances ignores blows that are older
 
 
@@ -137,7 +138,8 @@ def autopsy(
         places = {entry: reader.steps_of(entry)[0].position for entry in died.blame}
         first = min(places, key=places.__getitem__)
         searching = chances and not revived and not (for_players and character.sheet.npc)
-        decisive = decisive_blows(reader, character, died, places[first], fatal) if searching else []
+        search = decisive_blows(reader, character, died, places[first], fatal) if searching else Decisive([])
+        decisive = search.entries
         places |= {entry: reader.steps_of(entry)[0].position for entry in decisive}
         first = min(places, key=places.__getitem__)
         stretch = list(last_stretch(reader, character, first, fatal, died))
@@ -166,7 +168,7 @@ def autopsy(
             rule=died.rule,
             entry=fatal.step.entry,
             recorded=fatal.recorded,
-            summary=_summary(name, died, origin, links_seen, narrator.voice) + _also_decisive(name, decisive),
+            summary=_summary(name, died, origin, links_seen, narrator.voice) + _also_decisive(name, search),
             origin=origin,
             chain=[each.line for each in told],
             outline=list(of_a_chain(told, numbers=numbers)),
@@ -237,9 +239,16 @@ def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], vo
     return f"{told} It goes back to {began} in entry {origin.entry}{when}."
 
 
-def _also_decisive(name: str, entries: list[int]) -> str:
-    which = names.listing([str(entry) for entry in entries], "or")
-    return f" {name} would also be alive without the blow in entry {which}." if entries else ""
+def _also_decisive(name: str, search: Decisive) -> str:
+    entries, told = [str(entry) for entry in search.entries], ""
+    if entries:
+        which = names.listing(entries[:_MOST_NAMED], "or") + (
+            f", or {len(entries) - _MOST_NAMED} more" if entries[_MOST_NAMED:] else ""
+        )
+        told += f" {name} would also be alive without the blow in entry {which}."
+    if search.stopped_at:
+        told += f" The search for decisive blows stopped at its limit, before it had tried entry {search.stopped_at}."
+    return told
 
 
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:

@@ -5,10 +5,12 @@ from importlib import import_module
 from typing import Literal, TypeAlias, get_args
 
 from ledger import Invalid, Reader
+from ledger.errors import Option
+from ledger.games.common.moving import sheet_of
 from ledger.model import names
 from projections.exports.selection import Selection
 
-Format: TypeAlias = Literal["jsonl", "csv", "md", "html", "digest"]
+Format: TypeAlias = Literal["jsonl", "csv", "md", "html", "digest", "vault", "sheet"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 MEDIA_TYPES = {
     "jsonl": "application/jsonl",
@@ -16,7 +18,10 @@ MEDIA_TYPES = {
     "md": "text/markdown",
     "html": "text/html",
     "digest": "text/markdown",
+    "vault": "application/zip",
+    "sheet": "application/json",
 }
+ENDINGS = {name: name for name in FORMATS} | {"digest": "md", "vault": "zip", "sheet": "json"}
 _WRITERS = {"csv": "spreadsheet", "md": "markdown", "html": "html", "digest": "digest"}
 
 
@@ -24,13 +29,13 @@ def export(
     reader: Reader,
     format: str = "md",
     *,
-    session: int | None = None,
+    session: int | str | None = None,
     character: str | None = None,
     for_players: bool = False,
     for_referee: bool = False,
     progress: Callable[[int], object] | None = None,
 ) -> Iterator[bytes]:
-    """Return an export as an iterator of UTF-8 chunks. An invalid request raises before the first chunk.
+    """Return an export in chunks: UTF-8 text or, for a vault, a zip. An invalid request raises before the first chunk.
 
     A digest is meant for the group's chat, so it leaves out secrets unless `for_referee` is set. Consume the iterator
     inside `reader.reading()` if others may be writing. `progress` is called with the amount of work done, in entries.
@@ -44,7 +49,17 @@ def export(
         if session is not None or character is not None or for_players:
             raise Invalid("jsonl is always the whole log, and takes no filter: for a part, use csv, md or html")
         return _counted(reader.jsonl(), progress)
+    if format == "sheet":
+        if character is None or session is not None or for_players:
+            raise Invalid(
+                "a sheet is the referee's, and of one character as they are now: give just ", Option("character")
+            )
+        return iter([sheet_of(reader.state(dead=False), reader.character(character))])
     selection = Selection(reader, session, character, for_players, progress)
+    if format == "vault":
+        from projections.exports.vault import zipped
+
+        return iter([zipped(selection)])
     # Imported here: `status` should not wait for a template engine.
     pieces: Iterator[str] = import_module(f"projections.exports.{_WRITERS[format]}").write(selection)
     return (piece.encode() for piece in pieces)

@@ -1,65 +1,106 @@
 """A recap of one session, short enough for a chat."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from ledger import World
+from ledger import Passage, World
+from ledger.engine.telling import Gist
 from ledger.model import events, names, words
 from ledger.model.description import named
 from ledger.model.gametime import format_duration
 from projections.exports.markdown import escape
 from projections.exports.selection import Selection
+from projections.lookahead.close_calls import CloseCall, Watch
 from projections.status import numbers
 from projections.story import session_title
 
 MOST_CHARACTERS = 2_000
 _LONGEST_LINE = 240
-_TURNING_POINTS = (
-    events.Noted,
-    events.MiracleWorked,
-    events.FellUnconscious,
-    events.Retired,
-    events.Revealed,
-    events.Renamed,
-)
+# What a table would retell, the most important first. If there is no room for all, the later kinds are left out.
+_RESCUE, _HARM, _NEWS, _BLOW = range(4)
+_NEWSWORTHY = events.Noted, events.Retired, events.Returned, events.Revealed, events.Renamed
+
+
+class _Item(NamedTuple):
+    text: str
+    rank: int = 0
 
 
 def write(selection: Selection) -> Iterator[str]:
-    """Yield the digest of the selected session, or of the newest if none was selected."""
-    if selection.session is None:
-        selection.session = selection.reader.state(dead=False).session
-    narrator, world = selection.narrator, selection.final_state()
-    first = next(selection.reader.story(session=selection.session))
-    blows: Counter[bool] = Counter()  # by whether an NPC took them
-    heroes_fallen, npcs_fallen, moments = [], [], []
+    """Yield the digest of the selected sessions, or of the newest if none was selected."""
+    reader, narrator = selection.reader, selection.narrator
+    selection.session = selection.session or str(reader.state(dead=False).session)
+    first, world = next(reader.story(session=selection.session)), selection.final_state()
+    recap = _Recap(selection, world)
+    watch = Watch.before(first, narrator)
     for passage in selection.passages():
-        for event in passage.step.events:
-            who = event.subject
-            if (selection.names and who not in selection.names) or not narrator.knows_of(who, event):
-                continue
-            npc, event = who is not None and narrator.is_npc(who), narrator.seen(event)
-            if (gist := world.game.gist(event)).attack:
-                blows[npc] += 1
-                if not npc and gist.heavy and (line := narrator.line(event, 0, "")):
-                    moments.append(line.text)
-            elif isinstance(event, events.Died) and npc:
-                npcs_fallen.append(event.who)
-            elif isinstance(event, events.Died):
-                undone = "" if world.name_now(event.who) not in world.playing else " A miracle undid it."
-                how, when = narrator.voice.dying(event.cause), narrator.voice.moment(event.at)
-                heroes_fallen.append(f"† {event.who} died {how}, {when}.{undone}")
-            elif isinstance(event, _TURNING_POINTS) and not npc and (line := narrator.line(event, 0, "")):
-                moments.append(line.text)
-    title = ": ".join(
-        filter(None, [f"Session {selection.session}" if selection.session else "", session_title(first, narrator)])
-    )
+        recap.read(passage, watch.follow(passage))
+    number = words.opening(selection.sessions_in_words or "") if selection.session != "0" else ""
+    title = ": ".join(filter(None, [number, None if "-" in selection.session else session_title(first, narrator)]))
     passed = f"{format_duration(world.clock - first.clock)} went by, to" if world.clock > first.clock else "It is"
     passed += f" {narrator.calendar.format(world.clock)}."
-    dealt = f"The party took {words.count(blows[False], 'blow')}, and NPCs took {blows[True]:,}."
-    fallen = [*heroes_fallen, *([f"{names.listing(npcs_fallen)} fell."] if npcs_fallen else [])]
+    dealt = f"The party took {words.count(recap.blows[False], 'blow')}, and NPCs took {recap.blows[True]:,}."
     head = f"**{_clipped(', '.join(filter(None, [narrator.text(world.name), title])))}**\n{passed} {dealt}\n"
-    sections = {"How they stand": list(_standing(selection, world)), "Who fell": fallen, "What happened": moments}
+    sections = {
+        "How they stand": list(map(_Item, _standing(selection, world))),
+        "Who fell": list(map(_Item, recap.fallen())),
+        "What happened": list(recap.moments.values()),
+    }
     yield head + _fitted(sections, MOST_CHARACTERS - chat_length(head))
+
+
+class _Recap:
+    """Picks what is worth retelling from the steps that it reads. `world` is as it is after the last of them."""
+
+    def __init__(self, selection: Selection, world: World) -> None:
+        self._names, self._narrator, self._world = selection.names, selection.narrator, world
+        self._dead: dict[str, events.Died] = {}  # by the character's name at the end
+        self.blows: Counter[bool] = Counter()  # by whether an NPC took them
+        self.moments: dict[object, _Item] = {}  # keyed so that harm which goes on is told once
+
+    def read(self, passage: Passage, close_calls: Iterable[CloseCall]) -> None:
+        for event in passage.step.events:
+            who = event.subject
+            if (not self._names or who in self._names) and self._narrator.knows_of(who, event):
+                self._note(event, passage.step.entry)
+        for call in close_calls:
+            if not self._names or call.who in self._names:
+                self.moments[len(self.moments)] = _Item(call.text, _RESCUE)
+
+    def _note(self, event: events.Event, entry: int) -> None:
+        narrator, gist, who = self._narrator, self._narrator.game.gist(event), event.subject
+        npc = who is not None and narrator.is_npc(who)
+        self.blows[npc] += gist.attack
+        if isinstance(event, events.Died):
+            self._dead[self._world.name_now(event.who)] = event
+        elif isinstance(event, events.MiracleWorked):
+            if (died := self._dead.pop(self._world.name_now(event.who), None)) and not npc:
+                self.moments[len(self.moments)] = _Item(f"{self._death(died)}, and a miracle undid it.", _RESCUE)
+        elif npc or (rank := _rank(event, gist)) is None or not (line := narrator.line(event, entry, "")):
+            return
+        else:
+            ongoing = who, line.event, event.place, getattr(event, "origin", 0), gist.onset or gist.process or line.text
+            if line.in_story:
+                self.moments.setdefault(ongoing if rank == _HARM else len(self.moments), _Item(line.text, rank))
+
+    def _death(self, died: events.Died) -> str:
+        told, voice = self._narrator.relabelled(self._narrator.seen(died)), self._narrator.voice
+        return f"{told.who} died {voice.dying(told.cause)}, {voice.moment(told.at)}"
+
+    def fallen(self) -> Iterator[str]:
+        narrator = self._narrator
+        yield from (f"† {self._death(it)}." for it in self._dead.values() if not narrator.is_npc(it.who))
+        if npcs := [
+            narrator.relabelled(narrator.seen(it)).who for it in self._dead.values() if narrator.is_npc(it.who)
+        ]:
+            yield words.opening(f"{names.listing(npcs)} fell.")
+
+
+def _rank(event: events.Event, gist: Gist) -> int | None:
+    if gist.lasting or (gist.onset and not gist.attack) or isinstance(event, events.FellUnconscious):
+        return _HARM
+    return _NEWS if isinstance(event, _NEWSWORTHY) else _BLOW if gist.heavy else None
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:
@@ -78,10 +119,10 @@ def _standing(selection: Selection, world: World) -> Iterator[str]:
                 if at.ails
             ),
         ]
-        yield f"{character.name}: {'; '.join(filter(None, facts)) or 'unhurt'}."
+        yield f"{selection.narrator.label(character.name)}: {'; '.join(filter(None, facts)) or 'unhurt'}."
 
 
-def _fitted(sections: dict[str, list[str]], room: int) -> str:
+def _fitted(sections: dict[str, list[_Item]], room: int) -> str:
     """Format the sections within `room` characters, adding a line to each in turn so that none crowds out another."""
     sections = {title: lines for title, lines in sections.items() if lines}
     shown = dict.fromkeys(sections, 0)
@@ -99,9 +140,13 @@ def _fitted(sections: dict[str, list[str]], room: int) -> str:
     return written(shown)
 
 
-def _section(title: str, lines: list[str], count: int) -> str:
+def _section(title: str, lines: list[_Item], count: int) -> str:
+    """Format the `count` most important lines of a section, in their own order."""
+    kept = sorted(sorted(range(len(lines)), key=lambda place: lines[place].rank)[:count])
     more = [f"and {len(lines) - count:,} more"] if count < len(lines) else []
-    return f"\n**{title}**\n" + "".join(f"- {line}\n" for line in [*map(_clipped, lines[:count]), *more])
+    return f"\n**{title}**\n" + "".join(
+        f"- {line}\n" for line in [*(_clipped(lines[place].text) for place in kept), *more]
+    )
 
 
 def _clipped(text: str) -> str:

@@ -14,6 +14,7 @@ from projections.exports.chart import Chart, chart
 from projections.exports.selection import Selection, real_time
 from projections.figure import figure
 from projections.narration import Line
+from projections.stats import COLUMNS, LUCK, Counting
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
 _CHRONICLE_SHARE = 0.25  # the chronicle's rough share of the export time; the records take the rest
@@ -28,7 +29,7 @@ class _Record(NamedTuple):
     status: NpcStatus | OwnStatus
     sheet: str | None
     chart: Chart | None
-    lines: Iterator[Line]
+    rows: str
     autopsies: Iterator[Autopsy]
 
 
@@ -48,13 +49,21 @@ def write(selection: Selection) -> Iterator[str]:
         "dying": selection.narrator.voice.dying,
     }
     world, appearances = selection.final_state(), selection.appearances()
+    narrator, counting = selection.narrator, Counting(selection.narrator)
     return environment.get_template("chronicle.html").generate(
         title=selection.title,
         style=files("projections.exports").joinpath("templates", "chronicle.css").read_text("utf-8"),
         for_players=selection.narrator.for_players,
         clock=world.clock,
-        cast=[(f"c{n}", name) for n, name in enumerate(appearances) if not selection.narrator.is_npc(name)],
-        chapters=selection.chapters(_CHRONICLE_SHARE),
+        cast=[
+            (f"c{n}", narrator.called(name))
+            for n, name in enumerate(appearances)
+            if not selection.narrator.is_npc(name)
+        ],
+        chapters=selection.chapters(_CHRONICLE_SHARE, counting.follow),
+        stats=lambda: counting.result(selection.character),
+        columns=COLUMNS,
+        luck=LUCK,
         records=_records(selection, world, appearances),
         figure=figure,
         rows=_rows,
@@ -97,7 +106,7 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
     told = (line for passage in selection.about(name, *span) for line in selection.recorder.lines(passage, today.names))
     return _Record(
         anchor,
-        narrator.called(name),
+        selection.with_former(name),
         character.retired_at is not None,
         as_npc(world, character) if from_outside else numbers(world, character),
         None if from_outside else character.sheet.in_words(),
@@ -109,7 +118,7 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
             character.own_time(world.clock),
             narrator.calendar,
         ),
-        (line for line in told if line.tone != "count"),
+        "".join(_rows(line for line in told if line.tone != "count")),
         (
             # The search for missed chances is the only slow part, so it is skipped for NPCs.
             autopsy(

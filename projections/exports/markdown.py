@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger.model import names
-from projections.exports.selection import Selection, real_time
+from projections.exports.selection import Chapter, Selection, real_time
 
 # Characters that would act as inline markup, or turn a bare URL into a link.
 _MARKUP = re.compile(
@@ -27,21 +27,24 @@ def escape(text: str, *, entities: bool = True) -> str:
 
 def write(selection: Selection) -> Iterator[str]:
     yield f"# {escape(selection.title)}\n"
-    for heading, first, entries in selection.chapters():
-        began = selection.narrator.calendar.format(first.clock)
-        yield f"\n## {escape(heading)}\n\n*Played {real_time(first.recorded)}, from {began}.*\n"
-        day = None
-        for passage, lines, note in entries:
-            told = []
-            for line in lines:
-                today, _, time = line.time.rpartition(" ")
-                if today != day:
-                    told.append(f"\n### {(day := today)}\n\n")
-                text = f"**† {escape(line.text)}**" if line.tone == "death" else escape(line.text)
-                cite = f" *(entry {line.entry}, {real_time(line.recorded)})*" if line is lines[-1] else ""
-                told.append(f"- `{time}` {text}{cite}\n")
-            if note:
-                told.append(
-                    f"{'' if day else chr(10)}- *Referee's note on entry {passage.step.entry}:* {escape(note)}\n"
-                )
-            yield "".join(told)
+    for told in selection.chapters():
+        yield f"\n## {escape(told.heading)}\n"
+        yield from chapter(told, selection, level=3)
+
+
+def chapter(told: Chapter, selection: Selection, *, level: int) -> Iterator[str]:
+    """Yield a session's story, with a heading of that `level` for each day."""
+    began, day = selection.narrator.calendar.format(told.first.clock), None
+    yield f"\n*Played {real_time(told.first.recorded)}, from {began}.*\n"
+    for passage, lines, note in told.entries:
+        rows = []
+        for line in lines:
+            today, _, time = line.time.rpartition(" ")
+            if today != day:
+                rows.append(f"\n{'#' * level} {escape(day := today)}\n\n")
+            text = f"**† {escape(line.text)}**" if line.tone == "death" else escape(line.text)
+            cite = f" *(entry {line.entry}, {real_time(line.recorded)})*" if line is lines[-1] else ""
+            rows.append(f"- `{time}` {text}{cite}\n")
+        if note:
+            rows.append(f"{'' if day else chr(10)}- *Referee's note on entry {passage.step.entry}:* {escape(note)}\n")
+        yield "".join(rows)

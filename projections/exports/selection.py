@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from ledger import Passage, Reader, World
-from ledger.model import events
+from ledger.model import events, names
 from ledger.model.description import Sample
 from projections.narration import Line, Narrator
 from projections.story import session_title
 from projections.vitals import trace
 
 _LONGEST_KEPT = 5_000  # steps
+_UNEVENTFUL = events.CharacterAdded, events.Retired, events.RestCounted, events.Rested
 
 
 class ChronicleEntry(NamedTuple):
@@ -34,30 +35,53 @@ class Selection:
     def __init__(
         self,
         reader: Reader,
-        session: int | None,
+        session: int | str | None,
         character: str | None,
         for_players: bool,
         progress: Callable[[int], object] | None,
     ) -> None:
         self.reader = reader
-        self.session = session
+        self.session = None if session is None else _spelled(reader.session_numbers(session))
         self.names = () if character is None else reader.character(character, for_players=for_players).names
         self.character = self.names[-1] if self.names else None
-        self.narrator = Narrator(reader, for_players=for_players)
-        self.recorder = Narrator(reader, for_players=for_players, in_full=True)
+        self.narrator = Narrator(reader, for_players=for_players, by_todays_names=True)
+        self.recorder = Narrator(reader, for_players=for_players, in_full=True, by_todays_names=True)
+        self.today = cache(lambda name: (reader.ever_named(name) or reader.character(name)).name)
         self._progress = progress
         self._unreported = 0.0
         self._kept: tuple[object, list[Passage]] = None, []
-        reader.story(session=session)  # raises if there is no such session
 
     @property
     def title(self) -> str:
-        parts = [self.narrator.text(self.reader.state(dead=False).name), self.character]
-        return ": ".join(filter(None, [*parts, None if self.session is None else f"session {self.session}"]))
+        parts = [
+            self.narrator.text(self.reader.state(dead=False).name),
+            self.character and self.with_former(self.character),
+        ]
+        return ": ".join(filter(None, [*parts, self.sessions_in_words]))
 
-    def passages(self, share: float = 1) -> Iterator[Passage]:
-        """Yield the selected passages and report progress. `share` is this pass's fraction of the export's work."""
+    @property
+    def sessions_in_words(self) -> str | None:
+        return self.session and f"session{'s' * ('-' in self.session)} {self.session.replace('-', ' to ')}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return self.reader.fingerprint()[:8]  # too short to give the seed away
+
+    def with_former(self, name: str) -> str:
+        """Return a character's name for a heading, as in `Pyotr (then Peter)` if they were renamed."""
+        found = self.reader.ever_named(name)
+        known = (found.public_names if self.narrator.for_players else found.names) if found else ()
+        *former, now = known or [name]
+        return f"{now} (then {names.listing(former)})" if former else now
+
+    def passages(self, share: float = 1, also: Callable[[Passage], object] | None = None) -> Iterator[Passage]:
+        """Yield the selected passages and report progress. `share` is this pass's fraction of the export's work.
+
+        `also` is called with each, so that one pass can serve two readers.
+        """
         for passage in self.reader.story(session=self.session):
+            if also:
+                also(passage)
             yield passage
             self.advance(share)
 
@@ -72,15 +96,23 @@ class Selection:
         return self.reader.state(position=last.position)
 
     def appearances(self) -> dict[str, tuple[int, int]]:
-        """Return the first and last position at which each character in the selection is named, with NPCs last."""
+        """Return the first and last position at which each character in the selection is named, with NPCs last.
+
+        An NPC to whom nothing happened but joining and leaving has an empty record, and is left out.
+        """
         found: dict[str, tuple[int, int]] = {}
-        today = lru_cache(maxsize=None)(lambda name: (self.reader.ever_named(name) or self.reader.character(name)).name)
+        eventful = set[str]()
+        today = self.today
         for passage in self.reader.story(session=self.session, naming=next(iter(self.names), None)):
-            known = (it.subject for it in passage.step.events if self.narrator.knows_of(it.subject, it))
-            for name in map(today, filter(None, known)):
-                if not self.names or today(self.names[0]) == name:
+            for event in passage.step.events:
+                if (who := event.subject) and self.narrator.knows_of(who, event):
+                    name = today(who)
                     found[name] = found.get(name, (passage.position,))[0], passage.position
-        return dict(sorted(found.items(), key=lambda item: self.narrator.is_npc(item[0])))
+                    if not isinstance(event, _UNEVENTFUL):
+                        eventful.add(name)
+        is_npc = self.narrator.is_npc
+        wanted = [today(self.names[0])] if self.names else [it for it in found if it in eventful or not is_npc(it)]
+        return {name: found[name] for name in sorted(wanted, key=is_npc) if name in found}
 
     def about(self, name: str, first: int, last: int) -> Iterator[Passage]:
         """Return the passages that name a character between two positions.
@@ -98,6 +130,10 @@ class Selection:
         opening = next(self.about(names[-1], first, last)).step
         joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
         world = World(self.narrator.game) if joins else self.reader.state(position=first - 1)
+        if not joins and not world.ever_named(names[0]):  # a copy of the world has no retired
+            retired = self.reader.character(names[-1], position=first - 1)
+            world.playing[retired.name] = retired
+            world.depart(retired.name, retired.retired_at)
         return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
 
     def deaths(self, names: Sequence[str], so_far: int, first: int, last: int) -> range:
@@ -106,9 +142,9 @@ class Selection:
         died = sum(isinstance(it, events.Died) and it.who in names for it in happened)
         return range(so_far - died + 1, so_far + 1)
 
-    def chapters(self, share: float = 1) -> Iterator[Chapter]:
+    def chapters(self, share: float = 1, also: Callable[[Passage], object] | None = None) -> Iterator[Chapter]:
         """Yield a chapter for each session that has anything to tell."""
-        for number, passages in groupby(self.passages(share), key=lambda passage: passage.session):
+        for number, passages in groupby(self.passages(share, also), key=lambda passage: passage.session):
             first = next(passages)
             told = filter(None, map(self._told, chain([first], passages)))  # noqa: B031
             title = session_title(first, self.narrator)
@@ -121,6 +157,10 @@ class Selection:
         lines = [it for it in self.narrator.lines(passage, self.names) if it.in_story and it.event not in headed]
         note = None if self.narrator.for_players else passage.note
         return ChronicleEntry(passage, lines, note) if lines or (note and not self.character) else None
+
+
+def _spelled(sessions: range) -> str:
+    return f"{sessions[0]}-{sessions[-1]}" if sessions[1:] else str(sessions[0])
 
 
 @lru_cache(maxsize=256)

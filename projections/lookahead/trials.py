@@ -46,15 +46,22 @@ class Outcome(Struct, frozen=True):
 
 class Trials:
     def __init__(
-        self, reader: Reader, patient: Character, died: events.Died, first_entry: int, fatal_entry: int
+        self,
+        reader: Reader,
+        patient: Character,
+        died: events.Died,
+        first_entry: int,
+        fatal_entry: int,
+        after: "Trials | None" = None,
     ) -> None:
+        """With `after`, these trials get only the budget that those have left."""
         self.names = patient.names
         self.died = died
         self.first_entry = first_entry
         self.what_if = reader.what_if(first_entry)
         self.slice = Slice(reader, self.what_if, patient.names)
         self.present = reader.state(dead=False).clock
-        self._left = _BUDGET
+        self._left: int = after._left if after else _BUDGET
         self._tried: dict[str, Outcome | None] = {}
         self._landmarks: tuple[WhatIf | None, dict[int, object]] = None, {}
         self._as_it_was: Outcome | None = None

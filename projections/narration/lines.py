@@ -1,16 +1,16 @@
 """Sentences with their place in the story, for one audience."""
 
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ledger import Character, HouseRules, Passage, Reader, spell
 from ledger.engine.game import Game
 from ledger.engine.telling import Teller, Telling, Voice
 from ledger.games.catalog import DEFAULT
-from ledger.model import events
+from ledger.model import events, words
 from ledger.model.commands import Command
 from ledger.model.events.base import Tone
 from ledger.model.gametime import Seconds
@@ -45,15 +45,23 @@ class Line(Struct, frozen=True):
 
 
 class Narrator:
-    """Tells events to the referee, or with `for_players` just what players may know. `in_full` is for a record."""
+    """Tells events to the referee, or with `for_players` just what players may know. `in_full` is for a record.
 
-    def __init__(self, reader: Reader, *, for_players: bool = False, in_full: bool = False) -> None:
+    With `by_todays_names`, someone who has since been renamed is told as `Pyotr (then Peter)`.
+    """
+
+    def __init__(
+        self, reader: Reader, *, for_players: bool = False, in_full: bool = False, by_todays_names: bool = False
+    ) -> None:
+        self.reader = reader
         self.in_full = in_full
         self.for_players = for_players
         self.voice = reader.voice()
         self.game, self.calendar = self.voice
         self._time = lru_cache(maxsize=64)(self.calendar.format)
         self._secrets = Secrets(reader, self.game)
+        self._relabels = by_todays_names and bool(reader.state(dead=False).renamed)
+        self.label = cache(self._label)
         self.is_npc = self._secrets.is_npc
         self.gives_away = self._secrets.gives_away
 
@@ -100,15 +108,31 @@ class Narrator:
         event, telling = self.seen(event), self.game.telling(event)
         if (teller := _for_players(event, telling, of_an_npc) if self.for_players else telling.full) is None:
             return None
-        text = full = teller(event, self.voice)
+        named = self.relabelled(event)
+        if not (full := teller(named, self.voice)):
+            return None
+        text = full = words.opening(full) if of_an_npc else full  # an alias may begin with a small letter
         if telling.brief and not of_an_npc:  # what players are told of an NPC is brief already
-            brief = telling.brief(event, self.voice) or full
+            brief = telling.brief(named, self.voice) or full
             full = full if self.shows_dice(event) else brief
             text = full if self.in_full else brief
         expired = isinstance(event, events.ConditionEnded) and event.by == "time"
         tag, time, tone = str(event.__struct_config__.tag), self._time(event.at), "detail" if expired else telling.tone
         who, warning = event.subject, isinstance(event, self.game.description.warns_of)
         return Line(entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, text, full, warning)
+
+    def relabelled(self, event: _Event) -> _Event:
+        """Return the event with today's name before each former one, if this narrator does that."""
+        if not self._relabels or isinstance(event, events.Renamed):
+            return event
+        named = ((field, getattr(event, field, None)) for field in ("who", "about", "by", "medic", "helper"))
+        changes = {field: label for field, name in named if name and (label := self.label(name)) != name}
+        return structs.replace(event, **changes) if changes else event
+
+    def _label(self, name: str) -> str:
+        found = self.reader.ever_named(name)
+        known = (found.public_names if self.for_players else found.names) if found else ()
+        return f"{known[-1]} (then {name})" if name in known and name != known[-1] else name
 
     def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
         """`about` has the names of one character, to whom the lines are to be kept."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from ledger import Campaign, Reader, Refused, spell
 from ledger.engine.permission import played_by
+from ledger.errors import Option
 from ledger.model import events
 from ledger.model.commands import Command
 from projections import Account
@@ -15,6 +16,7 @@ from projections.write_report import for_players
 from wounds import play
 
 _NUMBER = re.compile(r"\b[0-9]")
+_MOMENT = re.compile(r"(Day [0-9]+|[0-9-]+) [0-9]{2}:[0-9]{2}:[0-9]{2}")
 
 
 def perform_as(
@@ -29,6 +31,8 @@ def perform_as(
     """Execute a command for one player, if they may give it, and return only what players may know of the result."""
     if how.get("dry_run"):
         raise Refused("a preview would show what is to come, so it is for the referee")
+    if how.get("note"):
+        raise Refused("leave out ", Option("note"), ", which is the referee's remark: write a public `note` instead")
     request = b"%s\n%s" % (
         player.casefold().encode(errors="replace"),
         request or spell(command).encode(errors="replace"),
@@ -37,7 +41,7 @@ def perform_as(
         if (told := play.first_answer(campaign, key, request) if key else None) is None:
             allowed = campaign.as_player(player, command)
             author = next((it.sheet.player for it in played_by(campaign.state(), player)), None) or player
-            with discreetly(campaign, allowed):
+            with discreetly(campaign, allowed, own_dice=True):
                 told = play.perform(campaign, allowed, author=author, key=key, request=request, **how)
         lines = _heard(campaign, told)
     return Account(told.entry, (), spell(command), told.clock, lines, [], [], lines)
@@ -50,8 +54,11 @@ def _heard(reader: Reader, told: Account) -> list[Line]:
 
 
 @contextmanager
-def discreetly(reader: Reader, command: Command) -> Iterator[None]:
-    """Replace a refusal that would reveal a hidden character or an NPC's numbers with one that says nothing."""
+def discreetly(reader: Reader, command: Command, *, own_dice: bool = False) -> Iterator[None]:
+    """Replace a refusal that would reveal a hidden character or an NPC's numbers with one that says nothing.
+
+    With `own_dice`, any roll in the command is made by the player's own character, so its range is no secret.
+    """
     try:
         yield
     except Refused as refusal:
@@ -63,7 +70,8 @@ def discreetly(reader: Reader, command: Command) -> Iterator[None]:
         reason, said = "".join(map(str, parts)), f"{refusal} {spell(command)}"
         named = any(name in said for each in npcs for name in (each.name, *each.public_names))
         # The range of a medic's roll reveals their skill, even if neither the command nor the refusal names the medic.
-        by_an_npc = (refusal.field or "").endswith("roll") and any(each.is_medic for each in npcs)
-        if Narrator(reader).gives_away(reason) or (_NUMBER.search(reason) and (named or by_an_npc)):
+        if (refusal.field or "").endswith("roll"):
+            named = not own_dice and (named or any(each.is_medic for each in npcs))
+        if Narrator(reader).gives_away(reason) or (named and _NUMBER.search(_MOMENT.sub("", reason))):
             raise Refused("that cannot be done: ask the referee why") from None
         raise type(refusal)(*parts, field=refusal.field) from None

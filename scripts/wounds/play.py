@@ -7,15 +7,15 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from msgspec import json, structs
 
-from ledger import Campaign, Receipt, Refused, spell
+from ledger import Campaign, Reader, Receipt, Refused, spell
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
 from ledger.model.names import REFEREE
 from projections.changes import outcomes
 from projections.lookahead.dangers import dangers
-from projections.write_report import Account, Batch, joined, report_write
+from projections.write_report import Account, Batch, joined, report_merge, report_write
 
-__all__ = ["Given", "perform", "perform_all"]
+__all__ = ["Given", "merge", "perform", "perform_all"]
 
 _Answer = TypeVar("_Answer", bound=Account)
 
@@ -93,6 +93,14 @@ def perform_all(
         if key and accounts:
             campaign.keep_answer(first_entry, json.encode(batch))
     return batch
+
+
+def merge(campaign: Campaign, other: Reader, *, dry_run: bool = False) -> Account:
+    """Merge another copy of the campaign into this one, and return the report that `--json` prints."""
+    with campaign.transaction(dry_run=dry_run):
+        before = campaign.state()
+        told = report_merge(campaign, campaign.merge(other), before)
+    return _unwritten(told) if dry_run else told
 
 
 def first_answer(campaign: Campaign, key: str, request: bytes) -> Account | None:

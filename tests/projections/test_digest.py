@@ -58,3 +58,15 @@ def test_what_would_be_markup_or_a_call_is_not(text, escaped):
 def test_it_is_escaped_as_a_chat_reads_it(table):
     table.given("add '12. Legion <of> &amp;' --st 9")
     assert "- 12\\. Legion \\<of> \\&amp;: unhurt." in digest(table)
+
+
+def test_it_tells_a_poisoning_a_shock_an_infection_and_a_rescue_and_not_the_revived_as_fallen(table):
+    table.given(
+        "add Ann --st 12", "add Bob --st 20", "add Doc --hits 20 --medic-skill 80", "add Orc --st 9 --npc",
+        "house-rules dice=high afflictions.venom.dx=-1", "afflict Bob venom", "hit Bob chest 2 --type cut",
+        "infect Bob chest", "hazard electricity Bob low 2 --in la --out ll", "hit Ann la 9 --type cut", "turn",
+        "cauterize Ann la", "kill Orc,Doc", "miracle Orc,Doc",
+    )  # fmt: skip
+    told = b"".join(projections.export(table.campaign, "digest")).decode()
+    wanted = "venom", "infected", "Low voltage", "Ann came close to death, and was saved by Doc", "a miracle undid it"
+    assert ([it for it in wanted if it not in told], "Who fell" in told) == ([], False), told

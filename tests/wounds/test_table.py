@@ -118,6 +118,7 @@ class TestPlayers:
             ("treat Lurker", "'Lurker' is not a character"),
             ("activity party resting", "Ann is not Sam's character"),
             ("note psst --secret", "leave out --secret"),
+            ("note hello --note aside", "leave out --note"),
             ("undo", "only their own action"),
             ("retract 9", "for the referee"),
         ],
@@ -130,7 +131,7 @@ class TestPlayers:
         assert "9 to 6" in said(seated.given("house-rules players_roll=table", "hit Ann chest 9"), "treat Ann --roll 3")
 
     def test_they_undo_only_their_own_newest_action(self, seated):
-        said(seated, "note hello")
+        said(seated, "note hello"), said(seated, "note again")
         assert "only their own" in said(seated, "undo", "Kim")
         assert "undone" in said(seated, "undo")
         assert "only their own" in said(seated, "undo")

@@ -17,7 +17,7 @@ from ledger.games.classic.values import (
     Unchecked,
 )
 from ledger.model import character as shared
-from ledger.model.character import later
+from ledger.model.character import later, traced
 from ledger.model.facts import Count
 from ledger.model.gametime import DAY, Seconds
 
@@ -162,6 +162,19 @@ class Character(shared.Character, gc=False, omit_defaults=True):
         twin.shock_since = self.shock_since if self.shock else 0
         twin.blood = self.blood if self.blood.rate else structs.replace(self.blood, since=0)
         return twin
+
+    def blame_on(self, entry: int) -> None:
+        super().blame_on(entry)
+        for name, at in self.locations.items():
+            if all_of := list(at.wounds.values()):
+                at.wounds = {entry: Wound(sum(it.damage for it in all_of), sum(it.dealt for it in all_of), at.fresh)}
+            self.locations[name] = traced(at, entry, "bleeding_origin", "tourniquet_origin", "infection_origin")
+        self.body_wounds = {entry: self.body_damage} if self.body_wounds else {}
+        if self.leaks:
+            self.leaks = (Leak(entry, sum(it.spilled for it in self.leaks), sum(it.per_second for it in self.leaks)),)
+        self.stages = {name: traced(stage, entry, "origin") for name, stage in self.stages.items()}
+        if night := self.night:
+            self.night = structs.replace(night, wounds=tuple(traced(it, entry, "origin") for it in night.wounds))
 
     def postpone(self, seconds: Seconds) -> None:
         super().postpone(seconds)

@@ -4,5 +4,17 @@ Importing a rule's module registers it in `common`, the base game that others ex
 """
 
 # ruff: noqa: F401
-from ledger.games.common import afflictions, bookkeeping, cast, evolve, joining, medics, referee, rest, spans, words
+from ledger.games.common import (
+    afflictions,
+    bookkeeping,
+    cast,
+    evolve,
+    joining,
+    medics,
+    moving,
+    referee,
+    rest,
+    spans,
+    words,
+)
 from ledger.games.common.game import common as common

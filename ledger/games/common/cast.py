@@ -1,4 +1,4 @@
-"""The handlers that rename, hide, reveal, retire and blame characters."""
+"""The handlers that rename, hide, reveal, retire, bring back and blame characters."""
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
@@ -25,6 +25,22 @@ def retire(scene: Scene, command: commands.Retire) -> None:
         character = scene.anyone(name)
         scene.require_in_story(character)
         scene.record(events.Retired(scene.now, "G7", character.name))
+
+
+@common.decides(commands.Return)
+def bring_back(scene: Scene, command: commands.Return) -> None:
+    character = scene.anyone(command.name)
+    if character.retired_at is None:
+        raise Refused(f"{character.name} has not retired")
+    require_room(scene, 0 if character.death else 1)
+    scene.record(events.Returned(scene.now, "G7", character.name, scene.now - character.retired_at))
+    if not character.death:
+        scene.game.vitality.fit(scene, scene.take(character.name))
+
+
+def require_room(scene: Scene, more: int) -> None:
+    if len(scene.world.playing) + more > limits.CHARACTERS_IN_PLAY:
+        raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
 
 
 @common.decides(commands.Rename)

@@ -24,7 +24,7 @@ common.rule(
         "timers": """After a miracle the timers run on from where they stood, and whatever was left of the last second
         happens.""",
         "naming-the-dead": "Naming one of the dead as moved, or as excepted from a rest, does nothing.",
-        "retired": "The retired take only notes, and their names stay taken.",
+        "retired": "The retired take only notes, and their names stay taken. After return their timers run on.",
     },
 )
 

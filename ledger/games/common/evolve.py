@@ -76,6 +76,22 @@ def _retired(world: World, event: events.Retired) -> None:
     world.depart(event.who, retired_at=event.at)
 
 
+@common.applies(events.Returned)
+def _returned(world: World, event: events.Returned) -> None:
+    character = world.recall(event.who)
+    character.retired_at = None
+    if character.death:
+        world.depart(event.who, retired_at=None)
+    else:
+        character.postpone(event.frozen)
+
+
+@common.applies(events.Arrived)
+def _arrived(world: World, event: events.Arrived) -> None:
+    joined, character = world.playing[event.who], world.game.codec.convert(event.state, world.game.character)
+    world.playing[event.who] = structs.replace(character, name=event.who, order=joined.order, sheet=joined.sheet)
+
+
 @common.applies(events.ActivitySet)
 def _activity_set(world: World, event: events.ActivitySet) -> None:
     world.playing[event.who].activity = event.activity

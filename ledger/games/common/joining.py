@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from ledger.engine.game import Game
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Option, Refused, blaming
-from ledger.games.common.cast import require_free
+from ledger.games.common.cast import require_free, require_room
 from ledger.games.common.game import common
 from ledger.games.common.seating import seated
 from ledger.model import commands, events, limits, names
@@ -65,8 +65,7 @@ def new_sheet(game: Game, given: Struct) -> Sheet:
 
 
 def join(scene: Scene, newcomers: list[str], sheet: Sheet, advice: str, if_in_play: str = "") -> None:
-    if len(scene.world.playing) + len(newcomers) > limits.CHARACTERS_IN_PLAY:
-        raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
+    require_room(scene, len(newcomers))
     playing = {names.fold(name): name for name in scene.world.playing}
     for name in newcomers:
         with blaming("name"):

@@ -31,7 +31,7 @@ def seated(scene: Scene, sheet: _Sheet, given: Any, *, joining: bool) -> _Sheet:
     npc = npc or (joining and not player and bool(given.alias or side not in (None, PARTY)))
     alias = _kept(given.alias, sheet.alias) if npc or given.alias else None
     if alias and not npc:
-        raise Refused("only an NPC can have an alias", field="alias")
+        raise Refused("only an NPC can have an alias: add ", Option("npc"), field="alias")
     if alias and alias != sheet.alias:
         with blaming("alias"):
             require_free(scene, alias, {names.fold(it): it for it in scene.world.playing}, "choose another alias")

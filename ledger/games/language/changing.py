@@ -83,6 +83,13 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
             run.restate(fresh, trigger)
 
 
+def fit(book: Book, scene: Scene, character: Character) -> None:
+    """Fit a character who comes from another time or campaign, and so perhaps from another version of the game."""
+    if dropped := next(_dropped(book, character), None):
+        raise Refused(f"{character.name} has {dropped}, which this campaign's {scene.game.name} does not")
+    adapt(book, scene, character)
+
+
 def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]:
     """Return each timer's length under these rules or, if it is rolled, its formula."""
     state, frame = book.states[held.name], run.frame("", held.location)

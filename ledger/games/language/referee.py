@@ -130,6 +130,9 @@ class _Vitality(Vitality):
             health.wound(frame, amount)
         frame.run.finish(breaks_rest=held not in victim.ended_by("rest"))
 
+    def fit(self, scene: Scene, character: Character) -> None:
+        changing.fit(self._book, scene, character)
+
     def can_heal(self, patient: Character, held: Condition) -> bool:
         local = held.location and self._book.local_health
         return bool(patient.lost(key_of(held.location, local))) if local else patient.hurt

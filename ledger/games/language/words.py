@@ -18,7 +18,7 @@ def register(game: Game, book: Book) -> None:
     acted, changed = partial(_acted, book), partial(_state_changed, book)
     brief = partial(acted, arithmetic=False)
     game.tells(events.Acted, brief=brief, of_an_npc=partial(brief, numbers=False))(acted)
-    game.tells(events.CheckMade, brief=_check_in_brief)(_check_made)
+    game.tells(events.CheckMade, brief=_check_in_brief, of_an_npc=_check_on_an_npc)(_check_made)
     game.tells(events.PoolChanged)(partial(_pool_changed, book))
     game.tells(events.StateChanged, of_an_npc=partial(changed, numbers=False))(changed)
     game.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic)))
@@ -29,7 +29,7 @@ def register(game: Game, book: Book) -> None:
     )
     game.sums_up(events.Acted)(_gist_of_action)
     game.sums_up(events.CheckMade)(
-        lambda it, voice: Gist(Weight.ROLL if it.result else None, timed=_process(it, voice))
+        lambda it, voice: Gist(Weight.ROLL if it.result else None, aim=it.aim, timed=_process(it, voice))
     )
     game.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
     game.sums_up(events.StateChanged)(partial(_gist_of_state, book))
@@ -82,6 +82,11 @@ def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
     return _ended(f"{event.medic or event.who}'s {event.called}{number}: {_result(event)}")
 
 
+def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
+    """Say how a medic's check went. An NPC's own rolls are not told."""
+    return _check_in_brief(event, voice) if event.medic and event.result and event.audience == "party" else ""
+
+
 def _check_made(event: events.CheckMade, voice: Voice) -> str:
     plus = f", {event.plus:+} for {event.roll.value + event.plus}" if event.plus else ""
     against = "" if event.target is None else f", against {event.target}"
@@ -128,7 +133,7 @@ def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
     if event.action != HIT:
         return Gist(Weight.ROLL, acts=True)
     where = f" to the {plain(event.location)}" if event.location not in (None, "body") else ""
-    return Gist(harms=True, attack=True, onset=f"{event.by}'s blow{where}" if event.by else f"a blow{where}")
+    return Gist(harms=True, attack=True, aim=1, onset=f"{event.by}'s blow{where}" if event.by else f"a blow{where}")
 
 
 def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
@@ -139,11 +144,13 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     reading = Reading(about, event.max - event.after, event.max - event.before, text=text)
     wounds = event.wounded is not None
     heavy = wounds and 2 * (event.before - event.after) >= event.max
-    return Gist(reading=reading, harms=wounds, heavy=heavy, timed=_process(event, voice))
+    dealt, healed = event.before - event.after if wounds else 0, sum(event.mended)
+    return Gist(reading=reading, harms=wounds, heavy=heavy, dealt=dealt, healed=healed, timed=_process(event, voice))
 
 
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
     state = book.states.get(event.now.name if event.now else event.was or "")
     if state is None or state.hidden:
         return Gist()
-    return Gist(Weight.SEVERITY if state.is_level else Weight.DANGER if state.dangerous else Weight.CONDITION)
+    weight = Weight.SEVERITY if state.is_level else Weight.DANGER if state.dangerous else Weight.CONDITION
+    return Gist(weight, lasting=event.now is not None and (state.lasting or (state.dangerous and not state.is_level)))

@@ -3,12 +3,14 @@
 from ledger.model.commands.base import Command
 from ledger.model.commands.referee import Afflict, Cure, Heal, Kill, Miracle
 from ledger.model.commands.setup import (
+    Arrive,
     Hide,
     Init,
     NewCharacter,
     Note,
     Rename,
     Retire,
+    Return,
     Reveal,
     Roster,
     SetHouseRules,
@@ -19,6 +21,7 @@ from ledger.model.commands.wrapped import PluginCommand
 
 __all__ = [
     "Afflict",
+    "Arrive",
     "Command",
     "Cure",
     "Heal",
@@ -32,6 +35,7 @@ __all__ = [
     "Rename",
     "Rest",
     "Retire",
+    "Return",
     "Reveal",
     "Roster",
     "SetActivity",

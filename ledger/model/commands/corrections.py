@@ -1,6 +1,6 @@
 """The commands that change the past. Each is itself an entry: nothing is ever deleted or overwritten."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from ledger.model.commands.base import AnyCommand, Command, EntryNumber, Word, argument, option
 
@@ -20,12 +20,22 @@ class Redo(Command, frozen=True, tag="redo"):
     count: Annotated[EntryNumber | None, argument("How many actions; left out, the whole last undo.")] = None
 
 
-class Amend(Command, frozen=True, tag="amend"):
-    """Put another command in an entry's place, and work out again everything after it."""
+class Part(Command, frozen=True, tag="part"):
+    """An amend's `new`, where only some fields change. One that is null is dropped. The log keeps the whole command."""
 
-    example = "amend 5 hit Feldman left-arm 4 --type cut"
-    entry: Annotated[EntryNumber, argument("The entry to replace.")]
-    new: Annotated[AnyCommand, argument("The command that it should have been.", "COMMAND", "command")]
+    fields: dict[str, Any]
+
+
+class Amend(Command, frozen=True, tag="amend"):
+    """Change a part of an entry, or replace its whole command, and work out again everything after it."""
+
+    example = "amend 5 --damage 4"
+    entry: Annotated[EntryNumber, argument("The entry to change.")]
+    new: Annotated[
+        AnyCommand,
+        argument("The command that it should have been, or only what differs, as in --name Bob.", "COMMAND", "command"),
+    ]
+    with_care: Annotated[bool, option("If a blow moves, also move the care that it got.")] = False
 
 
 class Insert(Command, frozen=True, tag="insert", kw_only=True):

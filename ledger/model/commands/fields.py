@@ -33,6 +33,11 @@ class Field(NamedTuple):
     printed: tuple[str, ...]
     listed: tuple[str, ...]
 
+    @property
+    def is_roll(self) -> bool:
+        """Whether it takes a throw from the table."""
+        return self.name.split("_")[-1] == "roll"
+
 
 def name_of(command: Command | type[Command]) -> str:
     return str(command.__struct_config__.tag)

@@ -134,6 +134,25 @@ class Retire(Command, frozen=True, tag="retire"):
     names: Annotated[Words, argument("Those who leave.", "NAME", "character")]
 
 
+class Return(Command, frozen=True, tag="return"):
+    """Bring back a retired character, as they were when they left."""
+
+    example = "return Orc1"
+    name: Name
+
+
+class Arrive(Command, frozen=True, tag="add sheet"):
+    """Add a character from another campaign of this game, with their wounds and running timers."""
+
+    example = "add --from ann.json"
+    sheet: Annotated[
+        str,
+        Meta(min_length=1, max_length=limits.INPUT_FILE_BYTES),
+        option("The text that `export --format sheet` wrote.", "TEXT", "file"),
+    ]
+    name: Annotated[Word | None, option("Their name here, if it is to be another.", "NAME", "line")] = None
+
+
 class SetHouseRules(Command, frozen=True, tag="house-rules"):
     """Change house rules from now on. A change acts at once on running timers, and can kill."""
 

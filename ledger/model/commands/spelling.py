@@ -7,8 +7,9 @@ from msgspec import Struct, structs
 
 from ledger.model.calendar import Calendar
 from ledger.model.commands.base import Command
+from ledger.model.commands.corrections import Part
 from ledger.model.commands.fields import Field, fields_of, name_of
-from ledger.model.commands.setup import Init, Roster, UseGame
+from ledger.model.commands.setup import Arrive, Init, Roster, UseGame
 from ledger.model.commands.spans import NOW, Span
 from ledger.model.commands.wrapped import Wrapped
 
@@ -22,6 +23,10 @@ def spell(command: Command, calendar: Calendar | None = None) -> str:
         return _line(["add", *(word for row in rows for word in ("--row", row))])
     if isinstance(command, UseGame):  # the log keeps the file's text, and not its name
         return f"{name_of(command)} {quoted(command.game or 'FILE')}"
+    if isinstance(command, Part):
+        return _line([word for key, it in command.fields.items() for word in (f"--{key.replace('_', '-')}", str(it))])
+    if isinstance(command, Arrive):
+        return _line(["add", *filter(None, [command.name]), "--from", "FILE"])
     if isinstance(command, Init):
         command = structs.replace(command, house_rules={}, definition=None)
     if isinstance(command, Span) and command.duration == "0s":  # one that stopped at once; `wait 0s` is refused
@@ -32,6 +37,10 @@ def spell(command: Command, calendar: Calendar | None = None) -> str:
         # The outer command would take the inner one's `--` for its own.
         return f"{line} -- {spelled}" if " -- " in spelled else f"{line} {spelled}"
     return line
+
+
+def spell_option(field: Field, value: Any) -> str:
+    return _line(_of_field(field, value))
 
 
 def _line(words: list[str]) -> str:

@@ -16,6 +16,7 @@ from ledger.model.events.conditions import (
 from ledger.model.events.rest import RestBegan, RestBroken, RestCounted, Rested, RestPaused
 from ledger.model.events.story import (
     ActivitySet,
+    Arrived,
     Blamed,
     CampaignStarted,
     CharacterAdded,
@@ -25,6 +26,7 @@ from ledger.model.events.story import (
     Noted,
     Renamed,
     Retired,
+    Returned,
     Revealed,
     RosterRowSkipped,
     SessionStarted,
@@ -36,6 +38,7 @@ from ledger.model.events.timeline import Amended, Inserted, Redone, Retracted, U
 __all__ = [
     "ActivitySet",
     "Amended",
+    "Arrived",
     "Blamed",
     "CampaignStarted",
     "CharacterAdded",
@@ -64,6 +67,7 @@ __all__ = [
     "Rested",
     "Retired",
     "Retracted",
+    "Returned",
     "Revealed",
     "RosterRowSkipped",
     "SaveRolled",

@@ -1,5 +1,7 @@
 """Events about the campaign, its characters and its clock."""
 
+from typing import Any
+
 from ledger.model.events.base import CharacterEvent, Event
 from ledger.model.facts import Activity, Doom, Roll
 from ledger.model.gametime import Seconds
@@ -98,6 +100,18 @@ class RosterRowSkipped(CharacterEvent, frozen=True, tag="roster-row-skipped"):
 
 class Retired(CharacterEvent, frozen=True, tag="retired"):
     """A character left the story."""
+
+
+class Returned(CharacterEvent, frozen=True, tag="returned"):
+    """A retired character came back. Their timers had stood still for `frozen` seconds."""
+
+    frozen: Seconds
+
+
+class Arrived(CharacterEvent, frozen=True, tag="arrived"):
+    """A character who has just joined came from another campaign, in this `state`: their wounds and timers."""
+
+    state: dict[str, Any]
 
 
 class ActivitySet(CharacterEvent, frozen=True, tag="activity-set"):

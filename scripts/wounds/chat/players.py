@@ -9,7 +9,7 @@ from ledger import Campaign, Reader, Refused
 from ledger.model import events
 from ledger.model.commands import Afflict, Command, SetHouseRules
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.model.commands.setup import Hide, NewCharacter, Roster, UseGame
+from ledger.model.commands.setup import Arrive, Hide, NewCharacter, Roster, UseGame
 from projections import Account
 from projections.narration import Narrator
 from projections.write_report import for_players
@@ -18,7 +18,7 @@ from wounds.as_player import discreetly
 from wounds.cli.writing import WriteCommand
 
 _CHANGE_THE_PAST = events.Undone | events.Redone | events.Amended | events.Inserted | events.Retracted
-_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules | UseGame | Hide
+_REFEREES_OWN = Undo | Redo | Amend | Insert | Retract | Afflict | SetHouseRules | UseGame | Hide | Arrive
 
 
 def may_read(command: click.Command | None) -> bool:

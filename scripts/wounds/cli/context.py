@@ -36,7 +36,9 @@ for_players_option = click.option(
     callback=lambda ctx, parameter, given: given or caller().for_players,
     help="Leave out all that only the referee may know.",
 )
-session_option = click.option("--session", type=int, metavar="N", help="Only this session.")
+session_option = click.option(
+    "--session", metavar="N", help="Only this session: a number, `last`, or a range such as 1-2."
+)
 
 
 def verbose_parameter() -> click.Option:

@@ -9,10 +9,11 @@ import click
 
 import ledger
 import projections
-from ledger import BadFile, Campaign
+from ledger import BadFile, Campaign, Invalid
 from ledger.model.words import count
 from ledger.storage.drafts import draft_of, publish
-from projections.exports import FORMATS
+from projections.exports import ENDINGS, FORMATS
+from projections.exports.selection import Selection
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters
 from wounds.cli.context import (
@@ -24,9 +25,10 @@ from wounds.cli.context import (
     session_option,
 )
 from wounds.cli.terminal import complain, progress, say, say_json
+from wounds.cli.vault import Written, write_vault
 
 _LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
-_ENDINGS = {f".{name}": name for name in FORMATS if name != "digest"} | {
+_ENDINGS = {f".{ending}": name for name, ending in ENDINGS.items() if name != "digest"} | {
     ".htm": "html",
     ".markdown": "md",
     ".ndjson": "jsonl",
@@ -41,7 +43,7 @@ _PATH = File(path_type=Path)
     metavar="|".join(FORMATS),
     help="Else from FILE's ending, else md.",
 )
-@click.option("-o", "--output", type=_PATH, metavar="FILE", help="Write to a file rather than to standard output.")
+@click.option("-o", "--output", "target", type=File(), metavar="FILE", help="Write to a file, or a vault to a folder.")
 @session_option
 @click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
 @for_players_option
@@ -49,8 +51,8 @@ _PATH = File(path_type=Path)
 @json_option
 def export(
     format: str | None,
-    output: Path | None,
-    session: int | None,
+    target: str | None,
+    session: str | None,
     character: str | None,
     for_players: bool,
     for_referee: bool,
@@ -58,11 +60,22 @@ def export(
 ) -> None:
     """Write out the story, or the log.
 
-    That is a chronicle (md, html), a recap (digest), a table of events (csv), or the whole log (jsonl).
+    That is a chronicle (md, html), linked pages (vault), a recap (digest), a table of events (csv), a character to move
+    to another campaign (sheet), or the whole log (jsonl).
     """
-    output = None if str(output) == "-" else output
+    output = Path(target) if target and target != "-" else None
+    to_a_folder = bool(output and target and (target.endswith(("/", os.sep)) or output.is_dir()))
+    if to_a_folder and format not in (None, "vault"):
+        raise BadFile(f"{target} is a folder, and {format} is written to one file: name that file")
+    if to_a_folder or (format == "vault" and not (output and output.suffix.lower() == ".zip")):
+        if output is None:
+            raise Invalid("a vault is a folder of pages: name it with -o, or download it from the page")
+        with caller().reading() as campaign:
+            written = write_vault(output, Selection(campaign, session, character, for_players, None))
+        _wrote_a_vault(output, written, as_json)
+        return
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
-        complain(f"{output.suffix} is none of {', '.join(FORMATS)}, so this is written as md")
+        complain(f"{output.suffix} is the ending of no format, so this is written as md")
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
     with caller().reading() as campaign:
         total = campaign.newest() if output or not caller().width() else 0
@@ -86,6 +99,14 @@ def export(
         say_json({"format": format, "file": str(output), "bytes": size})
     elif output:
         say(f"Wrote {output} ({format}, {count(size, 'byte')}).")
+
+
+def _wrote_a_vault(folder: Path, written: Written, as_json: bool) -> None:
+    if as_json:
+        say_json({"format": "vault", "folder": str(folder), "pages": written.pages, "removed": written.removed})
+    else:
+        gone = f", and removed {written.removed:,} that it no longer has" if written.removed else ""
+        say(f"Wrote {count(written.pages, 'page')} to {folder}{gone}.")
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes]) -> int:

@@ -1,7 +1,6 @@
 """The commands that only read."""
 
 import os
-import sys
 
 import click
 
@@ -20,6 +19,8 @@ from wounds.cli.context import (
 )
 from wounds.cli.screens import records, triage
 from wounds.cli.screens import rules as rules_screen
+from wounds.cli.screens.stats import show_stats
+from wounds.cli.screens.stepping import step_through
 from wounds.cli.terminal import say_json, say_json_list
 
 
@@ -74,7 +75,7 @@ def states(name: str, location: str | None, for_players: bool, as_json: bool) ->
 @click.option("--all", "everything", is_flag=True, help="Every entry as written, with what was undone or corrected.")
 @click.option("--author", metavar="NAME", help="Only what this player wrote, or `referee`.")
 @json_option
-def log(session: int | None, everything: bool, author: str | None, as_json: bool) -> None:
+def log(session: str | None, everything: bool, author: str | None, as_json: bool) -> None:
     """List the entries that stand, in the order of the story."""
     with caller().reading() as campaign:
         lines = projections.log(campaign, session=session, everything=everything, author=author)
@@ -86,36 +87,35 @@ def log(session: int | None, everything: bool, author: str | None, as_json: bool
 
 @click.command(params=[verbose_parameter()], epilog=example("replay --session 1"))
 @session_option
-@click.option("--step", is_flag=True, help="Wait for a key after each entry; q stops.")
+@click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
+@click.option("--step", is_flag=True, help="Wait for a key after each entry: b goes back, s shows the status, q stops.")
 @for_players_option
 @json_option
-def replay(session: int | None, step: bool, for_players: bool, as_json: bool) -> None:
+def replay(session: str | None, character: str | None, step: bool, for_players: bool, as_json: bool) -> None:
     """Tell the story again, entry by entry."""
     if step:
         caller().require_terminal("--step")
     with caller().reading() as campaign:
-        steps = projections.replay(campaign, session=session, for_players=for_players)
+        steps = projections.replay(campaign, session=session, character=character, for_players=for_players)
         if as_json:
             say_json_list("entries", steps)
-            return
-        for number, told in enumerate(steps):
-            if step and number and not _go_on():
-                return
-            records.show_step(told, campaign.calendar())
+        elif step:
+            step_through(campaign, steps, for_players=for_players)
+        else:
+            for told in steps:
+                records.show_step(told, campaign.calendar())
 
 
-def _go_on() -> bool:
-    sys.stdout.flush()
-    if not sys.stdin.isatty():
-        return not sys.stdin.readline().lower().startswith("q")
-    prompt = "-- any key for the next entry, q to stop --"
-    click.echo(prompt, nl=False, err=True)
-    try:
-        return click.getchar().lower() != "q"
-    except EOFError:
-        return False
-    finally:
-        click.echo(f"\r{' ' * len(prompt)}\r", nl=False, err=True)
+@click.command(epilog=example("stats", "stats Peter --session last"))
+@click.argument("name", required=False, shell_complete=characters)
+@session_option
+@for_players_option
+@json_option
+def stats(name: str | None, session: str | None, for_players: bool, as_json: bool) -> None:
+    """Count blows, damage, kills, healing, close calls and luck, by character and by session."""
+    with caller().campaign() as campaign:
+        found = projections.stats(campaign, name, session=session, for_players=for_players)
+    (say_json if as_json else show_stats)(found)
 
 
 @click.command(epilog=example("rules", "rules T9"))
@@ -160,6 +160,6 @@ def session_list(for_players: bool, as_json: bool) -> None:
         records.show_sessions(found, calendar)
 
 
-COMMANDS = {str(each.name): each for each in (status, history, states, log, replay, rules)} | {
+COMMANDS = {str(each.name): each for each in (status, history, states, log, replay, stats, rules)} | {
     "session list": session_list
 }

@@ -22,28 +22,31 @@ if TYPE_CHECKING:
     from wounds.cli.writing import Request
 
 SECTIONS = {
-    "Setting up": ["init", "add", "edit", "rename", "hide", "reveal", "retire", "house-rules", "games", "session"],
+    "Setting up": [
+        "init", "add", "edit", "rename", "hide", "reveal", "retire", "return", "house-rules", "games", "session",
+    ],
     "Playing": [
         "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
         "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle", "note", "run",
     ],
-    "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork"],
-    "Reading": ["status", "advice", "outlook", "history", "states", "log", "replay", "autopsy", "rules"],
+    "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork", "diff", "merge"],
+    "Reading": ["status", "advice", "outlook", "history", "states", "log", "replay", "autopsy", "stats", "rules"],
     "Files and tools": ["export", "import", "verify", "serve", "demo", "completion"],
 }  # fmt: skip
 # The commands that have their own code, by module. All others are generated from their structs.
 _WRITTEN = {
     "cli.setup": ["init", "add", "house-rules", "run"],
     "cli.games": ["games list", "games show", "games check", "games diagram", "games schema", "games use"],
-    "cli.reading": ["status", "history", "states", "log", "replay", "rules", "session list"],
+    "cli.reading": ["status", "history", "states", "log", "replay", "stats", "rules", "session list"],
     "cli.rescue": ["advice", "outlook", "autopsy"],
     "cli.files": ["export", "import", "fork", "verify"],
+    "cli.copies": ["diff", "merge"],
     "server.command": ["serve"],
     "cli.demo": ["demo"],
     "cli.completion": ["completion"],
 }
 # These commands create files, read files or run indefinitely.
-NEED_A_TERMINAL = ("init", "run", "fork", "import", "serve", "demo", "completion")
+NEED_A_TERMINAL = ("init", "run", "fork", "diff", "merge", "import", "serve", "demo", "completion")
 READ_ONLY = (*SECTIONS["Reading"], "export", "verify", "help", "--help", "-h")
 _MADE_FOR_A_GAME = ("add",)
 _HELP = ["-h", "--help"]

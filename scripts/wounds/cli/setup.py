@@ -11,6 +11,7 @@ from msgspec import structs
 
 from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt
 from ledger.engine.game import Game
+from ledger.games.common.moving import is_a_sheet
 from ledger.model import commands
 from ledger.model.commands.fields import fields_of, name_of
 from projections import rulebook
@@ -25,7 +26,7 @@ from wounds.inputs import house_rules, script
 from wounds.inputs.games import game_from
 from wounds.inputs.roster import Choices, ReadRoster, names_used, read_roster
 from wounds.inputs.roster.vocabulary import ROSTER
-from wounds.inputs.text import read_bytes, read_text
+from wounds.inputs.text import as_text, read_bytes, read_text
 from wounds.play import Given, perform_all
 
 
@@ -86,7 +87,10 @@ class _Add(WriteCommand):
         self._needed = [it for it in fields_of(kind) if it.required and it.name != "name"]
         options = (
             _file_option(
-                "--from", "file", "ROSTER", "Add all those in a table, a workbook, stat blocks or a Foundry actor."
+                "--from",
+                "file",
+                "ROSTER",
+                "Add all those in a table, a workbook, stat blocks, a Foundry actor or a sheet.",
             ),
             click.Option(
                 ["--only"], multiple=True, metavar="NAME", help="With --from: just this one. May be repeated."
@@ -111,8 +115,13 @@ class _Add(WriteCommand):
         data, file, typed_rows = super().data(ctx), ctx.params["file"], ctx.params["rows"]
         given = {key: value for key, value in data.items() if value and key != "command"}
         choices = {key: ctx.params[key] for key in ("only", "without", "columns", "sheet") if ctx.params[key]}
+        content = b"" if file is None else read_bytes(file)
+        if is_a_sheet(content):
+            if given.keys() - {"name"} or choices or typed_rows:
+                raise Invalid("a character's sheet takes only another NAME: `edit` them afterwards")
+            return given | {"command": name_of(commands.Arrive), "sheet": as_text(content, file)}
         if file is not None and not typed_rows and given.keys() <= set(Choices.__struct_fields__):
-            rows, ctx.meta["remarks"] = _read_roster(self._game, file, given | choices)
+            rows, ctx.meta["remarks"] = _read_roster(self._game, file, content, given | choices)
         elif file is not None:
             raise Invalid(
                 "--from takes the sheets from the roster: only --npc, --mook, --hidden, --count and --first add to them"
@@ -132,11 +141,10 @@ class _Add(WriteCommand):
         return {"command": ROSTER, "rows": rows}
 
 
-def _read_roster(game: Game, file: str, chosen: dict[str, Any]) -> ReadRoster:
+def _read_roster(game: Game, file: str, data: bytes, chosen: dict[str, Any]) -> ReadRoster:
     if slip := next((pair for pair in chosen.get("columns", ()) if "=" not in pair), None):
         raise Invalid(f"write --column as HEADING=FIELD, as in Who=name, not as {slip[:80]!r}")
     choices = Choices.read(chosen | {"columns": dict(pair.rsplit("=", 1) for pair in chosen.get("columns", ()))})
-    data = read_bytes(file)
     try:
         roster = read_roster(data, choices, _names_used, game)
     except BadFile as fault:

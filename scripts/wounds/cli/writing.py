@@ -100,14 +100,19 @@ class WriteCommand(click.Command):
                 words = list(given[field.name])
                 if self.kind is Insert and _INTEGER.fullmatch(words[0].removeprefix("#")):
                     data["entry"] = int(words.pop(0).removeprefix("#"))
-                if words and words[0].startswith("-"):
-                    raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
-                data[field.key] = msgspec.to_builtins(
-                    parse_within(ctx.find_root().command, caller().game(ctx), words, corrected=True).command
-                )
+                data[field.key] = self._inner(ctx, words)
             elif typed not in (None, ()):
                 data[field.key] = _typed(field, typed)
         return data
+
+    def _inner(self, ctx: click.Context, words: list[str]) -> Any:
+        """Parse the command within an insert or an amend. An amend's may be only some options, or only a note."""
+        if self.kind is Amend and (words[0].startswith("--") if words else ctx.params["note"]):
+            return _part(words)
+        if words and words[0].startswith("-"):
+            raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
+        request = parse_within(ctx.find_root().command, caller().game(ctx), words, corrected=True)
+        return msgspec.to_builtins(request.command)
 
     def request(self, ctx: click.Context) -> Request:
         return Request(
@@ -128,6 +133,23 @@ class WriteCommand(click.Command):
                 say_json(msgspec.structs.replace(told, remarks=ctx.meta.get("remarks", [])))
             else:
                 show_account(told, campaign.voice())
+
+
+def _part(words: list[str]) -> dict[str, Any]:
+    """Read options of a command that is not known yet. The ledger matches them to the fields of the entry."""
+    found: dict[str, list[str]] = {}
+    for word in words:
+        if word.startswith("--"):
+            key, equals, value = word[2:].partition("=")
+            values = found.setdefault(key, [])
+            values += [value] if equals else []
+            open_ended = False
+        elif open_ended:  # as in `--by Sir Aldric`, or `--duration 2 days`
+            values[-1] += f" {word}"
+        else:
+            values.append(word)
+            open_ended = True
+    return {key: values if values[1:] else values[0] if values else True for key, values in found.items()}
 
 
 def _reaches_far(campaign: Campaign, command: Command) -> bool:
@@ -163,7 +185,9 @@ def _after_the_location(kind: type[Command]) -> Field | None:
 def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]:
     """Yield a command's fields, adjusted to how the command line takes them. `_as_meant` converts the values back."""
     for field in fields:
-        if (number := _after_the_location(kind)) and field.name in ("location", number.name):
+        if ((number := _after_the_location(kind)) and field.name in ("location", number.name)) or (
+            kind is Amend and field.name == "new"
+        ):
             yield field._replace(required=False)
         elif kind is Note and field.name == "text":  # its words need no quotes
             yield field._replace(kinds=frozenset({tuple}))

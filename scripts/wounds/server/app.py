@@ -21,7 +21,7 @@ from msgspec import structs
 import projections
 from ledger import Campaign, Invalid, LedgerError, Reader
 from ledger.engine.gate import read_json
-from projections.exports import MEDIA_TYPES
+from projections.exports import ENDINGS, MEDIA_TYPES
 from projections.figure import figure
 from wounds.chat import Answer, answer, typed
 from wounds.server import openapi, problems, stream, writes
@@ -228,13 +228,13 @@ def _export_name(stem: str, query: ExportQuery, reader: Reader) -> str:
     digest = query.format == "digest"
     session = reader.state(dead=False).session or None if digest and query.session is None else query.session
     parts = [
-        None if session is None else f"session-{session}",
+        None if session is None else _UNFIT_FOR_A_NAME.sub("", f"session-{session}"),
         query.character
         and _UNFIT_FOR_A_NAME.sub("-", reader.character(query.character, for_players=query.for_players).name),
         "digest" if digest else None,
         "for-players" if query.for_players else "for-referee" if digest and query.for_referee else None,
     ]
-    return f"{'-'.join([stem, *filter(None, parts)])}.{'md' if digest else query.format}"
+    return f"{'-'.join([stem, *filter(None, parts)])}.{ENDINGS[query.format]}"
 
 
 def _sent(spool: IO[bytes]) -> Iterator[bytes]:

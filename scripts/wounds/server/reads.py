@@ -25,6 +25,7 @@ from wounds.server.forms import Forms, forms
 
 Count = Annotated[int, Meta(ge=0, le=limits.ENTRY)]
 Text = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
+SessionRange = Annotated[Count | Text | None, Meta(description="Only this session: a number, `last`, or as in 1-2.")]
 
 
 class Query(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,17 +41,23 @@ class StatusQuery(Query, frozen=True):
 
 
 class LogQuery(Query, frozen=True):
-    session: Annotated[Count | None, Meta(description="Only this session.")] = None
+    session: SessionRange = None
     after: Annotated[Count, Meta(description="Begin after this entry: the last page's `next`.")] = 0
     author: Annotated[Text | None, Meta(description="Only what this player, or `referee`, wrote.")] = None
     limit: Annotated[int, Meta(ge=1, le=1000, description="The most entries on a page.")] = 100
 
 
 class ReplayQuery(Query, frozen=True):
-    session: Annotated[Count | None, Meta(description="Only this session.")] = None
+    session: SessionRange = None
+    character: Annotated[Text | None, Meta(description="Only this character.")] = None
     last: Annotated[int, Meta(ge=1, le=5000, description="How many of the last steps.")] = 100
     until: Annotated[Count | None, Meta(description="End at this position, and not at the present.")] = None
     entry: Annotated[Count | None, Meta(description="Only this entry: one step, or the parts of a cut span.")] = None
+
+
+class StatsQuery(Query, frozen=True):
+    session: SessionRange = None
+    character: Annotated[Text | None, Meta(description="Only this character.")] = None
 
 
 class CompletionQuery(Query, frozen=True):
@@ -76,7 +83,7 @@ class ExportQuery(Query, frozen=True):
     for_referee: Annotated[bool, Meta(description="Keep the secrets in a digest, which is otherwise the players'.")] = (
         False
     )
-    session: Annotated[Count | None, Meta(description="Only this session.")] = None
+    session: SessionRange = None
     character: Annotated[Text | None, Meta(description="Only this character.")] = None
 
 
@@ -170,7 +177,12 @@ def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage
 def _replay(reader: Reader, query: ReplayQuery, name: str) -> Replay:
     if query.entry is None:
         steps = projections.replay(
-            reader, session=query.session, last=query.last, until=query.until, for_players=query.for_players
+            reader,
+            session=query.session,
+            character=query.character,
+            last=query.last,
+            until=query.until,
+            for_players=query.for_players,
         )
         return Replay(list(steps))
     return Replay(_steps(reader, [query.entry], query.for_players))
@@ -230,6 +242,10 @@ def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
     return Sessions(projections.sessions(reader, for_players=query.for_players))
 
 
+def _stats(reader: Reader, query: StatsQuery, name: str) -> projections.Stats:
+    return projections.stats(reader, query.character, session=query.session, for_players=query.for_players)
+
+
 def _rules(reader: Reader, query: Query, name: str) -> Rules:
     rules = rulebook.in_force(reader, for_players=query.for_players)
     return Rules(
@@ -247,6 +263,7 @@ READS = (
     Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
     Read("replay", "The end of the story as it now stands, told.", ReplayQuery, (Replay,), _replay),
     Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
+    Read("stats", "Blows, healing, close calls and luck.", StatsQuery, (projections.Stats,), _stats, limited="scan"),
     Read("characters", "Everyone there has been, the retired too.", Query, (Cast,), _cast, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
     Read("characters/{name}/states", "Each machine's moves.", HistoryQuery, (States,), _states, limited="scan"),

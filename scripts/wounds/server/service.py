@@ -112,7 +112,7 @@ class Service:
             players = _players(campaign)
         tokens = self._keyring.tokens(visit.served)
         if player is not None and names.fold(player) not in players | tokens.own:
-            raise names.unknown(player, list(players.values()), "a player: give a character one with `edit --player`")
+            raise names.unknown(player, list(players.values()), "the player of any character")
         token = tokens.players if player is None else self._keyring.own_token(visit.served, player, anew=anew)
         made = link(address or self._address, token)
         rows = ["".join(map(str, row)) for row in segno.make_qr(made).matrix_iter()]

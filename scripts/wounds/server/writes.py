@@ -10,12 +10,15 @@ import msgspec
 from ledger import BadFile, Campaign, Invalid, read_command
 from ledger.engine.game import Game
 from ledger.engine.gate import read_json
+from ledger.games.common.moving import is_a_sheet
 from ledger.model import limits
-from ledger.model.commands import Command
+from ledger.model.commands import Arrive, Command
+from ledger.model.commands.fields import name_of
 from projections import Account
 from wounds.as_player import perform_as
 from wounds.inputs.roster import Choices, NamesUsed, names_used, read_roster
 from wounds.inputs.roster.vocabulary import ROSTER
+from wounds.inputs.text import as_text
 from wounds.play import Given, perform, perform_all
 from wounds.server.conditional import Tags, tag_of
 
@@ -99,9 +102,13 @@ def _with_rows(game: Game, data: dict[str, Any], remarks: list[str], used: Names
     choices = Choices.read({key: fields.pop(key) for key in Choices.__struct_fields__ if key in fields})
     posted = fields.pop(sources[0])
     try:
-        roster = read_roster(
-            msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode(), choices, used, game
-        )
+        content = msgspec.convert(posted, bytes) if sources == ["file"] else posted.encode()
+        if is_a_sheet(content):
+            return {key: it for key, it in data.items() if key not in sources} | {
+                "command": name_of(Arrive),
+                "sheet": as_text(content, "it"),
+            }
+        roster = read_roster(content, choices, used, game)
     except msgspec.ValidationError:
         raise Invalid("file is the roster's bytes, in base64", field="file") from None
     except BadFile as fault:

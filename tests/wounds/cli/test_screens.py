@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import subprocess
 from contextlib import suppress
 
@@ -110,3 +111,10 @@ def test_status_for_players_has_no_doom_and_shows_an_npc_from_outside(game):
 def test_a_sign_of_both_shock_and_blood_loss_is_told_once(wounds):
     wounds("init", "add Orc --st 30 --npc", "hit Orc left-arm 9 --type cut", "wait 4m")
     assert wounds("status").count("clammy skin") == 1
+
+
+def test_replay_steps_back_and_shows_the_status_then(wounds, monkeypatch):
+    wounds("init", "add Ann --st 20", "add Bob --st 20", "hit Ann chest 3", "hit Ann chest 4")
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n\nb\ns\nq\n"))
+    printed = wounds("replay --step --character ann")
+    assert (re.findall(r"Entry (\d)", printed), "ST 17" in printed) == (list("2454"), True)

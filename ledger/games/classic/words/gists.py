@@ -14,12 +14,12 @@ _HEAVY_POINTS = 8
 _HEALING = "Healing"
 
 classic.sums_up(
-    events.Infected,
     events.InfectionEnded,
     events.TourniquetApplied,
     events.TourniquetFellOverdue,
     events.TourniquetRemoved,
 )(always(Gist(Weight.DANGER)))
+classic.sums_up(events.Infected)(always(Gist(Weight.DANGER, lasting=True)))
 classic.sums_up(events.Stabilized)(always(Gist(Weight.CONDITION)))
 classic.sums_up(events.SuppliesUsed)(always(Gist(process=MARKS_TIME)))
 
@@ -27,7 +27,8 @@ classic.sums_up(events.SuppliesUsed)(always(Gist(process=MARKS_TIME)))
 @classic.sums_up(events.Healed, events.SeverityReassessed)
 def _damage_changed(event: events.DamageChanged, voice: Voice, **more: Any) -> Gist:
     weight = Weight.SEVERITY if event.severity not in (event.was, "healthy") else None
-    return Gist(weight, Reading(event.location, event.damage, event.before, event.severity), **more)
+    reading, change = Reading(event.location, event.damage, event.before, event.severity), event.damage - event.before
+    return Gist(weight, reading, dealt=change if more.get("harms") else 0, healed=max(0, -change), **more)
 
 
 @classic.sums_up(events.Hit)
@@ -35,7 +36,7 @@ def _hit(event: events.Hit, voice: Voice) -> Gist:
     heavy = (event.points or 0) >= _HEAVY_POINTS or event.severity not in (event.was, "wounded", "minor")
     blow, whose = event.type if event.type in ("cut", "jab") else "blow", f"{event.by}'s" if event.by else "a"
     onset = f"{whose} {blow} to the {names.plain(event.location)}"
-    return _damage_changed(event, voice, harms=True, attack=True, heavy=heavy, onset=onset)
+    return _damage_changed(event, voice, harms=True, attack=True, heavy=heavy, onset=onset, aim=1)
 
 
 @classic.sums_up(events.Damaged)
@@ -52,15 +53,19 @@ def _strained(event: events.Strained, voice: Voice) -> Gist:
 @classic.sums_up(events.HealedNaturally, events.Treated)
 def _mended(event: events.Mended, voice: Voice) -> Gist:
     first_aid = isinstance(event, events.Treated) and event.care == "first-aid"
-    return _damage_changed(event, voice, process=None if first_aid else _HEALING)
+    return _damage_changed(event, voice, process=None if first_aid else _HEALING, aim=1)
 
 
 @classic.sums_up(events.BodyDamaged, events.BodyHealed, events.ShockDeepened)
 def _whole_body(event: events.BodyDamaged | events.BodyHealed | events.ShockDeepened, voice: Voice) -> Gist:
     reading = Reading(WHOLE_BODY, event.total, text=f"whole-body damage now {event.total}")
     if isinstance(event, events.BodyDamaged):
-        return Gist(reading=reading, harms=True, onset=event.source, process=words.opening(event.source))
-    return Gist(reading=reading, process=_HEALING if isinstance(event, events.BodyHealed) else "Shock")
+        return Gist(
+            reading=reading, harms=True, dealt=event.points, onset=event.source, process=words.opening(event.source)
+        )
+    if isinstance(event, events.BodyHealed):
+        return Gist(reading=reading, healed=event.points, process=_HEALING)
+    return Gist(reading=reading, process="Shock")
 
 
 @classic.sums_up(events.BloodFlowChanged, events.BloodRestored)
@@ -83,11 +88,12 @@ def _bleeding_stopped(event: events.BleedingStopped, voice: Voice) -> Gist:
 @classic.sums_up(events.ShockChanged)
 def _shock_changed(event: events.ShockChanged, voice: Voice) -> Gist:
     weight = Weight.DANGER if event.shock is None or event.st == 0 else None
-    return Gist(weight, process="Shock", follows=True, level=(f"from ST {event.st} ", f"to {event.st}"))
+    level = f"from ST {event.st} ", f"to {event.st}"
+    return Gist(weight, process="Shock", follows=True, level=level, lasting=event.shock is not None)
 
 
 @classic.sums_up(events.StageSet)
 def _stage_set(event: events.StageSet, voice: Voice) -> Gist:
     kind = stages.kinds().get(event.condition)
     concerns = (event.condition, *(classic.rule_of(kind.rule).leads_to if kind else ()))
-    return Gist(Weight.DANGER, onset=f"the onset of {voice.cause(event.condition)}", concerns=concerns)
+    return Gist(Weight.DANGER, onset=f"the onset of {voice.cause(event.condition)}", concerns=concerns, lasting=True)

@@ -12,6 +12,7 @@ def always(gist: Gist) -> Callable[[events.Event, Voice], Gist]:
 
 
 common.sums_up(events.ClockStopped, events.TimePassed)(always(Gist(Weight.END)))
+common.sums_up(events.SaveRolled)(always(Gist(aim=-1)))
 common.sums_up(events.Died)(always(Gist(Weight.DEATH)))
 common.sums_up(events.FellUnconscious, events.Woke, events.MiracleWorked)(always(Gist(Weight.DANGER)))
 common.sums_up(events.Rested, events.RestBroken)(always(Gist(process=MARKS_TIME)))
@@ -20,7 +21,8 @@ common.sums_up(events.Rested, events.RestBroken)(always(Gist(process=MARKS_TIME)
 @common.sums_up(events.ConditionBegan)
 def _began(event: events.ConditionBegan, voice: Voice) -> Gist:
     held = event.condition
-    return Gist(Weight.CONDITION, onset=f"the onset of {names.plain(held.name)}" if held.course else None)
+    onset = f"the onset of {names.plain(held.name)}" if held.course else None
+    return Gist(Weight.CONDITION, onset=onset, lasting=bool(onset) or held.lasts != "time")
 
 
 @common.sums_up(events.ConditionEnded)

@@ -73,7 +73,7 @@ def _hidden(event: events.Hidden, voice: Voice) -> str:
 
 @common.tells(events.Blamed, "harm", "anyone")
 def _blamed(event: events.Blamed, voice: Voice) -> str:
-    return words.opening(f"{event.by} is behind what now befalls {event.who}.")
+    return words.opening(f"{event.by} attacks {event.who}.")
 
 
 common.sums_up(events.Blamed)(lambda event, voice: Gist(attack=True))
@@ -87,6 +87,19 @@ def _roster_row_skipped(event: events.RosterRowSkipped, voice: Voice) -> str:
 @common.tells(events.Retired, "plain", "anyone")
 def _retired(event: events.Retired, voice: Voice) -> str:
     return f"{event.who} leaves the story."
+
+
+@common.tells(events.Returned, "plain", "anyone")
+def _returned(event: events.Returned, voice: Voice) -> str:
+    return f"{event.who} returns to the story."
+
+
+@common.tells(events.Arrived, "plain", "party")
+def _arrived(event: events.Arrived, voice: Voice) -> str:
+    return f"{event.who} comes from another campaign, with whatever wounds they had there."
+
+
+common.sums_up(events.Arrived)(lambda event, voice: Gist(harms=True, onset="the wounds that they arrived with"))
 
 
 @common.tells(events.ActivitySet, "plain", "anyone")

@@ -40,7 +40,10 @@ class Acted(_Doing, frozen=True, tag="acted"):
 
 
 class CheckMade(_Doing, frozen=True, tag="check-made"):
-    """Dice were rolled. `result` is a check's level of success, or the text of a table's row."""
+    """Dice were rolled. `result` is a check's level of success, or the text of a table's row.
+
+    `aim` is 1 for a check that a high roll passes, and -1 for one that a low roll does.
+    """
 
     called: str
     roll: Roll
@@ -48,6 +51,7 @@ class CheckMade(_Doing, frozen=True, tag="check-made"):
     target: int | None = None
     result: str | None = None
     medic: str | None = None
+    aim: int = 0
 
     def roll_name(self, roll: Roll) -> str:
         return words.opening(f"the {self.called}")

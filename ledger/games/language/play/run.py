@@ -115,15 +115,15 @@ class Run:
 
         about = self.who, dice, f"{frame.rule} {name}".strip(), frame.here, self.typed.pop(name, None)
         field = f"{name.replace('-', '_')}_roll"
-        roll = self.scene.roll(
-            *about, field=field, grade=check and _grader(frame, check, dice, plus, with_faces), with_faces=with_faces
-        )
+        grade = check and _grader(frame, check, dice, plus, with_faces)
+        roll = self.scene.roll(*about, field=field, grade=grade, with_faces=with_faces)
+        aim = (grade(dice.high) > grade(dice.low)) - (grade(dice.high) < grade(dice.low)) if grade else 0
         thrown = _judged(frame, check, roll.value, plus, roll.faces or ())
         result = table[min(max(thrown.total, min(table)), max(table))] if table else thrown.result or None
         target, medic = check.target if check else None, frame.medic and frame.medic.name
         # Dice within a formula are arithmetic, and may set a timer that the players should not know.
         told = {"audience": "party"} if name else {"tone": "detail"}
-        self.record(CheckMade, frame.rule, frame.here, called, roll, plus, target, result, medic, **told)
+        self.record(CheckMade, frame.rule, frame.here, called, roll, plus, target, result, medic, aim, **told)
         return thrown
 
     # States

@@ -121,6 +121,18 @@ class Character(character.Character, gc=False, omit_defaults=True):
         twin.busy_until = self.busy_until if self.busy_until > now else 0
         return twin
 
+    def blame_on(self, entry: int) -> None:
+        """The wounds of one location become one, on which whatever was untried on any of them can still be tried."""
+        super().blame_on(entry)
+        self.states = {key: character.traced(held, entry, "origin") for key, held in self.states.items()}
+        joined: dict[str | None, Wound] = {}
+        for wound in self.wounds:
+            old = joined.get(wound.location, Wound(entry, None, 0, wound.tried))
+            tried = tuple(it for it in wound.tried if it in old.tried)
+            joined[wound.location] = Wound(entry, wound.location, old.left + wound.left, tried)
+        self.wounds = tuple(joined.values())
+
     def postpone(self, seconds: Seconds) -> None:
         super().postpone(seconds)
+        self.busy_until = self.busy_until and self.busy_until + seconds
         self.states = {key: character.later(held, seconds, "since", "until") for key, held in self.states.items()}

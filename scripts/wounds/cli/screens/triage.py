@@ -50,11 +50,12 @@ class _Screen:
     def _by_side(
         self, cast: Mapping[str, Seen], rows: Callable[[Mapping[str, Seen]], Iterator[Row]]
     ) -> Iterator[Iterator[Row]]:
-        """Yield a section for each side. The party comes first, and it and the other NPCs need no heading."""
+        """Yield a section for each side. The party comes first, and with only two sides there are no headings."""
+        several = any(each.side not in (PARTY, NPCS) for each in self._status.characters.values())
         for side in sorted(
             dict.fromkeys(each.side for each in cast.values()), key=lambda it: (it != PARTY, it != NPCS)
         ):
-            heading: list[Row] = [] if side in (PARTY, NPCS) else [[(f"Side: {side}", "title")]]
+            heading: list[Row] = [[(f"Side: {side}", "title")]] if several and side != PARTY else []
             yield chain(heading, rows({name: each for name, each in cast.items() if each.side == side}))
 
     def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:

@@ -22,6 +22,11 @@ _STYLES = {
     "still-dies": "harm",
     "revealed": "danger",
     "restored": "care",
+    "dropped": "harm",
+}
+_HINTS = {
+    "dropped": "To keep the rest of a command, amend only what differs, as in `amend ENTRY --damage 7`.",
+    "care": "To move that too, `undo` this, and give it again with --with-care.",
 }
 
 
@@ -69,6 +74,8 @@ def show_line(line: Line, lead: str) -> None:
 def _show_change(change: Change) -> None:
     text = f"*** {change.text.upper()} ***" if change.kind == "dies" else change.text
     say_wrapped(["  "], text, _STYLES.get(change.kind, ""))
+    if change.kind in _HINTS:
+        say_wrapped(["    "], _HINTS[change.kind], "faint")
     for mark, texts in (("was: ", change.was), ("now: ", change.now)) if verbose() else ():
         for text in texts:
             say_wrapped([(f"    {mark}", "faint")], text, "faint" if texts is change.was else "")

@@ -1,0 +1,75 @@
+"""Appending one entry: deciding its command, sealing its row, and making its receipt."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from msgspec import structs
+
+from ledger.engine.decide import decide, decide_again
+from ledger.engine.dice import Cup
+from ledger.engine.entries import Entry, Receipt, Step
+from ledger.errors import Refused
+from ledger.model.commands import Command
+from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.fields import name_of
+from ledger.model.events import Event
+from ledger.storage.chain import Progress
+from ledger.storage.log import seal
+from ledger.storage.store import Store
+from ledger.timeline.changes import change_past
+
+
+class Stamp(NamedTuple):
+    """What an entry records besides its command and events. See `StoredEntry`."""
+
+    note: str | None
+    author: str | None
+    action: int | None = None
+    key: str | None = None
+    request: str | None = None
+
+
+def append(
+    store: Store, command: Command, stamp: Stamp, progress: Progress | None = None, dice: Cup | None = None
+) -> Receipt:
+    """Decide a command and append its entry. If it raises `Refused`, nothing is written.
+
+    With `dice`, the command comes from another copy's log, and these are the rolls that it had there.
+    """
+    world, newest, previous = store.present()
+    number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
+    if stamp.action and isinstance(command, Undo | Redo):
+        raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
+    happened: tuple[Event, ...]
+    after, rewrite = None, None
+    if isinstance(command, Undo | Redo | Amend | Insert | Retract):
+        command, event, rewrite = change_past(store, world, command, number, stamp.note, stamp.author, progress, dice)
+        happened = (event,)
+    elif dice:
+        command, happened, after = decide_again(world, command, number, dice, resumed=False)
+    else:
+        command, happened, after = decide(world, command, number)
+    entry = Entry(number, recorded, command, stamp.note, happened, rewrite, stamp.action, stamp.author)
+    row = seal(entry, previous, stamp.key, stamp.request)
+    store.append(row, entry, after)
+    # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction
+    # skips this: the state is reloaded after one anyway, and its entry can be too large to hold twice.
+    entry = entry if rewrite else row.decode(world.game.codec)
+    del row
+    return receipt_of(store, entry)
+
+
+def receipt_of(store: Store, entry: Entry) -> Receipt:
+    if entry.rewrite is None:
+        return Receipt(entry.entry, entry.command, entry.events)
+    added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))
+    same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
+    displaced = store.timeline.displaced_by(entry.entry)
+    # A correction leaves most commands unchanged, so share one copy of each to save memory.
+    known = {step.entry: step.command for step in added}
+    removed = tuple(
+        structs.replace(step, command=known[step.entry]) if known.get(step.entry) == step.command else step
+        for step in displaced
+        if (step.entry, step.offset) not in same
+    )
+    return Receipt(entry.entry, entry.command, entry.events, removed, added)

@@ -1,0 +1,116 @@
+"""Amending a part of an entry: the rest of its command, and the care that a moved blow got."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from ledger.engine.entries import Receipt, Step
+from ledger.engine.game import Game
+from ledger.engine.gate import command_from
+from ledger.engine.wrapping import as_stored, to_decide
+from ledger.errors import Invalid, Refused
+from ledger.model import names
+from ledger.model.commands import Command, Span
+from ledger.model.commands.corrections import Amend, Part
+from ledger.model.commands.fields import Field, fields_of, name_of, patient_of
+from ledger.model.commands.spans import NOW, length
+from ledger.model.gametime import format_duration
+
+_INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+
+
+def with_part(game: Game, steps: Sequence[Step], part: Part) -> Command:
+    """Return an entry's command with some of its fields changed. `steps` are the entry's, as it now stands."""
+    whole = _whole(game, steps)
+    data: dict[str, Any] = msgspec.to_builtins(whole)
+    changes = dict(_change(whole, key, value) for key, value in part.fields.items())
+    if isinstance(whole, Span):
+        if changes.keys() & {"duration", "until", "until_healed"}:  # these are three ways to give one length
+            data |= {"duration": None, "until": None}
+        if "medic" in changes:
+            data["medics"] = None
+    return as_stored(command_from(game, {key: it for key, it in (data | changes).items() if it is not None}))
+
+
+def _whole(game: Game, steps: Sequence[Step]) -> Command:
+    """Return the command of an entry, joining the parts of a span that was cut."""
+    whole = to_decide(game, steps[0].command)
+    if not isinstance(whole, Span):
+        return whole
+    if seconds := sum(length(step.command) for step in steps if isinstance(step.command, Span)):
+        return structs.replace(whole, duration=format_duration(seconds, gap=""))
+    return structs.replace(whole, duration=None, until=NOW)
+
+
+def _change(whole: Command, typed: str, value: Any) -> tuple[str, Any]:
+    """Return the JSON key and value for one field, which may be given as on the command line."""
+    flag, own = "--" + typed.replace("_", "-"), fields_of(type(whole))
+    for field in own:
+        if typed == field.key or flag in (field.flag, *field.also):
+            return field.key, _as_meant(field, value)
+        if flag == f"--no-{field.flag[2:]}" and value is True:
+            return field.key, False if bool in field.kinds else None
+    offered = names.listing(list(dict.fromkeys(field.flag for field in own)))
+    raise Invalid(f"that entry is `{name_of(whole)}`, which has no {flag[:80]}: it has {offered}")
+
+
+def _as_meant(field: Field, value: Any) -> Any:
+    if value is True and bool not in field.kinds:
+        raise Invalid(f"{field.flag} needs a value: to drop it, give --no-{field.flag[2:]}", field=field.key)
+    if isinstance(value, list) and tuple not in field.kinds:
+        return ",".join(map(str, value))
+    if not isinstance(value, str):
+        return value
+    if tuple in field.kinds:
+        return [value]
+    if int in field.kinds and _INTEGER.fullmatch(value):
+        return int(value)
+    return value.lower() if field.choices else value
+
+
+def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, Any]]:
+    """Return each option, with its value, that an amend left out of a command that is still of the same kind."""
+    if not (both := _before_and_after(receipt)):
+        return []
+    try:
+        old, new = (to_decide(game, step.command) for step in both)
+    except Refused:  # the game no longer has the old one
+        return []
+    options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)
+    return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]
+
+
+def care_to_move(game: Game, receipt: Receipt) -> Iterator[Amend]:
+    """If an amend moved a blow, yield the amends that would move what was then done for its first victim.
+
+    That is each entry for that victim which the amend set aside, other than a blow.
+    """
+    both = _before_and_after(receipt)
+    was, now = (_wounded(game, step) for step in both) if both else (None, None)
+    if not (was and now) or was == now:
+        return
+    before = {step.entry: step for step in receipt.removed}
+    for step in receipt.added:
+        old = before.get(step.entry)
+        if not (step.set_aside and old and old.events and patient_of(step.command) == was[0]):
+            continue
+        care = to_decide(game, step.command)
+        place = getattr(care, "location", None)
+        if _wounded(game, old) is None and place in (None, was[1]):
+            moved = structs.replace(care, name=now[0], **({"location": now[1]} if place and now[1] else {}))
+            yield Amend(step.entry, as_stored(moved))
+
+
+def _before_and_after(receipt: Receipt) -> tuple[Step, Step] | None:
+    """Return an amended entry's first step as it was and as it is, or None if the receipt is not an amend's."""
+    entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
+    old, new = (next((it for it in steps if it.entry == entry), None) for steps in (receipt.removed, receipt.added))
+    return (old, new) if old and new else None
+
+
+def _wounded(game: Game, step: Step) -> tuple[str | None, str | None] | None:
+    """Return the victim and the location of a step's blow or hazard, or None if it does no harm."""
+    return next(((it.subject, it.place) for it in step.events if game.gist(it).harms), None)

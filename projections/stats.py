@@ -1,0 +1,180 @@
+"""Statistics: blows, damage, kills, healing, close calls and luck, by character and by session."""
+
+from collections import Counter, defaultdict
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from ledger import Passage, Reader
+from ledger.engine.telling import Gist
+from ledger.model import events
+from ledger.model.dice import between, parse_dice
+from ledger.model.facts import Roll
+from projections.lookahead.close_calls import CloseCall, Watch
+from projections.narration import Narrator
+
+COLUMNS = (
+    "blows dealt",
+    "damage dealt",
+    "kills",
+    "blows taken",
+    "damage taken",
+    "healing given",
+    "close calls",
+    "luck",
+)
+LUCK = "Luck is how well the dice fell, from 0 to 100, with the number of rolls. Fair dice tend to 50."
+
+
+class Tally(Struct, frozen=True):
+    """The counts of one character, or of one session. Damage is what got through armour, hazards included.
+
+    `luck` is the mean percentile of so many `rolls`, where higher is better for whoever rolled. `damage_dealt` is null
+    for players, since it would give away the NPCs' numbers.
+    """
+
+    name: str
+    npc: bool = False
+    blows_dealt: int = 0
+    damage_dealt: int | None = 0
+    kills: int = 0
+    blows_taken: int = 0
+    damage_taken: int = 0
+    deaths: int = 0
+    healing_given: int = 0
+    close_calls: int = 0
+    rolls: int = 0
+    luck: float | None = None
+
+    def cells(self) -> list[str]:
+        """Return the counts as text, in the order of `COLUMNS`."""
+        counts = self.blows_dealt, self.damage_dealt, self.kills, self.blows_taken, self.damage_taken
+        told = ["-" if it is None else f"{it:,}" for it in (*counts, self.healing_given, self.close_calls)]
+        return [*told, "-" if self.luck is None else f"{self.luck:.0f} ({self.rolls:,})"]
+
+
+class Stats(Struct, frozen=True):
+    """`characters` has the party, then the NPCs by damage dealt. `sessions` and `total` count only the party.
+
+    If one character was asked for, all of it is about them. `close_calls` has the closest first, or for players the
+    earliest.
+    """
+
+    characters: list[Tally]
+    sessions: list[Tally]
+    total: Tally
+    close_calls: list[CloseCall]
+
+
+def stats(
+    reader: Reader, name: str | None = None, *, session: int | str | None = None, for_players: bool = False
+) -> Stats:
+    """Count what happened in the whole story, or in a `session`, to everyone or to one character."""
+    with reader.reading():
+        counting = Counting(Narrator(reader, for_players=for_players))
+        only = None if name is None else reader.character(name, for_players=for_players).name
+        for passage in reader.story(session=session):
+            counting.follow(passage)
+        return counting.result(only)
+
+
+class Counting:
+    """Counts the steps that it is given, which must follow one another in the story."""
+
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+        self._watch: Watch | None = None
+        self._counts: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)  # by session and name
+        self._attackers: dict[int, str] = {}  # by the entry of the blow
+        self._calls: list[CloseCall] = []
+        self._session = 0
+        self._today = cache(self._name_today)
+
+    def follow(self, passage: Passage) -> None:
+        narrator, self._session = self._narrator, passage.session
+        self._watch = self._watch or Watch.before(passage, narrator)
+        carers: dict[str, tuple[int, str]] = {}  # by patient: when they were last given care, and by whom
+        for event in passage.step.events:
+            if isinstance(event, events.CharacterEvent) and narrator.knows_of(event.who, event):
+                gist = narrator.game.gist(event)
+                if event.doer and not gist.attack:
+                    carers[event.who] = event.at, event.doer
+                at, carer = carers.get(event.who, (None, None))
+                self._count(event, gist, carer if at == event.at else None)
+        for call in self._watch.follow(passage):
+            self._calls.append(call)
+            self._add(call.who, close_calls=1)
+
+    def _count(self, event: events.CharacterEvent, gist: Gist, carer: str | None) -> None:
+        narrator = self._narrator
+        if gist.attack:
+            if event.doer:
+                self._attackers[event.origin] = event.doer
+            self._add(event.doer, blows_dealt=1)
+            self._add(event.who, blows_taken=1)
+        if isinstance(event, events.CharacterAdded) and event.sheet.watched:
+            self._add(event.who)
+        if isinstance(event, events.Died):
+            self._add(event.who, deaths=1)
+            self._add(self._attackers.get(event.origin), kills=1)
+        if narrator.for_players and narrator.is_npc(event.who):
+            return
+        if gist.dealt:
+            self._add(event.who, damage_taken=gist.dealt)
+            self._add(self._attackers.get(event.origin), damage_dealt=gist.dealt)
+        if gist.healed:
+            self._add(carer, healing_given=gist.healed)
+        roll = getattr(event, "roll", None) if gist.aim else None
+        if roll and roll.source in ("random", "table") and roll.low < roll.high and narrator.shows_dice(event):
+            roller = event.doer if gist.attack or gist.healed else event.doer or event.who
+            self._add(roller, rolls=1, luck=round(1e6 * (0.5 + gist.aim * (_percentile(roll) - 0.5))))
+
+    def _add(self, name: str | None, **counts: int) -> None:
+        if name:
+            self._counts[self._session, self._today(name)].update(counts)
+
+    def _name_today(self, name: str) -> str:
+        found = self._narrator.reader.ever_named(name)
+        return found.name if found else name
+
+    def result(self, only: str | None = None) -> Stats:
+        narrator = self._narrator
+        by_name: dict[str, Counter[str]] = defaultdict(Counter)
+        by_session: dict[int, Counter[str]] = defaultdict(Counter)
+        in_party = cache(lambda name: (found := narrator.reader.ever_named(name)) is not None and found.sheet.watched)
+        for (session, name), counts in self._counts.items():
+            if only in (None, name) and not (narrator.for_players and narrator.is_npc(name)):
+                by_name[name].update(counts)
+                if only or in_party(name):
+                    by_session[session].update(counts)
+        characters = [self._tally(name, counts, npc=not in_party(name)) for name, counts in by_name.items()]
+        characters.sort(key=lambda each: (each.npc, -(each.damage_dealt or 0) if each.npc else 0))
+        sessions = [
+            self._tally(f"session {number}" if number else "before the first", counts)
+            for number, counts in by_session.items()
+            if counts
+        ]
+        calls = [call for call in self._calls if only in (None, self._today(call.who))]
+        calls.sort(key=lambda call: (-(call.percent or 0), call.spare or 0))
+        total = self._tally(only or "The party", sum(by_session.values(), Counter[str]()))
+        return Stats(characters, sessions, total, calls)
+
+    def _tally(self, name: str, counts: Counter[str], *, npc: bool = False) -> Tally:
+        luck = round(counts["luck"] / 1e4 / counts["rolls"], 1) if counts["rolls"] else None
+        dealt = None if self._narrator.for_players else counts["damage_dealt"]
+        plain = {key: count for key, count in counts.items() if key not in ("luck", "damage_dealt")}
+        return Tally(name, npc, damage_dealt=dealt, luck=luck, **plain)
+
+
+def _percentile(roll: Roll) -> float:
+    """Return the share of throws that are lower than this one, counting half of those that equal it."""
+    return _percentiles(roll.dice, roll.low, roll.high).get(roll.value, 0.5)
+
+
+@lru_cache(256)
+def _percentiles(label: str, low: int, high: int) -> dict[int, float]:
+    chances, below, found = (parse_dice(label) if "d" in label else between(low, high)).chances(), 0.0, {}
+    for total in sorted(chances):
+        found[total] = below + chances[total] / 2
+        below += chances[total]
+    return found

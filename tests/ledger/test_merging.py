@@ -1,0 +1,139 @@
+"""Comparing and merging two copies of one campaign."""
+
+from random import Random
+
+import pytest
+
+import ledger
+import projections
+from tests.support import games, random_play
+from tests.support.damage import tamper
+from tests.support.random_play import attempt, without_entry_numbers
+from wounds import play
+
+
+@pytest.fixture
+def copy_of(new_table, tmp_path):
+    def copy(table):
+        ledger.fork(table.campaign.path, path := tmp_path / "copy.db")
+        return new_table(path)
+
+    return copy
+
+
+@pytest.fixture
+def copies(table, copy_of):
+    table.given("add Ann --hits 40", "add Bob --hits 40", "add Doc --hits 20 --medic-skill 80", "hit Ann head 1")
+    return table, copy_of(table)
+
+
+def merged(here, there):
+    told = play.merge(here.campaign, there.campaign)
+    assert ledger.verify(here.campaign.path).faults == ()
+    return told
+
+
+def test_the_others_entries_come_after_with_their_dice_and_authors_as_one_action(copies):
+    here, there = copies
+    here.given("wait 1h", "rename Bob Rob")
+    damage = there.given("hit Bob chest 1d30", "treat Bob", "wait 1d6 hours").status("Bob.chest")["damage"]
+    there.campaign.execute(there.command("note hello"), author="Sam", note="aside")
+    merged(here, there)
+    here.then("Rob.chest", damage=damage)
+    last = list(here.campaign.story())[-1]
+    assert (here.clock, last.author, last.note) == (3600 + there.clock, "Sam", "aside")
+    assert here.when("undo").then("Rob.chest", damage=0).clock == 3600
+
+
+def test_merging_twice_or_back_again_copies_nothing_twice(copies):
+    here, there = copies
+    here.given("hit Ann chest 2"), there.given("hit Ann chest 3")
+    merged(here, there), merged(there, here)
+    assert (merged(here, there).events, merged(there, here).events) == ((), ())
+    here.then("Ann.chest", damage=5), there.then("Ann.chest", damage=5).given("amend 6 --damage 4")
+    merged(here, there)
+    here.then("Ann.chest", damage=6)
+
+
+def test_a_merge_that_was_undone_can_be_made_again_and_takes_nothing_from_the_other(copies):
+    here, there = copies
+    there.given("hit Ann chest 3"), here.given("note hello")
+    merged(here, there), here.given("undo"), merged(there, here), merged(here, there)
+    here.then("Ann.chest", damage=3), there.then("Ann.chest", damage=3)
+
+
+def test_what_no_longer_fits_is_named_and_kept_as_a_secret_note(copies):
+    here, there = copies
+    here.given("kill Bob"), there.given("hit Bob chest 3", "hit Ann chest 3")
+    told = merged(here, there)
+    assert [it.text[:51] for it in told.changes if it.kind == "set-aside"] == [
+        "Its entry 6, `hit Bob chest 3`, is set aside: Bob i"
+    ]
+    assert b"hit Bob chest 3" in b"".join(projections.export(here.campaign))
+    assert b"hit Bob chest 3" not in b"".join(projections.export(here.campaign, for_players=True))
+    assert merged(here.given("miracle Bob"), there).events == ()
+
+
+def test_the_others_undos_and_corrections_have_their_effect(copies):
+    here, there = copies
+    here.given("wait 1h", "note hello")
+    there.given("undo", "hit Bob chest 9", "undo", "hit Bob chest 3", "wait 10m", "amend 9 --damage 4")
+    there.given("insert --time 'Day 1 00:05' hit Bob head 2")
+    merged(here, there)
+    here.then("Ann.head", damage=0).then("Bob.chest", damage=4)
+    assert projections.history(here.campaign, "Bob", "head").lines[0].at == 3900
+
+
+def test_a_redo_of_a_shared_entry_is_merged(table, copy_of):
+    there = copy_of(table.given("add Ann --hits 40", "hit Ann head 1", "undo")).given("redo")
+    merged(table.given("note hello"), there)
+    table.then("Ann.head", damage=1)
+
+
+def test_diff_says_where_they_parted_and_how_they_differ(copies):
+    here, there = copies
+    found = projections.diff(here.given("note hello").campaign, there.given("kill Bob", "turn").campaign)
+    assert (found.parted, [it.command for it in found.here], len(found.there)) == (5, ["note hello"], 2)
+    assert any(it.text.startswith("Bob now dies") for it in found.changes)
+
+
+def test_another_campaign_or_a_damaged_copy_is_refused(copies, new_table):
+    here, there = copies
+    with pytest.raises(ledger.Refused, match="another campaign"):
+        merged(here, new_table(seed=99))
+    tamper(there.given("note a", "note b").campaign.path, "UPDATE entries SET note = 'x' WHERE entry = 6")
+    with pytest.raises(ledger.BadFile, match="entry 6"):
+        merged(here, there)
+
+
+@pytest.mark.parametrize("game", ["classic", *games.SHIPPED])
+def test_merging_random_play_gives_that_play_and_any_two_branches_merge_soundly(new_table, copy_of, game):
+    random = Random(game)
+    here = new_table(game=game).given(*(random_play.CAST if game == "classic" else games.cast(game)))
+    there = copy_of(here)
+
+    def play_on(table):
+        for _ in range(50):
+            rules = table.campaign.game
+            line = random_play.story_line(random) if game == "classic" else games.story_line(random, rules)
+            entry = random.randint(8, max(8, table.campaign.newest()))
+            other = random.choice(
+                [f"amend {entry} {line}", f"insert {entry} {line}", f"retract {entry}", "undo", "redo"]
+            )
+            attempt(table, other if random.random() < 0.2 and table.campaign.newest() > 12 else line)
+
+    play_on(there)
+    merged(here, there)
+    assert without_entry_numbers(here.campaign.state()) == without_entry_numbers(there.campaign.state())
+    play_on(here), play_on(there)
+    merged(here, there), merged(there, here), merged(here, there)
+    assert (merged(here, there).events, merged(there, here).events) == ((), ())
+
+
+def test_at_the_command_line(wounds):
+    wounds("init", "add Ann --hits 20", "fork copy.db", "hit Ann head 1", "-c copy.db hit Ann chest 2")
+    assert "parted after entry 2" in wounds("diff copy.db")
+    assert "Dry run" in wounds("merge copy.db --dry-run")
+    assert "the chest for 2" in wounds("merge copy.db")
+    assert "nothing to merge" in wounds("merge copy.db")
+    assert "nothing to merge" in wounds("merge campaign.db")
