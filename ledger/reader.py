@@ -217,9 +217,10 @@ class Reader:
         )
 
     def jsonl(self) -> Iterator[bytes]:
-        """Yield the log as jsonl, one line per entry. Raises `BadFile` at the first entry that import would refuse."""
+        """Yield the log as jsonl, one line per entry. Raises `BadFile` if an entry or the story is damaged."""
         with naming_file(self.path):
-            yield from transfer.restorable_lines(self._paged(1, self.newest(), self._store.log.rows))
+            yield from transfer.checked_lines(self._paged(1, self.newest(), self._store.log.rows))
+        self.replay()
 
     def entry_with_key(self, key: str) -> int | None:
         """Return the number of the entry that was written with this idempotency key, or None."""

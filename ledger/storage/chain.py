@@ -69,36 +69,41 @@ def follow(store: Store, rows: Iterable[StoredEntry], *, copy: bool, progress: P
     With `copy`, also append each row to the store's log.
     """
     number = 0
-    for row in followed(store, rows, copy=copy):
-        number = row.entry
-        if progress:
-            progress(1)
-    return number
-
-
-def followed(store: Store, rows: Iterable[StoredEntry], *, copy: bool) -> Iterator[StoredEntry]:
-    """Validate and apply rows as `follow` does, yielding each row once it has passed."""
-    number, action = 0, None
-    for number, row in enumerate(chained(rows), 1):
-        try:
-            game = game_of(row) if number == 1 else store.log.game
-            entry = understood(row, game)
-            _check_shape(entry, game)
-            if entry.action not in (None, number, action):
-                raise ValueError("its action is neither its own nor that of the entry before it")
-            action = entry.action
+    for row, entry in readable(rows):
+        with _making_sense(number := row.entry):
             if copy:
                 if row.key is not None and store.log.with_key(row.key):
                     raise ValueError("its idempotency key has been used before")
                 store.log.append(row)
             store.take_in(entry)
-        except (ValueError, KeyError, OverflowError, RecursionError, msgspec.DecodeError) as error:
-            reason = f"it names {error}, which is not there" if isinstance(error, KeyError) else error
-            raise BadEntry(number, f"makes no sense: {reason}") from None
-        yield row
-    if not number:
-        raise BadEntry(1, "is missing: the log is empty")
+        if progress:
+            progress(1)
     store.mark_untouched()
+    return number
+
+
+def readable(rows: Iterable[StoredEntry]) -> Iterator[tuple[StoredEntry, Entry]]:
+    """Yield each row with its entry, once its hash and its shape have passed."""
+    game, action = None, None
+    for row in chained(rows):
+        with _making_sense(row.entry):
+            entry = understood(row, game := game or game_of(row))
+            _check_shape(entry, game)
+            if entry.action not in (None, row.entry, action):
+                raise ValueError("its action is neither its own nor that of the entry before it")
+        action = entry.action
+        yield row, entry
+    if game is None:
+        raise BadEntry(1, "is missing: the log is empty")
+
+
+@contextmanager
+def _making_sense(number: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, OverflowError, RecursionError, msgspec.DecodeError) as error:
+        reason = f"it names {error}, which is not there" if isinstance(error, KeyError) else error
+        raise BadEntry(number, f"makes no sense: {reason}") from None
 
 
 def understood(row: StoredEntry, game: Game) -> Entry:

@@ -2,9 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,13 +15,11 @@ from ledger.errors import BadFile
 from ledger.model import limits
 from ledger.model.commands.base import AnyCommand
 from ledger.model.events.base import AnyEvent
-from ledger.storage.chain import BadEntry, Progress, follow, followed
-from ledger.storage.database import CampaignFile, begun, new_file
+from ledger.storage.chain import BadEntry, Progress, follow, readable
+from ledger.storage.database import new_file
 from ledger.storage.log import StoredEntry, encode
 from ledger.storage.schema import require_known_format
 from ledger.storage.store import Store
-
-_BATCH = 256
 
 
 class _Versioned(Struct):
@@ -34,20 +30,9 @@ def line(row: StoredEntry) -> bytes:
     return encode(row) + b"\n"
 
 
-def restorable_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
-    """Yield the rows as jsonl, importing each into a temporary file first to prove that the export can be restored."""
-    with closing(CampaignFile.scratch()) as file:
-        with begun(file):
-            store = Store(file)
-            store.make_caches()
-        passed = followed(store, rows, copy=True)
-        while True:
-            # No transaction stays open between batches, since the caller may go on in another thread.
-            with file.writing():
-                batch = [line(row) for row in islice(passed, _BATCH)]
-            if not batch:
-                return
-            yield from batch
+def checked_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
+    """Yield the rows as jsonl. Raises `BadEntry` at the first that is damaged or cannot be read."""
+    return (line(row) for row, _ in readable(rows))
 
 
 def line_schema(game: Game) -> dict[str, Any]:

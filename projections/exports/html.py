@@ -17,6 +17,7 @@ from projections.narration import Line
 from projections.stats import COLUMNS, LUCK, Counting
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
+_MOST_DRAWN = 200  # characters; in a page with more, the NPCs get no body, chart or autopsy
 _CHRONICLE_SHARE = 0.25  # the chronicle's rough share of the export time; the records take the rest
 
 
@@ -28,6 +29,7 @@ class _Record(NamedTuple):
     retired: bool
     status: NpcStatus | OwnStatus
     sheet: str | None
+    drawn: bool
     chart: Chart | None
     rows: str
     autopsies: Iterator[Autopsy]
@@ -66,12 +68,12 @@ def write(selection: Selection) -> Iterator[str]:
         luck=LUCK,
         records=_records(selection, world, appearances),
         figure=figure,
-        rows=_rows,
+        rows=lambda lines: "".join(_rows(lines)),
     )
 
 
 def _printable(value: object) -> object:
-    return names.UNPRINTABLE.sub("\ufffd", value) if type(value) is str else value
+    return names.UNPRINTABLE.sub("\ufffd", value) if type(value) is str and not value.isprintable() else value
 
 
 def _rows(lines: Iterable[Line]) -> Iterator[str]:
@@ -87,18 +89,22 @@ def _rows(lines: Iterable[Line]) -> Iterator[str]:
 
 
 def _escaped(text: str) -> str:
-    return html.escape(names.UNPRINTABLE.sub("\ufffd", text))
+    return html.escape(text if text.isprintable() else names.UNPRINTABLE.sub("\ufffd", text))
 
 
 def _records(selection: Selection, world: World, appearances: dict[str, tuple[int, int]]) -> Iterator[_Record]:
     entries = selection.reader.newest() * (1 - _CHRONICLE_SHARE)
     lives = sum(last - first + 1 for first, last in appearances.values())
+    searched, crowded = selection.last_to_die(appearances), len(appearances) > _MOST_DRAWN
     for number, (name, (first, last)) in enumerate(appearances.items()):
-        yield _record(selection, world, f"c{number}", name, (first, last))
+        drawn = not (crowded and selection.narrator.is_npc(name))
+        yield _record(selection, world, f"c{number}", name, (first, last), drawn=drawn, searched=name in searched)
         selection.advance(entries * (last - first + 1) / lives)
 
 
-def _record(selection: Selection, world: World, anchor: str, name: str, span: tuple[int, int]) -> _Record:
+def _record(
+    selection: Selection, world: World, anchor: str, name: str, span: tuple[int, int], *, drawn: bool, searched: bool
+) -> _Record:
     reader, narrator = selection.reader, selection.narrator
     today = reader.character(name)
     character = narrator.character(world.counterpart(today) or today)
@@ -110,8 +116,9 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
         character.retired_at is not None,
         as_npc(world, character) if from_outside else numbers(world, character),
         None if from_outside else character.sheet.in_words(),
+        drawn,
         None
-        if from_outside
+        if from_outside or not drawn
         else chart(
             world.game.vitals.plots(world, character),
             selection.vitals(today.names, *span),
@@ -120,14 +127,13 @@ def _record(selection: Selection, world: World, anchor: str, name: str, span: tu
         ),
         "".join(_rows(line for line in told if line.tone != "count")),
         (
-            # The search for missed chances is the only slow part, so it is skipped for NPCs.
             autopsy(
                 reader,
                 narrator.called(name),
                 death=number,
                 for_players=narrator.for_players,
-                chances=not character.sheet.npc,
+                chances=searched,
             )
-            for number in selection.deaths(today.names, len(character.deaths), *span)
+            for number in selection.deaths(today.names, len(character.deaths) * drawn, *span)
         ),
     )

@@ -1,6 +1,6 @@
 """The part of the story that an export covers, and the audience that it is for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from itertools import chain, groupby
@@ -14,6 +14,7 @@ from projections.story import session_title
 from projections.vitals import trace
 
 _LONGEST_KEPT = 5_000  # steps
+_MOST_SEARCHED = 5
 _UNEVENTFUL = events.CharacterAdded, events.Retired, events.RestCounted, events.Rested
 
 
@@ -66,6 +67,12 @@ class Selection:
     @cached_property
     def fingerprint(self) -> str:
         return self.reader.fingerprint()[:8]  # too short to give the seed away
+
+    def last_to_die(self, among: Iterable[str]) -> set[str]:
+        """Return the dead heroes whose autopsies look for missed chances. That is slow, so it is only the last few."""
+        heroes = (self.reader.character(name) for name in among if not self.narrator.is_npc(name))
+        dead = sorted((each.deaths[-1].at, each.name) for each in heroes if each.deaths)
+        return {name for _, name in dead[-_MOST_SEARCHED:]}
 
     def with_former(self, name: str) -> str:
         """Return a character's name for a heading, as in `Pyotr (then Peter)` if they were renamed."""
@@ -154,7 +161,7 @@ class Selection:
 
     def _told(self, passage: Passage) -> ChronicleEntry | None:
         headed = ("campaign-started", "session-started")
-        lines = [it for it in self.narrator.lines(passage, self.names) if it.in_story and it.event not in headed]
+        lines = [it for it in self.narrator.lines(passage, self.names, aloud=True) if it.event not in headed]
         note = None if self.narrator.for_players else passage.note
         return ChronicleEntry(passage, lines, note) if lines or (note and not self.character) else None
 

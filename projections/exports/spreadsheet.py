@@ -4,8 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from ledger import Passage
 from ledger.model import events, names
 from projections.exports.selection import Selection
 from projections.narration import Line, Narrator
@@ -22,49 +22,39 @@ _BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[\s"]*+[=+\-@\uff1d\uff0
 def write(selection: Selection) -> Iterator[str]:
     buffer = io.StringIO("\ufeff")  # without a byte order mark, Excel misreads accents
     buffer.seek(1)
-    writer, narrator = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC), selection.narrator
+    writer, narrator = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC), selection.recorder
     writer.writerow(COLUMNS)
     for passage in selection.passages():
+        entry, recorded = passage.step.entry, passage.recorded
+        first = entry, passage.session, recorded.replace("T", " ").removesuffix("+00:00")
+        last = None if narrator.for_players else _as_text(passage.note), _as_text(passage.author)
         for event in passage.step.events:
             wanted = not selection.names or event.subject in selection.names
-            if wanted and (line := narrator.line(event, passage.step.entry, passage.recorded)):
-                cells = _cells(passage, narrator.seen(event), line, narrator)
-                writer.writerow(_as_text(cells.get(column)) for column in COLUMNS)
+            if wanted and (line := narrator.line(event, entry, recorded)):
+                writer.writerow((*first, *_cells(narrator.seen(event), line, narrator), *last))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
 
 
-def _cells(passage: Passage, event: events.Event, line: Line, narrator: Narrator) -> dict[str, object]:
-    cells: dict[str, object] = {
-        "entry": line.entry,
-        "session": passage.session,
-        "real_time_utc": line.recorded.replace("T", " ").removesuffix("+00:00"),
-        "game_time": line.time,
-        "game_seconds": line.at,
-        "event": line.event,
-        "rule": line.rule,
-        "character": line.who,
-        "location": line.location,
-        "by": event.doer if isinstance(event, events.CharacterEvent) else getattr(event, "medic", None),
-        "origin_entry": getattr(event, "origin", None) or None,
-        "text": line.full,
-        "author": passage.author,
-    }
-    if not narrator.for_players:
-        cells["note"] = passage.note
-    elif line.who and narrator.is_npc(line.who):
-        return cells
-    if (reading := narrator.game.gist(event).reading) and reading.before is not None:
-        cells |= {"damage_before": reading.before, "damage_after": reading.after, "severity": reading.state}
-    if (roll := getattr(event, "roll", None)) and narrator.shows_dice(event):
-        # A spreadsheet would read 3-6 as a date.
-        dice = roll.dice if "d" in roll.dice else f"{roll.low} to {roll.high}"
-        cells |= {"roll": roll.value, "dice": dice, "roll_source": roll.source}
-    return cells
+def _cells(event: events.Event, line: Line, narrator: Narrator) -> tuple[object, ...]:
+    """Return the columns from `game_time` to `text`."""
+    by = event.doer if isinstance(event, events.CharacterEvent) else getattr(event, "medic", None)
+    damage: tuple[object, ...] = (None, None, None)
+    dice = damage
+    if not (narrator.for_players and line.who and narrator.is_npc(line.who)):
+        if (reading := narrator.game.gist(event).reading) and reading.before is not None:
+            damage = reading.before, reading.after, _as_text(reading.state)
+        if (roll := getattr(event, "roll", None)) and narrator.shows_dice(event):
+            # A spreadsheet would read 3-6 as a date.
+            dice = roll.value, _as_text(roll.dice) if "d" in roll.dice else f"{roll.low} to {roll.high}", roll.source
+    about = map(_as_text, (line.rule, line.who, line.location, by))
+    origin = getattr(event, "origin", None) or None
+    return _as_text(line.time), line.at, line.event, *about, *damage, *dice, origin, _as_text(line.full)
 
 
-def _as_text(cell: object) -> object:
-    if not isinstance(cell, str):
+@lru_cache(1024)
+def _as_text(cell: str | None) -> str | None:
+    if cell is None or (cell[:1].isalnum() and cell.isprintable() and ";" not in cell):
         return cell
     return _BEFORE_A_FORMULA.sub("'", names.UNPRINTABLE.sub("\ufffd", cell))

@@ -54,9 +54,10 @@ class _Vault:
     def pages(self) -> Iterator[tuple[str, str]]:
         yield from map(self._session_page, self._selection.chapters(also=self._note))
         heroes, npcs, deaths = list[str](), list[str](), list[str]()
+        searched = self._selection.last_to_die(self._records)
         for name in self._records:
             character = self._narrator.character(self._selection.reader.character(name))
-            own = [self._death_page(name, character, number) for number in range(1, len(character.deaths) + 1)]
+            own = [self._death_page(name, n, searched=name in searched) for n in range(1, len(character.deaths) + 1)]
             links = [self._link(self._paths[name, n]) for n in range(1, len(own) + 1)]
             yield from [*own, self._character_page(name, character, links)]
             (npcs if self._narrator.is_npc(name) else heroes).append(self._character_link(name))
@@ -93,9 +94,9 @@ class _Vault:
         title = self._selection.with_former(name)
         return self._page(self._character_path(name), title, text, type="character", npc=npc, status=status)
 
-    def _death_page(self, name: str, character: Character, number: int) -> tuple[str, str]:
+    def _death_page(self, name: str, number: int, *, searched: bool) -> tuple[str, str]:
         reader, called, for_players = self._selection.reader, self._narrator.called(name), self._narrator.for_players
-        report = autopsy(reader, called, death=number, for_players=for_players, chances=not character.sheet.npc)
+        report = autopsy(reader, called, death=number, for_players=for_players, chances=searched)
         title = f"Death of {called}" + (f" ({number})" if number > 1 else "")
         session = self._sessions.get(reader.steps_of(report.entry)[-1].session)
         text = f"\n{escape(report.summary)}{' A miracle has since undone it.' * report.revived}\n"

@@ -57,7 +57,8 @@ class Watch:
         else:
             self.world.fold(happened)
         for event in happened:
-            if isinstance(event, events.CharacterEvent):
+            # A risk is slow to work out, and only harm can begin one.
+            if isinstance(event, events.CharacterEvent) and (event.who in self._dangers or self._harms(event)):
                 touched[self.world.name_now(event.who)] = None
             if isinstance(event, events.Renamed) and event.who in self._dangers:
                 self._dangers[event.name] = self._dangers.pop(event.who)
@@ -65,6 +66,9 @@ class Watch:
             danger, character = self._dangers.pop(name, None), self.world.playing.get(name)
             if character and character.sheet.watched and not self._assess(name, danger) and danger:
                 yield from self._ended(name, danger, passage)
+
+    def _harms(self, event: events.Event) -> bool:
+        return self.world.game.telling(event).tone == "harm" or isinstance(event, events.Arrived | events.Returned)
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         if now := risk(self.world, name):

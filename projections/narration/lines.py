@@ -18,6 +18,7 @@ from ledger.model.house_rules import afflictions
 from projections.narration.secrets import Secrets
 
 _Event = TypeVar("_Event", bound=events.Event)
+_NOT_ALOUD = ("detail", "count")
 
 
 class Line(Struct, frozen=True):
@@ -41,7 +42,7 @@ class Line(Struct, frozen=True):
 
     @property
     def in_story(self) -> bool:
-        return self.tone not in ("detail", "count") or self.event == "condition-ended"
+        return self.tone not in _NOT_ALOUD or self.event == "condition-ended"
 
 
 class Narrator:
@@ -93,33 +94,42 @@ class Narrator:
 
     def shows_dice(self, event: events.Event) -> bool:
         """The range of a roll would give away an NPC medic's skill, or an affliction's definition."""
-        by_an_npc = self.for_players and (medic := getattr(event, "medic", None)) and self.is_npc(medic)
+        if not self.for_players:
+            return True
+        by_an_npc = (medic := getattr(event, "medic", None)) and self.is_npc(medic)
         secret = event.rule == afflictions.RULE or isinstance(event, events.DurationRolled)
-        return not (by_an_npc or (self.for_players and secret))
+        return not (by_an_npc or secret)
 
     def spell(self, command: Command) -> str:
         return spell(command, self.calendar)
 
-    def line(self, event: events.Event, entry: int, recorded: str) -> Line | None:
-        """Tell an event, or return None if the audience may not know of it."""
-        if not self.knows_of(event.subject, event):
+    def line(self, event: events.Event, entry: int, recorded: str, *, aloud: bool = False) -> Line | None:
+        """Tell an event, or return None if the audience may not know of it.
+
+        `aloud` is quicker: it leaves out what is not `in_story`, and a line's `full` is only its `text`.
+        """
+        telling = self.game.telling(event)
+        if aloud and telling.tone in _NOT_ALOUD and not isinstance(event, events.ConditionEnded):
             return None
-        of_an_npc = self.for_players and event.subject is not None and self.is_npc(event.subject)
-        event, telling = self.seen(event), self.game.telling(event)
-        if (teller := _for_players(event, telling, of_an_npc) if self.for_players else telling.full) is None:
+        teller, brief = telling.full, telling.brief
+        if self.for_players:
+            if not self.knows_of(event.subject, event):
+                return None
+            of_an_npc = event.subject is not None and self.is_npc(event.subject)
+            if (allowed := _for_players(event := self.seen(event), telling, of_an_npc)) is None:
+                return None
+            # What players are told of an NPC is brief already, and may begin with an alias in small letters.
+            teller, brief = (lambda *about: words.opening(allowed(*about)), None) if of_an_npc else (allowed, brief)
+        named, in_brief = self.relabelled(event), aloud or not self.shows_dice(event)
+        short = brief(named, self.voice) if brief and (in_brief or not self.in_full) else None
+        if not (full := short if short and in_brief else teller(named, self.voice)):
             return None
-        named = self.relabelled(event)
-        if not (full := teller(named, self.voice)):
-            return None
-        text = full = words.opening(full) if of_an_npc else full  # an alias may begin with a small letter
-        if telling.brief and not of_an_npc:  # what players are told of an NPC is brief already
-            brief = telling.brief(named, self.voice) or full
-            full = full if self.shows_dice(event) else brief
-            text = full if self.in_full else brief
         expired = isinstance(event, events.ConditionEnded) and event.by == "time"
         tag, time, tone = str(event.__struct_config__.tag), self._time(event.at), "detail" if expired else telling.tone
         who, warning = event.subject, isinstance(event, self.game.description.warns_of)
-        return Line(entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, text, full, warning)
+        return Line(
+            entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, short or full, full, warning
+        )
 
     def relabelled(self, event: _Event) -> _Event:
         """Return the event with today's name before each former one, if this narrator does that."""
@@ -134,11 +144,11 @@ class Narrator:
         known = (found.public_names if self.for_players else found.names) if found else ()
         return f"{known[-1]} (then {name})" if name in known and name != known[-1] else name
 
-    def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
+    def lines(self, passage: Passage, about: Collection[str] = (), *, aloud: bool = False) -> Iterator[Line]:
         """`about` has the names of one character, to whom the lines are to be kept."""
         for event in passage.step.events:
             wanted = not about or event.subject in about
-            if wanted and (line := self.line(event, passage.step.entry, passage.recorded)):
+            if wanted and (line := self.line(event, passage.step.entry, passage.recorded, aloud=aloud)):
                 yield line
 
 

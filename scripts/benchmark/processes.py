@@ -66,9 +66,13 @@ def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
         yield Figure(
             f"{work}, at {old.events:,} events", "linear, and under 150 MB", told, 0 < ratio <= 1.3 and megabytes < 150
         )
-    (html, _), (md,) = _abreast(*(partial(_pass, f"export as {format}", old, scratch) for format in ("html", "md")))
+    works = ("export as html", "export as md", "export as csv", "export as jsonl", "replay")
+    (html, _), (md, csv, jsonl, replay) = _abreast(*(partial(_pass, work, old, scratch) for work in works))
     told = f"{html / md:.2f}x ({shown(html)}, against {shown(md)})"
-    yield Figure(f"html against md, at {old.events:,} events", "at most 6x", told, html / md <= 6)
+    yield Figure(f"html against md, at {old.events:,} events", "at most 4x", told, html / md <= 4)
+    for format, taken in {"md": md, "csv": csv, "jsonl": jsonl}.items():
+        told = f"{taken / replay:.2f}x ({shown(taken)}, against {shown(replay)})"
+        yield Figure(f"{format} against a replay, at {old.events:,} events", "at most 5x", told, taken / replay <= 5)
 
 
 def _abreast(long: Callable[[], Usage], *short: Callable[[], Usage]) -> tuple[Usage, list[float]]:

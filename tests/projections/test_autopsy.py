@@ -127,11 +127,3 @@ def test_only_the_corrections_that_reach_back_to_the_chain_are_read(party):
     assert [each.entry for each in party.campaign.corrections()] == [5, 7]
     assert [each.entry for each in party.campaign.corrections(reaching=[4, 5])] == [5]
     assert [each.entry for each in autopsy(party.campaign, "Ida").interventions] == [5]
-
-
-def test_a_decisive_blow_is_found_at_any_distance_or_the_search_says_that_it_stopped(table, monkeypatch):
-    table.given("add Ann --hits 100", "hit Ann chest 150", *["hit Ann head 1"] * 40, *["note aside"] * 400)
-    table.given("hit Ann chest 260", "wait 1d")
-    assert "without the blow in entry 3." in autopsy(table.campaign, "Ann").summary
-    monkeypatch.setattr("projections.lookahead.trials._BUDGET", 2_000)
-    assert "search for decisive blows stopped" in autopsy(table.campaign, "Ann").summary

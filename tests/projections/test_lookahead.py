@@ -163,3 +163,11 @@ def test_the_outlook_spreads_as_the_medics_dice_do_and_not_as_the_campaigns(new_
     assert (found.characters["Ann"].healed_days.low, found.characters["Ann"].healed_days.high, other) == (0, 1, found)
     assert [(each.medic, each.kit) for each in found.alternatives] == [(None, None), ("Doc", "doctor")]
     assert found.alternatives[0].characters["Ann"].healed_days == Spread(2, 2, 2)
+
+
+def test_a_decisive_blow_is_found_at_any_distance_or_the_search_says_that_it_stopped(table, monkeypatch):
+    table.given("add Ann --st 9", "hit Ann la 2", *["hit Ann rl 0"] * 40, *["note aside"] * 400)
+    table.given("hit Ann la 6", "heal Ann la 2", "hit Ann head 3", "rest 1d")
+    assert "without the blow in entry 3." in autopsy(table.campaign, "Ann").summary
+    monkeypatch.setattr("projections.lookahead.trials._BUDGET", 2_000)
+    assert "search for decisive blows stopped" in autopsy(table.campaign, "Ann").summary

@@ -10,7 +10,8 @@ def fought(table):
     return table.given(
         "add Ann --st 12", "add Doc --hits 20 --medic-skill 80", "add Orc --st 9 --mook", "add Lurker --st 9 --hidden",
         "session start", "hit Orc chest 77 --by Ann", "hit Lurker chest 1 --by Ann",
-        "hit Ann la 9 --type cut --by Lurker", "wait 7m", "cauterize Ann la", "session start", "rename Ann Anna", "treat Anna --roll 4",
+        "hit Ann la 9 --type cut --by Lurker", "wait 7m", "cauterize Ann la",
+        "session start", "rename Ann Anna", "treat Anna --roll 4",
     )  # fmt: skip
 
 
