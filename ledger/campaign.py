@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager
 from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
@@ -14,14 +14,11 @@ from ledger.engine.entries import Receipt
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
 from ledger.engine.presets import without_presets
-from ledger.engine.targets import for_each_target, may_name_several
-from ledger.engine.wrapping import as_stored
-from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
+from ledger.errors import Invalid, KeyReused, NotFound, Stale
 from ledger.games.catalog import DEFAULT, game_named, with_definition
 from ledger.model import limits, names
 from ledger.model.commands import Command, Init
-from ledger.model.commands.corrections import Amend, Insert, Part, Redo, Retract, Undo
-from ledger.model.commands.fields import patient_of
+from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Redo, Retract, Undo
 from ledger.model.house_rules import Value
 from ledger.reader import Reader
 from ledger.storage import transfer
@@ -32,9 +29,8 @@ from ledger.storage.log import StoredEntry, encode
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
 from ledger.timeline import merging
-from ledger.timeline.appending import Stamp, append, receipt_of
-from ledger.timeline.changes import in_a_row, positions_of
-from ledger.timeline.parts import care_to_move, with_part
+from ledger.timeline.appending import Stamp, receipt_of
+from ledger.timeline.writing import joined, write
 
 _LONGEST_KEY = 255
 
@@ -130,60 +126,14 @@ class Campaign(Reader):
                 return structs.replace(self._receipt_again(first, command), repeated=True)
             if if_newest is not None:
                 _require_newest(self._store.log.head()[0], if_newest)
-            receipt = self._write(self._in_full(command), Stamp(note, author, self._action, key, digest), progress)
+            receipt = write(self._store, command, Stamp(note, author, self._action, key, digest), progress)
         return _unwritten(receipt) if dry_run else receipt
-
-    def _in_full(self, command: Command) -> Command:
-        """Fill in the rest of an amend that gives only a part."""
-        if not (isinstance(command, Amend) and isinstance(command.new, Part)):
-            return command
-        then = self._store.world_at(positions_of(self._store, command.entry)[0] - 1)
-        steps = [passage.step for passage in self.steps_of(command.entry)]
-        new = with_part(then.game, steps, command.new) if command.entry > 1 else steps[0].command
-        return structs.replace(command, new=new)
-
-    def _write(self, command: Command, stamp: Stamp, progress: Progress | None) -> Receipt:
-        """Append a command's entries. If there are several, they are one action."""
-        with_care = isinstance(command, Amend) and command.with_care
-        each = self._for_each_target(structs.replace(command, with_care=False) if with_care else command)
-        if len(each) == 1 and not with_care:
-            return append(self._store, each[0], stamp, progress)
-        stamp = stamp._replace(action=stamp.action or self.newest() + 1)
-        # Keys are unique, so only the first entry stores it. The others share its request digest.
-        later = stamp._replace(key=None)
-        parts = [append(self._store, part, later if n else stamp, progress) for n, part in enumerate(each)]
-        for moved in care_to_move(self.game, parts[0]) if with_care else ():
-            with suppress(Refused):  # it does not fit the new victim either, and stays set aside
-                parts.append(append(self._store, moved, later._replace(note=None), progress))
-        return _joined(command, parts)
-
-    def _for_each_target(self, command: Command) -> list[Command]:
-        """Split a command into one for each target. A correction's targets are looked up at its point in the story."""
-        inner = command.new if isinstance(command, Amend | Insert) else command
-        present, newest, _ = self._store.present()
-        # A name that nobody has may be that of a side which is no longer in play.
-        may_be_a_side = inner is not command and (name := patient_of(inner)) and not present.ever_named(name)
-        if not (may_be_a_side or may_name_several(present, inner)):
-            return [command]
-        if isinstance(command, Amend):
-            then = self._store.world_at(positions_of(self._store, command.entry)[0] - 1)
-        elif isinstance(command, Insert):
-            then = self._world(command.entry, command.time)
-        else:
-            return for_each_target(present, command)
-        if not may_name_several(then, inner):
-            return [command]
-        each = for_each_target(then, inner, present)
-        if isinstance(command, Amend):  # the original target keeps the entry, and so its dice rolls
-            was = patient_of(self.steps_of(command.entry)[0].step.command)
-            each.sort(key=lambda part: patient_of(part) != was)
-        return in_a_row(command, each, newest + 1)
 
     def _receipt_again(self, first: StoredEntry, command: Command) -> Receipt:
         later = self._store.log.rows(first.entry + 1) if first.action else ()
         rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
         receipts = [receipt_of(self._store, row.decode(self.game.codec)) for row in rows]
-        return _joined(command, receipts) if len(rows) > 1 else receipts[0]
+        return joined(command, receipts) if len(rows) > 1 else receipts[0]
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """Open a transaction: all its commands are committed, or none. Reads inside it see them.
@@ -212,7 +162,7 @@ class Campaign(Reader):
         """Replace an entry's command, or change only some of its fields, as in `amend(5, damage=4)`."""
         if command and part:
             raise Invalid("give a whole command or some of its fields, but not both")
-        return self.execute(Amend(entry, command or Part(part), with_care))
+        return self.execute(Amend(entry, command or PartialCommand(part), with_care))
 
     def insert(self, command: Command, *, entry: int | None = None, time: str | None = None) -> Receipt:
         """Insert a command into the past, directly after an `entry` or at a `time` such as `Day 2 14:00`."""
@@ -262,11 +212,6 @@ def fork(source: str | Path, path: str | Path, *, at: int | None = None, progres
 def _check_text(what: str, text: str | None, longest: int) -> None:
     if text is not None and not 0 < len(names.printable(text, what)) <= longest:
         raise Invalid(f"{what} must have 1 to {longest:,} characters")
-
-
-def _joined(command: Command, parts: list[Receipt]) -> Receipt:
-    happened = tuple(event for part in parts for event in part.events)
-    return Receipt(parts[-1].entry, as_stored(command), happened, parts=tuple(parts))
 
 
 def _unwritten(receipt: Receipt) -> Receipt:

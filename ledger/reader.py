@@ -9,8 +9,7 @@ from typing import TypeVar
 
 from ledger.engine.entries import Entry, Passage, Step
 from ledger.engine.game import Game
-from ledger.engine.permission import as_player
-from ledger.engine.targets import among
+from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound, Refused
@@ -24,6 +23,7 @@ from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.upkeep import CheckedStore
 from ledger.timeline.changes import last_undone, newest_actions, positions_of
+from ledger.timeline.looking_back import world_then
 from ledger.timeline.merging import Branch, branch_of
 from ledger.timeline.what_if import WhatIf
 
@@ -90,7 +90,7 @@ class Reader:
         the seed or the NPCs' numbers.
         """
         with self._reading():
-            world = self._world(at, time, position).detached(dead=dead)
+            world = world_then(self._store, at, time, position).detached(dead=dead)
             if for_players:
                 world.keep_secrets(self._store.present()[0])
             return world
@@ -98,7 +98,7 @@ class Reader:
     def as_players_mean(self, command: Command) -> Command:
         """Resolve a command's names and groups among only the characters that players know of. Raises `NotFound`."""
         with self._reading():
-            return among(self.state(for_players=True), self._store.present()[0], command)
+            return as_meant(self.state(for_players=True), self._store.present()[0], command)
 
     def as_player(self, player: str, command: Command) -> Command:
         """Return a player's command, ready to execute. Raises `Refused` if that player may not give it."""
@@ -123,15 +123,13 @@ class Reader:
     ) -> Character:
         """Return a copy of a living, dead or retired character, matching the name as a command would.
 
-        Their current name also works for a point in the past. With `for_players`, anyone hidden now is not found, or
+        Any name that they have had works at any point. With `for_players`, anyone hidden now is not found, or
         is as the players last saw them.
         """
         with self._reading():
-            now, then = self._store.present()[0], self._world(at, time, position)
+            now, then = self._store.present()[0], world_then(self._store, at, time, position)
             if not for_players:
-                return self.game.codec.copy(
-                    then.character(name if then is now else then.name_now(now.first_name_of(name)))
-                )
+                return self.game.codec.copy(then.character(then.name_now(now.first_name_of(name))))
             known = now.as_players_know(name)
             if known.last_seen and (found := then.counterpart(known)) and found.last_seen == known.last_seen:
                 then = self._store.world_at(positions_of(self._store, known.last_seen.entry)[0] - 1)
@@ -151,6 +149,12 @@ class Reader:
         """Return every name that any character has, or has had."""
         with self._reading():
             return self._store.present()[0].all_names()
+
+    def secret_names(self) -> list[str]:
+        """Return every name that the players do not know."""
+        with self._reading():
+            secretive = self._store.present()[0].secretive()
+            return [name for each in secretive for name in each.names if name not in each.public_names]
 
     def calendar(self) -> Calendar:
         """Return the calendar of the current house rules, which formats and parses game times."""
@@ -312,32 +316,6 @@ class Reader:
 
     def _reading(self) -> AbstractContextManager[None]:
         return self._store.transaction(write=False)
-
-    def _world(self, at: int | None, time: Seconds | str | None, position: int | None = None) -> World:
-        store = self._store
-        if [at, time, position].count(None) < 2:
-            raise Invalid("ask for the state at an entry or at a time, but not both")
-        if position is not None:
-            if not 1 <= position <= store.timeline.end():
-                raise NotFound(f"there is no position {position}: the story has {store.timeline.end()} steps")
-            return store.world_at(position)
-        if at is not None:
-            return store.world_at(positions_of(store, at)[-1])
-        now = store.present()[0]
-        if time is None:
-            return now
-        calendar = now.rules.calendar
-        moment = calendar.parse(time) if isinstance(time, str) else time
-        if not 0 <= moment <= now.clock:
-            raise NotFound(
-                f"{calendar.format(moment)} is not in the story: the clock is at {calendar.format(now.clock)}"
-            )
-        across = store.timeline.first("clock", moment + 1)
-        world = store.world_at(across - 1)
-        for happened in store.timeline.events(across, across):
-            world.fold(event for event in happened if event.at <= moment)
-        world.clock = moment
-        return world
 
     def _paged(self, first: int, last: int, read: Callable[[int, int], Iterator[_Item]]) -> Iterator[_Item]:
         """Yield items, reading a page at a time so that no transaction stays open while the caller's code runs."""

@@ -12,6 +12,7 @@ class Member(Struct, frozen=True):
     npc: bool
     death: Death | None
     retired_at: Seconds | None
+    deaths: int = 0  # with those that a miracle undid
 
 
 def cast(reader: Reader, *, for_players: bool = False) -> list[Member]:
@@ -20,4 +21,4 @@ def cast(reader: Reader, *, for_players: bool = False) -> list[Member]:
         found = {each.order: each for name in reader.names() if (each := reader.ever_named(name))}
         narrator = Narrator(reader, for_players=for_players)
         known = (narrator.character(found[order]) for order in sorted(found) if narrator.knows_of(found[order].name))
-        return [Member(each.name, each.sheet.npc, each.death, each.retired_at) for each in known]
+        return [Member(each.name, each.sheet.npc, each.death, each.retired_at, len(each.deaths)) for each in known]

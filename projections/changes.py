@@ -22,7 +22,17 @@ class Change(Struct, frozen=True, gc=False):
     """One way in which the story is now different. `was` and `now` are the sentences that an entry lost and gained."""
 
     kind: Literal[
-        "dies", "still-dies", "lives", "differs", "revealed", "set-aside", "restored", "entry", "dropped", "care"
+        "dies",
+        "still-dies",
+        "lives",
+        "differs",
+        "revealed",
+        "set-aside",
+        "restored",
+        "entry",
+        "dropped",
+        "care",
+        "skipped",
     ]
     text: str
     entry: int | None = None

@@ -54,8 +54,9 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
     each = [_of_entry(narrator, part, number, reader.recorded(number)) for number, part in numbered]
     told = joined(each, narrator.spell(receipt.command)) if receipt.parts else each[0]
+    skipped = [Change("skipped", f"{name} is skipped: {why}.") for name, why in receipt.skipped.items()]
     if before is None:
-        return told
+        return structs.replace(told, changes=skipped)
     first, changes = receipt.events[0], []
     correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
     after = reader.state(dead=correcting or isinstance(first, events.Undone | events.Redone))
@@ -66,7 +67,9 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         revised = _net([change for part in parts for change in revised_entries(narrator, players, part)])
         revised += left_behind(narrator.game, parts[0]) if len(parts) == 1 else ()
         changes = [*outcomes(before, after, {name for part in parts for name in _patients(part)}), *revised]
-    return structs.replace(told, clock=after.clock, changes=changes, warnings=dangers(before, after) if warn else [])
+    return structs.replace(
+        told, clock=after.clock, changes=changes + skipped, warnings=dangers(before, after) if warn else []
+    )
 
 
 def _net(changes: list[Change]) -> list[Change]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ledger.model.commands.base import AnyCommand, Command
-from ledger.model.commands.corrections import Part
+from ledger.model.commands.corrections import PartialCommand
 from ledger.model.commands.wrapped import PluginCommand
 from ledger.model.events.base import AnyEvent, Event
 from ledger.model.house_rules import AnyHouseRules, HouseRules
@@ -28,7 +28,7 @@ class Codec:
         rules: type[HouseRules],
     ) -> None:
         self.types: dict[Any, Any] = {
-            AnyCommand: reduce(operator.or_, commands, PluginCommand | Part),
+            AnyCommand: reduce(operator.or_, commands, PluginCommand | PartialCommand),
             AnyEvent: reduce(operator.or_, events),
             AnySheet: sheet,
             AnyHouseRules: rules,

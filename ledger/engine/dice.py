@@ -80,7 +80,7 @@ class Cup:
             return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, location=location, nth=nth)
         elif source == "random":
             faces = dice.faces(f"{world.seed}\n{who}\n{rule}\n{location}\n{world.clock}\n{nth}")
-            value = max(0, sum(faces) + dice.plus)
+            value = dice.total(faces)
         else:
             value = dice.low if source == "low" else dice.high
         kept = faces or dice.faces_of(value) if with_faces else UNSET

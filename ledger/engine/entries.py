@@ -72,7 +72,8 @@ class Receipt(Struct, frozen=True):
 
     For a correction, `removed` and `added` hold the steps that it changed, as they were and as they are. `repeated`:
     the idempotency key was known, and this is what happened the first time. A command for several targets has a receipt
-    for each in `parts`, and here the last `entry` and all their events.
+    for each in `parts`, and here the last `entry` and all their events. `skipped` has the reason for each member of a
+    group or a range whom the command could not touch.
     """
 
     entry: int | None
@@ -82,3 +83,4 @@ class Receipt(Struct, frozen=True):
     added: tuple[Step, ...] = ()
     repeated: bool = False
     parts: tuple["Receipt", ...] = ()
+    skipped: dict[str, str] = {}

@@ -8,12 +8,13 @@ from typing import Any
 import msgspec
 
 from ledger.engine.game import Game
+from ledger.engine.wording import in_plain_words
 from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid
 from ledger.model import names
 from ledger.model.bodies import ROLLED
 from ledger.model.commands import Command
-from ledger.model.commands.corrections import Amend, Insert, Part
+from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.commands.wrapped import Act, PluginCommand
 
@@ -22,6 +23,7 @@ _OR_TEXT = {
     "DAMAGE": ", or dice such as 2d6+1",
     "SPEC": ", or a list such as 23,head=12",
 }
+_PERCENTAGE = re.compile(r"([0-9]{1,3}) ?%")
 _WRAPPERS = {name_of(kind): kind for kind in (PluginCommand, Act)}
 _FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\w+)`$")
 
@@ -63,12 +65,23 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
             raise Invalid(f"`{name}` cannot be put into the past")
         raise Invalid(f"{name[:80]!r} is not a command{names.hint(name[:80], kinds)}")
     kind = kinds[name]
-    data = {field.key: ROLLED for field in fields_of(kind) if field.required and ROLLED in field.keywords} | data
-    if kind is Amend and isinstance(new := data.get("new"), dict) and new.get("command") in (None, name_of(Part)):
-        data = data | {"new": new if "command" in new else msgspec.to_builtins(Part(new))}
+    data = {field.key: ROLLED for field in fields_of(kind) if field.is_rolled_if_missing} | data
+    data |= {it.key: number for it in fields_of(kind) if (number := _percentage(it, data.get(it.key))) is not None}
+    if (
+        kind is Amend
+        and isinstance(new := data.get("new"), dict)
+        and new.get("command") in (None, name_of(PartialCommand))
+    ):
+        data = data | {"new": new if "command" in new else msgspec.to_builtins(PartialCommand(new))}
     elif "new" in data and issubclass(kind, Amend | Insert):
         data = data | {"new": msgspec.to_builtins(as_stored(_convert(game, data["new"], game.story_commands)))}
     return _converted(game, data, kind)
+
+
+def _percentage(field: Field, given: object) -> int | None:
+    """Read `80%` as 80, in a field that takes only a number."""
+    found = _PERCENTAGE.fullmatch(given) if isinstance(given, str) and field.kinds == {int} else None
+    return int(found[1]) if found else None
 
 
 def _converted(game: Game, data: dict[str, Any], kind: type[Command]) -> Command:
@@ -77,7 +90,9 @@ def _converted(game: Game, data: dict[str, Any], kind: type[Command]) -> Command
     except msgspec.ValidationError as error:
         found = _FAULTY_FIELD.search(str(error))
         field = next((field for field in fields_of(kind) if found and field.key in found.groups()), None)
-        raise Invalid(_explain(kind, data, field, str(error)), field=field.key if field else None) from None
+        raise Invalid(
+            _explain(kind, data, field, error), field=field.key if field else in_plain_words(error, "")[1]
+        ) from None
     except UnicodeError:
         raise Invalid("the command holds text that is not valid Unicode") from None
     _check_text(data, "the command")
@@ -95,15 +110,16 @@ def _check_text(value: object, what: str) -> None:
             _check_text(each, what)
 
 
-def _explain(kind: type[Command], data: dict[str, Any], field: Field | None, error: str) -> str:
+def _explain(kind: type[Command], data: dict[str, Any], field: Field | None, error: Exception) -> str:
     keys = [field.key for field in fields_of(kind)]
     if stray := next((key for key in data if key not in (*keys, "command")), None):
         return f"{name_of(kind)} has no field {stray!r:.80}: its fields are {names.listing(keys)}"
     if field is None or not (wanted := _wanted(field)):
-        return f"{name_of(kind)}: {error[:200]}"
+        return f"{name_of(kind)}: {in_plain_words(error, 'it')[0]}"
     if field.key not in data:
         return f"{name_of(kind)} needs {field.key}"
-    given = data[field.key]
+    if (given := data[field.key]) == "":
+        return "give a name" if field.key.endswith("name") else f"give a value for {field.key}"
     if isinstance(given, str) and len(given) > (field.longest or len(given)) and int not in field.kinds:
         return f"{field.key} can have {field.longest:,} characters at the most, and has {len(given):,}"
     shown = reprlib.repr(given) if isinstance(given, str | float | None) or type(given) is int else "that"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from msgspec import structs
 
 from ledger.engine.decide import decide
-from ledger.engine.targets import among, for_each_target, targets
+from ledger.engine.targets import among, for_each_target, may_name_several, named_singly, targets
 from ledger.engine.world import World
-from ledger.engine.wrapping import to_decide
+from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Option, Refused
 from ledger.model import names
 from ledger.model.character import Character
@@ -50,7 +50,18 @@ def as_player(seen: World, today: World, player: str, command: Command) -> Comma
         _require_own(own, player, *targets(seen, patient_of(whole) or ""))
     if whole.by_players == "care":
         return _from_own(seen, today, whole, own, player)
-    return among(seen, today, whole)
+    return as_meant(seen, today, whole)
+
+
+def as_meant(seen: World, today: World, command: Command) -> Command:
+    """Return the command with its names resolved in `seen`, less those of a group whom it cannot touch."""
+    meant = to_decide(today.game, among(seen, today, command))
+    if not may_name_several(seen, command):
+        return as_stored(meant)
+    required, accepted = named_singly(seen, command), _is_accepted(today)
+    each = {patient_of(it) or "": it for it in for_each_target(today, meant)}
+    kept = [name for name, it in each.items() if today.character(name).public_names[-1] in required or accepted(it)]
+    return as_stored(structs.replace(meant, name=",".join(kept)) if kept else meant)
 
 
 def _require_own(own: list[Character], player: str, *named: str) -> None:
@@ -63,12 +74,12 @@ def _from_own(seen: World, today: World, care: Command, own: list[Character], pl
     giver = next((it for it in fields_of(type(care)) if it.name != "name" and it.role in ("medic", "character")), None)
     if giver and (named := getattr(care, giver.name)):
         _require_own(own, player, *targets(seen, named))
-        return among(seen, today, care)
+        return as_meant(seen, today, care)
     able = [each for each in own if (each.is_medic if giver else not each.incapacitated)]
     if not able:
         raise Refused(f"{player} has no {'medic' if giver else 'character'} who is able to act")
     able.sort(key=lambda each: each.sheet.medic_skill or 0, reverse=True)
-    options = [among(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]
+    options = [as_meant(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]
     return options[0] if len(options) == 1 else next(filter(_is_accepted(today), options), options[0])
 
 

@@ -29,6 +29,12 @@ def for_each_target(world: World, command: Command, present: World | None = None
     return [as_stored(structs.replace(whole, name=name)) for name in targets(world, patient_of(whole) or "", present)]
 
 
+def named_singly(world: World, command: Command, present: World | None = None) -> set[str]:
+    """Return the targets that a command names one by one, and not by a group or a range."""
+    singles = (part for part in _listed(world, patient_of(command) or "") if not _looks_like_several(world, part))
+    return {name for part in singles for name in targets(world, part, present)}
+
+
 def among(world: World, today: World, command: Command) -> Command:
     """Return the command with its characters resolved in `world`, so that it means the same when run in `today`."""
     whole = to_decide(world.game, command)

@@ -1,5 +1,6 @@
 """The state of a whole campaign at one moment."""
 
+import re
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 # A game's rules say which subclasses they have: `World[Character, HouseRules]`.
 CharacterT = TypeVar("CharacterT", bound=Character, default=Character, covariant=True)
 RulesT = TypeVar("RulesT", bound=HouseRules, default=HouseRules, covariant=True)
+_HAS_A_SECRET = re.compile(rb'"hidden":true|"alias":"|"secret_names"')
 _freeze = msgspec.json.Encoder().encode
 
 
@@ -128,7 +130,7 @@ class World(Generic[CharacterT, RulesT]):
                 known.renamed |= dict.fromkeys(map(names.fold, former), name)
                 frozen = _freeze(msgspec.structs.replace(each, name=name, sheet=self.game.sheet(each.sheet.body)))
                 known.departed[names.fold(name)] = Departure(name, None if each.last_seen else each.retired_at, frozen)
-        return by_name[known.character(typed).name]
+        return by_name[known.character(known.name_now(typed)).name]
 
     def name_in(self, text: str) -> str | None:
         """Return the name of the character that free text refers to, by full name or by whole words of just one name.
@@ -149,6 +151,12 @@ class World(Generic[CharacterT, RulesT]):
 
     def all_names(self) -> list[str]:
         return [*self._names("", retired=False), *self._names("", retired=True), *self.renamed]
+
+    def secretive(self) -> Iterator[CharacterT]:
+        """Yield each character, living, dead or retired, who has a name that the players do not know."""
+        gone = (*self._departures("", retired=False), *self._departures("", retired=True))
+        likely = (self._thaw(it) for it in gone if _HAS_A_SECRET.search(it.frozen))  # thawing them all is slow
+        return (each for each in (*self.playing.values(), *likely) if each.public_names != each.names)
 
     def next_number(self, stem: str) -> int:
         """Return the number after the highest that any name has had with this stem: 4, after Orc1 to Orc3."""

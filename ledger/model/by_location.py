@@ -1,4 +1,4 @@
-"""Numbers that differ from one location to another, typed as in `23,head=12`."""
+"""Numbers that differ from one location to another, typed as in `23,head=12` or `2,arms=1`."""
 
 from collections.abc import Collection, Mapping
 
@@ -24,12 +24,18 @@ def in_words(numbers: Mapping[str, int], body: Collection[str]) -> str:
 
 def _numbers(field: str, spec: str, body: Collection[str], least: int) -> dict[str, int]:
     numbers: dict[str, int] = {}
+    pairs: dict[str, int] = {}  # from a plural such as `arms`, which a location's own number overrides
     for part in filter(str.strip, spec.split(",")):
         typed, _, number = (word.strip() for word in part.rpartition("="))
         if not (number.isdecimal() and len(number) < 9 and least <= int(number) <= limits.NUMBER):
             raise Invalid(f"{field}: {part.strip()!r} needs a whole number from {least} to {limits.NUMBER:,}")
+        if alike := [
+            it for it in body if f"-{it}s".endswith(f"-{names.slug(typed)}") and names.slug(typed) not in body
+        ]:
+            pairs |= dict.fromkeys(alike, int(number))
+            continue
         location = typed and names.match_slug(typed, body, f"a location, in {field}")
         if location in numbers:
             raise Invalid(f"{field}: {location or 'the bare number'} is given twice")
         numbers[location] = int(number)
-    return numbers
+    return pairs | numbers

@@ -24,7 +24,12 @@ def amount(value: float) -> str:
 
 
 def percent(value: float) -> str:
-    return f"{value:.2g}%" if 0 < value < 1 else f"{round(value, 1):g}%"
+    return "under 0.1%" if 0 < value < 0.1 else f"{round(value, 1):g}%"
+
+
+def share(value: float) -> str:
+    """Say a percentage of something that has been named already."""
+    return "almost none" if 0 < value < 0.1 else percent(value)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

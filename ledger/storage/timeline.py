@@ -90,6 +90,10 @@ class Timeline:
         decode = self._log.game.codec.events
         return (decode(stored) for (stored,) in self._file.execute(query, (first, last)))
 
+    def count_events(self, first: int) -> int:
+        """Return the number of events from a position on, without decoding any."""
+        return self._file.value(f"SELECT sum(json_array_length({_EVENTS})) FROM {_JOINED} WHERE position >= ?", first)
+
     def passages(self, first: int, last: int, naming: Sequence[str] = ()) -> Iterator[Passage]:
         """Yield the passages in a range. With `naming`, skip without decoding those that mention none of the names."""
         named = " OR ".join(f"instr({_EVENTS}, ?)" for _ in naming) or "true"

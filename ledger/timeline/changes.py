@@ -47,16 +47,6 @@ def change_past(
     return _correct(store, world, command, number, note, author, progress, dice)
 
 
-def in_a_row(correction: Amend | Insert, new: list[Command], number: int) -> list[Command]:
-    """Expand a correction into one for each of the `new` commands, to be written as entries from `number` on."""
-    made: list[Command] = [structs.replace(correction, new=new[0])]
-    last = correction.entry if isinstance(correction, Amend) else number
-    for own, command in enumerate(new[1:], number + 1):
-        made.append(Insert(entry=last, new=command))
-        last = own
-    return made
-
-
 def positions_of(store: Store, entry: int) -> list[int]:
     """Return an entry's positions in the story. Raises `NotFound`, with the reason, if it has none."""
     head, _ = store.log.head()
@@ -135,6 +125,11 @@ def _within_reach(entries: int) -> None:
         raise Invalid(f"one change can reach {limits.CORRECTION_ENTRIES:,} entries back at the most: see `fork --at`")
 
 
+def _within_means(events: int) -> None:
+    if events > limits.CORRECTION_EVENTS:
+        raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
+
+
 def _correct(
     store: Store,
     world: World,
@@ -149,13 +144,13 @@ def _correct(
     correction = _resolved(store, world, correction)
     start, event = _target(store, world, correction)
     _within_reach(end - start)
+    _within_means(timeline.count_events(start))
     old = (passage.step for passage in timeline.passages(start, end))
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
     for step in revise(store.world_at(start - 1), old, correction, number, note, dice, author):
         steps.append(step if step.revised_by == number else (step.entry, step.offset))
-        if (made := made + len(step.events)) > limits.CORRECTION_EVENTS:
-            raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
+        _within_means(made := made + len(step.events))
         if progress:
             progress(1)
 

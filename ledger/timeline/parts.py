@@ -14,7 +14,7 @@ from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid, Refused
 from ledger.model import names
 from ledger.model.commands import Command, Span
-from ledger.model.commands.corrections import Amend, Part
+from ledger.model.commands.corrections import Amend, PartialCommand
 from ledger.model.commands.fields import Field, fields_of, name_of, patient_of
 from ledger.model.commands.spans import NOW, length
 from ledger.model.gametime import format_duration
@@ -22,7 +22,7 @@ from ledger.model.gametime import format_duration
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 
 
-def with_part(game: Game, steps: Sequence[Step], part: Part) -> Command:
+def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Command:
     """Return an entry's command with some of its fields changed. `steps` are the entry's, as it now stands."""
     whole = _whole(game, steps)
     data: dict[str, Any] = msgspec.to_builtins(whole)

@@ -151,37 +151,38 @@ class Secrets:
         """
         if self._today(text):
             return self._is_secret(text)
-        begun = (name for name in self._names if names.fold(name).startswith(names.fold(text)))
-        return self.text(text) != text or any(map(self._is_secret, begun))
+        begun = any(name.startswith(names.fold(text)) for name in self._secret)
+        return begun or self.text(text) != text
 
     def _alludes(self, typed: str) -> bool:
         """Check whether a word hints at a secret name. It does not if it is also in a name that the players know."""
         word = "".join(names.words_of(typed))
         stem = _stem(word)
-        alike = (name for other, named in self._by_stem.items() if _alike(stem, other) for name in named)
-        if stem in names.FILLER or not any(map(self._is_secret, alike)):
+        if stem in names.FILLER or not any(_alike(stem, other) for other in self._secret_stems):
             return False
         sharing = (name for name in self._by_stem.get(stem, ()) if word == stem or word in names.words_of(name))
         return all(map(self._is_secret, sharing))
 
     def _is_secret(self, name: str) -> bool:
-        found = self._today(name)
-        return found is not None and names.fold(name) not in map(names.fold, found.public_names)
+        return names.fold(name) in self._secret
 
     @cached_property
     def _usual_keys(self) -> Collection[str]:
         return self._game.usual_rules.spelled().keys()
 
     @cached_property
-    def _names(self) -> list[str]:
-        return self._reader.names()
+    def _secret(self) -> set[str]:
+        return set(map(names.fold, self._reader.secret_names()))
+
+    @cached_property
+    def _secret_stems(self) -> set[str]:
+        return {stem for name in self._secret for stem in _stems(name)}
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for name in self._names:
-            words = names.words_of(name)
-            for stem in {*map(_stem, (*words, "".join(words)))} - names.FILLER - {""}:
+        for name in self._reader.names():
+            for stem in _stems(name):
                 found[stem].append(name)
         return found
 
@@ -194,6 +195,11 @@ def _text_fields(kind: type[Struct]) -> list[str]:
         for field in structs.fields(kind)
         if field.name == "ailment" or (field.name not in _NOT_TYPED and str in (field.type, *get_args(field.type)))
     ]
+
+
+def _stems(name: str) -> set[str]:
+    words = names.words_of(name)
+    return {*map(_stem, (*words, "".join(words)))} - names.FILLER - {""}
 
 
 def _stem(word: str) -> str:

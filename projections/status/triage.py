@@ -69,7 +69,8 @@ def status(
         calendar, steps = narrator.calendar, reader.steps()
         heading = narrator.text(world.name), reader.newest(), world.session, world.clock, calendar.format(world.clock)
         start = None if calendar.start is None else calendar.format(0)
-        about = steps, world.game.name, {name: it.words for name, it in world.game.causes.items() if it.words}
+        causes = {name: it.words for name, it in world.game.causes.items() if it.words}
+        about = steps, world.game.name, causes, calendar.months
         if for_players:
             known = [narrator.character(each) for each in cast if narrator.can_see(each)]
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
@@ -155,6 +156,7 @@ def _seen(character: Character) -> dict[str, Any]:
         "conscious": character.life == "conscious",
         "incapacitated": character.incapacitated,
         "death": character.death,
+        "deaths": len(character.deaths),
     }
 
 

@@ -9,6 +9,7 @@ from ledger import Death, Doom, Risk
 from ledger.model.description import Description
 from ledger.model.facts import Activity
 from ledger.model.gametime import Seconds
+from ledger.model.months import Month
 from ledger.model.sheet import AnySheet
 from ledger.model.slots import slot
 from projections.lookahead.advice import Advice
@@ -27,6 +28,7 @@ class Seen(Description, frozen=True, kw_only=True):
     conscious: bool
     incapacitated: bool
     death: Death | None
+    deaths: int = 0  # with those that a miracle undid
 
 
 class NpcStatus(Seen, frozen=True, kw_only=True):
@@ -70,7 +72,8 @@ class Status(Struct, frozen=True):
 
     `start` is the date and hour of the clock's zero, where the house rules give it one. `joined` lists the
     characters as they were added, an order that no blow changes. `steps` is the length of the whole story. `causes`
-    has the words for each of the game's causes of death, where they are more than its name.
+    has the words for each of the game's causes of death, where they are more than its name. `months` are those of the
+    house rule `calendar`, each with its days.
     """
 
     campaign: str
@@ -85,6 +88,7 @@ class Status(Struct, frozen=True):
     steps: int = 0
     game: str = ""
     causes: dict[str, str] = {}
+    months: tuple[Month, ...] = ()
 
 
 class PlayersStatus(Struct, frozen=True):
@@ -105,5 +109,6 @@ class PlayersStatus(Struct, frozen=True):
     steps: int = 0
     game: str = ""
     causes: dict[str, str] = {}
+    months: tuple[Month, ...] = ()
     player: str | None = None
     own: list[str] = []

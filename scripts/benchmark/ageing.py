@@ -41,6 +41,7 @@ def stage_evening(path: Path, prefix: str, padding: int = 0) -> dict[str, Callab
         campaign.execute(commands.Retire(tuple(each.name for each in campaign.state().cast())))
         for _ in range(padding):
             campaign.execute(commands.Note("The road goes on."))
+        campaign.execute(commands.StartSession())
         campaign.execute(commands.Add(prefix, hits=12, st=20, dx=12, medic_skill=80, count=PARTY))
         early = campaign.execute(commands.Hit(others[0], "chest", 3, weapon="club")).entry or 0
         for turn in range(9):
@@ -56,6 +57,7 @@ def stage_evening(path: Path, prefix: str, padding: int = 0) -> dict[str, Callab
         "`status --at`": lambda campaign: projections.status(campaign, at=early + 10),
         "an amend 20 entries back": lambda campaign: perform(campaign, Amend(early, milder)),
         "the autopsy of a recent death": lambda campaign: projections.autopsy(campaign, victim),
+        "one session's export": lambda campaign: list(projections.export(campaign, session="last")),
     }
 
 

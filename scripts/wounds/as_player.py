@@ -16,7 +16,7 @@ from projections.write_report import for_players
 from wounds import play
 
 _NUMBER = re.compile(r"\b[0-9]")
-_MOMENT = re.compile(r"(Day [0-9]+|[0-9-]+) [0-9]{2}:[0-9]{2}:[0-9]{2}")
+_MOMENT = re.compile(r"(Day [0-9]+|[0-9]+ \D+ [0-9]+|[0-9-]+) [0-9]{2}:[0-9]{2}:[0-9]{2}")
 
 
 def perform_as(

@@ -113,3 +113,13 @@ def test_the_defaults_that_format_1_was_played_by_stay_as_they_were():
     assert {row.skill: row.spelled() for row in HouseRules().medic_table} == dict(
         zip((20, 40, 60, 80, 90, 95, 99, 100), rows, strict=True)
     )
+
+
+def test_a_campaign_of_a_games_file_opens_and_takes_an_exported_sheet(tmp_path):
+    with (
+        (HERE / "game-file/fifth.jsonl").open("rb") as source,
+        Campaign.from_jsonl(source, tmp_path / "5e.db") as fifth,
+    ):
+        table = Table(fifth).given(commands.Arrive((HERE / "game-file/sheet.json").read_text(), "Third"))
+        table.given("insert 1 note first").has("Ann", hp=3).has("Twin", hp=6).has("Third", hp=6)
+    assert verify(fifth.path).faults == ()

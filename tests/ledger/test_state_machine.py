@@ -100,4 +100,4 @@ TestPlay.settings = settings(
 def test_the_random_commands_are_of_every_kind():
     random = Random(0)
     kinds = {type(command(random_play.story_line(random))) for _ in range(3000)}
-    assert set(classic.handlers) - kinds == {commands.Init, commands.AddRoster}
+    assert set(classic.handlers) - kinds == {commands.Init, commands.AddRoster, commands.Arrive}

@@ -84,7 +84,7 @@ def story_line(random):
         "session start": 1,
         f"retire {pick(['Orc', 'Eve'])}": 0.3,
         f"add Eve --st 8 {pick(['', '--mook', '--hidden'])}": 0.5,
-        pick(["hide Orc", "reveal Orc"]): 1,
+        pick(["hide Orc", "reveal Orc", "return Eve", "return Orc"]): 1.5,
         f"{pick(['reveal Eve', 'rename Eve Eva', 'rename Eva Eve', 'rename Orc Orcus', 'hit Eve chest 5'])}": 2,
         f"hit {name} {damage} --weapon longbow {pick(['', '--location-roll 3'])}": 2,
         f"heal {name} {pick(['all', f'{at} 2d6 --close --by potion'])}": 1,

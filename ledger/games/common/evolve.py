@@ -107,6 +107,11 @@ def _rolled(world: World, event: events.SaveRolled | events.DurationRolled) -> N
     world.playing[event.who].tally(event.roll, event.at)
 
 
+@common.applies(events.LocationRolled)
+def _location_rolled(world: World, event: events.LocationRolled) -> None:
+    world.playing[event.who].tally(event.location_roll, event.at)
+
+
 @common.applies(events.ConditionBegan)
 def _condition_began(world: World, event: events.ConditionBegan) -> None:
     character = world.playing[event.who]

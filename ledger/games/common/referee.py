@@ -6,6 +6,7 @@ from ledger.engine.scene import Scene, part_of
 from ledger.engine.world import CharacterT, World
 from ledger.errors import Refused
 from ledger.games.common import conditions
+from ledger.games.common.cast import require_room
 from ledger.games.common.death import LIFE, die
 from ledger.games.common.game import common
 from ledger.model import commands, names
@@ -63,6 +64,7 @@ def revive(scene: Scene[CharacterT], name: str) -> CharacterT:
     """Record a miracle for someone living or dead, and return them as they now are."""
     found = scene.anyone(name)
     scene.require_in_story(found)
+    require_room(scene, 1 if found.death else 0)
     LIFE.fire(scene, found if found.death else scene.take(found.name), None, "miracle")
     return scene.take(found.name)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from ledger.model import facts, limits
+from ledger.model.bodies import ROLLED
 from ledger.model.slots import slot
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
@@ -46,13 +47,14 @@ def option(
     also: tuple[str, ...] = (),
     printed: tuple[str, ...] = (),
     listed: tuple[str, ...] = (),
+    keywords: tuple[str, ...] = (),
 ) -> Meta:
     """Declare an option. It is typed as `--field-name` unless `flag` replaces that, or as one of the flags `also`.
 
     `printed` are its other labels in a roster. `listed` are the words that a list of words can have.
     """
     extra = {"metavar": metavar, "role": role, "flag": flag, "also": also, "printed": printed, "listed": listed}
-    return Meta(description=help, extra=extra)
+    return Meta(description=help, extra=extra | {"keywords": keywords})
 
 
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
@@ -67,6 +69,9 @@ Name: TypeAlias = Annotated[
     Text, argument("The character, or several: Orc1,Orc2 or Orc2..4, or a side, npcs or hidden.", "NAME", "character")
 ]
 Location: TypeAlias = Annotated[Word, argument("The location.", "LOCATION", "location")]
+AnyLocation: TypeAlias = Annotated[
+    Word, argument("The location, or `random` to roll for it.", "LOCATION", "location", keywords=(ROLLED,))
+]
 Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
 Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]
 Kit: TypeAlias = Annotated[facts.Kit | None, option("The kit used, if not the one on the medic's sheet.")]

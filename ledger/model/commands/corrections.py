@@ -20,7 +20,7 @@ class Redo(Command, frozen=True, tag="redo"):
     count: Annotated[EntryNumber | None, argument("How many actions; left out, the whole last undo.")] = None
 
 
-class Part(Command, frozen=True, tag="part"):
+class PartialCommand(Command, frozen=True, tag="part"):
     """An amend's `new`, where only some fields change. One that is null is dropped. The log keeps the whole command."""
 
     fields: dict[str, Any]

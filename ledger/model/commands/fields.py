@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from msgspec import Meta, Struct, structs
 
+from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Command, Role
 from ledger.model.commands.wrapped import Wrapped
 
@@ -32,6 +33,11 @@ class Field(NamedTuple):
     also: tuple[str, ...]
     printed: tuple[str, ...]
     listed: tuple[str, ...]
+
+    @property
+    def is_rolled_if_missing(self) -> bool:
+        """Whether it is a location that dice choose, where a command leaves it out."""
+        return self.required and self.positional and ROLLED in self.keywords
 
     @property
     def is_roll(self) -> bool:

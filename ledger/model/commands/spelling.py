@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from ledger.model.calendar import Calendar
 from ledger.model.commands.base import Command
-from ledger.model.commands.corrections import Part
+from ledger.model.commands.corrections import PartialCommand
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.commands.setup import Arrive, Init, Roster, UseGame
 from ledger.model.commands.spans import NOW, Span
@@ -23,7 +23,7 @@ def spell(command: Command, calendar: Calendar | None = None) -> str:
         return _line(["add", *(word for row in rows for word in ("--row", row))])
     if isinstance(command, UseGame):  # the log keeps the file's text, and not its name
         return f"{name_of(command)} {quoted(command.game or 'FILE')}"
-    if isinstance(command, Part):
+    if isinstance(command, PartialCommand):
         return _line([word for key, it in command.fields.items() for word in (f"--{key.replace('_', '-')}", str(it))])
     if isinstance(command, Arrive):
         return _line(["add", *filter(None, [command.name]), "--from", "FILE"])

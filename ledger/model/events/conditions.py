@@ -27,6 +27,13 @@ class DurationRolled(CharacterEvent, frozen=True, tag="duration-rolled"):
     roll: Roll
 
 
+class LocationRolled(CharacterEvent, frozen=True, tag="location-rolled"):
+    """Dice chose the location that a hazard strikes."""
+
+    location: str
+    location_roll: Roll
+
+
 class HarmAvoided(CharacterEvent, frozen=True, tag="harm-avoided"):
     """Something that would have harmed a character did not."""
 

@@ -34,10 +34,11 @@ class HouseRules(Struct, frozen=True, gc=False):
     start: str | None = None
     turn: Seconds = TURN
     afflictions: dict[str, Affliction] = field(default_factory=dict)
+    months: str | None = field(default=None, name="calendar")
 
     @property
     def calendar(self) -> Calendar:
-        return Calendar.starting(self.start)
+        return Calendar.starting(self.start, self.months)
 
     def changed(self, changes: Mapping[str, Value]) -> Self:
         """Return these rules, with settings changed as a referee would type them."""
@@ -46,7 +47,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         defined = dict(self.afflictions)
         for typed, value in changes.items():
             if len(typed) > limits.NAME_LENGTH:
-                raise Invalid(f"{typed[:20]!r}... is too long for a house rule's key")
+                raise Invalid(f"a house rule's key can have {limits.NAME_LENGTH} characters at the most")
             first, _, rest = typed.partition(".")
             key = names.slug(first).replace("-", "_")
             if key == "afflictions" and rest:
@@ -70,7 +71,13 @@ class HouseRules(Struct, frozen=True, gc=False):
         for key in sorted(plain, key=lambda key: key != "turn"):
             setting = self.settings[key]
             reader = partial(setting.read, turn=rules.turn) if setting.is_time else setting.read
-            rules = structs.replace(rules, **{key: readers.read(key, plain[key], reader)})
+            value = readers.read(key, plain[key], reader, keep_case=setting.keeps_case)
+            rules = structs.replace(rules, **{setting.field or key: value})
+        if rules.start and plain.keys() & {"start", "calendar"}:  # a date can be read only once its months are known
+            first = readers.read(
+                "start", rules.start, lambda text: Calendar.starting(text, rules.months), keep_case=True
+            )
+            rules = structs.replace(rules, start=first.format(0).removesuffix(":00"))
         return rules
 
     def with_rows(self, changes: Mapping[str, Value]) -> Self:
@@ -79,7 +86,7 @@ class HouseRules(Struct, frozen=True, gc=False):
 
     def spelled(self) -> dict[str, str]:
         """Return every setting as text, in the form that `changed` accepts."""
-        settings = {key: setting.spell(getattr(self, key)) for key, setting in self.settings.items()}
+        settings = {key: setting.spell(getattr(self, setting.field or key)) for key, setting in self.settings.items()}
         settings |= self.spelled_rows()
         for name, affliction in self.afflictions.items():
             settings |= affliction.spelled(name)

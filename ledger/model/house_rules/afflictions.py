@@ -85,13 +85,18 @@ FIELDS = {
 }
 
 
+def fields_with(penalties: Collection[str]) -> dict[str, AfflictionField]:
+    """Return the fields of an affliction, in a game where it can lower these stats."""
+    return {name: it for name, it in FIELDS.items() if it.read is not _penalty or name in penalties}
+
+
 def change(afflictions: dict[str, Affliction], key: str, value: Value, penalties: Collection[str]) -> None:
     """Set one field of an affliction. The value `none` clears the field or, if the key names none, the affliction."""
     typed_name, _, typed_field = key.partition(".")[2].partition(".")
     name, field = names.slug(typed_name), names.slug(typed_field).replace("-", "_")
     if not 0 < len(name) <= limits.AFFLICTION_NAME_LENGTH or "=" in name:
         raise Invalid(f"{key}: an affliction's name has 1 to {limits.AFFLICTION_NAME_LENGTH} characters, and no =")
-    fields = [it for it in FIELDS if FIELDS[it].read is not _penalty or it in penalties]
+    fields = fields_with(penalties)
     removing = str(value).strip().lower() == NONE
     if not field and removing:
         afflictions.pop(name, None)

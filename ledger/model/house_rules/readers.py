@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 
 from ledger.errors import Invalid, Refused
 from ledger.model import limits, names
-from ledger.model.calendar import Calendar
+from ledger.model.months import read_months, spell_months
 
 Value: TypeAlias = str | bool | int | float
 NONE = "none"  # the value that unsets or removes a setting
@@ -78,4 +78,8 @@ def rising(count: int, each: Callable[[str], _Number], example: str) -> Callable
 
 
 def start(text: str) -> str | None:
-    return None if text == NONE else Calendar.starting(text).format(0).removesuffix(":00")
+    return None if text == NONE else text
+
+
+def months(text: str) -> str | None:
+    return None if text.lower() == NONE else spell_months(read_months(text))

@@ -24,6 +24,8 @@ class Setting(Struct, frozen=True):
     say: Callable[..., str] = str
     shapes: tuple[str, ...] = ()
     is_time: bool = False
+    keeps_case: bool = False
+    field: str = ""  # its attribute of `HouseRules`, if that is not its key
 
 
 def time_setting(rule: str, meaning: str, *shapes: str, optional: bool = False) -> Setting:
@@ -52,6 +54,14 @@ SHARED_SETTINGS = {
     "players_roll": Setting("G6", "ledger, or table to let players type their own throws", one_of("ledger", "table")),
     "start": Setting(
         "G4", "the date and hour of the clock's zero, such as 2000-07-18 06:30", readers.start, lambda it: it or NONE
+    ),
+    "calendar": Setting(
+        "G4",
+        "a world's own months and their days, such as Frostmoon:30,Harvestmoon:31",
+        readers.months,
+        lambda it: it or NONE,
+        keeps_case=True,
+        field="months",
     ),
     "turn": time_setting("G4", "the length of a turn"),
     "rest_grace": time_setting("G5", "the longest stretch of activity that only pauses a rest"),

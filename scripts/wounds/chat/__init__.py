@@ -6,12 +6,13 @@ from pathlib import Path
 import click
 from msgspec import Struct
 
-from ledger import Campaign, LedgerError
+from ledger import BadFile, Campaign, LedgerError
+from ledger.model import names
 from wounds.chat import typed
 from wounds.chat.guest import Enough, Guest, Styled
 from wounds.chat.messages import as_messages
 from wounds.cli import misuse
-from wounds.cli.caller import serving
+from wounds.cli.caller import caller, serving
 from wounds.cli.root import Interrupted, root
 
 __all__ = ["Answer", "answer", "reply"]
@@ -71,10 +72,19 @@ def answer(
     return Answer(messages, rows, guest.refused, guest.entry, announcement)
 
 
+def _names_with_spaces() -> set[str]:
+    """Return the names in play, as the caller knows them, that have a space and do not begin with another name."""
+    with suppress(BadFile), caller().campaign() as campaign:
+        cast = campaign.state(for_players=caller().for_players).cast()
+        known = {names.fold(name) for each in cast for name in (each.name, each.sheet.alias) if name}
+        return {name for name in known if " " in name and name.split()[0] not in known}
+    return set()
+
+
 def _run(line: str) -> str | None:
     """Run a line, and return the reason if it was refused, or else None."""
     try:
-        with root.make_context("wounds", typed.words(line), terminal_width=_HELP_WIDTH) as ctx:
+        with root.make_context("wounds", typed.words(line, _names_with_spaces), terminal_width=_HELP_WIDTH) as ctx:
             root.invoke(ctx)
     except click.exceptions.NoArgsIsHelpError as error:
         return _run(f"{error.ctx.command_path} --help")

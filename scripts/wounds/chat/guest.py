@@ -17,6 +17,7 @@ from wounds.chat import players
 from wounds.cli.caller import Caller
 from wounds.cli.root import NEED_A_TERMINAL
 from wounds.cli.terminal import as_text
+from wounds.cli.writing import WriteCommand
 
 MOST_CHARACTERS = 1_000_000
 
@@ -72,6 +73,14 @@ class Guest(Caller):
             self.require_terminal(f"`{name}`")
         if self.for_players:
             players.admit(name, command)
+
+    def may_use(self, ctx: click.Context, command: click.Command) -> bool:
+        if isinstance(command, click.Group):
+            inner = (command.get_command(ctx, name) for name in command.list_commands(ctx))
+            return any(self.may_use(ctx, each) for each in inner if each)
+        if not self.for_players or players.may_read(command):
+            return True
+        return self._may_write and isinstance(command, WriteCommand) and players.may_write(command.kind, self.player)
 
     def require_terminal(self, what: str) -> None:
         raise Refused(f"{what} works only in a terminal: here there is this campaign, and no other file")

@@ -26,6 +26,11 @@ def may_read(command: click.Command | None) -> bool:
     return bool(command and any(parameter.name == "for_players" for parameter in command.params))
 
 
+def may_write(kind: type[Command], player: str | None) -> bool:
+    """Check whether one player, or any who is not named, could give a command of this kind."""
+    return bool(kind.by_players or kind is Undo) if player else not issubclass(kind, _REFEREES_OWN)
+
+
 def admit(name: str, command: click.Command) -> None:
     if not (may_read(command) or isinstance(command, click.Group | WriteCommand)):
         raise Refused(f"`{name}` is for the referee: players have `status`, `history`, `replay` and `autopsy`")

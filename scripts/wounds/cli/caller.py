@@ -55,6 +55,10 @@ class Caller:
     def admit(self, name: str, command: click.Command) -> None:
         """Raise `Refused` if this caller may not run the command."""
 
+    def may_use(self, ctx: click.Context, command: click.Command) -> bool:
+        """Return whether to offer this caller a command, in the help and in completions."""
+        return True
+
     def require_terminal(self, what: str) -> None:
         """Raise `Refused` unless this caller may use the machine's files and keyboard."""
 

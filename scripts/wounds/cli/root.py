@@ -112,8 +112,9 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        args = [args[0].lower(), *args[1:]]  # a phone begins a line with a capital
         if args[0] == "help" and ctx.help_option_names:
-            if topic := [word for word in args if word != "help"]:
+            if topic := [word for word in args if word.lower() != "help"]:
                 return self.resolve_command(ctx, [*topic, "--help"])
             _show_help(ctx, None, True)
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
@@ -129,9 +130,17 @@ class _Commands(click.Group):
         for title, section in (
             {"Commands": self.list_commands(ctx)} if self._prefix else sections(caller().game(ctx))
         ).items():
-            with formatter.section(title):
-                found = ((name, self.get_command(ctx, name)) for name in section if offered(name))
-                formatter.write_dl([(name, command.get_short_help_str(100)) for name, command in found if command])
+            found = ((name, self.get_command(ctx, name)) for name in section if offered(name))
+            if rows := [(name, it.get_short_help_str(100)) for name, it in found if it and caller().may_use(ctx, it)]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        (super().format_options if caller().at_terminal else self.format_commands)(ctx, formatter)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if caller().at_terminal or (self._prefix and not caller().for_players):
+            super().format_epilog(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

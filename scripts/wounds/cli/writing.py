@@ -12,7 +12,7 @@ import msgspec
 from ledger import Campaign, Invalid, read_command
 from ledger.engine.game import Game
 from ledger.model.bodies import ROLLED
-from ledger.model.commands import Command, Note, Span
+from ledger.model.commands import Command, Note, Span, StartSession
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.model.commands.fields import Field, fields_of, name_of
 from wounds.cli.caller import caller
@@ -20,11 +20,11 @@ from wounds.cli.completion import completer
 from wounds.cli.context import example, verbose_parameter
 from wounds.cli.screens.write_report import show_account
 from wounds.cli.terminal import progress, say_json
-from wounds.cli.unquoted import rejoined
+from wounds.cli.unquoted import as_text, rejoined
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _FAR_BACK = 2_000  # entries
-_DAMAGE = re.compile(r"[+dD]?[0-9]")
+_DAMAGE = re.compile(r"[+(]?[dD]?[0-9]")
 
 
 class Request(NamedTuple):
@@ -80,7 +80,7 @@ class WriteCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["dashes"] = "--" in args
-        typed = rejoined(args, {field.role for field in self.fields})
+        typed = as_text(args) if self.kind is Note else rejoined(args, {field.role for field in self.fields})
         try:
             return super().parse_args(ctx, typed.copy())
         except click.NoSuchOption as error:
@@ -189,7 +189,7 @@ def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]
             kind is Amend and field.name == "new"
         ):
             yield field._replace(required=False)
-        elif kind is Note and field.name == "text":  # its words need no quotes
+        elif (kind, field.name) in ((Note, "text"), (StartSession, "title")):  # its words need no quotes
             yield field._replace(kinds=frozenset({tuple}))
         elif issubclass(kind, Span) and field.name == "medic":
             help = f"{field.help} May be repeated: the most skilled who is able acts."
@@ -203,6 +203,8 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
     given = ctx.params
     if issubclass(kind, Span):
         return given | {"medic": next(iter(given["medic"]), None), "medics": given["medic"][1:]}
+    if kind is StartSession:
+        return given | {"title": " ".join(given["title"]) or None}
     if kind is Note:
         if len(given["text"]) > 1 and ctx.meta.get("dashes"):  # a `--secret` after them would be taken for text
             raise Invalid("this note has a `--` in it, so put its text in quotes")

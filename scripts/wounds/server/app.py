@@ -21,6 +21,7 @@ from msgspec import structs
 import projections
 from ledger import Campaign, Invalid, LedgerError, Reader
 from ledger.engine.gate import read_json
+from ledger.engine.wording import in_plain_words
 from projections.exports import ENDINGS, MEDIA_TYPES
 from projections.figure import figure
 from wounds.chat import Answer, answer, typed
@@ -79,14 +80,19 @@ def _parameters(request: _Request, kind: type[_Result]) -> _Result:
     try:
         return msgspec.convert(dict(request.query_params), kind, strict=False)
     except msgspec.ValidationError as error:
-        raise Invalid(f"in the query: {error}") from None
+        raise _unreadable(error, "the query") from None
 
 
 async def _body(request: _Request, kind: type[_Result]) -> _Result:
     try:
         return msgspec.convert(read_json(await request.body()), kind)
     except msgspec.ValidationError as error:
-        raise Invalid(f"in the body: {error}") from None
+        raise _unreadable(error, "the body") from None
+
+
+def _unreadable(error: Exception, whole: str) -> Invalid:
+    text, field = in_plain_words(error, whole)
+    return Invalid(text, field=field)
 
 
 def _query(request: _Request, kind: type[_Query], visit: Visit) -> _Query:
@@ -278,7 +284,7 @@ async def figures(request: _Request) -> Response[bytes]:
     try:
         query = msgspec.convert({"location": request.query_params.getall("location", [])}, FigureQuery)
     except msgspec.ValidationError as error:
-        raise Invalid(f"in the query: {error}") from None
+        raise _unreadable(error, "the query") from None
     return _tagged(msgspec.json.encode(figure(dict.fromkeys(query.location))), _JSON)
 
 

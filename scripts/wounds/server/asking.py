@@ -19,8 +19,8 @@ class FigureQuery(Struct):
 
 class InvitationQuery(Struct, forbid_unknown_fields=True):
     address: Annotated[
-        Annotated[str, Meta(pattern=r"^https?://[!-~]+$", max_length=200)] | None,
-        Meta(description="The page's address as the players reach it; left out, the server's own."),
+        Annotated[str, Meta(max_length=200)] | None,
+        Meta(description="Where the players reach the page, such as 192.168.1.5:8377; left out, the server's own."),
     ] = None
     player: Annotated[Word | None, Meta(description="This player's own link; left out, the one that only reads.")] = (
         None

@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from ledger.engine.game import Game
 from ledger.engine.permission import may_fill
+from ledger.model import words
 from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
-from ledger.model.house_rules import HouseRules
+from ledger.model.house_rules import HouseRules, afflictions
 
 _Kind: TypeAlias = Literal["text", "pasted", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]
 
@@ -43,11 +44,15 @@ class Form(Struct, frozen=True):
 
 
 class Forms(Struct, frozen=True):
-    """`shortcuts` are the commands to offer for several characters at once. `presets` are sets of house rules."""
+    """`shortcuts` are the commands to offer for several characters at once. `presets` are sets of house rules.
+
+    `affliction` has the fields of an affliction's definition.
+    """
 
     forms: list[Form]
     shortcuts: tuple[str, ...]
     presets: list[str]
+    affliction: list[Input] = []
 
 
 def forms(game: Game, rules: HouseRules, players_own: list[type[Command]] | None = None) -> Forms:
@@ -70,7 +75,12 @@ def forms(game: Game, rules: HouseRules, players_own: list[type[Command]] | None
 
     if players_own is not None:
         return Forms(list(map(form, players_own)), (), [])
-    return Forms(list(map(form, game.story_commands.values())), game.description.shortcuts, sorted(game.presets))
+    affliction = [
+        Input(key, words.opening(f"{it.meaning}."), "text", False, None, "", (), (), (), False)
+        for key, it in afflictions.fields_with(rules.penalties).items()
+    ]
+    every = list(map(form, game.story_commands.values()))
+    return Forms(every, game.description.shortcuts, sorted(game.presets), affliction)
 
 
 def _kind(field: Field) -> _Kind:

@@ -8,7 +8,6 @@ import msgspec
 
 from ledger.engine.game import Game
 from ledger.model import limits
-from ledger.model.bodies import ROLLED
 from ledger.model.commands import Command, Init
 from ledger.model.commands.fields import fields_of, name_of
 from ledger.model.description import AnySample
@@ -90,7 +89,7 @@ def _add_what_is_posted(schemas: _Json, commands: dict[type[Command], _Json]) ->
     """Extend the schemas with what a POST accepts beyond the command structs: a note, a roster file and a `run`."""
     own = {kind: schemas[ref["$ref"].removeprefix(_SCHEMAS)] for kind, ref in commands.items()}
     for kind, schema in own.items():
-        if any(ROLLED in field.keywords and field.required for field in fields_of(kind)):
+        if any(field.is_rolled_if_missing for field in fields_of(kind)):
             schema["required"].remove("location")  # it is rolled
     choices = msgspec.json.schema(Choices)["$defs"]["Choices"]["properties"]
     sources = {

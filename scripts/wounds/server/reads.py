@@ -199,7 +199,7 @@ def _cast(reader: Reader, query: Query, name: str) -> Cast:
 
 
 def _completions(reader: Reader, query: CompletionQuery, name: str) -> Completions:
-    return Completions(completions(reader.path, query.line, for_players=query.for_players))
+    return Completions(completions(reader.path, query.line, for_players=query.for_players, player=query.player))
 
 
 def _undoable(reader: Reader, query: Query, name: str) -> Undoable:

@@ -1,14 +1,16 @@
 """The server's access control and concurrency limits."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import segno
 from msgspec import Struct
 
-from ledger import BadFile, Campaign
+from ledger import BadFile, Campaign, Invalid
 from ledger.engine.game import Game
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
@@ -19,6 +21,7 @@ from wounds.server.tokens import Keyring, Role, link
 
 # Concurrency limits. They are per role, so that players cannot crowd out the referee; streams are also per campaign.
 ALLOWANCES = {"stream": 32, "autopsy": 2, "export": 2, "scan": 8, "line": 8}
+_ADDRESS = re.compile(r"(https?://)?((?:[a-z0-9._-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)(/[!-~]*)?", re.IGNORECASE)
 
 
 class Listed(Struct, frozen=True):
@@ -71,10 +74,18 @@ class Service:
             with suppress(BadFile):
                 if holder := self._keyring.holder(served := self._shelf.served(path), token.strip()):
                     return Visit(served, *holder)
+        lost = self._keyring.last_campaign_of(token.strip())
+        if lost and id in ("", lost.stem) and not self._opens(lost):
+            raise Denied(503, f"the server cannot open {lost.name}: this link works again once that file is back")
         # The same answer whether or not there is such a campaign.
         raise Denied(
             401, "this needs the campaign's token, as `Authorization: Bearer TOKEN`: open the link that serve printed"
         )
+
+    def _opens(self, path: Path) -> bool:
+        with suppress(BadFile):
+            return bool(self._shelf.served(path).identity)
+        return False
 
     def campaigns(self, authorization: str | None) -> Campaigns:
         """List the campaigns that the caller may open."""
@@ -114,7 +125,7 @@ class Service:
         if player is not None and names.fold(player) not in players | tokens.own:
             raise names.unknown(player, list(players.values()), "the player of any character")
         token = tokens.players if player is None else self._keyring.own_token(visit.served, player, anew=anew)
-        made = link(address or self._address, token)
+        made = link(_as_a_url(address) if address else self._address, token)
         rows = ["".join(map(str, row)) for row in segno.make_qr(made).matrix_iter()]
         return Invitation(made, rows, list(players.values()))
 
@@ -133,6 +144,12 @@ class Service:
             yield
         finally:
             self._under_way[key] -= 1
+
+
+def _as_a_url(address: str) -> str:
+    if not (found := _ADDRESS.fullmatch(address.strip().partition("#")[0])):
+        raise Invalid("give an address such as 192.168.1.5:8377 or https://wounds.example.org/", field="address")
+    return f"{(found[1] or 'http://').lower()}{found[2]}{found[3] or '/'}"
 
 
 def _players(campaign: Campaign) -> dict[str, str]:

@@ -30,6 +30,12 @@ class Tokens(Struct, frozen=True):
     players: _Token
     own: dict[str, _Token] = {}
 
+    def holder(self, offered: str) -> tuple[Role, str | None] | None:
+        holders: dict[str, tuple[Role, str | None]] = {token: ("player", name) for name, token in self.own.items()}
+        holders |= {self.referee: ("referee", None), self.players: ("player", None)}
+        given = offered.encode(errors="replace")
+        return next((it for token, it in holders.items() if hmac.compare_digest(given, token.encode())), None)
+
 
 class Keyring:
     """The store of each campaign's tokens. Deleting a tokens file makes it generate new ones.
@@ -44,10 +50,12 @@ class Keyring:
 
     def holder(self, served: Served, offered: str) -> tuple[Role, str | None] | None:
         """Return the role that a token gives, with the player's name if it is one player's own."""
-        tokens, given = self.tokens(served), offered.encode(errors="replace")
-        holders: dict[str, tuple[Role, str | None]] = {token: ("player", name) for name, token in tokens.own.items()}
-        holders |= {tokens.referee: ("referee", None), tokens.players: ("player", None)}
-        return next((it for token, it in holders.items() if hmac.compare_digest(given, token.encode())), None)
+        return self.tokens(served).holder(offered)
+
+    def last_campaign_of(self, offered: str) -> Path | None:
+        """Return the file that a token was last good for, even if that cannot be opened now."""
+        with self._lock:
+            return next((path for path, tokens in self._announced.items() if tokens.holder(offered)), None)
 
     def own_token(self, served: Served, player: str, *, anew: bool = False) -> str:
         """Return a player's token, making it if there is none. With `anew`, the old one stops working."""

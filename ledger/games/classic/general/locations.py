@@ -1,6 +1,6 @@
 """G2: choosing the location of a hit, by name or by a roll."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
 from itertools import groupby
 
 from ledger.engine.scene import part_of
@@ -9,6 +9,7 @@ from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma.massive_blow import LOST
+from ledger.model import events
 from ledger.model.bodies import DEFAULT_BODY, ROLLED
 from ledger.model.dice import Dice
 from ledger.model.facts import Roll
@@ -21,18 +22,29 @@ def hit_table(rules: HouseRules) -> Iterator[tuple[str, str]]:
         yield f"{first}-{others[-1]}" if others else str(first), name
 
 
-def struck(scene: Scene, victim: Character, name: str, given: int | None) -> tuple[Location, Roll | None]:
-    """Return the named location, or a rolled one together with its roll. Lost limbs are left out of the roll."""
+def exposed(scene: Scene, victim: Character, name: str, fits: Callable[[Location], object] = bool) -> Location:
+    """Return the location that a hazard strikes. For `random`, roll among those that it `fits`, and record that."""
+    unfit = {each.name for each in victim.locations.values() if not fits(each)}
+    location, roll = struck(scene, victim, name, None, unfit)
+    if roll:
+        scene.record(events.LocationRolled(scene.now, "G2", victim.name, location.name, roll, origin=scene.entry))
+    return location
+
+
+def struck(
+    scene: Scene, victim: Character, name: str, given: int | None, unfit: Set[str] = frozenset()
+) -> tuple[Location, Roll | None]:
+    """Return the named location, or a rolled one with its roll. Lost limbs and the `unfit` are left out of the roll."""
     if name != ROLLED or name in victim.locations:
         if given is not None:
             raise Invalid(Option("location_roll"), " is for a location that is rolled: leave the location out")
         return still_there(victim, scene.location(victim, name)), None
     faces = scene.rules.hit_locations if victim.locations.keys() == DEFAULT_BODY.keys() else tuple(victim.locations)
-    lost = _lost_limbs(victim)
+    lost = _lost_limbs(victim) | unfit
     if given is None or (0 < given <= len(faces) and faces[given - 1] in lost):
         faces, given = tuple(face for face in faces if face not in lost), None
     if not faces:
-        raise Refused(f"{victim.name} has lost every location that the die can give: name another")
+        raise Refused(f"{victim.name} has no location left that the die can give: name one")
     roll = scene.roll(
         victim, Dice(f"1d{len(faces)}", 1, len(faces)), "G2", None, given, movable=True, field="location_roll"
     )

@@ -6,9 +6,10 @@ from ledger.engine.scene import part_of
 from ledger.errors import Invalid, Option, Refused
 from ledger.games.classic import harm
 from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import massive_blow
 from ledger.games.common.conditions import begin
-from ledger.model.commands.base import Damage, Inflicted, Location, Name, SaveRoll, option
+from ledger.model.commands.base import AnyLocation, Damage, Inflicted, Name, SaveRoll, option
 from ledger.model.dice import between
 from ledger.model.facts import Ailment
 
@@ -39,7 +40,7 @@ class Blast(Inflicted, frozen=True, tag="hazard blast"):
 
     example = "hazard blast Feldman chest 9 --enclosed"
     name: Name
-    location: Location
+    location: AnyLocation
     damage: Damage
     enclosed: Annotated[bool, option("It went off indoors or underground.")] = False
     open: Annotated[bool, option("It went off in the open air.")] = False
@@ -54,7 +55,7 @@ def blast(scene: Scene, command: Blast) -> None:
     if command.enclosed == command.open:
         raise Invalid("say where it went off, with one of ", Option("enclosed"), " and ", Option("open"))
     victim = scene.patient(command.name)
-    location = scene.location(victim, command.location)
+    location = exposed(scene, victim, command.location, lambda it: it.kind in ("chest", "abdomen"))
     if location.kind not in ("chest", "abdomen"):
         raise Refused(f"a blast hits the chest or the abdomen, not {part_of(victim, location)}")
     dealt, roll = harm.dealt(scene, victim, command.damage, location.name)

@@ -2,10 +2,11 @@
 
 from ledger.games.classic import events, harm
 from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import jabs
 from ledger.games.classic.trauma.clubs import EDEMA
 from ledger.games.common.conditions import begin
-from ledger.model.commands.base import Damage, Inflicted, Location, Name
+from ledger.model.commands.base import AnyLocation, Damage, Inflicted, Name
 from ledger.model.facts import Ailment
 
 FIRST = classic.ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
@@ -46,14 +47,14 @@ class Burn(Inflicted, frozen=True, tag="hazard burn"):
 
     example = "hazard burn Feldman chest 11"
     name: Name
-    location: Location
+    location: AnyLocation
     damage: Damage
 
 
 @classic.decides(Burn)
 def burn(scene: Scene, command: Burn) -> None:
     victim = scene.patient(command.name)
-    location = scene.location(victim, command.location)
+    location = exposed(scene, victim, command.location)
     dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
     points = harm.to_location(scene, victim, location, "H4", "fire", dealt, roll)
     kinds = next((kinds for least, kinds in DEGREES if points >= least), ())

@@ -6,9 +6,11 @@ from msgspec import Meta
 
 from ledger.games.classic import harm
 from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.general.locations import exposed
 from ledger.games.common.conditions import begin
 from ledger.games.common.saves import save
 from ledger.model import limits
+from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
 from ledger.model.facts import Ailment
 
@@ -35,7 +37,9 @@ class Chemical(Inflicted, frozen=True, tag="hazard chemical"):
     kind: Annotated[Literal["gas", "base", "acid", "drug", "poison"], argument("What sort of agent it is.")]
     damage: Damage
     agent: Annotated[Word | None, option("The agent's name.", "TEXT", "line")] = None
-    location: Annotated[Word | None, option("Where it lands; left out, the whole body.", "LOCATION", "location")] = None
+    location: Annotated[
+        Word | None, option("Where it lands; left out, the whole body.", "LOCATION", "location", keywords=(ROLLED,))
+    ] = None
     save_dice: Annotated[
         Annotated[int, Meta(ge=1, le=limits.DICE)] | None,
         option("Allow a save of so many dice. Without it there is none.", "N"),
@@ -47,13 +51,13 @@ class Chemical(Inflicted, frozen=True, tag="hazard chemical"):
 @classic.decides(Chemical)
 def chemical(scene: Scene, command: Chemical) -> None:
     victim = scene.patient(command.name)
-    location = scene.location(victim, command.location) if command.location else None
+    location = exposed(scene, victim, command.location) if command.location else None
     source = f"{command.kind} ({command.agent})" if command.agent else command.kind
     if command.save_dice and save(
         scene, victim, command.save_dice, "H2", source, command.save_roll, under=command.save_under
     ):
         return
-    dealt, roll = harm.dealt(scene, victim, command.damage, command.location)
+    dealt, roll = harm.dealt(scene, victim, command.damage, location.name if location else None)
     if location:
         harm.to_location(scene, victim, location, "H2", source, dealt, roll)
     else:

@@ -8,9 +8,11 @@ from ledger.engine.declarations import Cause
 from ledger.errors import Option, Refused
 from ledger.games.classic import harm
 from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.medical import rescue
 from ledger.games.common.conditions import begin
 from ledger.games.common.saves import save
+from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
 from ledger.model.facts import Ailment, Lethal
 
@@ -51,8 +53,8 @@ class Electricity(Inflicted, frozen=True, tag="hazard electricity"):
     name: Name
     voltage: Annotated[Literal["low", "high"], argument("Household current, or lightning.")]
     damage: Damage
-    in_: Annotated[Word, option("Where it enters.", "LOCATION", "location")] = field(name="in")
-    out: Annotated[Word, option("Where it leaves.", "LOCATION", "location")]
+    in_: Annotated[Word, option("Where it enters.", "LOCATION", "location", keywords=(ROLLED,))] = field(name="in")
+    out: Annotated[Word, option("Where it leaves.", "LOCATION", "location", keywords=(ROLLED,))]
     save_roll: SaveRoll = None
     save_under: SaveUnder = None
 
@@ -60,7 +62,8 @@ class Electricity(Inflicted, frozen=True, tag="hazard electricity"):
 @classic.decides(Electricity)
 def electricity(scene: Scene, command: Electricity) -> None:
     victim = scene.patient(command.name)
-    way_in, way_out = scene.location(victim, command.in_), scene.location(victim, command.out)
+    way_in = exposed(scene, victim, command.in_, lambda it: it.name != command.out)
+    way_out = exposed(scene, victim, command.out, lambda it: it is not way_in)
     if way_in is way_out:
         raise Refused(
             "a current passes through the body: ", Option("in"), " and ", Option("out"), " must be different locations"

@@ -6,11 +6,11 @@ from ledger.engine.scene import part_of
 from ledger.errors import Refused
 from ledger.games.classic import character, harm
 from ledger.games.classic.game import Scene, classic
-from ledger.games.classic.general.locations import still_there
+from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import jabs
 from ledger.games.common.conditions import begin
 from ledger.model import names
-from ledger.model.commands.base import Inflicted, Location, Name, Number, Word, option
+from ledger.model.commands.base import AnyLocation, Inflicted, Name, Number, Word, option
 from ledger.model.facts import Ailment
 
 FROSTBITE = classic.ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
@@ -35,7 +35,7 @@ class Frostbite(Inflicted, frozen=True, tag="hazard frostbite"):
 
     example = "hazard frostbite Feldman head --part nose"
     name: Name
-    location: Location
+    location: AnyLocation
     part: Annotated[Literal["ears", "nose", "fingers", "feet"] | None, option("The part that is bitten.")] = None
     terminal: Annotated[bool, option("The flesh dies, and is open to infection.")] = False
     damage: Annotated[Number | Word, option("Damage to the location.", "DAMAGE")] = 0
@@ -52,7 +52,9 @@ def _parts(location: character.Location) -> tuple[str, ...]:
 @classic.decides(Frostbite)
 def frostbite(scene: Scene, command: Frostbite) -> None:
     victim = scene.patient(command.name)
-    location = still_there(victim, scene.location(victim, command.location))
+    location = exposed(
+        scene, victim, command.location, lambda it: command.part in _parts(it) if command.part else _parts(it)
+    )
     if not (parts := _parts(location)):
         raise Refused(f"frostbite strikes the head or a limb, not {part_of(victim, location)}")
     if command.part and command.part not in parts:

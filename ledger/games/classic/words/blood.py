@@ -60,7 +60,7 @@ def _tourniquet_removed(event: events.TourniquetRemoved, voice: Voice) -> str:
 @classic.tells(events.BloodFlowChanged, "plain", "party")
 def _blood_flow_changed(event: events.BloodFlowChanged, voice: Voice) -> str:
     lost, rate = event.blood.value / event.blood.scale, event.blood.rate / event.blood.scale
-    so_far = f", with {words.percent(lost)} gone" if lost else ""
+    so_far = f", with {words.share(lost)} gone" if lost else ""
     if not rate:
         return f"{event.who} is losing no more blood{so_far}."
     pace = f"{words.percent(rate * MINUTE)} a minute" if rate * MINUTE >= 1 else f"{words.percent(rate * HOUR)} an hour"
@@ -69,7 +69,7 @@ def _blood_flow_changed(event: events.BloodFlowChanged, voice: Voice) -> str:
 
 @classic.tells(events.BloodRestored, "care", "party")
 def _blood_restored(event: events.BloodRestored, voice: Voice) -> str:
-    missing = words.percent(event.blood.value / event.blood.scale)
+    missing = words.share(event.blood.value / event.blood.scale)
     return f"{event.who} regains {words.percent(event.percent)} of their blood; {missing} is still missing."
 
 

@@ -44,7 +44,10 @@ def care(event: events.Treated) -> str:
 def _taken(event: events.Hit | events.Damaged) -> str:
     if not (taken := event.damage - event.before):
         return ", and the armour holds." if event.dealt else ", and does no damage."
-    return f" for {taken}" + (f": now {event.severity}." if event.severity not in (event.was, "wounded") else ".")
+    armour = f", after armour of {event.armor}" if event.armor and event.dealt > taken else ""
+    return f" for {taken}{armour}" + (
+        f": now {event.severity}." if event.severity not in (event.was, "wounded") else "."
+    )
 
 
 def hit(event: events.Hit, voice: Voice) -> str:

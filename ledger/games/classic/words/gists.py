@@ -70,7 +70,7 @@ def _whole_body(event: events.BodyDamaged | events.BodyHealed | events.ShockDeep
 
 @classic.sums_up(events.BloodFlowChanged, events.BloodRestored)
 def _blood_counted(event: events.BloodCounted, voice: Voice) -> Gist:
-    lost = words.percent(event.blood.value / event.blood.scale)
+    lost = words.share(event.blood.value / event.blood.scale)
     reading = Reading("the blood", text="still losing blood" if event.blood.rate else f"blood lost now {lost}")
     return Gist(reading=reading, process=_HEALING if isinstance(event, events.BloodRestored) else None)
 

@@ -9,10 +9,11 @@ from ledger.model.names import plain
 
 _ENDED_BY = {
     "time": "",
-    "healing": " with healing",
+    "healing": ", with healing",
     "cure": ", by the referee's word",
     "cpr": ", by CPR",
-    "rest": " with rest",
+    "rest": ", with rest",
+    "treatment": ", with treatment",
 }
 
 
@@ -25,9 +26,13 @@ def _began(event: events.ConditionBegan, voice: Voice, *, numbers: bool = False)
     subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
     lasting = f", for {format_duration(held.until - event.at)}" if held.until and numbers else ""
     chosen = f" ({words.rolled(event.roll)})" if event.roll and numbers else ""
-    return (
-        f"{subject}: {in_words(voice.game, held, numbers=numbers)}{chosen}{lasting}; {voice.game.kind_of(held).signs}."
-    )
+    told = f"{in_words(voice.game, held, numbers=numbers)}{chosen}{lasting}"
+    signs = voice.game.kind_of(held).signs
+    return f"{subject} is {told}: {signs}." if _is_an_adjective(plain(held.name)) else f"{subject}: {told}; {signs}."
+
+
+def _is_an_adjective(condition: str) -> bool:
+    return " " not in condition and condition.endswith(("ed", "ing", "lost"))
 
 
 @common.tells(events.SaveRolled, "plain", "party", brief=_saved, of_an_npc=_saved)
@@ -39,6 +44,11 @@ def _save_rolled(event: events.SaveRolled, voice: Voice) -> str:
 @common.tells(events.DurationRolled)
 def _duration_rolled(event: events.DurationRolled, voice: Voice) -> str:
     return f"{event.who}: {event.what} is {format_duration(event.seconds)} ({words.rolled(event.roll)})."
+
+
+@common.tells(events.LocationRolled, "detail", "party")
+def _location_rolled(event: events.LocationRolled, voice: Voice) -> str:
+    return f"It strikes {event.who}'s {plain(event.location)} ({words.rolled(event.location_roll)})."
 
 
 @common.tells(events.HarmAvoided, "plain", "anyone")
@@ -56,7 +66,16 @@ def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
     held = event.condition
     subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
     helper = f" from {event.helper}" if event.helper else ""
-    return f"{subject}: {plain(held.name)} ends{_ENDED_BY.get(event.by, f', by a {event.by}')}{helper}."
+    return f"{subject} {_without(plain(held.name))}{_ENDED_BY.get(event.by, f', by a {event.by}')}{helper}."
+
+
+def _without(condition: str) -> str:
+    """Say that a condition is over: `is no longer stunned`, `is breathing again` or `is rid of the bruise`."""
+    if condition.startswith("not "):
+        return f"is {condition.removeprefix('not ')} again"
+    if condition.startswith("needs "):
+        return f"no longer needs a {condition.removeprefix('needs ')}"
+    return f"is no longer {condition}" if _is_an_adjective(condition) else f"is rid of the {condition}"
 
 
 @common.tells(events.FellUnconscious, "harm", "anyone")

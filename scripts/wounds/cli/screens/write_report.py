@@ -23,6 +23,7 @@ _STYLES = {
     "revealed": "danger",
     "restored": "care",
     "dropped": "harm",
+    "skipped": "faint",
 }
 _HINTS = {
     "dropped": "To keep the rest of a command, amend only what differs, as in `amend ENTRY --damage 7`.",

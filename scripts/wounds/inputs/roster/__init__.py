@@ -49,7 +49,7 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
         return columns.rows_of([tables.chosen_sheet(workbooks.sheets(data), reading)], reading)
     if reading.choices.sheet:
         raise BadFile(Option("sheet"), " is for a workbook, and this is none")
-    text = _CODE_FENCE.sub("", as_text(data, "it"))
+    text = _CODE_FENCE.sub("", as_text(data, "it")).rstrip("\r\n") + "\n"
     from_a_file = reading.words.game.definition is not None
     if foundry.is_json(text):
         if from_a_file:

@@ -58,11 +58,12 @@ def in_text(text: str, reading: Reading) -> list[Table]:
         return marked
     row, separator = -best[1], best[2]
     try:
-        records = list(enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1))
+        every = enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1)
+        (_, cells), *rest = (it for it in islice(every, row - 1, None) if any(map(str.strip, it[1])))
     except csv.Error as error:
         raise BadFile(f"this cannot be read as CSV: {error}") from None
-    body = [it for it in records[row:] if not (separator == "|" and _RULED_LINE.fullmatch("".join(it[1])))]
-    return [Table(row, records[row - 1][1], body, separator)]
+    body = [it for it in rest if not (separator == "|" and _RULED_LINE.fullmatch("".join(it[1])))]
+    return [Table(row, cells, body, separator)]
 
 
 def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Table:

@@ -59,6 +59,11 @@ def _records(rows: Iterable[SheetRow]) -> Iterator[SheetRow]:
                 yield row
 
 
+def _require_narrow(has_more: bool) -> None:
+    if has_more:
+        raise BadFile(f"a sheet can have {limits.SHEET_COLUMNS} columns at the most: delete those that are not needed")
+
+
 def _xlsx(file: io.BytesIO) -> Iterator[tuple[str, Iterator[SheetRow]]]:
     from openpyxl import load_workbook
 
@@ -71,6 +76,7 @@ def _xlsx_rows(sheet: Any) -> Iterator[SheetRow]:
     hidden, formulas = _hidden_rows_and_formulas(sheet)
     sheet.reset_dimensions()  # some programs state them wrongly
     for number, row in enumerate(sheet.iter_rows(), 1):
+        _require_narrow(any(cell.value is not None for cell in row[limits.SHEET_COLUMNS :]))
         cells = enumerate(row[: limits.SHEET_COLUMNS], 1)
         yield SheetRow(number, [_xlsx_text(cell, (number, at) in formulas) for at, cell in cells], number in hidden)
 
@@ -110,7 +116,8 @@ def _ods_rows(table: Any) -> Iterator[SheetRow]:
         cells: list[str] = []
         for cell in row.get_elements("table:table-cell|table:covered-table-cell"):
             room = limits.SHEET_COLUMNS - len(cells)
-            cells += [_ods_text(cell)] * min(cell.repeated or 1, room)
+            _require_narrow(bool(text := _ods_text(cell)) and not room)
+            cells += [text] * min(cell.repeated or 1, room)
         run = range(first, first := first + (row.repeated or 1))
         hidden = row.get_attribute("table:visibility") in ("collapse", "filter")
         yield from (SheetRow(number, cells, hidden) for number in (run if any(cells) else ()))

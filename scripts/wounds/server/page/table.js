@@ -16,6 +16,7 @@ export const table = {
   forms: [],
   shortcuts: [], // the commands to offer for the selected characters
   presets: [], // the names of the game's ready sets of house rules
+  affliction: [], // the inputs that define one
   viewing: null, // a position in the story, or null for the present
   stepsWanted: STORY_PAGE,
   selected: new Set(),
@@ -26,7 +27,7 @@ export const canAct = () => !link.player && table.viewing === null;
 // Whether anything can be written from here: by the referee, or by a player on their own link.
 export const canWrite = () => (!link.player || Boolean(link.own)) && table.viewing === null;
 
-export const when = (at) => moment(at, table.status.start);
+export const when = (at) => moment(at, table.status);
 
 export const causeOf = ({ cause }) => table.status.causes[cause] ?? plain(cause);
 

@@ -5,33 +5,52 @@ import { actions, dialog } from "./base/dialog.js";
 import { h } from "./base/dom.js";
 import { button } from "./base/gestures.js";
 import * as api from "./server/api.js";
-import { formOf, refresh, table } from "./table.js";
+import { inputOf, refresh, table } from "./table.js";
 import { write } from "./writing.js";
 
 const A_MOMENT = 6000;
+const TYPED = /^(wounds\s+)?(wait|rest|turn)\b/i;
 
 // Passes time, and resolves to whether it did. It previews the command, and asks the referee if anyone would die. If
-// someone else writes meanwhile, it starts again. If `patience` resolves before the preview arrives, it gives up, so
+// someone else writes meanwhile, it asks too. If `patience` resolves before the preview arrives, it gives up, so
 // that time never passes long after the click.
 export async function passTime(command, patience = () => api.pause(A_MOMENT), again = false) {
   const ifNewest = table.status.entry;
-  let asked = false;
   try {
     const trial = await Promise.race([api.preview(command, ifNewest), patience()]);
     if (!trial?.lines) throw new api.Lost();
-    const deaths = trial.lines.filter((line) => line.tone === "death");
-    asked = deaths.length > 0 || again;
-    const chosen = asked ? await confirmDeaths(command, deaths, again) : command;
+    const deaths = deathsIn(trial, command.stop_before_death);
+    const offered = inputOf(command.command, "stop_before_death");
+    const stopping = offered &&
+      !command.stop_before_death &&
+      canStop(deaths) && { ...command, stop_before_death: true };
+    const chosen = deaths.length || again ? await confirmDeaths(deaths, command, stopping, again) : command;
     return Boolean(chosen && (await write(chosen, { ifNewest })));
   } catch (error) {
     if (error instanceof api.Lost) throw new Error(`no time has passed: ${error.message}`, { cause: error });
     if (error.status !== 412) throw error;
     await refresh();
-    return passTime(command, patience, asked || again);
+    return passTime(command, patience, true);
   }
 }
 
-function confirmDeaths(command, deaths, again) {
+export const passesTime = (line) => TYPED.test(line) && !line.includes("dry-run");
+
+// Returns the line to send for a typed one that passes time, or null if the referee thinks better of it.
+export async function confirmedLine(line) {
+  const { rows, refused } = await api.answerTo(`${line} --dry-run --json`);
+  const stops = line.includes("stop-before-death");
+  const deaths = refused ? [] : deathsIn(JSON.parse(rows[0][0].text), stops);
+  const stopping = !stops && !/^(wounds\s+)?turn/i.test(line) && canStop(deaths) && `${line} --stop-before-death`;
+  return deaths.length ? confirmDeaths(deaths, line, stopping) : line;
+}
+
+// A rest until healed stops one turn before a death. That is too late to help, so it counts unless it was asked for.
+const deathsIn = ({ lines }, stops) =>
+  lines.filter((line) => line.tone === "death" || (line.event === "clock-stopped" && !stops));
+
+// Resolves to `going` or `stopping`, whichever the referee chooses, or to null.
+function confirmDeaths(deaths, going, stopping, again) {
   const { promise, resolve } = Promise.withResolvers();
   const choice = (label, chosen, attributes) => {
     const choose = () => {
@@ -40,22 +59,19 @@ function confirmDeaths(command, deaths, again) {
     };
     return button(label, choose, attributes);
   };
-  const stopping = { ...command, stop_before_death: true };
   const box = dialog(
-    deaths.length ? "Someone would die" : "Nobody would die now",
+    deaths.length ? "Someone would die" : "Pass the time all the same?",
     again && h("p", { class: "harm" }, "Someone else has written meanwhile, and no time has been passed from here."),
     list(deaths.map((line) => h("li", { class: "death" }, `† ${line.time}: ${line.text}`))),
     actions(
       choice("Cancel", null, { autofocus: true }),
-      canStop(command, deaths) && choice("Stop just before", stopping, { class: "primary" }),
-      choice("Let it happen", command, { class: "danger" }),
+      stopping && choice("Stop just before", stopping, { class: "primary" }),
+      choice(deaths.length ? "Let it happen" : "Pass it", going, { class: "danger" }),
     ),
   );
   box.addEventListener("close", () => resolve(null));
   return promise;
 }
 
-function canStop(command, deaths) {
-  const offered = formOf(command.command).inputs.some((input) => input.key === "stop_before_death");
-  return offered && !command.stop_before_death && deaths.some((line) => !table.status.characters[line.who]?.npc);
-}
+// The clock stops only for one of the party.
+const canStop = (deaths) => deaths.some(({ who }) => table.status.characters[who]?.side === "party");

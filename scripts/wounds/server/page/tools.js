@@ -8,6 +8,7 @@ import { showEveryone } from "./records/history.js";
 import { showOutlook } from "./records/outlook.js";
 import { showRules } from "./records/rules.js";
 import { showExport, showLinks } from "./records/sharing.js";
+import { showStats } from "./records/stats.js";
 import { addressOf, link } from "./server/link.js";
 import { canAct, canWrite, formOf, table } from "./table.js";
 import { passTime } from "./time.js";
@@ -48,6 +49,7 @@ function menu() {
   return [
     !link.player && forReferee,
     button("Everyone", showEveryone),
+    button("Stats", showStats),
     button("Rules", showRules),
     button("Export", showExport),
     (link.token || !link.player) && button("Link", showLinks),

@@ -45,8 +45,13 @@ export const asOneAction = (commands) => ({ command: "run", commands, as_one: tr
 
 export function adviceButtons(advice, ifNewest) {
   return advice.map(({ text, doom, data, rolled }) => {
-    const apply = () => write(data.length > 1 ? asOneAction(data) : data[0], { ifNewest });
-    return button((rolled ? `Try: ${text}` : capital(text)) + (doom ? " (for now)" : ""), apply, { class: "advice" });
+    const command = data.length > 1 ? asOneAction(data) : data[0];
+    // A miracle is the referee's own decision, so it asks first.
+    const isMiracle = command.command === "miracle";
+    const apply = () => (isMiracle ? confirmChange("Work a miracle", command) : write(command, { ifNewest }));
+    return button((rolled ? `Try: ${text}` : capital(text)) + (doom ? " (for now)" : isMiracle ? "…" : ""), apply, {
+      class: "advice",
+    });
   });
 }
 

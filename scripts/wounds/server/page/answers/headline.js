@@ -2,12 +2,10 @@
 
 import { h } from "../base/dom.js";
 import { duration } from "../base/words.js";
-import { chanceOf } from "../fight/facts.js";
+import { chanceOf, isDying } from "../fight/facts.js";
 import { table } from "../table.js";
 
 const SHORT = 6; // lines
-
-const isDying = (character) => character?.risk || (character?.doom && character.doom.cause !== "unknown");
 
 // `before` is the status from before the command.
 export function headline(before, length) {

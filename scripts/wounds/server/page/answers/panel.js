@@ -31,6 +31,7 @@ export function announce(heading, content) {
     const expand = button("Expand", () => panel.classList.toggle("expanded"), { class: "quiet expand" });
     const dismiss = button("✕", () => dismissed(panel), { "aria-label": "Dismiss", class: "quiet" });
     panel.classList.remove("expanded");
+    panel.classList.toggle("while-aimed", byId("strike").classList.contains("aimed"));
     const head = h("div", { class: "answer-head" }, h("b", {}, heading), expand, dismiss);
     fill(panel, head, panel === byId("answer") && offers, content());
     panel.scrollTop = 0;

@@ -3,7 +3,14 @@
 import { fold, h } from "../base/dom.js";
 import { capital, count, inPageWords } from "../base/words.js";
 
-const CHANGE_TONES = { dies: "death", lives: "care", "still-dies": "harm", "set-aside": "harm" };
+const CHANGE_TONES = {
+  dies: "death",
+  lives: "care",
+  "still-dies": "harm",
+  "set-aside": "harm",
+  dropped: "harm",
+  care: "harm",
+};
 
 const isUrgent = (line) => line.tone === "death" || line.warning;
 
@@ -49,7 +56,12 @@ function change({ kind, text, was, now }) {
   const lost = was.map((line) => h("del", {}, `was: ${line}`));
   const gained = now.map((line) => h("ins", {}, `now: ${line}`));
   const detail = was.length + now.length > 6 ? fold("What differs", () => [lost, gained]) : [lost, gained];
-  return h("li", { class: CHANGE_TONES[kind] }, kind === "set-aside" ? inPageWords(text) : text, detail);
+  return h(
+    "li",
+    { class: CHANGE_TONES[kind] },
+    ["set-aside", "skipped"].includes(kind) ? inPageWords(text) : text,
+    detail,
+  );
 }
 
 export const warning = ({ text }) => h("p", { class: "warning" }, `⚠ ${text}`);

@@ -6,15 +6,16 @@ import { dialog } from "../base/dialog.js";
 import { byId, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
-import { deliver } from "../server/delivery.js";
+import { deliver, inOrder } from "../server/delivery.js";
 import { link } from "../server/link.js";
 import { formOf, table } from "../table.js";
+import { confirmedLine, passesTime } from "../time.js";
 import { caughtUp } from "../writing.js";
 import * as completion from "./completion.js";
 
 const MOST_REMEMBERED = 200;
 // These commands skip the queue of writes. Any other is queued as a write, which is safe even if it only reads.
-const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|rules|export|help)\b(?!.*apply)/;
+const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|stats|rules|export|help)\b(?!.*apply)/i;
 const line = byId("line");
 let back = 0; // how far into the history
 
@@ -83,7 +84,9 @@ async function send(typed) {
   completion.close();
   try {
     const before = table.status;
-    const answer = await (onlyReads(typed) ? api.answerTo(typed) : deliver("chat", { line: typed, player: link.own }));
+    const sent = link.player || !passesTime(typed) ? typed : await inOrder(() => confirmedLine(typed));
+    if (!sent) return;
+    const answer = await (onlyReads(sent) ? api.answerTo(sent) : deliver("chat", { line: sent, player: link.own }));
     await showAnswer(answer, typed, before);
   } catch (error) {
     offer(typed);

@@ -6,6 +6,8 @@ const TERMINAL_ONLY = /^(wounds|fork|verify)\b/;
 // Matches a `command`, and also 'quoted text', so that backticks typed by the user are left alone.
 const COMMAND = /(?<!\w)'[^']*'|`([^`]+)`/g;
 
+const DAY = 86400;
+
 export const plain = (name) => name.replaceAll(/[-_]/g, " ");
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -37,8 +39,20 @@ export function duration(seconds, mostUnits = 4) {
 }
 
 // `start` is the date at which the game's clock began, as the status gives it, or null.
-export function moment(at, start) {
-  if (!start) return `Day ${Math.floor(at / 86400) + 1} ${new Date((at % 86400) * 1000).toISOString().slice(11, 19)}`;
+export function moment(at, { start, months }) {
+  if (!start) return `Day ${Math.floor(at / DAY) + 1} ${timeOfDay(at)}`;
+  if (months.length) return inOwnMonths(at, start, months);
   const zero = Date.parse(`+${start.replace(" ", "T").padStart(21, "0")}Z`);
   return new Date(zero + at * 1000).toISOString().slice(0, -5).replace("T", " ").replace(/^\+0*/, "");
+}
+
+const timeOfDay = (seconds) => new Date((seconds % DAY) * 1000).toISOString().slice(11, 19);
+
+// `start` is written as in "12 Harvestmoon 1241 06:30:00", and each of `months` is a name and its days.
+function inOwnMonths(at, start, months) {
+  const [, firstDay, firstMonth, firstYear, time] = start.match(/^(\d+) (.+) (\d+) (\S+)$/);
+  const dates = months.flatMap(([name, days]) => Array.from({ length: days }, (_, n) => `${n + 1} ${name}`));
+  const seconds = at + Date.parse(`1970-01-01T${time}Z`) / 1000;
+  const day = dates.indexOf(`${firstDay} ${firstMonth}`) + Math.floor(seconds / DAY);
+  return `${dates[day % dates.length]} ${Number(firstYear) + Math.floor(day / dates.length)} ${timeOfDay(seconds)}`;
 }

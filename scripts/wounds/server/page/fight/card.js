@@ -121,7 +121,8 @@ function bar(label, reading, share, shade) {
 
 function records(name, character) {
   return [
-    character.death && table.viewing === null && button("Autopsy", () => showAutopsy(name), { class: "primary" }),
+    character.deaths > 0 &&
+      button("Autopsy", () => showAutopsy(name, character.deaths), { class: character.death && "primary" }),
     button("History", () => showHistory(name)),
     button("Machines", () => showMachines(name)),
     canAct() && character.alive && button("Outlook", () => showOutlook(name)),

@@ -34,3 +34,5 @@ export const chanceOf = ({ percent }) =>
 export function stateOf({ alive, conscious, incapacitated }) {
   return alive && (conscious ? incapacitated && "incapacitated" : "unconscious");
 }
+
+export const isDying = (character) => character?.risk || (character?.doom && character.doom.cause !== "unknown");

@@ -22,6 +22,11 @@ const submit = h("button", { class: "primary" }, "Hit");
 const FIELDS = { location: where, damage, weapon, type: weapon, by };
 let putBackLast = null; // a function that restores the hit that was last refused
 
+let justStruck = null; // the checkbox that got the focus after the last hit, until a key or a click moves on from it
+
+// A second Enter after a hit lands on the victim's tile, and must not select them again.
+export const isJustStruck = (element) => element === justStruck;
+
 export const aim = () => damage.focus({ preventScroll: true });
 
 const chosen = () => table.status.joined.filter((name) => table.selected.has(name));
@@ -35,6 +40,8 @@ export function setUpStrike() {
     strike().catch(complain);
   };
   form.oninput = unmark;
+  addEventListener("keydown", (event) => event.key !== "Enter" && (justStruck = null), true);
+  addEventListener("pointerdown", () => (justStruck = null), true);
   damage.onkeydown = (event) => {
     if (event.key !== "ArrowUp" || !putBackLast) return;
     event.preventDefault();
@@ -93,6 +100,7 @@ async function strike() {
   if (hadFocus) focusTile(names[0]);
   try {
     await write(command);
+    if (hadFocus && document.activeElement === byId("fight")) focusTile(names[0]); // the dead have no checkbox
   } catch (error) {
     const putBack = () => {
       if (putBackLast === putBack) putBackLast = null;
@@ -106,7 +114,8 @@ async function strike() {
 
 function focusTile(name) {
   const tile = [...byId("fight").querySelectorAll("article")].find((each) => each.dataset.key === name);
-  tile?.querySelector("input, button").focus({ preventScroll: true });
+  justStruck = tile?.querySelector("input, button");
+  justStruck?.focus({ preventScroll: true });
 }
 
 function restore(names, entered, atFault) {

@@ -9,7 +9,7 @@ import { confirmChange } from "../writing.js";
 import { smallBody } from "./body.js";
 import { showCard } from "./card.js";
 import { hurtLocations, isBar, isLowered, mainGauge, stateOf, threat, unique } from "./facts.js";
-import { aim } from "./strike.js";
+import { aim, isJustStruck } from "./strike.js";
 
 const LIES_IN_PLACE = 3600; // how long a dead NPC keeps their tile, in game seconds
 const TITLES = new Map([
@@ -97,6 +97,7 @@ function checkbox(name) {
   const onkeydown = (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
+    if (isJustStruck(event.target)) return;
     select([name], true);
     aim();
   };
@@ -113,11 +114,15 @@ function vitals(character) {
   const coming = threat(character, table.status.clock);
   const main = mainGauge(character);
   const [worst] = hurtLocations(character);
-  const summary = worst ? inBrief(...worst) : main && isLowered(main) ? "" : "unhurt";
+  const summary = worst
+    ? inBrief(...worst)
+    : character.gauges.some(isLowered) || character.marks.length
+      ? ""
+      : "unhurt";
   const number = main && h("b", {}, main.brief.split("/")[0], h("small", {}, `/${main.max} `));
   return [
     h("span", { title: summary }, number, summary),
-    row("alarm", alarms(character)),
+    row("alarm", alarms(character, worst?.[0])),
     row("harm", hindrances(character)),
     coming && row("fate", [`⚠ ${coming}`]),
   ];
@@ -129,9 +134,14 @@ function inBrief(location, { state, gravity, gauge }) {
   return [showsState && state, location !== "body" && plain(location), gauge?.reading].filter(Boolean).join(" ");
 }
 
-// Lists what someone should act on, the most urgent first, and then the gauges that a card draws as bars.
-function alarms({ marks, locations, gauges }) {
-  const all = [...marks, ...Object.values(locations).flatMap((part) => part.marks)];
+// Lists what someone should act on, the most urgent first, and then the gauges that a card draws as bars. An alarm
+// names its location, unless that is the `shown` one in the line above.
+function alarms({ marks, locations, gauges }, shown) {
+  const placed = ([location, part]) =>
+    part.marks.map((mark) =>
+      mark.alarm && location !== shown ? { ...mark, alarm: `${mark.alarm}, ${plain(location)}` } : mark,
+    );
+  const all = [...marks, ...Object.entries(locations).flatMap(placed)];
   const urgent = all.sort((a, b) => b.urgency - a.urgency).map(({ alarm }) => alarm);
   return unique([...urgent, ...gauges.filter(({ share }) => share >= LEAST_SHARE).map(({ brief }) => brief)]);
 }

@@ -66,7 +66,7 @@ function typed(input, value) {
 }
 
 // Anything but a whole number is sent as typed. It may be dice, and if not, the server explains the error.
-export const number = (text) => (/^-?\d+$/.test(text.trim()) ? Number(text) : text.trim() || undefined);
+export const number = (text) => (/^[-+]?\d+$/.test(text.trim()) ? Number(text) : text.trim() || undefined);
 
 function typedLines(element) {
   return element.value

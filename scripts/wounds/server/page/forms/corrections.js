@@ -18,6 +18,7 @@ export async function correct(scene) {
   const box = commandDialog({
     title: `Correct entry ${entry}`,
     values,
+    movesCare: true,
     correct: (command) => ({ command: "amend", entry, new: command }),
     extra: [
       instead("Retract it…", () => confirmChange(`Retract entry ${entry}`, { command: "retract", entry })),

@@ -19,13 +19,16 @@ import { reconcileRows } from "./rows.js";
 const NOTE = { key: "note", kind: "text", help: "Kept with the entry. Players never see it." };
 const ROSTER = "add roster";
 const PASSES_TIME = ["wait", "rest", "turn"];
-// Names the slot in which a field's value is kept when the tab changes. The key alone is not enough: `name` is a new
-// character's in `add`, and `text` is a whole roster in `add roster`.
-const slotOf = (input) =>
-  input.key === "name" ? `name ${input.role}` : input.kind === "pasted" ? "roster" : input.key;
+const WITH_CARE = {
+  key: "with_care",
+  kind: "flag",
+  label: "Move its care too",
+  help: "If the blow moves, so does what was done for it.",
+};
 
 // `tabs` are the commands to offer as buttons; any that the game lacks is left out. `values` fill in the fields.
 // `correct` wraps the command in an amend or an insert. `before` goes above the fields, and `extra` by the buttons.
+// With `movesCare`, a blow's form offers to move its care.
 export const commandDialog = (options) => new CommandForm(options).box;
 
 class CommandForm {
@@ -37,8 +40,17 @@ class CommandForm {
   #previewedAt = null;
   #edits = 0;
 
-  constructor({ title, values = {}, tabs = [], correct = null, before = null, extra = [], onDone = () => {} }) {
-    Object.assign(this, { values, tabs: tabs.filter(formOf), correct, onDone });
+  constructor({
+    title,
+    values = {},
+    tabs = [],
+    correct = null,
+    before = null,
+    extra = [],
+    onDone = () => {},
+    movesCare,
+  }) {
+    Object.assign(this, { values, tabs: tabs.filter(formOf), correct, onDone, movesCare });
     this.command = [values.command, ...tabs, ...table.shortcuts].find(formOf) ?? table.forms[0].command;
     const preview = !correct && !link.player && button("Preview", () => form.reportValidity() && this.#preview());
     const handlers = { onsubmit: once(() => this.#send()), oninput: (event) => this.#edited(event.target) };
@@ -52,8 +64,13 @@ class CommandForm {
     ).element.focus();
   }
 
+  // Names the slot in which a field's value is kept when the tab changes. Only the patient is shared between tabs.
+  #slotOf({ key, role }) {
+    return key === "name" && role === "character" ? key : `${this.command} ${key}`;
+  }
+
   #valueOf(input) {
-    return this.#filledIn.has(slotOf(input)) ? this.#filledIn.get(slotOf(input)) : this.#given(input);
+    return this.#filledIn.has(this.#slotOf(input)) ? this.#filledIn.get(this.#slotOf(input)) : this.#given(input);
   }
 
   #given(input) {
@@ -65,6 +82,7 @@ class CommandForm {
     const described = formOf(this.command);
     const inputs = [
       ...(this.command === ROSTER ? rosterInputs(this.values.rows) : described.inputs),
+      ...(this.movesCare && described.inputs.some(({ key }) => key === "damage") ? [WITH_CARE] : []),
       ...(link.player ? [] : [NOTE]),
     ];
     const character = this.#valueOf({ key: "name", role: "character" }) ?? table.status.joined[0];
@@ -99,7 +117,8 @@ class CommandForm {
   #edited(element) {
     const changed = this.fields.find(({ node }) => node.contains(element));
     const following = this.#reconcileFlags(element);
-    for (const each of changed ? [changed, ...following] : []) this.#filledIn.set(slotOf(each.input), each.read());
+    for (const each of changed ? [changed, ...following] : [])
+      this.#filledIn.set(this.#slotOf(each.input), each.read());
     if (!changed?.input.several) return this.#reset();
     this.#draw(); // another character has other locations
     return this.fields[0].element.focus();
@@ -131,14 +150,18 @@ class CommandForm {
   async #hintAtRolls(edits) {
     await api.pause(200);
     if (edits !== this.#edits) return;
-    const show = await rollHints(this.fields, this.#typed(), this.correct ?? ((command) => command));
+    const show = await rollHints(
+      this.fields,
+      { ...this.#typed(), with_care: undefined },
+      this.correct ?? ((command) => command),
+    );
     if (edits === this.#edits) show();
   }
 
   // An untouched field returns its original value, since its control may have trimmed, reordered or stringified it.
   #read({ input, read }) {
     const [shown, given] = [read(), this.#given(input)];
-    const untouched = this.command === this.values.command && !this.#filledIn.has(slotOf(input));
+    const untouched = this.command === this.values.command && !this.#filledIn.has(this.#slotOf(input));
     return untouched && shown !== undefined ? (given ?? shown) : shown;
   }
 
@@ -149,11 +172,12 @@ class CommandForm {
   }
 
   async #built() {
-    const { note, ...typed } = this.#typed();
+    const { note, with_care: withCare, ...typed } = this.#typed();
     if (this.values.note && !note) throw refused("note", "a note can be changed, but not taken away");
     const command = this.command === ROSTER ? await rosterCommand(typed) : typed;
     // An amend without a note keeps the entry's existing note.
-    return { ...(this.correct ? this.correct(command) : command), note: note === this.values.note ? undefined : note };
+    const whole = this.correct ? { ...this.correct(command), with_care: withCare } : command;
+    return { ...whole, note: note === this.values.note ? undefined : note };
   }
 
   async #preview() {

@@ -1,7 +1,7 @@
 // How a character died, whether it was bad luck, and what would have saved them.
 
 import { lines, list } from "../answers/told.js";
-import { loadInto, readingDialog } from "../base/dialog.js";
+import { loadInto } from "../base/dialog.js";
 import { fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { capital, inPageWords } from "../base/words.js";
@@ -11,10 +11,11 @@ import * as api from "../server/api.js";
 import { link } from "../server/link.js";
 import { causeOf, table, when } from "../table.js";
 import { asOneAction, write } from "../writing.js";
+import { recordDialog } from "./record.js";
 
 export function showAutopsy(name, death) {
-  const ifNewest = table.status.entry;
-  readingDialog(`Autopsy of ${name}`, async (box) => {
+  recordDialog(`Autopsy of ${name}`, async (box) => {
+    const ifNewest = table.status.entry;
     const report = await api.about(name, "autopsy", { death });
     const apply = async (chance, throws) => {
       const lead = chance.percent === 100 && chance.text;

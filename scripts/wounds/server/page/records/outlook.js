@@ -1,10 +1,10 @@
 // The outlook: a chart of how long recovery takes under each plan of rest and care.
 
-import { loadInto, dialog } from "../base/dialog.js";
 import { h } from "../base/dom.js";
 import { count } from "../base/words.js";
 import { field } from "../forms/fields.js";
 import * as api from "../server/api.js";
+import { recordDialog } from "./record.js";
 
 const MEDIC = { key: "medic", kind: "text", role: "medic", help: "Who attends. The alternatives are shown too." };
 const KITS = { none: ", no kit", doctor: ", doctor's kit" };
@@ -12,11 +12,9 @@ const KEY = "○ can act, ● is healed. A mark is the median, and its bar holds
 
 // Without a name, it covers every hurt member of the party.
 export function showOutlook(name) {
-  const [medic, place] = [field(MEDIC), h("div", { role: "status" })];
-  const load = () => loadInto(place, async () => drawn(await api.study("outlook", { name, medic: medic.read() })));
-  medic.element.onchange = load;
-  dialog(name ? `Outlook for ${name}` : "Outlook", medic.node, place);
-  load();
+  const medic = field(MEDIC);
+  const load = async () => drawn(await api.study("outlook", { name, medic: medic.read() }));
+  recordDialog(name ? `Outlook for ${name}` : "Outlook", load, medic.node);
 }
 
 function drawn(outlook) {

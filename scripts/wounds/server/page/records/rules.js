@@ -1,22 +1,16 @@
 // The rulebook, and the campaign's house rules.
 
-import { readingDialog } from "../base/dialog.js";
 import { fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { inPageWords } from "../base/words.js";
+import { addAffliction } from "../forms/affliction.js";
 import { commandDialog } from "../forms/dialog.js";
 import * as api from "../server/api.js";
 import { canAct, table } from "../table.js";
-
-const AN_AFFLICTION = {
-  "afflictions.venom.signs": "the wound burns",
-  "afflictions.venom.damage": "1",
-  "afflictions.venom.every": "1 turn",
-  "afflictions.venom.lasts": "1m",
-};
+import { recordDialog } from "./record.js";
 
 export function showRules() {
-  readingDialog("The rules", async (box) => {
+  recordDialog("The rules", async (box) => {
     const { rules, house_rules: settings, toml } = await api.read("rules");
     const changer = (label, changes, attributes) => {
       const options = { title: "Change the house rules", values: { command: "house-rules", changes } };
@@ -33,7 +27,10 @@ export function showRules() {
     };
     const own = settings.filter((each) => each.value !== each.default);
     const [preset] = table.presets;
-    const ready = [changer("Add an affliction…", AN_AFFLICTION), preset && changer("Use a preset…", { preset })];
+    const ready = [
+      canAct() && button("Add an affliction…", addAffliction),
+      preset && changer("Use a preset…", { preset }),
+    ];
     return [
       h("h3", {}, "This table's house rules and afflictions"),
       own.length ? own.map(setting) : h("p", { class: "faint" }, "Every house rule is at its default."),

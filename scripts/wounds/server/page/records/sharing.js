@@ -6,13 +6,13 @@ import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
 import { isUnanswered } from "../server/delivery.js";
 import { addressOf, forget, link, otherLinks } from "../server/link.js";
-import { table } from "../table.js";
 
 const FORMATS = {
   html: "Web page (html)",
   md: "Forum post (md)",
   digest: "Recap for a chat (md)",
   csv: "Spreadsheet (csv)",
+  vault: "Linked pages for Obsidian (zip)",
 };
 const READERS = { "": "Referee (digest: players)", players: "The players", referee: "The referee, digest too" };
 const LOOPBACK = /^(localhost|127\.|\[::1\])/;
@@ -20,8 +20,12 @@ const LOOPBACK = /^(localhost|127\.|\[::1\])/;
 export function showExport() {
   readingDialog("Export", async (box) => {
     const { characters } = await api.study("characters");
-    const sessions = Array.from({ length: table.status.session }, (_, n) => [n + 1, `Session ${n + 1}`]);
-    const formats = { ...FORMATS, ...(!link.player && { jsonl: "The whole log (jsonl)" }) };
+    const { session: newest } = await api.read("status"); // the page itself may be looking back
+    const sessions = Array.from({ length: newest }, (_, n) => [n + 1, `Session ${n + 1}`]);
+    const formats = {
+      ...FORMATS,
+      ...(!link.player && { sheet: "A character to move (json)", jsonl: "The whole log (jsonl)" }),
+    };
     const form = h(
       "form",
       { class: "fields roomy" },

@@ -29,8 +29,11 @@ export function deliver(path, body, headers = {}) {
 
 export const resume = () => stored().map((write) => ({ ...write, answer: inTurn(write, true) }));
 
-function inTurn(write, sentBefore) {
-  const answer = queue.then(() => seeThrough(write, sentBefore));
+const inTurn = (write, sentBefore) => inOrder(() => seeThrough(write, sentBefore));
+
+// Runs `work` once the earlier writes have been answered, and holds the later ones back until it is done.
+export function inOrder(work) {
+  const answer = queue.then(work);
   queue = answer.catch(() => {});
   return answer;
 }
