@@ -107,7 +107,7 @@ class Reader:
                 return as_player(self.state(for_players=True), self._store.present()[0], player, command)
             action = self.undoable()
             authors = {names.fold(self._store.log.entry(number).author or "") for number in action} - {names.REFEREE}
-            # After one undo, the undo itself is the newest. So a player cannot go back through their death saves.
+            # After one undo, the undo itself is the newest. So a player cannot go back through their own rolls.
             if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or action[0] != self.newest():
                 raise Refused("a player can undo only their own action, while it is the newest")
             return command

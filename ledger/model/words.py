@@ -14,7 +14,7 @@ def part(event: events.LocationEvent) -> str:
 
 
 def opening(doer: str) -> str:
-    return doer[0].upper() + doer[1:]
+    return doer[:1].upper() + doer[1:]
 
 
 def amount(value: float) -> str:

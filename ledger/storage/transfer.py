@@ -12,7 +12,7 @@ from msgspec import Struct
 from ledger.engine.entries import Rewrite
 from ledger.engine.game import Game
 from ledger.errors import BadFile
-from ledger.model import limits
+from ledger.model import events, limits
 from ledger.model.commands.base import AnyCommand
 from ledger.model.events.base import AnyEvent
 from ledger.storage.chain import BadEntry, Progress, follow, readable
@@ -31,8 +31,22 @@ def line(row: StoredEntry) -> bytes:
 
 
 def checked_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
-    """Yield the rows as jsonl. Raises `BadEntry` at the first that is damaged or cannot be read."""
-    return (line(row) for row, _ in readable(rows))
+    """Yield the rows as jsonl. Raises `BadEntry` at the first that is damaged, or that undoes the wrong entry."""
+    standing: dict[int, bool] = {}  # in the order written, each with whether it is a correction
+    for row, entry in readable(rows):
+        match entry.events:
+            case (events.Undone(entries=numbers),):
+                for number in numbers:
+                    # A log of format 1 may undo an entry from under later corrections.
+                    while standing and (newest := standing.popitem())[0] > number and newest[1]:
+                        pass
+                    if not standing or newest[0] != number:
+                        raise BadEntry(row.entry, f"makes no sense: entry {number} is not the next to undo")
+            case (events.Redone(entries=numbers),):
+                standing |= dict.fromkeys(numbers, True)
+            case _:
+                standing[row.entry] = entry.rewrite is not None
+        yield line(row)
 
 
 def line_schema(game: Game) -> dict[str, Any]:

@@ -18,6 +18,7 @@ class Sheet(sheet.Sheet, frozen=True):
 class Character(character.Character):
     lost: int = 0
     last_fright: int = 0
+    hurt = property(lambda self: self.lost > 0)
 
 
 class Add(commands.NewCharacter, frozen=True, tag="add"):

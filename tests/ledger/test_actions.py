@@ -146,7 +146,7 @@ def test_an_action_is_one_commit_and_so_one_sync(fight):
     statements, blow = [], fight.command("hit npcs chest 1")
     with fight.campaign.reading():
         fight.campaign._store.file.db.conn.set_trace_callback(statements.append)
-    fight.given(blow)
+    fight.campaign.execute(blow)
     assert [each for each in statements if each.startswith(("BEGIN", "COMMIT"))] == ["BEGIN IMMEDIATE", "COMMIT"]
 
 

@@ -17,7 +17,7 @@ from wounds.inputs.house_rules import from_words
 def test_init_records_every_house_rule(table):
     init = next(table.campaign.entries())
     assert SETTINGS.keys() < init.command.house_rules.keys()
-    assert {*SETTINGS, "weapons", "medic_table", "afflictions"} == set(HouseRules.__struct_fields__)
+    assert {*SETTINGS, "weapons", "medic_table", "afflictions"} == set(HouseRules.__struct_encode_fields__)
     assert isinstance(init.events[0], events.CampaignStarted)
 
 

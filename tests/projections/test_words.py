@@ -13,7 +13,11 @@ def party(table):
 @pytest.mark.parametrize(
     ("lines", "text", "arithmetic"),
     [
-        (["hit Ann la 10 --weapon sword --by Orc"], "Orc's sword cuts Ann's left arm for 9.", "less 1 for armour"),
+        (
+            ["hit Ann la 10 --weapon sword --by Orc"],
+            "Orc's sword cuts Ann's left arm for 9, after armour of 1.",
+            "less 1 for armour",
+        ),
         (["hit Ann la 1 --weapon club"], "A club strikes Ann's left arm, and the armour holds.", "still 0"),
         (["hit Doc la 29"], "Doc takes a blow to the left arm for 29: now major.", "0 to 29"),
         (["hit Doc ra 9", "treat Doc --roll 4"], "Doc dresses their own right arm: 9 to 5.", "rolled 4 on 1-4"),

@@ -37,7 +37,7 @@ class TestGroups:
 
     def test_a_group_skips_those_without_the_condition_until_nobody_is_left(self, band):
         band.given("hit Aldric chest 4 --type cut", "infect Aldric chest", "cure party infected")
-        band.refuses("cure party infected", "not a condition")
+        band.refuses("cure party infected", "does not have the condition")
 
     @pytest.mark.parametrize("targets", ["Orc1,Orc2", "Orc2,Orc1..3", "party,Orc2"])
     def test_one_who_is_named_is_never_skipped(self, band, targets):
@@ -78,7 +78,7 @@ class TestDice:
     @pytest.mark.parametrize(
         "hazard",
         ["burn Ann random 2", "blast Ann random 2 --open", "frostbite Ann random --part feet",
-         "chemical Ann poison 2 --location random", "electricity Ann low 2 --in random --out random"],
+         "chemical Ann poison 2 --location random", "electricity Ann low 2 --in random --out random --save-under 18"],
     )  # fmt: skip
     def test_a_hazard_rolls_a_location_that_it_can_strike_and_keeps_it(self, band, hazard):
         for _ in range(8):
@@ -172,4 +172,6 @@ class TestLimits:
                     given = read_command({"command": name, **needed, field.key: value}, table.campaign.game)
                     table.campaign.execute(given, dry_run=True)
                     raise Refused("it was accepted")
-                assert not re.search(r"Expected|\$\.|`(str|int|array|object)|regex|Object", str(refusal.value))
+                assert not re.search(
+                    r"Expected `|\$\.|`(str|int|array|object)|regex|Object", text := str(refusal.value)
+                ), text

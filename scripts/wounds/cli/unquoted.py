@@ -10,10 +10,7 @@ from ledger.model.gametime import is_unit
 
 _OPEN_MOMENT = re.compile(r"(--time|--until|start)[ =](day( [0-9]+)?|[0-9]+-[0-9]+-[0-9]+)", re.IGNORECASE)
 _AMOUNT = re.compile(r"[0-9]+|[0-9]*[dD][0-9]+([+-][0-9]+)?")
-# A date in a world's own calendar, after the word before it.
-_DATED = re.compile(
-    r"(?:(?:--time|--until) |\S* (?:--time|--until|start)=)[0-9]{1,3}\w{0,2} [^\d=]+ [0-9]+(?: [0-9:]{4,8})?"
-)
+_OWN_DATE = re.compile(r"((?:--time|--until|start)=)?[0-9]{1,3}[a-z]{0,2} [^\d=]+ [0-9]+( [0-9:]{4,8})?")
 _MOST_JOINED = 8
 _TIME = re.compile(r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?")
 
@@ -21,13 +18,18 @@ _TIME = re.compile(r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?")
 def with_whole_moments(words: list[str]) -> list[str]:
     """Join the words of each unquoted moment, as in `--time Day 2 14:00` and `start=2000-07-18 06:30`."""
     joined: list[str] = []
-    for word in _joined_where(words, lambda text, before: bool(_DATED.fullmatch(f"{before} {text}"))):
+    for word in _joined_where(words, _is_an_own_date):
         found = joined and (_OPEN_MOMENT.fullmatch(joined[-1]) or _OPEN_MOMENT.fullmatch(" ".join(joined[-2:])))
         if found and (word.isdecimal() if found[2].lower() == "day" else _TIME.fullmatch(word)):
             joined[-1] += f" {word}"
         else:
             joined.append(word)
     return joined
+
+
+def _is_an_own_date(text: str, before: str) -> bool:
+    """Check for a moment in a world's own calendar, as in `--until 12 Harvestmoon 1241`."""
+    return bool((found := _OWN_DATE.fullmatch(text)) and (found[1] or before in ("--time", "--until")))
 
 
 def with_whole_names(words: list[str], known: Callable[[], Collection[str]]) -> list[str]:

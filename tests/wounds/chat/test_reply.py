@@ -72,7 +72,7 @@ def test_a_line_that_reads_is_answered_as_in_a_terminal(table, game, line, monke
 
 def test_every_command_has_help_or_is_refused_for_needing_a_terminal(game):
     refused = [name for name, _ in every_command() if f"Usage: wounds {name}" not in said(game, f"help {name}")]
-    assert sorted(refused) == ["completion", "demo", "fork", "import", "init", "run", "serve"]
+    assert sorted(refused) == ["completion", "demo", "diff", "fork", "import", "init", "merge", "run", "serve"]
     for line in ("", "help", "--help", "wounds"):
         assert ("autopsy" in said(game, line), "Serve the" in said(game, line)) == (True, False)
     assert "adjust" in said(game, "tourniquet")
@@ -114,7 +114,7 @@ def test_it_touches_no_file_but_the_campaign(game, line, tmp_path, monkeypatch):
         ("add --row --help", "No such option"),
         ("hit Ida", "Missing argument 'DAMAGE'"),
         ("hit Jon 3", "'Jon' is not a character"),
-        ("note 'Ida's arm", "a quotation is not closed"),
+        ("hit 'Ida's arm", "a quotation is not closed"),
         ("hit Ida 3 # first\nhit Ida 4", "one command at a time"),
         ("note \x1b[2J", "control character"),
         ("note \ud800", "U+D800"),

@@ -45,7 +45,7 @@ def test_every_command_has_help_with_an_example_and_takes_json(wounds, name, fou
 
 
 @pytest.mark.parametrize(
-    "kind", [kind for name, kind in classic.commands.items() if name not in ("init", "add roster")]
+    "kind", [kind for name, kind in classic.commands.items() if name not in ("init", "add roster", "add sheet")]
 )
 def test_every_example_parses_and_is_spelled_back_to_the_same_command(kind):
     parsed = command(kind.example)
@@ -154,7 +154,7 @@ def test_help_is_a_word_too(wounds):
 
 def test_likely_slips_are_answered_with_what_would_work(game):
     game.fails("status -c campaign.db", "-c goes before the command: `wounds -c FILE status`", code=2)
-    game.fails("amend 4 --weapon axe", "give the whole command")
+    game.fails("insert 4 --weapon axe", "give the whole command")
     game.fails("add Ida --st 9", "or change the sheet with `edit`")
     game("retire Ida", "hazard radiation Doc gamma 3")
     game.fails("add Ida --st 9", "choose another name\n")

@@ -88,7 +88,7 @@ def test_a_replay_in_steps_goes_on_at_a_key_and_stops_at_q(game, monkeypatch):
 def test_an_escape_in_bad_input_does_not_reach_the_terminal(game):
     for line in (["history", "\x1b[2J"], ["-c", "\x1b[2J.db", "status"], ["\x1b[2J"]):
         result = game.attempt(line)
-        assert (result.code > 0, "[2J" in result.err, "\x1b" in result.err) == (True, True, False)
+        assert (result.code > 0, "[2J" in result.err.upper(), "\x1b" in result.err) == (True, True, False)
 
 
 def test_a_long_export_and_import_show_their_progress_on_a_terminal(game):

@@ -208,7 +208,7 @@ def packed(name, content):
         (json.dumps(actor("Ida", None, 9, 9)), "", "Ida has no ST"),
         (json.dumps(actor("Ida", 9, 9, 9, gear("Ward", "1d6"))), "", "Ward: hitsStopped should be a whole number"),
         (json.dumps(actor("Cart", 9, 9, 9, type="vehicle")), "", "not a character or an NPC"),
-        ("Name,HP\nIda,9", "", "as in --column HP=hits HP=hits"),
+        ("Name,HP\nIda,9", "", "as in --column HP=hits"),
         ("The door needs ST 12 to open.", "", "no paragraph a stat block"),
         ("Wolf, ST 10-12, DX 14", "", "line 1: Wolf's ST is not one whole number"),
         ("Wolf, ST 10, DX 14\nBear, ST 20, DX 11", "", "put a blank line between them"),

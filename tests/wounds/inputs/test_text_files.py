@@ -46,7 +46,7 @@ def test_house_rules_are_read_at_the_start_or_later(wounds, saved):
         ("x = {" + "a." * 20_000 + "a = 1}", "line 1: a key can have 20 dotted parts"),
         ("natural_healing = 0x" + "f" * 9_000, "natural_healing: that number is far too large"),
         ("[weapons]\n" + "".join(f"w{n} = 'cut'\n" for n in range(60_000)), "1,000 weapons at the most"),
-        ("k" * 500_000 + " = 1", "too long for a house rule's key"),
+        ("k" * 500_000 + " = 1", "key can have 80 characters"),
     ],
     ids=range(13),
 )

@@ -45,7 +45,7 @@ def everything_shown(server, wounds, campaign, for_players):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_twins_look_the_same_to_the_players(server, folder, wounds, monkeypatch, seed):
-    monkeypatch.setattr("ledger.campaign.datetime", FixedTime)
+    monkeypatch.setattr("ledger.timeline.appending.datetime", FixedTime)
     paths = [folder / f"twin{seed}{side}.db" for side in "ab"]
     with Campaign.create(paths[0], name="Twin", seed=1) as one, Campaign.create(paths[1], name="Twin", seed=2) as other:
         twins.play((one, other), Random(seed), 30)
@@ -78,7 +78,7 @@ def hidden_story(name, wound):
 
 
 def test_players_cannot_tell_one_hidden_npc_from_another(server, folder, wounds, monkeypatch):
-    monkeypatch.setattr("ledger.campaign.datetime", FixedTime)
+    monkeypatch.setattr("ledger.timeline.appending.datetime", FixedTime)
     shown = []
     for name, wound in (("Witch", 3), ("Spy", 9)):
         with Campaign.create(folder / f"hidden{wound}.db", name="Twin", seed=1) as campaign:

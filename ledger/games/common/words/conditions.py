@@ -9,6 +9,7 @@ from ledger.model.names import plain
 
 _ENDED_BY = {
     "time": "",
+    "graft": "",
     "healing": ", with healing",
     "cure": ", by the referee's word",
     "cpr": ", by CPR",
@@ -74,7 +75,7 @@ def _without(condition: str) -> str:
     if condition.startswith("not "):
         return f"is {condition.removeprefix('not ')} again"
     if condition.startswith("needs "):
-        return f"no longer needs a {condition.removeprefix('needs ')}"
+        return f"has had a {condition.removeprefix('needs ')}"
     return f"is no longer {condition}" if _is_an_adjective(condition) else f"is rid of the {condition}"
 
 
