@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from ledger import Passage, Reader
+from ledger import Passage, Reader, Refused
 from ledger.engine.telling import Gist
-from ledger.model import events
+from ledger.model import events, names
 from ledger.model.dice import between, parse_dice
 from ledger.model.facts import Roll
 from projections.lookahead.close_calls import CloseCall, Watch
@@ -27,7 +27,7 @@ LUCK = "Luck is how well the dice fell, from 0 to 100, with the number of rolls.
 
 
 class Tally(Struct, frozen=True):
-    """The counts of one character, or of one session. Damage is what got through armour, hazards included.
+    """The counts of one character, or of one session. Damage is what was lost, to hazards too.
 
     `luck` is the mean percentile of so many `rolls`, where higher is better for whoever rolled. `damage_dealt` is null
     for players, since it would give away the NPCs' numbers.
@@ -72,10 +72,12 @@ def stats(
     """Count what happened in the whole story, or in a `session`, to everyone or to one character."""
     with reader.reading():
         counting = Counting(Narrator(reader, for_players=for_players))
-        only = None if name is None else reader.character(name, for_players=for_players).name
+        character = None if name is None else reader.character(name, for_players=for_players)
+        if for_players and character and character.sheet.npc:
+            raise Refused("an NPC's counts are for the referee")
         for passage in reader.story(session=session):
             counting.follow(passage)
-        return counting.result(only)
+        return counting.result(character.name if character else None)
 
 
 class Counting:
@@ -87,6 +89,7 @@ class Counting:
         self._counts: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)  # by session and name
         self._attackers: dict[int, str] = {}  # by the entry of the blow
         self._calls: list[CloseCall] = []
+        self._spellings: dict[str, str] = {}  # of attackers who are not characters
         self._session = 0
         self._today = cache(self._name_today)
 
@@ -102,6 +105,8 @@ class Counting:
                 at, carer = carers.get(event.who, (None, None))
                 self._count(event, gist, carer if at == event.at else None)
         for call in self._watch.follow(passage):
+            if narrator.for_players and narrator.is_npc(call.who):
+                continue
             self._calls.append(call)
             self._add(call.who, close_calls=1)
 
@@ -135,7 +140,7 @@ class Counting:
 
     def _name_today(self, name: str) -> str:
         found = self._narrator.reader.ever_named(name)
-        return found.name if found else name
+        return found.name if found else self._spellings.setdefault(names.fold(name), name)
 
     def result(self, only: str | None = None) -> Stats:
         narrator = self._narrator

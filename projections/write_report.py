@@ -73,9 +73,9 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
 
 
 def _net(changes: list[Change]) -> list[Change]:
-    """Leave out that an entry was set aside, if a later part of the same action made it fit again."""
-    restored = {each.entry for each in changes if each.kind == "restored"}
-    return [each for each in changes if each.kind != "set-aside" or each.entry not in restored]
+    """Leave out each entry that one part of an action set aside, and another made fit again."""
+    aside, restored = ({it.entry for it in changes if it.kind == kind} for kind in ("set-aside", "restored"))
+    return [it for it in changes if it.kind not in ("set-aside", "restored") or it.entry not in aside & restored]
 
 
 def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
@@ -88,7 +88,16 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         for it in merged.set_aside
     ]
     revised = (it for receipt in merged.receipts for it in revised_entries(narrator, narrator, receipt))
-    changes = [*outcomes(before, after), *set_aside, *(it for it in _net(list(revised)) if it.kind == "set-aside")]
+    renamed = [
+        Change("differs", f"Its {there} is {here} here, since that name was taken.")
+        for there, here in merged.renamed.items()
+    ]
+    changes = [
+        *renamed,
+        *outcomes(before, after),
+        *set_aside,
+        *(it for it in _net(list(revised)) if it.kind == "set-aside"),
+    ]
     summary = [line for told in each if told.entry not in notes for line in told.summary]
     return structs.replace(
         joined(each, "merge"), clock=after.clock, summary=summary, changes=changes, warnings=dangers(before, after)

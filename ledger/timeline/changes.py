@@ -64,6 +64,11 @@ def positions_of(store: Store, entry: int) -> list[int]:
     raise NotFound(f"entry {entry} is not in the story: it has been retracted")
 
 
+def steps_of(store: Store, entry: int) -> list[Step]:
+    """Return an entry's steps as they now stand, or none if it is not in the story."""
+    return [it.step for at in store.timeline.positions(entry) for it in store.timeline.passages(at, at)]
+
+
 def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
     timeline = store.timeline
     if not command.last_session:

@@ -24,7 +24,7 @@ _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 
 def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Command:
     """Return an entry's command with some of its fields changed. `steps` are the entry's, as it now stands."""
-    whole = _whole(game, steps)
+    whole = whole_command(game, steps)
     data: dict[str, Any] = msgspec.to_builtins(whole)
     changes = dict(_change(whole, key, value) for key, value in part.fields.items())
     if isinstance(whole, Span):
@@ -35,7 +35,7 @@ def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Comman
     return as_stored(command_from(game, {key: it for key, it in (data | changes).items() if it is not None}))
 
 
-def _whole(game: Game, steps: Sequence[Step]) -> Command:
+def whole_command(game: Game, steps: Sequence[Step]) -> Command:
     """Return the command of an entry, joining the parts of a span that was cut."""
     whole = to_decide(game, steps[0].command)
     if not isinstance(whole, Span):
@@ -86,7 +86,7 @@ def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, Any]]:
 def care_to_move(game: Game, receipt: Receipt) -> Iterator[Amend]:
     """If an amend moved a blow, yield the amends that would move what was then done for its first victim.
 
-    That is each entry for that victim which the amend set aside, other than a blow.
+    That is each entry for that victim which the amend set aside or left with nothing to heal, other than a blow.
     """
     both = _before_and_after(receipt)
     was, now = (_wounded(game, step) for step in both) if both else (None, None)
@@ -95,7 +95,9 @@ def care_to_move(game: Game, receipt: Receipt) -> Iterator[Amend]:
     before = {step.entry: step for step in receipt.removed}
     for step in receipt.added:
         old = before.get(step.entry)
-        if not (step.set_aside and old and old.events and patient_of(step.command) == was[0]):
+        if not (old and old.events and patient_of(step.command) == was[0]):
+            continue
+        if not step.set_aside and (_heals(game, step) or not _heals(game, old)):
             continue
         care = to_decide(game, step.command)
         place = getattr(care, "location", None)
@@ -109,6 +111,10 @@ def _before_and_after(receipt: Receipt) -> tuple[Step, Step] | None:
     entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
     old, new = (next((it for it in steps if it.entry == entry), None) for steps in (receipt.removed, receipt.added))
     return (old, new) if old and new else None
+
+
+def _heals(game: Game, step: Step) -> bool:
+    return any(game.gist(event).healed for event in step.events)
 
 
 def _wounded(game: Game, step: Step) -> tuple[str | None, str | None] | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from ledger.engine.entries import Receipt, Step
+from ledger.engine.entries import Receipt
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
 from ledger.engine.world import World
 from ledger.engine.wrapping import as_stored
@@ -16,7 +16,7 @@ from ledger.model.commands.fields import patient_of
 from ledger.storage.chain import Progress
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append
-from ledger.timeline.changes import positions_of
+from ledger.timeline.changes import positions_of, steps_of
 from ledger.timeline.looking_back import world_then
 from ledger.timeline.parts import care_to_move, with_part
 
@@ -64,14 +64,10 @@ def _in_full(store: Store, command: Command) -> Command:
     """Fill in the rest of an amend that gives only a part."""
     if not (isinstance(command, Amend) and isinstance(command.new, PartialCommand)):
         return command
-    steps = _steps_of(store, command.entry)
+    game, steps = _world_before(store, command).game, steps_of(store, command.entry)
     if command.entry == 1:  # which is refused, whatever the new command
         return structs.replace(command, new=steps[0].command)
-    return structs.replace(command, new=with_part(_world_before(store, command).game, steps, command.new))
-
-
-def _steps_of(store: Store, entry: int) -> list[Step]:
-    return [it.step for at in positions_of(store, entry) for it in store.timeline.passages(at, at)]
+    return structs.replace(command, new=with_part(game, steps, command.new))
 
 
 def _world_before(store: Store, correction: Amend | Insert) -> World:
@@ -94,7 +90,7 @@ def _targets_of(store: Store, command: Command) -> _Targets:
     later = None if then is present else present
     each = for_each_target(then, inner, later)
     if isinstance(command, Amend):  # the original target keeps the entry, and so its dice rolls
-        was = patient_of(_steps_of(store, command.entry)[0].command)
+        was = patient_of(steps_of(store, command.entry)[0].command)
         each.sort(key=lambda part: patient_of(part) != was)
     return _Targets(each, named_singly(then, inner, later))
 

@@ -56,6 +56,7 @@ class _Recap:
     def __init__(self, selection: Selection, world: World) -> None:
         self._names, self._narrator, self._world = selection.names, selection.narrator, world
         self._dead: dict[str, events.Died] = {}  # by the character's name at the end
+        self._blow: events.Event | None = None  # the latest
         self.blows: Counter[bool] = Counter()  # by whether an NPC took them
         self.moments: dict[object, _Item] = {}  # keyed so that harm which goes on is told once
 
@@ -71,18 +72,31 @@ class _Recap:
     def _note(self, event: events.Event, entry: int) -> None:
         narrator, gist, who = self._narrator, self._narrator.game.gist(event), event.subject
         npc = who is not None and narrator.is_npc(who)
-        self.blows[npc] += gist.attack
+        if gist.attack:
+            victim = narrator.reader.ever_named(who or "")
+            self.blows[not (victim and victim.sheet.watched)] += 1
+            self._blow = event
         if isinstance(event, events.Died):
             self._dead[self._world.name_now(event.who)] = event
         elif isinstance(event, events.MiracleWorked):
             if (died := self._dead.pop(self._world.name_now(event.who), None)) and not npc:
                 self.moments[len(self.moments)] = _Item(f"{self._death(died)}, and a miracle undid it.", _RESCUE)
-        elif npc or (rank := _rank(event, gist)) is None or not (line := narrator.line(event, entry, "")):
-            return
-        else:
-            ongoing = who, line.event, event.place, getattr(event, "origin", 0), gist.onset or gist.process or line.text
-            if line.in_story:
-                self.moments.setdefault(ongoing if rank == _HARM else len(self.moments), _Item(line.text, rank))
+        elif not npc and (rank := _rank(event, gist)) is not None:
+            blow = self._blow
+            if (
+                blow
+                and not isinstance(blow, events.Blamed)
+                and (blow.subject, getattr(blow, "origin", 0)) == (who, entry)
+            ):
+                self._tell(blow, entry, rank, key=(who, entry))  # in some games, only this says who dealt it
+            if event is not blow and (rank != _BLOW or not blow or blow.at != event.at):
+                ongoing = who, type(event), event.place, getattr(event, "origin", 0), gist.onset or gist.process
+                self._tell(event, entry, rank, key=ongoing if gist.onset or gist.process else None)
+
+    def _tell(self, event: events.Event, entry: int, rank: int, key: object) -> None:
+        """Keep an event's sentence, unless one with the same `key` has been kept."""
+        if line := self._narrator.line(event, entry, "", aloud=True):
+            self.moments.setdefault(key or len(self.moments), _Item(line.text, rank))
 
     def _death(self, died: events.Died) -> str:
         told, voice = self._narrator.relabelled(self._narrator.seen(died)), self._narrator.voice

@@ -90,3 +90,7 @@ def test_a_games_own_care_moves_too(new_table):
     blow = table.entry("hit Ann 14")
     table.given("stabilize Ann --skill-roll 19", f"amend {blow} --name Bob --with-care")
     assert standing(table, blow + 1).startswith("stabilize Bob")
+
+
+def test_healing_that_has_nothing_left_to_heal_moves_too(struck):
+    struck.given("heal Ann chest 3", "amend 5 --name Bob --with-care").then("Bob.chest", damage=7)

@@ -70,3 +70,9 @@ def test_it_tells_a_poisoning_a_shock_an_infection_and_a_rescue_and_not_the_revi
     told = b"".join(projections.export(table.campaign, "digest")).decode()
     wanted = "venom", "infected", "Low voltage", "Ann came close to death, and was saved by Doc", "a miracle undid it"
     assert ([it for it in wanted if it not in told], "Who fell" in told) == ([], False), told
+
+
+def test_it_says_who_dealt_the_blow_in_a_game_that_is_a_file(new_table):
+    table = new_table(game="5e").given("add Ann --hp 10", "hit Ann 12 --by Orc")
+    told = b"".join(projections.export(table.campaign, "digest")).decode()
+    assert ("- Orc hits Ann for 12.\n- Ann is dying" in told, "loses" in told) == (True, False), told

@@ -148,7 +148,7 @@ class Arrive(Command, frozen=True, tag="add sheet"):
     sheet: Annotated[
         str,
         Meta(min_length=1, max_length=limits.INPUT_FILE_BYTES),
-        option("The text that `export --format sheet` wrote.", "TEXT", "file"),
+        option("The text of a character that was exported as a sheet.", "TEXT", "file"),
     ]
     name: Annotated[Word | None, option("Their name here, if it is to be another.", "NAME", "line")] = None
 

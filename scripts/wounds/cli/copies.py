@@ -36,7 +36,14 @@ def diff(other: Path, as_json: bool) -> None:
         say((f"{path} has {count(len(lines), 'entry', 'entries') if lines else 'nothing'} since", "title"))
         show_log(lines, voice)
     say()
-    say((f"In {other}" if found.changes else "Everyone is the same in both.", "title"))
+    say(
+        (
+            f"What would be different if you played {other} instead"
+            if found.changes
+            else "Everyone is the same in both.",
+            "title",
+        )
+    )
     for change in found.changes:
         say_wrapped(["  "], change.text)
 

@@ -46,7 +46,7 @@ def test_a_refused_roster_names_its_fields_by_their_labels(page):
     expect(field(page, "First")).to_have_accessible_description(re.compile("First numbers the characters of Count"))
 
 
-def test_switching_tabs_keeps_what_was_filled_in_and_a_roll_shows_its_range(page, served):
+def test_each_tab_keeps_what_was_filled_in_and_a_roll_shows_its_range(page, served):
     served.given("add Merv --st 9 --medic-skill 100", "hit Ida la 9 --type cut")
     expect(tile(page, "Ida")).to_contain_text("arterial")
     open_form(page, "Ida", "left arm")
@@ -59,9 +59,9 @@ def test_switching_tabs_keeps_what_was_filled_in_and_a_roll_shows_its_range(page
     expect(field(page, "Roll")).to_have_accessible_description(re.compile("Rolls 1 to 3"))
     click(page, "Hit")
     expect(field(page, "Damage")).to_have_value("4")
-    record(page, "Cauterize")
+    record(page, "Cauterize", medic="Doc")
     written = next(served.campaign.entries(after=5))
-    assert (spell(written.command), written.note) == ("cauterize Ida left-arm --medic Doc", "quickly")
+    assert (spell(written.command), written.note) == ("cauterize Ida left-arm --medic Doc", None)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +108,8 @@ def test_every_command_has_a_form_with_no_word_of_the_command_line(page, served)
 def test_an_affliction_is_defined_given_and_waited_out(page, served):
     click(page, "Rules")
     click(page, "Add an affliction…")
-    click(page, "Record")
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    record(page, name="venom", damage=1, every="1 turn", lasts="1m")
+    close(page)
     expect(page.get_by_role("button", name="Rules", exact=True)).to_be_focused()
     click(page, "Card of Ida")
     click(page, "More…")

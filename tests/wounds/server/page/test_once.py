@@ -201,7 +201,7 @@ def test_a_refused_blow_never_runs_into_the_next_and_is_offered_until_it_is_take
     blow("Doc", 5)
     expect(answer(far_page)).to_contain_text("entry 5")
     expect(answer(far_page)).to_contain_text("Put back: 4 to Ida")
-    for key in ("Enter", "ArrowUp", "Enter"):  # from Doc's tile
+    for key in ("Space", "Enter", "ArrowUp", "Enter"):  # from Doc's tile
         far_page.keyboard.press(key)
     expect(answer(far_page)).to_contain_text("entry 6")
     expect(answer(far_page)).not_to_contain_text("Put back")

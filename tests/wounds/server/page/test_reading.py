@@ -71,7 +71,7 @@ def test_the_retired_can_be_found_with_their_records(page, served):
     field(page, "Find a name").fill("zoe")
     expect(dialog(page).get_by_role("group")).to_have_count(1)
     click(page, "Machines")
-    expect(dialog(page)).to_contain_text(re.compile("left arm: bleeding.*none.*#5 bleeding started.*arterial"))
+    expect(dialog(page)).to_contain_text(re.compile("left arm: bleeding.*none.*#5 T3.*arterial"))
     close(page)
     click(page, "Autopsy")
     click(page, "Was it bad luck?")

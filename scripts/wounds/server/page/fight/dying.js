@@ -14,8 +14,8 @@ export function drawDying() {
   const each = (name) => {
     const { doom, risk } = characters[name];
     const when = risk && risk.percent < 100 ? chanceOf(risk) : duration((doom?.at ?? risk.soonest) - clock, 1);
-    const attributes = { "data-key": name, "aria-label": `Help ${name}`, title: "Show what would help" };
-    return button(["⚠ ", h("bdi", {}, name), h("b", {}, when)], () => showCard(name), attributes);
+    const attributes = { "data-key": name, title: "Show what would help" };
+    return button(["⚠ ", h("bdi", {}, name), " ", h("b", {}, when)], () => showCard(name), attributes);
   };
   const dying = order.filter((name) => isDying(characters[name]));
   redraw(byId("dying"), dying.length ? dying.map(each) : h("p", { class: "faint" }, "Nobody is dying."));

@@ -64,9 +64,9 @@ class CommandForm {
     ).element.focus();
   }
 
-  // Names the slot in which a field's value is kept when the tab changes. Only the patient is shared between tabs.
+  // Names the slot in which a field's value is kept when the tab changes. Only who and where are shared.
   #slotOf({ key, role }) {
-    return key === "name" && role === "character" ? key : `${this.command} ${key}`;
+    return (key === "name" && role === "character") || key === "location" ? key : `${this.command} ${key}`;
   }
 
   #valueOf(input) {

@@ -1,0 +1,6 @@
+"""Merging: deciding another copy's later entries again in this one."""
+
+from ledger.timeline.merging.branch import Branch, branch_of
+from ledger.timeline.merging.merge import Merged, merge
+
+__all__ = ["Branch", "Merged", "branch_of", "merge"]

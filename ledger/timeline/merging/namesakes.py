@@ -1,0 +1,57 @@
+"""The names of a merge. Both copies may have added a Wolf, and those are two wolves."""
+
+from collections.abc import Sequence
+from itertools import count, zip_longest
+
+from msgspec import structs
+
+from ledger.engine.resolve import with_names
+from ledger.engine.world import World
+from ledger.engine.wrapping import as_stored, to_decide
+from ledger.model import events, limits
+from ledger.model.commands import Arrive, Command, NewCharacter, Roster
+
+
+class Names:
+    """What each character of the other copy is called in this one."""
+
+    def __init__(self) -> None:
+        self._here: dict[str, str] = {}
+
+    def here(self, world: World, theirs: str) -> str:
+        return world.name_now(self._here.get(theirs, theirs))
+
+    def learn(self, theirs: Sequence[events.Event], ours: Sequence[events.Event]) -> dict[str, str]:
+        """Match the events of one entry in both copies. Return the newcomers who have another name here."""
+        for event in theirs:
+            if isinstance(event, events.Renamed):  # if that was set aside here, they keep their name
+                self._here[event.name] = self._here.get(event.who, event.who)
+        added = ([it.who for it in each if isinstance(it, events.CharacterAdded)] for each in (theirs, ours))
+        renamed = {there: here for there, here in zip_longest(*added) if there and here and there != here}
+        self._here |= renamed
+        return renamed
+
+    def translated(self, world: World, command: Command, happened: Sequence[events.Event], *, again: bool) -> Command:
+        """Return a command with this copy's names. With `again`, its newcomers are here already."""
+        whole = to_decide(world.game, with_names(world.game, command, lambda name: self.here(world, name)))
+        taken = {it.who for it in happened if isinstance(it, events.CharacterAdded) and not again and _clash(world, it)}
+
+        def own(name: str) -> str:
+            tries = (f"{name[: limits.NAME_LENGTH - 5]} {number}" for number in count(2))
+            return next(it for it in tries if not world.ever_named(it)) if name in taken else self._here.get(name, name)
+
+        if isinstance(whole, Roster):
+            whole = structs.replace(whole, rows=tuple(structs.replace(row, name=own(row.name)) for row in whole.rows))
+        elif isinstance(whole, NewCharacter) and whole.count:
+            number = self._here.get(whole.newcomers[0], "").removeprefix(whole.name)
+            first = world.next_number(whole.name) if taken else int(number) if number.isdecimal() else whole.first
+            whole = structs.replace(whole, first=first)
+        elif isinstance(whole, NewCharacter | Arrive) and whole.name:
+            whole = structs.replace(whole, name=own(whole.name))
+        return as_stored(whole)
+
+
+def _clash(world: World, added: events.CharacterAdded) -> bool:
+    """Check whether someone else has a newcomer's name. A hero with the very same sheet was only added twice."""
+    found = world.ever_named(added.who)
+    return found is not None and (added.sheet.npc or found.sheet != added.sheet)
