@@ -108,11 +108,14 @@ def _visible_table(rows: list[SheetRow], reading: Reading) -> Table | None:
 def _markdown(text: str) -> Iterator[list[Record]]:
     from markdown_it import MarkdownIt
 
+    # The parser takes memory for every line, so it gets only one blank line of each run.
+    lines = text.split("\n")
+    numbers = [n for n, line in enumerate(lines, 1) if line.strip() or lines[n - 2].strip()]
     records: list[Record] = []
     in_a_cell = False
-    for token in MarkdownIt("commonmark").enable("table").parse(text):
+    for token in MarkdownIt("commonmark").enable("table").parse("\n".join(lines[n - 1] for n in numbers)):
         if token.type == "tr_open" and token.map:
-            records.append((token.map[0] + 1, []))
+            records.append((numbers[token.map[0]], []))
         elif token.type == "inline" and in_a_cell:
             cell = "".join(" " if it.type == "html_inline" else it.content for it in token.children or ())
             records[-1][1].append(_WIKI_LINK.sub(r"\1", cell))
