@@ -54,7 +54,9 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
     each = [_of_entry(narrator, part, number, reader.recorded(number)) for number, part in numbered]
     told = joined(each, narrator.spell(receipt.command)) if receipt.parts else each[0]
-    skipped = [Change("skipped", f"{name} is skipped: {why}.") for name, why in receipt.skipped.items()]
+    skipped = [
+        Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
+    ]
     if before is None:
         return structs.replace(told, changes=skipped)
     first, changes = receipt.events[0], []

@@ -11,7 +11,7 @@ from ledger.engine.game import Game
 from ledger.engine.wording import in_plain_words
 from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid
-from ledger.model import names
+from ledger.model import limits, names
 from ledger.model.bodies import ROLLED
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
@@ -114,6 +114,8 @@ def _explain(kind: type[Command], data: dict[str, Any], field: Field | None, err
     keys = [field.key for field in fields_of(kind)]
     if stray := next((key for key in data if key not in (*keys, "command")), None):
         return f"{name_of(kind)} has no field {stray!r:.80}: its fields are {names.listing(keys)}"
+    if "at `key` in `$.changes`" in str(error):
+        return f"a house rule's key cannot be empty, and can have {limits.NAME_LENGTH} characters at the most"
     if field is None or not (wanted := _wanted(field)):
         return f"{name_of(kind)}: {in_plain_words(error, 'it')[0]}"
     if field.key not in data:

@@ -101,7 +101,8 @@ class Scene(Generic[CharacterT, RulesT]):
         found = self.anyone(name)
         self.require_in_story(found)
         if death := found.death:
-            raise Refused(f"{found.name} is dead ({death.cause}, {self.moment(death.at)}): use `undo` or `miracle`")
+            cause = self.world.voice.cause(death.cause)
+            raise Refused(f"{found.name} is dead ({cause}, {self.moment(death.at)}): use `undo` or `miracle`")
         return self.take(found.name)
 
     def require_in_story(self, character: Character) -> None:

@@ -48,7 +48,7 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
                 raise
             skipped[name] = refusal
     if not parts:
-        raise next(iter(skipped.values()))
+        raise next(iter(skipped.values())).within("it applies to none of them: ")
     for moved in care_to_move(store.present()[0].game, parts[0]) if with_care else ():
         with suppress(Refused):  # it does not fit the new victim either, and stays set aside
             parts.append(append(store, moved, later._replace(note=None), progress))

@@ -144,12 +144,12 @@ def test_namesakes_stay_apart_in_later_merges_and_in_both_directions(copies):
     here.given("add Wolf --st 8 --npc", "add Orc --st 9 --npc --count 2", "add Eve --st 9")
     there.given("add Wolf --st 50 --hidden", "add Orc --st 9 --npc --count 2", "add Eve --st 9")
     told = merged(here, there.given("hit Wolf chest 20", "hit Ann chest 1 --by Wolf", "hit Orc2,Eve chest 1"))
-    assert "Its Wolf is Wolf 2 here, since that name was taken." in [it.text for it in told.changes]
+    assert "Its Wolf is Wolf2 here, since that name was taken." in [it.text for it in told.changes]
     merged(here, there.given("rename Wolf Fang", "hit Fang chest 1", "amend 7 --st 10"))
     here.then("Wolf", st=8).then("Fang", st=29).then("Orc2", st=9).then("Orc4", st=9, full_st=10).then("Eve", st=8)
     assert b"Fang" not in b"".join(projections.export(here.campaign, for_players=True))
     merged(there, here.given("hit Wolf chest 2", "hit Orc4 chest 2"))
-    there.then("Wolf 2", st=6).then("Orc2", st=7).then("Fang", st=29)
+    there.then("Wolf2", st=6).then("Orc2", st=7).then("Fang", st=29)
 
 
 @pytest.mark.parametrize("correction", ["amend 5 --damage 9", "retract 5", "insert 5 hit Ann head 2"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count, zip_longest
+from string import digits
 
 from msgspec import structs
 
@@ -36,9 +37,15 @@ class Names:
         whole = to_decide(world.game, with_names(world.game, command, lambda name: self.here(world, name)))
         taken = {it.who for it in happened if isinstance(it, events.CharacterAdded) and not again and _clash(world, it)}
 
+        joining, given = {it.who for it in happened if isinstance(it, events.CharacterAdded)}, set[str]()
+
         def own(name: str) -> str:
-            tries = (f"{name[: limits.NAME_LENGTH - 5]} {number}" for number in count(2))
-            return next(it for it in tries if not world.ever_named(it)) if name in taken else self._here.get(name, name)
+            if name not in taken:
+                return self._here.get(name, name)
+            stem = name[: limits.NAME_LENGTH - 5].rstrip(digits)
+            tries = (f"{stem}{number}" for number in count(max(2, world.next_number(stem))))
+            given.add(free := next(it for it in tries if it not in given | joining))
+            return free
 
         if isinstance(whole, Roster):
             whole = structs.replace(whole, rows=tuple(structs.replace(row, name=own(row.name)) for row in whole.rows))

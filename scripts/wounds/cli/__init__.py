@@ -38,6 +38,9 @@ def misuse(error: click.UsageError) -> str:
     where = error.ctx.command_path if error.ctx else "wounds"
     if isinstance(error, click.NoSuchOption) and error.option_name in ("-c", "--campaign") and caller().at_terminal:
         return f"{error.option_name} goes before the command: `{where.replace('wounds', 'wounds -c FILE', 1)}`"
+    if "unexpected extra argument" in error.format_message():
+        hint = "Check the names, and put quotes around a name or dice with a space."
+        return f"{error.format_message().rstrip('.')}. {hint} See `{where} --help`."
     return f"{' '.join(error.format_message().split())} See `{where} --help`."
 
 

@@ -108,3 +108,9 @@ def test_hidden_rows_are_left_out_and_named(add, content):
 def test_a_space_that_ods_writes_as_an_element_is_kept(add, gap):
     add(ods_with_row(text(f"Old{gap}<text:span>Jon</text:span>"), text("9")))
     assert list(party()) == ["Ida", "Old Jon"]
+
+
+@pytest.mark.parametrize("saved", [lambda rows: xlsx(Party=rows), ods], ids=["xlsx", "ods"])
+def test_a_cell_past_the_last_column_names_the_limit(add, saved):
+    result = add(saved([["Name", *[None] * 255, "ST"], ["Ida", *[None] * 255, 9]]))
+    assert (result.code, "256 columns at the most" in result.err) == (1, True)

@@ -66,7 +66,9 @@ function confirmDeaths(deaths, going, stopping, again) {
     actions(
       choice("Cancel", null, { autofocus: true }),
       stopping && choice("Stop just before", stopping, { class: "primary" }),
-      choice(deaths.length ? "Let it happen" : "Pass it", going, { class: "danger" }),
+      choice(deaths.some(({ tone }) => tone === "death") ? "Let it happen" : "Pass the time", going, {
+        class: "danger",
+      }),
     ),
   );
   box.addEventListener("close", () => resolve(null));

@@ -94,7 +94,7 @@ def test_an_affliction_has_a_form_whose_refusals_name_its_fields(served, page):
     click(page, "Add an affliction…")
     fill_in(page, name="Marsh fever", damage="1d2")
     click(page, "Record")
-    expect(dialog(page).locator(".refusal:not(:empty)")).to_have_text("Say how often too, as in every=1m")
+    expect(dialog(page).locator(".refusal:not(:empty)")).to_have_text("Say how often too, as in 1m")
     record(page, every="8h")
     expect(dialog(page)).to_contain_text("afflictions.marsh-fever.every = 8h")
     assert served.campaign.state().rules.afflictions["marsh-fever"].lasts is None

@@ -35,6 +35,7 @@ export function announce(heading, content) {
     const head = h("div", { class: "answer-head" }, h("b", {}, heading), expand, dismiss);
     fill(panel, head, panel === byId("answer") && offers, content());
     panel.scrollTop = 0;
+    if (panel.closest("dialog")) panel.scrollIntoView({ block: "nearest" }); // it is below the card
     if (hadFocus) panel.focus({ preventScroll: true });
   }
   byId("side").scrollTop = 0;

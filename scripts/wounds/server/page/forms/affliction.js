@@ -9,14 +9,17 @@ import { write } from "../writing.js";
 import { field, markFault } from "./fields.js";
 
 const NAME = { key: "name", kind: "text", required: true, help: "Such as venom. Give it to someone with Afflict." };
+const LONGEST = { name: 40, value: 500 };
 // The server names a field by its whole house rule, as in `afflictions.venom.every`.
 const HOUSE_RULE = /afflictions\.[^.:]+(?:\.(\w+))?/g;
 
 export function addAffliction() {
   const [name, ...others] = [NAME, ...table.affliction].map((input) => field(input));
   const [fields, outcome] = [[name, ...others], h("div", { role: "status" })];
+  for (const each of fields) each.element.maxLength = each === name ? LONGEST.name : LONGEST.value;
   const send = async () => {
     for (const each of fields) markFault(each, null);
+    fill(outcome);
     if (name.read()?.includes(".") ?? true) return markFault(name, "Give a name, with no full stop in it.");
     const given = others.filter(({ read }) => read()).map(({ input, read }) => [`.${input.key}`, read()]);
     const rules = [["", true], ...given].map(([key, value]) => [`afflictions.${name.read()}${key}`, value]);
@@ -29,7 +32,10 @@ export function addAffliction() {
   onFailure(form, (error) => {
     const [found] = error.message.matchAll(HOUSE_RULE);
     if (!found) return fill(outcome, refusal(error));
-    const text = error.message.slice(error.message.indexOf(": ") + 2).replaceAll(HOUSE_RULE, "$1");
+    const text = error.message
+      .slice(error.message.indexOf(": ") + 2)
+      .replaceAll(HOUSE_RULE, "$1")
+      .replace(/\w+=/, "");
     markFault(others.find(({ input }) => input.key === found[1]) ?? name, capital(text));
   });
   const box = dialog("Add an affliction", form);

@@ -204,7 +204,8 @@ class CommandForm {
     this.#reset();
     const atFault = this.fields.find(({ input }) => input.key === error.field);
     if (!atFault) return fill(this.#outcome, refusal(error)).scrollIntoView({ block: "nearest" });
-    const [label, text] = [atFault.input.label ?? labelOf(error.field), explained(error)];
+    const label = atFault.input.label ?? labelOf(error.field);
+    const text = explained(error).replace(new RegExp(`^${error.field}\\b`, "i"), label);
     const named = atFault.input.label || text.toLowerCase().includes(label.toLowerCase());
     return markFault(atFault, named ? text : `${label}: ${text}`);
   }
