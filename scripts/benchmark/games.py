@@ -62,7 +62,7 @@ def _hit(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
             blow = _command(campaign, f"hit Orc{number} 2d6+1 --by Ann")
             times[name].append(seconds(partial(campaign.execute, blow)))
             _give(campaign, f"retire Orc{number}")
-    yield _against_classic("one durable `hit`", {name: median(each) for name, each in times.items()}, 1.5)
+    yield _against_classic("each game: one durable `hit`", {name: median(each) for name, each in times.items()}, 1.5)
 
 
 def _replay(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
@@ -72,7 +72,7 @@ def _replay(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
                 _give(campaign, f"add {name}", *[f"hit {name} 2d6+1 --by Ann", "turn"] * 3, "rest 2d", f"retire {name}")
     taken = in_turns(9, *(campaign.replay for campaign in campaigns.values()))
     each = {name: median(it) / counted(campaigns[name].path).events for name, it in zip(campaigns, taken, strict=True)}
-    yield _against_classic("replay, by the event", each, 1)
+    yield _against_classic("each game: replay, by the event", each, 1)
 
 
 def _status(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
@@ -83,11 +83,11 @@ def _status(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
 
     for campaign in campaigns.values():
         _give(campaign, f"add Hero --count {_CAST}", "hit party 3")
-    yield _against_classic("`wounds status`, whole process", timed(), 1.15)
+    yield _against_classic("each game: `wounds status`, whole process", timed(), 1.15)
     for campaign in campaigns.values():
         for number in range(1, _CAST + 1):
             _bring_near_death(campaign, f"Hero{number}")
-    yield _against_classic(f"the same, with {_CAST} dying", timed(), 2)
+    yield _against_classic(f"each game: the same, with {_CAST} dying", timed(), 2)
 
 
 def _bring_near_death(campaign: Campaign, name: str) -> None:
@@ -109,4 +109,6 @@ def _quiet_year(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]
         year, days = map(median, in_turns(rounds, *rests))
         ratios[name] = year / days
     told = ", ".join(f"{name} {ratio:.2f}x" for name, ratio in ratios.items())
-    yield Figure("`rest 365d`, with nothing to heal", "at most 1.3x `rest 3d`", told, max(ratios.values()) <= 1.3)
+    yield Figure(
+        "each game: `rest 365d`, with nothing to heal", "at most 1.3x `rest 3d`", told, max(ratios.values()) <= 1.3
+    )
