@@ -28,7 +28,7 @@ from ledger.timeline.merging import Branch, branch_of
 from ledger.timeline.what_if import WhatIf
 
 _Item = TypeVar("_Item")
-_PAGE = 64
+_PAGE = 128
 _SESSIONS = re.compile(r"(-?[0-9]{1,16})(?:\s*(?:-|\u2013|\.\.)\s*([0-9]{1,16}))?")
 
 

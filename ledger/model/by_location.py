@@ -16,6 +16,8 @@ def merged(field: str, spec: int | str, body: Collection[str], old: Mapping[str,
 
 def in_words(numbers: Mapping[str, int], body: Collection[str]) -> str:
     """Return the most common number, followed by the exceptions: `23 (head 12)`."""
+    if len(set(same := [numbers.get(location, 0) for location in body])) == 1:
+        return str(same[0])
     each = {names.plain(location): numbers.get(location, 0) for location in body}
     usual = max(each.values(), key=list(each.values()).count)
     others = ", ".join(f"{at} {n or 'none'}" for at, n in each.items() if n != usual)

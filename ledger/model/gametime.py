@@ -1,6 +1,7 @@
 """Game time: whole seconds from 0, and how people write it."""
 
 import re
+from functools import lru_cache
 from typing import TypeAlias
 
 from ledger.errors import Invalid
@@ -70,6 +71,7 @@ def is_unit(word: str) -> bool:
     return word.lower() in _UNITS or word.lower() in _TURNS
 
 
+@lru_cache(1024)
 def format_duration(seconds: Seconds, gap: str = " ") -> str:
     """Write a length of time so that `parse_duration` reads it back: `1h 30m`."""
     parts = []

@@ -1,6 +1,6 @@
 """The part of a character sheet that every game shares. A game adds its own numbers in a subclass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
 
 from msgspec import Struct, structs
@@ -85,14 +85,14 @@ class Sheet(Struct, frozen=True, gc=False):
             "alias": f"known to the players as {self.alias}" if self.alias else "known by name",
         }
 
-    def notable(self) -> list[str]:
-        """List the fields that are worth reading out when the character joins."""
+    def notable(self, fields: Iterable[str]) -> list[str]:
+        """Pick the fields that are worth reading out when the character joins."""
         blank = type(self)(self.body)
-        return [field for field in self.phrases() if field != "npc" and getattr(self, field) != getattr(blank, field)]
+        return [field for field in fields if field != "npc" and getattr(self, field) != getattr(blank, field)]
 
     def in_words(self, fields: Sequence[str] = ()) -> str:
         phrases = self.phrases()
-        return ", ".join(phrases[field] for field in fields or self.notable())
+        return ", ".join(phrases[field] for field in fields or self.notable(phrases))
 
     def caveat(self, fields: Sequence[str]) -> str:
         """Return a sentence that warns the referee about these fields, or an empty string."""

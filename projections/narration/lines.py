@@ -120,7 +120,8 @@ class Narrator:
                 return None
             # What players are told of an NPC is brief already, and may begin with an alias in small letters.
             teller, brief = (lambda *about: words.opening(allowed(*about)), None) if of_an_npc else (allowed, brief)
-        named, in_brief = self.relabelled(event), aloud or not self.shows_dice(event)
+        named = self.relabelled(event) if self._relabels else event
+        in_brief = aloud or (self.for_players and not self.shows_dice(event))
         short = brief(named, self.voice) if brief and (in_brief or not self.in_full) else None
         if not (full := short if short and in_brief else teller(named, self.voice)):
             return None

@@ -1,6 +1,6 @@
 """Classic's character sheet, which has base hits, ST or both."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from msgspec import Struct, structs
@@ -89,8 +89,8 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
             "supplies": f"supplies for {words.count(self.supplies or 0, 'treatment')}",
         } | self.seat_in_words()
 
-    def notable(self) -> list[str]:
-        fields = super().notable()
+    def notable(self, fields: Iterable[str]) -> list[str]:
+        fields = super().notable(fields)
         if self.medic_skill and "kit" not in fields:
             fields.insert(fields.index("medic_skill") + 1, "kit")
         return fields

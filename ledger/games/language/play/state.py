@@ -1,6 +1,6 @@
 """The sheet and the character of every game that is a file. They hold results, so replay needs no formula."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self, TypeAlias
 
 from msgspec import Struct, structs
@@ -44,12 +44,12 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
         shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases() | self.seat_in_words()
         return {name: self._phrase(name, value) for name, value in self.stats.items()} | shared
 
-    def notable(self) -> list[str]:
+    def notable(self, fields: Iterable[str]) -> list[str]:
         return [*self.given, *(flag for flag in ("mook", "hidden", *sheet.SEAT) if getattr(self, flag))]
 
     def in_words(self, fields: Sequence[str] = ()) -> str:
         phrases = self.phrases()
-        told = (phrases.get(field, f"no {names.plain(field)}") for field in fields or self.notable())
+        told = (phrases.get(field, f"no {names.plain(field)}") for field in fields or self.notable(phrases))
         return ", ".join(told) or "the usual sheet"
 
     def _phrase(self, name: str, value: StatValue) -> str:
