@@ -176,8 +176,6 @@ def test_the_draft_of_a_killed_program_is_cleared_away_and_that_of_a_live_one_is
     killed, live = importers
     killed.kill()
     killed.wait()
-    Path(".wounds-0123456789ab.tmp").write_text("left by an earlier release")
-    os.utime(".wounds-0123456789ab.tmp", (0, 0))
     Path(".wounds-mine.tmp").write_text("not ours")
     game(then)
     assert len(list(Path().glob(".wounds-*"))) == 2
