@@ -258,8 +258,7 @@ class Reader:
     def steps_of(self, entry: int) -> list[Passage]:
         """Return an entry's current steps: one, several for a split span, or none if it is not in the story."""
         with self._reading():
-            timeline = self._store.timeline
-            return [passage for at in timeline.positions(entry) for passage in timeline.passages(at, at)]
+            return self._store.timeline.passages_of(entry)
 
     def undone_by(self, entry: int) -> int | None:
         """Return the number of the undo that took an entry back, or None if it is not undone."""

@@ -19,6 +19,11 @@ from ledger.model.sheet import AnySheet, Sheet
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
 
 
+def as_read_back(value: msgspec.Struct) -> dict[str, Any]:
+    """Return a struct's fields as they are read back from the log, with lists in place of tuples."""
+    return msgspec.json.decode(msgspec.json.encode(value), type=dict[str, Any])
+
+
 class Codec:
     def __init__(
         self,

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ledger.engine.codec import as_read_back
 from ledger.engine.game import Game
 from ledger.errors import MissingPlugin, Refused
 from ledger.model.commands import Command
@@ -17,7 +18,7 @@ class NotInGame(Refused):
 def as_stored(command: Command) -> Command:
     if command.from_plugin:
         return PluginCommand(spell(command), msgspec.to_builtins(command), command.from_plugin)
-    return Act(spell(command), _as_json(command)) if command.from_file else command
+    return Act(spell(command), as_read_back(command)) if command.from_file else command
 
 
 def to_decide(game: Game, command: Command) -> Command:
@@ -34,8 +35,3 @@ def to_decide(game: Game, command: Command) -> Command:
     if isinstance(command, PluginCommand):
         raise MissingPlugin(f"`{command.line}` cannot be decided without the plug-in {command.plugin}, {why}")
     raise NotInGame(f"`{command.line}` is not a command of {game.name} at that point")
-
-
-def _as_json(command: Command) -> dict[str, object]:
-    """Return a command's fields as they are read back from the log, with lists in place of tuples."""
-    return msgspec.json.decode(msgspec.json.encode(command), type=dict[str, object])

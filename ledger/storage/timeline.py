@@ -66,6 +66,9 @@ class Timeline:
         found = self._file.execute("SELECT position FROM timeline WHERE entry = ? ORDER BY position", (entry,))
         return [position for (position,) in found]
 
+    def passages_of(self, entry: int) -> list[Passage]:
+        return [passage for at in self.positions(entry) for passage in self.passages(at, at)]
+
     def outside_spans(self, position: int) -> int:
         """Return `position` or, if it falls inside a span that was split, the position where that span begins."""
         resumed = "SELECT entry FROM timeline WHERE position >= ? AND part"

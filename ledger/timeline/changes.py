@@ -66,7 +66,7 @@ def positions_of(store: Store, entry: int) -> list[int]:
 
 def steps_of(store: Store, entry: int) -> list[Step]:
     """Return an entry's steps as they now stand, or none if it is not in the story."""
-    return [it.step for at in store.timeline.positions(entry) for it in store.timeline.passages(at, at)]
+    return [passage.step for passage in store.timeline.passages_of(entry)]
 
 
 def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:

@@ -1,6 +1,5 @@
 """Amending a part of an entry: the rest of its command, and the care that a moved blow got."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,11 +14,9 @@ from ledger.errors import Invalid, Refused
 from ledger.model import names
 from ledger.model.commands import Command, Span
 from ledger.model.commands.corrections import Amend, PartialCommand
-from ledger.model.commands.fields import Field, fields_of, name_of, patient_of
+from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of, patient_of
 from ledger.model.commands.spans import NOW, length
 from ledger.model.gametime import format_duration
-
-_INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 
 
 def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Command:
@@ -66,7 +63,7 @@ def _as_meant(field: Field, value: Any) -> Any:
         return value
     if tuple in field.kinds:
         return [value]
-    if int in field.kinds and _INTEGER.fullmatch(value):
+    if int in field.kinds and INTEGER.fullmatch(value):
         return int(value)
     return value.lower() if field.choices else value
 

@@ -52,9 +52,12 @@ def decisive_blows(
 def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> dict[int, Seconds]:
     """Return the entries that hurt the patient since they were last unhurt, each with its game time."""
     start, game = first_blamed - _STEPS_BACK, reader.game
-    while (then := reader.state(position=start - 1).counterpart(patient) if start > 1 else None) and _ails(then):
+    while True:  # go back, further each time, to a point where they were well
+        world = reader.state(position=max(1, start - 1))
+        if start <= 1 or not (then := world.counterpart(patient)) or not _ails(then):
+            break
         start = first_blamed - 4 * (first_blamed - start)
-    world, entries = reader.state(position=max(1, start - 1)), dict[int, Seconds]()
+    entries: dict[int, Seconds] = {}
     for passage in reader.story(naming=patient.names[0], positions=(max(2, start), fatal.position)):
         own = [it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.who in patient.names]
         if any(isinstance(it, events.Returned) for it in own):  # a copy of the world has no retired

@@ -18,7 +18,7 @@ def with_throws(game: Game, commands: Sequence[Command], throws: Sequence[int]) 
     left, given = list(throws), []
     for command in commands:
         inner = to_decide(game, command.new if isinstance(command, Insert) else command)
-        field = next((it.name for it in fields_of(type(inner)) if it.name.split("_")[-1] == "roll"), None)
+        field = next((it.name for it in fields_of(type(inner)) if it.is_roll), None)
         if field and left:
             inner = structs.replace(inner, **{field: left.pop(0)})
             command = structs.replace(command, new=inner) if isinstance(command, Insert) else inner

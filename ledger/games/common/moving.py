@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
+from ledger.engine.codec import as_read_back
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.errors import Invalid, Refused
@@ -47,7 +48,7 @@ def sheet_of(world: World, character: Character) -> bytes:
         secret_names=(),
         last_seen=None,
     )
-    carried = _Carried(_VERSION, world.game.name, clock, _as_json(bare))
+    carried = _Carried(_VERSION, world.game.name, clock, as_read_back(bare))
     return msgspec.json.format(msgspec.json.encode(structs.replace(carried, check=carried.checksum()))) + b"\n"
 
 
@@ -70,7 +71,7 @@ def arrive(scene: Scene, command: commands.Arrive) -> None:
     character.blame_on(scene.entry)
     character.joined_at = scene.now
     join(scene, [name], character.sheet, "give them another, as in `add NAME --from FILE`")
-    scene.record(events.Arrived(scene.now, "G1", name, _as_json(character), origin=scene.entry))
+    scene.record(events.Arrived(scene.now, "G1", name, as_read_back(character), origin=scene.entry))
     scene.game.vitality.fit(scene, scene.take(name))
 
 
@@ -81,7 +82,3 @@ def _read(text: str) -> _Carried:
         if (carried := msgspec.json.decode(text, type=_Carried)).check == carried.checksum():
             return carried
     raise Invalid("that sheet has been changed or cut short: export it again, and `edit` afterwards", field="sheet")
-
-
-def _as_json(character: Character) -> dict[str, Any]:
-    return msgspec.json.decode(msgspec.json.encode(character), type=dict[str, Any])

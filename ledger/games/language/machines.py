@@ -183,8 +183,7 @@ def _move(book: Book, world: World, event: StateChanged) -> Move | None:
     character, name = world.playing[event.who], event.now.name if event.now else event.was or ""
     frame = Frame(character, world.rules, event.at, event.location)
     if event.trigger == "settle" and event.location:
-        unhurt = book.levels[0].name if book.levels else "healthy"
-        source, dest = book.level_of(character, event.location), event.now.name if event.now else unhurt
+        source, dest = book.level_of(character, event.location), event.now.name if event.now else book.unhurt
         return Move(LADDER, event.location, source, dest, event.trigger, book.levels_that_hold(frame))
     state = book.states.get(name)
     guard: Any = state and {"begin": state.begins, "end": state.ends}.get(event.trigger)

@@ -14,6 +14,7 @@ from ledger.games.common.seating import seated
 from ledger.games.language import inputs
 from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.file.ranges import table_of
+from ledger.games.language.file.scope import STORED_AS, in_a_formula
 from ledger.games.language.play import health
 from ledger.games.language.play.book import Book, Pool
 from ledger.games.language.play.events import SheetRefitted
@@ -30,7 +31,6 @@ from ledger.model.dice import Dice
 from ledger.model.facts import Count
 from ledger.model.sheet import SEAT
 
-_STORED_AS = {"number": int, "flag": bool, "dice": str, "word": str, "words": list}
 _DICE = re.compile(r"[0-9]+d[0-9]+([+-][0-9]+)?")
 _BODY_HELP = "Another body: {}, or a list such as head:head:1-4,tail:limb:5-20, with the rolls that hit each."
 
@@ -144,7 +144,7 @@ def fits(book: Book, name: str, value: StatValue) -> bool:
     """Return whether a game has a stat of this name that can have this value."""
     if (stat := book.definition.stats.get(name)) is None:
         return False
-    if type(value) is not (dict if stat.per_location else _STORED_AS[stat.type]):
+    if type(value) is not (dict if stat.per_location else STORED_AS[in_a_formula(stat)]):
         return False
     if stat.type == "dice":
         return bool(_DICE.fullmatch(str(value)))

@@ -115,9 +115,9 @@ def _reading(event: events.PoolChanged) -> str:
 
 
 def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numbers: bool = True) -> str:
-    held, unhurt = event.now, book.levels[0].name if book.levels else "healthy"
+    held = event.now
     ends = held is None and event.trigger != "settle"
-    name = held.name if held else event.was or "" if ends else unhurt
+    name = held.name if held else event.was or "" if ends else book.unhurt
     written = state.written if (state := book.states.get(name)) else None
     own = getattr(written, "ends" if ends else "begins", None)
     text = filled(own or f"{{part}} is {'no longer ' * ends}{plain(name)}", event.who, event.location)

@@ -1,5 +1,6 @@
 """Introspection of a command's fields, for code that resolves, validates, prints or suggests them."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from types import NoneType, UnionType
@@ -10,6 +11,8 @@ from msgspec import Meta, Struct, structs
 from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Command, Role
 from ledger.model.commands.wrapped import Wrapped
+
+INTEGER = re.compile(r"[+-]?[0-9]{1,30}")  # as it is typed for a field
 
 
 class Field(NamedTuple):

@@ -136,9 +136,9 @@ class _Merge:
         """Return a command in this copy's names, entry numbers and clock."""
         world = self._store.present()[0]
         if not isinstance(command, Amend | Insert | Retract):
-            return self._names.translated(world, command, happened, again=False)
+            return self._names.translated(world, command, happened)
         if isinstance(command, Insert):
-            command = structs.replace(command, new=self._names.translated(world, command.new, happened, again=False))
+            command = structs.replace(command, new=self._names.translated(world, command.new, happened))
         if isinstance(command, Insert) and command.time and self._shift:
             moment, (since, ahead) = parse_moment(command.time), self._shift
             return structs.replace(command, time=format_moment(max(0, moment + ahead) if moment >= since else moment))
@@ -151,11 +151,11 @@ class _Merge:
     def _with_both_amends(self, number: int, new: Command, before: list[Step]) -> Command:
         """Return their new command for an entry, with whatever other fields this copy has changed in it."""
         world, steps = self._store.present()[0], steps_of(self._store, number)
-        theirs = self._names.translated(world, new, (), again=True)
+        theirs = self._names.translated(world, new)
         if not (before and steps) or isinstance(steps[0].command, Note):  # which may stand for one that was set aside
             return theirs
-        old = self._names.translated(world, whole_command(world.game, before), (), again=True)
-        ours = Names().translated(world, whole_command(world.game, steps), (), again=True)
+        old = self._names.translated(world, whole_command(world.game, before))
+        ours = Names().translated(world, whole_command(world.game, steps))
         was, here, there = (msgspec.to_builtins(to_decide(world.game, it)) for it in (old, ours, theirs))
         if here in (was, there):
             return theirs

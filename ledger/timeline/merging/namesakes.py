@@ -1,7 +1,7 @@
 """The names of a merge. Both copies may have added a Wolf, and those are two wolves."""
 
 from collections.abc import Sequence
-from itertools import count, zip_longest
+from itertools import count
 from string import digits
 
 from msgspec import structs
@@ -28,23 +28,23 @@ class Names:
             if isinstance(event, events.Renamed):  # if that was set aside here, they keep their name
                 self._here[event.name] = self._here.get(event.who, event.who)
         added = ([it.who for it in each if isinstance(it, events.CharacterAdded)] for each in (theirs, ours))
-        renamed = {there: here for there, here in zip_longest(*added) if there and here and there != here}
+        renamed = {there: here for there, here in zip(*added, strict=False) if there != here}
         self._here |= renamed
         return renamed
 
-    def translated(self, world: World, command: Command, happened: Sequence[events.Event], *, again: bool) -> Command:
-        """Return a command with this copy's names. With `again`, its newcomers are here already."""
+    def translated(self, world: World, command: Command, happened: Sequence[events.Event] = ()) -> Command:
+        """Return a command with this copy's names. A newcomer in `happened` whose name is taken gets a free one."""
         whole = to_decide(world.game, with_names(world.game, command, lambda name: self.here(world, name)))
-        taken = {it.who for it in happened if isinstance(it, events.CharacterAdded) and not again and _clash(world, it)}
-
-        joining, given = {it.who for it in happened if isinstance(it, events.CharacterAdded)}, set[str]()
+        added = [it for it in happened if isinstance(it, events.CharacterAdded)]
+        taken = {it.who for it in added if _clash(world, it)}
+        spoken_for = {it.who for it in added}
 
         def own(name: str) -> str:
             if name not in taken:
                 return self._here.get(name, name)
             stem = name[: limits.NAME_LENGTH - 5].rstrip(digits)
             tries = (f"{stem}{number}" for number in count(max(2, world.next_number(stem))))
-            given.add(free := next(it for it in tries if it not in given | joining))
+            spoken_for.add(free := next(it for it in tries if it not in spoken_for))
             return free
 
         if isinstance(whole, Roster):

@@ -14,7 +14,7 @@ from ledger.engine.game import Game
 from ledger.model.bodies import ROLLED
 from ledger.model.commands import Command, Note, Span, StartSession
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
-from ledger.model.commands.fields import Field, fields_of, name_of
+from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
 from wounds.cli.caller import caller
 from wounds.cli.completion import completer
 from wounds.cli.context import example, verbose_parameter
@@ -22,7 +22,6 @@ from wounds.cli.screens.write_report import show_account
 from wounds.cli.terminal import progress, say_json
 from wounds.cli.unquoted import as_text, rejoined
 
-_INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _FAR_BACK = 2_000  # entries
 _DAMAGE = re.compile(r"[+(]?[dD]?[0-9]")
 
@@ -98,7 +97,7 @@ class WriteCommand(click.Command):
             typed = given.get(field.name)
             if field.role == "command":
                 words = list(given[field.name])
-                if self.kind is Insert and _INTEGER.fullmatch(words[0].removeprefix("#")):
+                if self.kind is Insert and INTEGER.fullmatch(words[0].removeprefix("#")):
                     data["entry"] = int(words.pop(0).removeprefix("#"))
                 data[field.key] = self._inner(ctx, words)
             elif typed not in (None, ()):
@@ -221,7 +220,7 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
 
 def _typed(field: Field, typed: Any) -> Any:
     typed = typed.removeprefix("#") if field.name == "entry" else typed
-    if isinstance(typed, str) and int in field.kinds and _INTEGER.fullmatch(typed.strip()):
+    if isinstance(typed, str) and int in field.kinds and INTEGER.fullmatch(typed.strip()):
         return int(typed)
     return typed.lower() if field.choices else typed
 

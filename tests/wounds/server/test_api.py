@@ -22,11 +22,9 @@ def problem(response, status):
 class TestWriting:
     def test_a_dry_run_previews_what_json_prints_and_writes_nothing(self, api, served, wounds):
         preview = api.post("commands?dry_run=true", json=CUT).json()
-        assert preview == wounds.json(
-            f"-c {served.campaign.path.as_posix()} hit Ida left-arm 8 --type cut --dry-run"
-        ) | {
-            "lines": preview["lines"]  # they hold the real time
-        }
+        printed = wounds.json(f"-c {served.campaign.path.as_posix()} hit Ida left-arm 8 --type cut --dry-run")
+        written_at = {"recorded": preview["lines"][0]["recorded"]}  # a second may have passed between the two
+        assert preview == printed | {key: [line | written_at for line in printed[key]] for key in ("lines", "summary")}
         assert (preview["entry"], served.campaign.newest()) == (None, 3)
         answer = api.post("commands", json=CUT | {"note": "ouch"}).json()
         assert (answer["entry"], answer["events"], answer["warnings"][0]["at"]) == (4, preview["events"], 429)

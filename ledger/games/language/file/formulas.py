@@ -12,7 +12,7 @@ from math import ceil, floor
 from typing import Any
 
 from ledger.errors import Invalid
-from ledger.games.language.file.faults import at_key
+from ledger.games.language.file.faults import at_key, in_formulas
 from ledger.games.language.file.schema import Formula
 from ledger.games.language.file.scope import A_VALUE, Reach, Scope, Term, Type, sheet_of, unknown
 from ledger.games.language.file.syntax import parsed
@@ -131,9 +131,9 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
         case ast.Name("penalties"):
             return _penalty(name, scope)
         case ast.Name(pool) if name == "max" and (key := scope.pool(None, pool)):
-            return _most_of(key, scope)
+            return _most_of(key)
         case ast.Attribute(ast.Name(whose), pool) if name == "max" and (key := scope.pool(whose, pool)):
-            return _most_of(key, scope)
+            return _most_of(key)
     term = _term(owner, scope)
     value, label = term.evaluate, ast.unparse(owner)
     if term.type == "dice" and name in ("count", "sides"):
@@ -141,7 +141,7 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
     if term.type == "roll" and name in ("natural", "level", "target"):
         scope.notes.update([f"number {term.name}"] * (name == "natural"))
         return Term(lambda frame: getattr(value(frame), name), "number")
-    levels = {each.replace("-", "_"): each for each in term.choices} if term.type == "roll" else {}
+    levels = {in_formulas(each): each for each in term.choices} if term.type == "roll" else {}
     if name in levels:
         return Term(lambda frame: value(frame).result == levels[name], "flag")
     parts = {"dice": ["count", "sides"], "roll": [*levels, "natural", "level", "target"], "number": ["max"]}.get(
@@ -150,7 +150,7 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
     raise unknown(f"{label}.{name}", [f"{label}.{each}" for each in parts if each != name] or [label])
 
 
-def _most_of(key: Evaluate, scope: Scope) -> Term:
+def _most_of(key: Evaluate) -> Term:
     return Term(lambda frame: frame.who.sheet.pools.get(key(frame), _NO_POOL).max or 0, "number")
 
 

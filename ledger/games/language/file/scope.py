@@ -54,7 +54,6 @@ class Glossary:
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
     entered: set[str] = field(default_factory=set)
     done: set[str] = field(default_factory=set)
-    causes: set[str] = field(default_factory=set)
 
     def spend(self) -> None:
         self.terms += 1

@@ -41,7 +41,7 @@ def steps(key: str, listed: list[Step], scope: Scope) -> Steps:
 
 
 def sentence(key: str, text: str | None, placeholders: Collection[str] = PEOPLE_AND_PLACES) -> None:
-    """Judging the placeholders of a sentence."""
+    """Check the placeholders of a sentence."""
     for name in PLACEHOLDER.findall(text or ""):
         known(key, name, placeholders, "a placeholder here")
 
@@ -192,7 +192,6 @@ class _Compiler:
 
     def _die(self, key: str, step: Step, scope: Scope) -> Perform:
         cause = known(f"{key}.die", step.die or "", scope.glossary.definition.deaths, "one of the `deaths`")
-        scope.glossary.causes.add(cause)
         return lambda frame: frame.run.die(cause, frame.rule, frame.here)
 
 

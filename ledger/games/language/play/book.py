@@ -117,8 +117,13 @@ class Book:
         found = (self.local_pools if location else self.pools).get(name)
         return found.written if found else schema.Pool()
 
+    @property
+    def unhurt(self) -> str:
+        """The name of the level of a location that nothing has happened to."""
+        return self.levels[0].name if self.levels else "healthy"
+
     def level_of(self, character: Character, location: str) -> str:
-        return character.levels.get(location) or (self.levels[0].name if self.levels else "healthy")
+        return character.levels.get(location) or self.unhurt
 
     def levels_that_hold(self, frame: Frame) -> tuple[bool, ...]:
         """Return the facts by which the ladder chooses a location's level."""

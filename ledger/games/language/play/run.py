@@ -11,6 +11,7 @@ from ledger.engine.dice import Grade
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
+from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.play.book import ABSENT, LADDER, Book, State
 from ledger.games.language.play.events import CheckMade, Said, StateChanged
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Thrown
@@ -114,7 +115,7 @@ class Run:
             return _judged(frame, check, 0, plus, ())
 
         about = self.who, dice, f"{frame.rule} {name}".strip(), frame.here, self.typed.pop(name, None)
-        field = f"{name.replace('-', '_')}_roll"
+        field = f"{in_formulas(name)}_roll"
         grade = check and _grader(frame, check, dice, plus, with_faces)
         roll = self.scene.roll(*about, field=field, grade=grade, with_faces=with_faces)
         aim = (grade(dice.high) > grade(dice.low)) - (grade(dice.high) < grade(dice.low)) if grade else 0
