@@ -1,21 +1,27 @@
 """The differences that an undo, a redo or a correction makes to the story."""
 
+from bisect import insort
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from typing import Literal
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from ledger import Character, Reader, Receipt, Step, World, forecast, spell
+from ledger import Character, Death, Reader, Receipt, Step, World, forecast, spell
 from ledger.engine.game import Game
 from ledger.engine.telling import Voice
 from ledger.model import events, names, words
+from ledger.model.commands.corrections import Amend, Retract
+from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spelling import spell_option
-from ledger.model.description import named
+from ledger.model.description import Gauge, named
 from ledger.model.names import plain
 from ledger.timeline.parts import care_to_move, dropped
 from projections.narration import Narrator
 from projections.status import numbers
+
+_MOST_ROLLS = 5
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -33,11 +39,43 @@ class Change(Struct, frozen=True, gc=False):
         "dropped",
         "care",
         "skipped",
+        "rolled",
     ]
     text: str
     entry: int | None = None
     was: tuple[str, ...] = ()
     now: tuple[str, ...] = ()
+
+
+class Revision(NamedTuple):
+    """The net effect of some corrections: each changed entry's steps as they `were` before all and `are` after all.
+
+    `own` are the entries that the corrections named or inserted.
+    """
+
+    were: dict[int, list[Step]]
+    are: dict[int, list[Step]]
+    own: list[int]
+
+    @classmethod
+    def of(cls, receipts: Sequence[Receipt]) -> "Revision":
+        first: dict[tuple[int, int], Step | None] = {}
+        last: dict[tuple[int, int], Step | None] = {}
+        for receipt in receipts:
+            for step in receipt.removed:
+                first.setdefault((step.entry, step.offset), step)
+                last[step.entry, step.offset] = None
+            for step in receipt.added:
+                first.setdefault((step.entry, step.offset), None)
+                last.pop((step.entry, step.offset), None)  # to keep the story's order
+                last[step.entry, step.offset] = step
+        own = [it.command.entry if isinstance(it.command, Amend | Retract) else it.entry or 0 for it in receipts]
+        return cls(_by_entry(first.values()), _by_entry(last.values()), list(dict.fromkeys(own)))
+
+    def patients(self) -> set[str]:
+        """Return the names of those whom the corrected commands were for, before or after."""
+        steps = (step for side in (self.were, self.are) for entry in self.own for step in side.get(entry, ()))
+        return {name for step in steps if (name := patient_of(step.command))}
 
 
 def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
@@ -48,7 +86,7 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
 
 
 def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> Iterator[Change]:
-    """Yield the differences between two worlds, which must both include their dead.
+    """Yield the differences between two worlds, which must both include their dead and their retired.
 
     `corrected` names the characters whose own entries were changed.
     """
@@ -57,15 +95,19 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
     if before.clock != after.clock:
         yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
     yield from _newly_known(old, new)
-    for key, either in (old | new).items():
+    retired = {each.names[0]: each for each in (*before.retired_unlike(after), *after.retired_unlike(before))}
+    for key, either in (retired | old | new).items():
         was, now, name = old.get(key), new.get(key), either.name
         if was is None or now is None:
-            yield Change("differs", f"{name} is {'no longer ' if now is None else ''}in the story.")
+            if was or now:
+                yield Change("differs", f"{name} is {'no longer ' if now is None else ''}in the story.")
+            if now := after.counterpart(either):
+                yield from _deaths_changed(before.counterpart(either), now, voice)
             continue
         if now.name != was.name:
             yield Change("differs", f"{was.name} is now called {name}.")
-        if now.death != was.death:
-            yield _death_changed(was, now, voice)
+        if (now.deaths, now.death) != (was.deaths, was.death):
+            yield from _deaths_changed(was, now, voice)
         elif now.death and any(each in corrected for each in (*was.names, *now.names)):
             yield Change("still-dies", f"{name} still dies {voice.dying(now.death.cause)}, at {moment(now.death.at)}.")
         elif was == now and before.clock == after.clock and before.rules == after.rules:
@@ -95,19 +137,52 @@ def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterat
         yield Change("revealed", f"Text that names {names.listing(gone, 'or')} is no longer masked for the players.")
 
 
-def _death_changed(was: Character, now: Character, voice: Voice) -> Change:
-    moment = voice.moment
-    if now.death is None:
-        return Change("lives", f"{now.name} no longer dies.")
-    how = f"{voice.dying(now.death.cause)}, at {moment(now.death.at)}"
-    instead = f", not at {moment(was.death.at)}" if was.death and was.death.at != now.death.at else ""
-    return Change("dies", f"{now.name} now dies {how}{instead}.")
+def _deaths_changed(was: Character | None, now: Character, voice: Voice) -> Iterator[Change]:
+    """Tell of each death that is new, gone or moved, even if a miracle has undone it."""
+
+    def how(death: Death) -> str:
+        return f"{voice.dying(death.cause)}, at {voice.moment(death.at)}"
+
+    had, has, last = Counter(was.deaths if was else ()), Counter(now.deaths), was.death if was else None
+    lost, gained = list((had - has).elements()), list((has - had).elements())
+    if not (lost or gained) and last != now.death:  # only a miracle has come or gone
+        lost, gained = [last] if last else [], [now.death] if now.death else []
+    for old, new in zip_longest(lost, gained):
+        if new:
+            instead = f", not at {voice.moment(old.at)}" if old and old.at != new.at else ""
+            undone = "" if new == now.death else ", and a later miracle undoes that"
+            yield Change("dies", f"{now.name} now dies {how(new)}{instead}{undone}.")
+        elif old == last:
+            yield Change("lives", f"{now.name} no longer dies{' again' if now.death else ''}.")
+        else:
+            yield Change("lives", f"{now.name} no longer dies {how(old)}.")
+
+
+def pools_moved(before: World, after: World, edited: Iterable[str]) -> Iterator[Change]:
+    """Tell how new sheets moved these characters' pools, which no event of its own does."""
+    for name in edited:
+        if (was := before.playing.get(name)) and (now := after.playing.get(name)):
+            old, new = _gauges(before, was), _gauges(after, now)
+            if moved := [f"{key} {it} (was {old[key]})" for key, it in new.items() if old.get(key, it) != it]:
+                yield Change("differs", f"{name}: {'; '.join(moved)}.")
+
+
+def _gauges(world: World, character: Character) -> dict[str, str]:
+    shown = numbers(world, character)
+    local = {f"the {plain(name)}": at.gauge for name, at in shown.locations.items() if at.gauge}
+    return {each.name: _amount(each) for each in shown.gauges} | {
+        where: f"{gauge.value:g} {gauge.name}" for where, gauge in local.items()
+    }
+
+
+def _amount(gauge: Gauge) -> str:
+    return words.percent(gauge.value) if gauge.unit == "%" else f"{gauge.value:g}"
 
 
 def _shown(world: World, character: Character) -> dict[str, str]:
     """Return a character's state as short phrases, keyed by gauge, by location or by "conditions"."""
     shown = numbers(world, character)
-    told = {each.name: words.percent(each.value) if each.unit == "%" else f"{each.value:g}" for each in shown.gauges}
+    told = {each.name: _amount(each) for each in shown.gauges}
     told["conditions"] = ", ".join(named(shown.marks)) or "none"
     for name, at in shown.locations.items():
         amount = f"{at.gauge.value:g} {at.gauge.name}" if at.gauge else at.state
@@ -121,10 +196,9 @@ def _differences(was: dict[str, str], now: dict[str, str]) -> Iterator[str]:
             yield f"{what} {new} (was {old})"
 
 
-def revised_entries(narrator: Narrator, players: Narrator, receipt: Receipt) -> Iterator[Change]:
-    old, new = _by_entry(receipt.removed), _by_entry(receipt.added)
-    for entry in [*new, *(entry for entry in old if entry not in new)]:
-        was, now = old.pop(entry, ()), new.pop(entry, ())
+def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:
+    for entry in revision.are | revision.were:
+        was, now = revision.were.get(entry, []), revision.are.get(entry, [])
         if now and now[0].set_aside:
             if not (was and was[0].set_aside):
                 yield Change("set-aside", f"Entry {entry} is set aside: {now[0].set_aside}.", entry)
@@ -138,6 +212,21 @@ def revised_entries(narrator: Narrator, players: Narrator, receipt: Receipt) -> 
         elif lost or gained:
             spelled = "; ".join(spell(step.command) for step in now or was)
             yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
+
+
+def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
+    """Tell how the dice fell for the commands that corrections put in the past, since nobody has seen that yet."""
+    for entry in revision.own:
+        old = [roll for event in _rolling(revision.were.get(entry, ())) for roll in event.rolls()]
+        fresh = (it for it in _rolling(revision.are.get(entry, ())) if any(roll not in old for roll in it.rolls()))
+        told = [line.full for event in fresh if (line := narrator.line(event, entry, ""))]
+        yield from (Change("rolled", text, entry) for text in told[:_MOST_ROLLS])
+        if more := len(told[_MOST_ROLLS:]):
+            yield Change("rolled", f"Entry {entry} has {words.count(more, 'more new roll')}.", entry)
+
+
+def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:
+    return (it for step in steps for it in step.events if isinstance(it, events.CharacterEvent) and it.rolls())
 
 
 def left_behind(game: Game, receipt: Receipt) -> Iterator[Change]:
@@ -155,14 +244,14 @@ def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:
     return {note.text for note in notes if audience is None or audience.line(note, 0, "")}
 
 
-def _by_entry(steps: Iterable[Step]) -> dict[int, tuple[Step, ...]]:
-    grouped: dict[int, tuple[Step, ...]] = {}
-    for step in steps:
-        grouped[step.entry] = (*grouped.get(step.entry, ()), step)
+def _by_entry(steps: Iterable[Step | None]) -> dict[int, list[Step]]:
+    grouped: dict[int, list[Step]] = {}
+    for step in filter(None, steps):
+        insort(grouped.setdefault(step.entry, []), step, key=lambda part: part.offset)
     return grouped
 
 
-def _told(narrator: Narrator, steps: tuple[Step, ...]) -> Counter[str]:
+def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
     lines = (narrator.line(event, step.entry, "") for step in steps for event in step.events)
     kept = (line for line in lines if line and line.in_story and line.event not in ("time-passed", "clock-stopped"))
     ignored = (

@@ -10,6 +10,7 @@ from ledger.engine.telling import Gist
 from ledger.model import events, names
 from ledger.model.dice import between, parse_dice
 from ledger.model.facts import Roll
+from projections.blame import Blame, events_from
 from projections.lookahead.close_calls import CloseCall, Watch
 from projections.narration import Narrator
 
@@ -87,7 +88,7 @@ class Counting:
         self._narrator = narrator
         self._watch: Watch | None = None
         self._counts: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)  # by session and name
-        self._attackers: dict[int, str] = {}  # by the entry of the blow
+        self._attackers: dict[int, str | None] = {}  # by the entry of the blow
         self._calls: list[CloseCall] = []
         self._spellings: dict[str, str] = {}  # of attackers who are not characters
         self._session = 0
@@ -104,6 +105,8 @@ class Counting:
                     carers[event.who] = event.at, event.doer
                 at, carer = carers.get(event.who, (None, None))
                 self._count(event, gist, carer if at == event.at else None)
+                if isinstance(event, events.Died) and (blow := Blame(narrator.reader, passage, event).killer()):
+                    self._add(blow.doer, kills=1)
         for call in self._watch.follow(passage):
             if narrator.for_players and narrator.is_npc(call.who):
                 continue
@@ -113,26 +116,33 @@ class Counting:
     def _count(self, event: events.CharacterEvent, gist: Gist, carer: str | None) -> None:
         narrator = self._narrator
         if gist.attack:
-            if event.doer:
-                self._attackers[event.origin] = event.doer
+            self._attackers[event.origin] = event.doer or self._attackers.get(event.origin)
             self._add(event.doer, blows_dealt=1)
             self._add(event.who, blows_taken=1)
         if isinstance(event, events.CharacterAdded) and event.sheet.watched:
             self._add(event.who)
         if isinstance(event, events.Died):
             self._add(event.who, deaths=1)
-            self._add(self._attackers.get(event.origin), kills=1)
         if narrator.for_players and narrator.is_npc(event.who):
             return
         if gist.dealt:
             self._add(event.who, damage_taken=gist.dealt)
-            self._add(self._attackers.get(event.origin), damage_dealt=gist.dealt)
+            self._add(self._attacker(event), damage_dealt=gist.dealt)
         if gist.healed:
             self._add(carer, healing_given=gist.healed)
         roll = getattr(event, "roll", None) if gist.aim else None
         if roll and roll.source in ("random", "table") and roll.low < roll.high and narrator.shows_dice(event):
             roller = event.doer if gist.attack or gist.healed else event.doer or event.who
             self._add(roller, rolls=1, luck=round(1e6 * (0.5 + gist.aim * (_percentile(roll) - 0.5))))
+
+    def _attacker(self, harm: events.CharacterEvent) -> str | None:
+        """Return who dealt the blow that some harm comes from. It may have fallen before the counting began."""
+        if harm.origin not in self._attackers:
+            reader, gist = self._narrator.reader, self._narrator.game.gist
+            victim = reader.ever_named(harm.who)
+            own = events_from(reader, harm.origin, victim.names if victim else ())
+            self._attackers[harm.origin] = next((it.doer for it in own if gist(it).attack), None)
+        return self._attackers[harm.origin]
 
     def _add(self, name: str | None, **counts: int) -> None:
         if name:

@@ -4,13 +4,21 @@ from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World
 from ledger.model import events
-from ledger.model.commands.corrections import Amend, Retract
-from ledger.model.commands.fields import patient_of
+from ledger.model.commands.corrections import Amend
 from ledger.model.commands.spans import as_span
 from ledger.model.events.base import AnyEvent
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging import Merged
-from projections.changes import Change, left_behind, outcomes, revised_entries, taken_or_restored
+from projections.changes import (
+    Change,
+    Revision,
+    left_behind,
+    new_rolls,
+    outcomes,
+    pools_moved,
+    revised_entries,
+    taken_or_restored,
+)
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
 from projections.narration.summaries import Told, of_a_span
@@ -47,8 +55,7 @@ class Batch(Account, frozen=True, kw_only=True):
 def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Account:
     """Return the report on a write. Call this while the write is still the newest in the log.
 
-    `before` is the world before the write, including its dead if the write changed the past. If it is None, the report
-    has no changes or warnings.
+    `before` is the world before the write, from `world_to_compare`. If it is None, the report has no warnings.
     """
     narrator, parts = Narrator(reader), receipt.parts or (receipt,)
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
@@ -57,39 +64,46 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     skipped = [
         Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
     ]
+    if edited := dict.fromkeys(it.subject or "" for it in receipt.events if narrator.game.gist(it).refits):
+        skipped[:0] = pools_moved(reader.state_before(reader.newest() - len(parts) + 1), reader.state(), edited)
     if before is None:
         return structs.replace(told, changes=skipped)
     first, changes = receipt.events[0], []
     correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
-    after = reader.state(dead=correcting or isinstance(first, events.Undone | events.Redone))
+    after = world_to_compare(reader, whole=correcting or isinstance(first, events.Undone | events.Redone))
     if isinstance(first, events.Undone | events.Redone):
         changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
     elif correcting:
-        players = Narrator(reader, for_players=True)
-        revised = _net([change for part in parts for change in revised_entries(narrator, players, part)])
-        revised += left_behind(narrator.game, parts[0]) if len(parts) == 1 else ()
-        changes = [*outcomes(before, after, {name for part in parts for name in _patients(part)}), *revised]
+        revision = Revision.of(parts)
+        changes = net_result(reader, revision, before, after)
+        changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
+        changes += left_behind(narrator.game, parts[0]) if len(parts) == 1 else ()
     return structs.replace(
         told, clock=after.clock, changes=changes + skipped, warnings=dangers(before, after) if warn else []
     )
 
 
-def _net(changes: list[Change]) -> list[Change]:
-    """Leave out each entry that one part of an action set aside, and another made fit again."""
-    aside, restored = ({it.entry for it in changes if it.kind == kind} for kind in ("set-aside", "restored"))
-    return [it for it in changes if it.kind not in ("set-aside", "restored") or it.entry not in aside & restored]
+def world_to_compare(reader: Reader, *, whole: bool) -> World:
+    """Return the present. A change to the past needs it `whole`, since it can reach the dead and the retired."""
+    return reader.state(dead=whole, retired=whole)
+
+
+def net_result(reader: Reader, revision: Revision, before: World, after: World) -> list[Change]:
+    """Return what some corrections rolled, and how everyone ends up after all of them."""
+    return [*new_rolls(Narrator(reader), revision), *outcomes(before, after, revision.patients())]
 
 
 def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
     """Return the report on a merge. Call this while it is still the newest in the log."""
-    narrator, after, notes = Narrator(reader), reader.state(), {it.entry for it in merged.set_aside}
+    narrator, after = Narrator(reader), world_to_compare(reader, whole=True)
+    notes = {it.entry for it in merged.set_aside}
     numbered = ((it, it.entry or 0) for it in merged.receipts)
     each = [_of_entry(narrator, receipt, entry, reader.recorded(entry)) for receipt, entry in numbered]
     set_aside = [
         Change("set-aside", f"Its entry {it.their_entry}, `{it.command}`, is set aside: {it.reason}.", it.entry)
         for it in merged.set_aside
     ]
-    revised = (it for receipt in merged.receipts for it in revised_entries(narrator, narrator, receipt))
+    revised = revised_entries(narrator, narrator, Revision.of(merged.receipts))
     renamed = [
         Change("differs", f"Its {there} is {here} here, since that name was taken.")
         for there, here in merged.renamed.items()
@@ -98,19 +112,12 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         *renamed,
         *outcomes(before, after),
         *set_aside,
-        *(it for it in _net(list(revised)) if it.kind == "set-aside"),
+        *(it for it in revised if it.kind == "set-aside"),
     ]
     summary = [line for told in each if told.entry not in notes for line in told.summary]
     return structs.replace(
         joined(each, "merge"), clock=after.clock, summary=summary, changes=changes, warnings=dangers(before, after)
     )
-
-
-def _patients(receipt: Receipt) -> set[str]:
-    """Return the names of the characters targeted by a corrected command, before or after the correction."""
-    own = receipt.command.entry if isinstance(receipt.command, Amend | Retract) else receipt.entry
-    steps = (step for step in (*receipt.removed, *receipt.added) if step.entry == own)
-    return {name for step in steps if (name := patient_of(step.command))}
 
 
 def for_players(reader: Reader, told: Account) -> list[Line]:

@@ -1,9 +1,9 @@
 """The hooks through which shared rules use a game's own model of damage. Each game overrides them in subclasses."""
 
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import defstruct
 
@@ -15,10 +15,27 @@ from ledger.model.facts import Ailment, Condition, Roll
 from ledger.model.gametime import Seconds
 
 
+class Trouble(NamedTuple):
+    """Something that ails a character, and the entry that it comes from.
+
+    A wound has `points` left to heal. `kills` has the causes of death that its own timers can bring.
+    """
+
+    origin: int
+    name: str
+    location: str | None = None
+    points: int = 0
+    kills: frozenset[str] = frozenset()
+
+
 class Vitality:
     """The hooks that apply the damage and healing of afflictions and rest in one game."""
 
     deaths_by_damage: tuple[str, ...] = ()  # the causes of death that an affliction's damage can lead to
+
+    def troubles(self, patient: Any) -> Iterator[Trouble]:
+        """Yield all that ails a character, so that a death or a piece of care can be traced to a blow."""
+        return (Trouble(held.origin, held.name, held.location) for held in patient.conditions)
 
     def harm(self, scene: Any, victim: Any, held: Condition, amount: int, roll: Roll | None) -> None:
         raise Refused(f"{names.plain(held.name)} does damage, which an affliction cannot do in this game")

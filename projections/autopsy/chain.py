@@ -7,7 +7,8 @@ from ledger import Character, Passage, Reader
 from ledger.engine.game import Game
 from ledger.errors import BadFile
 from ledger.model import events
-from projections.lookahead.decisive import is_blow
+from ledger.model.facts import REFEREE
+from projections.blame import is_blow
 
 
 class Link(NamedTuple):
@@ -38,9 +39,11 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
                     return
 
 
-def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collection[int] = ()) -> list[Link]:
-    """Return the events in `stretch` that led to the death, any treatment of them, and the `decisive` blows."""
+def chain(game: Game, stretch: list[Link], died: events.Died, blows: Collection[int]) -> list[Link]:
+    """Return the events in `stretch` that led to the death, any treatment of them, and the `blows` of these entries."""
     cause, blamed = game.cause(died.cause), set(died.blame)
+    if died.cause != REFEREE:
+        blamed.update(getattr(event, "origin", 0) for _, event in stretch if game.gist(event).alters)
     for _, event in stretch:
         if getattr(event, "origin", None) in blamed:
             blamed.update(cause.shares_blame(event))
@@ -59,9 +62,11 @@ def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collecti
             event, events.SheetEdited | events.Renamed | events.Died
         ):
             return True
+        gist, rule = game.gist(event), game.rule_of(event.rule)
+        if gist.alters and event.origin in blamed:
+            return True
         if event.place not in (None, *places) or game.telling(event).tone == "count":
             return False
-        gist, rule = game.gist(event), game.rule_of(event.rule)
         if gist.harms or gist.attack or isinstance(event, events.DurationRolled):
             return event.origin in blamed
         if gist.concerns and died.cause not in gist.concerns[1:]:
@@ -73,5 +78,5 @@ def chain(game: Game, stretch: list[Link], died: events.Died, decisive: Collecti
     return [
         link
         for link in stretch
-        if bears_on_it(link.event) or (link.passage.step.entry in decisive and is_blow(game, link.event))
+        if bears_on_it(link.event) or (link.passage.step.entry in blows and is_blow(game, link.event))
     ]

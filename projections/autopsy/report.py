@@ -6,16 +6,16 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
-from ledger.engine.game import Game
-from ledger.engine.telling import Voice
 from ledger.engine.wrapping import NotInGame, to_decide
 from ledger.model import events, names, words
 from ledger.model.commands.fields import patient_of
 from ledger.model.description import AnySample, Plot
 from ledger.model.facts import REFEREE
-from ledger.model.gametime import Seconds, format_duration
+from ledger.model.gametime import Seconds
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
+from projections.autopsy.summary import Origin, also_decisive, knocked_out_by, origin_at, summary
+from projections.blame import Blame
 from projections.lookahead.chances import Chance, missed_chances
 from projections.lookahead.decisive import Decisive, decisive_blows
 from projections.lookahead.odds import Luck, luck
@@ -25,16 +25,7 @@ from projections.rulebook import HouseRule
 from projections.vitals import trace
 
 _MOST_ALIKE = 3
-_MOST_NAMED = 8
 _SAME_AFFAIR = 100  # entries before the origin; the search for chances ignores blows that are older
-
-
-class Origin(Struct, frozen=True):
-    """The entry that did most to cause the death, and who dealt it."""
-
-    entry: int
-    by: str | None
-    at: Seconds
 
 
 class Throw(Struct, frozen=True):
@@ -55,6 +46,8 @@ class Intervention(Struct, frozen=True):
 class Autopsy(Struct, frozen=True):
     """`revived`: a miracle has undone this death. `earlier_deaths`: those before it, each undone likewise.
 
+    `origin` began the danger, `felled` brought the character down, and `finished` has the kill. `decisive` has each
+    blow without which they would have lived; like the `chances`, these are looked for only on request.
     `outline` is the `chain` with its slow stretches summed up. `verdict` says how the search for `chances` went;
     players get neither. `plots` say how to draw the `chart`.
     `odds`, where asked for, is the share of replays with other dice in which the patient dies. `authors` has the
@@ -84,6 +77,9 @@ class Autopsy(Struct, frozen=True):
     luck: Luck | None = None
     plots: list[Plot] = []
     authors: dict[str, list[int]] = {}
+    felled: Origin | None = None
+    finished: Origin | None = None
+    decisive: list[int] = []
 
     @property
     def entered_by(self) -> str:
@@ -135,23 +131,25 @@ def autopsy(
         fatal, died = find_death(reader, character, index)
         revived = index < len(deaths) - 1 or character.death is None
 
-        places = {entry: reader.steps_of(entry)[0].position for entry in died.blame}
-        first = min(places, key=places.__getitem__)
-        searching = chances and not revived and not (for_players and character.sheet.npc)
-        search = decisive_blows(reader, character, died, places[first], fatal) if searching else Decisive([])
-        decisive = search.entries
-        places |= {entry: reader.steps_of(entry)[0].position for entry in decisive}
+        blame, narrator = Blame(reader, fatal, died), Narrator(reader, for_players=for_players)
+        began, ended = blame.origin(), blame.finisher()
+        places = {entry: reader.steps_of(entry)[0].position for entry in (*died.blame, began)}
+        search = Decisive([])
+        if chances and not (for_players and character.sheet.npc):
+            search = decisive_blows(reader, character, died, min(places.values()), fatal, own_only=for_players)
+        suffered = (entry for entry in search.entries if blame.struck(entry))
+        places |= {entry: reader.steps_of(entry)[0].position for entry in suffered}
         first = min(places, key=places.__getitem__)
         stretch = list(last_stretch(reader, character, first, fatal, died))
-        narrator = Narrator(reader, for_players=for_players)
-        game, links = narrator.game, chain(narrator.game, stretch, died, decisive)
+        fell = next(filter(blame.struck, filter(None, [knocked_out_by(stretch), *blame.deadly()])), None)
+        game, links = narrator.game, chain(narrator.game, stretch, died, {*search.entries, began, ended, fell or 0})
         world = reader.state_before(first)
         rulings, house_rules = what_mattered(game, [event for _, event in links], died, world.rules)
         numbers = not (for_players and character.sheet.npc)
 
         found: list[Chance] = []
         verdict = None
-        near = (entry for entry in places if places[entry] > places[died.origin] - _SAME_AFFAIR)
+        near = (entry for entry in places if places[entry] > places[began] - _SAME_AFFAIR)
         start = min(near, key=places.__getitem__)
         lucky = (
             luck(reader, character, start, fatal, progress, had_dice=bool(_rolls(links, narrator))) if odds else None
@@ -160,7 +158,9 @@ def autopsy(
             found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
         told = [each for at, it in links if (each := Told.of(narrator, it, at.step.entry, at.recorded))]
-        origin, died = _origin(game, links_seen, died), narrator.seen(died)
+        origin, died = origin_at(narrator, character, began, died), narrator.seen(died)
+        felled = origin_at(narrator, character, fell, died) if fell else None
+        finished = origin_at(narrator, character, ended, died) if blame.struck(ended) or origin.by else None
         return Autopsy(
             character=name,
             cause=died.cause,
@@ -168,7 +168,8 @@ def autopsy(
             rule=died.rule,
             entry=fatal.step.entry,
             recorded=fatal.recorded,
-            summary=_summary(name, died, origin, links_seen, narrator.voice) + _also_decisive(name, search),
+            summary=summary(narrator.voice, name, died, origin, felled, finished)
+            + also_decisive(name, origin, search, revived=revived),
             origin=origin,
             chain=[each.line for each in told],
             outline=list(of_a_chain(told, numbers=numbers)),
@@ -187,6 +188,9 @@ def autopsy(
             luck=lucky,
             plots=game.vitals.plots(world, character) if numbers else [],
             authors=_authors(links, {each.line.entry for each in told}),
+            felled=felled,
+            finished=finished,
+            decisive=search.entries,
         )
 
 
@@ -218,37 +222,6 @@ def _chances(
     if any(chance.percent < 100 for chance in found):
         return found, "Each was found by replaying the story with that change, and with fair dice for its rolls."
     return found, "Each was proved by replaying the story with that change."
-
-
-def _origin(game: Game, links: list[Link], died: events.Died) -> Origin:
-    own = [event for passage, event in links if passage.step.entry == died.origin]
-    by = next((it.doer for it in own if isinstance(it, events.CharacterEvent) and game.gist(it).attack), None)
-    return Origin(died.origin, by, own[0].at if own else died.at)
-
-
-def _summary(name: str, died: events.Died, origin: Origin, links: list[Link], voice: Voice) -> str:
-    how, title = voice.dying(died.cause), voice.game.rule_of(died.rule).title
-    told = f"{name} died {how} at {voice.moment(died.at)}, by rule {died.rule} ({title})."
-    if died.cause == REFEREE:
-        return told
-    own = (event for passage, event in links if passage.step.entry == origin.entry)
-    began = next(filter(None, (voice.game.gist(event).onset for event in own)), "what happened")
-    if any(isinstance(event, events.Blamed) and event.origin == origin.entry for _, event in links):
-        began += f", by {origin.by},"
-    when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
-    return f"{told} It goes back to {began} in entry {origin.entry}{when}."
-
-
-def _also_decisive(name: str, search: Decisive) -> str:
-    entries, told = [str(entry) for entry in search.entries], ""
-    if entries:
-        which = names.listing(entries[:_MOST_NAMED], "or") + (
-            f", or {len(entries) - _MOST_NAMED} more" if entries[_MOST_NAMED:] else ""
-        )
-        told += f" {name} would also be alive without the blow in entry {which}."
-    if search.stopped_at:
-        told += f" The search for decisive blows stopped at its limit, before it had tried entry {search.stopped_at}."
-    return told
 
 
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:

@@ -18,6 +18,7 @@ from ledger.model.gametime import Seconds, format_duration, format_moment
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import BEST, SURVIVES, DiceFall, Outcome, OutOfBudget, Trials
 
+_BUDGET = 300_000
 _MOST_STARTS = 4  # starting moments tried for one kind of remedy, per set of locations
 _MOST_REMEDIES = 4  # given together
 _MOST_AMENDS = 8
@@ -72,7 +73,7 @@ def missed_chances(
     reader: Reader, patient: Character, died: events.Died, first_entry: int, fatal_entry: int
 ) -> tuple[list[Chance], bool]:
     """Return the missed chances, life-saving ones first, and whether the search finished within its budget."""
-    trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry), [], True
+    trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry, _BUDGET), [], True
     try:
         open_to = list(moments(trials))
         for chance in _Search(reader, trials, open_to).chances():

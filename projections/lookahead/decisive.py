@@ -1,21 +1,19 @@
 """Decisive blows: those without which the patient would be alive, whether or not the death is blamed on them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledger import Character, MissingPlugin, Passage, Reader
-from ledger.engine.game import Game
+from ledger import Character, MissingPlugin, Passage, Reader, World
 from ledger.model import events
 from ledger.model.commands.corrections import Retract
 from ledger.model.gametime import Seconds
+from projections.blame import is_blow
 from projections.lookahead.trials import OutOfBudget, Trials
 
 _STEPS_BACK = 300  # before the first entry that is blamed; each further look goes four times as far
 _AT_ONCE = 30  # suspects whose trials share a starting point
-
-
-def is_blow(game: Game, event: events.Event) -> bool:
-    afflicts = isinstance(event, events.ConditionBegan) and event.condition.course is not None
-    return afflicts or game.gist(event).harms
+_BUDGET = 300_000
+_BUDGET_FOR_LONG_SHOTS = 20_000
 
 
 class Decisive(NamedTuple):
@@ -25,49 +23,85 @@ class Decisive(NamedTuple):
     stopped_at: int | None = None
 
 
+class _Suspect(NamedTuple):
+    position: int
+    entry: int
+    at: Seconds
+    victim: str
+
+
 def decisive_blows(
-    reader: Reader, patient: Character, died: events.Died, first_blamed: int, fatal: Passage
+    reader: Reader, patient: Character, died: events.Died, first_blamed: int, fatal: Passage, *, own_only: bool
 ) -> Decisive:
     """Try the story without each blow since the patient was last unhurt, the newest first, while the budget lasts.
 
-    Blows that the death is already blamed on are left out. `first_blamed` is a position in the story.
+    Then try the long shots: blows that had healed, and those on others, such as on the medic who would have helped.
+    `first_blamed` is a position in the story.
     """
-    dealt_at = _blows(reader, patient, first_blamed, fatal)
-    suspects = [entry for entry in reversed(dealt_at) if entry not in died.blame]
-    found: list[int] = []
-    trials = None
-    for number, entry in enumerate(suspects):
-        try:
-            if trials is None or number % _AT_ONCE == 0:
-                oldest = suspects[number : number + _AT_ONCE][-1]
-                trials = Trials(reader, patient, died, oldest, fatal.step.entry, after=trials)
-            outcome = trials.run([Retract(entry)], dealt_at[entry])
-        except (OutOfBudget, MissingPlugin):
-            return Decisive(found, entry)
-        if outcome and (outcome.death is None or outcome.death.at > trials.present):
-            found.insert(0, entry)
-    return Decisive(found)
+    start, world = _when_well(reader, patient, first_blamed)
+    well_at = _last_well(reader, patient, world, start, first_blamed)
+    likely: list[_Suspect] = []
+    long_shots: list[_Suspect] = []
+    for each in _blows(reader, start, fatal):
+        if each.victim in patient.names and each.position > well_at:
+            likely.append(each)
+        elif each.victim in patient.names or not own_only:
+            long_shots.append(each)
+    found, stopped_at = _tried(reader, patient, died, fatal, likely, _BUDGET)
+    found += _tried(reader, patient, died, fatal, long_shots, _BUDGET_FOR_LONG_SHOTS)[0]
+    return Decisive([each.entry for each in sorted(found)], stopped_at)
 
 
-def _blows(reader: Reader, patient: Character, first_blamed: int, fatal: Passage) -> dict[int, Seconds]:
-    """Return the entries that hurt the patient since they were last unhurt, each with its game time."""
-    start, game = first_blamed - _STEPS_BACK, reader.game
-    while True:  # go back, further each time, to a point where they were well
+def _tried(
+    reader: Reader, patient: Character, died: events.Died, fatal: Passage, suspects: list[_Suspect], budget: int
+) -> tuple[list[_Suspect], int | None]:
+    """Return the suspects that are decisive, and the entry at which the budget ran out, if it did."""
+    found = []
+    for end in range(len(suspects), 0, -_AT_ONCE):
+        batch = suspects[max(0, end - _AT_ONCE) : end]
+        trials = Trials(reader, patient, died, batch[0].entry, fatal.step.entry, budget)
+        for each in reversed(batch):
+            try:
+                if each.victim in patient.names or trials.involves(each.victim):
+                    outcome = trials.run([Retract(each.entry)], each.at)
+                    found += [each] if outcome and not outcome.dead else []
+            except (OutOfBudget, MissingPlugin):
+                return found, each.entry
+        budget = trials.budget
+    return found, None
+
+
+def _blows(reader: Reader, start: int, fatal: Passage) -> Iterator[_Suspect]:
+    game = reader.game
+    for passage in reader.story(positions=(start, fatal.position)):
+        entry = passage.step.entry
+        own = (it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.origin == entry)
+        if blow := next((it for it in own if is_blow(game, it)), None):
+            yield _Suspect(passage.position, entry, blow.at, blow.who)
+
+
+def _when_well(reader: Reader, patient: Character, first_blamed: int) -> tuple[int, World]:
+    """Go back, further each time, to a position before which the patient was well. Return the world there too."""
+    start = first_blamed - _STEPS_BACK
+    while True:
         world = reader.state(position=max(1, start - 1))
         if start <= 1 or not (then := world.counterpart(patient)) or not _ails(then):
-            break
+            return max(2, start), world
         start = first_blamed - 4 * (first_blamed - start)
-    entries: dict[int, Seconds] = {}
-    for passage in reader.story(naming=patient.names[0], positions=(max(2, start), fatal.position)):
+
+
+def _last_well(reader: Reader, patient: Character, world: World, start: int, first_blamed: int) -> int:
+    """Return the last position before `first_blamed` at which the patient was unhurt."""
+    well_at = start - 1
+    for passage in reader.story(naming=patient.names[0], positions=(start, first_blamed - 1)):
         own = [it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.who in patient.names]
         if any(isinstance(it, events.Returned) for it in own):  # a copy of the world has no retired
             world = reader.state(position=passage.position)
             continue
         world.fold(own)
-        entries |= {it.origin: it.at for it in own if is_blow(game, it) and it.origin == passage.step.entry}
-        if passage.position < first_blamed and entries and not _ails(world.counterpart(patient) or patient):
-            entries.clear()
-    return entries
+        if not _ails(world.counterpart(patient) or patient):
+            well_at = passage.position
+    return well_at
 
 
 def _ails(character: Character) -> bool:

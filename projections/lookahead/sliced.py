@@ -24,6 +24,9 @@ class Slice:
             self._names.update([name, *(known.names if known else ())])
             self._story = None if self._story is not self._whole else self._whole
 
+    def includes(self, name: str) -> bool:
+        return self._story is self._whole or name in self._names
+
     def ask(self, question: Callable[[WhatIf], _Answer]) -> _Answer:
         while True:
             try:

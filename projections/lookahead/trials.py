@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
@@ -21,7 +21,6 @@ from ledger.model.facts import Doom
 from ledger.model.gametime import HOUR, Seconds
 from projections.lookahead.sliced import Slice
 
-_BUDGET = 300_000  # events and steps, counted once for each correction that recomputes them
 _LOOKAHEAD = 20_000
 _MOST_WAYS = 40
 _SAMPLES = 50
@@ -36,9 +35,10 @@ class OutOfBudget(Exception):
 
 
 class Outcome(Struct, frozen=True):
-    """The result of a trial. `death` is the death that happens or is forecast, or None if the patient survives."""
+    """The result of a trial. `death` is None if the patient survives, and only a forecast unless they are `dead`."""
 
     death: Doom | None
+    dead: bool = False
 
     def rank(self, original: Seconds) -> int:
         return SURVIVES if self.death is None else DIES_LATER if self.death.at > original else NO_GAIN
@@ -52,25 +52,38 @@ class Trials:
         died: events.Died,
         first_entry: int,
         fatal_entry: int,
-        after: "Trials | None" = None,
+        budget: int,
     ) -> None:
-        """With `after`, these trials get only the budget that those have left."""
+        """The `budget` is in events and steps, counted once for each correction that recomputes them.
+
+        A trial ends at the present or, if a miracle has undone the death, just before that.
+        """
         self.names = patient.names
         self.died = died
         self.first_entry = first_entry
         self.what_if = reader.what_if(first_entry)
         self.slice = Slice(reader, self.what_if, patient.names)
         self.present = reader.state(dead=False).clock
-        self._left: int = after._left if after else _BUDGET
+        self.budget = budget
         self._tried: dict[str, Outcome | None] = {}
         self._landmarks: tuple[WhatIf | None, dict[int, object]] = None, {}
         self._as_it_was: Outcome | None = None
         self._cup: Cup | None = None  # that of the newest trial
-        later = takewhile(
-            lambda it: not _retires(it.step, self.names), islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD)
-        )
-        touchy = (it.clock for it in later if _might_touch(it.step, self.names))
-        self._undisturbed_after = max(touchy, default=died.at)
+        self._undisturbed_after = died.at
+        self._miracle: int | None = None
+        for later in islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD):
+            if _has(later.step, events.MiracleWorked, self.names):
+                self._miracle = later.step.entry
+                break
+            if _has(later.step, events.Retired, self.names):
+                break
+            if _might_touch(later.step, self.names):
+                self._undisturbed_after = later.clock
+
+    def involves(self, name: str) -> bool:
+        """Check whether someone acts on the patient, or on anyone who does, in the story as it is."""
+        self.run((), self.died.at)
+        return self.slice.includes(name)
 
     def rank(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall = None) -> int:
         outcome = self.run(corrections, last_at, dice)
@@ -118,8 +131,8 @@ class Trials:
         return world.name_now(self.names[0])
 
     def spend(self, work: int) -> None:
-        self._left -= work
-        if self._left < 0:
+        self.budget -= work
+        if self.budget < 0:
             raise OutOfBudget
 
     def _replay(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall, story: WhatIf) -> Outcome:
@@ -128,6 +141,8 @@ class Trials:
         replay = dice if isinstance(dice, int) else None
         self._cup = _cup_for(dice)
         for step in story.story(corrections, cup=self._cup, replay=replay):
+            if step.entry == self._miracle:
+                break
             if (step.revised_by or 0) >= story.next_entry:  # no correction affects the earlier steps
                 passes = len(corrections)
             self.spend(passes * (len(step.events) + len(world.playing)))
@@ -142,7 +157,7 @@ class Trials:
                 break
         name = self.name_in(world)
         if death := world.character(name).death:
-            return Outcome(Doom(death.cause, death.at))
+            return Outcome(Doom(death.cause, death.at), dead=True)
         return Outcome(retiring or forecast(world, name) or _likely_death(world, name))
 
     def _uncorrected(self, story: WhatIf) -> Outcome:
@@ -201,5 +216,5 @@ def _might_touch(step: Step, names: Sequence[str]) -> bool:
     return bool(step.set_aside) and patient_of(step.command) in names
 
 
-def _retires(step: Step, names: Sequence[str]) -> bool:
-    return any(isinstance(event, events.Retired) and event.who in names for event in step.events)
+def _has(step: Step, kind: type[events.CharacterEvent], names: Sequence[str]) -> bool:
+    return any(isinstance(event, kind) and event.who in names for event in step.events)

@@ -11,9 +11,9 @@ from ledger import Campaign, Reader, Receipt, Refused, spell
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
 from ledger.model.names import REFEREE
-from projections.changes import outcomes
+from projections.changes import Revision
 from projections.lookahead.dangers import dangers
-from projections.write_report import Account, Batch, joined, report_merge, report_write
+from projections.write_report import Account, Batch, joined, net_result, report_merge, report_write, world_to_compare
 
 __all__ = ["Given", "merge", "perform", "perform_all"]
 
@@ -42,7 +42,7 @@ def perform(
 ) -> Account:
     """Execute a command and return the report that `--json` prints. A repeated `key` returns the original report."""
     with campaign.transaction(dry_run=dry_run):
-        before = campaign.state(dead=_changes_the_past(command))
+        before = world_to_compare(campaign, whole=_changes_the_past(command))
         receipt = campaign.execute(
             command, note=note, author=author, key=key, request=request, if_newest=if_newest, progress=progress
         )
@@ -72,10 +72,11 @@ def perform_all(
     correcting = any(_changes_the_past(each.command) for each in listed)
     request = request or json.encode([each[:2] for each in listed])
     accounts: list[Account] = []
+    corrections: list[Receipt] = []
     with (campaign.action if as_one else campaign.transaction)(dry_run=dry_run):
-        start, first_entry = campaign.state(dead=correcting), campaign.newest() + 1
+        start, first_entry = world_to_compare(campaign, whole=correcting), campaign.newest() + 1
         for number, (command, note, label) in enumerate(listed, 1):
-            before = campaign.state() if _changes_the_past(command) else None
+            before = world_to_compare(campaign, whole=True) if _changes_the_past(command) else None
             try:
                 if accounts:
                     receipt = campaign.execute(command, note=note)
@@ -86,9 +87,10 @@ def perform_all(
             if receipt.repeated:
                 return _first_answer(campaign, receipt, Batch) or Batch(**structs.asdict(_bare(receipt)), entries=[])
             told = report_write(campaign, receipt, before, warn=False)
+            corrections += (receipt.parts or [receipt]) if before else []
             accounts.append(_unwritten(told) if dry_run else told)
-        end = campaign.state(dead=correcting)
-        changes = list(outcomes(start, end)) if correcting else []
+        end = world_to_compare(campaign, whole=correcting)
+        changes = net_result(campaign, Revision.of(corrections), start, end) if correcting else []
         batch = structs.replace(joined(accounts, "run"), clock=end.clock, changes=changes, warnings=dangers(start, end))
         if key and accounts:
             campaign.keep_answer(first_entry, json.encode(batch))
@@ -98,7 +100,7 @@ def perform_all(
 def merge(campaign: Campaign, other: Reader, *, dry_run: bool = False) -> Account:
     """Merge another copy of the campaign into this one, and return the report that `--json` prints."""
     with campaign.transaction(dry_run=dry_run):
-        before = campaign.state()
+        before = world_to_compare(campaign, whole=True)
         told = report_merge(campaign, campaign.merge(other), before)
     return _unwritten(told) if dry_run else told
 

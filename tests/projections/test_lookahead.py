@@ -7,7 +7,7 @@ import pytest
 from ledger import Refused, classic, commands, forecast
 from ledger.corrections import Insert, Retract
 from projections import autopsy, outlook
-from projections.lookahead.decisive import is_blow
+from projections.blame import is_blow
 from projections.lookahead.outlook import Prospect, Spread
 from projections.lookahead.sliced import Slice
 from projections.lookahead.trials import Trials
@@ -20,7 +20,7 @@ def test_a_blow_that_has_healed_can_still_be_decisive(table):
     for for_players in (False, True):
         report = autopsy(table.campaign, "Ann", for_players=for_players)
         assert [line.entry for line in report.chain if line.event == "hit"] == [3, 4, 6]
-        assert report.summary.endswith("would also be alive without the blow in entry 3.")
+        assert report.summary.endswith("would also be alive without the blow in entry 3 or 6.")
 
 
 def a_death(table, random):
@@ -168,6 +168,6 @@ def test_the_outlook_spreads_as_the_medics_dice_do_and_not_as_the_campaigns(new_
 def test_a_decisive_blow_is_found_at_any_distance_or_the_search_says_that_it_stopped(table, monkeypatch):
     table.given("add Ann --st 9", "hit Ann la 2", *["hit Ann rl 0"] * 40, *["note aside"] * 400)
     table.given("hit Ann la 6", "heal Ann la 2", "hit Ann head 3", "rest 1d")
-    assert "without the blow in entry 3." in autopsy(table.campaign, "Ann").summary
-    monkeypatch.setattr("projections.lookahead.trials._BUDGET", 2_000)
+    assert "without the blow in entry 3 or 446." in autopsy(table.campaign, "Ann").summary
+    monkeypatch.setattr("projections.lookahead.decisive._BUDGET", 2_000)
     assert "search for decisive blows stopped" in autopsy(table.campaign, "Ann").summary

@@ -1,8 +1,11 @@
 """Classic's handling of the damage and healing that come from afflictions and rest."""
 
+from collections.abc import Iterator
+
 from msgspec import structs
 
 from ledger.engine import vitality as shared
+from ledger.engine.vitality import Trouble
 from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene, classic
@@ -20,6 +23,16 @@ from ledger.model.facts import Ailment, Condition, Roll
 
 class Vitality(shared.Vitality):
     deaths_by_damage = (WOUND, CUT_DOWN, shock.DEATH_BY_SHOCK)
+
+    def troubles(self, patient: Character) -> Iterator[Trouble]:
+        yield from super().troubles(patient)
+        yield from (Trouble(entry, "wound", None, points) for entry, points in patient.body_wounds.items())
+        for at in patient.locations.values():
+            yield from (Trouble(entry, "wound", at.name, wound.damage) for entry, wound in at.wounds.items())
+            if at.open_bleeding != "none":
+                yield Trouble(at.bleeding_origin, "bleeding", at.name)
+            if at.tourniquet != "none":
+                yield Trouble(at.tourniquet_origin, f"tourniquet as of {at.adjusted_at}", at.name)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:
         source = names.plain(held.name)

@@ -1,10 +1,11 @@
 """The referee's `heal`, `cure` and `miracle`, and afflictions, in terms of a file's pools and states."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated
 
 from ledger.engine.game import Game
-from ledger.engine.vitality import Vitality
+from ledger.engine.vitality import Trouble, Vitality
 from ledger.errors import Invalid, Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
@@ -120,6 +121,16 @@ class _Vitality(Vitality):
     def __init__(self, game: Game, book: Book) -> None:
         self._game, self._book = game, book
         self.deaths_by_damage = tuple(book.definition.deaths)
+
+    def troubles(self, patient: Character) -> Iterator[Trouble]:
+        yield from super().troubles(patient)
+        yield from (Trouble(wound.origin, "wound", wound.location, wound.left) for wound in patient.wounds)
+        for held in patient.states.values():
+            state = self._book.states.get(held.name)
+            # A level only reflects the wounds, and most hidden states only keep the rules' books.
+            if state and (state.dangerous or not (state.is_level or state.hidden)):
+                kills = frozenset(cause for timer in state.timers for cause in timer.kills)
+                yield Trouble(held.origin, held.name, held.location, kills=kills)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:
         frame = self._interval(scene, victim, held, roll)

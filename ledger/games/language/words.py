@@ -27,6 +27,7 @@ def register(game: Game, book: Book) -> None:
     game.tells(events.GameChanged, "plain", "anyone")(
         lambda it, voice: f"The game is {it.name} from now on, by a new file."
     )
+    game.sums_up(events.SheetRefitted)(lambda it, voice: Gist(refits=True))
     game.sums_up(events.Acted)(_gist_of_action)
     game.sums_up(events.CheckMade)(
         lambda it, voice: Gist(Weight.ROLL if it.result else None, aim=it.aim, timed=_process(it, voice))
@@ -140,12 +141,13 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     about = " ".join(filter(None, [plain(event.location or ""), called(book, event.location, event.pool)]))
     text = f"{about} now {_reading(event)}"
     if not event.health or event.max is None:
-        return Gist(reading=Reading(about, text=text), timed=_process(event, voice))
+        return Gist(reading=Reading(about, text=text), alters=True, timed=_process(event, voice))
     reading = Reading(about, event.max - event.after, event.max - event.before, text=text)
     wounds = event.wounded is not None
     heavy = wounds and 2 * (event.before - event.after) >= event.max
     dealt, healed = event.before - event.after if wounds else 0, sum(event.mended)
-    return Gist(reading=reading, harms=wounds, heavy=heavy, dealt=dealt, healed=healed, timed=_process(event, voice))
+    timed = _process(event, voice)
+    return Gist(reading=reading, harms=wounds, alters=True, heavy=heavy, dealt=dealt, healed=healed, timed=timed)
 
 
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
@@ -153,4 +155,5 @@ def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist
     if state is None or state.hidden:
         return Gist()
     weight = Weight.SEVERITY if state.is_level else Weight.DANGER if state.dangerous else Weight.CONDITION
-    return Gist(weight, lasting=event.now is not None and (state.lasting or (state.dangerous and not state.is_level)))
+    lasting = event.now is not None and (state.lasting or (state.dangerous and not state.is_level))
+    return Gist(weight, alters=True, lasting=lasting)

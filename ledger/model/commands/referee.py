@@ -47,10 +47,10 @@ class Cure(Command, frozen=True, tag="cure"):
     location: Annotated[Word | None, argument("The location; left out, everywhere.", "LOCATION", "location")] = None
 
 
-class Kill(Command, frozen=True, tag="kill"):
+class Kill(Inflicted, frozen=True, tag="kill"):
     """Declare a character dead."""
 
-    example = "kill Orc1"
+    example = "kill Orc1 --by Ann"
     name: Name
 
 

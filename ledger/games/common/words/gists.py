@@ -13,6 +13,7 @@ def always(gist: Gist) -> Callable[[events.Event, Voice], Gist]:
 
 common.sums_up(events.ClockStopped, events.TimePassed)(always(Gist(Weight.END)))
 common.sums_up(events.SaveRolled)(always(Gist(aim=-1)))
+common.sums_up(events.SheetEdited)(always(Gist(refits=True)))
 common.sums_up(events.Died)(always(Gist(Weight.DEATH)))
 common.sums_up(events.FellUnconscious, events.Woke, events.MiracleWorked)(always(Gist(Weight.DANGER)))
 common.sums_up(events.Rested, events.RestBroken)(always(Gist(process=MARKS_TIME)))

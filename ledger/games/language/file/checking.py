@@ -239,7 +239,7 @@ class _Checker:
             does.perform,
             self._rule(key, it.rule or rule),
             harmful,
-            "die" in does.verbs,
+            frozenset(does.deaths),
             "dice" in scope.notes,
         )
 

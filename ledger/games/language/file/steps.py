@@ -27,10 +27,11 @@ _LABEL = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 
 @dataclass
 class Steps:
-    """Compiled steps, with the `verbs` that they use and the names of their `rolls`."""
+    """Compiled steps, with the `verbs` that they use, the `deaths` that they name and the names of their `rolls`."""
 
     perform: Perform = lambda frame: None
     verbs: set[str] = field(default_factory=set)
+    deaths: set[str] = field(default_factory=set)
     rolls: dict[str, str] = field(default_factory=dict)  # for each, what it is called in a sentence
 
 
@@ -192,6 +193,7 @@ class _Compiler:
 
     def _die(self, key: str, step: Step, scope: Scope) -> Perform:
         cause = known(f"{key}.die", step.die or "", scope.glossary.definition.deaths, "one of the `deaths`")
+        self._found.deaths.add(cause)
         return lambda frame: frame.run.die(cause, frame.rule, frame.here)
 
 

@@ -24,7 +24,7 @@ class Timer(NamedTuple):
     perform: Perform
     rule: str
     harmful: bool
-    kills: bool
+    kills: frozenset[str]  # the causes of death that its steps name
     rolled: bool  # dice have a say in its length
 
 

@@ -41,7 +41,8 @@ def show_account(told: Account, voice: Voice) -> None:
     changes = [each for each in told.changes if verbose() or each.kind != "entry" or not (each.was or each.now)]
     for change in changes:
         _show_change(change)
-    if not changes and lines and lines[0].event in ("amended", "inserted", "retracted"):
+    corrected = lines and lines[0].event in ("amended", "inserted", "retracted")
+    if corrected and all(change.kind == "rolled" for change in changes):
         say("  Everyone ends up as before." if told.changes else "  Nothing turns out differently.")
     show_warnings(told.warnings, voice)
 

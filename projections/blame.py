@@ -1,0 +1,70 @@
+"""Which entries a death is laid to: the one that began the danger, and the blow that finished the character."""
+
+from collections.abc import Iterable
+
+from ledger import Passage, Reader
+from ledger.engine.game import Game
+from ledger.model import events
+from ledger.model.facts import REFEREE
+
+
+def is_blow(game: Game, event: events.Event) -> bool:
+    """Check whether an event is a blow, a hazard or the start of an affliction."""
+    gist = game.gist(event)
+    return gist.harms or gist.onset is not None
+
+
+def events_from(reader: Reader, entry: int, names: Iterable[str]) -> list[events.CharacterEvent]:
+    """Return what an entry itself did to a character, as opposed to what older wounds did during it."""
+    happened = (event for passage in reader.steps_of(entry) for event in passage.step.events)
+    return [it for it in happened if isinstance(it, events.CharacterEvent) and it.who in names and it.origin == entry]
+
+
+class Blame:
+    """The blame for one death.
+
+    The event names the entry whose rules ran last, which may be a death save that someone typed. So this looks at what
+    ailed the character as well.
+    """
+
+    def __init__(self, reader: Reader, fatal: Passage, died: events.Died) -> None:
+        self._reader, self._fatal, self._died = reader, fatal, died
+        self._game = reader.game
+        known = reader.ever_named(died.who)
+        self._names = known.names if known else (died.who,)
+
+    def origin(self) -> int:
+        """Return the entry that began the danger."""
+        if self._died.cause == REFEREE:
+            return self._died.origin
+        if deadly := self.deadly():
+            return self._died.origin if self._died.origin in deadly else deadly[0]
+        if self.struck(self._died.origin):
+            return self._died.origin
+        others = self._in_order([*self._died.blame, *self._troubles()])
+        return next(filter(self.struck, reversed(others)), self._died.origin)
+
+    def finisher(self) -> int:
+        """Return the entry that has the kill: the blow that killed outright, or else the one whose harm ran on."""
+        return next(filter(self.struck, [self._fatal.step.entry, self._died.origin]), None) or self.origin()
+
+    def deadly(self) -> list[int]:
+        """Return the entries that left the character in a state which would itself bring this death, oldest first."""
+        return self._in_order(self._troubles(self._died.cause))
+
+    def struck(self, entry: int) -> bool:
+        return any(is_blow(self._game, event) for event in events_from(self._reader, entry, self._names))
+
+    def killer(self) -> events.CharacterEvent | None:
+        """Return the event that says who dealt the finishing blow, if anyone did."""
+        own = events_from(self._reader, self.finisher(), self._names)
+        return next((event for event in own if event.doer and self._game.gist(event).attack), None)
+
+    def _troubles(self, bringing: str | None = None) -> list[int]:
+        world = self._reader.state(position=self._fatal.position)
+        troubles = world.game.vitality.troubles(world.character(self._died.who))
+        return [each.origin for each in troubles if bringing is None or bringing in each.kills]
+
+    def _in_order(self, entries: Iterable[int]) -> list[int]:
+        places = {entry: steps[0].position for entry in set(entries) if (steps := self._reader.steps_of(entry))}
+        return sorted(places, key=places.__getitem__)
