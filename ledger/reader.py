@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ledger.engine.entries import Entry, Passage, Step
+from ledger.engine.fishing import require_first_throw, require_no_dice
 from ledger.engine.game import Game
 from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
@@ -105,12 +106,15 @@ class Reader:
         """Return a player's command, ready to execute. Raises `Refused` if that player may not give it."""
         with self._reading():
             if not isinstance(command, Undo):
-                return as_player(self.state(for_players=True), self._store.present()[0], player, command)
-            action = self.undoable()
-            authors = {names.fold(self._store.log.entry(number).author or "") for number in action} - {names.REFEREE}
-            # After one undo, the undo itself is the newest. So a player cannot go back through their own rolls.
-            if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or action[0] != self.newest():
+                today = self._store.present()[0]
+                command = as_player(self.state(for_players=True), today, player, command)
+                require_first_throw(today, player, command, self.story(since=today.clock))
+                return command
+            action = [self._store.log.entry(number) for number in self.undoable()]
+            authors = {names.fold(entry.author or "") for entry in action} - {names.REFEREE}
+            if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or action[0].entry != self.newest():
                 raise Refused("a player can undo only their own action, while it is the newest")
+            require_no_dice(action)
             return command
 
     def character(

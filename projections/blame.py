@@ -23,7 +23,7 @@ def events_from(reader: Reader, entry: int, names: Iterable[str]) -> list[events
 class Blame:
     """The blame for one death.
 
-    The event names the entry whose rules ran last, which may be a death save that someone typed. So this looks at what
+    The event names the entry whose rules ran last, which may be a saving roll that someone typed. So this looks at what
     ailed the character as well.
     """
 

@@ -26,7 +26,7 @@ class ScriptedCup(Cup):
         self._script = script
         self._taken: list[tuple[int, list[float]]] = []  # for each roll: the branch, and the chances of all of them
 
-    def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int:
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
         if (with_faces and (dice.number > 1 or not dice.is_simple)) or dice.high - dice.low > _MOST_TOTALS:
             raise TooManyWays
         branches: dict[tuple[int, ...], tuple[int, float]] = {}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, structs
 
@@ -14,6 +14,7 @@ from ledger.model.facts import Roll
 
 # Says how well a check goes with a given total: higher is better, and totals that no rule tells apart are equal.
 Grade: TypeAlias = Callable[[int], tuple[int, ...]]
+Pick: TypeAlias = Callable[..., Any]  # `min` or `max`
 
 
 class KeptRoll(Struct, frozen=True):
@@ -68,7 +69,7 @@ class Cup:
         old = earlier.popleft() if earlier else None
         source: Literal["table", "random", "low", "high"] = "random" if self.afresh else world.rules.dice
         faces: tuple[int, ...] = ()
-        if (loaded := self.chosen(dice, grade, with_faces=with_faces)) is not None:
+        if (loaded := self.chosen(dice, grade, rule, with_faces=with_faces)) is not None:
             value = loaded
         elif given is not None and not self.afresh:
             if not dice.low <= given <= dice.high:
@@ -86,7 +87,7 @@ class Cup:
         kept = faces or dice.faces_of(value) if with_faces else UNSET
         return Roll(value, dice.label, dice.low, dice.high, source, rule, location, nth, kept)
 
-    def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int | None:
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int | None:
         """Return a total in place of a roll, or None to roll. Only the cups of simulations choose any."""
         return None
 
@@ -100,19 +101,21 @@ class FreshCup(Cup):
 class LoadedCup(Cup):
     """A cup with which every check goes as well as it can, if `pick` is `max`, or as badly, if it is `min`.
 
-    With `every_roll`, other dice show their highest or lowest as well.
+    Other dice show the total that `plain` picks of their lowest and highest. Nothing is left to the campaign's seed.
     """
 
-    def __init__(self, pick: Callable[..., int], *, every_roll: bool = False) -> None:
+    def __init__(self, pick: Pick, plain: Pick | None = None) -> None:
         super().__init__()
-        self._pick, self._every_roll = pick, every_roll
-        self.free_rolls = 0  # how many it has left to chance
+        self.pick, self._plain = pick, plain or pick
 
-    def chosen(self, dice: Dice, grade: Grade | None, *, with_faces: bool) -> int | None:
-        if grade:
-            return self._pick(range(dice.low, dice.high + 1), key=grade)
-        self.free_rolls += not self._every_roll
-        return self._pick(dice.low, dice.high) if self._every_roll else None
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
+        totals = range(dice.low, dice.high + 1)
+        return int(self.pick(totals, key=grade) if grade else self._plain(dice.low, dice.high))
+
+
+def ends_of_dice(world: World) -> tuple[Pick, ...]:
+    """Return the picks of the lowest and the highest total, or of just the one that the house rule `dice` fixes."""
+    return (min,) if world.rules.dice == "low" else (max,) if world.rules.dice == "high" else (min, max)
 
 
 def with_other_dice(world: World, replay: int) -> World:

@@ -1,55 +1,98 @@
-"""Forecasts of whether a character would die if nobody acted."""
+"""Forecasts of whether a character would die if nobody acted. None of them throws the campaign's dice."""
 
-from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from math import inf
+from operator import length_hint
+from typing import TypeAlias
 
 from ledger.engine.clock import Clock
-from ledger.engine.dice import Cup, LoadedCup, with_other_dice
+from ledger.engine.dice import Cup, Grade, LoadedCup, Pick, ends_of_dice
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import limits
 from ledger.model.character import Character
+from ledger.model.dice import Dice
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import DAY, Seconds
 
 HORIZON = 365 * DAY
-_MOST_ROUNDS = 100
+_MOST_TOTALS = 20  # that are tried for one roll
+_Purpose: TypeAlias = tuple[str, Dice]  # a roll's rule and its dice
 
 
 def forecast(world: World, name: str) -> Doom | None:
-    """Return the death that would come within 365 days of `wait` if nobody acted and every check went well, or None.
+    """Return the death that would come within 365 days of `wait` if nobody acted and every roll went well, or None.
 
     If the simulation cannot get that far, the cause of the returned `Doom` is "unknown".
     """
-    if name not in world.playing:
-        return None
-    return _fate(world, name, LoadedCup(max), HORIZON, saves_succeed=True)
+    return _extreme(world, name, max, HORIZON) if name in world.playing else None
 
 
 def at_worst(world: World, name: str) -> Doom | None:
-    """Return the death that would come within a day if nobody acted and every check went badly, or None."""
-    if name not in world.playing:
-        return None
-    return _fate(with_other_dice(world, 0), name, LoadedCup(min), DAY, saves_succeed=False)
+    """Return the death that would come within a day if nobody acted and every roll went badly, or None."""
+    return _extreme(world, name, min, DAY) if name in world.playing else None
 
 
-def _fate(world: World, name: str, cup: LoadedCup, length: Seconds, *, saves_succeed: bool) -> Doom | None:
-    scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, Counter[object]()
-    scene.saves_succeed = saves_succeed
+def time_left(doom: Doom | None) -> float:
+    """Rank a fate: the later the death, the better."""
+    return doom.at if doom else inf
+
+
+class _SteeredCup(LoadedCup):
+    """A loaded cup in which a roll that is no check shows the total that it is given, each time that it is made."""
+
+    def __init__(self, pick: Pick, plain: Pick, totals: dict[_Purpose, int]) -> None:
+        super().__init__(pick, plain)
+        self.totals = totals  # it gains each roll that was not among them
+
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
+        total = super().chosen(dice, grade, rule, with_faces=with_faces)
+        return total if grade else self.totals.setdefault((rule, dice), total)
+
+
+def _extreme(world: World, name: str, pick: Pick, length: Seconds) -> Doom | None:
+    """Return the best fate or the worst. A check says which totals are good; for any other roll, they are tried."""
+    ends, totals, tried = ends_of_dice(world), dict[_Purpose, int](), set[tuple[_Purpose, int]]()
+    steps = iter(range(limits.FORECAST_STEPS))  # harm and healing may balance each other for ever
+    # Low rolls are tried first for the best, since most such dice are damage.
+    usual = ends[0 if pick is max else -1]
+    found = _fate(world, name, _SteeredCup(pick, usual, totals), length, steps)
+    while len(ends) > 1 and length_hint(steps) and (found or pick is min):
+        changes = ((roll, it) for roll, now in totals.items() for it in _totals_to_try(roll[1]) if it != now)
+        if not (change := next((it for it in changes if it not in tried), None)):
+            break
+        tried |= {change, (change[0], totals[change[0]])}
+        cup = _SteeredCup(pick, usual, totals | dict([change]))
+        fate = _fate(world, name, cup, length, steps)
+        if pick(found, fate, key=time_left) != found and (pick is max or length_hint(steps)):
+            found, totals = fate, cup.totals
+        else:
+            totals = cup.totals | totals
+    return found
+
+
+def _totals_to_try(dice: Dice) -> list[int]:
+    step = -(-(dice.high - dice.low + 1) // _MOST_TOTALS)
+    return [dice.high, *range(dice.low, dice.high, step)]
+
+
+def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Iterator[int]) -> Doom | None:
+    scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, set()
+    scene.saves_succeed = cup.pick is max
     character = scene.take(name)
     clock = Clock(scene, [character])
     with suppress(Refused):  # the clock could not go on from here
-        for _ in range(limits.FORECAST_STEPS):  # harm and healing may balance each other for ever
+        for _ in steps:
             if death := character.death:
                 return Doom(death.cause, death.at)
             if scene.now >= end or not in_danger(clock, character):
                 return None
             if (phase := scene.game.phase(scene.world, character)) is not None:
-                seen.update([phase, (phase, cup.free_rolls)])
-                # Things have come round: with no die to make the next time differ, or so often that it is up to dice.
-                if seen[phase, cup.free_rolls] > 1 or seen[phase] > _MOST_ROUNDS:
+                if phase in seen:  # things have come round, and the dice will fall as they did
                     return None
+                seen.add(phase)
             clock.jump(end)
             clock.catch_up()
             scene.events.clear()

@@ -90,7 +90,7 @@ class _Search:
         if not left:
             return
         for world, _ in (left[0], left[-1]):  # the soonest death may be too rare to be sampled
-            for cup in (LoadedCup(min, every_roll=True), LoadedCup(max, every_roll=True)):
+            for cup in (LoadedCup(min), LoadedCup(max)):
                 self._dies(world, cup)
         whole = sum(chance for _, chance in left)
         deaths = played = 0

@@ -95,6 +95,7 @@ class Gist(NamedTuple):
     acts: bool = False  # an action other than a blow, so that all that it led to belongs in an autopsy
     alters: bool = False  # it changes a pool or a state, so that its entry has a part in any death that follows
     refits: bool = False  # it gives a character a new sheet, which can move their pools
+    spends: bool = False  # it uses something up, such as a hit die
     heavy: bool = False  # a blow that is worth retelling in a recap
     lasting: bool = False  # the start of harm that time alone will not soon end
     dealt: int = 0  # the points of damage that it does

@@ -7,7 +7,7 @@ from itertools import tee
 from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
-from ledger.engine.dice import Cup, FreshCup, LoadedCup, with_other_dice
+from ledger.engine.dice import Cup, FreshCup, LoadedCup, Pick, with_other_dice
 from ledger.engine.entries import Step
 from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
@@ -58,8 +58,11 @@ class WhatIf:
             yield structs.replace(step, events=happened)
 
 
-def world_after(world: World, commands: Iterable[Command]) -> World:
-    """Return the world as it would be if these commands were run now, and their checks went well. Raises `Refused`."""
+def world_after(world: World, commands: Iterable[Command], plain: Pick = max) -> World:
+    """Return the world as it would be if these commands were run now, and their checks went well. Raises `Refused`.
+
+    Other dice show their highest, or with `min` their lowest.
+    """
     for number, command in enumerate(commands, _UNWRITTEN):
-        world = decide(world, command, number, LoadedCup(max)).world
+        world = decide(world, command, number, LoadedCup(max, plain)).world
     return world

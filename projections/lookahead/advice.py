@@ -1,11 +1,13 @@
 """Advice: commands that would prevent a forecast death, each checked by simulating it in memory."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from msgspec import Struct
 
 from ledger import Character, Doom, Refused, World, forecast, spell
-from ledger.engine.forecast import at_worst
+from ledger.engine.dice import ends_of_dice
+from ledger.engine.forecast import at_worst, time_left
 from ledger.engine.remedies import Case, Remedy
 from ledger.engine.risk import risk
 from ledger.engine.wrapping import as_stored
@@ -79,12 +81,22 @@ def _completed(
     step: Remedy | None = first
     while step and len(plan) < _MOST_STEPS:
         try:
-            world = world_after(world, step.commands)
+            world, left, chancy = _at_best(world, name, step, foresee)
         except Refused:
             break
-        plan.append(step)
+        plan.append(replace(step, rolled=True) if chancy else step)
+        options = [it for it in options if it != step]
         # A stopgap is offered as a quick fix, so the plan ends with it.
-        if (left := foresee(world, name)) is None or step.leaves:
+        if left is None or step.leaves:
             break
-        step = next((it for it in options if left.cause in it.against and it not in plan and not it.leaves), None)
+        step = next((it for it in options if left.cause in it.against and not it.leaves), None)
     return plan, left
+
+
+def _at_best(
+    world: World, name: str, remedy: Remedy, foresee: Callable[[World, str], Doom | None]
+) -> tuple[World, Doom | None, bool]:
+    """Return the world after a remedy whose dice fall well, the doom that is left, and whether the dice matter."""
+    first, *others = (world_after(world, remedy.commands, end) for end in ends_of_dice(world))
+    ways = [(it, foresee(it, name)) for it in (first, *(it for it in others if it.playing != first.playing))]
+    return *max(ways, key=lambda way: time_left(way[1])), ways[0][1] != ways[-1][1]

@@ -178,7 +178,7 @@ class Trials:
 def _cup_for(dice: DiceFall) -> Cup | None:
     if isinstance(dice, tuple):
         return ScriptedCup(dice)
-    return None if dice is None else LoadedCup(max, every_roll=True) if dice == BEST else FreshCup()
+    return None if dice is None else LoadedCup(max) if dice == BEST else FreshCup()
 
 
 def _likely_death(world: World, name: str) -> Doom | None:

@@ -7,7 +7,7 @@ from math import inf
 
 from ledger.engine.declarations import Due, Phase
 from ledger.engine.dice import LoadedCup
-from ledger.engine.forecast import at_worst
+from ledger.engine.forecast import at_worst, time_left
 from ledger.engine.game import Game
 from ledger.engine.remedies import Case, Remedy
 from ledger.errors import Refused
@@ -84,7 +84,7 @@ def _worth_trying(
 ) -> Iterator[tuple[Attempt, World]]:
     """Yield each attempt that would change something if its checks went well, with the world that would follow."""
     for attempt in attempts(book, scene.world, patient, medics):
-        trial = Scene(scene.world, scene.entry, LoadedCup(max, every_roll=True))
+        trial = Scene(scene.world, scene.entry, LoadedCup(max))
         try:
             carry_out(book, trial, attempt._replace(patient=trial.take(patient.name)), {})
         except Refused:
@@ -116,7 +116,7 @@ def _most_urgent(world: World, options: list[tuple[Attempt, World]]) -> Attempt:
     """Choose whoever could die soonest, and of their remedies the one that would gain the most time."""
 
     def death(then: World, attempt: Attempt) -> float:
-        return doom.at if (doom := at_worst(then, attempt.patient.name)) else inf
+        return time_left(at_worst(then, attempt.patient.name))
 
     if len(options) == 1:
         return options[0][0]

@@ -141,7 +141,8 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     about = " ".join(filter(None, [plain(event.location or ""), called(book, event.location, event.pool)]))
     text = f"{about} now {_reading(event)}"
     if not event.health or event.max is None:
-        return Gist(reading=Reading(about, text=text), alters=True, timed=_process(event, voice))
+        spends = event.after < event.before
+        return Gist(reading=Reading(about, text=text), alters=True, spends=spends, timed=_process(event, voice))
     reading = Reading(about, event.max - event.after, event.max - event.before, text=text)
     wounds = event.wounded is not None
     heavy = wounds and 2 * (event.before - event.after) >= event.max
