@@ -4,22 +4,21 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import quote
+from weakref import WeakSet
 
 from sqlite_utils import Database
 
-from ledger.errors import BadFile
-from ledger.storage.failures import code_of
+from ledger.storage.drafts import sync_folder
+from ledger.storage.schema import APPLICATION_ID
+from ledger.storage.waiting import READER, WRITER, Busy, blocked_by, pause
 
 if sys.platform != "win32":
     import fcntl
-
-PATIENCE = 60  # seconds to wait for another program
-_Result = TypeVar("_Result")
 
 
 class _Stamp(NamedTuple):
@@ -41,7 +40,9 @@ class Connection:
         self, path: Path | None, *, private: bool = False, read_only: bool = False, salvage: bool = False
     ) -> None:
         self.read_only = read_only
+        self.shadowed = False  # temporary tables hide some of the file's, so it must not be used for writing
         self._path = None if private else path
+        self._cursors = WeakSet[sqlite3.Cursor]()
         self._stamp = self._present_stamp()
         mode = "mode=ro&immutable=1" if read_only else "mode=rw"  # neither ever creates a file
         address = f"{file_uri(path)}?{mode}" if path else ""
@@ -59,6 +60,21 @@ class Connection:
         # A read-only connection would ignore a journal, and so read a write that is half done.
         return cls(real, read_only=not (writable or journal_of(real)), salvage=salvage)
 
+    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
+        cursor = self.sqlite.execute(sql, parameters)
+        self._cursors.add(cursor)
+        return cursor
+
+    def close_cursors(self) -> None:
+        """End every query. A half-read one keeps the file locked, and a traceback can keep it alive indefinitely."""
+        while self._cursors:
+            with suppress(KeyError):  # the last one has just been collected
+                self._cursors.pop().close()
+
+    def close(self) -> None:
+        self.close_cursors()
+        self.sqlite.close()
+
     def begin(self, *, write: bool) -> int:
         """Start a transaction, and return a number that changes whenever another connection has written."""
         with self._in_turn():
@@ -71,18 +87,46 @@ class Connection:
 
     def commit(self) -> bool:
         """Commit, or return False if the file has been changed or replaced since the transaction began."""
-        with self._in_turn():
+        with self._in_turn(), blocked_by(READER):
             if self.outdated:
                 return False
             try:
                 self.sqlite.execute("COMMIT")
+                self._stamp = self._present_stamp()._replace(inode=self._stamp.inode)
             except sqlite3.OperationalError as error:
                 # Deleting the journal is a commit's last step. A process that lost its lock may have done it already.
                 if error.sqlite_errorname != "SQLITE_IOERR_DELETE_NOENT":
                     raise
-                return True
-            self._stamp = self._present_stamp()._replace(inode=self._stamp.inode)
+            if self._path and not self.read_only:
+                sync_folder(self._path.parent)  # or a power cut could bring the journal back, and undo the commit
         return True
+
+    def is_being_read(self) -> bool:
+        """Return whether another connection's read would hold up a commit. Call it outside a transaction."""
+        with self._in_turn():
+            with suppress(Busy), blocked_by(READER):
+                self.sqlite.executescript("BEGIN EXCLUSIVE; ROLLBACK")
+                return False
+            self.sqlite.executescript("BEGIN IMMEDIATE; ROLLBACK")  # this fails too if it was a writer
+        return True
+
+    def outlast_readers(self, seconds: float) -> bool:
+        """Shut out new readers for so many `seconds` at the most, and return whether the present ones have gone.
+
+        It commits a write that changes nothing: only that both shuts readers out and makes the journal, which is what
+        our own long reads give way to.
+        """
+        self.begin(write=True)
+        try:
+            self.sqlite.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            give_up = time.monotonic() + seconds
+            while time.monotonic() < give_up:
+                with suppress(Busy):
+                    return self.commit()
+                pause()
+            return False
+        finally:
+            self.sqlite.rollback()
 
     def pragma(self, text: str) -> int:
         """Read or set one of SQLite's settings, outside a transaction."""
@@ -93,7 +137,7 @@ class Connection:
         """Copy the database, as the current transaction sees it, to a temporary file, and return a connection to it."""
         with ExitStack() as on_failure:
             twin = Connection(None, salvage=True)
-            on_failure.callback(twin.sqlite.close)
+            on_failure.callback(twin.close)
             self.sqlite.backup(twin.sqlite)
             on_failure.pop_all()
         return twin
@@ -108,16 +152,16 @@ class Connection:
         """Hold a lock on the file's folder, so that no other process takes SQLite's locks during a commit.
 
         A process loses SQLite's locks when it closes any handle on the file, as `shutil.copy` does. The folder lock
-        survives that.
+        survives that. Raises `Busy` if the folder is locked, or if a statement in the block finds the file locked.
         """
-        with ExitStack() as held:
+        with ExitStack() as held, blocked_by(WRITER):
             if sys.platform != "win32" and self._path and not self.read_only:  # Windows loses no locks
                 try:
                     folder = os.open(self._path.parent, os.O_RDONLY)
                     held.callback(os.close, folder)
                     fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 except BlockingIOError:
-                    raise
+                    raise Busy(WRITER) from None
                 except OSError:  # some network drives cannot lock a folder
                     pass
             yield
@@ -128,19 +172,6 @@ class Connection:
                 found = self._path.stat()
                 return _Stamp(found.st_ino, found.st_size, found.st_mtime_ns)
         return _Stamp(0, 0, 0)
-
-
-def patiently(attempt: Callable[[], _Result], path: Path) -> _Result:
-    """Retry `attempt` while another process holds the lock. Raises `BadFile` after `PATIENCE` seconds."""
-    give_up = time.monotonic() + PATIENCE
-    while time.monotonic() < give_up:
-        try:
-            return attempt()
-        except (BlockingIOError, sqlite3.OperationalError) as error:
-            if not isinstance(error, BlockingIOError) and code_of(error) != "SQLITE_BUSY":
-                raise
-        time.sleep(os.urandom(1)[0] / 25_600)  # a random wait of up to 10 ms, so that processes do not keep colliding
-    raise BadFile(f"{path} has been kept busy by another program for {PATIENCE} seconds: nothing was written")
 
 
 def journal_of(path: Path) -> Path | None:

@@ -3,26 +3,32 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlite_utils import Database
 
 from ledger.errors import BadFile, LedgerError
-from ledger.storage.connection import Connection, journal_of, patiently
+from ledger.storage.connection import Connection, journal_of
 from ledger.storage.drafts import draft_of, publish
 from ledger.storage.failures import FAILURES, explained
 from ledger.storage.schema import APPLICATION_ID, FORMAT, LOG_SCHEMA, UPGRADES, require_known_format
+from ledger.storage.waiting import READER, Busy, patiently
 
 LONG_READ = 0.25  # seconds for which a read may hold up a write
+_BRIEF_READ = 0.02  # seconds for which a write waits for readers before it shuts new ones out
+_INSISTING = 2 * LONG_READ  # seconds for which it then does so, by when our own reads have ended or given way
+_STANDING_BACK = 3  # seconds for which it then lets them in again
 _SETTINGS = (
-    "synchronous = EXTRA",  # FULL would leave the journal's removal unsynced, and a power cut could undo the commit
+    "synchronous = FULL",  # we sync the folder: EXTRA would report a saved write as failed where that cannot be done
     "fullfsync = ON",  # without it, macOS leaves a commit in the drive's cache
     "cache_spill = OFF",  # we write nothing before the commit, so any earlier change is another process's
 )
+_Result = TypeVar("_Result")
 
 
 class CampaignFile:
@@ -80,17 +86,23 @@ class CampaignFile:
         return self._live().read_only
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
-        return self._live().sqlite.execute(sql, parameters)
+        return self._live().execute(sql, parameters)
 
     def value(self, sql: str, *parameters: object) -> int:
         """Return a query's one number, or 0 where it finds none."""
         row = self.execute(sql, parameters).fetchone()
         return int(row[0] or 0) if row else 0
 
+    def is_held_by_a_reader(self) -> bool:
+        """Return whether a write would have to wait for a reader that does not give way, such as a database browser."""
+        with self._lock:
+            return self._when_free(lambda it: it.is_being_read() and not it.outlast_readers(_INSISTING), write=True)
+
     @contextmanager
     def reading(self, *, keep: bool = False) -> Iterator[None]:
-        """Open a read transaction. With `keep`, the temporary tables that are created in it are kept."""
+        """Open a read transaction. With `keep`, the temporary tables that are created in it last until a write."""
         with self.transaction(write=False, keep=keep), self.explaining():
+            self._live().shadowed |= keep and not self.read_only
             yield
 
     @contextmanager
@@ -125,13 +137,16 @@ class CampaignFile:
             kept = False
             try:
                 if not outer:
-                    self._begin(write)
+                    self._begin(write=write, commits=write and keep)
                 self._doing = "writing" if write else "reading"
-                with self._giving_way() if long and not self.read_only else nullcontext():
+                movable = long and not (self.read_only or self._live().shadowed)  # a copy has no temporary tables
+                with self._giving_way() if movable else nullcontext():
                     yield
                 kept = self._finish(nested=bool(outer), keep=keep)
             finally:
                 self._doing = outer
+                if self._connection and not outer:
+                    self._connection.close_cursors()
                 if not kept:
                     self._roll_back(nested=bool(outer), write=write)
 
@@ -145,7 +160,7 @@ class CampaignFile:
                 if journal_of(self.path):  # a writer makes its journal before it asks to commit
                     with self._in_use, suppress(LedgerError, sqlite3.Error):  # with no room for a copy, it must wait
                         self._connection = self._live().copy()
-                        original.sqlite.close()
+                        original.close()
                     return
 
         watcher = threading.Thread(target=move_when_needed, daemon=True)
@@ -158,21 +173,39 @@ class CampaignFile:
             if self._connection is not original:
                 self._disconnect()
 
-    def _begin(self, write: bool) -> None:
-        def attempt() -> int:
-            if self._connection and self._connection.outdated:  # its cached pages may be another file's
+    def _begin(self, *, write: bool, commits: bool) -> None:
+        """Start a transaction. If it `commits`, wait for readers first: a waiting commit shuts new ones out."""
+        insist_at = time.monotonic() + _BRIEF_READ
+
+        def begin(connection: Connection) -> int:
+            nonlocal insist_at
+            if commits and connection.is_being_read():
+                if time.monotonic() < insist_at:
+                    raise Busy(READER)
+                if not connection.outlast_readers(_INSISTING):
+                    insist_at = time.monotonic() + _STANDING_BACK
+                    raise Busy(READER)
+            return connection.begin(write=write)
+
+        version = self._when_free(begin, write=write)
+        self.version = self._connections, version
+
+    def _when_free(self, work: Callable[[Connection], _Result], *, write: bool) -> _Result:
+        """Do `work` with a connection to the file that is now at the path, retrying while it is locked."""
+
+        def attempt() -> _Result:
+            # The cached pages of an outdated connection may be another file's.
+            if self._connection and (self._connection.outdated or (write and self._connection.shadowed)):
                 self._disconnect()
+            connection = self._connection or self._reconnect()
             try:
-                return (self._connection or self._reconnect()).begin(write=write)
-            except sqlite3.Error:
+                return work(connection)
+            except (Busy, sqlite3.Error):
                 self._disconnect()  # release our locks, or two processes could deadlock
                 raise
 
-        try:
-            version = patiently(attempt, self.path)
-        except FAILURES as error:
-            raise explained(self.path, error) from None
-        self.version = self._connections, version
+        with self.explaining():
+            return patiently(attempt, self.path)
 
     def _nest(self) -> None:
         self._require_transaction()
@@ -220,7 +253,7 @@ class CampaignFile:
     def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            connection.sqlite.close()
+            connection.close()
 
 
 def _to_campaign(location: Path, path: Path, salvage: bool) -> Connection:
@@ -237,7 +270,7 @@ def _to_campaign(location: Path, path: Path, salvage: bool) -> Connection:
         for setting in _SETTINGS:
             connection.pragma(setting)
     except BaseException:
-        connection.sqlite.close()
+        connection.close()
         raise
     return connection
 

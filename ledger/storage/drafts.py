@@ -42,9 +42,13 @@ def publish(draft: Path, path: Path, *, overwrite: bool, keep_mode: bool = False
         draft.replace(path)
     else:
         _claim(draft, path)
-    # Sync the folder, which stores the name. Windows and some network drives do not support that.
+    sync_folder(path.parent)
+
+
+def sync_folder(path: Path) -> None:
+    """Make the names in a folder survive a power cut, where that can be done: not on Windows, nor on some drives."""
     with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
+        folder = os.open(path, os.O_RDONLY)
         try:
             _flush(folder)
         finally:

@@ -38,7 +38,7 @@ class CheckedStore(Store):
                         raise self._diagnosed(error) from None
                     return
                 read_only = self.file.read_only
-            self._remake(read_only)
+            self._remake(in_passing=read_only or (not write and self.file.is_held_by_a_reader()))
 
     def start_empty(self, game: Game) -> None:
         self.log.play(game)
@@ -51,12 +51,15 @@ class CheckedStore(Store):
                 self._checked = self.file.version
         return current
 
-    def _remake(self, read_only: bool) -> None:
-        """Rebuild the caches in a separate transaction, so that a refusal or a dry run does not roll the work back."""
-        with naming_file(self.file.path), self.file.reading(keep=True) if read_only else self.file.writing():
+    def _remake(self, *, in_passing: bool) -> None:
+        """Rebuild the caches in a separate transaction, so that a refusal or a dry run does not roll the work back.
+
+        `in_passing` makes them as temporary tables, for reading a file that cannot be written just now.
+        """
+        with naming_file(self.file.path), self.file.reading(keep=True) if in_passing else self.file.writing():
             if not self._check():  # another program may have got there first
-                rebuild_caches(self, "temp" if read_only else "main")
-                if read_only:
+                rebuild_caches(self, "temp" if in_passing else "main")
+                if in_passing:
                     self._checked = self.file.version
 
     def _diagnosed(self, error: Exception) -> Exception:

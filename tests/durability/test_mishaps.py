@@ -139,7 +139,7 @@ def test_ctrl_c_while_waiting_for_another_writer(unharmed, start):
         process = start("run", "-", preexec_fn=heed_signals)
         process.stdin.write("turn\n" + "# a comment\n" * 10_000)  # more than a pipe holds, so it has begun
         process.stdin.close()
-        time.sleep(1)
+        assert "waiting for another program" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         process.wait(30)  # with the lock still held
     unharmed(process, 130, "interrupted")

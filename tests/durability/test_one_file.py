@@ -235,4 +235,4 @@ def test_a_new_file_is_synced_before_it_has_its_name_and_its_folder_after(game, 
         os, "fsync", lambda it: synced.append((stat.S_ISDIR(os.fstat(it).st_mode), Path("new").exists()))
     )
     game(line)
-    assert synced == [(False, False), (True, True)]
+    assert synced[:2] == [(False, False), (True, True)]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import time
@@ -20,6 +21,7 @@ from tests.support.damage import tamper
 WRITER = [sys.executable, Path(__file__).with_name("writer.py")]
 FOR_EVER = 10**6
 RUN = 25
+WAITING = "wounds: waiting for .*\n"
 
 
 @pytest.fixture
@@ -121,9 +123,12 @@ def test_killed_during_an_import_the_file_is_whole_or_not_there(game, killed):
 
 
 def finished(processes):
-    """Each one's exit status, answers and complaint."""
+    """Each one's exit status, answers and complaint. On a busy machine they may also say that they wait."""
     outputs = [each.communicate(timeout=120) for each in processes]
-    return [(each.returncode, out.splitlines(), err) for each, (out, err) in zip(processes, outputs, strict=True)]
+    return [
+        (each.returncode, out.splitlines(), re.sub(WAITING, "", err))
+        for each, (out, err) in zip(processes, outputs, strict=True)
+    ]
 
 
 def test_eight_writers_at_once_lose_nothing(game, writers):

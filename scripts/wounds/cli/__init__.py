@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import click
 
 from ledger import LedgerError
+from ledger.storage.waiting import telling_waits
 from wounds.cli.caller import caller
 from wounds.cli.root import Interrupted, root
 from wounds.cli.terminal import complain
@@ -20,7 +21,8 @@ _WHOLE = "The campaign is unharmed: a command is written whole or not at all, an
 def run(arguments: Sequence[str]) -> int:
     """Run the command line and return the exit status. Statuses 1 and 2 guarantee that nothing was written."""
     try:
-        return int(root.main(arguments, "wounds", standalone_mode=False) or 0)
+        with telling_waits(caller().remark):
+            return int(root.main(arguments, "wounds", standalone_mode=False) or 0)
     except LedgerError as error:
         complain(str(error))
         return 1

@@ -1,6 +1,7 @@
 """The campaigns that are served. An id is only ever looked up in a listing, never made into a path."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TypeVar
 from anyio import to_thread
 
 from ledger import BadFile, Campaign
+from ledger.storage.waiting import telling_waits
 
 _ENDINGS = (".db", ".sqlite", ".sqlite3")
 _COARSEST_CLOCK = 2  # seconds; the resolution of file times on a USB stick
@@ -20,6 +22,7 @@ class Served:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.waiting: str | None = None  # what the write in progress is waiting for, once that has taken long
         self._turn = asyncio.Lock()
         self._writers = 0
         self._kept_open: Campaign | None = None
@@ -30,19 +33,27 @@ class Served:
         self._writers += 1
         try:
             async with self._turn:
-                return await to_thread.run_sync(self._write, work)
+                try:
+                    return await to_thread.run_sync(self._write, work)
+                finally:
+                    self.waiting = None
         finally:
             self._writers -= 1
 
     def _write(self, work: Callable[[Campaign], _Result]) -> _Result:
-        campaign, self._kept_open = self._kept_open or Campaign.open(self.path), None
-        try:
-            return work(campaign)
-        finally:
-            if self._writers > 1:
-                self._kept_open = campaign  # the last in the queue closes it
-            else:
-                campaign.close()
+        with telling_waits(self._tell):
+            campaign, self._kept_open = self._kept_open or Campaign.open(self.path), None
+            try:
+                return work(campaign)
+            finally:
+                if self._writers > 1:
+                    self._kept_open = campaign  # the last in the queue closes it
+                else:
+                    campaign.close()
+
+    def _tell(self, waiting: str) -> None:
+        self.waiting = waiting
+        logging.getLogger(__name__).warning(waiting)
 
     def stamp(self) -> object:
         """Return a value that changes whenever the campaign may have changed, without opening its file."""

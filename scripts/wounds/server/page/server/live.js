@@ -15,11 +15,13 @@ export async function follow(catchUp) {
   let shown = null;
   for (;;) {
     try {
-      const { mark } = await pulse();
+      const { mark, waiting } = await pulse();
+      setNotice("wait", waiting ? `The server is ${waiting}.` : "");
       if (mark !== shown) await catchUp();
       [shown, heardAt, fault] = [mark, Date.now(), null];
     } catch (error) {
       fault = error;
+      setNotice("wait", "");
     }
     report();
     await nextBeat();
