@@ -44,7 +44,7 @@ def export(
         raise Invalid(f"{format!r} is not a format{names.hint(format, FORMATS)}")
     if for_players and for_referee:
         raise Invalid("the players cannot have the referee's export", field="for_referee")
-    for_players = for_players or (format == "digest" and not for_referee)
+    for_players = is_for_players(format, for_players=for_players, for_referee=for_referee)
     if format == "jsonl":
         if session is not None or character is not None or for_players:
             raise Invalid("jsonl is always the whole log, and takes no filter: for a part, use csv, md or html")
@@ -63,6 +63,10 @@ def export(
     # Imported here: `status` should not wait for a template engine.
     pieces: Iterator[str] = import_module(f"projections.exports.{_WRITERS[format]}").write(selection)
     return (piece.encode() for piece in pieces)
+
+
+def is_for_players(format: str, *, for_players: bool, for_referee: bool) -> bool:
+    return for_players or (format == "digest" and not for_referee)
 
 
 def _counted(lines: Iterator[bytes], progress: Callable[[int], object] | None) -> Iterator[bytes]:

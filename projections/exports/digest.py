@@ -41,7 +41,8 @@ def write(selection: Selection) -> Iterator[str]:
     passed = f"{format_duration(world.clock - first.clock)} went by, to" if world.clock > first.clock else "It is"
     passed += f" {narrator.calendar.format(world.clock)}."
     dealt = f"The party took {words.count(recap.blows[False], 'blow')}, and NPCs took {recap.blows[True]:,}."
-    head = f"**{_clipped(', '.join(filter(None, [narrator.text(world.name), title])))}**\n{passed} {dealt}\n"
+    title = _clipped(", ".join(filter(None, [narrator.text(world.name), title])))
+    head = f"**{title}** (for the {selection.audience})\n{passed} {dealt}\n"
     sections = {
         "How they stand": list(map(_Item, _standing(selection, world))),
         "Who fell": list(map(_Item, recap.fallen())),

@@ -9,11 +9,13 @@ from projections.exports.selection import Chapter, Selection, real_time
 # Characters that would act as inline markup, or turn a bare URL into a link.
 _MARKUP = re.compile(
     r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\[|\](?=[(\[:])|^[#>+-]|#$|\$(?=.*\$)|(?<=\w):(?=//)|(?<=www)\."
+    # Obsidian's #tag, which needs more than digits; its %%comment%% and ==highlight==; and its ^block-id.
+    r"|(?<![^\W_])#(?![0-9]*(?:[\s.,;:!?)]|$))|%(?=%)|(?<=%)%|=(?==)|(?<==)=|(?<![^\W_])\^(?=[A-Za-z0-9-])"
 )
 _NUMBERED = re.compile(r"^([0-9]+)([.)])(?= |$)")  # would start a numbered list
 # These are escaped as HTML entities, since not every Markdown renderer honours a backslash before them.
 _TAG, _ENTITY = re.compile(r"<(?=\S)"), re.compile(r"&(?=#?\w+;)")
-_PLAIN = re.compile(r"(?!.*(?:www|  ))[A-Za-z][A-Za-z0-9 ,.:;'()%-]*(?<! )")
+_PLAIN = re.compile(r"(?!.*(?:www|  |%%))[A-Za-z][A-Za-z0-9 ,.:;'()%-]*(?<! )")
 _CALL = re.compile(r"(?<![\w.])@(?=\S)|@(?=everyone|here)")
 
 
@@ -29,7 +31,7 @@ def escape(text: str, *, entities: bool = True) -> str:
 
 
 def write(selection: Selection) -> Iterator[str]:
-    yield f"# {escape(selection.title)}\n"
+    yield f"# {escape(selection.title)}\n\n*For the {selection.audience}.*\n"
     for told in selection.chapters():
         yield f"\n## {escape(told.heading)}\n"
         yield from chapter(told, selection, level=3)
@@ -38,7 +40,7 @@ def write(selection: Selection) -> Iterator[str]:
 def chapter(told: Chapter, selection: Selection, *, level: int) -> Iterator[str]:
     """Yield a session's story, with a heading of that `level` for each day."""
     began, day = selection.narrator.calendar.format(told.first.clock), None
-    yield f"\n*Played {real_time(told.first.recorded)}, from {began}.*\n"
+    yield f"\n*Played {real_time(told.first.recorded)}, from {escape(began)}.*\n"
     for passage, lines, note in told.entries:
         rows = []
         for line in lines:

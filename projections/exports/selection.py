@@ -47,6 +47,7 @@ class Selection:
         self.character = self.names[-1] if self.names else None
         self.narrator = Narrator(reader, for_players=for_players, by_todays_names=True)
         self.recorder = Narrator(reader, for_players=for_players, in_full=True, by_todays_names=True)
+        self.audience = "players" if for_players else "referee"
         self.today = cache(lambda name: (reader.ever_named(name) or reader.character(name)).name)
         self._progress = progress
         self._unreported = 0.0

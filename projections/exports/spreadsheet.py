@@ -13,7 +13,7 @@ from projections.narration import Line, Narrator
 COLUMNS = (
     "entry", "session", "real_time_utc", "game_time", "game_seconds", "event", "rule", "character", "location", "by",
     "damage_before", "damage_after", "severity", "roll", "dice", "roll_source", "origin_entry", "text", "note",
-    "author",
+    "author", "audience",
 )  # fmt: skip
 # Matches wherever a formula could start, even in a spreadsheet that splits at semicolons or tabs and ignores quotes.
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[\s"]*+[=+\-@\uff1d\uff0b\uff0d\uff20])""")
@@ -27,7 +27,7 @@ def write(selection: Selection) -> Iterator[str]:
     for passage in selection.passages():
         entry, recorded = passage.step.entry, passage.recorded
         first = entry, passage.session, recorded.replace("T", " ").removesuffix("+00:00")
-        last = None if narrator.for_players else _as_text(passage.note), _as_text(passage.author)
+        last = None if narrator.for_players else _as_text(passage.note), _as_text(passage.author), selection.audience
         for event in passage.step.events:
             wanted = not selection.names or event.subject in selection.names
             if wanted and (line := narrator.line(event, entry, recorded)):

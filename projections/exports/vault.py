@@ -1,7 +1,6 @@
 """The vault export: linked Markdown pages for Obsidian or a wiki, with one for each session, character and death."""
 
 import io
-import json
 import re
 import unicodedata
 from collections import defaultdict
@@ -13,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ledger import Character, Invalid, Passage
 from ledger.model import events, names
 from projections.autopsy import autopsy
+from projections.exports import front_matter
 from projections.exports.markdown import chapter, escape
 from projections.exports.selection import Chapter, Selection
 from projections.narration import Line
@@ -20,11 +20,6 @@ from projections.narration import Line
 _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]%\x00-\x1f\x7f]+')  # in a file's name on some system, or in a link
 _RESERVED = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", re.IGNORECASE)  # on Windows
 _LONGEST_NAME = 150  # bytes
-
-
-def signature(selection: Selection, path: str) -> str:
-    """Return the line of front matter by which a page is known to be this campaign's own, and not a copy of one."""
-    return f"wound-ledger: {_quoted(f'{selection.fingerprint} {path}')}"
 
 
 def zipped(selection: Selection) -> bytes:
@@ -106,10 +101,11 @@ class _Vault:
         facts = {"character": called, "cause": report.cause, "time": self._narrator.voice.moment(report.at)}
         return self._page(self._path((name, number), "Deaths", title), title, text, type="death", **facts)
 
-    def _page(self, path: str, title: str, text: str, **facts: object) -> tuple[str, str]:
-        front = "".join(f"{key}: {_quoted(value)}\n" for key, value in ({"title": title} | facts).items())
-        home = "" if path == self._index else f"\n{self._link(self._index, self._selection.title)}\n"
-        return path, f"---\n{signature(self._selection, path)}\n{front}---\n\n# {escape(title)}\n{text}{home}"
+    def _page(self, path: str, title: str, text: str, **facts: str | int) -> tuple[str, str]:
+        selection = self._selection
+        front = {front_matter.OWNER: f"{selection.fingerprint} {path}", "audience": selection.audience, "title": title}
+        home = "" if path == self._index else f"\n{self._link(self._index, selection.title)}\n"
+        return path, front_matter.written({**front, **facts}, f"\n# {escape(title)}\n{text}{home}")
 
     def _character_path(self, name: str) -> str:
         return self._path(("character", name), "Characters", self._narrator.called(name))
@@ -137,10 +133,6 @@ def _safe(title: str) -> str:
     name = _UNFIT.sub("-", unicodedata.normalize("NFC", names.UNPRINTABLE.sub("-", title)))
     name = name.encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" .") or "unnamed"
     return f"_{name}" if _RESERVED.fullmatch(name) else name
-
-
-def _quoted(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)  # JSON is valid YAML
 
 
 def _section(title: str, items: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ import projections
 from ledger import BadFile, Campaign, Invalid
 from ledger.model.words import count
 from ledger.storage.drafts import draft_of, publish
-from projections.exports import ENDINGS, FORMATS
+from projections.exports import ENDINGS, FORMATS, is_for_players
 from projections.exports.selection import Selection
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters
@@ -24,8 +24,9 @@ from wounds.cli.context import (
     json_option,
     session_option,
 )
+from wounds.cli.replacing import require_replaceable
 from wounds.cli.terminal import complain, progress, say, say_json
-from wounds.cli.vault import Written, write_vault
+from wounds.cli.vault import Written, listed, write_vault
 
 _LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
 _ENDINGS = {f".{ending}": name for name, ending in ENDINGS.items() if name != "digest"} | {
@@ -90,6 +91,8 @@ def export(
                 progress=advance,
             )
             if output:
+                public = is_for_players(format, for_players=for_players, for_referee=for_referee)
+                require_replaceable(output, campaign, for_players=public)
                 size = write_atomically(output, pieces)
             elif as_json:
                 say_json({"format": format, "text": b"".join(pieces).decode()})
@@ -103,10 +106,13 @@ def export(
 
 def _wrote_a_vault(folder: Path, written: Written, as_json: bool) -> None:
     if as_json:
-        say_json({"format": "vault", "folder": str(folder), "pages": written.pages, "removed": written.removed})
+        say_json({"format": "vault", "folder": str(folder), **written._asdict()})
     else:
         gone = f", and removed {written.removed:,} that it no longer has" if written.removed else ""
         say(f"Wrote {count(written.pages, 'page')} to {folder}{gone}.")
+        if written.kept:
+            say(f"Left alone, to keep what may be your own text: {listed(written.kept)}.")
+            say(("Move a page out of the folder to have it written afresh.", "faint"))
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes]) -> int:
