@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 from urllib.parse import quote
-from weakref import WeakSet
+from weakref import ref
 
 from sqlite_utils import Database
 
@@ -42,7 +42,7 @@ class Connection:
         self.read_only = read_only
         self.shadowed = False  # temporary tables hide some of the file's, so it must not be used for writing
         self._path = None if private else path
-        self._cursors = WeakSet[sqlite3.Cursor]()
+        self._cursors = set[ref[sqlite3.Cursor]]()  # a WeakSet would slow every query measurably
         self._stamp = self._present_stamp()
         mode = "mode=ro&immutable=1" if read_only else "mode=rw"  # neither ever creates a file
         address = f"{file_uri(path)}?{mode}" if path else ""
@@ -62,14 +62,15 @@ class Connection:
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
         cursor = self.sqlite.execute(sql, parameters)
-        self._cursors.add(cursor)
+        self._cursors.add(ref(cursor, self._cursors.discard))
         return cursor
 
     def close_cursors(self) -> None:
         """End every query. A half-read one keeps the file locked, and a traceback can keep it alive indefinitely."""
-        while self._cursors:
-            with suppress(KeyError):  # the last one has just been collected
-                self._cursors.pop().close()
+        for each in self._cursors.copy():
+            if cursor := each():
+                cursor.close()
+        self._cursors.clear()
 
     def close(self) -> None:
         self.close_cursors()

@@ -200,8 +200,9 @@ class CampaignFile:
             connection = self._connection or self._reconnect()
             try:
                 return work(connection)
-            except (Busy, sqlite3.Error):
-                self._disconnect()  # release our locks, or two processes could deadlock
+            except (Busy, sqlite3.Error) as error:
+                if not (isinstance(error, Busy) and error.awaited == READER):  # which leaves us with no lock
+                    self._disconnect()  # release our locks, or two processes could deadlock
                 raise
 
         with self.explaining():
