@@ -1,5 +1,6 @@
 """Validation of every incoming command, whether it comes as JSON or is built in Python."""
 
+import json
 import re
 import reprlib
 from collections.abc import Mapping
@@ -7,15 +8,17 @@ from typing import Any
 
 import msgspec
 
+from ledger.engine.ambiguity import not_a_change, require_no_sign, require_once, signed
 from ledger.engine.game import Game
 from ledger.engine.wording import in_plain_words
 from ledger.engine.wrapping import as_stored, to_decide
-from ledger.errors import Invalid
+from ledger.errors import Invalid, Refused, blaming
 from ledger.model import limits, names
 from ledger.model.bodies import ROLLED
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
-from ledger.model.commands.fields import Field, fields_of, name_of
+from ledger.model.commands.fields import Field, fields_of, name_of, row_fields
+from ledger.model.commands.setup import Roster
 from ledger.model.commands.wrapped import Act, PluginCommand
 
 _OR_TEXT = {
@@ -35,11 +38,14 @@ def command_from(game: Game, data: object) -> Command:
 
 def read_json(text: bytes | str) -> Any:
     try:
-        return msgspec.json.decode(text)
+        data = msgspec.json.decode(text)
+        # Of a key that is given twice, msgspec keeps the last. Only the standard library shows both.
+        json.loads(text, object_pairs_hook=lambda pairs: require_once(key for key, _ in pairs), parse_int=str)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Invalid(f"the command is not JSON: {error}") from None
     except RecursionError:
         raise Invalid("the command is nested too deeply") from None
+    return data
 
 
 def checked(game: Game, command: Command) -> Command:
@@ -66,7 +72,9 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
         raise Invalid(f"{name[:80]!r} is not a command{names.hint(name[:80], kinds)}")
     kind = kinds[name]
     data = {field.key: ROLLED for field in fields_of(kind) if field.is_rolled_if_missing} | data
-    data |= {it.key: number for it in fields_of(kind) if (number := _percentage(it, data.get(it.key))) is not None}
+    data = _as_meant(game, fields_of(kind), data)
+    if issubclass(kind, Roster) and isinstance(rows := data.get("rows"), list | tuple):
+        data["rows"] = [_as_meant(game, row_fields(kind), row) if isinstance(row, dict) else row for row in rows]
     if (
         kind is Amend
         and isinstance(new := data.get("new"), dict)
@@ -78,10 +86,44 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
     return _converted(game, data, kind)
 
 
-def _percentage(field: Field, given: object) -> int | None:
-    """Read `80%` as 80, in a field that takes only a number."""
-    found = _PERCENTAGE.fullmatch(given) if isinstance(given, str) and field.kinds == {int} else None
-    return int(found[1]) if found else None
+def _as_meant(game: Game, fields: tuple[Field, ...], data: dict[str, Any]) -> dict[str, Any]:
+    """Return a copy of the data with `80%` and `+3` read as numbers. Raises `Invalid` for what is ambiguous."""
+    meant = dict(data)
+    for field in fields:
+        given = data.get(field.key)
+        if isinstance(given, dict) and dict in field.kinds:
+            with blaming(field.key):
+                _check_settings(game, given)
+        elif isinstance(given, str) and int in field.kinds:
+            with blaming(field.key):
+                meant[field.key] = _number(field, given)
+    return meant
+
+
+def _number(field: Field, text: str) -> int | str:
+    """Return the number that a text stands for, or else the text, which may be dice or a list."""
+    if not field.positional:  # an amount, as in `heal Ann +5`, is a change already
+        require_no_sign(field, text)
+    if field.metavar == "SPEC":
+        require_once((part.partition("=")[0].strip() for part in text.split(",") if "=" in part), names.slug)
+    if field.kinds == {int} and (found := _PERCENTAGE.fullmatch(text)):
+        return int(found[1])
+    return text if (number := signed(text)) is None else number
+
+
+def _check_settings(game: Game, settings: dict[Any, Any]) -> None:
+    def takes(key: str, value: str) -> bool:
+        try:
+            game.usual_rules.changed({key: value})
+        except Refused:
+            return False
+        return True
+
+    require_once(map(str, settings), names.slug)
+    for key, value in settings.items():
+        # Only a house rule's own reader knows its range.
+        if (number := signed(value)) is not None and takes(str(key), value) and not takes(str(key), "-1"):
+            raise Invalid(not_a_change(key, number))
 
 
 def _converted(game: Game, data: dict[str, Any], kind: type[Command]) -> Command:

@@ -30,7 +30,8 @@ def _numbers(field: str, spec: str, body: Collection[str], least: int) -> dict[s
     for part in filter(str.strip, spec.split(",")):
         typed, _, number = (word.strip() for word in part.rpartition("="))
         if not (number.isdecimal() and len(number) < 9 and least <= int(number) <= limits.NUMBER):
-            raise Invalid(f"{field}: {part.strip()!r} needs a whole number from {least} to {limits.NUMBER:,}")
+            total = ": give the total, with no sign" if number.startswith("+") else ""
+            raise Invalid(f"{field}: {part.strip()!r} needs a whole number from {least} to {limits.NUMBER:,}{total}")
         if alike := [
             it for it in body if f"-{it}s".endswith(f"-{names.slug(typed)}") and names.slug(typed) not in body
         ]:

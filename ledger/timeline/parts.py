@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
+from ledger.engine.ambiguity import require_no_sign, several_in_one, twice
 from ledger.engine.entries import Receipt, Step
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
@@ -23,7 +24,7 @@ def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Comman
     """Return an entry's command with some of its fields changed. `steps` are the entry's, as it now stands."""
     whole = whole_command(game, steps)
     data: dict[str, Any] = msgspec.to_builtins(whole)
-    changes = dict(_change(whole, key, value) for key, value in part.fields.items())
+    changes = _changes(whole, part)
     if isinstance(whole, Span):
         if changes.keys() & {"duration", "until", "until_healed"}:  # these are three ways to give one length
             data |= {"duration": None, "until": None}
@@ -42,14 +43,36 @@ def whole_command(game: Game, steps: Sequence[Step]) -> Command:
     return structs.replace(whole, duration=None, until=NOW)
 
 
-def _change(whole: Command, typed: str, value: Any) -> tuple[str, Any]:
-    """Return the JSON key and value for one field, which may be given as on the command line."""
+def _changes(whole: Command, part: PartialCommand) -> dict[str, Any]:
+    """Return a part's values by their JSON keys. A list holds the values of an option that was given several times."""
+    given: dict[Field, list[Any]] = {}
+    for typed, value in part.fields.items():
+        field, value = _field_for(whole, typed, value)
+        given.setdefault(field, []).extend(value if isinstance(value, list | tuple) else [value])
+    changes: dict[str, Any] = {}
+    for field, values in given.items():
+        meant = [_as_meant(field, value) for value in values]
+        if tuple in field.kinds:
+            changes[field.key] = None if meant == [None] else meant
+        elif isinstance(whole, Span) and field.key == "medic" and meant[1:]:
+            changes |= {"medic": meant[0], "medics": meant[1:]}
+        elif meant[1:]:
+            raise Invalid(twice(field.flag, several_in_one(field)), field=field.key)
+        else:
+            changes[field.key] = next(iter(meant), None)
+    return changes
+
+
+def _field_for(whole: Command, typed: str, value: Any) -> tuple[Field, Any]:
+    """Return the field that a key stands for, which may be given as on the command line, and the value for it."""
     flag, own = "--" + typed.replace("_", "-"), fields_of(type(whole))
     for field in own:
         if typed == field.key or flag in (field.flag, *field.also):
-            return field.key, _as_meant(field, value)
+            return field, value
         if flag == f"--no-{field.flag[2:]}" and value is True:
-            return field.key, False if bool in field.kinds else None
+            return field, False if bool in field.kinds else None
+        if flag == f"--no-{field.flag[2:]}" and isinstance(value, list):
+            raise Invalid(twice(flag), field=field.key)
     offered = names.listing(list(dict.fromkeys(field.flag for field in own)))
     raise Invalid(f"that entry is `{name_of(whole)}`, which has no {flag[:80]}: it has {offered}")
 
@@ -57,12 +80,9 @@ def _change(whole: Command, typed: str, value: Any) -> tuple[str, Any]:
 def _as_meant(field: Field, value: Any) -> Any:
     if value is True and bool not in field.kinds:
         raise Invalid(f"{field.flag} needs a value: to drop it, give --no-{field.flag[2:]}", field=field.key)
-    if isinstance(value, list) and tuple not in field.kinds:
-        return ",".join(map(str, value))
     if not isinstance(value, str):
         return value
-    if tuple in field.kinds:
-        return [value]
+    require_no_sign(field, value)  # in an amount too, since `amend 5 --damage +2` reads as two more
     if int in field.kinds and INTEGER.fullmatch(value):
         return int(value)
     return value.lower() if field.choices else value

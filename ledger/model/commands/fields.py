@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, Struct, structs
 
@@ -12,7 +12,7 @@ from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Command, Role
 from ledger.model.commands.wrapped import Wrapped
 
-INTEGER = re.compile(r"[+-]?[0-9]{1,30}")  # as it is typed for a field
+INTEGER = re.compile(r"-?[0-9]{1,30}")  # as it is typed for a field. One with a plus stays text, for the gate to judge
 
 
 class Field(NamedTuple):
@@ -43,6 +43,11 @@ class Field(NamedTuple):
         return self.required and self.positional and ROLLED in self.keywords
 
     @property
+    def is_never_negative(self) -> bool:
+        """Whether it takes a number, and none below zero."""
+        return int in self.kinds and self.least is not None and self.least >= 0
+
+    @property
     def is_roll(self) -> bool:
         """Whether it takes a throw from the table."""
         return self.name.split("_")[-1] == "roll"
@@ -68,6 +73,12 @@ def _takes_a_patient(kind: type[Command]) -> bool:
 @cache
 def fields_of(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(_describe(field) for field in structs.fields(kind))
+
+
+@cache
+def row_fields(roster: type[Command]) -> tuple[Field, ...]:
+    """Return the fields of each row of a game's `add roster`."""
+    return fields_of(get_args(get_type_hints(roster)["rows"])[0])
 
 
 def _describe(field: structs.FieldInfo) -> Field:

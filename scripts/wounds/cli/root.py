@@ -17,6 +17,7 @@ from wounds.cli.caller import DEFAULT_FILE, VARIABLE, caller
 from wounds.cli.context import example
 from wounds.cli.terminal import say, say_rows
 from wounds.cli.unquoted import with_whole_moments
+from wounds.inputs.repeats import refuse_repeats
 
 if TYPE_CHECKING:
     from wounds.cli.writing import Request
@@ -100,6 +101,8 @@ class _Commands(click.Group):
         return [name.removeprefix(self._prefix) for name in every if name.startswith(self._prefix)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not (ctx.parent or ctx.resilient_parsing):  # a command within a group is checked as it is resolved
+            refuse_repeats(self, args, None)
         lists = self._prefix == "games " and args in ([], ["--json"]) and not ctx.resilient_parsing
         return super().parse_args(ctx, ["list", *args] if lists else args)
 
@@ -124,6 +127,7 @@ class _Commands(click.Group):
             ctx.fail(f"{args[0]!r} is not a command{hint if hint.endswith('?') else f'{hint}.'}")
         if command := self.get_command(ctx, args[0]):
             caller().admit(self._prefix + args[0], command)
+            refuse_repeats(command, args[1:], ctx)
         return super().resolve_command(ctx, with_whole_moments(args))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -4,16 +4,17 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 import click
 from msgspec import structs
 
 from ledger import BadFile, Campaign, Invalid, LedgerError, Receipt
+from ledger.engine.ambiguity import require_once
 from ledger.engine.game import Game
 from ledger.games.common.moving import is_a_sheet
 from ledger.model import commands
-from ledger.model.commands.fields import fields_of, name_of
+from ledger.model.commands.fields import fields_of, name_of, row_fields
 from projections import rulebook
 from projections.write_report import report_write
 from wounds.cli.caller import caller
@@ -24,6 +25,7 @@ from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
 from wounds.inputs.games import game_from
+from wounds.inputs.repeats import refuse_repeats
 from wounds.inputs.roster import Choices, ReadRoster, names_used, read_roster
 from wounds.inputs.roster.vocabulary import ROSTER
 from wounds.inputs.text import as_text, read_bytes, read_text
@@ -69,14 +71,15 @@ class _Row(WriteCommand):
     """The parser for the value of one `add --row`."""
 
     def __init__(self, game: Game) -> None:
-        row = get_args(get_type_hints(game.commands[ROSTER])["rows"])[0]
-        super().__init__(game.commands["add"], (), tuple(it for it in fields_of(row) if it.name != "row"))
+        own = tuple(it for it in row_fields(game.commands[ROSTER]) if it.name != "row")
+        super().__init__(game.commands["add"], (), own)
 
     def data_of(self, row: str, parent: click.Context) -> dict[str, Any]:
         try:
             words = script.split(row)
         except BadFile:
             raise Invalid(f"--row {row[:80]!r}: a quotation is not closed") from None
+        refuse_repeats(self, words, parent.parent)
         data = self.data(self.make_context("--row", words, parent, help_option_names=[]))
         return {key: value for key, value in data.items() if key != "command"}
 
@@ -144,7 +147,9 @@ class _Add(WriteCommand):
 def _read_roster(game: Game, file: str, data: bytes, chosen: dict[str, Any]) -> ReadRoster:
     if slip := next((pair for pair in chosen.get("columns", ()) if "=" not in pair), None):
         raise Invalid(f"write --column as HEADING=FIELD, as in Who=name, not as {slip[:80]!r}")
-    choices = Choices.read(chosen | {"columns": dict(pair.rsplit("=", 1) for pair in chosen.get("columns", ()))})
+    columns = [pair.rsplit("=", 1) for pair in chosen.get("columns", ())]
+    require_once(heading for heading, _ in columns)
+    choices = Choices.read(chosen | {"columns": dict(columns)})
     try:
         roster = read_roster(data, choices, _names_used, game)
     except BadFile as fault:
@@ -180,10 +185,8 @@ class _HouseRules(WriteCommand):
 
     def data(self, ctx: click.Context) -> dict[str, Any]:
         changes = house_rules.from_file(caller().game(ctx), ctx.params["file"]) if ctx.params["file"] else {}
-        return {
-            "command": name_of(self.kind),
-            "changes": changes | house_rules.from_words(caller().game(ctx), ctx.params["changes"]),
-        }
+        changes = house_rules.from_words(caller().game(ctx), ctx.params["changes"], over=changes)
+        return {"command": name_of(self.kind), "changes": changes}
 
     def invoke(self, ctx: click.Context) -> None:
         if ctx.params["changes"] or ctx.params["file"]:

@@ -111,6 +111,8 @@ class WriteCommand(click.Command):
         if words and words[0].startswith("-"):
             raise Invalid(f"give the whole command, not only {words[0]}, as in `{self.kind.example}`")
         request = parse_within(ctx.find_root().command, caller().game(ctx), words, corrected=True)
+        if request.note or request.dry_run or request.as_json:  # they came after a `--`, and would be lost
+            raise Invalid("put --note, --dry-run and --json before the `--`")
         return msgspec.to_builtins(request.command)
 
     def request(self, ctx: click.Context) -> Request:
@@ -136,19 +138,15 @@ class WriteCommand(click.Command):
 
 def _part(words: list[str]) -> dict[str, Any]:
     """Read options of a command that is not known yet. The ledger matches them to the fields of the entry."""
-    found: dict[str, list[str]] = {}
+    found: dict[str, list[str | bool]] = {}  # a value for each time that the option is given
     for word in words:
         if word.startswith("--"):
             key, equals, value = word[2:].partition("=")
             values = found.setdefault(key, [])
-            values += [value] if equals else []
-            open_ended = False
-        elif open_ended:  # as in `--by Sir Aldric`, or `--duration 2 days`
-            values[-1] += f" {word}"
-        else:
-            values.append(word)
-            open_ended = True
-    return {key: values if values[1:] else values[0] if values else True for key, values in found.items()}
+            values.append(value if equals else True)
+        else:  # a value may have several words, as in `--by Sir Aldric` or `--duration 2 days`
+            values[-1] = word if values[-1] is True else f"{values[-1]} {word}"
+    return {key: values if values[1:] else values[0] for key, values in found.items()}
 
 
 def _reaches_far(campaign: Campaign, command: Command) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from ledger import BadFile, Invalid
 from ledger.engine import presets
+from ledger.engine.ambiguity import require_once
 from ledger.engine.game import Game
-from ledger.model import limits
+from ledger.model import limits, names
 from ledger.model.house_rules import Value, stored_settings
 from ledger.model.house_rules.toml import flattened
 from wounds.inputs.text import read_text
@@ -39,13 +40,17 @@ def from_file(game: Game, name: str) -> dict[str, Value]:
     return settings
 
 
-def from_words(game: Game, words: Iterable[str]) -> dict[str, Value]:
-    settings: dict[str, Value] = {}
+def from_words(game: Game, words: Iterable[str], *, over: dict[str, Value] | None = None) -> dict[str, Value]:
+    """Read KEY=VALUE words. They are added to the settings `over`, and win over those however a key is spelled."""
+    settings = over or {}
+    typed: list[tuple[str, str]] = []
     for word in words:
         key, _, value = word.partition("=")
         if word.lower() in game.presets:
             key, value = presets.KEY, word
         if not key or not value:
             raise Invalid(f"write a house rule as KEY=VALUE, with no spaces around the =, not as {word!r}")
-        settings[key] = value
-    return settings
+        typed.append((key, value))
+    require_once((key for key, _ in typed), names.slug)
+    spelled = {names.slug(key): key for key in settings}
+    return settings | {spelled.get(names.slug(key), key): value for key, value in typed}

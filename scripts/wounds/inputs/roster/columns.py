@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger import BadFile, Invalid, LedgerError, World, read_command
+from ledger.engine.ambiguity import not_a_change
 from ledger.errors import Option
 from ledger.model import names
 from ledger.model.commands.fields import Field
@@ -153,7 +154,7 @@ def _row(number: int, cells: list[tuple[Column, str]], reading: Reading) -> dict
             if field.role == "words":
                 value: object = listed_in(cell, field, name, reading) or None
             else:
-                value = _value(field, cell, spec=field.name in specs and not column.locations)
+                value = _value(field, cell, reading, spec=field.name in specs and not column.locations)
         except Invalid as fault:
             raise faulty(name * (field.name != "name"), f"row {number}, column {column.label}: {fault}") from None
         if field.name in specs:
@@ -175,7 +176,7 @@ def listed_in(text: str, field: Field, name: str, reading: Reading) -> list[str]
     return taken
 
 
-def _value(field: Field, cell: str, *, spec: bool) -> object:
+def _value(field: Field, cell: str, reading: Reading, *, spec: bool) -> object:
     if bool in field.kinds:
         if cell.lower() not in _YES + _NO:
             raise Invalid(f"{cell!r} should be yes or no")
@@ -194,6 +195,8 @@ def _value(field: Field, cell: str, *, spec: bool) -> object:
     found = _WHOLE.fullmatch(first.removesuffix("%").strip())
     if found and skill and not int(found[1]):
         return None  # as good as empty: how a spreadsheet says "no skill"
+    if found and first.startswith("+") and not reading.words.takes_a_sign(field):
+        raise Invalid(not_a_change("it", int(found[1])))
     if not found or not (field.least or 0) <= int(found[1]) <= (field.most or 0):
         raise Invalid(f"{cell!r} should be a whole number from {field.least} to {field.most}, in plain digits")
     return int(found[1])

@@ -149,7 +149,7 @@ def _labelled(line: PlainLine, reading: Reading, mapped: dict[str, str]) -> Iter
         for found in re.finditer(rf"\b(?:{pattern})\b", text, re.IGNORECASE) if labels else ():
             rest, first = text[found.end() :], not found.start()
             reading.columns_found.add(names.slug(found[0]))
-            if first if int not in it.kinds else _OF_STATS.match(text) and _number(rest, it) is not None:
+            if first if int not in it.kinds else _OF_STATS.match(text) and _number(rest, it, reading) is not None:
                 yield key, rest, first
                 break
 
@@ -163,12 +163,12 @@ def _as_printed(slug: str) -> str:
     )
 
 
-def _number(text: str, field: Field) -> int | None:
+def _number(text: str, field: Field, reading: Reading) -> int | None:
     """Read the number after a label. Of dice or a range it is the average, rounded up, unless one is printed too."""
     found = _NUMBER.match(text)
     assert found
     if low := (found["low"] or "").replace(",", ""):
-        if low[0] in "+-" and (field.least or 0) > 0:  # a bonus that is named after the stat
+        if low[0] in "+-" and not reading.words.takes_a_sign(field):  # a bonus that is named after the stat
             return None
         return ceil((int(low) + int(found["high"] or low)) / 2)
     if found["dice"]:
@@ -188,7 +188,7 @@ def _row(block: _Block, reading: Reading) -> dict[str, Any]:
         elif it.choices:
             row[it.name] = names.match_slug(text.strip(" :."), it.choices, f"a choice of {key}")
         elif int in it.kinds:
-            row[it.name] = _number(text, it)
+            row[it.name] = _number(text, it, reading)
         elif dice := re.search(_DICE, text):
             row[it.name] = parse_dice(dice[0].replace(" ", "").lower(), key).label
     known = reading.words.also_called

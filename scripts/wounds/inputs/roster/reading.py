@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ledger import BadFile, Invalid
+from ledger.engine.ambiguity import require_once
 from ledger.engine.game import Game
 from ledger.errors import Option
 from ledger.model import limits, names
@@ -36,9 +37,11 @@ class Choices(Struct, frozen=True, forbid_unknown_fields=True):
     @classmethod
     def read(cls, given: dict[str, Any]) -> "Choices":
         try:
-            return msgspec.convert(given, cls)
+            choices = msgspec.convert(given, cls)
         except (msgspec.ValidationError, UnicodeError) as error:
             raise Invalid(f"add roster: {str(error)[:200]}") from None
+        require_once(choices.columns, names.slug)
+        return choices
 
 
 class Reading:

@@ -11,6 +11,7 @@ from ledger.model import names
 from wounds.inputs.roster import columns
 from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in, take_location_armor
 from wounds.inputs.roster.block_names import names_in
+from wounds.inputs.roster.headings import keys
 from wounds.inputs.roster.reading import Reading, faulty
 from wounds.inputs.roster.tables import Table
 from wounds.inputs.roster.talents import medic_skill_in
@@ -140,11 +141,19 @@ def _own_scores(name: str, stats: str) -> Iterator[tuple[str, str]]:
             yield which, found[1]
 
 
+def _is_a_bonus(label: str, value: str, reading: Reading) -> bool:
+    """Return whether a label's number is a bonus that is named after a stat, as in `DX +2`, and not that stat."""
+    meaning = reading.words.usual.get(keys([label], reading)[0]) if value.startswith("+") else None
+    return meaning is not None and not reading.words.takes_a_sign(reading.words.fields[meaning.field])
+
+
 def _as_a_table_row(line: int, scores: list[tuple[str, str]], reading: Reading) -> dict[str, Any]:
     """Read labels as a table's headings, so that the same ones are known, mapped by --column, or reported."""
     first: dict[str, tuple[str, str]] = {}
     for label, value in scores:
-        if not _NOT_A_LABEL.fullmatch(label):
+        if _is_a_bonus(label, value, reading):
+            reading.ignore("score", [f"{label} {value}"] * (names.slug(label) not in first))
+        elif not _NOT_A_LABEL.fullmatch(label):
             first.setdefault(names.slug(label), (label, value))
     labels, values = map(list, zip(*first.values(), strict=True))
     (row,) = columns.rows_of([Table(line, labels, [(line, values)], part="score")], reading)

@@ -48,6 +48,14 @@ class Vocabulary:
                 meanings |= dict.fromkeys([*bare, *labels], Meaning(field, held, name in surely))
         return meanings | {key: Meaning(key, sure=key not in _LIKELY_FIELDS) for key in self.fields}
 
+    def takes_a_sign(self, field: Field) -> bool:
+        """Return whether `+2` can only mean 2 for a field: a bonus that can be negative, or armour, which adds to none.
+
+        For any other it is a modifier or a change, and not the score.
+        """
+        key = names.slug(field.name)
+        return not field.is_never_negative or (key in self.by_location and key not in self.measures)
+
     @property
     def measures_in_words(self) -> str:
         return names.listing([names.label(it) for it in self.measures], "or")

@@ -10,6 +10,7 @@ import { write } from "./writing.js";
 
 const A_MOMENT = 6000;
 const TYPED = /^(wounds\s+)?(wait|rest|turn)\b/i;
+const AS_JSON = /\s(--|[\u2013\u2014])json(\s|$)/; // an option may not be given twice
 
 // Passes time, and resolves to whether it did. It previews the command, and asks the referee if anyone would die. If
 // someone else writes meanwhile, it asks too. If `patience` resolves before the preview arrives, it gives up, so
@@ -38,7 +39,7 @@ export const passesTime = (line) => TYPED.test(line) && !line.includes("dry-run"
 
 // Returns the line to send for a typed one that passes time, or null if the referee thinks better of it.
 export async function confirmedLine(line) {
-  const { rows, refused } = await api.answerTo(`${line} --dry-run --json`);
+  const { rows, refused } = await api.answerTo(`${line} --dry-run${AS_JSON.test(line) ? "" : " --json"}`);
   const stops = line.includes("stop-before-death");
   const deaths = refused ? [] : deathsIn(JSON.parse(rows[0][0].text), stops);
   const stopping = !stops && !/^(wounds\s+)?turn/i.test(line) && canStop(deaths) && `${line} --stop-before-death`;

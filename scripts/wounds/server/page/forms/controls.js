@@ -24,9 +24,13 @@ function settings(input, value) {
   const written = Object.entries(value ?? {}).map((pair) => pair.join("="));
   const element = h("textarea", { rows: input.rows ?? 3, placeholder: input.example }, written.join("\n"));
   const pair = (line) => [line.split("=")[0].trim(), line.split("=").slice(1).join("=").trim()];
+  const pairs = () => typedLines(element).map(pair);
+  const keys = () => pairs().map(([key]) => key);
   return {
     element,
-    read: () => (typedLines(element).length ? Object.fromEntries(typedLines(element).map(pair)) : undefined),
+    read: () => (pairs().length ? Object.fromEntries(pairs()) : undefined),
+    // JSON cannot carry a key twice, so the server would never see this.
+    repeated: () => keys().find((key, n, all) => all.indexOf(key) < n),
   };
 }
 
@@ -65,8 +69,8 @@ function typed(input, value) {
   return { element, read: () => (input.kind === "text" ? element.value.trim() || undefined : number(element.value)) };
 }
 
-// Anything but a whole number is sent as typed. It may be dice, and if not, the server explains the error.
-export const number = (text) => (/^[-+]?\d+$/.test(text.trim()) ? Number(text) : text.trim() || undefined);
+// Anything else is sent as typed, for the server to judge. It may be dice, or have a plus, which a number would lose.
+export const number = (text) => (/^-?\d+$/.test(text.trim()) ? Number(text) : text.trim() || undefined);
 
 function typedLines(element) {
   return element.value
