@@ -1,12 +1,13 @@
 """The command line as a chat interface: it takes a line and returns messages, prints nothing, and is thread-safe."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 import click
 from msgspec import Struct
 
-from ledger import BadFile, Campaign, LedgerError
+from ledger import BadFile, Campaign, LedgerError, Stale
 from ledger.model import names
 from wounds.chat import typed
 from wounds.chat.guest import Enough, Guest, Styled
@@ -41,14 +42,18 @@ def reply(
     player: str | None = None,
     may_write: bool | None = None,
     key: str | int | None = None,
+    if_newest: int | Collection[int] | None = None,
 ) -> list[str]:
     """Run a line, as typed after `wounds`, and return the messages to post. Invalid input also gets a reply.
 
     `for_players` shows only what players may know, and forbids writes unless `may_write` is True. A `player` gets
     the same view, and may write what a player may for their own characters. `key` is an idempotency key: a
-    line that is sent twice with the same key is written once.
+    line that is sent twice with the same key is written once. With `if_newest`, a line that would write raises `Stale`
+    unless that entry, or one of those, is still the newest.
     """
-    return answer(campaign, line, for_players=for_players, player=player, may_write=may_write, key=key).messages
+    return answer(
+        campaign, line, for_players=for_players, player=player, may_write=may_write, key=key, if_newest=if_newest
+    ).messages
 
 
 def answer(
@@ -59,12 +64,15 @@ def answer(
     player: str | None = None,
     may_write: bool | None = None,
     key: str | int | None = None,
+    if_newest: int | Collection[int] | None = None,
 ) -> Answer:
     """Run a line as `reply` does, and return the full `Answer`, from which a bot can choose who is shown what."""
     may_write = (player is not None or not for_players) if may_write is None else may_write
-    guest = Guest(campaign, line, for_players=for_players, player=player, may_write=may_write, key=key)
+    guest = Guest(
+        campaign, line, for_players=for_players, player=player, may_write=may_write, key=key, if_newest=if_newest
+    )
     with serving(guest), suppress(Enough):
-        if refusal := _run(line):
+        if refusal := _run(line, conditional=if_newest is not None):
             guest.refuse(refusal)
     rows = guest.rows_to_show()
     messages = [guest.ready_message] if guest.ready_message else as_messages(rows, complete=guest.complete)
@@ -81,7 +89,7 @@ def _names_with_spaces() -> set[str]:
     return set()
 
 
-def _run(line: str) -> str | None:
+def _run(line: str, *, conditional: bool = False) -> str | None:
     """Run a line, and return the reason if it was refused, or else None."""
     try:
         with root.make_context("wounds", typed.words(line, _names_with_spaces), terminal_width=_HELP_WIDTH) as ctx:
@@ -93,6 +101,8 @@ def _run(line: str) -> str | None:
     except click.UsageError as error:
         return misuse(error)
     except LedgerError as error:
+        if conditional and isinstance(error, Stale):  # the program's condition failed, which is no fault of the line
+            raise
         return str(error)
     except Interrupted as interruption:
         raise interruption.__cause__ or interruption from None

@@ -1,6 +1,6 @@
 """A remote caller, who can reach one campaign and no other file, and may be barred from secrets and from writing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -45,8 +45,10 @@ class Guest(Caller):
         player: str | None = None,
         may_write: bool = False,
         key: str | int | None = None,
+        if_newest: int | Collection[int] | None = None,
     ) -> None:
         self._campaign, self._may_write = campaign, may_write
+        self._if_newest = [if_newest] if isinstance(if_newest, int) else if_newest
         self._key, self._request = None if key is None else str(key), line.encode(errors="replace")
         self._rows: list[list[Styled]] = []
         self._room = MOST_CHARACTERS
@@ -100,7 +102,7 @@ class Guest(Caller):
         return first and self._noted(campaign, first)
 
     def perform(self, campaign: Campaign, command: Command, **how: Any) -> Account:
-        how |= self._once(how["dry_run"])
+        how = self._guarded(how)
         if self.player is not None:
             told = perform_as(campaign, self.player, command, **how)
             self.entry, self.heard_by_players = told.entry, [[Styled(as_text(it.text), it.tone)] for it in told.lines]
@@ -112,17 +114,19 @@ class Guest(Caller):
     def perform_all(self, campaign: Campaign, commands: Sequence[Command], **how: Any) -> Account:
         if self.player is not None:
             raise Refused("that is for the referee")
-        return self._noted(campaign, super().perform_all(campaign, commands, **how, **self._once(how["dry_run"])))
+        return self._noted(campaign, super().perform_all(campaign, commands, **self._guarded(how)))
 
-    def _once(self, dry_run: bool) -> dict[str, Any]:
-        """Check write permission, and return the idempotency arguments for a write.
+    def _guarded(self, how: dict[str, Any]) -> dict[str, Any]:
+        """Check write permission, and return a write's arguments with the caller's condition and idempotency key.
 
         A dry run needs no write permission and does not use up the key. Players get no such exemption.
         """
-        if dry_run and not self.for_players:
-            return {}
+        if self._if_newest is not None:  # a command that has read the campaign first has a condition of its own too
+            how = how | {"if_newest": [it for it in self._if_newest if how.get("if_newest") in (None, it)]}
+        if how["dry_run"] and not self.for_players:
+            return how
         self.require_writing()
-        return {"key": self._key, "request": self._request}
+        return how | {"key": self._key, "request": self._request}
 
     def _noted(self, campaign: Campaign, told: Account) -> Account:
         if told.entry:

@@ -20,6 +20,7 @@ from msgspec import structs
 
 import projections
 from ledger import Campaign, Invalid, LedgerError, Reader
+from ledger.engine.ambiguity import require_once
 from ledger.engine.gate import read_json
 from ledger.engine.wording import in_plain_words
 from projections.exports import ENDINGS, MEDIA_TYPES
@@ -77,6 +78,7 @@ def _visit(request: _Request) -> Visit:
 
 
 def _parameters(request: _Request, kind: type[_Result]) -> _Result:
+    require_once(key for key, _ in request.query_params.multi_items())
     try:
         return msgspec.convert(dict(request.query_params), kind, strict=False)
     except msgspec.ValidationError as error:
@@ -154,22 +156,22 @@ async def commands(request: _Request) -> Response[bytes]:
 
 @post(f"{_CAMPAIGN}/chat", status_code=200)
 async def chat(request: _Request) -> Response[bytes]:
-    visit, key = _visit(request), request.headers.get("idempotency-key")
-    if request.query_params or "if-match" in request.headers or "if-none-match" in request.headers:
-        raise Invalid("a line takes no query and no condition: for a preview, end it with --dry-run")
+    visit, headers = _visit(request), writes.Headers.of(request.headers)
+    if request.query_params:
+        raise Invalid("a line takes no query: for a preview, end it with --dry-run")
     asked = await _body(request, ChatLine)
     if visit.role != "referee":
         asked = ChatLine(asked.line, True, visit.player is not None and asked.may_write is not False, visit.player)
 
     def answered(campaign: Campaign) -> Answer:
-        once = writes.key_of(campaign, key) if key else None
         return answer(
             campaign,
             asked.line,
             for_players=asked.for_players,
             player=asked.player,
             may_write=asked.may_write,
-            key=once,
+            key=writes.key_of(campaign, headers.key) if headers.key else None,
+            if_newest=writes.allowed_newest(campaign, headers),
         )
 
     def apart() -> Answer:

@@ -144,7 +144,7 @@ def _paths(ref: dict[Any, _Json]) -> _Json:
             json_of(Account, Batch),
             posted,
         ),
-        "chat": ("Give a line, as to the command line.", [key], json_of(Answer), json_of(ChatLine)),
+        "chat": ("Give a line, as to the command line.", [key, condition], json_of(Answer), json_of(ChatLine)),
         "openapi.json": (
             "This document, with the commands of the campaign's own game.",
             [],

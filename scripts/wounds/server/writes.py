@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ledger import BadFile, Campaign, Invalid, read_command
+from ledger.engine.ambiguity import twice
 from ledger.engine.game import Game
 from ledger.engine.gate import read_json
 from ledger.games.common.moving import is_a_sheet
@@ -49,7 +50,7 @@ def write(campaign: Campaign, *, body: bytes, dry_run: bool, headers: Headers, p
     request = msgspec.json.encode(data, order="sorted")
     # A dry run ignores the idempotency key: it neither uses it up nor gets its cached answer.
     key = None if dry_run or headers.key is None else key_of(campaign, headers.key)
-    if_newest = _allowed_newest(campaign, headers)
+    if_newest = allowed_newest(campaign, headers)
     told: Account
     remarks: list[str] = []
 
@@ -89,6 +90,8 @@ def _one(
         used = partial(used, amended=entry if isinstance(entry, int) else None)
         fields["new"] = _with_rows(campaign.game, fields["new"], remarks, used)
         inner = fields["new"].pop("note", None)
+        if note is not None and inner is not None:
+            raise Invalid(twice("note"), field="note")
         note = inner if note is None else note
     return read_command(fields, campaign.game), _note(note)
 
@@ -155,7 +158,7 @@ def key_of(campaign: Campaign, sent: str) -> str:
     return next((key for key in (sent, bare, quoted) if campaign.entry_with_key(key)), bare)
 
 
-def _allowed_newest(campaign: Campaign, headers: Headers) -> list[int] | None:
+def allowed_newest(campaign: Campaign, headers: Headers) -> list[int] | None:
     """Return the entry numbers that satisfy If-Match and If-None-Match as the newest, or None if any will do."""
     wanted, unwanted = headers.if_match, headers.if_none_match
     if wanted and not wanted.any:
