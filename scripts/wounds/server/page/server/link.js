@@ -34,7 +34,8 @@ function keep(links) {
 }
 
 function fits(each) {
-  const person = !link.own || each.own === link.own;
+  // The shared view only reads, so it never takes one player's link, which writes.
+  const person = (!link.player && !link.own) || (each.own ?? null) === link.own;
   return person && (each.player || !link.player) && (!link.campaign || each.campaign === link.campaign);
 }
 
