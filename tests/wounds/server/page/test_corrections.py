@@ -110,7 +110,8 @@ def test_for_every_command_a_form_that_is_left_alone_changes_nothing(visit, addr
         sent, told = preview(page)
         stored = msgspec.json.decode(msgspec.json.encode(entry.command))
         if stored.get("duration") != "0s":  # which cannot be typed
-            assert {key: value for key, value in sent["new"].items() if value != []} == stored
+            fields = {key: value for key, value in sent["new"].items() if value != []}
+            assert {"command": stored["command"]} | fields == stored
         assert [change for change in told["changes"] if change["was"] or change["now"]] == [], stored
         page.keyboard.press("Escape")
 

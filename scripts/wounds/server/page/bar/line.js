@@ -6,7 +6,7 @@ import { dialog } from "../base/dialog.js";
 import { byId, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
-import { deliver, inOrder } from "../server/delivery.js";
+import { deliver, inOrder, lastWritten } from "../server/delivery.js";
 import { link } from "../server/link.js";
 import { formOf, table } from "../table.js";
 import { confirmedLine, passesTime } from "../time.js";
@@ -16,10 +16,13 @@ import * as completion from "./completion.js";
 const MOST_REMEMBERED = 200;
 // These commands skip the queue of writes. Any other is queued as a write, which is safe even if it only reads.
 const ONLY_READS = /^(status|history|log|replay|states|outlook|autopsy|stats|rules|export|help)\b(?!.*apply)/i;
+const REVERSES = /^(wounds\s+)?["']?(undo|redo)\b/i;
 const line = byId("line");
 let back = 0; // how far into the history
+let seen = null; // the newest entry that was on the page when the line was begun
 
 const onlyReads = (typed) => (link.player && !link.own) || ONLY_READS.test(typed);
+const newestShown = () => table.undoable?.entry;
 const store = () => `lines ${link.campaign} ${link.player}`;
 const remembered = () => JSON.parse(sessionStorage.getItem(store())) ?? [];
 
@@ -28,6 +31,7 @@ export function setUpBar() {
   Object.assign(line, { placeholder: `${example}, or help`, onkeydown, onblur: completion.close });
   line.oninput = () => {
     back = 0;
+    seen = line.value ? (seen ?? newestShown()) : null;
     completion.suggest();
   };
   byId("bar").onsubmit = (event) => {
@@ -62,7 +66,7 @@ function onkeydown(event) {
 const leave = () => byId("fight").focus({ preventScroll: true });
 
 function put(text) {
-  line.value = text;
+  [line.value, seen] = [text, text ? newestShown() : null];
   withdrawOffer(text);
   completion.close();
   line.focus();
@@ -79,19 +83,36 @@ function recall(step) {
 async function send(typed) {
   const earlier = remembered().filter((each) => each !== typed);
   sessionStorage.setItem(store(), JSON.stringify([...earlier, typed].slice(-MOST_REMEMBERED)));
-  [line.value, back] = ["", 0];
+  const begunAt = seen ?? newestShown();
+  [line.value, back, seen] = ["", 0, null];
   withdrawOffer(typed);
   completion.close();
   try {
     const before = table.status;
     const sent = link.player || !passesTime(typed) ? typed : await inOrder(() => confirmedLine(typed));
     if (!sent) return;
-    const answer = await (onlyReads(sent) ? api.answerTo(sent) : deliver("chat", { line: sent, player: link.own }));
+    const answer = await (onlyReads(sent) ? api.answerTo(sent) : deliverLine(sent, begunAt));
     await showAnswer(answer, typed, before);
   } catch (error) {
+    if (error.status === 412) await caughtUp();
     offer(typed);
     complain(error);
   }
+}
+
+// `undo` and `redo` act on whatever is newest, so they are refused if someone else wrote after the line was begun. A
+// player can undo only their own action anyway.
+function deliverLine(typed, begunAt) {
+  const body = { line: typed, player: link.own };
+  if (link.player || !REVERSES.test(typed)) return deliver("chat", body);
+  return deliver("chat", body, api.ifMatch(begunAt), async () => api.ifMatch(await newestKnown(begunAt)));
+}
+
+// The page's own writes count as seen, so that `undo` can follow a line at once. A player's among them does not.
+async function newestKnown(begunAt) {
+  if (lastWritten() <= begunAt) return begunAt;
+  const { entries } = await api.read("log", { after: begunAt });
+  return entries.every(({ author }) => author === "referee") ? lastWritten() : begunAt;
 }
 
 // Offers "Put back" for a failed write. A failed read loses nothing, and the up arrow recalls it.

@@ -10,13 +10,16 @@ import { link } from "../server/link.js";
 import { formOf, table } from "../table.js";
 import { passTime } from "../time.js";
 import { write } from "../writing.js";
-import { field, markFault, showSheet } from "./fields.js";
+import { field, markFault, showSheet, withhold } from "./fields.js";
 import { flagged, FLAGS, reconcile } from "./flags.js";
+import { changedList, isWordList, listOf, wordsOf } from "./lists.js";
 import { isRoll, rollHints } from "./rolls.js";
 import { refused, rosterCommand, rosterInputs } from "./roster.js";
 import { reconcileRows } from "./rows.js";
 
 const NOTE = { key: "note", kind: "text", help: "Kept with the entry. Players never see it." };
+const WHO = { key: "name", role: "character" };
+const ONE_LIST = "To change this, choose one character, or several whose lists are the same.";
 const ROSTER = "add roster";
 const PASSES_TIME = ["wait", "rest", "turn"];
 const WITH_CARE = {
@@ -28,7 +31,8 @@ const WITH_CARE = {
 
 // `tabs` are the commands to offer as buttons; any that the game lacks is left out. `values` fill in the fields.
 // `correct` wraps the command in an amend or an insert. `before` goes above the fields, and `extra` by the buttons.
-// With `movesCare`, a blow's form offers to move its care.
+// With `movesCare`, a blow's form offers to move its care. `past` has the characters as they were at a correction.
+// `overtaken` resolves to the new `values`, `past` and a `notice`, if someone else has changed them since.
 export const commandDialog = (options) => new CommandForm(options).box;
 
 class CommandForm {
@@ -39,6 +43,7 @@ class CommandForm {
   #submit = h("button", { class: "primary" });
   #previewedAt = null;
   #edits = 0;
+  #openedWith = table.status.characters;
 
   constructor({
     title,
@@ -49,8 +54,10 @@ class CommandForm {
     extra = [],
     onDone = () => {},
     movesCare,
+    past = null,
+    overtaken = () => null,
   }) {
-    Object.assign(this, { values, tabs: tabs.filter(formOf), correct, onDone, movesCare });
+    Object.assign(this, { values, tabs: tabs.filter(formOf), correct, onDone, movesCare, past, overtaken });
     this.command = [values.command, ...tabs, ...table.shortcuts].find(formOf) ?? table.forms[0].command;
     const preview = !correct && !link.player && button("Preview", () => form.reportValidity() && this.#preview());
     const handlers = { onsubmit: once(() => this.#send()), oninput: (event) => this.#edited(event.target) };
@@ -66,11 +73,20 @@ class CommandForm {
 
   // Names the slot in which a field's value is kept when the tab changes. Only who and where are shared.
   #slotOf({ key, role }) {
+    if (this.#editsList({ role })) return `edit ${key} of ${this.#valueOf(WHO)}`;
     return (key === "name" && role === "character") || key === "location" ? key : `${this.command} ${key}`;
   }
 
   #valueOf(input) {
-    return this.#filledIn.has(this.#slotOf(input)) ? this.#filledIn.get(this.#slotOf(input)) : this.#given(input);
+    if (this.#filledIn.has(this.#slotOf(input))) return this.#filledIn.get(this.#slotOf(input));
+    return isWordList(input) ? (wordsOf(this.#given(input)) ?? this.#onTheSheet(input)) : this.#given(input);
+  }
+
+  #editsList = (input) => this.command === "edit" && isWordList(input);
+
+  // Returns the list that an edit would replace, or null if there is no one such list.
+  #onTheSheet(input, characters = this.#openedWith) {
+    return this.#editsList(input) ? listOf(this.past ?? characters, this.#valueOf(WHO), input) : null;
   }
 
   #given(input) {
@@ -85,14 +101,17 @@ class CommandForm {
       ...(this.movesCare && described.inputs.some(({ key }) => key === "damage") ? [WITH_CARE] : []),
       ...(link.player ? [] : [NOTE]),
     ];
-    const character = this.#valueOf({ key: "name", role: "character" }) ?? table.status.joined[0];
+    const character = this.#valueOf(WHO) ?? table.status.joined[0];
     const sameBody = character === this.values.name;
     this.fields = inputs.map((input) => {
       const stays = ["character", "medic"].includes(input.role) || (sameBody && this.command === this.values.command);
-      return field(input, this.#valueOf(input), { character, given: stays ? this.#given(input) : null });
+      const given = isWordList(input) ? wordsOf(this.#given(input)) : stays ? this.#given(input) : null;
+      return field(input, this.#valueOf(input), { character, given });
     });
+    for (const each of this.fields)
+      if (this.#editsList(each.input) && !this.#onTheSheet(each.input)) withhold(each, ONE_LIST);
     this.#reconcileFlags();
-    if (this.command === "edit") showSheet(this.fields, table.status.characters[character]?.sheet);
+    if (this.command === "edit") showSheet(this.fields, (this.past ?? table.status.characters)[character]?.sheet);
     const nodes = this.fields.map(({ node }) => node);
     fill(this.#body, h("p", { class: "faint" }, inPageWords(described.help)), h("div", { class: "fields" }, nodes));
     this.#drawTabs();
@@ -120,7 +139,7 @@ class CommandForm {
     for (const each of changed ? [changed, ...following] : [])
       this.#filledIn.set(this.#slotOf(each.input), each.read());
     if (!changed?.input.several) return this.#reset();
-    this.#draw(); // another character has other locations
+    this.#draw(); // another character has other locations and lists
     return this.fields[0].element.focus();
   }
 
@@ -162,7 +181,15 @@ class CommandForm {
   #read({ input, read }) {
     const [shown, given] = [read(), this.#given(input)];
     const untouched = this.command === this.values.command && !this.#filledIn.has(this.#slotOf(input));
+    if (this.#editsList(input)) return this.#listToSend(input);
     return untouched && shown !== undefined ? (given ?? shown) : shown;
+  }
+
+  #listToSend(input) {
+    const [ticked, given] = [this.#filledIn.get(this.#slotOf(input)), this.#given(input)];
+    if (!ticked) return given;
+    const shown = wordsOf(given) ?? this.#onTheSheet(input) ?? [];
+    return changedList(ticked, shown, (!given && this.#onTheSheet(input, table.status.characters)) || shown);
   }
 
   #typed() {
@@ -174,6 +201,8 @@ class CommandForm {
   async #built() {
     const { note, with_care: withCare, ...typed } = this.#typed();
     if (this.values.note && !note) throw refused("note", "a note can be changed, but not taken away");
+    for (const { input, repeated } of this.fields)
+      if (repeated?.()) throw refused(input.key, `${repeated()} is given twice: give it once`);
     const command = this.command === ROSTER ? await rosterCommand(typed) : typed;
     // An amend without a note keeps the entry's existing note.
     const whole = this.correct ? { ...this.correct(command), with_care: withCare } : command;
@@ -182,11 +211,22 @@ class CommandForm {
 
   async #preview() {
     const [newest, edits] = [table.status.entry, this.#edits];
+    // This is read after `newest`, so a change that it misses is one that Apply refuses.
+    const theirs = await this.overtaken();
+    if (theirs) return this.#startFrom(theirs);
     const answer = await api.preview(await this.#built());
     if (edits !== this.#edits) return;
     fill(this.#outcome, previewed(answer)).scrollIntoView({ block: "nearest" });
     this.#previewedAt = newest;
     if (this.correct) this.#submit.textContent = "Apply";
+  }
+
+  // Takes over someone else's correction, in every field but those that were filled in here.
+  #startFrom({ values, past, notice }) {
+    if (this.command === this.values.command && formOf(values.command)) this.command = values.command;
+    Object.assign(this, { values, past });
+    this.#draw();
+    fill(this.#outcome, h("p", { class: "harm" }, notice)).scrollIntoView({ block: "nearest" });
   }
 
   async #send() {

@@ -69,6 +69,12 @@ export function markFault({ element, fault }, text) {
   if (text) element.focus();
 }
 
+// Greys out a field that cannot be used at present, and says why.
+export function withhold({ element, hint }, why) {
+  for (const control of element.querySelectorAll("input")) control.disabled = true;
+  fill(hint, why);
+}
+
 // In an edit, what is left blank stays as it is, so the present values are shown as placeholders.
 export function showSheet(fields, sheet = {}) {
   for (const { input, element } of fields) {

@@ -10,6 +10,7 @@ const UNANSWERED =
 const SLOW = 1500;
 let queue = Promise.resolve();
 let unanswered = false;
+let newestOwn = 0;
 
 // The queue is kept in session storage, so that retries continue after a reload.
 const store = () => `unanswered writes ${link.campaign} ${link.own ?? link.player}`;
@@ -18,13 +19,17 @@ const keep = (writes) => sessionStorage.setItem(store(), JSON.stringify(writes))
 
 export const isUnanswered = () => unanswered;
 
-export function deliver(path, body, headers = {}) {
+// The last entry that this page wrote.
+export const lastWritten = () => newestOwn;
+
+// `later` resolves to headers that can be known only once the earlier writes have been answered.
+export function deliver(path, body, headers = {}, later = () => ({})) {
   // A user who gets no answer is likely to repeat the action, which would record it twice.
   if (unanswered) throw new Error("this was not sent, since the last write has had no answer yet");
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const write = { path, body, headers: { ...headers, "Idempotency-Key": key } };
   keep([...stored(), write]);
-  return inTurn(write, false);
+  return inTurn({ ...write, later }, false);
 }
 
 export const resume = () => stored().map((write) => ({ ...write, answer: inTurn(write, true) }));
@@ -41,7 +46,12 @@ export function inOrder(work) {
 async function seeThrough(write, sentBefore) {
   const slow = setTimeout(() => setUnanswered(true), SLOW);
   try {
-    return await untilAnswered(write, sentBefore);
+    const answer = await untilAnswered(
+      { ...write, headers: { ...write.headers, ...(await write.later?.()) } },
+      sentBefore,
+    );
+    newestOwn = answer.entry ?? newestOwn;
+    return answer;
   } finally {
     clearTimeout(slow);
     setUnanswered(false);
