@@ -171,11 +171,15 @@ class Campaign(Reader):
     def retract(self, entry: int) -> Receipt:
         return self.execute(Retract(entry))
 
-    def merge(self, other: Reader) -> merging.Merged:
-        """Decide here, as one action, the entries that another copy of this campaign has and this one lacks."""
+    def merge(self, other: Reader, *, after: bool = False, alongside: bool = False) -> merging.Merged:
+        """Decide here, as one action, the entries that another copy of this campaign has and this one lacks.
+
+        If time has passed in both, say whether the other's came `after` this one's, or ran `alongside` it.
+        """
         theirs = other.fork_from(self)
         with self._store.transaction(write=True, keep=True):
-            return merging.merge(self._store, theirs, self._action or self.newest() + 1)
+            action = self._action or self.newest() + 1
+            return merging.merge(self._store, theirs, action, after=after, alongside=alongside)
 
     def keep_answer(self, entry: int, answer: bytes) -> None:
         """Cache the response sent for an entry, so that a client that repeats its idempotency key gets the same one."""

@@ -10,6 +10,7 @@ from typing import TypeVar
 from ledger.engine.entries import Entry, Passage, Step
 from ledger.engine.fishing import require_first_throw, require_no_dice
 from ledger.engine.game import Game
+from ledger.engine.masks import under
 from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
@@ -158,8 +159,9 @@ class Reader:
     def secret_names(self) -> list[str]:
         """Return every name that the players do not know."""
         with self._reading():
-            secretive = self._store.present()[0].secretive()
-            return [name for each in secretive for name in each.names if name not in each.public_names]
+            now = self._store.present()[0]
+            borne = [name for each in now.secretive() for name in each.names if name not in each.public_names]
+            return list(dict.fromkeys([*borne, *(mask.name for mask in now.masks)]))
 
     def calendar(self) -> Calendar:
         """Return the calendar of the current house rules, which formats and parses game times."""
@@ -181,7 +183,7 @@ class Reader:
     def replay(self) -> World:
         """Rebuild the world from the story's first event, without using snapshots."""
         with self._reading():
-            return self._store.world_at(limits.ENTRY, from_start=True)
+            return under(self._store.present()[0].masks, self._store.world_at(limits.ENTRY, from_start=True))
 
     def story(
         self,

@@ -12,12 +12,14 @@ from ledger import Character, Death, Reader, Receipt, Step, World, forecast, spe
 from ledger.engine.game import Game
 from ledger.engine.telling import Voice
 from ledger.model import events, names, words
-from ledger.model.commands.corrections import Amend, Retract
+from ledger.model.character import Mask
+from ledger.model.commands.corrections import Amend, Insert, Retract
 from ledger.model.commands.fields import patient_of
-from ledger.model.commands.spelling import spell_option
+from ledger.model.commands.spelling import quoted, spell_option
 from ledger.model.description import Gauge, named
 from ledger.model.names import plain
-from ledger.timeline.parts import care_to_move, dropped
+from ledger.timeline.care import care_given, move_in
+from ledger.timeline.parts import dropped
 from projections.narration import Narrator
 from projections.status import numbers
 
@@ -40,6 +42,9 @@ class Change(Struct, frozen=True, gc=False):
         "care",
         "skipped",
         "rolled",
+        "masked",
+        "moved",
+        "stayed",
     ]
     text: str
     entry: int | None = None
@@ -95,6 +100,7 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
     if before.clock != after.clock:
         yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
     yield from _newly_known(old, new)
+    yield from newly_masked(before, after)
     retired = {each.names[0]: each for each in (*before.retired_unlike(after), *after.retired_unlike(before))}
     for key, either in (retired | old | new).items():
         was, now, name = old.get(key), new.get(key), either.name
@@ -119,22 +125,31 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
 
 
 def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterator[Change]:
-    """Yield a change for each secret that a change to the past has revealed to the players."""
-    gone = [each.name for key, each in old.items() if each.sheet.hidden and key not in new]
-    # A character who appears just as a hidden one disappears is probably the same one under another name.
-    seen = [
-        now.name for key, now in new.items() if now.public_names and (old[key].sheet.hidden if key in old else gone)
-    ]
-    bared = [now.name for key, now in new.items() if key in old and old[key].sheet.npc and not now.sheet.npc]
-    if seen:
+    """Yield a change for each secret that the referee has revealed to the players by a change to the past."""
+    pairs = [(old[key], now) for key, now in new.items() if key in old]
+    if seen := [now.name for was, now in pairs if was.sheet.hidden and not now.sheet.hidden]:
         yield Change("revealed", f"The players now know of {names.listing(seen)}.")
-    if bared:
+    if bared := [now.name for was, now in pairs if was.sheet.npc and not now.sheet.npc]:
         yield Change("revealed", f"The players now see the numbers of {names.listing(bared)}.")
-    for key, now in new.items():
-        if key in old and (bare := [name for name in old[key].secret_names if name in now.public_names]):
+    for was, now in pairs:
+        if was.public_names and (bare := [it for it in now.public_names if it in set(was.names) - {*was.public_names}]):
             yield Change("revealed", f"The players now know of the name {names.listing(bare)}.")
-    if gone:
-        yield Change("revealed", f"Text that names {names.listing(gone, 'or')} is no longer masked for the players.")
+
+
+def newly_masked(before: World, after: World) -> Iterator[Change]:
+    """Tell which secrets are now kept by a mask alone, and how the referee can give them up."""
+    for mask in after.masks:
+        bearer = after.ever_named(mask.name)
+        if mask in before.masks and bool(bearer) == bool(before.ever_named(mask.name)):
+            continue
+        name = bearer.name if bearer else mask.name
+        if bearer and mask.alias:
+            until = f"`edit {quoted(name)} --alias none`"
+            yield Change("masked", f"The players still know {name} as {mask.alias}, until {until}.")
+        elif bearer:
+            yield Change("masked", f"{name} stays hidden from the players, until `reveal {quoted(name)}`.")
+        elif mask.alias is None or Mask(name, None) not in after.masks:
+            yield Change("masked", f"The name {name} stays masked for the players, until `reveal {quoted(name)}`.")
 
 
 def _deaths_changed(was: Character | None, now: Character, voice: Voice) -> Iterator[Change]:
@@ -229,13 +244,31 @@ def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:
     return (it for step in steps for it in step.events if isinstance(it, events.CharacterEvent) and it.rolls())
 
 
-def left_behind(game: Game, receipt: Receipt) -> Iterator[Change]:
-    """Say which options an amend dropped, and which care stayed behind when it moved a blow."""
+def left_out(game: Game, receipt: Receipt) -> Iterator[Change]:
     if options := [spell_option(field, value) for field, value in dropped(game, receipt)]:
         yield Change("dropped", f"The new command leaves out {names.listing(options)}.")
-    if care := [str(each.entry) for each in care_to_move(game, receipt)]:
-        which = f"{'entries' if care[1:] else 'entry'} {names.listing(care)}"
-        yield Change("care", f"The blow has moved, but the care that it got in {which} has not.")
+
+
+def care_of_a_moved_blow(reader: Reader, receipts: Sequence[Receipt], *, with_care: bool) -> Iterator[Change]:
+    """If the first of these corrections moved a blow, say which care went with it, and which stayed."""
+    amended = receipts[0]
+    if not (move := move_in(reader.game, amended)):
+        return
+    story = reader.replaced_by(amended.entry or 0)
+    given = list(care_given(move, reader.state_before(move.entry), story, amended.added))
+    if not with_care:
+        if left := [str(care.step.entry) for care in given if care.moved]:
+            which = f"{'entries' if left[1:] else 'entry'} {names.listing(left)}"
+            yield Change("care", f"The blow has moved, but the care that it got in {which} has not.")
+        return
+    followed = {it.command.entry for it in receipts[1:] if isinstance(it.command, Amend | Insert)}
+    for step, moved, shared in given:
+        if moved and step.entry in followed:
+            how = "stays for the other wounds, and a copy goes with the blow" if shared else "goes with the blow"
+            yield Change("moved", f"Entry {step.entry} {how}: {spell(moved)}", step.entry)
+        else:
+            why = f"it does not fit {move.now[0]}" if moved else "it was not for that wound"
+            yield Change("stayed", f"Entry {step.entry} stays, since {why}: {spell(step.command)}", step.entry)
 
 
 def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:

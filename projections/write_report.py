@@ -3,7 +3,7 @@
 from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World
-from ledger.model import events
+from ledger.model import events, names
 from ledger.model.commands.corrections import Amend
 from ledger.model.commands.spans import as_span
 from ledger.model.events.base import AnyEvent
@@ -12,8 +12,10 @@ from ledger.timeline.merging import Merged
 from projections.changes import (
     Change,
     Revision,
-    left_behind,
+    care_of_a_moved_blow,
+    left_out,
     new_rolls,
+    newly_masked,
     outcomes,
     pools_moved,
     revised_entries,
@@ -77,7 +79,10 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         revision = Revision.of(parts)
         changes = net_result(reader, revision, before, after)
         changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
-        changes += left_behind(narrator.game, parts[0]) if len(parts) == 1 else ()
+        changes += left_out(narrator.game, parts[0])
+        changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
+    elif isinstance(first, events.CharacterAdded):
+        changes = list(newly_masked(before, after))
     return structs.replace(
         told, clock=after.clock, changes=changes + skipped, warnings=dangers(before, after) if warn else []
     )
@@ -108,16 +113,28 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         Change("differs", f"Its {there} is {here} here, since that name was taken.")
         for there, here in merged.renamed.items()
     ]
+    if merged.same and merged.receipts:
+        ours = names.listing([str(entry) for entry in merged.same.values()])
+        which = f"entries {ours}, which count" if len(merged.same) > 1 else f"entry {ours}, which counts"
+        renamed.append(Change("differs", f"The other copy also has this one's {which} once."))
     changes = [
         *renamed,
         *outcomes(before, after),
         *set_aside,
         *(it for it in revised if it.kind == "set-aside"),
     ]
-    summary = [line for told in each if told.entry not in notes for line in told.summary]
+    summary = [line for told in each if told.entry not in notes for line in _as_merged(narrator, told)]
     return structs.replace(
         joined(each, "merge"), clock=after.clock, summary=summary, changes=changes, warnings=dangers(before, after)
     )
+
+
+def _as_merged(narrator: Narrator, told: Account) -> list[Line]:
+    """Return the summary of a merged entry. For an insert, that is what it put in the past."""
+    if not isinstance(told.events[0], events.Inserted):
+        return told.summary
+    lines = (narrator.line(event, told.entry or 0, told.lines[0].recorded) for event in told.corrected)
+    return [line for line in lines if line and line.in_story]
 
 
 def for_players(reader: Reader, told: Account) -> list[Line]:

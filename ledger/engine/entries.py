@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from ledger.engine.dice import KeptRoll
 from ledger.model.commands.base import AnyCommand
+from ledger.model.commands.corrections import Amend
 from ledger.model.events.base import AnyEvent
 from ledger.model.gametime import Seconds
 
@@ -53,6 +54,13 @@ class Entry(Struct, frozen=True):
     rewrite: Rewrite | None = None
     action: int | None = None
     author: str | None = None
+
+    def own_step(self) -> Step | None:
+        """Return the step that it put into the story: its own, or that of the command that it inserted or amended."""
+        if self.rewrite is None:
+            return Step(self.entry, self.command, self.events)
+        own = self.command.entry if isinstance(self.command, Amend) else self.entry
+        return next((step for step in self.rewrite.steps if isinstance(step, Step) and step.entry == own), None)
 
 
 class Passage(Struct, frozen=True):

@@ -20,6 +20,8 @@ from ledger.model.house_rules import stored_settings
 
 def resolve(world: World, command: commands.Command) -> commands.Command:
     """Return the command with names, locations and durations in full, and the game's own resolvers applied."""
+    if isinstance(command, commands.Reveal) and (stray := world.masked_stray(command.name)):
+        return commands.Reveal(stray)
     command = _completed(world, command)
     changes: dict[str, Any] = {}
     for field in fields_of(type(command)):

@@ -12,7 +12,7 @@ from typing_extensions import TypeVar
 from ledger.engine.telling import Voice
 from ledger.errors import NotFound
 from ledger.model import names
-from ledger.model.character import Character
+from ledger.model.character import Character, Mask
 from ledger.model.events.base import Event
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import HouseRules
@@ -52,6 +52,8 @@ class World(Generic[CharacterT, RulesT]):
         "clock",
         "departed",
         "game",
+        "is_partial",
+        "masks",
         "name",
         "playing",
         "renamed",
@@ -73,6 +75,8 @@ class World(Generic[CharacterT, RulesT]):
         self.departed: dict[str, Departure | None] = {}
         self.archive: Archive | None = None
         self.renamed: dict[str, str] = {}  # folded former name -> current name; never changed in place
+        self.is_partial = False  # whether it is a copy that lacks some of the dead or the retired
+        self.masks: tuple[Mask, ...] = ()  # only the present has any: see `ledger.engine.masks`
 
     @property
     def voice(self) -> Voice:
@@ -152,11 +156,17 @@ class World(Generic[CharacterT, RulesT]):
     def all_names(self) -> list[str]:
         return [*self._names("", retired=False), *self._names("", retired=True), *self.renamed]
 
-    def secretive(self) -> Iterator[CharacterT]:
-        """Yield each character, living, dead or retired, who has a name that the players do not know."""
-        gone = (*self._departures("", retired=False), *self._departures("", retired=True))
+    def secretive(self, gone: Iterable[Departure] | None = None) -> Iterator[CharacterT]:
+        """Yield each character who has a name that the players do not know. `gone` narrows the dead and the retired."""
+        if gone is None:
+            gone = (*self._departures("", retired=False), *self._departures("", retired=True))
         likely = (self._thaw(it) for it in gone if _HAS_A_SECRET.search(it.frozen))  # thawing them all is slow
         return (each for each in (*self.playing.values(), *likely) if each.public_names != each.names)
+
+    def masked_stray(self, typed: str) -> str | None:
+        """Return the name that is meant, if it is masked and no character has it."""
+        found = next((mask.name for mask in self.masks if names.fold(mask.name) == names.fold(typed)), None)
+        return found if found and not self.ever_named(found) else None
 
     def next_number(self, stem: str) -> int:
         """Return the number after the highest that any name has had with this stem: 4, after Orc1 to Orc3."""
@@ -220,13 +230,15 @@ class World(Generic[CharacterT, RulesT]):
 
     def alter(self, name: str, change: Callable[[Character], None]) -> None:
         """Apply a change to a character's name or sheet, whether they are in play, dead or retired."""
+        if self.is_partial and not (name in self.playing or self.departure(names.fold(name))):
+            return
         key, gone = names.fold(name), None if name in self.playing else self._departed(names.fold(name))
         character = self._thaw(gone) if gone else self.playing[name]
         change(character)
         if gone:
             self.departed[key] = None
             self.departed[names.fold(character.name)] = Departure(character.name, gone.retired_at, _freeze(character))
-        else:
+        elif character.name != name:
             self.playing = {each.name: each for each in self.playing.values()}
         if character.name != name:
             self.renamed = self.renamed | dict.fromkeys(map(names.fold, character.former_names), character.name)
@@ -234,7 +246,7 @@ class World(Generic[CharacterT, RulesT]):
 
     def keep_secrets(self, today: "World") -> None:
         """Redact a detached copy for players: remove hidden characters, secret names and the affliction definitions."""
-        self.rules = msgspec.structs.replace(self.rules, afflictions={})
+        self.rules, self.masks = msgspec.structs.replace(self.rules, afflictions={}), ()
         for each in self.cast():
             now = today.counterpart(each) or each
             if now.sheet.hidden:
@@ -248,7 +260,7 @@ class World(Generic[CharacterT, RulesT]):
     def branch(self) -> Self:
         """Return a shallow copy. It shares its characters with this world, so copy each before changing it."""
         twin = object.__new__(type(self))
-        twin.game = self.game
+        twin.game, twin.masks, twin.is_partial = self.game, self.masks, self.is_partial
         twin.name, twin.seed, twin.rules, twin.archive = self.name, self.seed, self.rules, self.archive
         twin.clock, twin.session, twin.added, twin.renamed = self.clock, self.session, self.added, self.renamed
         twin.playing, twin.departed = self.playing.copy(), self.departed.copy()
@@ -272,7 +284,7 @@ class World(Generic[CharacterT, RulesT]):
         twin.playing = {name: self.game.codec.copy(character) for name, character in self.playing.items()}
         twin.departed = {names.fold(gone.name): gone for gone in self._departures("", retired=False)} if dead else {}
         twin.departed |= {names.fold(it.name): it for it in self._departures("", retired=True)} if retired else {}
-        twin.archive = None
+        twin.archive, twin.is_partial = None, True
         return twin
 
     def _candidates(self, prefix: str, *, loosely: bool) -> Iterator[list[str]]:

@@ -25,6 +25,13 @@ class Sighting(Struct, frozen=True, gc=False):
     names: tuple[str, ...]
 
 
+class Mask(Struct, frozen=True, gc=False):
+    """A name that the players must not learn. They know its bearer by the `alias` or, without one, not at all."""
+
+    name: str
+    alias: str | None
+
+
 class Location(Struct, gc=False, omit_defaults=True):
     """One part of a body."""
 

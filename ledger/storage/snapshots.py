@@ -115,6 +115,13 @@ class Snapshots:
                 execute("INSERT INTO departed VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         world.departed, world.archive = {}, _Archive(self._file, position)
 
+    def departed_after(self, position: int) -> list[Departure]:
+        """Return the dead and the retired who were archived after a position, as the newest snapshot has them."""
+        query = (
+            "SELECT name, retired_at, frozen FROM departed INDEXED BY departed_by_since WHERE since > ? AND until = ?"
+        )
+        return [Departure(*row) for row in self._file.execute(query, (position, _FOREVER))]
+
     def drop_after(self, position: int) -> None:
         execute = self._file.execute
         execute("DELETE FROM snapshots WHERE position > ?", (position,))

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ledger.engine.entries import Entry
+from ledger.engine.masks import is_worn, key_of, lifted_by, masks_of, under
 from ledger.engine.world import World
 from ledger.errors import BadFile
-from ledger.model.events import Event
-from ledger.storage import snapshots, timeline
+from ledger.model import names
+from ledger.model.character import Mask
+from ledger.model.events import Event, NameMasked
+from ledger.storage import masks, snapshots, timeline
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, StoredEntry
 
 # Increase this whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 7
-_DERIVED = timeline.TABLES | snapshots.TABLES
+CACHE_VERSION = 8
+_DERIVED = timeline.TABLES | snapshots.TABLES | masks.TABLES
 CACHES = {
     **_DERIVED,
     # `entry`: the newest entry applied to the caches that was not a plain append to the timeline.
@@ -37,12 +40,16 @@ _DEFINITIONS = CACHES | _INDEXES | _TRIGGERS | {"events": ""}
 
 
 class _Present:
-    """The cached current world, with the head of the log for which it is valid."""
+    """The cached current world, with the head of the log for which it is valid.
 
-    __slots__ = ("events_since", "head", "position", "rollbacks", "snapshot", "world")
+    `world` is as the story leaves it, and `masked` has the `masks` laid over it.
+    """
+
+    __slots__ = ("events_since", "head", "masked", "masks", "position", "rollbacks", "snapshot", "world")
 
     def __init__(self, snapshot: int, world: World) -> None:
-        self.world = world
+        self.world = self.masked = world
+        self.masks: tuple[Mask, ...] = ()
         self.snapshot = self.position = snapshot
         self.events_since = 0
         self.head = (0, "")
@@ -58,6 +65,7 @@ class Store:
         self.log = Log(file)
         self.timeline = timeline.Timeline(file, self.log)
         self._snapshots = snapshots.Snapshots(file)
+        self._masks = masks.Masks(file)
         self._present: _Present | None = None
 
     def present(self) -> tuple[World, int, str]:
@@ -66,7 +74,7 @@ class Store:
         if not present or present.head != head or present.rollbacks != self.file.rollbacks:
             present = self._load(save=False)
             present.head = head
-        return present.world, *head
+        return present.masked, *head
 
     def world_at(self, position: int, *, from_start: bool = False) -> World:
         """Return the world just after a position of the timeline. With `from_start`, use no snapshot."""
@@ -94,17 +102,43 @@ class Store:
             self._present = _Present(0, World(self.log.game))
         present, kept = self._present, self.timeline.apply(entry)
         if present and entry.events and type(entry.events[0]) in present.world.game.appliers:
-            if after:
+            if after and not after.masks:
                 present.world = after
             else:
                 self._fold(present.world, entry.events)
             self._count(present, entry.events, save=True)
-            if not present.events_since:  # a snapshot was saved
+            laid = [Mask(it.name, it.alias) for it in entry.events if type(it) is NameMasked]
+            changed = self._update_masks(present, entry, laid)
+            present.masked = under(present.masks, present.world)
+            if changed or not present.events_since:  # or a snapshot was saved
                 self.mark_untouched()
         else:
+            secrets = self._secrets(present.masked, kept) if present else []
             self._snapshots.drop_after(kept)
-            self._load(save=True)
+            present = self._load(save=True)
+            exposed = [mask for mask in secrets if not is_worn(present.world, mask)]
+            if exposed and not entry.rewrite:  # an undo or a redo may bring back the referee's word
+                restored = (passage.step for passage in self.timeline.passages(kept + 1, self.timeline.end()))
+                lifted = lifted_by(restored, present.world)
+                exposed = [mask for mask in exposed if key_of(mask) not in lifted]
+            self._update_masks(present, entry, exposed)
+            present.masked = under(present.masks, present.world)
             self.file.execute("UPDATE cache_info SET entry = ?, touched = 0", (entry.entry,))
+
+    def _secrets(self, world: World, kept: int) -> list[Mask]:
+        """Return the masks of those characters whom a change after the position `kept` can have touched."""
+        archived = {names.fold(gone.name): gone for gone in self._snapshots.departed_after(kept)}
+        gone = filter(None, (archived | world.departed).values())
+        return [mask for character in world.secretive(gone) for mask in masks_of(character)]
+
+    def _update_masks(self, present: _Present, entry: Entry, laid: list[Mask]) -> bool:
+        """Keep some new masks, and lift those that an entry's own command takes off. Return whether any changed."""
+        lifted = lifted_by(filter(None, [entry.own_step()]), present.world) if laid or present.masks else set()
+        if changed := bool(laid) or not lifted.isdisjoint(map(key_of, present.masks)):
+            self._masks.keep(laid)
+            self._masks.lift(lifted, entry.entry)
+            present.masks = self._masks.in_force()
+        return changed
 
     def mark_untouched(self) -> None:
         self.file.execute("UPDATE cache_info SET touched = 0")
@@ -163,6 +197,8 @@ class Store:
             for happened in self.timeline.events(present.snapshot + 1):
                 self._fold(present.world, happened)
                 self._count(present, happened, save=save)
+        present.masks = self._masks.in_force()
+        present.masked = under(present.masks, present.world)
         self._present = present
         return present
 

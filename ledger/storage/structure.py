@@ -69,7 +69,7 @@ def _same(file: CampaignFile, game: Game, table: str) -> bool:
         with file.reading():
             if _not_in(file, table, file.execute(_DEFINITIONS.format("temp"), (table,))):
                 return False
-            order = "1, 2" if table in ("departed", "displaced") else "1"
+            order = "1, 2" if table in ("departed", "displaced", "masks") else "1"
             kept, replayed = (
                 file.execute(f"SELECT * FROM {side}.{table} ORDER BY {order}") for side in ("main", "temp")
             )

@@ -1,5 +1,6 @@
 """Appending one entry: deciding its command, sealing its row, and making its receipt."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -30,11 +31,17 @@ class Stamp(NamedTuple):
 
 
 def append(
-    store: Store, command: Command, stamp: Stamp, progress: Progress | None = None, dice: Cup | None = None
+    store: Store,
+    command: Command,
+    stamp: Stamp,
+    progress: Progress | None = None,
+    dice: Cup | None = None,
+    also: Sequence[Event] = (),
 ) -> Receipt:
     """Decide a command and append its entry. If it raises `Refused`, nothing is written.
 
     With `dice`, the command comes from another copy's log, and these are the rolls that it had there.
+    `also` are further events to record, which must change nothing in the world.
     """
     world, newest, previous = store.present()
     number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
@@ -49,7 +56,7 @@ def append(
         command, happened, after = decide_again(world, command, number, dice, resumed=False)
     else:
         command, happened, after = decide(world, command, number)
-    entry = Entry(number, recorded, command, stamp.note, happened, rewrite, stamp.action, stamp.author)
+    entry = Entry(number, recorded, command, stamp.note, (*happened, *also), rewrite, stamp.action, stamp.author)
     row = seal(entry, previous, stamp.key, stamp.request)
     store.append(row, entry, after)
     # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction

@@ -59,7 +59,7 @@ def positions_of(store: Store, entry: int) -> list[int]:
     command = store.log.entry(entry).command
     if isinstance(command, Amend):
         raise NotFound(f"entry {entry} is an amend, and what it put in the story is known as entry {command.entry}")
-    if isinstance(command, Undo | Redo | Retract):
+    if isinstance(command, Undo | Redo | Retract) or (isinstance(command, Insert) and command.alongside):
         raise NotFound(f"entry {entry} is no part of the story: it is `{name_of(command)}`")
     raise NotFound(f"entry {entry} is not in the story: it has been retracted")
 

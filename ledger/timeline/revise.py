@@ -39,6 +39,8 @@ def revise(
 def moment_of(insert: Insert) -> Seconds | None:
     if (insert.entry is None) == (insert.time is None):
         raise Invalid("say where to insert: after an ENTRY, or at a ", Option("time"), ", but not both")
+    if insert.alongside and not (insert.time and isinstance(insert.new, commands.Span | commands.Turn)):
+        raise Invalid(Option("alongside"), " needs a ", Option("time"), ", and a command that passes time")
     return None if insert.time is None else parse_moment(insert.time)
 
 
@@ -60,7 +62,9 @@ class _Revision:
         self._was_called: dict[str, str] = {}
 
     def make(self, correction: Correction, note: str | None, author: str | None, cup: Cup | None) -> Iterator[Step]:
-        if isinstance(correction, Insert):
+        if isinstance(correction, Insert) and correction.alongside:
+            yield from self._sharing_time(moment_of(correction) or 0, correction.new)
+        elif isinstance(correction, Insert):
             moment = moment_of(correction)
             if moment is None:
                 yield from self._past_entry(correction.entry or 0)
@@ -115,10 +119,38 @@ class _Revision:
             return
         if step is None:
             raise not_yet(self._world, moment)
+        yield self._again(self._first_of(before))
+
+    def _first_of(self, seconds: Seconds) -> Step:
+        """Take so many seconds off the span that comes next, as a part that is yet to be replayed."""
+        step = self._ahead.popleft()
         self._keep_what_plugins_did(step, ())
-        self._cup(self._ahead.popleft())
-        self._ahead.appendleft(_part(step, step.command, step.offset + before, _length(step) - before, step.cut))
-        yield self._again(_part(step, step.command, step.offset, before, cut=True))
+        self._cup(step)
+        if left := _length(step) - seconds:
+            self._ahead.appendleft(_part(step, step.command, step.offset + seconds, left, step.cut))
+        return _part(step, step.command, step.offset, seconds, cut=step.cut or left > 0)
+
+    def _sharing_time(self, start: Seconds, command: commands.Command) -> Iterator[Step]:
+        """Yield the steps from a moment to the end of a span, whose options join those of the spans that are there."""
+        then = self._world.copy()
+        if step := self._peek():
+            then.fold(event for event in step.events if event.at <= start)
+        then.clock = start
+        span = spans.as_span(decide(then, self._in_todays_names(command), self._number).command)
+        assert span
+        end = start + spans.length(span)
+        while (now := self._world.clock) < end:
+            if (step := self._peek()) is None:
+                raise not_yet(self._world, end)
+            own = spans.as_span(step.command)
+            if not (own and _length(step)) or spans.together(own, span) == own:
+                yield self._again(self._ahead.popleft())
+            elif now < start:
+                yield self._again(self._first_of(start - now))
+            else:
+                part = self._first_of(min(_length(step), end - now))
+                self._attended |= {part.entry: True} if span.attending else {}
+                yield self._again(_part(part, spans.together(own, span), part.offset, _length(part), part.cut))
 
     def _later_parts(self, step: Step) -> list[Step]:
         parts = [each for each in self._ahead if each.entry == step.entry]
@@ -212,7 +244,7 @@ class _Revision:
         new = structs.replace(
             step, command=restated, events=happened, set_aside=reason, spare_rolls=() if step.cut else cup.unused()
         )
-        if step.cut:
+        if step.cut and isinstance(restated, commands.Span) and restated.attending:
             self._attended.setdefault(step.entry, _medic(new) or (step.offset > 0 and _medic(step)))
         return structs.replace(new, revised_by=self._number) if new != step else step
 

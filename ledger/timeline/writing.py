@@ -1,24 +1,28 @@
 """Writing a command as it was given, which may take several entries: one for each target, and any for moved care."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import structs
 
+from ledger.engine.dice import Cup
 from ledger.engine.entries import Receipt
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored
+from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid, Refused
-from ledger.model.commands import Command
+from ledger.model.commands import Command, NewCharacter
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import patient_of
 from ledger.storage.chain import Progress
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append
+from ledger.timeline.care import care_given, move_in
 from ledger.timeline.changes import positions_of, steps_of
 from ledger.timeline.looking_back import world_then
-from ledger.timeline.parts import care_to_move, with_part
+from ledger.timeline.parts import with_part
+from ledger.timeline.revise import rolls_of
 
 
 class _Targets(NamedTuple):
@@ -49,10 +53,24 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
             skipped[name] = refusal
     if not parts:
         raise next(iter(skipped.values())).within("it applies to none of them: ")
-    for moved in care_to_move(store.present()[0].game, parts[0]) if with_care else ():
-        with suppress(Refused):  # it does not fit the new victim either, and stays set aside
-            parts.append(append(store, moved, later._replace(note=None), progress))
+    for correction, dice in list(_moving_care(store, parts[0])) if with_care else ():
+        with suppress(Refused):  # it does not fit the new victim, so it stays
+            parts.append(append(store, correction, later._replace(note=None), progress, dice))
     return structs.replace(joined(given, parts), skipped={name: str(why) for name, why in skipped.items()})
+
+
+def _moving_care(store: Store, amended: Receipt) -> Iterator[tuple[Amend | Insert, Cup | None]]:
+    """Yield the corrections by which a moved blow's care follows it. Care that was shared is copied, with its dice."""
+    if not (move := move_in(store.present()[0].game, amended)):
+        return
+    world = store.world_at(positions_of(store, move.entry)[0] - 1)
+    for care in care_given(move, world, store.timeline.displaced_by(amended.entry or 0), amended.added):
+        if care.moved and care.shared:
+            dice = Cup(kept for kept in rolls_of(care.step) if kept.roll.location in (None, move.was[1]))
+            dice.movable = True
+            yield Insert(entry=care.step.entry, new=care.moved), dice
+        elif care.moved:
+            yield Amend(care.step.entry, care.moved), None
 
 
 def joined(command: Command, parts: list[Receipt]) -> Receipt:
@@ -62,12 +80,24 @@ def joined(command: Command, parts: list[Receipt]) -> Receipt:
 
 def _in_full(store: Store, command: Command) -> Command:
     """Fill in the rest of an amend that gives only a part."""
-    if not (isinstance(command, Amend) and isinstance(command.new, PartialCommand)):
+    if not isinstance(command, Amend):
         return command
+    if not isinstance(command.new, PartialCommand):
+        return structs.replace(command, new=_as_secret_as_before(store, command))
     game, steps = _world_before(store, command).game, steps_of(store, command.entry)
     if command.entry == 1:  # which is refused, whatever the new command
         return structs.replace(command, new=steps[0].command)
     return structs.replace(command, new=with_part(game, steps, command.new))
+
+
+def _as_secret_as_before(store: Store, amend: Amend) -> Command:
+    """Return an amend's new command. If one `add` replaces another, the NPC stays hidden, or behind its alias."""
+    game, steps = store.present()[0].game, steps_of(store, amend.entry)
+    with suppress(Refused):
+        old, new = (to_decide(game, it) for it in (steps[0].command if steps else amend, amend.new))
+        if isinstance(old, NewCharacter) and isinstance(new, NewCharacter) and not new.player:
+            return as_stored(structs.replace(new, hidden=new.hidden or old.hidden, alias=new.alias or old.alias))
+    return amend.new
 
 
 def _world_before(store: Store, correction: Amend | Insert) -> World:

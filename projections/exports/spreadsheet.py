@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec import structs
+
 from ledger.model import events, names
+from projections.blame import Blame
 from projections.exports.selection import Selection
 from projections.narration import Line, Narrator
 
@@ -31,7 +34,12 @@ def write(selection: Selection) -> Iterator[str]:
         for event in passage.step.events:
             wanted = not selection.names or event.subject in selection.names
             if wanted and (line := narrator.line(event, entry, recorded)):
-                writer.writerow((*first, *_cells(narrator.seen(event), line, narrator), *last))
+                seen = narrator.seen(event)
+                if isinstance(event, events.Died) and not (blame := Blame(narrator.reader, passage, event)).struck(
+                    event.origin
+                ):
+                    seen = structs.replace(seen, origin=blame.origin())  # and not a save that someone typed
+                writer.writerow((*first, *_cells(seen, line, narrator), *last))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()

@@ -97,11 +97,13 @@ def perform_all(
     return batch
 
 
-def merge(campaign: Campaign, other: Reader, *, dry_run: bool = False) -> Account:
+def merge(
+    campaign: Campaign, other: Reader, *, after: bool = False, alongside: bool = False, dry_run: bool = False
+) -> Account:
     """Merge another copy of the campaign into this one, and return the report that `--json` prints."""
     with campaign.transaction(dry_run=dry_run):
         before = world_to_compare(campaign, whole=True)
-        told = report_merge(campaign, campaign.merge(other), before)
+        told = report_merge(campaign, campaign.merge(other, after=after, alongside=alongside), before)
     return _unwritten(told) if dry_run else told
 
 

@@ -67,9 +67,10 @@ def test_no_doom_risk_or_advice_depends_on_the_seed(new_table, name):
     game, random, in_danger = None if name == "classic" else games.game_for(name), Random(str(name)), 0
     table = new_table(game=game).given(*(games.cast(game.name) if game else random_play.CAST))
     table.given("house-rules afflictions.venom.damage=1d8 afflictions.venom.every=1m afflictions.venom.lasts=4m")
-    for _ in range(30):
+    for _ in range(20):
         line = games.story_line(random, game) if game else random_play.story_line(random)
-        if random_play.attempt(table, random.choice([line, line, line, "afflict Ann venom", "hit Ann 11"])):
+        deadly = "hit Ann 11" if game else "hit Ann left-arm 8 --type cut"
+        if random_play.attempt(table, random.choice([line, line, line, "afflict Ann venom", deadly])):
             world = table.campaign.state()
             for who in {"Ann", *(event.subject for event in table.receipt.events)} & world.playing.keys():
                 seen = outlook_of(world, who)

@@ -27,8 +27,8 @@ def copies(table, copy_of):
     return table, copy_of(table)
 
 
-def merged(here, there):
-    told = play.merge(here.campaign, there.campaign)
+def merged(here, there, **how):
+    told = play.merge(here.campaign, there.campaign, **how)
     assert ledger.verify(here.campaign.path).faults == ()
     return told
 
@@ -38,7 +38,7 @@ def test_the_others_entries_come_after_with_their_dice_and_authors_as_one_action
     here.given("wait 1h", "rename Bob Rob")
     damage = there.given("hit Bob chest 1d30", "treat Bob", "wait 1d6 hours").status("Bob.chest")["damage"]
     there.campaign.execute(there.command("note hello"), author="Sam", note="aside")
-    merged(here, there)
+    merged(here, there, after=True)
     here.then("Rob.chest", damage=damage)
     last = list(here.campaign.story())[-1]
     assert (here.clock, last.author, last.note) == (3600 + there.clock, "Sam", "aside")
@@ -79,7 +79,7 @@ def test_the_others_undos_and_corrections_have_their_effect(copies):
     here.given("wait 1h", "note hello")
     there.given("undo", "hit Bob chest 9", "undo", "hit Bob chest 3", "wait 10m", "amend 9 --damage 4")
     there.given("insert --time 'Day 1 00:05' hit Bob head 2")
-    merged(here, there)
+    merged(here, there, after=True)
     here.then("Ann.head", damage=0).then("Bob.chest", damage=4)
     assert projections.history(here.campaign, "Bob", "head").lines[0].at == 3900
 
@@ -106,8 +106,9 @@ def test_another_campaign_or_a_damaged_copy_is_refused(copies, new_table):
         merged(here, there)
 
 
+@pytest.mark.parametrize("how", ["after", "alongside"])
 @pytest.mark.parametrize("game", ["classic", *games.SHIPPED])
-def test_merging_random_play_gives_that_play_and_any_two_branches_merge_soundly(new_table, copy_of, game):
+def test_merging_random_play_gives_that_play_and_any_two_branches_merge_soundly(new_table, copy_of, game, how):
     random = Random(game)
     here = new_table(game=game).given(*(random_play.CAST if game == "classic" else games.cast(game)))
     there = copy_of(here)
@@ -126,7 +127,7 @@ def test_merging_random_play_gives_that_play_and_any_two_branches_merge_soundly(
     merged(here, there)
     assert without_entry_numbers(here.campaign.state()) == without_entry_numbers(there.campaign.state())
     play_on(here), play_on(there)
-    merged(here, there), merged(there, here), merged(here, there)
+    merged(here, there, **{how: True}), merged(there, here), merged(here, there)
     assert (merged(here, there).events, merged(there, here).events) == ((), ())
 
 
@@ -166,3 +167,103 @@ def test_two_amends_of_one_entry_are_joined_unless_they_conflict(copies):
     merged(here.given("amend 5 --name Bob"), there.given("amend 5 --damage 7"))
     told = merged(here.then("Bob.head", damage=7), there.given("amend 5 --name Doc"))
     assert "amended its entry 5 otherwise" in told.changes[-1].text
+
+
+@pytest.mark.parametrize(
+    "both",
+    [
+        ["undo", "hit Ann chest 7"],
+        ["insert 3 hit Ann chest 1d6"],
+        ["session start", "add Orc --st 9 --npc", "hit Orc chest 2", "wait 1h", "amend 8 --damage 3"],
+        ["hit Ann chest 2", "hit Ann chest 2"],
+    ],
+)
+def test_the_same_command_at_the_same_point_of_both_is_one(copies, both):
+    here, there = copies
+    there.campaign.execute(there.command(both[0]), author="Sam")  # so that the two logs differ
+    alone = without_entry_numbers(there.given(*both[1:]).campaign.state())
+    assert merged(here.given(*both), there).events == ()
+    assert without_entry_numbers(here.campaign.state()) == alone
+
+
+def test_what_follows_it_is_merged_and_may_correct_it(copies):
+    here, there = copies
+    here.given("note first", "add Orc --st 9 --npc", "hit Orc chest 2")
+    told = merged(here, there.given("add Orc --st 9 --npc", "hit Orc chest 2", "amend 7 --damage 3", "hit Orc head 1"))
+    assert "The other copy also has this one's entries 7 and 8, which count once." in [it.text for it in told.changes]
+    merged(there, here.then("Orc.chest", damage=3).then("Orc.head", damage=1))
+    assert (there.status("Orc.chest")["damage"], merged(here, there).events) == (3, ())
+
+
+@pytest.mark.parametrize("first", ["hit Bob head 1", "wait 1m", "undo"])
+def test_at_another_point_it_is_another_blow(copies, first):
+    here, there = copies
+    merged(here.given(first, "hit Ann chest 7"), there.given("hit Ann chest 7"))
+    here.then("Ann.chest", damage=14)
+
+
+def test_the_remark_on_such_a_command_is_not_lost(copies):
+    here, there = copies
+    there.campaign.execute(there.command("hit Ann chest 7"), note="from behind")
+    merged(here.given("hit Ann chest 7"), there)
+    assert b"from behind" in b"".join(projections.export(here.then("Ann.chest", damage=7).campaign))
+    assert merged(here, there).events == ()
+
+
+@pytest.fixture
+def bleeding(table, copy_of):
+    """Ann has 7m 9s to live, in both copies."""
+    table.given(
+        "add Ann --st 20", "add Bob --st 20", "add Doc --hits 20 --medic-skill 80", "hit Ann chest 8 --type cut"
+    )
+    return table, copy_of(table)
+
+
+def test_time_that_passed_in_both_needs_the_referees_word(bleeding):
+    here, there = bleeding
+    here.given("wait 4m"), there.given("wait 5m")
+    with pytest.raises(ledger.Refused, match="time has passed in both copies, 4m here and 5m there"):
+        merged(here, there)
+    merged(here, there, after=True)
+    merged(here.then("Ann", alive=False).given("undo"), there, alongside=True)
+    assert here.then("Ann", alive=True).clock == 300
+
+
+def story_of(table):
+    told = projections.history(table.campaign, "Bob").lines
+    return table.clock, [(line.at, line.location) for line in told if line.event == "hit"]
+
+
+def test_alongside_orders_both_by_the_clock_and_merges_back(bleeding):
+    here, there = bleeding
+    here.given("wait 2m", "hit Bob head 1", "wait 2m", "hit Bob abdomen 1")
+    there.given("wait 1m", "hit Bob chest 1", "hit Bob chest 9", "retract 8", "wait 3m", "hit Bob abdomen 1", "wait 1m")
+    there.given("hit Bob head 1", "amend 13 --location left-arm")
+    merged(here, there, alongside=True), merged(there, here)
+    expected = 300, [(60, "chest"), (120, "head"), (240, "abdomen"), (300, "left-arm")]
+    assert story_of(here) == story_of(there) == expected
+    assert (merged(here, there).events, merged(there, here).events) == ((), ())
+
+
+def test_alongside_takes_nobodys_medic_or_rest(bleeding):
+    here, there = bleeding
+    here.given("treat Ann", "cauterize Ann chest", "wait 9h")
+    there.given(
+        "treat Ann", "cauterize Ann chest", "wait 1h", "add Eve --st 9 --medic-skill 80", "hit Bob chest 8 --type cut"
+    )
+    merged(here, there.given("rest 2h --medic Eve").then("Bob", alive=True), alongside=True)
+    spans = [
+        ledger.spell(it.step.command) for it in here.then("Bob", alive=True).campaign.story() if it.step.entry == 8
+    ]
+    assert spans == ["wait 1h", "rest 2h --medic Eve", "wait 6h"]
+    here.given("insert 2 note earlier").then("Bob", alive=True)
+
+
+def test_a_span_can_be_inserted_alongside_time_that_has_passed(bleeding):
+    here = bleeding[0].given("wait 1h").refuses("insert --time 'Day 1 00:05' --alongside wait 2h", "has not come yet")
+    here.refuses("insert 5 --alongside wait 1m", "needs a").refuses(
+        "insert --time 'Day 1' --alongside kill Bob", "needs a"
+    )
+    assert (
+        here.given("insert --time 'Day 1 00:05' --alongside wait 1m --medic Doc").then("Ann", alive=True).clock == 3600
+    )

@@ -1,5 +1,6 @@
 """Whom a death is laid to, and what a correction says of deaths."""
 
+import csv
 from random import Random
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from ledger import Refused
 from ledger.model import events
 from ledger.model.commands.corrections import Retract
-from projections import autopsy, stats
+from projections import autopsy, export, stats
 from projections.blame import is_blow
 from tests.support import games, random_play
 
@@ -33,6 +34,8 @@ def test_a_death_goes_back_to_the_blow_whoever_typed_the_saves(fight):
     report = autopsy(fight.given("hit Ann 14 --by Orc", *THREE_SAVES).campaign, "Ann")
     assert (report.origin.entry, report.felled.entry, report.finished.by, report.decisive) == (4, 4, "Orc", [4])
     assert report.summary.endswith("It goes back to Orc's blow in entry 4, 12s earlier.")
+    rows = csv.DictReader(b"".join(export(fight.campaign, "csv")).decode().splitlines())
+    assert [row["origin_entry"] for row in rows if row["event"] == "died"] == ["4"]
     assert kills(fight) == {"Orc": 1}
 
 

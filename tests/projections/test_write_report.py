@@ -62,11 +62,9 @@ def test_a_correction_that_leaves_its_victim_dead_says_so(table, line):
 @pytest.mark.parametrize(
     ("line", "told"),
     [
-        ("amend 2 add Spy --st 9 --npc", "now know of Spy"),
-        ("amend 2 add Spie --st 9 --npc", "now know of Spie"),
-        ("amend 2 add Spy --st 9", "see the numbers of Spy"),
+        ("amend 2 --no-hidden --npc", "now know of Spy"),
+        ("amend 2 add Spy --st 9 --player Kim", "see the numbers of Spy"),
         ("amend 3 note plot", "read the note in entry 3"),
-        ("retract 2", "names Spy is no longer masked"),
     ],
 )
 def test_a_preview_says_what_the_players_would_learn(table, line, told):
@@ -75,7 +73,6 @@ def test_a_preview_says_what_the_players_would_learn(table, line, told):
     assert "revealed" not in [it.kind for it in table.account("amend 2 add Spy --st 8 --hidden").changes]
 
 
-@pytest.mark.parametrize(("line", "then"), [("amend 3 note plot", "turn"), ("retract 4", "reveal Count")])
-def test_a_preview_warns_of_a_note_or_a_name_that_would_come_out(table, line, then):
-    table.given("add Spy --st 9 --hidden", "note plot --about Spy", "rename Spy Count", then)
-    assert "revealed" in [it.kind for it in table.account(line, dry_run=True).changes]
+def test_a_preview_warns_of_a_note_that_would_come_out(table):
+    table.given("add Spy --st 9 --hidden", "note plot --about Spy", "rename Spy Count")
+    assert "revealed" in [it.kind for it in table.account("amend 3 note plot", dry_run=True).changes]

@@ -58,6 +58,9 @@ def rename(scene: Scene, command: commands.Rename) -> None:
 
 @common.decides(commands.Reveal)
 def reveal(scene: Scene, command: commands.Reveal) -> None:
+    if name := scene.world.masked_stray(command.name):
+        scene.record(events.NameUnmasked(scene.now, "G9", name))
+        return
     character = _living_or_not(scene, command.name)
     if not character.sheet.hidden:
         raise Refused(f"{character.name} is not hidden")

@@ -40,7 +40,10 @@ def _added(world: World, event: events.CharacterAdded) -> None:
 
 @common.applies(events.SheetEdited)
 def _edited(world: World, event: events.SheetEdited) -> None:
-    world.playing[event.who].sheet = event.sheet
+    def edit(character: Character) -> None:
+        character.sheet = event.sheet
+
+    world.alter(event.who, edit)
 
 
 @common.applies(events.Renamed)
@@ -98,6 +101,7 @@ def _activity_set(world: World, event: events.ActivitySet) -> None:
 
 
 @common.applies(events.Noted, events.ClockStopped, events.RosterRowSkipped, events.HarmAvoided, events.Blamed)
+@common.applies(events.NameMasked, events.NameUnmasked)
 def _only_recorded(world: World, event: events.Event) -> None:
     """Do nothing: these events are only informational."""
 

@@ -7,7 +7,7 @@ from msgspec import structs
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common.cast import require_free
-from ledger.model import names
+from ledger.model import events, names
 from ledger.model.house_rules.readers import NONE
 from ledger.model.names import NPCS, PARTY
 from ledger.model.sheet import Sheet
@@ -37,6 +37,18 @@ def seated(scene: Scene, sheet: _Sheet, given: Any, *, joining: bool) -> _Sheet:
             require_free(scene, alias, {names.fold(it): it for it in scene.world.playing}, "choose another alias")
     usual = side == (NPCS if npc else PARTY)
     return structs.replace(sheet, npc=npc, side=None if usual else side, player=player, alias=alias)
+
+
+def edit_alias_of_the_departed(scene: Scene, command: Any) -> bool:
+    """Handle an `edit` of nothing but the alias of someone dead or retired. Return whether it was one."""
+    character = scene.anyone(command.name)
+    only_alias = command.alias and command == type(command)(name=command.name, alias=command.alias)
+    if character.name in scene.world.playing or not only_alias:
+        return False
+    sheet = seated(scene, character.sheet, command, joining=False)
+    changed = ("alias",) if sheet != character.sheet else ()
+    scene.record(events.SheetEdited(scene.now, "G1", character.name, sheet, changed, origin=scene.entry))
+    return True
 
 
 def _kept(typed: str | None, old: str | None) -> str | None:

@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, Meta, defstruct, structs
 from ledger.engine.game import Game
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common import joining
-from ledger.games.common.seating import seated
+from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.games.language import inputs
 from ledger.games.language.file.faults import in_formulas
 from ledger.games.language.file.ranges import table_of
@@ -108,6 +108,8 @@ def _own_body(spec: str) -> Sheet:
 
 
 def _edit(book: Book, scene: Scene, command: Any) -> None:
+    if edit_alias_of_the_departed(scene, command):
+        return
     character = scene.patient(command.name)
     if command == type(command)(name=command.name):
         raise Invalid("say what to change, with one of the options of `add`")

@@ -47,6 +47,9 @@ class Insert(Command, frozen=True, tag="insert", kw_only=True):
         Word | None, option('The moment instead, such as "Day 2 14:00". A span is cut there.', "MOMENT", "moment")
     ] = None
     new: Annotated[AnyCommand, argument("The command that was forgotten.", "COMMAND", "command")]
+    alongside: Annotated[
+        bool, option("With --time and a `wait` or `rest`: add no time, but lend its options to the time that passed.")
+    ] = False
 
 
 class Retract(Command, frozen=True, tag="retract"):

@@ -50,7 +50,7 @@ class Cure(Command, frozen=True, tag="cure"):
 class Kill(Inflicted, frozen=True, tag="kill"):
     """Declare a character dead."""
 
-    example = "kill Orc1 --by Ann"
+    example = "kill Feldman --by Orc"
     name: Name
 
 

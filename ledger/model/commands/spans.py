@@ -1,8 +1,8 @@
 """Commands that move the clock, or say how it is spent."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta, field
+from msgspec import Meta, field, structs
 
 from ledger.model.commands.base import Command, Kit, Name, Word, Words, argument, option
 from ledger.model.facts import Activity
@@ -83,3 +83,13 @@ def as_span(command: Command) -> Span | None:
 def length(span: Span) -> Seconds:
     # A span that stopped at once before a death is stored with a length of 0.
     return parse_duration(span.duration or "0s", least=0)
+
+
+def together(ours: Span, theirs: Span) -> Span:
+    """Return one span for two that share the same time, with the length of the first. Nobody loses rest or a medic."""
+    medics, moved = (tuple(dict.fromkeys(it)) for it in (ours.attending + theirs.attending, ours.moved + theirs.moved))
+    both: dict[str, Any] = {"moved": moved, "travel": ours.travel or theirs.travel, "kit": ours.kit or theirs.kit}
+    both |= {"medic": next(iter(medics), None), "medics": medics[1:]}
+    if not (rests := [it.except_ for it in (ours, theirs) if isinstance(it, Rest)]):
+        return structs.replace(ours, **both)
+    return Rest(ours.duration, except_=tuple(name for name in rests[0] if name in rests[-1]), **both)

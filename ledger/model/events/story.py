@@ -88,6 +88,19 @@ class Hidden(CharacterEvent, frozen=True, tag="hidden"):
     """An NPC whom the players knew was hidden again."""
 
 
+class NameMasked(Event, frozen=True, tag="name-masked"):
+    """A name that a merged copy kept from the players is kept from them here too, behind its `alias` if it has one."""
+
+    name: str
+    alias: str | None
+
+
+class NameUnmasked(Event, frozen=True, tag="name-unmasked"):
+    """The players may learn a secret name that no character has any longer."""
+
+    name: str
+
+
 class Blamed(CharacterEvent, frozen=True, tag="blamed"):
     """Someone was behind the hazard or the affliction that follows."""
 

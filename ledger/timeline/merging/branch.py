@@ -1,22 +1,25 @@
-"""Finding where two copies of one campaign parted, and reading what the other has since."""
+"""Finding where two copies of one campaign parted, and reading what each has since."""
 
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ledger.engine.entries import Entry, Step
+from ledger.engine.entries import Entry, Passage, Step
+from ledger.engine.masks import masks_of
 from ledger.errors import BadFile, Invalid, Refused
 from ledger.model import events, limits
+from ledger.model.character import Mask
 from ledger.model.commands.corrections import Amend, Retract
 from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
 from ledger.timeline.changes import steps_of
 
 # A merged entry's `request` is this, then the hash of the original. So no merge, in either direction, copies it twice.
+# Further hashes may follow. One that is written as HASH@ENTRY stands for that entry, and not for this one.
 MERGED = "merged"
 
 
 class Foreign(NamedTuple):
-    """An entry of the other copy. `original` is the hash that it was first written with, in whichever copy.
+    """An entry of a branch. `original` is the hash that it was first written with, in whichever copy.
 
     An amend has the steps that it `replaced`.
     """
@@ -29,7 +32,7 @@ class Foreign(NamedTuple):
 
 
 class Reached(NamedTuple):
-    """An entry that the other copy has undone or redone, and what its story now has for the entry that it is about.
+    """An entry that a branch has undone or redone, and what its story now has for the entry that it is about.
 
     That is `steps`, if any, which come after the entry `after`. `original` is the hash of that entry, `about`.
     """
@@ -42,11 +45,19 @@ class Reached(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """The other copy's `entries` after `parted`, the last that both have."""
+    """One copy's `entries` after `parted`, the last that both have.
+
+    `known` has the entry that stands for each hash among them. `story` runs from the last step that both have.
+    `masks` are the copy's secrets, and `named` is every name that its characters have had.
+    """
 
     parted: int
     entries: list[Foreign]
     reached: dict[int, Reached]
+    known: dict[str, int]
+    story: list[Passage]
+    masks: list[Mask]
+    named: set[str]
 
 
 def branch_of(theirs: Store, ours: Store) -> Branch:
@@ -57,32 +68,38 @@ def branch_of(theirs: Store, ours: Store) -> Branch:
         raise Refused(f"{theirs.file.path} is another campaign, and not a copy of this one: their first entries differ")
     if theirs.log.head()[0] - parted > limits.CORRECTION_ENTRIES:
         raise Invalid(f"a copy can be {limits.CORRECTION_ENTRIES:,} entries ahead at the most")
-    branch, previous = Branch(parted, [], {}), theirs.log.hash_of(parted) or ""
-    for row in theirs.log.rows(parted + 1):
+    return branch_after(theirs, parted)
+
+
+def branch_after(store: Store, parted: int) -> Branch:
+    timeline, world = store.timeline, store.present()[0]
+    story = list(timeline.passages(timeline.last_up_to(parted), timeline.end()))
+    masks = [*world.masks, *(mask for character in world.secretive() for mask in masks_of(character))]
+    branch, previous = Branch(parted, [], {}, {}, story, masks, {*world.all_names()}), store.log.hash_of(parted) or ""
+    for row in store.log.rows(parted + 1):
         if (previous := row.hashed_after(previous)) != row.hash:
-            raise BadFile(f"{theirs.file.path} is damaged at entry {row.entry}: see `verify` and `fork --at`")
-        branch.entries.append(foreign := _foreign(theirs, row))
-        branch.reached.update((number, _reached(theirs, number)) for number in reached_by(foreign.entry))
+            raise BadFile(f"{store.file.path} is damaged at entry {row.entry}: see `verify` and `fork --at`")
+        branch.entries.append(foreign := _foreign(store, row))
+        branch.reached.update((number, _reached(store, number)) for number in reached_by(foreign.entry))
+        # A merge that was undone can be made again, but a copy's own entries never come back from the other.
+        branch.known.update(_stands_for(row) if not (foreign.is_a_copy and foreign.undone) else {})
     return branch
 
 
 def originals(row: StoredEntry) -> list[str]:
     """Return the hashes of the entries that a row stands for: its own, unless a merge wrote it."""
+    return list(_stands_for(row))
+
+
+def _stands_for(row: StoredEntry) -> dict[str, int]:
     mark, *hashes = (row.request or "-").split()
-    return hashes if mark == MERGED else [row.hash]
+    pairs = (each.partition("@") for each in (hashes if mark == MERGED else [row.hash]))
+    return {original: int(entry) if entry.isdecimal() else row.entry for original, _, entry in pairs}
 
 
 def reached_by(entry: Entry) -> tuple[int, ...]:
     """Return the entries that an undo or a redo is about, or none for any other entry."""
     return entry.events[0].entries if isinstance(entry.events[0], events.Undone | events.Redone) else ()
-
-
-def own_step(entry: Entry) -> Step | None:
-    """Return the step that an entry put into the story: its own, or that of the command that it inserted or amended."""
-    if entry.rewrite is None:
-        return Step(entry.entry, entry.command, entry.events)
-    own = entry.command.entry if isinstance(entry.command, Amend) else entry.entry
-    return next((step for step in entry.rewrite.steps if isinstance(step, Step) and step.entry == own), None)
 
 
 def _foreign(store: Store, row: StoredEntry) -> Foreign:

@@ -1,5 +1,6 @@
 """Writing another copy's entries into this one, as one action."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -8,17 +9,21 @@ from msgspec import Struct, structs
 from ledger.engine.dice import Cup, KeptRoll
 from ledger.engine.entries import Entry, Receipt, Step
 from ledger.engine.wrapping import as_stored, to_decide
-from ledger.errors import MissingPlugin, Refused
+from ledger.errors import Invalid, MissingPlugin, Option, Refused
 from ledger.model import events, limits
 from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Redo, Retract, Undo
 from ledger.model.commands.spelling import spell
-from ledger.model.gametime import Seconds, format_moment, parse_moment
+from ledger.model.gametime import Seconds, format_duration, format_moment, parse_moment
+from ledger.model.names import REFEREE
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append
 from ledger.timeline.changes import steps_of
-from ledger.timeline.merging.branch import MERGED, Branch, Foreign, Reached, originals, own_step, reached_by
+from ledger.timeline.merging.alongside import placed, timed_entries
+from ledger.timeline.merging.branch import MERGED, Branch, Foreign, Reached, branch_after, reached_by
 from ledger.timeline.merging.namesakes import Names
+from ledger.timeline.merging.pairing import Pairing
+from ledger.timeline.merging.secrets import secrets_to_keep
 from ledger.timeline.parts import whole_command, with_part
 from ledger.timeline.revise import rolls_of
 
@@ -33,31 +38,38 @@ class SetAside(Struct, frozen=True):
 
 
 class Merged(Struct, frozen=True):
-    """What a merge wrote: a receipt for each entry. `renamed` has the newcomers whose names were taken here."""
+    """What a merge wrote: a receipt for each entry. `renamed` has the newcomers whose names were taken here.
+
+    `same` has this copy's entry for each of the other's that was typed in both.
+    """
 
     receipts: tuple[Receipt, ...]
     set_aside: tuple[SetAside, ...]
     renamed: dict[str, str]
+    same: dict[int, int] = {}
 
 
-def merge(store: Store, branch: Branch, action: int) -> Merged:
+def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: bool) -> Merged:
     """Append the branch's entries that this log lacks. One that is refused is kept as a secret note."""
-    return _Merge(store, branch, action).run()
+    if after and alongside:
+        raise Invalid("give ", Option("after"), " or ", Option("alongside"), ", but not both")
+    pairing = Pairing(branch_after(store, branch.parted), branch)
+    here, there = pairing.time_apart()
+    if here and there and not (after or alongside):
+        raise Refused(
+            f"time has passed in both copies, {format_duration(here)} here and {format_duration(there)} there: give ",
+            Option("alongside"),
+            " if that was the same time, or ",
+            Option("after"),
+            " if the other's came after this one's",
+        )
+    return _Merge(store, pairing, action).run(alongside=alongside or (not after and pairing.shared_time_before()))
 
 
 class _Merge:
-    def __init__(self, store: Store, branch: Branch, action: int) -> None:
-        self._store, self._branch, self._action = store, branch, action
-        # A merge that was undone can be made again, but this copy's own entries never come back from the other.
-        self._known = {
-            original: row.entry
-            for row in store.log.rows(branch.parted + 1)
-            for original in originals(row)
-            if original == row.hash or not store.timeline.undone_by(row.entry)
-        }
-        self._originals = {it.entry.entry: it.original for it in branch.entries}
-        self._originals |= {number: it.foreign.original for number, it in branch.reached.items()}
-        self._originals |= {it.about: it.original for it in branch.reached.values()}
+    def __init__(self, store: Store, pairing: Pairing, action: int) -> None:
+        self._store, self._pairing, self._branch, self._action = store, pairing, pairing.theirs, action
+        self._known, self._number_here = pairing.known, pairing.number_here
         self._names = Names()
         self._unheard: set[int] = set()  # their entries whose latest undo never had any effect here
         self._shift: tuple[Seconds, Seconds] | None = None  # from that second of their clock on, ours is so far ahead
@@ -65,16 +77,44 @@ class _Merge:
         self._set_aside: list[SetAside] = []
         self._renamed: dict[str, str] = {}
 
-    def run(self) -> Merged:
+    def run(self, *, alongside: bool) -> Merged:
+        news = [it for it in self._branch.entries if it.original not in self._pairing.ours.known]
+        by_the_clock = timed_entries(self._pairing) if alongside else {}
         for foreign in self._branch.entries:
             if here := self._known.get(foreign.original):
                 self._names.learn(_happened(foreign.entry), _happened(self._store.log.entry(here)))
             elif isinstance(foreign.entry.command, Undo | Redo):
                 for number in reached_by(foreign.entry):
                     self._follow(foreign, self._branch.reached[number])
-            elif not foreign.undone:
-                self._write(foreign, foreign.entry.command, own_step(foreign.entry), foreign.replaced)
-        return Merged(tuple(self._receipts), tuple(self._set_aside), self._renamed)
+            elif not (foreign.undone or foreign.entry.entry in by_the_clock):
+                self._write(foreign, foreign.entry.command, foreign.entry.own_step(), foreign.replaced)
+        for foreign, command, step in placed(self._store, self._pairing, by_the_clock):
+            self._shift = 0, 0  # its moments are in our time already
+            self._write(foreign, command, step, also=by_the_clock[foreign.entry.entry])
+        self._note_the_rest(news, by_the_clock)
+        return Merged(tuple(self._receipts), tuple(self._set_aside), self._renamed, self._pairing.twins)
+
+    def _note_the_rest(self, news: list[Foreign], by_the_clock: dict[int, list[str]]) -> None:
+        """Write secret notes for what got no entry of its own, so that nothing is lost, or merged again."""
+        for foreign in news:
+            number, (entry, original) = foreign.entry.entry, foreign[:2]
+            if twin := self._pairing.twins.get(number):
+                remark = entry.note if entry.note != self._store.log.entry(twin).note else None
+                if remark or number in by_the_clock:
+                    text = f"Entry {number} of the other copy is entry {twin} here." + f" {remark}" * bool(remark)
+                    self._note(text, [f"{it}@{twin}" for it in (original, *by_the_clock.get(number, ()))])
+            elif number in by_the_clock and original not in self._known:
+                text = f"The other copy had retracted its entry {number}: {spell(entry.command)}"
+                self._note(text, [original, *by_the_clock[number]])
+        news = [it for it in news if f"{it.original}-secrets" not in self._known]
+        for foreign, laid in secrets_to_keep(self._store, self._branch, self._names, news):
+            text = f"The other copy keeps the name {laid[0].name} from the players."
+            self._note(text, [f"{foreign.original}-secrets"], laid)
+
+    def _note(self, text: str, stands_for: list[str], also: Sequence[events.Event] = ()) -> None:
+        stamp = Stamp(None, REFEREE, self._action, request=" ".join([MERGED, *stands_for]))
+        self._receipts.append(append(self._store, Note(text[: limits.TEXT_LENGTH], secret=True), stamp, also=also))
+        self._known |= dict.fromkeys(stands_for, self._receipts[-1].entry or 0)
 
     def _follow(self, reversal: Foreign, reached: Reached) -> None:
         """Write the correction that has the effect of an undo or a redo, since neither can be part of an action."""
@@ -92,29 +132,32 @@ class _Merge:
             return
         command = as_stored(whole_command(self._store.present()[0].game, reached.steps))
         if not stands_here:
-            self._write(reversal, Insert(entry=reached.after, new=command), step, also=reached.about)
+            self._write(reversal, Insert(entry=reached.after, new=command), step, also=[reached.original])
         elif isinstance(target.entry.command, Amend):
             before = [Step(0, target.entry.command.new, ())] if undoes else target.replaced
             self._write(reversal, Amend(reached.about, command), step, before)
-
-    def _number_here(self, theirs: int) -> int | None:
-        shared = theirs if theirs <= self._branch.parted else None
-        return self._known.get(self._originals.get(theirs, ""), shared)
 
     def _steps_here(self, theirs: int) -> list[Step]:
         return steps_of(self._store, self._number_here(theirs) or 0)
 
     def _write(
-        self, foreign: Foreign, command: Command, step: Step | None, before: list[Step] | None = None, also: int = 0
+        self,
+        foreign: Foreign,
+        command: Command,
+        step: Step | None,
+        before: list[Step] | None = None,
+        also: Sequence[str] = (),
     ) -> None:
         """Write a command for one of their entries, with the dice of `step`.
 
-        An amend needs the steps that were there `before`. An insert may `also` stand for an entry that it restores.
+        An amend needs the steps that were there `before`. The new entry may `also` stand for others of theirs.
         """
         if isinstance(command, Retract) and not self._steps_here(command.entry):
             return
-        entry, stands_for = foreign.entry, [foreign.original, *filter(None, [self._originals.get(also)])]
-        stamp = Stamp(entry.note, entry.author, self._action, request=" ".join([MERGED, *stands_for]))
+        entry, stands_for = foreign.entry, [foreign.original, *also]
+        stamp = Stamp(
+            (step and step.note) or entry.note, entry.author, self._action, request=" ".join([MERGED, *stands_for])
+        )
         if self._shift is None:
             began = entry.events[-1].at - sum(it.seconds for it in entry.events if isinstance(it, events.TimePassed))
             self._shift = began, self._store.present()[0].clock - began
@@ -173,4 +216,4 @@ class _Merge:
 
 
 def _happened(entry: Entry) -> tuple[events.Event, ...]:
-    return step.events if (step := own_step(entry)) else ()
+    return step.events if (step := entry.own_step()) else ()

@@ -48,14 +48,19 @@ def diff(other: Path, as_json: bool) -> None:
         say_wrapped(["  "], change.text)
 
 
-@click.command(params=[verbose_parameter()], epilog=example("merge other-copy.db --dry-run"))
+@click.command(
+    params=[verbose_parameter()], epilog=example("merge other-copy.db --dry-run", "merge other-copy.db --alongside")
+)
 @_other_argument
+@click.option("--after", is_flag=True, help="If time passed in both: the other copy's came after this one's.")
+@click.option("--alongside", is_flag=True, help="If time passed in both: it was the same time, so order by the clock.")
 @click.option("--dry-run", is_flag=True, help="Show the result, and write nothing.")
 @json_option
-def merge(other: Path, dry_run: bool, as_json: bool) -> None:
+def merge(other: Path, after: bool, alongside: bool, dry_run: bool, as_json: bool) -> None:
     """Add what another copy of this campaign has since the two parted, as one action. That copy is not changed."""
     with caller().campaign() as campaign, Campaign.open(other) as copy:
-        told, voice = play.merge(campaign, copy, dry_run=dry_run), campaign.voice()
+        told = play.merge(campaign, copy, after=after, alongside=alongside, dry_run=dry_run)
+        voice = campaign.voice()
     if as_json:
         say_json(told)
     elif told.events:

@@ -12,7 +12,7 @@ from ledger.games.classic.medical.ladder import WOUND
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.values import TALENTS
 from ledger.games.common.joining import add, add_rows, new_sheet, read_body
-from ledger.games.common.seating import seated
+from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.model.sheet import Sheet as SharedSheet
 
 classic.rule(
@@ -63,6 +63,8 @@ classic.decides(commands.Add)(add)
 
 @classic.decides(commands.Edit)
 def edit(scene: Scene, command: commands.Edit) -> None:
+    if edit_alias_of_the_departed(scene, command):
+        return
     character = scene.patient(command.name)
     if command == commands.Edit(command.name):
         raise Invalid("say what to change, such as ", Option("st"), " or ", Option("hits"))

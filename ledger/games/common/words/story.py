@@ -71,6 +71,10 @@ def _hidden(event: events.Hidden, voice: Voice) -> str:
     return f"{event.who} is hidden from the players again."
 
 
+common.tells(events.NameMasked, "count")(lambda it, voice: f"The name {it.name} is masked for the players.")
+common.tells(events.NameUnmasked)(lambda it, voice: f"The name {it.name} is no longer masked for the players.")
+
+
 @common.tells(events.Blamed, "harm", "anyone")
 def _blamed(event: events.Blamed, voice: Voice) -> str:
     return words.opening(f"{event.by} attacks {event.who}.")

@@ -24,6 +24,7 @@ _STYLES = {
     "restored": "care",
     "dropped": "harm",
     "skipped": "faint",
+    "moved": "care",
 }
 _HINTS = {
     "dropped": "To keep the rest of a command, amend only what differs, as in `amend ENTRY --damage 7`.",

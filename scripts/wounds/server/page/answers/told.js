@@ -10,6 +10,7 @@ const CHANGE_TONES = {
   "set-aside": "harm",
   dropped: "harm",
   care: "harm",
+  moved: "care",
 };
 
 const isUrgent = (line) => line.tone === "death" || line.warning;

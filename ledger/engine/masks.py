@@ -1,0 +1,93 @@
+"""Masks, which keep a secret name from the players when the entry that made it secret has left the story.
+
+Only the referee's own word lifts one. They are laid over the present, and are no part of the story.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+import msgspec
+from msgspec import structs
+
+from ledger.engine.entries import Step
+from ledger.engine.world import World
+from ledger.model import events, names
+from ledger.model.character import Character, Mask
+from ledger.model.house_rules.readers import NONE
+
+Key = tuple[str, bool]  # a folded name, and whether the mask hides it, as opposed to giving it an alias
+
+
+def key_of(mask: Mask) -> Key:
+    return names.fold(mask.name), mask.alias is None
+
+
+def masks_of(character: Character) -> Iterator[Mask]:
+    """Yield a mask for each way in which one of a character's names is secret."""
+    sheet = character.sheet
+    for name in (it for it in character.names if it not in character.public_names):
+        if sheet.alias:
+            yield Mask(name, sheet.alias)
+        if not sheet.alias or name in character.secret_names or (sheet.hidden and not character.last_seen):
+            yield Mask(name, None)
+
+
+def is_worn(world: World, mask: Mask) -> bool:
+    """Check whether a character's sheet already does what a mask would."""
+    found = world.ever_named(mask.name)
+    return found is not None and key_of(mask) in map(key_of, masks_of(found))
+
+
+def under(masks: Sequence[Mask], story: World) -> World:
+    """Return the world with those masks laid over it that its story does not have. The original stays unchanged."""
+    if not (needed := tuple(mask for mask in masks if not is_worn(story, mask))):
+        return story
+    world = story.branch()
+    world.masks = needed
+    for mask in needed:
+        if found := world.ever_named(mask.name):
+            if found.name in world.playing:
+                world.playing[found.name] = found.copy()
+            world.alter(found.name, partial(_put_on, mask))
+    return world
+
+
+def _put_on(mask: Mask, character: Character) -> None:
+    sheet = character.sheet
+    if mask.alias is None:
+        character.sheet, character.last_seen = structs.replace(sheet, npc=True, hidden=True), None
+        return
+    character.sheet = structs.replace(sheet, npc=True, alias=sheet.alias or mask.alias)
+    if character.last_seen:
+        character.last_seen = structs.replace(character.last_seen, names=(sheet.alias or mask.alias,))
+
+
+def lifted_by(steps: Iterable[Step], world: World) -> set[Key]:
+    """Return the masks that the referee takes off in these steps. `world` is any that comes after them."""
+    lifted: set[Key] = set()
+
+    def lift(name: str, *, hidden: bool, alias: bool, every_name: bool = True) -> None:
+        found = world.ever_named(name) if every_name else None
+        for each in map(names.fold, found.names if found else [name]):
+            lifted.update([(each, True)] * hidden + [(each, False)] * alias)
+
+    for step in steps:
+        for event in step.events:
+            match event:
+                case events.Revealed():
+                    lift(event.who, hidden=True, alias=False)
+                case events.NameUnmasked() | events.Renamed():
+                    lift(event.name, hidden=True, alias=True, every_name=False)
+                case events.CharacterAdded(sheet=sheet):
+                    is_a_hero = bool(sheet.player) and not sheet.npc
+                    lift(event.who, hidden=not sheet.hidden, alias=is_a_hero or _says_no_alias(step), every_name=False)
+                case events.SheetEdited(sheet=sheet):
+                    is_a_hero = "npc" in event.changed and not sheet.npc
+                    dropped = "alias" in event.changed and not sheet.alias
+                    lift(event.who, hidden=is_a_hero, alias=is_a_hero or dropped or _says_no_alias(step))
+    return lifted
+
+
+def _says_no_alias(step: Step) -> bool:
+    fields = msgspec.to_builtins(step.command)
+    return names.fold(fields.get("data", fields).get("alias") or "") == NONE

@@ -1,0 +1,37 @@
+"""The secrets of another copy, which must stay secret here even if the entries that made them so did not fit."""
+
+from collections.abc import Iterator
+
+from ledger.engine.masks import is_worn
+from ledger.model import events
+from ledger.model.character import Mask
+from ledger.storage.store import Store
+from ledger.timeline.merging.branch import Branch, Foreign
+from ledger.timeline.merging.namesakes import Names
+
+
+def secrets_to_keep(
+    store: Store, theirs: Branch, names: Names, news: list[Foreign]
+) -> Iterator[tuple[Foreign, list[events.NameMasked]]]:
+    """Yield each of their new entries that made a secret which this copy lacks, with the events that keep it."""
+    for foreign in news if theirs.masks else ():
+        world, named = store.present()[0], set(_named_by(foreign))
+        wanted: dict[Mask, None] = {}
+        for mask in (it for it in theirs.masks if it.name in named):
+            if not world.ever_named(mask.name):
+                wanted[mask] = None
+            # One whom the players can see here has no hidden name, but can take an alias.
+            if mask.alias and mask.name in theirs.named:
+                wanted[Mask(names.here(world, mask.name), mask.alias)] = None
+        if lacking := [it for it in wanted if it not in world.masks and not is_worn(world, it)]:
+            yield foreign, [events.NameMasked(world.clock, "G9", it.name, it.alias) for it in lacking]
+
+
+def _named_by(foreign: Foreign) -> Iterator[str]:
+    for event in step.events if (step := foreign.entry.own_step()) else ():
+        if isinstance(event, events.Renamed | events.NameMasked):
+            yield event.name
+        elif isinstance(event, events.CharacterAdded) or (
+            isinstance(event, events.SheetEdited) and "alias" in event.changed
+        ):
+            yield event.who
