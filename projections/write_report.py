@@ -101,7 +101,6 @@ def net_result(reader: Reader, revision: Revision, before: World, after: World) 
 def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
     """Return the report on a merge. Call this while it is still the newest in the log."""
     narrator, after = Narrator(reader), world_to_compare(reader, whole=True)
-    notes = {it.entry for it in merged.set_aside}
     numbered = ((it, it.entry or 0) for it in merged.receipts)
     each = [_of_entry(narrator, receipt, entry, reader.recorded(entry)) for receipt, entry in numbered]
     set_aside = [
@@ -123,7 +122,7 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         *set_aside,
         *(it for it in revised if it.kind == "set-aside"),
     ]
-    summary = [line for told in each if told.entry not in notes for line in _as_merged(narrator, told)]
+    summary = [line for told in each if told.entry not in merged.notes for line in _as_merged(narrator, told)]
     return structs.replace(
         joined(each, "merge"), clock=after.clock, summary=summary, changes=changes, warnings=dangers(before, after)
     )

@@ -40,13 +40,15 @@ class SetAside(Struct, frozen=True):
 class Merged(Struct, frozen=True):
     """What a merge wrote: a receipt for each entry. `renamed` has the newcomers whose names were taken here.
 
-    `same` has this copy's entry for each of the other's that was typed in both.
+    `same` has this copy's entry for each of the other's that was typed in both. `notes` are the entries that
+    only record what the merge did.
     """
 
     receipts: tuple[Receipt, ...]
     set_aside: tuple[SetAside, ...]
     renamed: dict[str, str]
     same: dict[int, int] = {}
+    notes: tuple[int, ...] = ()
 
 
 def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: bool) -> Merged:
@@ -91,8 +93,10 @@ class _Merge:
         for foreign, command, step in placed(self._store, self._pairing, by_the_clock):
             self._shift = 0, 0  # its moments are in our time already
             self._write(foreign, command, step, also=by_the_clock[foreign.entry.entry])
+        written = len(self._receipts)
         self._note_the_rest(news, by_the_clock)
-        return Merged(tuple(self._receipts), tuple(self._set_aside), self._renamed, self._pairing.twins)
+        notes = (*(it.entry for it in self._set_aside), *(it.entry or 0 for it in self._receipts[written:]))
+        return Merged(tuple(self._receipts), tuple(self._set_aside), self._renamed, self._pairing.twins, notes)
 
     def _note_the_rest(self, news: list[Foreign], by_the_clock: dict[int, list[str]]) -> None:
         """Write secret notes for what got no entry of its own, so that nothing is lost, or merged again."""
