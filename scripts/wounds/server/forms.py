@@ -69,7 +69,8 @@ def forms(game: Game, rules: HouseRules, players_own: list[type[Command]] | None
         )
 
     def form(kind: type[Command]) -> Form:
-        inputs = [described(it) for it in fields_of(kind) if players_own is None or may_fill(it, rules)]
+        fields = sorted(fields_of(kind), key=lambda it: not it.positional)  # who and where come first
+        inputs = [described(it) for it in fields if players_own is None or may_fill(it, rules)]
         own = players_own is not None or (kind.from_file and name_of(kind).split()[0] not in ("add", "edit", "hit"))
         return Form(name_of(kind), inspect.getdoc(kind) or "", inputs, getattr(kind, "example", ""), own)
 

@@ -46,6 +46,8 @@ def test_edit_opens_with_a_list_as_it_stands_and_changes_only_what_was_clicked(f
     edit(page := fifth_page, "Bob")
     resists(page, "thunder").check()
     fill_in(page, name="Ann")
+    expect(field(page, "name")).to_be_focused()
+    expect(dialog(page).locator(".field label").first).to_have_text("Name")
     expect(resists(page, "fire")).to_be_checked()
     expect(resists(page, "thunder")).not_to_be_checked()
     resists(page, "poison").check()

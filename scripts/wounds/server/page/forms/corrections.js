@@ -4,7 +4,7 @@ import { h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
 import { formOf, unwrapped, when } from "../table.js";
-import { confirmChange } from "../writing.js";
+import { caughtUp, confirmChange } from "../writing.js";
 import { commandDialog } from "./dialog.js";
 import { isWordList } from "./lists.js";
 
@@ -17,6 +17,7 @@ export async function correct(scene) {
     const [was, now] = [known, await asItStands(entry)];
     known = now;
     if (JSON.stringify(was.values) === JSON.stringify(now.values)) return null;
+    await caughtUp(); // or the next preview would count as older than their change, and could not be applied
     return { ...now, notice: `Someone else has changed this entry meanwhile, to: ${now.line}. ${LOOK_AGAIN}` };
   };
   const instead = (label, open) =>

@@ -140,7 +140,7 @@ class CommandForm {
       this.#filledIn.set(this.#slotOf(each.input), each.read());
     if (!changed?.input.several) return this.#reset();
     this.#draw(); // another character has other locations and lists
-    return this.fields[0].element.focus();
+    return this.fields.find(({ input }) => input.several).element.focus();
   }
 
   get #flags() {
