@@ -85,9 +85,10 @@ class Revision(NamedTuple):
 
 def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
     for number in event.entries:
-        command = next(reader.entries(after=number - 1, limit=1)).command
+        entry = next(reader.entries(after=number - 1, limit=1))
+        whose = "" if entry.author in (None, names.REFEREE) else f", by {entry.author},"
         verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
-        yield Change("entry", f"Entry {number} is {verb}: {spell(command, reader.calendar())}", number)
+        yield Change("entry", f"Entry {number}{whose} is {verb}: {spell(entry.command, reader.calendar())}", number)
 
 
 def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> Iterator[Change]:

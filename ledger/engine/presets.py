@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import structs
 
 from ledger.engine.game import Game
+from ledger.model import names
 from ledger.model.commands import Command, Init, SetHouseRules
 from ledger.model.commands.corrections import Amend, Insert
 from ledger.model.house_rules import Value, readers
@@ -23,9 +24,9 @@ def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
     from importlib.resources import files
 
     name = readers.read(KEY, chosen, readers.one_of(*game.presets))
-    return (
-        dict(flattened(tomllib.loads(files(game.presets[name]).joinpath(f"{name}.toml").read_text("utf-8")))) | others
-    )
+    preset = dict(flattened(tomllib.loads(files(game.presets[name]).joinpath(f"{name}.toml").read_text("utf-8"))))
+    spelled = {names.slug(key): key for key in preset}  # so that no house rule is stored twice
+    return preset | {spelled.get(names.slug(key), key): value for key, value in others.items()}
 
 
 def without_presets(game: Game, command: Command) -> Command:

@@ -1,6 +1,6 @@
-"""Amending a part of an entry: the rest of its command, and the care that a moved blow got."""
+"""Amending a part of an entry: filling in the rest of its command, and finding what a whole new one left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -15,7 +15,7 @@ from ledger.errors import Invalid, Refused
 from ledger.model import names
 from ledger.model.commands import Command, Span
 from ledger.model.commands.corrections import Amend, PartialCommand
-from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of, patient_of
+from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
 from ledger.model.commands.spans import NOW, length
 from ledger.model.gametime import format_duration
 
@@ -100,40 +100,8 @@ def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, Any]]:
     return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]
 
 
-def care_to_move(game: Game, receipt: Receipt) -> Iterator[Amend]:
-    """If an amend moved a blow, yield the amends that would move what was then done for its first victim.
-
-    That is each entry for that victim which the amend set aside or left with nothing to heal, other than a blow.
-    """
-    both = _before_and_after(receipt)
-    was, now = (_wounded(game, step) for step in both) if both else (None, None)
-    if not (was and now) or was == now:
-        return
-    before = {step.entry: step for step in receipt.removed}
-    for step in receipt.added:
-        old = before.get(step.entry)
-        if not (old and old.events and patient_of(step.command) == was[0]):
-            continue
-        if not step.set_aside and (_heals(game, step) or not _heals(game, old)):
-            continue
-        care = to_decide(game, step.command)
-        place = getattr(care, "location", None)
-        if _wounded(game, old) is None and place in (None, was[1]):
-            moved = structs.replace(care, name=now[0], **({"location": now[1]} if place and now[1] else {}))
-            yield Amend(step.entry, as_stored(moved))
-
-
 def _before_and_after(receipt: Receipt) -> tuple[Step, Step] | None:
     """Return an amended entry's first step as it was and as it is, or None if the receipt is not an amend's."""
     entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
     old, new = (next((it for it in steps if it.entry == entry), None) for steps in (receipt.removed, receipt.added))
     return (old, new) if old and new else None
-
-
-def _heals(game: Game, step: Step) -> bool:
-    return any(game.gist(event).healed for event in step.events)
-
-
-def _wounded(game: Game, step: Step) -> tuple[str | None, str | None] | None:
-    """Return the victim and the location of a step's blow or hazard, or None if it does no harm."""
-    return next(((it.subject, it.place) for it in step.events if game.gist(it).harms), None)

@@ -38,7 +38,7 @@ def campaign(request, released, tmp_path):
     else:
         shutil.copy(released / "campaign.db", path)
     if request.param == "file without caches":
-        tamper(path, *(f"DROP TABLE {name}" for name in CACHES))
+        tamper(path, *(f"DROP TABLE IF EXISTS {name}" for name in CACHES))
     with Campaign.open(path) as opened:
         yield opened
 
@@ -123,3 +123,12 @@ def test_a_campaign_of_a_games_file_opens_and_takes_an_exported_sheet(tmp_path):
         table = Table(fifth).given(commands.Arrive((HERE / "game-file/sheet.json").read_text(), "Third"))
         table.given("insert 1 note first").has("Ann", hp=3).has("Twin", hp=6).has("Third", hp=6)
     assert verify(fifth.path).faults == ()
+
+
+def test_a_merged_campaign_opens_with_its_masks_and_its_shared_time(tmp_path):
+    with (
+        (HERE / "merged/campaign.jsonl").open("rb") as source,
+        Campaign.from_jsonl(source, tmp_path / "merged.db") as merged,
+    ):
+        assert (merged.secret_names(), Table(merged).given("insert 1 note first").clock) == (["Varis"], 3600)
+    assert verify(merged.path).faults == ()

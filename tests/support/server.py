@@ -35,7 +35,7 @@ class Server:
         return self
 
     def __exit__(self, *exception):
-        """A signal must stop it, with nothing logged but the malformed request with which schemathesis begins."""
+        """A signal must stop it, with nothing logged but waits, and the malformed request that schemathesis sends."""
         self.process.send_signal(signal.SIGTERM)
         try:
             _, log = self.process.communicate(timeout=20)
@@ -43,7 +43,8 @@ class Server:
             self.process.kill()
             for client in self._clients:
                 client.close()
-        faults = [line for line in log.decode().splitlines() if line != "WARNING:  Invalid HTTP request received."]
+        harmless = "WARNING:  Invalid HTTP request received.", "waiting for another program"
+        faults = [line for line in log.decode().splitlines() if not line.startswith(harmless)]
         # Windows has no signal that a test can send, so there it is killed.
         assert (self.process.returncode, faults) == (int(sys.platform == "win32"), [])
 

@@ -174,3 +174,14 @@ def test_a_heading_is_mapped_once(classic):
     Path("roster").write_text("Name,Pow\nBob,12")
     for again in ("Pow", "pow"):
         classic.fails(f"add --from roster --column Pow=st --column {again}=hits", f"{again} is given twice")
+
+
+def test_a_house_rule_that_overrides_a_preset_is_stored_once(classic):
+    line = classic.json("house-rules gritty natural-healing=3")["command"]
+    assert [word for word in line.split() if "healing=" in word and "natural" in word] == ["natural_healing=3"]
+
+
+def test_an_undo_names_the_player_whose_entry_it_takes_back(classic):
+    chat.reply("campaign.db", "edit Ann --player Kim")
+    chat.reply("campaign.db", "note hello", player="Kim")
+    assert "Entry 8, by Kim, is taken back: note hello" in classic("undo")

@@ -189,8 +189,9 @@ async def chat(request: _Request) -> Response[bytes]:
 
 @get(f"{_CAMPAIGN}/pulse")
 async def pulse(request: _Request) -> Response[bytes]:
-    mark = sha256(repr(_visit(request).served.stamp()).encode()).hexdigest()[:20]
-    return _tagged(msgspec.json.encode(Pulse(mark)), _JSON)
+    served = _visit(request).served
+    mark = sha256(repr(served.stamp()).encode()).hexdigest()[:20]
+    return _tagged(msgspec.json.encode(Pulse(mark, served.waiting)), _JSON)
 
 
 @get(f"{_CAMPAIGN}/invitation")

@@ -47,6 +47,7 @@ class ChatLine(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Pulse(Struct, frozen=True):
-    """`mark` changes whenever the campaign may have."""
+    """`mark` changes whenever the campaign may have. `waiting` says what a write has been waiting for, if one has."""
 
     mark: str
+    waiting: str | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -95,7 +95,7 @@ class Service:
                 served, role, player = self.admit(id, authorization)
                 with Campaign.open(served.path) as campaign:
                     name = Narrator(campaign, for_players=role == "player").text(campaign.state(dead=False).name)
-                    spelled = player and _players(campaign).get(player, player)
+                    spelled = player and _players(campaign, [player])[player]
                     found.append(Listed(id, name, role, campaign.game.name, spelled))
             except (Denied, BadFile):
                 continue
@@ -119,10 +119,10 @@ class Service:
             raise Denied(403, "the referee hands out the players' link")
         if self._keyring is None:
             raise Denied(404, "this server has no players' link: start it with `wounds serve --host 0.0.0.0`")
-        with Campaign.open(visit.served.path) as campaign:
-            players = _players(campaign)
         tokens = self._keyring.tokens(visit.served)
-        if player is not None and names.fold(player) not in players | tokens.own:
+        with Campaign.open(visit.served.path) as campaign:
+            players = _players(campaign, tokens.own)
+        if player is not None and names.fold(player) not in players:
             raise names.unknown(player, list(players.values()), "the player of any character")
         token = tokens.players if player is None else self._keyring.own_token(visit.served, player, anew=anew)
         made = link(_as_a_url(address) if address else self._address, token)
@@ -152,6 +152,11 @@ def _as_a_url(address: str) -> str:
     return f"{(found[1] or 'http://').lower()}{found[2]}{found[3] or '/'}"
 
 
-def _players(campaign: Campaign) -> dict[str, str]:
-    """Return the name of each player who has a character, by its folded form."""
-    return {names.fold(player): player for each in campaign.state().cast() if (player := each.sheet.player)}
+def _players(campaign: Campaign, linked: Collection[str]) -> dict[str, str]:
+    """Return the name of each player who has a character, or is among those `linked`, by its folded form."""
+    found = {names.fold(player): player for each in campaign.state().cast() if (player := each.sheet.player)}
+    if absent := [key for key in linked if key not in found]:  # a retired character's sheet may still spell the name
+        sheets = (each.sheet for name in campaign.names() if (each := campaign.ever_named(name)))
+        spelled = {names.fold(it.player): it.player for it in sheets if it.player}
+        found |= {key: spelled.get(key, key) for key in absent}
+    return found

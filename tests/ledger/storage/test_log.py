@@ -37,7 +37,7 @@ def test_the_log_refuses_to_change_even_through_plain_sql(sql, statement):
 def test_the_file_has_a_rollback_journal_and_each_commit_is_synced(played):
     file, pragmas = played.campaign._store.file, ("journal_mode", "synchronous", "fullfsync")
     with file.reading():
-        assert [file.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["delete", 3, 1]
+        assert [file.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["delete", 2, 1]
 
 
 def test_the_view_shows_the_events_that_stand(sql):

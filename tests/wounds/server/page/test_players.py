@@ -63,3 +63,15 @@ def test_a_token_cannot_write_or_read_as_another(served, guarded):
         ]
     told = kim.post("commands", json=rest | {"name": "Ida"}).json()
     assert (told["lines"][0]["text"], told["events"]) == ("Ida is resting from now on.", [])
+
+
+def test_a_link_that_outlives_its_players_characters_is_listed_and_can_be_revoked(served, guarded, visit):
+    served.given("edit Doc --player Sam", "edit Ida --player Kim")
+    sams = own_link(referee := visit(guarded.links["referee"]), "Sam")
+    close(referee)
+    served.given("retire Doc Ida")
+    assert own_link(referee, "Sam") == sams
+    expect(dialog(referee).get_by_role("option", name="Kim")).to_have_count(0)  # who was never given a link
+    click(referee, "Revoke Sam's link")
+    expect(dialog(referee)).to_contain_text("no longer works")
+    assert guarded.client(served.campaign.path.stem, sams).get("status").status_code == 401
