@@ -9,21 +9,18 @@ from ledger.model.commands.spans import as_span
 from ledger.model.events.base import AnyEvent
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging import Merged
-from projections.changes import (
-    Change,
+from projections.changes import Change, newly_masked, outcomes, pools_moved
+from projections.lookahead.dangers import Danger, dangers
+from projections.narration import Line, Narrator
+from projections.narration.summaries import Told, of_a_span
+from projections.revisions import (
     Revision,
     care_of_a_moved_blow,
     left_out,
     new_rolls,
-    newly_masked,
-    outcomes,
-    pools_moved,
     revised_entries,
     taken_or_restored,
 )
-from projections.lookahead.dangers import Danger, dangers
-from projections.narration import Line, Narrator
-from projections.narration.summaries import Told, of_a_span
 
 
 class Account(Struct, frozen=True):

@@ -11,8 +11,8 @@ from ledger import Campaign, Reader, Receipt, Refused, spell
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
 from ledger.model.names import REFEREE
-from projections.changes import Revision
 from projections.lookahead.dangers import dangers
+from projections.revisions import Revision
 from projections.write_report import Account, Batch, joined, net_result, report_merge, report_write, world_to_compare
 
 __all__ = ["Given", "merge", "perform", "perform_all"]

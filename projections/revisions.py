@@ -1,0 +1,142 @@
+"""What an undo, a redo or a correction did to the entries of the story."""
+
+from bisect import insort
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ledger import Reader, Receipt, Step, spell
+from ledger.engine.game import Game
+from ledger.model import events, names, words
+from ledger.model.commands.corrections import Amend, Insert, Retract
+from ledger.model.commands.fields import patient_of
+from ledger.model.commands.spelling import spell_option
+from ledger.timeline.care import care_given, move_in
+from ledger.timeline.parts import dropped
+from projections.changes import Change
+from projections.narration import Narrator
+
+_MOST_ROLLS = 5
+
+
+class Revision(NamedTuple):
+    """The net effect of some corrections: each changed entry's steps as they `were` before all and `are` after all.
+
+    `own` are the entries that the corrections named or inserted.
+    """
+
+    were: dict[int, list[Step]]
+    are: dict[int, list[Step]]
+    own: list[int]
+
+    @classmethod
+    def of(cls, receipts: Sequence[Receipt]) -> "Revision":
+        first: dict[tuple[int, int], Step | None] = {}
+        last: dict[tuple[int, int], Step | None] = {}
+        for receipt in receipts:
+            for step in receipt.removed:
+                first.setdefault((step.entry, step.offset), step)
+                last[step.entry, step.offset] = None
+            for step in receipt.added:
+                first.setdefault((step.entry, step.offset), None)
+                last.pop((step.entry, step.offset), None)  # to keep the story's order
+                last[step.entry, step.offset] = step
+        own = [it.command.entry if isinstance(it.command, Amend | Retract) else it.entry or 0 for it in receipts]
+        return cls(_by_entry(first.values()), _by_entry(last.values()), list(dict.fromkeys(own)))
+
+    def patients(self) -> set[str]:
+        """Return the names of those whom the corrected commands were for, before or after."""
+        steps = (step for side in (self.were, self.are) for entry in self.own for step in side.get(entry, ()))
+        return {name for step in steps if (name := patient_of(step.command))}
+
+
+def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
+    for number in event.entries:
+        entry = next(reader.entries(after=number - 1, limit=1))
+        whose = "" if entry.author in (None, names.REFEREE) else f", by {entry.author},"
+        verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
+        yield Change("entry", f"Entry {number}{whose} is {verb}: {spell(entry.command, reader.calendar())}", number)
+
+
+def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:
+    for entry in revision.are | revision.were:
+        was, now = revision.were.get(entry, []), revision.are.get(entry, [])
+        if now and now[0].set_aside:
+            if not (was and was[0].set_aside):
+                yield Change("set-aside", f"Entry {entry} is set aside: {now[0].set_aside}.", entry)
+            continue
+        if _notes(was) and _notes(now, players) and not _notes(was, players):
+            yield Change("revealed", f"The players can now read the note in entry {entry}.", entry)
+        had, has = _told(narrator, was), _told(narrator, now)
+        lost, gained = tuple((had - has).elements()), tuple((has - had).elements())
+        if now and was and was[0].set_aside:
+            yield Change("restored", f"Entry {entry} fits again: {spell(now[0].command)}", entry, lost, gained)
+        elif lost or gained:
+            spelled = "; ".join(spell(step.command) for step in now or was)
+            yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
+
+
+def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
+    """Tell how the dice fell for the commands that corrections put in the past, since nobody has seen that yet."""
+    for entry in revision.own:
+        old = [roll for event in _rolling(revision.were.get(entry, ())) for roll in event.rolls()]
+        fresh = (it for it in _rolling(revision.are.get(entry, ())) if any(roll not in old for roll in it.rolls()))
+        told = [line.full for event in fresh if (line := narrator.line(event, entry, ""))]
+        yield from (Change("rolled", text, entry) for text in told[:_MOST_ROLLS])
+        if more := len(told[_MOST_ROLLS:]):
+            yield Change("rolled", f"Entry {entry} has {words.count(more, 'more new roll')}.", entry)
+
+
+def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:
+    return (it for step in steps for it in step.events if isinstance(it, events.CharacterEvent) and it.rolls())
+
+
+def left_out(game: Game, receipt: Receipt) -> Iterator[Change]:
+    if options := [spell_option(field, value) for field, value in dropped(game, receipt)]:
+        yield Change("dropped", f"The new command leaves out {names.listing(options)}.")
+
+
+def care_of_a_moved_blow(reader: Reader, receipts: Sequence[Receipt], *, with_care: bool) -> Iterator[Change]:
+    """If the first of these corrections moved a blow, say which care went with it, and which stayed."""
+    amended = receipts[0]
+    if not (move := move_in(reader.game, amended)):
+        return
+    story = reader.replaced_by(amended.entry or 0)
+    given = list(care_given(move, reader.state_before(move.entry), story, amended.added))
+    if not with_care:
+        if left := [str(care.step.entry) for care in given if care.moved]:
+            which = f"{'entries' if left[1:] else 'entry'} {names.listing(left)}"
+            yield Change("care", f"The blow has moved, but the care that it got in {which} has not.")
+        return
+    followed = {it.command.entry for it in receipts[1:] if isinstance(it.command, Amend | Insert)}
+    for step, moved, shared in given:
+        if moved and step.entry in followed:
+            how = "stays for the other wounds, and a copy goes with the blow" if shared else "goes with the blow"
+            yield Change("moved", f"Entry {step.entry} {how}: {spell(moved)}", step.entry)
+        else:
+            why = f"it does not fit {move.now[0]}" if moved else "it was not for that wound"
+            yield Change("stayed", f"Entry {step.entry} stays, since {why}: {spell(step.command)}", step.entry)
+
+
+def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:
+    """Return the texts of the notes among these steps, or of those that an audience is told."""
+    notes = (event for step in steps for event in step.events if isinstance(event, events.Noted))
+    return {note.text for note in notes if audience is None or audience.line(note, 0, "")}
+
+
+def _by_entry(steps: Iterable[Step | None]) -> dict[int, list[Step]]:
+    grouped: dict[int, list[Step]] = {}
+    for step in filter(None, steps):
+        insort(grouped.setdefault(step.entry, []), step, key=lambda part: part.offset)
+    return grouped
+
+
+def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
+    lines = (narrator.line(event, step.entry, "") for step in steps for event in step.events)
+    kept = (line for line in lines if line and line.in_story and line.event not in ("time-passed", "clock-stopped"))
+    ignored = (
+        it for step in steps for event in step.events if isinstance(event, events.TimePassed) for it in event.ignored
+    )
+    return Counter(
+        [*(f"{line.time}  {line.full}" for line in kept), *(f"{it} no longer has any effect." for it in ignored)]
+    )
