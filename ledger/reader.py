@@ -10,7 +10,7 @@ from typing import TypeVar
 from ledger.engine.entries import Entry, Passage, Step
 from ledger.engine.fishing import require_first_throw, require_no_dice
 from ledger.engine.game import Game
-from ledger.engine.masks import under
+from ledger.engine.masks import Overlay
 from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
@@ -109,7 +109,7 @@ class Reader:
             if not isinstance(command, Undo):
                 today = self._store.present()[0]
                 command = as_player(self.state(for_players=True), today, player, command)
-                require_first_throw(today, player, command, self.story(since=today.clock))
+                require_first_throw(today, player, command, lambda name: self.story(naming=name, since=today.clock))
                 return command
             action = [self._store.log.entry(number) for number in self.undoable()]
             authors = {names.fold(entry.author or "") for entry in action} - {names.REFEREE}
@@ -183,7 +183,8 @@ class Reader:
     def replay(self) -> World:
         """Rebuild the world from the story's first event, without using snapshots."""
         with self._reading():
-            return under(self._store.present()[0].masks, self._store.world_at(limits.ENTRY, from_start=True))
+            story = self._store.world_at(limits.ENTRY, from_start=True)
+            return Overlay.of(self._store.present()[0].masks, story).over(story)
 
     def story(
         self,

@@ -1,9 +1,11 @@
 """Which entries a death is laid to: the one that began the danger, and the blow that finished the character."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from ledger import Passage, Reader
+from ledger import Character, Passage, Reader, World
 from ledger.engine.game import Game
+from ledger.engine.vitality import Trouble
 from ledger.model import events
 from ledger.model.facts import REFEREE
 
@@ -35,14 +37,14 @@ class Blame:
 
     def origin(self) -> int:
         """Return the entry that began the danger."""
-        if self._died.cause == REFEREE:
-            return self._died.origin
         if deadly := self.deadly():
             return self._died.origin if self._died.origin in deadly else deadly[0]
-        if self.struck(self._died.origin):
+        # The referee's word only ends a danger if the character was down already.
+        if not self._patient().incapacitated if self._died.cause == REFEREE else self.struck(self._died.origin):
             return self._died.origin
-        others = self._in_order([*self._died.blame, *self._troubles()])
-        return next(filter(self.struck, reversed(others)), self._died.origin)
+        others = self._in_order([*self._died.blame, *(each.origin for each in self._troubles())])
+        earlier = (entry for entry in reversed(others) if entry != self._died.origin)
+        return next(filter(self.struck, earlier), self._died.origin)
 
     def finisher(self) -> int:
         """Return the entry that has the kill: the blow that killed outright, or else the one whose harm ran on."""
@@ -50,20 +52,30 @@ class Blame:
 
     def deadly(self) -> list[int]:
         """Return the entries that left the character in a state which would itself bring this death, oldest first."""
-        return self._in_order(self._troubles(self._died.cause))
+        cause = self._died.cause
+        return self._in_order(
+            it.origin for it in self._troubles() if cause in it.kills or (it.kills and cause == REFEREE)
+        )
 
     def struck(self, entry: int) -> bool:
-        return any(is_blow(self._game, event) for event in events_from(self._reader, entry, self._names))
+        own = events_from(self._reader, entry, self._names)
+        return any(is_blow(self._game, event) or self._game.gist(event).attack for event in own)
 
     def killer(self) -> events.CharacterEvent | None:
         """Return the event that says who dealt the finishing blow, if anyone did."""
         own = events_from(self._reader, self.finisher(), self._names)
         return next((event for event in own if event.doer and self._game.gist(event).attack), None)
 
-    def _troubles(self, bringing: str | None = None) -> list[int]:
-        world = self._reader.state(position=self._fatal.position)
-        troubles = world.game.vitality.troubles(world.character(self._died.who))
-        return [each.origin for each in troubles if bringing is None or bringing in each.kills]
+    @cached_property
+    def _at_the_end(self) -> World:
+        """The world at the death or, if that was by the referee's word, just before it."""
+        return self._reader.state(position=self._fatal.position - (self._died.cause == REFEREE))
+
+    def _patient(self) -> Character:
+        return self._at_the_end.character(self._died.who)
+
+    def _troubles(self) -> Iterator[Trouble]:
+        return self._at_the_end.game.vitality.troubles(self._patient())
 
     def _in_order(self, entries: Iterable[int]) -> list[int]:
         places = {entry: steps[0].position for entry in set(entries) if (steps := self._reader.steps_of(entry))}

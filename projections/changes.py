@@ -10,7 +10,6 @@ from msgspec import Struct
 from ledger import Character, Death, World, forecast
 from ledger.engine.telling import Voice
 from ledger.model import names, words
-from ledger.model.character import Mask
 from ledger.model.commands.spelling import quoted
 from ledger.model.description import Gauge, named
 from ledger.model.names import plain
@@ -91,18 +90,26 @@ def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterat
 
 def newly_masked(before: World, after: World) -> Iterator[Change]:
     """Tell which secrets are now kept by a mask alone, and how the referee can give them up."""
+    strays: dict[str, None] = {}
     for mask in after.masks:
         bearer = after.ever_named(mask.name)
         if mask in before.masks and bool(bearer) == bool(before.ever_named(mask.name)):
             continue
-        name = bearer.name if bearer else mask.name
-        if bearer and mask.alias:
-            until = f"`edit {quoted(name)} --alias none`"
-            yield Change("masked", f"The players still know {name} as {mask.alias}, until {until}.")
-        elif bearer:
-            yield Change("masked", f"{name} stays hidden from the players, until `reveal {quoted(name)}`.")
-        elif mask.alias is None or Mask(name, None) not in after.masks:
-            yield Change("masked", f"The name {name} stays masked for the players, until `reveal {quoted(name)}`.")
+        if bearer is None:
+            strays[mask.name] = None
+        elif mask.alias:
+            until = f"`edit {quoted(bearer.name)} --alias none`"
+            yield Change("masked", f"The players still know {bearer.name} as {bearer.sheet.alias}, until {until}.")
+        else:
+            yield Change(
+                "masked", f"{bearer.name} stays hidden from the players, until `reveal {quoted(bearer.name)}`."
+            )
+    if len(strays) > 1:
+        yield Change(
+            "masked", f"The names {names.listing(list(strays))} stay masked for the players, until you `reveal` each."
+        )
+    for name in strays if len(strays) == 1 else ():
+        yield Change("masked", f"The name {name} stays masked for the players, until `reveal {quoted(name)}`.")
 
 
 def _deaths_changed(was: Character | None, now: Character, voice: Voice) -> Iterator[Change]:

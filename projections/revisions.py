@@ -102,7 +102,7 @@ def care_of_a_moved_blow(reader: Reader, receipts: Sequence[Receipt], *, with_ca
     if not (move := move_in(reader.game, amended)):
         return
     story = reader.replaced_by(amended.entry or 0)
-    given = list(care_given(move, reader.state_before(move.entry), story, amended.added))
+    given = care_given(move, reader.state_before(move.entry), story, amended.added)
     if not with_care:
         if left := [str(care.step.entry) for care in given if care.moved]:
             which = f"{'entries' if left[1:] else 'entry'} {names.listing(left)}"
@@ -114,7 +114,11 @@ def care_of_a_moved_blow(reader: Reader, receipts: Sequence[Receipt], *, with_ca
             how = "stays for the other wounds, and a copy goes with the blow" if shared else "goes with the blow"
             yield Change("moved", f"Entry {step.entry} {how}: {spell(moved)}", step.entry)
         else:
-            why = f"it does not fit {move.now[0]}" if moved else "it was not for that wound"
+            why = (
+                "the rules do not allow it where the blow now is"
+                if moved
+                else "it did as much or more for another wound"
+            )
             yield Change("stayed", f"Entry {step.entry} stays, since {why}: {spell(step.command)}", step.entry)
 
 

@@ -60,13 +60,13 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
     each = [_of_entry(narrator, part, number, reader.recorded(number)) for number, part in numbered]
     told = joined(each, narrator.spell(receipt.command)) if receipt.parts else each[0]
-    skipped = [
+    asides = [
         Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
     ]
     if edited := dict.fromkeys(it.subject or "" for it in receipt.events if narrator.game.gist(it).refits):
-        skipped[:0] = pools_moved(reader.state_before(reader.newest() - len(parts) + 1), reader.state(), edited)
+        asides[:0] = pools_moved(reader.state_before(reader.newest() - len(parts) + 1), reader.state(), edited)
     if before is None:
-        return structs.replace(told, changes=skipped)
+        return structs.replace(told, changes=asides)
     first, changes = receipt.events[0], []
     correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
     after = world_to_compare(reader, whole=correcting or isinstance(first, events.Undone | events.Redone))
@@ -81,7 +81,7 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     elif isinstance(first, events.CharacterAdded):
         changes = list(newly_masked(before, after))
     return structs.replace(
-        told, clock=after.clock, changes=changes + skipped, warnings=dangers(before, after) if warn else []
+        told, clock=after.clock, changes=changes + asides, warnings=dangers(before, after) if warn else []
     )
 
 
@@ -109,9 +109,9 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         Change("differs", f"Its {there} is {here} here, since that name was taken.")
         for there, here in merged.renamed.items()
     ]
-    if merged.same and merged.receipts:
-        ours = names.listing([str(entry) for entry in merged.same.values()])
-        which = f"entries {ours}, which count" if len(merged.same) > 1 else f"entry {ours}, which counts"
+    if same := dict.fromkeys(map(str, merged.same.values())):
+        ours = names.listing(list(same))
+        which = f"entries {ours}, which count" if len(same) > 1 else f"entry {ours}, which counts"
         renamed.append(Change("differs", f"The other copy also has this one's {which} once."))
     changes = [
         *renamed,

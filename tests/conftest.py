@@ -5,7 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
-from ledger import Campaign  # noqa: E402
+from ledger import Campaign, fork  # noqa: E402
 from tests.support.shell import Shell  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
@@ -26,6 +26,15 @@ def new_table(tmp_path):
 @pytest.fixture
 def table(new_table):
     return new_table()
+
+
+@pytest.fixture
+def copy_of(new_table, tmp_path):
+    def copy(table):
+        fork(table.campaign.path, path := tmp_path / "copy.db")
+        return new_table(path)
+
+    return copy
 
 
 @pytest.fixture

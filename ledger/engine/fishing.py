@@ -1,18 +1,21 @@
 """The rules that keep a player from rolling until the dice fall well."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 from ledger.engine.decide import decide
 from ledger.engine.dice import LoadedCup
 from ledger.engine.entries import Entry, Passage
+from ledger.engine.game import Game
 from ledger.engine.targets import for_each_target
 from ledger.engine.world import World
 from ledger.engine.wrapping import to_decide
 from ledger.errors import Refused
 from ledger.model import names
 from ledger.model.commands import Command
-from ledger.model.commands.spans import as_span
+from ledger.model.commands.fields import name_of
+from ledger.model.commands.wrapped import Wrapped
 from ledger.model.events import CharacterEvent, Event
 
 
@@ -21,18 +24,27 @@ def require_no_dice(action: Iterable[Entry]) -> None:
         raise Refused("dice were rolled for that, so only the referee can undo it")
 
 
-def require_first_throw(world: World, player: str, command: Command, this_second: Iterable[Passage]) -> None:
+def require_first_throw(
+    world: World, player: str, command: Command, this_second: Callable[[str], Iterable[Passage]]
+) -> None:
     """Refuse a roll that this player, or the character who acts, has made already since the clock last moved.
 
-    Another player's medic may try as well, and what the clock itself rolled does not count.
+    Another player's medic may try as well, and so may another kind of care. The clock's own rolls do not count.
+    `this_second` reads the steps of this second that name a patient.
     """
-    earlier = [it for it in this_second if _rolls(it.step.events) and not as_span(it.step.command)]
-    for happened in _rehearsed(world, command) if earlier else ():
-        wanted = _rolls(_until_paid_for(world, happened))
-        for passage in earlier:
+    for happened in _rehearsed(world, command):
+        wanted = free_rolls(world.game, happened)
+        earlier = (it for patient in {who for who, *_ in wanted} for it in this_second(patient))
+        for passage in (it for it in earlier if _kind(it.step.command) == _kind(command)):
             same_hand = names.fold(passage.author or "") == names.fold(player)
             if (same_hand or _actor(passage.step.events) == _actor(happened)) and wanted & _rolls(passage.step.events):
-                raise Refused("that roll has been made already: it can be made again once the clock has moved")
+                raise Refused(
+                    f"entry {passage.step.entry} has that roll: it can be made again once the clock has moved"
+                )
+
+
+def _kind(command: Command) -> str:
+    return str(command.data.get("command")) if isinstance(command, Wrapped) else name_of(command)
 
 
 def _rehearsed(world: World, command: Command) -> Iterator[tuple[Event, ...]]:
@@ -42,12 +54,9 @@ def _rehearsed(world: World, command: Command) -> Iterator[tuple[Event, ...]]:
             yield decide(world, each, 0, LoadedCup(max)).events
 
 
-def _until_paid_for(world: World, happened: Iterable[Event]) -> Iterator[Event]:
-    """Leave out what follows the spending of something: a second hit die is no second try."""
-    for event in happened:
-        if world.game.gist(event).spends:
-            return
-        yield event
+def free_rolls(game: Game, happened: Iterable[Event]) -> set[tuple[str, str, str | None]]:
+    """Return what each roll was for, but not those after something was spent: a second hit die is no second try."""
+    return _rolls(takewhile(lambda event: not game.gist(event).spends, happened))
 
 
 def _rolls(happened: Iterable[Event]) -> set[tuple[str, str, str | None]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, product
 from math import inf
 from operator import length_hint
 from typing import TypeAlias
@@ -18,7 +19,7 @@ from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import DAY, Seconds
 
 HORIZON = 365 * DAY
-_MOST_TOTALS = 20  # that are tried for one roll
+_MOST_TRIES = 120
 _Purpose: TypeAlias = tuple[str, Dice]  # a roll's rule and its dice
 
 
@@ -54,28 +55,27 @@ class _SteeredCup(LoadedCup):
 
 def _extreme(world: World, name: str, pick: Pick, length: Seconds) -> Doom | None:
     """Return the best fate or the worst. A check says which totals are good; for any other roll, they are tried."""
-    ends, totals, tried = ends_of_dice(world), dict[_Purpose, int](), set[tuple[_Purpose, int]]()
+    ends, rolls, tried = ends_of_dice(world), dict[_Purpose, int](), set[frozenset[tuple[_Purpose, int]]]()
     steps = iter(range(limits.FORECAST_STEPS))  # harm and healing may balance each other for ever
-    # Low rolls are tried first for the best, since most such dice are damage.
-    usual = ends[0 if pick is max else -1]
-    found = _fate(world, name, _SteeredCup(pick, usual, totals), length, steps)
-    while len(ends) > 1 and length_hint(steps) and (found or pick is min):
-        changes = ((roll, it) for roll, now in totals.items() for it in _totals_to_try(roll[1]) if it != now)
-        if not (change := next((it for it in changes if it not in tried), None)):
+    usual = ends[0 if pick is max else -1]  # most such dice are damage, where low is best
+    found = _fate(world, name, _SteeredCup(pick, usual, rolls), length, steps)
+    tried.add(frozenset(rolls.items()))
+    while len(ends) > 1 and len(tried) < _MOST_TRIES and length_hint(steps) and (found or pick is min):
+        if not (totals := next((it for it in _ways_to_fall(list(rolls)) if it not in tried), None)):
             break
-        tried |= {change, (change[0], totals[change[0]])}
-        cup = _SteeredCup(pick, usual, totals | dict([change]))
-        fate = _fate(world, name, cup, length, steps)
-        if pick(found, fate, key=time_left) != found and (pick is max or length_hint(steps)):
-            found, totals = fate, cup.totals
-        else:
-            totals = cup.totals | totals
+        tried.add(totals)
+        fate = _fate(world, name, cup := _SteeredCup(pick, usual, dict(totals)), length, steps)
+        rolls |= cup.totals  # these totals may have led to other rolls
+        if pick is max or length_hint(steps):  # running out of steps is no worse a fate
+            found = pick(found, fate, key=time_left)
     return found
 
 
-def _totals_to_try(dice: Dice) -> list[int]:
-    step = -(-(dice.high - dice.low + 1) // _MOST_TOTALS)
-    return [dice.high, *range(dice.low, dice.high, step)]
+def _ways_to_fall(rolls: list[_Purpose]) -> Iterator[frozenset[tuple[_Purpose, int]]]:
+    """Yield a total for each roll, in every way: first those with only the lowest and the highest."""
+    ends = [(dice.low, dice.high) for _, dice in rolls]
+    for totals in chain(product(*ends), product(*(range(low, high + 1) for low, high in ends))):
+        yield frozenset(zip(rolls, totals, strict=True))
 
 
 def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Iterator[int]) -> Doom | None:

@@ -3,8 +3,9 @@
 Only the referee's own word lifts one. They are laid over the present, and are no part of the story.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 from msgspec import structs
@@ -16,6 +17,10 @@ from ledger.model.character import Character, Mask
 from ledger.model.house_rules.readers import NONE
 
 Key = tuple[str, bool]  # a folded name, and whether the mask hides it, as opposed to giving it an alias
+_ABOUT_SECRETS = (
+    events.CharacterAdded, events.SheetEdited, events.Renamed, events.Revealed, events.Hidden, events.NameMasked,
+    events.NameUnmasked,
+)  # fmt: skip
 
 
 def key_of(mask: Mask) -> Key:
@@ -38,28 +43,46 @@ def is_worn(world: World, mask: Mask) -> bool:
     return found is not None and key_of(mask) in map(key_of, masks_of(found))
 
 
-def under(masks: Sequence[Mask], story: World) -> World:
-    """Return the world with those masks laid over it that its story does not have. The original stays unchanged."""
-    if not (needed := tuple(mask for mask in masks if not is_worn(story, mask))):
-        return story
-    world = story.branch()
-    world.masks = needed
-    for mask in needed:
-        if found := world.ever_named(mask.name):
+class Overlay(NamedTuple):
+    """The masks that a story does not wear by itself. Those that are `borne` have a character of their name."""
+
+    needed: tuple[Mask, ...] = ()
+    borne: tuple[Mask, ...] = ()
+
+    @classmethod
+    def of(cls, masks: Iterable[Mask], story: World) -> "Overlay":
+        needed = tuple(mask for mask in masks if not is_worn(story, mask))
+        return cls(needed, tuple(mask for mask in needed if story.ever_named(mask.name)))
+
+    def over(self, story: World) -> World:
+        """Return the world with these masks on. The original stays unchanged."""
+        if story.masks == self.needed and not self.borne:
+            return story
+        world = story.branch()
+        world.masks = self.needed
+        for mask in self.borne:
+            found = world.character(world.name_now(mask.name))
             if found.name in world.playing:
                 world.playing[found.name] = found.copy()
-            world.alter(found.name, partial(_put_on, mask))
-    return world
+            world.alter(
+                found.name, partial(_put_on, mask.alias and (found.sheet.alias or world.free_alias(mask.alias)))
+            )
+        return world
 
 
-def _put_on(mask: Mask, character: Character) -> None:
+def touches_secrets(happened: Iterable[events.Event]) -> bool:
+    """Check whether these events can change which masks are needed."""
+    return any(isinstance(event, _ABOUT_SECRETS) for event in happened)
+
+
+def _put_on(alias: str | None, character: Character) -> None:
     sheet = character.sheet
-    if mask.alias is None:
+    if alias is None:
         character.sheet, character.last_seen = structs.replace(sheet, npc=True, hidden=True), None
         return
-    character.sheet = structs.replace(sheet, npc=True, alias=sheet.alias or mask.alias)
+    character.sheet = structs.replace(sheet, npc=True, alias=alias)
     if character.last_seen:
-        character.last_seen = structs.replace(character.last_seen, names=(sheet.alias or mask.alias,))
+        character.last_seen = structs.replace(character.last_seen, names=(alias,))
 
 
 def lifted_by(steps: Iterable[Step], world: World) -> set[Key]:
@@ -79,7 +102,8 @@ def lifted_by(steps: Iterable[Step], world: World) -> set[Key]:
                 case events.NameUnmasked() | events.Renamed():
                     lift(event.name, hidden=True, alias=True, every_name=False)
                 case events.CharacterAdded(sheet=sheet):
-                    is_a_hero = bool(sheet.player) and not sheet.npc
+                    # An amend may only have left --npc out.
+                    is_a_hero = not sheet.npc and (bool(sheet.player) or step.revised_by in (None, step.entry))
                     lift(event.who, hidden=not sheet.hidden, alias=is_a_hero or _says_no_alias(step), every_name=False)
                 case events.SheetEdited(sheet=sheet):
                     is_a_hero = "npc" in event.changed and not sheet.npc

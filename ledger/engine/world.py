@@ -4,6 +4,7 @@ import re
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain, count
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self
 
 import msgspec
@@ -163,10 +164,18 @@ class World(Generic[CharacterT, RulesT]):
         likely = (self._thaw(it) for it in gone if _HAS_A_SECRET.search(it.frozen))  # thawing them all is slow
         return (each for each in (*self.playing.values(), *likely) if each.public_names != each.names)
 
+    def free_alias(self, wanted: str) -> str:
+        """Return an alias that nobody in play has: this one, or else this one with a number."""
+        taken = {names.fold(each.sheet.alias or "") for each in self.playing.values()}
+        return next(it for it in chain([wanted], (f"{wanted} {n}" for n in count(2))) if names.fold(it) not in taken)
+
     def masked_stray(self, typed: str) -> str | None:
-        """Return the name that is meant, if it is masked and no character has it."""
-        found = next((mask.name for mask in self.masks if names.fold(mask.name) == names.fold(typed)), None)
-        return found if found and not self.ever_named(found) else None
+        """Return the name that is meant, if it is masked and no character has it. A word of it will do."""
+        strays, folded = {mask.name for mask in self.masks if not self.ever_named(mask.name)}, names.fold(typed)
+        if exact := next((name for name in strays if names.fold(name) == folded), None):
+            return exact
+        found = names.loose_matches(folded, sorted(strays))
+        return found[0] if len(found) == 1 and not any(self._candidates(folded, loosely=True)) else None
 
     def next_number(self, stem: str) -> int:
         """Return the number after the highest that any name has had with this stem: 4, after Orc1 to Orc3."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ledger.engine.entries import Entry
-from ledger.engine.masks import is_worn, key_of, lifted_by, masks_of, under
+from ledger.engine.masks import Overlay, is_worn, key_of, lifted_by, masks_of, touches_secrets
 from ledger.engine.world import World
 from ledger.errors import BadFile
 from ledger.model import names
@@ -42,14 +42,14 @@ _DEFINITIONS = CACHES | _INDEXES | _TRIGGERS | {"events": ""}
 class _Present:
     """The cached current world, with the head of the log for which it is valid.
 
-    `world` is as the story leaves it, and `masked` has the `masks` laid over it.
+    `world` is as the story leaves it, and `masked` has the `overlay` of masks on it.
     """
 
-    __slots__ = ("events_since", "head", "masked", "masks", "position", "rollbacks", "snapshot", "world")
+    __slots__ = ("events_since", "head", "masked", "overlay", "position", "rollbacks", "snapshot", "world")
 
     def __init__(self, snapshot: int, world: World) -> None:
         self.world = self.masked = world
-        self.masks: tuple[Mask, ...] = ()
+        self.overlay = Overlay()
         self.snapshot = self.position = snapshot
         self.events_since = 0
         self.head = (0, "")
@@ -102,14 +102,14 @@ class Store:
             self._present = _Present(0, World(self.log.game))
         present, kept = self._present, self.timeline.apply(entry)
         if present and entry.events and type(entry.events[0]) in present.world.game.appliers:
-            if after and not after.masks:
+            if after and not present.overlay.borne:
                 present.world = after
             else:
                 self._fold(present.world, entry.events)
             self._count(present, entry.events, save=True)
             laid = [Mask(it.name, it.alias) for it in entry.events if type(it) is NameMasked]
-            changed = self._update_masks(present, entry, laid)
-            present.masked = under(present.masks, present.world)
+            changed = touches_secrets(entry.events) and self._update_masks(present, entry, laid)
+            present.masked = present.overlay.over(present.world)
             if changed or not present.events_since:  # or a snapshot was saved
                 self.mark_untouched()
         else:
@@ -122,7 +122,7 @@ class Store:
                 lifted = lifted_by(restored, present.world)
                 exposed = [mask for mask in exposed if key_of(mask) not in lifted]
             self._update_masks(present, entry, exposed)
-            present.masked = under(present.masks, present.world)
+            present.masked = present.overlay.over(present.world)
             self.file.execute("UPDATE cache_info SET entry = ?, touched = 0", (entry.entry,))
 
     def _secrets(self, world: World, kept: int) -> list[Mask]:
@@ -133,11 +133,13 @@ class Store:
 
     def _update_masks(self, present: _Present, entry: Entry, laid: list[Mask]) -> bool:
         """Keep some new masks, and lift those that an entry's own command takes off. Return whether any changed."""
-        lifted = lifted_by(filter(None, [entry.own_step()]), present.world) if laid or present.masks else set()
-        if changed := bool(laid) or not lifted.isdisjoint(map(key_of, present.masks)):
+        masks = self._masks.in_force()
+        lifted = lifted_by(filter(None, [entry.own_step()]), present.world) if laid or masks else set()
+        if changed := bool(laid) or not lifted.isdisjoint(map(key_of, masks)):
             self._masks.keep(laid)
             self._masks.lift(lifted, entry.entry)
-            present.masks = self._masks.in_force()
+            masks = self._masks.in_force()
+        present.overlay = Overlay.of(masks, present.world)
         return changed
 
     def mark_untouched(self) -> None:
@@ -197,8 +199,8 @@ class Store:
             for happened in self.timeline.events(present.snapshot + 1):
                 self._fold(present.world, happened)
                 self._count(present, happened, save=save)
-        present.masks = self._masks.in_force()
-        present.masked = under(present.masks, present.world)
+        present.overlay = Overlay.of(self._masks.in_force(), present.world)
+        present.masked = present.overlay.over(present.world)
         self._present = present
         return present
 

@@ -69,9 +69,9 @@ class Timeline:
     def passages_of(self, entry: int) -> list[Passage]:
         return [passage for at in self.positions(entry) for passage in self.passages(at, at)]
 
-    def last_up_to(self, entry: int) -> int:
-        """Return the last position whose step is that of this entry or of an earlier one."""
-        return self._file.value("SELECT position FROM timeline WHERE +entry <= ? ORDER BY position DESC LIMIT 1", entry)
+    def entries(self) -> list[int]:
+        """Return the entry of each step, in story order."""
+        return [entry for (entry,) in self._file.execute("SELECT entry FROM timeline ORDER BY position")]
 
     def outside_spans(self, position: int) -> int:
         """Return `position` or, if it falls inside a span that was split, the position where that span begins."""

@@ -52,11 +52,22 @@ def move_in(game: Game, receipt: Receipt) -> Move | None:
     return Move(amend.entry, was, now) if was and now and was != now else None
 
 
-def care_given(move: Move, world: World, story: Iterable[Step], revised: Iterable[Step]) -> Iterator[Care]:
-    """Yield the care in the `story` as it was, which begins with the blow. `world` comes just before, and is used up.
+def care_given(move: Move, world: World, story: Iterable[Step], revised: Iterable[Step]) -> list[Care]:
+    """Return the care in the `story` as it was, which begins with the blow. `world` comes just before, and is used up.
 
     `revised` are the steps that the amend changed.
     """
+    given = list(_traced(move, world, story, revised))
+    # A copy would use up the one try of a wound whose own care of that kind comes in the same second.
+    its_own = {_occasion(world.game, care) for care in given if care.moved and not care.shared}
+    return [Care(it.step, None) if it.shared and _occasion(world.game, it) in its_own else it for it in given]
+
+
+def _occasion(game: Game, care: Care) -> tuple[type, int]:
+    return type(to_decide(game, care.step.command)), care.step.events[0].at
+
+
+def _traced(move: Move, world: World, story: Iterable[Step], revised: Iterable[Step]) -> Iterator[Care]:
     first_name, set_aside = world.first_name_of(move.was[0]), {step.entry for step in revised if step.set_aside}
     own = {move.entry}  # and the care that moves, since a tourniquet or a stable state comes from that
     for step in story:

@@ -7,7 +7,6 @@ from ledger import Character, Passage, Reader
 from ledger.engine.game import Game
 from ledger.errors import BadFile
 from ledger.model import events
-from ledger.model.facts import REFEREE
 from projections.blame import is_blow
 
 
@@ -42,8 +41,7 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
 def chain(game: Game, stretch: list[Link], died: events.Died, blows: Collection[int]) -> list[Link]:
     """Return the events in `stretch` that led to the death, any treatment of them, and the `blows` of these entries."""
     cause, blamed = game.cause(died.cause), set(died.blame)
-    if died.cause != REFEREE:
-        blamed.update(getattr(event, "origin", 0) for _, event in stretch if game.gist(event).alters)
+    blamed.update(getattr(event, "origin", 0) for _, event in stretch if game.gist(event).alters)
     for _, event in stretch:
         if getattr(event, "origin", None) in blamed:
             blamed.update(cause.shares_blame(event))

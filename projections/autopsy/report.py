@@ -141,7 +141,8 @@ def autopsy(
         places |= {entry: reader.steps_of(entry)[0].position for entry in suffered}
         first = min(places, key=places.__getitem__)
         stretch = list(last_stretch(reader, character, first, fatal, died))
-        fell = next(filter(blame.struck, filter(None, [knocked_out_by(stretch), *blame.deadly()])), None)
+        down = [began] if died.cause == REFEREE and began != died.origin else blame.deadly()
+        fell = next(filter(blame.struck, filter(None, [knocked_out_by(stretch), *down])), None)
         game, links = narrator.game, chain(narrator.game, stretch, died, {*search.entries, began, ended, fell or 0})
         world = reader.state_before(first)
         rulings, house_rules = what_mattered(game, [event for _, event in links], died, world.rules)
@@ -160,7 +161,7 @@ def autopsy(
         told = [each for at, it in links if (each := Told.of(narrator, it, at.step.entry, at.recorded))]
         origin, died = origin_at(narrator, character, began, died), narrator.seen(died)
         felled = origin_at(narrator, character, fell, died) if fell else None
-        finished = origin_at(narrator, character, ended, died) if blame.struck(ended) or origin.by else None
+        finished = origin_at(narrator, character, ended, died) if blame.struck(ended) else None
         return Autopsy(
             character=name,
             cause=died.cause,

@@ -28,7 +28,8 @@ def origin_at(narrator: Narrator, patient: Character, entry: int, died: events.D
     game = narrator.game
     own = [narrator.seen(event) for event in events_from(narrator.reader, entry, patient.names)]
     attack = next((event for event in own if game.gist(event).attack), None)
-    what = next(filter(None, (game.gist(event).onset for event in own)), "what happened")
+    what = next(filter(None, (game.gist(event).onset for event in own)), None)
+    what = what or ("the referee's word" if (died.cause, entry) == (REFEREE, died.origin) else "what happened")
     if isinstance(attack, events.Blamed):
         what += f", by {attack.by},"
     return Origin(entry, attack.doer if attack else None, own[0].at if own else died.at, what)
@@ -46,7 +47,7 @@ def summary(
 ) -> str:
     how, title = voice.dying(died.cause), voice.game.rule_of(died.rule).title
     told = f"{name} died {how} at {voice.moment(died.at)}, by rule {died.rule} ({title})."
-    if died.cause == REFEREE:
+    if (died.cause, origin.entry) == (REFEREE, died.origin):
         return f"{told} {words.opening(origin.by)} has the kill." if origin.by else told
     when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
     told += f" It goes back to {_named(origin)}{when}."

@@ -9,6 +9,7 @@ from functools import lru_cache
 from msgspec import structs
 
 from ledger.model import events, names
+from ledger.model.facts import REFEREE
 from projections.blame import Blame
 from projections.exports.selection import Selection
 from projections.narration import Line, Narrator
@@ -35,8 +36,10 @@ def write(selection: Selection) -> Iterator[str]:
             wanted = not selection.names or event.subject in selection.names
             if wanted and (line := narrator.line(event, entry, recorded)):
                 seen = narrator.seen(event)
-                if isinstance(event, events.Died) and not (blame := Blame(narrator.reader, passage, event)).struck(
-                    event.origin
+                if (
+                    isinstance(event, events.Died)
+                    and event.cause != REFEREE
+                    and not (blame := Blame(narrator.reader, passage, event)).struck(event.origin)
                 ):
                     seen = structs.replace(seen, origin=blame.origin())  # and not a save that someone typed
                 writer.writerow((*first, *_cells(seen, line, narrator), *last))

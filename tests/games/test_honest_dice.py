@@ -14,9 +14,9 @@ from tests.support import games, random_play
 from wounds.as_player import perform_as
 
 
-def fading(kills_if, more=""):
+def fading(kills_if, more="", rolls=""):
     """A game in which a plain roll, and not a check, decides whether the fallen die."""
-    steps = f'{{ roll = "save", dice = "1d20" }}, {{ if = "{kills_if}", die = "wounds" }}'
+    steps = f'{rolls}{{ roll = "save", dice = "1d20" }}, {{ if = "{kills_if}", die = "wounds" }}'
     timers = f'timers = [{{ after = "1 turn", steps = [{steps}] }}]'
     return read_game(games.small(more=f'states.dying = {{ rule = "S1", while = "hp <= 0", {timers} }}\n{more}'))
 
@@ -31,6 +31,12 @@ def test_a_plain_roll_that_may_kill_is_a_risk_and_no_doom(new_table, seed, kills
     shown = table.status("Ann")
     assert (shown["doom"], shown["risk"]["percent"]) == (None, percent)
     assert at_worst(table.campaign.state(), "Ann").cause == "wounds"
+
+
+@pytest.mark.parametrize("kills_if", ["save_roll <= 10 or luck_roll <= 3", "save_roll + luck_roll <= 21"])
+def test_so_are_two_that_must_both_go_well(new_table, kills_if):
+    game = fading(kills_if, rolls='{ roll = "luck", dice = "1d6" }, ')
+    assert new_table(game=game).given("add Ann", "hit Ann trunk 10").status("Ann")["doom"] is None
 
 
 def test_one_that_kills_whatever_it_shows_is_a_doom(new_table):
@@ -113,6 +119,14 @@ def test_nor_one_that_the_referee_made_for_their_character(seated):
 def test_a_save_that_the_clock_made_does_not_count(seated):
     seated.given("hit Ann 12", "house-rules save-target=21", "turn")
     assert gives(seated, "Kim", "death-save Ann").entry
+
+
+def test_nor_does_another_kind_of_care(new_table):
+    table = new_table(game="brp").given(
+        "add Ann --con 12 --siz 12", "add Doc --con 9 --siz 9 --first-aid 9 --player Sam"
+    )
+    gives(table.given("house-rules dice=high", "hit Ann chest 5"), "Sam", "stanch Ann chest")
+    assert gives(table, "Sam", "first-aid Ann chest").entry
 
 
 def test_each_hit_die_is_a_roll_of_its_own(seated):

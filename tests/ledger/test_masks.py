@@ -73,6 +73,7 @@ def test_a_name_that_was_used_only_while_hidden_stays_secret(fight):
         ["reveal Strahd", "retract 4", "undo"],
         ["reveal Strahd", "hide Strahd", "undo"],
         ["amend 3 --no-hidden"],
+        ["edit Strahd --alias Count", "undo 2", "add Strahd --hp 9"],
         ["undo", "add Strahd --hp 9 --npc"],
     ],
 )
@@ -97,15 +98,6 @@ def test_the_dead_and_the_retired_can_be_unmasked(fight, gone, secret, word):
     assert len(projections.states(fight.campaign, "Strahd").moves) == gone.count("kill Strahd")
 
 
-@pytest.fixture
-def copy_of(new_table, tmp_path):
-    def copy(table):
-        ledger.fork(table.campaign.path, path := tmp_path / "copy.db")
-        return new_table(path)
-
-    return copy
-
-
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
@@ -119,6 +111,25 @@ def test_a_merge_keeps_the_other_copys_secrets(fight, copy_of, ours, theirs):
     play.merge(fight.given(*ours).campaign, there.campaign)
     assert ("Strahd" in seen_by_players(fight), "Vlad" in seen_by_players(fight)) == (False, False)
     assert play.merge(fight.given("edit Strahd --alias none").campaign, there.campaign).events == ()
+
+
+@pytest.mark.parametrize("secret", ["--alias Hood", "--hidden"])
+def test_nor_does_a_namesake_give_one_away(fight, copy_of, secret):
+    there = copy_of(fight).given("add Varis --hp 15 --npc", "hit Ann 1 --by Varis")
+    play.merge(fight.given(f"add Varis --hp 15 {secret}").campaign, there.campaign)
+    assert "Varis" not in seen_by_players(fight)
+
+
+def test_no_two_npcs_come_to_share_an_alias(fight, copy_of):
+    there = copy_of(fight).given("add Thief --hp 9 --alias Hood")
+    fight.given("add Varis --hp 9 --npc", "add Guard --hp 9 --npc", "edit Varis --alias Hood", "amend 5 --name Guard")
+    play.merge(fight.campaign, there.campaign)
+    assert len(projections.status(fight.campaign, for_players=True).characters) == 4
+
+
+def test_a_word_of_a_masked_name_is_enough_to_reveal_it(fight):
+    fight.given("add 'Lord Varis' --hp 9 --hidden", "hit Ann 1 --by Varis", "retract 3", "reveal Varis")
+    assert "Lord Varis" in seen_by_players(fight)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -13,15 +13,6 @@ from wounds import play
 
 
 @pytest.fixture
-def copy_of(new_table, tmp_path):
-    def copy(table):
-        ledger.fork(table.campaign.path, path := tmp_path / "copy.db")
-        return new_table(path)
-
-    return copy
-
-
-@pytest.fixture
 def copies(table, copy_of):
     table.given("add Ann --hits 40", "add Bob --hits 40", "add Doc --hits 20 --medic-skill 80", "hit Ann head 1")
     return table, copy_of(table)
@@ -174,7 +165,7 @@ def test_two_amends_of_one_entry_are_joined_unless_they_conflict(copies):
     [
         ["undo", "hit Ann chest 7"],
         ["insert 3 hit Ann chest 1d6"],
-        ["session start", "add Orc --st 9 --npc", "hit Orc chest 2", "wait 1h", "amend 8 --damage 3"],
+        ["session start", "add Orc --st 9 --npc", "hit Orc chest 2", "amend 8 --damage 3"],
         ["hit Ann chest 2", "hit Ann chest 2"],
     ],
 )
@@ -182,7 +173,7 @@ def test_the_same_command_at_the_same_point_of_both_is_one(copies, both):
     here, there = copies
     there.campaign.execute(there.command(both[0]), author="Sam")  # so that the two logs differ
     alone = without_entry_numbers(there.given(*both[1:]).campaign.state())
-    assert merged(here.given(*both), there).events == ()
+    assert merged(here.given(*both), there).summary == []
     assert without_entry_numbers(here.campaign.state()) == alone
 
 
@@ -267,3 +258,107 @@ def test_a_span_can_be_inserted_alongside_time_that_has_passed(bleeding):
     assert (
         here.given("insert --time 'Day 1 00:05' --alongside wait 1m --medic Doc").then("Ann", alive=True).clock == 3600
     )
+
+
+def both_type(line, here, there):
+    """Two rows that are written in the same second by the same author would be one and the same."""
+    here.given(line), there.campaign.execute(there.command(line), author="Sam")
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (["wait 4m"], ["wait 4m --moved Bob"]),
+        (["amend 6 wait 5m"], ["wait 4m"]),
+        (["wait 4m"], ["amend 6 wait 5m"]),
+        (["amend 6 wait 4m"], ["amend 6 wait 5m"]),
+        (["insert 5 wait 4m"], ["insert 5 wait 3m"]),
+    ],
+)
+def test_time_counts_however_it_was_added(table, copy_of, ours, theirs):
+    table.given("add Ann --st 20", "add Bob --st 20", "note a", "hit Ann chest 8 --type cut", "wait 1m")
+    there = copy_of(table).given(*theirs)
+    with pytest.raises(ledger.Refused, match="time has passed in both"):
+        merged(table.given(*ours), there)
+    merged(table, there, alongside=True), merged(there, table)
+    assert (table.then("Ann", alive=True).clock, there.clock, merged(table, there).events) == (300, 300, ())
+
+
+@pytest.mark.parametrize(("how", "clock", "damage"), [("after", 7200, 4), ("alongside", 3600, 2)])
+def test_equal_spans_are_for_the_referee_to_judge_too(copies, how, clock, damage):
+    both_type("wait 1h", *copies), both_type("hit Bob chest 2", *copies)
+    with pytest.raises(ledger.Refused, match="time has passed in both"):
+        merged(*copies)
+    merged(*copies, **{how: True})
+    assert copies[0].then("Bob.chest", damage=damage).clock == clock
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (["hit Bob chest 7"], ["hit Bob chest 6", "amend 6 --damage 7"]),
+        (["undo", "hit Bob chest 7"], ["retract 5", "hit Bob chest 7"]),
+    ],
+)
+def test_twins_are_found_in_the_story_as_it_stands(copies, ours, theirs):
+    here, there = copies
+    merged(here.given(*ours), there.given(*theirs)), merged(there, here)
+    here.then("Bob.chest", damage=7), there.then("Bob.chest", damage=7)
+
+
+def test_a_later_undo_of_a_twin_reaches_the_other(copies):
+    here, there = copies
+    both_type("hit Bob chest 7", here, there), merged(here, there)
+    merged(here, there.given("undo", "hit Bob chest 5"))
+    here.then("Bob.chest", damage=5)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_after_merging_both_ways_the_next_command_of_both_is_one(copies, seed):
+    random, (here, there) = Random(seed), copies
+    for number in range(1, 4):
+        for table, where in ((here, "chest"), (there, "abdomen")):
+            lines = [
+                f"hit Ann {where} {number}",
+                f"wait {random.randint(1, 9)}m --moved {'Ann' if table is here else 'Bob'}",
+                f"note {where}",
+            ]
+            table.given(*random.sample(lines, 3), *[f"hit Doc {where} 1", "undo"][: random.randint(0, 2)])
+        merged(here, there, **{random.choice(["after", "alongside"]): True}), merged(there, here)
+        both_type("hit Bob head 1", here, there)
+        for into, other in random.sample([(here, there), (there, here)], 2):
+            merged(into, other)
+            into.then("Bob.head", damage=number)
+        assert here.clock == there.clock
+
+
+def test_what_they_correct_after_an_alongside_merge_is_made_or_named(copies):
+    here, there = copies
+    merged(here.given("wait 1h"), there.given("hit Bob chest 3", "rest 2h", "retract 6"), alongside=True)
+    merged(here.then("Bob.chest", damage=0), there.given("undo"))
+    told = merged(here.then("Bob.chest", damage=3), there.given("undo"))
+    assert "that span was merged alongside" in told.changes[-1].text
+
+
+def test_merging_back_keeps_the_order_and_a_later_alongside_the_clock(table, copy_of):
+    there = copy_of(table.given("add Ann --st 12", "add Bob --st 12")).given("wait 2h", "hit Ann la 9 --type cut")
+    merged(table.given("wait 1h"), there, after=True), merged(there, table)
+    assert there.then("Ann", alive=True).status("Ann")["doom"] == table.status("Ann")["doom"]
+    merged(table.given("wait 1m"), there.given("hit Bob head 1", "wait 2m"), alongside=True)
+    assert story_of(table) == (10920, [(10800, "head")])
+
+
+def test_the_others_time_kills_nobody_unasked(table, copy_of):
+    there = copy_of(table.given("add Ann --st 12")).given("wait 1h")
+    with pytest.raises(ledger.Refused, match="1h would kill Ann"):
+        merged(table.given("hit Ann la 9 --type cut"), there)
+    merged(there, table.then("Ann", alive=True)), merged(table, there)
+    assert table.then("Ann", alive=True).clock == there.then("Ann", alive=True).clock == 3600
+
+
+@pytest.mark.parametrize(("then", "how"), [([], {}), (["turn"], {"alongside": True})])
+def test_one_turns_save_is_made_once(new_table, copy_of, then, how):
+    there = copy_of(here := new_table(game="5e").given("add Ann --hp 12", "hit Ann 14"))
+    here.given("death-save Ann --save-roll 1", *then), there.given("death-save Ann --save-roll 2", *then)
+    assert "entry 4 here has that roll already" in repr(merged(here, there, **how).changes)
+    here.has("Ann", "dying", failures=2)

@@ -83,6 +83,16 @@ def test_the_referee_can_give_someone_a_kill(new_table, game, sheet):
     assert (kills(table), autopsy(table.campaign, "Orc").finished.by) == ({"Ann": 1}, "Ann")
 
 
+@pytest.mark.parametrize(
+    ("game", "sheet", "blow"), [(None, "--st 10", "chest 14 --save-roll 4"), ("5e", "--hp 5", "5")]
+)
+@pytest.mark.parametrize(("word", "killer"), [("kill npcs", "Ann"), ("kill Orc --by Bob", "Bob")])
+def test_killing_one_who_is_down_keeps_the_blow_in_the_audit(new_table, game, sheet, blow, word, killer):
+    table = new_table(game=game).given(f"add Orc {sheet} --npc", f"hit Orc {blow} --by Ann", word)
+    report = autopsy(table.campaign, "Orc")
+    assert (report.origin.by, report.felled.by, report.chain[0].entry, kills(table)) == ("Ann", "Ann", 3, {killer: 1})
+
+
 def test_a_blow_on_the_medic_can_be_decisive(fight):
     fight.given("add Doc --hp 5 --medicine 1", "hit Ann 14 --by Orc", "stabilize Ann --kit", "house-rules dice=low")
     fight.given("wait 1m", "insert 4 hit Doc 30 --by Rat")

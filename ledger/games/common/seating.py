@@ -35,6 +35,7 @@ def seated(scene: Scene, sheet: _Sheet, given: Any, *, joining: bool) -> _Sheet:
     if alias and alias != sheet.alias:
         with blaming("alias"):
             require_free(scene, alias, {names.fold(it): it for it in scene.world.playing}, "choose another alias")
+        alias = scene.world.free_alias(alias)  # a correction or a merge may have given it to another
     usual = side == (NPCS if npc else PARTY)
     return structs.replace(sheet, npc=npc, side=None if usual else side, player=player, alias=alias)
 

@@ -6,74 +6,82 @@ from msgspec import structs
 
 from ledger.engine.entries import Passage, Step
 from ledger.model.commands import Command
-from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.corrections import Insert
 from ledger.model.commands.spans import as_span
 from ledger.model.gametime import Seconds, format_duration, format_moment
 from ledger.storage.store import Store
 from ledger.timeline.merging.branch import Foreign
-from ledger.timeline.merging.pairing import Pairing, seconds_of
+from ledger.timeline.merging.pairing import Pairing, seconds_of, time_added, with_its_amends
+from ledger.timeline.merging.twins import only_ours_at
 
 
-def timed_entries(pairing: Pairing) -> dict[int, list[str]]:
-    """Return their entries that the clock is to place, each with the hashes of its own amends and retracts.
+def timed_entries(pairing: Pairing) -> dict[int, list[Foreign]]:
+    """Return the entries of their story that the clock is to place, each with the new entries that made it so.
 
-    Those are among the keys too, since their story already shows what they did. A correction to the past that both
-    copies share is left out, and is merged as it always is.
+    A correction to the past that both copies share is left out, unless it comes after time that they have added.
     """
-    theirs, found = pairing.theirs, dict[int, list[str]]()
-    since = {passage.step.entry for passage in theirs.story}
-    for each in theirs.entries:
-        number, command = each.entry.entry, each.entry.command
-        if each.undone or each.original in pairing.known or isinstance(command, Undo | Redo):
-            continue
-        if isinstance(command, Amend | Retract):
-            if command.entry in found:
-                found[command.entry].append(each.original)
-                found[number] = []
-        elif not isinstance(command, Insert) or number in since or command.entry in found:
-            found[number] = []
+    theirs, news, found = pairing.theirs, pairing.only_theirs(), dict[int, list[Foreign]]()
+    longer = time_added(theirs, news)
+    last_shared = max(it.position for it in theirs.story if it.step.entry <= theirs.parted)
+    for passage in theirs.story:
+        entry = passage.step.entry
+        if entry in longer or (entry in news and (found or passage.position > last_shared)):
+            found[entry] = with_its_amends(news, entry)
     return found
 
 
 def placed(
-    store: Store, pairing: Pairing, timed: dict[int, list[str]]
-) -> Iterator[tuple[Foreign, Command, Step | None]]:
+    store: Store, pairing: Pairing, timed: dict[int, list[Foreign]]
+) -> Iterator[tuple[list[Foreign], Command, Step | None]]:
     """Yield what to write for each step of their story, with the step whose dice it takes. Write each before the next.
 
     Within one second, their entries come after ours.
     """
-    entries, ahead = {it.entry.entry: it for it in pairing.theirs.entries}, 0
-    for number, passage in enumerate(pairing.theirs.story if timed else ()):
-        step, seconds, now = passage.step, seconds_of(passage), store.present()[0].clock
-        if step.entry not in timed:
-            # The clocks differ if either copy has corrected a span that both have.
-            if (seconds or not number) and (ours := _ends_here(store, pairing, passage)) is not None:
-                ahead = ours - passage.clock
+    story = pairing.theirs.story
+    start_of_theirs = next((at for at, it in enumerate(story) if it.step.entry in timed), len(story))
+    ahead = _clock_ahead(store, pairing, story[:start_of_theirs])
+    inserted: list[Foreign] = []  # what wrote their latest span
+    for passage in story[start_of_theirs:]:
+        step, seconds, now = passage.step, seconds_of(passage.step), store.present()[0].clock
+        start = max(0, passage.clock + ahead - seconds)
+        if not (sources := timed.get(step.entry)):
+            # Time that they inserted before a span that both have makes that span end later.
+            if inserted and seconds and step.entry <= pairing.theirs.parted and (short := start + seconds - now) > 0:
+                yield inserted, _lasting(step, short), None
             continue
-        foreign, start = entries[step.entry], max(0, passage.clock + ahead - seconds)
-        if not seconds and (twin := _twin(store, pairing, step.command, start)):
-            pairing.pair(foreign, twin)
+        inserted = sources if seconds else inserted
+        ours = [] if seconds else only_ours_at(store, pairing, start)
+        if twin := next((it.entry for it in ours if it.command == step.command), None):
+            pairing.pair(sources, twin)
         elif start >= now:
-            yield foreign, step.command, step
+            yield sources, step.command, step
         elif not seconds:
-            yield foreign, Insert(time=format_moment(start), new=step.command), step
+            yield sources, Insert(time=format_moment(start), new=step.command), step
         else:
             shared = min(seconds, now - start)
-            yield foreign, Insert(time=format_moment(start), new=_lasting(step, shared), alongside=True), None
+            yield sources, Insert(time=format_moment(start), new=_lasting(step, shared), alongside=True), None
             if shared < seconds:
-                yield foreign, _lasting(step, seconds - shared), None
+                yield sources, _lasting(step, seconds - shared), None
+
+
+def _clock_ahead(store: Store, pairing: Pairing, in_both: list[Passage]) -> Seconds:
+    """Return how far our clock is ahead of theirs after some steps that both have.
+
+    It is behind if we have shortened a span, and ahead if we have merged one after our own. Any other time that we have
+    added is the time that theirs shares.
+    """
+    ahead = latest = 0
+    for number, passage in enumerate(in_both):
+        if (seconds_of(passage.step) or not number) and (ours := _ends_here(store, pairing, passage)) is not None:
+            latest = max(latest, ours)
+            is_merged = passage.step.entry > pairing.theirs.parted
+            ahead = latest - passage.clock if is_merged else min(0, ours - passage.clock)
+    return ahead
 
 
 def _ends_here(store: Store, pairing: Pairing, theirs: Passage) -> Seconds | None:
     ours = store.timeline.passages_of(pairing.number_here(theirs.step.entry) or 0)
     return ours[-1].clock if ours and not theirs.step.cut else None
-
-
-def _twin(store: Store, pairing: Pairing, command: Command, at: Seconds) -> int | None:
-    """Return an entry of ours alone that has this command at this second."""
-    first, after = (store.timeline.first("clock", second) for second in (at, at + 1))
-    steps = (passage.step for passage in store.timeline.passages(first, after - 1))
-    return next((it.entry for it in steps if it.entry in pairing.only_ours and it.command == command), None)
 
 
 def _lasting(step: Step, seconds: Seconds) -> Command:

@@ -32,9 +32,10 @@ class Foreign(NamedTuple):
 
 
 class Reached(NamedTuple):
-    """An entry that a branch has undone or redone, and what its story now has for the entry that it is about.
+    """An entry that a branch has undone or redone.
 
-    That is `steps`, if any, which come after the entry `after`. `original` is the hash of that entry, `about`.
+    `about` is the entry in the story that it affects: itself, or the one that it amends or retracts. That entry has the
+    hash `original`. If it stands now, it has `steps`, and follows the entry `after`.
     """
 
     foreign: Foreign
@@ -47,17 +48,21 @@ class Reached(NamedTuple):
 class Branch(NamedTuple):
     """One copy's `entries` after `parted`, the last that both have.
 
-    `known` has the entry that stands for each hash among them. `story` runs from the last step that both have.
-    `masks` are the copy's secrets, and `named` is every name that its characters have had.
+    `known` has the entry that stands for each hash among them. `story` begins just before the first step that they
+    added or amended, and `earlier` has the entries before that.
+    `masks` are the copy's secrets, and `named` is every name that its characters have had, and `alive` has the first
+    name of each who is in play.
     """
 
     parted: int
     entries: list[Foreign]
     reached: dict[int, Reached]
     known: dict[str, int]
+    earlier: list[int]
     story: list[Passage]
     masks: list[Mask]
     named: set[str]
+    alive: set[str]
 
 
 def branch_of(theirs: Store, ours: Store) -> Branch:
@@ -72,10 +77,10 @@ def branch_of(theirs: Store, ours: Store) -> Branch:
 
 
 def branch_after(store: Store, parted: int) -> Branch:
-    timeline, world = store.timeline, store.present()[0]
-    story = list(timeline.passages(timeline.last_up_to(parted), timeline.end()))
+    world, previous = store.present()[0], store.log.hash_of(parted) or ""
     masks = [*world.masks, *(mask for character in world.secretive() for mask in masks_of(character))]
-    branch, previous = Branch(parted, [], {}, {}, story, masks, {*world.all_names()}), store.log.hash_of(parted) or ""
+    alive = {character.names[0] for character in world.playing.values()}
+    branch = Branch(parted, [], {}, {}, [], [], masks, set(world.all_names()), alive)
     for row in store.log.rows(parted + 1):
         if (previous := row.hashed_after(previous)) != row.hash:
             raise BadFile(f"{store.file.path} is damaged at entry {row.entry}: see `verify` and `fork --at`")
@@ -83,7 +88,10 @@ def branch_after(store: Store, parted: int) -> Branch:
         branch.reached.update((number, _reached(store, number)) for number in reached_by(foreign.entry))
         # A merge that was undone can be made again, but a copy's own entries never come back from the other.
         branch.known.update(_stands_for(row) if not (foreign.is_a_copy and foreign.undone) else {})
-    return branch
+    amended = {it.entry.command.entry for it in branch.entries if isinstance(it.entry.command, Amend)}
+    order = store.timeline.entries()
+    start = next((at for at, entry in enumerate(order) if entry > parted or entry in amended), len(order))
+    return branch._replace(earlier=order[: start - 1], story=list(store.timeline.passages(start, len(order))))
 
 
 def originals(row: StoredEntry) -> list[str]:

@@ -15,15 +15,16 @@ from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Redo, Retract, Undo
 from ledger.model.commands.spelling import spell
 from ledger.model.gametime import Seconds, format_duration, format_moment, parse_moment
-from ledger.model.names import REFEREE
+from ledger.model.names import REFEREE, listing
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append
 from ledger.timeline.changes import steps_of
 from ledger.timeline.merging.alongside import placed, timed_entries
 from ledger.timeline.merging.branch import MERGED, Branch, Foreign, Reached, branch_after, reached_by
 from ledger.timeline.merging.namesakes import Names
-from ledger.timeline.merging.pairing import Pairing
+from ledger.timeline.merging.pairing import Pairing, laid_alongside
 from ledger.timeline.merging.secrets import secrets_to_keep
+from ledger.timeline.merging.twins import find_twins, require_no_rival
 from ledger.timeline.parts import whole_command, with_part
 from ledger.timeline.revise import rolls_of
 
@@ -56,6 +57,7 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
     if after and alongside:
         raise Invalid("give ", Option("after"), " or ", Option("alongside"), ", but not both")
     pairing = Pairing(branch_after(store, branch.parted), branch)
+    find_twins(pairing)
     here, there = pairing.time_apart()
     if here and there and not (after or alongside):
         raise Refused(
@@ -65,7 +67,21 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
             Option("after"),
             " if the other's came after this one's",
         )
-    return _Merge(store, pairing, action).run(alongside=alongside or (not after and pairing.shared_time_before()))
+    merging_back = bool(there and not after and laid_alongside(branch))  # the referee has said so already
+    merged = _Merge(store, pairing, action).run(alongside=alongside or merging_back)
+    if there and not (after or alongside) and (killed := _killed(store, pairing)):
+        raise Refused(
+            f"the other copy's {format_duration(there)} would kill {listing(killed)}, alive in both copies: give ",
+            Option("after"),
+            " to let it, or merge this copy into the other, so that its time comes first",
+        )
+    return merged
+
+
+def _killed(store: Store, pairing: Pairing) -> list[str]:
+    world = store.present()[0]
+    now = (world.ever_named(name) for name in sorted(pairing.ours.alive & pairing.theirs.alive))
+    return [character.name for character in now if character and character.death]
 
 
 class _Merge:
@@ -73,6 +89,7 @@ class _Merge:
         self._store, self._pairing, self._branch, self._action = store, pairing, pairing.theirs, action
         self._known, self._number_here = pairing.known, pairing.number_here
         self._names = Names()
+        self._laid_alongside = laid_alongside(pairing.ours)
         self._unheard: set[int] = set()  # their entries whose latest undo never had any effect here
         self._shift: tuple[Seconds, Seconds] | None = None  # from that second of their clock on, ours is so far ahead
         self._receipts: list[Receipt] = []
@@ -81,38 +98,45 @@ class _Merge:
 
     def run(self, *, alongside: bool) -> Merged:
         news = [it for it in self._branch.entries if it.original not in self._pairing.ours.known]
-        by_the_clock = timed_entries(self._pairing) if alongside else {}
+        timed = timed_entries(self._pairing) if alongside else {}
+        by_the_clock = {it.entry.entry for sources in timed.values() for it in sources}
+        first = {} if alongside else self._pairing.put_first()
+        self._shift = (0, 0) if first else None
         for foreign in self._branch.entries:
             if here := self._known.get(foreign.original):
                 self._names.learn(_happened(foreign.entry), _happened(self._store.log.entry(here)))
             elif isinstance(foreign.entry.command, Undo | Redo):
                 for number in reached_by(foreign.entry):
                     self._follow(foreign, self._branch.reached[number])
+            elif before := first.get(foreign.entry.entry):  # so that merging back gives both copies one story
+                self._write(foreign, Insert(entry=before, new=foreign.entry.command), foreign.entry.own_step())
             elif not (foreign.undone or foreign.entry.entry in by_the_clock):
                 self._write(foreign, foreign.entry.command, foreign.entry.own_step(), foreign.replaced)
-        for foreign, command, step in placed(self._store, self._pairing, by_the_clock):
+        for (foreign, *amends), command, step in placed(self._store, self._pairing, timed):
             self._shift = 0, 0  # its moments are in our time already
-            self._write(foreign, command, step, also=by_the_clock[foreign.entry.entry])
+            self._write(foreign, command, step, also=[it.original for it in amends])
         written = len(self._receipts)
-        self._note_the_rest(news, by_the_clock)
+        self._note_twins(news)
+        self._keep_secrets(news)
         notes = (*(it.entry for it in self._set_aside), *(it.entry or 0 for it in self._receipts[written:]))
         return Merged(tuple(self._receipts), tuple(self._set_aside), self._renamed, self._pairing.twins, notes)
 
-    def _note_the_rest(self, news: list[Foreign], by_the_clock: dict[int, list[str]]) -> None:
-        """Write secret notes for what got no entry of its own, so that nothing is lost, or merged again."""
-        for foreign in news:
-            number, (entry, original) = foreign.entry.entry, foreign[:2]
-            if twin := self._pairing.twins.get(number):
-                remark = entry.note if entry.note != self._store.log.entry(twin).note else None
-                if remark or number in by_the_clock:
-                    text = f"Entry {number} of the other copy is entry {twin} here." + f" {remark}" * bool(remark)
-                    self._note(text, [f"{it}@{twin}" for it in (original, *by_the_clock.get(number, ()))])
-            elif number in by_the_clock and original not in self._known:
-                text = f"The other copy had retracted its entry {number}: {spell(entry.command)}"
-                self._note(text, [original, *by_the_clock[number]])
+    def _note_twins(self, news: list[Foreign]) -> None:
+        """Record the twins, so that a later correction of one reaches the other. Their remarks are kept too."""
+        if not (
+            twins := [(it, self._pairing.twins[it.entry.entry]) for it in news if it.entry.entry in self._pairing.twins]
+        ):
+            return
+        ours = listing([str(entry) for entry in dict.fromkeys(entry for _, entry in twins)])
+        self._note(f"The other copy had these entries too: {ours}.", [f"{it.original}@{at}" for it, at in twins])
+        for foreign, entry in twins:
+            if (remark := foreign.entry.note) and remark != self._store.log.entry(entry).note:
+                self._note(f"The other copy's remark on entry {entry}: {remark}", [f"{foreign.original}@{entry}"])
+
+    def _keep_secrets(self, news: list[Foreign]) -> None:
         news = [it for it in news if f"{it.original}-secrets" not in self._known]
         for foreign, laid in secrets_to_keep(self._store, self._branch, self._names, news):
-            text = f"The other copy keeps the name {laid[0].name} from the players."
+            text = f"The merge keeps the name {laid[0].name} from the players."
             self._note(text, [f"{foreign.original}-secrets"], laid)
 
     def _note(self, text: str, stands_for: list[str], also: Sequence[events.Event] = ()) -> None:
@@ -141,6 +165,10 @@ class _Merge:
             before = [Step(0, target.entry.command.new, ())] if undoes else target.replaced
             self._write(reversal, Amend(reached.about, command), step, before)
 
+    def _shares_time(self, correction: Command) -> bool:
+        entry = correction.entry if isinstance(correction, Amend | Retract) else 0
+        return self._pairing.originals.get(entry) in self._laid_alongside
+
     def _steps_here(self, theirs: int) -> list[Step]:
         return steps_of(self._store, self._number_here(theirs) or 0)
 
@@ -156,7 +184,7 @@ class _Merge:
 
         An amend needs the steps that were there `before`. The new entry may `also` stand for others of theirs.
         """
-        if isinstance(command, Retract) and not self._steps_here(command.entry):
+        if isinstance(command, Retract) and not (self._steps_here(command.entry) or self._shares_time(command)):
             return
         entry, stands_for = foreign.entry, [foreign.original, *also]
         stamp = Stamp(
@@ -167,7 +195,9 @@ class _Merge:
             self._shift = began, self._store.present()[0].clock - began
         happened = step.events if step else ()
         try:
-            receipt = append(self._store, self._translated(command, happened, before), stamp, dice=self._dice(step))
+            command = self._translated(command, happened, before)
+            require_no_rival(self._store, self._pairing, command, happened)
+            receipt = append(self._store, command, stamp, dice=self._dice(step))
         except MissingPlugin:
             raise
         except Refused as refusal:
@@ -189,6 +219,8 @@ class _Merge:
         if isinstance(command, Insert) and command.time and self._shift:
             moment, (since, ahead) = parse_moment(command.time), self._shift
             return structs.replace(command, time=format_moment(max(0, moment + ahead) if moment >= since else moment))
+        if self._shares_time(command):
+            raise Refused("that span was merged alongside this copy's own time, so correct the time here by hand")
         if (number := self._number_here(command.entry or 0)) is None:
             raise Refused(f"its entry {command.entry} is not here")
         if isinstance(command, Amend):

@@ -1,15 +1,13 @@
-"""Which entries of two copies are one and the same: those merged before, and those that both referees typed."""
+"""Which entries of two copies are one and the same, and how much time each copy has that the other lacks."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection
 
-from msgspec import structs
-
-from ledger.engine.entries import Passage
-from ledger.model.commands import Command, Note
-from ledger.model.commands.corrections import CHANGE_THE_PAST, Amend, Insert, Redo, Retract, Undo
+from ledger.engine.entries import Step
+from ledger.model.commands.corrections import Amend, Insert
 from ledger.model.commands.spans import as_span, length
 from ledger.model.gametime import Seconds
-from ledger.timeline.merging.branch import Branch, Foreign, reached_by
+from ledger.timeline.merging.branch import Branch, Foreign
 
 
 class Pairing:
@@ -17,79 +15,75 @@ class Pairing:
 
     def __init__(self, ours: Branch, theirs: Branch) -> None:
         self.ours, self.theirs = ours, theirs
-        self.known = dict(ours.known)
         self.originals = {it.entry.entry: it.original for it in theirs.entries}
         self.originals |= {number: it.foreign.original for number, it in theirs.reached.items()}
         self.originals |= {it.about: it.original for it in theirs.reached.values()}
-        for original, number in theirs.known.items():  # the other copy may have found a twin of its own
-            if original in ours.known and number in self.originals:
-                self.known.setdefault(self.originals[number], ours.known[original])
-        self.twins: dict[int, int] = {}
+        self.known = dict(ours.known)
         self.only_ours = {it.entry.entry: it for it in ours.entries if not (it.undone or it.original in theirs.known)}
-        for entry in (number for original, number in ours.known.items() if original in theirs.known):
-            self.only_ours.pop(entry, None)
-        self._find_twins()
+        for original in ours.known.keys() & theirs.known.keys():  # either copy may have recorded a twin
+            self.only_ours.pop(ours.known[original], None)
+            if theirs_too := self.originals.get(theirs.known[original]):
+                self.known.setdefault(theirs_too, ours.known[original])
+        self.twins: dict[int, int] = {}
 
     def number_here(self, theirs: int) -> int | None:
         shared = theirs if theirs <= self.theirs.parted else None
         return self.known.get(self.originals.get(theirs, ""), shared)
 
-    def pair(self, foreign: Foreign, ours: int) -> None:
-        self.known[foreign.original] = self.twins[foreign.entry.entry] = ours
+    def only_theirs(self) -> dict[int, Foreign]:
+        return {it.entry.entry: it for it in self.theirs.entries if not (it.undone or it.original in self.known)}
+
+    def pair(self, same: Collection[Foreign], ours: int) -> None:
+        """Record that one entry of ours says all that some of theirs do: a command, and any amends of it."""
+        for foreign in same:
+            self.known[foreign.original] = self.twins[foreign.entry.entry] = ours
         del self.only_ours[ours]
+
+    def put_first(self) -> dict[int, int]:
+        """Return their new entries that precede one that they have merged from us, each with the one before it."""
+        story, news = [passage.step.entry for passage in self.theirs.story], self.only_theirs()
+        standing = {passage.step.entry for passage in self.ours.story}
+        merged = {it.entry.entry for it in self.theirs.entries if it.is_a_copy and it.entry.rewrite is None}
+        last = max((at for at, it in enumerate(story) if it in merged and self.number_here(it) in standing), default=0)
+        found, before = dict[int, int](), story[0]
+        for entry in story[:last]:
+            if entry in news and news[entry].entry.rewrite:  # an insert finds its own place
+                continue
+            if entry in news:
+                found.setdefault(entry, before)
+            if entry in news or self.number_here(entry) in standing:
+                before = entry
+        return found
 
     def time_apart(self) -> tuple[Seconds, Seconds]:
         """Return how much time has passed in this copy that the other has not heard of, and the other way round."""
-        here = (it for it in self.ours.story if it.step.entry in self.only_ours)
-        there = (it for it in self.theirs.story if self.number_here(it.step.entry) is None)
-        return sum(map(seconds_of, here)), sum(map(seconds_of, there))
-
-    def shared_time_before(self) -> bool:
-        """Check whether the other copy has already laid some of our time alongside its own."""
-        merged = (it.entry.command for it in self.theirs.entries if it.is_a_copy and not it.undone)
-        return any(isinstance(command, Insert) and command.alongside for command in merged) and any(self.time_apart())
-
-    def _find_twins(self) -> None:
-        """Pair equal commands that follow the same entries, and equal corrections wherever they come.
-
-        A point in the story is the set of entries before it, kept as one number. Notes do not move it.
-        """
-        marks, point = dict[int, int](), hash(_taken_back(self.ours, self.theirs))
-        at: dict[int | None, list[Foreign]] = {}
-        for each in (it for it in self.ours.entries if not it.undone):
-            command = each.entry.command
-            at.setdefault(None if isinstance(command, CHANGE_THE_PAST) else point, []).append(each)
-            marks[each.entry.entry] = _mark(each)
-            point ^= _mark(each)
-        point = hash(_taken_back(self.theirs, self.ours))
-        for each in (it for it in self.theirs.entries if not (it.undone or isinstance(it.entry.command, Undo | Redo))):
-            if each.original not in self.known:
-                command = self._renumbered(each.entry.command)
-                alike = at.get(None if isinstance(command, CHANGE_THE_PAST) else point, [])
-                free = (it.entry for it in alike if it.entry.entry in self.only_ours)
-                if twin := next((it.entry for it in free if it.command == command), None):
-                    self.pair(each, twin)
-            point ^= marks.get(self.known.get(each.original, 0), _mark(each))
-
-    def _renumbered(self, command: Command) -> Command:
-        if isinstance(command, Amend | Insert | Retract) and command.entry:
-            return structs.replace(command, entry=self.number_here(command.entry) or 0)
-        return command
+        here, there = time_added(self.ours, self.only_ours), time_added(self.theirs, self.only_theirs())
+        return here.total(), there.total()
 
 
-def seconds_of(passage: Passage) -> Seconds:
-    return length(span) if (span := as_span(passage.step.command)) else 0
+def time_added(branch: Branch, news: dict[int, Foreign]) -> Counter[int]:
+    """Return the seconds that some entries have added to a story, by the span that they wrote or lengthened."""
+    before: dict[int, Seconds] = {}
+    for number, each in news.items():
+        entry = each.entry.command.entry if isinstance(each.entry.command, Amend) else number
+        before.setdefault(entry, sum(map(seconds_of, each.replaced)))
+    now = Counter[int]()
+    for step in (passage.step for passage in branch.story if passage.step.entry in before):
+        now[step.entry] += seconds_of(step)
+    return now - Counter(before)
 
 
-def _mark(foreign: Foreign) -> int:
-    return 0 if isinstance(foreign.entry.command, (Note, *CHANGE_THE_PAST)) else hash(foreign.original)
+def laid_alongside(branch: Branch) -> set[str]:
+    """Return the hashes of the other copy's spans that a merge has laid over time that this branch had already."""
+    merged = (it for it in branch.entries if it.is_a_copy and not it.undone)
+    return {it.original for it in merged if isinstance(it.entry.command, Insert) and it.entry.command.alongside}
 
 
-def _taken_back(branch: Branch, other: Branch) -> frozenset[int]:
-    """Return the shared entries that one copy has undone, and of which the other has not heard."""
+def with_its_amends(news: dict[int, Foreign], entry: int) -> list[Foreign]:
+    """Return those of some entries that made a step what it is: its own, and each amend of it."""
+    amends = (it for it in news.values() if isinstance(it.entry.command, Amend) and it.entry.command.entry == entry)
+    return [*([news[entry]] if entry in news else []), *amends]
 
-    def reached() -> Iterator[int]:
-        for each in branch.entries:
-            yield from reached_by(each.entry) if each.original not in other.known else ()
 
-    return frozenset(it for it in reached() if it <= branch.parted and branch.reached[it].foreign.undone)
+def seconds_of(step: Step) -> Seconds:
+    return length(span) if (span := as_span(step.command)) else 0

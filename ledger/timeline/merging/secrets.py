@@ -1,8 +1,10 @@
 """The secrets of another copy, which must stay secret here even if the entries that made them so did not fit."""
 
 from collections.abc import Iterator
+from string import digits
 
 from ledger.engine.masks import is_worn
+from ledger.engine.world import World
 from ledger.model import events
 from ledger.model.character import Mask
 from ledger.storage.store import Store
@@ -14,8 +16,8 @@ def secrets_to_keep(
     store: Store, theirs: Branch, names: Names, news: list[Foreign]
 ) -> Iterator[tuple[Foreign, list[events.NameMasked]]]:
     """Yield each of their new entries that made a secret which this copy lacks, with the events that keep it."""
-    for foreign in news if theirs.masks else ():
-        world, named = store.present()[0], set(_named_by(foreign))
+    for foreign in news:
+        world, named = store.present()[0], list(_named_by(foreign))
         wanted: dict[Mask, None] = {}
         for mask in (it for it in theirs.masks if it.name in named):
             if not world.ever_named(mask.name):
@@ -23,8 +25,22 @@ def secrets_to_keep(
             # One whom the players can see here has no hidden name, but can take an alias.
             if mask.alias and mask.name in theirs.named:
                 wanted[Mask(names.here(world, mask.name), mask.alias)] = None
+        for name in named:  # Varis2 would give away a Varis who is secret here
+            if (here := names.here(world, name)) != name and _gives_away(world, name, here):
+                wanted[Mask(here, None)] = None
         if lacking := [it for it in wanted if it not in world.masks and not is_worn(world, it)]:
             yield foreign, [events.NameMasked(world.clock, "G9", it.name, it.alias) for it in lacking]
+
+
+def _gives_away(world: World, taken: str, newcomer: str) -> bool:
+    """Check whether a newcomer's name is the only one with its stem that the players would know."""
+    stem, found = taken.rstrip(digits), world.ever_named(newcomer)
+    if not (found and newcomer in found.public_names and newcomer.startswith(stem)):
+        return False
+    alike = filter(
+        None, (world.ever_named(it) for it in world.all_names() if it.rstrip(digits).casefold() == stem.casefold())
+    )
+    return not any(it.name in it.public_names for it in alike if it.order < found.order)
 
 
 def _named_by(foreign: Foreign) -> Iterator[str]:

@@ -42,7 +42,7 @@ def show_account(told: Account, voice: Voice) -> None:
     changes = [each for each in told.changes if verbose() or each.kind != "entry" or not (each.was or each.now)]
     for change in changes:
         _show_change(change)
-    corrected = lines and lines[0].event in ("amended", "inserted", "retracted")
+    corrected = lines[0].event in ("amended", "inserted", "retracted") if lines else told.command == "merge"
     if corrected and all(change.kind == "rolled" for change in changes):
         say("  Everyone ends up as before." if told.changes else "  Nothing turns out differently.")
     show_warnings(told.warnings, voice)
