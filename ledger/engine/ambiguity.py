@@ -9,12 +9,12 @@ from ledger.model.commands.fields import Field
 _SIGNED = re.compile(r"\s*\+\s*([0-9]{1,30}) ?%?\s*")
 
 
-def require_once(keys: Iterable[str], meaning: Callable[[str], str] = str) -> None:
+def require_once(keys: Iterable[str], meaning: Callable[[str], str] = str, within: str = "") -> None:
     """Raise `Invalid` if two keys have the same `meaning`, since one would silently replace the other."""
     seen: set[str] = set()
     for key in keys:
         if meaning(key) in seen:
-            raise Invalid(twice(key))
+            raise Invalid(within + twice(key))
         seen.add(meaning(key))
 
 

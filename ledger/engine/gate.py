@@ -105,7 +105,9 @@ def _number(field: Field, text: str) -> int | str:
     if not field.positional:  # an amount, as in `heal Ann +5`, is a change already
         require_no_sign(field, text)
     if field.metavar == "SPEC":
-        require_once((part.partition("=")[0].strip() for part in text.split(",") if "=" in part), names.slug)
+        require_once(
+            (part.partition("=")[0].strip() for part in text.split(",") if "=" in part), names.slug, f"{field.key}: "
+        )
     if field.kinds == {int} and (found := _PERCENTAGE.fullmatch(text)):
         return int(found[1])
     return text if (number := signed(text)) is None else number

@@ -18,7 +18,7 @@ print("ready", flush=True)
 input()
 for number, line in enumerate(islice(cycle(lines), int(rounds))):
     with redirect_stdout(io.TextIOWrapper(answer := io.BytesIO())) as output:
-        if code := run(["-c", "campaign.db", *shlex.split(line.format(number=number)), "--json"]):
+        if code := run([*shlex.split(line.format(number=number)), "--json"]):
             sys.exit(code)
     output.detach()
     print(answer.getvalue().decode().replace("\n", ""), flush=True)

@@ -147,7 +147,8 @@ def test_an_action_is_one_commit_and_so_one_sync(fight):
     with fight.campaign.reading():
         fight.campaign._store.file.db.conn.set_trace_callback(statements.append)
     fight.campaign.execute(blow)
-    assert [each for each in statements if each.startswith(("BEGIN", "COMMIT"))] == ["BEGIN IMMEDIATE", "COMMIT"]
+    writing = statements[statements.index("BEGIN IMMEDIATE") :]  # before that it only looks for readers
+    assert [each for each in writing if each.startswith(("BEGIN", "COMMIT"))] == ["BEGIN IMMEDIATE", "COMMIT"]
 
 
 def test_one_who_stays_a_target_of_an_amended_blow_keeps_their_dice(fight):

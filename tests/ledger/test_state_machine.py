@@ -42,7 +42,9 @@ class Play(RuleBasedStateMachine):
         self.world, self.entry = decision.world, self.entry + 1
         self.replayed.fold(classic.codec.events(encode(decision.events)))
         assert all(map(projections.sentence, decision.events))
-        if not isinstance(given, commands.Miracle | commands.Retire | commands.Rename | commands.Reveal):
+        if not isinstance(
+            given, commands.Miracle | commands.Retire | commands.Rename | commands.Reveal | commands.Hide
+        ):
             assert all(self.world.character(name) == was for name, was in dead.items()), "the dead changed"
 
     @rule(random=randoms)

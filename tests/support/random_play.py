@@ -51,7 +51,7 @@ def affliction(random):
     every, lasts = pick([("2turns", "2m"), ("7m", "9h"), ("5h", "3d")])
     course = f"{pick(['damage', 'heals'])}={pick([1, 2, '1d3'])} every={every} lasts={lasts}"
     others = ["save=3", "dx=-1", "ma=-3", "kills_after=2d", f"ended_by={pick(['treat', 'rest', 'rest,treat'])}"]
-    fields = " ".join(random.sample([course, course, *others], 3)).split()
+    fields = dict.fromkeys(" ".join(random.sample([course, course, *others], 3)).split())
     return " ".join([f"afflictions.{name}=none", *(f"afflictions.{name}.{field}" for field in fields)])
 
 

@@ -7,8 +7,9 @@ import msgspec
 import pytest
 
 from ledger import Campaign, Invalid, commands, read_command, verify
-from ledger.games.catalog import game_named, game_names
+from ledger.games.catalog import game_named
 from ledger.model.commands.fields import fields_of
+from tests.support import games
 from tests.support.shell import every_command
 from wounds import chat
 
@@ -87,7 +88,7 @@ def test_so_it_is_in_lists_and_house_rules(classic, line, because, code):
     classic.fails(line, because, code)
 
 
-@pytest.mark.parametrize("name", game_names())
+@pytest.mark.parametrize("name", ["classic", *games.SHIPPED])
 def test_a_sign_is_taken_by_exactly_the_stats_that_can_be_negative(name):
     game = game_named(name)
     for field in (it for it in fields_of(game.commands["edit"]) if int in it.kinds):

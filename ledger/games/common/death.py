@@ -17,14 +17,15 @@ from ledger.model.gametime import Seconds
 common.rule(
     "G7",
     "Death and retirement",
-    """Death freezes a character, timers and all; only miracle, note, rename, reveal and retire still apply. Retiring
-    freezes one too, and takes them out of status while their history stays.""",
+    """Death freezes a character, timers and all; only miracle, note, rename, hide, reveal, retire and a change of alias
+    still apply. Retiring freezes one too, and takes them out of status while their history stays.""",
     rulings={
         "last-blow": "The blow that kills still has all its effects.",
         "timers": """After a miracle the timers run on from where they stood, and whatever was left of the last second
         happens.""",
         "naming-the-dead": "Naming one of the dead as moved, or as excepted from a rest, does nothing.",
-        "retired": "The retired take only notes, and their names stay taken. After return their timers run on.",
+        "retired": "The retired take only notes and changes to their secrets, and their names stay taken. After return "
+        "their timers run on.",
     },
 )
 

@@ -67,7 +67,7 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
             Option("after"),
             " if the other's came after this one's",
         )
-    merging_back = bool(there and not after and laid_alongside(branch))  # the referee has said so already
+    merging_back = not after and pairing.was_merged_alongside()  # the referee has said so already
     merged = _Merge(store, pairing, action).run(alongside=alongside or merging_back)
     if there and not (after or alongside) and (killed := _killed(store, pairing)):
         raise Refused(

@@ -55,6 +55,12 @@ class Pairing:
                 before = entry
         return found
 
+    def was_merged_alongside(self) -> bool:
+        """Check whether they have merged our time alongside some of theirs that we lack."""
+        news = self.only_theirs()
+        wrote = (each.entry.entry for span in time_added(self.theirs, news) for each in with_its_amends(news, span))
+        return bool((first := min(wrote, default=0)) and laid_alongside(self.theirs, after=first))
+
     def time_apart(self) -> tuple[Seconds, Seconds]:
         """Return how much time has passed in this copy that the other has not heard of, and the other way round."""
         here, there = time_added(self.ours, self.only_ours), time_added(self.theirs, self.only_theirs())
@@ -73,9 +79,9 @@ def time_added(branch: Branch, news: dict[int, Foreign]) -> Counter[int]:
     return now - Counter(before)
 
 
-def laid_alongside(branch: Branch) -> set[str]:
-    """Return the hashes of the other copy's spans that a merge has laid over time that this branch had already."""
-    merged = (it for it in branch.entries if it.is_a_copy and not it.undone)
+def laid_alongside(branch: Branch, after: int = 0) -> set[str]:
+    """Return the hashes of the other copy's spans that a merge has laid over this branch's time, `after` an entry."""
+    merged = (it for it in branch.entries if it.is_a_copy and not it.undone and it.entry.entry > after)
     return {it.original for it in merged if isinstance(it.entry.command, Insert) and it.entry.command.alongside}
 
 
