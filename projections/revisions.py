@@ -44,6 +44,12 @@ class Revision(NamedTuple):
         own = [it.command.entry if isinstance(it.command, Amend | Retract) else it.entry or 0 for it in receipts]
         return cls(_by_entry(first.values()), _by_entry(last.values()), list(dict.fromkeys(own)))
 
+    def in_order(self) -> list[int]:
+        """Return the changed entries by game time, and within a second by number."""
+        steps = (step for side in (self.were, self.are) for parts in side.values() for step in reversed(parts))
+        times = {step.entry: step.events[0].at for step in steps if step.events}
+        return sorted(self.are | self.were, key=lambda entry: (times.get(entry, 0), entry))
+
     def patients(self) -> set[str]:
         """Return the names of those whom the corrected commands were for, before or after."""
         steps = (step for side in (self.were, self.are) for entry in self.own for step in side.get(entry, ()))
@@ -59,7 +65,7 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
 
 
 def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:
-    for entry in revision.are | revision.were:
+    for entry in revision.in_order():
         was, now = revision.were.get(entry, []), revision.are.get(entry, [])
         if now and now[0].set_aside:
             if not (was and was[0].set_aside):
@@ -109,7 +115,7 @@ def care_of_a_moved_blow(reader: Reader, receipts: Sequence[Receipt], *, with_ca
             yield Change("care", f"The blow has moved, but the care that it got in {which} has not.")
         return
     followed = {it.command.entry for it in receipts[1:] if isinstance(it.command, Amend | Insert)}
-    for step, moved, shared in given:
+    for step, moved, shared, _ in given:
         if moved and step.entry in followed:
             how = "stays for the other wounds, and a copy goes with the blow" if shared else "goes with the blow"
             yield Change("moved", f"Entry {step.entry} {how}: {spell(moved)}", step.entry)

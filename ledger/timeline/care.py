@@ -39,6 +39,7 @@ class Care(NamedTuple):
     step: Step
     moved: commands.Command | None
     shared: bool = False
+    healed_it: bool = False  # more than it did any other wound
 
 
 def move_in(game: Game, receipt: Receipt) -> Move | None:
@@ -58,9 +59,14 @@ def care_given(move: Move, world: World, story: Iterable[Step], revised: Iterabl
     `revised` are the steps that the amend changed.
     """
     given = list(_traced(move, world, story, revised))
-    # A copy would use up the one try of a wound whose own care of that kind comes in the same second.
-    its_own = {_occasion(world.game, care) for care in given if care.moved and not care.shared}
-    return [Care(it.step, None) if it.shared and _occasion(world.game, it) in its_own else it for it in given]
+    # Where each wound got care of its own in one second, a copy would use up another wound's one try.
+    occasions = Counter(_occasion(world.game, care) for care in given)
+    return [
+        Care(it.step, it.moved if it.healed_it else None)
+        if it.shared and occasions[_occasion(world.game, it)] > 1
+        else it
+        for it in given
+    ]
 
 
 def _occasion(game: Game, care: Care) -> tuple[type, int]:
@@ -70,10 +76,12 @@ def _occasion(game: Game, care: Care) -> tuple[type, int]:
 def _traced(move: Move, world: World, story: Iterable[Step], revised: Iterable[Step]) -> Iterator[Care]:
     first_name, set_aside = world.first_name_of(move.was[0]), {step.entry for step in revised if step.set_aside}
     own = {move.entry}  # and the care that moves, since a tourniquet or a stable state comes from that
+    ailed_at = world.clock
     for step in story:
         name = world.name_now(first_name)
-        before = _troubles(world, name)
-        if step.entry != move.entry and not any(each.origin in own for each in before):
+        if step.entry == move.entry or any(each.origin in own for each in _troubles(world, name)):
+            ailed_at = world.clock
+        elif world.clock > ailed_at:
             return
         is_care = step.entry != move.entry and patient_of(step.command) == name and _may_be_care(world.game, step)
         then = world.copy() if is_care else None
@@ -95,15 +103,18 @@ def _weighed(move: Move, own: set[int], step: Step, before: World, after: World,
     place, eased = getattr(command, "location", None), ended | healed.keys()
     # So many points of healing, or a character's own effort, can go to only one of the two.
     shared = bool(eased & own and eased - own) and command.by_players != "own" and not getattr(command, "amount", None)
+    healed_it = bool(healed) and healed.most_common(1)[0][0] in own
     if shared or ended:
         is_for_it = shared or bool(ended & own)
     else:
-        is_for_it = healed.most_common(1)[0][0] in own if healed else set_aside and place in (None, move.was[1])
+        is_for_it = healed_it if healed else set_aside and place in (None, move.was[1])
     to_one_place = place == move.was[1] or (shared and command.by_players == "care" and hasattr(command, "location"))
     where = {"location": move.now[1]} if to_one_place and move.was[1] and move.now[1] else {}
     if move.was[0] == move.now[0] and not (where and place):  # it reaches the blow where that now is
         return None
-    return Care(step, as_stored(structs.replace(command, name=move.now[0], **where)) if is_for_it else None, shared)
+    return Care(
+        step, as_stored(structs.replace(command, name=move.now[0], **where)) if is_for_it else None, shared, healed_it
+    )
 
 
 def _eased(before: World, after: World, name: str) -> tuple[set[int], Counter[int]]:

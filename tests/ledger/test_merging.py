@@ -350,7 +350,7 @@ def test_merging_back_keeps_the_order_and_a_later_alongside_the_clock(table, cop
 
 def test_the_others_time_kills_nobody_unasked(table, copy_of):
     there = copy_of(table.given("add Ann --st 12")).given("wait 1h")
-    with pytest.raises(ledger.Refused, match="1h would kill Ann"):
+    with pytest.raises(ledger.Refused, match="1h that passed in one copy would kill Ann"):
         merged(table.given("hit Ann la 9 --type cut"), there)
     merged(there, table.then("Ann", alive=True)), merged(table, there)
     assert table.then("Ann", alive=True).clock == there.then("Ann", alive=True).clock == 3600
@@ -361,4 +361,33 @@ def test_one_turns_save_is_made_once(new_table, copy_of, then, how):
     there = copy_of(here := new_table(game="5e").given("add Ann --hp 12", "hit Ann 14"))
     here.given("death-save Ann --save-roll 1", *then), there.given("death-save Ann --save-roll 2", *then)
     assert "entry 4 here has that roll already" in repr(merged(here, there, **how).changes)
-    here.has("Ann", "dying", failures=2)
+    merged(there, here.has("Ann", "dying", failures=2))
+    there.has("Ann", "dying", failures=1)
+
+
+def test_nor_does_ours_kill_by_a_wound_that_they_inserted_before_it(table, copy_of):
+    there = copy_of(table.given("add Ann --st 12")).given("insert 2 hit Ann la 9 --type cut")
+    with pytest.raises(ledger.Refused, match="would kill Ann"):
+        merged(table.given("wait 1h"), there)
+
+
+def test_a_command_for_namesakes_is_no_twin(copies):
+    here, there = copies
+    merged(here.given("add Gob --hits 9 --npc"), there.given("add Gob --hits 20 --npc")), merged(there, here)
+    both_type("hit Gob chest 3", here, there), merged(here, there)
+    here.then("Gob.chest", damage=3).then("Gob2.chest", damage=3)
+    assert here.campaign.secret_names() == there.campaign.secret_names() == []
+
+
+def test_a_twin_that_is_undone_with_its_merge_does_not_come_back(copies):
+    here, there = copies
+    both_type("hit Bob chest 7", here, there), merged(here, there)
+    merged(here.given("undo 2"), there), merged(there, here)
+    here.then("Bob.chest", damage=0), there.then("Bob.chest", damage=0)
+
+
+def test_their_redo_of_a_span_that_was_merged_alongside_adds_no_time(copies):
+    here, there = copies
+    merged(here.given("wait 3h"), there.given("wait 1h"), alongside=True)
+    merged(here, there.given("undo")), merged(here, there.given("redo"))
+    assert here.clock == 3 * 3600

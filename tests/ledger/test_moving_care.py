@@ -30,6 +30,7 @@ def test_first_aid_that_also_stopped_its_bleeding_does_not_take_the_place_of_its
     two_wounds.given(*(f"first-aid Bob chest --skill-roll 50 --heal-roll {it}" for it in (1, 3)))
     assert listed(two_wounds, "amend 6 --name Ann --with-care") == {9: "stayed", 10: "moved"}
     assert two_wounds.status("Ann.chest")["pools"]["hp"]["value"] == 3
+    assert listed(two_wounds.given("undo"), "amend 5 --name Ann --with-care") == {9: "moved", 10: "stayed"}
 
 
 def test_a_miracle_is_no_care(two_wounds):

@@ -12,7 +12,7 @@ from ledger.model.gametime import Seconds, format_duration, format_moment
 from ledger.storage.store import Store
 from ledger.timeline.merging.branch import Foreign
 from ledger.timeline.merging.pairing import Pairing, seconds_of, time_added, with_its_amends
-from ledger.timeline.merging.twins import only_ours_at
+from ledger.timeline.merging.twins import steps_at
 
 
 def timed_entries(pairing: Pairing) -> dict[int, list[Foreign]]:
@@ -50,8 +50,8 @@ def placed(
                 yield inserted, _lasting(step, short), None
             continue
         inserted = sources if seconds else inserted
-        ours = [] if seconds else only_ours_at(store, pairing, start)
-        if twin := next((it.entry for it in ours if it.command == step.command), None):
+        ours = [] if seconds else steps_at(store, start, pairing.only_ours)
+        if twin := next((it.entry for it in ours if pairing.are_alike(it.command, step.command)), None):
             pairing.pair(sources, twin)
         elif start >= now:
             yield sources, step.command, step

@@ -86,8 +86,11 @@ def branch_after(store: Store, parted: int) -> Branch:
             raise BadFile(f"{store.file.path} is damaged at entry {row.entry}: see `verify` and `fork --at`")
         branch.entries.append(foreign := _foreign(store, row))
         branch.reached.update((number, _reached(store, number)) for number in reached_by(foreign.entry))
-        # A merge that was undone can be made again, but a copy's own entries never come back from the other.
-        branch.known.update(_stands_for(row) if not (foreign.is_a_copy and foreign.undone) else {})
+        # A merge that was undone can be made again, but a copy's own entries never come back from the other,
+        # and neither does the twin of one that it has undone.
+        for original, entry in _stands_for(row).items():
+            if not (foreign.is_a_copy and foreign.undone) or (entry != row.entry and store.timeline.undone_by(entry)):
+                branch.known[original] = entry
     amended = {it.entry.command.entry for it in branch.entries if isinstance(it.entry.command, Amend)}
     order = store.timeline.entries()
     start = next((at for at, entry in enumerate(order) if entry > parted or entry in amended), len(order))

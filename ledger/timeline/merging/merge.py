@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from ledger.engine.dice import Cup, KeptRoll
-from ledger.engine.entries import Entry, Receipt, Step
+from ledger.engine.entries import Receipt, Step
 from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid, MissingPlugin, Option, Refused
 from ledger.model import events, limits
@@ -22,7 +22,7 @@ from ledger.timeline.changes import steps_of
 from ledger.timeline.merging.alongside import placed, timed_entries
 from ledger.timeline.merging.branch import MERGED, Branch, Foreign, Reached, branch_after, reached_by
 from ledger.timeline.merging.namesakes import Names
-from ledger.timeline.merging.pairing import Pairing, laid_alongside
+from ledger.timeline.merging.pairing import Pairing, happened_in, laid_alongside
 from ledger.timeline.merging.secrets import secrets_to_keep
 from ledger.timeline.merging.twins import find_twins, require_no_rival
 from ledger.timeline.parts import whole_command, with_part
@@ -56,7 +56,7 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
     """Append the branch's entries that this log lacks. One that is refused is kept as a secret note."""
     if after and alongside:
         raise Invalid("give ", Option("after"), " or ", Option("alongside"), ", but not both")
-    pairing = Pairing(branch_after(store, branch.parted), branch)
+    pairing = Pairing(store.present()[0], branch_after(store, branch.parted), branch)
     find_twins(pairing)
     here, there = pairing.time_apart()
     if here and there and not (after or alongside):
@@ -69,11 +69,12 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
         )
     merging_back = not after and pairing.was_merged_alongside()  # the referee has said so already
     merged = _Merge(store, pairing, action).run(alongside=alongside or merging_back)
-    if there and not (after or alongside) and (killed := _killed(store, pairing)):
+    if (here or there) and not (after or alongside) and (killed := _killed(store, pairing)):
         raise Refused(
-            f"the other copy's {format_duration(there)} would kill {listing(killed)}, alive in both copies: give ",
+            f"the {format_duration(here or there)} that passed in one copy would kill {listing(killed)}, ",
+            f"who {'are' if killed[1:] else 'is'} alive in both: give ",
             Option("after"),
-            " to let it, or merge this copy into the other, so that its time comes first",
+            " to let it, or try the merge the other way round",
         )
     return merged
 
@@ -104,7 +105,7 @@ class _Merge:
         self._shift = (0, 0) if first else None
         for foreign in self._branch.entries:
             if here := self._known.get(foreign.original):
-                self._names.learn(_happened(foreign.entry), _happened(self._store.log.entry(here)))
+                self._names.learn(happened_in(foreign.entry), happened_in(self._store.log.entry(here)))
             elif isinstance(foreign.entry.command, Undo | Redo):
                 for number in reached_by(foreign.entry):
                     self._follow(foreign, self._branch.reached[number])
@@ -159,7 +160,7 @@ class _Merge:
             self._write(reversal, Retract(reached.about), None)
             return
         command = as_stored(whole_command(self._store.present()[0].game, reached.steps))
-        if not stands_here:
+        if not stands_here and reached.original not in self._laid_alongside:  # whose time has stayed all along
             self._write(reversal, Insert(entry=reached.after, new=command), step, also=[reached.original])
         elif isinstance(target.entry.command, Amend):
             before = [Step(0, target.entry.command.new, ())] if undoes else target.replaced
@@ -206,7 +207,7 @@ class _Merge:
             receipt = append(self._store, Note(text[: limits.TEXT_LENGTH], secret=True), stamp)
             self._set_aside.append(SetAside(receipt.entry or 0, entry.entry, line, reason))
         self._known |= dict.fromkeys(stands_for, receipt.entry or 0)
-        self._renamed |= self._names.learn(happened, _happened(self._store.log.entry(receipt.entry or 0)))
+        self._renamed |= self._names.learn(happened, happened_in(self._store.log.entry(receipt.entry or 0)))
         self._receipts.append(receipt)
 
     def _translated(self, command: Command, happened: tuple[events.Event, ...], before: list[Step] | None) -> Command:
@@ -249,7 +250,3 @@ class _Merge:
         world = self._store.present()[0]
         rolls = rolls_of(step) if step else ()
         return Cup(KeptRoll(world.first_name_of(self._names.here(world, kept.who)), kept.roll) for kept in rolls)
-
-
-def _happened(entry: Entry) -> tuple[events.Event, ...]:
-    return step.events if (step := entry.own_step()) else ()

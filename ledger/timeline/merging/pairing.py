@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Collection
 
-from ledger.engine.entries import Step
+from ledger.engine.entries import Entry, Step
+from ledger.engine.resolve import with_names
+from ledger.engine.world import World
+from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Amend, Insert
 from ledger.model.commands.spans import as_span, length
+from ledger.model.events import Event
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging.branch import Branch, Foreign
+from ledger.timeline.merging.namesakes import Names
 
 
 class Pairing:
     """`known` has our entry for each hash, and grows as a merge writes. `twins` are theirs that we typed as well."""
 
-    def __init__(self, ours: Branch, theirs: Branch) -> None:
-        self.ours, self.theirs = ours, theirs
+    def __init__(self, world: World, ours: Branch, theirs: Branch) -> None:
+        self._world, self.ours, self.theirs = world, ours, theirs
         self.originals = {it.entry.entry: it.original for it in theirs.entries}
         self.originals |= {number: it.foreign.original for number, it in theirs.reached.items()}
         self.originals |= {it.about: it.original for it in theirs.reached.values()}
@@ -25,6 +30,24 @@ class Pairing:
             if theirs_too := self.originals.get(theirs.known[original]):
                 self.known.setdefault(theirs_too, ours.known[original])
         self.twins: dict[int, int] = {}
+        self.set_aside_there: set[int] = set()  # our entries, for which their merge could only write a note
+        self._names, entries = Names(), {it.entry.entry: it.entry for it in ours.entries}
+        for each in theirs.entries:
+            if here := entries.get(self.known.get(each.original, 0)):
+                self._names.learn(happened_in(each.entry), happened_in(here))
+                if (
+                    each.is_a_copy
+                    and theirs.known.get(each.original) == each.entry.entry
+                    and isinstance(each.entry.command, Note)
+                ):
+                    self.set_aside_there.add(here.entry)
+
+    def are_alike(self, ours: Command, theirs: Command) -> bool:
+        """Check whether two commands are the same, and about the same characters, who may have other names there."""
+        world = self._world
+        return with_names(world.game, ours, world.name_now) == with_names(
+            world.game, theirs, lambda name: self._names.here(world, name)
+        )
 
     def number_here(self, theirs: int) -> int | None:
         shared = theirs if theirs <= self.theirs.parted else None
@@ -89,6 +112,10 @@ def with_its_amends(news: dict[int, Foreign], entry: int) -> list[Foreign]:
     """Return those of some entries that made a step what it is: its own, and each amend of it."""
     amends = (it for it in news.values() if isinstance(it.entry.command, Amend) and it.entry.command.entry == entry)
     return [*([news[entry]] if entry in news else []), *amends]
+
+
+def happened_in(entry: Entry) -> tuple[Event, ...]:
+    return step.events if (step := entry.own_step()) else ()
 
 
 def seconds_of(step: Step) -> Seconds:

@@ -1,7 +1,6 @@
 """The secrets of another copy, which must stay secret here even if the entries that made them so did not fit."""
 
 from collections.abc import Iterator
-from string import digits
 
 from ledger.engine.masks import is_worn
 from ledger.engine.world import World
@@ -33,14 +32,9 @@ def secrets_to_keep(
 
 
 def _gives_away(world: World, taken: str, newcomer: str) -> bool:
-    """Check whether a newcomer's name is the only one with its stem that the players would know."""
-    stem, found = taken.rstrip(digits), world.ever_named(newcomer)
-    if not (found and newcomer in found.public_names and newcomer.startswith(stem)):
-        return False
-    alike = filter(
-        None, (world.ever_named(it) for it in world.all_names() if it.rstrip(digits).casefold() == stem.casefold())
-    )
-    return not any(it.name in it.public_names for it in alike if it.order < found.order)
+    """Check whether the players would see a newcomer's name, which is a secret one with a number."""
+    holder, found = world.ever_named(taken), world.ever_named(newcomer)
+    return bool(holder and found and holder.name not in holder.public_names and newcomer in found.public_names)
 
 
 def _named_by(foreign: Foreign) -> Iterator[str]:

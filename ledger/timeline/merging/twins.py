@@ -1,7 +1,7 @@
 """Twins: the commands that were typed in both copies, at the same point of the story."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from msgspec import structs
 
@@ -64,15 +64,17 @@ def require_no_rival(store: Store, pairing: Pairing, command: Command, happened:
     if isinstance(command, Amend | Retract) or not (rolls := free_rolls(world.game, happened)):
         return
     at, given = (moment_of(command), command.new) if isinstance(command, Insert) else (world.clock, command)
-    if at is not None and to_decide(world.game, given).by_players == "own":
-        for step in only_ours_at(store, pairing, at):
+    if to_decide(world.game, given).by_players == "own":
+        for step in steps_at(
+            store, happened[0].at if at is None else at, {*pairing.only_ours, *pairing.set_aside_there}
+        ):
             if not as_span(step.command) and rolls & free_rolls(world.game, step.events):
                 raise Refused(f"entry {step.entry} here has that roll already")
 
 
-def only_ours_at(store: Store, pairing: Pairing, second: Seconds) -> list[Step]:
+def steps_at(store: Store, second: Seconds, entries: Container[int]) -> list[Step]:
     first, after = (store.timeline.first("clock", it) for it in (second, second + 1))
-    return [it.step for it in store.timeline.passages(first, after - 1) if it.step.entry in pairing.only_ours]
+    return [it.step for it in store.timeline.passages(first, after - 1) if it.step.entry in entries]
 
 
 def _our_points(pairing: Pairing) -> tuple[dict[tuple[Seconds, int], list[Step]], set[int]]:
@@ -95,9 +97,9 @@ def _our_points(pairing: Pairing) -> tuple[dict[tuple[Seconds, int], list[Step]]
 def _pair_step(pairing: Pairing, news: dict[int, Foreign], theirs: Step, ours: list[Step]) -> None:
     """Pair their step with one of ours that is the same now, or that was the same when both were typed."""
     for step in (it for it in ours if it.entry in pairing.only_ours):
-        if step.command == theirs.command:
+        if pairing.are_alike(step.command, theirs.command):
             return pairing.pair(with_its_amends(news, theirs.entry), step.entry)
-        if _as_typed(pairing.only_ours[step.entry]) == _as_typed(news[theirs.entry]):
+        if pairing.are_alike(_as_typed(pairing.only_ours[step.entry]), _as_typed(news[theirs.entry])):
             return pairing.pair([news[theirs.entry]], step.entry)
     return None
 
