@@ -83,17 +83,16 @@ class Reader:
         time: Seconds | str | None = None,
         position: int | None = None,
         dead: bool = True,
-        retired: bool = False,
         for_players: bool = False,
     ) -> World:
         """Return a copy of the world: now, just after entry `at`, at a `time`, or just after a `Passage`'s `position`.
 
-        It has the retired only with `retired`. `dead=False` leaves out the dead, which is faster if there are many.
+        It leaves out the retired. `dead=False` leaves out the dead too, which is faster if there are many.
         `for_players` redacts the characters who are hidden now, secret names and the affliction definitions, but not
         the seed or the NPCs' numbers.
         """
         with self._reading():
-            world = world_then(self._store, at, time, position).detached(dead=dead, retired=retired and not for_players)
+            world = world_then(self._store, at, time, position).detached(dead=dead)
             if for_players:
                 world.keep_secrets(self._store.present()[0])
             return world

@@ -43,7 +43,7 @@ class Change(Struct, frozen=True, gc=False):
 
 
 def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> Iterator[Change]:
-    """Yield the differences between two worlds, which must both include their dead and their retired.
+    """Yield the differences between two worlds, which must both include their dead.
 
     `corrected` names the characters whose own entries were changed.
     """
@@ -53,19 +53,15 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
         yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
     yield from _newly_known(old, new)
     yield from newly_masked(before, after)
-    retired = {each.names[0]: each for each in (*before.retired_unlike(after), *after.retired_unlike(before))}
-    for key, either in (retired | old | new).items():
+    for key, either in (old | new).items():
         was, now, name = old.get(key), new.get(key), either.name
         if was is None or now is None:
-            if was or now:
-                yield Change("differs", f"{name} is {'no longer ' if now is None else ''}in the story.")
-            if now := after.counterpart(either):
-                yield from _deaths_changed(before.counterpart(either), now, voice)
+            yield Change("differs", f"{name} is {'no longer ' if now is None else ''}in the story.")
             continue
         if now.name != was.name:
             yield Change("differs", f"{was.name} is now called {name}.")
         if (now.deaths, now.death) != (was.deaths, was.death):
-            yield from _deaths_changed(was, now, voice)
+            yield from deaths_changed(was.deaths, was.death, now, voice)
         elif now.death and any(each in corrected for each in (*was.names, *now.names)):
             yield Change("still-dies", f"{name} still dies {voice.dying(now.death.cause)}, at {moment(now.death.at)}.")
         elif was == now and before.clock == after.clock and before.rules == after.rules:
@@ -112,13 +108,16 @@ def newly_masked(before: World, after: World) -> Iterator[Change]:
         yield Change("masked", f"The name {name} stays masked for the players, until `reveal {quoted(name)}`.")
 
 
-def _deaths_changed(was: Character | None, now: Character, voice: Voice) -> Iterator[Change]:
-    """Tell of each death that is new, gone or moved, even if a miracle has undone it."""
+def deaths_changed(deaths: Iterable[Death], last: Death | None, now: Character, voice: Voice) -> Iterator[Change]:
+    """Tell of each death that is new, gone or moved, even if a miracle has undone it.
+
+    The character had these `deaths` before, and was still dead of the `last`.
+    """
 
     def how(death: Death) -> str:
         return f"{voice.dying(death.cause)}, at {voice.moment(death.at)}"
 
-    had, has, last = Counter(was.deaths if was else ()), Counter(now.deaths), was.death if was else None
+    had, has = Counter(deaths), Counter(now.deaths)
     lost, gained = list((had - has).elements()), list((has - had).elements())
     if not (lost or gained) and last != now.death:  # only a miracle has come or gone
         lost, gained = [last] if last else [], [now.death] if now.death else []

@@ -1,11 +1,11 @@
 """What an undo, a redo or a correction did to the entries of the story."""
 
 from bisect import insort
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ledger import Reader, Receipt, Step, spell
+from ledger import Death, Reader, Receipt, Step, World, spell
 from ledger.engine.game import Game
 from ledger.model import events, names, words
 from ledger.model.commands.corrections import Amend, Insert, Retract
@@ -13,7 +13,7 @@ from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spelling import spell_option
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.parts import dropped
-from projections.changes import Change
+from projections.changes import Change, deaths_changed
 from projections.narration import Narrator
 
 _MOST_ROLLS = 5
@@ -62,6 +62,38 @@ def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> I
         whose = "" if entry.author in (None, names.REFEREE) else f", by {entry.author},"
         verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
         yield Change("entry", f"Entry {number}{whose} is {verb}: {spell(entry.command, reader.calendar())}", number)
+
+
+def deaths_of_the_retired(reader: Reader, receipts: Iterable[Receipt], before: World, after: World) -> Iterator[Change]:
+    """Tell of the deaths that came or went for those who are not in both worlds.
+
+    The retired are too many to compare, so this counts the deaths in the steps that changed.
+    """
+    gained: dict[str, Counter[Death]] = defaultdict(Counter)
+    for sign, happened in (each for receipt in receipts for each in _events_changed(reader, receipt)):
+        for died in (event for event in happened if isinstance(event, events.Died)):
+            gained[after.name_now(before.name_now(died.who))][Death(died.cause, died.at)] += sign
+    for name, change in gained.items():
+        if (now := reader.ever_named(name)) and not (before.counterpart(now) and after.counterpart(now)):
+            (had := Counter(now.deaths)).subtract(change)
+            if +had != Counter(now.deaths):
+                yield from deaths_changed(had.elements(), None, now, after.voice)
+
+
+def _events_changed(reader: Reader, receipt: Receipt) -> Iterator[tuple[int, tuple[events.Event, ...]]]:
+    """Yield the events that a write put into the story, with 1, and those that it took out, with -1."""
+    yield 1, receipt.events
+    yield from ((1, step.events) for step in receipt.added)
+    yield from ((-1, step.events) for step in receipt.removed)
+    if isinstance(event := receipt.events[0], events.Undone | events.Redone):
+        way = -1 if isinstance(event, events.Undone) else 1
+        for entry in (next(reader.entries(after=number - 1, limit=1)) for number in event.entries):
+            yield way, entry.events
+            if entry.rewrite:
+                same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
+                yield from ((way, step.events) for step in entry.rewrite.steps if isinstance(step, Step))
+                replaced = (it for it in reader.replaced_by(entry.entry) if (it.entry, it.offset) not in same)
+                yield from ((-way, step.events) for step in replaced)
 
 
 def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:

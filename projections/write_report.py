@@ -1,5 +1,7 @@
 """The report on a write, in plain words: what happened, what it changed in the past, and who is now in danger."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World
@@ -16,6 +18,7 @@ from projections.narration.summaries import Told, of_a_span
 from projections.revisions import (
     Revision,
     care_of_a_moved_blow,
+    deaths_of_the_retired,
     left_out,
     new_rolls,
     revised_entries,
@@ -54,7 +57,8 @@ class Batch(Account, frozen=True, kw_only=True):
 def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Account:
     """Return the report on a write. Call this while the write is still the newest in the log.
 
-    `before` is the world before the write, from `world_to_compare`. If it is None, the report has no warnings.
+    `before` is the world before the write, including its dead if the write changed the past. If it is None, the report
+    has no warnings.
     """
     narrator, parts = Narrator(reader), receipt.parts or (receipt,)
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
@@ -69,13 +73,12 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         return structs.replace(told, changes=asides)
     first, changes = receipt.events[0], []
     correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
-    after = world_to_compare(reader, whole=correcting or isinstance(first, events.Undone | events.Redone))
+    after = reader.state(dead=correcting or isinstance(first, events.Undone | events.Redone))
     if isinstance(first, events.Undone | events.Redone):
-        changes = [*outcomes(before, after), *taken_or_restored(reader, first)]
+        changes = [*net_result(reader, parts, before, after), *taken_or_restored(reader, first)]
     elif correcting:
-        revision = Revision.of(parts)
-        changes = net_result(reader, revision, before, after)
-        changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
+        changes = net_result(reader, parts, before, after)
+        changes += revised_entries(narrator, Narrator(reader, for_players=True), Revision.of(parts))
         changes += left_out(narrator.game, parts[0])
         changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
     elif isinstance(first, events.CharacterAdded):
@@ -85,19 +88,19 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     )
 
 
-def world_to_compare(reader: Reader, *, whole: bool) -> World:
-    """Return the present. A change to the past needs it `whole`, since it can reach the dead and the retired."""
-    return reader.state(dead=whole, retired=whole)
-
-
-def net_result(reader: Reader, revision: Revision, before: World, after: World) -> list[Change]:
-    """Return what some corrections rolled, and how everyone ends up after all of them."""
-    return [*new_rolls(Narrator(reader), revision), *outcomes(before, after, revision.patients())]
+def net_result(reader: Reader, receipts: Sequence[Receipt], before: World, after: World) -> list[Change]:
+    """Return what some changes to the past rolled, and how everyone ends up after all of them."""
+    revision = Revision.of(receipts)
+    return [
+        *new_rolls(Narrator(reader), revision),
+        *deaths_of_the_retired(reader, receipts, before, after),
+        *outcomes(before, after, revision.patients()),
+    ]
 
 
 def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
     """Return the report on a merge. Call this while it is still the newest in the log."""
-    narrator, after = Narrator(reader), world_to_compare(reader, whole=True)
+    narrator, after = Narrator(reader), reader.state()
     numbered = ((it, it.entry or 0) for it in merged.receipts)
     each = [_of_entry(narrator, receipt, entry, reader.recorded(entry)) for receipt, entry in numbered]
     set_aside = [
@@ -115,6 +118,7 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         renamed.append(Change("differs", f"The other copy also has this one's {which} once."))
     changes = [
         *renamed,
+        *deaths_of_the_retired(reader, merged.receipts, before, after),
         *outcomes(before, after),
         *set_aside,
         *(it for it in revised if it.kind == "set-aside"),

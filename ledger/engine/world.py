@@ -211,11 +211,6 @@ class World(Generic[CharacterT, RulesT]):
         dead = (self._thaw(gone) for gone in self._departures("", retired=False))
         return sorted([*self.playing.values(), *dead], key=lambda character: character.order)
 
-    def retired_unlike(self, other: "World") -> Iterator[CharacterT]:
-        """Yield each retired character who is not just the same in another world."""
-        retired = self._departures("", retired=True)
-        return (self._thaw(gone) for gone in retired if other.departure(names.fold(gone.name)) != gone)
-
     def departure(self, key: str) -> Departure | None:
         if key in self.departed or self.archive is None:
             return self.departed.get(key)
@@ -286,13 +281,12 @@ class World(Generic[CharacterT, RulesT]):
         twin.playing = {name: character for name, character in self.playing.items() if name in wanted}
         return twin
 
-    def detached(self, *, dead: bool, retired: bool = False) -> Self:
-        """Return a deep copy that needs no archive. It includes the dead and the retired only if asked to."""
+    def detached(self, *, dead: bool) -> Self:
+        """Return a deep copy that needs no archive. It omits the retired, and includes the dead only with `dead`."""
         twin = self.branch()
         twin.rules, twin.renamed = self.game.codec.copy(self.rules), self.renamed.copy()
         twin.playing = {name: self.game.codec.copy(character) for name, character in self.playing.items()}
         twin.departed = {names.fold(gone.name): gone for gone in self._departures("", retired=False)} if dead else {}
-        twin.departed |= {names.fold(it.name): it for it in self._departures("", retired=True)} if retired else {}
         twin.archive, twin.is_partial = None, True
         return twin
 

@@ -12,8 +12,7 @@ from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
 from ledger.model.names import REFEREE
 from projections.lookahead.dangers import dangers
-from projections.revisions import Revision
-from projections.write_report import Account, Batch, joined, net_result, report_merge, report_write, world_to_compare
+from projections.write_report import Account, Batch, joined, net_result, report_merge, report_write
 
 __all__ = ["Given", "merge", "perform", "perform_all"]
 
@@ -42,7 +41,7 @@ def perform(
 ) -> Account:
     """Execute a command and return the report that `--json` prints. A repeated `key` returns the original report."""
     with campaign.transaction(dry_run=dry_run):
-        before = world_to_compare(campaign, whole=_changes_the_past(command))
+        before = campaign.state(dead=_changes_the_past(command))
         receipt = campaign.execute(
             command, note=note, author=author, key=key, request=request, if_newest=if_newest, progress=progress
         )
@@ -74,9 +73,9 @@ def perform_all(
     accounts: list[Account] = []
     corrections: list[Receipt] = []
     with (campaign.action if as_one else campaign.transaction)(dry_run=dry_run):
-        start, first_entry = world_to_compare(campaign, whole=correcting), campaign.newest() + 1
+        start, first_entry = campaign.state(dead=correcting), campaign.newest() + 1
         for number, (command, note, label) in enumerate(listed, 1):
-            before = world_to_compare(campaign, whole=True) if _changes_the_past(command) else None
+            before = campaign.state() if _changes_the_past(command) else None
             try:
                 if accounts:
                     receipt = campaign.execute(command, note=note)
@@ -89,8 +88,8 @@ def perform_all(
             told = report_write(campaign, receipt, before, warn=False)
             corrections += (receipt.parts or [receipt]) if before else []
             accounts.append(_unwritten(told) if dry_run else told)
-        end = world_to_compare(campaign, whole=correcting)
-        changes = net_result(campaign, Revision.of(corrections), start, end) if correcting else []
+        end = campaign.state(dead=correcting)
+        changes = net_result(campaign, corrections, start, end) if correcting else []
         batch = structs.replace(joined(accounts, "run"), clock=end.clock, changes=changes, warnings=dangers(start, end))
         if key and accounts:
             campaign.keep_answer(first_entry, json.encode(batch))
@@ -102,7 +101,7 @@ def merge(
 ) -> Account:
     """Merge another copy of the campaign into this one, and return the report that `--json` prints."""
     with campaign.transaction(dry_run=dry_run):
-        before = world_to_compare(campaign, whole=True)
+        before = campaign.state()
         told = report_merge(campaign, campaign.merge(other, after=after, alongside=alongside), before)
     return _unwritten(told) if dry_run else told
 

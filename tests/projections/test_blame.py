@@ -107,8 +107,11 @@ def test_a_correction_tells_of_a_death_that_a_miracle_undid(fight):
 
 
 def test_and_of_the_death_of_one_who_has_retired(fight):
-    assert said(fight.given(*THREE_BLOWS, "retire Ann"), "retract 4", "lives") == ["Ann no longer dies."]
+    assert said(fight.given(*THREE_BLOWS, "retire Ann"), "retract 4", "lives") == [
+        "Ann no longer dies of failed death saves, at Day 1 00:00:00."
+    ]
     assert said(fight, "undo", "dies") == ["Ann now dies of failed death saves, at Day 1 00:00:00."]
+    assert said(fight, "undo", "dies", "lives") == []  # which only brings her back from retirement
 
 
 def test_a_chance_that_fails_says_what_was_rolled(wounds):

@@ -124,9 +124,8 @@ class _Merge:
 
     def _note_twins(self, news: list[Foreign]) -> None:
         """Record the twins, so that a later correction of one reaches the other. Their remarks are kept too."""
-        if not (
-            twins := [(it, self._pairing.twins[it.entry.entry]) for it in news if it.entry.entry in self._pairing.twins]
-        ):
+        paired = self._pairing.twins
+        if not (twins := [(it, paired[it.entry.entry]) for it in news if it.entry.entry in paired]):
             return
         ours = listing([str(entry) for entry in dict.fromkeys(entry for _, entry in twins)])
         self._note(f"The other copy had these entries too: {ours}.", [f"{it.original}@{at}" for it, at in twins])
