@@ -11,9 +11,7 @@ from ledger.model.facts import REFEREE
 
 
 def is_blow(game: Game, event: events.Event) -> bool:
-    """Check whether an event is a blow, a hazard or the start of an affliction."""
-    gist = game.gist(event)
-    return gist.harms or gist.onset is not None
+    return game.gist(event).is_a_blow
 
 
 def events_from(reader: Reader, entry: int, names: Iterable[str]) -> list[events.CharacterEvent]:
@@ -40,7 +38,9 @@ class Blame:
         if deadly := self.deadly():
             return self._died.origin if self._died.origin in deadly else deadly[0]
         # The referee's word only ends a danger if the character was down already.
-        if not self._patient().incapacitated if self._died.cause == REFEREE else self.struck(self._died.origin):
+        by_decree = self._died.cause == REFEREE
+        stands_alone = not self._patient().incapacitated if by_decree else self.struck(self._died.origin)
+        if stands_alone:
             return self._died.origin
         others = self._in_order([*self._died.blame, *(each.origin for each in self._troubles())])
         earlier = (entry for entry in reversed(others) if entry != self._died.origin)

@@ -104,7 +104,8 @@ def newly_masked(before: World, after: World) -> Iterator[Change]:
         yield Change(
             "masked", f"The names {names.listing(list(strays))} stay masked for the players, until you `reveal` each."
         )
-    for name in strays if len(strays) == 1 else ():
+    elif strays:
+        (name,) = strays
         yield Change("masked", f"The name {name} stays masked for the players, until `reveal {quoted(name)}`.")
 
 

@@ -22,12 +22,13 @@ _MOST_ROLLS = 5
 class Revision(NamedTuple):
     """The net effect of some corrections: each changed entry's steps as they `were` before all and `are` after all.
 
-    `own` are the entries that the corrections named or inserted.
+    `own` are the entries that the corrections named or inserted, and `receipts` those of the corrections.
     """
 
     were: dict[int, list[Step]]
     are: dict[int, list[Step]]
     own: list[int]
+    receipts: Sequence[Receipt]
 
     @classmethod
     def of(cls, receipts: Sequence[Receipt]) -> "Revision":
@@ -39,10 +40,9 @@ class Revision(NamedTuple):
                 last[step.entry, step.offset] = None
             for step in receipt.added:
                 first.setdefault((step.entry, step.offset), None)
-                last.pop((step.entry, step.offset), None)  # to keep the story's order
                 last[step.entry, step.offset] = step
         own = [it.command.entry if isinstance(it.command, Amend | Retract) else it.entry or 0 for it in receipts]
-        return cls(_by_entry(first.values()), _by_entry(last.values()), list(dict.fromkeys(own)))
+        return cls(_by_entry(first.values()), _by_entry(last.values()), list(dict.fromkeys(own)), receipts)
 
     def in_order(self) -> list[int]:
         """Return the changed entries by game time, and within a second by number."""
@@ -90,10 +90,8 @@ def _events_changed(reader: Reader, receipt: Receipt) -> Iterator[tuple[int, tup
         for entry in (next(reader.entries(after=number - 1, limit=1)) for number in event.entries):
             yield way, entry.events
             if entry.rewrite:
-                same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
-                yield from ((way, step.events) for step in entry.rewrite.steps if isinstance(step, Step))
-                replaced = (it for it in reader.replaced_by(entry.entry) if (it.entry, it.offset) not in same)
-                yield from ((-way, step.events) for step in replaced)
+                yield from ((way, step.events) for step in entry.rewrite.added)
+                yield from ((-way, step.events) for step in entry.rewrite.removed_of(reader.replaced_by(entry.entry)))
 
 
 def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:

@@ -1,7 +1,5 @@
 """The report on a write, in plain words: what happened, what it changed in the past, and who is now in danger."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World
@@ -75,10 +73,11 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
     after = reader.state(dead=correcting or isinstance(first, events.Undone | events.Redone))
     if isinstance(first, events.Undone | events.Redone):
-        changes = [*net_result(reader, parts, before, after), *taken_or_restored(reader, first)]
+        changes = [*net_result(reader, Revision.of(parts), before, after), *taken_or_restored(reader, first)]
     elif correcting:
-        changes = net_result(reader, parts, before, after)
-        changes += revised_entries(narrator, Narrator(reader, for_players=True), Revision.of(parts))
+        revision = Revision.of(parts)
+        changes = net_result(reader, revision, before, after)
+        changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
         changes += left_out(narrator.game, parts[0])
         changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
     elif isinstance(first, events.CharacterAdded):
@@ -88,12 +87,11 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     )
 
 
-def net_result(reader: Reader, receipts: Sequence[Receipt], before: World, after: World) -> list[Change]:
+def net_result(reader: Reader, revision: Revision, before: World, after: World) -> list[Change]:
     """Return what some changes to the past rolled, and how everyone ends up after all of them."""
-    revision = Revision.of(receipts)
     return [
         *new_rolls(Narrator(reader), revision),
-        *deaths_of_the_retired(reader, receipts, before, after),
+        *deaths_of_the_retired(reader, revision.receipts, before, after),
         *outcomes(before, after, revision.patients()),
     ]
 

@@ -1,5 +1,7 @@
 """The records of a campaign: entries, in the order written, and steps, in story order after corrections."""
 
+from collections.abc import Iterable, Iterator
+
 from msgspec import Struct
 
 from ledger.engine.dice import KeptRoll
@@ -38,6 +40,16 @@ class Rewrite(Struct, frozen=True):
     after: tuple[int, Seconds]
     steps: tuple[Step | tuple[int, Seconds], ...]
 
+    @property
+    def added(self) -> tuple[Step, ...]:
+        """The steps that are new, or that came out differently."""
+        return tuple(step for step in self.steps if isinstance(step, Step))
+
+    def removed_of(self, displaced: Iterable[Step]) -> Iterator[Step]:
+        """Yield those of the steps that it replayed which did not stay as they were."""
+        same = {step for step in self.steps if not isinstance(step, Step)}
+        return (step for step in displaced if (step.entry, step.offset) not in same)
+
 
 class Entry(Struct, frozen=True):
     """One row of the log. `recorded` is the real time, in UTC.
@@ -60,7 +72,7 @@ class Entry(Struct, frozen=True):
         if self.rewrite is None:
             return Step(self.entry, self.command, self.events)
         own = self.command.entry if isinstance(self.command, Amend) else self.entry
-        return next((step for step in self.rewrite.steps if isinstance(step, Step) and step.entry == own), None)
+        return next((step for step in self.rewrite.added if step.entry == own), None)
 
 
 class Passage(Struct, frozen=True):

@@ -25,8 +25,13 @@ def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
 
     name = readers.read(KEY, chosen, readers.one_of(*game.presets))
     preset = dict(flattened(tomllib.loads(files(game.presets[name]).joinpath(f"{name}.toml").read_text("utf-8"))))
-    spelled = {names.slug(key): key for key in preset}  # so that no house rule is stored twice
-    return preset | {spelled.get(names.slug(key), key): value for key, value in others.items()}
+    return overridden(preset, others)
+
+
+def overridden(settings: dict[str, Value], changes: Mapping[str, Value]) -> dict[str, Value]:
+    """Return the settings with some changed. A key that is spelled another way replaces its twin, and is not added."""
+    spelled = {names.slug(key): key for key in settings}
+    return settings | {spelled.get(names.slug(key), key): value for key, value in changes.items()}
 
 
 def without_presets(game: Game, command: Command) -> Command:

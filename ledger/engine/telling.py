@@ -107,3 +107,8 @@ class Gist(NamedTuple):
     follows: bool = False  # it counts toward that process only after another event that does
     level: tuple[str, str] | None = None  # the wording if the process's summary starts with it, and if it ends with it
     concerns: tuple[str, ...] | None = None  # the only causes of death that it bears on; the first, always
+
+    @property
+    def is_a_blow(self) -> bool:
+        """Whether it is a blow, a hazard or the start of an affliction."""
+        return self.harms or self.onset is not None

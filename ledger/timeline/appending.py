@@ -8,7 +8,7 @@ from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup
-from ledger.engine.entries import Entry, Receipt, Step
+from ledger.engine.entries import Entry, Receipt
 from ledger.errors import Refused
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
@@ -69,14 +69,11 @@ def append(
 def receipt_of(store: Store, entry: Entry) -> Receipt:
     if entry.rewrite is None:
         return Receipt(entry.entry, entry.command, entry.events)
-    added = tuple(step for step in entry.rewrite.steps if isinstance(step, Step))
-    same = {step for step in entry.rewrite.steps if not isinstance(step, Step)}
-    displaced = store.timeline.displaced_by(entry.entry)
+    added = entry.rewrite.added
     # A correction leaves most commands unchanged, so share one copy of each to save memory.
     known = {step.entry: step.command for step in added}
     removed = tuple(
         structs.replace(step, command=known[step.entry]) if known.get(step.entry) == step.command else step
-        for step in displaced
-        if (step.entry, step.offset) not in same
+        for step in entry.rewrite.removed_of(store.timeline.displaced_by(entry.entry))
     )
     return Receipt(entry.entry, entry.command, entry.events, removed, added)

@@ -142,8 +142,4 @@ def _may_be_care(game: Game, step: Step) -> bool:
 
 def _wounded(game: Game, step: Step) -> tuple[str, str | None] | None:
     """Return the victim and the location of a step's blow, hazard or affliction, or None if it has none."""
-    for event in step.events:
-        gist = game.gist(event)
-        if event.subject and (gist.harms or gist.onset):
-            return event.subject, event.place
-    return None
+    return next(((it.subject, it.place) for it in step.events if it.subject and game.gist(it).is_a_blow), None)

@@ -113,7 +113,7 @@ class _Revision:
 
     def _up_to_moment(self, moment: Seconds) -> Iterator[Step]:
         """Yield the steps up to and including a moment, splitting any span that runs across it."""
-        while (step := self._peek()) and self._world.clock + _length(step) <= moment:
+        while (step := self._peek()) and self._world.clock + seconds_of(step) <= moment:
             yield self._keep()
         if not (before := moment - self._world.clock):
             return
@@ -126,7 +126,7 @@ class _Revision:
         step = self._ahead.popleft()
         self._keep_what_plugins_did(step, ())
         self._cup(step)
-        if left := _length(step) - seconds:
+        if left := seconds_of(step) - seconds:
             self._ahead.appendleft(_part(step, step.command, step.offset + seconds, left, step.cut))
         return _part(step, step.command, step.offset, seconds, cut=step.cut or left > 0)
 
@@ -143,14 +143,14 @@ class _Revision:
             if (step := self._peek()) is None:
                 raise not_yet(self._world, end)
             own = spans.as_span(step.command)
-            if not (own and _length(step)) or spans.together(own, span) == own:
+            if not (own and seconds_of(step)) or spans.together(own, span) == own:
                 yield self._again(self._ahead.popleft())
             elif now < start:
                 yield self._again(self._first_of(start - now))
             else:
-                part = self._first_of(min(_length(step), end - now))
+                part = self._first_of(min(seconds_of(step), end - now))
                 self._attended |= {part.entry: True} if span.attending else {}
-                yield self._again(_part(part, spans.together(own, span), part.offset, _length(part), part.cut))
+                yield self._again(_part(part, spans.together(own, span), part.offset, seconds_of(part), part.cut))
 
     def _later_parts(self, step: Step) -> list[Step]:
         parts = [each for each in self._ahead if each.entry == step.entry]
@@ -249,7 +249,7 @@ class _Revision:
         return structs.replace(new, revised_by=self._number) if new != step else step
 
 
-def _length(step: Step) -> Seconds:
+def seconds_of(step: Step) -> Seconds:
     span = spans.as_span(step.command)
     return spans.length(span) if span else 0
 

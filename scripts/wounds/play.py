@@ -12,6 +12,7 @@ from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
 from ledger.model.names import REFEREE
 from projections.lookahead.dangers import dangers
+from projections.revisions import Revision
 from projections.write_report import Account, Batch, joined, net_result, report_merge, report_write
 
 __all__ = ["Given", "merge", "perform", "perform_all"]
@@ -89,7 +90,7 @@ def perform_all(
             corrections += (receipt.parts or [receipt]) if before else []
             accounts.append(_unwritten(told) if dry_run else told)
         end = campaign.state(dead=correcting)
-        changes = net_result(campaign, corrections, start, end) if correcting else []
+        changes = net_result(campaign, Revision.of(corrections), start, end) if correcting else []
         batch = structs.replace(joined(accounts, "run"), clock=end.clock, changes=changes, warnings=dangers(start, end))
         if key and accounts:
             campaign.keep_answer(first_entry, json.encode(batch))

@@ -31,7 +31,7 @@ class Vitality(shared.Vitality):
             yield from (Trouble(entry, "wound", at.name, wound.damage) for entry, wound in at.wounds.items())
             if at.open_bleeding != "none":
                 yield Trouble(at.bleeding_origin, "bleeding", at.name)
-            if at.tourniquet != "none":
+            if at.tourniquet != "none":  # named by its time, so that adjusting it counts as ending a danger
                 yield Trouble(at.tourniquet_origin, f"tourniquet as of {at.adjusted_at}", at.name)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:

@@ -11,8 +11,9 @@ from ledger.model.commands.spans import as_span
 from ledger.model.gametime import Seconds, format_duration, format_moment
 from ledger.storage.store import Store
 from ledger.timeline.merging.branch import Foreign
-from ledger.timeline.merging.pairing import Pairing, seconds_of, time_added, with_its_amends
+from ledger.timeline.merging.pairing import Pairing, time_added, with_its_amends
 from ledger.timeline.merging.twins import steps_at
+from ledger.timeline.revise import seconds_of
 
 
 def timed_entries(pairing: Pairing) -> dict[int, list[Foreign]]:

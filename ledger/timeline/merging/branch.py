@@ -50,8 +50,8 @@ class Branch(NamedTuple):
 
     `known` has the entry that stands for each hash among them. `story` begins just before the first step that they
     added or amended, and `earlier` has the entries before that.
-    `masks` are the copy's secrets, and `named` is every name that its characters have had, and `alive` has the first
-    name of each who is in play.
+    `masks` are the copy's secrets, `named` is every name that its characters have had, and `alive` has the first name
+    of each who is in play.
     """
 
     parted: int

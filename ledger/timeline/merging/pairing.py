@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Collection
 
-from ledger.engine.entries import Entry, Step
+from ledger.engine.entries import Entry
 from ledger.engine.resolve import with_names
 from ledger.engine.world import World
 from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Amend, Insert
-from ledger.model.commands.spans import as_span, length
 from ledger.model.events import Event
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging.branch import Branch, Foreign
 from ledger.timeline.merging.namesakes import Names
+from ledger.timeline.revise import seconds_of
 
 
 class Pairing:
@@ -116,7 +116,3 @@ def with_its_amends(news: dict[int, Foreign], entry: int) -> list[Foreign]:
 
 def happened_in(entry: Entry) -> tuple[Event, ...]:
     return step.events if (step := entry.own_step()) else ()
-
-
-def seconds_of(step: Step) -> Seconds:
-    return length(span) if (span := as_span(step.command)) else 0

@@ -9,6 +9,7 @@ from ledger.model.character import Mask
 from ledger.storage.store import Store
 from ledger.timeline.merging.branch import Branch, Foreign
 from ledger.timeline.merging.namesakes import Names
+from ledger.timeline.merging.pairing import happened_in
 
 
 def secrets_to_keep(
@@ -38,7 +39,7 @@ def _gives_away(world: World, taken: str, newcomer: str) -> bool:
 
 
 def _named_by(foreign: Foreign) -> Iterator[str]:
-    for event in step.events if (step := foreign.entry.own_step()) else ():
+    for event in happened_in(foreign.entry):
         if isinstance(event, events.Renamed | events.NameMasked):
             yield event.name
         elif isinstance(event, events.CharacterAdded) or (

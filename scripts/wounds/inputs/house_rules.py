@@ -42,7 +42,6 @@ def from_file(game: Game, name: str) -> dict[str, Value]:
 
 def from_words(game: Game, words: Iterable[str], *, over: dict[str, Value] | None = None) -> dict[str, Value]:
     """Read KEY=VALUE words. They are added to the settings `over`, and win over those however a key is spelled."""
-    settings = over or {}
     typed: list[tuple[str, str]] = []
     for word in words:
         key, _, value = word.partition("=")
@@ -52,5 +51,4 @@ def from_words(game: Game, words: Iterable[str], *, over: dict[str, Value] | Non
             raise Invalid(f"write a house rule as KEY=VALUE, with no spaces around the =, not as {word!r}")
         typed.append((key, value))
     require_once((key for key, _ in typed), names.slug)
-    spelled = {names.slug(key): key for key in settings}
-    return settings | {spelled.get(names.slug(key), key): value for key, value in typed}
+    return presets.overridden(over or {}, dict(typed))
