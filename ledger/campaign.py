@@ -118,7 +118,7 @@ class Campaign(Reader):
         _check_text("the idempotency key", key, _LONGEST_KEY)
         with self._store.transaction(write=True, keep=not dry_run):
             game = self._store.present()[0].game
-            command = with_definition(without_presets(game, checked(game, command)))
+            command = with_definition(game, without_presets(game, checked(game, command)))
             digest = key and sha256(request or encode((command, note))).hexdigest()
             if key and (first := self._store.log.with_key(key)):
                 if first.request != digest:

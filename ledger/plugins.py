@@ -1,19 +1,22 @@
 """The API for writing a hazard, in a plug-in or in the classic game. See docs/hazards.md."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from ledger.engine.declarations import Cause, Due, Phase
+from ledger.engine.generics import Decorator
+from ledger.engine.machine import Due
 from ledger.engine.remedies import Remedy
+from ledger.engine.rulebook import Cause
 from ledger.errors import Refused
 from ledger.games.classic.character import Character
-from ledger.games.classic.game import Case, Scene, classic
+from ledger.games.classic.conditions import begin, save
+from ledger.games.classic.game import Case, Phase, Scene, classic
 from ledger.games.classic.harm import dealt, to_body, to_location
 from ledger.games.classic.patients import with_st
 from ledger.games.classic.stages import Rung, Staged, set_stage, staged
-from ledger.games.common.conditions import begin, end
+from ledger.games.classic.values import Ailment
+from ledger.games.common.conditions import end
 from ledger.games.common.medics import medic_named as medic
-from ledger.games.common.saves import save
 from ledger.games.plugins import distribution_of
 from ledger.model.commands.base import (
     Command,
@@ -28,7 +31,7 @@ from ledger.model.commands.base import (
     argument,
     option,
 )
-from ledger.model.facts import Ailment, Lethal
+from ledger.model.facts import Lethal
 from ledger.model.gametime import DAY, HOUR, MINUTE
 
 __all__ = [
@@ -75,13 +78,17 @@ __all__ = [
     "with_st",
 ]
 
-_Handler = TypeVar("_Handler", bound=Callable[[Scene, Any], None])
 
-rule, can_kill, remedy, timed = classic.rule, classic.can_kill, classic.remedy, classic.timed
+rule, can_kill, remedy, timed = (
+    classic.rulebook.rule,
+    classic.rulebook.can_kill,
+    classic.care.remedy,
+    classic.play.timed,
+)
 
 
-def decides(*kinds: type[Command]) -> Callable[[_Handler], _Handler]:
+def decides(*kinds: type[Command]) -> Decorator[Callable[[Scene, Any], None]]:
     """Register the handler of these commands, which records events in the scene or raises `Refused`."""
     for kind in kinds:
         kind.from_plugin = distribution_of(kind)
-    return classic.decides(*kinds)
+    return classic.play.decides(*kinds)

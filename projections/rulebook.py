@@ -46,18 +46,18 @@ def house_rules(rules: HouseRules, *, weapons: bool = False) -> list[HouseRule]:
 
 def paragraphs(game: Game, rules: HouseRules) -> list[Paragraph]:
     def place(id: str) -> tuple[int, int, str]:
-        return (game.chapters + id[0]).index(id[0]), len(id), id
+        return (game.rulebook.chapters + id[0]).index(id[0]), len(id), id
 
-    return [paragraph(game, id, rules) for id in sorted(game.rules, key=place)]
+    return [paragraph(game, id, rules) for id in sorted(game.rulebook.rules, key=place)]
 
 
 def paragraph(game: Game, id: str, rules: HouseRules) -> Paragraph:
-    if (rule := game.rules.get(id) or game.rules.get(id.strip().upper())) is None:
-        by_title = {f"{each.id} ({each.title})": each for each in game.rules.values()}
+    if (rule := game.rulebook.rules.get(id) or game.rulebook.rules.get(id.strip().upper())) is None:
+        by_title = {f"{each.id} ({each.title})": each for each in game.rulebook.rules.values()}
         near = [label for label, each in by_title.items() if names.fold(id) in names.fold(each.title)]
         if len(near) == 1:
             return paragraph(game, by_title[near[0]].id, rules)
-        raise NotFound(f"{id!r} is not a rule's id{names.hint(id.upper(), near or game.rules)}")
+        raise NotFound(f"{id!r} is not a rule's id{names.hint(id.upper(), near or game.rulebook.rules)}")
     table = tuple(tuple(map(str, row)) for row in rule.table(rules) or _stages(game, rule.id))
     own = [each for each in house_rules(rules) if each.rule == rule.id]
     rulings = tuple(map(rules.quoted, rule.rulings.values()))
@@ -65,5 +65,5 @@ def paragraph(game: Game, id: str, rules: HouseRules) -> Paragraph:
 
 
 def _stages(game: Game, id: str) -> list[tuple[str, ...]]:
-    rows = [row for machine in game.machines.values() if machine.rule == id for row in machine.table()]
+    rows = [row for machine in game.play.machines.values() if machine.rule == id for row in machine.table]
     return [("stage", "name", "signs"), *rows] if rows else []

@@ -40,7 +40,7 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
             for event in passage.step.events:
                 if not (isinstance(event, events.CharacterEvent) and event.who in character.names):
                     continue
-                move = world.game.move_of(world, event)
+                move = world.game.replay.move_of(world, event)
                 if move and move.source != move.dest and narrator.knows_of(event.who, event):
                     entry, tag = passage.step.entry, str(event.__struct_config__.tag)
                     found.append(
@@ -49,7 +49,7 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
                         )
                     )
                 world.evolve(event)
-    machines, shown = world.game.machines, ("anyone",) if from_outside else ("anyone", "party")
+    machines, shown = world.game.play.machines, ("anyone",) if from_outside else ("anyone", "party")
     wanted = (move for move in found if location in (None, move.location))
     # The machine of a missing plug-in is unknown, so its visibility defaults to "party".
     return States(

@@ -25,7 +25,7 @@ def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) 
     `names` are all the names that the character has had.
     """
     last: Sample | None = None
-    character, sample = world.playing.get(world.name_now(names[0])), world.game.vitals.sample
+    character, sample = world.playing.get(world.name_now(names[0])), world.game.display.sample
     for event in happened:
         if not (isinstance(event, events.CharacterEvent) and event.who in names):
             continue

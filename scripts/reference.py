@@ -12,8 +12,8 @@ import click
 from ledger.engine.game import Game
 from ledger.games.catalog import game_named, game_names
 from ledger.games.classic import classic
-from ledger.games.language.file.schema import json_schema
 from ledger.games.language.play.events import GameChanged, base
+from ledger.games.language.schema import json_schema
 from ledger.model.commands import NewCharacter
 from ledger.model.commands.fields import fields_of
 from ledger.model.events.base import AnyEvent, Event
@@ -112,8 +112,8 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
 
 
 def rulebook_page() -> Iterator[str]:
-    rules = classic.usual_rules
-    yield from ("# The rulebook of classic", _GENERATED, classic.sources)
+    rules = classic.setup.usual_rules
+    yield from ("# The rulebook of classic", _GENERATED, classic.rulebook.sources)
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
     paragraphs = rulebook.paragraphs(classic, rules)
     yield " · ".join(["[House rules](#house-rules)", *(f"[{it.id} {it.title}](#{it.id.lower()})" for it in paragraphs)])
@@ -125,8 +125,8 @@ def rulebook_page() -> Iterator[str]:
 
 def game_page(game: Game) -> Iterator[str]:
     """The rulebook of a game that is a file."""
-    rules, file = game.usual_rules, f"[{game.name}.toml](../../ledger/games/library/{game.name}.toml)"
-    yield from (f"# {game.title}", _GENERATED, game.sources.removeprefix(f"{game.title}. "))
+    rules, file = game.setup.usual_rules, f"[{game.name}.toml](../../ledger/games/library/{game.name}.toml)"
+    yield from (f"# {game.title}", _GENERATED, game.rulebook.sources.removeprefix(f"{game.title}. "))
     yield f"These are the rules of {file}. The G rules are in [the rulebook](../rulebook.md). A turn is {rules.turn}s."
     yield from _rules(it for it in rulebook.paragraphs(game, rules) if not it.id.startswith("G"))
     if own := [it for it in rulebook.house_rules(rules) if not it.rule.startswith("G")]:
@@ -158,7 +158,7 @@ def events_page() -> Iterator[str]:
     yield table([("event", "in `ledger.events`", "fields", "meaning"), *_event_rows(classics)])
     yield "## In a game that is a file"
     yield "Such a game has the events above that cite a G rule, and these. Each says who may hear it, in `audience`."
-    added: list[type[Event]] = [*base.appliers, GameChanged]
+    added: list[type[Event]] = [*base.replay.appliers, GameChanged]
     own = [kind for kind in added if kind not in classics]
     yield table([("event", "fields", "meaning"), *((tag, *rest) for tag, _, *rest in _event_rows(own))])
 
@@ -171,7 +171,7 @@ def _event_rows(kinds: Iterable[type[Event]]) -> Iterator[tuple[str, ...]]:
 
 def states_page() -> Iterator[str]:
     yield from ("# State machines", _GENERATED, _STATES_PREFACE)
-    for machine in classic.machines.values():
+    for machine in classic.play.machines.values():
         yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{machine.diagram()}\n```")
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ledger.engine.declarations import Due, Timed
-from ledger.engine.machine import Timer
+from ledger.engine.machine import Due, Timer
+from ledger.engine.mechanics import Timed
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model.character import Character
@@ -70,7 +70,7 @@ class Clock:
         for character in sorted(self._unpaced.values(), key=lambda each: each.order):
             if character.life != "dead":
                 recorded, active = len(self._scene.events), is_active(character)
-                for pacer in self._scene.game.pacers:
+                for pacer in self._scene.game.play.pacers:
                     pacer(self._scene, character, active)
                 if len(self._scene.events) > recorded:
                     self._book(character)
@@ -105,16 +105,18 @@ class Clock:
             if timer.threat:
                 self.threatened.add(character.name)
         if first:
+            if self._scene.game.play.in_peril(character):
+                self.threatened.add(character.name)
             (at, phase, _), act = first
             ticket = self._valid[character.name] = next(self._tickets)
             heapq.heappush(self._agenda, Appointment(at, phase, character.order, ticket, character, act))
 
     def _due(self, character: Character) -> Iterator[tuple[Timer | Timed, Due]]:
         scene = self._scene
-        for machine in scene.game.machines.values():
+        for machine in scene.game.play.machines.values():
             if machine.running and (parts := machine.running(character)):
                 yield from machine.due(scene, character, parts)
-        for timed in scene.game.timers:
+        for timed in scene.game.play.timers:
             for due in timed.timer(scene, character):
                 yield timed, due
 

@@ -13,6 +13,7 @@ from ledger.model.commands.base import AnyCommand, Command
 from ledger.model.commands.corrections import PartialCommand
 from ledger.model.commands.wrapped import PluginCommand
 from ledger.model.events.base import AnyEvent, Event
+from ledger.model.facts import AnyCondition, Condition
 from ledger.model.house_rules import AnyHouseRules, HouseRules
 from ledger.model.sheet import AnySheet, Sheet
 
@@ -30,12 +31,14 @@ class Codec:
         commands: Iterable[type[Command]],
         events: Iterable[type[Event]],
         sheet: type[Sheet],
+        condition: type[Condition],
         rules: type[HouseRules],
     ) -> None:
         self.types: dict[Any, Any] = {
             AnyCommand: reduce(operator.or_, commands, PluginCommand | PartialCommand),
             AnyEvent: reduce(operator.or_, events),
             AnySheet: sheet,
+            AnyCondition: condition,
             AnyHouseRules: rules,
         }
         # Decoders are built on first use: `status` decodes no commands, and so starts faster.

@@ -32,10 +32,11 @@ def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, 
 
 
 def _play(scene: Scene, command: commands.Command) -> Decision:
-    for prelude in scene.game.preludes:
+    scene.command = command
+    for prelude in scene.game.play.preludes:
         prelude(scene, command)
-    scene.game.handlers[type(command)](scene, command)
+    scene.game.play.handlers[type(command)](scene, command)
     aftermath(scene)
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")
-    return Decision(as_stored(scene.stored_as or command), tuple(scene.events), scene.world)
+    return Decision(as_stored(scene.command), tuple(scene.events), scene.world)

@@ -28,6 +28,7 @@ class Cup:
     """The source of one entry's dice rolls. When the entry is replayed, its recorded rolls are reused first."""
 
     afresh = False
+    hopeful = False  # whether a save succeeds even if no total of its dice would
     movable = False  # whether every recorded roll is reused for any character and location
 
     def __init__(self, recorded: Iterable[KeptRoll] = ()) -> None:
@@ -61,8 +62,7 @@ class Cup:
         `field` is the command field that `given` came from, for error messages. A span's roll has no `character`.
         `grade` is given for a check. `with_faces` keeps the single dice in the roll.
         """
-        second, nth = (character.last_rolls if character else {}).get(f"{rule} {location}", (None, 0))
-        nth, who = nth + 1 if second == world.clock else 1, character.names[0] if character else ""
+        nth, who = (character.rolls_made(rule, location, world.clock) + 1, character.names[0]) if character else (1, "")
         earlier = None if movable else self._recorded.get((who, rule, location))
         if movable or (self.movable and not earlier):
             earlier = next((rolls for key, rolls in self._recorded.items() if key[1] == rule and rolls), None)

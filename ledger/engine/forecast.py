@@ -46,6 +46,7 @@ class _SteeredCup(LoadedCup):
 
     def __init__(self, pick: Pick, plain: Pick, totals: dict[_Purpose, int]) -> None:
         super().__init__(pick, plain)
+        self.hopeful = pick is max
         self.totals = totals  # it gains each roll that was not among them
 
     def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
@@ -80,7 +81,6 @@ def _ways_to_fall(rolls: list[_Purpose]) -> Iterator[frozenset[tuple[_Purpose, i
 
 def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Iterator[int]) -> Doom | None:
     scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, set()
-    scene.saves_succeed = cup.pick is max
     character = scene.take(name)
     clock = Clock(scene, [character])
     with suppress(Refused):  # the clock could not go on from here
@@ -89,10 +89,10 @@ def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Ite
                 return Doom(death.cause, death.at)
             if scene.now >= end or not in_danger(clock, character):
                 return None
-            if (phase := scene.game.phase(scene.world, character)) is not None:
-                if phase in seen:  # things have come round, and the dice will fall as they did
+            if (situation := scene.game.play.situation(scene, character)) is not None:
+                if situation in seen:  # the loaded dice fall as they did last time, so this repeats for ever
                     return None
-                seen.add(phase)
+                seen.add(situation)
             clock.jump(end)
             clock.catch_up()
             scene.events.clear()
@@ -109,4 +109,5 @@ def in_danger(clock: Clock, character: Character) -> bool:
 def safe_for_good(world: World, name: str) -> bool:
     """Return whether a character in play would survive any length of time, active or resting."""
     character = world.playing[name]
-    return not (Clock(Scene(world, 0, Cup()), [character]).threatened or character.harmed_by_activity)
+    threatened = world.game.play.in_peril(character) or Clock(Scene(world, 0, Cup()), [character]).threatened
+    return not (threatened or character.harmed_by_activity)

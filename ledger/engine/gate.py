@@ -116,7 +116,7 @@ def _number(field: Field, text: str) -> int | str:
 def _check_settings(game: Game, settings: dict[Any, Any]) -> None:
     def takes(key: str, value: str) -> bool:
         try:
-            game.usual_rules.changed({key: value})
+            game.setup.usual_rules.changed({key: value})
         except Refused:
             return False
         return True
@@ -129,6 +129,9 @@ def _check_settings(game: Game, settings: dict[Any, Any]) -> None:
 
 
 def _converted(game: Game, data: dict[str, Any], kind: type[Command]) -> Command:
+    keys = [field.key for field in fields_of(kind)]
+    if strays := [key for key in data if key not in (*keys, "command")]:
+        raise Invalid(f"{name_of(kind)} has no field {strays[0]!r:.80}: its fields are {names.listing(keys)}")
     try:
         command: Command = msgspec.convert(data, kind, dec_hook=game.codec.fill)
     except msgspec.ValidationError as error:
@@ -155,9 +158,6 @@ def _check_text(value: object, what: str) -> None:
 
 
 def _explain(kind: type[Command], data: dict[str, Any], field: Field | None, error: Exception) -> str:
-    keys = [field.key for field in fields_of(kind)]
-    if stray := next((key for key in data if key not in (*keys, "command")), None):
-        return f"{name_of(kind)} has no field {stray!r:.80}: its fields are {names.listing(keys)}"
     if "at `key` in `$.changes`" in str(error):
         return f"a house rule's key cannot be empty, and can have {limits.NAME_LENGTH} characters at the most"
     if field is None or not (wanted := _wanted(field)):

@@ -1,137 +1,165 @@
 """The state machine that all rules use, built on `transitions`. States, guards, timers and effects are data."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from types import SimpleNamespace
-from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Concatenate, Generic, Literal, NamedTuple, TypeAlias
 
 from transitions import Machine as Transitions
 from transitions import MachineError
+from typing_extensions import TypeVar
 
-from ledger.engine.declarations import LAST, Due
+from ledger.engine.generics import CharacterT, SceneT
+from ledger.engine.rulebook import LAST
 from ledger.errors import Refused
 from ledger.model import names
-from ledger.model.character import Character, Location
+from ledger.model.character import Location
 from ledger.model.gametime import Seconds
 
-_State = TypeVar("_State", bound=str)
-# Returns when a timer fires, given the scene, the character and the part that the machine runs on (a location, say).
-When: TypeAlias = Callable[[Any, Any, Any], Seconds | None]
-# Records a move's events, given the same three arguments, the `Move`, and any details passed with the trigger.
-Effect: TypeAlias = Callable[..., None]
+PartT = TypeVar("PartT", default=Any)  # what a machine runs on: a location, a held state, or None for the whole body
+StateT = TypeVar("StateT", bound=str, default=Any)
+# The triggers of a location's ladder. A sheet or the rules that have changed, `REFITTED`, can put it on any rung.
+HIT, TREATED, HEALED, RESTED, REFITTED = "hit", "treated", "healed", "rested", "refitted"
 
 
-class Timer(NamedTuple):
-    """A timer that fires a trigger at the second that `at` returns, if any. The rest is as in `Game.timed`."""
+class Phase:
+    """The order in which timers fire within one second. A game may put phases of its own in between."""
 
-    at: When
-    phase: int
-    rank: int | Callable[[Any, Any], int] = LAST  # or a function of the scene and the part
-    threat: bool = False
-
-
-class Transition(NamedTuple):
-    """A transition: `trigger` leads from any of the space-separated `sources` to `dest` (None keeps the state).
-
-    `guard` tests the machine's facts, and `when` describes the guard or the `timer` in words. `effect` overrides the
-    machine's default effect.
-    """
-
-    trigger: str
-    sources: str
-    dest: str | None = None
-    guard: Callable[[Any], bool] | None = None
-    when: str = ""
-    timer: Timer | None = None
-    effect: Effect | None = None
+    DEATH = 0
+    EXPIRY = 1
+    HEALING = 5
+    MEDIC = 6
 
 
-class Move(NamedTuple):
+class Due(NamedTuple):
+    """A timer's next firing for a character: when, and what to call. `rank`, if given, overrides the timer's."""
+
+    at: Seconds
+    act: Callable[[], None]
+    rank: int | None = None
+
+
+class Move(NamedTuple, Generic[StateT]):
     """One state change of a machine. `location` is None for the whole body, and `facts` are what the guards saw.
 
-    A move on a ladder (see `rung`) has no `trigger`, and may pass through several states.
+    A move on a `ladder` repeats its trigger, and so may pass through several states.
     """
 
     machine: str
     location: str | None
-    source: Any
-    dest: Any
-    trigger: str | None = None
+    source: StateT
+    dest: StateT
+    trigger: str
     facts: Hashable = None
+    ladder: bool = False
+
+
+When: TypeAlias = Callable[[SceneT, CharacterT, PartT], Seconds | None]
+# Records a move's events. It also gets any details that were passed with the trigger.
+Effect: TypeAlias = Callable[Concatenate[SceneT, CharacterT, PartT, Move, ...], None]
+
+
+class Timer(NamedTuple, Generic[SceneT, CharacterT, PartT]):
+    """A timer that fires a trigger at the second that `at` returns, if any. The rest is as in `Play.timed`."""
+
+    at: When[SceneT, CharacterT, PartT]
+    phase: int
+    rank: int | Callable[[SceneT, PartT], int] = LAST
+    threat: bool = False
+
+
+class Transition(NamedTuple, Generic[SceneT, CharacterT, PartT]):
+    """An edge: `trigger` leads from the `source`, or from any of several, to `dest` (None keeps the state).
+
+    `guard` tests the machine's facts, and `when` describes the guard or the `timer` in words. `effect` overrides the
+    machine's default effect. An edge that only a change to a sheet or to the rules can take is not `drawn`.
+    """
+
+    trigger: str
+    source: str | Sequence[str]
+    dest: str | None = None
+    guard: Callable[[Any], bool] | None = None
+    when: str = ""
+    timer: Timer[SceneT, CharacterT, PartT] | None = None
+    effect: Effect[SceneT, CharacterT, PartT] | None = None
+    drawn: bool = True
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.source] if isinstance(self.source, str) else list(self.source)
 
 
 @dataclass(eq=False)
-class Machine(Generic[_State]):
+class Machine(Generic[SceneT, CharacterT, PartT, StateT]):
     """A state machine's definition. It stores no character's state, so all locations and threads can share it.
 
-    Given a character and a part, `state` returns the current state and `facts` returns the guards' input. `running`
-    lists a character's parts that may have a timer running. `refusals` maps "trigger state", or "trigger" alone, to the
-    reason why that trigger is not allowed: a text, or a function of the facts.
+    `state` returns a part's current state, and `facts` the guards' input. `running` lists a character's parts that may
+    have a timer running. `refusals` say why a trigger is not allowed, in one state or in any: a text, or a function of
+    the facts.
     """
 
     name: str
-    states: Sequence[_State]
-    transitions: Sequence[Transition]
-    state: Callable[[Any, Any], _State]
-    effect: Effect | None = None
-    facts: Callable[[Any, Any], Hashable] = lambda character, part: None
-    running: Callable[[Any], Iterable[Any]] | None = None
-    refusals: Mapping[str, str | Callable[[Any], str]] | None = None
+    states: Sequence[StateT]
+    transitions: Sequence[Transition[SceneT, CharacterT, PartT]]
+    state: Callable[[CharacterT, PartT], StateT]
+    effect: Effect[SceneT, CharacterT, PartT] | None = None
+    facts: Callable[[CharacterT, PartT], Hashable] = lambda character, part: None
+    running: Callable[[CharacterT], Iterable[PartT]] | None = None
+    refusals: Mapping[tuple[str, str] | str, str | Callable[[Any], str]] = field(default_factory=dict)
     seen_by: Literal["anyone", "party", "nobody"] = "anyone"  # who is shown its history by `states`
     rule: str = ""  # the rule whose page shows its `table`
+    table: Sequence[tuple[str, ...]] = ()  # each stage's number, name and signs
     fixed: bool = True  # false for a plug-in's machine, whose states may change between versions
 
     def __post_init__(self) -> None:
         for move in self.transitions:  # `transitions` would accept a misspelled one silently
-            if unknown := {*move.sources.split(), move.dest or self.states[0]} - set(self.states):
+            if unknown := {*move.sources, move.dest or self.states[0]} - set(self.states):
                 raise ValueError(f"the {self.name} machine has no state {min(unknown)}")
         # The result depends only on the arguments, so it can be cached.
         self.answer = lru_cache(maxsize=4096)(self._answer)
-        self._timed = {it: [m for m in self.transitions if m.timer and it in m.sources.split()] for it in self.states}
+        timed = [move for move in self.transitions if move.timer]
+        self.timed = {state: [move for move in timed if state in move.sources] for state in self.states}
         self._effects = {move.trigger: move.effect for move in self.transitions if move.effect}
 
-    def fire(self, scene: Any, character: Character, part: Any, trigger: str, *details: Any, **named: Any) -> None:
+    def fire(
+        self, scene: SceneT, character: CharacterT, part: PartT, trigger: str, *details: object, **named: object
+    ) -> None:
         """Fire a trigger, and call its effect to record the move. Raises `Refused` if no transition allows it."""
         source, facts = self.state(character, part), self.facts(character, part)
         place = part.name if isinstance(part, Location) else None
         if (dest := self.answer(source, trigger, facts)) is None:
-            refusals = self.refusals or {}
-            reason = refusals.get(f"{trigger} {source}") or refusals.get(trigger, f"is {source}")
+            reason = self.refusals.get((trigger, source)) or self.refusals.get(trigger, f"is {source}")
             subject = f"{character.name}'s {names.plain(place)}" if place else character.name
             raise Refused(f"{subject} {reason if isinstance(reason, str) else reason(facts)}")
         if effect := self._effects.get(trigger, self.effect):
             effect(scene, character, part, Move(self.name, place, source, dest, trigger, facts), *details, **named)
 
-    def allows(self, character: Character, part: Any, trigger: str) -> bool:
+    def allows(self, character: CharacterT, part: PartT, trigger: str) -> bool:
         return self.answer(self.state(character, part), trigger, self.facts(character, part)) is not None
 
-    def settle(self, state: _State, facts: Hashable) -> _State:
-        """Return the state reached on a ladder by repeating `worsen`, then `ease`, for as long as the guards allow."""
-        for trigger in ("worsen", "ease"):
-            while after := self.answer(state, trigger, facts):
-                state = after
+    def climb(self, state: StateT, trigger: str, facts: Hashable) -> StateT:
+        """Return the state that is reached on a ladder by repeating a trigger for as long as the guards allow."""
+        while after := self.answer(state, trigger, facts):
+            state = after
         return state
 
-    def due(self, scene: Any, character: Character, parts: Iterable[Any]) -> Iterator[tuple[Timer, Due]]:
+    def due(self, scene: SceneT, character: CharacterT, parts: Iterable[PartT]) -> Iterator[tuple[Timer, Due]]:
         """Yield each timer that is running for these parts of a character, with when it is due."""
         for part in parts:
-            for move in self._timed[self.state(character, part)]:
+            for move in self.timed[self.state(character, part)]:
                 if (timer := move.timer) and (at := timer.at(scene, character, part)) is not None:
                     rank = timer.rank if isinstance(timer.rank, int) else timer.rank(scene, part)
                     yield timer, Due(at, partial(self.fire, scene, character, part, move.trigger), rank)
 
     def permits(self, move: Move) -> bool:
         """Return whether the transitions and guards allow a recorded move. A machine that is not `fixed` allows any."""
-        if not self.fixed:
-            return True
-        if move.source not in self.states:
-            return False
-        if move.trigger is None:
-            return bool(self.settle(move.source, move.facts) == move.dest)
-        return bool(self.answer(move.source, move.trigger, move.facts) == move.dest)
+        follow = self.climb if move.ladder else self.answer
+        return not self.fixed or (
+            move.source in self.states and follow(move.source, move.trigger, move.facts) == move.dest
+        )
 
-    def _answer(self, state: str, trigger: str, facts: Hashable) -> _State | None:
+    def _answer(self, state: str, trigger: str, facts: Hashable) -> StateT | None:
         token, event = SimpleNamespace(state=state), self._machine.events.get(trigger)
         try:
             moved = event and event.trigger(token, facts)
@@ -143,34 +171,36 @@ class Machine(Generic[_State]):
     def _machine(self) -> Transitions:
         machine = Transitions(model=None, states=list(self.states), initial=self.states[0], auto_transitions=False)
         for move in self.transitions:
-            machine.add_transition(move.trigger, [*move.sources.split()], move.dest or "=", conditions=move.guard)
+            machine.add_transition(move.trigger, [*move.sources], move.dest or "=", conditions=move.guard)
         return machine
-
-    def table(self) -> list[tuple[str, ...]]:
-        """Return the rulebook's rows for this machine: each stage's name and signs. There are none by default."""
-        return []
 
     def diagram(self) -> str:
         """Return a Mermaid state diagram. A transition that nearly every state has is drawn once, from "any"."""
         states = [*self.states, "any"]
-        labels: dict[tuple[int, int], list[str]] = {}
-        for move in self.transitions:
-            sources = move.sources.split()
-            for source in ["any"] if len(sources) >= len(self.states) - 1 > 3 else sources:
-                edge = states.index(source), states.index(move.dest or source)
-                labels.setdefault(edge, []).append(f"{move.trigger} [{move.when}]" if move.when else move.trigger)
-        drawn = sorted({0, *(number for edge in labels for number in edge)})
+        edges: dict[tuple[int, int], dict[str, list[str]]] = {}  # the triggers of each, by their guard
+        for move in (it for it in self.transitions if it.drawn):
+            for source in ["any"] if len(move.sources) >= len(self.states) - 1 > 3 else move.sources:
+                edge = edges.setdefault((states.index(source), states.index(move.dest or source)), {})
+                edge.setdefault(move.when, []).append(move.trigger)
+        drawn = sorted({0, *(number for edge in edges for number in edge)})
         lines = ["stateDiagram-v2", *(f'    state "{states[n]}" as s{n}' for n in drawn), "    [*] --> s0"]
-        lines += [f"    s{source} --> s{dest}: {', '.join(label)}" for (source, dest), label in labels.items()]
+        for (start, end), triggers in edges.items():
+            labels = (f"{' / '.join(alike)} [{when}]" if when else ", ".join(alike) for when, alike in triggers.items())
+            lines.append(f"    s{start} --> s{end}: {', '.join(labels)}")
         return "\n".join(lines)
 
 
-def rung(lower: str, upper: str, reached: Callable[[Any], bool], when: str) -> list[Transition]:
-    """Return the transitions between two neighbouring states of a ladder, which is a scale of worsening states.
+def rung(
+    lower: str, upper: str, reached: Callable[[Any], bool], when: str, up: Iterable[str], down: Iterable[str]
+) -> list[Transition]:
+    """Return the edges between two neighbouring states of a ladder, which is a scale of worsening states.
 
-    `worsen` goes up when `reached(facts)` is true, and `ease` goes down when it is false.
+    The triggers `up` lead up once `reached(facts)` is true, and those `down` lead down once it is false.
     """
     return [
-        Transition("worsen", lower, upper, reached, when),
-        Transition("ease", upper, lower, lambda facts: not reached(facts)),
+        *(Transition(it, lower, upper, reached, when, drawn=it != REFITTED) for it in (*up, REFITTED)),
+        *(
+            Transition(it, upper, lower, lambda facts: not reached(facts), drawn=it != REFITTED)
+            for it in (*down, REFITTED)
+        ),
     ]

@@ -114,4 +114,4 @@ def lifted_by(steps: Iterable[Step], world: World) -> set[Key]:
 
 def _says_no_alias(step: Step) -> bool:
     fields = msgspec.to_builtins(step.command)
-    return names.fold(fields.get("data", fields).get("alias") or "") == NONE
+    return names.fold(str(fields.get("data", fields).get("alias") or "")) == NONE

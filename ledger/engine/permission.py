@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from msgspec import structs
 
 from ledger.engine.decide import decide
+from ledger.engine.remedies import by_merit
 from ledger.engine.targets import among, for_each_target, may_name_several, named_singly, targets
 from ledger.engine.world import World
 from ledger.engine.wrapping import as_stored, to_decide
@@ -23,10 +24,8 @@ def played_by(world: World, player: str) -> list[Character]:
 
 
 def may_fill(field: Field, rules: HouseRules) -> bool:
-    """Return whether a player may fill a field: not `secret`, not a better kit, and a roll only by the house rule."""
-    if field.is_roll:
-        return rules.players_roll == "table"
-    return field.name != "secret" and not (field.name == "kit" and field.choices)
+    """Return whether a player may fill a field. They may type a roll only by the house rule."""
+    return rules.players_roll == "table" if field.is_roll else not field.referees
 
 
 def as_player(seen: World, today: World, player: str, command: Command) -> Command:
@@ -75,10 +74,10 @@ def _from_own(seen: World, today: World, care: Command, own: list[Character], pl
     if giver and (named := getattr(care, giver.name)):
         _require_own(own, player, *targets(seen, named))
         return as_meant(seen, today, care)
-    able = [each for each in own if (each.is_medic if giver else not each.incapacitated)]
+    patient = seen.named(patient_of(care) or "")
+    able = by_merit(own, patient, care.calls_for) if giver else [each for each in own if not each.incapacitated]
     if not able:
         raise Refused(f"{player} has no {'medic' if giver else 'character'} who is able to act")
-    able.sort(key=lambda each: each.sheet.medic_skill or 0, reverse=True)
     options = [as_meant(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]
     return options[0] if len(options) == 1 else next(filter(_is_accepted(today), options), options[0])
 

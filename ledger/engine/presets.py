@@ -18,13 +18,13 @@ def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
     """Return the settings with `preset` expanded. Settings that are given explicitly override the preset's."""
     others = {key: value for key, value in settings.items() if key.strip().lower() != KEY}
     chosen = next((value for key, value in settings.items() if key not in others), None)
-    if chosen is None or not game.presets:
+    if chosen is None or not game.setup.presets:
         return dict(settings)
     import tomllib  # imported late, so that other commands start faster
     from importlib.resources import files
 
-    name = readers.read(KEY, chosen, readers.one_of(*game.presets))
-    preset = dict(flattened(tomllib.loads(files(game.presets[name]).joinpath(f"{name}.toml").read_text("utf-8"))))
+    name = readers.read(KEY, chosen, readers.one_of(*game.setup.presets))
+    preset = dict(flattened(tomllib.loads(files(game.setup.presets[name]).joinpath(f"{name}.toml").read_text("utf-8"))))
     return overridden(preset, others)
 
 

@@ -1,15 +1,17 @@
 """Candidate remedies for a patient, as the rules suggest them. Whether one works is known only by simulating it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeAlias
+from typing import Generic, TypeAlias, TypeVar
 
-from ledger.engine.world import CharacterT, RulesT, World
+from ledger.engine.generics import CharacterT, Decorator, WorldT, registering
+from ledger.engine.rulebook import LAST
 from ledger.model.character import Character
 from ledger.model.commands import Command, Span
 from ledger.model.gametime import Seconds
 
+_Medic = TypeVar("_Medic", bound=Character)
 # Returns a remedy's follow-up commands and their times, given the time of the death to avert and the current time.
 Aftercare: TypeAlias = Callable[[Seconds, Seconds], Iterable[tuple[Seconds, Command]]]
 
@@ -33,38 +35,60 @@ class Remedy:
     aftercare: Aftercare = field(default=lambda death, present: (), compare=False)
 
 
-class Case(Generic[CharacterT, RulesT]):
-    """A patient at one moment, and who could help. That is only their own side, but for `foes` and the hidden."""
+def by_merit(medics: Iterable[_Medic], patient: Character | None, skill: str | None = None) -> list[_Medic]:
+    """Sort those who are able to give care, the most skilled first. Of equals, the patient comes last.
 
-    def __init__(self, world: World[CharacterT, RulesT], patient: CharacterT, foes: Collection[str] = ()) -> None:
+    `skill` names the one that the care calls for, in a game that has several.
+    """
+    able = (it for it in medics if it.sheet.skill(skill) is not None and not it.incapacitated)
+    return sorted(able, key=lambda it: (-(it.sheet.skill(skill) or 0), bool(patient and it.name == patient.name)))
+
+
+def best_medic(medics: Iterable[_Medic], patient: Character | None, skill: str | None = None) -> _Medic | None:
+    return next(iter(by_merit(medics, patient, skill)), None)
+
+
+class Case(Generic[WorldT, CharacterT]):
+    """A patient at one moment. Those `at_hand` to help are their side, without the hidden and any `foes`."""
+
+    def __init__(
+        self, world: WorldT, patient: CharacterT, playing: Mapping[str, CharacterT], foes: Collection[str] = ()
+    ) -> None:
         self.world = world
         self.patient = patient
-        self._foes = foes
+        side = (it for it in playing.values() if it.sheet.team == patient.sheet.team)
+        self.at_hand = [it for it in side if it.name not in foes and not it.sheet.hidden]
 
     @cached_property
     def medic(self) -> CharacterT | None:
-        """The best able medic: first by not being the patient, and then by skill."""
-        able = (each for each in self.at_hand() if each.is_medic)
-        return max(able, key=lambda it: (it is not self.patient, it.sheet.medic_skill), default=None)
+        return best_medic(self.at_hand, self.patient)
 
     @cached_property
     def bystander(self) -> CharacterT | None:
         """Someone else who is conscious."""
-        awake = (each for each in self.at_hand() if each.life == "conscious" and each is not self.patient)
-        return next(awake, None)
+        return next((it for it in self.at_hand if it.life == "conscious" and it is not self.patient), None)
 
     def called(self, helper: Character) -> str:
         return f"{helper.name} (an NPC)" if helper.sheet.npc and not self.patient.sheet.npc else helper.name
 
-    def remedies(self) -> list[Remedy]:
-        """Return every remedy that the rules offer, the simplest first."""
-        return [remedy for _, offer in self.world.game.offers for remedy in offer(self) if remedy.commands]
 
-    def at_hand(self) -> Iterable[CharacterT]:
-        side = (each for each in self.world.playing.values() if each.sheet.team == self.patient.sheet.team)
-        return (each for each in side if each.name not in self._foes and not each.sheet.hidden)
-
-
-Offer: TypeAlias = Callable[[Any], Iterable[Remedy]]
+Offer: TypeAlias = Callable[[Case[WorldT, CharacterT]], Iterable[Remedy]]
 # Given a span, the patient and the best medic at its start, returns a better use of that time as (text, command).
-BetterSpan: TypeAlias = Callable[[Span, Any, str | None], tuple[str, Span] | None]
+BetterSpan: TypeAlias = Callable[[Span, Character, str | None], tuple[str, Span] | None]
+
+
+@dataclass
+class Care(Generic[WorldT, CharacterT]):
+    offers: list[tuple[int, Offer[WorldT, CharacterT]]] = field(default_factory=list)
+    # Each of these compares a character before and after a write, and may return a cause and a warning.
+    warnings: list[Callable[[CharacterT, CharacterT], tuple[str, str] | None]] = field(default_factory=list)
+    better_spans: list[BetterSpan] = field(default_factory=list)  # the autopsy tries each on the spans before a death
+
+    def remedy(self, *, rank: int = LAST) -> Decorator[Offer[WorldT, CharacterT]]:
+        """Register a function that yields each `Remedy` that fits a `Case`. A lower `rank` is tried first."""
+        return registering(lambda offer: self.offers.append((rank, offer)))
+
+    def remedies(self, case: Case[WorldT, CharacterT]) -> list[Remedy]:
+        """Return every remedy that the rules offer, the simplest first."""
+        offers = sorted(self.offers, key=lambda each: (each[0], each[1].__qualname__))
+        return [remedy for _, offer in offers for remedy in offer(case) if remedy.commands]

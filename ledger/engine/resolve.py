@@ -27,8 +27,8 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
     for field in fields_of(type(command)):
         typed = getattr(command, field.name)
         try:
-            if field.role in world.game.resolvers:
-                changes[field.name] = world.game.resolvers[field.role](world, typed, changes.get("name", ""))
+            if field.role in world.game.play.resolvers:
+                changes[field.name] = world.game.play.resolvers[field.role](world, typed, changes.get("name", ""))
             elif isinstance(typed, tuple) and field.role:
                 changes[field.name] = tuple(dict.fromkeys(name for each in typed for name in targets(world, each)))
             elif typed is not None and field.role not in (None, "file"):
@@ -43,7 +43,7 @@ def resolve(world: World, command: commands.Command) -> commands.Command:
 
 def _completed(world: World, command: commands.Command) -> commands.Command:
     if isinstance(command, commands.Init):
-        rules = world.game.usual_rules.changed(stored_settings(command.house_rules))
+        rules = world.game.setup.usual_rules.changed(stored_settings(command.house_rules))
         command = structs.replace(command, house_rules=rules.spelled())
     if isinstance(command, commands.SetHouseRules):
         command = commands.SetHouseRules(stored_settings(command.changes))

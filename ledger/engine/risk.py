@@ -33,14 +33,14 @@ def risk(world: World, name: str) -> Risk | None:
     """Return the chance that a character dies within an hour of `wait`, and the soonest second; or None if none."""
     if name not in world.playing:
         return None
-    search = _Search(name, world.clock + HOUR)
+    search = _RiskSearch(name, world.clock + HOUR)
     search.sample(search.exhaust(world.only(name)))
     if search.soonest is None:
         return None
     return Risk(max(0.1, round(100 * search.chance, 1)), search.soonest)
 
 
-class _Search:
+class _RiskSearch:
     def __init__(self, name: str, end: Seconds) -> None:
         self._name, self._end = name, end
         self._steps = 0

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, cast
 
 from ledger.engine.dice import Cup, Grade
+from ledger.engine.game import Game
 from ledger.engine.world import CharacterT, RulesT, World
-from ledger.errors import Invalid, NotFound, Refused
+from ledger.errors import Invalid, NotFound, Refused, blaming
 from ledger.model import limits, names
 from ledger.model.character import Character, Location
-from ledger.model.commands import Command
-from ledger.model.dice import Dice
+from ledger.model.commands import Command, Span
+from ledger.model.dice import Dice, parse_dice
 from ledger.model.events import DurationRolled, Event
-from ledger.model.facts import Kit, Roll
+from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds, parse_duration, parse_rolled
 
 _Location = TypeVar("_Location", bound=Location, covariant=True)
@@ -37,22 +38,21 @@ class Scene(Generic[CharacterT, RulesT]):
         self, world: World[CharacterT, RulesT], entry: int, cup: Cup, *, again: bool = False, resumed: bool = False
     ) -> None:
         self.world = world.branch()
-        self.game = world.game
+        self.game: Game[Scene[CharacterT, RulesT], World[CharacterT, RulesT], CharacterT] = world.game
         self.entry = entry
         self.cup = cup
         self.again = again
         self.resumed = resumed
         self.began_at = world.clock
-        self.last_acted: dict[object, Seconds] = {}  # when each timer last fired, if the state does not show it
+        self.last_fired: dict[object, Seconds] = {}  # for each timer of a held state, which records no such thing
         self.asleep: dict[object, object] = {}  # timers that last did nothing, each with the state that it saw
         self.stirred: list[CharacterT] = []  # those whom a timer has just changed, besides its own character
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
-        self.saves_succeed = False
-        self.attending: list[CharacterT] = []  # the medics of a span, on whom others' timers depend
-        self.attending_kit: Kit | None = None
-        # A rule sets this to store a different command than was given, such as a span that was cut short.
-        self.stored_as: Command | None = None
+        self.attending: list[CharacterT] = []  # the medics of the `span`, on whom others' timers depend
+        self.span: Span | None = None
+        # The command as the log will keep it. A rule may settle what was left open, such as the length of a span.
+        self.command: Command | None = None
 
     @property
     def now(self) -> Seconds:
@@ -73,8 +73,8 @@ class Scene(Generic[CharacterT, RulesT]):
             raise Invalid(f"one command can make {limits.COMMAND_EVENTS:,} events at the most: use shorter spans")
 
     def draw_consequences(self, character: Character) -> None:
-        for draw in self.game.consequences:
-            draw(self, character)
+        for draw in self.game.play.consequences:
+            draw(self, cast(CharacterT, character))
 
     def rehearsal(self) -> "Scene[CharacterT, RulesT]":
         """Return a copy of the scene for a dry run, with the same dice. Nothing done in it affects this one."""
@@ -129,6 +129,23 @@ class Scene(Generic[CharacterT, RulesT]):
     ) -> Roll:
         about = self.world, character, dice, rule, location, given
         return self.cup.roll(*about, movable=movable, field=field, grade=grade, with_faces=with_faces)
+
+    def amount(
+        self,
+        character: Character,
+        typed: int | str,
+        rule: str,
+        location: str | None,
+        field: str,
+        *,
+        faces: bool = False,
+    ) -> tuple[int, Roll | None]:
+        """Return a command's damage or healing as a number, with its roll if it was given as dice."""
+        if isinstance(typed, int):
+            return typed, None
+        with blaming(field):
+            roll = self.roll(character, parse_dice(typed, field), rule, location, movable=True, with_faces=faces)
+        return roll.value, roll
 
     def duration(self, character: Character | None, text: str, rule: str) -> tuple[Seconds, Roll | None]:
         """Return the seconds of a duration, with the roll if it was given as dice."""

@@ -50,7 +50,7 @@ def among(world: World, today: World, command: Command) -> Command:
         elif field.name == "first" and typed is None and isinstance(whole, NewCharacter) and whole.count:
             changes[field.name] = world.next_number(whole.name)
         elif field.role == "medic":  # none was named, so resolve it to the only able medic
-            changes[field.name] = world.game.resolvers[field.role](world, typed, changes.get("name", ""))
+            changes[field.name] = world.game.play.resolvers[field.role](world, typed, changes.get("name", ""))
     return as_stored(structs.replace(whole, **changes))
 
 

@@ -1,33 +1,35 @@
 """The types with which a game turns events into sentences, and classifies them for summaries."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from ledger.engine.generics import Decorator, registering
+from ledger.engine.rulebook import Rulebook
 from ledger.model import names, words
-from ledger.model.calendar import UNDATED, Calendar
+from ledger.model.calendar import Calendar
 from ledger.model.events.base import Addressed, Audience, Event, Tone
 from ledger.model.events.conditions import DurationRolled, SaveRolled
 from ledger.model.facts import REFEREE, Roll
 from ledger.model.gametime import Seconds
 
-if TYPE_CHECKING:
-    from ledger.engine.game import Game
-
+_Event = TypeVar("_Event", bound=Event)
 MARKS_TIME = "Time"  # the `process` of an event that only shows that time is passing
 
 
 class Voice(NamedTuple):
     """The context for writing sentences: the game's wording and the campaign's calendar."""
 
-    game: "Game"
-    calendar: Calendar = UNDATED
+    rulebook: Rulebook
+    wording: "Wording"
+    calendar: Calendar
 
     def moment(self, at: Seconds) -> str:
         return self.calendar.format(at)
 
     def cause(self, name: str) -> str:
-        return self.game.cause(name).words or names.plain(name)
+        return self.rulebook.cause(name).words or names.plain(name)
 
     def dying(self, cause: str) -> str:
         """Return the phrase that follows "dies", such as `of blood loss`."""
@@ -35,7 +37,7 @@ class Voice(NamedTuple):
 
     def sentence(self, event: Event) -> str:
         """Return an event's full sentence, with its arithmetic."""
-        return self.game.tellings[type(event)].full(event, self)
+        return self.wording.tellings[type(event)].full(event, self)
 
     def roll_name(self, event: Event, roll: Roll) -> str:
         if isinstance(event, Addressed):
@@ -44,14 +46,14 @@ class Voice(NamedTuple):
             return words.opening(event.what)
         if isinstance(event, SaveRolled):
             return f"The save against {event.against}"
-        return self.game.rule_of(roll.rule).roll
+        return self.rulebook.rule_of(roll.rule).roll
 
 
 Teller: TypeAlias = Callable[[Any, Voice], str]
 
 
 class Telling(NamedTuple):
-    """The functions that write one kind of event's sentences, with its tone and audience; see `Game.tells`."""
+    """The functions that write one kind of event's sentences, with its tone and audience; see `Wording.tells`."""
 
     full: Teller
     tone: Tone
@@ -112,3 +114,35 @@ class Gist(NamedTuple):
     def is_a_blow(self) -> bool:
         """Whether it is a blow, a hazard or the start of an affliction."""
         return self.harms or self.onset is not None
+
+
+@dataclass
+class Wording:
+    save_stat: str = ""  # the name of the stat that a save is rolled under, if the game has one
+    endings: dict[str, str] = field(default_factory=dict)  # how to say that the game's own care ended a condition
+    tellings: dict[type[Event], Telling] = field(default_factory=dict)
+    gists: dict[type[Event], Callable[[Any, Voice], Gist]] = field(default_factory=dict)
+
+    def tells(
+        self,
+        kind: type[_Event],
+        tone: Tone = "plain",
+        audience: Audience = "referee",
+        *,
+        brief: Callable[[_Event, Voice], str | None] | None = None,
+        of_an_npc: Callable[[_Event, Voice], str] | None = None,
+    ) -> Decorator[Callable[[_Event, Voice], str]]:
+        """Register the function that writes an event's full sentence, with its arithmetic.
+
+        `brief` writes the short version to read aloud. `of_an_npc` writes what players are told if it is about an NPC.
+        """
+        return registering(lambda full: self.tellings.update({kind: Telling(full, tone, audience, brief, of_an_npc)}))
+
+    def sums_up(self, *kinds: type[_Event]) -> Decorator[Callable[[_Event, Voice], Gist]]:
+        """Register the function that returns the `Gist` of these events."""
+        return registering(lambda gist: self.gists.update(dict.fromkeys(kinds, gist)))
+
+    def telling(self, event: Event) -> Telling:
+        """Return the ways to tell an event. One that is `Addressed` has its own tone and audience."""
+        usual = self.tellings[type(event)]
+        return usual._replace(tone=event.tone, audience=event.audience) if isinstance(event, Addressed) else usual

@@ -5,11 +5,12 @@ import typing
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self
+from typing import Any, Generic, NamedTuple, Protocol, Self
 
 import msgspec
 from typing_extensions import TypeVar
 
+from ledger.engine.game import Game
 from ledger.engine.telling import Voice
 from ledger.errors import NotFound
 from ledger.model import names
@@ -17,9 +18,6 @@ from ledger.model.character import Character, Mask
 from ledger.model.events.base import Event
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import HouseRules
-
-if TYPE_CHECKING:
-    from ledger.engine.game import Game
 
 # A game's rules say which subclasses they have: `World[Character, HouseRules]`.
 CharacterT = TypeVar("CharacterT", bound=Character, default=Character, covariant=True)
@@ -63,11 +61,11 @@ class World(Generic[CharacterT, RulesT]):
         "session",
     )
 
-    def __init__(self, game: "Game") -> None:
-        self.game = game
+    def __init__(self, game: Game) -> None:
+        self.game: Game[Any, World[CharacterT, RulesT], CharacterT] = game
         self.name = ""
         self.seed = 0
-        self.rules = typing.cast(RulesT, game.usual_rules)
+        self.rules = typing.cast(RulesT, game.setup.usual_rules)
         self.clock: Seconds = 0
         self.session = 0
         self.added = 0
@@ -81,13 +79,13 @@ class World(Generic[CharacterT, RulesT]):
 
     @property
     def voice(self) -> Voice:
-        return Voice(self.game, self.rules.calendar)
+        return self.game.voice(self.rules.calendar)
 
     def evolve(self, event: Event) -> None:
-        self.game.appliers[type(event)](self, event)
+        self.game.replay.appliers[type(event)](self, event)
 
     def fold(self, happened: Iterable[Event]) -> None:
-        appliers = self.game.appliers
+        appliers = self.game.replay.appliers
         for event in happened:
             appliers[type(event)](self, event)
 
@@ -133,7 +131,7 @@ class World(Generic[CharacterT, RulesT]):
                 *former, name = each.public_names
                 by_name[name] = each
                 known.renamed |= dict.fromkeys(map(names.fold, former), name)
-                frozen = _freeze(msgspec.structs.replace(each, name=name, sheet=self.game.sheet(each.sheet.body)))
+                frozen = _freeze(msgspec.structs.replace(each, name=name, sheet=self.game.setup.sheet(each.sheet.body)))
                 known.departed[names.fold(name)] = Departure(name, None if each.last_seen else each.retired_at, frozen)
         return by_name[known.character(known.name_now(typed)).name]
 
@@ -302,7 +300,7 @@ class World(Generic[CharacterT, RulesT]):
         return [*playing, *(gone.name for gone in self._departures(prefix, retired=retired))]
 
     def _thaw(self, gone: Departure) -> CharacterT:
-        character: CharacterT = self.game.codec.decode(gone.frozen, self.game.character)
+        character: CharacterT = self.game.codec.decode(gone.frozen, self.game.setup.character)
         character.retired_at = gone.retired_at
         return character
 

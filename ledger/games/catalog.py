@@ -36,25 +36,35 @@ def game_named(name: str | None) -> Game:
         return DEFAULT
     if name not in _INSTALLED:
         name = names.match_slug(name, game_names(), "a game that is installed")
-    return _INSTALLED.get(name) or read_game(_shipped()[name].read_text("utf-8"))
+    return _INSTALLED.get(name) or stored_game(_shipped()[name].read_text("utf-8"))
 
 
-def read_game(text: str) -> Game:
-    """Make a game from the text of its TOML file. Raises `Invalid`, naming the key at fault."""
-    from ledger.games.language import compiled  # imported late, so that classic campaigns start faster
+def read_game(text: str, after: Game | None = None) -> Game:
+    """Make a game from the text of a new TOML file. Raises `Invalid`, naming the key at fault.
+
+    If it is to be played `after` another game, it may keep that one's names, even those that have been taken since.
+    """
+    from ledger.games.language.compiler import linted  # imported late, so that classic campaigns start faster
+
+    return linted(text, after.definition if after else None)
+
+
+def stored_game(text: str) -> Game:
+    """Make a game from a text that was accepted once. It is only compiled, so that no later check can refuse it."""
+    from ledger.games.language.compiler import compiled
 
     return compiled(text)
 
 
-def with_definition(command: Command) -> Command:
+def with_definition(played: Game, command: Command) -> Command:
     """Complete a `games use` with both its game's name and its text, so that the log never depends on a file."""
     if isinstance(command, Amend | Insert):
-        return structs.replace(command, new=with_definition(command.new))
+        return structs.replace(command, new=with_definition(played, command.new))
     if not isinstance(command, UseGame):
         return command
     if not (command.definition or command.game):
         raise Invalid("say which game: its name, or its file", field="game")
-    game = read_game(command.definition) if command.definition else game_named(command.game)
+    game = read_game(command.definition, played) if command.definition else game_named(command.game)
     if game.definition is None:
         raise Invalid(f"{game.name} is written in Python, and a campaign can change only to a game that is a file")
     return UseGame(game.name, game.definition)

@@ -16,19 +16,19 @@ def load_plugins(game: Game) -> None:
         return
     from importlib.metadata import entry_points
 
-    built_in = set(game.machines)
+    built_in = set(game.play.machines)
     for point in sorted(entry_points(group=GROUP), key=lambda point: point.name):
         name = point.dist.name if point.dist else point.name
         _DISTRIBUTIONS[point.module.partition(".")[0]] = name
         try:
             with game.all_or_none():
                 point.load()
-                game.check_rulings()
+                game.rulebook.check_rulings()
         except Exception as error:
             logging.getLogger("ledger").warning("The plug-in %s could not be loaded: %r", name, error)
-    for name in game.machines.keys() - built_in:
-        game.machines[name].fixed = False
-    for kind in game.handlers:  # a program may have imported a plug-in before its distribution was known
+    for name in game.play.machines.keys() - built_in:
+        game.play.machines[name].fixed = False
+    for kind in game.play.handlers:  # a program may have imported a plug-in before its distribution was known
         if kind.from_plugin:
             kind.from_plugin = distribution_of(kind)
 

@@ -43,6 +43,7 @@ class Character(Struct, gc=False, omit_defaults=True):
     """All that is known of one character at one moment."""
 
     location_type: ClassVar[type[Location]] = Location
+    condition_type: ClassVar[type[Condition]] = Condition
 
     name: str
     sheet: AnySheet
@@ -130,9 +131,14 @@ class Character(Struct, gc=False, omit_defaults=True):
         """List the afflictions that `treat`, or `rest`, would end."""
         return [held for held in self.conditions if held.course and way in held.course.ended_by]
 
+    def rolls_made(self, rule: str, location: str | None, now: Seconds) -> int:
+        """Return how many rolls have been made for one purpose in this second."""
+        second, count = self.last_rolls.get(_purpose(rule, location), (None, 0))
+        return count if second == now else 0
+
     def tally(self, roll: Roll, at: Seconds) -> None:
         """Record a roll's sequence number within its second, so that the next for the same purpose gets a new seed."""
-        self.last_rolls[f"{roll.rule} {roll.location}"] = (at, roll.nth)
+        self.last_rolls[_purpose(roll.rule, roll.location)] = (at, roll.nth)
 
     def copy(self) -> Self:
         """Return an independent copy. A subclass must also copy each dict or list that it adds."""
@@ -153,6 +159,10 @@ class Character(Struct, gc=False, omit_defaults=True):
         """Delay every timer by `seconds`. A revival needs this, since timers stop while a character is dead."""
         self.rest = later(self.rest, seconds, "since")
         self.conditions = tuple(later(held, seconds, "since", "until") for held in self.conditions)
+
+
+def _purpose(rule: str, location: str | None) -> str:
+    return f"{rule} {location}"
 
 
 _Timed = TypeVar("_Timed", bound=Struct)

@@ -1,17 +1,14 @@
 """The immutable values that events carry and the state keeps."""
 
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
 from ledger.model.gametime import Seconds
+from ledger.model.slots import slot
 
-Kit: TypeAlias = Literal["none", "basic", "doctor"]
-BEST_KIT: Kit = "doctor"
 Activity: TypeAlias = Literal["active", "resting"]
-# What ends a condition, besides `cure`: nothing, its `until`, or the course of its wound or its location's infection.
-Lasts: TypeAlias = Literal["cure", "time", "wound", "swelling", "treatment", "infection"]
 Life: TypeAlias = Literal["conscious", "unconscious", "dead"]
 
 
@@ -69,29 +66,20 @@ class Course(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Ailment(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A kind of condition.
+    """A kind of condition. One with a `course` is an affliction.
 
     `signs` is what the referee can describe aloud. One that is `part_of` another is cured with it, and is not listed
-    by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well. A `permanent` one outlasts
-    `heal NAME all`. One with a `course` is an affliction.
+    by itself. One that `kills` ends in a miracle; `lethal` gives it a timer as well.
     """
 
     name: str
     rule: str
     signs: str
-    lasts: Lasts = "cure"
-    dx: int = 0
-    adjective: str = ""
-    unconscious: bool = False
+    lasts: str = "cure"  # or "time", if its `until` ends it too; a game may have other ends
     kills: bool = False
     lethal: Lethal | None = None
-    needs_cpr: bool = False
-    leaks: bool = False
-    blocks_healing: bool = False
     part_of: str | None = None
-    permanent: bool = False
     lasts_at_least: Seconds | str = 0  # even if its wound heals sooner; seconds, or a house rule's name
-    ma: int = 0
     course: Course | None = None
 
 
@@ -101,16 +89,16 @@ class Condition(Struct, frozen=True, gc=False):
     One that is not built in carries its own `ailment`, so that it runs on, and can be told, without its plug-in.
     """
 
+    ailment_type: ClassVar[type[Ailment]] = Ailment
+
     name: str
     rule: str
     origin: int
     since: Seconds
-    lasts: Lasts = "cure"
+    lasts: str = "cure"
     until: Seconds | None = None
     location: str | None = None
     wound: int = 0
-    dx: int = 0
-    ribs: int = 0
     detail: str = ""
     ailment: Ailment | UnsetType = UNSET
 
@@ -123,6 +111,15 @@ class Condition(Struct, frozen=True, gc=False):
         """The condition's identity. An affliction is distinct from a built-in condition that has the same name."""
         return self.name, self.location, self.wound, self.course is not None
 
+    def costs(self) -> list[str]:
+        """Return its penalties in words, in a game where conditions have any."""
+        return []
+
+
+if TYPE_CHECKING:
+    AnyCondition: TypeAlias = Condition
+else:
+    AnyCondition = slot(Condition)
 
 UNKNOWN = "unknown"
 

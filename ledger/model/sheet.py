@@ -1,12 +1,11 @@
 """The part of a character sheet that every game shares. A game adds its own numbers in a subclass."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from msgspec import Struct, structs
 
 from ledger.model.bodies import Kind
-from ledger.model.facts import Kit
 from ledger.model.names import NPCS, PARTY
 from ledger.model.slots import slot
 
@@ -18,8 +17,6 @@ class Sheet(Struct, frozen=True, gc=False):
 
     `side` is None for the usual one: see `team`. `alias` is the name by which the players know an NPC.
     """
-
-    saves_against: ClassVar[str] = "number"  # the name of the stat that `save_target` gives
 
     body: dict[str, Kind]
     npc: bool = False
@@ -45,18 +42,18 @@ class Sheet(Struct, frozen=True, gc=False):
         """Which of `names.GROUPS` the character is in."""
         return "hidden" if self.hidden else PARTY if self.team == PARTY else NPCS if self.npc else self.team
 
-    @property
-    def save_target(self) -> int | None:
-        """The highest total with which a saving throw succeeds, or None if the sheet has none."""
-        return None
+    def skill(self, name: str | None) -> int | None:
+        """Return a medic's skill: the one that is named, in a game that has several, or else the best."""
+        return self.medic_skill
 
     @property
-    def medics_kit(self) -> Kit | None:
-        return None
+    def ways_to_attend(self) -> list[dict[str, str]]:
+        """The game's own options of `rest` for this medic: first the usual ones, then any that are worth comparing."""
+        return [{}]
 
     @property
-    def kit_runs_out(self) -> bool:
-        """Whether this medic's supplies are limited, so that treating one patient can leave less for another."""
+    def care_is_limited(self) -> bool:
+        """Whether this medic's care of one patient can leave less for another."""
         return False
 
     def filled(self, given: Struct) -> Self:

@@ -133,5 +133,5 @@ def _check_shape(entry: Entry, game: Game) -> None:
     if (entry.rewrite is not None) != isinstance(entry.command, Amend | Insert | Retract):
         raise ValueError("only a correction rewrites the story, and it always does")
     expected = _SAYS_WHAT_STANDS.get(type(entry.command))
-    if not (kinds == [expected] if expected else kinds and all(kind in game.appliers for kind in kinds)):
+    if not (kinds == [expected] if expected else kinds and all(kind in game.replay.appliers for kind in kinds)):
         raise ValueError("its events do not go with its command")

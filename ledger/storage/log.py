@@ -10,7 +10,7 @@ from ledger.engine.codec import Codec
 from ledger.engine.entries import Entry, Rewrite
 from ledger.engine.game import Game
 from ledger.errors import BadFile, Invalid, Refused
-from ledger.games.catalog import DEFAULT, game_named, read_game
+from ledger.games.catalog import DEFAULT, game_named, stored_game
 from ledger.model import limits
 from ledger.model.commands.base import AnyCommand
 from ledger.storage.database import CampaignFile, upgrade
@@ -63,7 +63,7 @@ def game_of(first: StoredEntry) -> Game:
     """Return the game that a log's first row names. Raises `BadFile` if it is not installed."""
     try:
         init = msgspec.json.decode(first.command, type=_Beginning)
-        return read_game(init.definition) if init.definition else game_named(init.game)
+        return stored_game(init.definition) if init.definition else game_named(init.game)
     except Refused as missing:
         raise BadFile(f"this campaign cannot be opened: {missing}") from None
     except (msgspec.DecodeError, UnicodeError):  # validating the log will report what is wrong with the row

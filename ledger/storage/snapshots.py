@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ledger.engine.game import Game
 from ledger.engine.world import Departure, World
-from ledger.games.catalog import read_game
+from ledger.games.catalog import stored_game
 from ledger.model.character import Character
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import AnyHouseRules
@@ -44,7 +44,7 @@ class _Snapshot(Struct, Generic[_Character], omit_defaults=True):
 
 def stored_state(game: Game, table: str, text: bytes) -> Any:
     """Decode the state in the last column of a `snapshots` or `departed` row."""
-    return game.codec.decode(text, _Snapshot[game.character] if table == "snapshots" else game.character)  # type: ignore[name-defined]
+    return game.codec.decode(text, _Snapshot[game.setup.character] if table == "snapshots" else game.setup.character)  # type: ignore[name-defined]
 
 
 class _Archive:
@@ -90,7 +90,7 @@ class Snapshots:
         saved: _Snapshot[Character] = stored_state(game, "snapshots", found[1])
         world.name, world.seed, world.rules = saved.name, saved.seed, saved.rules
         world.clock, world.session, world.added, world.renamed = saved.clock, saved.session, saved.added, saved.renamed
-        world.game = read_game(saved.definition) if saved.definition else game
+        world.game = stored_game(saved.definition) if saved.definition else game
         world.playing = {character.name: character for character in saved.playing}
         world.archive = _Archive(self._file, found[0])
         return found[0], world

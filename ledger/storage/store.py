@@ -79,7 +79,7 @@ class Store:
     def world_at(self, position: int, *, from_start: bool = False) -> World:
         """Return the world just after a position of the timeline. With `from_start`, use no snapshot."""
         snapshot, world = self._snapshots.load(self.log.game, 0 if from_start else position)
-        appliers = world.game.appliers
+        appliers = world.game.replay.appliers
         with self._folding():
             for happened in self.timeline.events(snapshot + 1, position):
                 for event in happened:  # `fold`, inlined to save a call for each step
@@ -101,7 +101,7 @@ class Store:
         if entry.entry == 1:
             self._present = _Present(0, World(self.log.game))
         present, kept = self._present, self.timeline.apply(entry)
-        if present and entry.events and type(entry.events[0]) in present.world.game.appliers:
+        if present and entry.events and type(entry.events[0]) in present.world.game.replay.appliers:
             if after and not present.overlay.borne:
                 present.world = after
             else:

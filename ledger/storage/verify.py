@@ -69,7 +69,7 @@ def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
 
 def _fold_checking_moves(world: World, happened: Iterable[Event]) -> None:
     for event in happened:
-        move = world.game.move_of(world, event)
-        if move and (machine := world.game.machines.get(move.machine)) and not machine.permits(move):
+        move = world.game.replay.move_of(world, event)
+        if move and (machine := world.game.play.machines.get(move.machine)) and not machine.permits(move):
             raise ValueError(f"the {move.machine} machine has no such move from {move.source} to {move.dest}")
         world.evolve(event)

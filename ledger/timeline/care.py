@@ -21,7 +21,7 @@ from ledger.model.commands.fields import patient_of
 from ledger.model.commands.setup import SheetCommand
 
 
-class Move(NamedTuple):
+class MovedBlow(NamedTuple):
     """An amend took the blow of `entry` from one victim and location to another."""
 
     entry: int
@@ -42,7 +42,7 @@ class Care(NamedTuple):
     healed_it: bool = False  # more than it did any other wound
 
 
-def move_in(game: Game, receipt: Receipt) -> Move | None:
+def move_in(game: Game, receipt: Receipt) -> MovedBlow | None:
     """Return the move of a blow that a receipt records, if it records one."""
     if not isinstance(amend := receipt.command, Amend):
         return None
@@ -50,10 +50,10 @@ def move_in(game: Game, receipt: Receipt) -> Move | None:
         next(filter(None, (_wounded(game, it) for it in steps if it.entry == amend.entry)), None)
         for steps in (receipt.removed, receipt.added)
     )
-    return Move(amend.entry, was, now) if was and now and was != now else None
+    return MovedBlow(amend.entry, was, now) if was and now and was != now else None
 
 
-def care_given(move: Move, world: World, story: Iterable[Step], revised: Iterable[Step]) -> list[Care]:
+def care_given(move: MovedBlow, world: World, story: Iterable[Step], revised: Iterable[Step]) -> list[Care]:
     """Return the care in the `story` as it was, which begins with the blow. `world` comes just before, and is used up.
 
     `revised` are the steps that the amend changed.
@@ -73,7 +73,7 @@ def _occasion(game: Game, care: Care) -> tuple[type, int]:
     return type(to_decide(game, care.step.command)), care.step.events[0].at
 
 
-def _traced(move: Move, world: World, story: Iterable[Step], revised: Iterable[Step]) -> Iterator[Care]:
+def _traced(move: MovedBlow, world: World, story: Iterable[Step], revised: Iterable[Step]) -> Iterator[Care]:
     first_name, set_aside = world.first_name_of(move.was[0]), {step.entry for step in revised if step.set_aside}
     own = {move.entry}  # and the care that moves, since a tourniquet or a stable state comes from that
     ailed_at = world.clock
@@ -91,7 +91,7 @@ def _traced(move: Move, world: World, story: Iterable[Step], revised: Iterable[S
             yield care
 
 
-def _weighed(move: Move, own: set[int], step: Step, before: World, after: World, set_aside: bool) -> Care | None:
+def _weighed(move: MovedBlow, own: set[int], step: Step, before: World, after: World, set_aside: bool) -> Care | None:
     """Decide which wound some care was for: the one whose danger it ended, or else the one that it healed most."""
     name, command = patient_of(step.command) or "", to_decide(before.game, step.command)
     ended, healed = _eased(before, after, name)

@@ -1,6 +1,6 @@
 """An in-memory simulation of how patients recover with rest and care."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,7 +11,6 @@ from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.games.common.passing import let_pass, seat_everyone
 from ledger.model import commands, events
-from ledger.model.facts import Kit
 from ledger.model.gametime import Seconds
 
 
@@ -29,13 +28,14 @@ class Convalescence(Struct, frozen=True):
     events: int
 
 
-def convalesce(world: World, names: Collection[str], medic: str | None, kit: Kit | None, replay: int) -> Convalescence:
-    """Simulate up to a year of rest, and return each patient's recovery. Raises `Refused` if the medic can't attend."""
-    company = [*names, *filter(None, [medic])]
-    if medic and world.playing[medic].sheet.kit_runs_out:  # the rest of their side use up the medic's supplies too
+def convalesce(world: World, names: Collection[str], options: Mapping[str, str], replay: int) -> Convalescence:
+    """Simulate up to a year of `rest` with these options, and return each patient's recovery. Raises `Refused`."""
+    span = world.game.commands["rest"](**{"duration": f"{HORIZON}s", **options})
+    assert isinstance(span, commands.Rest)
+    company = [*names, *span.attending]
+    if (medic := span.medic) and world.playing[medic].sheet.care_is_limited:  # all their side have a share of it
         company += [name for name, each in world.playing.items() if each.sheet.team == world.playing[medic].sheet.team]
     scene = Scene(with_other_dice(world.only(*company), replay), entry=0, cup=FreshCup())
-    span = commands.Rest(f"{HORIZON}s", medic=medic, kit=kit)
     seat_everyone(scene, span)
     patients = {name: scene.take(name) for name in names}
     able: dict[str, Seconds | None] = dict.fromkeys(names)

@@ -17,6 +17,7 @@ from ledger.model import commands, events
 from ledger.model.commands import spans
 from ledger.model.commands.corrections import Amend, Correction, Insert
 from ledger.model.commands.fields import patient_of
+from ledger.model.commands.spelling import spell
 from ledger.model.gametime import Seconds, format_duration, parse_moment
 
 
@@ -143,7 +144,7 @@ class _Revision:
             if (step := self._peek()) is None:
                 raise not_yet(self._world, end)
             own = spans.as_span(step.command)
-            if not (own and seconds_of(step)) or spans.together(own, span) == own:
+            if not (own and seconds_of(step)) or spell(spans.together(own, span)) == spell(own):
                 yield self._again(self._ahead.popleft())
             elif now < start:
                 yield self._again(self._first_of(start - now))
@@ -215,7 +216,7 @@ class _Revision:
         """
         for event in step.events:
             if (
-                event.rule not in self._world.game.rules
+                event.rule not in self._world.game.rulebook.rules
                 and not self._world.game.definition  # such a game takes no plug-ins, and its rules may change
                 and event not in happened
                 and getattr(event, "origin", 0) != self._replaced
@@ -231,7 +232,7 @@ class _Revision:
         recorded = cup.unused()
         if isinstance(command, commands.Span) and step.offset and not self._attended.get(step.entry, _medic(step)):
             # The medic was not able when the span began.
-            command = structs.replace(command, medic=None, medics=(), kit=None)
+            command = structs.replace(command, medic=None, medics=())
         try:
             _, happened, self._world = decide_again(self._world, command, step.entry, cup, resumed=step.offset > 0)
         except Refused as refusal:

@@ -33,14 +33,14 @@ def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple
     """
     world = world.only(*names)
     for character in world.playing.values():
-        _require_endless_kit(character.sheet)
+        _require_unlimited_care(character.sheet)
     return world, (
         _narrowed(step, command, names) for step in steps if (command := _share(world.game, step.command, names))
     )
 
 
-def _require_endless_kit(sheet: Sheet) -> None:
-    if sheet.kit_runs_out:
+def _require_unlimited_care(sheet: Sheet) -> None:
+    if sheet.care_is_limited:
         raise TooNarrow
 
 
@@ -101,5 +101,5 @@ def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> 
     kept = step.events if adds else tuple(own)
     for event in kept:
         if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:
-            _require_endless_kit(event.sheet)
+            _require_unlimited_care(event.sheet)
     return structs.replace(step, command=command, events=kept)

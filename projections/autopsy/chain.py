@@ -40,7 +40,7 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
 
 def chain(game: Game, stretch: list[Link], died: events.Died, blows: Collection[int]) -> list[Link]:
     """Return the events in `stretch` that led to the death, any treatment of them, and the `blows` of these entries."""
-    cause, blamed = game.cause(died.cause), set(died.blame)
+    cause, blamed = game.rulebook.cause(died.cause), set(died.blame)
     blamed.update(getattr(event, "origin", 0) for _, event in stretch if game.gist(event).alters)
     for _, event in stretch:
         if getattr(event, "origin", None) in blamed:
@@ -60,10 +60,10 @@ def chain(game: Game, stretch: list[Link], died: events.Died, blows: Collection[
             event, events.SheetEdited | events.Renamed | events.Died
         ):
             return True
-        gist, rule = game.gist(event), game.rule_of(event.rule)
+        gist, rule = game.gist(event), game.rulebook.rule_of(event.rule)
         if gist.alters and event.origin in blamed:
             return True
-        if event.place not in (None, *places) or game.telling(event).tone == "count":
+        if event.place not in (None, *places) or game.words.telling(event).tone == "count":
             return False
         if gist.harms or gist.attack or isinstance(event, events.DurationRolled):
             return event.origin in blamed

@@ -187,7 +187,7 @@ def autopsy(
             verdict=verdict,
             odds=lucky.deaths / lucky.replays if lucky else None,
             luck=lucky,
-            plots=game.vitals.plots(world, character) if numbers else [],
+            plots=game.display.plots(world, character) if numbers else [],
             authors=_authors(links, {each.line.entry for each in told}),
             felled=felled,
             finished=finished,
@@ -241,7 +241,7 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
     found = [
         Intervention(passage.step.entry, line.text)
         for passage, event in links
-        if narrator.game.rule_of(event.rule).referees or isinstance(event, events.SheetEdited)
+        if narrator.game.rulebook.rule_of(event.rule).referees or isinstance(event, events.SheetEdited)
         if (line := narrator.line(event, passage.step.entry, passage.recorded))
     ]
     if narrator.for_players:

@@ -25,14 +25,14 @@ def what_mattered(
     afflictions: list[HouseRule] = []
     behind_events: dict[str, HouseRule] = {}  # each as it stood at its event
     for event in chain:
-        if behind := {key for keys in game.shapers for key in keys(event, rules)}:
+        if behind := {key for keys in game.rulebook.shapers for key in keys(event, rules)}:
             behind_events |= {each.key: each for each in house_rules(rules, weapons=True) if each.key in behind}
         if isinstance(event, events.HouseRulesChanged):
             rules = event.house_rules
         elif isinstance(event, events.ConditionBegan) and event.condition.course:  # as it was defined when it began
             own = rules.afflictions[event.condition.name].spelled(event.condition.name)
             afflictions += [each for each in house_rules(rules) if each.key in own and each not in afflictions]
-    cited = list(game.cited(chain, died))
+    cited = list(game.rulebook.cited(chain, died))
     rulings = {each.id: Ruling(each.rule, rules.quoted(each.text), each.id) for each in cited}
     keys = {key for each in cited for key in each.house_rules}
     if any(roll.source in ("low", "high") for event in chain if (roll := getattr(event, "roll", None))):

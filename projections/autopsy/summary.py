@@ -45,7 +45,7 @@ def knocked_out_by(stretch: list[Link]) -> int | None:
 def summary(
     voice: Voice, name: str, died: events.Died, origin: Origin, felled: Origin | None, finished: Origin | None
 ) -> str:
-    how, title = voice.dying(died.cause), voice.game.rule_of(died.rule).title
+    how, title = voice.dying(died.cause), voice.rulebook.rule_of(died.rule).title
     told = f"{name} died {how} at {voice.moment(died.at)}, by rule {died.rule} ({title})."
     if (died.cause, origin.entry) == (REFEREE, died.origin):
         return f"{told} {words.opening(origin.by)} has the kill." if origin.by else told

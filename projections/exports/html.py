@@ -120,7 +120,7 @@ def _record(
         None
         if from_outside or not drawn
         else chart(
-            world.game.vitals.plots(world, character),
+            world.game.display.plots(world, character),
             selection.vitals(today.names, *span),
             character.own_time(world.clock),
             narrator.calendar,

@@ -37,7 +37,7 @@ def advise(world: World, patient: Character, doom: Doom | None) -> tuple[Advice,
     foresee = forecast if doom else at_worst
     if (doom := doom or at_worst(world, patient.name)) is None or doom.cause == UNKNOWN:
         return ()
-    options = Case(world, patient).remedies()
+    options = world.game.care.remedies(Case(world, patient, world.playing))
     world = world.only(patient.name, *(remedy.helper for remedy in options if remedy.helper))
     found: dict[frozenset[str], Advice] = {}
     for first in (remedy for remedy in options if doom.cause in remedy.against):

@@ -76,7 +76,7 @@ def missed_chances(
     trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry, _BUDGET), [], True
     try:
         open_to = list(moments(trials))
-        for chance in _Search(reader, trials, open_to).chances():
+        for chance in _ChanceSearch(reader, trials, open_to).chances():
             found.append(chance)  # one by one: what was found before the budget ran out is kept
     except OutOfBudget:
         complete = False
@@ -91,7 +91,7 @@ def _merit(chance: Chance) -> tuple[bool, bool, bool, int]:
     return chance.outcome != "survives", chance.percent < 100, chance.deadline is None, -chance.percent
 
 
-class _Search:
+class _ChanceSearch:
     def __init__(self, reader: Reader, trials: Trials, open_to: list[Moment]) -> None:
         self._reader = reader
         self._trials = trials
@@ -108,7 +108,7 @@ class _Search:
             if chance := self._by_stepping_in(kind):
                 yield chance
         if self._moments:
-            yield from filter(None, (self._by_amending(change) for _, change in self._reader.game.better_spans))
+            yield from filter(None, (self._by_amending(change) for change in self._reader.game.care.better_spans))
 
     def _by_stepping_in(self, kind: str) -> Chance | None:
         """Try a kind of remedy at each place where it applies, and keep the plan that does the most."""

@@ -68,7 +68,9 @@ class Watch:
                 yield from self._ended(name, danger, passage)
 
     def _harms(self, event: events.Event) -> bool:
-        return self.world.game.telling(event).tone == "harm" or isinstance(event, events.Arrived | events.Returned)
+        return self.world.game.words.telling(event).tone == "harm" or isinstance(
+            event, events.Arrived | events.Returned
+        )
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         if now := risk(self.world, name):

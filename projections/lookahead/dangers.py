@@ -30,7 +30,7 @@ def dangers(before: World, after: World) -> list[Danger]:
     found, times_changed = [], before.clock != after.clock or before.rules != after.rules
     for name, character in after.playing.items():
         was = before.counterpart(character)
-        for cause, text in filter(None, (warn(was, character) for warn in after.game.warnings if was)):
+        for cause, text in filter(None, (warn(was, character) for warn in after.game.care.warnings if was)):
             found.append(Danger(name, cause, after.clock, text, (), deadly=False))
         if was != character or (times_changed and character.sheet.watched):
             found += _new_danger(before, was, after, character)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeGuard
 
 from ledger import Character, World
-from ledger.engine.remedies import Case, Remedy
+from ledger.engine.remedies import Case, Remedy, best_medic
 from ledger.model import events
 from ledger.model.commands.spans import as_span
 from ledger.model.gametime import Seconds
@@ -69,21 +69,23 @@ def _is_involved(event: events.CharacterEvent, trials: Trials, world: World) -> 
 
 
 def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEvent]:
-    only_counts = isinstance(event, events.RestCounted) or world.game.telling(event).tone == "count"
+    only_counts = isinstance(event, events.RestCounted) or world.game.words.telling(event).tone == "count"
     return isinstance(event, events.CharacterEvent) and not only_counts
 
 
 def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:
     patient, cast = world.playing[name], world.playing.values()
-    case = Case(world, patient, foes)
+    case = Case(world, patient, world.playing, foes)
+    # A patient who attends themselves may faint, so someone else is asked first.
+    attendant = best_medic((it for it in case.at_hand if it is not patient), patient) or case.medic
     conscious = frozenset(each.name for each in cast if each.life == "conscious")
     medics = frozenset(each.name for each in cast if each.is_medic)
     return Moment(
         world.clock,
         after,
         patient.copy(),
-        [remedy for remedy in case.remedies() if not remedy.by_referee],
-        case.medic.name if case.medic else None,
+        [remedy for remedy in world.game.care.remedies(case) if not remedy.by_referee],
+        attendant.name if attendant else None,
         conscious,
         medics,
     )

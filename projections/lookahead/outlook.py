@@ -6,7 +6,7 @@ from math import ceil, inf
 from msgspec import Struct
 
 from ledger import Reader, Refused, World, forecast
-from ledger.model.facts import BEST_KIT, Kit
+from ledger.engine.remedies import best_medic
 from ledger.model.gametime import DAY, Seconds
 from ledger.model.names import PARTY
 from ledger.timeline.convalescence import Convalescence, convalesce
@@ -35,7 +35,7 @@ class Plan(Struct, frozen=True):
     """Rest with this `medic`, or none, and this `kit`. One replay is enough where no die is thrown."""
 
     medic: str | None
-    kit: Kit | None
+    kit: str | None
     replays: int
     characters: dict[str, Prospect]
 
@@ -59,11 +59,9 @@ def outlook(
             name for name, each in world.playing.items() if each.sheet.watched and (each.hurt or forecast(world, name))
         ]
         medic = medic and _in_play(reader, world, medic)
-    asked = _plan(world, patients, medic, None, progress)
-    return Outlook(
-        *(asked.medic, asked.kit, asked.replays, asked.characters),
-        [_plan(world, patients, *other, progress) for other in _alternatives(world, medic) if patients],
-    )
+    ways = _ways_to_rest(world, medic)
+    asked, *others = (_plan(world, patients, it, progress) for it in (ways if patients else ways[:1]))
+    return Outlook(asked.medic, asked.kit, asked.replays, asked.characters, others)
 
 
 def _in_play(reader: Reader, world: World, typed: str) -> str:
@@ -72,22 +70,22 @@ def _in_play(reader: Reader, world: World, typed: str) -> str:
     return name
 
 
-def _alternatives(world: World, asked: str | None) -> list[tuple[str | None, Kit | None]]:
-    able = [each for each in world.playing.values() if each.is_medic and each.sheet.group == PARTY]
-    medic = world.playing[asked] if asked else max(able, key=lambda each: each.sheet.medic_skill or 0, default=None)
-    if medic is None:
-        return []
-    other: tuple[str | None, Kit | None] = (None if asked else medic.name, None)
-    return [other] if medic.sheet.medics_kit in (None, BEST_KIT) else [other, (medic.name, BEST_KIT)]
+def _ways_to_rest(world: World, asked: str | None) -> list[dict[str, str]]:
+    """Return the options of `rest` for each plan: first the one asked for, and then those to compare it with."""
+    party = (each for each in world.playing.values() if each.sheet.group == PARTY)
+    if (medic := world.playing[asked] if asked else best_medic(party, None)) is None:
+        return [{}]
+    usual, *better = ({"medic": medic.name} | way for way in medic.sheet.ways_to_attend)
+    return [usual, {}, *better] if asked else [{}, usual, *better]
 
 
 def _plan(
-    world: World, patients: Sequence[str], medic: str | None, kit: Kit | None, progress: Callable[[int], object] | None
+    world: World, patients: Sequence[str], options: dict[str, str], progress: Callable[[int], object] | None
 ) -> Plan:
     runs: list[Convalescence] = []
     work = 0
     while len(runs) < REPLAYS and work < _BUDGET and (not runs or runs[0].rolled):
-        runs.append(convalesce(world, patients, medic, kit, len(runs)))
+        runs.append(convalesce(world, patients, options, len(runs)))
         work += runs[-1].events
         if progress:
             progress(1)
@@ -95,7 +93,7 @@ def _plan(
     for name in patients:
         dies, able, healed = zip(*(run.patients[name] for run in runs), strict=True)
         prospects[name] = Prospect(sum(dies) / len(runs), _spread(able), _spread(healed))
-    return Plan(medic, kit or (world.playing[medic].sheet.medics_kit if medic else None), len(runs), prospects)
+    return Plan(options.get("medic"), options.get("kit"), len(runs), prospects)
 
 
 def _spread(times: Sequence[Seconds | None]) -> Spread:

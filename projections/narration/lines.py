@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from ledger import Character, HouseRules, Passage, Reader, spell
 from ledger.engine.game import Game
-from ledger.engine.telling import Teller, Telling, Voice
+from ledger.engine.telling import Teller, Telling
 from ledger.games.catalog import DEFAULT
 from ledger.model import events, words
 from ledger.model.commands import Command
@@ -58,7 +58,7 @@ class Narrator:
         self.in_full = in_full
         self.for_players = for_players
         self.voice = reader.voice()
-        self.game, self.calendar = self.voice
+        self.game, self.calendar = reader.game, self.voice.calendar
         self._time = lru_cache(maxsize=64)(self.calendar.format)
         self._secrets = Secrets(reader, self.game)
         self._relabels = by_todays_names and bool(reader.state(dead=False).renamed)
@@ -108,7 +108,7 @@ class Narrator:
 
         `aloud` is quicker: it leaves out what is not `in_story`, and a line's `full` is only its `text`.
         """
-        telling = self.game.telling(event)
+        telling = self.game.words.telling(event)
         if aloud and telling.tone in _NOT_ALOUD and not isinstance(event, events.ConditionEnded):
             return None
         teller, brief = telling.full, telling.brief
@@ -127,7 +127,7 @@ class Narrator:
             return None
         expired = isinstance(event, events.ConditionEnded) and event.by == "time"
         tag, time, tone = str(event.__struct_config__.tag), self._time(event.at), "detail" if expired else telling.tone
-        who, warning = event.subject, isinstance(event, self.game.description.warns_of)
+        who, warning = event.subject, isinstance(event, self.game.display.description.warns_of)
         return Line(
             entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, short or full, full, warning
         )
@@ -155,7 +155,7 @@ class Narrator:
 
 def sentence(event: events.Event, game: Game = DEFAULT) -> str:
     """Tell an event as the referee reads it, with its arithmetic."""
-    return Voice(game).sentence(event)
+    return game.voice().sentence(event)
 
 
 def _for_players(event: events.Event, telling: Telling, of_an_npc: bool) -> Teller | None:

@@ -133,7 +133,7 @@ class Secrets:
             given = getattr(value, field)
             if isinstance(given, Struct):
                 changes[field] = self._masked(given)
-            elif isinstance(given, str) and not (field == "cause" and given in self._game.causes):
+            elif isinstance(given, str) and not (field == "cause" and given in self._game.rulebook.causes):
                 changes[field] = self.called(given, event) if field in _NAMING else self.text(given)
         return structs.replace(value, **changes)
 
@@ -168,7 +168,7 @@ class Secrets:
 
     @cached_property
     def _usual_keys(self) -> Collection[str]:
-        return self._game.usual_rules.spelled().keys()
+        return self._game.setup.usual_rules.spelled().keys()
 
     @cached_property
     def _secret(self) -> set[str]:

@@ -69,7 +69,7 @@ def status(
         calendar, steps = narrator.calendar, reader.steps()
         heading = narrator.text(world.name), reader.newest(), world.session, world.clock, calendar.format(world.clock)
         start = None if calendar.start is None else calendar.format(0)
-        causes = {name: it.words for name, it in world.game.causes.items() if it.words}
+        causes = {name: it.words for name, it in world.game.rulebook.causes.items() if it.words}
         about = steps, world.game.name, causes, calendar.months
         if for_players:
             known = [narrator.character(each) for each in cast if narrator.can_see(each)]
@@ -122,13 +122,13 @@ def _offering(seen: Seen, kinds: list[type[Command]]) -> Seen:
 
 
 def as_npc(world: World, character: Character) -> NpcStatus:
-    glimpsed = structs.asdict(world.game.glimpse(world, character)) | _seen(character)
-    return structs.replace(with_keys_of(world.game.glimpsed, NpcStatus)(**glimpsed), npc=True)
+    glimpsed = structs.asdict(world.game.display.glimpse(world, character)) | _seen(character)
+    return structs.replace(with_keys_of(world.game.display.glimpsed, NpcStatus)(**glimpsed), npc=True)
 
 
 def numbers(world: World, character: Character) -> OwnStatus:
     """Describe one character without any forecast."""
-    return with_keys_of(world.game.description, OwnStatus)(**_own(world, character))
+    return with_keys_of(world.game.display.description, OwnStatus)(**_own(world, character))
 
 
 def _with_doom(world: World, character: Character) -> CharacterStatus:
@@ -138,7 +138,7 @@ def _with_doom(world: World, character: Character) -> CharacterStatus:
         "risk": chance,
         "advice": advise(world, character, doom) if doom or chance else (),
     }
-    return with_keys_of(world.game.description, CharacterStatus)(**_own(world, character), **own)
+    return with_keys_of(world.game.display.description, CharacterStatus)(**_own(world, character), **own)
 
 
 def _urgency(shown: CharacterStatus) -> tuple[bool, float, float, bool, int]:
@@ -164,4 +164,4 @@ def _own(world: World, character: Character) -> dict[str, Any]:
     rested = character.rest.at(character.own_time(world.clock))
     sheet = structs.replace(character.sheet, side=character.sheet.team)
     own = {"sheet": sheet, "activity": character.activity, "rested": rested}
-    return structs.asdict(world.game.describe(world, character)) | _seen(character) | own
+    return structs.asdict(world.game.display.describe(world, character)) | _seen(character) | own

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmark import ageing, audit, crowd, games, long_rest, play, processes, rivals, volley
-from benchmark.timing import Figure
+from benchmark.timing import Measure
 
 _PARTS = ("replay", "hit", "volley", "ageing", "start-up", "rest", "games", "audit", "whole-log", "http")
 
@@ -36,7 +36,7 @@ def main(parts: tuple[str, ...], events: int, rounds: int, keep: Path | None) ->
             path.parent.mkdir(parents=True, exist_ok=True)
             return play.play(path, size)
 
-        measurements: dict[str, Callable[[], Iterator[Figure]]] = {
+        measurements: dict[str, Callable[[], Iterator[Measure]]] = {
             "replay": lambda: rivals.replay(campaign(events), scratch),
             "hit": lambda: rivals.durable_hit(scratch, victims=25 * rounds),
             "volley": lambda: volley.volley(scratch, rounds),

@@ -8,7 +8,7 @@ from statistics import median
 
 import projections
 from benchmark.play import PARTY, Played
-from benchmark.timing import Figure, seconds, shown
+from benchmark.timing import Measure, seconds, shown
 from ledger import Campaign, commands
 from ledger.corrections import Amend, Undo
 from wounds.play import perform
@@ -16,7 +16,7 @@ from wounds.play import perform
 _MOST_EVENTS_TO_A_SNAPSHOT = 200
 
 
-def ageing(young: Played, old: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
+def ageing(young: Played, old: Played, scratch: Path, rounds: int) -> Iterator[Measure]:
     times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
     old_copy = Path(shutil.copy(old.path, scratch / "old.db"))
     for number in range(rounds):
@@ -29,7 +29,7 @@ def ageing(young: Played, old: Played, scratch: Path, rounds: int) -> Iterator[F
     for work, (at_first, at_last) in times.items():
         ratio = median(at_last) / median(at_first)
         told = f"{ratio:.2f}x ({shown(median(at_last))}, against {shown(median(at_first))})"
-        yield Figure(
+        yield Measure(
             f"{work}, at {old.events:,} events", f"at most 1.3x the same at {young.events:,}", told, ratio <= 1.3
         )
 

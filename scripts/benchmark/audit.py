@@ -12,13 +12,13 @@ import ledger
 import projections
 from benchmark.play import Played
 from benchmark.processes import WOUNDS, measured
-from benchmark.timing import Figure, in_turns, shown
+from benchmark.timing import Measure, in_turns, shown
 from ledger import Campaign, commands, events
 
 _CROWD, _SEARCHES, _FAR_BACK = 300, 120, 20_000
 
 
-def audit(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
+def audit(played: Played, scratch: Path, rounds: int) -> Iterator[Measure]:
     few = max(1, rounds // 8)
     yield _beside_a_crowd(scratch, few)
     yield _searches(played)
@@ -45,7 +45,7 @@ def _bleeds(name: str) -> list[commands.Command]:
     return [commands.Add(name, st=12), commands.Hit(name, "left-arm", 9, weapon="sword")]
 
 
-def _beside_a_crowd(scratch: Path, rounds: int) -> Figure:
+def _beside_a_crowd(scratch: Path, rounds: int) -> Measure:
     crowd = [commands.Add("Orc", st=12, npc=True, count=_CROWD), commands.Hit("npcs", "chest", 8, weapon="sword")]
     crowded, alone = (
         [
@@ -59,7 +59,7 @@ def _beside_a_crowd(scratch: Path, rounds: int) -> Figure:
     found, expected = ([(it["outcome"], it["deadline"], it["death"]) for it in report["chances"]] for report in reports)
     ratio, told = _ratio(rounds, crowded, alone)
     same = bool(found) and found == expected
-    return Figure(
+    return Measure(
         f"an autopsy beside {_CROWD} bleeding NPCs",
         "the same chances as alone, in at most 2x the time",
         f"{'the same' if same else 'other'} chances; {told}",
@@ -67,33 +67,33 @@ def _beside_a_crowd(scratch: Path, rounds: int) -> Figure:
     )
 
 
-def _searches(played: Played) -> Figure:
+def _searches(played: Played) -> Measure:
     with Campaign.open(played.path) as campaign:
         deaths = (it for passage in campaign.story() for it in passage.step.events if isinstance(it, events.Died))
         heroes = list(islice((it.who for it in deaths if it.who.startswith("Hero")), _SEARCHES))
         stopped = sum("stopped at its limit" in str(projections.autopsy(campaign, name).verdict) for name in heroes)
-    return Figure("searches for chances that reach their limit", "none", f"{stopped} of {len(heroes)}", not stopped)
+    return Measure("searches for chances that reach their limit", "none", f"{stopped} of {len(heroes)}", not stopped)
 
 
-def _many_dead(scratch: Path, rounds: int) -> Figure:
+def _many_dead(scratch: Path, rounds: int) -> Measure:
     def export(dead: int) -> list[str]:
         story = [*(it for number in range(dead) for it in _bleeds(f"Hero{number}")), commands.Wait("1h")]
         return [*_campaign(scratch / f"dead{dead}.db", story), "export", "--format", "html"]
 
     ratio, told = _ratio(rounds, export(50), export(5))
-    return Figure("the html export with 50 dead heroes", "at most 10x that with 5", told, ratio <= 10)
+    return Measure("the html export with 50 dead heroes", "at most 10x that with 5", told, ratio <= 10)
 
 
-def _odds(scratch: Path, rounds: int) -> Figure:
+def _odds(scratch: Path, rounds: int) -> Measure:
     fight: list[commands.Command] = [commands.Add("Ann", st=12), commands.Add("Orc", st=60, npc=True, count=4)]
     for _ in range(3):
         fight += [commands.Hit("npcs", "random", "1d6"), commands.Hit("Ann", "chest", "1d6+1", "cut"), commands.Turn()]
     wounds = _campaign(scratch / "odds.db", [*fight, commands.Wait("1d")])
     ratio, told = _ratio(rounds, [*wounds, "autopsy", "Ann", "--odds"], [*wounds, "status"])
-    return Figure("`--odds` of a death in a fight, 1,000 replays", "at most 20x `wounds status`", told, ratio <= 20)
+    return Measure("`--odds` of a death in a fight, 1,000 replays", "at most 20x `wounds status`", told, ratio <= 20)
 
 
-def _far_back(played: Played, scratch: Path) -> Figure:
+def _far_back(played: Played, scratch: Path) -> Measure:
     with Campaign.open(played.path) as campaign:
         entries = min(_FAR_BACK, campaign.newest())
         first = next(it.step for it in campaign.story() if isinstance(it.step.command, commands.Turn))
@@ -101,4 +101,4 @@ def _far_back(played: Played, scratch: Path) -> Figure:
     # A longer turn moves every later event, so that no step is left as it was.
     taken, megabytes = measured([*WOUNDS, "-c", str(path), "amend", str(first.entry), "turn", "2"])
     told = f"{megabytes:.0f} MB ({shown(taken)})"
-    return Figure(f"an amend of the first fight, at {entries:,} entries", "under 150 MB", told, megabytes < 150)
+    return Measure(f"an amend of the first fight, at {entries:,} entries", "under 150 MB", told, megabytes < 150)

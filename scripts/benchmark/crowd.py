@@ -13,13 +13,13 @@ from statistics import quantiles
 from urllib.parse import urlsplit
 
 from benchmark.processes import WOUNDS
-from benchmark.timing import Figure, shown
+from benchmark.timing import Measure, shown
 from ledger import Campaign, commands, events
 
 _CLIENTS, _TARGETS = 50, 5
 
 
-def crowd(scratch: Path, hits_each: int) -> Iterator[Figure]:
+def crowd(scratch: Path, hits_each: int) -> Iterator[Measure]:
     path = scratch / "crowd.db"
     with Campaign.create(path, seed=1) as campaign:
         campaign.execute(commands.Add("Target", hits=10_000, count=_TARGETS))
@@ -42,7 +42,7 @@ def crowd(scratch: Path, hits_each: int) -> Iterator[Figure]:
     errors, lost = _CLIENTS * hits_each - len(waits), len(waits) - landed
     p99 = quantiles(waits, n=100)[-1]
     told = f"{errors} errors, {lost} lost; {len(waits) / taken:.0f} hits a second, p99 {shown(p99)}"
-    yield Figure(f"HTTP, {_CLIENTS} clients at once", "no error, no lost entry", told, errors == lost == 0)
+    yield Measure(f"HTTP, {_CLIENTS} clients at once", "no error, no lost entry", told, errors == lost == 0)
 
 
 def _client(address: str, number: int, hits: int) -> list[float]:

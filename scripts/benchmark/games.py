@@ -13,7 +13,7 @@ import projections
 import wounds
 from benchmark.play import counted
 from benchmark.processes import WOUNDS
-from benchmark.timing import Figure, in_turns, seconds, shown
+from benchmark.timing import Measure, in_turns, seconds, shown
 from ledger import Campaign, Refused
 from ledger.games.catalog import DEFAULT, game_names
 from ledger.model.commands import Command
@@ -23,7 +23,7 @@ _CAST = 10
 _FIGHTS = 600
 
 
-def games(scratch: Path, rounds: int) -> Iterator[Figure]:
+def games(scratch: Path, rounds: int) -> Iterator[Measure]:
     """Each game plays the same lines. Its characters are those of its own example of `add`."""
     for package in (ledger, projections, wounds):  # as pip does on installing
         compileall.compile_dir(package.__path__[0], quiet=1)
@@ -47,14 +47,14 @@ def _give(campaign: Campaign, *lines: str) -> None:
             campaign.execute(_command(campaign, line))
 
 
-def _against_classic(work: str, times: dict[str, float], most: float) -> Figure:
+def _against_classic(work: str, times: dict[str, float], most: float) -> Measure:
     base = times.pop(DEFAULT.name)
     told = ", ".join(f"{name} {taken / base:.2f}x" for name, taken in times.items())
     met = max(times.values()) <= most * base
-    return Figure(work, f"at most {most:g}x classic", f"{told} (classic: {shown(base)})", met)
+    return Measure(work, f"at most {most:g}x classic", f"{told} (classic: {shown(base)})", met)
 
 
-def _hit(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
+def _hit(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Measure]:
     times: dict[str, list[float]] = {name: [] for name in campaigns}
     for number in range(10 * rounds):
         for name, campaign in campaigns.items():
@@ -65,7 +65,7 @@ def _hit(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
     yield _against_classic("each game: one durable `hit`", {name: median(each) for name, each in times.items()}, 1.5)
 
 
-def _replay(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
+def _replay(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Measure]:
     for campaign in campaigns.values():
         with campaign.transaction():
             for name in (f"Orc{number}" for number in range(_FIGHTS * rounds // 40 + 1)):
@@ -75,7 +75,7 @@ def _replay(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
     yield _against_classic("each game: replay, by the event", each, 1)
 
 
-def _status(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
+def _status(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Measure]:
     def timed() -> dict[str, float]:
         lines = ([*WOUNDS, "-c", str(campaign.path), "status"] for campaign in campaigns.values())
         runs = (partial(subprocess.run, line, check=True, stdout=subprocess.DEVNULL) for line in lines)
@@ -101,7 +101,7 @@ def _bring_near_death(campaign: Campaign, name: str) -> None:
     raise SystemExit(f"{name} is in no danger in {campaign.game.name}, so its time would mean nothing")
 
 
-def _quiet_year(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]:
+def _quiet_year(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Measure]:
     ratios = {}
     for name, campaign in campaigns.items():
         _give(campaign, f"add Hero --count {_CAST}")
@@ -109,6 +109,6 @@ def _quiet_year(campaigns: dict[str, Campaign], rounds: int) -> Iterator[Figure]
         year, days = map(median, in_turns(rounds, *rests))
         ratios[name] = year / days
     told = ", ".join(f"{name} {ratio:.2f}x" for name, ratio in ratios.items())
-    yield Figure(
+    yield Measure(
         "each game: `rest 365d`, with nothing to heal", "at most 1.3x `rest 3d`", told, max(ratios.values()) <= 1.3
     )

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmark.timing import Figure, in_turns, shown
+from benchmark.timing import Measure, in_turns, shown
 from ledger import Campaign, commands
 
 _PATIENTS = 20
 
 
-def long_rest(scratch: Path) -> Iterator[Figure]:
+def long_rest(scratch: Path) -> Iterator[Measure]:
     """Time two year-long rests that differ only in how much damage there is to heal."""
     year = commands.Rest("365d", medic="Merv")
     with _ward(scratch / "light.db", 100) as light, _ward(scratch / "heavy.db", 2_000) as heavy:
@@ -21,7 +21,7 @@ def long_rest(scratch: Path) -> Iterator[Figure]:
     ratio = (slow / many) / (quick / few)
     told = f"{ratio:.2f}x the time an event ({many:,} events in {shown(slow)}, {few:,} in {shown(quick)})"
     work = f"`rest 365d`, a medic and {_PATIENTS} patients"
-    yield Figure(work, "time in proportion to its events", told, 1 / 1.3 <= ratio <= 1.3)
+    yield Measure(work, "time in proportion to its events", told, 1 / 1.3 <= ratio <= 1.3)
 
 
 def _ward(path: Path, damage: int) -> Campaign:

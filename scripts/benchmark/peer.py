@@ -68,7 +68,7 @@ class Peer:
 
 def _project(nothing: None, recorded: Iterable[Recorded]) -> World:
     world = World(classic)
-    appliers = classic.appliers
+    appliers = world.game.replay.appliers
     for each in recorded:
         appliers[type(each.event)](world, each.event)
     return world

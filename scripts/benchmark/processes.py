@@ -16,7 +16,7 @@ import projections
 import wounds
 from benchmark.ageing import stage_evening
 from benchmark.play import Played
-from benchmark.timing import Figure, in_turns, shown
+from benchmark.timing import Measure, in_turns, shown
 
 FORMATS = ("jsonl", "csv", "md", "html")  # a digest is of one session
 WOUNDS = [sys.executable, "-m", "wounds"]
@@ -41,7 +41,7 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
+def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Measure]:
     path = Path(shutil.copy(played.path, scratch / "start-up.db"))
     stage_evening(path, "Guest")
     for package in (ledger, projections, wounds):  # as pip does on installing, and has done for the libraries
@@ -51,10 +51,10 @@ def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Figure]:
     runs = (partial(subprocess.run, each, check=True, stdout=subprocess.DEVNULL) for each in (status, imports))
     ours, least = map(median, in_turns(rounds, *runs))
     told = f"{ours / least:.2f}x ({shown(ours)}, against {shown(least)})"
-    yield Figure("`wounds status`, whole process", "at most 1.4x importing its libraries", told, ours / least <= 1.4)
+    yield Measure("`wounds status`, whole process", "at most 1.4x importing its libraries", told, ours / least <= 1.4)
 
 
-def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
+def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Measure]:
     """Measure how whole-log operations scale. The time on an empty campaign is subtracted as start-up cost."""
     ledger.Campaign.create(scratch / "empty.db").close()
     empty = Played(scratch / "empty.db", 1)
@@ -63,16 +63,16 @@ def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Figure]:
         (longer, megabytes), (least, shorter) = _abreast(on_old, on_empty, on_middling)
         ratio = ((longer - least) / old.events) / ((shorter - least) / middling.events)
         told = f"{ratio:.2f}x the time an event at {middling.events:,} ({shown(longer)}), {megabytes:.0f} MB"
-        yield Figure(
+        yield Measure(
             f"{work}, at {old.events:,} events", "linear, and under 150 MB", told, 0 < ratio <= 1.3 and megabytes < 150
         )
     works = ("export as html", "export as md", "export as csv", "export as jsonl", "replay")
     (html, _), (md, csv, jsonl, replay) = _abreast(*(partial(_pass, work, old, scratch) for work in works))
     told = f"{html / md:.2f}x ({shown(html)}, against {shown(md)})"
-    yield Figure(f"html against md, at {old.events:,} events", "at most 4x", told, html / md <= 4)
+    yield Measure(f"html against md, at {old.events:,} events", "at most 4x", told, html / md <= 4)
     for format, taken in {"md": md, "csv": csv, "jsonl": jsonl}.items():
         told = f"{taken / replay:.2f}x ({shown(taken)}, against {shown(replay)})"
-        yield Figure(f"{format} against a replay, at {old.events:,} events", "at most 5x", told, taken / replay <= 5)
+        yield Measure(f"{format} against a replay, at {old.events:,} events", "at most 5x", told, taken / replay <= 5)
 
 
 def _abreast(long: Callable[[], Usage], *short: Callable[[], Usage]) -> tuple[Usage, list[float]]:

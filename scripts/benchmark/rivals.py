@@ -10,14 +10,14 @@ from statistics import median
 
 from benchmark.peer import Peer
 from benchmark.play import Played, hit
-from benchmark.timing import Figure, in_turns, seconds, shown
+from benchmark.timing import Measure, in_turns, seconds, shown
 from ledger import Campaign, commands
 from ledger.storage.log import encode
 
 _BLOWS_TO_A_VICTIM = 3
 
 
-def replay(played: Played, scratch: Path) -> Iterator[Figure]:
+def replay(played: Played, scratch: Path) -> Iterator[Measure]:
     with (
         Campaign.open(played.path) as campaign,
         closing(Peer(scratch / "peer-replay.db")) as peer,
@@ -45,12 +45,12 @@ def replay(played: Played, scratch: Path) -> Iterator[Figure]:
 
     work = "full replay, no snapshot"
     told = f"{peers / ours:.2f}x ({rate(ours)} events a second, against {rate(peers)})"
-    yield Figure(work, "4x the peer's rate or more", told, peers / ours >= 4)
+    yield Measure(work, "4x the peer's rate or more", told, peers / ours >= 4)
     told = f"{ours / floors:.2f}x ({shown(ours)}, against {shown(floors)})"
-    yield Figure(work, "at most 3x the floor's time", told, ours / floors <= 3)
+    yield Measure(work, "at most 3x the floor's time", told, ours / floors <= 3)
 
 
-def durable_hit(scratch: Path, victims: int) -> Iterator[Figure]:
+def durable_hit(scratch: Path, victims: int) -> Iterator[Measure]:
     """Time each durable hit, and then the peer's save of the same events."""
     random, ours, peers = Random(1), [], []
     with Campaign.create(scratch / "hits.db", seed=1) as campaign, closing(Peer(scratch / "peer-hits.db")) as peer:
@@ -65,4 +65,4 @@ def durable_hit(scratch: Path, victims: int) -> Iterator[Figure]:
             campaign.execute(commands.Retire((name,)))
     ratio = median(ours) / median(peers)
     told = f"{ratio:.2f}x ({shown(median(ours))}, against {shown(median(peers))})"
-    yield Figure("one durable `hit` through the library", "at most 1.5x the peer's save", told, ratio <= 1.5)
+    yield Measure("one durable `hit` through the library", "at most 1.5x the peer's save", told, ratio <= 1.5)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 
-class Figure(NamedTuple):
+class Measure(NamedTuple):
     """A row of the results table."""
 
     work: str

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmark.timing import Figure, in_turns, shown
+from benchmark.timing import Measure, in_turns, shown
 from ledger import Campaign, commands
 
 _TARGETS = 50
 
 
-def volley(scratch: Path, rounds: int) -> Iterator[Figure]:
+def volley(scratch: Path, rounds: int) -> Iterator[Measure]:
     with Campaign.create(scratch / "volley.db", seed=1) as campaign:
         campaign.execute(commands.Add("Orc", hits=10_000, npc=True, count=_TARGETS))
         singly = [commands.Hit(name, "random", "1d6") for name in campaign.state().playing]
@@ -21,4 +21,4 @@ def volley(scratch: Path, rounds: int) -> Iterator[Figure]:
         )
     together, apart = map(median, times)
     told = f"{together / apart:.2f}x ({shown(together)} against {shown(apart)})"
-    yield Figure(f"one action on {_TARGETS} targets", f"at most 1x {_TARGETS} single hits", told, together <= apart)
+    yield Measure(f"one action on {_TARGETS} targets", f"at most 1x {_TARGETS} single hits", told, together <= apart)

@@ -4,7 +4,6 @@ public.txt pins the Python names, and wire.txt the commands, routes and JSON key
 its parts; a number is a part's position.
 """
 
-import enum
 import inspect
 import re
 import sqlite3
@@ -37,6 +36,7 @@ SHOWN = {
     ledger.WhatIf: ["story"],
     ledger.Calendar: ["format", "parse"],
     plugins.Character: ["name", "having", "stages"],
+    plugins.Phase: [name for name in dir(plugins.Phase) if name.isupper()],
     plugins.Staged: ["name"],
     plugins.Scene: ["now", "rules", "record", "patient", "location"],
     plugins.Case: ["medic", "bystander", "patient"],
@@ -68,8 +68,6 @@ def python_names(prefix, holder, names):
             )
         elif inspect.isclass(thing) and issubclass(thing, Exception):
             yield label, [base.__name__ for base in thing.__mro__[1:-2]]
-        elif inspect.isclass(thing) and issubclass(thing, enum.Enum):
-            yield label, list(thing.__members__)
         elif inspect.isclass(thing) and thing not in BUILT:
             # These are read, and not built, so only the names of their attributes are promised.
             fields = SHOWN.get(thing) or thing.__struct_fields__

@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
-
 from ledger.games.language.file import formulas
-from ledger.games.language.file.schema import json_schema
+
+from ledger.games.language.schema import json_schema
 from ledger.model import limits
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.pages import PAGES, ROOT

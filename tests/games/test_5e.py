@@ -1,8 +1,8 @@
 import pytest
 
-from ledger.commands import Wait
 from ledger.engine.decide import decide
 from ledger.engine.dice import with_other_dice
+from ledger.model.commands import Wait
 
 
 @pytest.fixture

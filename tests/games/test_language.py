@@ -13,8 +13,8 @@ import tomli_w
 
 from ledger import Invalid, Refused, read_game
 from ledger.games.catalog import game_named
-from ledger.games.language.file import reserved
-from ledger.games.language.file.schema import json_schema
+from ledger.games.language import lint
+from ledger.games.language.schema import json_schema
 from ledger.model import limits
 from tests.support import games
 from tests.support.games import SHIPPED, small
@@ -210,7 +210,7 @@ def test_an_example_that_fails_says_where_and_why(wounds, line, message):
 def test_no_game_can_take_the_name_of_a_command_of_every_game(new_table):
     classics = set(game_named("classic").commands) - set(read_game(small()).commands)
     shared = {name.split()[0] for name, _ in every_command() if name not in classics}
-    assert shared - reserved.COMMANDS <= {"hit"}
+    assert shared - lint.COMMANDS <= {"hit"}
 
 
 def test_no_python_source_names_a_shipped_game_or_its_terms():

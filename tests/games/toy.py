@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from ledger.engine.declarations import Phase
+from ledger.engine.game import Setup
+from ledger.engine.machine import Phase
 from ledger.engine.telling import Gist, Reading
 from ledger.games.catalog import install
 from ledger.games.common import common, death, description, joining
@@ -38,31 +39,35 @@ class Scared(events.CharacterEvent, frozen=True, tag="scared"):
     by: str
 
 
-def describe(world, who):
-    left, most = who.sheet.nerve - who.lost, who.sheet.nerve
-    return description.describe(world, who, [Gauge("nerve", left, most, f"nerve {left}/{most}")], ["scare"])
+class Display(description.PlainDisplay):
+    def describe(self, world, who):
+        left, most = who.sheet.nerve - who.lost, who.sheet.nerve
+        return super().describe(world, who, [Gauge("nerve", left, most, f"nerve {left}/{most}")], ["scare"])
 
 
-toy = install(common.extended("toy", sheet=Sheet, character=Character, describe=describe))
-toy.rule("N1", "Nerve", "Each fright costs nerve. Whoever has none left dies.", leads_to=("fright",))
-toy.decides(Add)(joining.add)
-toy.tells(Scared, "harm", "party")(lambda it, _: words.opening(f"{it.by} scares {it.who}: {it.lost} nerve gone."))
-toy.sums_up(Scared)(lambda it, voice: Gist(reading=Reading("nerve", it.lost), harms=True, attack=True, onset="a scare"))
+toy = install(common.extended("toy", Setup(Sheet, Character)))
+toy.display = Display()
+toy.rulebook.rule("N1", "Nerve", "Each fright costs nerve. Whoever has none left dies.", leads_to=("fright",))
+toy.play.decides(Add)(joining.add)
+toy.words.tells(Scared, "harm", "party")(lambda it, _: words.opening(f"{it.by} scares {it.who}: {it.lost} nerve gone."))
+toy.words.sums_up(Scared)(
+    lambda it, voice: Gist(reading=Reading("nerve", it.lost), harms=True, attack=True, onset="a scare")
+)
 
 
-@toy.decides(Scare)
+@toy.play.decides(Scare)
 def scare(scene, command):
     who = scene.patient(command.name)
     scene.record(Scared(scene.now, "N1", who.name, who.lost + command.fright, command.by, origin=scene.entry))
 
 
-@toy.applies(Scared)
+@toy.replay.applies(Scared)
 def scared(world, event):
     who = world.playing[event.who]
     who.lost, who.last_fright = event.lost, event.origin
 
 
-@toy.timed(Phase.DEATH, threat=True)
+@toy.play.timed(Phase.DEATH, threat=True)
 def out_of_nerve(scene, who):
     if who.lost >= who.sheet.nerve:
         yield death.death_at(scene.now, scene, who, "fright", "N1", [who.last_fright])

@@ -11,13 +11,13 @@ from ledger.games.classic.trauma.shock import SHOCK
 from tests.support.damage import rewrite_newest
 
 
-@pytest.mark.parametrize("machine", classic.machines.values(), ids=lambda machine: machine.name)
+@pytest.mark.parametrize("machine", classic.play.machines.values(), ids=lambda machine: machine.name)
 def test_every_state_is_reachable_and_no_move_leads_outside(machine):
     reached = {machine.states[0]}
     for _ in machine.states:
-        reached |= {move.dest for move in machine.transitions if move.dest and reached & set(move.sources.split())}
+        reached |= {move.dest for move in machine.transitions if move.dest and reached & set(move.sources)}
     assert reached == set(machine.states)
-    assert {source for move in machine.transitions for source in move.sources.split()} <= reached
+    assert {source for move in machine.transitions for source in move.sources} <= reached
 
 
 def test_the_machine_decides_and_the_rule_has_no_second_opinion(table, monkeypatch):
@@ -34,7 +34,7 @@ def test_a_misspelled_state_is_refused():
 
 @pytest.mark.parametrize(("st", "stage"), [(1, "none"), (0, "disorientation"), (-3, "weakness"), (-40, "comatose")])
 def test_the_guards_of_shock_go_by_st_from_any_rung(st, stage):
-    assert {SHOCK.settle(start, st) for start in SHOCK.states} == {stage}
+    assert {SHOCK.climb(SHOCK.climb(start, "worsen", st), "ease", st) for start in SHOCK.states} == {stage}
 
 
 def test_the_clock_runs_a_machines_own_timers(table, monkeypatch):
@@ -42,7 +42,7 @@ def test_the_clock_runs_a_machines_own_timers(table, monkeypatch):
         it._replace(timer=it.timer._replace(at=lambda *_: 7)) if it.trigger == "clotting" else it
         for it in BLEEDING.transitions
     ]
-    monkeypatch.setitem(classic.machines, "bleeding", replace(BLEEDING, transitions=hasty))
+    monkeypatch.setitem(classic.play.machines, "bleeding", replace(BLEEDING, transitions=hasty))
     table.given("add Ida --st 20", "hit Ida chest 1 --type cut", "wait 6s").then("Ida.chest", bleeding="capillary")
     table.given("wait 1s").then("Ida.chest", bleeding="none")
 

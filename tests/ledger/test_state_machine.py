@@ -102,4 +102,4 @@ TestPlay.settings = settings(
 def test_the_random_commands_are_of_every_kind():
     random = Random(0)
     kinds = {type(command(random_play.story_line(random))) for _ in range(3000)}
-    assert set(classic.handlers) - kinds == {commands.Init, commands.AddRoster, commands.Arrive}
+    assert set(classic.story_commands.values()) - kinds == {commands.AddRoster, commands.Arrive}

@@ -29,7 +29,7 @@ def party(table):
 
 
 def test_every_cause_is_tried_below():
-    assert set(DEATHS) == set(classic.order_of_causes) == set(classic.causes)
+    assert set(DEATHS) == set(classic.rulebook.order_of_causes) == set(classic.rulebook.causes)
 
 
 @pytest.mark.parametrize("cause", DEATHS)
@@ -82,11 +82,11 @@ def test_the_rulings_and_house_rules_that_mattered_are_named(party):
 
 def test_each_ruling_that_an_autopsy_may_cite_is_in_the_rulebook():
     wanted = {
-        *(it.ruling for it in classic.reliances),
-        *(id for cause in classic.causes.values() for id in cause.rests_on),
+        *(it.ruling for it in classic.rulebook.reliances),
+        *(id for cause in classic.rulebook.causes.values() for id in cause.rests_on),
     }
     assert len(wanted) > 10
-    assert wanted <= {id for rule in classic.rules.values() for id in rule.rulings}
+    assert wanted <= {id for rule in classic.rulebook.rules.values() for id in rule.rulings}
 
 
 def test_they_are_quoted_as_they_stood_when_they_counted(party):

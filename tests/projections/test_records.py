@@ -21,7 +21,7 @@ def fates(table, **options):
 
 
 def test_every_kind_of_event_has_a_sentence():
-    assert set(get_args(classic.codec.types[AnyEvent])) == set(classic.tellings)
+    assert set(get_args(classic.codec.types[AnyEvent])) == set(classic.words.tellings)
 
 
 def test_a_history_shows_who_dealt_each_wound_and_the_arithmetic_of_each_treatment(arm):

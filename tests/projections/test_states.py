@@ -38,7 +38,7 @@ def test_it_can_be_of_one_location_and_follows_corrections(tied):
 @pytest.mark.parametrize("seed", range(8))
 def test_each_path_runs_unbroken_from_the_first_state_to_the_present_one(table, seed):
     play(table, Random(seed), 60, corrections=0.2)
-    machines = classic.machines
+    machines = classic.play.machines
     for character in table.campaign.state().cast():
         reached = {}
         for move in projections.states(table.campaign, character.name).moves:

@@ -8,6 +8,7 @@ from ledger.games.classic.sheet import Sheet
 from ledger.games.classic.values import (
     Bleeding,
     BloodSign,
+    Condition,
     Infection,
     Leak,
     Severity,
@@ -88,9 +89,11 @@ class Character(shared.Character, gc=False, omit_defaults=True):
     """A character's wounds, blood, shock and strain."""
 
     location_type = Location
+    condition_type = Condition
 
     sheet: Sheet
     locations: dict[str, Location]
+    conditions: tuple[Condition, ...] = ()
     strain: dict[str, Count] = {}  # time under strain, keyed by rule (L7 or L8)
     fatigue: int = 0
     blood: Count = Count()

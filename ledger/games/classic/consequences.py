@@ -2,13 +2,13 @@
 
 from ledger.games.classic import stages
 from ledger.games.classic.character import Character, blows
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, classic, kind_of
 from ledger.games.classic.outgrowing import end_outgrown
 from ledger.games.classic.trauma import blood, shock
 from ledger.games.common.death import LIFE, greatest_first
 
 
-@classic.consequence
+@classic.play.consequences.append
 def _follow_through(scene: Scene, character: Character) -> None:
     if character.conditions:
         end_outgrown(scene, character)
@@ -38,7 +38,7 @@ def _knocked_out_by(character: Character) -> tuple[str, str, int] | None:
     if character.shock == "comatose":
         return "T11", "shock", next(iter(shock.blame(character)), 0)
     for held in character.conditions:
-        if classic.kind_of(held).unconscious:
+        if kind_of(held).unconscious:
             return held.rule, held.name.replace("-", " "), held.origin
     for kind, stage, rung in stages.running(character):
         if rung.unconscious:

@@ -1,13 +1,12 @@
 """Helpers for dealing damage, shared by weapons and hazards."""
 
-from ledger.errors import blaming
+from ledger.engine.machine import HIT
 from ledger.games.classic import events
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene
 from ledger.games.classic.general.locations import still_there
 from ledger.games.classic.medical import severity
 from ledger.games.common import rest
-from ledger.model.dice import parse_dice
 from ledger.model.facts import Condition, Roll
 
 
@@ -40,7 +39,7 @@ def to_location(
         still_there(character, location)
     taken = max(0, dealt - armor)
     points = character.sheet.points(taken)
-    change = severity.change(scene, character, location, location.damage + taken)
+    change = severity.change(scene, character, location, location.damage + taken, HIT)
     scene.record(events.Damaged(
         scene.now, rule, character.name, location.name, **change,
         source=source, dealt=dealt, armor=armor, points=points, roll=roll,
@@ -75,8 +74,4 @@ def to_body(
 
 def dealt(scene: Scene, character: Character, damage: int | str, location: str | None) -> tuple[int, Roll | None]:
     """Return a command's DAMAGE as a number, together with the roll if it was given as dice."""
-    if isinstance(damage, int):
-        return damage, None
-    with blaming("damage"):
-        roll = scene.roll(character, parse_dice(damage), "G6", location, movable=True)
-    return roll.value, roll
+    return scene.amount(character, damage, "G6", location, "damage")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ledger.engine.declarations import Due, Phase
+from ledger.engine.machine import Due
 from ledger.games.classic.character import Character
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Phase, Scene, classic, kind_of
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.common.conditions import end
 from ledger.games.common.description import not_before
@@ -20,7 +20,7 @@ def end_outgrown(scene: Scene, character: Character) -> None:
 def _outgrown(scene: Scene, character: Character, condition: Condition) -> bool:
     if condition.location is None:
         wounds = {*character.body_wounds, *(entry for at in character.locations.values() for entry in at.wounds)}
-        return scene.game.kind_of(condition).lasts == "wound" and condition.origin not in wounds
+        return kind_of(condition).lasts == "wound" and condition.origin not in wounds
     if not condition.wound:
         return False
     location = character.locations[condition.location]
@@ -36,10 +36,10 @@ def swelling_gone_at(rules: HouseRules) -> int:
     return rules.band_starts[0] - 2
 
 
-@classic.timed(Phase.EXPIRY, rank=3)
+@classic.play.timed(Phase.EXPIRY, rank=3)
 def knitting(scene: Scene, character: Character) -> Iterator[Due]:
     """Schedule the end of each condition, such as a fracture, whose minimum duration outlasts its wound."""
     for held in character.conditions:
         healed = held.location and held.wound not in character.locations[held.location].wounds
-        if healed and held.until is None and scene.game.kind_of(held).lasts_at_least:
+        if healed and held.until is None and kind_of(held).lasts_at_least:
             yield Due(not_before(scene.world, held), partial(end_outgrown, scene, character))

@@ -6,15 +6,13 @@ from typing import Self
 from msgspec import Struct, structs
 
 from ledger.errors import Invalid, Option
+from ledger.games.classic.values import Kit
 from ledger.model import by_location, limits, names, words
 from ledger.model import sheet as shared
-from ledger.model.facts import Kit
 
 
 class Sheet(shared.Sheet, frozen=True, gc=False):
     """A character's numbers. `body` gives each location's kind, in body order."""
-
-    saves_against = "ST"
 
     hits: dict[str, int] = {}
     armor: dict[str, int] = {}
@@ -34,15 +32,11 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
         return self.st is not None and not (self.mook or self.bloodless)
 
     @property
-    def save_target(self) -> int | None:
-        return self.st
+    def ways_to_attend(self) -> list[dict[str, str]]:
+        return [{"kit": it} for it in dict.fromkeys([self.kit, "doctor"])]
 
     @property
-    def medics_kit(self) -> Kit:
-        return self.kit
-
-    @property
-    def kit_runs_out(self) -> bool:
+    def care_is_limited(self) -> bool:
         return self.supplies is not None
 
     def points(self, damage: int) -> int:

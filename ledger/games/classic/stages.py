@@ -1,19 +1,20 @@
-"""Conditions that worsen in stages, such as cold: state machines with timers that raise the stage and cause death."""
+"""Conditions that worsen in stages, such as cold, as held states whose timers raise the stage and kill."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from msgspec import Struct
 
-from ledger.engine.declarations import Phase
-from ledger.engine.machine import Machine, Move, Timer, Transition
+from ledger.engine.held import Countdown
+from ledger.engine.machine import Machine, Move, Transition
 from ledger.engine.remedies import Remedy
 from ledger.errors import Invalid
 from ledger.games.classic import events
 from ledger.games.classic.character import Character
-from ledger.games.classic.game import Case, Scene, World, classic
+from ledger.games.classic.game import Case, Phase, Scene, World, classic
 from ledger.games.classic.values import Stage
-from ledger.games.common.death import death_timer, die
+from ledger.games.common.death import die
 from ledger.games.common.medics import referees_cure
 from ledger.model import names
 from ledger.model.gametime import Seconds
@@ -29,8 +30,8 @@ class Rung(Struct, frozen=True):
     deadly: bool = False
 
 
-class Staged(Machine[str]):
-    """The state machine of one staged condition.
+class Staged(Machine[Scene, Character, Any, str]):
+    """The machine of one staged condition, whose part is the `Stage` that is held, if any.
 
     `kills_after` is how long the deadly stages take to kill: a number of seconds, or the name of a house rule.
     """
@@ -38,24 +39,17 @@ class Staged(Machine[str]):
     def __init__(self, name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str) -> None:
         self.rungs, self.kills_after = tuple(rungs), kills_after
         states = ["none", *(rung.name for rung in rungs)]
-        rises = Timer(self._rises_at, Phase.EXPIRY, rank=6, threat=True)
-        deadly = " ".join(rung.name for rung in rungs if rung.deadly)
-        transitions = [
-            *(Transition(f"set-{number}", " ".join(states), state) for number, state in enumerate(states)),
-            *(
-                Transition("rise", lower, upper, when="every interval", timer=rises, effect=self._rose)
-                for lower, upper in pairwise(states[1:])
-            ),
-            Transition(
-                "kill", deadly, when="after its time", timer=death_timer(name, self._kills_at), effect=self._killed
-            ),
-        ]
-        super().__init__(
-            name, states, transitions, self._state, self._set, running=self._running, seen_by="party", rule=rule
+        rises = Countdown("deadline", _rises_after, self._rose, rank=6, threat=True)
+        kills = Countdown(
+            "deadline", self._kills_after, self._killed, Phase.DEATH, classic.rulebook.rank_of(name), True
         )
-
-    def table(self) -> list[tuple[str, ...]]:
-        return [(f"{self.name} {n}", names.plain(rung.name), rung.signs) for n, rung in enumerate(self.rungs, 1)]
+        edges = [
+            *(Transition(f"set-{number}", states, state) for number, state in enumerate(states)),
+            *(rises.edge("rise", lower, "every interval", upper) for lower, upper in pairwise(states[1:])),
+            kills.edge("kill", [rung.name for rung in rungs if rung.deadly], "after its time"),
+        ]
+        super().__init__(name, states, edges, self._state, self._set, running=self._running, seen_by="party", rule=rule)
+        self.table = [(f"{name} {n}", names.plain(rung.name), rung.signs) for n, rung in enumerate(rungs, 1)]
 
     def _state(self, character: Character, _: object) -> str:
         stage = character.stages.get(self.name)
@@ -73,9 +67,6 @@ class Staged(Machine[str]):
         stage = Stage(number, old.origin if old else scene.entry, scene.now, every if number else None, deadly_since)
         scene.record(events.StageSet(scene.now, self.rule, character.name, self.name, stage, origin=stage.origin))
 
-    def _rises_at(self, scene: Scene, character: Character, stage: Stage) -> Seconds | None:
-        return stage.since + stage.every if stage.every else None
-
     def _rose(self, scene: Scene, character: Character, stage: Stage, move: Move) -> None:
         self._set(scene, character, stage, move, stage.every)
         # Raise every other staged condition that is due now, or a death from this one would come first and prevent it.
@@ -84,20 +75,24 @@ class Staged(Machine[str]):
             if due and kind.allows(character, other, "rise"):
                 kind.fire(scene, character, other, "rise")
 
-    def _kills_at(self, scene: Scene, character: Character, stage: Stage) -> Seconds | None:
-        return None if stage.deadly_since is None else stage.deadly_since + scene.rules.seconds(self.kills_after)
+    def _kills_after(self, scene: Scene, character: Character, stage: Stage) -> Seconds | None:
+        since = stage.deadly_since  # which a rise from one deadly stage to the next does not put off
+        return None if since is None else since - stage.since + scene.rules.seconds(self.kills_after)
 
     def _killed(self, scene: Scene, character: Character, stage: Stage, move: Move) -> None:
         die(scene, character, self.name, self.rule, [stage.origin])
 
 
+def _rises_after(scene: Scene, character: Character, stage: Stage) -> Seconds | None:
+    return stage.every or None
+
+
 def staged(name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str = 0) -> Staged:
-    classic.machine(kind := Staged(name, rule, rungs, kills_after))
-    return kind
+    return classic.play.machine(Staged(name, rule, rungs, kills_after))
 
 
 def kinds() -> dict[str, Staged]:
-    return {name: machine for name, machine in classic.machines.items() if isinstance(machine, Staged)}
+    return {name: machine for name, machine in classic.play.machines.items() if isinstance(machine, Staged)}
 
 
 def running(character: Character) -> list[tuple[Staged, Stage, Rung]]:
@@ -127,7 +122,7 @@ def in_words(name: str, number: int) -> str:
     return f"{name} stage {number}" + (f", {names.plain(rung.name)}: {rung.signs}" if rung else "")
 
 
-@classic.moved_by(events.StageSet)
+@classic.replay.moved_by(events.StageSet)
 def _moved(world: World, event: events.StageSet) -> Move:
     def state(number: int) -> str:
         return rung.name if (rung := rung_of(event.condition, number)) else f"stage-{number}" if number else "none"
@@ -136,7 +131,7 @@ def _moved(world: World, event: events.StageSet) -> Move:
     return Move(event.condition, None, state(old.number if old else 0), state(number), f"set-{number}")
 
 
-@classic.remedy(rank=10)
+@classic.care.remedy(rank=10)
 def _cure(case: Case) -> Iterator[Remedy]:
     for kind, _, _ in running(case.patient):
         yield referees_cure(case, kind.name, kind.name, "blood-loss")

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from ledger.engine.remedies import Case, Remedy
+from ledger.engine.remedies import Remedy
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound
 from ledger.games.common import conditions
-from ledger.games.common.game import common
+from ledger.games.common.game import Case, common
 from ledger.games.common.medics import medics_remedy
-from ledger.games.common.saves import save
+from ledger.games.common.saves import roll_under
 from ledger.model import commands, names
-from ledger.model.facts import UNKNOWN, Ailment, Course, Lethal
+from ledger.model.facts import UNKNOWN, Ailment, Condition, Course, Lethal
 from ledger.model.house_rules import HouseRules
-from ledger.model.house_rules.afflictions import FIELDS
 
-common.rule(
+common.rulebook.rule(
     "G10",
     "Afflictions",
     """An affliction is a condition that the house rules define, as afflictions.NAME.FIELD, and that afflict starts on
@@ -32,7 +31,10 @@ common.rule(
         "again": """One that is running keeps the definition that it began with. Given again in the same place, it
         takes the present one and lasts afresh, but neither its next interval nor its killing is put off.""",
     },
-    table=[("field", "meaning"), *((name, field.meaning) for name, field in FIELDS.items())],
+    table=lambda rules: [
+        ("field", "meaning"),
+        *((name, it.meaning) for name, it in rules.affliction_type.fields.items()),
+    ],
     roll="The affliction's damage or healing",
 )
 
@@ -42,16 +44,16 @@ def require_own_names(scene: Scene, rules: HouseRules) -> None:
     for name in rules.afflictions.keys() - scene.rules.afflictions.keys():
         if (
             name == UNKNOWN
-            or name in scene.game.causes
-            or (name in scene.game.ailments and scene.game.ailments[name].kills)
+            or name in scene.game.rulebook.causes
+            or (name in scene.game.rulebook.ailments and scene.game.rulebook.ailments[name].kills)
         ):
             raise Invalid(f"afflictions.{name}: the rules have a death of that name already, so choose another")
 
 
-common.suggests("affliction")(lambda rules: rules.afflictions)
+common.play.suggestions["affliction"] = lambda rules: rules.afflictions
 
 
-@common.resolves("affliction")
+@common.play.resolves("affliction")
 def _affliction_named(world: World, typed: str, patient: str) -> str:
     if names.slug(typed) in (known := world.rules.afflictions) or any(
         each.startswith(names.slug(typed)) for each in known
@@ -66,37 +68,41 @@ def _unknown(typed: str, rules: HouseRules) -> NotFound:
     return NotFound(f"{typed!r} is not an affliction of the house rules: {known or advice}")
 
 
-@common.decides(commands.Afflict)
+@common.play.decides(commands.Afflict)
 def afflict(scene: Scene, command: commands.Afflict) -> None:
     victim, name = scene.patient(command.name), command.affliction
-    location = scene.location(victim, command.location) if command.location else None
+    location = scene.location(victim, command.location).name if command.location else None
     if (defined := scene.rules.afflictions.get(name)) is None:
         raise _unknown(name, scene.rules)
     against = names.plain(name)
-    if defined.save and save(scene, victim, defined.save, "G10", against, command.save_roll, under=command.save_under):
-        return
+    if dice := defined.save:
+        under = scene.game.vitality.save_target(victim, dice) if command.save_under is None else command.save_under
+        if roll_under(
+            scene, victim, dice, under, "G10", against, command.save_roll, typed=command.save_under is not None
+        ):
+            return
     every = scene.timer_length(victim, defined.every, "G10", f"the interval of the {against}")
     lasts = scene.timer_length(victim, defined.lasts, "G10", f"how long the {against} lasts")
     kills_after = scene.timer_length(victim, defined.kills_after, "G10", f"how long the {against} takes to kill")
     running = next((held for held in victim.having(name) if held.course and held.location == command.location), None)
     since = running.since if running else scene.now
     deaths = [scene.now + kills_after] if kills_after else []
-    if running and deaths and (lethal := scene.game.kind_of(running).lethal):
+    if running and deaths and (lethal := scene.game.rulebook.kind_of(running).lethal):
         deaths.append(since + scene.rules.seconds(lethal.after))
     kind = Ailment(
         name,
         "G10",
         defined.signs or "it has taken hold",
         lasts="time" if lasts else "cure",
-        dx=defined.dx or 0,
-        ma=defined.ma or 0,
         lethal=Lethal(name, min(deaths) - since) if deaths else None,
         course=Course(defined.damage, defined.heals, every, tuple((defined.ended_by or "cure").split(","))),
     )
-    conditions.begin(scene, victim, kind, location, since=since, until=scene.now + lasts if lasts else None)
+    until = scene.now + lasts if lasts else None
+    held = Condition(name, "G10", scene.entry, since, kind.lasts, until, location, ailment=kind)
+    conditions.CONDITION.fire(scene, victim, scene.game.vitality.condition_of(held, defined), "begin", None)
 
 
-@common.remedy(rank=0)
+@common.care.remedy(rank=0)
 def _ending_it(case: Case) -> Iterator[Remedy]:
     patient = case.patient
     for held in patient.conditions:
@@ -105,13 +111,13 @@ def _ending_it(case: Case) -> Iterator[Remedy]:
         what, kind = f"the {names.plain(held.name)}", f"{held.name} {held.location}"
         against = (held.name, *(case.world.game.vitality.deaths_by_damage if course.damage else ()))
         medic = case.medic if "treat" in course.ended_by else None
-        if medic and (given := case.world.game.vitality.treatment(patient, held, medic)):
+        if medic and (given := case.world.game.vitality.treatment(case.world, patient, held, medic)):
             yield medics_remedy(case, medic, f"treat {kind}", f"treatment of {what}", given, *against)
         if "rest" in course.ended_by and patient.activity == "active":
             yield Remedy(
                 f"rest {kind}", f"rest, to shake off {what}", (commands.SetActivity(patient.name, "resting"),), against
             )
-        if course.damage or case.world.game.kind_of(held).lethal:
+        if course.damage or case.world.game.rulebook.kind_of(held).lethal:
             yield Remedy(
                 f"cure {kind}", f"a cure for {what}", (commands.Cure(patient.name, held.name, held.location),), against
             )

@@ -7,16 +7,16 @@ from ledger.games.common.game import common
 from ledger.model import commands, events
 
 
-@common.decides(commands.Init)
+@common.play.decides(commands.Init)
 def init(scene: Scene, command: commands.Init) -> None:
     if scene.entry != 1:
         raise Refused("this campaign has begun already: `init` is only ever entry 1")
-    rules = scene.game.usual_rules.changed(command.house_rules)
+    rules = scene.game.setup.usual_rules.changed(command.house_rules)
     require_own_names(scene, rules)
     scene.record(events.CampaignStarted(0, "G4", command.name or "Campaign", command.seed or 0, rules, command.game))
 
 
-@common.decides(commands.SetHouseRules)
+@common.play.decides(commands.SetHouseRules)
 def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     if not command.changes:
         raise Invalid("give at least one house rule, as in natural_healing=2")
@@ -26,12 +26,12 @@ def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     scene.everyone()  # mark everyone as touched, so that the change applies at once to all timers
 
 
-@common.decides(commands.StartSession)
+@common.play.decides(commands.StartSession)
 def start_session(scene: Scene, command: commands.StartSession) -> None:
     scene.record(events.SessionStarted(scene.now, "G4", command.title))
 
 
-@common.decides(commands.Note)
+@common.play.decides(commands.Note)
 def note(scene: Scene, command: commands.Note) -> None:
     about = scene.anyone(command.about).name if command.about else None
     scene.record(events.Noted(scene.now, "G8", command.text, about, command.secret))

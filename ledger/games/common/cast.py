@@ -8,7 +8,7 @@ from ledger.model.character import Character
 from ledger.model.commands.base import Inflicted
 from ledger.model.commands.fields import patient_of
 
-common.rule(
+common.rulebook.rule(
     "G9",
     "Foes",
     """The players see none of an NPC's numbers, and learn nothing of a hidden one until it is revealed. Heroes and
@@ -17,7 +17,7 @@ common.rule(
 )
 
 
-@common.decides(commands.Retire)
+@common.play.decides(commands.Retire)
 def retire(scene: Scene, command: commands.Retire) -> None:
     if not command.names:
         raise Invalid("name at least one character to retire")
@@ -27,7 +27,7 @@ def retire(scene: Scene, command: commands.Retire) -> None:
         scene.record(events.Retired(scene.now, "G7", character.name))
 
 
-@common.decides(commands.Return)
+@common.play.decides(commands.Return)
 def bring_back(scene: Scene, command: commands.Return) -> None:
     character = scene.anyone(command.name)
     if character.retired_at is None:
@@ -43,7 +43,7 @@ def require_room(scene: Scene, more: int) -> None:
         raise Refused(f"{limits.CHARACTERS_IN_PLAY:,} characters can be in play at once: `retire` some first")
 
 
-@common.decides(commands.Rename)
+@common.play.decides(commands.Rename)
 def rename(scene: Scene, command: commands.Rename) -> None:
     character, name = _living_or_not(scene, command.old), command.new_name
     scene.require_in_story(character)
@@ -56,7 +56,7 @@ def rename(scene: Scene, command: commands.Rename) -> None:
     scene.record(events.Renamed(scene.now, "G1", character.name, name))
 
 
-@common.decides(commands.Reveal)
+@common.play.decides(commands.Reveal)
 def reveal(scene: Scene, command: commands.Reveal) -> None:
     if name := scene.world.masked_stray(command.name):
         scene.record(events.NameUnmasked(scene.now, "G9", name))
@@ -67,7 +67,7 @@ def reveal(scene: Scene, command: commands.Reveal) -> None:
     scene.record(events.Revealed(scene.now, "G9", character.name))
 
 
-@common.decides(commands.Hide)
+@common.play.decides(commands.Hide)
 def hide(scene: Scene, command: commands.Hide) -> None:
     character = _living_or_not(scene, command.name)
     scene.require_in_story(character)
@@ -76,7 +76,7 @@ def hide(scene: Scene, command: commands.Hide) -> None:
     scene.record(events.Hidden(scene.now, "G9", character.name, origin=scene.entry))
 
 
-@common.preludes.append
+@common.play.preludes.append
 def _blame(scene: Scene, command: commands.Command) -> None:
     """Record who is behind a hazard or an affliction, whose own events have no field for it."""
     if isinstance(command, Inflicted) and command.by:

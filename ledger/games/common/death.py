@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import get_args
+from typing import TypeVar, get_args
 
-from ledger.engine.declarations import Due, Phase
-from ledger.engine.machine import Machine, Move, Timer, Transition, When
+from ledger.engine.generics import CharacterT
+from ledger.engine.machine import Due, Machine, Move, PartT, Phase, Timer, Transition, When
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.games.common.game import common
@@ -14,7 +14,9 @@ from ledger.model.character import Character
 from ledger.model.facts import REFEREE, Life
 from ledger.model.gametime import Seconds
 
-common.rule(
+SceneT = TypeVar("SceneT", bound=Scene)
+
+common.rulebook.rule(
     "G7",
     "Death and retirement",
     """Death freezes a character, timers and all; only miracle, note, rename, hide, reveal, retire and a change of alias
@@ -57,21 +59,21 @@ def _revived(scene: Scene, character: Character, _: None, move: Move) -> None:
     scene.record(events.MiracleWorked(scene.now, "G8", character.name, move.dest, revived, frozen, origin=scene.entry))
 
 
-LIFE: Machine[Life] = common.machine(
+LIFE: Machine[Scene, Character, None, Life] = common.play.machine(
     Machine(
         "life",
         get_args(Life),
         [
             Transition("faint", "conscious", "unconscious", effect=_fainted),
             Transition("wake", "unconscious", "conscious", effect=_woke),
-            Transition("die", "conscious unconscious", "dead", effect=_died),
-            Transition("miracle", "dead unconscious", "unconscious", effect=_revived),
+            Transition("die", ("conscious", "unconscious"), "dead", effect=_died),
+            Transition("miracle", ("dead", "unconscious"), "unconscious", effect=_revived),
             Transition("miracle", "conscious", "conscious"),
         ],
         state=lambda character, _: character.life,
     )
 )
-_TRIGGERS: dict[type[events.Event], str] = {
+_TRIGGERS: dict[type[events.LifeChanged], str] = {
     events.FellUnconscious: "faint",
     events.Woke: "wake",
     events.Died: "die",
@@ -79,7 +81,7 @@ _TRIGGERS: dict[type[events.Event], str] = {
 }
 
 
-@common.moved_by(*_TRIGGERS)
+@common.replay.moved_by(*_TRIGGERS)
 def _moved(world: World, event: events.LifeChanged) -> Move:
     life = world.playing[event.who].life if event.who in world.playing else "dead"
     return Move(LIFE.name, None, life, event.life, _TRIGGERS[type(event)])
@@ -94,9 +96,9 @@ def die(
     LIFE.fire(scene, character, None, "die", cause, rule, blame, location)
 
 
-def death_timer(cause: str, at: When) -> Timer:
+def death_timer(cause: str, at: When[SceneT, CharacterT, PartT]) -> Timer[SceneT, CharacterT, PartT]:
     """Make the timer of a transition whose effect is a death."""
-    return Timer(at, Phase.DEATH, lambda scene, part: scene.game.rank_of(cause), threat=True)
+    return Timer(at, Phase.DEATH, lambda scene, part: scene.game.rulebook.rank_of(cause), threat=True)
 
 
 def death_at(
@@ -109,7 +111,7 @@ def death_at(
     location: str | None = None,
 ) -> Due:
     """Return a `Due` that kills a character at a given time, for a timer outside any state machine."""
-    return Due(at, partial(die, scene, character, cause, rule, blame, location), scene.game.rank_of(cause))
+    return Due(at, partial(die, scene, character, cause, rule, blame, location), scene.game.rulebook.rank_of(cause))
 
 
 def greatest_first(shares: Mapping[int, float]) -> list[int]:

@@ -1,9 +1,10 @@
 """The part of a character's description that is the same in every game."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
-from ledger.engine.game import Game
+from ledger.engine.display import Display
 from ledger.engine.world import World
 from ledger.model import names
 from ledger.model.character import Character
@@ -12,36 +13,35 @@ from ledger.model.facts import Condition
 from ledger.model.gametime import Seconds, format_duration
 
 
-def describe(
-    world: World, character: Character, gauges: Iterable[Gauge] = (), actions: Iterable[str] = ()
+class PlainDisplay(Display[World, Character]):
+    def describe(
+        self, world: World, character: Character, gauges: Iterable[Gauge] = (), actions: Iterable[str] = ()
+    ) -> Description:
+        """Describe a character by their conditions, with a game's own `gauges` and `actions`."""
+        return _by_conditions(
+            world,
+            character,
+            partial(condition_marks, world, character),
+            gauges=list(gauges),
+            tags=[f"medic {character.sheet.medic_skill}"] if character.sheet.medic_skill else [],
+            actions=likely_actions(character, actions),
+        )
+
+    def glimpse(self, world: World, character: Character) -> Description:
+        def marks(location: str | None) -> list[Mark]:
+            return [Mark(names.plain(name)) for name in condition_names(world, character, location)]
+
+        return _by_conditions(world, character, marks)
+
+
+def _by_conditions(
+    world: World, character: Character, marks: Callable[[str | None], list[Mark]], **more: Any
 ) -> Description:
-    """Describe a character by their conditions, with a game's own `gauges` and `actions`."""
-    return Description(
-        gauges=list(gauges),
-        marks=condition_marks(world, character, None),
-        tags=[f"medic {character.sheet.medic_skill}"] if character.sheet.medic_skill else [],
-        conditions=condition_names(world.game, character, None),
-        actions=likely_actions(character, actions),
-        locations={
-            name: Part(
-                kind=at.kind,
-                marks=condition_marks(world, character, name),
-                conditions=condition_names(world.game, character, name),
-            )
-            for name, at in character.locations.items()
-        },
-    )
-
-
-def glimpse(world: World, character: Character) -> Description:
-    """Describe an NPC by the names of its conditions, and no more."""
-
-    def seen(location: str | None) -> dict[str, Any]:
-        listed = condition_names(world.game, character, location)
-        return {"conditions": listed, "marks": [Mark(names.plain(name)) for name in listed]}
-
-    locations = {name: Part(kind=at.kind, **seen(name)) for name, at in character.locations.items()}
-    return Description(locations=locations, **seen(None))
+    parts = {
+        name: Part(kind=at.kind, marks=marks(name), conditions=condition_names(world, character, name))
+        for name, at in character.locations.items()
+    }
+    return Description(locations=parts, marks=marks(None), conditions=condition_names(world, character, None), **more)
 
 
 def likely_actions(character: Character, own: Iterable[str]) -> tuple[str, ...]:
@@ -53,8 +53,9 @@ def likely_actions(character: Character, own: Iterable[str]) -> tuple[str, ...]:
     )
 
 
-def condition_names(game: Game, character: Character, location: str | None, also: str | None = None) -> list[str]:
-    listed = {it.name for it in character.conditions if it.location == location and not game.kind_of(it).part_of}
+def condition_names(world: World, character: Character, location: str | None, also: str | None = None) -> list[str]:
+    here = (it for it in character.conditions if it.location == location)
+    listed = {it.name for it in here if not world.game.rulebook.kind_of(it).part_of}
     return sorted(listed | {also} if also else listed)
 
 
@@ -66,26 +67,26 @@ def condition_marks(world: World, character: Character, location: str | None) ->
     marks, now = [], character.own_time(world.clock)
     for held in character.conditions:
         if held.location == location:
-            kind = world.game.kind_of(held)
+            kind = world.game.rulebook.kind_of(held)
             left = f" for {format_duration(held.until - now)}" if held.until else ""
             if (least := not_before(world, held)) > now:
                 left = f" for {format_duration(least - now)} or more"
-            signs = f"{in_words(world.game, held)}{left}: {kind.signs}"
+            signs = f"{in_words(held)}{left}: {kind.signs}"
             if character.death:
-                signs = in_words(world.game, held, numbers=False) if location else ""
+                signs = in_words(held, numbers=False) if location else ""
             marks.append(Mark("" if kind.part_of else names.plain(held.name), signs))
     return marks
 
 
 def not_before(world: World, condition: Condition) -> Seconds:
     """Return the first second at which a condition can end by itself, however soon its wound heals."""
-    least = world.game.kind_of(condition).lasts_at_least
+    least = world.game.rulebook.kind_of(condition).lasts_at_least
     return condition.since + world.rules.seconds(least) if least else 0
 
 
-def in_words(game: Game, held: Condition, *, numbers: bool = True) -> str:
+def in_words(held: Condition, *, numbers: bool = True) -> str:
     """Return a condition's name with its details, such as `fracture (3 broken ribs)`."""
-    costs = game.vitality.costs(held, game.kind_of(held))
+    costs = held.costs()
     if (course := held.course) and course.every and (course.damage or course.heals):
         does = f"{course.damage} damage" if course.damage else f"heals {course.heals}"
         costs.append(f"{does} every {format_duration(course.every)}")

@@ -9,36 +9,36 @@ from ledger.model.character import Character, Death, Sighting
 from ledger.model.facts import Condition, Count
 
 
-@common.applies(events.CampaignStarted)
+@common.replay.applies(events.CampaignStarted)
 def _started(world: World, event: events.CampaignStarted) -> None:
     world.name, world.seed, world.rules = event.name, event.seed, event.house_rules
 
 
-@common.applies(events.HouseRulesChanged)
+@common.replay.applies(events.HouseRulesChanged)
 def _rules_changed(world: World, event: events.HouseRulesChanged) -> None:
     world.rules = event.house_rules
 
 
-@common.applies(events.SessionStarted)
+@common.replay.applies(events.SessionStarted)
 def _session_started(world: World, event: events.SessionStarted) -> None:
     world.session += 1
 
 
-@common.applies(events.TimePassed)
+@common.replay.applies(events.TimePassed)
 def _time_passed(world: World, event: events.TimePassed) -> None:
     world.clock = event.at
 
 
-@common.applies(events.CharacterAdded)
+@common.replay.applies(events.CharacterAdded)
 def _added(world: World, event: events.CharacterAdded) -> None:
     world.added += 1
-    locations = {name: world.game.character.location_type(name, kind) for name, kind in event.sheet.body.items()}
-    world.playing[event.who] = world.game.character(
+    locations = {name: world.game.setup.character.location_type(name, kind) for name, kind in event.sheet.body.items()}
+    world.playing[event.who] = world.game.setup.character(
         event.who, event.sheet, world.added, event.at, locations, Count(since=event.at)
     )
 
 
-@common.applies(events.SheetEdited)
+@common.replay.applies(events.SheetEdited)
 def _edited(world: World, event: events.SheetEdited) -> None:
     def edit(character: Character) -> None:
         character.sheet = event.sheet
@@ -46,7 +46,7 @@ def _edited(world: World, event: events.SheetEdited) -> None:
     world.alter(event.who, edit)
 
 
-@common.applies(events.Renamed)
+@common.replay.applies(events.Renamed)
 def _renamed(world: World, event: events.Renamed) -> None:
     def rename(character: Character) -> None:
         unseen = character.sheet.hidden and character.name not in character.public_names
@@ -57,7 +57,7 @@ def _renamed(world: World, event: events.Renamed) -> None:
     world.alter(event.who, rename)
 
 
-@common.applies(events.Revealed)
+@common.replay.applies(events.Revealed)
 def _revealed(world: World, event: events.Revealed) -> None:
     def reveal(character: Character) -> None:
         character.sheet, character.last_seen = structs.replace(character.sheet, hidden=False), None
@@ -65,7 +65,7 @@ def _revealed(world: World, event: events.Revealed) -> None:
     world.alter(event.who, reveal)
 
 
-@common.applies(events.Hidden)
+@common.replay.applies(events.Hidden)
 def _hidden(world: World, event: events.Hidden) -> None:
     def hide(character: Character) -> None:
         character.last_seen = Sighting(event.origin, event.at, character.public_names)
@@ -74,12 +74,12 @@ def _hidden(world: World, event: events.Hidden) -> None:
     world.alter(event.who, hide)
 
 
-@common.applies(events.Retired)
+@common.replay.applies(events.Retired)
 def _retired(world: World, event: events.Retired) -> None:
     world.depart(event.who, retired_at=event.at)
 
 
-@common.applies(events.Returned)
+@common.replay.applies(events.Returned)
 def _returned(world: World, event: events.Returned) -> None:
     character = world.recall(event.who)
     character.retired_at = None
@@ -89,34 +89,41 @@ def _returned(world: World, event: events.Returned) -> None:
         character.postpone(event.frozen)
 
 
-@common.applies(events.Arrived)
+@common.replay.applies(events.Arrived)
 def _arrived(world: World, event: events.Arrived) -> None:
-    joined, character = world.playing[event.who], world.game.codec.convert(event.state, world.game.character)
+    joined, character = world.playing[event.who], world.game.codec.convert(event.state, world.game.setup.character)
     world.playing[event.who] = structs.replace(character, name=event.who, order=joined.order, sheet=joined.sheet)
 
 
-@common.applies(events.ActivitySet)
+@common.replay.applies(events.ActivitySet)
 def _activity_set(world: World, event: events.ActivitySet) -> None:
     world.playing[event.who].activity = event.activity
 
 
-@common.applies(events.Noted, events.ClockStopped, events.RosterRowSkipped, events.HarmAvoided, events.Blamed)
-@common.applies(events.NameMasked, events.NameUnmasked)
+@common.replay.applies(
+    events.Noted,
+    events.ClockStopped,
+    events.RosterRowSkipped,
+    events.HarmAvoided,
+    events.Blamed,
+    events.NameMasked,
+    events.NameUnmasked,
+)
 def _only_recorded(world: World, event: events.Event) -> None:
     """Do nothing: these events are only informational."""
 
 
-@common.applies(events.SaveRolled, events.DurationRolled)
+@common.replay.applies(events.SaveRolled, events.DurationRolled)
 def _rolled(world: World, event: events.SaveRolled | events.DurationRolled) -> None:
     world.playing[event.who].tally(event.roll, event.at)
 
 
-@common.applies(events.LocationRolled)
+@common.replay.applies(events.LocationRolled)
 def _location_rolled(world: World, event: events.LocationRolled) -> None:
     world.playing[event.who].tally(event.location_roll, event.at)
 
 
-@common.applies(events.ConditionBegan)
+@common.replay.applies(events.ConditionBegan)
 def _condition_began(world: World, event: events.ConditionBegan) -> None:
     character = world.playing[event.who]
     character.conditions = (*_others(character, event.condition), event.condition)
@@ -124,7 +131,7 @@ def _condition_began(world: World, event: events.ConditionBegan) -> None:
         character.tally(event.roll, event.at)
 
 
-@common.applies(events.ConditionEnded)
+@common.replay.applies(events.ConditionEnded)
 def _condition_ended(world: World, event: events.ConditionEnded) -> None:
     character = world.playing[event.who]
     character.conditions = tuple(_others(character, event.condition))
@@ -134,36 +141,36 @@ def _others(character: Character, condition: Condition) -> list[Condition]:
     return [held for held in character.conditions if held.name != condition.name or held.key != condition.key]
 
 
-@common.applies(events.FellUnconscious, events.Woke)
+@common.replay.applies(events.FellUnconscious, events.Woke)
 def _life_changed(world: World, event: events.LifeChanged) -> None:
     world.playing[event.who].life = event.life
 
 
-@common.applies(events.Died)
+@common.replay.applies(events.Died)
 def _died(world: World, event: events.Died) -> None:
     character = world.playing[event.who]
     character.life, character.deaths = event.life, (*character.deaths, Death(event.cause, event.at))
     world.depart(event.who, retired_at=None)
 
 
-@common.applies(events.MiracleWorked)
+@common.replay.applies(events.MiracleWorked)
 def _miracle_worked(world: World, event: events.MiracleWorked) -> None:
     character = world.recall(event.who) if event.revived else world.playing[event.who]
     character.life = event.life
     character.postpone(event.frozen)
 
 
-@common.applies(events.RestBegan, events.RestPaused)
+@common.replay.applies(events.RestBegan, events.RestPaused)
 def _rest_counted(world: World, event: events.RestCounted) -> None:
     world.playing[event.who].rest = event.rest
 
 
-@common.applies(events.RestBroken)
+@common.replay.applies(events.RestBroken)
 def _rest_broken(world: World, event: events.RestBroken) -> None:
     character = world.playing[event.who]
     character.rest, character.rest_days = event.rest, 0
 
 
-@common.applies(events.Rested)
+@common.replay.applies(events.Rested)
 def _rested(world: World, event: events.Rested) -> None:
     world.playing[event.who].rest_days = event.day

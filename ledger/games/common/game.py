@@ -1,6 +1,14 @@
 """The base game, which every other game extends."""
 
-from ledger.engine.game import Game
-from ledger.games.common.description import describe, glimpse
+from typing import TypeAlias
 
-common = Game("common", describe, glimpse)
+from ledger.engine import remedies
+from ledger.engine.game import Game
+from ledger.engine.scene import Scene
+from ledger.engine.world import World
+from ledger.games.common.description import PlainDisplay
+from ledger.model.character import Character
+
+Case: TypeAlias = remedies.Case[World, Character]
+
+common = Game[Scene, World, Character]("common", PlainDisplay())

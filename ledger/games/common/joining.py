@@ -19,7 +19,7 @@ from ledger.model.sheet import Sheet
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 
 
-common.rule("G1", "Characters", "Each character has a sheet, and a body that is made of locations.")
+common.rulebook.rule("G1", "Characters", "Each character has a sheet, and a body that is made of locations.")
 
 
 def add(scene: Scene, command: commands.NewCharacter) -> None:
@@ -60,7 +60,7 @@ def add_rows(
 
 def new_sheet(game: Game, given: Struct) -> Sheet:
     spec = getattr(given, "body", None)
-    sheet = game.sheet(read_body(spec) if spec else dict(DEFAULT_BODY)).filled(given)
+    sheet = game.setup.sheet(read_body(spec) if spec else dict(DEFAULT_BODY)).filled(given)
     return structs.replace(sheet, npc=sheet.npc or sheet.mook or sheet.hidden)
 
 

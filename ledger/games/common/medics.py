@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from ledger.engine.remedies import Case, Remedy
+from ledger.engine.remedies import Case, Remedy, by_merit
 from ledger.engine.scene import Scene
 from ledger.engine.world import CharacterT, World
 from ledger.errors import Option, Refused
@@ -26,35 +26,34 @@ def medic_named(scene: Scene[CharacterT], name: str | None, *, able: bool = True
     return found
 
 
-@common.resolves("medic")
-def _named_or_only(world: World, typed: str | None, patient: str) -> str:
-    if typed is not None:
-        return world.character(typed).name
-    every = [character for character in world.playing.values() if character.sheet.medic_skill is not None]
-    medics = on_the_side_of(world.character(patient), every)
-    skilled = [character for character in medics if not character.sheet.hidden]
-    able = [character.name for character in skilled if character.is_medic]
-    if len(able) == 1:
-        return able[0]
-    if able:
-        raise Refused("say who with ", Option("medic"), f": {names.listing(able, 'or')}")
-    if skilled:
+def implied_medics(world: World[CharacterT], patient: Character, skill: str | None = None) -> list[CharacterT]:
+    """Return those who could give care for which no medic was named, the best first. Raises `Refused` for none."""
+    skilled = [it for it in world.playing.values() if it.sheet.skill(skill) is not None]
+    known = [it for it in skilled if not it.sheet.hidden]
+    friends = [it for it in known if it.sheet.team == patient.sheet.team]
+    if able := by_merit(friends, patient, skill):
+        return able
+    if friends:
         raise Refused(
-            f"this needs a medic, and every one is incapacitated ({names.listing([c.name for c in skilled])})"
+            f"this needs a medic, and every one is incapacitated ({names.listing([it.name for it in friends])})"
         )
-    if every:
-        raise Refused("this needs a medic, and one who is hidden acts only when named with ", Option("medic"))
-    raise Refused("this needs a medic, and nobody in play has the skill: give someone a medic skill with `edit`")
-
-
-def on_the_side_of(patient: Character, medics: list[CharacterT]) -> list[CharacterT]:
-    """Return the medics who may be implied for a patient. Raises `Refused` if they are all on other sides."""
-    own = [each for each in medics if each.sheet.team == patient.sheet.team]
-    if not own and any(not each.sheet.hidden for each in medics):
+    if known:
         raise Refused(
             f"nobody on {patient.name}'s side is a medic for this: name one from another with ", Option("medic")
         )
-    return own
+    if skilled:
+        raise Refused("this needs a medic, and one who is hidden acts only when named with ", Option("medic"))
+    wanted = names.plain(skill or "the skill")
+    raise Refused(f"this needs a medic, and nobody in play has {wanted}: give someone that with `edit`")
+
+
+@common.play.resolves("medic")
+def _named_or_only(world: World, typed: str | None, patient: str) -> str:
+    if typed is not None:
+        return world.character(typed).name
+    if len(able := [it.name for it in implied_medics(world, world.character(patient))]) > 1:
+        raise Refused("say who with ", Option("medic"), f": {names.listing(able, 'or')}")
+    return able[0]
 
 
 def medics_remedy(

@@ -56,17 +56,17 @@ def is_a_sheet(data: bytes) -> bool:
     return b'"wound_ledger_sheet"' in data
 
 
-@common.decides(commands.Arrive)
+@common.play.decides(commands.Arrive)
 def arrive(scene: Scene, command: commands.Arrive) -> None:
     carried = _read(command.sheet)
     if carried.game != scene.game.name:
         raise Refused(f"that character is from a campaign of {carried.game}, and this one plays {scene.game.name}")
     try:
-        character = scene.game.codec.convert(carried.character, scene.game.character)
+        character = scene.game.codec.convert(carried.character, scene.game.setup.character)
     except msgspec.ValidationError as error:
         raise Invalid(f"that sheet does not fit this campaign's {carried.game}: {error}") from None
     name = command.name or character.name
-    scene.stored_as = structs.replace(command, name=name)
+    scene.command = structs.replace(command, name=name)
     character.postpone(scene.now - carried.clock)
     character.blame_on(scene.entry)
     character.joined_at = scene.now

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.engine.clock import Clock
 from ledger.engine.scene import Scene
-from ledger.errors import Invalid, Option, Refused
+from ledger.errors import Refused
 from ledger.games.common.medics import medic_named
 from ledger.model import commands
 from ledger.model.character import Character
@@ -29,8 +29,6 @@ def seat_everyone(scene: Scene, span: commands.Span) -> tuple[str, ...]:
 
     An option that does not fit raises `Refused`. When the span is replayed, such options are ignored and returned.
     """
-    if span.kit and not span.attending:
-        raise Invalid(Option("kit"), " is the attending medic's kit, so it needs ", Option("medic"))
     refusals: dict[str, Refused] = {}
     excepted = span.except_ if isinstance(span, commands.Rest) else ()
     for option, name in [*(("--moved", name) for name in span.moved), *(("--except", name) for name in excepted)]:
@@ -59,5 +57,5 @@ def _seat_medics(scene: Scene, span: commands.Span) -> dict[str, Refused]:
                 scene.attending.append(medic_named(scene, name, able=not anyone_able))
         except Refused as refusal:
             refusals[f"--medic {name}"] = refusal
-    scene.attending_kit = span.kit
+    scene.span = span
     return refusals

@@ -1,45 +1,70 @@
 """Rule G8: the referee's direct commands, `kill`, `cure` and `miracle`."""
 
-from ledger.engine.declarations import Cause
+from typing import NamedTuple
+
 from ledger.engine.game import Game
+from ledger.engine.rulebook import Cause
 from ledger.engine.scene import Scene, part_of
 from ledger.engine.world import CharacterT, World
-from ledger.errors import Refused
+from ledger.errors import Invalid, Refused
 from ledger.games.common import conditions
 from ledger.games.common.cast import require_room
 from ledger.games.common.death import LIFE, die
 from ledger.games.common.game import common
 from ledger.model import commands, names
+from ledger.model.bodies import EVERYTHING, WHOLE_BODY
 from ledger.model.character import Character
-from ledger.model.facts import REFEREE, Condition
+from ledger.model.facts import REFEREE, Condition, Roll
 
-common.can_kill(Cause(REFEREE, "the referee's word"))
-common.rule(
+common.rulebook.can_kill(Cause(REFEREE, "the referee's word"))
+common.rulebook.rule(
     "G8",
     "The referee's word",
     "The referee can cure, kill or work a miracle, and it is logged like all else.",
     referees=True,
 )
-common.suggests("condition")(lambda rules: rules.afflictions)
+common.play.suggestions["condition"] = lambda rules: rules.afflictions
 
 
-@common.resolves("condition")
+@common.play.resolves("condition")
 def _condition_named(world: World, typed: str, name: str) -> str:
     patient = world.character(name)
     return names.match_slug(typed, {held.name for held in patient.conditions}, f"a condition of {patient.name}")
 
 
-@common.decides(commands.Kill)
+@common.play.decides(commands.Kill)
 def kill(scene: Scene, command: commands.Kill) -> None:
     die(scene, scene.patient(command.name), REFEREE, "G8", [scene.entry])
 
 
-@common.decides(commands.Cure)
+class Healing(NamedTuple):
+    """What a `heal` asks for. With no `location`, it is for the `whole_body`, or else for the worst hurt."""
+
+    location: str | None
+    whole_body: bool
+    amount: int
+    roll: Roll | None
+
+
+def healing_of(scene: Scene, patient: Character, command: commands.Heal, rule: str) -> Healing | None:
+    """Check a `heal`, and roll its dice under this rule. Return None if it is to heal all."""
+    keyword = command.location if command.location not in patient.locations else None
+    if keyword == EVERYTHING:
+        if command.amount is not None:
+            raise Invalid("`all` heals everything, so it takes no amount")
+        return None
+    if command.amount is None:
+        raise Invalid("say how much to heal: a whole number, or dice such as 2d6+1", field="amount")
+    location = scene.location(patient, command.location).name if command.location and keyword != WHOLE_BODY else None
+    return Healing(location, keyword == WHOLE_BODY, *scene.amount(patient, command.amount, rule, location, "amount"))
+
+
+@common.play.decides(commands.Cure)
 def cure(scene: Scene, command: commands.Cure) -> None:
     patient, name, where = scene.patient(command.name), command.condition, command.location
     location = scene.location(patient, where) if where else None
     if held := patient.having(name, where):
-        parts = (each for each in patient.conditions if scene.game.kind_of(each).part_of == name)
+        parts = (each for each in patient.conditions if scene.game.rulebook.kind_of(each).part_of == name)
         held += sorted((each for each in parts if where in (None, each.location)), key=lambda each: each.name)
         conditions.end(scene, patient, held, "cure", rule="G8")
     elif location and any(not each.location for each in patient.having(name)):
@@ -52,7 +77,7 @@ def not_local(patient: Character, condition: str) -> Refused:
     return Refused(f"{condition} is not in one location of {patient.name}: leave the location out")
 
 
-@common.decides(commands.Miracle)
+@common.play.decides(commands.Miracle)
 def miracle(scene: Scene, command: commands.Miracle) -> None:
     patient = revive(scene, command.name)
     conditions.end(scene, patient, deadly_conditions(scene.game, patient), "miracle", rule="G8")
@@ -70,5 +95,5 @@ def revive(scene: Scene[CharacterT], name: str) -> CharacterT:
 
 
 def deadly_conditions(game: Game, patient: Character) -> list[Condition]:
-    kinds = ((held, game.kind_of(held)) for held in patient.conditions)
-    return [held for held, it in kinds if it.kills or it.lethal or it.leaks or (it.course and it.course.damage)]
+    kinds = ((held, game.rulebook.kind_of(held)) for held in patient.conditions)
+    return [held for held, it in kinds if it.kills or it.lethal or (it.course and it.course.damage)]

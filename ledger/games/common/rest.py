@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ledger.engine.declarations import Due, Phase
+from ledger.engine.machine import Due, Phase
 from ledger.engine.scene import Scene
 from ledger.games.common import conditions
 from ledger.games.common.game import common
@@ -11,7 +11,7 @@ from ledger.model.character import Character
 from ledger.model.facts import Count
 from ledger.model.gametime import DAY
 
-common.rule(
+common.rulebook.rule(
     "G5",
     "Rest",
     """During rest everyone rests but those excepted. During wait everyone does their standing activity, which is
@@ -25,12 +25,12 @@ common.rule(
 )
 
 
-@common.decides(commands.SetActivity)
+@common.play.decides(commands.SetActivity)
 def set_activity(scene: Scene, command: commands.SetActivity) -> None:
     scene.record(events.ActivitySet(scene.now, "G5", scene.patient(command.name).name, command.activity))
 
 
-@common.paces
+@common.play.pacers.append
 def _pace(scene: Scene, character: Character, active: bool) -> None:
     """Run or pause the rest count for the time about to pass."""
     if active == bool(character.rest.rate):
@@ -43,14 +43,14 @@ def break_rest(scene: Scene, character: Character, *, damage_from: int = 0) -> N
     scene.record(events.RestBroken(scene.now, "G5", character.name, count, bool(damage_from), origin=damage_from))
 
 
-@common.timed(Phase.EXPIRY, rank=5)
+@common.play.timed(Phase.EXPIRY, rank=5)
 def active_too_long(scene: Scene, character: Character) -> Iterator[Due]:
     rest = character.rest
     if rest.value and not rest.rate:
         yield Due(rest.since + scene.rules.rest_grace + 1, lambda: break_rest(scene, character))
 
 
-@common.timed(Phase.HEALING)
+@common.play.timed(Phase.HEALING)
 def day_of_rest(scene: Scene, character: Character) -> Iterator[Due]:
     rest = character.rest
     if rest.rate and character.needs_rest:

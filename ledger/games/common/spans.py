@@ -12,7 +12,7 @@ from ledger.model.commands.spans import as_span, length
 from ledger.model.facts import Doom
 from ledger.model.gametime import format_duration
 
-common.rule(
+common.rulebook.rule(
     "G4",
     "Time",
     """A campaign has one clock, in whole seconds, which only wait, rest and turn ({turn}) move. All that falls due in a
@@ -22,7 +22,7 @@ common.rule(
 )
 
 
-@common.decides(commands.Wait, commands.Rest, commands.Turn)
+@common.play.decides(commands.Turn, commands.Wait, commands.Rest)
 def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
     asked = as_span(command)
     assert asked
@@ -30,7 +30,7 @@ def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
     plain = structs.replace(asked, duration=format_duration(seconds, gap="")) if roll else asked
     span, death = span_ends.settled(scene, plain)
     if span is not asked:
-        scene.stored_as = span
+        scene.command = span
 
     ignored = seat_everyone(scene, span)
     for _ in let_pass(scene, span):
@@ -45,11 +45,12 @@ def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
         scene.record(events.ClockStopped(scene.now, "G4", death.who, Doom(death.cause, death.at)))
 
 
-@common.better_span(rank=2)
 def _resting(span: commands.Span, patient: Character, medic: str | None) -> tuple[str, commands.Span] | None:
-    excepted = span.except_ if isinstance(span, commands.Rest) else ()
-    moved, others = (tuple(each for each in group if each != patient.name) for group in (span.moved, excepted))
-    rest = commands.Rest(span.duration, moved=moved, medic=span.medic, kit=span.kit, medics=span.medics, except_=others)
-    if rest == span:
+    rest = span.as_rest()
+    moved, others = (tuple(each for each in group if each != patient.name) for group in (rest.moved, rest.except_))
+    if (rest := structs.replace(rest, moved=moved, travel=False, except_=others)) == span:
         return None
     return f"rest in place of {'marching' if span.travel or span.moved else 'activity'}", rest
+
+
+common.care.better_spans.append(_resting)

@@ -7,19 +7,17 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import NODEFAULT, structs
 
-from ledger.engine.game import Game
-from ledger.errors import Invalid, Option, Refused, blaming
+from ledger.errors import Invalid, Option, Refused
 from ledger.games.common import conditions
-from ledger.games.common.medics import medic_named, on_the_side_of
-from ledger.games.language import inputs
-from ledger.games.language.file.checking import HIT
-from ledger.games.language.file.faults import in_formulas
-from ledger.games.language.file.ranges import table_of
+from ledger.games.common.medics import implied_medics, medic_named
+from ledger.games.language import inputs, machines
+from ledger.games.language.compiling.ranges import table_of
 from ledger.games.language.play.book import Action, Book, HitTable
-from ledger.games.language.play.events import Acted, World, part
+from ledger.games.language.play.events import Acted, Game, Scene, World, part
 from ledger.games.language.play.frame import Frame, Thrown
-from ledger.games.language.play.run import Run, Scene
-from ledger.games.language.play.state import Character, Wound
+from ledger.games.language.play.run import Run
+from ledger.games.language.play.state import Character, Injury
+from ledger.games.language.schema import HIT, in_formulas
 from ledger.games.language.words import filled
 from ledger.model import names
 from ledger.model.bodies import ROLLED
@@ -33,6 +31,7 @@ _READERS: dict[str, Callable[[Any], object]] = {"dice": parse_dice, "decimal": F
 class Attempt(NamedTuple):
     """An action about to be done. `values` holds its options, by the names that formulas use."""
 
+    book: Book
     action: Action
     patient: Character
     location: str | None = None
@@ -49,7 +48,7 @@ class Attempt(NamedTuple):
         return frame
 
     @property
-    def wound(self) -> Wound | None:
+    def wound(self) -> Injury | None:
         """The oldest wound that it has not been tried on, if it can be tried only once on each."""
         wounds = self.patient.wounds if self.action.written.once_per_wound else ()
         untried = (it for it in wounds if self.location in (None, it.location) and self.action.name not in it.tried)
@@ -58,7 +57,7 @@ class Attempt(NamedTuple):
     @property
     def afflictions(self) -> list[Condition]:
         """The afflictions that it ends, as any treatment does."""
-        treatable = self.patient.ended_by("treat") if self.action.is_care else []
+        treatable = self.patient.ended_by("treat") if self.action.name in self.book.care else []
         return [held for held in treatable if None in (held.location, self.location) or held.location == self.location]
 
     def obstacle(self, world: World) -> str | None:
@@ -80,9 +79,10 @@ def register(game: Game, book: Book) -> None:
     for name, action in book.actions.items():
         kind = inputs.command_type(name, action.written.help, _example(book, action), _fields(book, action))
         kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
-        game.decides(kind)(partial(_hit if name == HIT else _act, book, action))
+        kind.calls_for = action.written.medic
+        game.play.decides(kind, instead=True)(partial(_hit if name == HIT else _act, book, action))
     # Which medic is best depends on the action, so its handler chooses.
-    game.resolves("medic")(lambda world, typed, patient: typed and world.character(typed).name)
+    game.play.resolvers["medic"] = lambda world, typed, patient: typed and world.character(typed).name
 
 
 def _fields(book: Book, action: Action) -> list[inputs.CommandField]:
@@ -127,67 +127,46 @@ def _example(book: Book, action: Action) -> str:
 def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:
     victim = scene.patient(command.name)
     location, location_roll = _struck(book, scene, victim, command)
-    damage, roll = amount_of(scene, victim, command.damage, location, "damage", faces="faces damage" in action.notes)
+    damage, roll = scene.amount(victim, command.damage, "G6", location, "damage", faces="damage" in action.reads_faces)
     thrown = Thrown(damage, damage, faces=(roll and roll.faces) or ())
     values = _values(action, command) | {"damage": thrown, "ignore_armor": command.ignore_armor}
-    attempt = Attempt(action, victim, location, None, values)
+    attempt = Attempt(book, action, victim, location, None, values)
     if obstacle := attempt.obstacle(scene.world):
         raise Refused(obstacle)
-    details = {
-        "by": command.by,
-        "weapon": command.weapon,
-        "amount": damage,
-        "roll": roll,
-        "location_roll": location_roll,
-    }
-    carry_out(book, scene, attempt, _typed_rolls(action, command), tone="harm", **details)
+    blow = {"by": command.by, "weapon": command.weapon, "amount": damage, "roll": roll, "location_roll": location_roll}
+    carry_out(scene, attempt, _typed_rolls(action, command), tone="harm", **blow)
 
 
 def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     patient = scene.patient(command.name)
     medic = _medic(scene, action, patient, command.medic) if action.written.medic else None
-    attempt, resolved = Attempt(action, patient, None, medic, _values(action, command)), {}
+    attempt, resolved = Attempt(book, action, patient, None, medic, _values(action, command)), {}
     if action.written.location:
         attempt = _placed(scene, attempt, command.location)
         resolved["location"] = attempt.location if len(patient.locations) > 1 else None
     if not attempt.applies(scene.world):
         raise Refused(attempt.obstacle(scene.world) or "")
-    scene.stored_as = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
+    scene.command = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
     recorded = len(scene.events)
-    carry_out(book, scene, attempt, _typed_rolls(action, command))
+    carry_out(scene, attempt, _typed_rolls(action, command))
     if medic and len(scene.events) == recorded + 1:
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
 
 
-def carry_out(
-    book: Book, scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int | None = None, **details: Any
-) -> None:
-    """Record an action that applies, and run its steps."""
-    action, patient, medic = attempt.action, attempt.patient, attempt.medic
-    run, frame, possible = (
-        Run(scene, book, patient, origin),
-        attempt.frame(scene.world),
-        not attempt.obstacle(scene.world),
-    )
-    frame.run, run.typed, run.tending, run.unsettled = run, typed, attempt.wound if possible else None, False
-    told = {"tone": "care" if action.is_care else "plain", "audience": "party", "medic": medic and medic.name} | details
+def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int | None = None, **details: Any) -> None:
+    """Record an action that applies, and run its steps. If it applies only to an affliction, they are skipped."""
+    book, action, patient, medic = attempt.book, attempt.action, attempt.patient, attempt.medic
+    run, frame = Run(scene, book, patient, machines.cause_of(book, action), origin), attempt.frame(scene.world)
+    possible = not attempt.obstacle(scene.world)
+    frame.throw, run.typed, run.tending, run.unsettled = run.roll, typed, attempt.wound if possible else None, False
+    tone = "care" if action.name in book.care else "plain"
+    told = {"tone": tone, "audience": "party", "medic": medic and medic.name} | details
     run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
     if possible:
-        action.perform(frame)
+        action.perform(run, frame)
     run.unsettled = True
     run.finish(breaks_rest=action.name == HIT)
-
-
-def amount_of(
-    scene: Scene, who: Character, typed: int | str, location: str | None, field: str, *, faces: bool = False
-) -> tuple[int, Roll | None]:
-    """Return damage or healing as a number, with its roll if it was given as dice."""
-    if isinstance(typed, int):
-        return typed, None
-    with blaming(field):
-        roll = scene.roll(who, parse_dice(typed, field), "G6", location, movable=True, with_faces=faces)
-    return roll.value, roll
 
 
 def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[str, Roll | None]:
@@ -224,37 +203,18 @@ def _placed(scene: Scene, attempt: Attempt, location: str | None) -> Attempt:
 
 
 def _medic(scene: Scene, action: Action, patient: Character, named: str | None) -> Character:
-    stat = action.written.medic or ""
-    if named:
-        if stat not in (medic := medic_named(scene, named)).sheet.stats:
-            raise Refused(f"{medic.name} has no {names.plain(stat)} on their sheet", field="medic")
-        return medic
-    skilled = on_the_side_of(patient, [each for each in scene.world.playing.values() if stat in each.sheet.stats])
-    if best := best_medic([each for each in skilled if not each.sheet.hidden], action, patient):
-        return best
-    if any(each.is_medic for each in skilled):
-        raise Refused("this needs a medic, and one who is hidden acts only when named with ", Option("medic"))
-    if known := [each.name for each in skilled if not each.sheet.hidden]:
-        raise Refused(f"this needs a medic, and every one is incapacitated ({names.listing(known)})")
-    raise Refused(f"this needs a medic, and nobody in play has {names.plain(stat)}: give someone that with `edit`")
-
-
-def best_medic(candidates: list[Character], action: Action, patient: Character) -> Character | None:
-    """Return the best who is able to give an action: by skill, and then by not being the patient."""
-    stat = action.written.medic or ""
-    able = [each for each in candidates if stat in each.sheet.stats and each.is_medic]
-
-    def merit(medic: Character) -> tuple[Any, bool]:
-        return medic.sheet.stats[stat], medic.name != patient.name
-
-    return max(able, key=merit, default=None)
+    if not named:
+        return implied_medics(scene.world, patient, action.written.medic)[0]
+    if (medic := medic_named(scene, named)).sheet.skill(action.written.medic) is None:
+        raise Refused(f"{medic.name} has no {names.plain(action.written.medic or '')} on their sheet", field="medic")
+    return medic
 
 
 def _values(action: Action, command: Any) -> dict[str, Any]:
     values = {}
     for name, it in action.written.options.items():
         if (typed := inputs.given_in(command, name)) is not None:
-            stored = inputs.as_stored(name, it, typed)
+            stored = inputs.as_kept(name, it, typed)
             values[in_formulas(name)] = _READERS[it.type](stored) if it.type in _READERS else stored
     return values
 

@@ -6,14 +6,14 @@ from itertools import zip_longest
 
 from msgspec import structs
 
-from ledger.engine.game import Game
+from ledger.engine.machine import REFITTED
 from ledger.errors import Refused
 from ledger.games.common import bookkeeping
 from ledger.games.language import sheets
 from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import GameChanged, StateChanged, World
+from ledger.games.language.play.events import Game, GameChanged, Scene, StateChanged, Trigger, World
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.run import Run, Scene
+from ledger.games.language.play.run import Run
 from ledger.games.language.play.state import Character, Held
 from ledger.model import commands, names
 from ledger.model.commands.setup import UseGame
@@ -23,14 +23,14 @@ from ledger.model.gametime import Seconds
 def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -> None:
     """`load` compiles a file's text."""
 
-    @game.applies(GameChanged)
+    @game.replay.applies(GameChanged)
     def _changed(world: World, event: GameChanged) -> None:
         try:
             world.game, world.rules = load(event.definition)[0], event.house_rules
         except Refused as refusal:
             raise ValueError(f"its game cannot be read: {refusal}") from None
 
-    @game.decides(UseGame)
+    @game.play.decides(UseGame)
     def _use(scene: Scene, command: UseGame) -> None:
         text = command.definition or ""
         if text == game.definition and not scene.again:
@@ -43,7 +43,7 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
                     f"{character.name} has {dropped}, which {new.name} in this file does not: "
                     "it must stay while anyone has it"
                 )
-        if clashes := [name for name in rules.afflictions if name in new.causes]:
+        if clashes := [name for name in rules.afflictions if name in new.rulebook.causes]:
             raise Refused(f"{clashes[0]} is an affliction of the house rules, so it cannot be one of the game's deaths")
         before = book, scene.rules
         scene.record(GameChanged(scene.now, "G8", new.name, text, rules))
@@ -51,7 +51,7 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
         for character in scene.everyone():
             adapt(new_book, scene, character, before)
 
-    game.decides(commands.SetHouseRules, instead=True)(partial(_set_house_rules, book))
+    game.play.decides(commands.SetHouseRules, instead=True)(partial(_set_house_rules, book))
 
 
 def _set_house_rules(book: Book, scene: Scene, command: commands.SetHouseRules) -> None:
@@ -67,9 +67,9 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
     A state goes on from when it began, by the timers that it now has.
     """
     sheets.refit(book, scene, character)
-    run = Run(scene, book, character)
+    run = Run(scene, book, character, REFITTED)
     for held in list(character.states.values()):
-        trigger = "restate level" if character.levels.get(held.location or "") == held.name else "restate"
+        trigger = Trigger.RESTATE_LEVEL if character.levels.get(held.location or "") == held.name else Trigger.RESTATE
         if not _has_state(book, character, held):
             run.record(StateChanged, "G8", held.location, trigger, held.name, tone="count")
             continue
@@ -95,7 +95,7 @@ def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]
     state, frame = book.states[held.name], run.frame("", held.location)
     frame.rules = rules
     timers = zip(state.timers, state.written.timers, strict=True)
-    return [(it.kind, getattr(written, it.kind) if it.rolled else it.length(frame)) for it, written in timers]
+    return [(it.cadence, getattr(written, it.cadence) if it.rolled else it.length(frame)) for it, written in timers]
 
 
 def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
@@ -103,7 +103,10 @@ def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
     state, age = run.book.states[held.name], run.scene.now - held.since
     lengths = run.held(state, held.location, held.since, None).timers
     for timer, length, old in zip_longest(state.timers, lengths, held.timers[: len(lengths)]):
-        yield length if timer.kind != "after" else old if old and old <= age else max(length, age + 1)
+        if timer.cadence != "after":
+            yield length
+        else:
+            yield old if old and old <= age else max(length, age + 1)
 
 
 def _has_state(book: Book, character: Character, held: Held) -> bool:
@@ -119,9 +122,8 @@ def _dropped(book: Book, character: Character) -> Iterator[str]:
     for name in sheet.given:
         if not sheets.fits(book, name, sheet.stats[name]):
             yield f"the stat {sheet.in_words([name])}"
-    for key in sheet.pools:
-        location, _, name = key.rpartition(" ")
-        if key in character.offsets and name not in (book.local_pools if location else book.pools):
+    for location, name in character.moved:
+        if name not in (book.local_pools if location else book.pools):
             yield f"the pool {name}" + (f" in the {names.plain(location)}" if location else "")
     for held in character.states.values():
         if not _has_state(book, character, held):

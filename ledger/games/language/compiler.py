@@ -2,46 +2,67 @@
 
 from functools import lru_cache, partial
 
-from ledger.engine.declarations import Cause
-from ledger.engine.game import Game
-from ledger.games.language import actions, care, changing, describing, examples, machines, referee, sheets, words
-from ledger.games.language.file.checking import checked_book
-from ledger.games.language.file.reading import read_definition
+from ledger.engine.rulebook import Cause
+from ledger.games.language import (
+    actions,
+    care,
+    changing,
+    describing,
+    examples,
+    lint,
+    machines,
+    referee,
+    sheets,
+    timers,
+    words,
+)
+from ledger.games.language.compiling.definition import book_of
+from ledger.games.language.compiling.faults import fault
+from ledger.games.language.compiling.reading import read_definition
 from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import base
+from ledger.games.language.play.events import Game, base
 from ledger.model.bodies import WHOLE_BODY
 
 
 def compiled(text: str) -> Game:
     """Return the game that a file's text defines. Raises `Invalid`, naming the key at fault."""
-    return _load(text.removeprefix("\ufeff").replace("\r\n", "\n"))[0]
+    return _load(text)[0]
+
+
+def linted(text: str, played: str | None) -> Game:
+    """Compile a new file, and refuse any fault that `lint` finds, unless the text that is `played` has it too."""
+    book = _book(text := text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    allowed = set(lint.faults(_book(played))) if played else set()
+    if found := next((it for it in lint.faults(book) if it not in allowed), None):
+        raise fault(*found)
+    return compiled(text)
+
+
+@lru_cache(32)
+def _book(text: str) -> Book:
+    return book_of(read_definition(text))
 
 
 @lru_cache(32)
 def _load(text: str) -> tuple[Game, Book]:
-    book = checked_book(read_definition(text))
+    book = _book(text)
     it = book.definition
-    game = base.extended(
-        it.name,
-        describe=partial(describing.describe, book),
-        glimpse=partial(describing.glimpse, book),
-        description=describing.Status,
+    setup = base.setup._replace(
         usual_rules=book.usual_rules,
-        definition=text,
-        title=it.title,
         locations=tuple(name for body in it.bodies.values() for name in body.locations if name != WHOLE_BODY),
         measures=sheets.measures(book),
         examples=partial(examples.examples, book),
-        vitals=describing.PoolVitals(book),
-        sources=" ".join(f"{it.title}. {it.source or ''} The G rules are those of every game.".split()),
-        chapters="".join(dict.fromkeys([*(id[0] for id in it.rules), "G"])),
-        order_of_causes=tuple(it.deaths),
     )
+    game = base.extended(it.name, setup, it.title, text)
+    game.display, rulebook = describing.FileDisplay(book), game.rulebook
+    rulebook.sources = " ".join(f"{it.title}. {it.source or ''} The G rules are those of every game.".split())
+    rulebook.chapters = "".join(dict.fromkeys([*(id[0] for id in it.rules), "G"]))
+    rulebook.order_of_causes = tuple(it.deaths)
+    rulebook.causes |= {name: Cause(name, in_words) for name, in_words in it.deaths.items()}
     for id, rule in it.rules.items():
-        game.rule(id, rule.title, rule.text, rulings=rule.rulings, leads_to=tuple(it.deaths))
-    for name, in_words in it.deaths.items():
-        game.can_kill(Cause(name, in_words))
-    for module in (machines, sheets, actions, care, referee, words):
+        rulebook.rule(id, rule.title, rule.text, rulings=rule.rulings, leads_to=tuple(it.deaths))
+    for module in (machines, timers, sheets, care, referee, words):
         module.register(game, book)
     changing.register(game, book, _load)
+    actions.register(game, book)  # last, so that an action wins over a later release's command of the same name
     return game, book

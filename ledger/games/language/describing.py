@@ -6,15 +6,15 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from ledger.engine.vitality import Vitals, sample_of
+from ledger.engine.display import Display, sample_of
 from ledger.games.common import description as shared
 from ledger.games.language import words
 from ledger.games.language.actions import Attempt
-from ledger.games.language.file.checking import HIT
 from ledger.games.language.play.book import Book, State
 from ledger.games.language.play.events import World
 from ledger.games.language.play.frame import Frame
-from ledger.games.language.play.state import Character, Held, key_of
+from ledger.games.language.play.state import Capacity, Character, Held
+from ledger.games.language.schema import HIT
 from ledger.model.description import Description, Gauge, Mark, Part, Plot, Sample, Shade
 from ledger.model.dice import Dice
 from ledger.model.gametime import Seconds, format_duration
@@ -30,58 +30,21 @@ class PoolStatus(Struct, frozen=True):
     max: int | None
 
 
-class LocationStatus(Part, frozen=True, kw_only=True):
+class PooledPart(Part, frozen=True, kw_only=True):
     """A location, with its pools."""
 
     pools: dict[str, PoolStatus]
 
 
-class Status(Description, frozen=True, kw_only=True):
+class FileStatus(Description, frozen=True, kw_only=True):
     """A character. `stats` is the sheet with what is derived from it, and `penalties` sums those of their states."""
 
     shortcuts = (HIT, "heal", *Description.shortcuts)
 
-    locations: Mapping[str, LocationStatus]
+    locations: Mapping[str, PooledPart]
     stats: dict[str, Any]
     pools: dict[str, PoolStatus]
     penalties: dict[str, int]
-
-
-def describe(book: Book, world: World, character: Character) -> Status:
-    sheet, frame = character.sheet, Frame(character, world.rules, character.own_time(world.clock))
-    skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in sheet.stats)
-    locations = {
-        name: LocationStatus(
-            **_seen(book, world, character, name),
-            gauge=next(_gauges(book, frame, name), None) if book.local_health else None,
-            marks=[*_marks(book, world, character, name), *_other_pools(book, frame, name)],
-            actions=(*_actions(book, world, character, name), "heal"),
-            pools=_pools(character, name),
-        )
-        for name in character.locations
-    }
-    return Status(
-        gauges=[*_gauges(book, frame, None), *_shown_of_locations(book, frame)],
-        marks=_marks(book, world, character, None),
-        tags=[f"{plain(name)} {sheet.stats[name]}" for name in skills],
-        conditions=_conditions(book, world, character, None),
-        actions=shared.likely_actions(character, [*_actions(book, world, character, None), "heal", "edit"]),
-        locations=locations,
-        stats=sheet.stats
-        | {name: _for_json(value(frame)) for name, value in book.derived.items() if name not in sheet.stats},
-        pools=_pools(character, None),
-        penalties=book.penalties(character, world.rules, frame.now),
-    )
-
-
-def glimpse(book: Book, world: World, character: Character) -> Description:
-    """Describe an NPC by the names of its states, and no more."""
-
-    def marks(location: str | None) -> list[Mark]:
-        return [Mark(plain(name)) for name in _conditions(book, world, character, location)]
-
-    locations = {name: Part(**_seen(book, world, character, name), marks=marks(name)) for name in character.locations}
-    return Description(locations=locations, marks=marks(None), conditions=_conditions(book, world, character, None))
 
 
 def _seen(book: Book, world: World, character: Character, location: str) -> dict[str, Any]:
@@ -101,13 +64,13 @@ def _seen(book: Book, world: World, character: Character, location: str) -> dict
 
 def _shown(book: Book, character: Character, location: str | None) -> Iterator[tuple[Held, State]]:
     for held in character.states.values():
-        if held.location == location and (state := book.states.get(held.name)) and not state.hidden:
+        if held.location == location and (state := book.states.get(held.name)) and not state.written.hidden:
             yield held, state
 
 
 def _conditions(book: Book, world: World, character: Character, location: str | None) -> list[str]:
     own = (held.name for held, state in _shown(book, character, location) if not state.is_level)
-    return sorted({*own, *shared.condition_names(world.game, character, location)})
+    return sorted({*own, *shared.condition_names(world, character, location)})
 
 
 def _marks(book: Book, world: World, character: Character, location: str | None) -> list[Mark]:
@@ -122,37 +85,32 @@ def _marks(book: Book, world: World, character: Character, location: str | None)
         elif state.is_level:
             marks += [Mark("", signs)] if signs != name else []
         else:
-            urgent = state.dangerous
+            urgent = held.name in book.dangerous
             marks.append(Mark(name, signs, "●" * urgent, f"● {name}" * urgent, urgency=int(urgent), outlined=urgent))
     return [*marks, *shared.condition_marks(world, character, location)]
 
 
-def _own_pools(character: Character, location: str | None) -> Iterator[str]:
-    for key in character.sheet.pools:
-        place, _, name = key.rpartition(" ")
-        if place == (location or ""):
-            yield name
+def _own_pools(character: Character, location: str | None) -> dict[str, Capacity]:
+    return {slot.name: it for slot, it in character.sheet.capacities.items() if slot.location == location}
 
 
 def _pools(character: Character, location: str | None) -> dict[str, PoolStatus]:
-    keys = {name: key_of(location, name) for name in _own_pools(character, location)}
-    return {name: PoolStatus(character.pool(key), character.sheet.pools[key].max) for name, key in keys.items()}
+    own = _own_pools(character, location)
+    return {name: PoolStatus(character.pool(location, name), it.max) for name, it in own.items()}
 
 
 def _gauges(book: Book, frame: Frame, location: str | None) -> Iterator[Gauge]:
     """Yield a gauge for each pool that is in use or that the file wants `shown`, health first."""
-    character, capacities = frame.who, frame.who.sheet.pools
-    for name in sorted(_own_pools(character, location), key=lambda it: not capacities[key_of(location, it)].health):
-        key, label = key_of(location, name), words.called(book, location, name)
-        value, most, moved = character.pool(key), capacities[key].max, key in character.offsets
-        wanted = not location and (capacities[key].health or _is_shown(book, frame, None, name))
-        if moved or wanted or capacities[key].start:
-            reading = str(value) if most is None else f"{value}/{most}"
+    character = frame.who
+    for name, capacity in sorted(_own_pools(character, location).items(), key=lambda it: not it[1].health):
+        value, most, moved = character.pool(location, name), capacity.max, character.offset(location, name)
+        wanted = not location and (capacity.health or _is_shown(book, frame, None, name))
+        if moved or wanted or capacity.start:
+            label, reading = words.called(book, location, name), words.reading(value, most, "/")
             # A location's bar fills as it is hurt.
-            share = min(1, character.lost(key) / most) if location and most else None
+            share = min(1, character.lost(location, name) / most) if location and most else None
             brief = f"{plain(name)} {reading}" if moved or wanted else ""
-            counts_up = not capacities[key].start
-            yield Gauge(label, value, most, brief, "", share, f"{reading} {plain(name)}", harm=counts_up)
+            yield Gauge(label, value, most, brief, "", share, f"{reading} {plain(name)}", harm=not capacity.start)
 
 
 def _is_shown(book: Book, frame: Frame, location: str | None, name: str) -> bool:
@@ -162,20 +120,17 @@ def _is_shown(book: Book, frame: Frame, location: str | None, name: str) -> bool
 
 def _shown_of_locations(book: Book, frame: Frame) -> Iterator[Gauge]:
     """Yield the pools of locations that are `shown` with the character's own."""
-    for key, capacity in frame.who.sheet.pools.items():
-        location, _, name = key.rpartition(" ")
+    for (location, name), capacity in frame.who.sheet.capacities.items():
         if location and _is_shown(book, frame, location, name):
-            label, value = f"{plain(location)} {words.called(book, location, name)}", frame.who.pool(key)
-            reading = str(value) if capacity.max is None else f"{value}/{capacity.max}"
-            yield Gauge(label, value, capacity.max, f"{label} {reading}")
+            label, value = f"{plain(location)} {words.called(book, location, name)}", frame.who.pool(location, name)
+            yield Gauge(label, value, capacity.max, f"{label} {words.reading(value, capacity.max, '/')}")
 
 
 def _other_pools(book: Book, frame: Frame, location: str) -> list[Mark]:
     """Return a mark for each pool of a location that has changed, and that no gauge shows."""
-    who = frame.who
-    changed = (name for name in _own_pools(who, location) if key_of(location, name) in who.offsets)
+    changed = (name for name in book.local_pools if frame.who.offset(location, name))
     others = (name for name in changed if name != book.local_health and not _is_shown(book, frame, location, name))
-    texts = (f"{words.called(book, location, name)} {who.pool(key_of(location, name))}" for name in others)
+    texts = (f"{words.called(book, location, name)} {frame.who.pool(location, name)}" for name in others)
     return [Mark(text, text, aside=True) for text in texts]
 
 
@@ -183,7 +138,9 @@ def _actions(book: Book, world: World, character: Character, location: str | Non
     """Yield the actions that apply now to a location, or to the whole character."""
     for name, action in book.actions.items():
         fits = (action.written.location or name == HIT) == (location is not None) and not character.death
-        if fits and (name == HIT or action.written.options or Attempt(action, character, location).applies(world)):
+        if fits and (
+            name == HIT or action.written.options or Attempt(book, action, character, location).applies(world)
+        ):
             yield name
 
 
@@ -191,27 +148,68 @@ def _for_json(value: object) -> object:
     return float(value) if isinstance(value, Fraction) else value.label if isinstance(value, Dice) else value
 
 
-class PoolVitals(Vitals):
-    """Charts health and each pool that has moved. With no total, health is the sum over the locations."""
+class FileDisplay(Display[World, Character]):
+    description = FileStatus
 
     def __init__(self, book: Book) -> None:
         self._book = book
 
+    def describe(self, world: World, character: Character) -> FileStatus:
+        book, sheet = self._book, character.sheet
+        frame = Frame(character, world.rules, character.own_time(world.clock))
+        skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in sheet.stats)
+        locations = {
+            name: PooledPart(
+                **_seen(book, world, character, name),
+                gauge=next(_gauges(book, frame, name), None) if book.local_health else None,
+                marks=[*_marks(book, world, character, name), *_other_pools(book, frame, name)],
+                actions=(*_actions(book, world, character, name), "heal"),
+                pools=_pools(character, name),
+            )
+            for name in character.locations
+        }
+        return FileStatus(
+            gauges=[*_gauges(book, frame, None), *_shown_of_locations(book, frame)],
+            marks=_marks(book, world, character, None),
+            tags=[f"{plain(name)} {sheet.stats[name]}" for name in skills],
+            conditions=_conditions(book, world, character, None),
+            actions=shared.likely_actions(character, [*_actions(book, world, character, None), "heal", "edit"]),
+            locations=locations,
+            stats=sheet.stats
+            | {name: _for_json(value(frame)) for name, value in book.derived.items() if name not in sheet.stats},
+            pools=_pools(character, None),
+            penalties=book.penalties(character, world.rules, frame.now),
+        )
+
+    def glimpse(self, world: World, character: Character) -> Description:
+        """Describe an NPC by the names of its states, and no more."""
+        book = self._book
+
+        def marks(location: str | None) -> list[Mark]:
+            return [Mark(plain(name)) for name in _conditions(book, world, character, location)]
+
+        locations = {
+            name: Part(**_seen(book, world, character, name), marks=marks(name)) for name in character.locations
+        }
+        return Description(locations=locations, marks=marks(None), conditions=_conditions(book, world, character, None))
+
     def plots(self, world: World, character: Character) -> list[Plot]:
-        book, pools = self._book, character.sheet.pools
-        plots = []
-        for name in _own_pools(character, None):
-            if pools[name].health or (name in character.offsets and not book.pool(None, name).kept):
-                label, high = words.called(book, None, name), pools[name].max or max(1, character.pool(name))
-                plots.append(Plot(_sampled_as(name), label, high=high, harm=not pools[name].start))
+        """Chart health and each pool that has moved. With no total, health is the sum over the locations."""
+        book, plots = self._book, []
+        for name, capacity in _own_pools(character, None).items():
+            if capacity.health or (character.offset(None, name) and not book.pool(None, name).kept):
+                label, high = words.called(book, None, name), capacity.max or max(1, character.pool(None, name))
+                plots.append(Plot(_sampled_as(name), label, high=high, harm=not capacity.start))
         if book.local_health and not book.health:
-            label = f"{words.called(book, 'any', book.local_health)} in all"
-            plots.insert(0, Plot("health", label, high=max(1, sum(it.start for it in pools.values() if it.health))))
+            label, pools = f"{words.called(book, 'any', book.local_health)} in all", character.sheet.pools.values()
+            plots.insert(0, Plot("health", label, high=max(1, sum(it.start for it in pools if it.health))))
         return plots
 
     def sample(self, world: World, character: Character, at: Seconds) -> Sample:
-        own = {_sampled_as(name): character.pool(name) for name in _own_pools(character, None)}
-        local = [character.pool(key) for key, it in character.sheet.pools.items() if it.health and " " in key]
+        own = {_sampled_as(name): character.pool(None, name) for name in _own_pools(character, None)}
+        local = [
+            character.pool(*slot) for slot, it in character.sheet.capacities.items() if it.health and slot.location
+        ]
         return sample_of(at, own | ({"health": sum(local)} if local else {}))
 
 

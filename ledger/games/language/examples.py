@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ledger.engine.declarations import ExampleLine
-from ledger.games.language.file.faults import fault
+from ledger.engine.game import ExampleLine
+from ledger.games.language.compiling.definition import expectation
+from ledger.games.language.compiling.faults import fault
 from ledger.games.language.play.book import Book
 from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.model import names
@@ -25,7 +26,7 @@ def _lines(book: Book, key: str, text: str) -> Iterator[ExampleLine]:
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         at = f"{key}.play, line {number}"
         if found := _EXPECT.fullmatch(line):
-            holds = book.expectation(at, found["formula"], found["location"] is not None)
+            holds = expectation(book, at, found["formula"], here=found["location"] is not None)
             yield ExampleLine(at, line, holds=partial(_holds, holds, found["who"], found["location"]))
         elif line.startswith("expect"):
             raise fault(at, "write it as `expect Ann: hp == 3`, or `expect Ann's head: here.hp == 3`")

@@ -2,37 +2,61 @@
 
 import inspect
 import re
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from msgspec import NODEFAULT, Meta, defstruct
+from msgspec import NODEFAULT, Meta, Struct, defstruct, field, structs
 
 from ledger.errors import Invalid, blaming
-from ledger.games.language.file import schema
-from ledger.games.language.file.faults import in_formulas
+from ledger.games.language import schema
 from ledger.games.language.play.state import StatValue
+from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
 from ledger.model.commands.base import Command, Number, Text, Word, argument, option
+from ledger.model.commands.fields import fields_of
 from ledger.model.dice import parse_dice
 from ledger.model.house_rules.readers import NONE
 
 CommandField: TypeAlias = tuple[str, Any, Any]  # its name, its type and its default
 
 
-def command_type(
-    name: str, help: str, example: str, fields: list[CommandField], base: type[Command] = Command
-) -> type[Command]:
+class GamesField(NamedTuple):
+    """The field of a stat or an option that the file has named."""
+
+    name: str
+    type: Any
+    default: Any
+
+
+def command_type(name: str, help: str, example: str, fields: list[CommandField], base: type[Command] = Command) -> Any:
     own = {"__doc__": inspect.cleandoc(help), "example": example, "from_file": True}
     title = name.title().replace("-", "").replace(" ", "")
-    made: Any = defstruct(title, fields, bases=(base,), namespace=own, tag=name, kw_only=True, frozen=True)
-    return made  # type: ignore[no-any-return]
+    return defstruct(title, declared(base, fields), bases=(base,), namespace=own, tag=name, kw_only=True, frozen=True)
 
 
-def field_of(name: str, it: schema.Input, *, editing: bool = False) -> CommandField:
+def declared(base: type[Struct], fields: list[CommandField]) -> list[CommandField]:
+    """Return the fields to declare in a subclass, so that the game's keep their keys whatever a later release adds.
+
+    One of ours whose key the game has taken is still there, as `--ledger-side` in place of `--side`.
+    """
+    games = {it[0] for it in fields if isinstance(it, GamesField)}
+    ours = {it[0] for it in fields if not isinstance(it, GamesField)} | set(dir(base))
+    inherited = [(it.name, it.type, it.default) for it in structs.fields(base) if it.name in games]
+
+    def renamed(name: str, *, is_games: bool) -> tuple[str, str]:
+        if is_games:
+            return f"{name}_" if name in ours else name, name
+        return name, f"ledger_{name}" if name in games else name
+
+    named = ((*renamed(it[0], is_games=isinstance(it, GamesField)), *it[1:]) for it in (*fields, *inherited))
+    return [(attribute, kind, field(default=default, name=key)) for attribute, key, kind, default in named]
+
+
+def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> GamesField:
     """Return the field for an input. When `editing` a sheet, any can be left out, and a flag can be turned off."""
     kind: Any
     kind, metavar = _type_of(it)
     role: Any = "words" if it.type == "words" else None
-    if isinstance(it, schema.Option) and it.argument:
+    if isinstance(it, schema.OptionSpec) and it.argument:
         meta = argument(it.meaning, name.upper())
     else:
         also, printed = tuple(f"--{each}" for each in it.also), tuple(getattr(it, "printed", ()))
@@ -40,16 +64,16 @@ def field_of(name: str, it: schema.Input, *, editing: bool = False) -> CommandFi
         usual = f" Default: {it.default}." if it.default is not None and "left out" not in it.meaning else ""
         meta = option(it.meaning + choices + usual, metavar, role, also=also, printed=printed, listed=tuple(it.choices))
     if it.required and not editing and it.type != "flag":
-        return in_formulas(name), Annotated[kind, meta], NODEFAULT
+        return GamesField(in_formulas(name), Annotated[kind, meta], NODEFAULT)
     if it.type == "words":
-        return in_formulas(name), Annotated[kind, meta], ()
+        return GamesField(in_formulas(name), Annotated[kind, meta], ())
     if it.type == "flag" and not editing and it.default is None:
-        return in_formulas(name), Annotated[bool, meta], False
-    return in_formulas(name), Annotated[kind | None, meta], None
+        return GamesField(in_formulas(name), Annotated[bool, meta], False)
+    return GamesField(in_formulas(name), Annotated[kind | None, meta], None)
 
 
-def _type_of(it: schema.Input) -> tuple[Any, str | None]:
-    if isinstance(it, schema.Stat) and it.per_location:
+def _type_of(it: schema.InputSpec) -> tuple[Any, str | None]:
+    if isinstance(it, schema.StatSpec) and it.per_location:
         return Number | Text, "SPEC"
     match it.type:
         case "number":
@@ -65,7 +89,7 @@ def _type_of(it: schema.Input) -> tuple[Any, str | None]:
     return Annotated[tuple[Text, ...], Meta(max_length=limits.GAME_NAMES)], "WORD,WORD"
 
 
-def as_stored(name: str, it: schema.Input, typed: Any) -> StatValue:
+def as_kept(name: str, it: schema.InputSpec, typed: Any) -> StatValue:
     """Check a typed value, and return it as a sheet keeps it."""
     with blaming(in_formulas(name)):
         if it.type == "decimal":
@@ -83,5 +107,5 @@ def as_stored(name: str, it: schema.Input, typed: Any) -> StatValue:
 
 def given_in(command: Command, name: str) -> Any:
     """Return what a command gives for an input, or None if it was left out."""
-    typed = getattr(command, in_formulas(name), None)
+    typed = next((getattr(command, it.name) for it in fields_of(type(command)) if it.key == in_formulas(name)), None)
     return None if typed == () else typed

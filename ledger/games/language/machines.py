@@ -1,191 +1,146 @@
-"""Makes a machine of a location's levels, and one of each other state. Their timers run the file's steps."""
+"""Makes a machine of a location's levels, and one of each other state. Each has only the edges that it can take."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from math import ceil
-from typing import Any
 
-from ledger.engine.declarations import Due, Phase
-from ledger.engine.game import Game
-from ledger.engine.machine import Machine, Move, Timer, Transition
-from ledger.games.language.play.book import ABSENT, LADDER, Book, State
-from ledger.games.language.play.events import StateChanged, World
+from ledger.engine.held import runs_out
+from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition
+from ledger.games.language import timers
+from ledger.games.language.effects import REST, RESTING, Effects, PoolName, union
+from ledger.games.language.play.book import ABSENT, Action, Book, State
+from ledger.games.language.play.events import Game, Scene, StateChanged, Trigger, World
 from ledger.games.language.play.frame import Frame
-from ledger.games.language.play.run import Run, Scene
-from ledger.games.language.play.state import Character, Held, key_of
-from ledger.model.character import Location
-from ledger.model.gametime import Seconds
+from ledger.games.language.play.run import Run
+from ledger.games.language.play.state import Character, Held
+from ledger.model import commands
+from ledger.model.commands.setup import SheetCommand, UseGame
 
-# Besides its own formulas and timers, these take a character out of a state: a step, and the referee's two commands.
-_WAYS_OUT = ("leave", "cure", "heal")
+LADDER = "state"  # the name of the machine of a location's levels
+# After these, a character's sheet or the rules may be other than those that their states last followed.
+_REFITS = SheetCommand, commands.Roster, commands.Arrive, commands.Return, commands.SetHouseRules, UseGame
 
 
 def register(game: Game, book: Book) -> None:
-    machines = [_ladder(book)] if book.levels else []
-    machines += [_switch(book, state) for state in book.states.values() if not state.is_level]
-    book.machines = {machine.name: game.machine(machine) for machine in machines}
-    game.moved_by(StateChanged)(partial(_move, book))
-    game.consequence(lambda scene, character: Run(scene, book, character).finish())
-    game.phase = partial(_phase, book)
-    if book.rest_marks:
+    if book.levels:
+        book.machines = dict.fromkeys((level.name for level in book.levels), game.play.machine(_ladder(book)))
+    for state in (it for it in book.states.values() if not it.is_level):
+        name = f"{state.name} (state)" if state.name in game.play.machines else state.name  # a later release's name
+        book.machines[state.name] = game.play.machine(_switch(book, state, name))
+    game.replay.moved_by(StateChanged)(partial(_move, book))
 
-        @game.timed(Phase.HEALING)
-        def rest_marks(scene: Scene, character: Character) -> Iterator[Due]:
-            """Stop the clock where `rested(...)` turns true, so that the states can follow."""
-            rest, frame = character.rest, Frame(character, scene.rules, scene.now)
-            for length in (ceil(mark(frame)) for mark in book.rest_marks) if rest.rate else ():
-                if rest.at(scene.now) < length:
-                    yield Due(rest.reaches(length), lambda: None)
+    @game.play.consequences.append
+    def settle(scene: Scene, character: Character) -> None:
+        """Steps settle the states by themselves, so this is for a new sheet, and for the count of rest."""
+        Run(scene, book, character, REFITTED if isinstance(scene.command, _REFITS) else RESTED).finish()
 
 
-def _phase(book: Book, world: World, character: Character) -> Hashable:
-    """Return a character's pools, and how far each timer is from its next second.
-
-    It is None while the count of rest could do harm.
-    """
-    timers: list[object] = []
-    for key, held in character.states.items():
-        age = world.clock - held.since
-        timers.append((key, held.until and held.until - world.clock))
-        for timer, length in zip(book.states[held.name].timers, held.timers, strict=True):
-            if timer.kind == "rest_days" and timer.harmful:
-                return None
-            timers.append({"every": age % length, "after": min(age, length + 1), "rest_days": 0}[timer.kind])
-    for it in character.conditions:
-        age, every, lethal = world.clock - it.since, it.course and it.course.every, world.game.kind_of(it).lethal
-        timers.append(
-            (it.name, it.location, it.until and it.until - world.clock, age if lethal else age % (every or 1))
-        )
-    return tuple(sorted(character.offsets.items())), tuple(timers)
+def cause_of(book: Book, action: Action) -> str:
+    """Return the trigger that an action gives a location's ladder."""
+    if action.name in book.care:
+        return TREATED
+    return HIT if action.name == HIT or not book.heals(action.effects) else HEALED
 
 
-def _ladder(book: Book) -> Machine[str]:
-    """A location is at the last level whose formula holds."""
-    names = [level.name for level in book.levels]
-
-    def is_last(place: int, facts: tuple[bool, ...]) -> bool:
-        return facts[place] and not any(facts[place + 1 :])
-
-    moves = [
-        Transition("settle", others, it.name, partial(is_last, place), str(it.written.while_ or "no other holds"))
-        for place, it in enumerate(book.levels)
-        if (others := " ".join(name for name in names if name != it.name))
-    ]
-    timers = [move for level in book.levels for move in _timers(book, level)]
-    return Machine(
-        LADDER,
-        names,
-        [*moves, *timers],
-        state=lambda character, at: book.level_of(character, at.name),
-        running=(lambda character: [character.locations[name] for name in character.levels]) if timers else None,
+def _causes(book: Book) -> dict[str, Effects]:
+    """Return each trigger of the ladder, with all that its actions and timers can do."""
+    pools = {
+        PoolName(name, local): it
+        for local in (False, True)
+        for name, it in (book.local_pools if local else book.pools).items()
+    }
+    restored = {name: it for name, it in pools.items() if not it.written.kept or it.written.health}
+    referees = Effects(
+        lowers=frozenset(name for name, it in restored.items() if it.start is not it.max or it.max is None),
+        raises=frozenset(restored),
+        leaves=frozenset(
+            name
+            for name, it in book.states.items()
+            if not it.by_formula and not it.is_level and not (it.written.lasting and it.written.hidden)
+        ),
     )
+    found = [(HIT, book.harm_effects | Effects(lowers=frozenset([REST]))), (HEALED, referees), (RESTED, RESTING)]
+    found += [(cause_of(book, action), action.effects) for action in book.actions.values()]
+    found += [(timers.cause_of(timer), timer.effects) for state in book.states.values() for timer in state.timers]
+    found += [(timers.WAITED, Effects(leaves=book.steps_do.expires))]
+    causes = HIT, TREATED, HEALED, RESTED, timers.WAITED
+    return {it: book.at_once(union(*(effects for cause, effects in found if cause == it))) for it in causes}
 
 
-def _switch(book: Book, state: State) -> Machine[str]:
-    name, written = state.name, state.written
-    when, until = getattr(written, "when", None), getattr(written, "until", None)
-    moves = _timers(book, state)
-    if state.begins:
-        moves.append(Transition("begin", ABSENT, name, _is_true, str(written.while_ if when is None else when)))
-    if state.ends:
-        moves.append(Transition("end", name, ABSENT, _is_true, "no longer so" if until is None else str(until)))
-    if not state.by_formula:
-        runs_out = Timer(lambda scene, character, at: _held(character, at, name).until, Phase.EXPIRY, 3, threat=True)
-        moves.append(Transition("expire", name, ABSENT, timer=runs_out, effect=partial(_expire, book, name)))
-        moves.append(Transition("enter", f"{ABSENT} {name}", name))
-        moves += [Transition(way, name, ABSENT) for way in _WAYS_OUT]
+def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
+    """A location is at the last level whose formula holds.
 
-    def running(character: Character) -> list[Location | None]:
-        found = (held.location for held in character.states.values() if held.name == name)
-        return [character.locations[location] if location else None for location in found]
+    So it can go up to a level whose formula a trigger can turn true, and down from one whose formula it can turn false.
+    """
+    names, causes, edges = [level.name for level in book.levels], _causes(book), list[Transition]()
+    for place, level in enumerate(book.levels):
+        holds, when = partial(_is_last, place), str(level.written.while_ or "no other holds")
+        for trigger, effects in causes.items():
+            below = names[:place] if effects.meets(book.level_turns[level.name]) else []
+            above = [name for name in names[place + 1 :] if effects.meets(~book.level_turns[name])]
+            edges.append(Transition(trigger, [*below, *above], level.name, holds, when))
+        edges.append(Transition(REFITTED, [it for it in names if it != level.name], level.name, holds, drawn=False))
+        edges += timers.edges(book, level)
+
+    def running(character: Character) -> list[Held]:
+        return [held for location, name in character.levels.items() if (held := character.held(location, name))]
+
+    has_timers = any(level.timers for level in book.levels)
+    return Machine(LADDER, names, edges, _name, running=running if has_timers else None)
+
+
+def _is_last(place: int, holding: tuple[bool, ...]) -> bool:
+    return holding[place] and not any(holding[place + 1 :])
+
+
+def _switch(book: Book, state: State, name: str) -> Machine[Scene, Character, Held, str]:
+    def running(character: Character) -> list[Held]:
+        return [held for held in character.states.values() if held.name == state.name]
 
     return Machine(
         name,
-        (ABSENT, name),
-        moves,
-        state=lambda character, at: name if key_of(at and at.name, name) in character.states else ABSENT,
+        (ABSENT, state.name),
+        [*timers.edges(book, state), *_ways_in_and_out(book, state)],
+        _name,
         running=running if state.timers or not state.by_formula else None,
-        seen_by="nobody" if state.hidden else "anyone",
+        seen_by="nobody" if state.written.hidden else "anyone",
     )
 
 
-def _is_true(fact: object) -> bool:
-    return fact is True
+def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
+    name, written, steps = state.name, state.written, book.steps_do
+    if state.begins:
+        yield Transition(Trigger.BEGIN, ABSENT, name, bool, str(written.while_ or getattr(written, "when", "")))
+    if state.ends:
+        yield Transition(Trigger.END, name, ABSENT, bool, str(getattr(written, "until", None) or "no longer so"))
+    if state.by_formula:
+        return
+    timed = name in steps.expires  # or else it can have an end only from an earlier version of the game
+    if name in steps.enters:
+        yield Transition(Trigger.ENTER, ABSENT, name)
+        yield Transition(Trigger.ENTER, name, name, drawn=timed)
+    if name in steps.leaves:
+        yield Transition(Trigger.LEAVE, name, ABSENT)
+    yield runs_out(name, ABSENT, partial(timers.expire, book))._replace(drawn=timed)
+    yield Transition(Trigger.CURE, name, ABSENT, drawn=not written.hidden)
+    if not written.lasting:
+        yield Transition(Trigger.HEAL, name, ABSENT)
 
 
-def _held(character: Character, at: Location | None, name: str) -> Held:
-    return character.states[key_of(at.name if at else None, name)]
-
-
-def _timers(book: Book, state: State) -> list[Transition]:
-    moves = []
-    for number, timer in enumerate(state.timers):
-        once = timer.kind == "after"
-        phase = Phase.DEATH if timer.kills else Phase.HEALING if timer.kind == "rest_days" else Phase.EXPIRY
-        # One that comes only once cannot keep a forecast going for ever, and what follows it may do harm.
-        due = Timer(partial(_next_due, book, state, number), phase, 0 if once else 1, threat=timer.harmful or once)
-        label = f"{timer.kind.replace('_', ' ')} {getattr(state.written.timers[number], timer.kind)}"
-        effect = partial(_take_effect, book, state, number)
-        moves.append(Transition(f"{state.name} timer {number + 1}", state.name, when=label, timer=due, effect=effect))
-    return moves
-
-
-def _next_due(
-    book: Book, state: State, number: int, scene: Scene, character: Character, at: Location | None
-) -> Seconds | None:
-    """Return a timer's next second. One that was due in the second in which this command began belongs to the last."""
-    held = _held(character, at, state.name)
-    mark, length = (character.name, held.location, held.name, number), held.timers[number]
-    if mark in scene.asleep and scene.asleep[mark] == _all_that_steps_read(book, scene, character):
-        return None
-    earliest = max(scene.now, 1 + max(scene.began_at, held.since, scene.last_acted.get(mark, 0)))
-    match state.timers[number].kind:
-        case "after":
-            return held.since + length if held.since + length >= earliest else None
-        case "every":
-            return earliest + (held.since - earliest) % length
-    rest = character.rest
-    if not rest.rate:
-        return None
-    return rest.reaches(length * max(rest.value // length + 1, -(-rest.at(earliest) // length)))
-
-
-def _take_effect(
-    book: Book, state: State, number: int, scene: Scene, character: Character, at: Location | None, move: Move
-) -> None:
-    """Run a timer's steps. If they do nothing, it sleeps until something changes, so a quiet year costs nothing."""
-    held, timer, recorded = _held(character, at, state.name), state.timers[number], len(scene.events)
-    mark = character.name, held.location, held.name, number
-    scene.last_acted[mark] = scene.now
-    run = Run(scene, book, character, held.origin)
-    timer.perform(run.frame(timer.rule, held.location))
-    run.finish()
-    if len(scene.events) == recorded:
-        scene.asleep[mark] = _all_that_steps_read(book, scene, character.copy())
-
-
-def _all_that_steps_read(book: Book, scene: Scene, character: Character) -> object:
-    frame, rested = Frame(character, scene.rules, scene.now), character.rest.at(scene.now)
-    return character, [rested >= mark(frame) for mark in book.rest_marks]
-
-
-def _expire(book: Book, name: str, scene: Scene, character: Character, at: Location | None, move: Move) -> None:
-    held = _held(character, at, name)
-    run = Run(scene, book, character, held.origin)
-    run.leave(name, held.location, "expire")
-    run.finish()
+def _name(character: Character, held: Held) -> str:
+    return held.name
 
 
 def _move(book: Book, world: World, event: StateChanged) -> Move | None:
     """Return the move that an event records, with the facts that its guard saw."""
-    if event.trigger.startswith("restate"):
+    if event.trigger in (Trigger.RESTATE, Trigger.RESTATE_LEVEL):
         return None
     character, name = world.playing[event.who], event.now.name if event.now else event.was or ""
     frame = Frame(character, world.rules, event.at, event.location)
-    if event.trigger == "settle" and event.location:
+    if event.trigger == Trigger.SETTLE and event.location:
         source, dest = book.level_of(character, event.location), event.now.name if event.now else book.unhurt
-        return Move(LADDER, event.location, source, dest, event.trigger, book.levels_that_hold(frame))
-    state = book.states.get(name)
-    guard: Any = state and {"begin": state.begins, "end": state.ends}.get(event.trigger)
-    source = name if key_of(event.location, name) in character.states else ABSENT
-    return Move(name, event.location, source, name if event.now else ABSENT, event.trigger, guard and guard(frame))
+        return Move(LADDER, event.location, source, dest, REFITTED, book.levels_that_hold(frame))
+    if (state := book.states.get(name)) is None:
+        return None
+    guard = {Trigger.BEGIN: state.begins, Trigger.END: state.ends}.get(event.trigger)
+    source, dest = (name if it else ABSENT for it in (character.held(event.location, name), event.now))
+    return Move(book.machines[name].name, event.location, source, dest, event.trigger, guard and guard(frame))

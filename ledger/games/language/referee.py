@@ -2,95 +2,63 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated
 
-from ledger.engine.game import Game
+from ledger.engine.machine import HEALED, HIT, REFITTED
 from ledger.engine.vitality import Trouble, Vitality
-from ledger.errors import Invalid, Refused
+from ledger.errors import Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
-from ledger.games.language.actions import Attempt, amount_of
 from ledger.games.language.play import health
 from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import Acted, CheckMade, World, part
-from ledger.games.language.play.frame import Frame
-from ledger.games.language.play.run import Run, Scene
-from ledger.games.language.play.state import Character, key_of
+from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade, Game, Scene, Trigger, World, part
+from ledger.games.language.play.run import Run
+from ledger.games.language.play.state import Character
 from ledger.model import commands, names
-from ledger.model.bodies import EVERYTHING, WHOLE_BODY
-from ledger.model.commands.base import Command, Name, Positive, Word, argument, option
+from ledger.model.commands.base import Command
 from ledger.model.facts import Condition, Roll
-
-_WHERE = "The location; `body` for what no location lost; or `all`, with no amount. Left out, the worst hurt."
-
-
-class Heal(Command, frozen=True, tag="heal"):
-    """Take damage away outright, as a spell or a potion would."""
-
-    example = 'heal Ann 2d4+2 --by "a potion"'
-    name: Name
-    location: Annotated[
-        Word | None, argument(_WHERE, "LOCATION|body|all", "location", keywords=(WHOLE_BODY, EVERYTHING))
-    ] = None
-    amount: Annotated[Positive | Word | None, argument("How much: a whole number, or dice such as 2d6+1.")] = None
-    by: Annotated[Word | None, option("Who or what heals.", "WHO", "line")] = None
-    close: Annotated[bool, option("Also end the states there that do harm over time.")] = False
 
 
 def register(game: Game, book: Book) -> None:
-    game.vitality = _Vitality(game, book)
-    game.decides(Heal)(partial(_heal, book))
-    game.decides(commands.Cure, instead=True)(partial(_cure, book))
-    game.decides(commands.Miracle, instead=True)(partial(_miracle, book))
-    game.resolves("condition")(partial(_condition_named, book))
-    curable = [name for name, state in book.states.items() if not (state.hidden or state.is_level or state.by_formula)]
-    game.suggests("condition")(lambda rules: [*curable, *rules.afflictions])
+    game.vitality = _FileVitality(book)
+    game.play.decides(commands.Heal)(partial(_heal, book))
+    game.play.decides(commands.Cure, instead=True)(partial(_cure, book))
+    game.play.decides(commands.Miracle, instead=True)(partial(_miracle, book))
+    game.play.resolvers["condition"] = partial(_condition_named, book)
+    curable = [name for name, it in book.states.items() if not (it.written.hidden or it.is_level or it.by_formula)]
+    game.play.suggestions["condition"] = lambda rules: [*curable, *rules.afflictions]
 
 
-def _heal(book: Book, scene: Scene, command: Heal) -> None:
-    patient, where = scene.patient(command.name), command.location
-    run = Run(scene, book, patient)
-    told = {"by": command.by, "tone": "care", "audience": "party"}
-    if where == EVERYTHING:
-        if command.amount is not None:
-            raise Invalid("`all` heals everything, so it takes no amount")
-        run.record(Acted, "G8", None, "heal all", **told)
+def _heal(book: Book, scene: Scene, command: commands.Heal) -> None:
+    patient = scene.patient(command.name)
+    run, told = Run(scene, book, patient, HEALED), {"by": command.by, "tone": "care", "audience": "party"}
+    if (healing := referee.healing_of(scene, patient, command, "G6")) is None:
+        run.record(Acted, "G8", None, HEAL_ALL, **told)
         _make_whole(run, "healing")
         return
-    if command.amount is None:
-        raise Invalid("say how much to heal: a whole number, or dice such as 2d6+1", field="amount")
-    whole_body = where == WHOLE_BODY and where not in patient.locations
-    location = None if whole_body or where is None else scene.location(patient, where).name
-    amount, roll = amount_of(scene, patient, command.amount, location, "amount")
-    run.record(Acted, "G8", location, "heal", amount=amount, roll=roll, **told)
-    (health.heal_body if whole_body else health.heal)(run.frame("G8", location), amount)
+    location, whole_body, amount, roll = healing
+    run.record(Acted, "G8", location, HEAL, amount=amount, roll=roll, **told)
+    (health.heal_body if whole_body else health.heal)(run, run.frame("G8", location), amount)
     for held in list(patient.states.values()) if command.close else ():
-        state = book.states[held.name]
-        if (
-            state.dangerous
-            and not (state.by_formula or state.hidden)
-            and (not location or held.location in (None, location))
-        ):
-            run.leave(held.name, held.location, "cure", "G8")
+        is_there = not location or held.location in (None, location)
+        if is_there and held.name in book.dangerous and not book.states[held.name].written.hidden:
+            run.fire(held.name, held.location, Trigger.CURE, rule="G8")
     run.finish()
 
 
 def _miracle(book: Book, scene: Scene, command: commands.Miracle) -> None:
     patient = referee.revive(scene, command.name)
     changing.adapt(book, scene, patient)  # the game may have changed while they were dead
-    _make_whole(Run(scene, book, patient), "miracle")
+    _make_whole(Run(scene, book, patient, REFITTED), "miracle")
 
 
 def _make_whole(run: Run, by: str) -> None:
-    """Put every pool back to its start, and end every state and affliction; but not those that are kept or lasting."""
-    book, patient, frame = run.book, run.who, run.frame("G8")
-    for key in sorted(patient.offsets, key=lambda key: " " not in key):  # the locations first
-        location, _, name = key.rpartition(" ")
-        if not book.pool(location or None, name).kept:
-            health.put(frame, location or None, name, patient.sheet.pools[key].start)
+    """Put every pool that is not kept back to its start, and end every affliction and each state that can be healed."""
+    patient = run.who
+    for slot in sorted(patient.moved, key=lambda it: it.location is None):  # the locations first
+        if not run.book.pool(*slot).kept:
+            health.shift(run, "G8", *slot, -patient.offset(*slot))
     for held in list(patient.states.values()):
-        if not ((state := book.states[held.name]).by_formula or state.lasting):
-            run.leave(held.name, held.location, "heal", "G8")
+        run.fire(held.name, held.location, Trigger.HEAL, rule="G8")
     conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
     run.finish()
 
@@ -98,7 +66,7 @@ def _make_whole(run: Run, by: str) -> None:
 def _condition_named(book: Book, world: World, typed: str, name: str) -> str:
     patient = world.character(name)
     states = (state for held in patient.states.values() if (state := book.states.get(held.name)))
-    held = {*(state.name for state in states if not state.hidden), *(it.name for it in patient.conditions)}
+    held = {*(state.name for state in states if not state.written.hidden), *(it.name for it in patient.conditions)}
     return names.match_slug(typed, sorted(held), f"a condition of {patient.name}")
 
 
@@ -108,18 +76,17 @@ def _cure(book: Book, scene: Scene, command: commands.Cure) -> None:
     if not held:
         referee.cure(scene, command)
         return
-    if book.states[name].by_formula:
+    run = Run(scene, book, patient, HEALED)
+    cured = [each for each in held if run.fire(name, each.location, Trigger.CURE, rule="G8")]
+    if not cured:
         lasts = f"{names.plain(name)} holds for as long as {book.states[name].written.while_}"
         raise Refused(f"{lasts}, so it cannot be cured by itself: `heal` {part(patient.name, held[0].location)}")
-    run = Run(scene, book, patient)
-    for each in held:
-        run.leave(name, each.location, "cure", "G8")
     run.finish()
 
 
-class _Vitality(Vitality):
-    def __init__(self, game: Game, book: Book) -> None:
-        self._game, self._book = game, book
+class _FileVitality(Vitality[Scene, World, Character]):
+    def __init__(self, book: Book) -> None:
+        self._book = book
         self.deaths_by_damage = tuple(book.definition.deaths)
 
     def troubles(self, patient: Character) -> Iterator[Trouble]:
@@ -128,43 +95,38 @@ class _Vitality(Vitality):
         for held in patient.states.values():
             state = self._book.states.get(held.name)
             # A level only reflects the wounds, and most hidden states only keep the rules' books.
-            if state and (state.dangerous or not (state.is_level or state.hidden)):
-                kills = frozenset(cause for timer in state.timers for cause in timer.kills)
+            if state and (held.name in self._book.dangerous or not (state.is_level or state.written.hidden)):
+                kills = self._book.state_effects[held.name].timers.kills
                 yield Trouble(held.origin, held.name, held.location, kills=kills)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:
-        frame = self._interval(scene, victim, held, roll)
-        frame.values["amount"] = amount
+        run = self._interval(scene, victim, held, roll, HIT)
+        (frame := run.frame(held.rule, held.location)).values["amount"] = amount
         if self._book.harm:
-            self._book.harm(frame)
+            self._book.harm(run, frame)
         else:
-            health.wound(frame, amount)
-        frame.run.finish(breaks_rest=held not in victim.ended_by("rest"))
+            health.wound(run, frame, amount)
+        run.finish(breaks_rest=held not in victim.ended_by("rest"))
 
     def fit(self, scene: Scene, character: Character) -> None:
         changing.fit(self._book, scene, character)
 
     def can_heal(self, patient: Character, held: Condition) -> bool:
         local = held.location and self._book.local_health
-        return bool(patient.lost(key_of(held.location, local))) if local else patient.hurt
+        return bool(patient.lost(held.location, local)) if local else patient.hurt
 
     def heal(self, scene: Scene, patient: Character, held: Condition, amount: int, roll: Roll | None) -> None:
-        frame = self._interval(scene, patient, held, roll)
-        health.heal(frame, amount)
-        frame.run.finish()
+        run = self._interval(scene, patient, held, roll, HEALED)
+        health.heal(run, run.frame(held.rule, held.location), amount)
+        run.finish()
 
-    def treatment(self, patient: Character, held: Condition, medic: Character) -> list[Command]:
-        for action in sorted(care.remedies(self._book), key=lambda it: not it.heals):
-            if action.written.medic in medic.sheet.stats:
-                where = (held.location or next(iter(patient.locations))) if action.written.location else None
-                return [care.as_command(self._game, Attempt(action, patient, where, medic))]
-        return []
+    def treatment(self, world: World, patient: Character, held: Condition, medic: Character) -> list[Command]:
+        attempts = (it for it, _ in care.worth_trying(self._book, world, patient, [medic]) if held in it.afflictions)
+        return [care.as_command(world, it) for it in attempts][:1]
 
-    def _interval(self, scene: Scene, patient: Character, held: Condition, roll: Roll | None) -> Frame:
+    def _interval(self, scene: Scene, patient: Character, held: Condition, roll: Roll | None, cause: str) -> Run:
         """Begin what an affliction does in one interval, by recording its roll."""
-        run = Run(scene, self._book, patient, held.origin)
+        run, called = Run(scene, self._book, patient, cause, held.origin), f"roll for the {names.plain(held.name)}"
         if roll:
-            run.record(
-                CheckMade, held.rule, held.location, f"roll for the {names.plain(held.name)}", roll, tone="detail"
-            )
-        return run.frame(held.rule, held.location)
+            run.record(CheckMade, held.rule, held.location, called, roll, tone="detail")
+        return run

@@ -7,21 +7,21 @@ from typing import Annotated, Any
 
 from msgspec import NODEFAULT, Meta, defstruct, structs
 
-from ledger.engine.game import Game
+from ledger.engine.machine import REFITTED
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common import joining
 from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.games.language import inputs
-from ledger.games.language.file.faults import in_formulas
-from ledger.games.language.file.ranges import table_of
-from ledger.games.language.file.scope import STORED_AS, in_a_formula
+from ledger.games.language.compiling.ranges import table_of
+from ledger.games.language.compiling.scope import STORED_AS, in_a_formula
 from ledger.games.language.play import health
 from ledger.games.language.play.book import Book, Pool
-from ledger.games.language.play.events import SheetRefitted
+from ledger.games.language.play.events import Game, Scene, SheetRefitted
 from ledger.games.language.play.frame import NO_DICE, Frame
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.run import Run, Scene
-from ledger.games.language.play.state import Capacity, Character, Sheet, StatValue, key_of
+from ledger.games.language.play.run import Run
+from ledger.games.language.play.state import Capacity, Character, Sheet, StatValue
+from ledger.games.language.schema import in_formulas
 from ledger.games.language.words import filled
 from ledger.model import by_location, events, limits, names
 from ledger.model.bodies import BODIES
@@ -43,27 +43,31 @@ def register(game: Game, book: Book) -> None:
         body.append(("body", Annotated[Text | None, option(_BODY_HELP.format(ready), "BODY")], None))
     fields = [*(inputs.field_of(name, stat) for name, stat in stats.items()), *body]
     example = f"add Ann {book.definition.example or ''}".strip()
-    game.decides(inputs.command_type("add", "Add a character.", example, fields, NewCharacter))(partial(_add, book))
+    game.play.decides(inputs.command_type("add", "Add a character.", example, fields, NewCharacter))(
+        partial(_add, book)
+    )
 
     optional = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
     fields = [("name", Name, NODEFAULT), *optional, ("npc", Annotated[bool | None, option(NPC_HELP)], None)]
     help = "Change a sheet. Damage stays, so a change can kill."
-    game.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields, SheetCommand))(
+    game.play.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields, SheetCommand))(
         partial(_edit, book)
     )
 
-    row: Any = defstruct("RosterRow", [*optional, *body], bases=(CommonRow,), kw_only=True)
+    row: Any = defstruct("RosterRow", inputs.declared(CommonRow, [*optional, *body]), bases=(CommonRow,), kw_only=True)
     rows = Annotated[tuple[row, ...], Meta(min_length=1, max_length=limits.CHARACTERS_IN_PLAY), option("A row each.")]
     help = "Add a whole party, and update the sheets of those who are there already."
 
-    @game.decides(inputs.command_type("add roster", help, "add --from party.csv", [("rows", rows, NODEFAULT)], Roster))
+    @game.play.decides(
+        inputs.command_type("add roster", help, "add --from party.csv", [("rows", rows, NODEFAULT)], Roster)
+    )
     def _add_roster(scene: Scene, command: Any) -> None:
         joining.add_rows(scene, command.rows, partial(_new_sheet, book), partial(_change, book))
         for each in command.rows:
             if (found := scene.world.ever_named(each.name)) and found.name in scene.world.playing:
                 scene.take(found.name)
 
-    game.resolves("words")(lambda world, typed, patient: typed)
+    game.play.resolvers["words"] = lambda world, typed, patient: typed
 
 
 def measures(book: Book) -> tuple[str, ...]:
@@ -154,10 +158,8 @@ def fits(book: Book, name: str, value: StatValue) -> bool:
 
 
 def _keep_within_bounds(book: Book, scene: Scene, character: Character) -> None:
-    frame = Run(scene, book, character).frame("G1")
-    for key in list(character.offsets):
-        location, _, name = key.rpartition(" ")
-        health.put(frame, location or None, name, character.pool(key), quiet=True)
+    for slot in character.moved:
+        health.shift(Run(scene, book, character, REFITTED), "G1", *slot, 0, quiet=True)
 
 
 def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sheet:
@@ -170,7 +172,7 @@ def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sh
             old = sheet.stats.get(name)
             given[name] = by_location.merged(name, typed, sheet.body, old if isinstance(old, dict) else {}, 0)
         else:
-            given[name] = inputs.as_stored(name, stat, typed)
+            given[name] = inputs.as_kept(name, stat, typed)
     sheet = worked_out(book, rules, sheet, given)
     if unmet := unmet_need(book, rules, sheet):
         raise Invalid(*_with_options(filled(unmet, command.name), book))
@@ -190,22 +192,22 @@ def unmet_need(book: Book, rules: HouseRules, sheet: Sheet) -> str | None:
 
 def worked_out(book: Book, rules: HouseRules, sheet: Sheet, given: Mapping[str, StatValue]) -> Sheet:
     """Return the sheet with these stats, the defaults of the others, and the capacity of each pool."""
-    stats, pools, written = dict(given), dict[str, Capacity](), book.definition.stats
-    frame = _frame(structs.replace(sheet, stats=stats, pools=pools), rules)  # each formula sees those before it
+    stats, written = dict(given), book.definition.stats
+    frame = _frame(sheet := structs.replace(sheet, stats=stats, pools={}), rules)  # each formula sees those before it
     for name, default in book.defaults.items():
         if name not in stats and written[name].per_location:
             stats[name] = {location: default(frame) for location in _each_location(frame)}
         elif name not in stats and (value := default(frame)) is not NO_DICE:
             stats[name] = value.label if isinstance(value, Dice) else value
     for name, pool in book.pools.items():
-        pools[name] = _capacity(pool, frame)
+        sheet.add_pool(None, name, _capacity(pool, frame))
     for location in _each_location(frame):
         for name, pool in book.local_pools.items():
-            pools[key_of(location, name)] = _capacity(pool, frame)
+            sheet.add_pool(location, name, _capacity(pool, frame))
     skills = [value for name, value in stats.items() if written[name].medic and isinstance(value, int)]
     in_order = {name: stats[name] for name in written if name in stats}
     typed = tuple(name for name in written if name in given)
-    return structs.replace(sheet, stats=in_order, given=typed, pools=pools, medic_skill=max(skills, default=None))
+    return structs.replace(sheet, stats=in_order, given=typed, medic_skill=max(skills, default=None))
 
 
 def _frame(sheet: Sheet, rules: HouseRules) -> Frame:

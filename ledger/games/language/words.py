@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from ledger.engine.game import Game
 from ledger.engine.telling import Gist, Reading, Voice, Weight
-from ledger.games.language.file.checking import HIT
-from ledger.games.language.file.steps import PLACEHOLDER
+from ledger.games.language.compiling.steps import PLACEHOLDER
 from ledger.games.language.play import events
 from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import part
+from ledger.games.language.play.events import HEAL, HEAL_ALL, Game, Trigger, part
+from ledger.games.language.schema import HIT
 from ledger.model import words
 from ledger.model.gametime import format_duration
 from ledger.model.names import plain
@@ -17,23 +16,23 @@ from ledger.model.names import plain
 def register(game: Game, book: Book) -> None:
     acted, changed = partial(_acted, book), partial(_state_changed, book)
     brief = partial(acted, arithmetic=False)
-    game.tells(events.Acted, brief=brief, of_an_npc=partial(brief, numbers=False))(acted)
-    game.tells(events.CheckMade, brief=_check_in_brief, of_an_npc=_check_on_an_npc)(_check_made)
-    game.tells(events.PoolChanged)(partial(_pool_changed, book))
-    game.tells(events.StateChanged, of_an_npc=partial(changed, numbers=False))(changed)
-    game.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic)))
-    game.tells(events.Attended)(lambda it, voice: f"{it.who} is busy with a patient for a turn.")
-    game.tells(events.SheetRefitted)(lambda it, voice: f"{it.who}'s sheet is worked out again.")
-    game.tells(events.GameChanged, "plain", "anyone")(
+    game.words.tells(events.Acted, brief=brief, of_an_npc=partial(brief, numbers=False))(acted)
+    game.words.tells(events.CheckMade, brief=_check_in_brief, of_an_npc=_check_on_an_npc)(_check_made)
+    game.words.tells(events.PoolChanged)(partial(_pool_changed, book))
+    game.words.tells(events.StateChanged, of_an_npc=partial(changed, numbers=False))(changed)
+    game.words.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic)))
+    game.words.tells(events.Attended)(lambda it, voice: f"{it.who} is busy with a patient for a turn.")
+    game.words.tells(events.SheetRefitted)(lambda it, voice: f"{it.who}'s sheet is worked out again.")
+    game.words.tells(events.GameChanged, "plain", "anyone")(
         lambda it, voice: f"The game is {it.name} from now on, by a new file."
     )
-    game.sums_up(events.SheetRefitted)(lambda it, voice: Gist(refits=True))
-    game.sums_up(events.Acted)(_gist_of_action)
-    game.sums_up(events.CheckMade)(
+    game.words.sums_up(events.SheetRefitted)(lambda it, voice: Gist(refits=True))
+    game.words.sums_up(events.Acted)(_gist_of_action)
+    game.words.sums_up(events.CheckMade)(
         lambda it, voice: Gist(Weight.ROLL if it.result else None, aim=it.aim, timed=_process(it, voice))
     )
-    game.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
-    game.sums_up(events.StateChanged)(partial(_gist_of_state, book))
+    game.words.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
+    game.words.sums_up(events.StateChanged)(partial(_gist_of_state, book))
 
 
 def filled(text: str, who: str, location: str | None = None, medic: str | None = None, by: str = "") -> str:
@@ -55,14 +54,10 @@ def _ended(text: str, *more: str) -> str:
 def _acted(book: Book, event: events.Acted, voice: Voice, *, arithmetic: bool = True, numbers: bool = True) -> str:
     action, by = book.actions.get(event.action), event.by
     if event.action == HIT:
-        by = (
-            f"{by}'s {event.weapon}"
-            if by and event.weapon
-            else by or (f"the {event.weapon}" if event.weapon else "a blow")
-        )
+        by = (f"{by}'s " if by else "the ") + event.weapon if event.weapon else by or "a blow"
         usual = "{by} hits {part}"
-    elif action is None and event.action.startswith("heal"):
-        usual = "{who} is made whole" if event.action == "heal all" else "{part} is healed"
+    elif action is None and event.action in (HEAL, HEAL_ALL):
+        usual = "{who} is made whole" if event.action == HEAL_ALL else "{part} is healed"
         usual += " by {by}" if by else ""
     else:
         usual = f"{{medic}} gives {{part}} {plain(event.action)}" if event.medic else f"{{part}}: {plain(event.action)}"
@@ -108,16 +103,16 @@ def called(book: Book, location: str | None, pool: str, number: int = 0) -> str:
 def _pool_changed(book: Book, event: events.PoolChanged, voice: Voice) -> str:
     change = abs(event.after - event.before)
     verb, unit = "loses" if event.after < event.before else "gains", called(book, event.location, event.pool, change)
-    return f"{part(event.who, event.location)} {verb} {change} {unit}: now {_reading(event)}."
+    return f"{part(event.who, event.location)} {verb} {change} {unit}: now {reading(event.after, event.max)}."
 
 
-def _reading(event: events.PoolChanged) -> str:
-    return str(event.after) if event.max is None else f"{event.after} of {event.max}"
+def reading(value: int, most: int | None, of: str = " of ") -> str:
+    return str(value) if most is None else f"{value}{of}{most}"
 
 
 def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numbers: bool = True) -> str:
     held = event.now
-    ends = held is None and event.trigger != "settle"
+    ends = held is None and event.trigger != Trigger.SETTLE
     name = held.name if held else event.was or "" if ends else book.unhurt
     written = state.written if (state := book.states.get(name)) else None
     own = getattr(written, "ends" if ends else "begins", None)
@@ -127,7 +122,7 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numb
 
 
 def _process(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:
-    return f"Rule {event.rule} ({voice.game.rule_of(event.rule).title})"
+    return f"Rule {event.rule} ({voice.rulebook.rule_of(event.rule).title})"
 
 
 def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
@@ -139,22 +134,23 @@ def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
 
 def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     about = " ".join(filter(None, [plain(event.location or ""), called(book, event.location, event.pool)]))
-    text = f"{about} now {_reading(event)}"
+    text = f"{about} now {reading(event.after, event.max)}"
     if not event.health or event.max is None:
         spends = event.after < event.before
         return Gist(reading=Reading(about, text=text), alters=True, spends=spends, timed=_process(event, voice))
-    reading = Reading(about, event.max - event.after, event.max - event.before, text=text)
+    damage = Reading(about, event.max - event.after, event.max - event.before, text=text)
     wounds = event.wounded is not None
     heavy = wounds and 2 * (event.before - event.after) >= event.max
     dealt, healed = event.before - event.after if wounds else 0, sum(event.mended)
     timed = _process(event, voice)
-    return Gist(reading=reading, harms=wounds, alters=True, heavy=heavy, dealt=dealt, healed=healed, timed=timed)
+    return Gist(reading=damage, harms=wounds, alters=True, heavy=heavy, dealt=dealt, healed=healed, timed=timed)
 
 
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
     state = book.states.get(event.now.name if event.now else event.was or "")
-    if state is None or state.hidden:
+    if state is None or state.written.hidden:
         return Gist()
-    weight = Weight.SEVERITY if state.is_level else Weight.DANGER if state.dangerous else Weight.CONDITION
-    lasting = event.now is not None and (state.lasting or (state.dangerous and not state.is_level))
+    dangerous = state.name in book.dangerous
+    weight = Weight.SEVERITY if state.is_level else Weight.DANGER if dangerous else Weight.CONDITION
+    lasting = event.now is not None and (state.written.lasting or (dangerous and not state.is_level))
     return Gist(weight, alters=True, lasting=lasting)

@@ -16,9 +16,12 @@ from ledger.model.commands.setup import (
     SetHouseRules,
     StartSession,
 )
-from ledger.model.commands.spans import Rest, SetActivity, Span, Turn, Wait
+from ledger.model.commands.spans import Rest as Rest
+from ledger.model.commands.spans import SetActivity, Span, Turn
+from ledger.model.commands.spans import Wait as Wait
 from ledger.model.commands.wrapped import PluginCommand
 
+# A game that has its own `Wait` and `Rest` takes all the others with a star.
 __all__ = [
     "Afflict",
     "Arrive",
@@ -33,7 +36,6 @@ __all__ = [
     "Note",
     "PluginCommand",
     "Rename",
-    "Rest",
     "Retire",
     "Return",
     "Reveal",
@@ -43,5 +45,4 @@ __all__ = [
     "Span",
     "StartSession",
     "Turn",
-    "Wait",
 ]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from ledger.model import facts, limits
+from ledger.model import limits
 from ledger.model.bodies import ROLLED
 from ledger.model.slots import slot
 
@@ -22,6 +22,7 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
     from_plugin: ClassVar[str | None] = None  # the plug-in's distribution name, or None for a built-in command
     # Whether a player may give it: for their `own` character, as `care` from their character to anyone, or as `anyone`.
     by_players: ClassVar[Literal["own", "care", "anyone"] | None] = None
+    calls_for: ClassVar[str | None] = None  # the skill of its medic, in a game that has several
     from_file: ClassVar[bool] = False  # whether a game's file defines it
 
 
@@ -48,13 +49,15 @@ def option(
     printed: tuple[str, ...] = (),
     listed: tuple[str, ...] = (),
     keywords: tuple[str, ...] = (),
+    referees: bool = False,
 ) -> Meta:
     """Declare an option. It is typed as `--field-name` unless `flag` replaces that, or as one of the flags `also`.
 
-    `printed` are its other labels in a roster. `listed` are the words that a list of words can have.
+    `printed` are its other labels in a roster. `listed` are the words that a list of words can have. A player
+    cannot give an option that is the `referees`.
     """
     extra = {"metavar": metavar, "role": role, "flag": flag, "also": also, "printed": printed, "listed": listed}
-    return Meta(description=help, extra=extra | {"keywords": keywords})
+    return Meta(description=help, extra=extra | {"keywords": keywords, "referees": referees})
 
 
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
@@ -74,7 +77,6 @@ AnyLocation: TypeAlias = Annotated[
 ]
 Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
 Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]
-Kit: TypeAlias = Annotated[facts.Kit | None, option("The kit used, if not the one on the medic's sheet.")]
 SaveRoll: TypeAlias = Annotated[Total | None, option("The total of the save, as thrown at the table.", "N")]
 SaveUnder: TypeAlias = Annotated[
     Number | None, option("The most that a save may total, in the place of the sheet's.", "N")

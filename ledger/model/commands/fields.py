@@ -36,6 +36,7 @@ class Field(NamedTuple):
     also: tuple[str, ...]
     printed: tuple[str, ...]
     listed: tuple[str, ...]
+    referees: bool
 
     @property
     def is_rolled_if_missing(self) -> bool:
@@ -109,6 +110,7 @@ def _describe(field: structs.FieldInfo) -> Field:
         also=extra.get("also", ()),
         printed=extra.get("printed", ()),
         listed=extra.get("listed", ()),
+        referees=extra.get("referees", False),
     )
 
 

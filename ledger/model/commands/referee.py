@@ -5,6 +5,8 @@ from typing import Annotated
 from ledger.model.bodies import EVERYTHING, WHOLE_BODY
 from ledger.model.commands.base import Command, Inflicted, Name, Positive, SaveRoll, SaveUnder, Word, argument, option
 
+_WHERE = "The location; `body` for the whole body; or `all`, with no amount. Left out, the worst hurt."
+
 
 class Afflict(Inflicted, frozen=True, tag="afflict"):
     """Start one of the house rules' afflictions: a poison, a fire, a fever, a regeneration."""
@@ -22,20 +24,14 @@ class Afflict(Inflicted, frozen=True, tag="afflict"):
 class Heal(Command, frozen=True, tag="heal"):
     """Take damage away outright, as a spell or a potion would."""
 
-    example = 'heal Peter left-arm 2d6 --by "a potion" --close'
+    example = 'heal Peter 2d6 --by "a potion"'
     name: Name
     location: Annotated[
-        Word,
-        argument(
-            "The location; `body` for whole-body damage; or `all`, with no amount, to make them whole.",
-            "LOCATION|body|all",
-            "location",
-            keywords=(WHOLE_BODY, EVERYTHING),
-        ),
-    ]
+        Word | None, argument(_WHERE, "LOCATION|body|all", "location", keywords=(WHOLE_BODY, EVERYTHING))
+    ] = None
     amount: Annotated[Positive | Word | None, argument("How much: a whole number, or dice such as 2d6+1.")] = None
     by: Annotated[Word | None, option("Who or what heals.", "WHO", "line")] = None
-    close: Annotated[bool, option("End the location's bleeding too.")] = False
+    close: Annotated[bool, option("Also end what does harm there over time, such as bleeding.")] = False
 
 
 class Cure(Command, frozen=True, tag="cure"):

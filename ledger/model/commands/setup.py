@@ -174,4 +174,4 @@ class Note(Command, frozen=True, tag="note"):
     example = 'note "The arrow was barbed" --about Peter --secret'
     text: Annotated[Text, argument("What to write.")]
     about: Annotated[Word | None, option("Whose history it belongs in.", "NAME", "character")] = None
-    secret: Annotated[bool, option("Keep it from the players.")] = False
+    secret: Annotated[bool, option("Keep it from the players.", referees=True)] = False

@@ -4,15 +4,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta, field, structs
 
-from ledger.model.commands.base import Command, Kit, Name, Word, Words, argument, option
+from ledger.model.commands.base import Command, Name, Word, Words, argument, option
 from ledger.model.facts import Activity
 from ledger.model.gametime import LONGEST_SPAN, TURN, Seconds, format_duration, parse_duration
 
 NOW = "now"
 
 
-class Span(Command, frozen=True):
-    """What `wait` and `rest` share."""
+class Span(Command, frozen=True, forbid_unknown_fields=False):
+    """What `wait` and `rest` share. A game may add options, and a stored one that the game lacks is passed over."""
 
     duration: Annotated[
         Word | None, argument("How long: 90s, 1h30m, 7d, 3 turns, or dice as in 1d6 hours.", "DURATION", "duration")
@@ -22,7 +22,6 @@ class Span(Command, frozen=True):
     ] = ()
     travel: Annotated[bool, option("Move whoever is or falls unconscious.")] = False
     medic: Annotated[Word | None, option("A medic who attends everyone but NPCs.", "NAME", "character")] = None
-    kit: Kit = None
     stop_before_death: Annotated[bool, option("Stop one turn before anyone but an NPC dies.")] = False
     medics: Annotated[
         Words, option("More medics. The most skilled who is able acts.", "NAME", "character", flag="--medic")
@@ -35,6 +34,9 @@ class Span(Command, frozen=True):
     @property
     def attending(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, [self.medic, *self.medics])))
+
+    def as_rest(self) -> "Rest":
+        return self if isinstance(self, Rest) else Rest(**structs.asdict(self))
 
 
 class Wait(Span, frozen=True, tag="wait"):
@@ -88,8 +90,9 @@ def length(span: Span) -> Seconds:
 def together(ours: Span, theirs: Span) -> Span:
     """Return one span for two that share the same time, with the length of the first. Nobody loses rest or a medic."""
     medics, moved = (tuple(dict.fromkeys(it)) for it in (ours.attending + theirs.attending, ours.moved + theirs.moved))
-    both: dict[str, Any] = {"moved": moved, "travel": ours.travel or theirs.travel, "kit": ours.kit or theirs.kit}
-    both |= {"medic": next(iter(medics), None), "medics": medics[1:]}
-    if not (rests := [it.except_ for it in (ours, theirs) if isinstance(it, Rest)]):
-        return structs.replace(ours, **both)
-    return Rest(ours.duration, except_=tuple(name for name in rests[0] if name in rests[-1]), **both)
+    both: dict[str, Any] = {key: it for span in (theirs, ours) for key, it in structs.asdict(span).items() if it}
+    both |= {"duration": ours.duration, "moved": moved, "medic": next(iter(medics), None), "medics": medics[1:]}
+    if not (rests := [it for it in (ours, theirs) if isinstance(it, Rest)]):
+        return structs.replace(theirs if isinstance(theirs, type(ours)) else ours, **both)
+    active = tuple(name for name in rests[0].except_ if name in rests[-1].except_)
+    return structs.replace(rests[0], **both | {"except_": active})

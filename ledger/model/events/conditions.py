@@ -1,7 +1,7 @@
 """Events about saves, conditions, consciousness and death."""
 
 from ledger.model.events.base import CharacterEvent
-from ledger.model.facts import Condition, Life, Roll
+from ledger.model.facts import AnyCondition, Life, Roll
 from ledger.model.gametime import Seconds
 
 
@@ -44,7 +44,7 @@ class HarmAvoided(CharacterEvent, frozen=True, tag="harm-avoided"):
 class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
     """A condition began, or was renewed. `roll` is the one that chose it, if any."""
 
-    condition: Condition
+    condition: AnyCondition
     roll: Roll | None = None
 
     @property
@@ -53,11 +53,11 @@ class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
 
 
 class ConditionEnded(CharacterEvent, frozen=True, tag="condition-ended"):
-    """A condition ended, `by` time, healing, treatment, rest, cure, miracle, cpr or graft."""
+    """A condition ended, `by` time, healing, treatment, rest, cure, miracle, or some care of the game's own."""
 
     by_names_a_way = True
 
-    condition: Condition
+    condition: AnyCondition
     by: str
     helper: str | None = None
 

@@ -26,14 +26,14 @@ class HouseRules(Struct, frozen=True, gc=False):
 
     settings: ClassVar[Mapping[str, Setting]] = SHARED_SETTINGS  # those that have one value each
     tables: ClassVar[tuple[str, ...]] = ()  # those that have a value for each row, as in `weapons.NAME`
-    penalties: ClassVar[tuple[str, ...]] = ()  # the stats that an affliction can lower
+    affliction_type: ClassVar[type[Affliction]] = Affliction
 
     dice: Literal["random", "low", "high"] = "random"
     players_roll: Literal["ledger", "table"] = "ledger"
     rest_grace: Seconds = HOUR
     start: str | None = None
     turn: Seconds = TURN
-    afflictions: dict[str, Affliction] = field(default_factory=dict)
+    afflictions: Mapping[str, Affliction] = field(default_factory=dict)
     months: str | None = field(default=None, name="calendar")
 
     @property
@@ -51,7 +51,7 @@ class HouseRules(Struct, frozen=True, gc=False):
             first, _, rest = typed.partition(".")
             key = names.slug(first).replace("-", "_")
             if key == "afflictions" and rest:
-                afflictions.change(defined, typed, value, self.penalties)
+                afflictions.change(defined, typed, value, self.affliction_type)
             elif names.slug(rest) and any(table.startswith(f"{key}.") for table in self.tables):
                 rows[typed] = value
             elif key in self.settings and not rest:
@@ -99,9 +99,8 @@ class HouseRules(Struct, frozen=True, gc=False):
         """Return the rule id and the meaning of a key from `spelled`."""
         family, *parts = key.split(".")
         if family == "afflictions":
-            return afflictions.RULE, afflictions.FIELDS[parts[1]].meaning if parts[
-                1:
-            ] else "an affliction that does nothing"
+            fields = self.affliction_type.fields
+            return afflictions.RULE, fields[parts[1]].meaning if parts[1:] else "an affliction that does nothing"
         return self.settings[key].rule, self.settings[key].meaning
 
     def differences(self, other: "HouseRules") -> dict[str, str]:

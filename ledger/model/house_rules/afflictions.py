@@ -1,7 +1,7 @@
 """The `afflictions.NAME.FIELD` house rules, which define custom poisons, fires, fevers and regenerations."""
 
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct, structs
 
@@ -14,27 +14,6 @@ from ledger.model.house_rules.readers import NONE, Value, one_of, parts_of, whol
 
 RULE = "G10"
 DEFINED = "true"  # the value of `afflictions.NAME` itself
-
-
-class Affliction(Struct, frozen=True, gc=False, omit_defaults=True):
-    """One affliction's definition. Its times stay as they were typed, since they may be counted in turns."""
-
-    signs: str | None = None
-    save: int | None = None
-    damage: int | str | None = None
-    heals: int | str | None = None
-    every: str | None = None
-    lasts: str | None = None
-    dx: int | None = None
-    ma: int | None = None
-    kills_after: str | None = None
-    ended_by: str | None = None
-
-    def spelled(self, name: str) -> dict[str, str]:
-        given = {field: str(value) for field, value in structs.asdict(self).items() if value is not None}
-        return {f"afflictions.{name}.{field}": text for field, text in given.items()} or {
-            f"afflictions.{name}": DEFINED
-        }
 
 
 class AfflictionField(NamedTuple):
@@ -52,12 +31,6 @@ def _time(text: str) -> str:
         return names.one_line(text)
     parse_duration(text)
     return "".join(text.replace(",", "").split())
-
-
-def _penalty(text: str) -> int:
-    if text.isdecimal() and text.strip("0"):
-        raise Invalid(f"a penalty is negative: write -{text}")
-    return whole(-limits.NUMBER, 0)(text)
 
 
 def _endings(text: str) -> str:
@@ -78,35 +51,49 @@ FIELDS = {
     "lasts": AfflictionField(
         "how long it lasts, which may be dice such as 1d6 turns; left out, until it is ended", _time
     ),
-    "dx": AfflictionField("the penalty to DX", _penalty),
-    "ma": AfflictionField("the penalty to MA", _penalty),
     "kills_after": AfflictionField("how long it takes to kill", _time),
     "ended_by": AfflictionField("what ends it: cure always does, and treat or rest may too", _endings),
 }
 
 
-def fields_with(penalties: Collection[str]) -> dict[str, AfflictionField]:
-    """Return the fields of an affliction, in a game where it can lower these stats."""
-    return {name: it for name, it in FIELDS.items() if it.read is not _penalty or name in penalties}
+class Affliction(Struct, frozen=True, gc=False, omit_defaults=True):
+    """One affliction's definition. Its times stay as they were typed, since they may be counted in turns."""
+
+    fields: ClassVar[Mapping[str, AfflictionField]] = FIELDS
+
+    signs: str | None = None
+    save: int | None = None
+    damage: int | str | None = None
+    heals: int | str | None = None
+    every: str | None = None
+    lasts: str | None = None
+    kills_after: str | None = None
+    ended_by: str | None = None
+
+    def spelled(self, name: str) -> dict[str, str]:
+        given = {field: str(value) for field in self.fields if (value := getattr(self, field)) is not None}
+        return {f"afflictions.{name}.{field}": text for field, text in given.items()} or {
+            f"afflictions.{name}": DEFINED
+        }
 
 
-def change(afflictions: dict[str, Affliction], key: str, value: Value, penalties: Collection[str]) -> None:
+def change(afflictions: dict[str, Affliction], key: str, value: Value, kind: type[Affliction]) -> None:
     """Set one field of an affliction. The value `none` clears the field or, if the key names none, the affliction."""
     typed_name, _, typed_field = key.partition(".")[2].partition(".")
     name, field = names.slug(typed_name), names.slug(typed_field).replace("-", "_")
     if not 0 < len(name) <= limits.AFFLICTION_NAME_LENGTH or "=" in name:
         raise Invalid(f"{key}: an affliction's name has 1 to {limits.AFFLICTION_NAME_LENGTH} characters, and no =")
-    fields = fields_with(penalties)
+    fields = kind.fields
     removing = str(value).strip().lower() == NONE
     if not field and removing:
         afflictions.pop(name, None)
     elif not field and str(value).lower() == DEFINED:
-        afflictions.setdefault(name, Affliction())
+        afflictions.setdefault(name, kind())
     elif field in fields and removing and name not in afflictions:
         raise Invalid(f"{key}: there is no such affliction{names.hint(name, afflictions)}")
     elif field in fields:
-        read = None if removing else readers.read(key, value, FIELDS[field].read, keep_case=field == "signs")
-        afflictions[name] = structs.replace(afflictions.get(name, Affliction()), **{field: read})
+        read = None if removing else readers.read(key, value, fields[field].read, keep_case=field == "signs")
+        afflictions[name] = structs.replace(afflictions.get(name, kind()), **{field: read})
     else:
         raise Invalid(f"{key}: {typed_field!r} is not a field of an affliction{names.hint(field, fields)}")
     if len(afflictions) > limits.AFFLICTIONS:

@@ -57,11 +57,11 @@ def _medics(ctx: click.Context) -> Iterable[str]:
 characters = _offering(lambda ctx: [each.name for each in _world(ctx).cast()])
 locations = _offering(_locations)
 medics = _offering(_medics)
-rule_ids = _offering(lambda ctx: caller().game(ctx).rules)
+rule_ids = _offering(lambda ctx: caller().game(ctx).rulebook.rules)
 
 
 def _suggested(role: Role, ctx: click.Context) -> Iterable[str]:
-    suggest = caller().game(ctx).suggestions.get(role)
+    suggest = caller().game(ctx).play.suggestions.get(role)
     return suggest(_rules(ctx)) if suggest else ()
 
 

@@ -6,8 +6,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from ledger import Campaign, Invalid, LedgerError
-from ledger.engine.declarations import ExampleLine
-from ledger.engine.game import Game
+from ledger.engine.game import ExampleLine, Game
 from projections import status
 from wounds.cli.writing import parse_within
 from wounds.inputs import script
@@ -15,7 +14,7 @@ from wounds.inputs import script
 
 def play_examples(game: Game) -> list[str]:
     """Return the examples' titles, or raise `Invalid` at the first line that does not come out as it says."""
-    examples = game.examples()
+    examples = game.setup.examples()
     with TemporaryDirectory() as folder:
         for number, lines in enumerate(examples.values()):
             with Campaign.create(Path(folder, f"{number}.db"), seed=1, game=game) as campaign, campaign.transaction():

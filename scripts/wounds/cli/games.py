@@ -22,14 +22,14 @@ from wounds.inputs.games import game_from, is_a_file
 _game_argument = click.argument("typed", metavar="[GAME]", required=False, shell_complete=lambda *_: game_names())
 
 
-def _game(typed: str | None) -> Game:
+def _game(typed: str | None, after: Game | None = None) -> Game:
     """Return the game that is named, or read from a file; or else the campaign's."""
     if typed is None:
         with caller().campaign() as campaign:
             return campaign.game
     if is_a_file(typed):
         caller().require_terminal("a game's file")
-    return game_from(typed)
+    return game_from(typed, after)
 
 
 def _text_of(game: Game) -> str:
@@ -91,7 +91,7 @@ def check(typed: str | None, as_json: bool) -> None:
 @json_option
 def diagram(typed: str | None, as_json: bool) -> None:
     """Draw a game's state machines, as Markdown with Mermaid diagrams."""
-    drawn = {name: machine.diagram() for name, machine in _game(typed).machines.items()}
+    drawn = {name: machine.diagram() for name, machine in _game(typed).play.machines.items()}
     if as_json:
         say_json({"machines": drawn})
     else:
@@ -103,7 +103,7 @@ def diagram(typed: str | None, as_json: bool) -> None:
 @json_option
 def schema(as_json: bool) -> None:
     """Print the JSON Schema of a game's file, with which an editor can check and complete its keys."""
-    from ledger.games.language.file.schema import json_schema
+    from ledger.games.language.schema import json_schema
 
     caller().write_document([msgspec.json.format(msgspec.json.encode(json_schema()), indent=1), b"\n"])
 
@@ -115,7 +115,7 @@ class _Use(WriteCommand):
     def data(self, ctx: click.Context) -> dict[str, Any]:
         if (played := caller().game(ctx)).definition is None and os.path.lexists(caller().path()):
             raise Refused(f"a campaign of {played.name} cannot change its game: start another with `init --game`")
-        game = _game(ctx.params["game"])
+        game = _game(ctx.params["game"], played)
         return {"command": name_of(UseGame), "game": game.name, "definition": game.definition}
 
 

@@ -125,7 +125,7 @@ def stats(name: str | None, session: str | None, for_players: bool, as_json: boo
 def rules(id: str | None, for_players: bool, as_json: bool) -> None:
     """List the rules, the weapons and the house rules in force, or explain one rule, by ID or by title."""
     path, game = caller().path(), DEFAULT
-    in_force = game.usual_rules
+    in_force = game.setup.usual_rules
     if str(path) != DEFAULT_FILE or os.path.lexists(path):  # the rulebook can be read before there is any campaign
         with caller().campaign() as campaign:
             game, in_force = campaign.game, rulebook.in_force(campaign, for_players=for_players)
@@ -143,7 +143,7 @@ def rules(id: str | None, for_players: bool, as_json: bool) -> None:
             }
         )
     else:
-        rules_screen.show_contents(game.sources, paragraphs)
+        rules_screen.show_contents(game.rulebook.sources, paragraphs)
         rules_screen.show_house_rules(house_rules, in_force.weapons_by_type())
 
 

@@ -50,6 +50,9 @@ _WRITTEN = {
 NEED_A_TERMINAL = ("init", "run", "fork", "diff", "merge", "import", "serve", "demo", "completion")
 READ_ONLY = (*SECTIONS["Reading"], "export", "verify", "help", "--help", "-h")
 _MADE_FOR_A_GAME = ("add",)
+# A stored game's action wins over a later command of the same name. No game has ever had one of these names, so they
+# are found without opening the campaign, which may be missing or damaged.
+_IN_ANY_GAME = ("status", "init", "games", "verify", "fork", "import", "serve", "demo", "completion")
 _HELP = ["-h", "--help"]
 _LOADING = Lock()
 _Command = TypeVar("_Command", bound=click.Command)
@@ -108,7 +111,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = self._prefix + cmd_name
-        if name in _MODULES and name not in _MADE_FOR_A_GAME:  # `status` need not open the campaign twice
+        if name in _MODULES and name not in _MADE_FOR_A_GAME and name.split()[0] in _IN_ANY_GAME:
             return _load(name, DEFAULT)
         return _load(name, caller().game(ctx)) if cmd_name in self.list_commands(ctx) else None
 
@@ -172,7 +175,7 @@ def _build(name: str, game: Game) -> click.Command:
     if name not in game.commands and name not in _MODULES:
         examples = [kind.example for known, kind in game.commands.items() if known.startswith(f"{name} ")]
         return _Commands(name, prefix=f"{name} ", help=_GROUPS.get(name), epilog=example([*examples, name][0]))
-    if name in _MODULES:
+    if name in _MODULES and (name in _MADE_FOR_A_GAME or not getattr(game.commands.get(name), "from_file", False)):
         written = import_module(f"wounds.{_MODULES[name]}").COMMANDS[name]
         command: click.Command = written(game) if name in _MADE_FOR_A_GAME else written
         return command

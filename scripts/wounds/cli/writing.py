@@ -54,12 +54,13 @@ class WriteCommand(click.Command):
         self, kind: type[Command], extra: tuple[click.Parameter, ...] = (), fields: tuple[Field, ...] | None = None
     ) -> None:
         self.kind = kind
-        self.fields = fields_of(kind) if fields is None else fields
+        shared = [*extra, *write_options()]
+        self.fields = _ahead_of(shared, fields_of(kind) if fields is None else fields)
         self.takes_command = any(field.role == "command" for field in self.fields)
         own = [_parameter(field) for field in _as_typed(kind, self.fields)]
         super().__init__(
             name_of(kind).split()[-1],
-            params=[*own, *extra, *write_options()],
+            params=[*own, *shared],
             help=inspect.getdoc(kind),
             epilog=example(kind.example),
             context_settings={"ignore_unknown_options": self.takes_command},
@@ -134,6 +135,14 @@ class WriteCommand(click.Command):
                 say_json(msgspec.structs.replace(told, remarks=ctx.meta.get("remarks", [])))
             else:
                 show_account(told, campaign.voice())
+
+
+def _ahead_of(shared: list[click.Parameter], fields: tuple[Field, ...]) -> tuple[Field, ...]:
+    """Let a stored game's options keep their flags, whatever the command line has gained since: ours get a prefix."""
+    flags, taken = {flag for it in fields for flag in (it.flag, *it.also)}, {it.name for it in shared}
+    for option in shared:
+        option.opts = [f"--ledger-{flag[2:]}" if flag in flags else flag for flag in option.opts]
+    return tuple(it._replace(name=f"{it.name}_") if it.name in taken else it for it in fields)
 
 
 def _part(words: list[str]) -> dict[str, Any]:

@@ -13,10 +13,10 @@ def is_a_file(typed: str) -> bool:
     return typed == "-" or any(mark in typed for mark in (".", "/", os.sep))
 
 
-def game_from(typed: str | None) -> Game:
+def game_from(typed: str | None, after: Game | None = None) -> Game:
     if typed is None or not is_a_file(typed):
         return game_named(typed)
     try:
-        return read_game(read_text(typed))
+        return read_game(read_text(typed), after)
     except Invalid as fault:
         raise fault.within(f"{typed}: ") from None

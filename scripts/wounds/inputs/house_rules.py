@@ -21,7 +21,7 @@ def from_file(game: Game, name: str) -> dict[str, Value]:
     """Read and validate house rules from a TOML file. If there is no such file, `name` may be a preset's name."""
     import tomllib
 
-    if name.lower() in game.presets and not os.path.isfile(name):  # noqa: PTH113
+    if name.lower() in game.setup.presets and not os.path.isfile(name):  # noqa: PTH113
         return {presets.KEY: name}
     text = read_text(name)
     for number, line in enumerate(text.split("\n"), 1):
@@ -34,7 +34,7 @@ def from_file(game: Game, name: str) -> dict[str, Value]:
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None
     try:
         settings = presets.spelled_out(game, dict(flattened(document)))
-        game.usual_rules.changed(stored_settings(settings))
+        game.setup.usual_rules.changed(stored_settings(settings))
     except Invalid as error:
         raise BadFile(f"{name}: {error}") from None
     return settings
@@ -45,7 +45,7 @@ def from_words(game: Game, words: Iterable[str], *, over: dict[str, Value] | Non
     typed: list[tuple[str, str]] = []
     for word in words:
         key, _, value = word.partition("=")
-        if word.lower() in game.presets:
+        if word.lower() in game.setup.presets:
             key, value = presets.KEY, word
         if not key or not value:
             raise Invalid(f"write a house rule as KEY=VALUE, with no spaces around the =, not as {word!r}")

@@ -10,7 +10,7 @@ from ledger.engine.permission import may_fill
 from ledger.model import words
 from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
-from ledger.model.house_rules import HouseRules, afflictions
+from ledger.model.house_rules import HouseRules
 
 _Kind: TypeAlias = Literal["text", "pasted", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]
 
@@ -58,7 +58,7 @@ class Forms(Struct, frozen=True):
 def forms(game: Game, rules: HouseRules, players_own: list[type[Command]] | None = None) -> Forms:
     """Describe the game's commands, or only those that one player may give, with the fields that they may fill."""
     suggestions: dict[str | None, tuple[str, ...]] = {"duration": ("1m", "10m", "30m", "1h", "8h", "24h", "7d")}
-    suggestions |= {role: tuple(suggest(rules)) for role, suggest in game.suggestions.items()}
+    suggestions |= {role: tuple(suggest(rules)) for role, suggest in game.play.suggestions.items()}
     in_force = tuple(f"{key}={value}" for key, value in rules.spelled().items() if key in rules.settings)
 
     def described(it: Field) -> Input:
@@ -78,10 +78,10 @@ def forms(game: Game, rules: HouseRules, players_own: list[type[Command]] | None
         return Forms(list(map(form, players_own)), (), [])
     affliction = [
         Input(key, words.opening(f"{it.meaning}."), "text", False, None, "", (), (), (), False)
-        for key, it in afflictions.fields_with(rules.penalties).items()
+        for key, it in rules.affliction_type.fields.items()
     ]
     every = list(map(form, game.story_commands.values()))
-    return Forms(every, game.description.shortcuts, sorted(game.presets), affliction)
+    return Forms(every, game.display.description.shortcuts, sorted(game.setup.presets), affliction)
 
 
 def _kind(field: Field) -> _Kind:

@@ -47,9 +47,12 @@ _ANSWERS = (
 @lru_cache(32)
 def document(game: Game) -> _Json:
     kinds = [kind for kind in game.commands.values() if kind is not Init]
-    own, glimpsed = with_keys_of(game.description, OwnStatus), with_keys_of(game.glimpsed, NpcStatus)
+    own, glimpsed = with_keys_of(game.display.description, OwnStatus), with_keys_of(game.display.glimpsed, NpcStatus)
     types = [*kinds, ChatLine, own, glimpsed, *_ANSWERS, *(answer for read in READS for answer in read.answers)]
-    slots = {AnyCharacterStatus: with_keys_of(game.description, CharacterStatus), AnySample: game.vitals.sample_type}
+    slots = {
+        AnyCharacterStatus: with_keys_of(game.display.description, CharacterStatus),
+        AnySample: game.display.sample_type,
+    }
     ref, schemas = game.codec.schemas(types, _SCHEMAS, slots)
     schemas["PlayersStatus"]["properties"]["characters"]["additionalProperties"] = {"anyOf": [ref[own], ref[glimpsed]]}
     for pair in (item for schema in schemas.values() for item in schema.get("prefixItems", ())):

@@ -1,13 +1,16 @@
 """Commands that wound characters and treat their wounds."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
+from msgspec import structs
+
+from ledger.games.classic import values
 from ledger.games.classic.values import HitType
 from ledger.model.bodies import ROLLED
+from ledger.model.commands import spans
 from ledger.model.commands.base import (
     Command,
     Damage,
-    Kit,
     Location,
     Medic,
     Name,
@@ -17,6 +20,10 @@ from ledger.model.commands.base import (
     argument,
     option,
 )
+
+_Kit: TypeAlias = Annotated[
+    values.Kit | None, option("The kit used, if not the one on the medic's sheet.", referees=True)
+]
 
 
 class Hit(Command, frozen=True, tag="hit"):
@@ -47,7 +54,7 @@ class Treat(Command, frozen=True, tag="treat"):
         Word | None, argument("The location; left out, each that can be treated.", "LOCATION", "location")
     ] = None
     medic: Medic = None
-    kit: Kit = None
+    kit: _Kit = None
     roll: Annotated[Number | None, option("The medic's roll, as thrown at the table.", "N")] = None
 
 
@@ -133,3 +140,16 @@ class Infect(Command, frozen=True, tag="infect"):
     example = "infect Peter left-arm"
     name: Name
     location: Location
+
+
+class Rest(spans.Rest, frozen=True, tag="rest", forbid_unknown_fields=True):
+    __doc__ = spans.Rest.__doc__
+    kit: _Kit = None
+
+
+class Wait(spans.Wait, frozen=True, tag="wait", forbid_unknown_fields=True):
+    __doc__ = spans.Wait.__doc__
+    kit: _Kit = None
+
+    def as_rest(self) -> Rest:
+        return Rest(**structs.asdict(self))

@@ -4,7 +4,8 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta
 
-from ledger.model import facts, limits
+from ledger.games.classic.values import Kit
+from ledger.model import limits
 from ledger.model.commands.base import Name, Number, Positive, Text, Word, argument, option
 from ledger.model.commands.setup import NPC_HELP, NewCharacter, Roster, Seating, SheetCommand
 
@@ -20,7 +21,7 @@ _Armor: TypeAlias = Annotated[
 _Skill: TypeAlias = Annotated[
     Annotated[int, Meta(ge=1, le=100)] | None, option("Medic skill, 1 to 100.", "N", printed=("Medic",))
 ]
-_Kit: TypeAlias = Annotated[facts.Kit | None, option("The medic's kit; basic on a new sheet.")]
+_Kit: TypeAlias = Annotated[Kit | None, option("The medic's kit; basic on a new sheet.")]
 _Scale: TypeAlias = Annotated[Positive | None, option("How much damage makes one point of ST.", "N")]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ledger.games.classic import stages
 from ledger.games.classic.character import Character
-from ledger.games.classic.description.keys import NpcStatus, OwnStatus
+from ledger.games.classic.description.keys import NpcKeys, OwnKeys
 from ledger.games.classic.description.locations import describe_location, glimpse_location
-from ledger.games.classic.game import World, classic
+from ledger.games.classic.game import World, kind_of
 from ledger.games.classic.general.movement import ma_left, ma_penalties
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma import blood, shock
@@ -17,15 +17,15 @@ from ledger.model import names, words
 from ledger.model.description import Gauge, Mark
 
 
-def describe(world: World, character: Character) -> OwnStatus:
+def describe(world: World, character: Character) -> OwnKeys:
     sheet, now = character.sheet, character.own_time(world.clock)
     lost, liters = round(blood.percent_lost(character, now), 2), blood.liters_left(character, now)
     gauges, marks = [*_scores(character, world.rules), *_counts(character, lost, liters)], _marks(world, character)
-    return OwnStatus(
+    return OwnKeys(
         gauges=gauges,
         marks=sorted(marks, key=lambda mark: mark.name != STUNNED.name),  # stun first, since it prevents acting
         tags=list(_tags(character)),
-        conditions=condition_names(classic, character, None, character.blood_sign),
+        conditions=condition_names(world, character, None, character.blood_sign),
         actions=likely_actions(character, ("treat", "stabilize", "cpr", "edit")),
         locations={name: describe_location(world, character, at) for name, at in character.locations.items()},
         full_st=sheet.st,
@@ -47,10 +47,10 @@ def describe(world: World, character: Character) -> OwnStatus:
     )
 
 
-def glimpse(world: World, character: Character) -> NpcStatus:
-    listed = condition_names(classic, character, None, character.blood_sign)
+def glimpse(world: World, character: Character) -> NpcKeys:
+    listed = condition_names(world, character, None, character.blood_sign)
     locations = {name: glimpse_location(world, character, at) for name, at in character.locations.items()}
-    return NpcStatus(conditions=listed, marks=[Mark(names.plain(name)) for name in listed], locations=locations)
+    return NpcKeys(conditions=listed, marks=[Mark(names.plain(name)) for name in listed], locations=locations)
 
 
 def _scores(character: Character, rules: HouseRules) -> Iterator[Gauge]:
@@ -58,7 +58,7 @@ def _scores(character: Character, rules: HouseRules) -> Iterator[Gauge]:
     sheet = character.sheet
     st = [(-character.cost(at), names.plain(at.name)) for at in character.locations.values() if at.damage]
     dx = [
-        (held.dx, names.plain(f"{classic.kind_of(held).adjective or held.name} {held.location or ''}").strip())
+        (held.dx, names.plain(f"{kind_of(held).adjective or held.name} {held.location or ''}").strip())
         for held in sorted(character.conditions, key=lambda held: held.dx)
     ]
     for name, left, full, costs in (

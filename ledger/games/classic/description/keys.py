@@ -24,13 +24,13 @@ class LocationStatus(SeenLocation, frozen=True, kw_only=True):
     signs: list[str]
 
 
-class NpcStatus(Description, frozen=True, kw_only=True):
+class NpcKeys(Description, frozen=True, kw_only=True):
     """An NPC, as players see it."""
 
     locations: Mapping[str, SeenLocation]
 
 
-class OwnStatus(Description, frozen=True, kw_only=True):
+class OwnKeys(Description, frozen=True, kw_only=True):
     """A character with all their numbers. `penalties` explains each that is below the sheet's."""
 
     shortcuts = ("hit", "treat", "heal", "afflict", "hazard blast", "hazard burn", "kill", "reveal", "retire")

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.description.keys import LocationStatus, SeenLocation
-from ledger.games.classic.game import World, classic
+from ledger.games.classic.game import World
 from ledger.games.classic.medical.severity import peril, shade
 from ledger.games.classic.trauma import bleeding, infection
 from ledger.games.classic.values import Severity
@@ -27,7 +27,7 @@ def describe_location(world: World, character: Character, at: Location) -> Locat
     reading = f"{at.damage}/{base}" if base else str(at.damage)
     brief = reading if at.severity == "wounded" else f"{reading} {at.severity}"
     return LocationStatus(
-        **_seen(character, at),
+        **_seen(world, character, at),
         shade=shade(at, share),
         gauge=Gauge("damage", at.damage, base, brief, share=share, reading=reading),
         marks=marks,
@@ -41,15 +41,15 @@ def describe_location(world: World, character: Character, at: Location) -> Locat
 
 def glimpse_location(world: World, character: Character, at: Location) -> SeenLocation:
     marks = [structs.replace(mark, signs="") for mark in _marks(world, character, at) if mark.name]
-    return SeenLocation(**_seen(character, at), shade=at.severity, marks=marks)
+    return SeenLocation(**_seen(world, character, at), shade=at.severity, marks=marks)
 
 
-def _seen(character: Character, at: Location) -> dict[str, Any]:
+def _seen(world: World, character: Character, at: Location) -> dict[str, Any]:
     return {
         "kind": at.kind,
         "state": at.severity,
         "gravity": _GRAVITY.index(at.severity),
-        "conditions": condition_names(classic, character, at.name, "infected" if at.infection != "clean" else None),
+        "conditions": condition_names(world, character, at.name, "infected" if at.infection != "clean" else None),
         "severity": at.severity,
         "bleeding": at.bleeding,
         "tourniquet": at.tourniquet,

@@ -78,42 +78,42 @@ class BloodSignsChanged(CharacterEvent, frozen=True, tag="blood-signs-changed"):
     ma: int
 
 
-@classic.applies(BleedingStarted)
+@classic.replay.applies(BleedingStarted)
 def _bleeding_started(world: World, event: BleedingStarted) -> None:
     location = world.playing[event.who].locations[event.location]
     location.bleeding, location.bleeding_origin, location.bled_at = event.bleeding, event.origin, event.at
 
 
-@classic.applies(BleedingStopped)
+@classic.replay.applies(BleedingStopped)
 def _bleeding_stopped(world: World, event: BleedingStopped) -> None:
     world.playing[event.who].locations[event.location].bleeding = event.bleeding
 
 
-@classic.applies(TourniquetApplied)
+@classic.replay.applies(TourniquetApplied)
 def _tourniquet_applied(world: World, event: TourniquetApplied) -> None:
     location = world.playing[event.who].locations[event.location]
     location.tourniquet, location.tourniquet_origin = event.tourniquet, event.origin
     location.applied_at = location.adjusted_at = event.at
 
 
-@classic.applies(TourniquetAdjusted)
+@classic.replay.applies(TourniquetAdjusted)
 def _tourniquet_adjusted(world: World, event: TourniquetAdjusted) -> None:
     location = world.playing[event.who].locations[event.location]
     location.tourniquet, location.adjusted_at = event.tourniquet, event.at
 
 
-@classic.applies(TourniquetFellOverdue, TourniquetReprieved, TourniquetRemoved)
+@classic.replay.applies(TourniquetFellOverdue, TourniquetReprieved, TourniquetRemoved)
 def _tourniquet_moved(world: World, event: TourniquetMoved) -> None:
     world.playing[event.who].locations[event.location].tourniquet = event.tourniquet
 
 
-@classic.applies(BloodFlowChanged, BloodRestored)
+@classic.replay.applies(BloodFlowChanged, BloodRestored)
 def _blood_counted(world: World, event: BloodCounted) -> None:
     character = world.playing[event.who]
     character.blood, character.leaks = event.blood, event.leaks
 
 
-@classic.applies(BloodSignsChanged)
+@classic.replay.applies(BloodSignsChanged)
 def _blood_signs_changed(world: World, event: BloodSignsChanged) -> None:
     character = world.playing[event.who]
     character.blood_sign, character.blood_ma = event.sign, event.ma

@@ -74,7 +74,7 @@ class SuppliesUsed(CharacterEvent, frozen=True, tag="supplies-used"):
     left: int
 
 
-@classic.applies(StageSet)
+@classic.replay.applies(StageSet)
 def _stage_set(world: World, event: StageSet) -> None:
     stages = world.playing[event.who].stages
     if event.stage.number:
@@ -83,43 +83,43 @@ def _stage_set(world: World, event: StageSet) -> None:
         stages.pop(event.condition, None)
 
 
-@classic.applies(WoundLeftUnchecked)
+@classic.replay.applies(WoundLeftUnchecked)
 def _left_unchecked(world: World, event: WoundLeftUnchecked) -> None:
     character = world.playing[event.who]
     earlier = character.night.wounds if character.night else ()
     character.night = NightCheck((*earlier, event.wound), event.since, event.rested)
 
 
-@classic.applies(NightChecked)
+@classic.replay.applies(NightChecked)
 def _night_checked(world: World, event: NightChecked) -> None:
     world.playing[event.who].night = None
 
 
-@classic.applies(ShockChanged)
+@classic.replay.applies(ShockChanged)
 def _shock_changed(world: World, event: ShockChanged) -> None:
     character = world.playing[event.who]
     character.shock, character.shock_since = event.shock, event.since
 
 
-@classic.applies(ShockDeepened)
+@classic.replay.applies(ShockDeepened)
 def _shock_deepened(world: World, event: ShockDeepened) -> None:
     character = world.playing[event.who]
     character.body_wounds[event.origin] = character.body_wounds.get(event.origin, 0) + 1
     character.shock_since = event.at
 
 
-@classic.applies(Stabilized)
+@classic.replay.applies(Stabilized)
 def _stabilized(world: World, event: Stabilized) -> None:
     world.playing[event.who].stabilized = True
 
 
-@classic.applies(Destabilized)
+@classic.replay.applies(Destabilized)
 def _destabilized(world: World, event: Destabilized) -> None:
     character = world.playing[event.who]
     character.stabilized, character.shock_since = False, event.at
 
 
-@classic.applies(RestBroken)
+@classic.replay.applies(RestBroken)
 def _rest_broken(world: World, event: RestBroken) -> None:
     character = world.playing[event.who]
     character.rest, character.rest_days = event.rest, 0
@@ -127,18 +127,18 @@ def _rest_broken(world: World, event: RestBroken) -> None:
         character.night = NightCheck(night.wounds, night.since, rested=0)
 
 
-@classic.applies(Rested)
+@classic.replay.applies(Rested)
 def _rested(world: World, event: Rested) -> None:
     character = world.playing[event.who]
     character.rest_days, character.fatigue, character.strain = event.day, 0, {}
 
 
-@classic.applies(StrainCounted)
+@classic.replay.applies(StrainCounted)
 def _strain_counted(world: World, event: StrainCounted) -> None:
     world.playing[event.who].strain[event.rule] = event.strain
 
 
-@classic.applies(SuppliesUsed)
+@classic.replay.applies(SuppliesUsed)
 def _supplies_used(world: World, event: SuppliesUsed) -> None:
     medic = world.playing[event.who]
     medic.sheet = structs.replace(medic.sheet, supplies=event.left)

@@ -4,9 +4,9 @@ from typing import Literal
 
 from ledger.games.classic.character import Location, Wound
 from ledger.games.classic.game import World, classic
-from ledger.games.classic.values import HitType, Infection, Severity
+from ledger.games.classic.values import HitType, Infection, Kit, Severity
 from ledger.model.events.base import CharacterEvent, LocationEvent
-from ledger.model.facts import Count, Kit, Roll
+from ledger.model.facts import Count, Roll
 from ledger.model.gametime import Seconds
 
 
@@ -127,7 +127,7 @@ class InfectionEnded(LocationEvent, frozen=True, tag="infection-ended"):
     cured: bool
 
 
-@classic.applies(Hit, Damaged)
+@classic.replay.applies(Hit, Damaged)
 def _wounded(world: World, event: Hit | Damaged) -> None:
     character = world.playing[event.who]
     location = character.locations[event.location]
@@ -143,7 +143,7 @@ def _wounded(world: World, event: Hit | Damaged) -> None:
         character.tally(event.location_roll, event.at)
 
 
-@classic.applies(Strained)
+@classic.replay.applies(Strained)
 def _strained(world: World, event: Strained) -> None:
     character = world.playing[event.who]
     location = character.locations[event.location]
@@ -154,31 +154,31 @@ def _strained(world: World, event: Strained) -> None:
     character.strain[event.rule] = event.strain
 
 
-@classic.applies(SeverityReassessed)
+@classic.replay.applies(SeverityReassessed)
 def _reassessed(world: World, event: SeverityReassessed) -> None:
     world.playing[event.who].locations[event.location].severity = event.severity
 
 
-@classic.applies(Healed)
+@classic.replay.applies(Healed)
 def _healed(world: World, event: Healed) -> None:
     _mend(world, event)
     if event.roll:
         world.playing[event.who].tally(event.roll, event.at)
 
 
-@classic.applies(MadeWhole)
+@classic.replay.applies(MadeWhole)
 def _made_whole(world: World, event: MadeWhole) -> None:
     character = world.playing[event.who]
     character.fatigue, character.strain, character.night = 0, {}, None
 
 
-@classic.applies(HealedNaturally)
+@classic.replay.applies(HealedNaturally)
 def _healed_naturally(world: World, event: HealedNaturally) -> None:
     location = _mend(world, event)
     location.nature_gave, location.nature_at = event.amount, event.at
 
 
-@classic.applies(Treated)
+@classic.replay.applies(Treated)
 def _treated(world: World, event: Treated) -> None:
     location = _mend(world, event)
     location.treated_at = event.at
@@ -198,7 +198,7 @@ def _mend(world: World, event: Mended) -> Location:
     return location
 
 
-@classic.applies(BodyDamaged)
+@classic.replay.applies(BodyDamaged)
 def _body_damaged(world: World, event: BodyDamaged) -> None:
     character = world.playing[event.who]
     if event.points:
@@ -207,7 +207,7 @@ def _body_damaged(world: World, event: BodyDamaged) -> None:
         character.tally(event.roll, event.at)
 
 
-@classic.applies(BodyHealed)
+@classic.replay.applies(BodyHealed)
 def _body_healed(world: World, event: BodyHealed) -> None:
     character = world.playing[event.who]
     character.body_wounds = {entry: left for entry, left in (character.body_wounds | event.wounds).items() if left}
@@ -215,13 +215,13 @@ def _body_healed(world: World, event: BodyHealed) -> None:
         character.tally(event.roll, event.at)
 
 
-@classic.applies(Infected)
+@classic.replay.applies(Infected)
 def _infected(world: World, event: Infected) -> None:
     location = world.playing[event.who].locations[event.location]
     location.infection, location.infected_until, location.infection_origin = event.infection, event.until, event.origin
 
 
-@classic.applies(InfectionEnded)
+@classic.replay.applies(InfectionEnded)
 def _infection_ended(world: World, event: InfectionEnded) -> None:
     location = world.playing[event.who].locations[event.location]
     location.infection, location.infected_until = event.infection, event.at

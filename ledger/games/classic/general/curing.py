@@ -2,7 +2,7 @@
 
 from ledger.errors import NotFound, Refused
 from ledger.games.classic import commands, stages
-from ledger.games.classic.game import Scene, World, classic
+from ledger.games.classic.game import Scene, World, classic, kind_of
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma import bleeding, infection, shock
 from ledger.games.classic.trauma.infection import INFECTION
@@ -24,17 +24,19 @@ _ALSO_CALLED = {
 }
 
 
-@classic.suggests("condition")
 def _curable(rules: HouseRules) -> list[str]:
     return [*_built_in(), *rules.afflictions]
 
 
+classic.play.suggestions["condition"] = _curable
+
+
 def _built_in() -> list[str]:
-    listed = [name for name, kind in classic.ailments.items() if not kind.part_of]
+    listed = [name for name, kind in classic.rulebook.ailments.items() if not kind.part_of]
     return sorted(["infected", *listed, *stages.kinds()])
 
 
-@classic.resolves("condition")
+@classic.play.resolves("condition")
 def _condition_named(world: World, typed: str, name: str) -> str:
     wanted, patient = names.slug(typed), world.character(name)
     if patient.having(wanted):  # checked first, since an affliction may have any name
@@ -42,7 +44,7 @@ def _condition_named(world: World, typed: str, name: str) -> str:
     wanted = _ALSO_CALLED.get(wanted, wanted)
     if wanted in _FROM_NUMBERS:
         raise Refused(f"{wanted} cannot be cured: {_FROM_NUMBERS[wanted]}")
-    has = {*(held.name for held in patient.conditions if not classic.kind_of(held).part_of), *patient.stages}
+    has = {*(held.name for held in patient.conditions if not kind_of(held).part_of), *patient.stages}
     own = sorted(has | {"infected"} if infection.infected(patient) else has)
     known = sorted({*_built_in(), *own})
     if wanted not in known and len(like := [each for each in own if wanted in each]) == 1:
@@ -57,13 +59,13 @@ def _condition_named(world: World, typed: str, name: str) -> str:
         ) from None
 
 
-@classic.decides(commands.Infect)
+@classic.play.decides(commands.Infect)
 def infect(scene: Scene, command: commands.Infect) -> None:
     patient = scene.patient(command.name)
     INFECTION.fire(scene, patient, scene.location(patient, command.location), "infect", "G8", scene.entry)
 
 
-@classic.decides(commands.Cure, instead=True)
+@classic.play.decides(commands.Cure, instead=True)
 def cure(scene: Scene, command: commands.Cure) -> None:
     patient, name = scene.patient(command.name), command.condition
     infected = [at for at in infection.infected(patient) if name == "infected" and command.location in (None, at.name)]

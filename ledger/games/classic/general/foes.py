@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from ledger.engine.declarations import Cause, Due, Phase
+from ledger.engine.machine import Due
+from ledger.engine.rulebook import Cause
 from ledger.games.classic.character import SEVERE_OR_WORSE, Character, blows
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Phase, Scene, classic
 from ledger.games.classic.trauma import shock
 from ledger.games.common.death import death_at, greatest_first
 
-CUT_DOWN = classic.can_kill(Cause("cut-down", "their wounds", rests_on=("G9.mook",)))
+CUT_DOWN = classic.rulebook.can_kill(Cause("cut-down", "their wounds", rests_on=("G9.mook",)))
 
-classic.rule(
+classic.rulebook.rule(
     "G9",
     "Foes",
     "Neither source tells one foe from another, so all of this rule is a ruling.",
@@ -25,7 +26,7 @@ classic.rule(
 )
 
 
-@classic.timed(Phase.DEATH, threat=True)
+@classic.play.timed(Phase.DEATH, threat=True)
 def cut_down(scene: Scene, character: Character) -> Iterator[Due]:
     if not character.sheet.mook:
         return

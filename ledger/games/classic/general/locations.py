@@ -6,7 +6,7 @@ from itertools import groupby
 from ledger.engine.scene import part_of
 from ledger.errors import Invalid, Option, Refused
 from ledger.games.classic.character import Character, Location
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, kind_of
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma.massive_blow import LOST
 from ledger.model import events
@@ -59,4 +59,4 @@ def still_there(victim: Character, location: Location) -> Location:
 
 
 def _lost_limbs(victim: Character) -> set[str | None]:
-    return {held.location for held in victim.conditions if classic.kind_of(held) is LOST}
+    return {held.location for held in victim.conditions if kind_of(held) is LOST}

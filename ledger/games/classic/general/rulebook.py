@@ -2,7 +2,7 @@
 
 from ledger.games.classic.game import classic
 
-classic.rule(
+classic.rulebook.rule(
     "G4",
     "Time",
     """A campaign has one clock, in whole seconds, which only wait, rest and turn ({turn}) move. All that falls due in a
@@ -21,7 +21,7 @@ classic.rule(
 )
 
 
-classic.rule(
+classic.rulebook.rule(
     "G6",
     "Dice",
     """Any roll may be thrown at the table and typed in, so long as the dice could show it. The ledger makes the rest,
@@ -35,7 +35,7 @@ classic.rule(
 )
 
 
-classic.rule(
+classic.rulebook.rule(
     "G8",
     "The referee's word",
     """The referee can heal, cure, infect, kill or work a miracle, and it is logged like all else. Such healing is never

@@ -15,7 +15,7 @@ from ledger.games.common.joining import add, add_rows, new_sheet, read_body
 from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.model.sheet import Sheet as SharedSheet
 
-classic.rule(
+classic.rulebook.rule(
     "G1",
     "The sheet decides which rules apply",
     """Give a character base hits, ST, or both. Base hits switch on severity and strain (L1, L2, L7, L8); ST switches on
@@ -31,7 +31,7 @@ classic.rule(
     },
     instead=True,
 )
-classic.rule(
+classic.rulebook.rule(
     "G2",
     "Bodies",
     """Unless its sheet lists others, a body has a head, a chest, an abdomen, two arms and two legs. A quadruped has
@@ -44,7 +44,7 @@ classic.rule(
     table=hit_table,
     roll="The location",
 )
-classic.rule(
+classic.rulebook.rule(
     "G3",
     "Scale",
     "The two sources count damage on different scales, and neither says how to join them.",
@@ -58,10 +58,10 @@ classic.rule(
 )
 
 
-classic.decides(commands.Add)(add)
+classic.play.decides(commands.Add)(add)
 
 
-@classic.decides(commands.Edit)
+@classic.play.decides(commands.Edit)
 def edit(scene: Scene, command: commands.Edit) -> None:
     if edit_alias_of_the_departed(scene, command):
         return
@@ -71,7 +71,7 @@ def edit(scene: Scene, command: commands.Edit) -> None:
     _edit(scene, character, command)
 
 
-@classic.decides(commands.AddRoster)
+@classic.play.decides(commands.AddRoster)
 def add_roster(scene: Scene, command: commands.AddRoster) -> None:
     add_rows(scene, command.rows, _newcomer, _edit_by_row)
 
@@ -107,7 +107,7 @@ def _require_npc(sheet: SharedSheet, given: commands.Edit | commands.RosterRow) 
         raise Refused(f"{given.name} is {'hidden' if sheet.hidden else 'a mook'}, and so must be an NPC")
 
 
-@classic.relied_on("G3.points")
+@classic.rulebook.relied_on("G3.points")
 def _scaled(event: events.Event, died: events.Died) -> bool:
     in_points = isinstance(event, events.Hit) and event.points not in (None, event.damage - event.before)
     return in_points and died.cause != WOUND

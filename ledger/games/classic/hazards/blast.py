@@ -5,22 +5,22 @@ from typing import Annotated, Literal
 from ledger.engine.scene import part_of
 from ledger.errors import Invalid, Option, Refused
 from ledger.games.classic import harm
+from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import massive_blow
-from ledger.games.common.conditions import begin
+from ledger.games.classic.values import Ailment
 from ledger.model.commands.base import AnyLocation, Damage, Inflicted, Name, SaveRoll, option
 from ledger.model.dice import between
-from ledger.model.facts import Ailment
 
 RUPTURES_ENCLOSED, RUPTURES_IN_THE_OPEN = 8, 16
 RUPTURES = {
-    "lungs": classic.ailment(Ailment("ruptured-lungs", "H7", "the lungs have burst", lasts="wound")),
-    "organs": classic.ailment(Ailment("ruptured-organs", "H7", "organs have burst inside", lasts="wound")),
-    "intestines": classic.ailment(Ailment("ruptured-intestines", "H7", "the gut has burst", lasts="wound")),
+    "lungs": classic.rulebook.ailment(Ailment("ruptured-lungs", "H7", "the lungs have burst", lasts="wound")),
+    "organs": classic.rulebook.ailment(Ailment("ruptured-organs", "H7", "organs have burst inside", lasts="wound")),
+    "intestines": classic.rulebook.ailment(Ailment("ruptured-intestines", "H7", "the gut has burst", lasts="wound")),
 }
 
-classic.rule(
+classic.rulebook.rule(
     "H7",
     "Blast",
     """A pressure wave, in air or water, first crushes the chest or abdomen and then lets it swell. Where a grenade or
@@ -50,7 +50,7 @@ class Blast(Inflicted, frozen=True, tag="hazard blast"):
     save_roll: SaveRoll = None
 
 
-@classic.decides(Blast)
+@classic.play.decides(Blast)
 def blast(scene: Scene, command: Blast) -> None:
     if command.enclosed == command.open:
         raise Invalid("say where it went off, with one of ", Option("enclosed"), " and ", Option("open"))

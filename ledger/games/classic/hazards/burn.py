@@ -1,26 +1,28 @@
 """H4: burns."""
 
 from ledger.games.classic import events, harm
+from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import jabs
 from ledger.games.classic.trauma.clubs import EDEMA
-from ledger.games.common.conditions import begin
+from ledger.games.classic.values import Ailment
 from ledger.model.commands.base import AnyLocation, Damage, Inflicted, Name
-from ledger.model.facts import Ailment
 
-FIRST = classic.ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
-SECOND = classic.ailment(Ailment("second-degree-burn", "H4", "blistered and badly swollen", lasts="wound"))
-THIRD = classic.ailment(Ailment("third-degree-burn", "H4", "the skin is gone, muscle and nerve charred", lasts="wound"))
-FLUID_LOSS = classic.ailment(
+FIRST = classic.rulebook.ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
+SECOND = classic.rulebook.ailment(Ailment("second-degree-burn", "H4", "blistered and badly swollen", lasts="wound"))
+THIRD = classic.rulebook.ailment(
+    Ailment("third-degree-burn", "H4", "the skin is gone, muscle and nerve charred", lasts="wound")
+)
+FLUID_LOSS = classic.rulebook.ailment(
     Ailment("fluid-loss", "H4", "fluid and salts seep away until treated", "treatment", leaks=True, part_of=THIRD.name)
 )
-NEEDS_GRAFT = classic.ailment(
+NEEDS_GRAFT = classic.rulebook.ailment(
     Ailment("needs-graft", "H4", "will not heal without new skin", "wound", blocks_healing=True, part_of=THIRD.name)
 )
 DEGREES = ((11, (THIRD, FLUID_LOSS, NEEDS_GRAFT)), (6, (SECOND, EDEMA)), (1, (FIRST,)))
 
-classic.rule(
+classic.rulebook.rule(
     "H4",
     "Burns",
     "Fire does whatever damage the game gives it. The points give the burn's degree, for as long as its wound lasts.",
@@ -51,7 +53,7 @@ class Burn(Inflicted, frozen=True, tag="hazard burn"):
     damage: Damage
 
 
-@classic.decides(Burn)
+@classic.play.decides(Burn)
 def burn(scene: Scene, command: Burn) -> None:
     victim = scene.patient(command.name)
     location = exposed(scene, victim, command.location)
@@ -65,7 +67,7 @@ def burn(scene: Scene, command: Burn) -> None:
         jabs.leave_unchecked(scene, victim, location, "H4")
 
 
-@classic.relied_on("H4.fluid", "venous_death")
+@classic.rulebook.relied_on("H4.fluid", "venous_death")
 def _seeped(event: events.Event, died: events.Died) -> bool:
     began = isinstance(event, events.ConditionBegan) and event.condition.name == FLUID_LOSS.name
     return began and died.cause == "blood-loss"

@@ -5,19 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ledger.games.classic import harm
+from ledger.games.classic.conditions import begin, save
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import exposed
-from ledger.games.common.conditions import begin
-from ledger.games.common.saves import save
+from ledger.games.classic.values import Ailment
 from ledger.model import limits
 from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
-from ledger.model.facts import Ailment
 
-CHEMICAL = classic.ailment(Ailment("chemical", "H2", "the agent is still at work"))
-POISON = classic.ailment(Ailment("poison", "H2", "the poison is in them"))
+CHEMICAL = classic.rulebook.ailment(Ailment("chemical", "H2", "the agent is still at work"))
+POISON = classic.rulebook.ailment(Ailment("poison", "H2", "the poison is in them"))
 
-classic.rule(
+classic.rulebook.rule(
     "H2",
     "Chemicals and poison",
     """For gases, bases, acids, drugs and poisons the source refers to pages that we do not have. So the referee states
@@ -48,7 +47,7 @@ class Chemical(Inflicted, frozen=True, tag="hazard chemical"):
     save_under: SaveUnder = None
 
 
-@classic.decides(Chemical)
+@classic.play.decides(Chemical)
 def chemical(scene: Scene, command: Chemical) -> None:
     victim = scene.patient(command.name)
     location = exposed(scene, victim, command.location) if command.location else None

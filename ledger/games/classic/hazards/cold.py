@@ -1,6 +1,6 @@
 """H6: cold."""
 
-from ledger.engine.declarations import Cause
+from ledger.engine.rulebook import Cause
 from ledger.games.classic import events
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.hazards.exposure import Exposure, expose
@@ -17,7 +17,7 @@ COLD = staged(
     ],
     kills_after="cold_death",
 )
-classic.can_kill(Cause(COLD.name, rests_on=("H6.cold",)))
+classic.rulebook.can_kill(Cause(COLD.name, rests_on=("H6.cold",)))
 
 
 class Cold(Exposure, frozen=True, tag="hazard cold"):
@@ -26,11 +26,11 @@ class Cold(Exposure, frozen=True, tag="hazard cold"):
     example = "hazard cold Feldman 1 --every 2h"
 
 
-@classic.decides(Cold)
+@classic.play.decides(Cold)
 def cold(scene: Scene, command: Cold) -> None:
     expose(scene, command, COLD)
 
 
-@classic.relied_on("H6.cold", "venous_death")
+@classic.rulebook.relied_on("H6.cold", "venous_death")
 def _seeped(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.StageSet) and event.condition == COLD.name and died.cause == "blood-loss"

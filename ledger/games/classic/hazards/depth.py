@@ -1,6 +1,6 @@
 """H6: the bends, nitrogen narcosis, and the two together."""
 
-from ledger.engine.declarations import Cause
+from ledger.engine.rulebook import Cause
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.hazards.exposure import Exposure, expose
 from ledger.games.classic.stages import Rung, Staged, staged
@@ -36,8 +36,8 @@ NARCOSIS = staged(
     ],
     kills_after="narcosis_death",
 )
-classic.can_kill(Cause(BENDS.name, "the bends"))
-classic.can_kill(Cause(NARCOSIS.name, rests_on=("H6.narcosis",)))
+classic.rulebook.can_kill(Cause(BENDS.name, "the bends"))
+classic.rulebook.can_kill(Cause(NARCOSIS.name, rests_on=("H6.narcosis",)))
 
 
 class Bends(Exposure, frozen=True, tag="hazard bends"):
@@ -65,6 +65,6 @@ _BRINGS: dict[type[Exposure], tuple[Staged, ...]] = {
 }
 
 
-@classic.decides(*_BRINGS)
+@classic.play.decides(*_BRINGS)
 def dive(scene: Scene, command: Exposure) -> None:
     expose(scene, command, *_BRINGS[type(command)])

@@ -2,20 +2,19 @@
 
 from typing import Annotated, Literal
 
+from ledger.games.classic.conditions import begin, save
 from ledger.games.classic.game import Scene, classic
-from ledger.games.common.conditions import begin
-from ledger.games.common.saves import save
+from ledger.games.classic.values import Ailment
 from ledger.model.commands.base import Inflicted, Name, SaveRoll, SaveUnder, argument
-from ledger.model.facts import Ailment
 
 KINDS = {
     "intestinal": (2, "from something eaten or drunk"),
     "respiratory": (3, "from droplets breathed in"),
     "insect-borne": (4, "from a bloodsucker's bite"),
 }
-DISEASE = classic.ailment(Ailment("disease", "H1", "the sickness has taken hold"))
+DISEASE = classic.rulebook.ailment(Ailment("disease", "H1", "the sickness has taken hold"))
 
-classic.rule(
+classic.rulebook.rule(
     "H1",
     "Disease",
     "A save throws a disease off in its early days. One who fails has it until cured.",
@@ -33,7 +32,7 @@ class Disease(Inflicted, frozen=True, tag="hazard disease"):
     save_under: SaveUnder = None
 
 
-@classic.decides(Disease)
+@classic.play.decides(Disease)
 def disease(scene: Scene, command: Disease) -> None:
     victim = scene.patient(command.name)
     dice, _ = KINDS[command.kind]

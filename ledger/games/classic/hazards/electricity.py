@@ -4,24 +4,24 @@ from typing import Annotated, Literal
 
 from msgspec import field
 
-from ledger.engine.declarations import Cause
+from ledger.engine.rulebook import Cause
 from ledger.errors import Option, Refused
 from ledger.games.classic import harm
+from ledger.games.classic.conditions import begin, save
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.medical import rescue
-from ledger.games.common.conditions import begin
-from ledger.games.common.saves import save
+from ledger.games.classic.values import Ailment
 from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
-from ledger.model.facts import Ailment, Lethal
+from ledger.model.facts import Lethal
 
-ELECTROCUTION = classic.can_kill(Cause("electrocution", rests_on=("H3.saves",)))
+ELECTROCUTION = classic.rulebook.can_kill(Cause("electrocution", rests_on=("H3.saves",)))
 
 
 def _stoppage(name: str, signs: str) -> Ailment:
     lethal = Lethal(ELECTROCUTION, after="cpr_window")
-    return classic.ailment(Ailment(name, "H3", signs, unconscious=True, lethal=lethal, needs_cpr=True))
+    return classic.rulebook.ailment(Ailment(name, "H3", signs, unconscious=True, lethal=lethal, needs_cpr=True))
 
 
 VOLTAGES = {
@@ -29,7 +29,7 @@ VOLTAGES = {
     "high": (4, _stoppage("cardiac-arrest", "there is no pulse")),
 }
 
-classic.rule(
+classic.rulebook.rule(
     "H3",
     "Electricity",
     """A current goes in at one location and out at another. The amperage sets how much it hurts, which the
@@ -59,7 +59,7 @@ class Electricity(Inflicted, frozen=True, tag="hazard electricity"):
     save_under: SaveUnder = None
 
 
-@classic.decides(Electricity)
+@classic.play.decides(Electricity)
 def electricity(scene: Scene, command: Electricity) -> None:
     victim = scene.patient(command.name)
     way_in = exposed(scene, victim, command.in_, lambda it: it.name != command.out)

@@ -6,7 +6,7 @@ from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.stages import Staged, set_stage
 from ledger.model.commands.base import Inflicted, Name, Number, Word, argument, option
 
-classic.rule(
+classic.rulebook.rule(
     "H6",
     "Cold, the bends and narcosis",
     """These run through stages. The referee sets the stage, or 0 to end it, and may have it rise by one at an interval.

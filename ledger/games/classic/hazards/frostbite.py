@@ -5,18 +5,20 @@ from typing import Annotated, Literal
 from ledger.engine.scene import part_of
 from ledger.errors import Refused
 from ledger.games.classic import character, harm
+from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import jabs
-from ledger.games.common.conditions import begin
+from ledger.games.classic.values import Ailment
 from ledger.model import names
 from ledger.model.commands.base import AnyLocation, Inflicted, Name, Number, Word, option
-from ledger.model.facts import Ailment
 
-FROSTBITE = classic.ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
-TERMINAL = classic.ailment(Ailment("terminal-frostbite", "H5", "swollen and blistered, the dead flesh peeling away"))
+FROSTBITE = classic.rulebook.ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
+TERMINAL = classic.rulebook.ailment(
+    Ailment("terminal-frostbite", "H5", "swollen and blistered, the dead flesh peeling away")
+)
 
-classic.rule(
+classic.rulebook.rule(
     "H5",
     "Frostbite",
     """Great cold takes the ears, nose, fingers or feet, the sooner in the weak, the thinly dressed and those with poor
@@ -49,7 +51,7 @@ def _parts(location: character.Location) -> tuple[str, ...]:
     return "fingers", "feet"
 
 
-@classic.decides(Frostbite)
+@classic.play.decides(Frostbite)
 def frostbite(scene: Scene, command: Frostbite) -> None:
     victim = scene.patient(command.name)
     location = exposed(

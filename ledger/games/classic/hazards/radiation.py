@@ -3,19 +3,19 @@
 from typing import Annotated, Literal
 
 from ledger.games.classic import events, harm
+from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
-from ledger.games.common.conditions import begin
+from ledger.games.classic.values import Ailment
 from ledger.model.commands.base import Damage, Inflicted, Name, argument, option
-from ledger.model.facts import Ailment
 
 STOPPED_BY = {
     "alpha": ("clothing", "armor", "earthworks", "magic"),
     "beta": ("armor", "earthworks", "magic"),
     "gamma": ("earthworks", "magic"),
 }
-IRRADIATED = classic.ailment(Ailment("irradiated", "H8", "has taken a dose of radiation"))
+IRRADIATED = classic.rulebook.ailment(Ailment("irradiated", "H8", "has taken a dose of radiation"))
 
-classic.rule(
+classic.rulebook.rule(
     "H8",
     "Radiation",
     "Rays that nothing stops do their damage to the whole body, and leave it irradiated.",
@@ -38,7 +38,7 @@ class Radiation(Inflicted, frozen=True, tag="hazard radiation"):
     )
 
 
-@classic.decides(Radiation)
+@classic.play.decides(Radiation)
 def radiation(scene: Scene, command: Radiation) -> None:
     victim, source = scene.patient(command.name), f"{command.kind} radiation"
     if command.shield in STOPPED_BY[command.kind]:

@@ -14,10 +14,26 @@ from ledger.games.classic.house_rules.weapons import COMMON_WEAPONS, WEAPONS, le
 from ledger.model import house_rules as shared
 from ledger.model import limits, names
 from ledger.model.gametime import DAY, HOUR, MINUTE, Seconds
-from ledger.model.house_rules import readers
+from ledger.model.house_rules import afflictions, readers
+from ledger.model.house_rules.afflictions import FIELDS, AfflictionField
 from ledger.model.house_rules.readers import NONE, Value
 
 _HIT_LOCATIONS = faces("head,right-arm,left-arm,chest,abdomen:2,right-leg:2,left-leg:2")
+
+
+def _penalty(text: str) -> int:
+    if text.isdecimal() and text.strip("0"):
+        raise Invalid(f"a penalty is negative: write -{text}")
+    return readers.whole(-limits.NUMBER, 0)(text)
+
+
+class Affliction(afflictions.Affliction, frozen=True, gc=False):
+    """One affliction's definition. Its times stay as they were typed, since they may be counted in turns."""
+
+    fields = FIELDS | {it: AfflictionField(f"the penalty to {it.upper()}", _penalty) for it in ("dx", "ma")}
+
+    dx: int | None = None
+    ma: int | None = None
 
 
 class HouseRules(shared.HouseRules, frozen=True, gc=False):
@@ -25,8 +41,9 @@ class HouseRules(shared.HouseRules, frozen=True, gc=False):
 
     settings = SETTINGS
     tables = ("weapons.NAME", "medic_table.SKILL")
-    penalties = ("dx", "ma")
+    affliction_type = Affliction
 
+    afflictions: dict[str, Affliction] = field(default_factory=dict)
     head_dies_at_double: bool = False
     natural_healing: int = 1
     venous_death: Seconds = DAY

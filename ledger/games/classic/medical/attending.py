@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ledger.engine.declarations import Due, Phase
+from ledger.engine.machine import Due
+from ledger.engine.remedies import best_medic
+from ledger.errors import Invalid, Option
+from ledger.games.classic import commands, conditions
 from ledger.games.classic.character import Character
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Phase, Scene, classic
 from ledger.games.classic.medical import rescue, treatment
 from ledger.games.classic.trauma import shock, tourniquets
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.trauma.tourniquets import TOURNIQUET
-from ledger.games.common import conditions
 from ledger.games.common.medics import attended
+from ledger.games.common.spans import pass_time
+from ledger.model.commands import Span
 
-classic.rule(
+classic.rulebook.rule(
     "L9",
     "An attending medic",
     "Neither source says what a medic does hour by hour, so all of this rule is a ruling.",
@@ -21,7 +25,7 @@ classic.rule(
         "who": """A medic named in wait or rest must be able when it starts, and then cares for their own side, in
         the order they were added, whenever able. This does not disturb the medic's own rest.""",
         "several": """Of several medics, one must be able at the start. At each moment the most skilled who is able
-        acts, and of equals the first named.""",
+        acts. Of equals it is the first named, unless that is the patient.""",
         "order": """From the first second, and at need, the worst comes first. The medic restarts breath and heart, ties
         off or (outside a limb) cauterises spurting arteries, presses veins shut, stabilises, treats afflictions, gives
         first aid, and gives daily care the moment it falls due. Last, each tourniquet is eased on time, and removed
@@ -31,15 +35,21 @@ classic.rule(
 )
 
 
-@classic.timed(Phase.MEDIC)
+@classic.play.decides(commands.Wait, commands.Rest, instead=True)
+def _pass_time(scene: Scene, span: Span) -> None:
+    if getattr(span, "kit", None) and not (span.attending or scene.again):
+        raise Invalid(Option("kit"), " is the attending medic's kit, so it needs ", Option("medic"))
+    pass_time(scene, span)
+
+
+@classic.play.timed(Phase.MEDIC)
 def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
     """Yield the care that the patient needs, most urgent first. The clock calls this again after each step."""
     if not scene.attending:
         return
-    able = (each for each in scene.attending if each.is_medic and each.sheet.team == patient.sheet.team)
-    if (medic := max(able, key=lambda each: each.sheet.medic_skill or 0, default=None)) is None:
+    if (medic := best_medic((it for it in scene.attending if it.sheet.team == patient.sheet.team), patient)) is None:
         return
-    kit = scene.attending_kit
+    kit = scene.span.kit if isinstance(scene.span, commands.Wait | commands.Rest) else None
     now, locations = scene.now, patient.locations.values()
 
     if stopped := rescue.stopped(patient):
@@ -66,4 +76,4 @@ def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
             yield Due(now, partial(TOURNIQUET.fire, scene, patient, limb, "remove", medic.name))
 
 
-classic.better_span(rank=1)(attended)
+classic.care.better_spans.insert(0, attended)

@@ -1,10 +1,11 @@
 """L1 and L2: the state machine for a location's severity, which rises with damage and falls with healing."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, get_args
 
-from ledger.engine.declarations import Cause
-from ledger.engine.machine import Machine, Move, Transition
+from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition, rung
+from ledger.engine.rulebook import Cause
 from ledger.games.classic import events
 from ledger.games.classic.character import Character, Location, blows
 from ledger.games.classic.game import Scene, World, classic
@@ -12,7 +13,8 @@ from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.values import Severity
 from ledger.games.common.death import death_timer, die, greatest_first
 
-WOUND = classic.can_kill(Cause("wound", "a fatal wound", local=True))
+STRAINED = "strained"
+WOUND = classic.rulebook.can_kill(Cause("wound", "a fatal wound", local=True))
 
 
 class Load(NamedTuple):
@@ -32,13 +34,13 @@ class Load(NamedTuple):
 def _rung(
     lower: str, upper: str, reached: Callable[[Load], bool], when: str, head: bool | None = None
 ) -> list[Transition]:
-    def fits(load: Load) -> bool:
-        return head in (None, load.head)
+    """Return the edges between two severities. With `head`, they are for a head alone, or for any other location."""
+    edges = rung(lower, upper, reached, when, up=[HIT, STRAINED], down=[TREATED, HEALED, RESTED])
+    return [it._replace(guard=partial(_only_for, head, it.guard or bool)) for it in edges]
 
-    return [
-        Transition("worsen", lower, upper, lambda load: fits(load) and reached(load), when),
-        Transition("ease", upper, lower, lambda load: fits(load) and not reached(load)),
-    ]
+
+def _only_for(head: bool | None, guard: Callable[[Load], bool], load: Load) -> bool:
+    return head in (None, load.head) and guard(load)
 
 
 def _kills_head(load: Load) -> bool:
@@ -58,13 +60,13 @@ def _killed(scene: Scene, character: Character, location: Location, move: Move) 
     die(scene, character, WOUND, rule_for(location), greatest_first(blows(location)), location.name)
 
 
-SEVERITY: Machine[Severity] = classic.machine(
+SEVERITY: Machine[Scene, Character, Location, Severity] = classic.play.machine(
     Machine(
         "severity",
         get_args(Severity),
         [
             *_rung("healthy", "wounded", lambda load: load.damage > 0 and not load.base, "D > 0, no base hits"),
-            Transition("worsen", "wounded", "minor", lambda load: load.base > 0, "given base hits"),
+            Transition(REFITTED, "wounded", "minor", lambda load: load.base > 0, drawn=False),
             *_rung("healthy", "minor", lambda load: load.damage > 0, "D > 0"),
             *_rung("minor", "major", lambda load: load.over(1) > 0, "D > B"),
             *_rung("major", "fatal", _kills_head, "head, D > 2B", head=True),
@@ -81,7 +83,7 @@ SEVERITY: Machine[Severity] = classic.machine(
 )
 
 
-@classic.moved_by(
+@classic.replay.moved_by(
     events.Hit,
     events.Damaged,
     events.Strained,
@@ -93,6 +95,5 @@ SEVERITY: Machine[Severity] = classic.machine(
 def _moved(world: World, event: events.DamageChanged) -> Move:
     character = world.playing[event.who]
     at = character.locations[event.location]
-    return Move(
-        SEVERITY.name, at.name, at.severity, event.severity, facts=load(world.rules, character, at, event.damage)
-    )
+    facts = load(world.rules, character, at, event.damage)
+    return Move(SEVERITY.name, at.name, at.severity, event.severity, REFITTED, facts, ladder=True)

@@ -1,5 +1,6 @@
 """L6: natural healing from a day of rest."""
 
+from ledger.engine.machine import RESTED
 from ledger.games.classic import events
 from ledger.games.classic.character import MAJOR_OR_WORSE, Character, Location
 from ledger.games.classic.game import Scene, classic
@@ -7,7 +8,7 @@ from ledger.games.classic.medical.mending import awaits_graft, mend
 from ledger.games.classic.medical.severity import worst_hurt
 from ledger.games.classic.trauma import blood, shock
 
-classic.rule(
+classic.rulebook.rule(
     "L6",
     "Natural healing",
     "A day of rest heals {natural_healing} (natural_healing), and half of that in a location that is major or worse.",
@@ -36,7 +37,7 @@ def mend_by_a_day(scene: Scene, character: Character) -> None:
         halved = location.severity in MAJOR_OR_WORSE
         amount = scene.rules.natural_healing / (2 if halved else 1)
         scene.record(events.HealedNaturally(
-            scene.now, "L6", character.name, location.name, **mend(scene, character, location, amount),
+            scene.now, "L6", character.name, location.name, **mend(scene, character, location, amount, RESTED),
             amount=amount, halved=halved, brought=location.carried,
         ))  # fmt: skip
     shock.recover(scene, character)

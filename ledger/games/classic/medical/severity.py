@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TypedDict, get_args
 
+from ledger.engine.machine import REFITTED
 from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene, classic
@@ -25,7 +26,7 @@ def _bounds(rules: HouseRules) -> list[tuple[str, str]]:
     ]
 
 
-classic.rule(
+classic.rulebook.rule(
     "L1",
     "Severity",
     """Each location totals its own damage D, which is measured against its base hits B. A hurt location that has no
@@ -33,7 +34,7 @@ classic.rule(
     table=_bounds,
     leads_to=("wound",),
 )
-classic.rule(
+classic.rulebook.rule(
     "L2",
     "The head",
     """A head is fatally hurt where any other location would be severe: at more than twice its base hits, by default.
@@ -55,15 +56,15 @@ class NewDamage(TypedDict):
     severity: Severity
 
 
-def change(scene: Scene, character: Character, location: Location, damage: int) -> NewDamage:
+def change(scene: Scene, character: Character, location: Location, damage: int, trigger: str) -> NewDamage:
     """Return a location's damage and severity before and after its damage becomes `damage`, without applying it."""
-    severity = SEVERITY.settle(location.severity, load(scene.rules, character, location, damage))
+    severity = SEVERITY.climb(location.severity, trigger, load(scene.rules, character, location, damage))
     return NewDamage(before=location.damage, damage=damage, was=location.severity, severity=severity)
 
 
 def reassess(scene: Scene, character: Character) -> None:
     for location in character.locations.values():
-        now = change(scene, character, location, location.damage)
+        now = change(scene, character, location, location.damage, REFITTED)
         if now["severity"] != location.severity:
             scene.record(
                 events.SeverityReassessed(
@@ -72,7 +73,7 @@ def reassess(scene: Scene, character: Character) -> None:
             )
 
 
-@classic.decides(commands.SetHouseRules, instead=True)
+@classic.play.decides(commands.SetHouseRules, instead=True)
 def _set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     set_house_rules(scene, command)
     for character in scene.everyone():
@@ -105,6 +106,6 @@ def shade(location: Location, peril: float) -> Severity:
     return "major" if peril < 0.7 else "severe" if peril < 1 else "critical"
 
 
-@classic.relied_on("L2.double")
+@classic.rulebook.relied_on("L2.double")
 def _by_the_head(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.Died) and event.rule == "L2"

@@ -6,12 +6,13 @@ from functools import partial
 
 from msgspec import Struct
 
-from ledger.engine.declarations import Due, Phase
+from ledger.engine.machine import Due
 from ledger.engine.remedies import Remedy
 from ledger.games.classic import events
 from ledger.games.classic.character import SEVERE_OR_WORSE, Character, Location
-from ledger.games.classic.game import Case, Scene, classic
+from ledger.games.classic.game import Case, Phase, Scene, classic
 from ledger.games.classic.medical import severity
+from ledger.games.classic.medical.ladder import STRAINED
 from ledger.model.commands import SetActivity
 from ledger.model.facts import Count
 
@@ -36,7 +37,7 @@ _SHARED = {
     full day wipes those minutes out, and the fatigue with them.""",
 }
 
-classic.rule(
+classic.rulebook.rule(
     "L7",
     "Severe wounds",
     """A severe wound incapacitates. Staying on the go with one adds {activity_toll} damage (activity_toll) and a point
@@ -47,7 +48,7 @@ classic.rule(
     },
     leads_to=("wound", "shock"),
 )
-classic.rule(
+classic.rulebook.rule(
     "L8",
     "Critical wounds",
     """A character is unconscious while any location is critical. L7 then gives way to a harsher toll: carrying
@@ -63,7 +64,7 @@ def at_risk(character: Character) -> list[Location]:
     return [location for location in character.locations.values() if location.severity in SEVERE_OR_WORSE]
 
 
-@classic.paces
+@classic.play.pacers.append
 def _pace(scene: Scene, character: Character, active: bool) -> None:
     """Run the strain timer of whichever rule (L7 or L8) applies to the time about to pass, and pause the other."""
     grave = {location.severity for location in at_risk(character)} if active else ()
@@ -76,7 +77,7 @@ def _pace(scene: Scene, character: Character, active: bool) -> None:
             )
 
 
-@classic.timed(Phase.STRAIN, threat=True)
+@classic.play.timed(Phase.STRAIN, threat=True)
 def straining(scene: Scene, character: Character) -> Iterator[Due]:
     for name, count in character.strain.items():
         if count.rate and at_risk(character) and getattr(scene.rules, TOLLS[name].damage):
@@ -90,17 +91,17 @@ def _take_toll(scene: Scene, character: Character, name: str) -> None:
     location = max(at_risk(character), key=lambda at: Fraction(at.damage, character.sheet.hits[at.name]))
     scene.record(events.Strained(
         scene.now, name, character.name, location.name,
-        **severity.change(scene, character, location, location.damage + getattr(scene.rules, toll.damage)),
+        **severity.change(scene, character, location, location.damage + getattr(scene.rules, toll.damage), STRAINED),
         fatigue=character.fatigue + toll.fatigue, strain=Count(0, 1, scene.now), origin=next(reversed(location.wounds)),
     ))  # fmt: skip
 
 
-@classic.remedy(rank=4)
+@classic.care.remedy(rank=4)
 def _lying_still(case: Case) -> Iterator[Remedy]:
     if case.patient.activity == "active" and at_risk(case.patient):
         yield Remedy("lie-down", "lying still", (SetActivity(case.patient.name, "resting"),), ("wound", "shock"))
 
 
-@classic.relied_on("L7.where")
+@classic.rulebook.relied_on("L7.where")
 def _strained(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.Strained)

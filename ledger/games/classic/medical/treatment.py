@@ -4,22 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from ledger.engine.machine import TREATED
 from ledger.engine.remedies import Remedy
 from ledger.engine.scene import part_of
 from ledger.errors import Option, Refused
-from ledger.games.classic import commands, events
+from ledger.games.classic import commands, conditions, events
 from ledger.games.classic.character import MAJOR_OR_WORSE, Character, Location
-from ledger.games.classic.game import Case, Scene, classic
+from ledger.games.classic.game import Case, Scene, classic, kind_of
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.medical.mending import awaits_graft, mend
 from ledger.games.classic.patients import places
 from ledger.games.classic.trauma import shock
 from ledger.games.classic.trauma.bleeding import BLEEDING
-from ledger.games.common import conditions
+from ledger.games.classic.values import Kit
 from ledger.games.common.medics import medic_named, medics_remedy
 from ledger.model import names
 from ledger.model.dice import between
-from ledger.model.facts import Condition, Kit
+from ledger.model.facts import Condition
 from ledger.model.gametime import DAY, Seconds, format_duration
 
 
@@ -32,14 +33,14 @@ def _rows(rules: HouseRules) -> Iterator[tuple[str, str, str]]:
         least = row.skill + 1
 
 
-classic.rule(
+classic.rulebook.rule(
     "L3",
     "The medic's roll",
     "The medic's skill picks a range, and every whole number in it is as likely as the next.",
     table=_rows,
     roll="The medic's roll",
 )
-classic.rule(
+classic.rulebook.rule(
     "L4",
     "First aid and daily care",
     "A wound gets first aid once, and care each day after that. A major wound heals only with rest.",
@@ -55,7 +56,7 @@ classic.rule(
     },
     leads_to=("wound", "shock", "blood-loss"),
 )
-classic.rule(
+classic.rulebook.rule(
     "L5",
     "Halving",
     """The roll is halved for having no kit. On a major or worse wound it is halved unless this is first aid, and
@@ -70,7 +71,7 @@ classic.rule(
 )
 
 
-@classic.decides(commands.Treat)
+@classic.play.decides(commands.Treat)
 def treat(scene: Scene, command: commands.Treat) -> None:
     patient, medic = scene.patient(command.name), medic_named(scene, command.medic)
     if command.location:
@@ -163,7 +164,7 @@ def give(
 
     scene.record(events.Treated(
         scene.now, "L4", patient.name, location.name,
-        **mend(scene, patient, location, amount - nature, only_fresh=first_aid),
+        **mend(scene, patient, location, amount - nature, TREATED, only_fresh=first_aid),
         medic=medic.name, care=care, kit=kit, roll=roll, halvings=halvings, nature=nature, brought=location.carried,
     ))  # fmt: skip
     _use_supplies(scene, medic, kit)
@@ -175,24 +176,24 @@ def give(
         shock.steady(scene, patient, medic.name)
 
 
-@classic.remedy(rank=9)
+@classic.care.remedy(rank=9)
 def _first_aid(case: Case) -> Iterator[Remedy]:
     patient, fresh = case.patient, [at for at in case.patient.locations.values() if at.fresh]
     if fresh and (medic := case.medic):
-        seeping = any(classic.kind_of(held).leaks for held in patient.conditions)
+        seeping = any(kind_of(held).leaks for held in patient.conditions)
         against = ("wound", "shock", "blood-loss") if seeping else ("wound", "shock")
         given = (commands.Treat(patient.name, at.name, medic.name) for at in fresh)
         aid = medics_remedy(case, medic, "first-aid", f"first aid to the {places(fresh)}", given, *against)
         yield replace(aid, rolled=True)
 
 
-@classic.warns
+@classic.care.warnings.append
 def _out_of_supplies(was: Character, now: Character) -> tuple[str, str] | None:
     if was.sheet.supplies and now.sheet.supplies == 0:
         return "supplies", f"{now.name} has used the last of the supplies, and now works with no kit."
     return None
 
 
-@classic.shaped_by
+@classic.rulebook.shapers.append
 def _by_the_table(event: events.Event, rules: HouseRules) -> list[str]:
     return [f"medic_table.{row.skill}" for row in rules.medic_table] if isinstance(event, events.Treated) else []

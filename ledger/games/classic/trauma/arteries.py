@@ -15,7 +15,7 @@ from ledger.model.gametime import Seconds
 _MOST_ADJUSTMENTS = 8
 
 
-@classic.remedy(rank=2)
+@classic.care.remedy(rank=2)
 def _untying(case: Case) -> Iterator[Remedy]:
     if needless := [limb for limb in tied(case.patient) if limb.bleeding != "arterial"]:
         name = case.patient.name
@@ -25,7 +25,7 @@ def _untying(case: Case) -> Iterator[Remedy]:
         yield Remedy("untie", text, (*pressed, *untied), (LEFT_ON,))
 
 
-@classic.remedy(rank=5)
+@classic.care.remedy(rank=5)
 def _cautery(case: Case) -> Iterator[Remedy]:
     if (arteries := _arteries(case)) and (medic := case.medic):
         name = case.patient.name
@@ -39,7 +39,7 @@ def _cautery(case: Case) -> Iterator[Remedy]:
         yield replace(found, replaces_stopgaps=True)
 
 
-@classic.remedy(rank=6)
+@classic.care.remedy(rank=6)
 def _tying(case: Case) -> Iterator[Remedy]:
     limbs = [at for at in _arteries(case) if at.kind == "limb" and at.tourniquet == "none"]
     if limbs and (medic := case.medic):
@@ -50,7 +50,7 @@ def _tying(case: Case) -> Iterator[Remedy]:
         yield replace(found, leaves=LEFT_ON, aftercare=_looking_after(case, limbs, medic.name))
 
 
-@classic.remedy(rank=7)
+@classic.care.remedy(rank=7)
 def _adjusting(case: Case) -> Iterator[Remedy]:
     if (limbs := tied(case.patient)) and (medic := case.medic):
         given = (commands.AdjustTourniquet(case.patient.name, limb.name, medic.name) for limb in limbs)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, get_args
 
-from ledger.engine.declarations import Phase
 from ledger.engine.machine import Machine, Move, Timer, Transition
 from ledger.engine.remedies import Remedy
 from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character, Location
-from ledger.games.classic.game import Case, Scene, World, classic
+from ledger.games.classic.game import Case, Phase, Scene, World, classic
 from ledger.games.classic.patients import places
 from ledger.games.classic.trauma import bands
 from ledger.games.classic.values import Bleeding
@@ -20,7 +19,7 @@ VESSELS: tuple[Bleeding, ...] = ("capillary", "venous", "arterial")  # indexed b
 CLOTS_AFTER = 10 * MINUTE
 SIGNS = {"capillary": "blood oozes", "venous": "blood flows steadily", "arterial": "blood spurts"}
 
-classic.rule(
+classic.rulebook.rule(
     "T3",
     "Cuts",
     """The deeper the cut, the larger the vessel. A location bleeds at the worst kind that it has, and goes on bleeding
@@ -66,70 +65,72 @@ def _closes_at(scene: Scene, patient: Character, limb: Location) -> Seconds | No
     return None if limb.tourniquet == "none" else max(limb.applied_at, limb.bled_at) + scene.rules.tourniquet_closes
 
 
-_OPEN = "capillary venous arterial"
 _CLOTS = Timer(lambda scene, patient, location: location.bled_at + CLOTS_AFTER, Phase.EXPIRY, rank=1)
 _CLOSES = Timer(_closes_at, Phase.EXPIRY, rank=7)
-BLEEDING: Machine[Bleeding] = classic.machine(
+BLEEDING: Machine[Scene, Character, Location, Bleeding] = classic.play.machine(
     Machine(
         "bleeding",
         get_args(Bleeding),
         [
             # A location keeps its worst kind of bleeding: a milder cut does not change the state.
             Transition("open-capillary", "none", "capillary", effect=_opened),
-            Transition("open-capillary", _OPEN),
-            Transition("open-venous", "none capillary venous", "venous", effect=_opened),
+            Transition("open-capillary", VESSELS),
+            Transition("open-venous", ("none", "capillary", "venous"), "venous", effect=_opened),
             Transition("open-venous", "arterial"),
-            Transition("open-arterial", f"none {_OPEN}", "arterial", effect=_opened),
+            Transition("open-arterial", ("none", *VESSELS), "arterial", effect=_opened),
             Transition(
                 "clotting", "capillary", "none", when="after 10m", timer=_CLOTS, effect=partial(_stopped, rule="T3")
             ),
             Transition("pressure", "venous", "none"),
-            Transition("cautery", "venous arterial", "none"),
+            Transition("cautery", ("venous", "arterial"), "none"),
             Transition(
                 "tourniquet",
-                _OPEN,
+                VESSELS,
                 "none",
                 when="after tourniquet_closes",
                 timer=_CLOSES,
                 effect=partial(_stopped, rule="T5"),
             ),
-            Transition("healing", _OPEN, "none"),
-            Transition("miracle", _OPEN, "none"),
+            Transition("healing", VESSELS, "none"),
+            Transition("miracle", VESSELS, "none"),
         ],
         state=lambda character, location: location.bleeding,
         effect=_stopped,
         running=lambda character: [at for at in character.locations.values() if at.bleeding != "none"],
         refusals={
-            "pressure arterial": "has arterial bleeding, which pressure does not stop: use a tourniquet or cautery",
-            "pressure capillary": "has only capillary bleeding, which clots by itself",
+            (
+                "pressure",
+                "arterial",
+            ): "has arterial bleeding, which pressure does not stop: use a tourniquet or cautery",
+            ("pressure", "capillary"): "has only capillary bleeding, which clots by itself",
             "pressure": "is not bleeding",
-            "cautery capillary": "has only capillary bleeding, which clots by itself",
+            ("cautery", "capillary"): "has only capillary bleeding, which clots by itself",
             "cautery": "is not bleeding",
         },
     )
 )
 
 
-@classic.moved_by(events.BleedingStarted, events.BleedingStopped)
+@classic.replay.moved_by(events.BleedingStarted, events.BleedingStopped)
 def _moved(world: World, event: events.BleedingStarted | events.BleedingStopped) -> Move:
     trigger = f"open-{event.kind}" if isinstance(event, events.BleedingStarted) else event.by
     was = world.playing[event.who].locations[event.location].bleeding
     return Move(BLEEDING.name, event.location, was, event.bleeding, trigger)
 
 
-@classic.decides(commands.Pressure)
+@classic.play.decides(commands.Pressure)
 def pressure(scene: Scene, command: commands.Pressure) -> None:
     patient = scene.patient(command.name)
     BLEEDING.fire(scene, patient, scene.location(patient, command.location), "pressure", "T3")
 
 
-@classic.decides(commands.Cauterize)
+@classic.play.decides(commands.Cauterize)
 def cauterize(scene: Scene, command: commands.Cauterize) -> None:
     patient, medic = scene.patient(command.name), medic_named(scene, command.medic)
     BLEEDING.fire(scene, patient, scene.location(patient, command.location), "cautery", "T5", medic.name)
 
 
-@classic.remedy(rank=1)
+@classic.care.remedy(rank=1)
 def _direct_pressure(case: Case) -> Iterator[Remedy]:
     if veins := [at for at in case.patient.locations.values() if at.open_bleeding == "venous"]:
         pressed = tuple(commands.Pressure(case.patient.name, at.name) for at in veins)

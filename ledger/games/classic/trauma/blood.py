@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
-from ledger.engine.declarations import Cause, Due, Phase
+from ledger.engine.machine import Due
+from ledger.engine.rulebook import Cause
 from ledger.games.classic import events, stages
 from ledger.games.classic.character import Character
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Phase, Scene, classic, kind_of
 from ledger.games.classic.values import BloodSign, Leak
 from ledger.games.common.death import death_at, greatest_first
 from ledger.model.facts import Count
@@ -19,11 +20,11 @@ LETHAL = 50
 MA_STEP, MA_COST = 14, -2
 SIGNS_FROM: tuple[tuple[int, BloodSign], ...] = ((20, "clammy-skin"), (10, "adrenaline"))
 SIGNS = {"adrenaline": "keyed up, with a racing heart", "clammy-skin": "pale, cold and damp"}
-BLOOD_LOSS = classic.can_kill(Cause("blood-loss", cumulative=True))
+BLOOD_LOSS = classic.rulebook.can_kill(Cause("blood-loss", cumulative=True))
 _MARKS = sorted({*(least for least, _ in SIGNS_FROM), *range(MA_STEP, LETHAL, MA_STEP)})
 _TRACE = 0.001  # an entry's share of the blood lost is dropped from the blame at or below this percentage
 
-classic.rule(
+classic.rulebook.rule(
     "T4",
     "Blood",
     """What has blood has half a litre for each point of ST, and every open artery drains {artery_drain} (artery_drain)
@@ -91,7 +92,7 @@ def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
         elif location.open_bleeding == "venous":
             veins.append(location.bleeding_origin)
     # H4: fluid is lost once for each location, however many burns it has.
-    seeping = {held.location: held.origin for held in reversed(character.conditions) if classic.kind_of(held).leaks}
+    seeping = {held.location: held.origin for held in reversed(character.conditions) if kind_of(held).leaks}
     veins += seeping.values()
     if not (arteries or veins):
         return {}
@@ -122,14 +123,14 @@ def _blame(scene: Scene, character: Character) -> Iterator[int]:
     yield from greatest_first(_spilled(character, scene.now))
 
 
-@classic.timed(Phase.DEATH, threat=True)
+@classic.play.timed(Phase.DEATH, threat=True)
 def bleeding_out(scene: Scene, character: Character) -> Iterator[Due]:
     if character.blood.rate:
         at = character.blood.reaches(LETHAL)
         yield death_at(at, scene, character, BLOOD_LOSS, "T4", _blame(scene, character))
 
 
-@classic.timed(Phase.EXPIRY, rank=2)
+@classic.play.timed(Phase.EXPIRY, rank=2)
 def next_sign(scene: Scene, character: Character) -> Iterator[Due]:
     blood = character.blood
     if blood.rate:
@@ -148,6 +149,6 @@ def liters_left(character: Character, now: Seconds) -> float | None:
     return None if st is None else round(float(st * LITERS_PER_ST * (1 - percent_lost(character, now) / 100)), 2)
 
 
-@classic.relied_on("T4.vein")
+@classic.rulebook.relied_on("T4.vein")
 def _from_a_vein(event: events.Event, died: events.Died) -> bool:
     return died.cause == BLOOD_LOSS and isinstance(event, events.BleedingStarted) and event.bleeding == "venous"

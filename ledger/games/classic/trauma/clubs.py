@@ -1,21 +1,23 @@
 """T6: bruises, swellings and broken bones."""
 
 from ledger.games.classic.character import Character, Location
+from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.outgrowing import swelling_gone_at
 from ledger.games.classic.trauma import bands
-from ledger.games.common.conditions import begin
-from ledger.model.facts import Ailment
+from ledger.games.classic.values import Ailment
 
-BRUISE = classic.ailment(Ailment("bruise", "T6", "blood pools in vivid colours under the skin", lasts="wound"))
-EDEMA = classic.ailment(Ailment("edema", "T6", "swollen and stiff", lasts="swelling", dx=-1, adjective="swollen"))
-FRACTURE = classic.ailment(
+BRUISE = classic.rulebook.ailment(Ailment("bruise", "T6", "blood pools in vivid colours under the skin", lasts="wound"))
+EDEMA = classic.rulebook.ailment(
+    Ailment("edema", "T6", "swollen and stiff", lasts="swelling", dx=-1, adjective="swollen")
+)
+FRACTURE = classic.rulebook.ailment(
     Ailment("fracture", "T6", "the bone is broken", lasts="wound", lasts_at_least="fracture_knits")
 )
 BANDS = (BRUISE, EDEMA, FRACTURE)
 FEWEST_RIBS, MOST_RIBS = 2, 24
 
-classic.rule(
+classic.rulebook.rule(
     "T6",
     "Clubs",
     "A blunt blow bruises, swells or breaks. Each swollen wound costs its own point of DX.",

@@ -1,5 +1,6 @@
 """The `hit` command: armour (T2), damage, and the further effects of a blow."""
 
+from ledger.engine.machine import HIT
 from ledger.games.classic import commands, events, harm
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import struck
@@ -9,7 +10,7 @@ from ledger.games.classic.trauma import bleeding, clubs, jabs, massive_blow, stu
 
 _EFFECTS = {"cut": bleeding.cut, "club": clubs.club, "jab": jabs.jab}
 
-classic.rule(
+classic.rulebook.rule(
     "T2",
     "Armour",
     """A location's armour is taken off a blow or a blast first, on any sheet. Other hazards pass it by. Cuts, clubs and
@@ -23,7 +24,7 @@ classic.rule(
 )
 
 
-@classic.decides(commands.Hit)
+@classic.play.decides(commands.Hit)
 def hit(scene: Scene, command: commands.Hit) -> None:
     victim = scene.patient(command.name)
     location, location_roll = struck(scene, victim, command.location, command.location_roll)
@@ -33,7 +34,7 @@ def hit(scene: Scene, command: commands.Hit) -> None:
     taken = max(0, dealt - armor)
     points = None if victim.sheet.st is None else victim.sheet.points(taken)
 
-    change = severity.change(scene, victim, location, location.damage + taken)
+    change = severity.change(scene, victim, location, location.damage + taken, HIT)
     scene.record(events.Hit(
         scene.now, rule_for(location) if points is None else "T1", victim.name, location.name, **change,
         dealt=dealt, armor=armor, points=points, type=kind, weapon=command.weapon, by=command.by, roll=roll,

@@ -2,16 +2,15 @@
 
 from typing import get_args
 
-from ledger.engine.declarations import Phase
 from ledger.engine.machine import Machine, Move, Timer, Transition
 from ledger.games.classic import events
 from ledger.games.classic.character import Character, Location
-from ledger.games.classic.game import Scene, World, classic
+from ledger.games.classic.game import Phase, Scene, World, classic
 from ledger.games.classic.values import Infection
 
 SIGNS = "hot, red and weeping"
 
-classic.rule(
+classic.rulebook.rule(
     "T10",
     "Infection",
     """For {infection_lasts} (infection_lasts), neither rest nor daily care heals an infected location, though first aid
@@ -39,12 +38,12 @@ def _cleared(scene: Scene, patient: Character, location: Location, move: Move, *
 
 
 _RUNS_ITS_COURSE = Timer(lambda scene, patient, location: location.infected_until, Phase.EXPIRY, rank=4)
-INFECTION: Machine[Infection] = classic.machine(
+INFECTION: Machine[Scene, Character, Location, Infection] = classic.play.machine(
     Machine(
         "infection",
         get_args(Infection),
         [
-            Transition("infect", "clean infected", "infected", effect=_infected),
+            Transition("infect", ("clean", "infected"), "infected", effect=_infected),
             Transition(
                 "clear",
                 "infected",
@@ -60,7 +59,7 @@ INFECTION: Machine[Infection] = classic.machine(
 )
 
 
-@classic.moved_by(events.Infected, events.InfectionEnded)
+@classic.replay.moved_by(events.Infected, events.InfectionEnded)
 def _moved(world: World, event: events.Infected | events.InfectionEnded) -> Move:
     was = world.playing[event.who].locations[event.location].infection
     return Move(

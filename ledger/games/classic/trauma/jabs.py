@@ -2,28 +2,29 @@
 
 from collections.abc import Iterator
 
-from ledger.engine.declarations import Cause, Due, Phase
+from ledger.engine.machine import Due
 from ledger.engine.remedies import Remedy
+from ledger.engine.rulebook import Cause
 from ledger.games.classic import events
 from ledger.games.classic.character import Character, Location, NightCheck
-from ledger.games.classic.game import Case, Scene, classic
+from ledger.games.classic.conditions import begin, save
+from ledger.games.classic.game import Case, Phase, Scene, classic
 from ledger.games.classic.trauma import bands, bleeding
 from ledger.games.classic.trauma.clubs import EDEMA
 from ledger.games.classic.trauma.infection import INFECTION
-from ledger.games.classic.values import Unchecked
-from ledger.games.common.conditions import begin
+from ledger.games.classic.values import Ailment, Unchecked
 from ledger.games.common.death import death_at, greatest_first
 from ledger.games.common.medics import referees_cure
-from ledger.games.common.saves import save
-from ledger.model.facts import Ailment
 from ledger.model.gametime import DAY, HOUR
 
 NIGHT = 8 * HOUR
 OPEN_WOUND_DICE = 3
 INFECTS, SWELLS, SPREADS = -1, -5, -8
-BACTEREMIA = classic.ailment(Ailment("bacteremic-shock", "T9", "the infection has got into the blood", kills=True))
+BACTEREMIA = classic.rulebook.ailment(
+    Ailment("bacteremic-shock", "T9", "the infection has got into the blood", kills=True)
+)
 
-classic.rule(
+classic.rulebook.rule(
     "T7",
     "Jabs",
     """A jab of the third band finds an artery. A lesser one bleeds too little to wash itself out, and is looked at in
@@ -31,7 +32,7 @@ classic.rule(
     The bands begin at {band_starts} points.""",
     leads_to=("blood-loss", "tourniquet", "bacteremia"),
 )
-classic.rule(
+classic.rulebook.rule(
     "T9",
     "The night check",
     "Jabs fester overnight. Those not yet checked are totalled, at the points they were dealt, and set against ST.",
@@ -58,7 +59,7 @@ def _checked_together(event: events.Event) -> list[int]:
     return [jab.origin for jab in event.jabs] if isinstance(event, events.NightChecked) else []
 
 
-DEATH_BY_BACTEREMIA = classic.can_kill(
+DEATH_BY_BACTEREMIA = classic.rulebook.can_kill(
     Cause(
         "bacteremia",
         rests_on=("T9.night", "T9.taken-from"),
@@ -86,7 +87,7 @@ def leave_unchecked(scene: Scene, victim: Character, location: Location, rule: s
     )
 
 
-@classic.timed(Phase.NIGHT, threat=True)
+@classic.play.timed(Phase.NIGHT, threat=True)
 def nightfall(scene: Scene, character: Character) -> Iterator[Due]:
     if night := character.night:
         yield Due(night.since + DAY, lambda: _check(scene, character, night))
@@ -116,14 +117,14 @@ def _check(scene: Scene, character: Character, night: NightCheck) -> None:
             INFECTION.fire(scene, character, character.locations[name], "infect", "H5", origin)
 
 
-@classic.timed(Phase.DEATH, threat=True)
+@classic.play.timed(Phase.DEATH, threat=True)
 def bacteremia(scene: Scene, character: Character) -> Iterator[Due]:
     for held in character.having(BACTEREMIA.name):
         at = held.since + (character.sheet.st or 0) * DAY
         yield death_at(at, scene, character, DEATH_BY_BACTEREMIA, "T9", [held.origin])
 
 
-@classic.remedy(rank=11)
+@classic.care.remedy(rank=11)
 def _cure(case: Case) -> Iterator[Remedy]:
     if case.patient.having(BACTEREMIA.name):
         yield referees_cure(case, BACTEREMIA.name, DEATH_BY_BACTEREMIA)

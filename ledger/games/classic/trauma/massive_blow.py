@@ -1,18 +1,17 @@
 """T12: massive blows, which exceed full ST and can kill wherever they land."""
 
-from ledger.engine.declarations import Cause
+from ledger.engine.rulebook import Cause
 from ledger.games.classic.character import Character, Location
+from ledger.games.classic.conditions import begin, save
 from ledger.games.classic.game import Scene, classic
-from ledger.games.common.conditions import begin
+from ledger.games.classic.values import Ailment
 from ledger.games.common.death import die
-from ledger.games.common.saves import save
-from ledger.model.facts import Ailment
 
 LIMB_LOST_AT = 4
-LOST = classic.ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed flat", permanent=True))
-MASSIVE_BLOW = classic.can_kill(Cause("massive-blow", "a massive blow", rests_on=("T12.dice",)))
+LOST = classic.rulebook.ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed flat", permanent=True))
+MASSIVE_BLOW = classic.rulebook.can_kill(Cause("massive-blow", "a massive blow", rests_on=("T12.dice",)))
 
-classic.rule(
+classic.rulebook.rule(
     "T12",
     "Massive blows",
     """The source calls this shock metamorphism. When the points of a single hit exceed full ST, the impact travels

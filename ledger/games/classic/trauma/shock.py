@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, get_args
 
-from ledger.engine.declarations import Cause, Phase
-from ledger.engine.machine import Machine, Move, Timer, Transition, rung
+from ledger.engine.machine import REFITTED, Machine, Move, Timer, Transition, rung
 from ledger.engine.remedies import Remedy
+from ledger.engine.rulebook import Cause
 from ledger.errors import Refused
 from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character, blows
-from ledger.games.classic.game import Case, Scene, World, classic
+from ledger.games.classic.game import Case, Phase, Scene, World, classic
 from ledger.games.classic.patients import with_st
 from ledger.games.classic.values import Shock
 from ledger.games.common.death import death_timer, die, greatest_first
@@ -32,9 +32,9 @@ SIGNS = {
     "convulsions": "racked by fits",
     "comatose": "nothing rouses them",
 }
-DEATH_BY_SHOCK = classic.can_kill(Cause("shock", rests_on=("T11.thresholds",), cumulative=True))
+DEATH_BY_SHOCK = classic.rulebook.can_kill(Cause("shock", rests_on=("T11.thresholds",), cumulative=True))
 
-classic.rule(
+classic.rulebook.rule(
     "T11",
     "Shock",
     """Every point of damage, in a location or in the whole body, takes one from ST. At 0 a character is not
@@ -60,7 +60,7 @@ def restage(scene: Scene, character: Character) -> None:
     st = character.st
     if st is None or (character.shock is None and (st > 0 or character.sheet.mook)):
         return
-    stage = SHOCK.settle(character.shock or "none", st)
+    stage = SHOCK.climb(SHOCK.climb(character.shock or "none", "worsen", st), "ease", st)
     if stage != (character.shock or "none"):
         since = character.shock_since if character.shock else scene.now
         shown, origin = None if stage == "none" else stage, next(iter(blame(character)), 0)
@@ -83,7 +83,7 @@ def steady(scene: Scene, patient: Character, medic: str | None, rule: str = "T11
     scene.record(events.Stabilized(scene.now, rule, patient.name, medic))
 
 
-@classic.decides(commands.Stabilize)
+@classic.play.decides(commands.Stabilize)
 def stabilize(scene: Scene, command: commands.Stabilize) -> None:
     patient, medic = with_st(scene, command.name), medic_named(scene, command.medic)
     if patient.shock is None:
@@ -136,21 +136,21 @@ def _killed(scene: Scene, character: Character, _: None, move: Move) -> None:
 
 
 def _rung(lower: str, upper: str, at_most: int) -> list[Transition]:
-    return rung(lower, upper, lambda st: st <= at_most, f"ST ≤ {at_most}")
+    return rung(lower, upper, lambda st: st <= at_most, f"ST ≤ {at_most}", up=["worsen"], down=["ease"])
 
 
 _STATES: tuple[Shock | Literal["none"], ...] = ("none", *get_args(Shock))
 _DEEPENS = Timer(_deepens_at, Phase.SHOCK, threat=True)
-SHOCK = classic.machine(
+SHOCK: Machine[Scene, Character, None, Shock | Literal["none"]] = classic.play.machine(
     Machine(
         "shock",
         _STATES,
         [
             *(each for depth, states in enumerate(pairwise(_STATES)) for each in _rung(*states, at_most=-depth)),
-            Transition("deepen", " ".join(SIGNS), when="every shock_interval", timer=_DEEPENS, effect=_deepened),
+            Transition("deepen", _STATES[1:], when="every shock_interval", timer=_DEEPENS, effect=_deepened),
             Transition(
                 "kill",
-                " ".join(SIGNS),
+                _STATES[1:],
                 when="ST < shock_floor",
                 timer=death_timer(DEATH_BY_SHOCK, _kills_at),
                 effect=_killed,
@@ -163,10 +163,10 @@ SHOCK = classic.machine(
 )
 
 
-@classic.moved_by(events.ShockChanged)
+@classic.replay.moved_by(events.ShockChanged)
 def _moved(world: World, event: events.ShockChanged) -> Move:
     character = world.playing[event.who]
-    return Move(SHOCK.name, None, character.shock or "none", event.shock or "none", facts=character.st)
+    return Move(SHOCK.name, None, character.shock or "none", event.shock or "none", REFITTED, character.st, ladder=True)
 
 
 def shown_stage(character: Character) -> Shock | None:
@@ -175,13 +175,13 @@ def shown_stage(character: Character) -> Shock | None:
     return max(character.shock, from_blood, key=lambda stage: SHOCK.states.index(stage or "none"))
 
 
-@classic.remedy(rank=8)
+@classic.care.remedy(rank=8)
 def _stabilising(case: Case) -> Iterator[Remedy]:
     if case.patient.shock and not case.patient.stabilized and (medic := case.medic):
         given = [commands.Stabilize(case.patient.name, medic.name)]
         yield medics_remedy(case, medic, "stabilize", "stabilising", given, DEATH_BY_SHOCK)
 
 
-@classic.relied_on("T11.untended")
+@classic.rulebook.relied_on("T11.untended")
 def _untended(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.ShockDeepened)

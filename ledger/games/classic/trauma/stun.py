@@ -2,18 +2,17 @@
 
 from ledger.games.classic import events
 from ledger.games.classic.character import Character
+from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.trauma import bands
-from ledger.games.classic.values import HitType
-from ledger.games.common.conditions import begin
-from ledger.model.facts import Ailment
+from ledger.games.classic.values import Ailment, HitType
 
-REELING = classic.ailment(Ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2))
-STUNNED = classic.ailment(
+REELING = classic.rulebook.ailment(Ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2))
+STUNNED = classic.rulebook.ailment(
     Ailment("stunned", "T8", "on the ground and empty-handed, losing this move and an action", lasts="time")
 )
 
-classic.rule(
+classic.rulebook.rule(
     "T8",
     "Reeling and stun",
     """A cut of the second band costs 2 DX to the end of the next turn, however many land. A cut, club or jab of the

@@ -4,11 +4,11 @@ from typing import get_args
 
 from msgspec import Struct
 
-from ledger.engine.declarations import Cause, Phase
 from ledger.engine.machine import Machine, Move, Timer, Transition
+from ledger.engine.rulebook import Cause
 from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character, Location
-from ledger.games.classic.game import Scene, World, classic
+from ledger.games.classic.game import Phase, Scene, World, classic
 from ledger.games.classic.values import Tourniquet
 from ledger.games.common.death import death_timer, die
 from ledger.games.common.medics import medic_named
@@ -21,9 +21,9 @@ _EVENTS: dict[str, type[events.TourniquetMoved]] = {
     "reprieve": events.TourniquetReprieved,
     "remove": events.TourniquetRemoved,
 }
-LEFT_ON = classic.can_kill(Cause("tourniquet", "a tourniquet left on", rests_on=("T5.kills",), local=True))
+LEFT_ON = classic.rulebook.can_kill(Cause("tourniquet", "a tourniquet left on", rests_on=("T5.kills",), local=True))
 
-classic.rule(
+classic.rulebook.rule(
     "T5",
     "Tourniquets and cautery",
     """A medic has two answers to venous or arterial bleeding. Cautery ends it, wherever it is. A tourniquet holds it,
@@ -65,7 +65,7 @@ def _moved_on(
     scene: Scene, patient: Character, limb: Location, move: Move, medic: str | None = None, rule: str = "T5"
 ) -> None:
     origin = limb.bleeding_origin if move.trigger == "apply" else limb.tourniquet_origin
-    scene.record(_EVENTS[str(move.trigger)](scene.now, rule, patient.name, limb.name, move.dest, medic, origin=origin))
+    scene.record(_EVENTS[move.trigger](scene.now, rule, patient.name, limb.name, move.dest, medic, origin=origin))
 
 
 def _lapses_at(scene: Scene, patient: Character, limb: Location) -> Seconds:
@@ -80,22 +80,24 @@ def _killed(scene: Scene, patient: Character, limb: Location, move: Move) -> Non
     die(scene, patient, LEFT_ON, "T5", [limb.tourniquet_origin], limb.name)
 
 
-_KILLS = death_timer(LEFT_ON, lambda scene, patient, limb: limb.adjusted_at + scene.rules.tourniquet_death)
-TOURNIQUET: Machine[Tourniquet] = classic.machine(
+_KILLS: Timer[Scene, Character, Location] = death_timer(
+    LEFT_ON, lambda scene, patient, limb: limb.adjusted_at + scene.rules.tourniquet_death
+)
+TOURNIQUET: Machine[Scene, Character, Location, Tourniquet] = classic.play.machine(
     Machine(
         "tourniquet",
         get_args(Tourniquet),
         [
-            Transition("apply", "none on overdue", "on", _can_be_tied, "a limb, venous or arterial"),
-            Transition("adjust", "on overdue", "on"),
+            Transition("apply", ("none", "on", "overdue"), "on", _can_be_tied, "a limb, venous or arterial"),
+            Transition("adjust", ("on", "overdue"), "on"),
             Transition(
                 "lapse", "on", "overdue", when="after tourniquet_interval", timer=Timer(_lapses_at, Phase.EXPIRY, 7)
             ),
             Transition(
                 "reprieve", "overdue", "on", when="a longer interval", timer=Timer(_reprieved_at, Phase.EXPIRY, 7)
             ),
-            Transition("kill", "on overdue", when="after tourniquet_death", timer=_KILLS, effect=_killed),
-            Transition("remove", "on overdue", "none"),
+            Transition("kill", ("on", "overdue"), when="after tourniquet_death", timer=_KILLS, effect=_killed),
+            Transition("remove", ("on", "overdue"), "none"),
         ],
         state=lambda character, limb: limb.tourniquet,
         effect=_moved_on,
@@ -106,31 +108,31 @@ TOURNIQUET: Machine[Tourniquet] = classic.machine(
 )
 
 
-@classic.moved_by(*_EVENTS.values())
+@classic.replay.moved_by(*_EVENTS.values())
 def _moved(world: World, event: events.TourniquetMoved) -> Move:
     limb = world.playing[event.who].locations[event.location]
     trigger = next(name for name, kind in _EVENTS.items() if isinstance(event, kind))
     return Move(TOURNIQUET.name, limb.name, limb.tourniquet, event.tourniquet, trigger, Site(limb.kind, limb.bleeding))
 
 
-@classic.decides(commands.ApplyTourniquet, commands.AdjustTourniquet)
+@classic.play.decides(commands.ApplyTourniquet, commands.AdjustTourniquet)
 def tighten(scene: Scene, command: commands.ApplyTourniquet | commands.AdjustTourniquet) -> None:
     patient, medic = scene.patient(command.name), medic_named(scene, command.medic)
     trigger = "apply" if isinstance(command, commands.ApplyTourniquet) else "adjust"
     TOURNIQUET.fire(scene, patient, scene.location(patient, command.location), trigger, medic.name)
 
 
-@classic.decides(commands.RemoveTourniquet)
+@classic.play.decides(commands.RemoveTourniquet)
 def remove(scene: Scene, command: commands.RemoveTourniquet) -> None:
     patient = scene.patient(command.name)
     TOURNIQUET.fire(scene, patient, scene.location(patient, command.location), "remove")
 
 
-@classic.relied_on("T5.overdue")
+@classic.rulebook.relied_on("T5.overdue")
 def _fell_overdue(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.TourniquetFellOverdue) and died.cause != "blood-loss"
 
 
-@classic.relied_on("T5.closes")
+@classic.rulebook.relied_on("T5.closes")
 def _came_off_too_soon(event: events.Event, died: events.Died) -> bool:
     return isinstance(event, events.TourniquetRemoved) and died.cause == "blood-loss"

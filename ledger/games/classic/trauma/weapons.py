@@ -27,7 +27,7 @@ def _table(rules: HouseRules) -> list[tuple[str, str]]:
     return [("type", "weapons"), *rows]
 
 
-classic.rule(
+classic.rulebook.rule(
     "T1",
     "Types and weapons",
     """Blows cut, club, jab or stun; one that does none of these is plain. Naming a weapon gives the type, and a type
@@ -45,10 +45,10 @@ classic.rule(
 )
 
 
-classic.suggests("weapon")(lambda rules: sorted(rules.known_weapons()))
+classic.play.suggestions["weapon"] = lambda rules: sorted(rules.known_weapons())
 
 
-@classic.resolves("weapon")
+@classic.play.resolves("weapon")
 def _resolved(world: World, typed: str | None, patient: str) -> str | None:
     if typed is not None and not typed.strip():
         raise Invalid("weapon is blank")
@@ -88,7 +88,7 @@ def type_of(weapon: str | None, given: HitType | None, rules: HouseRules) -> Hit
     return cast(HitType, kind)
 
 
-@classic.shaped_by
+@classic.rulebook.shapers.append
 def _by_its_type(event: events.Event, rules: HouseRules) -> list[str]:
     if isinstance(event, events.Hit) and rules.weapons.get(event.weapon or "") == event.type:
         return [f"weapons.{event.weapon}"]

@@ -19,45 +19,45 @@ _STOPPED_BY = {
 }
 
 
-@classic.tells(events.BleedingStarted, "harm", "anyone")
+@classic.words.tells(events.BleedingStarted, "harm", "anyone")
 def _bleeding_started(event: events.BleedingStarted, voice: Voice) -> str:
     if event.kind != event.bleeding:
         return f"{part(event)} has new {event.kind} bleeding, on top of the {event.bleeding}."
     return f"{part(event)} has {event.kind} bleeding: {bleeding.SIGNS[event.kind]}."
 
 
-@classic.tells(events.BleedingStopped, "care", "anyone")
+@classic.words.tells(events.BleedingStopped, "care", "anyone")
 def _bleeding_stopped(event: events.BleedingStopped, voice: Voice) -> str:
     by = f" from {event.medic}" if event.medic else ""
     return f"The {event.was} bleeding in {part(event)} {_STOPPED_BY[event.by]}{by}."
 
 
-@classic.tells(events.TourniquetApplied, "care", "anyone")
+@classic.words.tells(events.TourniquetApplied, "care", "anyone")
 def _tourniquet_applied(event: events.TourniquetApplied, voice: Voice) -> str:
     return f"{words.opening(event.medic or 'The referee')} puts a tourniquet on {part(event)}."
 
 
-@classic.tells(events.TourniquetAdjusted, "care", "anyone")
+@classic.words.tells(events.TourniquetAdjusted, "care", "anyone")
 def _tourniquet_adjusted(event: events.TourniquetAdjusted, voice: Voice) -> str:
     return f"{words.opening(event.medic or 'The referee')} adjusts the tourniquet on {part(event)}."
 
 
-@classic.tells(events.TourniquetFellOverdue, "harm", "anyone")
+@classic.words.tells(events.TourniquetFellOverdue, "harm", "anyone")
 def _tourniquet_fell_overdue(event: events.TourniquetFellOverdue, voice: Voice) -> str:
     return f"The tourniquet on {part(event)} is overdue for adjusting."
 
 
-@classic.tells(events.TourniquetReprieved, "care", "anyone")
+@classic.words.tells(events.TourniquetReprieved, "care", "anyone")
 def _tourniquet_reprieved(event: events.TourniquetReprieved, voice: Voice) -> str:
     return f"By the new house rule, the tourniquet on {part(event)} is not overdue yet."
 
 
-@classic.tells(events.TourniquetRemoved, "care", "anyone")
+@classic.words.tells(events.TourniquetRemoved, "care", "anyone")
 def _tourniquet_removed(event: events.TourniquetRemoved, voice: Voice) -> str:
     return f"The tourniquet comes off {part(event)}{f', by the hand of {event.medic}' if event.medic else ''}."
 
 
-@classic.tells(events.BloodFlowChanged, "plain", "party")
+@classic.words.tells(events.BloodFlowChanged, "plain", "party")
 def _blood_flow_changed(event: events.BloodFlowChanged, voice: Voice) -> str:
     lost, rate = event.blood.value / event.blood.scale, event.blood.rate / event.blood.scale
     so_far = f", with {words.share(lost)} gone" if lost else ""
@@ -67,13 +67,13 @@ def _blood_flow_changed(event: events.BloodFlowChanged, voice: Voice) -> str:
     return f"{event.who} is losing blood at {pace}{so_far}."
 
 
-@classic.tells(events.BloodRestored, "care", "party")
+@classic.words.tells(events.BloodRestored, "care", "party")
 def _blood_restored(event: events.BloodRestored, voice: Voice) -> str:
     missing = words.share(event.blood.value / event.blood.scale)
     return f"{event.who} regains {words.percent(event.percent)} of their blood; {missing} is still missing."
 
 
-@classic.tells(events.BloodSignsChanged, "plain", "party")
+@classic.words.tells(events.BloodSignsChanged, "plain", "party")
 def _blood_signs_changed(event: events.BloodSignsChanged, voice: Voice) -> str:
     sign = f"{plain(event.sign)} ({blood.SIGNS[event.sign]})" if event.sign else "it no longer shows"
     slowed = f", MA {event.ma}" if event.ma else ""

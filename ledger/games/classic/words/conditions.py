@@ -10,7 +10,7 @@ from ledger.model.gametime import format_duration
 from ledger.model.names import plain
 
 
-@classic.tells(events.StageSet, "plain", "party")
+@classic.words.tells(events.StageSet, "plain", "party")
 def _stage_set(event: events.StageSet, voice: Voice) -> str:
     if not event.stage.number:
         return f"{event.who}: {event.condition} ends."
@@ -20,13 +20,13 @@ def _stage_set(event: events.StageSet, voice: Voice) -> str:
     return f"{event.who} is at {stages.in_words(event.condition, event.stage.number)}.{rising}"
 
 
-@classic.tells(events.WoundLeftUnchecked, "plain", "party")
+@classic.words.tells(events.WoundLeftUnchecked, "plain", "party")
 def _wound_left_unchecked(event: events.WoundLeftUnchecked, voice: Voice) -> str:
     why = "has a puncture that did not bleed clean" if event.wound.points else "is open to infection"
     return f"{event.who}'s {plain(event.wound.location)} {why}: it goes to the night check."
 
 
-@classic.tells(events.NightChecked, "plain", "party", brief=brief.night_checked)
+@classic.words.tells(events.NightChecked, "plain", "party", brief=brief.night_checked)
 def _night_checked(event: events.NightChecked, voice: Voice) -> str:
     if event.result is None:
         return f"The night check comes for {event.who}."
@@ -35,35 +35,35 @@ def _night_checked(event: events.NightChecked, voice: Voice) -> str:
     return f"The night check for {event.who}: {event.against} less jabs of {jabs} is {event.result}{verdict}."
 
 
-@classic.tells(events.ShockChanged, "plain", "party")
+@classic.words.tells(events.ShockChanged, "plain", "party")
 def _shock_changed(event: events.ShockChanged, voice: Voice) -> str:
     if event.shock is None:
         return f"{event.who} is out of shock, at ST {event.st}."
     return f"{event.who} is in shock at ST {event.st}, {plain(event.shock)}: {shock.SIGNS[event.shock]}."
 
 
-@classic.tells(events.ShockDeepened, "harm", "party")
+@classic.words.tells(events.ShockDeepened, "harm", "party")
 def _shock_deepened(event: events.ShockDeepened, voice: Voice) -> str:
     return f"{event.who}'s untended shock costs 1 more whole-body damage, {event.total} in all."
 
 
-@classic.tells(events.Stabilized, "care", "anyone")
+@classic.words.tells(events.Stabilized, "care", "anyone")
 def _stabilized(event: events.Stabilized, voice: Voice) -> str:
     return f"{event.who} is stabilised{f' by {event.medic}' if event.medic else ''}."
 
 
-@classic.tells(events.Destabilized, "detail", "anyone")
+@classic.words.tells(events.Destabilized, "detail", "anyone")
 def _destabilized(event: events.Destabilized, voice: Voice) -> str:
     return f"{event.who} is no longer stabilised."
 
 
-@classic.tells(events.StrainCounted, "count", "party")
+@classic.words.tells(events.StrainCounted, "count", "party")
 def _strain_counted(event: events.StrainCounted, voice: Voice) -> str:
     moves = "counts on from" if event.strain.rate else "pauses at"
     return f"{event.who}'s strain {moves} {format_duration(event.strain.value)}."
 
 
-@classic.tells(events.SuppliesUsed, "detail", "party")
+@classic.words.tells(events.SuppliesUsed, "detail", "party")
 def _supplies_used(event: events.SuppliesUsed, voice: Voice) -> str:
     if event.left:
         return f"{event.who}'s kit has supplies for {words.count(event.left, 'more treatment')}."

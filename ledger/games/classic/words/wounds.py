@@ -34,7 +34,7 @@ def _points(event: events.Hit | events.Damaged) -> str:
     return f" That is {words.count(event.points or 0, 'point')}." if scaled else ""
 
 
-@classic.tells(events.Hit, "harm", "party", brief=brief.hit, of_an_npc=lambda it, voice: f"{brief.blow(it)}.")
+@classic.words.tells(events.Hit, "harm", "party", brief=brief.hit, of_an_npc=lambda it, voice: f"{brief.blow(it)}.")
 def _hit(event: events.Hit, voice: Voice) -> str:
     text = f"{_blow(event)}: {_damage(event)}."
     if event.location_roll:
@@ -48,7 +48,7 @@ def _hit(event: events.Hit, voice: Voice) -> str:
     )
 
 
-@classic.tells(
+@classic.words.tells(
     events.Damaged,
     "harm",
     "party",
@@ -59,14 +59,14 @@ def _damaged(event: events.Damaged, voice: Voice) -> str:
     return f"{part(event)} is hurt by {event.source}: {_damage(event)}.{_points(event)}"
 
 
-@classic.tells(events.Strained, "harm", "party", brief=brief.strained)
+@classic.words.tells(events.Strained, "harm", "party", brief=brief.strained)
 def _strained(event: events.Strained, voice: Voice) -> str:
     toll = TOLLS[event.rule]
     costs = f"{toll.what} costs {part(event)} {event.damage - event.before} more damage: {brief.change(event)}."
     return f"{costs} Fatigue is {event.fatigue}." if toll.fatigue else costs
 
 
-@classic.tells(events.SeverityReassessed, "plain", "party")
+@classic.words.tells(events.SeverityReassessed, "plain", "party")
 def _severity_reassessed(event: events.SeverityReassessed, voice: Voice) -> str:
     return f"{part(event)}, at {event.damage} damage, now counts as {event.severity} rather than {event.was}."
 
@@ -81,7 +81,9 @@ def _brought(event: events.Treated | events.HealedNaturally) -> str:
     return f"plus {words.amount(event.brought)} kept from before" if event.brought else ""
 
 
-@classic.tells(events.Treated, "care", "party", brief=brief.treated, of_an_npc=lambda it, voice: f"{brief.care(it)}.")
+@classic.words.tells(
+    events.Treated, "care", "party", brief=brief.treated, of_an_npc=lambda it, voice: f"{brief.care(it)}."
+)
 def _treated(event: events.Treated, voice: Voice) -> str:
     halvings = "".join(f", halved {_HALVINGS.get(why, f'for a {event.was} wound')}" for why in event.halvings)
     nature = f"less {words.amount(event.nature)} that rest already gave" if event.nature else ""
@@ -92,14 +94,14 @@ def _treated(event: events.Treated, voice: Voice) -> str:
     return f"{words.opening(event.medic)} gives {place} {_CARE[event.care]}, {arithmetic}"
 
 
-@classic.tells(events.HealedNaturally, "care", "party", brief=brief.healed_naturally)
+@classic.words.tells(events.HealedNaturally, "care", "party", brief=brief.healed_naturally)
 def _healed_naturally(event: events.HealedNaturally, voice: Voice) -> str:
     halved = f", halved for a {event.was} wound" if event.halved else ""
     gives = words.amount(event.amount * 2 if event.halved else event.amount)
     return f"A day of rest gives {part(event)} {gives}{halved}: {_mending(event, _brought(event))}"
 
 
-@classic.tells(
+@classic.words.tells(
     events.Healed,
     "care",
     "party",
@@ -111,12 +113,12 @@ def _healed(event: events.Healed, voice: Voice) -> str:
     return f"{brief.healer(event)} heals {part(event)}{rolled}: {_mending(event)}"
 
 
-@classic.tells(events.MadeWhole, "care", "anyone")
+@classic.words.tells(events.MadeWhole, "care", "anyone")
 def _made_whole(event: events.MadeWhole, voice: Voice) -> str:
     return f"{brief.healer(event)} makes {event.who} whole."
 
 
-@classic.tells(
+@classic.words.tells(
     events.BodyDamaged,
     "harm",
     "party",
@@ -128,21 +130,21 @@ def _body_damaged(event: events.BodyDamaged, voice: Voice) -> str:
     return f"{event.who}'s whole body is hurt by {event.source}: {dealt}; {words.count(event.total, 'point')} in all."
 
 
-@classic.tells(
+@classic.words.tells(
     events.BodyHealed, "care", "party", brief=lambda it, voice: voice.sentence(structs.replace(it, roll=None))
 )
 def _body_healed(event: events.BodyHealed, voice: Voice) -> str:
-    by = brief.healer(event) if event.by or classic.rule_of(event.rule).referees else "A day of rest"
+    by = brief.healer(event) if event.by or classic.rulebook.rule_of(event.rule).referees else "A day of rest"
     rolled = f" ({words.rolled(event.roll)})" if event.roll else ""
     return f"{by} heals {event.points} of {event.who}'s whole-body damage{rolled}, leaving {event.total}."
 
 
-@classic.tells(events.Infected, "harm", "anyone")
+@classic.words.tells(events.Infected, "harm", "anyone")
 def _infected(event: events.Infected, voice: Voice) -> str:
     until, signs = voice.moment(event.until), infection.SIGNS
     return f"{part(event)} is infected: {signs}. Neither rest nor daily care heals it until {until}."
 
 
-@classic.tells(events.InfectionEnded, "care", "anyone")
+@classic.words.tells(events.InfectionEnded, "care", "anyone")
 def _infection_ended(event: events.InfectionEnded, voice: Voice) -> str:
     return f"The infection in {part(event)} {'is cured' if event.cured else 'has run its course'}."

@@ -9,10 +9,8 @@ from ledger.model.names import plain
 
 _ENDED_BY = {
     "time": "",
-    "graft": "",
     "healing": ", with healing",
     "cure": ", by the referee's word",
-    "cpr": ", by CPR",
     "rest": ", with rest",
     "treatment": ", with treatment",
 }
@@ -27,8 +25,8 @@ def _began(event: events.ConditionBegan, voice: Voice, *, numbers: bool = False)
     subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
     lasting = f", for {format_duration(held.until - event.at)}" if held.until and numbers else ""
     chosen = f" ({words.rolled(event.roll)})" if event.roll and numbers else ""
-    told = f"{in_words(voice.game, held, numbers=numbers)}{chosen}{lasting}"
-    signs = voice.game.kind_of(held).signs
+    told = f"{in_words(held, numbers=numbers)}{chosen}{lasting}"
+    signs = voice.rulebook.kind_of(held).signs
     return f"{subject} is {told}: {signs}." if _is_an_adjective(plain(held.name)) else f"{subject}: {told}; {signs}."
 
 
@@ -36,38 +34,39 @@ def _is_an_adjective(condition: str) -> bool:
     return " " not in condition and condition.endswith(("ed", "ing", "lost"))
 
 
-@common.tells(events.SaveRolled, "plain", "party", brief=_saved, of_an_npc=_saved)
+@common.words.tells(events.SaveRolled, "plain", "party", brief=_saved, of_an_npc=_saved)
 def _save_rolled(event: events.SaveRolled, voice: Voice) -> str:
-    stat = "" if event.given else f"{voice.game.sheet.saves_against} "
+    stat = "" if event.given else f"{voice.wording.save_stat} "
     return f"{_saved(event, voice).removesuffix('.')}: {words.rolled(event.roll)}, against {stat}{event.st}."
 
 
-@common.tells(events.DurationRolled)
+@common.words.tells(events.DurationRolled)
 def _duration_rolled(event: events.DurationRolled, voice: Voice) -> str:
     return f"{event.who}: {event.what} is {format_duration(event.seconds)} ({words.rolled(event.roll)})."
 
 
-@common.tells(events.LocationRolled, "detail", "party")
+@common.words.tells(events.LocationRolled, "detail", "party")
 def _location_rolled(event: events.LocationRolled, voice: Voice) -> str:
     return f"It strikes {event.who}'s {plain(event.location)} ({words.rolled(event.location_roll)})."
 
 
-@common.tells(events.HarmAvoided, "plain", "anyone")
+@common.words.tells(events.HarmAvoided, "plain", "anyone")
 def _harm_avoided(event: events.HarmAvoided, voice: Voice) -> str:
     return f"{event.who} is spared {event.harm}, thanks to {event.thanks_to}."
 
 
-@common.tells(events.ConditionBegan, "plain", "party", of_an_npc=_began)
+@common.words.tells(events.ConditionBegan, "plain", "party", of_an_npc=_began)
 def _condition_began(event: events.ConditionBegan, voice: Voice) -> str:
     return _began(event, voice, numbers=True)
 
 
-@common.tells(events.ConditionEnded, "plain", "anyone")
+@common.words.tells(events.ConditionEnded, "plain", "anyone")
 def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
     held = event.condition
     subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
     helper = f" from {event.helper}" if event.helper else ""
-    return f"{subject} {_without(plain(held.name))}{_ENDED_BY.get(event.by, f', by a {event.by}')}{helper}."
+    how = (_ENDED_BY | voice.wording.endings).get(event.by, f", by a {event.by}")
+    return f"{subject} {_without(plain(held.name))}{how}{helper}."
 
 
 def _without(condition: str) -> str:
@@ -79,22 +78,22 @@ def _without(condition: str) -> str:
     return f"is no longer {condition}" if _is_an_adjective(condition) else f"is rid of the {condition}"
 
 
-@common.tells(events.FellUnconscious, "harm", "anyone")
+@common.words.tells(events.FellUnconscious, "harm", "anyone")
 def _fell_unconscious(event: events.FellUnconscious, voice: Voice) -> str:
     return f"{event.who} falls unconscious{f', from {event.reason}' if event.reason else ''}."
 
 
-@common.tells(events.Woke, "care", "anyone")
+@common.words.tells(events.Woke, "care", "anyone")
 def _woke(event: events.Woke, voice: Voice) -> str:
     return f"{event.who} comes round."
 
 
-@common.tells(events.Died, "death", "anyone")
+@common.words.tells(events.Died, "death", "anyone")
 def _died(event: events.Died, voice: Voice) -> str:
     where = f" ({plain(event.location)})" if event.location else ""
     return f"{event.who} dies {voice.dying(event.cause)}{where}."
 
 
-@common.tells(events.MiracleWorked, "care", "anyone")
+@common.words.tells(events.MiracleWorked, "care", "anyone")
 def _miracle_worked(event: events.MiracleWorked, voice: Voice) -> str:
     return f"A miracle brings {event.who} back to life." if event.revived else f"A miracle comes to {event.who}."

@@ -11,21 +11,21 @@ def always(gist: Gist) -> Callable[[events.Event, Voice], Gist]:
     return lambda event, voice: gist
 
 
-common.sums_up(events.ClockStopped, events.TimePassed)(always(Gist(Weight.END)))
-common.sums_up(events.SaveRolled)(always(Gist(aim=-1)))
-common.sums_up(events.SheetEdited)(always(Gist(refits=True)))
-common.sums_up(events.Died)(always(Gist(Weight.DEATH)))
-common.sums_up(events.FellUnconscious, events.Woke, events.MiracleWorked)(always(Gist(Weight.DANGER)))
-common.sums_up(events.Rested, events.RestBroken)(always(Gist(process=MARKS_TIME)))
+common.words.sums_up(events.ClockStopped, events.TimePassed)(always(Gist(Weight.END)))
+common.words.sums_up(events.SaveRolled)(always(Gist(aim=-1)))
+common.words.sums_up(events.SheetEdited)(always(Gist(refits=True)))
+common.words.sums_up(events.Died)(always(Gist(Weight.DEATH)))
+common.words.sums_up(events.FellUnconscious, events.Woke, events.MiracleWorked)(always(Gist(Weight.DANGER)))
+common.words.sums_up(events.Rested, events.RestBroken)(always(Gist(process=MARKS_TIME)))
 
 
-@common.sums_up(events.ConditionBegan)
+@common.words.sums_up(events.ConditionBegan)
 def _began(event: events.ConditionBegan, voice: Voice) -> Gist:
     held = event.condition
     onset = f"the onset of {names.plain(held.name)}" if held.course else None
     return Gist(Weight.CONDITION, onset=onset, lasting=bool(onset) or held.lasts != "time")
 
 
-@common.sums_up(events.ConditionEnded)
+@common.words.sums_up(events.ConditionEnded)
 def _ended(event: events.ConditionEnded, voice: Voice) -> Gist:
     return Gist(Weight.DANGER if event.condition.course else Weight.CONDITION)

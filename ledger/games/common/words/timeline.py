@@ -9,26 +9,26 @@ def _entries(numbers: tuple[int, ...]) -> str:
     return f"{'Entry' if len(numbers) == 1 else 'Entries'} {names.listing([str(n) for n in sorted(numbers)])}"
 
 
-@common.tells(events.Undone)
+@common.words.tells(events.Undone)
 def _undone(event: events.Undone, voice: Voice) -> str:
     return f"{_entries(event.entries)} undone."
 
 
-@common.tells(events.Redone)
+@common.words.tells(events.Redone)
 def _redone(event: events.Redone, voice: Voice) -> str:
     return f"{_entries(event.entries)} restored."
 
 
-@common.tells(events.Amended)
+@common.words.tells(events.Amended)
 def _amended(event: events.Amended, voice: Voice) -> str:
     return f"Entry {event.entry} amended."
 
 
-@common.tells(events.Inserted)
+@common.words.tells(events.Inserted)
 def _inserted(event: events.Inserted, voice: Voice) -> str:
     return f"Inserted after entry {event.entry}." if event.time is None else f"Inserted at {voice.moment(event.time)}."
 
 
-@common.tells(events.Retracted)
+@common.words.tells(events.Retracted)
 def _retracted(event: events.Retracted, voice: Voice) -> str:
     return f"Entry {event.entry} retracted."

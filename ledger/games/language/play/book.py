@@ -1,80 +1,72 @@
-"""A game's file after compiling: its formulas and steps as functions, and its states as machines."""
+"""A game's file after compiling: its formulas and steps as functions, with what each can touch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeAlias
 
+from typing_extensions import TypeVar
+
+from ledger.engine.held import Cadence
 from ledger.engine.machine import Machine
-from ledger.games.language.file import schema
-from ledger.games.language.play.frame import Evaluate, Frame, Perform
+from ledger.games.language import schema
+from ledger.games.language.effects import NOTHING, Effects, PoolName, StateEffects, knock_on
+from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character
 from ledger.model.dice import Dice
 from ledger.model.gametime import Seconds
 
 ABSENT = "none"  # in the machine of a state, not being in it
-LADDER = "state"  # the name of the machine of a location's levels
+RunT = TypeVar("RunT", default=Any)  # what steps act through: a `Run`, which itself holds the book
+Perform: TypeAlias = Callable[[RunT, Frame], bool | None]  # compiled steps, which return true to stop all that follow
 
 
-class Timer(NamedTuple):
-    """`length` is in seconds, of rest for a timer of `rest_days`. A `harmful` one can make anything worse."""
+class StateTimer(NamedTuple, Generic[RunT]):
+    """`length` is in seconds, of rest for `rest_days`. Its `effects` are those of its own steps."""
 
-    kind: Literal["after", "every", "rest_days"]
+    cadence: Cadence
     length: Callable[[Frame], int]
-    perform: Perform
-    rule: str
-    harmful: bool
-    kills: frozenset[str]  # the causes of death that its steps name
     rolled: bool  # dice have a say in its length
+    perform: Perform[RunT]
+    effects: Effects
+    rule: str
 
 
-class State(NamedTuple):
+class State(NamedTuple, Generic[RunT]):
     """A state or a level. It is entered by itself once `begins` is true, and left once `ends` is."""
 
     name: str
-    written: schema.Level
+    written: schema.LevelSpec
     local: bool
     begins: Evaluate | None
     ends: Evaluate | None
-    on_enter: Perform
-    on_leave: Perform
-    timers: list[Timer]
+    on_enter: Perform[RunT]
+    on_leave: Perform[RunT]
+    timers: list[StateTimer[RunT]]
     penalties: dict[str, Callable[[Frame], int]]
 
     @property
     def is_level(self) -> bool:
-        return not isinstance(self.written, schema.State)
-
-    @property
-    def hidden(self) -> bool:
-        return isinstance(self.written, schema.State) and self.written.hidden
-
-    @property
-    def lasting(self) -> bool:
-        return isinstance(self.written, schema.State) and self.written.lasting
+        return not isinstance(self.written, schema.StateSpec)
 
     @property
     def by_formula(self) -> bool:
         """Whether it holds exactly while a formula is true, so that nothing else can end it."""
         return self.written.while_ is not None
 
-    @property
-    def dangerous(self) -> bool:
-        return any(timer.harmful and timer.kind != "rest_days" for timer in self.timers)
 
-
-class Action(NamedTuple):
-    """`needs` pairs each formula with its refusal. `rolls` can be typed, and `notes` say what its formulas read."""
+class Action(NamedTuple, Generic[RunT]):
+    """`needs` pairs each formula with its refusal. `rolls` has the name in a sentence of each that can be typed."""
 
     name: str
-    written: schema.Action
+    written: schema.ActionSpec
     defaults: dict[str, Evaluate]
     needs: list[tuple[Evaluate, str]]
-    perform: Perform
+    perform: Perform[RunT]
+    effects: Effects
     rolls: dict[str, str]
-    notes: set[str]
-    is_care: bool
-    heals: bool
+    reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
 
 
 class HitTable(NamedTuple):
@@ -85,14 +77,14 @@ class HitTable(NamedTuple):
 
 
 class Pool(NamedTuple):
-    written: schema.Pool
+    written: schema.PoolSpec
     max: Callable[[Frame], int] | None
     start: Callable[[Frame], int] | None
     shown: Evaluate | None
 
 
 @dataclass(eq=False)
-class Book:
+class Book(Generic[RunT]):
     definition: schema.Definition
     usual_rules: HouseRules
     defaults: dict[str, Evaluate] = field(default_factory=dict)  # of the stats
@@ -101,21 +93,25 @@ class Book:
     bodies: dict[str, HitTable] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
     local_pools: dict[str, Pool] = field(default_factory=dict)
-    states: dict[str, State] = field(default_factory=dict)  # the levels too
-    levels: list[State] = field(default_factory=list)  # the unhurt one first
-    automatic: list[State] = field(default_factory=list)  # the states that begin or end by themselves
-    machines: dict[str, Machine[Any]] = field(default_factory=dict)
-    actions: dict[str, Action] = field(default_factory=dict)
-    harm: Perform | None = None  # what an affliction's damage does, if it is more than a wound
-    rest_marks: list[Evaluate] = field(default_factory=list)
-    expectation: Callable[[str, str, bool], Evaluate] = field(init=False)  # compiles a formula of an example
-    health: str | None = None
-    local_health: str | None = None
+    health: str | None = None  # the name of the character's pool of health
+    local_health: str | None = None  # and that of each location's
+    states: dict[str, State[RunT]] = field(default_factory=dict)  # the levels too
+    levels: list[State[RunT]] = field(default_factory=list)  # the unhurt one first
+    automatic: list[State[RunT]] = field(default_factory=list)  # the states that begin or end by themselves
+    machines: dict[str, Machine] = field(default_factory=dict)  # for each state; the levels share the ladder
+    actions: dict[str, Action[RunT]] = field(default_factory=dict)
+    harm: Perform[RunT] | None = None  # what an affliction's damage does, if it is more than a wound
+    harm_effects: Effects = NOTHING
+    state_effects: dict[str, StateEffects] = field(default_factory=dict)
+    level_turns: dict[str, Effects] = field(default_factory=dict)  # what can turn each level's own formula true
+    steps_do: Effects = NOTHING  # what all the steps of the file do together
+    used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables and checks that a step names
+    rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
 
-    def pool(self, location: str | None, name: str) -> schema.Pool:
+    def pool(self, location: str | None, name: str) -> schema.PoolSpec:
         """Return a pool as it is written, or a plain one if the game has since dropped it."""
         found = (self.local_pools if location else self.pools).get(name)
-        return found.written if found else schema.Pool()
+        return found.written if found else schema.PoolSpec()
 
     @property
     def unhurt(self) -> str:
@@ -136,3 +132,50 @@ class Book:
             for name, amount in (state.penalties if (state := self.states.get(held.name)) else {}).items():
                 totals[name] = totals.get(name, 0) + amount(Frame(character, rules, now, held.location))
         return totals
+
+    @cached_property
+    def health_pools(self) -> frozenset[PoolName]:
+        return frozenset(PoolName(it, local) for it, local in ((self.health, False), (self.local_health, True)) if it)
+
+    def at_once(self, effects: Effects) -> Effects:
+        """Return some effects with all that can follow from them in the same moment."""
+        return knock_on(effects, self.state_effects, self.states)
+
+    def deaths_from(self, effects: Effects, held: Collection[str]) -> frozenset[str]:
+        """Return the deaths that some effects can lead to, however much later, in one who holds these states."""
+        return knock_on(effects, self.state_effects, [*held, self.unhurt], later=True).kills
+
+    def harms(self, effects: Effects) -> bool:
+        """Return whether some effects can kill or take health in the same moment."""
+        return bool((effects := self.at_once(effects)).kills or effects.lowers & self.health_pools)
+
+    def heals(self, effects: Effects) -> bool:
+        return bool(effects.raises & self.health_pools)
+
+    @cached_property
+    def dangerous(self) -> frozenset[str]:
+        """The states that do harm over time. A timer that gives health is not counted for what may follow it."""
+        timers = ((name, timer.effects) for name, state in self.states.items() for timer in state.timers)
+        return frozenset(
+            name
+            for name, does in timers
+            if self.harms(does) or (not self.heals(does) and self.deaths_from(does, [name]))
+        )
+
+    def is_an_ill(self, state: str) -> bool:
+        """Return whether the file shows that a character is the worse for being in a state."""
+        it = self.states[state].written
+        return state in self.dangerous or it.unconscious or it.incapacitated or (it.lasting and not it.hidden)
+
+    @cached_property
+    def care(self) -> frozenset[str]:
+        """The actions of a medic that can make something better."""
+        medics = ((name, it.effects) for name, it in self.actions.items() if it.written.medic)
+        return frozenset(
+            name
+            for name, does in medics
+            if does.raises
+            or does.lowers - self.health_pools
+            or does.leaves
+            or not all(map(self.is_an_ill, does.enters))
+        )

@@ -1,19 +1,39 @@
 """The events of every game that is a file, and how each is applied. They carry results, and no formula is run."""
 
+from enum import StrEnum
+from typing import TypeAlias
+
 from msgspec import structs
 
+from ledger.engine import game as games
+from ledger.engine import scene as scenes
 from ledger.engine import world as worlds
 from ledger.games.common import common
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.state import Character, Held, Sheet, Wound, key_of
+from ledger.games.language.play.state import Character, Held, Injury, Sheet
 from ledger.model import names, words
 from ledger.model.events.base import Addressed, Event
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
 
-World = worlds.World[Character, HouseRules]
+World: TypeAlias = worlds.World[Character, HouseRules]
+Scene: TypeAlias = scenes.Scene[Character, HouseRules]
+Game: TypeAlias = games.Game[Scene, World, Character]
 # What every game that is a file starts from. So they all have one codec, and one can take the place of another.
-base = common.extended("base", sheet=Sheet, character=Character, usual_rules=HouseRules())
+base: Game = common.extended("base", games.Setup(Sheet, Character, HouseRules()))
+HEAL, HEAL_ALL = "heal", "heal all"  # the referee's own actions
+
+
+class Trigger(StrEnum):
+    """What changed a state, as the log says it."""
+
+    BEGIN, END = "begin", "end"  # its formulas
+    ENTER, LEAVE = "enter", "leave"  # steps
+    EXPIRE = "expire"
+    CURE, HEAL = "cure", "heal"  # the referee, for that one state or for all
+    SETTLE = "settle"  # a location's level followed its formulas
+    # No machine moved: the rules changed, and with them the record of a state or of a level.
+    RESTATE, RESTATE_LEVEL = "restate", "restate level"
 
 
 class _Doing(Addressed, frozen=True, kw_only=True, omit_defaults=True):
@@ -76,7 +96,7 @@ class PoolChanged(_Doing, frozen=True, tag="pool-changed"):
 class StateChanged(_Doing, frozen=True, tag="state-changed"):
     """A state `was` left, or is `now` held, or one replaced another. `trigger` is what moved the machine."""
 
-    trigger: str
+    trigger: Trigger
     was: str | None = None
     now: Held | None = None
 
@@ -108,7 +128,7 @@ class GameChanged(Event, frozen=True, tag="game-changed"):
     house_rules: HouseRules
 
 
-@base.applies(Acted)
+@base.replay.applies(Acted)
 def _acted(world: World, event: Acted) -> None:
     character = world.playing[event.who]
     if event.location_roll:
@@ -124,60 +144,56 @@ def _acted(world: World, event: Acted) -> None:
         )
 
 
-@base.applies(CheckMade)
+@base.replay.applies(CheckMade)
 def _check_made(world: World, event: CheckMade) -> None:
     world.playing[event.who].tally(event.roll, event.at)
 
 
-@base.applies(PoolChanged)
+@base.replay.applies(PoolChanged)
 def _pool_changed(world: World, event: PoolChanged) -> None:
-    character, key = world.playing[event.who], key_of(event.location, event.pool)
-    offsets, lost = character.offsets, event.before - event.after
-    if offset := offsets.get(key, 0) - lost:
-        offsets[key] = offset
-    else:
-        del offsets[key]
+    character, lost = world.playing[event.who], event.before - event.after
+    character.shift(event.location, event.pool, -lost)
     if event.wounded is not None:
         character.wounds = _with_wound(character.wounds, event.origin, event.wounded or None, lost)
     elif event.mended:
         left = (
-            Wound(it.origin, it.location, it.left - off, it.tried)
+            Injury(it.origin, it.location, it.left - off, it.tried)
             for it, off in zip(character.wounds, event.mended, strict=True)
         )
         character.wounds = tuple(it for it in left if it.left)
 
 
-def _with_wound(wounds: tuple[Wound, ...], origin: int, location: str | None, points: int) -> tuple[Wound, ...]:
+def _with_wound(wounds: tuple[Injury, ...], origin: int, location: str | None, points: int) -> tuple[Injury, ...]:
     for same in wounds:
         if same.origin == origin and same.location == location:
             return tuple([structs.replace(it, left=it.left + points) if it is same else it for it in wounds])
-    return (*wounds, Wound(origin, location, points))
+    return (*wounds, Injury(origin, location, points))
 
 
-@base.applies(StateChanged)
+@base.replay.applies(StateChanged)
 def _state_changed(world: World, event: StateChanged) -> None:
     character, location = world.playing[event.who], event.location
-    if event.was:
-        character.states.pop(key_of(location, event.was), None)
+    if event.was and (was := character.held(location, event.was)):
+        del character.states[was.key]
     if event.now:
-        character.states[key_of(location, event.now.name)] = event.now
-    if location and event.trigger in ("settle", "restate level"):
+        character.states[event.now.key] = event.now
+    if location and event.trigger in (Trigger.SETTLE, Trigger.RESTATE_LEVEL):
         character.levels.pop(location, None)
         if event.now:
             character.levels[location] = event.now.name
 
 
-@base.applies(Said)
+@base.replay.applies(Said)
 def _said(world: World, event: Said) -> None:
     """Do nothing: it is only told."""
 
 
-@base.applies(Attended)
+@base.replay.applies(Attended)
 def _attended(world: World, event: Attended) -> None:
     world.playing[event.who].busy_until = event.until
 
 
-@base.applies(SheetRefitted)
+@base.replay.applies(SheetRefitted)
 def _refitted(world: World, event: SheetRefitted) -> None:
     character = world.playing[event.who]
     character.sheet = event.sheet

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character
 from ledger.model.dice import Dice
 from ledger.model.gametime import Seconds
-
-if TYPE_CHECKING:
-    from ledger.games.language.play.run import Run
 
 Number: TypeAlias = int | Fraction
 NO_DICE = Dice("0d0", 0, 0)
@@ -28,10 +25,10 @@ class Thrown(NamedTuple):
 
 
 class Frame:
-    """A character at one moment. Within steps there is also a `run`, a current `rule`, and the `values` of names."""
+    """A character at one moment. Steps also give it a `rule`, the `values` of names, and a way to `throw` dice."""
 
-    __slots__ = ("here", "medic", "now", "rule", "rules", "run", "values", "who")
-    run: "Run"
+    __slots__ = ("here", "medic", "now", "rule", "rules", "throw", "values", "who")
+    throw: Callable[["Frame", Dice], Thrown]
 
     def __init__(self, who: Character, rules: HouseRules, now: Seconds, here: str | None = None) -> None:
         self.who, self.rules, self.now, self.here = who, rules, now, here
@@ -41,5 +38,3 @@ class Frame:
 
 
 Evaluate: TypeAlias = Callable[[Frame], Any]
-# Compiled steps. They return true to stop all the steps that follow.
-Perform: TypeAlias = Callable[[Frame], bool | None]

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,5}(\.[0-9]{1,3})?")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-class Setting(Struct, frozen=True, gc=False):
+class OwnSetting(Struct, frozen=True, gc=False):
     """One of a file's settings. Its `value` and `default` are as they are typed."""
 
     kind: Kind
@@ -32,7 +32,7 @@ class Setting(Struct, frozen=True, gc=False):
 class HouseRules(house_rules.HouseRules, frozen=True, gc=False):
     """They carry each setting's meaning and default, so they can be read whichever version of the game is played."""
 
-    own: dict[str, Setting] = {}
+    own: dict[str, OwnSetting] = {}
     usual_turn: Seconds = TURN
 
     def changed(self, changes: Mapping[str, Value]) -> Self:

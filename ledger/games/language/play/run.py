@@ -1,53 +1,40 @@
 """A run: all that one action or one timer does to one character, with the states that follow from it."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from msgspec import structs
 
-from ledger.engine import scene as scenes
-from ledger.engine.dice import Grade
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
-from ledger.games.language.file.faults import in_formulas
-from ledger.games.language.play.book import ABSENT, LADDER, Book, State
-from ledger.games.language.play.events import CheckMade, Said, StateChanged
-from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Thrown
-from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.state import Character, Held, Sheet, Wound, key_of
+from ledger.games.language.play.book import ABSENT, Book, State
+from ledger.games.language.play.checks import Judging, grader, judged
+from ledger.games.language.play.events import CheckMade, Said, Scene, StateChanged, Trigger
+from ledger.games.language.play.frame import NO_DICE, Frame, Thrown
+from ledger.games.language.play.state import Character, Held, Injury
+from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
 from ledger.model.dice import Dice
 from ledger.model.gametime import LONGEST_SPAN, Seconds
 
-Scene: TypeAlias = scenes.Scene[Character, HouseRules]
 _MOST_ROUNDS = 50
-_MOST_GRADERS = 200
 _MOST_DEPTH = 8  # of states whose steps enter or leave other states
-
-
-class Judging(NamedTuple):
-    """How a roll is judged: by its `levels`, the best first. If it `counts`, later steps read its number too."""
-
-    levels: list[tuple[str, Evaluate]]
-    target: int | None
-    counts: bool
-    known: "dict[object, tuple[Sheet, HouseRules, Grade]]"  # its step's cache of grades
 
 
 class Run:
     """Call `finish` at the end. A death waits until then, so that the blow that kills has all its effects.
 
-    `origin` is the entry that is to blame for what happens, and `typed` holds the rolls thrown at the table.
+    `cause` is the trigger that it gives each location's ladder. `origin` is the entry that is to blame for what
+    happens, and `typed` holds the rolls thrown at the table.
     """
 
-    def __init__(self, scene: Scene, book: Book, who: Character, origin: int | None = None) -> None:
-        self.scene, self.book, self.who = scene, book, who
+    def __init__(self, scene: Scene, book: Book["Run"], who: Character, cause: str, origin: int | None = None) -> None:
+        self.scene, self.book, self.who, self.cause = scene, book, who, cause
         self.origin = origin or scene.entry
         self.typed: dict[str, int] = {}
-        self.tending: Wound | None = None  # the only wound that its healing may mend
-        self.unsettled = True
+        self.tending: Injury | None = None  # the only wound that its healing may mend
+        self.unsettled = True  # whether a state may be out of step with its formulas
         self.harmed = False
         self._death: tuple[str, str, str | None] | None = None
         self._settling = False
@@ -55,7 +42,7 @@ class Run:
 
     def frame(self, rule: str, here: str | None = None) -> Frame:
         frame = Frame(self.who, self.scene.rules, self.scene.now, here)
-        frame.run, frame.rule = self, rule
+        frame.throw, frame.rule = self.roll, rule
         return frame
 
     def spend(self) -> None:
@@ -79,7 +66,7 @@ class Run:
         out = next((held for held in who.states.values() if held.unconscious), None)
         if out and who.life == "conscious":
             state = self.book.states[out.name]
-            reason = names.plain(out.name) if state.hidden else ""  # any other has just been announced
+            reason = names.plain(out.name) if state.written.hidden else ""  # any other has just been announced
             LIFE.fire(scene, who, None, "faint", state.written.rule, reason, out.origin)
         elif not out and who.life == "unconscious":
             LIFE.fire(scene, who, None, "wake")
@@ -102,8 +89,8 @@ class Run:
     def roll(
         self,
         frame: Frame,
-        name: str,
         dice: Dice,
+        name: str = "",
         plus: int = 0,
         check: Judging | None = None,
         called: str = "roll",
@@ -112,14 +99,14 @@ class Run:
     ) -> Thrown:
         """Roll for a step, and record it. A roll with a `name` can be typed."""
         if dice is NO_DICE:
-            return _judged(frame, check, 0, plus, ())
+            return judged(frame, check, 0, plus, ())
 
         about = self.who, dice, f"{frame.rule} {name}".strip(), frame.here, self.typed.pop(name, None)
         field = f"{in_formulas(name)}_roll"
-        grade = check and _grader(frame, check, dice, plus, with_faces)
+        grade = check and grader(frame, check, dice, plus, with_faces)
         roll = self.scene.roll(*about, field=field, grade=grade, with_faces=with_faces)
         aim = (grade(dice.high) > grade(dice.low)) - (grade(dice.high) < grade(dice.low)) if grade else 0
-        thrown = _judged(frame, check, roll.value, plus, roll.faces or ())
+        thrown = judged(frame, check, roll.value, plus, roll.faces or ())
         result = table[min(max(thrown.total, min(table)), max(table))] if table else thrown.result or None
         target, medic = check.target if check else None, frame.medic and frame.medic.name
         # Dice within a formula are arithmetic, and may set a timer that the players should not know.
@@ -129,25 +116,36 @@ class Run:
 
     # States
 
-    def enter(self, name: str, location: str | None, lasts: Seconds | None = None, trigger: str = "enter") -> None:
-        """Enter a state. If it is held already no timer restarts, and of two ends the later holds."""
-        state, held = self.book.states[name], self.who.states.get(key_of(location, name))
+    def fire(
+        self,
+        name: str,
+        location: str | None,
+        trigger: Trigger,
+        fact: bool | None = None,
+        *,
+        rule: str | None = None,
+        lasts: Seconds | None = None,
+    ) -> bool:
+        """Give a state's machine a trigger, and make the move that it decides on. Return whether it had one.
+
+        Entering a state that is held already restarts no timer, and of two ends the later holds.
+        """
+        held = self.who.held(location, name)
+        if (dest := self.book.machines[name].answer(name if held else ABSENT, trigger, fact)) is None:
+            return False
         until = None if lasts is None else self.scene.now + min(lasts, LONGEST_SPAN)
-        if lasts is not None and lasts < 1:
-            return
-        if held is None:
-            self._move(None, state, location, trigger, until=until)
-        elif held.until is not None and (until is None or until > held.until):
-            self.restate(structs.replace(held, until=until), "enter")
-
-    def leave(self, name: str, location: str | None, trigger: str, rule: str | None = None) -> None:
-        if key_of(location, name) in self.who.states:
+        if dest == ABSENT:
             self._move(self.book.states[name], None, location, trigger, rule)
+        elif held is None:
+            self._move(None, self.book.states[name], location, trigger, until=until)
+        elif held.until is not None and (until is None or until > held.until):
+            self.restate(structs.replace(held, until=until), trigger)
+        return True
 
-    def restate(self, held: Held, trigger: str) -> None:
+    def restate(self, held: Held, trigger: Trigger) -> None:
         """Record a change to the end or the timers of a state that is held."""
         state = self.book.states[held.name]
-        told = _told(state) if trigger == "enter" else {"tone": "count"}
+        told = _told(state) if trigger == Trigger.ENTER else {"tone": "count"}
         self.record(StateChanged, state.written.rule, held.location, trigger, held.name, held, **told)
 
     def held(self, state: State, location: str | None, since: Seconds, until: Seconds | None) -> Held:
@@ -158,10 +156,10 @@ class Run:
 
     def _move(
         self,
-        was: State | None,
-        now: State | None,
+        was: State["Run"] | None,
+        now: State["Run"] | None,
         location: str | None,
-        trigger: str,
+        trigger: Trigger,
         rule: str | None = None,
         *,
         until: Seconds | None = None,
@@ -177,10 +175,10 @@ class Run:
         self.record(StateChanged, rule or shown.written.rule, location, trigger, name, held, **_told(shown))
         self.unsettled = True
         self._depth += 1
-        if was and trigger != "heal":
-            was.on_leave(self.frame(was.written.rule, location))
+        if was and trigger != Trigger.HEAL:
+            was.on_leave(self, self.frame(was.written.rule, location))
         if now and not self._death:
-            now.on_enter(self.frame(now.written.rule, location))
+            now.on_enter(self, self.frame(now.written.rule, location))
         self._depth -= 1
 
     def settle(self) -> None:
@@ -201,22 +199,13 @@ class Run:
         frame = self.frame("")
         for location in who.sheet.body if book.levels else ():
             frame.here, was = location, book.level_of(who, location)
-            if now := book.machines[LADDER].answer(was, "settle", book.levels_that_hold(frame)):
-                self._move(book.states[was], book.states[now], location, "settle")
+            if now := book.machines[was].answer(was, self.cause, book.levels_that_hold(frame)):
+                self._move(book.states[was], book.states[now], location, Trigger.SETTLE)
         for state in book.automatic:
             for here in who.sheet.body if state.local else (None,):
-                frame.here = here
-                holding = key_of(frame.here, state.name) in who.states
-                formula = state.ends if holding else state.begins
-                if formula and formula(frame) and not self._death:
-                    self._by_itself(state, frame.here, "end" if holding else "begin")
-
-    def _by_itself(self, state: State, location: str | None, trigger: str) -> None:
-        source = state.name if trigger == "end" else ABSENT
-        if self.book.machines[state.name].answer(source, trigger, True) == ABSENT:
-            self._move(state, None, location, trigger)
-        else:
-            self._move(None, state, location, trigger)
+                frame.here, holding = here, who.held(here, state.name)
+                if (formula := state.ends if holding else state.begins) and not self._death:
+                    self.fire(state.name, here, Trigger.END if holding else Trigger.BEGIN, formula(frame))
 
     def _chasing(self) -> Refused:
         recent = (it for it in self.scene.events[-_MOST_ROUNDS:] if isinstance(it, StateChanged))
@@ -225,38 +214,4 @@ class Run:
 
 
 def _told(state: State) -> dict[str, Any]:
-    return {"tone": "count"} if state.hidden else {"audience": "anyone"}
-
-
-def _grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool) -> Grade:
-    """Return the function that grades each total. It is cached, since forecasts grade every total of every roll."""
-    sheet, rules, key = frame.who.sheet, frame.rules, (dice.label, plus, check.target, frame.who.name)
-    if (found := check.known.get(key)) and found[0] is sheet and found[1] is rules:
-        return found[2]
-    who = frame.who.copy()  # a check's levels read only the sheet and the settings
-
-    @cache
-    def grade(natural: int) -> tuple[int, ...]:
-        level = _judged(Frame(who, rules, 0), check, natural, plus, dice.faces_of(natural) if with_faces else ()).level
-        return (level, natural) if check.counts else (level,)
-
-    if len(check.known) > _MOST_GRADERS:
-        check.known.clear()
-    check.known[key] = sheet, rules, grade
-    return grade
-
-
-def _judged(frame: Frame, check: Judging | None, natural: int, plus: int, faces: tuple[int, ...]) -> Thrown:
-    if check is None:
-        return Thrown(natural + plus, natural, 0, "", faces)
-    values = frame.values
-    frame.values = {
-        "roll": Thrown(natural, natural, 0, "", faces),
-        "total": natural + plus,
-        "target": check.target or 0,
-    }
-    place = next(place for place, (_, holds) in enumerate(check.levels) if holds(frame))
-    frame.values = values
-    return Thrown(
-        natural + plus, natural, len(check.levels) - 1 - place, check.levels[place][0], faces, check.target or 0
-    )
+    return {"tone": "count"} if state.written.hidden else {"audience": "anyone"}

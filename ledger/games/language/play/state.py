@@ -1,7 +1,7 @@
 """The sheet and the character of every game that is a file. They hold results, so replay needs no formula."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from msgspec import Struct, structs
 
@@ -11,8 +11,20 @@ from ledger.model.gametime import Seconds
 StatValue: TypeAlias = bool | int | str | list[str] | dict[str, int]
 
 
-def key_of(location: str | None, name: str) -> str:
-    """Return the key of a pool or a state: `hp` on the character, or `head hp` on a location."""
+class Slot(NamedTuple):
+    """Where a pool or a state is: in a location or, with None, in the character."""
+
+    location: str | None
+    name: str
+
+    @classmethod
+    def of(cls, key: str) -> "Slot":
+        location, _, name = key.rpartition(" ")
+        return cls(location or None, name)
+
+
+def _key(location: str | None, name: str) -> str:
+    """Return a slot as JSON keeps it, such as `head hp`. Only this module knows that spelling."""
     return f"{location} {name}" if location else name
 
 
@@ -36,8 +48,23 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
     build: str | None = None
     table: dict[str, str] = {}
 
+    def capacity(self, location: str | None, name: str) -> Capacity | None:
+        return self.pools.get(_key(location, name))
+
     @property
-    def kit_runs_out(self) -> bool:
+    def capacities(self) -> dict[Slot, Capacity]:
+        return {Slot.of(key): it for key, it in self.pools.items()}
+
+    def add_pool(self, location: str | None, name: str, capacity: Capacity) -> None:
+        """This is only for a sheet that is being worked out."""
+        self.pools[_key(location, name)] = capacity
+
+    def skill(self, name: str | None) -> int | None:
+        found = self.stats.get(name) if name else self.medic_skill
+        return found if isinstance(found, int) else None
+
+    @property
+    def care_is_limited(self) -> bool:
         return self.medic_skill is not None  # their time does: they tend one patient a turn
 
     def phrases(self) -> dict[str, str]:
@@ -75,8 +102,12 @@ class Held(Struct, frozen=True, gc=False, omit_defaults=True):
     unconscious: bool = False
     incapacitated: bool = False
 
+    @property
+    def key(self) -> str:
+        return _key(self.location, self.name)
 
-class Wound(Struct, frozen=True, gc=False, omit_defaults=True):
+
+class Injury(Struct, frozen=True, gc=False, omit_defaults=True):
     """What is `left` of the damage that one entry did to one location, and the actions that have been `tried` on it."""
 
     origin: int
@@ -92,15 +123,32 @@ class Character(character.Character, gc=False, omit_defaults=True):
     offsets: dict[str, int] = {}
     states: dict[str, Held] = {}
     levels: dict[str, str] = {}  # by location; one that is at the game's first level is left out
-    wounds: tuple[Wound, ...] = ()  # oldest first
+    wounds: tuple[Injury, ...] = ()  # oldest first
     busy_until: Seconds = 0  # when, as an attending medic, they can next act
 
-    def pool(self, key: str) -> int:
-        capacity = self.sheet.pools.get(key)
+    def pool(self, location: str | None, name: str) -> int:
+        capacity = self.sheet.pools.get(key := _key(location, name))
         return capacity.start + self.offsets.get(key, 0) if capacity else 0
 
-    def lost(self, key: str) -> int:
-        return max(0, -self.offsets.get(key, 0))
+    def offset(self, location: str | None, name: str) -> int:
+        return self.offsets.get(_key(location, name), 0)
+
+    def lost(self, location: str | None, name: str) -> int:
+        return max(0, -self.offset(location, name))
+
+    def shift(self, location: str | None, name: str, change: int) -> None:
+        key = _key(location, name)
+        self.offsets[key] = self.offsets.get(key, 0) + change
+        if not self.offsets[key]:
+            del self.offsets[key]
+
+    @property
+    def moved(self) -> list[Slot]:
+        """The pools that are not at their start."""
+        return [Slot.of(key) for key in self.offsets]
+
+    def held(self, location: str | None, name: str) -> Held | None:
+        return self.states.get(_key(location, name))
 
     @property
     def hurt(self) -> bool:
@@ -125,11 +173,11 @@ class Character(character.Character, gc=False, omit_defaults=True):
         """The wounds of one location become one, on which whatever was untried on any of them can still be tried."""
         super().blame_on(entry)
         self.states = {key: character.traced(held, entry, "origin") for key, held in self.states.items()}
-        joined: dict[str | None, Wound] = {}
+        joined: dict[str | None, Injury] = {}
         for wound in self.wounds:
-            old = joined.get(wound.location, Wound(entry, None, 0, wound.tried))
+            old = joined.get(wound.location, Injury(entry, None, 0, wound.tried))
             tried = tuple(it for it in wound.tried if it in old.tried)
-            joined[wound.location] = Wound(entry, wound.location, old.left + wound.left, tried)
+            joined[wound.location] = Injury(entry, wound.location, old.left + wound.left, tried)
         self.wounds = tuple(joined.values())
 
     def postpone(self, seconds: Seconds) -> None:

@@ -66,7 +66,7 @@ def show_states(name: str, moves: list[RecordedMove], voice: Voice) -> None:
         say((f"{words.plain(location or 'whole body')}: {machine}", "title"), (f"  now {path[-1].to}", "faint"))
         for move in path:
             when = f"  {voice.moment(move.at)}  #{move.entry:<{entry_width}}  "
-            why = f"  {move.rule} {voice.game.rule_of(move.rule).title}"
+            why = f"  {move.rule} {voice.rulebook.rule_of(move.rule).title}"
             say((when, "faint"), f"{move.from_} → {move.to}".ljust(change_width), (why, "faint"))
     if not moves:
         say("None has moved.")

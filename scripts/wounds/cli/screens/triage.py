@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 
+import click
+
 from ledger.engine.telling import Voice
 from ledger.model.commands.spelling import quoted
 from ledger.model.names import NPCS, PARTY
@@ -37,7 +39,7 @@ class _Screen:
         if not status.characters:
             yield [
                 "Nobody is in play. Add someone: ",
-                (caller().to_paste(self._voice.game.commands["add"].example), "command"),
+                (caller().to_paste(caller().game(click.get_current_context()).commands["add"].example), "command"),
             ]
         first = self._party | self._npcs if self._in_full else self._party
         sections = [self._dooms(first, short), *self._by_side(first, self._one_line_each if short else self._detailed)]

@@ -104,4 +104,4 @@ def advice_rows(advice: Sequence[Advice], cause: str, voice: Voice) -> Iterator[
             )
             yield [(f"    {'':<15}then {then} {voice.moment(each.doom.at)}", "faint")]
     if not advice:
-        yield [(f"    {voice.game.cause(cause).no_remedy or voice.game.no_remedy}", "faint")]
+        yield [(f"    {voice.rulebook.cause(cause).no_remedy or voice.rulebook.no_remedy}", "faint")]

@@ -14,7 +14,7 @@ from ledger.model.commands.spelling import quoted
 from wounds.inputs.roster import columns, foundry, labelled_blocks, stat_blocks, tables, workbooks
 from wounds.inputs.roster.headings import has_a_measure
 from wounds.inputs.roster.numbering import NamesUsed, names_used, numbered
-from wounds.inputs.roster.reading import Choices, Reading, faulty
+from wounds.inputs.roster.reading import Choices, RosterReading, faulty
 from wounds.inputs.text import as_text
 
 __all__ = ["Choices", "NamesUsed", "ReadRoster", "names_used", "read_roster"]
@@ -31,7 +31,7 @@ class ReadRoster(NamedTuple):
 
 def read_roster(data: bytes, choices: Choices, used: NamesUsed = lambda: None, game: Game = DEFAULT) -> ReadRoster:
     """Read a roster's rows. Raises `BadFile`, naming the row and the column at fault."""
-    reading = Reading(choices, game)
+    reading = RosterReading(choices, game)
     rows = list(islice(numbered(_rows(data, reading), choices, used), limits.CHARACTERS_IN_PLAY + 1))
     if len(rows) > limits.CHARACTERS_IN_PLAY:
         raise BadFile(f"a roster can list {limits.CHARACTERS_IN_PLAY:,} characters at the most: see ", Option("only"))
@@ -44,7 +44,7 @@ def read_roster(data: bytes, choices: Choices, used: NamesUsed = lambda: None, g
     return ReadRoster(rows, reading.remarks)
 
 
-def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
+def _rows(data: bytes, reading: RosterReading) -> list[dict[str, Any]]:
     if workbooks.is_workbook(data):
         return columns.rows_of([tables.chosen_sheet(workbooks.sheets(data), reading)], reading)
     if reading.choices.sheet:
@@ -67,7 +67,7 @@ def _rows(data: bytes, reading: Reading) -> list[dict[str, Any]]:
     return columns.rows_of(found, reading)
 
 
-def _no_roster(text: str, reading: Reading) -> BadFile:
+def _no_roster(text: str, reading: RosterReading) -> BadFile:
     first = re.split(r"[,;\t|]", text.strip(" \n|").partition("\n")[0])
     mapping = quoted(f"{first[0].strip()[:40]}=name")
     hint: list[str | Option] = [" (", Option("column"), f" {mapping} maps that heading)"] if first[1:] else []
@@ -79,7 +79,7 @@ def _no_roster(text: str, reading: Reading) -> BadFile:
     )
 
 
-def _require_sound(rows: list[dict[str, Any]], reading: Reading, used: NamesUsed) -> None:
+def _require_sound(rows: list[dict[str, Any]], reading: RosterReading, used: NamesUsed) -> None:
     """Refuse a newcomer who could not join, while the file's own headings are still at hand to name."""
     known = cache(lambda: None if (found := used()) is None else set(map(names.fold, found)))
     for number, row in enumerate(rows, 1):
@@ -92,9 +92,9 @@ def _require_sound(rows: list[dict[str, Any]], reading: Reading, used: NamesUsed
                 raise faulty(row["name"], f"row {row.get('row', number)}, {reason}", *_hint(row, reading)) from None
 
 
-def _hint(row: dict[str, Any], reading: Reading) -> list[str | Option]:
+def _hint(row: dict[str, Any], reading: RosterReading) -> list[str | Option]:
     """If a row has none of the game's measures, name the columns that might hold one."""
-    if row.keys() & reading.words.game.measures or not (unread := reading.unread("column")):
+    if row.keys() & reading.words.game.setup.measures or not (unread := reading.unread("column")):
         return []
     example = quoted(f"{unread[0]}={reading.words.measures[-1]}")
     return [f". If {names.listing(unread[:6], 'or')} holds it, say so, as in ", Option("column"), f" {example}"]

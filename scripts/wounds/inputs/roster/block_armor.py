@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger import Invalid
 from ledger.model import names
 from wounds.inputs.roster.headings import locations_in
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.reading import RosterReading
 
 NOT_ONE_NUMBER = re.compile(r"[.,][0-9]| ?(?:[-\u2013]|to|or) ?[0-9]+\b(?!d)")
 
@@ -97,7 +97,7 @@ def take_location_armor(text: str) -> tuple[str, list[str]]:
     return _BRACKET_AFTER_ARMOR.sub(take, text), exceptions
 
 
-def armor_in(text: str, name: str, reading: Reading) -> int | None:
+def armor_in(text: str, name: str, reading: RosterReading) -> int | None:
     """Return the total if one is given, or else the sum of what is worn. Raises `Invalid` where the text is unclear."""
     text = _without_scores(text)
     mentions = list(_mentions(text, name))

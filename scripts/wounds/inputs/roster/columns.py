@@ -11,7 +11,7 @@ from ledger.model import names
 from ledger.model.commands.fields import Field
 from ledger.timeline.what_if import world_after
 from wounds.inputs.roster.headings import Column, columns_of, keys
-from wounds.inputs.roster.reading import Reading, faulty
+from wounds.inputs.roster.reading import RosterReading, faulty
 from wounds.inputs.roster.tables import ERROR_VALUE, Record, Table
 from wounds.inputs.roster.vocabulary import ROSTER
 
@@ -24,7 +24,7 @@ _ADJUSTED = re.compile(r"(?<=[0-9%])\s*\([^()]*\)$")
 _LEAST_ST_PER_SIZE = 3
 
 
-def rows_of(tables: list[Table], reading: Reading) -> list[dict[str, Any]]:
+def rows_of(tables: list[Table], reading: RosterReading) -> list[dict[str, Any]]:
     """Of several tables, one with none of the game's measures is about something else."""
     read = [(table, _columns(table, reading)) for table in tables]
     rosters = [each for each in read if any(column.field in reading.words.measures for column in each[1])] or read[:1]
@@ -32,14 +32,14 @@ def rows_of(tables: list[Table], reading: Reading) -> list[dict[str, Any]]:
     return [row for table, columns in rosters for row in _rows_of(table, columns, reading)]
 
 
-def _columns(table: Table, reading: Reading) -> list[Column]:
+def _columns(table: Table, reading: RosterReading) -> list[Column]:
     found = keys(table.header, reading)
     bodies = (cells[found.index("body")] for _, cells in table.body if "body" in found[: len(cells)])
     own = {names.slug(part.partition(":")[0]) for spec in bodies for part in spec.split(",")} - {""}
     return columns_of([label.strip() for label in table.header], own, reading)
 
 
-def _rows_of(table: Table, columns: list[Column], reading: Reading) -> list[dict[str, Any]]:
+def _rows_of(table: Table, columns: list[Column], reading: RosterReading) -> list[dict[str, Any]]:
     header, name = keys(table.header, reading), next(it.place for it in columns if it.field == "name")
     filled = [it for it in table.body if "".join(it[1]).strip() and keys(it[1], reading) != header]
     body = [(number, cells) for number, cells in filled if reading.wants("".join(cells[name : name + 1]).strip())]
@@ -90,7 +90,7 @@ def _require_values(number: int, cells: list[str], columns: list[Column]) -> Non
             raise BadFile(f"{place}: its formula has no saved value: open the file in a spreadsheet, and save it again")
 
 
-def _those_that_fit(table: Table, columns: list[Column], reading: Reading) -> list[Column]:
+def _those_that_fit(table: Table, columns: list[Column], reading: RosterReading) -> list[Column]:
     """Drop each guessed column that would spoil a roster which loads without it: `Move` may hold "fast"."""
     kept, guesses = [it for it in columns if it.sure], [it for it in columns if not it.sure]
     if guesses and _fault(table.body, kept, reading):  # it may need a guess to have ST or hits at all
@@ -105,7 +105,7 @@ def _those_that_fit(table: Table, columns: list[Column], reading: Reading) -> li
     return sorted(kept)
 
 
-def _fault(body: list[Record], columns: list[Column], reading: Reading) -> str | None:
+def _fault(body: list[Record], columns: list[Column], reading: RosterReading) -> str | None:
     """Say why these rows could not join an empty campaign, or are not what the guessed headings suggest."""
     guessed_size = _guessed_size(columns)
     try:
@@ -123,13 +123,13 @@ def _fault(body: list[Record], columns: list[Column], reading: Reading) -> str |
     return None
 
 
-def try_alone(row: dict[str, Any], reading: Reading) -> None:
+def try_alone(row: dict[str, Any], reading: RosterReading) -> None:
     """Raise `Refused` unless a row could join an empty campaign."""
     game, fields = reading.words.game, {key: value for key, value in row.items() if key != "count"}
     world_after(World(game), [read_command({"command": ROSTER, "rows": [fields]}, game)])
 
 
-def _rows(body: list[Record], columns: list[Column], reading: Reading) -> Iterator[dict[str, Any]]:
+def _rows(body: list[Record], columns: list[Column], reading: RosterReading) -> Iterator[dict[str, Any]]:
     for number, cells in body:
         row = _row(
             number, [(column, cells[column.place].strip()) for column in columns if column.place < len(cells)], reading
@@ -140,7 +140,7 @@ def _rows(body: list[Record], columns: list[Column], reading: Reading) -> Iterat
             raise BadFile(f"row {number}, column Name: it is empty")
 
 
-def _row(number: int, cells: list[tuple[Column, str]], reading: Reading) -> dict[str, Any]:
+def _row(number: int, cells: list[tuple[Column, str]], reading: RosterReading) -> dict[str, Any]:
     row: dict[str, Any] = {"row": number}
     specs: dict[str, list[str]] = {reading.words.fields[key].name: [] for key in reading.words.by_location}
     name = next((cell for column, cell in cells if column.field == "name"), "")
@@ -164,7 +164,7 @@ def _row(number: int, cells: list[tuple[Column, str]], reading: Reading) -> dict
     return row | {field: ",".join(parts) for field, parts in specs.items() if parts}
 
 
-def listed_in(text: str, field: Field, name: str, reading: Reading) -> list[str]:
+def listed_in(text: str, field: Field, name: str, reading: RosterReading) -> list[str]:
     """Read a list of a field's words. A part with any other word in it is qualified, and is left out with a remark."""
     taken = []
     for part in filter(None, map(str.strip, text.rstrip(".").split(";"))):
@@ -176,7 +176,7 @@ def listed_in(text: str, field: Field, name: str, reading: Reading) -> list[str]
     return taken
 
 
-def _value(field: Field, cell: str, reading: Reading, *, spec: bool) -> object:
+def _value(field: Field, cell: str, reading: RosterReading, *, spec: bool) -> object:
     if bool in field.kinds:
         if cell.lower() not in _YES + _NO:
             raise Invalid(f"{cell!r} should be yes or no")

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from ledger import BadFile
 from ledger.model import names
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.reading import RosterReading
 from wounds.inputs.roster.talents import best_skill
 
 _SYSTEM = "fantasy-trip"
@@ -46,7 +46,7 @@ class _Body(Struct):
     damage: Any = None
 
 
-class _Item(Struct):
+class _FoundryItem(Struct):
     name: str = ""
     type: str = ""
     system: dict[str, Any] = {}  # of another shape for each type
@@ -56,14 +56,14 @@ class _Actor(Struct):
     name: str
     type: Literal["character", "npc"]
     system: dict[str, Any]
-    items: list[_Item] = []
+    items: list[_FoundryItem] = []
 
 
 def is_json(text: str) -> bool:
     return bool(_JSON.match(text))
 
 
-def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
+def rows_of(text: str, reading: RosterReading) -> list[dict[str, Any]]:
     """A list of actors will do too."""
     try:
         document = msgspec.json.decode(text)
@@ -86,10 +86,10 @@ def _is_of_the_system(exported: object) -> bool:
         return False
 
 
-def _armor(actor: _Actor, reading: Reading) -> int:
+def _armor(actor: _Actor, reading: RosterReading) -> int:
     """Add up the actor's own armour, and one defence from each item that is readied or is part of the body."""
     stopped, packed = [], []
-    for item in [_Item(actor.name, actor.type, {**actor.system, "location": None}), *actor.items]:
+    for item in [_FoundryItem(actor.name, actor.type, {**actor.system, "location": None}), *actor.items]:
         if not (defenses := list(_hits_stopped(item.system, item.name))):
             continue
         if item.type == "spell" or item.system.get("location") not in _ON_THE_BODY:
@@ -120,7 +120,7 @@ def _hits_stopped(data: object, owner: str, key: str = "") -> Iterator[int]:
             raise BadFile(f"{owner}: {key} should be a whole number, not {str(data)[:40]!r}") from None
 
 
-def _row(actor: _Actor, reading: Reading) -> dict[str, Any]:
+def _row(actor: _Actor, reading: RosterReading) -> dict[str, Any]:
     body = msgspec.convert(actor.system, _Body, strict=False)
     if not actor.name.strip():
         raise BadFile("an actor has no name: give it one in Foundry, and export it again")

@@ -7,7 +7,7 @@ from ledger import BadFile
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
 from ledger.model.bodies import KNOWN_LOCATIONS
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.reading import RosterReading
 from wounds.inputs.roster.vocabulary import vocabulary_of
 
 _IGNORE = "ignore"
@@ -26,7 +26,7 @@ class Column(NamedTuple):
         return {(self.field, location) for location in self.locations} or {(self.field, None)}
 
 
-def keys(labels: Iterable[str], reading: Reading) -> list[str]:
+def keys(labels: Iterable[str], reading: RosterReading) -> list[str]:
     """The usual heading for each, once the referee's own mapping has been applied."""
     mapped = {_slug(heading): meaning for heading, meaning in reading.choices.columns.items()}
     slugs = (_slug(mapped.get(_slug(label), label)) for label in labels)
@@ -37,7 +37,7 @@ def _slug(label: str) -> str:
     return names.slug(label.strip(" :*?").removesuffix("(%)").removesuffix("%"))
 
 
-def likeness(labels: list[str], reading: Reading) -> tuple[int, int]:
+def likeness(labels: list[str], reading: RosterReading) -> tuple[int, int]:
     """How much a row is like a header: its sure columns, and its likely ones. Without a Name it has neither."""
     found = keys(labels, reading)
     if "name" not in found:
@@ -46,7 +46,7 @@ def likeness(labels: list[str], reading: Reading) -> tuple[int, int]:
     return sure.count(True), sure.count(False)
 
 
-def has_a_measure(labels: list[str], reading: Reading) -> bool:
+def has_a_measure(labels: list[str], reading: RosterReading) -> bool:
     """Without one of the game's measures, such as hit points, a table is most likely about something else."""
     usual = reading.words.usual
     return any(usual[key].field in reading.words.measures for key in keys(labels, reading) if key in usual)
@@ -57,7 +57,7 @@ def locations_in(label: str) -> tuple[str, ...]:
     return found.locations if (found := vocabulary_of(DEFAULT).usual.get(_slug(label))) else ()
 
 
-def columns_of(header: list[str], own_locations: Iterable[str], reading: Reading) -> list[Column]:
+def columns_of(header: list[str], own_locations: Iterable[str], reading: RosterReading) -> list[Column]:
     """A column that was mapped displaces one of the same meaning, and a sure one displaces a likely one."""
     meanings, mapped = reading.words.meanings(own_locations), set(map(_slug, reading.choices.columns))
     reading.columns_found |= {spelled for label in header for spelled in (names.slug(label), _slug(label))}

@@ -12,7 +12,7 @@ from ledger.model.commands.fields import Field
 from ledger.model.dice import parse_dice
 from wounds.inputs.roster.block_lines import PASTED, PlainLine, Section, sections
 from wounds.inputs.roster.columns import listed_in
-from wounds.inputs.roster.reading import Reading, faulty
+from wounds.inputs.roster.reading import RosterReading, faulty
 
 _DICE = r"[0-9]{1,3} ?[dD][0-9]{1,4}(?: ?[-+] ?[0-9]{1,4})?"
 _NUMBER = re.compile(
@@ -51,11 +51,11 @@ class _Block:
     unread: list[str] = field(default_factory=list)
 
 
-def has_any(text: str, reading: Reading) -> bool:
+def has_any(text: str, reading: RosterReading) -> bool:
     return any(_blocks(text, reading))
 
 
-def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
+def rows_of(text: str, reading: RosterReading) -> list[dict[str, Any]]:
     rows = []
     for block in _blocks(text, reading):
         name, number = block.title.text, block.title.number
@@ -69,7 +69,7 @@ def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
     return rows
 
 
-def _blocks(text: str, reading: Reading) -> list[_Block]:
+def _blocks(text: str, reading: RosterReading) -> list[_Block]:
     """Return a block for each creature, made of one section or of several.
 
     A section with stats begins a new creature, unless it only continues the last one. The creature's name is the
@@ -96,7 +96,7 @@ def _blocks(text: str, reading: Reading) -> list[_Block]:
     return [it for it in blocks if it.lines.keys() & set(reading.words.measures)]
 
 
-def _continues(block: _Block, found: _Block, titles: list[PlainLine], reading: Reading) -> bool:
+def _continues(block: _Block, found: _Block, titles: list[PlainLine], reading: RosterReading) -> bool:
     """Return whether a section is under a block's title, and repeats none of its measures below a title of its own."""
     under_it = all(it.level > block.title.level or it.level == PASTED for it in titles)
     return under_it and not (titles and found.lines.keys() & block.lines.keys() & set(reading.words.measures))
@@ -110,7 +110,7 @@ def _merge(found: _Block, into: _Block) -> None:
         into.pair, into.locations = found.pair, found.locations
 
 
-def _read(section: Section, reading: Reading) -> _Block:
+def _read(section: Section, reading: RosterReading) -> _Block:
     block, row_pattern = _Block(section.title, {}), _LOCATION
     mapped = {names.slug(label): names.slug(meaning) for label, meaning in reading.choices.columns.items()}
     lines = [*[section.title] * (section.title.level == PASTED), *section.lines]
@@ -137,7 +137,7 @@ def _read(section: Section, reading: Reading) -> _Block:
     return block
 
 
-def _labelled(line: PlainLine, reading: Reading, mapped: dict[str, str]) -> Iterator[tuple[str, str, bool]]:
+def _labelled(line: PlainLine, reading: RosterReading, mapped: dict[str, str]) -> Iterator[tuple[str, str, bool]]:
     """Yield each field that a line gives, with the text after its label, and whether the label opens the line."""
     text = line.text
     for key, it in reading.words.fields.items():
@@ -163,7 +163,7 @@ def _as_printed(slug: str) -> str:
     )
 
 
-def _number(text: str, field: Field, reading: Reading) -> int | None:
+def _number(text: str, field: Field, reading: RosterReading) -> int | None:
     """Read the number after a label. Of dice or a range it is the average, rounded up, unless one is printed too."""
     found = _NUMBER.match(text)
     assert found
@@ -177,7 +177,7 @@ def _number(text: str, field: Field, reading: Reading) -> int | None:
     return int(points[1]) if field.metavar == "SPEC" and (points := _POINTS.match(text)) else None
 
 
-def _row(block: _Block, reading: Reading) -> dict[str, Any]:
+def _row(block: _Block, reading: RosterReading) -> dict[str, Any]:
     if block.twice:
         raise Invalid(f"line {block.twice.number} begins another stat block: put its name on a line above it")
     row: dict[str, Any] = {}
@@ -203,7 +203,7 @@ def _row(block: _Block, reading: Reading) -> dict[str, Any]:
     return {key: value for key, value in row.items() if value not in (None, [])}
 
 
-def _own_body(block: _Block, reading: Reading) -> dict[str, str]:
+def _own_body(block: _Block, reading: RosterReading) -> dict[str, str]:
     """Turn a table of locations into a body, and into a list for each of its numbers that the game has."""
     ranges: dict[str, str] = {}
     numbers: dict[str, list[str]] = {}

@@ -44,7 +44,7 @@ class Choices(Struct, frozen=True, forbid_unknown_fields=True):
         return choices
 
 
-class Reading:
+class RosterReading:
     def __init__(self, choices: Choices, game: Game) -> None:
         self.choices = choices
         self.words = vocabulary_of(game)

@@ -12,7 +12,7 @@ from wounds.inputs.roster import columns
 from wounds.inputs.roster.block_armor import NOT_ONE_NUMBER, armor_in, take_location_armor
 from wounds.inputs.roster.block_names import names_in
 from wounds.inputs.roster.headings import keys
-from wounds.inputs.roster.reading import Reading, faulty
+from wounds.inputs.roster.reading import RosterReading, faulty
 from wounds.inputs.roster.tables import Table
 from wounds.inputs.roster.talents import medic_skill_in
 
@@ -48,11 +48,11 @@ class _Paragraph(NamedTuple):
     is_heading: bool
 
 
-def has_any(text: str, reading: Reading) -> bool:
+def has_any(text: str, reading: RosterReading) -> bool:
     return any(_stat_lines(paragraph.text) for paragraph in _paragraphs(text))
 
 
-def rows_of(text: str, reading: Reading) -> list[dict[str, Any]]:
+def rows_of(text: str, reading: RosterReading) -> list[dict[str, Any]]:
     rows = []
     ignored: list[_Paragraph] = []
     above: list[_Paragraph] = []  # since the last stat block
@@ -104,7 +104,7 @@ def _take_title(above: list[_Paragraph]) -> str:
     return ""
 
 
-def _row(paragraph: _Paragraph, name: str, starts: list[int], reading: Reading) -> dict[str, Any]:
+def _row(paragraph: _Paragraph, name: str, starts: list[int], reading: RosterReading) -> dict[str, Any]:
     before, stats = paragraph.text[: starts[0]], paragraph.text[starts[0] :]
     try:
         if not name:
@@ -141,13 +141,13 @@ def _own_scores(name: str, stats: str) -> Iterator[tuple[str, str]]:
             yield which, found[1]
 
 
-def _is_a_bonus(label: str, value: str, reading: Reading) -> bool:
+def _is_a_bonus(label: str, value: str, reading: RosterReading) -> bool:
     """Return whether a label's number is a bonus that is named after a stat, as in `DX +2`, and not that stat."""
     meaning = reading.words.usual.get(keys([label], reading)[0]) if value.startswith("+") else None
     return meaning is not None and not reading.words.takes_a_sign(reading.words.fields[meaning.field])
 
 
-def _as_a_table_row(line: int, scores: list[tuple[str, str]], reading: Reading) -> dict[str, Any]:
+def _as_a_table_row(line: int, scores: list[tuple[str, str]], reading: RosterReading) -> dict[str, Any]:
     """Read labels as a table's headings, so that the same ones are known, mapped by --column, or reported."""
     first: dict[str, tuple[str, str]] = {}
     for label, value in scores:

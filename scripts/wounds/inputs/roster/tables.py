@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from ledger import BadFile
 from ledger.model import names
 from wounds.inputs.roster.headings import has_a_measure, likeness
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.reading import RosterReading
 
 # A row's number in its file, and its cells.
 Record: TypeAlias = tuple[int, list[str]]
@@ -45,7 +45,7 @@ class Table(NamedTuple):
     part: str = "column"
 
 
-def in_text(text: str, reading: Reading) -> list[Table]:
+def in_text(text: str, reading: RosterReading) -> list[Table]:
     """The table between separators or, failing one with more than a Name, all that are written in Markdown."""
     headers = []
     for separator in _SEPARATORS:
@@ -66,7 +66,7 @@ def in_text(text: str, reading: Reading) -> list[Table]:
     return [Table(row, cells, body, separator)]
 
 
-def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Table:
+def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: RosterReading) -> Table:
     """The sheet that was asked for; else the first with one of the game's measures; else the first with names."""
     wanted = reading.choices.sheet
     titles = [title for title in sheets if wanted is None or names.fold(title) == names.fold(wanted)]
@@ -89,18 +89,18 @@ def chosen_sheet(sheets: dict[str, Iterator[SheetRow]], reading: Reading) -> Tab
     return chosen[1]
 
 
-def _header(records: Iterable[Record], reading: Reading) -> Record | None:
+def _header(records: Iterable[Record], reading: RosterReading) -> Record | None:
     """The first of the rows that have a Name and the most known columns."""
     best = max(islice(records, _TITLE_ROWS), key=lambda record: likeness(record[1], reading), default=None)
     return best if best and any(likeness(best[1], reading)) else None
 
 
-def _table(records: list[Record], reading: Reading) -> Table | None:
+def _table(records: list[Record], reading: RosterReading) -> Table | None:
     header = _header(records, reading)
     return header and Table(*header, [record for record in records if record[0] > header[0]])
 
 
-def _visible_table(rows: list[SheetRow], reading: Reading) -> Table | None:
+def _visible_table(rows: list[SheetRow], reading: RosterReading) -> Table | None:
     table = _table([(row.number, row.cells) for row in rows if not row.hidden], reading)
     return table and table._replace(hidden=tuple(row.number for row in rows if row.hidden))
 

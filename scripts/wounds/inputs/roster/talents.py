@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ledger.games.classic.values import TALENTS
 from ledger.model import names
-from wounds.inputs.roster.reading import Reading
+from wounds.inputs.roster.reading import RosterReading
 
 _TALENT = re.compile(rf"\b(?<!not a )(?<!no )(?:{'|'.join(TALENTS)})\b(?!['\u2019]s|s? kit)", re.IGNORECASE)
 _LIST = re.compile(r"\b(?i:talents?|skills?)(?::| include| are).*?(?=\.(?: |$)|\b[A-Z][a-z]+:|$)")
@@ -28,7 +28,7 @@ def best_skill(talents: Iterable[str]) -> int | None:
     return max((TALENTS[found.title()] for text in talents for found in _TALENT.findall(text)), default=None)
 
 
-def medic_skill_in(description: str, rest: str, name: str, reading: Reading) -> int | None:
+def medic_skill_in(description: str, rest: str, name: str, reading: RosterReading) -> int | None:
     """Read the talents that a stat block lists or says are the character's. Its `description` precedes the scores."""
     whole = names.one_line(f"{description} {rest}")
     stated = rf"(?:(?:he|she|they|who|{re.escape(name)}) )?{_STATED}"

@@ -29,8 +29,9 @@ class Vocabulary:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.fields = {names.slug(it.name): it for it in fields_of(game.commands["add"]) if it.name != "first"}
-        self.measures = tuple(map(names.slug, game.measures))
+        fields = (it._replace(name=it.key) for it in fields_of(game.commands["add"]) if it.name != "first")
+        self.fields = {names.slug(it.name): it for it in fields}
+        self.measures = tuple(map(names.slug, game.setup.measures))
         self.by_location = [key for key, it in self.fields.items() if it.metavar == "SPEC"]
         printed = {names.slug(label): key for key, it in self.fields.items() for label in it.printed}
         spelled = {label: key for key, it in self.fields.items() for label in _spellings(it)}
@@ -40,7 +41,7 @@ class Vocabulary:
     def meanings(self, own_locations: Iterable[str]) -> dict[str, Meaning]:
         """Return what each heading means, once `also_called` has been applied to it."""
         meanings = {key: Meaning(it, sure=False) for key, it in _LIKELY.items() if it in self.fields}
-        surely = {*(self.game.locations or DEFAULT_BODY), *own_locations}
+        surely = {*(self.game.setup.locations or DEFAULT_BODY), *own_locations}
         for name, held in (_PAIRS | {location: (location,) for location in KNOWN_LOCATIONS | surely}).items():
             for field in self.by_location:
                 labels = [f"{name}-{label}" for label, key in self.also_called.items() if key == field]

@@ -91,7 +91,7 @@ def test_every_command_has_a_form_with_no_word_of_the_command_line(page, served)
     click(page, "More…")
     picker = page.get_by_label("Command", exact=True)
     offered = picker.locator("option").all_text_contents()
-    assert set(offered) == {kind.__struct_config__.tag for kind in classic.handlers} - {"init"}
+    assert set(offered) == {kind.__struct_config__.tag for kind in classic.play.handlers} - {"init"}
     for command in offered:
         picker.select_option(command)
         expect(field(page, "Note")).to_be_visible()

@@ -47,8 +47,3 @@ def well_named(key: str, name: str) -> str:
     if iskeyword(name) or _DIE.fullmatch(name):
         raise fault(key, f"{name!r} is kept for formulas: choose another name")
     return name
-
-
-def in_formulas(name: str) -> str:
-    """Return a name as a formula writes it, where a dash would mean minus."""
-    return name.replace("-", "_")

@@ -8,6 +8,7 @@ from ledger.model import limits
 from ledger.model.bodies import Kind
 
 LANGUAGE = 1  # the version of the language that this release reads
+HIT, HARM = "hit", "harm"  # the action that every game has, and the routine that an affliction's damage does
 
 Formula: TypeAlias = str | bool | int | float
 Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_LENGTH)]
@@ -15,7 +16,7 @@ Phrase: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LE
 Whole: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 
 
-class Rule(Struct, frozen=True):
+class RuleSpec(Struct, frozen=True):
     """A paragraph of the rulebook, which events cite by its id."""
 
     title: Phrase
@@ -23,7 +24,7 @@ class Rule(Struct, frozen=True):
     rulings: dict[str, Text] = {}
 
 
-class Setting(Struct, frozen=True):
+class SettingSpec(Struct, frozen=True):
     """A house rule of this game: a number, true or false, dice or a time."""
 
     rule: str
@@ -31,7 +32,7 @@ class Setting(Struct, frozen=True):
     default: Formula
 
 
-class Input(Struct, frozen=True):
+class InputSpec(Struct, frozen=True):
     """Something that the referee types: a stat, or an action's option."""
 
     meaning: Phrase
@@ -44,7 +45,7 @@ class Input(Struct, frozen=True):
     also: list[str] = []
 
 
-class Stat(Input, frozen=True):
+class StatSpec(InputSpec, frozen=True):
     """A line of the sheet, which is an option of `add` and `edit`."""
 
     per_location: bool = False
@@ -52,35 +53,35 @@ class Stat(Input, frozen=True):
     printed: list[Phrase] = []
 
 
-class Option(Input, frozen=True):
+class OptionSpec(InputSpec, frozen=True):
     """An option of an action."""
 
     argument: bool = False
 
 
-class Need(Struct, frozen=True):
+class NeedSpec(Struct, frozen=True):
     """Something that must be true, with the refusal for when it is not."""
 
     that: Formula
     otherwise: Phrase
 
 
-class Place(Struct, frozen=True):
+class PlaceSpec(Struct, frozen=True):
     """A location: its kind, and the rolls that hit it."""
 
     kind: Kind
     on: str | int | None = None
 
 
-class Body(Struct, frozen=True):
+class BodySpec(Struct, frozen=True):
     """A creature's locations, and how a blow that names none chooses one."""
 
-    locations: dict[str, Place]
+    locations: dict[str, PlaceSpec]
     dice: str | None = None
     usual: str | None = None
 
 
-class Pool(Struct, frozen=True):
+class PoolSpec(Struct, frozen=True):
     """A number that play changes, such as hit points."""
 
     max: Formula | None = None
@@ -94,16 +95,16 @@ class Pool(Struct, frozen=True):
     shown: Formula | None = None
 
 
-class Step(Struct, frozen=True):
+class StepSpec(Struct, frozen=True):
     """One verb with its own keys, and perhaps some that any step may have."""
 
     if_: Formula | None = field(default=None, name="if")
-    else_: list["Step"] | None = field(default=None, name="else")
+    else_: list["StepSpec"] | None = field(default=None, name="else")
     each: Formula | None = None
     times: Formula | None = None
     rule: str | None = None
 
-    then: list["Step"] | None = None
+    then: list["StepSpec"] | None = None
     do: str | None = None
     let: str | None = None
     roll: str | None = None
@@ -130,17 +131,17 @@ class Step(Struct, frozen=True):
     lasts: Formula | None = None
 
 
-class Timer(Struct, frozen=True):
+class TimerSpec(Struct, frozen=True):
     """Steps that the clock runs while a state is held."""
 
-    steps: list[Step]
+    steps: list[StepSpec]
     after: Formula | None = None
     every: Formula | None = None
     rest_days: Formula | None = None
     rule: str | None = None
 
 
-class Level(Struct, frozen=True):
+class LevelSpec(Struct, frozen=True):
     """One of the states of which a location is always in exactly one."""
 
     rule: str
@@ -150,12 +151,13 @@ class Level(Struct, frozen=True):
     unconscious: bool = False
     incapacitated: bool = False
     penalties: dict[str, Formula] = {}
-    on_enter: list[Step] = []
-    on_leave: list[Step] = []
-    timers: list[Timer] = []
+    on_enter: list[StepSpec] = []
+    on_leave: list[StepSpec] = []
+    timers: list[TimerSpec] = []
+    hidden = lasting = False  # only a state can be
 
 
-class State(Level, frozen=True):
+class StateSpec(LevelSpec, frozen=True):
     """A state that holds by a formula, or that steps enter and leave."""
 
     when: Formula | None = None
@@ -168,12 +170,12 @@ class State(Level, frozen=True):
 class EachLocation(Struct, frozen=True):
     """What every location has."""
 
-    pools: dict[str, Pool] = {}
-    levels: dict[str, Level] = {}
-    states: dict[str, State] = {}
+    pools: dict[str, PoolSpec] = {}
+    levels: dict[str, LevelSpec] = {}
+    states: dict[str, StateSpec] = {}
 
 
-class Check(Struct, frozen=True):
+class CheckSpec(Struct, frozen=True):
     """Dice with levels of success, the best first."""
 
     dice: Formula
@@ -181,36 +183,36 @@ class Check(Struct, frozen=True):
     otherwise: str = "failure"
 
 
-class Row(Struct, frozen=True):
+class RowSpec(Struct, frozen=True):
     """One result of a table."""
 
     text: Phrase
-    steps: list[Step] = []
+    steps: list[StepSpec] = []
 
 
-class Table(Struct, frozen=True):
+class TableSpec(Struct, frozen=True):
     """Dice, and a row for each total or range of totals."""
 
     dice: str
-    rows: dict[str, Row]
+    rows: dict[str, RowSpec]
 
 
-class Action(Struct, frozen=True):
+class ActionSpec(Struct, frozen=True):
     """A command: `hit`, or one of the game's own."""
 
     rule: str
     help: Phrase
-    steps: list[Step]
+    steps: list[StepSpec]
     says: Phrase | None = None
     location: bool = False
     medic: str | None = None
     own: bool = False
     once_per_wound: bool = False
-    options: dict[str, Option] = {}
-    needs: list[Need] = []
+    options: dict[str, OptionSpec] = {}
+    needs: list[NeedSpec] = []
 
 
-class Example(Struct, frozen=True):
+class ExampleSpec(Struct, frozen=True):
     """Commands to play, and what to expect after them. `wounds games check` plays it."""
 
     title: Phrase
@@ -223,25 +225,34 @@ class Definition(Struct, frozen=True):
     language: int
     name: str
     title: Phrase
-    rules: dict[str, Rule]
-    bodies: dict[str, Body]
-    actions: dict[str, Action]
+    rules: dict[str, RuleSpec]
+    bodies: dict[str, BodySpec]
+    actions: dict[str, ActionSpec]
     source: Text | None = None
     turn: Phrase = "5s"
     example: Phrase | None = None
-    needs: list[Need] = []
-    settings: dict[str, Setting] = {}
+    needs: list[NeedSpec] = []
+    settings: dict[str, SettingSpec] = {}
     lists: dict[str, list[str]] = {}
-    stats: dict[str, Stat] = {}
+    stats: dict[str, StatSpec] = {}
     derived: dict[str, Formula] = {}
-    pools: dict[str, Pool] = {}
-    states: dict[str, State] = {}
+    pools: dict[str, PoolSpec] = {}
+    states: dict[str, StateSpec] = {}
     location: EachLocation = EachLocation()
-    checks: dict[str, Check] = {}
-    tables: dict[str, Table] = {}
-    routines: dict[str, list[Step]] = {}
+    checks: dict[str, CheckSpec] = {}
+    tables: dict[str, TableSpec] = {}
+    routines: dict[str, list[StepSpec]] = {}
     deaths: dict[str, Phrase] = {}
-    examples: list[Example] = []
+    examples: list[ExampleSpec] = []
+
+    @property
+    def every_state(self) -> dict[str, LevelSpec]:
+        return {**self.states, **self.location.states, **self.location.levels}
+
+
+def in_formulas(name: str) -> str:
+    """Return a name as a formula writes it, where a dash would mean minus."""
+    return name.replace("-", "_")
 
 
 def json_schema() -> dict[str, Any]:

@@ -4,7 +4,7 @@ import ast
 import re
 
 from ledger.errors import Invalid
-from ledger.games.language.file.schema import Formula
+from ledger.games.language.schema import Formula
 from ledger.model import limits
 from ledger.model.gametime import DAY, HOUR, MINUTE
 

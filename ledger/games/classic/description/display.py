@@ -1,7 +1,9 @@
-"""The values that classic charts over time: damage, ST and blood."""
+"""Classic's `Display`, with the values that it charts over time: damage, ST and blood."""
 
-from ledger.engine import vitality as shared
+from ledger.engine.display import Display
 from ledger.games.classic.character import Character
+from ledger.games.classic.description.character import describe, glimpse
+from ledger.games.classic.description.keys import NpcKeys, OwnKeys
 from ledger.games.classic.game import World
 from ledger.games.classic.trauma import blood
 from ledger.model import description
@@ -20,8 +22,9 @@ class Sample(description.Sample, frozen=True):
     blood_lost: float
 
 
-class Vitals(shared.Vitals):
-    sample_type = Sample
+class ClassicDisplay(Display[World, Character]):
+    description, glimpsed, sample_type = OwnKeys, NpcKeys, Sample
+    describe, glimpse = staticmethod(describe), staticmethod(glimpse)
 
     def plots(self, world: World, character: Character) -> list[Plot]:
         return [_DAMAGE] if character.sheet.st is None else [_DAMAGE, _ST, _BLOOD]

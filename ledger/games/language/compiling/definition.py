@@ -1,35 +1,36 @@
-"""Checks a whole file, and compiles it into a `Book`."""
+"""Compiles a whole file into a `Book`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, get_args
 
 from ledger.errors import Invalid
-from ledger.games.language.file import reserved, schema
-from ledger.games.language.file.faults import at_key, fault, in_formulas, known, well_named
-from ledger.games.language.file.formulas import any_formula, formula, whole
-from ledger.games.language.file.ranges import by_total
-from ledger.games.language.file.scope import BUILT_IN, Glossary, Reach, Scope, Term, in_a_formula
-from ledger.games.language.file.steps import PEOPLE_AND_PLACES, Steps, sentence, steps
+from ledger.games.language import schema
+from ledger.games.language.compiling.faults import at_key, fault, known, well_named
+from ledger.games.language.compiling.formulas import any_formula, formula, whole
+from ledger.games.language.compiling.ranges import by_total
+from ledger.games.language.compiling.scope import BUILT_IN, Access, Glossary, Scope, Term, in_a_formula
+from ledger.games.language.compiling.steps import PEOPLE_AND_PLACES, sentence, steps
+from ledger.games.language.effects import NOTHING, Effects, StateEffects, union
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play import house_rules
-from ledger.games.language.play.book import Book
+from ledger.games.language.play.book import ABSENT, Book
 from ledger.games.language.play.frame import Evaluate
-from ledger.model.bodies import EVERYTHING, KNOWN_LOCATIONS, ROLLED, Kind
+from ledger.games.language.schema import HARM, HIT, in_formulas
+from ledger.model.bodies import KNOWN_LOCATIONS, Kind
 from ledger.model.dice import parse_dice
 from ledger.model.gametime import DAY, parse_duration
 
-HIT, HARM = "hit", "harm"  # the action that every game has, and the routine that an affliction's damage does
 _RULE_ID = re.compile(r"[A-Z]{1,3}[0-9]{1,3}")
 _GAME_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
-_HARMFUL = {"wound", "lose", "gain", "set", "enter", "leave", "die"}
 
 
-def checked_book(definition: schema.Definition) -> Book:
+def book_of(definition: schema.Definition) -> Book:
     _check_names(definition)
     book = Book(definition, _usual_rules(definition))
-    _Checker(book).compile()
+    _BookCompiler(book).compile()
     return book
 
 
@@ -53,17 +54,12 @@ def _check_names(it: schema.Definition) -> None:
             # A stat may share the name of a pool, which it usually fills.
             if name in taken and not (taken[name].endswith("pools") and table in ("location.pools", "stats")):
                 raise fault(key, f"{taken[name]}.{name} has that name already")
-            if in_formulas(name) in BUILT_IN or name in reserved.BY_TABLE.get(table.split(".")[-1], ()):
+            if in_formulas(name) in BUILT_IN or (name == ABSENT and name in it.every_state):
                 raise fault(key, f"{name!r} is a word that Wound Ledger uses itself: choose another name")
             taken[name] = table
-    others: dict[str, Iterable[str]] = {
-        "bodies": it.bodies, "checks": it.checks, "tables": it.tables, "routines": it.routines, "deaths": it.deaths,
-        "actions": it.actions,
-    }  # fmt: skip
-    for table, listed in others.items():
-        for name in listed:
-            if well_named(f"{table}.{name}", name) in reserved.BY_TABLE.get(table, ()):
-                raise fault(f"{table}.{name}", f"{name!r} is a word that Wound Ledger uses itself: choose another name")
+    for table in ("bodies", "checks", "tables", "routines", "deaths", "actions"):
+        for name in getattr(it, table):
+            well_named(f"{table}.{name}", name)
 
 
 def _usual_rules(it: schema.Definition) -> house_rules.HouseRules:
@@ -76,24 +72,28 @@ def _usual_rules(it: schema.Definition) -> house_rules.HouseRules:
         if isinstance(default, str):
             kind = "dice" if re.fullmatch(r"[0-9]*d[0-9]+([+-][0-9]+)?", default) else "time"
         typed = house_rules.as_typed(f"settings.{name}.default", kind, default, turn)
-        own[in_formulas(name)] = house_rules.Setting(kind, typed, typed, rule, setting.meaning)
+        own[in_formulas(name)] = house_rules.OwnSetting(kind, typed, typed, rule, setting.meaning)
     return house_rules.HouseRules(turn=turn, own=own, usual_turn=turn)
 
 
 def _glossary(book: Book) -> Glossary:
     it, local = book.definition, book.definition.location
-    every_state = [*it.states.values(), *local.states.values(), *local.levels.values()]
     places = [*KNOWN_LOCATIONS, *(name for body in it.bodies.values() for name in body.locations)]
     listed: list[Iterable[str]] = [it.stats, it.derived, it.pools, it.states, local.pools, local.levels | local.states]
     stats, derived, pools, states, local_pools, local_states = ({in_formulas(n): n for n in each} for each in listed)
-    penalties = {in_formulas(name): name for state in every_state for name in state.penalties}
+    penalties = {in_formulas(name): name for state in it.every_state.values() for name in state.penalties}
     words = sorted({*get_args(Kind), *places, *(word for name in places for word in name.split("-"))})
-    return Glossary(
-        it, book.usual_rules, stats, derived, pools, states, local_pools, local_states, penalties, words, book.penalties
-    )
+    return Glossary(book, stats, derived, pools, states, local_pools, local_states, penalties, words)
 
 
-class _Checker:
+def expectation(book: Book, key: str, text: str, *, here: bool) -> Evaluate:
+    """Compile what an example expects, against a copy of the book, so that it cannot affect the game."""
+    scope = Scope(_glossary(replace(book, rest_marks=[])), Access.STATE, here=here, in_an_example=True)
+    scope.variables["dead"] = Term(lambda frame: frame.who.death is not None, "flag")
+    return formula(key, text, scope, "flag")
+
+
+class _BookCompiler:
     def __init__(self, book: Book) -> None:
         self._book, self._it = book, book.definition
         self._glossary = _glossary(book)
@@ -109,53 +109,53 @@ class _Checker:
         states = [self._state("location.states", *each) for each in it.location.states.items()]
         states += [self._state("states", *each) for each in it.states.items()]
         book.states = {state.name: state for state in (*book.levels, *states)}
+        self._link_levels()
         book.automatic = [state for state in states if state.begins or state.ends]
         if HIT not in it.actions:
             raise fault("actions", f"every game needs [actions.{HIT}], which says what a blow does")
         book.actions = {name: self._action(name, action) for name, action in it.actions.items()}
+        book.harm_effects = Effects(lowers=book.health_pools)
         if HARM in it.routines:
-            (scope := self._scope(Reach.STEPS)).define("amount", "number")
-            book.harm = steps("routines", [schema.Step(do=HARM)], scope).perform
+            (scope := self._scope(Access.STEPS)).define("amount", "number")
+            book.harm, book.harm_effects = steps("routines", [schema.StepSpec(do=HARM)], scope), scope.found.effects
         for name, check in it.checks.items():  # even if every roll brings its own
-            formula(f"checks.{name}.dice", check.dice, self._scope(Reach.STEPS, here=True, medic=True), "dice")
-        book.rest_marks = self._glossary.rest_marks
-        book.expectation = self._expectation
-        for key, problem in self._unused(states):
-            raise fault(key, problem)
+            formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
 
-    def _expectation(self, key: str, text: str, here: bool) -> Evaluate:
-        """Compile what an example expects. It has a glossary of its own, so that it cannot affect the game."""
-        scope = Scope(_glossary(self._book), Reach.STATE, here=here, in_an_example=True)
-        scope.variables["dead"] = Term(lambda frame: frame.who.death is not None, "flag")
-        return formula(key, text, scope, "flag")
+    def _link_levels(self) -> None:
+        """A location is at the last level whose formula holds. So a level also comes and goes by the later ones'."""
+        known, later = self._book.state_effects, NOTHING
+        for level in reversed(self._book.levels):
+            own = known[level.name].begun_by
+            known[level.name] = known[level.name]._replace(begun_by=own | ~later, ended_by=~own | later)
+            self._book.level_turns[level.name], later = own, later | own
 
-    def _scope(self, reach: Reach, **more: Any) -> Scope:
-        return Scope(self._glossary, reach, **more)
+    def _scope(self, access: Access, **more: Any) -> Scope:
+        return Scope(self._glossary, access, **more)
 
     def _rule(self, key: str, id: str) -> str:
         return known(f"{key}.rule", id, self._it.rules, "a rule of this game")
 
-    def _needs(self, key: str, needs: list[schema.Need], scope: Scope) -> list[tuple[Evaluate, str]]:
+    def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope) -> list[tuple[Evaluate, str]]:
         for number, need in enumerate(needs, 1):
             sentence(f"{key}[{number}].otherwise", need.otherwise)
         return [(formula(f"{key}[{n}].that", it.that, scope, "flag"), it.otherwise) for n, it in enumerate(needs, 1)]
 
     def _sheet(self) -> None:
         book, it = self._book, self._it
-        _check_flags("stats", it.stats, reserved.BY_TABLE["stats"])
+        _check_flags("stats", it.stats)
         for name, stat in it.stats.items():
             if stat.type == "decimal":
                 raise fault(f"stats.{name}.type", "only an action's option can be a decimal")
             if (stat.per_location or stat.medic) and (stat.type != "number" or stat.per_location == stat.medic):
                 raise fault(f"stats.{name}", "only a number can be `per_location` or `medic`, and not both")
-            if default := _default(f"stats.{name}", stat, self._scope(Reach.SHEET, here=stat.per_location)):
+            if default := _default(f"stats.{name}", stat, self._scope(Access.SHEET, here=stat.per_location)):
                 book.defaults[name] = default
         for name, text in it.derived.items():
             own = in_formulas(name)
-            any_formula(f"derived.{name}", text, self._scope(Reach.STEPS, here=True, medic=True, derived_before=own))
+            any_formula(f"derived.{name}", text, self._scope(Access.STEPS, here=True, medic=True, derived_before=own))
             with suppress(Invalid):  # it needs more than the sheet, so it is only a named formula
-                book.derived[name] = any_formula("", text, self._scope(Reach.SHEET, derived_before=own)).evaluate
-        book.needs = self._needs("needs", it.needs, self._scope(Reach.SHEET))
+                book.derived[name] = any_formula("", text, self._scope(Access.SHEET, derived_before=own)).evaluate
+        book.needs = self._needs("needs", it.needs, self._scope(Access.SHEET))
 
     def _bodies(self) -> None:
         if not self._it.bodies:
@@ -165,8 +165,7 @@ class _Checker:
             if not body.locations:
                 raise fault(f"{key}.locations", "a body needs a location, if only one named `body`")
             for location, place in body.locations.items():
-                if well_named(f"{key}.locations.{location}", location) in (ROLLED, EVERYTHING):
-                    raise fault(f"{key}.locations.{location}", "commands use that word: choose another name")
+                well_named(f"{key}.locations.{location}", location)
                 if place.on is not None and body.dice is None:
                     raise fault(f"{key}.locations.{location}.on", "the body needs `dice` to roll for it")
             if body.usual is not None:
@@ -178,72 +177,75 @@ class _Checker:
                 table = by_total(f"{key}.locations", ranges, dice)
             self._book.bodies[name] = compiled.HitTable(dice, table)
 
-    def _pools(self, table: str, pools: dict[str, schema.Pool]) -> tuple[dict[str, compiled.Pool], str | None]:
+    def _pools(self, table: str, pools: dict[str, schema.PoolSpec]) -> tuple[dict[str, compiled.Pool], str | None]:
         """Compile the pools of the character or of each location, and also return the name of the one of health."""
-        found, scope = {}, self._scope(Reach.SHEET, here=table != "pools")
+        found, scope = {}, self._scope(Access.SHEET, here=table != "pools")
         for name, pool in pools.items():
             if pool.health and (pool.max is None or pool.start is not None):
                 raise fault(f"{table}.{name}", "a pool of health needs a `max`, and starts there")
             most = None if pool.max is None else whole(f"{table}.{name}.max", pool.max, scope)
             start = most if pool.start is None else whole(f"{table}.{name}.start", pool.start, scope)
-            sees_state = self._scope(Reach.STATE, here=scope.here)
+            sees_state = self._scope(Access.STATE, here=scope.here)
             shown = None if pool.shown is None else formula(f"{table}.{name}.shown", pool.shown, sees_state, "flag")
             found[name] = compiled.Pool(pool, most, start, shown)
         if len(health := [name for name, pool in pools.items() if pool.health]) > 1:
             raise fault(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already")
         return found, next(iter(health), None)
 
-    def _state(self, table: str, name: str, it: schema.Level) -> compiled.State:
+    def _state(self, table: str, name: str, it: schema.LevelSpec) -> compiled.State:
         key, local = f"{table}.{name}", table != "states"
         self._rule(key, it.rule)
         sentence(f"{key}.begins", it.begins)
-        begins, ends = self._when_it_holds(key, name, it, self._scope(Reach.STATE, here=local))
-        hooks = [steps(f"{key}.{at}", getattr(it, at), self._scope(Reach.STEPS, here=local)) for at in _HOOKS]
-        self._rolls_of_states |= hooks[0].rolls | hooks[1].rolls
+        beginning, ending = (self._scope(Access.STATE, here=local) for _ in range(2))
+        begins, ends = self._when_it_holds(key, name, it, beginning, ending)
+        entering, leaving = (self._scope(Access.STEPS, here=local) for _ in range(2))
+        hooks = steps(f"{key}.on_enter", it.on_enter, entering), steps(f"{key}.on_leave", it.on_leave, leaving)
+        self._rolls_of_states |= entering.found.rolls | leaving.found.rolls
         timers = [self._timer(f"{key}.timers[{n}]", timer, it.rule, local) for n, timer in enumerate(it.timers, 1)]
         penalties = {
-            well_named(at := f"{key}.penalties.{what}", what): whole(at, text, self._scope(Reach.STATE, here=local))
+            well_named(at := f"{key}.penalties.{what}", what): whole(at, text, self._scope(Access.STATE, here=local))
             for what, text in it.penalties.items()
         }
-        return compiled.State(name, it, local, begins, ends, hooks[0].perform, hooks[1].perform, timers, penalties)
+        begun_by, ended_by = beginning.found.raised_by, ending.found.raised_by
+        if it.while_ is not None:
+            ended_by = ~begun_by
+        else:  # a step may leave it while its `when` is still true, or enter it while its `until` is
+            begun_by |= Effects(leaves=frozenset([name] if begins else []))
+            ended_by |= Effects(enters=frozenset([name] if ends else []))
+        does = entering.found.effects, leaving.found.effects, union(*(timer.effects for timer in timers))
+        self._book.state_effects[name] = StateEffects(begun_by, ended_by, *does)
+        return compiled.State(name, it, local, begins, ends, *hooks, timers, penalties)
 
-    def _when_it_holds(self, key: str, name: str, it: schema.Level, scope: Scope) -> tuple[Any, Any]:
-        """Compile the formulas by which a state begins and ends by itself. Either may be None."""
-        holds = None if it.while_ is None else formula(f"{key}.while", it.while_, scope, "flag")
-        if not isinstance(it, schema.State):
-            if name == next(iter(self._it.location.levels)) and it != schema.Level(it.rule, begins=it.begins):
+    def _when_it_holds(
+        self, key: str, name: str, it: schema.LevelSpec, beginning: Scope, ending: Scope
+    ) -> tuple[Evaluate | None, Evaluate | None]:
+        """Compile the formulas by which a state begins and ends by itself."""
+        holds = None if it.while_ is None else formula(f"{key}.while", it.while_, beginning, "flag")
+        if not isinstance(it, schema.StateSpec):
+            if name == next(iter(self._it.location.levels)) and it != schema.LevelSpec(it.rule, begins=it.begins):
                 raise fault(key, "the first level is that of an unhurt location, and has only `rule` and `begins`")
             if name != next(iter(self._it.location.levels)) and holds is None:
                 raise fault(key, "it needs `while`")
             return holds, None
         sentence(f"{key}.ends", it.ends)
         if holds is None:
-            texts = {"when": it.when, "until": it.until}.items()
-            when, until = (None if text is None else formula(f"{key}.{at}", text, scope, "flag") for at, text in texts)
-            return when, until
+            when = None if it.when is None else formula(f"{key}.when", it.when, beginning, "flag")
+            return when, None if it.until is None else formula(f"{key}.until", it.until, ending, "flag")
         if it.when is not None or it.until is not None or it.lasting:
             raise fault(key, "`while` says when it begins and ends, so it takes no `when`, `until` or `lasting`")
         return holds, lambda frame: not holds(frame)
 
-    def _timer(self, key: str, it: schema.Timer, rule: str, local: bool) -> compiled.Timer:
+    def _timer(self, key: str, it: schema.TimerSpec, rule: str, local: bool) -> compiled.StateTimer:
         kinds: list[Any] = [kind for kind in ("after", "every", "rest_days") if getattr(it, kind) is not None]
         if len(kinds) != 1:
             raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
-        number = whole(f"{key}.{kinds[0]}", getattr(it, kinds[0]), scope := self._scope(Reach.STEPS, here=local))
+        timing, acting = (self._scope(Access.STEPS, here=local) for _ in range(2))
+        number = whole(f"{key}.{kinds[0]}", getattr(it, kinds[0]), timing)
         length = (lambda frame: max(1, number(frame)) * DAY) if kinds[0] == "rest_days" else number
-        does = steps(f"{key}.steps", it.steps, self._scope(Reach.STEPS, here=local))
-        harmful = not does.verbs.isdisjoint({"wound", "die"} if kinds[0] == "rest_days" else _HARMFUL)
-        return compiled.Timer(
-            kinds[0],
-            length,
-            does.perform,
-            self._rule(key, it.rule or rule),
-            harmful,
-            frozenset(does.deaths),
-            "dice" in scope.notes,
-        )
+        perform, rule = steps(f"{key}.steps", it.steps, acting), self._rule(key, it.rule or rule)
+        return compiled.StateTimer(kinds[0], length, timing.found.throws_dice, perform, acting.found.effects, rule)
 
-    def _action(self, name: str, it: schema.Action) -> compiled.Action:
+    def _action(self, name: str, it: schema.ActionSpec) -> compiled.Action:
         key = f"actions.{name}"
         self._rule(key, it.rule)
         sentence(f"{key}.says", it.says, [*PEOPLE_AND_PLACES, *["by"] * (name == HIT)])
@@ -256,7 +258,7 @@ class _Checker:
             it.medic or it.own or it.once_per_wound or any(each.argument for each in it.options.values())
         ):
             raise fault(key, "a blow takes no `medic`, `own`, `once_per_wound` or `argument`")
-        scope = self._scope(Reach.STATE, here=it.location or name == HIT, medic=it.medic is not None)
+        scope = self._scope(Access.STATE, here=it.location or name == HIT, medic=it.medic is not None)
         with at_key(key):
             if name == HIT:
                 scope.define("damage", "roll")
@@ -265,37 +267,16 @@ class _Checker:
                 scope.define("wound", "number")
         defaults = dict(_options(f"{key}.options", it.options, scope))
         needs = self._needs(f"{key}.needs", it.needs, scope)
-        scope.reach = Reach.STEPS
-        does: Steps = steps(f"{key}.steps", it.steps, scope)
-        rolls = does.rolls | self._rolls_of_states | does.rolls  # its own come first
-        _check_flags(f"{key}.options", it.options, [*reserved.OPTIONS, *(f"{roll}-roll" for roll in rolls)])
+        scope.access = Access.STEPS
+        perform, found = steps(f"{key}.steps", it.steps, scope), scope.found
+        rolls = found.rolls | self._rolls_of_states | found.rolls  # its own come first
+        _check_flags(f"{key}.options", it.options, [f"{roll}-roll" for roll in rolls])
         if "location" in rolls:
             raise fault(key, "--location-roll is the roll of a blow's location: give that roll another name")
-        is_care = it.medic is not None and not does.verbs.isdisjoint({"heal", "gain", "leave", "enter", "set"})
-        return compiled.Action(
-            name, it, defaults, needs, does.perform, rolls, scope.notes, is_care, "heal" in does.verbs
-        )
-
-    def _unused(self, states: list[compiled.State]) -> Iterator[tuple[str, str]]:
-        """Yield what can never come into play. Its steps would go unchecked, and it is most likely a slip."""
-        it, found = self._it, self._glossary
-        for state in states:
-            if not (state.begins or state.name in found.entered):
-                yield (
-                    f"{'location.' * state.local}states.{state.name}",
-                    "nothing enters it: give it `while` or `when`, or a step that does",
-                )
-        yield from ((f"routines.{name}", "no step does it") for name in it.routines if name not in found.done)
-        yield from (
-            (f"tables.{name}", "no step draws from it") for name in it.tables if f"table {name}" not in found.done
-        )
-        yield from ((f"checks.{name}", "no step rolls it") for name in it.checks if f"check {name}" not in found.done)
+        return compiled.Action(name, it, defaults, needs, perform, found.effects, rolls, found.reads_faces)
 
 
-_HOOKS = ("on_enter", "on_leave")
-
-
-def _options(key: str, options: dict[str, schema.Option], scope: Scope) -> Iterator[tuple[str, Evaluate]]:
+def _options(key: str, options: dict[str, schema.OptionSpec], scope: Scope) -> Iterator[tuple[str, Evaluate]]:
     """Define each option's name in the scope, and yield its default if it has one."""
     for name, option in options.items():
         well_named(at := f"{key}.{name}", name)
@@ -307,7 +288,7 @@ def _options(key: str, options: dict[str, schema.Option], scope: Scope) -> Itera
             scope.define(in_formulas(name), in_a_formula(option), option.choices)
 
 
-def _default(key: str, it: schema.Input, scope: Scope) -> Evaluate | None:
+def _default(key: str, it: schema.InputSpec, scope: Scope) -> Evaluate | None:
     """Check an input, and compile its default."""
     if it.least > it.most:
         raise fault(f"{key}.least", "it is above `most`")
@@ -330,7 +311,7 @@ def _default(key: str, it: schema.Input, scope: Scope) -> Evaluate | None:
     return formula(f"{key}.default", it.default, scope, in_a_formula(it))
 
 
-def _check_flags(key: str, inputs: Mapping[str, schema.Input], taken: Iterable[str]) -> None:
+def _check_flags(key: str, inputs: Mapping[str, schema.InputSpec], taken: Iterable[str] = ()) -> None:
     """Check that every spelling of these inputs can be an option of the same command."""
     own, seen = set(taken), set[str]()
     for name, it in inputs.items():

@@ -12,12 +12,13 @@ from math import ceil, floor
 from typing import Any
 
 from ledger.errors import Invalid
-from ledger.games.language.file.faults import at_key, in_formulas
-from ledger.games.language.file.schema import Formula
-from ledger.games.language.file.scope import A_VALUE, Reach, Scope, Term, Type, sheet_of, unknown
-from ledger.games.language.file.syntax import parsed
+from ledger.games.language.compiling.faults import at_key
+from ledger.games.language.compiling.scope import A_VALUE, Access, Scope, Term, Type, sheet_of, unknown
+from ledger.games.language.compiling.syntax import parsed
+from ledger.games.language.effects import REST, PoolName
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Number
 from ledger.games.language.play.state import Capacity
+from ledger.games.language.schema import Formula, in_formulas
 from ledger.model import limits, names
 from ledger.model.dice import Dice
 
@@ -63,11 +64,11 @@ def _converted(term: Term, wanted: Type, node: ast.expr, scope: Scope) -> Evalua
 def _number(term: Term, scope: Scope) -> Evaluate:
     value = term.evaluate
     if term.type == "roll":
-        scope.notes.add(f"number {term.name}")
+        scope.found.reads_total.add(term.name)
         return lambda frame: value(frame).total
-    scope.require(Reach.STEPS, "a throw of the dice")
-    scope.notes.add("dice")
-    return lambda frame: frame.run.roll(frame, "", value(frame)).total
+    scope.require(Access.STEPS, "a throw of the dice")
+    scope.found.throws_dice = True
+    return lambda frame: frame.throw(frame, value(frame)).total
 
 
 def _term(node: ast.expr, scope: Scope) -> Term:
@@ -80,13 +81,14 @@ def _term(node: ast.expr, scope: Scope) -> Term:
         case ast.Attribute(owner, name):
             return _attribute(owner, name, scope)
         case ast.UnaryOp(ast.Not(), operand):
-            holds = _as("flag", operand, scope)
+            holds = _as("flag", operand, scope.times(-1))
             return Term(lambda frame: not holds(frame), "flag")
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            number, by = _as("number", operand, scope), -1 if isinstance(sign, ast.USub) else 1
+            number = _as("number", operand, scope.times(by := -1 if isinstance(sign, ast.USub) else 1))
             return Term(lambda frame: by * number(frame), "number")
         case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
-            work, first, second = _ARITHMETIC[type(op)], _as("number", left, scope), _as("number", right, scope)
+            work, signs = _ARITHMETIC[type(op)], _signs(left, op, right)
+            first, second = _as("number", left, scope.times(signs[0])), _as("number", right, scope.times(signs[1]))
             return Term(lambda frame: _bounded(work(first(frame), second(frame))), "number")
         case ast.BoolOp(op, values):
             return Term(_joined([_as("flag", each, scope) for each in values], either=isinstance(op, ast.Or)), "flag")
@@ -94,7 +96,7 @@ def _term(node: ast.expr, scope: Scope) -> Term:
             pairs = zip([left, *others], ops, others, strict=False)
             return Term(_joined([_comparison(*pair, scope) for pair in pairs], either=False), "flag")
         case ast.IfExp(test, body, orelse):
-            holds, yes = _as("flag", test, scope), _plain(body, scope)
+            holds, yes = _as("flag", test, scope.times(0)), _plain(body, scope)
             no = _as(yes.type, orelse, scope)
             return Term(lambda frame: yes.evaluate(frame) if holds(frame) else no(frame), yes.type)
         case ast.Call(ast.Name(name), arguments, keywords):
@@ -105,6 +107,20 @@ def _term(node: ast.expr, scope: Scope) -> Term:
                 raise Invalid(f"{name}(...) takes {least if least == most else f'{least} or more'} in its brackets")
             return function(node, scope)
     raise Invalid(f"`{ast.unparse(node):.80}` is not something that a formula can do")
+
+
+def _signs(left: ast.expr, op: ast.operator | ast.cmpop, right: ast.expr) -> tuple[int, int]:
+    """Return for each operand whether the result grows with it (1), shrinks (-1), or may do either (0)."""
+    match op:
+        case ast.Add():
+            return 1, 1
+        case ast.Sub() | ast.Gt() | ast.GtE():
+            return 1, -1
+        case ast.Lt() | ast.LtE():
+            return -1, 1
+        case ast.Mult() | ast.Pow() | ast.Div():  # a constant is never negative: its minus is an operator
+            return int(isinstance(right, ast.Constant)), isinstance(left, ast.Constant) and not isinstance(op, ast.Div)
+    return 0, 0
 
 
 def _constant(value: object) -> Term:
@@ -120,7 +136,7 @@ def _derived(name: str, scope: Scope) -> Term:
     above = list(scope.glossary.derived)
     if scope.derived_before and above.index(name) >= above.index(scope.derived_before):
         raise Invalid(f"{name} is derived further down: a derived value can use only those above it")
-    text = scope.glossary.definition.derived[scope.glossary.derived[name]]
+    text = scope.glossary.book.definition.derived[scope.glossary.derived[name]]
     return _term(parsed(text), replace(scope, derived_before=name, variables={}))
 
 
@@ -130,35 +146,36 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
             return scope.named(whose, name)
         case ast.Name("penalties"):
             return _penalty(name, scope)
-        case ast.Name(pool) if name == "max" and (key := scope.pool(None, pool)):
-            return _most_of(key)
-        case ast.Attribute(ast.Name(whose), pool) if name == "max" and (key := scope.pool(whose, pool)):
-            return _most_of(key)
+        case ast.Name(pool) if name == "max" and (found := scope.pool(None, pool)):
+            return _most_of(found)
+        case ast.Attribute(ast.Name(whose), pool) if name == "max" and (found := scope.pool(whose, pool)):
+            return _most_of(found)
     term = _term(owner, scope)
     value, label = term.evaluate, ast.unparse(owner)
     if term.type == "dice" and name in ("count", "sides"):
         return Term(lambda frame: getattr(value(frame), "number" if name == "count" else name), "number")
     if term.type == "roll" and name in ("natural", "level", "target"):
-        scope.notes.update([f"number {term.name}"] * (name == "natural"))
+        scope.found.reads_total.update([term.name] if name == "natural" else [])
         return Term(lambda frame: getattr(value(frame), name), "number")
     levels = {in_formulas(each): each for each in term.choices} if term.type == "roll" else {}
     if name in levels:
         return Term(lambda frame: value(frame).result == levels[name], "flag")
-    parts = {"dice": ["count", "sides"], "roll": [*levels, "natural", "level", "target"], "number": ["max"]}.get(
-        term.type, []
+    parts = {"dice": ["count", "sides"], "roll": [*levels, "natural", "level", "target"], "number": ["max"]}
+    raise unknown(f"{label}.{name}", [f"{label}.{it}" for it in parts.get(term.type, []) if it != name] or [label])
+
+
+def _most_of(pool: PoolName) -> Term:
+    name, local = pool
+    return Term(
+        lambda frame: (frame.who.sheet.capacity(frame.here if local else None, name) or _NO_POOL).max or 0, "number"
     )
-    raise unknown(f"{label}.{name}", [f"{label}.{each}" for each in parts if each != name] or [label])
-
-
-def _most_of(key: Evaluate) -> Term:
-    return Term(lambda frame: frame.who.sheet.pools.get(key(frame), _NO_POOL).max or 0, "number")
 
 
 def _penalty(name: str, scope: Scope) -> Term:
-    if scope.reach < Reach.STEPS and not scope.in_an_example:
+    if scope.access < Access.STEPS and not scope.in_an_example:
         raise Invalid("penalties can be read only in steps, since a state that read them could depend on itself")
-    summed = scope.glossary.sum_penalties
-    scope.notes.add("states")
+    summed = scope.glossary.book.penalties
+    scope.times(0).read(*(state for state, it in scope.glossary.book.definition.every_state.items() if it.penalties))
     if (found := scope.glossary.penalties.get(name)) is None:
         raise unknown(f"penalties.{name}", [f"penalties.{each}" for each in scope.glossary.penalties])
     return Term(lambda frame: summed(frame.who, frame.rules, frame.now).get(found, 0), "number")
@@ -181,6 +198,7 @@ def _joined(parts: list[Evaluate], *, either: bool) -> Evaluate:
 
 
 def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) -> Evaluate:
+    scope, of_right = (scope.times(it) for it in _signs(left, op, right))
     if isinstance(op, ast.In | ast.NotIn):
         word, wanted = _as("word", left, scope), isinstance(op, ast.In)
         if isinstance(right, ast.Tuple):
@@ -194,7 +212,7 @@ def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) ->
     term = _term(left, scope)
     kind = term.type if isinstance(op, ast.Eq | ast.NotEq) and term.type in ("word", "flag") else "number"
     _check_word(right, term)
-    first, second = _converted(term, kind, left, scope), _as(kind, right, scope)
+    first, second = _converted(term, kind, left, scope), _as(kind, right, of_right)
     return lambda frame: compare(first(frame), second(frame))
 
 
@@ -205,9 +223,9 @@ def _check_word(node: ast.expr, other: Term) -> None:
         raise Invalid(f"{word[:80]!r} is not one of its choices{names.hint(word[:80], other.choices)}")
 
 
-def _of_numbers(work: Callable[..., Number]) -> Callable[[ast.Call, Scope], Term]:
+def _of_numbers(work: Callable[..., Number], sign: int = 1) -> Callable[[ast.Call, Scope], Term]:
     def compile(call: ast.Call, scope: Scope) -> Term:
-        parts = [_as("number", each, scope) for each in call.args]
+        parts = [_as("number", each, scope.times(sign)) for each in call.args]
         return Term(lambda frame: work(*[part(frame) for part in parts]), "number")
 
     return compile
@@ -217,7 +235,7 @@ def _of_locations(work: Callable[[list[Any]], Any], given: Type, result: Type) -
     def compile(call: ast.Call, scope: Scope) -> Term:
         if scope.looping:
             raise Invalid("any, all, count and sum cannot be used within one another")
-        part = _as(given, call.args[0], replace(scope, here=True, looping=True, reach=min(scope.reach, Reach.STATE)))
+        part = _as(given, call.args[0], replace(scope, here=True, looping=True, access=min(scope.access, Access.STATE)))
 
         def evaluate(frame: Frame) -> Any:
             here, found = frame.here, []
@@ -259,7 +277,7 @@ def _has(call: ast.Call, scope: Scope) -> Term:
 
 
 def _dice(call: ast.Call, scope: Scope) -> Term:
-    count, sides = (_as("number", each, scope) for each in call.args)
+    count, sides = (_as("number", each, scope.times(0)) for each in call.args)
 
     def dice(frame: Frame) -> Dice:
         number, faces = min(floor(count(frame)), limits.DICE), floor(sides(frame))
@@ -273,7 +291,7 @@ def _faces(call: ast.Call, scope: Scope) -> Term:
     term, face = _term(call.args[0], scope), _as("number", call.args[1], scope)
     if term.type != "roll":
         raise Invalid("faces(...) takes a roll and a number, as in faces(damage, 6)")
-    scope.notes.add(f"faces {term.name}")
+    scope.found.reads_faces.add(term.name)
     return Term(lambda frame: term.evaluate(frame).faces.count(face(frame)), "number")
 
 
@@ -291,9 +309,10 @@ def _pick(call: ast.Call, scope: Scope) -> Term:
 
 
 def _rested(call: ast.Call, scope: Scope) -> Term:
-    scope.require(Reach.STATE, "rested(...)")
-    length = _as("number", call.args[0], replace(scope, reach=Reach.SHEET, here=False, medic=False, variables={}))
-    scope.glossary.rest_marks.append(length)
+    scope.require(Access.STATE, "rested(...)")
+    length = _as("number", call.args[0], replace(scope, access=Access.SHEET, here=False, medic=False, variables={}))
+    scope.glossary.book.rest_marks.append(length)
+    scope.read(REST)
     return Term(lambda frame: frame.who.rest.at(frame.now) >= length(frame), "flag")
 
 
@@ -319,7 +338,7 @@ _MANY = limits.FORMULA_LENGTH
 _FUNCTIONS: dict[str, tuple[Callable[[ast.Call, Scope], Term], int, int]] = {
     "up": (_of_numbers(ceil), 1, 1),
     "down": (_of_numbers(floor), 1, 1),
-    "abs": (_of_numbers(abs), 1, 1),
+    "abs": (_of_numbers(abs, sign=0), 1, 1),
     "min": (_of_numbers(min), 2, _MANY),
     "max": (_of_numbers(max), 2, _MANY),
     "any": (_of_locations(any, "flag", "flag"), 1, 1),

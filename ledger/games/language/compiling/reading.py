@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 from msgspec import Struct, structs
 
-from ledger.games.language.file.faults import at_key, fault, known
-from ledger.games.language.file.schema import LANGUAGE, Definition
+from ledger.games.language.compiling.faults import at_key, fault, known
+from ledger.games.language.schema import LANGUAGE, Definition
 from ledger.model import limits, names
 
 _KINDS_IN_WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}

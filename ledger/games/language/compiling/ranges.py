@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ledger.games.language.file.faults import fault
+from ledger.games.language.compiling.faults import fault
 from ledger.model import limits
 from ledger.model.dice import Dice
 

@@ -1,16 +1,18 @@
 """What each name in a formula means, and where in the file it may be used."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ledger.errors import Invalid
-from ledger.games.language.file import schema
-from ledger.games.language.file.faults import in_formulas
+from ledger.games.language import schema
+from ledger.games.language.effects import NOTHING, Effects, PoolName
 from ledger.games.language.play import house_rules
+from ledger.games.language.play.book import Book
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Thrown
 from ledger.games.language.play.state import Sheet
+from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
 from ledger.model.dice import parse_dice
 
@@ -27,7 +29,7 @@ class Term(NamedTuple):
     name: str = ""
 
 
-class Reach(IntEnum):
+class Access(IntEnum):
     """How much a formula may read. Each includes those before it."""
 
     SHEET = 0  # stats and settings
@@ -37,10 +39,9 @@ class Reach(IntEnum):
 
 @dataclass
 class Glossary:
-    """The names that a file defines, as formulas write them, and what has been found out while compiling it."""
+    """The names that a file defines, as formulas write them, and how many `terms` have been compiled so far."""
 
-    definition: schema.Definition
-    rules: house_rules.HouseRules
+    book: Book
     stats: dict[str, str]
     derived: dict[str, str]
     pools: dict[str, str]
@@ -49,11 +50,7 @@ class Glossary:
     local_states: dict[str, str]
     penalties: dict[str, str]
     places: Collection[str]  # the words that `at` knows
-    sum_penalties: Callable[..., dict[str, int]]
     terms: int = 0
-    rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
-    entered: set[str] = field(default_factory=set)
-    done: set[str] = field(default_factory=set)
 
     def spend(self) -> None:
         self.terms += 1
@@ -62,11 +59,26 @@ class Glossary:
 
 
 @dataclass
+class Findings:
+    """What compiling some formulas or steps has found out about them."""
+
+    effects: Effects = NOTHING
+    raised_by: Effects = NOTHING  # the changes that can make a formula larger, or true
+    rolls: dict[str, str] = field(default_factory=dict)  # for each named roll, what a sentence calls it
+    reads_total: set[str] = field(default_factory=set)  # the rolls whose number is read, and not just their level
+    reads_faces: set[str] = field(default_factory=set)  # and those whose single dice are
+    throws_dice: bool = False  # within a formula
+
+
+@dataclass
 class Scope:
-    """Where a formula stands. Copies share `variables`, and `notes`, which collects what formulas read."""
+    """Where a formula stands. Copies share `variables` and `found`.
+
+    `sign` is 1 if the formula grows with the term that is being compiled, -1 if it shrinks, and 0 if it may do either.
+    """
 
     glossary: Glossary
-    reach: Reach
+    access: Access
     here: bool = False
     medic: bool = False
     looping: bool = False
@@ -74,7 +86,18 @@ class Scope:
     depth: int = 0
     derived_before: str | None = None  # a derived value may use only those above it
     variables: dict[str, Term] = field(default_factory=dict)
-    notes: set[str] = field(default_factory=set)
+    found: Findings = field(default_factory=Findings)
+    sign: int = 1
+
+    def times(self, sign: int) -> "Scope":
+        return replace(self, sign=self.sign * sign)
+
+    def read(self, *things: PoolName | str) -> None:
+        """Note that a term grows with these pools or states."""
+        pools = frozenset(it for it in things if isinstance(it, PoolName))
+        rises = Effects(raises=pools, enters=frozenset(it for it in things if isinstance(it, str)))
+        self.found.effects |= Effects(reads=frozenset(things))
+        self.found.raised_by |= {1: rises, -1: ~rises, 0: rises | ~rises}[self.sign]
 
     def deeper(self, **changes: Any) -> "Scope":
         self.glossary.spend()
@@ -94,35 +117,38 @@ class Scope:
 
     def taken(self) -> list[str]:
         it = self.glossary
-        return [*self.variables, *it.pools, *it.states, *it.stats, *it.derived, *it.rules.own, *BUILT_IN]
+        return [*self.variables, *it.pools, *it.states, *it.stats, *it.derived, *it.book.usual_rules.own, *BUILT_IN]
 
-    def require(self, reach: Reach, name: str) -> None:
-        if self.reach < reach:
-            what = "only stats and settings can be read" if self.reach == Reach.SHEET else "no dice can be rolled"
+    def require(self, access: Access, name: str) -> None:
+        if self.access < access:
+            what = "only stats and settings can be read" if self.access == Access.SHEET else "no dice can be rolled"
             raise Invalid(f"{name} cannot be used here, where {what}")
 
     def require_here(self, name: str) -> None:
         if not self.here:
             raise Invalid(f"{name} needs a location, and there is none here: use any(...), sum(...) or `each`")
 
-    def pool(self, owner: str | None, name: str) -> Evaluate | None:
-        """Return the function that gives a pool's key, or None if the character or `here` has no such pool."""
+    def pool(self, owner: str | None, name: str) -> PoolName | None:
+        """Return the pool that a name means, or None if the character or `here` has no such pool."""
         if owner not in (None, "here"):
             return None
         if (found := (self.glossary.local_pools if owner else self.glossary.pools).get(name)) is None:
             return None
         if owner:
             self.require_here(f"here.{name}")
-        return (lambda frame: f"{frame.here} {found}") if owner else lambda frame: found
+        return PoolName(found, owner is not None)
 
     def named(self, owner: str | None, name: str) -> Term:
         """Compile `name` or `owner.name`, unless it is a derived value."""
         it = self.glossary
         if owner is None and name in self.variables:
             return self.variables[name]
-        if key := self.pool(owner, name):
-            self.require(Reach.STATE, f"the pool {name}" + (f" (the stat is sheet.{name})" if name in it.stats else ""))
-            return Term(lambda frame: frame.who.pool(key(frame)), "number")
+        if pool := self.pool(owner, name):
+            self.require(
+                Access.STATE, f"the pool {name}" + (f" (the stat is sheet.{name})" if name in it.stats else "")
+            )
+            self.read(pool)
+            return Term(lambda frame: frame.who.pool(frame.here if owner else None, pool.name), "number")
         if owner == "here":
             return self._of_the_location(name)
         if owner == "medic" and not self.medic:
@@ -132,18 +158,23 @@ class Scope:
         if owner is not None:
             raise unknown(f"{owner}.{name}", [f"{each}.{stat}" for each in ("sheet", "medic") for stat in it.stats])
         if state := it.states.get(name):
-            return self._flag(name, lambda frame: state in frame.who.states)
-        if setting := it.rules.own.get(name):
+            return self._flag(name, lambda frame: frame.who.held(None, state) is not None, state)
+        if setting := it.book.usual_rules.own.get(name):
             return _setting(name, setting)
         if name in _FLAGS:
-            return self._flag(name, _FLAGS[name])
+            causes = (
+                state
+                for state, spec in it.book.definition.every_state.items()
+                if spec.unconscious or getattr(spec, name)
+            )
+            return self._flag(name, _FLAGS[name], name, *causes)
         if name in _CONSTANTS:
             return _CONSTANTS[name]
         raise unknown(name, [*self.taken(), *(f"here.{each}" for each in (*it.local_pools, *it.local_states))])
 
-    def _flag(self, name: str, holds: Evaluate) -> Term:
-        self.require(Reach.STATE, name)
-        self.notes.add("states")
+    def _flag(self, name: str, holds: Evaluate, *states: str) -> Term:
+        self.require(Access.STATE, name)
+        self.read(*states)
         return Term(holds, "flag")
 
     def _of_the_location(self, name: str) -> Term:
@@ -151,12 +182,12 @@ class Scope:
         self.require_here(f"here.{name}")
         if (state := it.local_states.get(name)) is None:
             raise unknown(f"here.{name}", [f"here.{each}" for each in (*it.local_pools, *it.local_states)])
-        if state == next(iter(it.definition.location.levels), None):
-            return self._flag(name, lambda frame: frame.here not in frame.who.levels)
-        return self._flag(name, lambda frame: f"{frame.here} {state}" in frame.who.states)
+        if state == next(iter(it.book.definition.location.levels), None):
+            return self._flag(name, lambda frame: frame.here not in frame.who.levels, state)
+        return self._flag(name, lambda frame: frame.who.held(frame.here, state) is not None, state)
 
     def _stat(self, name: str, *, of_medic: bool) -> Term:
-        stat = self.glossary.definition.stats[name]
+        stat = self.glossary.book.definition.stats[name]
         kind = in_a_formula(stat)
         blank = BLANK[kind]
 
@@ -172,7 +203,7 @@ class Scope:
         return Term(lambda frame: given(frame) or blank, kind, stat.choices)
 
 
-def in_a_formula(it: schema.Input) -> Type:
+def in_a_formula(it: schema.InputSpec) -> Type:
     return "number" if it.type == "decimal" else it.type
 
 
@@ -184,7 +215,7 @@ def unknown(name: str, choices: Collection[str]) -> Invalid:
     return Invalid(f"{name[:80]!r} is not a name that is known here{names.hint(name[:80], choices)}")
 
 
-def _setting(name: str, usual: house_rules.Setting) -> Term:
+def _setting(name: str, usual: house_rules.OwnSetting) -> Term:
     def value(frame: Frame) -> Any:
         found = frame.rules.own.get(name, usual)
         return house_rules.meant(usual.kind, found.value if found.kind == usual.kind else usual.value)

@@ -1,0 +1,49 @@
+"""How a game describes its characters to the read side, which never looks inside one."""
+
+import typing
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cache
+from typing import Generic
+
+from msgspec import defstruct
+
+from ledger.engine.generics import CharacterT, WorldT
+from ledger.model import names
+from ledger.model.description import Description, Gauge, Plot, Sample
+from ledger.model.gametime import Seconds
+
+
+class Display(ABC, Generic[WorldT, CharacterT]):
+    # The classes that `describe`, `glimpse` and `sample` return, for a game that adds fields of its own.
+    description: type[Description] = Description
+    glimpsed: type[Description] = Description
+    sample_type: type[Sample] = Sample
+
+    @abstractmethod
+    def describe(self, world: WorldT, character: CharacterT) -> Description: ...
+
+    @abstractmethod
+    def glimpse(self, world: WorldT, character: CharacterT) -> Description:
+        """Describe as much of an NPC as the players can see."""
+
+    def plots(self, world: WorldT, character: CharacterT) -> list[Plot]:
+        """Return what charts show of a character over time: by default, each gauge that has a maximum."""
+        return [Plot(_key(it), it.name, high=it.max) for it in self.describe(world, character).gauges if it.max]
+
+    def sample(self, world: WorldT, character: CharacterT, at: Seconds) -> Sample:
+        """Return a character's charted values at one moment."""
+        return sample_of(at, {_key(it): it.value for it in self.describe(world, character).gauges if it.max})
+
+
+def sample_of(at: Seconds, values: Mapping[str, float]) -> Sample:
+    return _sample_type(tuple(values))(at, **values)
+
+
+@cache
+def _sample_type(keys: tuple[str, ...]) -> type[Sample]:
+    return typing.cast(type[Sample], defstruct("Sample", [(key, float) for key in keys], bases=(Sample,)))
+
+
+def _key(gauge: Gauge) -> str:
+    return "_".join(names.words_of(gauge.name))

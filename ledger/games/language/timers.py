@@ -1,0 +1,103 @@
+"""Puts the timers of a file's states on the clock, and tells forecasts which of them may kill."""
+
+from collections.abc import Hashable, Iterator
+from functools import lru_cache, partial
+from math import ceil
+
+from ledger.engine.held import Countdown, progress_of
+from ledger.engine.machine import REFITTED, RESTED, Due, Move, Phase, Transition
+from ledger.games.language.effects import NOTHING, RESTING, Effects, union
+from ledger.games.language.play.book import Book, State, StateTimer
+from ledger.games.language.play.events import Game, Scene, Trigger
+from ledger.games.language.play.frame import Frame
+from ledger.games.language.play.run import Run
+from ledger.games.language.play.state import Character, Held
+from ledger.model.gametime import Seconds
+
+WAITED = "waited"  # the trigger that the clock gives a location's ladder, apart from rest
+
+
+def register(game: Game, book: Book) -> None:
+    rest_can_kill = bool(book.deaths_from(RESTING, ()))
+
+    @lru_cache(256)
+    def can_die(held: frozenset[str], expiring: frozenset[str], regenerating: bool) -> bool:
+        coming = Effects(leaves=expiring, raises=book.health_pools if regenerating else NOTHING.raises) | RESTING
+        return bool(book.deaths_from(union(coming, *(book.state_effects[name].timers for name in held)), held))
+
+    def in_peril(character: Character) -> bool:
+        states = [held for held in character.states.values() if held.name in book.states]
+        held, expiring = frozenset([it.name for it in states]), frozenset([it.name for it in states if it.until])
+        return can_die(held, expiring, any(it.course and it.course.heals for it in character.conditions))
+
+    def situation(scene: Scene, character: Character) -> Hashable:
+        rested = min(character.rest.at(scene.now), max(_marks(book, scene, character))) if rest_can_kill else 0
+        return tuple(sorted(character.offsets.items())), rested, tuple(progress_of(scene, character))
+
+    def rest_marks(scene: Scene, character: Character) -> Iterator[Due]:
+        """Stop the clock where `rested(...)` turns true, so that the states can follow."""
+        for length in _marks(book, scene, character) if character.rest.rate else ():
+            if character.rest.at(scene.now) < length:
+                yield Due(character.rest.reaches(length), lambda: None)
+
+    game.play.in_peril, game.play.situation = in_peril, situation
+    if book.rest_marks:
+        game.play.timed(Phase.HEALING)(rest_marks)
+
+
+def _marks(book: Book, scene: Scene, character: Character) -> list[Seconds]:
+    return [ceil(mark(Frame(character, scene.rules, scene.now))) for mark in book.rest_marks]
+
+
+def cause_of(timer: StateTimer) -> str:
+    return RESTED if timer.cadence == "rest_days" else WAITED
+
+
+def edges(book: Book, state: State) -> Iterator[Transition]:
+    """Yield an edge for each of a state's timers. Within a second, one with a step that kills comes first."""
+    for number, timer in enumerate(state.timers):
+        countdown = Countdown(
+            timer.cadence,
+            partial(_length, number),
+            partial(_take_effect, book, number),
+            Phase.DEATH if timer.effects.kills else Phase.HEALING if timer.cadence == "rest_days" else Phase.EXPIRY,
+            rank=0 if timer.cadence == "after" else 1,
+            threat=bool(book.deaths_from(timer.effects, [state.name])),
+            idle=partial(_is_asleep, book, number),
+        )
+        label = f"{timer.cadence.replace('_', ' ')} {getattr(state.written.timers[number], timer.cadence)}"
+        yield countdown.edge(f"{state.name} timer {number + 1}", state.name, label)
+
+
+def _length(number: int, scene: Scene, character: Character, held: Held) -> Seconds:
+    return held.timers[number]
+
+
+def _take_effect(book: Book, number: int, scene: Scene, character: Character, held: Held, move: Move) -> None:
+    """Run a timer's steps. If they do nothing, it sleeps until something that steps can read has changed."""
+    recorded = len(scene.events)
+    run_timer(book, scene, character, held, number)
+    if len(scene.events) == recorded:
+        scene.asleep[character.name, held.key, number] = _all_that_steps_read(book, scene, character.copy())
+
+
+def run_timer(book: Book, scene: Scene, character: Character, held: Held, number: int) -> None:
+    timer = book.states[held.name].timers[number]
+    run = Run(scene, book, character, cause_of(timer), held.origin)
+    timer.perform(run, run.frame(timer.rule, held.location))
+    run.finish()
+
+
+def _is_asleep(book: Book, number: int, scene: Scene, character: Character, held: Held) -> bool:
+    seen = scene.asleep.get((character.name, held.key, number))
+    return seen is not None and seen == _all_that_steps_read(book, scene, character)
+
+
+def _all_that_steps_read(book: Book, scene: Scene, character: Character) -> object:
+    return character, [character.rest.at(scene.now) >= mark for mark in _marks(book, scene, character)]
+
+
+def expire(book: Book, scene: Scene, character: Character, held: Held, move: Move) -> None:
+    run = Run(scene, book, character, WAITED if held.name in book.steps_do.expires else REFITTED, held.origin)
+    run.fire(held.name, held.location, Trigger.EXPIRE)
+    run.finish()
