@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
 from hashlib import sha256
-from itertools import takewhile
 from pathlib import Path
 from typing import IO, Self
 
@@ -29,8 +28,8 @@ from ledger.storage.log import StoredEntry, encode
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
 from ledger.timeline import merging
-from ledger.timeline.appending import Stamp, receipt_of
-from ledger.timeline.writing import joined, write
+from ledger.timeline.appending import Stamp
+from ledger.timeline.writing import write, written_before
 
 _LONGEST_KEY = 255
 
@@ -120,20 +119,23 @@ class Campaign(Reader):
             game = self._store.present()[0].game
             command = with_definition(game, without_presets(game, checked(game, command)))
             digest = key and sha256(request or encode((command, note))).hexdigest()
-            if key and (first := self._store.log.with_key(key)):
-                if first.request != digest:
-                    raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
-                return structs.replace(self._receipt_again(first, command), repeated=True)
+            if key and (first := self._first_use(key, digest)):
+                return written_before(self._store, first, command)
             if if_newest is not None:
                 _require_newest(self._store.log.head()[0], if_newest)
             receipt = write(self._store, command, Stamp(note, author, self._action, key, digest), progress)
         return _unwritten(receipt) if dry_run else receipt
 
-    def _receipt_again(self, first: StoredEntry, command: Command) -> Receipt:
-        later = self._store.log.rows(first.entry + 1) if first.action else ()
-        rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
-        receipts = [receipt_of(self._store, row.decode(self.game.codec)) for row in rows]
-        return joined(command, receipts) if len(rows) > 1 else receipts[0]
+    def receipt_for(self, key: str, request: bytes) -> Receipt | None:
+        """Return the receipt that a request got under an idempotency key, or None. Raises `KeyReused`."""
+        with self._reading():
+            first = self._first_use(key, sha256(request).hexdigest())
+            return written_before(self._store, first) if first else None
+
+    def _first_use(self, key: str, digest: str | None) -> StoredEntry | None:
+        if (first := self._store.log.with_key(key)) and first.request != digest:
+            raise KeyReused(f"this idempotency key was used for another command, entry {first.entry}")
+        return first
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """Open a transaction: all its commands are committed, or none. Reads inside it see them.
@@ -184,13 +186,11 @@ class Campaign(Reader):
     def keep_answer(self, entry: int, answer: bytes) -> None:
         """Cache the response sent for an entry, so that a client that repeats its idempotency key gets the same one."""
         with self._store.transaction(write=True, keep=True):
-            self._store.file.execute("CREATE TABLE IF NOT EXISTS answers (entry INTEGER PRIMARY KEY, answer BLOB)")
-            self._store.file.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (entry, answer))
+            self._store.keep_answer(entry, answer)
 
     def kept_answer(self, entry: int) -> bytes | None:
         with self._reading():
-            answers = self._store.file.db["answers"]
-            return next((row["answer"] for row in answers.rows_where("entry = ?", [entry])), None)
+            return self._store.kept_answer(entry)
 
 
 def fork(source: str | Path, path: str | Path, *, at: int | None = None, progress: Progress | None = None) -> int:

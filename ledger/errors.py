@@ -1,6 +1,6 @@
 """The errors that the ledger raises on purpose. Each message names the cause, and means that nothing was written."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, Self
 
@@ -18,16 +18,17 @@ class LedgerError(Exception):
     """The base of the ledger's errors. Its message is made of `parts`, each of which is text or an `Option`.
 
     `field` is the key of the command's field that is at fault, where one is: by default, the first that is named.
+    A message that tells a character's numbers, or something that follows from them, names whose it `reveals`.
     """
 
-    def __init__(self, *parts: str | Option, field: str | None = None) -> None:
+    def __init__(self, *parts: str | Option, field: str | None = None, reveals: Collection[str] = ()) -> None:
         super().__init__("".join(map(str, parts)))
-        self.parts = parts
+        self.parts, self.reveals = parts, reveals
         self.field = field or next((part.field for part in parts if isinstance(part, Option)), None)
 
     def within(self, before: str, after: str = "") -> Self:
         """Return the same error with text around its message, to say where it arose."""
-        return type(self)(before, *self.parts, after, field=self.field)
+        return type(self)(before, *self.parts, after, field=self.field, reveals=self.reveals)
 
 
 class Refused(LedgerError):
@@ -65,4 +66,14 @@ def blaming(field: str) -> Iterator[None]:
         yield
     except Refused as refusal:
         refusal.field = field
+        raise
+
+
+@contextmanager
+def revealing(*names: str) -> Iterator[None]:
+    """Say of any `Refused` raised inside the block that it may tell the numbers of these characters, and no others."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.reveals = names
         raise

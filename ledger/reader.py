@@ -14,6 +14,7 @@ from ledger.engine.masks import Overlay
 from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
+from ledger.engine.wrapping import as_played
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.model import limits, names
 from ledger.model.calendar import Calendar
@@ -100,14 +101,14 @@ class Reader:
     def as_players_mean(self, command: Command) -> Command:
         """Resolve a command's names and groups among only the characters that players know of. Raises `NotFound`."""
         with self._reading():
-            return as_meant(self.state(for_players=True), self._store.present()[0], command)
+            return as_meant(self.state(for_players=True), self._store.present()[0], as_played(self.game, command))
 
     def as_player(self, player: str, command: Command) -> Command:
         """Return a player's command, ready to execute. Raises `Refused` if that player may not give it."""
         with self._reading():
             if not isinstance(command, Undo):
                 today = self._store.present()[0]
-                command = as_player(self.state(for_players=True), today, player, command)
+                command = as_player(self.state(for_players=True), today, player, as_played(today.game, command))
                 require_first_throw(today, player, command, lambda name: self.story(naming=name, since=today.clock))
                 return command
             action = [self._store.log.entry(number) for number in self.undoable()]

@@ -7,14 +7,14 @@ from ledger.engine.dice import Cup
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored, to_decide
+from ledger.engine.wrapping import as_played
 from ledger.errors import Refused
 from ledger.model import commands, events
 from ledger.model.commands.fields import name_of
 
 
 class Decision(NamedTuple):
-    """The result of a command: its form for the log, its events, and the world after them."""
+    """The result of a command: its resolved form, its events, and the world after them."""
 
     command: commands.Command
     events: tuple[events.Event, ...]
@@ -23,12 +23,12 @@ class Decision(NamedTuple):
 
 def decide(world: World, command: commands.Command, entry: int, cup: Cup | None = None) -> Decision:
     """Work out the events of a new command, as entry number `entry`. Raises `Refused` with the reason."""
-    return _play(Scene(world, entry, cup or Cup()), resolve(world, to_decide(world.game, command)))
+    return _play(Scene(world, entry, cup or Cup()), resolve(world, as_played(world.game, command)))
 
 
 def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, *, resumed: bool) -> Decision:
     """Work out the events of a stored command again, after a correction has changed what came before it."""
-    return _play(Scene(world, entry, cup, again=True, resumed=resumed), to_decide(world.game, command))
+    return _play(Scene(world, entry, cup, again=True, resumed=resumed), as_played(world.game, command))
 
 
 def _play(scene: Scene, command: commands.Command) -> Decision:
@@ -39,4 +39,4 @@ def _play(scene: Scene, command: commands.Command) -> Decision:
     aftermath(scene)
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")
-    return Decision(as_stored(scene.command), tuple(scene.events), scene.world)
+    return Decision(scene.command, tuple(scene.events), scene.world)

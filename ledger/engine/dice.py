@@ -73,9 +73,8 @@ class Cup:
             value = loaded
         elif given is not None and not self.afresh:
             if not dice.low <= given <= dice.high:
-                raise Refused(
-                    f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}", field=field
-                )
+                why = f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}"
+                raise Refused(why, field=field, reveals=[character.name] if character else [])
             value, source = given, "table"
         elif old and _still_stands(old, dice):
             return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, location=location, nth=nth)

@@ -10,7 +10,6 @@ from ledger.engine.entries import Entry, Passage
 from ledger.engine.game import Game
 from ledger.engine.targets import for_each_target
 from ledger.engine.world import World
-from ledger.engine.wrapping import to_decide
 from ledger.errors import Refused
 from ledger.model import names
 from ledger.model.commands import Command
@@ -50,7 +49,7 @@ def _kind(command: Command) -> str:
 def _rehearsed(world: World, command: Command) -> Iterator[tuple[Event, ...]]:
     """Yield what the command would do to each target. Its dice are loaded, so that a refusal foretells nothing."""
     with suppress(Refused):  # it is refused for that reason when it is given
-        for each in for_each_target(world, to_decide(world.game, command)):
+        for each in for_each_target(world, command):
             yield decide(world, each, 0, LoadedCup(max)).events
 
 

@@ -4,14 +4,17 @@ import json
 import re
 import reprlib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
+from msgspec import structs
 
 from ledger.engine.ambiguity import not_a_change, require_no_sign, require_once, signed
 from ledger.engine.game import Game
 from ledger.engine.wording import in_plain_words
-from ledger.engine.wrapping import as_stored, to_decide
+from ledger.engine.wrapping import as_played
 from ledger.errors import Invalid, Refused, blaming
 from ledger.model import limits, names
 from ledger.model.bodies import ROLLED
@@ -28,12 +31,16 @@ _OR_TEXT = {
 }
 _PERCENTAGE = re.compile(r"([0-9]{1,3}) ?%")
 _WRAPPERS = {name_of(kind): kind for kind in (PluginCommand, Act)}
+_PASSED = WeakValueDictionary[int, Command]()
 _FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\w+)`$")
 
 
 def command_from(game: Game, data: object) -> Command:
     """Make a command from JSON text or its decoded form. Raises `Invalid`, naming the field at fault."""
-    return _convert(game, read_json(data) if isinstance(data, bytes | str) else data, game.commands)
+    command = _convert(game, read_json(data) if isinstance(data, bytes | str) else data, game.commands)
+    with suppress(TypeError):  # it holds a dict, which its owner could change before it is executed
+        _PASSED[hash(command)] = command
+    return command
 
 
 def read_json(text: bytes | str) -> Any:
@@ -49,9 +56,15 @@ def read_json(text: bytes | str) -> Any:
 
 
 def checked(game: Game, command: Command) -> Command:
-    """Validate a command built in Python as if it came from JSON, since constructors check no limits."""
+    """Validate a command built in Python as if it came from JSON, since constructors check no limits.
+
+    One that `command_from` has made for this game has been through all that already.
+    """
     if not isinstance(command, Command):
         raise Invalid(f"expected a command such as ledger.commands.Hit, not {type(command).__name__}")
+    with suppress(TypeError):
+        if _PASSED.get(hash(command)) is command and type(command) in game.commands.values():
+            return command
     try:
         return _convert(game, msgspec.to_builtins(command), game.commands)
     except TypeError as error:
@@ -63,9 +76,9 @@ def checked(game: Game, command: Command) -> Command:
 def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Command:
     if not isinstance(data, dict) or not isinstance(name := data.get("command"), str):
         raise Invalid('a command is an object with its name under "command", as in {"command": "turn"}')
-    if name in _WRAPPERS:  # the stored form, which a client may read and send back
+    if name in _WRAPPERS and name not in kinds:  # the stored form, which a client may read and send back
         stored = _converted(game, data, _WRAPPERS[name])
-        return _convert(game, msgspec.to_builtins(to_decide(game, stored)), kinds)
+        return _convert(game, msgspec.to_builtins(as_played(game, stored)), kinds)
     if name not in kinds:
         if name in game.commands:
             raise Invalid(f"`{name}` cannot be put into the past")
@@ -75,15 +88,14 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
     data = _as_meant(game, fields_of(kind), data)
     if issubclass(kind, Roster) and isinstance(rows := data.get("rows"), list | tuple):
         data["rows"] = [_as_meant(game, row_fields(kind), row) if isinstance(row, dict) else row for row in rows]
-    if (
-        kind is Amend
-        and isinstance(new := data.get("new"), dict)
-        and new.get("command") in (None, name_of(PartialCommand))
-    ):
-        data = data | {"new": new if "command" in new else msgspec.to_builtins(PartialCommand(new))}
-    elif "new" in data and issubclass(kind, Amend | Insert):
-        data = data | {"new": msgspec.to_builtins(as_stored(_convert(game, data["new"], game.story_commands)))}
-    return _converted(game, data, kind)
+    if not (issubclass(kind, Amend | Insert) and "new" in data):
+        return _converted(game, data, kind)
+    new, part = data["new"], name_of(PartialCommand)
+    if kind is Amend and isinstance(new, dict) and new.get("command") in (None, part):
+        new = _converted(game, new if "command" in new else {"command": part, "fields": new}, PartialCommand)
+    else:
+        new = _convert(game, new, game.story_commands)
+    return structs.replace(_converted(game, data | {"new": {"command": part, "fields": {}}}, kind), new=new)
 
 
 def _as_meant(game: Game, fields: tuple[Field, ...], data: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from ledger.engine.decide import decide
 from ledger.engine.remedies import by_merit
 from ledger.engine.targets import among, for_each_target, may_name_several, named_singly, targets
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Option, Refused
 from ledger.model import names
 from ledger.model.character import Character
@@ -33,34 +32,33 @@ def as_player(seen: World, today: World, player: str, command: Command) -> Comma
 
     `seen` is the world as the players know it, so that no refusal here can depend on a secret.
     """
-    whole, own = to_decide(seen.game, command), played_by(seen, player)
-    if not own:
+    if not (own := played_by(seen, player)):
         raise Refused(f"{player} plays no character here: the referee gives them one with `edit NAME --player`")
-    if whole.by_players is None:
+    if command.by_players is None:
         raise Refused(
-            f"`{name_of(whole)}` is for the referee: players can give care, act for their own characters, "
+            f"`{name_of(command)}` is for the referee: players can give care, act for their own characters, "
             "and write notes"
         )
-    for field in fields_of(type(whole)):
-        if getattr(whole, field.name) != field.default and not may_fill(field, seen.rules):
+    for field in fields_of(type(command)):
+        if getattr(command, field.name) != field.default and not may_fill(field, seen.rules):
             why = "the ledger rolls for players" if field.is_roll else "that is for the referee"
             raise Refused("leave out ", Option(field.key), f": {why}")
-    if whole.by_players == "own":
-        _require_own(own, player, *targets(seen, patient_of(whole) or ""))
-    if whole.by_players == "care":
-        return _from_own(seen, today, whole, own, player)
-    return as_meant(seen, today, whole)
+    if command.by_players == "own":
+        _require_own(own, player, *targets(seen, patient_of(command) or ""))
+    if command.by_players == "care":
+        return _from_own(seen, today, command, own, player)
+    return as_meant(seen, today, command)
 
 
 def as_meant(seen: World, today: World, command: Command) -> Command:
     """Return the command with its names resolved in `seen`, less those of a group whom it cannot touch."""
-    meant = to_decide(today.game, among(seen, today, command))
+    meant = among(seen, today, command)
     if not may_name_several(seen, command):
-        return as_stored(meant)
+        return meant
     required, accepted = named_singly(seen, command), _is_accepted(today)
     each = {patient_of(it) or "": it for it in for_each_target(today, meant)}
     kept = [name for name, it in each.items() if today.character(name).public_names[-1] in required or accepted(it)]
-    return as_stored(structs.replace(meant, name=",".join(kept)) if kept else meant)
+    return structs.replace(meant, name=",".join(kept)) if kept else meant
 
 
 def _require_own(own: list[Character], player: str, *named: str) -> None:

@@ -8,12 +8,11 @@ from msgspec import structs
 from ledger.engine.game import Game
 from ledger.engine.targets import targets
 from ledger.engine.world import World
-from ledger.engine.wrapping import NotInGame, as_stored, to_decide
+from ledger.engine.wrapping import NotInGame, as_played
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.model import commands, names
 from ledger.model.bodies import WHOLE_BODY
 from ledger.model.commands.fields import Field, fields_of
-from ledger.model.commands.wrapped import Act
 from ledger.model.gametime import TURN, format_duration, parse_duration, parse_rolled, with_dice_marked
 from ledger.model.house_rules import stored_settings
 
@@ -58,23 +57,22 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
 
 def numbered_on(world: World, command: commands.Command) -> commands.Command:
     """Return the command with any `add --count` set to continue after the highest number already used."""
-    whole = to_decide(world.game, command) if isinstance(command, Act) else command
-    if isinstance(whole, commands.NewCharacter) and whole.count and whole.first is None:
-        first = world.next_number(names.one_line(whole.name))
-        return structs.replace(whole, first=first) if first > 1 else command
+    if isinstance(command, commands.NewCharacter) and command.count and command.first is None:
+        first = world.next_number(names.one_line(command.name))
+        return structs.replace(command, first=first) if first > 1 else command
     return command
 
 
 def with_names(game: Game, command: commands.Command, rename: Callable[[str], str]) -> commands.Command:
-    """Return the command with `rename` applied to each character name in it."""
+    """Return the command, unwrapped, with `rename` applied to each character name in it."""
     try:
-        whole, changes = to_decide(game, command), {}
+        whole, changes = as_played(game, command), {}
     except NotInGame:  # it will be set aside
         return command
     for field in fields_of(type(whole)):
         if (value := getattr(whole, field.name)) and (field.role in ("character", "medic") or field.name == "by"):
             changes[field.name] = tuple(map(rename, value)) if isinstance(value, tuple) else rename(value)
-    return as_stored(structs.replace(whole, **changes))
+    return structs.replace(whole, **changes)
 
 
 def _resolved(world: World, field: Field, typed: str, subject: str) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 from msgspec import structs
 
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid, NotFound, Refused
 from ledger.model import limits, names
 from ledger.model.commands import Command
@@ -25,8 +24,7 @@ def may_name_several(world: World, command: Command) -> bool:
 
 def for_each_target(world: World, command: Command, present: World | None = None) -> list[Command]:
     """Return a copy of the command for each target. If `world` is in the past, `present` resolves newer names."""
-    whole = to_decide(world.game, command)
-    return [as_stored(structs.replace(whole, name=name)) for name in targets(world, patient_of(whole) or "", present)]
+    return [structs.replace(command, name=name) for name in targets(world, patient_of(command) or "", present)]
 
 
 def named_singly(world: World, command: Command, present: World | None = None) -> set[str]:
@@ -37,21 +35,20 @@ def named_singly(world: World, command: Command, present: World | None = None) -
 
 def among(world: World, today: World, command: Command) -> Command:
     """Return the command with its characters resolved in `world`, so that it means the same when run in `today`."""
-    whole = to_decide(world.game, command)
     changes: dict[str, Any] = {}
-    for field in fields_of(type(whole)):
-        typed = getattr(whole, field.name)
+    for field in fields_of(type(command)):
+        typed = getattr(command, field.name)
         if field.role in ("character", "medic") and isinstance(typed, tuple):
             changes[field.name] = tuple(name for each in typed for name in targets(world, each))
         elif field.role in ("character", "medic") and typed:
             changes[field.name] = ",".join(targets(world, typed))
         elif field.name == "by" and typed and not world.name_in(typed) and today.ever_named(typed):
             changes[field.name] = "someone"  # otherwise the response would reveal who has, or had, that name
-        elif field.name == "first" and typed is None and isinstance(whole, NewCharacter) and whole.count:
-            changes[field.name] = world.next_number(whole.name)
+        elif field.name == "first" and typed is None and isinstance(command, NewCharacter) and command.count:
+            changes[field.name] = world.next_number(command.name)
         elif field.role == "medic":  # none was named, so resolve it to the only able medic
             changes[field.name] = world.game.play.resolvers[field.role](world, typed, changes.get("name", ""))
-    return as_stored(structs.replace(whole, **changes))
+    return structs.replace(command, **changes)
 
 
 def targets(world: World, typed: str, present: World | None = None) -> list[str]:

@@ -76,6 +76,13 @@ class Store:
             present.head = head
         return present.masked, *head
 
+    def keep_answer(self, entry: int, answer: bytes) -> None:
+        self.file.execute("CREATE TABLE IF NOT EXISTS answers (entry INTEGER PRIMARY KEY, answer BLOB)")
+        self.file.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (entry, answer))
+
+    def kept_answer(self, entry: int) -> bytes | None:
+        return next((row["answer"] for row in self.file.db["answers"].rows_where("entry = ?", [entry])), None)
+
     def world_at(self, position: int, *, from_start: bool = False) -> World:
         """Return the world just after a position of the timeline. With `from_start`, use no snapshot."""
         snapshot, world = self._snapshots.load(self.log.game, 0 if from_start else position)

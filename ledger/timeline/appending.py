@@ -9,6 +9,7 @@ from msgspec import structs
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup
 from ledger.engine.entries import Entry, Receipt
+from ledger.engine.wrapping import as_stored
 from ledger.errors import Refused
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
@@ -56,7 +57,8 @@ def append(
         command, happened, after = decide_again(world, command, number, dice, resumed=False)
     else:
         command, happened, after = decide(world, command, number)
-    entry = Entry(number, recorded, command, stamp.note, (*happened, *also), rewrite, stamp.action, stamp.author)
+    happened = (*happened, *also)
+    entry = Entry(number, recorded, as_stored(command), stamp.note, happened, rewrite, stamp.action, stamp.author)
     row = seal(entry, previous, stamp.key, stamp.request)
     store.append(row, entry, after)
     # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction

@@ -13,7 +13,7 @@ from ledger.engine.entries import Receipt, Step
 from ledger.engine.game import Game
 from ledger.engine.vitality import Trouble
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored, to_decide
+from ledger.engine.wrapping import as_played
 from ledger.errors import Refused
 from ledger.model import commands
 from ledger.model.commands.corrections import Amend
@@ -70,7 +70,7 @@ def care_given(move: MovedBlow, world: World, story: Iterable[Step], revised: It
 
 
 def _occasion(game: Game, care: Care) -> tuple[type, int]:
-    return type(to_decide(game, care.step.command)), care.step.events[0].at
+    return type(as_played(game, care.step.command)), care.step.events[0].at
 
 
 def _traced(move: MovedBlow, world: World, story: Iterable[Step], revised: Iterable[Step]) -> Iterator[Care]:
@@ -93,7 +93,7 @@ def _traced(move: MovedBlow, world: World, story: Iterable[Step], revised: Itera
 
 def _weighed(move: MovedBlow, own: set[int], step: Step, before: World, after: World, set_aside: bool) -> Care | None:
     """Decide which wound some care was for: the one whose danger it ended, or else the one that it healed most."""
-    name, command = patient_of(step.command) or "", to_decide(before.game, step.command)
+    name, command = patient_of(step.command) or "", as_played(before.game, step.command)
     ended, healed = _eased(before, after, name)
     if not (ended or healed):  # it failed, so see what it would have done
         with suppress(Refused):
@@ -112,9 +112,7 @@ def _weighed(move: MovedBlow, own: set[int], step: Step, before: World, after: W
     where = {"location": move.now[1]} if to_one_place and move.was[1] and move.now[1] else {}
     if move.was[0] == move.now[0] and not (where and place):  # it reaches the blow where that now is
         return None
-    return Care(
-        step, as_stored(structs.replace(command, name=move.now[0], **where)) if is_for_it else None, shared, healed_it
-    )
+    return Care(step, structs.replace(command, name=move.now[0], **where) if is_for_it else None, shared, healed_it)
 
 
 def _eased(before: World, after: World, name: str) -> tuple[set[int], Counter[int]]:
@@ -136,7 +134,7 @@ def _troubles(world: World, name: str) -> list[Trouble]:
 def _may_be_care(game: Game, step: Step) -> bool:
     with suppress(Refused):  # the game no longer has that command
         other = commands.Miracle, commands.Kill, commands.SetActivity, SheetCommand
-        return bool(step.events) and not (isinstance(to_decide(game, step.command), other) or _wounded(game, step))
+        return bool(step.events) and not (isinstance(as_played(game, step.command), other) or _wounded(game, step))
     return False
 
 

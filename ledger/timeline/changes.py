@@ -9,7 +9,6 @@ from ledger.engine.dice import Cup
 from ledger.engine.entries import Rewrite, Step
 from ledger.engine.resolve import numbered_on, with_names
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored
 from ledger.errors import Invalid, NotFound, Option, Refused
 from ledger.model import events, limits
 from ledger.model.commands import Command
@@ -172,7 +171,7 @@ def _correct(
 def _resolved(store: Store, present: World, correction: Correction) -> Correction:
     """Return the correction with times in the `Day N` form, which no house rule shifts, and with original names."""
     if isinstance(correction, Insert):  # later entries keep the numbers that they have
-        correction = structs.replace(correction, new=as_stored(numbered_on(present, correction.new)))
+        correction = structs.replace(correction, new=numbered_on(present, correction.new))
     if isinstance(correction, Insert) and correction.time:
         correction = structs.replace(correction, time=present.rules.calendar.from_zero(correction.time))
     if (

@@ -10,7 +10,7 @@ from ledger.engine.ambiguity import require_no_sign, several_in_one, twice
 from ledger.engine.entries import Receipt, Step
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
-from ledger.engine.wrapping import as_stored, to_decide
+from ledger.engine.wrapping import as_played
 from ledger.errors import Invalid, Refused
 from ledger.model import names
 from ledger.model.commands import Command, Span
@@ -30,12 +30,12 @@ def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Comman
             data |= {"duration": None, "until": None}
         if "medic" in changes:
             data["medics"] = None
-    return as_stored(command_from(game, {key: it for key, it in (data | changes).items() if it is not None}))
+    return command_from(game, {key: it for key, it in (data | changes).items() if it is not None})
 
 
 def whole_command(game: Game, steps: Sequence[Step]) -> Command:
     """Return the command of an entry, joining the parts of a span that was cut."""
-    whole = to_decide(game, steps[0].command)
+    whole = as_played(game, steps[0].command)
     if not isinstance(whole, Span):
         return whole
     if seconds := sum(length(step.command) for step in steps if isinstance(step.command, Span)):
@@ -93,7 +93,7 @@ def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, Any]]:
     if not (both := _before_and_after(receipt)):
         return []
     try:
-        old, new = (to_decide(game, step.command) for step in both)
+        old, new = (as_played(game, step.command) for step in both)
     except Refused:  # the game no longer has the old one
         return []
     options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)

@@ -12,6 +12,7 @@ from ledger.engine.dice import Cup, KeptRoll
 from ledger.engine.entries import Step
 from ledger.engine.resolve import with_names
 from ledger.engine.world import World
+from ledger.engine.wrapping import as_stored
 from ledger.errors import Invalid, MissingPlugin, NotFound, Option, Refused
 from ledger.model import commands, events
 from ledger.model.commands import spans
@@ -207,7 +208,7 @@ class _Revision:
 
     def _new(self, command: commands.Command, entry: int, cup: Cup) -> Step:
         command, happened, self._world = decide(self._world, self._in_todays_names(command), entry, cup)
-        return Step(entry, command, happened, spare_rolls=cup.unused(), revised_by=self._number)
+        return Step(entry, as_stored(command), happened, spare_rolls=cup.unused(), revised_by=self._number)
 
     def _keep_what_plugins_did(self, step: Step, happened: tuple[events.Event, ...]) -> None:
         """Raise `MissingPlugin` if replaying a step would lose events made by a plug-in that is not installed.
@@ -243,7 +244,11 @@ class _Revision:
         if not step.cut:
             del self._cups[step.entry]
         new = structs.replace(
-            step, command=restated, events=happened, set_aside=reason, spare_rolls=() if step.cut else cup.unused()
+            step,
+            command=as_stored(restated),
+            events=happened,
+            set_aside=reason,
+            spare_rolls=() if step.cut else cup.unused(),
         )
         if step.cut and isinstance(restated, commands.Span) and restated.attending:
             self._attended.setdefault(step.entry, _medic(new) or (step.offset > 0 and _medic(step)))

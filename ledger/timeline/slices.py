@@ -11,11 +11,10 @@ from msgspec import structs
 from ledger.engine.entries import Step
 from ledger.engine.game import Game
 from ledger.engine.world import World
-from ledger.engine.wrapping import NotInGame, as_stored, to_decide
+from ledger.engine.wrapping import NotInGame, as_played
 from ledger.errors import MissingPlugin
 from ledger.model import commands, events
 from ledger.model.commands.fields import fields_of, patient_of
-from ledger.model.commands.wrapped import Act
 from ledger.model.sheet import Sheet
 
 
@@ -34,9 +33,17 @@ def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple
     world = world.only(*names)
     for character in world.playing.values():
         _require_unlimited_care(character.sheet)
-    return world, (
-        _narrowed(step, command, names) for step in steps if (command := _share(world.game, step.command, names))
-    )
+    shares = ((step, _share(_unwrapped(world.game, step.command), names)) for step in steps)
+    return world, (_narrowed(step, command, names) for step, command in shares if command)
+
+
+def _unwrapped(game: Game, command: commands.Command) -> commands.Command:
+    try:
+        return as_played(game, command)
+    except MissingPlugin:
+        return command  # it is refused if it ever has to be decided
+    except NotInGame:
+        raise TooNarrow from None
 
 
 def _require_unlimited_care(sheet: Sheet) -> None:
@@ -44,14 +51,8 @@ def _require_unlimited_care(sheet: Sheet) -> None:
         raise TooNarrow
 
 
-def _share(game: Game, command: commands.Command, names: Collection[str]) -> commands.Command | None:
+def _share(command: commands.Command, names: Collection[str]) -> commands.Command | None:
     """Return the part of a command that concerns the slice, or None if no part does."""
-    if isinstance(command, Act):
-        try:
-            part = _share(game, whole := to_decide(game, command), names)
-            return part and (as_stored(part) if isinstance(whole, commands.Roster) else command)
-        except NotInGame:
-            raise TooNarrow from None
     match command:
         case commands.Span():
             _require(command.attending, names)
@@ -74,17 +75,13 @@ def _share(game: Game, command: commands.Command, names: Collection[str]) -> com
     if (patient := patient_of(command)) is not None:
         if patient not in names:
             return None
-        _require(_named_in(game, command), names)
+        _require(_named_in(command), names)
     return command
 
 
-def _named_in(game: Game, command: commands.Command) -> Iterator[str]:
-    try:
-        whole = to_decide(game, command)
-    except MissingPlugin:
-        return  # it is refused if it ever has to be decided
-    for field in fields_of(type(whole)):
-        if field.role in ("character", "medic") and (named := getattr(whole, field.name)):
+def _named_in(command: commands.Command) -> Iterator[str]:
+    for field in fields_of(type(command)):
+        if field.role in ("character", "medic") and (named := getattr(command, field.name)):
             yield from named if isinstance(named, tuple) else [named]
 
 
@@ -96,8 +93,7 @@ def _require(actors: Iterable[str], names: Collection[str]) -> None:
 def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> Step:
     # The others of an `add --count` stay in the world, unhurt, since deciding it again would add them anyway.
     own = (it for it in step.events if not isinstance(it, events.CharacterEvent) or it.who in names)
-    by_rows = isinstance(command, commands.Roster) or (isinstance(command, Act) and "rows" in command.data)
-    adds = not by_rows and any(type(it) is events.CharacterAdded for it in step.events)
+    adds = not isinstance(command, commands.Roster) and any(type(it) is events.CharacterAdded for it in step.events)
     kept = step.events if adds else tuple(own)
     for event in kept:
         if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:

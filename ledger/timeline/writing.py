@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import structs
@@ -10,14 +11,15 @@ from ledger.engine.dice import Cup
 from ledger.engine.entries import Receipt
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored, to_decide
+from ledger.engine.wrapping import as_played, as_stored
 from ledger.errors import Invalid, Refused
 from ledger.model.commands import Command, NewCharacter
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import patient_of
 from ledger.storage.chain import Progress
+from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
-from ledger.timeline.appending import Stamp, append
+from ledger.timeline.appending import Stamp, append, receipt_of
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.changes import positions_of, steps_of
 from ledger.timeline.looking_back import world_then
@@ -56,7 +58,7 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
     for correction, dice in list(_moving_care(store, parts[0])) if with_care else ():
         with suppress(Refused):  # it does not fit the new victim, so it stays
             parts.append(append(store, correction, later._replace(note=None), progress, dice))
-    return structs.replace(joined(given, parts), skipped={name: str(why) for name, why in skipped.items()})
+    return structs.replace(_joined(given, parts), skipped={name: str(why) for name, why in skipped.items()})
 
 
 def _moving_care(store: Store, amended: Receipt) -> Iterator[tuple[Amend | Insert, Cup | None]]:
@@ -73,7 +75,17 @@ def _moving_care(store: Store, amended: Receipt) -> Iterator[tuple[Amend | Inser
             yield Amend(care.step.entry, care.moved), None
 
 
-def joined(command: Command, parts: list[Receipt]) -> Receipt:
+def written_before(store: Store, first: StoredEntry, command: Command | None = None) -> Receipt:
+    """Return the receipt that the request of an entry got, which may have written several."""
+    later = store.log.rows(first.entry + 1) if first.action else ()
+    rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
+    receipts = [receipt_of(store, row.decode(store.log.game.codec)) for row in rows]
+    return structs.replace(
+        _joined(command or receipts[0].command, receipts) if rows[1:] else receipts[0], repeated=True
+    )
+
+
+def _joined(command: Command, parts: list[Receipt]) -> Receipt:
     happened = tuple(event for part in parts for event in part.events)
     return Receipt(parts[-1].entry, as_stored(command), happened, parts=tuple(parts))
 
@@ -94,9 +106,9 @@ def _as_secret_as_before(store: Store, amend: Amend) -> Command:
     """Return an amend's new command. If one `add` replaces another, the NPC stays hidden, or behind its alias."""
     game, steps = store.present()[0].game, steps_of(store, amend.entry)
     with suppress(Refused):
-        old, new = (to_decide(game, it) for it in (steps[0].command if steps else amend, amend.new))
+        old, new = as_played(game, steps[0].command if steps else amend), amend.new
         if isinstance(old, NewCharacter) and isinstance(new, NewCharacter) and not new.player:
-            return as_stored(structs.replace(new, hidden=new.hidden or old.hidden, alias=new.alias or old.alias))
+            return structs.replace(new, hidden=new.hidden or old.hidden, alias=new.alias or old.alias)
     return amend.new
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
-from ledger.engine.wrapping import NotInGame, to_decide
+from ledger.engine.wrapping import NotInGame, as_played
 from ledger.model import events, names, words
 from ledger.model.commands.fields import patient_of
 from ledger.model.description import AnySample, Plot
@@ -212,7 +212,7 @@ def _chances(
         return [], "Nothing that the party could have done would have helped: it was the referee's word."
     try:
         with suppress(NotInGame):
-            to_decide(reader.game, reader.steps_of(died.origin)[0].step.command)  # raises if its plug-in is missing
+            as_played(reader.game, reader.steps_of(died.origin)[0].step.command)  # raises if its plug-in is missing
         found, complete = missed_chances(reader, patient, died, first, fatal)
     except MissingPlugin as missing:
         return [], f"No chances were looked for: {missing}."

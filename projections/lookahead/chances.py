@@ -54,14 +54,14 @@ class _Plan(NamedTuple):
 
     def at(self, second: Seconds | None = None) -> tuple[list[Correction], Seconds, DiceFall]:
         """Return the trial of this plan at its own moment or at `second`: its inserts, the last's time and its dice."""
-        given = [as_stored(command) for remedy in self.remedies for command in remedy.commands]
+        given = [command for remedy in self.remedies for command in remedy.commands]
         start = self.moment.at if second is None else second
         if second is None and self.moment.after is not None and not (len(given) > 1 and self.ends_second):
             # Reversed, since each insert goes directly after the entry, ahead of the ones already inserted.
             first: list[Correction] = [Insert(entry=self.moment.after, new=command) for command in reversed(given)]
         else:
             first = [Insert(time=format_moment(start), new=command) for command in given]
-        later = [Insert(time=format_moment(at), new=as_stored(command)) for at, command in self.aftercare]
+        later = [Insert(time=format_moment(at), new=command) for at, command in self.aftercare]
         return [*first, *later], max([start, *(at for at, _ in self.aftercare)]), self.dice if self.rolled else None
 
     @property
@@ -298,7 +298,7 @@ class _ChanceSearch:
             "dies-later" if death else "survives",
             death,
             [spell(each, self._calendar) for each in last],
-            list(made),
+            list(map(as_stored, made)),
             percent,
         )
 

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from ledger import Invalid
 from ledger.engine.game import Game
-from ledger.engine.wrapping import to_decide
+from ledger.engine.wrapping import as_played
 from ledger.model import words
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Insert
@@ -17,7 +17,7 @@ def with_throws(game: Game, commands: Sequence[Command], throws: Sequence[int]) 
     """Give one throw, in order, to each command that calls for a roll. It is the first roll that the command makes."""
     left, given = list(throws), []
     for command in commands:
-        inner = to_decide(game, command.new if isinstance(command, Insert) else command)
+        inner = as_played(game, command.new if isinstance(command, Insert) else command)
         field = next((it.name for it in fields_of(type(inner)) if it.is_roll), None)
         if field and left:
             inner = structs.replace(inner, **{field: left.pop(0)})

@@ -15,9 +15,6 @@ from projections.narration import Line, Narrator
 from projections.write_report import for_players
 from wounds import play
 
-_NUMBER = re.compile(r"\b[0-9]")
-_MOMENT = re.compile(r"(Day [0-9]+|[0-9]+ \D+ [0-9]+|[0-9-]+) [0-9]{2}:[0-9]{2}:[0-9]{2}")
-
 
 def perform_as(
     campaign: Campaign,
@@ -41,7 +38,7 @@ def perform_as(
         if (told := play.first_answer(campaign, key, request) if key else None) is None:
             allowed = campaign.as_player(player, command)
             author = next((it.sheet.player for it in played_by(campaign.state(), player)), None) or player
-            with discreetly(campaign, allowed, own_dice=True):
+            with discreetly(campaign):
                 told = play.perform(campaign, allowed, author=author, key=key, request=request, **how)
         lines = _heard(campaign, told)
     return Account(told.entry, (), spell(command), told.clock, lines, [], [], lines)
@@ -54,24 +51,16 @@ def _heard(reader: Reader, told: Account) -> list[Line]:
 
 
 @contextmanager
-def discreetly(reader: Reader, command: Command, *, own_dice: bool = False) -> Iterator[None]:
-    """Replace a refusal that would reveal a hidden character or an NPC's numbers with one that says nothing.
-
-    With `own_dice`, any roll in the command is made by the player's own character, so its range is no secret.
-    """
+def discreetly(reader: Reader) -> Iterator[None]:
+    """Replace a refusal that would reveal a hidden character or an NPC's numbers with one that says nothing."""
     try:
         yield
     except Refused as refusal:
-        npcs = [each for each in reader.state().cast() if each.sheet.npc]
         parts = list(refusal.parts)
-        for each in (it for it in npcs if it.sheet.alias and not it.sheet.hidden):
+        for each in (it for it in reader.state().cast() if it.sheet.alias and not it.sheet.hidden):
             whole_name = re.compile(rf"(?<!\w){re.escape(each.name)}(?!\w)")
             parts = [(each.sheet.alias or "").join(whole_name.split(it)) if isinstance(it, str) else it for it in parts]
-        reason, said = "".join(map(str, parts)), f"{refusal} {spell(command)}"
-        named = any(name in said for each in npcs for name in (each.name, *each.public_names))
-        # The range of a medic's roll reveals their skill, even if neither the command nor the refusal names the medic.
-        if (refusal.field or "").endswith("roll"):
-            named = not own_dice and (named or any(each.is_medic for each in npcs))
-        if Narrator(reader).gives_away(reason) or (named and _NUMBER.search(_MOMENT.sub("", reason))):
+        revealed = filter(None, map(reader.ever_named, refusal.reveals))
+        if any(each.sheet.npc for each in revealed) or Narrator(reader).gives_away("".join(map(str, parts))):
             raise Refused("that cannot be done: ask the referee why") from None
         raise type(refusal)(*parts, field=refusal.field) from None

@@ -9,7 +9,7 @@ from msgspec import json, structs
 
 from ledger import Campaign, Reader, Receipt, Refused, spell
 from ledger.model.commands import Command
-from ledger.model.commands.corrections import CHANGE_THE_PAST, Undo
+from ledger.model.commands.corrections import CHANGE_THE_PAST
 from ledger.model.names import REFEREE
 from projections.lookahead.dangers import dangers
 from projections.revisions import Revision
@@ -112,9 +112,8 @@ def first_answer(campaign: Campaign, key: str, request: bytes) -> Account | None
 
     Raise `KeyReused` if the key was used for a different request.
     """
-    if campaign.entry_with_key(key) is None:
+    if (receipt := campaign.receipt_for(key, request)) is None:
         return None
-    receipt = campaign.execute(Undo(), key=key, request=request, dry_run=True)  # only looks up the key; undoes nothing
     return _first_answer(campaign, receipt, Batch) or _first_answer(campaign, receipt, Account) or _bare(receipt)
 
 

@@ -118,7 +118,7 @@ def with_more(code):
         ("1 / 0", "division by zero"),
         ("plugins.staged('cold', 'H9', [plugins.Rung('chilly', 'shivers')])", "already a machine named cold"),
         ("plugins.can_kill(Cause('fumes', rests_on=('choking',)))", "no ruling 'choking'"),
-        ("import ledger; plugins.decides(ledger.commands.Hit)(smoke)", "`hit` is decided by another rule already"),
+        ("import ledger; plugins.decides(ledger.commands.Hit)(smoke)", "there is already a command named `hit`"),
     ],
 )
 def test_a_plug_in_that_fails_late_counts_as_missing(wounds, installed, fault, because):

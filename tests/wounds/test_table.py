@@ -9,7 +9,7 @@ import pytest
 
 import ledger
 import projections
-from ledger.engine.wrapping import to_decide
+from ledger.engine.wrapping import as_played
 from ledger.model.commands.fields import patient_of
 from tests.support import games, random_play
 from tests.support.damage import tamper
@@ -177,7 +177,7 @@ class TestPlayers:
             assert not re.search("Zarquon|Varis|7717|will die|chance of dying", told), typed
         written = [entry for entry in campaign.entries() if entry.author == "Sam"]
         for entry in written:
-            command = to_decide(campaign.game, entry.command)
+            command = as_played(campaign.game, entry.command)
             if command.by_players == "care":
                 giver = getattr(command, "medic", getattr(command, "by", "Doc"))
                 assert (giver, patient_of(command) != "Zarquon") == ("Doc", True)

@@ -55,7 +55,9 @@ def add_rows(
                 scene.record(events.RosterRowSkipped(scene.now, "G7", known.name))
         except Refused as refusal:
             parts = (names.label(part.field) if isinstance(part, Option) else part for part in refusal.parts)
-            raise type(refusal)(f"row {row.row or number}, ", *parts, field=refusal.field) from None
+            raise type(refusal)(
+                f"row {row.row or number}, ", *parts, field=refusal.field, reveals=refusal.reveals
+            ) from None
 
 
 def new_sheet(game: Game, given: Struct) -> Sheet:

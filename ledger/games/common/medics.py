@@ -52,7 +52,8 @@ def _named_or_only(world: World, typed: str | None, patient: str) -> str:
     if typed is not None:
         return world.character(typed).name
     if len(able := [it.name for it in implied_medics(world, world.character(patient))]) > 1:
-        raise Refused("say who with ", Option("medic"), f": {names.listing(able, 'or')}")
+        listed = [name for name in world.playing if name in able]  # by merit, it would rank an NPC's skill
+        raise Refused("say who with ", Option("medic"), f": {names.listing(listed, 'or')}")
     return able[0]
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import NODEFAULT, structs
 
-from ledger.errors import Invalid, Option, Refused
+from ledger.errors import Invalid, Option, Refused, revealing
 from ledger.games.common import conditions
 from ledger.games.common.medics import implied_medics, medic_named
 from ledger.games.language import inputs, machines
@@ -60,14 +60,15 @@ class Attempt(NamedTuple):
         treatable = self.patient.ended_by("treat") if self.action.name in self.book.care else []
         return [held for held in treatable if None in (held.location, self.location) or held.location == self.location]
 
-    def obstacle(self, world: World) -> str | None:
+    def obstacle(self, world: World) -> Refused | None:
         """Return why the action's steps cannot be done now, or None."""
-        frame, name = self.frame(world), self.patient.name
-        if unmet := next((refusal for holds, refusal in self.action.needs if not holds(frame)), None):
-            return filled(unmet, name, self.location, self.medic.name if self.medic else None)
-        if self.action.written.once_per_wound and not self.wound:
-            return (
-                f"{part(name, self.location)} has no wound that {names.plain(self.action.name)} has not been tried on"
+        frame, name, action = self.frame(world), self.patient.name, self.action
+        if unmet := next((need for need in action.needs if not need.holds(frame)), None):
+            why = filled(unmet.refusal, name, self.location, self.medic.name if self.medic else None)
+            return Refused(why, reveals=[name] if unmet.secret else [])
+        if action.written.once_per_wound and not self.wound:
+            return Refused(
+                f"{part(name, self.location)} has no wound that {names.plain(action.name)} has not been tried on"
             )
         return None
 
@@ -132,7 +133,7 @@ def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:
     values = _values(action, command) | {"damage": thrown, "ignore_armor": command.ignore_armor}
     attempt = Attempt(book, action, victim, location, None, values)
     if obstacle := attempt.obstacle(scene.world):
-        raise Refused(obstacle)
+        raise obstacle
     blow = {"by": command.by, "weapon": command.weapon, "amount": damage, "roll": roll, "location_roll": location_roll}
     carry_out(scene, attempt, _typed_rolls(action, command), tone="harm", **blow)
 
@@ -144,8 +145,8 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     if action.written.location:
         attempt = _placed(scene, attempt, command.location)
         resolved["location"] = attempt.location if len(patient.locations) > 1 else None
-    if not attempt.applies(scene.world):
-        raise Refused(attempt.obstacle(scene.world) or "")
+    if not attempt.afflictions and (obstacle := attempt.obstacle(scene.world)):
+        raise obstacle
     scene.command = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
     recorded = len(scene.events)
     carry_out(scene, attempt, _typed_rolls(action, command))
@@ -164,7 +165,8 @@ def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int
     run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
     if possible:
-        action.perform(run, frame)
+        with revealing(*(it.name for it in (patient, medic) if it)):  # a roll's range may go by either sheet
+            action.perform(run, frame)
     run.unsettled = True
     run.finish(breaks_rest=action.name == HIT)
 

@@ -80,7 +80,8 @@ def _cure(book: Book, scene: Scene, command: commands.Cure) -> None:
     cured = [each for each in held if run.fire(name, each.location, Trigger.CURE, rule="G8")]
     if not cured:
         lasts = f"{names.plain(name)} holds for as long as {book.states[name].written.while_}"
-        raise Refused(f"{lasts}, so it cannot be cured by itself: `heal` {part(patient.name, held[0].location)}")
+        why = f"{lasts}, so it cannot be cured by itself: `heal` {part(patient.name, held[0].location)}"
+        raise Refused(why, reveals=[patient.name])
     run.finish()
 
 

@@ -174,8 +174,8 @@ def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sh
         else:
             given[name] = inputs.as_kept(name, stat, typed)
     sheet = worked_out(book, rules, sheet, given)
-    if unmet := unmet_need(book, rules, sheet):
-        raise Invalid(*_with_options(filled(unmet, command.name), book))
+    if unmet := next((need for need in book.needs if not need.holds(_frame(sheet, rules))), None):
+        raise Invalid(*_with_options(filled(unmet.refusal, command.name), book), reveals=[command.name])
     return sheet
 
 
@@ -183,11 +183,6 @@ def _with_options(text: str, book: Book) -> Iterator[str | Option]:
     """Split a refusal at each `--stat` in it, so that a form or a roster can name the stat in its own way."""
     for piece in re.split(r"(--[a-z0-9-]+)", text):
         yield Option(in_formulas(piece[2:])) if piece[:2] == "--" and piece[2:] in book.definition.stats else piece
-
-
-def unmet_need(book: Book, rules: HouseRules, sheet: Sheet) -> str | None:
-    frame = _frame(sheet, rules)
-    return next((refusal for holds, refusal in book.needs if not holds(frame)), None)
 
 
 def worked_out(book: Book, rules: HouseRules, sheet: Sheet, given: Mapping[str, StatValue]) -> Sheet:

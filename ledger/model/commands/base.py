@@ -15,7 +15,7 @@ Role: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forbid_unknown_fields=True):
+class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forbid_unknown_fields=True, weakref=True):
     """Something that the referee asks for. Its tag is its name on the command line and over HTTP."""
 
     example: ClassVar[str]

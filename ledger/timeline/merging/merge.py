@@ -8,7 +8,6 @@ from msgspec import Struct, structs
 
 from ledger.engine.dice import Cup, KeptRoll
 from ledger.engine.entries import Receipt, Step
-from ledger.engine.wrapping import as_stored, to_decide
 from ledger.errors import Invalid, MissingPlugin, Option, Refused
 from ledger.model import events, limits
 from ledger.model.commands import Command, Note
@@ -158,7 +157,7 @@ class _Merge:
         if step is None:
             self._write(reversal, Retract(reached.about), None)
             return
-        command = as_stored(whole_command(self._store.present()[0].game, reached.steps))
+        command = whole_command(self._store.present()[0].game, reached.steps)
         if not stands_here and reached.original not in self._laid_alongside:  # whose time has stayed all along
             self._write(reversal, Insert(entry=reached.after, new=command), step, also=[reached.original])
         elif isinstance(target.entry.command, Amend):
@@ -235,7 +234,7 @@ class _Merge:
             return theirs
         old = self._names.translated(world, whole_command(world.game, before))
         ours = Names().translated(world, whole_command(world.game, steps))
-        was, here, there = (msgspec.to_builtins(to_decide(world.game, it)) for it in (old, ours, theirs))
+        was, here, there = (msgspec.to_builtins(it) for it in (old, ours, theirs))
         if here in (was, there):
             return theirs
         changed: dict[str, Any] = {key: there.get(key) for key in was | there if was.get(key) != there.get(key)}

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from ledger.engine.resolve import with_names
 from ledger.engine.world import World
-from ledger.engine.wrapping import as_stored, to_decide
+from ledger.engine.wrapping import as_played
 from ledger.model import events, limits
 from ledger.model.commands import Arrive, Command, NewCharacter, Roster
 
@@ -34,7 +34,7 @@ class Names:
 
     def translated(self, world: World, command: Command, happened: Sequence[events.Event] = ()) -> Command:
         """Return a command with this copy's names. A newcomer in `happened` whose name is taken gets a free one."""
-        whole = to_decide(world.game, with_names(world.game, command, lambda name: self.here(world, name)))
+        whole = as_played(world.game, with_names(world.game, command, lambda name: self.here(world, name)))
         added = [it for it in happened if isinstance(it, events.CharacterAdded)]
         taken = {it.who for it in added if _clash(world, it)}
         spoken_for = {it.who for it in added}
@@ -55,7 +55,7 @@ class Names:
             whole = structs.replace(whole, first=first)
         elif isinstance(whole, NewCharacter | Arrive) and whole.name:
             whole = structs.replace(whole, name=own(whole.name))
-        return as_stored(whole)
+        return whole
 
 
 def _clash(world: World, added: events.CharacterAdded) -> bool:

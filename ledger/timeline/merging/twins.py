@@ -7,7 +7,7 @@ from msgspec import structs
 
 from ledger.engine.entries import Step
 from ledger.engine.fishing import free_rolls
-from ledger.engine.wrapping import to_decide
+from ledger.engine.wrapping import as_played
 from ledger.errors import Refused
 from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Amend, Insert, Retract
@@ -64,7 +64,7 @@ def require_no_rival(store: Store, pairing: Pairing, command: Command, happened:
     if isinstance(command, Amend | Retract) or not (rolls := free_rolls(world.game, happened)):
         return
     at, given = (moment_of(command), command.new) if isinstance(command, Insert) else (world.clock, command)
-    if to_decide(world.game, given).by_players == "own":
+    if as_played(world.game, given).by_players == "own":
         for step in steps_at(
             store, happened[0].at if at is None else at, {*pairing.only_ours, *pairing.set_aside_there}
         ):

@@ -47,7 +47,7 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
     if isinstance(command, _REFEREES_OWN) or any(map(_unmasks, _sheets_in(command))):
         raise Refused("changing the past or the rules, afflicting, and showing the players an NPC are for the referee")
     command = campaign.as_players_mean(command)
-    with discreetly(campaign, command):
+    with discreetly(campaign):
         return play.perform(campaign, command, author="a player", **how)
 
 

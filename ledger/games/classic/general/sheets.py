@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from ledger.errors import Invalid, Option, Refused
+from ledger.errors import Invalid, Option, Refused, revealing
 from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character
 from ledger.games.classic.game import Scene, classic
@@ -89,7 +89,8 @@ def _edit_by_row(scene: Scene, known: Character, row: commands.RosterRow) -> Non
 
 def _edit(scene: Scene, character: Character, given: commands.Edit | commands.RosterRow) -> None:
     old = character.sheet
-    new = old.filled(given)
+    with revealing(character.name):
+        new = old.filled(given)
     _require_npc(new, given)
     mook = new.mook and given.npc is not False
     new = structs.replace(new, mook=mook, npc=new.npc or mook or new.hidden, hidden=old.hidden)  # `reveal` sets hidden

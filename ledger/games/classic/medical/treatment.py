@@ -7,7 +7,7 @@ from typing import Literal
 from ledger.engine.machine import TREATED
 from ledger.engine.remedies import Remedy
 from ledger.engine.scene import part_of
-from ledger.errors import Option, Refused
+from ledger.errors import Option, Refused, revealing
 from ledger.games.classic import commands, conditions, events
 from ledger.games.classic.character import MAJOR_OR_WORSE, Character, Location
 from ledger.games.classic.game import Case, Scene, classic, kind_of
@@ -83,7 +83,10 @@ def treat(scene: Scene, command: commands.Treat) -> None:
     treatable = _treatable(patient, command.location)
     if not (ready or treatable):
         by_rest = ": damage to the whole body heals by rest" if patient.body_damage else ""
-        raise Refused("; ".join(obstacles.values()) or f"{patient.name} has no wound to treat{by_rest}")
+        reveals = [patient.name] if any(at.damage for at in considered) else []  # when care is next due
+        raise Refused(
+            "; ".join(obstacles.values()) or f"{patient.name} has no wound to treat{by_rest}", reveals=reveals
+        )
     if command.roll is not None and len(ready) > 1:
         raise Refused(
             Option("roll"), f" is for one location: name {names.listing([location.name for location in ready], 'or')}"
@@ -149,7 +152,8 @@ def give(
     care = "first-aid" if first_aid else "with-rest" if patient.rest.at(scene.now) >= DAY else "without-rest"
     row = next(row for row in scene.rules.medic_table if (medic.sheet.medic_skill or 0) <= row.skill)
     dice = between(*(row.with_rest if care == "with-rest" else row.otherwise))
-    roll = scene.roll(patient, dice, "L3", location.name, given, field="roll")
+    with revealing(medic.name):  # the range of the roll goes by their skill
+        roll = scene.roll(patient, dice, "L3", location.name, given, field="roll")
 
     reasons: dict[Literal["no-kit", "wound", "no-doctors-kit"], bool] = {
         "no-kit": kit == "none",

@@ -87,7 +87,10 @@ def steady(scene: Scene, patient: Character, medic: str | None, rule: str = "T11
 def stabilize(scene: Scene, command: commands.Stabilize) -> None:
     patient, medic = with_st(scene, command.name), medic_named(scene, command.medic)
     if patient.shock is None:
-        raise Refused(f"{patient.name} is at ST {patient.st}, and shock begins at 0: there is nothing to stabilise")
+        raise Refused(
+            f"{patient.name} is at ST {patient.st}, and shock begins at 0: there is nothing to stabilise",
+            reveals=[patient.name],
+        )
     steady(scene, patient, medic.name)
 
 

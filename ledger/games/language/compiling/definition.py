@@ -135,10 +135,14 @@ class _BookCompiler:
     def _rule(self, key: str, id: str) -> str:
         return known(f"{key}.rule", id, self._it.rules, "a rule of this game")
 
-    def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope) -> list[tuple[Evaluate, str]]:
+    def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope) -> Iterator[compiled.Need]:
+        visible = {name for name, it in self._it.every_state.items() if not it.hidden}
         for number, need in enumerate(needs, 1):
             sentence(f"{key}[{number}].otherwise", need.otherwise)
-        return [(formula(f"{key}[{n}].that", it.that, scope, "flag"), it.otherwise) for n, it in enumerate(needs, 1)]
+            earlier, scope.found.effects = scope.found.effects, NOTHING
+            holds, reads = formula(f"{key}[{number}].that", need.that, scope, "flag"), scope.found.effects.reads
+            scope.found.effects |= earlier
+            yield compiled.Need(holds, need.otherwise, not (reads and reads <= visible))
 
     def _sheet(self) -> None:
         book, it = self._book, self._it
@@ -155,7 +159,7 @@ class _BookCompiler:
             any_formula(f"derived.{name}", text, self._scope(Access.STEPS, here=True, medic=True, derived_before=own))
             with suppress(Invalid):  # it needs more than the sheet, so it is only a named formula
                 book.derived[name] = any_formula("", text, self._scope(Access.SHEET, derived_before=own)).evaluate
-        book.needs = self._needs("needs", it.needs, self._scope(Access.SHEET))
+        book.needs = list(self._needs("needs", it.needs, self._scope(Access.SHEET)))
 
     def _bodies(self) -> None:
         if not self._it.bodies:
@@ -266,7 +270,7 @@ class _BookCompiler:
             if it.once_per_wound:
                 scope.define("wound", "number")
         defaults = dict(_options(f"{key}.options", it.options, scope))
-        needs = self._needs(f"{key}.needs", it.needs, scope)
+        needs = list(self._needs(f"{key}.needs", it.needs, scope))
         scope.access = Access.STEPS
         perform, found = steps(f"{key}.steps", it.steps, scope), scope.found
         rolls = found.rolls | self._rolls_of_states | found.rolls  # its own come first

@@ -56,13 +56,21 @@ class State(NamedTuple, Generic[RunT]):
         return self.written.while_ is not None
 
 
+class Need(NamedTuple):
+    """Something that must be true. Its `refusal` is `secret` unless it follows from states that anyone can see."""
+
+    holds: Evaluate
+    refusal: str
+    secret: bool
+
+
 class Action(NamedTuple, Generic[RunT]):
-    """`needs` pairs each formula with its refusal. `rolls` has the name in a sentence of each that can be typed."""
+    """`rolls` has the name in a sentence of each that can be typed."""
 
     name: str
     written: schema.ActionSpec
     defaults: dict[str, Evaluate]
-    needs: list[tuple[Evaluate, str]]
+    needs: list[Need]
     perform: Perform[RunT]
     effects: Effects
     rolls: dict[str, str]
@@ -89,7 +97,7 @@ class Book(Generic[RunT]):
     usual_rules: HouseRules
     defaults: dict[str, Evaluate] = field(default_factory=dict)  # of the stats
     derived: dict[str, Evaluate] = field(default_factory=dict)  # those that follow from the sheet alone
-    needs: list[tuple[Evaluate, str]] = field(default_factory=list)
+    needs: list[Need] = field(default_factory=list)
     bodies: dict[str, HitTable] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
     local_pools: dict[str, Pool] = field(default_factory=dict)
