@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from msgspec import structs
+
 from ledger.engine.generics import Decorator, registering
 from ledger.engine.rulebook import Rulebook
 from ledger.model import names, words
@@ -137,6 +139,10 @@ class Wording:
         `brief` writes the short version to read aloud. `of_an_npc` writes what players are told if it is about an NPC.
         """
         return registering(lambda full: self.tellings.update({kind: Telling(full, tone, audience, brief, of_an_npc)}))
+
+    def says(self, kind: type[Event], sentence: str, audience: Audience = "referee", tone: Tone = "plain") -> None:
+        """Register a sentence that needs only the event's fields, as in `{who} comes round.`"""
+        self.tells(kind, tone, audience)(lambda event, voice: sentence.format_map(structs.asdict(event)))
 
     def sums_up(self, *kinds: type[_Event]) -> Decorator[Callable[[_Event, Voice], Gist]]:
         """Register the function that returns the `Gist` of these events."""

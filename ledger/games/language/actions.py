@@ -12,11 +12,11 @@ from ledger.games.common import conditions
 from ledger.games.common.medics import implied_medics, medic_named
 from ledger.games.language import inputs, machines
 from ledger.games.language.compiling.ranges import table_of
-from ledger.games.language.play.book import Action, Book, HitTable
-from ledger.games.language.play.events import Acted, Game, Scene, World, part
-from ledger.games.language.play.frame import Frame, Thrown
-from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Character, Injury
+from ledger.games.language.play import Action, Book, Character, Frame, Game, Run, Scene, World
+from ledger.games.language.play.book import HitTable
+from ledger.games.language.play.events import Acted, part
+from ledger.games.language.play.frame import Thrown
+from ledger.games.language.play.state import Injury
 from ledger.games.language.schema import HIT, in_formulas
 from ledger.games.language.words import filled
 from ledger.model import names

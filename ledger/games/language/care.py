@@ -12,9 +12,8 @@ from ledger.engine.remedies import Case, Remedy, best_medic
 from ledger.errors import Refused
 from ledger.games.common.medics import attended, medics_remedy
 from ledger.games.language.actions import Attempt, carry_out
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import Attended, Game, Scene, World
-from ledger.games.language.play.state import Character
+from ledger.games.language.play import Book, Character, Game, Scene, World
+from ledger.games.language.play.events import Attended
 from ledger.games.language.welfare import is_better_off
 from ledger.model import names
 from ledger.model.commands import Command

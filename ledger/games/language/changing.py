@@ -10,11 +10,9 @@ from ledger.engine.machine import REFITTED
 from ledger.errors import Refused
 from ledger.games.common import bookkeeping
 from ledger.games.language import sheets
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import Game, GameChanged, Scene, StateChanged, Trigger, World
-from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Character, Held
+from ledger.games.language.effects import PoolName
+from ledger.games.language.play import Book, Character, Game, Held, HouseRules, Run, Scene, Trigger, World
+from ledger.games.language.play.events import GameChanged, StateChanged
 from ledger.model import commands, names
 from ledger.model.commands.setup import UseGame
 from ledger.model.gametime import Seconds
@@ -123,7 +121,7 @@ def _dropped(book: Book, character: Character) -> Iterator[str]:
         if not sheets.fits(book, name, sheet.stats[name]):
             yield f"the stat {sheet.in_words([name])}"
     for location, name in character.moved:
-        if name not in (book.local_pools if location else book.pools):
+        if PoolName(name, bool(location)) not in book.pools:
             yield f"the pool {name}" + (f" in the {names.plain(location)}" if location else "")
     for held in character.states.values():
         if not _has_state(book, character, held):

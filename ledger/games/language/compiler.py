@@ -19,8 +19,8 @@ from ledger.games.language import (
 from ledger.games.language.compiling.definition import book_of
 from ledger.games.language.compiling.faults import fault
 from ledger.games.language.compiling.reading import read_definition
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import Game, base
+from ledger.games.language.play import Book, Game
+from ledger.games.language.play.events import base
 from ledger.model.bodies import WHOLE_BODY
 
 

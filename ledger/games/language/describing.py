@@ -10,10 +10,9 @@ from ledger.engine.display import Display, sample_of
 from ledger.games.common import description as shared
 from ledger.games.language import words
 from ledger.games.language.actions import Attempt
-from ledger.games.language.play.book import Book, State
-from ledger.games.language.play.events import World
-from ledger.games.language.play.frame import Frame
-from ledger.games.language.play.state import Capacity, Character, Held
+from ledger.games.language.effects import PoolName
+from ledger.games.language.play import Book, Character, Frame, Held, State, World
+from ledger.games.language.play.state import Capacity
 from ledger.games.language.schema import HIT
 from ledger.model.description import Description, Gauge, Mark, Part, Plot, Sample, Shade
 from ledger.model.dice import Dice
@@ -114,7 +113,7 @@ def _gauges(book: Book, frame: Frame, location: str | None) -> Iterator[Gauge]:
 
 
 def _is_shown(book: Book, frame: Frame, location: str | None, name: str) -> bool:
-    pool = (book.local_pools if location else book.pools).get(name)
+    pool = book.pools.get(PoolName(name, bool(location)))
     return bool(pool and pool.shown and pool.shown(Frame(frame.who, frame.rules, frame.now, location)))
 
 
@@ -128,7 +127,7 @@ def _shown_of_locations(book: Book, frame: Frame) -> Iterator[Gauge]:
 
 def _other_pools(book: Book, frame: Frame, location: str) -> list[Mark]:
     """Return a mark for each pool of a location that has changed, and that no gauge shows."""
-    changed = (name for name in book.local_pools if frame.who.offset(location, name))
+    changed = (name for name in _own_pools(frame.who, location) if frame.who.offset(location, name))
     others = (name for name in changed if name != book.local_health and not _is_shown(book, frame, location, name))
     texts = (f"{words.called(book, location, name)} {frame.who.pool(location, name)}" for name in others)
     return [Mark(text, text, aside=True) for text in texts]

@@ -8,8 +8,8 @@ from typing import Any
 from ledger.engine.game import ExampleLine
 from ledger.games.language.compiling.definition import expectation
 from ledger.games.language.compiling.faults import fault
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.frame import Evaluate, Frame
+from ledger.games.language.play import Book, Frame
+from ledger.games.language.play.frame import Evaluate
 from ledger.model import names
 
 _EXPECT = re.compile(r"expect\s+(?P<who>[^:]+?)(?:'s\s+(?P<location>[^:]+?))?\s*:(?P<formula>.*)")

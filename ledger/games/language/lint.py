@@ -5,7 +5,7 @@ These checks may grow with each release, so a game that a campaign has stored is
 
 from collections.abc import Iterable, Iterator
 
-from ledger.games.language.play.book import Book
+from ledger.games.language.play import Book
 from ledger.games.language.schema import InputSpec
 from ledger.model.bodies import EVERYTHING, ROLLED
 

@@ -6,12 +6,22 @@ from functools import partial
 from ledger.engine.held import runs_out
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition
 from ledger.games.language import timers
-from ledger.games.language.effects import REST, RESTING, Effects, PoolName, union
-from ledger.games.language.play.book import ABSENT, Action, Book, State
-from ledger.games.language.play.events import Game, Scene, StateChanged, Trigger, World
-from ledger.games.language.play.frame import Frame
-from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Character, Held
+from ledger.games.language.effects import REST, RESTING, Effects, union
+from ledger.games.language.play import (
+    ABSENT,
+    Action,
+    Book,
+    Character,
+    Frame,
+    Game,
+    Held,
+    Run,
+    Scene,
+    State,
+    Trigger,
+    World,
+)
+from ledger.games.language.play.events import StateChanged
 from ledger.model import commands
 from ledger.model.commands.setup import SheetCommand, UseGame
 
@@ -43,20 +53,11 @@ def cause_of(book: Book, action: Action) -> str:
 
 def _causes(book: Book) -> dict[str, Effects]:
     """Return each trigger of the ladder, with all that its actions and timers can do."""
-    pools = {
-        PoolName(name, local): it
-        for local in (False, True)
-        for name, it in (book.local_pools if local else book.pools).items()
-    }
-    restored = {name: it for name, it in pools.items() if not it.written.kept or it.written.health}
+    restored = {name: it for name, it in book.pools.items() if it.written.health or not it.written.kept}
     referees = Effects(
         lowers=frozenset(name for name, it in restored.items() if it.start is not it.max or it.max is None),
         raises=frozenset(restored),
-        leaves=frozenset(
-            name
-            for name, it in book.states.items()
-            if not it.by_formula and not it.is_level and not (it.written.lasting and it.written.hidden)
-        ),
+        leaves=frozenset(name for name, it in book.states.items() if _referee_can_end(it)),
     )
     found = [(HIT, book.harm_effects | Effects(lowers=frozenset([REST]))), (HEALED, referees), (RESTED, RESTING)]
     found += [(cause_of(book, action), action.effects) for action in book.actions.values()]
@@ -64,6 +65,11 @@ def _causes(book: Book) -> dict[str, Effects]:
     found += [(timers.WAITED, Effects(leaves=book.steps_do.expires))]
     causes = HIT, TREATED, HEALED, RESTED, timers.WAITED
     return {it: book.at_once(union(*(effects for cause, effects in found if cause == it))) for it in causes}
+
+
+def _referee_can_end(state: State) -> bool:
+    """`cure` ends any state that is shown, and `heal all` any that is not lasting, unless a formula holds it."""
+    return not (state.is_level or state.by_formula or (state.written.hidden and state.written.lasting))
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:

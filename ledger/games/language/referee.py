@@ -8,11 +8,8 @@ from ledger.engine.vitality import Trouble, Vitality
 from ledger.errors import Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
-from ledger.games.language.play import health
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade, Game, Scene, Trigger, World, part
-from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Character
+from ledger.games.language.play import Book, Character, Game, Run, Scene, Trigger, World, health
+from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade, part
 from ledger.model import commands, names
 from ledger.model.commands.base import Command
 from ledger.model.facts import Condition, Roll

@@ -14,13 +14,11 @@ from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.games.language import inputs
 from ledger.games.language.compiling.ranges import table_of
 from ledger.games.language.compiling.scope import STORED_AS, in_a_formula
-from ledger.games.language.play import health
-from ledger.games.language.play.book import Book, Pool
-from ledger.games.language.play.events import Game, Scene, SheetRefitted
-from ledger.games.language.play.frame import NO_DICE, Frame
-from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Capacity, Character, Sheet, StatValue
+from ledger.games.language.play import Book, Character, Frame, Game, HouseRules, Run, Scene, health
+from ledger.games.language.play.book import Pool
+from ledger.games.language.play.events import SheetRefitted
+from ledger.games.language.play.frame import NO_DICE
+from ledger.games.language.play.state import Capacity, Sheet, StatValue
 from ledger.games.language.schema import in_formulas
 from ledger.games.language.words import filled
 from ledger.model import by_location, events, limits, names
@@ -191,29 +189,21 @@ def worked_out(book: Book, rules: HouseRules, sheet: Sheet, given: Mapping[str, 
     frame = _frame(sheet := structs.replace(sheet, stats=stats, pools={}), rules)  # each formula sees those before it
     for name, default in book.defaults.items():
         if name not in stats and written[name].per_location:
-            stats[name] = {location: default(frame) for location in _each_location(frame)}
+            stats[name] = {location: default(_frame(sheet, rules, location)) for location in sheet.body}
         elif name not in stats and (value := default(frame)) is not NO_DICE:
             stats[name] = value.label if isinstance(value, Dice) else value
-    for name, pool in book.pools.items():
-        sheet.add_pool(None, name, _capacity(pool, frame))
-    for location in _each_location(frame):
-        for name, pool in book.local_pools.items():
-            sheet.add_pool(location, name, _capacity(pool, frame))
+    for location in (None, *sheet.body):
+        for (name, local), pool in book.pools.items():
+            if local == bool(location):
+                sheet.add_pool(location, name, _capacity(pool, _frame(sheet, rules, location)))
     skills = [value for name, value in stats.items() if written[name].medic and isinstance(value, int)]
     in_order = {name: stats[name] for name in written if name in stats}
     typed = tuple(name for name in written if name in given)
     return structs.replace(sheet, stats=in_order, given=typed, medic_skill=max(skills, default=None))
 
 
-def _frame(sheet: Sheet, rules: HouseRules) -> Frame:
-    return Frame(Character("", sheet, 0, 0, {}, Count()), rules, 0)
-
-
-def _each_location(frame: Frame) -> Iterator[str]:
-    for location in frame.who.sheet.body:
-        frame.here = location
-        yield location
-    frame.here = None
+def _frame(sheet: Sheet, rules: HouseRules, here: str | None = None) -> Frame:
+    return Frame(Character("", sheet, 0, 0, {}, Count()), rules, 0, here)
 
 
 def _capacity(pool: Pool, frame: Frame) -> Capacity:

@@ -7,11 +7,8 @@ from math import ceil
 from ledger.engine.held import Countdown, progress_of
 from ledger.engine.machine import REFITTED, RESTED, Due, Move, Phase, Transition
 from ledger.games.language.effects import NOTHING, RESTING, Effects, union
-from ledger.games.language.play.book import Book, State, StateTimer
-from ledger.games.language.play.events import Game, Scene, Trigger
-from ledger.games.language.play.frame import Frame
-from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Character, Held
+from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger
+from ledger.games.language.play.book import StateTimer
 from ledger.model.gametime import Seconds
 
 WAITED = "waited"  # the trigger that the clock gives a location's ladder, apart from rest

@@ -8,9 +8,7 @@ from msgspec import structs
 from ledger.engine.dice import LoadedCup
 from ledger.engine.forecast import at_worst, forecast, time_left
 from ledger.errors import Refused
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import Scene, World
-from ledger.games.language.play.state import Character
+from ledger.games.language.play import Book, Character, Scene, World
 from ledger.games.language.timers import run_timer
 
 

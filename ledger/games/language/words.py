@@ -4,9 +4,8 @@ from functools import partial
 
 from ledger.engine.telling import Gist, Reading, Voice, Weight
 from ledger.games.language.compiling.steps import PLACEHOLDER
-from ledger.games.language.play import events
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.events import HEAL, HEAL_ALL, Game, Trigger, part
+from ledger.games.language.play import Book, Game, Trigger, events
+from ledger.games.language.play.events import HEAL, HEAL_ALL, part
 from ledger.games.language.schema import HIT
 from ledger.model import words
 from ledger.model.gametime import format_duration
@@ -21,11 +20,9 @@ def register(game: Game, book: Book) -> None:
     game.words.tells(events.PoolChanged)(partial(_pool_changed, book))
     game.words.tells(events.StateChanged, of_an_npc=partial(changed, numbers=False))(changed)
     game.words.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic)))
-    game.words.tells(events.Attended)(lambda it, voice: f"{it.who} is busy with a patient for a turn.")
-    game.words.tells(events.SheetRefitted)(lambda it, voice: f"{it.who}'s sheet is worked out again.")
-    game.words.tells(events.GameChanged, "plain", "anyone")(
-        lambda it, voice: f"The game is {it.name} from now on, by a new file."
-    )
+    game.words.says(events.Attended, "{who} is busy with a patient for a turn.")
+    game.words.says(events.SheetRefitted, "{who}'s sheet is worked out again.")
+    game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
     game.words.sums_up(events.SheetRefitted)(lambda it, voice: Gist(refits=True))
     game.words.sums_up(events.Acted)(_gist_of_action)
     game.words.sums_up(events.CheckMade)(

@@ -7,6 +7,10 @@ from ledger.model import events, words
 from ledger.model.gametime import format_duration
 from ledger.model.names import plain
 
+common.words.says(events.HarmAvoided, "{who} is spared {harm}, thanks to {thanks_to}.", "anyone")
+common.words.says(events.Woke, "{who} comes round.", "anyone", "care")
+
+
 _ENDED_BY = {
     "time": "",
     "healing": ", with healing",
@@ -50,11 +54,6 @@ def _location_rolled(event: events.LocationRolled, voice: Voice) -> str:
     return f"It strikes {event.who}'s {plain(event.location)} ({words.rolled(event.location_roll)})."
 
 
-@common.words.tells(events.HarmAvoided, "plain", "anyone")
-def _harm_avoided(event: events.HarmAvoided, voice: Voice) -> str:
-    return f"{event.who} is spared {event.harm}, thanks to {event.thanks_to}."
-
-
 @common.words.tells(events.ConditionBegan, "plain", "party", of_an_npc=_began)
 def _condition_began(event: events.ConditionBegan, voice: Voice) -> str:
     return _began(event, voice, numbers=True)
@@ -81,11 +80,6 @@ def _without(condition: str) -> str:
 @common.words.tells(events.FellUnconscious, "harm", "anyone")
 def _fell_unconscious(event: events.FellUnconscious, voice: Voice) -> str:
     return f"{event.who} falls unconscious{f', from {event.reason}' if event.reason else ''}."
-
-
-@common.words.tells(events.Woke, "care", "anyone")
-def _woke(event: events.Woke, voice: Voice) -> str:
-    return f"{event.who} comes round."
 
 
 @common.words.tells(events.Died, "death", "anyone")

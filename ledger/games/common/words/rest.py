@@ -5,10 +5,7 @@ from ledger.games.common.game import common
 from ledger.model import events
 from ledger.model.gametime import format_duration
 
-
-@common.words.tells(events.RestBegan, "count", "party")
-def _rest_began(event: events.RestBegan, voice: Voice) -> str:
-    return f"{event.who} rests."
+common.words.says(events.RestBegan, "{who} rests.", "party", "count")
 
 
 @common.words.tells(events.RestPaused, "count", "party")

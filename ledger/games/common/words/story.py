@@ -5,10 +5,17 @@ from ledger.games.common.game import common
 from ledger.model import events, names, words
 from ledger.model.gametime import format_duration
 
-
-@common.words.tells(events.CampaignStarted, "plain", "anyone")
-def _campaign_started(event: events.CampaignStarted, voice: Voice) -> str:
-    return f"The story begins: {event.name}."
+common.words.says(events.CampaignStarted, "The story begins: {name}.", "anyone")
+common.words.says(events.Renamed, "{who} is now called {name}.", "anyone")
+common.words.says(events.Revealed, "{who} is revealed.", "anyone")
+common.words.says(events.NameMasked, "The name {name} is masked for the players.", tone="count")
+common.words.says(events.NameUnmasked, "The name {name} is no longer masked for the players.")
+common.words.says(events.Hidden, "{who} is hidden from the players again.")
+common.words.says(events.RosterRowSkipped, "{who} is dead or retired, so that row of the roster is passed over.")
+common.words.says(events.Retired, "{who} leaves the story.", "anyone")
+common.words.says(events.Returned, "{who} returns to the story.", "anyone")
+common.words.says(events.Arrived, "{who} comes from another campaign, with whatever wounds they had there.", "party")
+common.words.says(events.ActivitySet, "{who} is {activity} from now on.", "anyone")
 
 
 @common.words.tells(events.HouseRulesChanged, "plain", "anyone")
@@ -56,25 +63,6 @@ def _sheet_edited(event: events.SheetEdited, voice: Voice) -> str:
     return f"{changes} {event.sheet.caveat(event.changed)}".strip()
 
 
-@common.words.tells(events.Renamed, "plain", "anyone")
-def _renamed(event: events.Renamed, voice: Voice) -> str:
-    return f"{event.who} is now called {event.name}."
-
-
-@common.words.tells(events.Revealed, "plain", "anyone")
-def _revealed(event: events.Revealed, voice: Voice) -> str:
-    return f"{event.who} is revealed."
-
-
-@common.words.tells(events.Hidden)
-def _hidden(event: events.Hidden, voice: Voice) -> str:
-    return f"{event.who} is hidden from the players again."
-
-
-common.words.tells(events.NameMasked, "count")(lambda it, voice: f"The name {it.name} is masked for the players.")
-common.words.tells(events.NameUnmasked)(lambda it, voice: f"The name {it.name} is no longer masked for the players.")
-
-
 @common.words.tells(events.Blamed, "harm", "anyone")
 def _blamed(event: events.Blamed, voice: Voice) -> str:
     return words.opening(f"{event.by} attacks {event.who}.")
@@ -83,29 +71,4 @@ def _blamed(event: events.Blamed, voice: Voice) -> str:
 common.words.sums_up(events.Blamed)(lambda event, voice: Gist(attack=True))
 
 
-@common.words.tells(events.RosterRowSkipped)
-def _roster_row_skipped(event: events.RosterRowSkipped, voice: Voice) -> str:
-    return f"{event.who} is dead or retired, so that row of the roster is passed over."
-
-
-@common.words.tells(events.Retired, "plain", "anyone")
-def _retired(event: events.Retired, voice: Voice) -> str:
-    return f"{event.who} leaves the story."
-
-
-@common.words.tells(events.Returned, "plain", "anyone")
-def _returned(event: events.Returned, voice: Voice) -> str:
-    return f"{event.who} returns to the story."
-
-
-@common.words.tells(events.Arrived, "plain", "party")
-def _arrived(event: events.Arrived, voice: Voice) -> str:
-    return f"{event.who} comes from another campaign, with whatever wounds they had there."
-
-
 common.words.sums_up(events.Arrived)(lambda event, voice: Gist(harms=True, onset="the wounds that they arrived with"))
-
-
-@common.words.tells(events.ActivitySet, "plain", "anyone")
-def _activity_set(event: events.ActivitySet, voice: Voice) -> str:
-    return f"{event.who} is {event.activity} from now on."

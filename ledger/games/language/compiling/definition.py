@@ -13,10 +13,9 @@ from ledger.games.language.compiling.formulas import any_formula, formula, whole
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import BUILT_IN, Access, Glossary, Scope, Term, in_a_formula
 from ledger.games.language.compiling.steps import PEOPLE_AND_PLACES, sentence, steps
-from ledger.games.language.effects import NOTHING, Effects, StateEffects, union
+from ledger.games.language.effects import NOTHING, Effects, PoolName, StateEffects, union
+from ledger.games.language.play import ABSENT, Book, house_rules
 from ledger.games.language.play import book as compiled
-from ledger.games.language.play import house_rules
-from ledger.games.language.play.book import ABSENT, Book
 from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import HARM, HIT, in_formulas
 from ledger.model.bodies import KNOWN_LOCATIONS, Kind
@@ -103,8 +102,8 @@ class _BookCompiler:
         book, it = self._book, self._it
         self._sheet()
         self._bodies()
-        book.pools, book.health = self._pools("pools", it.pools)
-        book.local_pools, book.local_health = self._pools("location.pools", it.location.pools)
+        book.health = self._pools("pools", it.pools, local=False)
+        book.local_health = self._pools("location.pools", it.location.pools, local=True)
         book.levels = [self._state("location.levels", *each) for each in it.location.levels.items()]
         states = [self._state("location.states", *each) for each in it.location.states.items()]
         states += [self._state("states", *each) for each in it.states.items()]
@@ -181,20 +180,19 @@ class _BookCompiler:
                 table = by_total(f"{key}.locations", ranges, dice)
             self._book.bodies[name] = compiled.HitTable(dice, table)
 
-    def _pools(self, table: str, pools: dict[str, schema.PoolSpec]) -> tuple[dict[str, compiled.Pool], str | None]:
-        """Compile the pools of the character or of each location, and also return the name of the one of health."""
-        found, scope = {}, self._scope(Access.SHEET, here=table != "pools")
+    def _pools(self, table: str, pools: dict[str, schema.PoolSpec], *, local: bool) -> str | None:
+        """Compile the pools of the character or of each location, and return the name of the one of health."""
+        scope, sees_state = self._scope(Access.SHEET, here=local), self._scope(Access.STATE, here=local)
         for name, pool in pools.items():
             if pool.health and (pool.max is None or pool.start is not None):
                 raise fault(f"{table}.{name}", "a pool of health needs a `max`, and starts there")
             most = None if pool.max is None else whole(f"{table}.{name}.max", pool.max, scope)
             start = most if pool.start is None else whole(f"{table}.{name}.start", pool.start, scope)
-            sees_state = self._scope(Access.STATE, here=scope.here)
             shown = None if pool.shown is None else formula(f"{table}.{name}.shown", pool.shown, sees_state, "flag")
-            found[name] = compiled.Pool(pool, most, start, shown)
+            self._book.pools[PoolName(name, local)] = compiled.Pool(pool, most, start, shown)
         if len(health := [name for name, pool in pools.items() if pool.health]) > 1:
             raise fault(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already")
-        return found, next(iter(health), None)
+        return next(iter(health), None)
 
     def _state(self, table: str, name: str, it: schema.LevelSpec) -> compiled.State:
         key, local = f"{table}.{name}", table != "states"

@@ -16,7 +16,8 @@ from ledger.games.language.compiling.faults import at_key
 from ledger.games.language.compiling.scope import A_VALUE, Access, Scope, Term, Type, sheet_of, unknown
 from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.effects import REST, PoolName
-from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Number
+from ledger.games.language.play import Frame
+from ledger.games.language.play.frame import NO_DICE, Evaluate, Number
 from ledger.games.language.play.state import Capacity
 from ledger.games.language.schema import Formula, in_formulas
 from ledger.model import limits, names

@@ -8,9 +8,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from ledger.errors import Invalid
 from ledger.games.language import schema
 from ledger.games.language.effects import NOTHING, Effects, PoolName
-from ledger.games.language.play import house_rules
-from ledger.games.language.play.book import Book
-from ledger.games.language.play.frame import NO_DICE, Evaluate, Frame, Thrown
+from ledger.games.language.play import Book, Frame, house_rules
+from ledger.games.language.play.frame import NO_DICE, Evaluate, Thrown
 from ledger.games.language.play.state import Sheet
 from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names

@@ -13,11 +13,9 @@ from ledger.games.language.compiling.formulas import any_formula, formula, whole
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import Access, Scope
 from ledger.games.language.effects import Effects, PoolName
-from ledger.games.language.play import book, health
+from ledger.games.language.play import Frame, Run, Trigger, book, health
 from ledger.games.language.play.checks import Judging
-from ledger.games.language.play.events import Trigger
-from ledger.games.language.play.frame import Evaluate, Frame
-from ledger.games.language.play.run import Run
+from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import StepSpec, in_formulas
 from ledger.model import limits, names
 from ledger.model.dice import Dice, parse_dice

@@ -99,8 +99,7 @@ class Book(Generic[RunT]):
     derived: dict[str, Evaluate] = field(default_factory=dict)  # those that follow from the sheet alone
     needs: list[Need] = field(default_factory=list)
     bodies: dict[str, HitTable] = field(default_factory=dict)
-    pools: dict[str, Pool] = field(default_factory=dict)
-    local_pools: dict[str, Pool] = field(default_factory=dict)
+    pools: dict[PoolName, Pool] = field(default_factory=dict)  # the character's come first
     health: str | None = None  # the name of the character's pool of health
     local_health: str | None = None  # and that of each location's
     states: dict[str, State[RunT]] = field(default_factory=dict)  # the levels too
@@ -118,7 +117,7 @@ class Book(Generic[RunT]):
 
     def pool(self, location: str | None, name: str) -> schema.PoolSpec:
         """Return a pool as it is written, or a plain one if the game has since dropped it."""
-        found = (self.local_pools if location else self.pools).get(name)
+        found = self.pools.get(PoolName(name, bool(location)))
         return found.written if found else schema.PoolSpec()
 
     @property
