@@ -9,10 +9,10 @@ from typing import Any, Generic, NamedTuple
 from ledger.engine.codec import Codec
 from ledger.engine.display import Display
 from ledger.engine.generics import CharacterT, SceneT, WorldT
-from ledger.engine.mechanics import Play, Replay
-from ledger.engine.remedies import Care
+from ledger.engine.mechanics import Play, Replaying
+from ledger.engine.remedies import CareRules
 from ledger.engine.rulebook import Rulebook
-from ledger.engine.telling import Gist, Voice, Wording
+from ledger.engine.telling import Gist, Sentences, Voice
 from ledger.engine.vitality import Vitality
 from ledger.model.calendar import UNDATED, Calendar
 from ledger.model.character import Character
@@ -65,10 +65,10 @@ class Game(Generic[SceneT, WorldT, CharacterT]):
     setup: Setup = field(default_factory=Setup)
     rulebook: Rulebook = field(default_factory=Rulebook)
     play: Play[SceneT, WorldT, CharacterT] = field(default_factory=Play)
-    replay: Replay[WorldT] = field(default_factory=Replay)
+    replay: Replaying[WorldT] = field(default_factory=Replaying)
     vitality: Vitality[SceneT, WorldT, CharacterT] = field(default_factory=Vitality)
-    care: Care[WorldT, CharacterT] = field(default_factory=Care)
-    words: Wording = field(default_factory=Wording)
+    care: CareRules[WorldT, CharacterT] = field(default_factory=CareRules)
+    words: Sentences = field(default_factory=Sentences)
 
     def __repr__(self) -> str:
         return f"<the game {self.name}>"

@@ -74,8 +74,11 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
         return rest.reaches(length * multiple) if rest.rate else None
 
     def _fire(self: "Countdown", scene: Scene, character: Character, held: Holding, move: Move) -> None:
-        scene.last_fired[self, character.name, held.key] = scene.now
+        recorded = len(scene.events)
         self.act(scene, character, held, move)
+        # One that only found itself idle may still wake in this second, as it would if it had been idle before.
+        if len(scene.events) > recorded or not self.idle(scene, character, held):
+            scene.last_fired[self, character.name, held.key] = scene.now
 
     def progress(self: "Countdown", scene: Scene, character: Character, held: Holding) -> Seconds:
         """Return how far it has run. From equal progress, it is due after equal times."""

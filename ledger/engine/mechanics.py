@@ -1,4 +1,4 @@
-"""The parts of a game that change its world: `Play` turns commands and time into events, and `Replay` applies them."""
+"""How a game changes its world: `Play` turns commands and time into events, and `Replaying` applies them."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
@@ -83,7 +83,7 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
 
 
 @dataclass
-class Replay(Generic[WorldT]):
+class Replaying(Generic[WorldT]):
     appliers: dict[type[Event], Callable[[WorldT, Any], None]] = field(default_factory=dict)
     moves: dict[type[Event], Callable[[WorldT, Any], Move | None]] = field(default_factory=dict)
 

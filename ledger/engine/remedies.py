@@ -78,7 +78,7 @@ BetterSpan: TypeAlias = Callable[[Span, Character, str | None], tuple[str, Span]
 
 
 @dataclass
-class Care(Generic[WorldT, CharacterT]):
+class CareRules(Generic[WorldT, CharacterT]):
     offers: list[tuple[int, Offer[WorldT, CharacterT]]] = field(default_factory=list)
     # Each of these compares a character before and after a write, and may return a cause and a warning.
     warnings: list[Callable[[CharacterT, CharacterT], tuple[str, str] | None]] = field(default_factory=list)

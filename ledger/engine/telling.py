@@ -24,7 +24,7 @@ class Voice(NamedTuple):
     """The context for writing sentences: the game's wording and the campaign's calendar."""
 
     rulebook: Rulebook
-    wording: "Wording"
+    words: "Sentences"
     calendar: Calendar
 
     def moment(self, at: Seconds) -> str:
@@ -39,7 +39,7 @@ class Voice(NamedTuple):
 
     def sentence(self, event: Event) -> str:
         """Return an event's full sentence, with its arithmetic."""
-        return self.wording.tellings[type(event)].full(event, self)
+        return self.words.tellings[type(event)].full(event, self)
 
     def roll_name(self, event: Event, roll: Roll) -> str:
         if isinstance(event, Addressed):
@@ -55,7 +55,7 @@ Teller: TypeAlias = Callable[[Any, Voice], str]
 
 
 class Telling(NamedTuple):
-    """The functions that write one kind of event's sentences, with its tone and audience; see `Wording.tells`."""
+    """The functions that write one kind of event's sentences, with its tone and audience; see `Sentences.tells`."""
 
     full: Teller
     tone: Tone
@@ -119,7 +119,7 @@ class Gist(NamedTuple):
 
 
 @dataclass
-class Wording:
+class Sentences:
     save_stat: str = ""  # the name of the stat that a save is rolled under, if the game has one
     endings: dict[str, str] = field(default_factory=dict)  # how to say that the game's own care ended a condition
     tellings: dict[type[Event], Telling] = field(default_factory=dict)

@@ -5,6 +5,7 @@ sentence or a corrected wrong result.
 """
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 from typing import get_args
@@ -13,7 +14,7 @@ import msgspec
 import pytest
 
 import projections
-from ledger import Campaign, classic, commands, verify
+from ledger import Campaign, Invalid, classic, commands, verify
 from ledger.games.classic.house_rules import HouseRules
 from ledger.model.events.base import AnyEvent
 from ledger.storage.schema import FORMAT
@@ -122,6 +123,29 @@ def test_a_campaign_of_a_games_file_opens_and_takes_an_exported_sheet(tmp_path):
     ):
         table = Table(fifth).given(commands.Arrive((HERE / "game-file/sheet.json").read_text(), "Third"))
         table.given("insert 1 note first").has("Ann", hp=3).has("Twin", hp=6).has("Third", hp=6)
+    assert verify(fifth.path).faults == ()
+
+
+def test_a_stored_game_opens_and_keeps_the_names_that_have_been_taken_since(wounds):
+    """Its stats, an option, two actions, a state and a setting have names that a new file is refused for."""
+    wounds(f"import {shlex.quote(str(HERE / 'game-file/old-words.jsonl'))}", "fork copy.db", "-c copy.db verify")
+    assert "Bob joins: side 3, without 1." in wounds("add Bob --side 3 --without 1")
+    assert "now 8 of 14" in wounds("hit Bob 2 --by 2 --note 2 --ledger-note ouch")
+    assert "now 9 of 14" in wounds("stats Bob")
+    assert "Bob is life" in wounds("hide Bob")
+    assert "Side: orcs" in wounds("add Grak --ledger-side orcs", "status")
+    assert "Ann: hp 17 (was 13)" in wounds("amend 4 --by 1")
+    Path("ours.toml").write_text(wounds("games show").replace("10 + side", "20 + side"))
+    assert "Bob: hp 19 (was 9)" in wounds("games use ours.toml")
+    wounds.fails("-c new.db init --game ours.toml", "is a word that Wound Ledger uses itself")
+    assert verify("campaign.db").faults == ()
+
+
+def test_a_kit_that_a_release_took_in_a_game_without_kits_is_passed_over(tmp_path):
+    with (HERE / "game-file/kit.jsonl").open("rb") as source, Campaign.from_jsonl(source, tmp_path / "5e.db") as fifth:
+        table = Table(fifth).given("insert 1 note first").has("Ann", hp=9)
+        with pytest.raises(Invalid, match="rest has no field 'kit'"):
+            table.given(commands.Rest("1h", medic="Doc", kit="doctor"))
     assert verify(fifth.path).faults == ()
 
 

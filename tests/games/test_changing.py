@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 import ledger
+from ledger.model.commands.setup import UseGame
 from ledger.storage import snapshots
+from tests.support.games import small
 
 
 @pytest.fixture
@@ -61,3 +63,23 @@ def test_classic_cannot_change_and_cannot_be_changed_to(wounds, edited):
     wounds.fails("games use classic", "classic is written in Python")
     wounds("-c old.db init")
     wounds.fails("-c old.db games use 5e", "a campaign of classic cannot change its game")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hp"),
+    [
+        ('after = "1h"', 'after = "5m"', [10, 9, 9]),  # overdue, so it comes at once
+        ('after = "1h"', 'after = "20m"', [10, 10, 9]),
+        ('after = "5m"', 'after = "20m"', [9, 9, 9]),  # it has come, and does not again
+        ('after = "5m"', 'after = "1m"', [9, 9, 9]),
+        ('every = "1h"', 'every = "25m"', [10, 10, 8]),
+        ('after = "pause"', None, [10, 9, 9]),
+    ],
+)
+def test_a_running_timer_follows_the_new_rules_and_fires_once(new_table, old, new, hp):
+    more = 'settings.pause = { rule = "S1", meaning = "x", default = "1h" }\n'
+    more += f'states.ill = {{ rule = "S1", timers = [{{ {old}, steps = [{{ wound = 1 }}] }}] }}'
+    text = small('{ enter = "ill" }', more)
+    table = new_table(game=ledger.read_game(text)).given("add Ann", "hit Ann arm 0", "wait 10m")
+    change = UseGame(definition=text.replace(old, new)) if new else "house-rules pause=5m"
+    assert [table.when(line).status("Ann")["pools"]["hp"]["value"] for line in (change, "wait 1s", "wait 55m")] == hp

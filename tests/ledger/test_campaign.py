@@ -3,10 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec import Struct, structs
 
+import ledger
 import projections
 from ledger import BadFile, Campaign, Invalid, KeyReused, LedgerError, NotFound, Stale, World, fork, verify
 from ledger.commands import Add, Edit, Hit, SetHouseRules
 from ledger.corrections import Amend
+from ledger.engine.gate import checked
 
 
 @pytest.fixture
@@ -143,3 +145,19 @@ def test_the_past_can_be_changed_by_method(table):
     table.then("Ida", st=20)
     campaign.redo()
     table.then("Ida", st=17)
+
+
+def test_a_command_that_was_read_is_not_checked_again_and_one_that_was_built_is(table):
+    game, fields = table.campaign.game, {"command": "add", "name": "Ann", "st": 1}
+    read = ledger.read_command(fields)
+    assert checked(game, read) is read
+    with pytest.raises(ledger.Invalid, match="st must be a whole number"):
+        checked(game, ledger.commands.Add("Ann", st=True))  # which Python takes as equal to it
+
+
+def test_a_keys_receipt_is_found_without_a_write(table):
+    first = table.campaign.execute(ledger.commands.Add("Ann", st=9), key="a", request=b"one")
+    assert table.campaign.receipt_for("a", b"one").events == first.events
+    assert table.campaign.receipt_for("b", b"one") is None
+    with pytest.raises(ledger.KeyReused):
+        table.campaign.receipt_for("a", b"another")

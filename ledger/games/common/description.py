@@ -85,7 +85,7 @@ def not_before(world: World, condition: Condition) -> Seconds:
 
 
 def in_words(held: Condition, *, numbers: bool = True) -> str:
-    """Return a condition's name with its details, such as `fracture (3 broken ribs)`."""
+    """Return a condition's name with its details, such as `venom (1d3 damage every 1m)`."""
     costs = held.costs()
     if (course := held.course) and course.every and (course.damage or course.heals):
         does = f"{course.damage} damage" if course.damage else f"heals {course.heals}"

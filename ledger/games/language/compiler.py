@@ -31,21 +31,16 @@ def compiled(text: str) -> Game:
 
 def linted(text: str, played: str | None) -> Game:
     """Compile a new file, and refuse any fault that `lint` finds, unless the text that is `played` has it too."""
-    book = _book(text := text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    allowed = set(lint.faults(_book(played))) if played else set()
+    game, book = _load(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    allowed = set(lint.faults(_load(played)[1])) if played else set()
     if found := next((it for it in lint.faults(book) if it not in allowed), None):
         raise fault(*found)
-    return compiled(text)
-
-
-@lru_cache(32)
-def _book(text: str) -> Book:
-    return book_of(read_definition(text))
+    return game
 
 
 @lru_cache(32)
 def _load(text: str) -> tuple[Game, Book]:
-    book = _book(text)
+    book = book_of(read_definition(text))
     it = book.definition
     setup = base.setup._replace(
         usual_rules=book.usual_rules,

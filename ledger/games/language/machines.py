@@ -22,12 +22,12 @@ from ledger.games.language.play import (
     World,
 )
 from ledger.games.language.play.events import StateChanged
-from ledger.model import commands
+from ledger.model.commands import Arrive, Miracle, Return, Roster, SetHouseRules
 from ledger.model.commands.setup import SheetCommand, UseGame
 
 LADDER = "state"  # the name of the machine of a location's levels
 # After these, a character's sheet or the rules may be other than those that their states last followed.
-_REFITS = SheetCommand, commands.Roster, commands.Arrive, commands.Return, commands.SetHouseRules, UseGame
+_REFITS = SheetCommand, Roster, Arrive, Return, Miracle, SetHouseRules, UseGame
 
 
 def register(game: Game, book: Book) -> None:
@@ -40,8 +40,11 @@ def register(game: Game, book: Book) -> None:
 
     @game.play.consequences.append
     def settle(scene: Scene, character: Character) -> None:
-        """Steps settle the states by themselves, so this is for a new sheet, and for the count of rest."""
-        Run(scene, book, character, REFITTED if isinstance(scene.command, _REFITS) else RESTED).finish()
+        """Steps settle the states by themselves. Apart from steps, only a sheet or the count of rest can change."""
+        if isinstance(scene.command, _REFITS):
+            Run(scene, book, character, REFITTED).finish()
+        elif book.rest_marks and (scene.span or not scene.command):  # a span or a forecast is running
+            Run(scene, book, character, RESTED).finish()
 
 
 def cause_of(book: Book, action: Action) -> str:

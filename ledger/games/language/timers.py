@@ -53,13 +53,15 @@ def cause_of(timer: StateTimer) -> str:
 def edges(book: Book, state: State) -> Iterator[Transition]:
     """Yield an edge for each of a state's timers. Within a second, one with a step that kills comes first."""
     for number, timer in enumerate(state.timers):
+        # A forecast passes over rest that only heals. What else rest does may wake another timer that kills.
+        slow_change = timer.cadence == "rest_days" and not book.heals(timer.effects)
         countdown = Countdown(
             timer.cadence,
             partial(_length, number),
             partial(_take_effect, book, number),
             Phase.DEATH if timer.effects.kills else Phase.HEALING if timer.cadence == "rest_days" else Phase.EXPIRY,
             rank=0 if timer.cadence == "after" else 1,
-            threat=bool(book.deaths_from(timer.effects, [state.name])),
+            threat=slow_change or bool(book.deaths_from(timer.effects, [state.name])),
             idle=partial(_is_asleep, book, number),
         )
         label = f"{timer.cadence.replace('_', ' ')} {getattr(state.written.timers[number], timer.cadence)}"

@@ -62,6 +62,31 @@ def test_a_refusal_or_a_preview_that_would_tell_a_secret_is_withheld(game, line)
     assert "referee" in told(game, line)
 
 
+@pytest.mark.parametrize(
+    ("game_name", "sheet", "hurt", "line", "referees"),
+    [
+        ("classic", "--st 10", "hit {} chest 3", "stabilize {} --medic Doc", "is at ST 7"),
+        ("classic", "--st 10", "treat {} --medic Doc", "treat {} --medic Doc", "daily care is due in"),
+        ("classic", "--st 10", "note x", "edit {} --hits 20", "above ST 10"),
+        ("5e", "--hp 10", "note x", "spend-hit-die {}", "has no hit dice left"),
+        ("5e", "--hp 10 --hit-dice 1d8", "note x", "spend-hit-die {} --heal-roll 9", "runs from 1 to 8"),
+        ("red", "--bod 5 --hp 10 --armor 3", "note x", "repair {}", "is not worn"),
+    ],
+)
+def test_a_refusal_tells_the_numbers_of_a_hero_and_not_of_an_npc(new_table, game_name, sheet, hurt, line, referees):
+    table = new_table(game=game_name).given(f"add Ann {sheet}", f"add Orc {sheet} --npc")
+    if game_name == "classic":
+        table.given("add Doc --st 9 --medic-skill 1 --kit none", "hit Ann,Orc chest 9" if "treat" in line else "note x")
+    table.given(hurt.format("Ann"), hurt.format("Orc"))
+    assert referees in told(table.campaign, line.format("Ann"))
+    assert "ask the referee why" in told(table.campaign, line.format("Orc"))
+
+
+def test_a_refusal_that_tells_only_what_can_be_seen_is_given_whole(new_table):
+    table = new_table(game="5e").given("add 'Orc 2' --hp 10 --npc")
+    assert "Orc 2 is not dying" in told(table.campaign, "death-save 'Orc 2'")
+
+
 def test_a_hidden_medic_is_never_the_one_meant(game):
     assert "Doc or Orc" in told(Table(game).given("edit Orc --ally").campaign, "treat Jon")
     Table(game).given("retire Orc")

@@ -40,7 +40,7 @@ def _is_an_adjective(condition: str) -> bool:
 
 @common.words.tells(events.SaveRolled, "plain", "party", brief=_saved, of_an_npc=_saved)
 def _save_rolled(event: events.SaveRolled, voice: Voice) -> str:
-    stat = "" if event.given else f"{voice.wording.save_stat} "
+    stat = "" if event.given else f"{voice.words.save_stat} "
     return f"{_saved(event, voice).removesuffix('.')}: {words.rolled(event.roll)}, against {stat}{event.st}."
 
 
@@ -64,7 +64,7 @@ def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
     held = event.condition
     subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
     helper = f" from {event.helper}" if event.helper else ""
-    how = (_ENDED_BY | voice.wording.endings).get(event.by, f", by a {event.by}")
+    how = (_ENDED_BY | voice.words.endings).get(event.by, f", by a {event.by}")
     return f"{subject} {_without(plain(held.name))}{how}{helper}."
 
 

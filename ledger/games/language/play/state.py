@@ -69,7 +69,7 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
 
     def phrases(self) -> dict[str, str]:
         shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases() | self.seat_in_words()
-        return {name: self._phrase(name, value) for name, value in self.stats.items()} | shared
+        return shared | {name: self._phrase(name, value) for name, value in self.stats.items()}
 
     def notable(self, fields: Iterable[str]) -> list[str]:
         return [*self.given, *(flag for flag in ("mook", "hidden", *sheet.SEAT) if getattr(self, flag))]
