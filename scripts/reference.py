@@ -60,8 +60,8 @@ as text, as they are typed; an event holds what they came to.
 _STATES_PREFACE = """\
 Each location of a body runs four machines side by side, and each character one for life and one for shock. Each
 condition, an affliction too, runs one more. A rule or a timer fires a trigger, the machine finds where it leads, and
-its effect records that as an event. Guards and timers are in brackets. A change to a sheet or to the house rules can also
-move a severity or shock, and is not drawn.
+its effect records that as an event. Guards and timers are in brackets. A change to a sheet or to the house rules can
+also move a severity, and is not drawn.
 `wounds states NAME` shows the path that each has taken, and `wounds verify` checks every move against these."""
 
 

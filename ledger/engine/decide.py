@@ -1,5 +1,6 @@
 """The pure step from a command to its events: no I/O, wall clock or global randomness, and no change to its input."""
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from ledger.engine.clock import aftermath
@@ -8,9 +9,9 @@ from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.engine.wrapping import as_played
-from ledger.errors import Refused
+from ledger.errors import Refused, revealing
 from ledger.model import commands, events
-from ledger.model.commands.fields import name_of
+from ledger.model.commands.fields import name_of, patient_of
 
 
 class Decision(NamedTuple):
@@ -35,7 +36,9 @@ def _play(scene: Scene, command: commands.Command) -> Decision:
     scene.command = command
     for prelude in scene.game.play.preludes:
         prelude(scene, command)
-    scene.game.play.handlers[type(command)](scene, command)
+    # Nothing is known of what a plug-in's refusals tell, so they count as secrets of the patient's.
+    with revealing(patient_of(command) or "") if command.from_plugin else nullcontext():
+        scene.game.play.handlers[type(command)](scene, command)
     aftermath(scene)
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")

@@ -48,10 +48,10 @@ class Cup:
         character: Character | None,
         dice: Dice,
         rule: str,
-        location: str | None,
-        given: int | None,
+        location: str | None = None,
+        given: int | None = None,
         *,
-        movable: bool,
+        movable: bool = False,
         field: str | None = None,
         grade: Grade | None = None,
         with_faces: bool = False,
@@ -119,9 +119,7 @@ def ends_of_dice(world: World) -> tuple[Pick, ...]:
 
 def with_other_dice(world: World, replay: int) -> World:
     """Return a shallow copy of the world with another seed, so its rolls are independent of the campaign's."""
-    twin = world.branch()
-    twin.seed = -1 - replay  # a real campaign's seed is never negative
-    return twin
+    return structs.replace(world.branch(), seed=-1 - replay)  # a real campaign's seed is never negative
 
 
 def _still_stands(old: Roll, dice: Dice) -> bool:

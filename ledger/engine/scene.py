@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
+from functools import partial
 from typing import Generic, Protocol, TypeVar, cast
 
-from ledger.engine.dice import Cup, Grade
+from ledger.engine.dice import Cup
 from ledger.engine.game import Game
 from ledger.engine.world import CharacterT, RulesT, World
 from ledger.errors import Invalid, NotFound, Refused, blaming
 from ledger.model import limits, names
 from ledger.model.character import Character, Location
 from ledger.model.commands import Command, Span
-from ledger.model.dice import Dice, parse_dice
+from ledger.model.dice import parse_dice
 from ledger.model.events import DurationRolled, Event
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds, parse_duration, parse_rolled
@@ -41,6 +42,7 @@ class Scene(Generic[CharacterT, RulesT]):
         self.game: Game[Scene[CharacterT, RulesT], World[CharacterT, RulesT], CharacterT] = world.game
         self.entry = entry
         self.cup = cup
+        self.roll = partial(cup.roll, self.world)
         self.again = again
         self.resumed = resumed
         self.began_at = world.clock
@@ -113,22 +115,6 @@ class Scene(Generic[CharacterT, RulesT]):
         if name not in character.locations:
             raise names.unknown(name, character.locations, f"a location of {character.name}")
         return character.locations[name]
-
-    def roll(
-        self,
-        character: Character | None,
-        dice: Dice,
-        rule: str,
-        location: str | None = None,
-        given: int | None = None,
-        *,
-        movable: bool = False,
-        field: str | None = None,
-        grade: Grade | None = None,
-        with_faces: bool = False,
-    ) -> Roll:
-        about = self.world, character, dice, rule, location, given
-        return self.cup.roll(*about, movable=movable, field=field, grade=grade, with_faces=with_faces)
 
     def amount(
         self,

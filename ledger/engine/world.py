@@ -8,6 +8,7 @@ from itertools import chain, count
 from typing import Any, Generic, NamedTuple, Protocol, Self
 
 import msgspec
+from msgspec import Struct, structs
 from typing_extensions import TypeVar
 
 from ledger.engine.game import Game
@@ -42,40 +43,26 @@ class Archive(Protocol):
     def starting(self, prefix: str, *, retired: bool) -> Iterable[tuple[str, Departure]]: ...
 
 
-class World(Generic[CharacterT, RulesT]):
+class World(Struct, Generic[CharacterT, RulesT], eq=False):
     """The game, clock, house rules and characters. `playing` holds the living who have not retired, by name."""
 
-    __slots__ = (
-        "added",
-        "archive",
-        "clock",
-        "departed",
-        "game",
-        "is_partial",
-        "masks",
-        "name",
-        "playing",
-        "renamed",
-        "rules",
-        "seed",
-        "session",
-    )
+    game: "Game[Any, World[CharacterT, RulesT], CharacterT]"
+    rules: RulesT = typing.cast(Any, None)  # left out, the game's usual ones
+    name: str = ""
+    seed: int = 0
+    clock: Seconds = 0
+    session: int = 0
+    added: int = 0
+    playing: dict[str, CharacterT] = {}
+    # Departures since the archive was made, by folded name. None stands for one who has been revived since.
+    departed: dict[str, Departure | None] = {}
+    archive: Archive | None = None
+    renamed: dict[str, str] = {}  # folded former name -> current name; never changed in place
+    is_partial: bool = False  # whether it is a copy that lacks some of the dead or the retired
+    masks: tuple[Mask, ...] = ()  # only the present has any: see `ledger.engine.masks`
 
-    def __init__(self, game: Game) -> None:
-        self.game: Game[Any, World[CharacterT, RulesT], CharacterT] = game
-        self.name = ""
-        self.seed = 0
-        self.rules = typing.cast(RulesT, game.setup.usual_rules)
-        self.clock: Seconds = 0
-        self.session = 0
-        self.added = 0
-        self.playing: dict[str, CharacterT] = {}
-        # Departures since the archive was made, by folded name. None stands for one who has been revived since.
-        self.departed: dict[str, Departure | None] = {}
-        self.archive: Archive | None = None
-        self.renamed: dict[str, str] = {}  # folded former name -> current name; never changed in place
-        self.is_partial = False  # whether it is a copy that lacks some of the dead or the retired
-        self.masks: tuple[Mask, ...] = ()  # only the present has any: see `ledger.engine.masks`
+    def __post_init__(self) -> None:
+        self.rules = self.rules or typing.cast(RulesT, self.game.setup.usual_rules)
 
     @property
     def voice(self) -> Voice:
@@ -131,7 +118,7 @@ class World(Generic[CharacterT, RulesT]):
                 *former, name = each.public_names
                 by_name[name] = each
                 known.renamed |= dict.fromkeys(map(names.fold, former), name)
-                frozen = _freeze(msgspec.structs.replace(each, name=name, sheet=self.game.setup.sheet(each.sheet.body)))
+                frozen = _freeze(structs.replace(each, name=name, sheet=self.game.setup.sheet(each.sheet.body)))
                 known.departed[names.fold(name)] = Departure(name, None if each.last_seen else each.retired_at, frozen)
         return by_name[known.character(known.name_now(typed)).name]
 
@@ -248,7 +235,7 @@ class World(Generic[CharacterT, RulesT]):
 
     def keep_secrets(self, today: "World") -> None:
         """Redact a detached copy for players: remove hidden characters, secret names and the affliction definitions."""
-        self.rules, self.masks = msgspec.structs.replace(self.rules, afflictions={}), ()
+        self.rules, self.masks = structs.replace(self.rules, afflictions={}), ()
         for each in self.cast():
             now = today.counterpart(each) or each
             if now.sheet.hidden:
@@ -261,23 +248,16 @@ class World(Generic[CharacterT, RulesT]):
 
     def branch(self) -> Self:
         """Return a shallow copy. It shares its characters with this world, so copy each before changing it."""
-        twin = object.__new__(type(self))
-        twin.game, twin.masks, twin.is_partial = self.game, self.masks, self.is_partial
-        twin.name, twin.seed, twin.rules, twin.archive = self.name, self.seed, self.rules, self.archive
-        twin.clock, twin.session, twin.added, twin.renamed = self.clock, self.session, self.added, self.renamed
-        twin.playing, twin.departed = self.playing.copy(), self.departed.copy()
-        return twin
+        return structs.replace(self, playing=self.playing.copy(), departed=self.departed.copy())
 
     def copy(self) -> Self:
-        twin = self.branch()
-        twin.playing = {name: character.copy() for name, character in self.playing.items()}
-        return twin
+        playing = {name: character.copy() for name, character in self.playing.items()}
+        return structs.replace(self, playing=playing, departed=self.departed.copy())
 
     def only(self, *wanted: str) -> Self:
         """Return a shallow copy with only these characters in play, for a simulation that concerns nobody else."""
-        twin = self.branch()
-        twin.playing = {name: character for name, character in self.playing.items() if name in wanted}
-        return twin
+        playing = {name: character for name, character in self.playing.items() if name in wanted}
+        return structs.replace(self, playing=playing, departed=self.departed.copy())
 
     def detached(self, *, dead: bool) -> Self:
         """Return a deep copy that needs no archive. It omits the retired, and includes the dead only with `dead`."""

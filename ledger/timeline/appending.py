@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from msgspec import structs
 
@@ -18,17 +17,8 @@ from ledger.model.events import Event
 from ledger.storage.chain import Progress
 from ledger.storage.log import seal
 from ledger.storage.store import Store
-from ledger.timeline.changes import change_past
-
-
-class Stamp(NamedTuple):
-    """What an entry records besides its command and events. See `StoredEntry`."""
-
-    note: str | None
-    author: str | None
-    action: int | None = None
-    key: str | None = None
-    request: str | None = None
+from ledger.timeline.changes import Stamp as Stamp
+from ledger.timeline.changes import correct, reversal
 
 
 def append(
@@ -50,8 +40,10 @@ def append(
         raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
     happened: tuple[Event, ...]
     after, rewrite = None, None
-    if isinstance(command, Undo | Redo | Amend | Insert | Retract):
-        command, event, rewrite = change_past(store, world, command, number, stamp.note, stamp.author, progress, dice)
+    if isinstance(command, Undo | Redo):
+        happened = (reversal(store, command),)
+    elif isinstance(command, Amend | Insert | Retract):
+        command, event, rewrite = correct(store, command, stamp, progress, dice)
         happened = (event,)
     elif dice:
         command, happened, after = decide_again(world, command, number, dice, resumed=False)

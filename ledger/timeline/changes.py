@@ -11,7 +11,6 @@ from ledger.engine.resolve import numbered_on, with_names
 from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound, Option, Refused
 from ledger.model import events, limits
-from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Correction, Insert, Redo, Retract, Undo
 from ledger.model.commands.fields import name_of
 from ledger.model.commands.spans import NOW, Span
@@ -21,29 +20,22 @@ from ledger.storage.store import Store
 from ledger.timeline.revise import moment_of, not_yet, revise
 
 
-class Alteration(NamedTuple):
-    """The command, event and rewrite that an undo, a redo or a correction will store in its entry."""
+class Stamp(NamedTuple):
+    """What an entry records besides its command and events. See `StoredEntry`."""
 
-    command: Command
-    event: events.Event
-    rewrite: Rewrite | None = None
+    note: str | None
+    author: str | None
+    action: int | None = None
+    key: str | None = None
+    request: str | None = None
 
 
-def change_past(
-    store: Store,
-    world: World,
-    command: Undo | Redo | Correction,
-    number: int,
-    note: str | None,
-    author: str | None,
-    progress: Progress | None = None,
-    dice: Cup | None = None,
-) -> Alteration:
+def reversal(store: Store, command: Undo | Redo) -> events.Event:
+    """Return the event of an undo or a redo, which names the entries that it reaches."""
+    world = store.present()[0]
     if isinstance(command, Undo):
-        return Alteration(command, events.Undone(world.clock, "G4", _to_undo(store, world, command)))
-    if isinstance(command, Redo):
-        return Alteration(command, events.Redone(world.clock, "G4", _to_redo(store, command)))
-    return _correct(store, world, command, number, note, author, progress, dice)
+        return events.Undone(world.clock, "G4", _to_undo(store, world, command))
+    return events.Redone(world.clock, "G4", _to_redo(store, command))
 
 
 def positions_of(store: Store, entry: int) -> list[int]:
@@ -134,17 +126,12 @@ def _within_means(events: int) -> None:
         raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
 
 
-def _correct(
-    store: Store,
-    world: World,
-    correction: Correction,
-    number: int,
-    note: str | None,
-    author: str | None,
-    progress: Progress | None,
-    dice: Cup | None,
-) -> Alteration:
-    timeline, end = store.timeline, store.timeline.end()
+def correct(
+    store: Store, correction: Correction, stamp: Stamp, progress: Progress | None, dice: Cup | None
+) -> tuple[Correction, events.Event, Rewrite]:
+    """Work the story out again, and return what the correction's entry is to hold."""
+    world, newest, _ = store.present()
+    timeline, end, number = store.timeline, store.timeline.end(), newest + 1
     correction = _resolved(store, world, correction)
     start, event = _target(store, world, correction)
     _within_reach(end - start)
@@ -152,7 +139,7 @@ def _correct(
     old = (passage.step for passage in timeline.passages(start, end))
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
-    for step in revise(store.world_at(start - 1), old, correction, number, note, dice, author):
+    for step in revise(store.world_at(start - 1), old, correction, number, stamp.note, dice, stamp.author):
         steps.append(step if step.revised_by == number else (step.entry, step.offset))
         _within_means(made := made + len(step.events))
         if progress:
@@ -164,8 +151,8 @@ def _correct(
         if whole := next((step for step in added if step.entry == own and not step.cut and not step.offset), None):
             correction = structs.replace(correction, new=whole.command)
     if isinstance(correction, Insert) and correction.entry is not None:  # the first step is the one that it follows
-        return Alteration(correction, event, Rewrite(timeline.name(start), tuple(steps[1:])))
-    return Alteration(correction, event, Rewrite(timeline.name(start - 1), tuple(steps)))
+        return correction, event, Rewrite(timeline.name(start), tuple(steps[1:]))
+    return correction, event, Rewrite(timeline.name(start - 1), tuple(steps))
 
 
 def _resolved(store: Store, present: World, correction: Correction) -> Correction:

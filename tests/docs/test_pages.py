@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 import pytest
-from ledger.games.language.file import formulas
 
+from ledger.games.language.compiling import formulas
 from ledger.games.language.schema import json_schema
 from ledger.model import limits
 from projections.exports.spreadsheet import COLUMNS
