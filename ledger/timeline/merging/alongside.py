@@ -1,6 +1,6 @@
 """Placing another copy's entries by the game's clock, where both copies played the same stretch of time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from msgspec import structs
 
@@ -10,79 +10,74 @@ from ledger.model.commands.corrections import Insert
 from ledger.model.commands.spans import as_span
 from ledger.model.gametime import Seconds, format_duration, format_moment
 from ledger.storage.store import Store
-from ledger.timeline.merging.branch import Foreign
+from ledger.timeline.merging.branch import BranchEntry
 from ledger.timeline.merging.pairing import Pairing, time_added, with_its_amends
 from ledger.timeline.merging.twins import steps_at
 from ledger.timeline.revise import seconds_of
 
+# Writes a command that stands for some entries of theirs, with the dice of a step if one is given.
+_Write = Callable[[list[BranchEntry], Command, Step | None], None]
 
-def timed_entries(pairing: Pairing) -> dict[int, list[Foreign]]:
-    """Return the entries of their story that the clock is to place, each with the new entries that made it so.
 
-    A correction to the past that both copies share is left out, unless it comes after time that they have added.
+def entries_to_place(pairing: Pairing) -> dict[int, list[BranchEntry]]:
+    """Return the entries of their story to place by the clock, each with the new entries that wrote or amended it.
+
+    An entry that they inserted into the shared past is left out, unless it comes after time that they added.
     """
-    theirs, news, found = pairing.theirs, pairing.only_theirs(), dict[int, list[Foreign]]()
-    longer = time_added(theirs, news)
+    theirs, new, found = pairing.theirs, pairing.only_theirs(), dict[int, list[BranchEntry]]()
+    adds_time = time_added(theirs, new)
     last_shared = max(it.position for it in theirs.story if it.step.entry <= theirs.parted)
     for passage in theirs.story:
         entry = passage.step.entry
-        if entry in longer or (entry in news and (found or passage.position > last_shared)):
-            found[entry] = with_its_amends(news, entry)
+        if entry in adds_time or (entry in new and (found or passage.position > last_shared)):
+            found[entry] = with_its_amends(new, entry)
     return found
 
 
-def placed(
-    store: Store, pairing: Pairing, timed: dict[int, list[Foreign]]
-) -> Iterator[tuple[list[Foreign], Command, Step | None]]:
-    """Yield what to write for each step of their story, with the step whose dice it takes. Write each before the next.
-
-    Within one second, their entries come after ours.
-    """
+def place(store: Store, pairing: Pairing, entries: dict[int, list[BranchEntry]], write: _Write) -> None:
+    """Write each step of these entries at its time by our clock. Within one second, their steps come after ours."""
     story = pairing.theirs.story
-    start_of_theirs = next((at for at, it in enumerate(story) if it.step.entry in timed), len(story))
-    ahead = _clock_ahead(store, pairing, story[:start_of_theirs])
-    inserted: list[Foreign] = []  # what wrote their latest span
-    for passage in story[start_of_theirs:]:
+    first = next((at for at, it in enumerate(story) if it.step.entry in entries), len(story))
+    ahead = _clock_ahead(store, pairing, story[:first])
+    latest_span: list[BranchEntry] = []  # the entries that wrote the last span placed
+    for passage in story[first:]:
         step, seconds, now = passage.step, seconds_of(passage.step), store.present()[0].clock
-        start = max(0, passage.clock + ahead - seconds)
-        if not (sources := timed.get(step.entry)):
-            # Time that they inserted before a span that both have makes that span end later.
-            if inserted and seconds and step.entry <= pairing.theirs.parted and (short := start + seconds - now) > 0:
-                yield inserted, _lasting(step, short), None
+        start, sources = max(0, passage.clock + ahead - seconds), entries.get(step.entry)
+        if not sources:
+            # Time that they inserted before a shared span makes that span end later, so add the seconds that we lack.
+            is_shared_span = seconds and step.entry <= pairing.theirs.parted
+            if is_shared_span and latest_span and start + seconds > now:
+                write(latest_span, _lasting(step, start + seconds - now), None)
             continue
-        inserted = sources if seconds else inserted
+        latest_span = sources if seconds else latest_span
         ours = [] if seconds else steps_at(store, start, pairing.only_ours)
         if twin := next((it.entry for it in ours if pairing.are_alike(it.command, step.command)), None):
             pairing.pair(sources, twin)
         elif start >= now:
-            yield sources, step.command, step
+            write(sources, step.command, step)
         elif not seconds:
-            yield sources, Insert(time=format_moment(start), new=step.command), step
+            write(sources, Insert(time=format_moment(start), new=step.command), step)
         else:
-            shared = min(seconds, now - start)
-            yield sources, Insert(time=format_moment(start), new=_lasting(step, shared), alongside=True), None
-            if shared < seconds:
-                yield sources, _lasting(step, seconds - shared), None
+            overlap = min(seconds, now - start)
+            write(sources, Insert(time=format_moment(start), new=_lasting(step, overlap), alongside=True), None)
+            if overlap < seconds:
+                write(sources, _lasting(step, seconds - overlap), None)
 
 
 def _clock_ahead(store: Store, pairing: Pairing, in_both: list[Passage]) -> Seconds:
-    """Return how far our clock is ahead of theirs after some steps that both have.
+    """Return how far our clock is ahead of theirs after these steps, which both copies have.
 
-    It is behind if we have shortened a span, and ahead if we have merged one after our own. Any other time that we have
-    added is the time that theirs shares.
+    Ours is behind if we shortened a span, and ahead if we merged a span of theirs after our own. Any other time that
+    we added does not count, since their time is to be laid alongside it.
     """
     ahead = latest = 0
-    for number, passage in enumerate(in_both):
-        if (seconds_of(passage.step) or not number) and (ours := _ends_here(store, pairing, passage)) is not None:
-            latest = max(latest, ours)
-            is_merged = passage.step.entry > pairing.theirs.parted
-            ahead = latest - passage.clock if is_merged else min(0, ours - passage.clock)
+    for index, theirs in enumerate(in_both):
+        sets_the_clock = (index == 0 or seconds_of(theirs.step)) and not theirs.step.cut
+        if sets_the_clock and (ours := store.timeline.passages_of(pairing.number_here(theirs.step.entry) or 0)):
+            latest = max(latest, ours[-1].clock)
+            is_merged = theirs.step.entry > pairing.theirs.parted
+            ahead = latest - theirs.clock if is_merged else min(0, ours[-1].clock - theirs.clock)
     return ahead
-
-
-def _ends_here(store: Store, pairing: Pairing, theirs: Passage) -> Seconds | None:
-    ours = store.timeline.passages_of(pairing.number_here(theirs.step.entry) or 0)
-    return ours[-1].clock if ours and not theirs.step.cut else None
 
 
 def _lasting(step: Step, seconds: Seconds) -> Command:

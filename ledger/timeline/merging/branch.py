@@ -1,4 +1,4 @@
-"""Finding where two copies of one campaign parted, and reading what each has since."""
+"""Finding where two copies of one campaign parted, and reading what each copy has written since."""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -13,56 +13,44 @@ from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
 from ledger.timeline.changes import steps_of
 
-# A merged entry's `request` is this, then the hash of the original. So no merge, in either direction, copies it twice.
-# Further hashes may follow. One that is written as HASH@ENTRY stands for that entry, and not for this one.
+# An entry that a merge wrote has as its `request` this word, then the hash of each original that the entry stands for,
+# so that no merge copies an original twice. HASH@ENTRY says that ENTRY stands for that original instead.
 MERGED = "merged"
 
 
-class Foreign(NamedTuple):
-    """An entry of a branch. `original` is the hash that it was first written with, in whichever copy.
+class BranchEntry(NamedTuple):
+    """An entry, with what a merge needs to know about it."""
 
-    An amend has the steps that it `replaced`.
-    """
-
+    number: int
     entry: Entry
-    original: str
-    is_a_copy: bool
+    story_entry: int  # `number` or, for an amend, the number of the amended entry
+    original: str  # the entry's hash in the copy where it was first typed
+    is_a_copy: bool  # a merge wrote the entry
     undone: bool
-    replaced: list[Step]
+    replaced: list[Step]  # for an amend, the steps that the amended entry had before
 
 
-class Reached(NamedTuple):
-    """An entry that a branch has undone or redone.
+class UndoTarget(NamedTuple):
+    """An entry that a branch has undone or redone, and what the branch's story has now as a result."""
 
-    `about` is the entry in the story that it affects: itself, or the one that it amends or retracts. That entry has the
-    hash `original`. If it stands now, it has `steps`, and follows the entry `after`.
-    """
-
-    foreign: Foreign
-    about: int
-    original: str
-    steps: list[Step]
-    after: int
+    target: BranchEntry
+    affected: BranchEntry  # the entry that `target` amends or retracts, or else `target` itself
+    steps: list[Step]  # the affected entry's steps, if it stands
+    follows: int  # the entry just before those steps
 
 
 class Branch(NamedTuple):
-    """One copy's `entries` after `parted`, the last that both have.
+    """What one copy has written since the two copies parted."""
 
-    `known` has the entry that stands for each hash among them. `story` begins just before the first step that they
-    added or amended, and `earlier` has the entries before that.
-    `masks` are the copy's secrets, `named` is every name that its characters have had, and `alive` has the first name
-    of each who is in play.
-    """
-
-    parted: int
-    entries: list[Foreign]
-    reached: dict[int, Reached]
-    known: dict[str, int]
-    earlier: list[int]
-    story: list[Passage]
-    masks: list[Mask]
-    named: set[str]
-    alive: set[str]
+    parted: int  # the last entry that both copies have
+    entries: list[BranchEntry]
+    undo_targets: dict[int, UndoTarget]  # by the target's number
+    known: dict[str, int]  # for each original's hash, the entry of this copy that stands for it
+    story: list[Passage]  # from just before the first step that `entries` added or amended
+    earlier: list[int]  # the entries that stand before `story`
+    masks: list[Mask]  # the copy's secret names
+    named: set[str]  # every name that a character has had
+    alive: set[str]  # the original name of each character in play
 
 
 def branch_of(theirs: Store, ours: Store) -> Branch:
@@ -78,52 +66,53 @@ def branch_of(theirs: Store, ours: Store) -> Branch:
 
 def branch_after(store: Store, parted: int) -> Branch:
     world, previous = store.present()[0], store.log.hash_of(parted) or ""
-    masks = [*world.masks, *(mask for character in world.secretive() for mask in masks_of(character))]
-    alive = {character.names[0] for character in world.playing.values()}
-    branch = Branch(parted, [], {}, {}, [], [], masks, set(world.all_names()), alive)
+    entries, targets, known = list[BranchEntry](), dict[int, UndoTarget](), dict[str, int]()
     for row in store.log.rows(parted + 1):
         if (previous := row.hashed_after(previous)) != row.hash:
             raise BadFile(f"{store.file.path} is damaged at entry {row.entry}: see `verify` and `fork --at`")
-        branch.entries.append(foreign := _foreign(store, row))
-        branch.reached.update((number, _reached(store, number)) for number in reached_by(foreign.entry))
-        # A merge that was undone can be made again, but a copy's own entries never come back from the other,
-        # and neither does the twin of one that it has undone.
-        for original, entry in _stands_for(row).items():
-            if not (foreign.is_a_copy and foreign.undone) or (entry != row.entry and store.timeline.undone_by(entry)):
-                branch.known[original] = entry
-    amended = {it.entry.command.entry for it in branch.entries if isinstance(it.entry.command, Amend)}
-    order = store.timeline.entries()
-    start = next((at for at, entry in enumerate(order) if entry > parted or entry in amended), len(order))
-    return branch._replace(earlier=order[: start - 1], story=list(store.timeline.passages(start, len(order))))
+        entries.append(each := _branch_entry(store, row))
+        if isinstance(event := each.entry.events[0], events.Undone | events.Redone):
+            targets |= {number: _undo_target(store, number) for number in event.entries}
+        # Forget what an undone merge copied, so that it can be merged again. An undone twin must not come back, though.
+        for original, stand_in in _stand_ins(row).items():
+            is_undone_twin = stand_in != row.entry and store.timeline.undone_by(stand_in)
+            if is_undone_twin or not (each.is_a_copy and each.undone):
+                known[original] = stand_in
+    order, changed = store.timeline.entries(), {it.story_entry for it in entries}
+    start = next((at for at, entry in enumerate(order) if entry in changed), len(order))
+    story = list(store.timeline.passages(start, len(order)))
+    masks = [*world.masks, *(mask for character in world.secretive() for mask in masks_of(character))]
+    alive = {character.names[0] for character in world.playing.values()}
+    return Branch(parted, entries, targets, known, story, order[: start - 1], masks, set(world.all_names()), alive)
 
 
 def originals(row: StoredEntry) -> list[str]:
     """Return the hashes of the entries that a row stands for: its own, unless a merge wrote it."""
-    return list(_stands_for(row))
+    return list(_stand_ins(row))
 
 
-def _stands_for(row: StoredEntry) -> dict[str, int]:
+def _stand_ins(row: StoredEntry) -> dict[str, int]:
     mark, *hashes = (row.request or "-").split()
     pairs = (each.partition("@") for each in (hashes if mark == MERGED else [row.hash]))
     return {original: int(entry) if entry.isdecimal() else row.entry for original, _, entry in pairs}
 
 
-def reached_by(entry: Entry) -> tuple[int, ...]:
-    """Return the entries that an undo or a redo is about, or none for any other entry."""
-    return entry.events[0].entries if isinstance(entry.events[0], events.Undone | events.Redone) else ()
+def happened_in(entry: Entry) -> tuple[events.Event, ...]:
+    return step.events if (step := entry.own_step()) else ()
 
 
-def _foreign(store: Store, row: StoredEntry) -> Foreign:
+def _branch_entry(store: Store, row: StoredEntry) -> BranchEntry:
     entry, original = row.decode(store.log.game.codec), originals(row)[0]
     amended = entry.command.entry if isinstance(entry.command, Amend) else None
     replaced = [step for step in store.timeline.displaced_by(row.entry) if step.entry == amended] if amended else []
-    return Foreign(entry, original, original != row.hash, bool(store.timeline.undone_by(row.entry)), replaced)
+    undone = bool(store.timeline.undone_by(row.entry))
+    return BranchEntry(row.entry, entry, amended or row.entry, original, original != row.hash, undone, replaced)
 
 
-def _reached(store: Store, number: int) -> Reached:
-    foreign = _foreign(store, next(store.log.rows(number, number)))
-    about = foreign.entry.command.entry if isinstance(foreign.entry.command, Amend | Retract) else number
-    positions, original = store.timeline.positions(about), originals(next(store.log.rows(about, about)))[0]
-    return Reached(
-        foreign, about, original, steps_of(store, about), store.timeline.name(positions[0] - 1)[0] if positions else 0
-    )
+def _undo_target(store: Store, number: int) -> UndoTarget:
+    target = affected = _branch_entry(store, next(store.log.rows(number, number)))
+    if isinstance(command := target.entry.command, Amend | Retract):
+        affected = _branch_entry(store, next(store.log.rows(command.entry, command.entry)))
+    positions = store.timeline.positions(affected.number)
+    follows = store.timeline.name(positions[0] - 1)[0] if positions else 0
+    return UndoTarget(target, affected, steps_of(store, affected.number), follows)

@@ -1,7 +1,6 @@
 """Writing another copy's entries into this one, as one action."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 from msgspec import Struct, structs
@@ -11,19 +10,19 @@ from ledger.engine.entries import Receipt, Step
 from ledger.errors import Invalid, MissingPlugin, Option, Refused
 from ledger.model import events, limits
 from ledger.model.commands import Command, Note
-from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Redo, Retract, Undo
+from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Retract, Undo
 from ledger.model.commands.spelling import spell
 from ledger.model.gametime import Seconds, format_duration, format_moment, parse_moment
 from ledger.model.names import REFEREE, listing
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append
 from ledger.timeline.changes import steps_of
-from ledger.timeline.merging.alongside import placed, timed_entries
-from ledger.timeline.merging.branch import MERGED, Branch, Foreign, Reached, branch_after, reached_by
+from ledger.timeline.merging.alongside import entries_to_place, place
+from ledger.timeline.merging.branch import MERGED, Branch, BranchEntry, UndoTarget, branch_after, happened_in
 from ledger.timeline.merging.namesakes import Names
-from ledger.timeline.merging.pairing import Pairing, happened_in, laid_alongside
-from ledger.timeline.merging.secrets import secrets_to_keep
-from ledger.timeline.merging.twins import find_twins, require_no_rival
+from ledger.timeline.merging.pairing import Pairing, laid_alongside, time_added
+from ledger.timeline.merging.secrets import missing_masks
+from ledger.timeline.merging.twins import pair_twins, refuse_second_roll
 from ledger.timeline.parts import whole_command, with_part
 from ledger.timeline.revise import rolls_of
 
@@ -38,17 +37,13 @@ class SetAside(Struct, frozen=True):
 
 
 class Merged(Struct, frozen=True):
-    """What a merge wrote: a receipt for each entry. `renamed` has the newcomers whose names were taken here.
-
-    `same` has this copy's entry for each of the other's that was typed in both. `notes` are the entries that
-    only record what the merge did.
-    """
+    """What a merge wrote."""
 
     receipts: tuple[Receipt, ...]
     set_aside: tuple[SetAside, ...]
-    renamed: dict[str, str]
-    same: dict[int, int] = {}
-    notes: tuple[int, ...] = ()
+    renamed: dict[str, str]  # our name for each newcomer whose own name was taken here
+    same: dict[int, int] = {}  # our number for each entry of the other copy that was typed in both
+    notes: tuple[int, ...] = ()  # the entries that only record what the merge did
 
 
 def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: bool) -> Merged:
@@ -56,8 +51,9 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
     if after and alongside:
         raise Invalid("give ", Option("after"), " or ", Option("alongside"), ", but not both")
     pairing = Pairing(store.present()[0], branch_after(store, branch.parted), branch)
-    find_twins(pairing)
-    here, there = pairing.time_apart()
+    pair_twins(pairing)
+    here = time_added(pairing.ours, pairing.only_ours).total()
+    there = time_added(branch, pairing.only_theirs()).total()
     if here and there and not (after or alongside):
         raise Refused(
             f"time has passed in both copies, {format_duration(here)} here and {format_duration(there)} there: give ",
@@ -66,7 +62,7 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
             Option("after"),
             " if the other's came after this one's",
         )
-    merging_back = not after and pairing.was_merged_alongside()  # the referee has said so already
+    merging_back = not after and pairing.was_merged_alongside()  # the referee chose `alongside` over there
     merged = _Merge(store, pairing, action).run(alongside=alongside or merging_back)
     if (here or there) and not (after or alongside) and (killed := _killed(store, pairing)):
         raise Refused(
@@ -79,123 +75,120 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
 
 
 def _killed(store: Store, pairing: Pairing) -> list[str]:
-    world = store.present()[0]
-    now = (world.ever_named(name) for name in sorted(pairing.ours.alive & pairing.theirs.alive))
+    """Return the characters who were alive in both copies, and are dead after the merge."""
+    now = map(store.present()[0].ever_named, sorted(pairing.ours.alive & pairing.theirs.alive))
     return [character.name for character in now if character and character.death]
 
 
 class _Merge:
     def __init__(self, store: Store, pairing: Pairing, action: int) -> None:
         self._store, self._pairing, self._branch, self._action = store, pairing, pairing.theirs, action
-        self._known, self._number_here = pairing.known, pairing.number_here
         self._names = Names()
         self._laid_alongside = laid_alongside(pairing.ours)
-        self._unheard: set[int] = set()  # their entries whose latest undo never had any effect here
-        self._shift: tuple[Seconds, Seconds] | None = None  # from that second of their clock on, ours is so far ahead
+        self._ignored: set[int] = set()  # their entries whose undo or redo had no effect here
+        self._ahead: Seconds | None = None  # how far our clock is ahead of theirs, from their second `_ahead_since` on
+        self._ahead_since = 0
         self._receipts: list[Receipt] = []
         self._set_aside: list[SetAside] = []
         self._renamed: dict[str, str] = {}
 
     def run(self, *, alongside: bool) -> Merged:
-        news = [it for it in self._branch.entries if it.original not in self._pairing.ours.known]
-        timed = timed_entries(self._pairing) if alongside else {}
-        by_the_clock = {it.entry.entry for sources in timed.values() for it in sources}
-        first = {} if alongside else self._pairing.put_first()
-        self._shift = (0, 0) if first else None
-        for foreign in self._branch.entries:
-            if here := self._known.get(foreign.original):
-                self._names.learn(happened_in(foreign.entry), happened_in(self._store.log.entry(here)))
-            elif isinstance(foreign.entry.command, Undo | Redo):
-                for number in reached_by(foreign.entry):
-                    self._follow(foreign, self._branch.reached[number])
-            elif before := first.get(foreign.entry.entry):  # so that merging back gives both copies one story
-                self._write(foreign, Insert(entry=before, new=foreign.entry.command), foreign.entry.own_step())
-            elif not (foreign.undone or foreign.entry.entry in by_the_clock):
-                self._write(foreign, foreign.entry.command, foreign.entry.own_step(), foreign.replaced)
-        for (foreign, *amends), command, step in placed(self._store, self._pairing, timed):
-            self._shift = 0, 0  # its moments are in our time already
-            self._write(foreign, command, step, also=[it.original for it in amends])
+        new = [it for it in self._branch.entries if it.original not in self._pairing.ours.known]
+        to_place = entries_to_place(self._pairing) if alongside else {}
+        placed_later = {it.number for sources in to_place.values() for it in sources}
+        insert_after = {} if alongside else self._pairing.insertion_points()
+        self._ahead = 0 if insert_after else None
+        for theirs in self._branch.entries:
+            entry = theirs.entry
+            if here := self._pairing.known.get(theirs.original):
+                self._names.learn(happened_in(entry), happened_in(self._store.log.entry(here)))
+            elif isinstance(event := entry.events[0], events.Undone | events.Redone):
+                for number in event.entries:
+                    self._follow_undo(theirs, self._branch.undo_targets[number])
+            elif previous := insert_after.get(theirs.number):  # so that merging back gives both copies one story
+                self._write([theirs], Insert(entry=previous, new=entry.command), entry.own_step())
+            elif not (theirs.undone or theirs.number in placed_later):
+                self._write([theirs], entry.command, entry.own_step(), theirs.replaced)
+        self._ahead = 0  # `place` gives times by our clock
+        place(self._store, self._pairing, to_place, self._write)
         written = len(self._receipts)
-        self._note_twins(news)
-        self._keep_secrets(news)
+        self._note_twins(new)
+        self._keep_secrets(new)
         notes = (*(it.entry for it in self._set_aside), *(it.entry or 0 for it in self._receipts[written:]))
         return Merged(tuple(self._receipts), tuple(self._set_aside), self._renamed, self._pairing.twins, notes)
 
-    def _note_twins(self, news: list[Foreign]) -> None:
-        """Record the twins, so that a later correction of one reaches the other. Their remarks are kept too."""
+    def _note_twins(self, new: list[BranchEntry]) -> None:
+        """Record the twins, so that a later correction of one reaches the other. Keep the other copy's remarks too."""
         paired = self._pairing.twins
-        if not (twins := [(it, paired[it.entry.entry]) for it in news if it.entry.entry in paired]):
+        if not (twins := [(it, paired[it.number]) for it in new if it.number in paired]):
             return
-        ours = listing([str(entry) for entry in dict.fromkeys(entry for _, entry in twins)])
-        self._note(f"The other copy had these entries too: {ours}.", [f"{it.original}@{at}" for it, at in twins])
-        for foreign, entry in twins:
-            if (remark := foreign.entry.note) and remark != self._store.log.entry(entry).note:
-                self._note(f"The other copy's remark on entry {entry}: {remark}", [f"{foreign.original}@{entry}"])
+        ours = listing([str(here) for here in dict.fromkeys(here for _, here in twins)])
+        self._note(f"The other copy had these entries too: {ours}.", [f"{it.original}@{here}" for it, here in twins])
+        for theirs, here in twins:
+            if (remark := theirs.entry.note) and remark != self._store.log.entry(here).note:
+                self._note(f"The other copy's remark on entry {here}: {remark}", [f"{theirs.original}@{here}"])
 
-    def _keep_secrets(self, news: list[Foreign]) -> None:
-        news = [it for it in news if f"{it.original}-secrets" not in self._known]
-        for foreign, laid in secrets_to_keep(self._store, self._branch, self._names, news):
-            text = f"The merge keeps the name {laid[0].name} from the players."
-            self._note(text, [f"{foreign.original}-secrets"], laid)
+    def _keep_secrets(self, new: list[BranchEntry]) -> None:
+        for theirs in [it for it in new if f"{it.original}-secrets" not in self._pairing.known]:
+            world = self._store.present()[0]
+            if masks := missing_masks(world, self._branch, self._names, happened_in(theirs.entry)):
+                text = f"The merge keeps the name {masks[0].name} from the players."
+                masked = [events.NameMasked(world.clock, "G9", it.name, it.alias) for it in masks]
+                self._note(text, [f"{theirs.original}-secrets"], masked)
 
     def _note(self, text: str, stands_for: list[str], also: Sequence[events.Event] = ()) -> None:
         stamp = Stamp(None, REFEREE, self._action, request=" ".join([MERGED, *stands_for]))
         self._receipts.append(append(self._store, Note(text[: limits.TEXT_LENGTH], secret=True), stamp, also=also))
-        self._known |= dict.fromkeys(stands_for, self._receipts[-1].entry or 0)
 
-    def _follow(self, reversal: Foreign, reached: Reached) -> None:
-        """Write the correction that has the effect of an undo or a redo, since neither can be part of an action."""
-        target, undoes = reached.foreign, isinstance(reversal.entry.command, Undo)
-        number, here = target.entry.entry, self._number_here(target.entry.entry)
-        # Their undo of a merge says nothing against this copy's own entries.
-        if here is None or undoes != target.undone or (target.is_a_copy and number > self._branch.parted):
-            self._unheard.add(number)
+    def _follow_undo(self, reversal: BranchEntry, undo_target: UndoTarget) -> None:
+        """Write the correction that has the effect of their undo or redo, since neither can be part of an action."""
+        target, affected, steps, follows = undo_target
+        is_undo, here = isinstance(reversal.entry.command, Undo), self._pairing.number_here(target.number)
+        reversed_since = is_undo != target.undone
+        only_their_merge = target.is_a_copy and target.number > self._branch.parted  # our originals must stay
+        if here is None or reversed_since or only_their_merge:
+            self._ignored.add(target.number)
             return
-        if self._store.timeline.undone_by(here) if undoes else number in self._unheard:
+        if self._store.timeline.undone_by(here) if is_undo else target.number in self._ignored:
+            return  # this copy is already as their undo or redo would leave it
+        if not steps:
+            self._write([reversal], Retract(affected.number), None)
             return
-        step, stands_here = next(iter(reached.steps), None), self._steps_here(reached.about)
-        if step is None:
-            self._write(reversal, Retract(reached.about), None)
-            return
-        command = whole_command(self._store.present()[0].game, reached.steps)
-        if not stands_here and reached.original not in self._laid_alongside:  # whose time has stayed all along
-            self._write(reversal, Insert(entry=reached.after, new=command), step, also=[reached.original])
+        command = whole_command(self._store.present()[0].game, steps)
+        if not self._is_here(affected.number):
+            self._write([reversal, affected], Insert(entry=follows, new=command), steps[0])
         elif isinstance(target.entry.command, Amend):
-            before = [Step(0, target.entry.command.new, ())] if undoes else target.replaced
-            self._write(reversal, Amend(reached.about, command), step, before)
+            before = [Step(0, target.entry.command.new, ())] if is_undo else target.replaced
+            self._write([reversal], Amend(affected.number, command), steps[0], before)
 
-    def _shares_time(self, correction: Command) -> bool:
-        entry = correction.entry if isinstance(correction, Amend | Retract) else 0
-        return self._pairing.originals.get(entry) in self._laid_alongside
+    def _is_alongside(self, their_entry: int) -> bool:
+        return self._pairing.their_hashes.get(their_entry) in self._laid_alongside
 
-    def _steps_here(self, theirs: int) -> list[Step]:
-        return steps_of(self._store, self._number_here(theirs) or 0)
+    def _is_here(self, their_entry: int) -> bool:
+        """Check whether an entry of theirs stands in our story, or is a span that was merged alongside our time."""
+        here = self._pairing.number_here(their_entry) or 0
+        return bool(steps_of(self._store, here)) or self._is_alongside(their_entry)
 
     def _write(
-        self,
-        foreign: Foreign,
-        command: Command,
-        step: Step | None,
-        before: list[Step] | None = None,
-        also: Sequence[str] = (),
+        self, sources: list[BranchEntry], command: Command, step: Step | None, before: Sequence[Step] = ()
     ) -> None:
-        """Write a command for one of their entries, with the dice of `step`.
+        """Write a command that stands for their entries `sources`, with the dice of `step`; or set the command aside.
 
-        An amend needs the steps that were there `before`. The new entry may `also` stand for others of theirs.
+        For an amend, `before` has the steps that the amend replaced in their copy.
         """
-        if isinstance(command, Retract) and not (self._steps_here(command.entry) or self._shares_time(command)):
+        if isinstance(command, Retract) and not self._is_here(command.entry):
             return
-        entry, stands_for = foreign.entry, [foreign.original, *also]
-        stamp = Stamp(
-            (step and step.note) or entry.note, entry.author, self._action, request=" ".join([MERGED, *stands_for])
-        )
-        if self._shift is None:
-            began = entry.events[-1].at - sum(it.seconds for it in entry.events if isinstance(it, events.TimePassed))
-            self._shift = began, self._store.present()[0].clock - began
+        entry, stands_for = sources[0].entry, [it.original for it in sources]
+        remark = (step and step.note) or entry.note
+        stamp = Stamp(remark, entry.author, self._action, request=" ".join([MERGED, *stands_for]))
+        if self._ahead is None:  # the first entry to be written begins at our present
+            length = sum(it.seconds for it in entry.events if isinstance(it, events.TimePassed))
+            self._ahead_since = entry.events[-1].at - length
+            self._ahead = self._store.present()[0].clock - self._ahead_since
         happened = step.events if step else ()
         try:
             command = self._translated(command, happened, before)
-            require_no_rival(self._store, self._pairing, command, happened)
+            refuse_second_roll(self._store, self._pairing, command, happened)
             receipt = append(self._store, command, stamp, dice=self._dice(step))
         except MissingPlugin:
             raise
@@ -204,47 +197,46 @@ class _Merge:
             text = f"The merge set aside entry {entry.entry} of the other copy ({reason}): {line}"
             receipt = append(self._store, Note(text[: limits.TEXT_LENGTH], secret=True), stamp)
             self._set_aside.append(SetAside(receipt.entry or 0, entry.entry, line, reason))
-        self._known |= dict.fromkeys(stands_for, receipt.entry or 0)
+        self._pairing.known |= dict.fromkeys(stands_for, receipt.entry or 0)
         self._renamed |= self._names.learn(happened, happened_in(self._store.log.entry(receipt.entry or 0)))
         self._receipts.append(receipt)
 
-    def _translated(self, command: Command, happened: tuple[events.Event, ...], before: list[Step] | None) -> Command:
+    def _translated(self, command: Command, happened: tuple[events.Event, ...], before: Sequence[Step]) -> Command:
         """Return a command in this copy's names, entry numbers and clock."""
         world = self._store.present()[0]
         if not isinstance(command, Amend | Insert | Retract):
             return self._names.translated(world, command, happened)
         if isinstance(command, Insert):
             command = structs.replace(command, new=self._names.translated(world, command.new, happened))
-        if isinstance(command, Insert) and command.time and self._shift:
-            moment, (since, ahead) = parse_moment(command.time), self._shift
-            return structs.replace(command, time=format_moment(max(0, moment + ahead) if moment >= since else moment))
-        if self._shares_time(command):
+            if command.time:
+                moment = parse_moment(command.time)
+                ahead = self._ahead if self._ahead and moment >= self._ahead_since else 0
+                return structs.replace(command, time=format_moment(max(0, moment + ahead)))
+        elif self._is_alongside(command.entry):
             raise Refused("that span was merged alongside this copy's own time, so correct the time here by hand")
-        if (number := self._number_here(command.entry or 0)) is None:
+        if (number := self._pairing.number_here(command.entry or 0)) is None:
             raise Refused(f"its entry {command.entry} is not here")
         if isinstance(command, Amend):
-            return Amend(number, self._with_both_amends(number, command.new, before or []))
+            return Amend(number, self._with_both_amends(number, command.new, before))
         return structs.replace(command, entry=number)
 
-    def _with_both_amends(self, number: int, new: Command, before: list[Step]) -> Command:
-        """Return their new command for an entry, with whatever other fields this copy has changed in it."""
+    def _with_both_amends(self, number: int, new: Command, before: Sequence[Step]) -> Command:
+        """Return their new command for an entry, with whatever other fields this copy has changed in that entry."""
         world, steps = self._store.present()[0], steps_of(self._store, number)
         theirs = self._names.translated(world, new)
-        if not (before and steps) or isinstance(steps[0].command, Note):  # which may stand for one that was set aside
+        if not (before and steps) or isinstance(steps[0].command, Note):  # the note may stand for a command set aside
             return theirs
         old = self._names.translated(world, whole_command(world.game, before))
         ours = Names().translated(world, whole_command(world.game, steps))
         was, here, there = (msgspec.to_builtins(it) for it in (old, ours, theirs))
         if here in (was, there):
             return theirs
-        changed: dict[str, Any] = {key: there.get(key) for key in was | there if was.get(key) != there.get(key)}
-        if "command" in changed or any(
-            here.get(it) not in (was.get(it), there.get(it)) for it in ("command", *changed)
-        ):
+        changed = {key: there.get(key) for key in was | there if was.get(key) != there.get(key)}
+        same_kind = was.get("command") == here.get("command") == there.get("command")
+        if not same_kind or any(here.get(key) not in (was.get(key), there.get(key)) for key in changed):
             raise Refused(f"this copy has amended its entry {number} otherwise")
         return with_part(world.game, steps, PartialCommand(changed))
 
     def _dice(self, step: Step | None) -> Cup:
-        world = self._store.present()[0]
-        rolls = rolls_of(step) if step else ()
+        world, rolls = self._store.present()[0], rolls_of(step) if step else ()
         return Cup(KeptRoll(world.first_name_of(self._names.here(world, kept.who)), kept.roll) for kept in rolls)
