@@ -17,6 +17,8 @@ from ledger.model.commands.fields import name_of
 from ledger.model.commands.wrapped import Wrapped
 from ledger.model.events import CharacterEvent, Event
 
+_Purpose = tuple[str, str, str | None]  # what a roll was for: the character, the rule and the location
+
 
 def require_no_dice(action: Iterable[Entry]) -> None:
     if any(_rolls(entry.events) for entry in action):
@@ -29,17 +31,15 @@ def require_first_throw(
     """Refuse a roll that this player, or the character who acts, has made already since the clock last moved.
 
     Another player's medic may try as well, and so may another kind of care. The clock's own rolls do not count.
-    `this_second` reads the steps of this second that name a patient.
+    `this_second(name)` returns the steps of the current second that name that character.
     """
     for happened in _rehearsed(world, command):
         wanted = free_rolls(world.game, happened)
         earlier = (it for patient in {who for who, *_ in wanted} for it in this_second(patient))
         for passage in (it for it in earlier if _kind(it.step.command) == _kind(command)):
-            same_hand = names.fold(passage.author or "") == names.fold(player)
-            if (same_hand or _actor(passage.step.events) == _actor(happened)) and wanted & _rolls(passage.step.events):
-                raise Refused(
-                    f"entry {passage.step.entry} has that roll: it can be made again once the clock has moved"
-                )
+            step, same_player = passage.step, names.fold(passage.author or "") == names.fold(player)
+            if (same_player or _actor(step.events) == _actor(happened)) and wanted & _rolls(step.events):
+                raise Refused(f"entry {step.entry} has that roll: it can be made again once the clock has moved")
 
 
 def _kind(command: Command) -> str:
@@ -47,18 +47,18 @@ def _kind(command: Command) -> str:
 
 
 def _rehearsed(world: World, command: Command) -> Iterator[tuple[Event, ...]]:
-    """Yield what the command would do to each target. Its dice are loaded, so that a refusal foretells nothing."""
-    with suppress(Refused):  # it is refused for that reason when it is given
+    """Yield the command's events for each target, with loaded dice so that a refusal gives no real roll away."""
+    with suppress(Refused):  # the real command will meet the same refusal
         for each in for_each_target(world, command):
             yield decide(world, each, 0, LoadedCup(max)).events
 
 
-def free_rolls(game: Game, happened: Iterable[Event]) -> set[tuple[str, str, str | None]]:
-    """Return what each roll was for, but not those after something was spent: a second hit die is no second try."""
+def free_rolls(game: Game, happened: Iterable[Event]) -> set[_Purpose]:
+    """Return the purpose of each roll made before anything was spent. A roll paid for, as a hit die is, is no retry."""
     return _rolls(takewhile(lambda event: not game.gist(event).spends, happened))
 
 
-def _rolls(happened: Iterable[Event]) -> set[tuple[str, str, str | None]]:
+def _rolls(happened: Iterable[Event]) -> set[_Purpose]:
     about = (event for event in happened if isinstance(event, CharacterEvent))
     return {(event.who, roll.rule, roll.location) for event in about for roll in event.rolls()}
 

@@ -37,17 +37,17 @@ def at_worst(world: World, name: str) -> Doom | None:
 
 
 def time_left(doom: Doom | None) -> float:
-    """Rank a fate: the later the death, the better."""
+    """Return the second of the death, or infinity for none, as a key that sorts the worst fate first."""
     return doom.at if doom else inf
 
 
 class _SteeredCup(LoadedCup):
-    """A loaded cup in which a roll that is no check shows the total that it is given, each time that it is made."""
+    """A loaded cup in which each roll other than a check always shows its total from `totals`."""
 
     def __init__(self, pick: Pick, plain: Pick, totals: dict[_Purpose, int]) -> None:
         super().__init__(pick, plain)
         self.hopeful = pick is max
-        self.totals = totals  # it gains each roll that was not among them
+        self.totals = totals  # a roll that is not in here yet is added, with the total that `plain` picks
 
     def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
         total = super().chosen(dice, grade, rule, with_faces=with_faces)
@@ -55,25 +55,25 @@ class _SteeredCup(LoadedCup):
 
 
 def _extreme(world: World, name: str, pick: Pick, length: Seconds) -> Doom | None:
-    """Return the best fate or the worst. A check says which totals are good; for any other roll, they are tried."""
-    ends, rolls, tried = ends_of_dice(world), dict[_Purpose, int](), set[frozenset[tuple[_Purpose, int]]]()
-    steps = iter(range(limits.FORECAST_STEPS))  # harm and healing may balance each other for ever
-    usual = ends[0 if pick is max else -1]  # most such dice are damage, where low is best
+    """Return the best fate (`max`) or the worst (`min`). Only a check has a known best total, so others' are tried."""
+    ends, rolls = ends_of_dice(world), dict[_Purpose, int]()
+    steps = iter(range(limits.FORECAST_STEPS))  # for all tries together: harm and healing may balance for ever
+    usual = ends[0 if pick is max else -1]  # most rolls other than checks are damage, where low is best
     found = _fate(world, name, _SteeredCup(pick, usual, rolls), length, steps)
-    tried.add(frozenset(rolls.items()))
-    while len(ends) > 1 and len(tried) < _MOST_TRIES and length_hint(steps) and (found or pick is min):
+    tried, most_tries = {frozenset(rolls.items())}, _MOST_TRIES if len(ends) > 1 else 1  # a house rule may fix the dice
+    while len(tried) < most_tries and length_hint(steps) and (found or pick is min):  # no fate is better than living
         if not (totals := next((it for it in _ways_to_fall(list(rolls)) if it not in tried), None)):
             break
         tried.add(totals)
         fate = _fate(world, name, cup := _SteeredCup(pick, usual, dict(totals)), length, steps)
         rolls |= cup.totals  # these totals may have led to other rolls
-        if pick is max or length_hint(steps):  # running out of steps is no worse a fate
+        if pick is max or length_hint(steps):  # a try that ran out of steps must not count as the worst fate
             found = pick(found, fate, key=time_left)
     return found
 
 
 def _ways_to_fall(rolls: list[_Purpose]) -> Iterator[frozenset[tuple[_Purpose, int]]]:
-    """Yield a total for each roll, in every way: first those with only the lowest and the highest."""
+    """Yield every combination of totals for these rolls, starting with the combinations of lowest and highest."""
     ends = [(dice.low, dice.high) for _, dice in rolls]
     for totals in chain(product(*ends), product(*(range(low, high + 1) for low, high in ends))):
         yield frozenset(zip(rolls, totals, strict=True))
@@ -100,7 +100,7 @@ def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Ite
 
 
 def in_danger(clock: Clock, character: Character) -> bool:
-    """Set a character's counts going as in a plain `wait`, and return whether anything to come could harm them."""
+    """Set a character's rates, such as rest and strain, as for a `wait`. Return whether any harm could then come."""
     clock.pace(lambda each: each.up_and_about)
     # An unconscious character is in no danger from activity yet, but will be active again on waking.
     return bool(clock.threatened or (character.activity == "active" and character.harmed_by_activity))

@@ -1,6 +1,6 @@
 """Masks, which keep a secret name from the players when the entry that made it secret has left the story.
 
-Only the referee's own word lifts one. They are laid over the present, and are no part of the story.
+Only a command from the referee lifts a mask. Masks apply to the present world, and are no part of the story.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from ledger.model import events, names
 from ledger.model.character import Character, Mask
 from ledger.model.house_rules.readers import NONE
 
-Key = tuple[str, bool]  # a folded name, and whether the mask hides it, as opposed to giving it an alias
+Key = tuple[str, bool]  # a mask's folded name, and True if the mask hides the name or False if it gives an alias
 _ABOUT_SECRETS = (
     events.CharacterAdded, events.SheetEdited, events.Renamed, events.Revealed, events.Hidden, events.NameMasked,
     events.NameUnmasked,
@@ -44,10 +44,10 @@ def is_worn(world: World, mask: Mask) -> bool:
 
 
 class Overlay(NamedTuple):
-    """The masks that a story does not wear by itself. Those that are `borne` have a character of their name."""
+    """The masks to apply to the world that the story leaves."""
 
-    needed: tuple[Mask, ...] = ()
-    borne: tuple[Mask, ...] = ()
+    needed: tuple[Mask, ...] = ()  # those whose secret no character's sheet keeps
+    borne: tuple[Mask, ...] = ()  # those of the needed masks whose name some character has or had
 
     @classmethod
     def of(cls, masks: Iterable[Mask], story: World) -> "Overlay":
@@ -64,9 +64,8 @@ class Overlay(NamedTuple):
             found = world.character(world.name_now(mask.name))
             if found.name in world.playing:
                 world.playing[found.name] = found.copy()
-            world.alter(
-                found.name, partial(_put_on, mask.alias and (found.sheet.alias or world.free_alias(mask.alias)))
-            )
+            alias = mask.alias and (found.sheet.alias or world.free_alias(mask.alias))
+            world.alter(found.name, partial(_put_on, alias))
         return world
 
 
@@ -86,29 +85,29 @@ def _put_on(alias: str | None, character: Character) -> None:
 
 
 def lifted_by(steps: Iterable[Step], world: World) -> set[Key]:
-    """Return the masks that the referee takes off in these steps. `world` is any that comes after them."""
+    """Return the masks that the referee takes off in these steps. `world` can be from any later time."""
     lifted: set[Key] = set()
 
-    def lift(name: str, *, hidden: bool, alias: bool, every_name: bool = True) -> None:
+    def lift(name: str, *, hiding: bool, alias: bool, every_name: bool = True) -> None:
         found = world.ever_named(name) if every_name else None
         for each in map(names.fold, found.names if found else [name]):
-            lifted.update([(each, True)] * hidden + [(each, False)] * alias)
+            lifted.update([(each, True)] if hiding else [], [(each, False)] if alias else [])
 
     for step in steps:
         for event in step.events:
             match event:
                 case events.Revealed():
-                    lift(event.who, hidden=True, alias=False)
+                    lift(event.who, hiding=True, alias=False)
                 case events.NameUnmasked() | events.Renamed():
-                    lift(event.name, hidden=True, alias=True, every_name=False)
+                    lift(event.name, hiding=True, alias=True, every_name=False)
                 case events.CharacterAdded(sheet=sheet):
-                    # An amend may only have left --npc out.
+                    # An amend may have left out --npc by mistake, so an amended `add` needs a player to make a hero.
                     is_a_hero = not sheet.npc and (bool(sheet.player) or step.revised_by in (None, step.entry))
-                    lift(event.who, hidden=not sheet.hidden, alias=is_a_hero or _says_no_alias(step), every_name=False)
+                    lift(event.who, hiding=not sheet.hidden, alias=is_a_hero or _says_no_alias(step), every_name=False)
                 case events.SheetEdited(sheet=sheet):
                     is_a_hero = "npc" in event.changed and not sheet.npc
                     dropped = "alias" in event.changed and not sheet.alias
-                    lift(event.who, hidden=is_a_hero, alias=is_a_hero or dropped or _says_no_alias(step))
+                    lift(event.who, hiding=is_a_hero, alias=is_a_hero or dropped or _says_no_alias(step))
     return lifted
 
 
