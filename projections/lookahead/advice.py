@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -27,13 +28,19 @@ class Advice(Struct, frozen=True):
     commands: tuple[str, ...]
     data: tuple[AnyCommand, ...]
     doom: Doom | None
-    rolled: bool = False  # it works only if a roll goes well
+    rolled: bool = False  # the advice works only if a roll goes well
+
+
+class _Result(NamedTuple):
+    world: World
+    doom: Doom | None
+    dice_matter: bool
 
 
 def advise(world: World, patient: Character, doom: Doom | None) -> tuple[Advice, ...]:
-    """Return the best ways to avert a doom or, with None, the death that would come if every check went badly."""
+    """Return the best ways to avert a doom. If there is no doom, avert the death that the worst rolls would bring."""
     if doom and doom.cause == UNKNOWN and patient.name in world.playing and risk(world, patient.name):
-        doom = None
+        doom = None  # the forecast could not finish, so advise against the risk instead
     foresee = forecast if doom else at_worst
     if (doom := doom or at_worst(world, patient.name)) is None or doom.cause == UNKNOWN:
         return ()
@@ -50,9 +57,11 @@ def advise(world: World, patient: Character, doom: Doom | None) -> tuple[Advice,
         if forecast(world_after(world, miracle.commands), patient.name) is None:
             return (_advice([miracle], None),)
     # Drop a plan that only adds commands to another plan and has the same outcome.
-    useful = (
-        it for key, it in found.items() if not any(other < key and found[other].doom == it.doom for other in found)
-    )
+    useful = [
+        advice
+        for commands, advice in found.items()
+        if not any(fewer < commands and other.doom == advice.doom for fewer, other in found.items())
+    ]
     return tuple(sorted(useful, key=lambda it: (it.doom is not None, len(it.commands)))[:_MOST_SHOWN])
 
 
@@ -81,10 +90,10 @@ def _completed(
     step: Remedy | None = first
     while step and len(plan) < _MOST_STEPS:
         try:
-            world, left, chancy = _at_best(world, name, step, foresee)
+            world, left, dice_matter = _at_best(world, name, step, foresee)
         except Refused:
             break
-        plan.append(replace(step, rolled=True) if chancy else step)
+        plan.append(replace(step, rolled=True) if dice_matter else step)
         options = [it for it in options if it != step]
         # A stopgap is offered as a quick fix, so the plan ends with it.
         if left is None or step.leaves:
@@ -93,10 +102,10 @@ def _completed(
     return plan, left
 
 
-def _at_best(
-    world: World, name: str, remedy: Remedy, foresee: Callable[[World, str], Doom | None]
-) -> tuple[World, Doom | None, bool]:
-    """Return the world after a remedy whose dice fall well, the doom that is left, and whether the dice matter."""
+def _at_best(world: World, name: str, remedy: Remedy, foresee: Callable[[World, str], Doom | None]) -> _Result:
+    """Give a remedy with its checks going well, and its other dice at their lowest or highest, whichever helps more."""
     first, *others = (world_after(world, remedy.commands, end) for end in ends_of_dice(world))
-    ways = [(it, foresee(it, name)) for it in (first, *(it for it in others if it.playing != first.playing))]
-    return *max(ways, key=lambda way: time_left(way[1])), ways[0][1] != ways[-1][1]
+    worlds = [first, *(it for it in others if it.playing != first.playing)]
+    dooms = [foresee(it, name) for it in worlds]
+    best = max(dooms, key=time_left)
+    return _Result(worlds[dooms.index(best)], best, dice_matter=dooms[0] != dooms[-1])

@@ -17,7 +17,8 @@ _LEAST_PERCENT = 5
 class CloseCall(Struct, frozen=True):
     """A danger that ended in `entry`, and the character who ended it, if any did.
 
-    `percent` is the chance of death just before, and `spare` the seconds until it could have come. Players get neither.
+    `percent` is the highest that the risk of death reached, and `spare` the seconds that were left before the soonest
+    death. Players get neither.
     """
 
     who: str
@@ -31,12 +32,12 @@ class CloseCall(Struct, frozen=True):
 
 
 class _Danger(NamedTuple):
-    worst: float
+    worst: float  # the highest percentage so far
     latest: Risk
 
 
 class Watch:
-    """Follows the story from `world` on, a step at a time, and reports each close call as it ends."""
+    """A watcher that follows the story from `world` on, a step at a time, and reports each close call as it ends."""
 
     def __init__(self, world: World, narrator: Narrator) -> None:
         self._narrator, self._dangers = narrator, dict[str, _Danger]()
@@ -47,37 +48,40 @@ class Watch:
     @classmethod
     def before(cls, passage: Passage, narrator: Narrator) -> "Watch":
         """Return a watch that is ready to follow this step."""
-        world = narrator.reader.state(position=max(1, passage.position - 1))  # the first step can be applied twice
+        world = narrator.reader.state(position=max(1, passage.position - 1))  # step 1 is harmless to apply twice
         return cls(world, narrator)
 
     def follow(self, passage: Passage) -> Iterator[CloseCall]:
         happened, touched = passage.step.events, dict[str, None]()
-        if any(isinstance(event, events.Returned) for event in happened):  # a copy of the world has no retired
+        if any(isinstance(event, events.Returned) for event in happened):  # our world lacks retired characters
             self.world = self._narrator.reader.state(position=passage.position)
         else:
             self.world.fold(happened)
         for event in happened:
-            # A risk is slow to work out, and only harm can begin one.
-            if isinstance(event, events.CharacterEvent) and (event.who in self._dangers or self._harms(event)):
+            # A risk is slow to work out, and only harm or an arrival can begin one.
+            if isinstance(event, events.CharacterEvent) and (event.who in self._dangers or self._endangers(event)):
                 touched[self.world.name_now(event.who)] = None
             if isinstance(event, events.Renamed) and event.who in self._dangers:
                 self._dangers[event.name] = self._dangers.pop(event.who)
         for name in touched:
             danger, character = self._dangers.pop(name, None), self.world.playing.get(name)
-            if character and character.sheet.watched and not self._assess(name, danger) and danger:
-                yield from self._ended(name, danger, passage)
+            if character and character.sheet.watched:
+                still_at_risk = self._assess(name, danger)
+                if danger and not still_at_risk:
+                    yield from self._ended(name, danger, passage)
 
-    def _harms(self, event: events.Event) -> bool:
-        return self.world.game.words.telling(event).tone == "harm" or isinstance(
-            event, events.Arrived | events.Returned
-        )
+    def _endangers(self, event: events.Event) -> bool:
+        is_harm = self.world.game.words.telling(event).tone == "harm"
+        return is_harm or isinstance(event, events.Arrived | events.Returned)
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
+        """Record a character's present risk, and return whether they have any."""
         if now := risk(self.world, name):
             self._dangers[name] = _Danger(max(now.percent, earlier.worst if earlier else 0), now)
         return now is not None
 
     def _ended(self, name: str, danger: _Danger, passage: Passage) -> Iterator[CloseCall]:
+        """Yield the close call for a danger that this step ended, unless it was slight or is secret from the reader."""
         narrator = self._narrator
         own = [it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.who == name]
         if danger.worst < _LEAST_PERCENT or not own or not narrator.knows_of(name, own[-1]):
@@ -85,20 +89,16 @@ class Watch:
         help_given = next((it for it in own if it.doer and not narrator.game.gist(it).attack), None)
         at, who = (help_given or own[-1]).at, narrator.called(name)
         saver = narrator.seen(help_given).doer if help_given else None
-        miracle = any(isinstance(it, events.MiracleWorked) for it in own)
-        told = words.opening(narrator.label(who)) if narrator.is_npc(name) else narrator.label(who)
-        how = (
-            f"was saved by {narrator.label(saver)}"
-            if saver and saver != who
-            else "was saved by a miracle"
-            if miracle
-            else "lived"
-        )
-        place = who, passage.step.entry, at, narrator.calendar.format(at), saver
+        subject = words.opening(narrator.label(who)) if narrator.is_npc(name) else narrator.label(who)
+        if saver and saver != who:
+            how = f"was saved by {narrator.label(saver)}"
+        else:
+            how = "was saved by a miracle" if any(isinstance(it, events.MiracleWorked) for it in own) else "lived"
+        facts = who, passage.step.entry, at, narrator.calendar.format(at), saver
         if narrator.for_players:
-            yield CloseCall(*place, f"{told} came close to death, and {how}.")
+            yield CloseCall(*facts, f"{subject} came close to death, and {how}.")
             return
         spare = max(0, danger.latest.soonest - at)
         odds = f"was {format_duration(spare)} from death" if spare else "came close to death"
         odds = odds if danger.worst == 100 else f"had a risk of {danger.worst:.0f}% of dying"
-        yield CloseCall(*place, f"{told} {odds}, and {how}.", danger.worst, spare)
+        yield CloseCall(*facts, f"{subject} {odds}, and {how}.", danger.worst, spare)

@@ -15,7 +15,7 @@ from projections.lookahead.advice import Advice, advise
 
 
 class Danger(Struct, frozen=True):
-    """A new or nearer doom, or a risk that has grown; or, if it is not `deadly`, a game's own warning."""
+    """A doom that is new or nearer, or a risk that has grown. One that is not `deadly` is a game's own warning."""
 
     who: str
     cause: str
@@ -27,12 +27,12 @@ class Danger(Struct, frozen=True):
 
 def dangers(before: World, after: World) -> list[Danger]:
     """Return the dangers that are new or nearer in `after`, soonest first, for the party and any NPC who changed."""
-    found, times_changed = [], before.clock != after.clock or before.rules != after.rules
+    found, clock_or_rules_changed = [], before.clock != after.clock or before.rules != after.rules
     for name, character in after.playing.items():
         was = before.counterpart(character)
         for cause, text in filter(None, (warn(was, character) for warn in after.game.care.warnings if was)):
             found.append(Danger(name, cause, after.clock, text, (), deadly=False))
-        if was != character or (times_changed and character.sheet.watched):
+        if was != character or (clock_or_rules_changed and character.sheet.watched):
             found += _new_danger(before, was, after, character)
     return sorted(found, key=lambda danger: danger.at)
 
@@ -46,7 +46,7 @@ def _new_danger(before: World, was: Character | None, after: World, character: C
             text = f"{name} {fate_in_words(doom, risk(after, name), after.clock, after.voice)}."
             yield Danger(name, doom.cause, doom.at, text, advise(after, character, doom))
             return
-    if (chance := risk(after, name)) and not is_told_by(doom, chance):
+    if (chance := risk(after, name)) and not _repeats_doom(doom, chance):
         earlier = risk(before, was.name) if was else None
         if earlier is None or chance.percent >= earlier.percent + 1:
             worst = at_worst(after, name)
@@ -54,14 +54,14 @@ def _new_danger(before: World, was: Character | None, after: World, character: C
             yield Danger(name, worst.cause if worst else "", chance.soonest, text, advise(after, character, doom))
 
 
-def is_told_by(doom: Doom | None, chance: Risk) -> bool:
-    """Return whether a risk adds nothing to a doom, since no die has a say in it."""
+def _repeats_doom(doom: Doom | None, chance: Risk) -> bool:
+    """Return whether a risk only repeats a doom: the death is certain, and no roll can bring it sooner."""
     return doom is not None and (chance.percent, chance.soonest) == (100, doom.at)
 
 
 def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: Voice) -> str:
     """Say what is coming to a character who has a doom, a risk or both."""
-    if chance is None or is_told_by(doom, chance):
+    if chance is None or _repeats_doom(doom, chance):
         return doom_in_words(doom, now, voice) if doom else "is in no danger"
     soonest = f"in {format_duration(chance.soonest - now)} at the soonest"
     if doom and doom.cause != UNKNOWN and doom.at - now <= HOUR:

@@ -1,4 +1,4 @@
-"""Decisive blows: those without which the patient would be alive, whether or not the death is blamed on them."""
+"""Decisive blows: those without which the patient would be alive, even if the death is blamed on another."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,16 +8,16 @@ from ledger.model import events
 from ledger.model.commands.corrections import Retract
 from ledger.model.gametime import Seconds
 from projections.blame import is_blow
-from projections.lookahead.trials import OutOfBudget, Trials
+from projections.lookahead.trials import OutOfBudget, Trial, Trials
 
-_STEPS_BACK = 300  # before the first entry that is blamed; each further look goes four times as far
+_STEPS_BACK = 300  # how far before the first blamed entry to look at first for a time when the patient was well
 _AT_ONCE = 30  # suspects whose trials share a starting point
 _BUDGET = 300_000
 _BUDGET_FOR_LONG_SHOTS = 20_000
 
 
 class Decisive(NamedTuple):
-    """The decisive blows' entries, in story order. If the search was cut short, it `stopped_at` that entry."""
+    """The decisive blows' entries, in story order. `stopped_at` is the entry at which the search was cut short."""
 
     entries: list[int]
     stopped_at: int | None = None
@@ -36,7 +36,7 @@ def decisive_blows(
     """Try the story without each blow since the patient was last unhurt, the newest first, while the budget lasts.
 
     Then try the long shots: blows that had healed, and those on others, such as on the medic who would have helped.
-    `first_blamed` is a position in the story.
+    `own_only` leaves out the blows on others. `first_blamed` is the position of the first step blamed for the death.
     """
     start, world = _when_well(reader, patient, first_blamed)
     well_at = _last_well(reader, patient, world, start, first_blamed)
@@ -47,15 +47,15 @@ def decisive_blows(
             likely.append(each)
         elif each.victim in patient.names or not own_only:
             long_shots.append(each)
-    found, stopped_at = _tried(reader, patient, died, fatal, likely, _BUDGET)
-    found += _tried(reader, patient, died, fatal, long_shots, _BUDGET_FOR_LONG_SHOTS)[0]
+    found, stopped_at = _try_without(reader, patient, died, fatal, likely, _BUDGET)
+    found += _try_without(reader, patient, died, fatal, long_shots, _BUDGET_FOR_LONG_SHOTS)[0]
     return Decisive([each.entry for each in sorted(found)], stopped_at)
 
 
-def _tried(
+def _try_without(
     reader: Reader, patient: Character, died: events.Died, fatal: Passage, suspects: list[_Suspect], budget: int
 ) -> tuple[list[_Suspect], int | None]:
-    """Return the suspects that are decisive, and the entry at which the budget ran out, if it did."""
+    """Retract each suspect in turn. Return the decisive ones, and the entry at which the budget ran out, if any."""
     found = []
     for end in range(len(suspects), 0, -_AT_ONCE):
         batch = suspects[max(0, end - _AT_ONCE) : end]
@@ -63,7 +63,7 @@ def _tried(
         for each in reversed(batch):
             try:
                 if each.victim in patient.names or trials.involves(each.victim):
-                    outcome = trials.run([Retract(each.entry)], each.at)
+                    outcome = trials.run(Trial([Retract(each.entry)], each.at))
                     found += [each] if outcome and not outcome.dead else []
             except (OutOfBudget, MissingPlugin):
                 return found, each.entry
@@ -81,11 +81,11 @@ def _blows(reader: Reader, start: int, fatal: Passage) -> Iterator[_Suspect]:
 
 
 def _when_well(reader: Reader, patient: Character, first_blamed: int) -> tuple[int, World]:
-    """Go back, further each time, to a position before which the patient was well. Return the world there too."""
+    """Return a position before which the patient was well, and the world then. Each try looks four times as far."""
     start = first_blamed - _STEPS_BACK
     while True:
         world = reader.state(position=max(1, start - 1))
-        if start <= 1 or not (then := world.counterpart(patient)) or not _ails(then):
+        if start <= 1 or not (then := world.counterpart(patient)) or not _is_unwell(then):
             return max(2, start), world
         start = first_blamed - 4 * (first_blamed - start)
 
@@ -95,14 +95,14 @@ def _last_well(reader: Reader, patient: Character, world: World, start: int, fir
     well_at = start - 1
     for passage in reader.story(naming=patient.names[0], positions=(start, first_blamed - 1)):
         own = [it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.who in patient.names]
-        if any(isinstance(it, events.Returned) for it in own):  # a copy of the world has no retired
+        if any(isinstance(it, events.Returned) for it in own):  # our world lacks retired characters
             world = reader.state(position=passage.position)
             continue
         world.fold(own)
-        if not _ails(world.counterpart(patient) or patient):
+        if not _is_unwell(world.counterpart(patient) or patient):
             well_at = passage.position
     return well_at
 
 
-def _ails(character: Character) -> bool:
+def _is_unwell(character: Character) -> bool:
     return character.hurt or any(held.course for held in character.conditions)

@@ -13,16 +13,13 @@ from projections.lookahead.trials import Trials
 
 
 class Moment(NamedTuple):
-    """A point in the story at which someone could have helped the patient.
-
-    `after` is the entry that it directly follows, or None inside a span. `medic` is the best medic able to act.
-    """
+    """A point in the story at which someone could have helped the patient."""
 
     at: Seconds
-    after: int | None
+    after: int | None  # the entry that the moment directly follows, or None inside a span
     patient: Character
     remedies: list[Remedy]
-    medic: str | None
+    medic: str | None  # the best medic who is able to act
     conscious: frozenset[str]
     medics: frozenset[str]
     struck: bool = False  # the patient has just been hit
@@ -34,7 +31,7 @@ class Moment(NamedTuple):
 def moments(trials: Trials) -> Iterator[Moment]:
     """Yield a moment for each entry, and each second of a span, that affects the living patient or a medic.
 
-    Anyone who could help at one of them is added to `trials.slice`, so that replays include them.
+    Anyone who could help at one of those moments is added to `trials.slice`, so that replays include them.
     """
     world, died = trials.what_if.world.copy(), trials.died
     begun, foes = False, set()
@@ -50,9 +47,8 @@ def moments(trials: Trials) -> Iterator[Moment]:
             if died in happened and world.character(name).death:
                 return
             trials.spend(1)
-            concerned = {
-                event.who for event in happened if _matters(event, world) and _is_involved(event, trials, world)
-            }
+            affected = (event.who for event in happened if _matters(event, world))
+            concerned = {who for who in affected if who in trials.names or _has_medic_skill(world, who)}
             ends_entry = happened is by_second[-1] and not step.cut
             ends_span = ends_entry and as_span(step.command) is not None
             rules_change = isinstance(happened[0], events.HouseRulesChanged)
@@ -63,12 +59,12 @@ def moments(trials: Trials) -> Iterator[Moment]:
                 yield moment._replace(struck=any(blows))
 
 
-def _is_involved(event: events.CharacterEvent, trials: Trials, world: World) -> bool:
-    other = world.playing.get(event.who)
-    return event.who in trials.names or (other is not None and other.sheet.medic_skill is not None)
+def _has_medic_skill(world: World, name: str) -> bool:
+    return name in world.playing and world.playing[name].sheet.medic_skill is not None
 
 
 def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEvent]:
+    """Check whether an event changes a character, beyond keeping a count such as their hours of rest."""
     only_counts = isinstance(event, events.RestCounted) or world.game.words.telling(event).tone == "count"
     return isinstance(event, events.CharacterEvent) and not only_counts
 

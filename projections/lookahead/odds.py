@@ -13,12 +13,15 @@ from projections.lookahead.sliced import Slice
 
 REPLAYS = 1_000
 _BUDGET = 150_000  # steps and events
-_FILES_ARE_SLOWER = 3  # times, by the event
-_WORTH_NAMING = 0.01  # of the outcome's variance
+_FILE_GAME_COST = 3  # an event of a game from a file takes about this many times as long
+_WORTH_NAMING = 0.01  # a roll is named only if it explains more than this share of the outcome's variance
 
 
 class Luck(Struct, frozen=True):
-    """How the odds were found. `certain`: no die had a part. `entry` and `roll` name the roll that mattered most."""
+    """How many replays ended in the death. `entry` and `roll` name the roll that mattered most.
+
+    The death is `certain` if no die had a part in it.
+    """
 
     replays: int
     deaths: int
@@ -59,7 +62,7 @@ def luck(
     replays: list[_Replay] = []
     while len(replays) < REPLAYS and work < _BUDGET:
         replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
-        work += replays[-1].work * (_FILES_ARE_SLOWER if reader.game.definition else 1)
+        work += replays[-1].work * (_FILE_GAME_COST if reader.game.definition else 1)
         if progress:
             progress(1)
         if not replays[0].throws:
@@ -95,23 +98,25 @@ def _replay(patient: Character, fatal: Passage, number: int, story: WhatIf) -> _
 
 
 def _most_telling(replays: list[_Replay]) -> _Throw | None:
+    """Return the roll whose value best predicts the death, or None if no roll predicts it well enough."""
     outcomes: dict[_Throw, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for replay in replays:
         for throw, value in replay.throws.items():
             outcomes[throw][value].append(replay.dies)
     explained = {throw: _explained(list(by_value.values())) for throw, by_value in outcomes.items()}
     best = max(explained, key=explained.__getitem__, default=None)
-    return best if best and explained[best] > _WORTH_NAMING * _spread([each.dies for each in replays]) > 0 else None
+    threshold = _WORTH_NAMING * _sum_of_squares([each.dies for each in replays])  # 0 if all the replays ended alike
+    return best if best and threshold > 0 and explained[best] > threshold else None
 
 
 def _explained(groups: list[list[bool]]) -> float:
     """Return the sum of squares explained by grouping on a roll's value, less what chance alone would explain."""
     pooled = [each for group in groups for each in group]
-    total = _spread(pooled)
-    return total - sum(map(_spread, groups)) - total * (len(groups) - 1) / len(pooled)
+    total = _sum_of_squares(pooled)
+    return total - sum(map(_sum_of_squares, groups)) - total * (len(groups) - 1) / len(pooled)
 
 
-def _spread(outcomes: list[bool]) -> float:
+def _sum_of_squares(outcomes: list[bool]) -> float:
     """Return the sum of squared differences from the mean."""
     deaths = sum(outcomes)
     return deaths - deaths**2 / len(outcomes)

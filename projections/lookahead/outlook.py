@@ -16,7 +16,7 @@ _BUDGET = 40_000  # events, for each plan
 
 
 class Spread(Struct, frozen=True):
-    """The 10th, 50th and 90th percentiles, in days. Null is never, or not within a year."""
+    """The 10th, 50th and 90th percentiles, in days. Null means not within a year, if ever."""
 
     low: float | None
     median: float | None
@@ -24,7 +24,7 @@ class Spread(Struct, frozen=True):
 
 
 class Prospect(Struct, frozen=True):
-    """The share of replays in which a patient `dies`, and when they can act and have no damage."""
+    """The share of replays in which a patient `dies`, and the days until they can act and until they have no damage."""
 
     dies: float
     able_days: Spread
@@ -32,7 +32,7 @@ class Prospect(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
-    """Rest with this `medic`, or none, and this `kit`. One replay is enough where no die is thrown."""
+    """The prospects of resting with this `medic`, or none, and this `kit`. `replays` is 1 if no die is thrown."""
 
     medic: str | None
     kit: str | None

@@ -14,7 +14,7 @@ from ledger.model.commands.fields import fields_of
 
 
 def with_throws(game: Game, commands: Sequence[Command], throws: Sequence[int]) -> list[Command]:
-    """Give one throw, in order, to each command that calls for a roll. It is the first roll that the command makes."""
+    """Return the commands with the throws filled in, in order: one for the first roll of each command that rolls."""
     left, given = list(throws), []
     for command in commands:
         inner = as_played(game, command.new if isinstance(command, Insert) else command)

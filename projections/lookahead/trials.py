@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -21,13 +21,27 @@ from ledger.model.facts import Doom
 from ledger.model.gametime import HOUR, Seconds
 from projections.lookahead.sliced import Slice
 
-_LOOKAHEAD = 20_000
-_MOST_WAYS = 40
+_MOST_STEPS_AFTER_DEATH = 20_000
+_MOST_WAYS = 40  # for the dice to fall; if there are more, a chance is sampled
 _SAMPLES = 50
-NO_GAIN, DIES_LATER, SURVIVES = range(3)
+NO_GAIN, DIES_LATER, SURVIVES = range(3)  # the ranks of an outcome
 BEST: Final = "best"
-# How the dice of a trial's corrections fall: as the campaign's would (None), at their best, by a script, or at random.
+# How the dice of a trial's corrections fall: at their best, by a script, at random (the int numbers the sample), or as
+# the campaign's would (None).
 DiceFall: TypeAlias = Literal["best"] | Script | int | None
+
+
+class Trial(NamedTuple):
+    """Corrections to try together."""
+
+    corrections: Sequence[Correction]
+    last_at: Seconds  # the game time of the last correction
+    dice: DiceFall = None
+
+
+class Likelihood(NamedTuple):
+    chance: float  # that a trial reaches a rank, from 0 to 1
+    worst_dice: DiceFall  # the worst fall that still reaches the rank, or None if no fall does
 
 
 class OutOfBudget(Exception):
@@ -35,16 +49,21 @@ class OutOfBudget(Exception):
 
 
 class Outcome(Struct, frozen=True):
-    """The result of a trial. `death` is None if the patient survives, and only a forecast unless they are `dead`."""
+    """A trial's result. `death` is None if the patient survives. It has happened if `dead`, or is forecast."""
 
     death: Doom | None
     dead: bool = False
 
-    def rank(self, original: Seconds) -> int:
-        return SURVIVES if self.death is None else DIES_LATER if self.death.at > original else NO_GAIN
+    def rank(self, died_at: Seconds) -> int:
+        return SURVIVES if self.death is None else DIES_LATER if self.death.at > died_at else NO_GAIN
 
 
 class Trials:
+    """Replays of the story before one death, each with other corrections.
+
+    A replay ends at the present or, if a miracle has undone the death, just before the miracle.
+    """
+
     def __init__(
         self,
         reader: Reader,
@@ -54,10 +73,7 @@ class Trials:
         fatal_entry: int,
         budget: int,
     ) -> None:
-        """The `budget` is in events and steps, counted once for each correction that recomputes them.
-
-        A trial ends at the present or, if a miracle has undone the death, just before that.
-        """
+        """The `budget` is in events and characters replayed, counted once for each correction that recomputes them."""
         self.names = patient.names
         self.died = died
         self.first_entry = first_entry
@@ -66,12 +82,13 @@ class Trials:
         self.present = reader.state(dead=False).clock
         self.budget = budget
         self._tried: dict[str, Outcome | None] = {}
-        self._landmarks: tuple[WhatIf | None, dict[int, object]] = None, {}
+        self._checkpoints: dict[int, object] = {}  # the uncorrected story's state after each long span
+        self._checkpoints_of: WhatIf | None = None  # the slice that they were taken from
         self._as_it_was: Outcome | None = None
-        self._cup: Cup | None = None  # that of the newest trial
-        self._undisturbed_after = died.at
-        self._miracle: int | None = None
-        for later in islice(reader.story(from_entry=fatal_entry), _LOOKAHEAD):
+        self._cup: Cup | None = None  # the cup of the latest trial
+        self._undisturbed_after = died.at  # after this second, only time acts on a rescued patient
+        self._miracle: int | None = None  # the entry that undid the death
+        for later in islice(reader.story(from_entry=fatal_entry), _MOST_STEPS_AFTER_DEATH):
             if _has(later.step, events.MiracleWorked, self.names):
                 self._miracle = later.step.entry
                 break
@@ -81,53 +98,51 @@ class Trials:
                 self._undisturbed_after = later.clock
 
     def involves(self, name: str) -> bool:
-        """Check whether someone acts on the patient, or on anyone who does, in the story as it is."""
-        self.run((), self.died.at)
+        """Check whether someone acts on the patient, or on anyone who does, in the uncorrected story."""
+        self.run(Trial((), self.died.at))  # this widens the slice
         return self.slice.includes(name)
 
-    def rank(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall = None) -> int:
-        outcome = self.run(corrections, last_at, dice)
+    def rank(self, trial: Trial) -> int:
+        outcome = self.run(trial)
         return outcome.rank(self.died.at) if outcome else NO_GAIN
 
-    def run(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall = None) -> Outcome | None:
-        """Return the patient's outcome with these corrections, or None if one is refused. Results are cached.
-
-        `last_at` is the game time of the last correction.
-        """
-        key = repr((corrections, dice))
+    def run(self, trial: Trial) -> Outcome | None:
+        """Return the patient's outcome in a trial, or None if a correction is refused. Results are cached."""
+        key = repr((trial.corrections, trial.dice))
         if key not in self._tried:
-            self._tried[key] = self._attempt(corrections, last_at, dice)
+            self._tried[key] = self._attempt(trial)
         return self._tried[key]
 
-    def likelihood(self, corrections: Sequence[Correction], last_at: Seconds, rank: int) -> tuple[float, DiceFall]:
-        """Return the chance that inserts reach a rank with fair dice, and the worst fall of their dice that does."""
+    def likelihood(self, trial: Trial, rank: int) -> Likelihood:
+        """Work out how likely a trial of inserts is to reach a rank, by trying each way that their dice can fall."""
         chance, worst = 0.0, None
         script: Script | None = ()
         with suppress(TooManyWays):
             for _ in range(_MOST_WAYS):
                 if script is None:
-                    return chance, worst
-                outcome = self._attempt(corrections, last_at, script)
+                    return Likelihood(chance, worst)
+                outcome = self._attempt(trial._replace(dice=script))
                 assert isinstance(self._cup, ScriptedCup)
                 if outcome and outcome.rank(self.died.at) >= rank:
-                    chance, worst = chance + self._cup.chance, script if worst is None else worst
+                    chance += self._cup.chance
+                    worst = script if worst is None else worst  # scripts run from the worst fall to the best
                 script = self._cup.next_script()
-        return self.sampled(corrections, last_at, rank), BEST
+        return Likelihood(self.sampled(trial, rank), BEST)
 
-    def sampled(self, corrections: Sequence[Correction], last_at: Seconds, rank: int) -> float:
-        """Estimate the chance that corrections reach a rank, when each die that they call for is thrown afresh."""
-        return sum(self.rank(corrections, last_at, replay) >= rank for replay in range(_SAMPLES)) / _SAMPLES
+    def sampled(self, trial: Trial, rank: int) -> float:
+        """Estimate the chance that a trial reaches a rank, by running it many times with new dice."""
+        return sum(self.rank(trial._replace(dice=sample)) >= rank for sample in range(_SAMPLES)) / _SAMPLES
 
-    def _attempt(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall) -> Outcome | None:
+    def _attempt(self, trial: Trial) -> Outcome | None:
         try:
-            return self.slice.ask(partial(self._replay, corrections, last_at, dice))
+            return self.slice.ask(partial(self._replay, trial))
         except MissingPlugin:
             raise
         except Refused:
             return None
 
     def name_in(self, world: World) -> str:
-        """Return the patient's name at that point in the story."""
+        """Return the name that the patient has in this world, since they may have been renamed."""
         return world.name_now(self.names[0])
 
     def spend(self, work: int) -> None:
@@ -135,20 +150,21 @@ class Trials:
         if self.budget < 0:
             raise OutOfBudget
 
-    def _replay(self, corrections: Sequence[Correction], last_at: Seconds, dice: DiceFall, story: WhatIf) -> Outcome:
+    def _replay(self, trial: Trial, story: WhatIf) -> Outcome:
+        corrections, last_at, dice = trial
         settled_after = max(last_at, self._undisturbed_after, self.died.at)
-        world, retiring, passes = story.world.copy(), None, 1
+        world, doom_on_retiring, passes = story.world.copy(), None, 1
         replay = dice if isinstance(dice, int) else None
         self._cup = _cup_for(dice)
         for step in story.story(corrections, cup=self._cup, replay=replay):
             if step.entry == self._miracle:
                 break
-            if (step.revised_by or 0) >= story.next_entry:  # no correction affects the earlier steps
+            if (step.revised_by or 0) >= story.next_entry:  # from here on, each correction recomputes each step
                 passes = len(corrections)
             self.spend(passes * (len(step.events) + len(world.playing)))
             for event in step.events:
                 if isinstance(event, events.Retired) and event.who in self.names:
-                    retiring = forecast(world, event.who)  # retiring while dying does not count as surviving
+                    doom_on_retiring = forecast(world, event.who)  # to retire while dying is not to survive
                 world.evolve(event)
             if corrections and last_at < world.clock < self.died.at and self._has_rejoined(story, step, world):
                 return self._uncorrected(story)
@@ -158,21 +174,22 @@ class Trials:
         name = self.name_in(world)
         if death := world.character(name).death:
             return Outcome(Doom(death.cause, death.at), dead=True)
-        return Outcome(retiring or forecast(world, name) or _likely_death(world, name))
+        return Outcome(doom_on_retiring or forecast(world, name) or _likely_death(world, name))
 
     def _uncorrected(self, story: WhatIf) -> Outcome:
+        """Return the outcome with no corrections. Keep the current trial's cup, which `likelihood` reads."""
         cup = self._cup
-        self._as_it_was = self._as_it_was or self._replay((), self.died.at, None, story)
+        self._as_it_was = self._as_it_was or self._replay(Trial((), self.died.at), story)
         self._cup = cup
         return self._as_it_was
 
     def _has_rejoined(self, story: WhatIf, step: Step, world: World) -> bool:
         """Check whether the replay has returned to the original story's state, so that the rest would be unchanged."""
-        if not _is_a_landmark(step):
+        if not _is_a_checkpoint(step):
             return False
-        if story is not self._landmarks[0]:
-            self._landmarks = story, dict(_landmarks(story, self.died.at))
-        return self._landmarks[1].get(step.entry) == _likeness(world)
+        if story is not self._checkpoints_of:
+            self._checkpoints, self._checkpoints_of = dict(_checkpoints(story, self.died.at)), story
+        return self._checkpoints.get(step.entry) == _comparable(world)
 
 
 def _cup_for(dice: DiceFall) -> Cup | None:
@@ -182,26 +199,26 @@ def _cup_for(dice: DiceFall) -> Cup | None:
 
 
 def _likely_death(world: World, name: str) -> Doom | None:
-    """Return the worst that could come to a patient who is still more likely to die than not."""
+    """Return the death that bad rolls would bring, if the patient is more likely than not to die within the hour."""
     return at_worst(world, name) if (chance := risk(world, name)) and chance.percent > 50 else None
 
 
-def _is_a_landmark(step: Step) -> bool:
+def _is_a_checkpoint(step: Step) -> bool:
     """Check whether a step ends a span of an hour or more. Wounds heal in long spans, so states are compared there."""
     return not step.cut and (span := as_span(step.command)) is not None and length(span) >= HOUR
 
 
-def _landmarks(story: WhatIf, until: Seconds) -> Iterator[tuple[int, object]]:
+def _checkpoints(story: WhatIf, until: Seconds) -> Iterator[tuple[int, object]]:
     world = story.world.copy()
     for step in story.story():
         world.fold(step.events)
         if world.clock >= until:
             return
-        if _is_a_landmark(step):
-            yield step.entry, _likeness(world)
+        if _is_a_checkpoint(step):
+            yield step.entry, _comparable(world)
 
 
-def _likeness(world: World) -> object:
+def _comparable(world: World) -> object:
     living = [character.without_traces(world.clock) for character in world.playing.values()]
     return world.clock, world.rules, world.departed.copy(), living
 
