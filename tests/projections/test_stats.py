@@ -69,6 +69,80 @@ def test_damage_and_healing_are_counted_once_and_fair_dice_are_average(new_table
     assert 42 < row(projections.stats(table.campaign), "Bob").luck < 58
 
 
+# By game: lines that leave Ann hurt, Doc's care for her, and what it heals. She then heals with time.
+CARE = {
+    "classic": (["house-rules dice=low", "hit Ann chest 12"], "treat Ann", 1),
+    "brp": (["house-rules dice=low", "hit Ann chest 7"], "first-aid Ann chest", 4),
+    "mythras": (["house-rules dice=low", "hit Ann chest 6"], "first-aid Ann chest", 1),
+    "5e": (["house-rules dice=high", "hit Ann 14"], "stabilize Ann", 0),
+    "red": (["house-rules dice=high", "hit Ann 19"], "stabilize Ann", 1),
+}
+REGROWTH = "house-rules afflictions.regrowth.heals=1 afflictions.regrowth.every=1m afflictions.regrowth.lasts=1m"
+
+
+@pytest.fixture(params=["classic", *games.SHIPPED])
+def hurt(request, new_table):
+    """A table where Ann is hurt, the line of Doc's care, and what that heals."""
+    game = request.param
+    classic = "add Ann --st 20", "add Bob --st 20", "add Doc --st 9 --medic-skill 80"
+    blows, care, healed = CARE[game]
+    return new_table(game=game).given(*classic if game == "classic" else games.cast(game), *blows), care, healed
+
+
+def credit(table):
+    """The healing given by Ann, Bob and Doc, which must be all of the party's."""
+    stats = projections.stats(table.campaign)
+    given = tuple(row(stats, name).healing_given for name in ("Ann", "Bob", "Doc"))
+    assert stats.total.healing_given == sum(given)
+    return given
+
+
+def healings(table):
+    """The moment and the amount of each healing that the last command brought."""
+    found = ((event.at, table.campaign.game.gist(event).healed) for event in table.receipt.events)
+    return [(at, healed) for at, healed in found if healed]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [["rest 8d"], [REGROWTH, "afflict Ann regrowth", "wait 1m"], ["heal Ann all"], ["heal Ann all --by Bob"]],
+    ids=["rest", "a timer", "nobody's hand", "another's hand"],
+)
+def test_a_carer_is_not_credited_with_the_healing_of_a_later_entry(hurt, later):
+    table, care, healed = hurt
+    assert credit(table.given(care)) == (0, 0, healed)
+    since = sum(amount for _, amount in healings(table.given(*later)))
+    assert since > 0
+    assert credit(table) == (0, since if "Bob" in later[-1] else 0, healed)
+
+
+def test_a_medic_is_not_credited_with_what_rest_heals_later_in_the_span(hurt):
+    table, _, healed = hurt
+    classic = table.campaign.game.name == "classic"  # whose medic would give care again after a day
+    table.given(*["rest 12h", "rest 23h --medic Doc"] if classic else ["rest 8d --medic Doc"])
+    assert sum(amount for _, amount in healings(table)) > healed
+    assert credit(table) == (0, 0, healed)
+
+
+def test_a_medic_is_not_credited_with_what_a_timer_heals_later_in_the_span(hurt):
+    table, _, healed = hurt
+    table.given(REGROWTH, "afflict Ann regrowth", "wait 1m --medic Doc")
+    assert healings(table)[-1] == (60, 1)
+    assert credit(table) == (0, 0, healed)
+
+
+def test_daily_care_is_told_apart_from_the_rest_that_heals_in_the_same_second(table):
+    table.given("add Ann --st 20", "add Bob --st 20", "add Doc --st 9 --medic-skill 80", *CARE["classic"][0])
+    assert healings(table.given("rest 1d --medic Doc")) == [(0, 1), (86400, 1), (86400, 2)]
+    assert credit(table) == (0, 0, 3)
+
+
+def test_two_medics_who_take_turns_in_one_span_are_each_credited_with_their_own(new_table):
+    table = new_table(game="brp").given(*games.cast("brp"), "house-rules dice=low", "edit Bob --first-aid 50")
+    table.given("hit Ann chest 4", "hit Ann head 3", "wait 1m --medic Doc --medic Bob")
+    assert (healings(table), credit(table)) == ([(0, 2), (0, 3)], (0, 3, 2))
+
+
 def test_the_command_and_the_html(wounds):
     wounds("demo")
     assert "healing given" in wounds("-c wounds-demo.db stats")
