@@ -10,6 +10,7 @@ BATTLE = (
     "add Orc --st 11 --dx 10 --mook --count 11",
     "add Assassin --st 9 --hidden",
 )  # with Ida and Doc, four heroes and twelve foes
+KEEP_CLICKS = 'window.clicksSoFar = []; addEventListener("click", (it) => clicksSoFar.push(it), true)'
 
 
 def settle(page):
@@ -17,10 +18,15 @@ def settle(page):
     page.wait_for_timeout(400)
 
 
-def click(within, name):
-    target = within.get_by_role("button", name=name, exact=isinstance(name, str)).last
-    settle(target.page)
+def click_anew(target):
+    """Click, and not as the end of a double click: those so far are backdated by as long as `settle` waits."""
+    target.evaluate("""() => clicksSoFar.splice(0).forEach(
+      (it) => Object.defineProperty(it, "timeStamp", { value: it.timeStamp - 400 }))""")
     target.click()
+
+
+def click(within, name):
+    click_anew(within.get_by_role("button", name=name, exact=isinstance(name, str)).last)
 
 
 def tile(page, name):
@@ -69,8 +75,7 @@ def type_line(page, line):
 
 def strike(page, names, damage, where="random", weapon=""):
     for name in names:
-        settle(page)
-        tile(page, name).locator("label").click()
+        click_anew(tile(page, name).locator("label"))
     if where:
         page.get_by_label("Where").select_option(where)
     page.get_by_label("Weapon", exact=True).fill(weapon)

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.page import KEEP_CLICKS
 from tests.support.relay import Relay
 from tests.support.server import Server
 
@@ -13,11 +14,15 @@ def visit(browser):
 
     Pages are tabs of one browser, unless one is given `options` of its own.
     """
-    contexts, faults = [browser.new_context(viewport={"width": 1280, "height": 800})], []
+    contexts, faults = [], []
+
+    def new_context(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].add_init_script(KEEP_CLICKS)
 
     def open_page(url, *, opens=True, **options):
         if options:
-            contexts.append(browser.new_context(**options))
+            new_context(**options)
         page = contexts[-1 if options else 0].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
@@ -27,6 +32,7 @@ def visit(browser):
             expect(page.get_by_label("Timeline")).to_be_visible()
         return page
 
+    new_context(viewport={"width": 1280, "height": 800})
     yield open_page
     for context in contexts:
         context.close()

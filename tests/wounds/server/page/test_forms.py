@@ -131,7 +131,7 @@ def test_a_correction_is_previewed_before_it_is_made(page, served):
     served.then("Ida", alive=False)
     click(page, "Apply")
     expect(tile(page, "Ida")).to_contain_text("left arm 2")
-    expect(page.get_by_label("Correct entry 4")).to_be_focused()
+    expect(page.get_by_role("button", name="Correct entry 4")).to_be_focused()
 
 
 def test_nobody_is_chosen_for_the_referee_and_a_missing_duration_is_refused_beside_its_field(page, served):

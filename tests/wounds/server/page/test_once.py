@@ -118,6 +118,14 @@ def test_a_double_click_acts_once_and_lands_on_nothing_beneath(far_page, relay, 
     assert log_since(served, 4) == ["turn", "undo", "cauterize Ida left-arm --medic Doc"]
 
 
+def test_two_clicks_on_one_spot_both_act_when_they_are_no_double_click(page, served):
+    for entry in (4, 5):
+        settle(page)
+        page.get_by_role("button", name="Next turn").click()
+        expect(answer(page)).to_contain_text(f"entry {entry}")
+    assert log_since(served, 3) == ["turn", "turn"]
+
+
 def test_it_asks_again_if_another_tab_has_changed_who_would_die(page, served):
     served.given("hit Ida la 8 --type cut")
     click(page, "Pass time")
