@@ -3,6 +3,7 @@
 import asyncio
 import runpy
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import discord
@@ -29,7 +30,8 @@ def with_the_bot(tmp_path, monkeypatch):
             await scene(service)
         await connected
 
-    return lambda scene: asyncio.run(run(scene))
+    with ThreadPoolExecutor(1) as pool:  # the browser's event loop may be running in this thread
+        yield lambda scene: pool.submit(asyncio.run, run(scene)).result()
 
 
 def test_a_channel_plays_its_own_campaign_and_only_the_referee_hears_secrets(with_the_bot, tmp_path):

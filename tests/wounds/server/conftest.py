@@ -8,6 +8,14 @@ from tests.support.server import Server
 from tests.support.table import Table
 
 NUMBERS = itertools.count()
+# Chromium draws its address bar as web pages, which cost as much as ours in each new context. It heeds only the last
+# such list, so this repeats those of Playwright's that keep it steady and off the network.
+UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning"
+)
 
 
 @pytest.fixture(scope="session")
@@ -33,11 +41,12 @@ def api(server, served):
     return server.client(served.campaign.path.stem)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     found = program("chromium", "chromium-browser", "google-chrome")
     from playwright.sync_api import expect, sync_playwright  # which the run under wine does without
 
     expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=["--disable-background-networking"])
+        options = ["--disable-background-networking", f"--disable-features={UNWANTED}"]
+        yield playwright.chromium.launch(executable_path=found, args=options)
