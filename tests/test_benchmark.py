@@ -1,17 +1,17 @@
-import os
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.pages import ROOT
+from tests.support.shell import importing_from
 
 
 def test_the_benchmark_measures_each_row_of_its_page(tmp_path):
     """At a toy size, and with no regard to what it measures."""
     pytest.importorskip("eventsourcing", reason="the benchmark's peer is not installed: scripts/bench installs it")
     command = [sys.executable, "-m", "benchmark", "--events", "1000", "--rounds", "1"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
+    environment = importing_from()
     printed = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stdout
     assert works(printed) == works((ROOT / "docs/performance.md").read_text())
 

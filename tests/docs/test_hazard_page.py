@@ -16,7 +16,7 @@ import pytest
 from tests.docs.test_examples import assert_shown
 from tests.support.pages import ROOT, blocks
 from tests.support.server import Server
-from tests.support.shell import PROGRAM
+from tests.support.shell import PROGRAM, importing_from
 
 FILES = {block.title: block.text for block in blocks(ROOT / "docs/hazards.md")}
 
@@ -35,7 +35,7 @@ def installed(tmp_path_factory):
         (info / "METADATA").write_text("Metadata-Version: 2.1\nName: wounds-smoke\nVersion: 1.0\n")
         [(group, points)] = tomllib.loads(FILES["pyproject.toml"])["project"]["entry-points"].items()
         (info / "entry_points.txt").write_text(f"[{group}]\nsmoke = {points['smoke']}\n")
-    return os.environ | {"PYTHONPATH": str(site)}
+    return importing_from(site)
 
 
 def run(line, environment):
@@ -55,7 +55,7 @@ def test_built_in_it_is_one_file_and_one_line(wounds, tmp_path):
     (hazards / "smoke.py").write_text(FILES["wounds_smoke.py"])
     with (hazards / "__init__.py").open("a") as file:
         file.write("from ledger.games.classic.hazards.smoke import Drag, Smoke\n")
-    play_the_page(os.environ | {"PYTHONPATH": str(tmp_path)})
+    play_the_page(importing_from(tmp_path))
 
 
 def test_as_a_plug_in_its_campaign_works_where_it_is_missing(wounds, installed):

@@ -1,6 +1,7 @@
 """The `wounds` command, as a test calls it."""
 
 import json
+import os
 import shlex
 import signal
 import sys
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import click
 
+from tests.support.pages import ROOT
 from wounds.cli import run
 from wounds.cli.root import root
 
@@ -52,6 +54,11 @@ def every_command(group=root, prefix=""):
         command = group.get_command(context, name)
         found += every_command(command, f"{name} ") if isinstance(command, click.Group) else [(prefix + name, command)]
     return found
+
+
+def importing_from(*folders):
+    """An environment in which Python looks in these folders first, and then in this checkout."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [*folders, ROOT, ROOT / "scripts"]))}
 
 
 def heed_signals():
