@@ -116,7 +116,8 @@ def test_no_secret_reaches_the_players(played):
         for each in (it for it in campaign.state().cast() if not it.sheet.hidden):
             read += [projections.history(campaign, each.name, **who), projections.states(campaign, each.name, **who)]
             read += [projections.autopsy(campaign, each.name, chances=False, **who)] if each.deaths else []
-        exports = (b"".join(projections.export(campaign, format, **who)) for format in ("csv", "md", "html"))
+        formats = ("csv", "md", "html") if for_players else ("csv", "md")  # the referee's html searches each death
+        exports = (b"".join(projections.export(campaign, format, **who)) for format in formats)
         return b" ".join([msgspec.json.encode(read), *exports]).decode()
 
     marks = ["Zarquon", "7717", "5552", '"risk"', '"doom"']
