@@ -1,13 +1,40 @@
+import gc
 import itertools
-from contextlib import ExitStack
+import os
+import sys
+from contextlib import ExitStack, suppress
 
 import pytest
 
+# Without cached bytecode, each process that a test starts would compile the product anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 pytest.register_assert_rewrite("tests.support")
 
 from ledger import Campaign, fork  # noqa: E402
 from tests.support.shell import Shell  # noqa: E402
 from tests.support.table import Table  # noqa: E402
+
+
+def pytest_configure():
+    """Keep the tests' files in memory, where there is room. Those of durability/ stay on the disk."""
+    if sys.platform == "linux" and "TMPDIR" not in os.environ:
+        with suppress(OSError):
+            memory = os.statvfs("/dev/shm")
+            if memory.f_bavail * memory.f_frsize > 2**31 and not memory.f_flag & (os.ST_NOEXEC | os.ST_RDONLY):
+                os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
+
+
+@pytest.hookimpl(optionalhook=True, wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a timer, a lock or the page."""
+    workers = yield
+    return workers if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else workers + 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported lasts to the end
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

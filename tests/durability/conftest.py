@@ -1,8 +1,17 @@
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from tests.support.shell import PROGRAM
+
+
+@pytest.fixture
+def tmp_path():
+    """On the disk, where a sync is real: pytest's own folder may be in memory."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
 
 
 @pytest.fixture
