@@ -27,9 +27,9 @@ def pytest_configure():
 
 @pytest.hookimpl(optionalhook=True, wrapper=True)
 def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since many tests wait for a timer, a lock or the page."""
+    """Two more than there are cores, since many tests wait for a timer, a lock or the page."""
     workers = yield
-    return workers if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else workers + 1
+    return workers if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else workers + 2
 
 
 def pytest_collection_finish():
