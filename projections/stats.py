@@ -81,6 +81,18 @@ def stats(
         return counting.result(character.name if character else None)
 
 
+class _CareGiven:
+    def __init__(self, care: events.CharacterEvent) -> None:
+        self._care = care
+        self._other_rules: set[str] = set()  # those that have come into play since, such as a rest that is now complete
+
+    def credited(self, event: events.CharacterEvent, gist: Gist) -> str | None:
+        """Follow an event about the patient, and return the carer if any healing in it is their doing."""
+        if event.rule != self._care.rule and not gist.healed:
+            self._other_rules.add(event.rule)
+        return self._care.doer if event.at == self._care.at and event.rule not in self._other_rules else None
+
+
 class Counting:
     """Counts the steps that it is given, which must follow one another in the story."""
 
@@ -97,14 +109,13 @@ class Counting:
     def follow(self, passage: Passage) -> None:
         narrator, self._session = self._narrator, passage.session
         self._watch = self._watch or Watch.before(passage, narrator)
-        carers: dict[str, tuple[int, str]] = {}  # by patient: when they were last given care, and by whom
+        last_care: dict[str, _CareGiven] = {}  # by patient
         for event in passage.step.events:
             if isinstance(event, events.CharacterEvent) and narrator.knows_of(event.who, event):
                 gist = narrator.game.gist(event)
                 if event.doer and not gist.attack:
-                    carers[event.who] = event.at, event.doer
-                at, carer = carers.get(event.who, (None, None))
-                self._count(event, gist, carer if at == event.at else None)
+                    last_care[event.who] = _CareGiven(event)
+                self._count(event, gist, care.credited(event, gist) if (care := last_care.get(event.who)) else None)
                 if isinstance(event, events.Died) and (blow := Blame(narrator.reader, passage, event).killer()):
                     self._add(blow.doer, kills=1)
         for call in self._watch.follow(passage):

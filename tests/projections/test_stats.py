@@ -137,6 +137,12 @@ def test_daily_care_is_told_apart_from_the_rest_that_heals_in_the_same_second(ta
     assert credit(table) == (0, 0, 3)
 
 
+def test_a_carer_is_not_credited_with_the_rest_that_their_care_lets_count(new_table):
+    table = new_table(game="5e").given(*games.cast("5e"), "house-rules dice=high rest_length=1h", "hit Ann 14")
+    table.given("stabilize Ann --kit", "rest 2h", "heal Ann 1 --by Doc")
+    assert (healings(table), credit(table)) == ([(7200, 1), (7200, 13)], (0, 0, 1))
+
+
 def test_two_medics_who_take_turns_in_one_span_are_each_credited_with_their_own(new_table):
     table = new_table(game="brp").given(*games.cast("brp"), "house-rules dice=low", "edit Bob --first-aid 50")
     table.given("hit Ann chest 4", "hit Ann head 3", "wait 1m --medic Doc --medic Bob")
