@@ -2,6 +2,6 @@
 
 # ruff: noqa: F403
 from ledger.games.classic.events.blood import *
-from ledger.games.classic.events.conditions import *
+from ledger.games.classic.events.whole_body import *
 from ledger.games.classic.events.wounds import *
 from ledger.model.events import *
