@@ -1,13 +1,13 @@
 """The game-neutral description of a character, which the terminal, web page, chat, charts and exports all render."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
 from ledger.model.bodies import Kind
 from ledger.model.gametime import Seconds
-from ledger.model.slots import slot
+from ledger.model.slots import Slot
 
 # The colours that things are drawn in, from unhurt to the worst.
 Shade: TypeAlias = Literal["healthy", "wounded", "minor", "major", "severe", "critical", "fatal"]
@@ -98,10 +98,7 @@ class Sample(Struct, frozen=True):
     at: Seconds
 
 
-if TYPE_CHECKING:
-    AnySample: TypeAlias = Sample
-else:
-    AnySample = slot(Sample)
+AnySample: TypeAlias = Slot[Sample]
 
 
 class Plot(Struct, frozen=True):

@@ -1,12 +1,12 @@
 """The immutable values that events carry and the state keeps."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
 from ledger.model.gametime import Seconds
-from ledger.model.slots import slot
+from ledger.model.slots import Slot
 
 Activity: TypeAlias = Literal["active", "resting"]
 Life: TypeAlias = Literal["conscious", "unconscious", "dead"]
@@ -116,10 +116,7 @@ class Condition(Struct, frozen=True, gc=False):
         return []
 
 
-if TYPE_CHECKING:
-    AnyCondition: TypeAlias = Condition
-else:
-    AnyCondition = slot(Condition)
+AnyCondition: TypeAlias = Slot[Condition]
 
 UNKNOWN = "unknown"
 

@@ -1,13 +1,13 @@
 """The part of a character sheet that every game shares. A game adds its own numbers in a subclass."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from msgspec import Struct, structs
 
 from ledger.model.bodies import Kind
 from ledger.model.names import NPCS, PARTY
-from ledger.model.slots import slot
+from ledger.model.slots import Slot
 
 SEAT = ("side", "player", "alias")  # the fields that say where a character sits at the table
 
@@ -96,7 +96,4 @@ class Sheet(Struct, frozen=True, gc=False):
         return ""
 
 
-if TYPE_CHECKING:
-    AnySheet: TypeAlias = Sheet
-else:
-    AnySheet = slot(Sheet)
+AnySheet: TypeAlias = Slot[Sheet]

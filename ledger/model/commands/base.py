@@ -1,12 +1,12 @@
 """The base class and field types of commands. Each field declares its syntax, limits, resolution and help once."""
 
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
 from ledger.model import limits
 from ledger.model.bodies import ROLLED
-from ledger.model.slots import slot
+from ledger.model.slots import Slot
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
 Role: TypeAlias = Literal[
@@ -26,10 +26,7 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
     from_file: ClassVar[bool] = False  # whether a game's file defines it
 
 
-if TYPE_CHECKING:
-    AnyCommand: TypeAlias = Command
-else:
-    AnyCommand = slot(Command)
+AnyCommand: TypeAlias = Slot[Command]
 
 
 def argument(

@@ -1,12 +1,12 @@
 """The base classes of events."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
-from ledger.model.slots import slot
+from ledger.model.slots import Slot
 
 # `detail` is for medical records, and `count` only for data. A story omits both, except that a condition ended.
 Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
@@ -31,10 +31,7 @@ class Event(Struct, frozen=True, gc=False, tag_field="event"):
         return getattr(self, "location", None)
 
 
-if TYPE_CHECKING:
-    AnyEvent: TypeAlias = Event
-else:
-    AnyEvent = slot(Event)
+AnyEvent: TypeAlias = Slot[Event]
 
 
 class _Caused(Event, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Literal, Self, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias
 
 from msgspec import Struct, field, structs
 
@@ -16,7 +16,7 @@ from ledger.model.house_rules.afflictions import Affliction
 from ledger.model.house_rules.readers import NONE
 from ledger.model.house_rules.readers import Value as Value
 from ledger.model.house_rules.settings import SHARED_SETTINGS, Setting
-from ledger.model.slots import slot
+from ledger.model.slots import Slot
 
 _QUOTED_KEY = re.compile(r"\{(\w+)(?::(each|key))?\}")
 
@@ -163,10 +163,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return by_type
 
 
-if TYPE_CHECKING:
-    AnyHouseRules: TypeAlias = HouseRules
-else:
-    AnyHouseRules = slot(HouseRules)
+AnyHouseRules: TypeAlias = Slot[HouseRules]
 
 
 def stored_settings(changes: Mapping[str, Value]) -> dict[str, Value]:
