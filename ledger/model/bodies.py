@@ -4,25 +4,19 @@ from typing import Literal, TypeAlias
 
 Kind: TypeAlias = Literal["head", "chest", "abdomen", "limb"]
 
-
-DEFAULT_BODY: dict[str, Kind] = {
-    "head": "head",
-    "chest": "chest",
-    "abdomen": "abdomen",
-    "left-arm": "limb",
-    "right-arm": "limb",
-    "left-leg": "limb",
-    "right-leg": "limb",
-}
 _TRUNK: dict[str, Kind] = {"head": "head", "chest": "chest", "abdomen": "abdomen"}
 
 
-BODIES: dict[str, dict[str, Kind]] = {
+def _trunk_with(*limbs: str) -> dict[str, Kind]:
+    return _TRUNK | dict.fromkeys(limbs, "limb")
+
+
+DEFAULT_BODY = _trunk_with("left-arm", "right-arm", "left-leg", "right-leg")
+BODIES = {
     "human": DEFAULT_BODY,
-    "quadruped": _TRUNK
-    | {"left-foreleg": "limb", "right-foreleg": "limb", "left-hindleg": "limb", "right-hindleg": "limb"},
-    "winged": DEFAULT_BODY | {"left-wing": "limb", "right-wing": "limb"},
-    "serpent": _TRUNK | {"tail": "limb"},
+    "quadruped": _trunk_with("left-foreleg", "right-foreleg", "left-hindleg", "right-hindleg"),
+    "winged": _trunk_with("left-arm", "right-arm", "left-leg", "right-leg", "left-wing", "right-wing"),
+    "serpent": _trunk_with("tail"),
 }
 KNOWN_LOCATIONS = frozenset(location for body in BODIES.values() for location in body)
 WHOLE_BODY = "body"

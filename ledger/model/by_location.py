@@ -16,12 +16,12 @@ def merged(field: str, spec: int | str, body: Collection[str], old: Mapping[str,
 
 def in_words(numbers: Mapping[str, int], body: Collection[str]) -> str:
     """Return the most common number, followed by the exceptions: `23 (head 12)`."""
-    if len(set(same := [numbers.get(location, 0) for location in body])) == 1:
-        return str(same[0])
     each = {names.plain(location): numbers.get(location, 0) for location in body}
     usual = max(each.values(), key=list(each.values()).count)
     others = ", ".join(f"{at} {n or 'none'}" for at, n in each.items() if n != usual)
-    return others if others and not usual else f"{usual} ({others})" if others else str(usual)
+    if not others:
+        return str(usual)
+    return f"{usual} ({others})" if usual else others
 
 
 def _numbers(field: str, spec: str, body: Collection[str], least: int) -> dict[str, int]:
@@ -32,9 +32,8 @@ def _numbers(field: str, spec: str, body: Collection[str], least: int) -> dict[s
         if not (number.isdecimal() and len(number) < 9 and least <= int(number) <= limits.NUMBER):
             total = ": give the total, with no sign" if number.startswith("+") else ""
             raise Invalid(f"{field}: {part.strip()!r} needs a whole number from {least} to {limits.NUMBER:,}{total}")
-        if alike := [
-            it for it in body if f"-{it}s".endswith(f"-{names.slug(typed)}") and names.slug(typed) not in body
-        ]:
+        wanted = names.slug(typed)
+        if wanted not in body and (alike := [it for it in body if f"-{it}s".endswith(f"-{wanted}")]):
             pairs |= dict.fromkeys(alike, int(number))
             continue
         location = typed and names.match_slug(typed, body, f"a location, in {field}")

@@ -33,10 +33,6 @@ def read_months(text: str) -> tuple[Month, ...]:
     return tuple(months.values())
 
 
-def spell_months(months: tuple[Month, ...]) -> str:
-    return ",".join(f"{name}:{days}" for name, days in months)
-
-
 def format_date(months: tuple[Month, ...], days: int) -> str:
     """Write the date that is so many days after the first of the year 1, as in `12 Harvestmoon 1241`."""
     year, day = divmod(days, sum(month.days for month in months))

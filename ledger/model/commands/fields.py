@@ -23,20 +23,21 @@ class Field(NamedTuple):
     required: bool
     default: Any
     help: str
-    positional: bool
-    metavar: str
-    role: Role | None
     kinds: frozenset[type]
     choices: tuple[str, ...]
     least: int | None
     most: int | None
     longest: int | None
+    # The rest are as `argument` or `option` declared them.
+    metavar: str
     flag: str
-    keywords: tuple[str, ...]
-    also: tuple[str, ...]
-    printed: tuple[str, ...]
-    listed: tuple[str, ...]
-    referees: bool
+    positional: bool = False
+    role: Role | None = None
+    keywords: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+    referees: bool = False
 
     @property
     def is_rolled_if_missing(self) -> bool:
@@ -85,7 +86,7 @@ def row_fields(roster: type[Command]) -> tuple[Field, ...]:
 def _describe(field: structs.FieldInfo) -> Field:
     parts = list(_parts(field.type))
     metas = [part for part in parts if isinstance(part, Meta)]
-    extra = next((meta.extra for meta in metas if meta.extra), {})
+    declared = dict(next((meta.extra for meta in metas if meta.extra), {}))
     choices = tuple(part for part in parts if isinstance(part, str))
 
     def first(setting: str) -> Any:
@@ -97,20 +98,14 @@ def _describe(field: structs.FieldInfo) -> Field:
         required=field.required,
         default=field.default,
         help=first("description") or "",
-        positional=extra.get("positional", False),
-        metavar=extra.get("metavar") or "|".join(choices) or field.encode_name.upper(),
-        role=extra.get("role"),
         kinds=frozenset(part for part in parts if isinstance(part, type) and part is not NoneType),
         choices=choices,
         least=first("ge"),
         most=first("le"),
         longest=first("max_length"),
-        flag=extra.get("flag") or "--" + field.encode_name.replace("_", "-"),
-        keywords=extra.get("keywords", ()),
-        also=extra.get("also", ()),
-        printed=extra.get("printed", ()),
-        listed=extra.get("listed", ()),
-        referees=extra.get("referees", False),
+        metavar=declared.pop("metavar", None) or "|".join(choices) or field.encode_name.upper(),
+        flag=declared.pop("flag", None) or "--" + field.encode_name.replace("_", "-"),
+        **declared,
     )
 
 

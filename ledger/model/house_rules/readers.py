@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 
 from ledger.errors import Invalid, Refused
 from ledger.model import limits, names
-from ledger.model.months import read_months, spell_months
+from ledger.model.months import read_months
 
 Value: TypeAlias = str | bool | int | float
 NONE = "none"  # the value that unsets or removes a setting
@@ -59,10 +59,6 @@ def decimal(what: str, least: float) -> Callable[[str], float]:
     return reader
 
 
-def percent(least: float = 0) -> Callable[[str], float]:
-    return lambda text: decimal("a percentage", least)(text.removesuffix("%").strip())
-
-
 def parts_of(text: str) -> list[str]:
     return [part.strip() for part in text.split(",")]
 
@@ -82,4 +78,4 @@ def start(text: str) -> str | None:
 
 
 def months(text: str) -> str | None:
-    return None if text.lower() == NONE else spell_months(read_months(text))
+    return None if text.lower() == NONE else ",".join(f"{name}:{days}" for name, days in read_months(text))

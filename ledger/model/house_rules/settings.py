@@ -8,7 +8,7 @@ from msgspec import Struct
 from ledger.model import names
 from ledger.model.gametime import Seconds, duration_in_words, format_duration, parse_duration
 from ledger.model.house_rules import readers
-from ledger.model.house_rules.readers import NONE, one_of, percent
+from ledger.model.house_rules.readers import NONE, one_of
 
 
 class Setting(Struct, frozen=True):
@@ -39,7 +39,10 @@ def time_setting(rule: str, meaning: str, *shapes: str, optional: bool = False) 
 
 
 def percentage_setting(rule: str, meaning: str, *shapes: str, least: float = 0) -> Setting:
-    return Setting(rule, meaning, percent(least), "{:g}%".format, "{:g}%".format, shapes)
+    def read(text: str) -> float:
+        return readers.decimal("a percentage", least)(text.removesuffix("%").strip())
+
+    return Setting(rule, meaning, read, "{:g}%".format, "{:g}%".format, shapes)
 
 
 def numbers_setting(rule: str, meaning: str, read: Callable[[str], Sequence[float]], *shapes: str) -> Setting:
