@@ -59,11 +59,6 @@ class CampaignFile:
         """
         return cls(path, partial(_to_campaign, path.absolute(), path, salvage))
 
-    @classmethod
-    def scratch(cls) -> "CampaignFile":
-        """Create an empty temporary database, which is deleted when it is closed."""
-        return cls(Path("a temporary file"), partial(Connection, None))
-
     def private_copy(self) -> "CampaignFile":
         """Return a temporary copy of this file, which reports the same `path`."""
         with self.reading():
@@ -92,6 +87,10 @@ class CampaignFile:
         """Return a query's one number, or 0 where it finds none."""
         row = self.execute(sql, parameters).fetchone()
         return int(row[0] or 0) if row else 0
+
+    def values(self, sql: str, *parameters: object) -> list[int]:
+        """Return the numbers in a query's one column."""
+        return [number for (number,) in self.execute(sql, parameters)]
 
     def is_held_by_a_reader(self) -> bool:
         """Return whether a write would have to wait for a reader that does not give way, such as a database browser."""
@@ -298,16 +297,6 @@ def upgrade(file: CampaignFile) -> None:
 
 
 @contextmanager
-def begun(file: CampaignFile) -> Iterator[None]:
-    """Open the first write transaction of an empty file, and create the log's schema in it."""
-    with file.writing():
-        file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        file.db.executescript(LOG_SCHEMA)
-        upgrade(file)
-        yield
-
-
-@contextmanager
 def new_file(path: Path) -> Iterator[CampaignFile]:
     """Yield a new campaign file under a temporary name, and move it to `path` once complete, never overwriting."""
     taken = BadFile(f"{path} already exists, and is never overwritten: choose another name")
@@ -318,7 +307,10 @@ def new_file(path: Path) -> Iterator[CampaignFile]:
     try:
         with draft_of(path.absolute()) as draft:
             draft.touch()
-            with closing(CampaignFile(path, partial(Connection, draft, private=True))) as file, begun(file):
+            with closing(CampaignFile(path, partial(Connection, draft, private=True))) as file, file.writing():
+                file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                file.db.executescript(LOG_SCHEMA)
+                upgrade(file)
                 yield file
             publish(draft, path, overwrite=False)
     except FileExistsError:

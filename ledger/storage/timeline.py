@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from ledger.engine.codec import Codec
 from ledger.engine.entries import Entry, Passage, Rewrite, Step
 from ledger.model import events, limits
 from ledger.model.commands.base import AnyCommand
@@ -28,6 +27,7 @@ INDEXES = {
     "displaced_by_entry": "displaced (entry)",
     "undone_by_undo": "undone (undo)",
 }
+_ADD = f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
 _JOINED = "timeline AS t CROSS JOIN entries AS e ON e.entry = t.entry"
 _EVENTS = "coalesce(t.events, e.events)"
 EVENTS_VIEW = f"""
@@ -56,22 +56,21 @@ class Timeline:
         if entry.rewrite:
             return self._rewrite(entry.entry, entry.rewrite)
         end, clock, session = self._last()
-        self._add(end + 1, (entry.entry, 0), _advance(clock, session, entry.events), None, None)
+        self._file.execute(_ADD, (end + 1, entry.entry, 0, *_advance(clock, session, entry.events), None, None))
         return end
 
     def end(self) -> int:
         return self._last()[0]
 
     def positions(self, entry: int) -> list[int]:
-        found = self._file.execute("SELECT position FROM timeline WHERE entry = ? ORDER BY position", (entry,))
-        return [position for (position,) in found]
+        return self._file.values("SELECT position FROM timeline WHERE entry = ? ORDER BY position", entry)
 
     def passages_of(self, entry: int) -> list[Passage]:
         return [passage for at in self.positions(entry) for passage in self.passages(at, at)]
 
     def entries(self) -> list[int]:
         """Return the entry of each step, in story order."""
-        return [entry for (entry,) in self._file.execute("SELECT entry FROM timeline ORDER BY position")]
+        return self._file.values("SELECT entry FROM timeline ORDER BY position")
 
     def outside_spans(self, position: int) -> int:
         """Return `position` or, if it falls inside a span that was split, the position where that span begins."""
@@ -111,10 +110,9 @@ class Timeline:
             WHERE position BETWEEN ? AND ? AND ({named}) ORDER BY position
         """
         needles = (encode(name).decode() for name in naming)
-        for entry, revision, command, stored, position, clock, session, recorded, note, author in self._file.execute(
-            query, (first, last, *needles)
-        ):
-            step = _step(self._log.game.codec, entry, revision, command, stored)
+        found = self._file.execute(query, (first, last, *needles))
+        for entry, revision, command, stored, position, clock, session, recorded, note, author in found:
+            step = self._step(entry, revision, command, stored)
             yield Passage(step, position, clock, session, recorded, step.note or note, step.author or author)
 
     def displaced_by(self, correction: int) -> Iterator[Step]:
@@ -123,21 +121,20 @@ class Timeline:
             SELECT t.entry, t.revision, e.command, {_EVENTS}
             FROM displaced AS t CROSS JOIN entries AS e ON e.entry = t.entry WHERE correction = ? ORDER BY position
         """
-        return (_step(self._log.game.codec, *found) for found in self._file.execute(query, (correction,)))
+        return (self._step(*found) for found in self._file.execute(query, (correction,)))
 
     def undoable(self, after: int, most: int) -> list[int]:
         """Return up to `most` entries numbered above `after`, in the order that undo would take them: newest first."""
-        found = {
-            entry
-            for table in ("timeline", "corrections")
-            for (entry,) in self._file.execute(
-                f"SELECT DISTINCT entry FROM {table} WHERE entry > ? ORDER BY entry DESC LIMIT ?", (after, most)
-            )
-        }
-        for correction in self.corrections(_floor(found, most, after)):
+        found: set[int] = set()
+        for table in ("timeline", "corrections"):
+            query = f"SELECT DISTINCT entry FROM {table} WHERE entry > ? ORDER BY entry DESC LIMIT ?"
+            found.update(self._file.values(query, after, most))
+        # No entry at or below the floor can be among the newest `most`.
+        floor = sorted(found)[-most] - 1 if len(found) >= most else after
+        for correction in self.corrections(floor):
             # Undoing a retract brings its entry back, to be undone in its turn.
             query = "SELECT DISTINCT entry FROM displaced WHERE correction = ? AND entry > ?"
-            found.update(entry for (entry,) in self._file.execute(query, (correction, after)))
+            found.update(self._file.values(query, correction, after))
         return sorted(found, reverse=True)[:most]
 
     def redoable(self) -> list[tuple[int, int]]:
@@ -150,8 +147,7 @@ class Timeline:
         return self._file.value("SELECT undo FROM undone WHERE entry = ?", entry) or None
 
     def corrections(self, after: int) -> list[int]:
-        found = self._file.execute("SELECT entry FROM corrections WHERE entry > ? ORDER BY entry", (after,))
-        return [entry for (entry,) in found]
+        return self._file.values("SELECT entry FROM corrections WHERE entry > ? ORDER BY entry", after)
 
     def reaching(self, entry: int) -> list[int]:
         """Return the corrections in effect that inserted or replayed an entry."""
@@ -159,7 +155,7 @@ class Timeline:
             SELECT entry FROM corrections
             WHERE entry IN (SELECT correction FROM displaced WHERE entry = ?1 UNION SELECT ?1)
         """
-        return [correction for (correction,) in self._file.execute(query, (entry,))]
+        return self._file.values(query, entry)
 
     def _newest(self, table: str) -> int:
         return self._file.value(f"SELECT max(entry) FROM {table}")
@@ -169,16 +165,12 @@ class Timeline:
         position, clock, session = self._file.execute(query).fetchone() or (0, 0, 0)
         return position, clock, session
 
-    def _add(
-        self,
-        position: int,
-        name: tuple[int, Seconds],
-        after: tuple[Seconds, int],
-        revision: str | None,
-        revised: str | None,
-    ) -> None:
-        row = (position, *name, *after, revision, revised)
-        self._file.execute(f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    def _step(self, entry: int, revision: str | None, command: str, stored: str) -> Step:
+        codec = self._log.game.codec
+        if revision:
+            revised: Step = codec.decode(revision, Step)
+            return structs.replace(revised, events=codec.events(stored))
+        return Step(entry, codec.decode(command, AnyCommand), codec.events(stored))
 
     def _undo(self, number: int, undo: int) -> int:
         if self._newest("corrections") > number == self._newest("timeline") == self.name(self.end())[0]:
@@ -219,20 +211,8 @@ class Timeline:
                 name, (revision, revised, stored) = step, old[step]
                 happened = self._log.game.codec.events(stored)
             clock, session = _advance(clock, session, happened)
-            self._add(position, name, (clock, session), revision, revised)
+            execute(_ADD, (position, *name, clock, session, revision, revised))
         return kept
-
-
-def _step(codec: Codec, entry: int, revision: str | None, command: str, stored: str) -> Step:
-    if revision:
-        revised: Step = codec.decode(revision, Step)
-        return structs.replace(revised, events=codec.events(stored))
-    return Step(entry, codec.decode(command, AnyCommand), codec.events(stored))
-
-
-def _floor(found: set[int], most: int, after: int) -> int:
-    """Return the number at or below which no entry can be among the newest `most`."""
-    return sorted(found)[-most] - 1 if len(found) >= most else after
 
 
 def _advance(clock: Seconds, session: int, happened: tuple[events.Event, ...]) -> tuple[Seconds, int]:

@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -70,41 +69,35 @@ def build(path: Path, rows: Iterable[StoredEntry], progress: Progress | None = N
 
 def import_lines(source: IO[bytes], path: Path, progress: Progress | None = None) -> int:
     """Create a campaign file from a jsonl export, and return the number of entries. `progress` gets the bytes read."""
-    lines = _Lines(source, progress)
-    try:
-        return build(path, lines)
-    except BadEntry as fault:
-        raise BadFile(f"line {max(lines.number, 1)}: {fault}") from None
+    number = 0  # of the line that is being read
 
-
-class _Lines:
-    def __init__(self, source: IO[bytes], progress: Progress | None) -> None:
-        self._source = source
-        self._progress = progress
-        self.number = 0
-
-    def __iter__(self) -> Iterator[StoredEntry]:
-        for text in iter(partial(self._source.readline, limits.ROW_BYTES + 1), b""):
-            self.number += 1
-            if self._progress:
-                self._progress(len(text))
+    def rows() -> Iterator[StoredEntry]:
+        nonlocal number
+        while text := source.readline(limits.ROW_BYTES + 1):
+            number += 1
+            if progress:
+                progress(len(text))
             if len(text) > limits.ROW_BYTES:
-                raise BadFile(f"line {self.number} is longer than {limits.ROW_BYTES // 2**20} MB")
+                raise BadFile(f"line {number} is longer than {limits.ROW_BYTES // 2**20} MB")
             if text := text.removeprefix(codecs.BOM_UTF8).strip():
-                yield self._row(text)
+                yield _row(text, number)
 
-    def _row(self, text: bytes) -> StoredEntry:
+    try:
+        return build(path, rows())
+    except BadEntry as fault:
+        raise BadFile(f"line {max(number, 1)}: {fault}") from None
+
+
+def _row(text: bytes, number: int) -> StoredEntry:
+    try:
+        text.decode()  # the decoder does not look inside a row's raw parts
         try:
-            text.decode()  # the decoder does not look inside a row's raw parts
-            try:
-                row: StoredEntry = msgspec.json.decode(text, type=StoredEntry)
-            except msgspec.ValidationError:
-                require_known_format(msgspec.json.decode(text, type=_Versioned).format, f"line {self.number}")
-                raise
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            sound = (
-                f". The {self.number - 1:,} before it are sound, and can be imported alone" if self.number > 2 else ""
-            )
-            raise BadFile(f"line {self.number} is not an entry of a jsonl export, in UTF-8: {error}{sound}") from None
-        require_known_format(row.format, f"line {self.number}")
-        return row
+            row: StoredEntry = msgspec.json.decode(text, type=StoredEntry)
+        except msgspec.ValidationError:
+            require_known_format(msgspec.json.decode(text, type=_Versioned).format, f"line {number}")
+            raise
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        sound = f". The {number - 1:,} before it are sound, and can be imported alone" if number > 2 else ""
+        raise BadFile(f"line {number} is not an entry of a jsonl export, in UTF-8: {error}{sound}") from None
+    require_known_format(row.format, f"line {number}")
+    return row
