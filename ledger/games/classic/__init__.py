@@ -9,4 +9,4 @@ from ledger.games.classic import consequences, description, hazards, vitality, w
 from ledger.games.classic.game import classic as classic
 from ledger.games.classic.general import curing, foes, healing, rulebook, sheets
 from ledger.games.classic.medical import attending, rescue, strain
-from ledger.games.classic.trauma import arteries, hits
+from ledger.games.classic.trauma import hits, tourniquets

@@ -11,10 +11,9 @@ from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene, World, classic
 from ledger.games.classic.general.foes import CUT_DOWN
 from ledger.games.classic.harm import to_body, to_location
-from ledger.games.classic.medical.ladder import WOUND
 from ledger.games.classic.medical.mending import awaits_graft, mend
 from ledger.games.classic.medical.natural_healing import mend_by_a_day
-from ledger.games.classic.medical.severity import reassess, worst_hurt
+from ledger.games.classic.medical.severity import WOUND, reassess, worst_hurt
 from ledger.games.classic.trauma import shock
 from ledger.games.classic.values import Ailment
 from ledger.model import names

@@ -1,6 +1,37 @@
-"""Classic's status descriptions of characters, and the values that it charts."""
+"""Classic's `Display`, with the values that it charts over time: damage, ST and blood."""
 
-from ledger.games.classic.description.display import ClassicDisplay
-from ledger.games.classic.game import classic
+from ledger.engine.display import Display
+from ledger.games.classic.character import Character
+from ledger.games.classic.description.character import describe, glimpse
+from ledger.games.classic.description.keys import NpcKeys, OwnKeys
+from ledger.games.classic.game import World, classic
+from ledger.games.classic.trauma import blood
+from ledger.model import description
+from ledger.model.description import Plot
+from ledger.model.gametime import Seconds
+
+_DAMAGE, _ST = Plot("damage", "damage", harm=True), Plot("st", "ST")
+_BLOOD = Plot("blood_lost", "blood", 100 - blood.LETHAL, 100, "%", harm=True, smooth=True, counts_down=True)
+
+
+class Sample(description.Sample, frozen=True):
+    """Damage and ST hold until the next sample; blood runs to it in a straight line."""
+
+    damage: int
+    st: int | None
+    blood_lost: float
+
+
+class ClassicDisplay(Display[World, Character]):
+    description, glimpsed, sample_type = OwnKeys, NpcKeys, Sample
+    describe, glimpse = staticmethod(describe), staticmethod(glimpse)
+
+    def plots(self, world: World, character: Character) -> list[Plot]:
+        return [_DAMAGE] if character.sheet.st is None else [_DAMAGE, _ST, _BLOOD]
+
+    def sample(self, world: World, character: Character, at: Seconds) -> Sample:
+        damage, count = sum([location.damage for location in character.locations.values()]), character.blood
+        return Sample(at, damage, character.st, min(100.0, round(count.at(character.own_time(at)) / count.scale, 2)))
+
 
 classic.display = ClassicDisplay()

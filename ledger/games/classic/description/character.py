@@ -7,10 +7,10 @@ from ledger.games.classic.character import Character
 from ledger.games.classic.description.keys import NpcKeys, OwnKeys
 from ledger.games.classic.description.locations import describe_location, glimpse_location
 from ledger.games.classic.game import World, kind_of
-from ledger.games.classic.general.movement import ma_left, ma_penalties
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma import blood, shock
-from ledger.games.classic.trauma.clubs import broken_ribs
+from ledger.games.classic.trauma.clubs import FRACTURE, broken_ribs
+from ledger.games.classic.trauma.massive_blow import LOST
 from ledger.games.classic.trauma.stun import STUNNED
 from ledger.games.common.description import condition_marks, condition_names, likely_actions
 from ledger.model import names, words
@@ -31,7 +31,7 @@ def describe(world: World, character: Character) -> OwnKeys:
         full_st=sheet.st,
         st=character.st,
         dx=character.dx,
-        ma=ma_left(character, world.rules),
+        ma=_ma_left(character, world.rules),
         fatigue=character.fatigue,
         shock=shock.shown_stage(character),
         stabilized=character.stabilized,
@@ -64,7 +64,7 @@ def _scores(character: Character, rules: HouseRules) -> Iterator[Gauge]:
     for name, left, full, costs in (
         ("ST", character.st, sheet.st, [*st, (-character.body_damage, "whole body")]),
         ("DX", character.dx, sheet.dx, dx),
-        ("MA", ma_left(character, rules), sheet.ma, ma_penalties(character, rules)),
+        ("MA", _ma_left(character, rules), sheet.ma, _ma_penalties(character, rules)),
     ):
         if left is not None:
             reasons = [f"{cost} {why}" for cost, why in costs if cost and not character.death]
@@ -104,3 +104,19 @@ def _tags(character: Character) -> Iterator[str]:
         yield f"medic {character.sheet.medic_skill}"
     if character.stabilized and character.hurt:
         yield "stabilised"
+
+
+def _ma_penalties(character: Character, rules: HouseRules) -> list[tuple[int, str]]:
+    """Return each penalty to MA, with its cause in words."""
+    broken = dict.fromkeys(held.location for held in character.conditions if kind_of(held) in (FRACTURE, LOST))
+    each_leg = int((character.sheet.ma or 0) * rules.useless_leg_costs / 100)
+    return [
+        (character.blood_ma, "blood loss"),
+        *((-each_leg, f"useless {names.plain(limb)}") for limb in broken if limb and "leg" in limb),
+        *((kind_of(held).ma, names.plain(held.name)) for held in character.conditions),
+    ]
+
+
+def _ma_left(character: Character, rules: HouseRules) -> int | None:
+    full = character.sheet.ma
+    return None if full is None else max(0, full + sum(cost for cost, _ in _ma_penalties(character, rules)))

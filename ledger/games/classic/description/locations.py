@@ -19,11 +19,8 @@ _URGENCY = {"venous": 1, "arterial": 2, "overdue": 3}
 
 
 def describe_location(world: World, character: Character, at: Location) -> LocationStatus:
-    base, share, marks = (
-        character.sheet.hits.get(at.name),
-        peril(character, at, world.rules),
-        _marks(world, character, at),
-    )
+    base, share = character.sheet.hits.get(at.name), peril(character, at, world.rules)
+    marks = _marks(world, character, at)
     reading = f"{at.damage}/{base}" if base else str(at.damage)
     brief = reading if at.severity == "wounded" else f"{reading} {at.severity}"
     return LocationStatus(

@@ -7,8 +7,7 @@ from ledger.games.classic import commands, events
 from ledger.games.classic.character import Character
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import hit_table
-from ledger.games.classic.medical import severity
-from ledger.games.classic.medical.ladder import WOUND
+from ledger.games.classic.medical.severity import WOUND, reassess
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.values import TALENTS
 from ledger.games.common.joining import add, add_rows, new_sheet, read_body
@@ -97,7 +96,7 @@ def _edit(scene: Scene, character: Character, given: commands.Edit | commands.Ro
     new = seated(scene, new, given, joining=False)
     changed = tuple(field for field in ("body", *new.phrases()) if getattr(old, field) != getattr(new, field))
     scene.record(events.SheetEdited(scene.now, "G1", character.name, new, changed, origin=scene.entry))
-    severity.reassess(scene, character)
+    reassess(scene, character)
     for location in character.locations.values():
         if new.bloodless and location.bleeding != "none":
             BLEEDING.fire(scene, character, location, "healing", "G1")

@@ -11,8 +11,7 @@ from ledger.engine.remedies import Remedy
 from ledger.games.classic import events
 from ledger.games.classic.character import SEVERE_OR_WORSE, Character, Location
 from ledger.games.classic.game import Case, Phase, Scene, classic
-from ledger.games.classic.medical import severity
-from ledger.games.classic.medical.ladder import STRAINED
+from ledger.games.classic.medical.severity import STRAINED, change
 from ledger.model.commands import SetActivity
 from ledger.model.facts import Count
 
@@ -53,9 +52,7 @@ classic.rulebook.rule(
     "Critical wounds",
     """A character is unconscious while any location is critical. L7 then gives way to a harsher toll: carrying
     the patient adds {moving_toll} damage (moving_toll) every {moving_interval:each} (moving_interval).""",
-    rulings={
-        **_SHARED,
-    },
+    rulings=_SHARED,
     leads_to=("wound", "shock"),
 )
 
@@ -91,7 +88,7 @@ def _take_toll(scene: Scene, character: Character, name: str) -> None:
     location = max(at_risk(character), key=lambda at: Fraction(at.damage, character.sheet.hits[at.name]))
     scene.record(events.Strained(
         scene.now, name, character.name, location.name,
-        **severity.change(scene, character, location, location.damage + getattr(scene.rules, toll.damage), STRAINED),
+        **change(scene, character, location, location.damage + getattr(scene.rules, toll.damage), STRAINED),
         fatigue=character.fatigue + toll.fatigue, strain=Count(0, 1, scene.now), origin=next(reversed(location.wounds)),
     ))  # fmt: skip
 

@@ -11,6 +11,10 @@ def band(scene: Scene, victim: Character, points: int) -> int:
     return sum(points >= start * victim.sheet.size for start in scene.rules.band_starts)
 
 
+def swelling_gone_at(rules: HouseRules) -> int:
+    return rules.band_starts[0] - 2
+
+
 def labels(rules: HouseRules) -> tuple[str, str, str]:
     """Return each band's range of points for a rule's table, such as `1-4`, `5-7` and `8 or more`."""
     second, third = rules.band_starts

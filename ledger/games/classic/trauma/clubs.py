@@ -3,7 +3,6 @@
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.conditions import begin
 from ledger.games.classic.game import Scene, classic
-from ledger.games.classic.outgrowing import swelling_gone_at
 from ledger.games.classic.trauma import bands
 from ledger.games.classic.values import Ailment
 
@@ -36,7 +35,7 @@ classic.rulebook.rule(
         (
             "effect",
             "a bruise, as long as the wound",
-            f"edema: DX -1 until the wound is down to {swelling_gone_at(rules)} points",
+            f"edema: DX -1 until the wound is down to {bands.swelling_gone_at(rules)} points",
             f"a fracture: a limb is useless; a chest has points - {rules.band_starts[1] - FEWEST_RIBS} ribs broken",
         ),
         strict=True,

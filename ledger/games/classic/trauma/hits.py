@@ -5,7 +5,6 @@ from ledger.games.classic import commands, events, harm
 from ledger.games.classic.game import Scene, classic
 from ledger.games.classic.general.locations import struck
 from ledger.games.classic.medical import severity
-from ledger.games.classic.medical.ladder import rule_for
 from ledger.games.classic.trauma import bleeding, clubs, jabs, massive_blow, stun, weapons
 
 _EFFECTS = {"cut": bleeding.cut, "club": clubs.club, "jab": jabs.jab}
@@ -36,7 +35,7 @@ def hit(scene: Scene, command: commands.Hit) -> None:
 
     change = severity.change(scene, victim, location, location.damage + taken, HIT)
     scene.record(events.Hit(
-        scene.now, rule_for(location) if points is None else "T1", victim.name, location.name, **change,
+        scene.now, severity.rule_for(location) if points is None else "T1", victim.name, location.name, **change,
         dealt=dealt, armor=armor, points=points, type=kind, weapon=command.weapon, by=command.by, roll=roll,
         location_roll=location_roll, origin=scene.entry,
     ))  # fmt: skip
