@@ -95,27 +95,26 @@ def _killed(scene: Scene, character: Character, location: Location, move: Move) 
     die(scene, character, WOUND, rule_for(location), greatest_first(blows(location)), location.name)
 
 
-SEVERITY: Machine[Scene, Character, Location, Severity] = classic.play.machine(
-    Machine(
-        "severity",
-        get_args(Severity),
-        [
-            *_rung("healthy", "wounded", lambda load: load.damage > 0 and not load.base, "D > 0, no base hits"),
-            Transition(REFITTED, "wounded", "minor", lambda load: load.base > 0, drawn=False),
-            *_rung("healthy", "minor", lambda load: load.damage > 0, "D > 0"),
-            *_rung("minor", "major", lambda load: load.over(1) > 0, "D > B"),
-            *_rung("major", "fatal", _kills_head, "head, D > 2B", head=True),
-            *_rung("major", "severe", lambda load: load.over(2) > 0, "D > 2B", head=False),
-            *_rung("severe", "critical", lambda load: load.over(3) > 0, "D > 3B"),
-            *_rung("critical", "fatal", lambda load: load.over(4) >= 0, "D ≥ 4B", head=False),
-            Transition(
-                "kill", "fatal", when="at once", timer=death_timer(WOUND, lambda scene, *_: scene.now), effect=_killed
-            ),
-        ],
-        state=lambda character, location: location.severity,
-        running=lambda character: [at for at in character.locations.values() if at.severity == "fatal"],
-    )
+SEVERITY: Machine[Scene, Character, Location, Severity] = Machine(
+    "severity",
+    get_args(Severity),
+    [
+        *_rung("healthy", "wounded", lambda load: load.damage > 0 and not load.base, "D > 0, no base hits"),
+        Transition(REFITTED, "wounded", "minor", lambda load: load.base > 0, drawn=False),
+        *_rung("healthy", "minor", lambda load: load.damage > 0, "D > 0"),
+        *_rung("minor", "major", lambda load: load.over(1) > 0, "D > B"),
+        *_rung("major", "fatal", _kills_head, "head, D > 2B", head=True),
+        *_rung("major", "severe", lambda load: load.over(2) > 0, "D > 2B", head=False),
+        *_rung("severe", "critical", lambda load: load.over(3) > 0, "D > 3B"),
+        *_rung("critical", "fatal", lambda load: load.over(4) >= 0, "D ≥ 4B", head=False),
+        Transition(
+            "kill", "fatal", when="at once", timer=death_timer(WOUND, lambda scene, *_: scene.now), effect=_killed
+        ),
+    ],
+    state=lambda character, location: location.severity,
+    running=lambda character: [at for at in character.locations.values() if at.severity == "fatal"],
 )
+classic.play.machine(SEVERITY)
 
 
 @classic.replay.moved_by(

@@ -65,50 +65,38 @@ def _closes_at(scene: Scene, patient: Character, limb: Location) -> Seconds | No
     return None if limb.tourniquet == "none" else max(limb.applied_at, limb.bled_at) + scene.rules.tourniquet_closes
 
 
+_clotted, _closed = partial(_stopped, rule="T3"), partial(_stopped, rule="T5")
 _CLOTS = Timer(lambda scene, patient, location: location.bled_at + CLOTS_AFTER, Phase.EXPIRY, rank=1)
 _CLOSES = Timer(_closes_at, Phase.EXPIRY, rank=7)
-BLEEDING: Machine[Scene, Character, Location, Bleeding] = classic.play.machine(
-    Machine(
-        "bleeding",
-        get_args(Bleeding),
-        [
-            # A location keeps its worst kind of bleeding: a milder cut does not change the state.
-            Transition("open-capillary", "none", "capillary", effect=_opened),
-            Transition("open-capillary", VESSELS),
-            Transition("open-venous", ("none", "capillary", "venous"), "venous", effect=_opened),
-            Transition("open-venous", "arterial"),
-            Transition("open-arterial", ("none", *VESSELS), "arterial", effect=_opened),
-            Transition(
-                "clotting", "capillary", "none", when="after 10m", timer=_CLOTS, effect=partial(_stopped, rule="T3")
-            ),
-            Transition("pressure", "venous", "none"),
-            Transition("cautery", ("venous", "arterial"), "none"),
-            Transition(
-                "tourniquet",
-                VESSELS,
-                "none",
-                when="after tourniquet_closes",
-                timer=_CLOSES,
-                effect=partial(_stopped, rule="T5"),
-            ),
-            Transition("healing", VESSELS, "none"),
-            Transition("miracle", VESSELS, "none"),
-        ],
-        state=lambda character, location: location.bleeding,
-        effect=_stopped,
-        running=lambda character: [at for at in character.locations.values() if at.bleeding != "none"],
-        refusals={
-            (
-                "pressure",
-                "arterial",
-            ): "has arterial bleeding, which pressure does not stop: use a tourniquet or cautery",
-            ("pressure", "capillary"): "has only capillary bleeding, which clots by itself",
-            "pressure": "is not bleeding",
-            ("cautery", "capillary"): "has only capillary bleeding, which clots by itself",
-            "cautery": "is not bleeding",
-        },
-    )
+BLEEDING: Machine[Scene, Character, Location, Bleeding] = Machine(
+    "bleeding",
+    get_args(Bleeding),
+    [
+        # A location keeps its worst kind of bleeding: a milder cut does not change the state.
+        Transition("open-capillary", "none", "capillary", effect=_opened),
+        Transition("open-capillary", VESSELS),
+        Transition("open-venous", ("none", "capillary", "venous"), "venous", effect=_opened),
+        Transition("open-venous", "arterial"),
+        Transition("open-arterial", ("none", *VESSELS), "arterial", effect=_opened),
+        Transition("clotting", "capillary", "none", when="after 10m", timer=_CLOTS, effect=_clotted),
+        Transition("pressure", "venous", "none"),
+        Transition("cautery", ("venous", "arterial"), "none"),
+        Transition("tourniquet", VESSELS, "none", when="after tourniquet_closes", timer=_CLOSES, effect=_closed),
+        Transition("healing", VESSELS, "none"),
+        Transition("miracle", VESSELS, "none"),
+    ],
+    state=lambda character, location: location.bleeding,
+    effect=_stopped,
+    running=lambda character: [at for at in character.locations.values() if at.bleeding != "none"],
+    refusals={
+        ("pressure", "arterial"): "has arterial bleeding, which pressure does not stop: use a tourniquet or cautery",
+        ("pressure", "capillary"): "has only capillary bleeding, which clots by itself",
+        "pressure": "is not bleeding",
+        ("cautery", "capillary"): "has only capillary bleeding, which clots by itself",
+        "cautery": "is not bleeding",
+    },
 )
+classic.play.machine(BLEEDING)
 
 
 @classic.replay.moved_by(events.BleedingStarted, events.BleedingStopped)

@@ -37,35 +37,24 @@ def _cleared(scene: Scene, patient: Character, location: Location, move: Move, *
     scene.record(events.InfectionEnded(scene.now, rule, patient.name, location.name, move.dest, cured, origin=origin))
 
 
-_RUNS_ITS_COURSE = Timer(lambda scene, patient, location: location.infected_until, Phase.EXPIRY, rank=4)
-INFECTION: Machine[Scene, Character, Location, Infection] = classic.play.machine(
-    Machine(
-        "infection",
-        get_args(Infection),
-        [
-            Transition("infect", ("clean", "infected"), "infected", effect=_infected),
-            Transition(
-                "clear",
-                "infected",
-                "clean",
-                when="after infection_lasts, or cured",
-                timer=_RUNS_ITS_COURSE,
-                effect=_cleared,
-            ),
-        ],
-        state=lambda character, location: location.infection,
-        running=infected,
-    )
+_RUNS_OUT = Timer(lambda scene, patient, location: location.infected_until, Phase.EXPIRY, rank=4)
+INFECTION: Machine[Scene, Character, Location, Infection] = Machine(
+    "infection",
+    get_args(Infection),
+    [
+        Transition("infect", ("clean", "infected"), "infected", effect=_infected),
+        Transition(
+            "clear", "infected", "clean", when="after infection_lasts, or cured", timer=_RUNS_OUT, effect=_cleared
+        ),
+    ],
+    state=lambda character, location: location.infection,
+    running=infected,
 )
+classic.play.machine(INFECTION)
 
 
 @classic.replay.moved_by(events.Infected, events.InfectionEnded)
 def _moved(world: World, event: events.Infected | events.InfectionEnded) -> Move:
     was = world.playing[event.who].locations[event.location].infection
-    return Move(
-        INFECTION.name,
-        event.location,
-        was,
-        event.infection,
-        "infect" if isinstance(event, events.Infected) else "clear",
-    )
+    trigger = "infect" if isinstance(event, events.Infected) else "clear"
+    return Move(INFECTION.name, event.location, was, event.infection, trigger)

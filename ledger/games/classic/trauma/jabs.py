@@ -113,7 +113,7 @@ def _check(scene: Scene, character: Character, night: NightCheck) -> None:
             begin(scene, character, BACTEREMIA, origin=deepest)
 
     for name, origin in {wound.location: wound.origin for wound in night.wounds if not wound.points}.items():
-        if not (save(scene, character, OPEN_WOUND_DICE, "H5", "infection", location=name, origin=origin)):
+        if not save(scene, character, OPEN_WOUND_DICE, "H5", "infection", location=name, origin=origin):
             INFECTION.fire(scene, character, character.locations[name], "infect", "H5", origin)
 
 

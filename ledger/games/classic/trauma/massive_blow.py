@@ -34,5 +34,5 @@ def judge(scene: Scene, victim: Character, location: Location, points: int, give
         begin(scene, victim, LOST, location)
     if location.severity == "fatal" or victim.sheet.mook:
         return
-    if not (save(scene, victim, -(-points // st), "T12", "the massive blow", given, location=location.name)):
+    if not save(scene, victim, -(-points // st), "T12", "the massive blow", given, location=location.name):
         die(scene, victim, MASSIVE_BLOW, "T12", [scene.entry], location.name)

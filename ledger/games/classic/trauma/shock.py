@@ -144,26 +144,20 @@ def _rung(lower: str, upper: str, at_most: int) -> list[Transition]:
 
 _STATES: tuple[Shock | Literal["none"], ...] = ("none", *get_args(Shock))
 _DEEPENS = Timer(_deepens_at, Phase.SHOCK, threat=True)
-SHOCK: Machine[Scene, Character, None, Shock | Literal["none"]] = classic.play.machine(
-    Machine(
-        "shock",
-        _STATES,
-        [
-            *(each for depth, states in enumerate(pairwise(_STATES)) for each in _rung(*states, at_most=-depth)),
-            Transition("deepen", _STATES[1:], when="every shock_interval", timer=_DEEPENS, effect=_deepened),
-            Transition(
-                "kill",
-                _STATES[1:],
-                when="ST < shock_floor",
-                timer=death_timer(DEATH_BY_SHOCK, _kills_at),
-                effect=_killed,
-            ),
-        ],
-        state=lambda character, _: character.shock or "none",
-        running=lambda character: [None] if character.shock else [],
-        seen_by="party",
-    )
+_KILLS = death_timer(DEATH_BY_SHOCK, _kills_at)
+SHOCK: Machine[Scene, Character, None, Shock | Literal["none"]] = Machine(
+    "shock",
+    _STATES,
+    [
+        *(each for depth, states in enumerate(pairwise(_STATES)) for each in _rung(*states, at_most=-depth)),
+        Transition("deepen", _STATES[1:], when="every shock_interval", timer=_DEEPENS, effect=_deepened),
+        Transition("kill", _STATES[1:], when="ST < shock_floor", timer=_KILLS, effect=_killed),
+    ],
+    state=lambda character, _: character.shock or "none",
+    running=lambda character: [None] if character.shock else [],
+    seen_by="party",
 )
+classic.play.machine(SHOCK)
 
 
 @classic.replay.moved_by(events.ShockChanged)

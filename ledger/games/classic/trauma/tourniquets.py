@@ -88,29 +88,26 @@ def _killed(scene: Scene, patient: Character, limb: Location, move: Move) -> Non
 _KILLS: Timer[Scene, Character, Location] = death_timer(
     LEFT_ON, lambda scene, patient, limb: limb.adjusted_at + scene.rules.tourniquet_death
 )
-TOURNIQUET: Machine[Scene, Character, Location, Tourniquet] = classic.play.machine(
-    Machine(
-        "tourniquet",
-        get_args(Tourniquet),
-        [
-            Transition("apply", ("none", "on", "overdue"), "on", _can_be_tied, "a limb, venous or arterial"),
-            Transition("adjust", ("on", "overdue"), "on"),
-            Transition(
-                "lapse", "on", "overdue", when="after tourniquet_interval", timer=Timer(_lapses_at, Phase.EXPIRY, 7)
-            ),
-            Transition(
-                "reprieve", "overdue", "on", when="a longer interval", timer=Timer(_reprieved_at, Phase.EXPIRY, 7)
-            ),
-            Transition("kill", ("on", "overdue"), when="after tourniquet_death", timer=_KILLS, effect=_killed),
-            Transition("remove", ("on", "overdue"), "none"),
-        ],
-        state=lambda character, limb: limb.tourniquet,
-        effect=_moved_on,
-        facts=lambda character, limb: Site(limb.kind, limb.bleeding),
-        running=tied,
-        refusals={"apply": _why_not_tied, "adjust": "has no tourniquet on", "remove": "has no tourniquet on"},
-    )
+TOURNIQUET: Machine[Scene, Character, Location, Tourniquet] = Machine(
+    "tourniquet",
+    get_args(Tourniquet),
+    [
+        Transition("apply", ("none", "on", "overdue"), "on", _can_be_tied, "a limb, venous or arterial"),
+        Transition("adjust", ("on", "overdue"), "on"),
+        Transition(
+            "lapse", "on", "overdue", when="after tourniquet_interval", timer=Timer(_lapses_at, Phase.EXPIRY, 7)
+        ),
+        Transition("reprieve", "overdue", "on", when="a longer interval", timer=Timer(_reprieved_at, Phase.EXPIRY, 7)),
+        Transition("kill", ("on", "overdue"), when="after tourniquet_death", timer=_KILLS, effect=_killed),
+        Transition("remove", ("on", "overdue"), "none"),
+    ],
+    state=lambda character, limb: limb.tourniquet,
+    effect=_moved_on,
+    facts=lambda character, limb: Site(limb.kind, limb.bleeding),
+    running=tied,
+    refusals={"apply": _why_not_tied, "adjust": "has no tourniquet on", "remove": "has no tourniquet on"},
 )
+classic.play.machine(TOURNIQUET)
 
 
 @classic.replay.moved_by(*_EVENTS.values())
