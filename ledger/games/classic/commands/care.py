@@ -26,6 +26,16 @@ _Kit: TypeAlias = Annotated[
 ]
 
 
+class _LocalCare(Command, frozen=True):
+    by_players = "care"
+    name: Name
+    location: Location
+
+
+class _MedicsCare(_LocalCare, frozen=True):
+    medic: Medic = None
+
+
 class Hit(Command, frozen=True, tag="hit"):
     """Record a blow."""
 
@@ -58,52 +68,34 @@ class Treat(Command, frozen=True, tag="treat"):
     roll: Annotated[Number | None, option("The medic's roll, as thrown at the table.", "N")] = None
 
 
-class Pressure(Command, frozen=True, tag="pressure"):
+class Pressure(_LocalCare, frozen=True, tag="pressure"):
     """Stop venous bleeding with direct pressure. Anyone can."""
 
-    by_players = "care"
     example = "pressure Feldman left-leg"
-    name: Name
-    location: Location
 
 
-class Cauterize(Command, frozen=True, tag="cauterize"):
+class Cauterize(_MedicsCare, frozen=True, tag="cauterize"):
     """End venous or arterial bleeding, on any location."""
 
-    by_players = "care"
     example = "cauterize Feldman left-arm --medic Merv"
-    name: Name
-    location: Location
-    medic: Medic = None
 
 
-class ApplyTourniquet(Command, frozen=True, tag="tourniquet apply"):
+class ApplyTourniquet(_MedicsCare, frozen=True, tag="tourniquet apply"):
     """Tie off a bleeding limb. Left unadjusted, the tourniquet kills."""
 
-    by_players = "care"
     example = "tourniquet apply Feldman left-arm --medic Merv"
-    name: Name
-    location: Location
-    medic: Medic = None
 
 
-class AdjustTourniquet(Command, frozen=True, tag="tourniquet adjust"):
+class AdjustTourniquet(_MedicsCare, frozen=True, tag="tourniquet adjust"):
     """Ease and retighten a tourniquet, which starts its timer again."""
 
-    by_players = "care"
     example = "tourniquet adjust Feldman left-arm --medic Merv"
-    name: Name
-    location: Location
-    medic: Medic = None
 
 
-class RemoveTourniquet(Command, frozen=True, tag="tourniquet remove"):
+class RemoveTourniquet(_LocalCare, frozen=True, tag="tourniquet remove"):
     """Take a tourniquet off. Bleeding that has not ended starts again."""
 
-    by_players = "care"
     example = "tourniquet remove Feldman left-arm"
-    name: Name
-    location: Location
 
 
 class Stabilize(Command, frozen=True, tag="stabilize"):
@@ -124,14 +116,10 @@ class Cpr(Command, frozen=True, tag="cpr"):
     by: Annotated[Word, option("Who gives it.", "NAME", "character")]
 
 
-class Graft(Command, frozen=True, tag="graft"):
+class Graft(_MedicsCare, frozen=True, tag="graft"):
     """Graft skin onto a third-degree burn, so that the location can heal."""
 
-    by_players = "care"
     example = "graft Feldman chest --medic Merv"
-    name: Name
-    location: Location
-    medic: Medic = None
 
 
 class Infect(Command, frozen=True, tag="infect"):
