@@ -11,6 +11,7 @@ from ledger.games.classic.trauma import bands, blood, shock
 from ledger.games.common.conditions import end
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.description import not_before
+from ledger.model import names
 from ledger.model.facts import Condition
 
 
@@ -24,28 +25,20 @@ def _follow_through(scene: Scene, character: Character) -> None:
     if cause := _knocked_out_by(character):
         if LIFE.allows(character, None, "faint"):
             LIFE.fire(scene, character, None, "faint", *cause)
-    elif LIFE.allows(character, None, "wake") and not _fatally_hurt(character):
+    elif LIFE.allows(character, None, "wake") and all(at.severity != "fatal" for at in character.locations.values()):
         LIFE.fire(scene, character, None, "wake")
-
-
-def _fatally_hurt(character: Character) -> bool:
-    return any(location.severity == "fatal" for location in character.locations.values())
 
 
 def _knocked_out_by(character: Character) -> tuple[str, str, int] | None:
     """Return the rule, reason and originating entry of whatever keeps a character unconscious, or None."""
     for location in character.locations.values():
         if location.severity == "critical":
-            return (
-                "L8",
-                f"a critical wound to the {location.name.replace('-', ' ')}",
-                greatest_first(blows(location))[0],
-            )
+            return "L8", f"a critical wound to the {names.plain(location.name)}", greatest_first(blows(location))[0]
     if character.shock == "comatose":
         return "T11", "shock", next(iter(shock.blame(character)), 0)
     for held in character.conditions:
         if kind_of(held).unconscious:
-            return held.rule, held.name.replace("-", " "), held.origin
+            return held.rule, names.plain(held.name), held.origin
     for kind, stage, rung in stages.running(character):
         if rung.unconscious:
             return kind.rule, kind.name, stage.origin

@@ -19,7 +19,7 @@ from ledger.model.description import Gauge, Mark
 
 def describe(world: World, character: Character) -> OwnKeys:
     sheet, now = character.sheet, character.own_time(world.clock)
-    lost, liters = round(blood.percent_lost(character, now), 2), blood.liters_left(character, now)
+    lost, liters = blood.lost_and_left(character, now)
     gauges, marks = [*_scores(character, world.rules), *_counts(character, lost, liters)], _marks(world, character)
     return OwnKeys(
         gauges=gauges,

@@ -3,7 +3,6 @@
 from ledger.errors import NotFound, Refused
 from ledger.games.classic import commands, stages
 from ledger.games.classic.game import Scene, World, classic, kind_of
-from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma import bleeding, infection, shock
 from ledger.games.classic.trauma.infection import INFECTION
 from ledger.games.common import referee
@@ -24,16 +23,12 @@ _ALSO_CALLED = {
 }
 
 
-def _curable(rules: HouseRules) -> list[str]:
-    return [*_built_in(), *rules.afflictions]
-
-
-classic.play.suggestions["condition"] = _curable
-
-
 def _built_in() -> list[str]:
     listed = [name for name, kind in classic.rulebook.ailments.items() if not kind.part_of]
     return sorted(["infected", *listed, *stages.kinds()])
+
+
+classic.play.suggestions["condition"] = lambda rules: [*_built_in(), *rules.afflictions]
 
 
 @classic.play.resolves("condition")

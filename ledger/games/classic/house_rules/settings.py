@@ -27,9 +27,8 @@ def faces(text: str) -> tuple[str, ...]:
     found: list[str] = []
     for part in parts_of(text):
         location, _, count = part.partition(":")
-        found += [names.match_location(location, DEFAULT_BODY, "a person")] * whole(1, _MOST_FACES)(
-            count.strip() or "1"
-        )
+        face = names.match_location(location, DEFAULT_BODY, "a person")
+        found += [face] * whole(1, _MOST_FACES)(count.strip() or "1")
     if len(found) > _MOST_FACES:
         raise Invalid(f"the die can have {_MOST_FACES} faces at the most")
     return tuple(found)
@@ -41,21 +40,14 @@ def _spell_faces(faces: Sequence[str]) -> str:
 
 
 WEAPON_SETTING = Setting("T1", "the type of hit that it deals", one_of(*get_args(HitType), NEEDS_A_TYPE))
-
-
+_MULTIPLES = rising(4, readers.decimal("a number", 0.01), "1,2,3,4")
 SETTINGS = {
     **SHARED_SETTINGS,
     "hit_locations": Setting(
         "G2", "where each face of the die hits a person; :2 is two faces", faces, _spell_faces, _spell_faces
     ),
     "severity_multiples": numbers_setting(
-        "L1",
-        "the four bounds of severity, in base hits",
-        rising(4, readers.decimal("a number", 0.01), "1,2,3,4"),
-        "L1",
-        "L2",
-        "L7",
-        "L8",
+        "L1", "the four bounds of severity, in base hits", _MULTIPLES, "L1", "L2", "L7", "L8"
     ),
     "head_dies_at_double": Setting(
         "L2", "whether exactly twice the head's base hits kills", readers.switch, lambda on: str(on).lower()

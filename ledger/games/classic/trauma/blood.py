@@ -140,13 +140,10 @@ def next_sign(scene: Scene, character: Character) -> Iterator[Due]:
                 return
 
 
-def percent_lost(character: Character, now: Seconds) -> float:
-    return min(float(character.blood.exactly(now)), 100.0)
-
-
-def liters_left(character: Character, now: Seconds) -> float | None:
-    st = character.sheet.st
-    return None if st is None else round(float(st * LITERS_PER_ST * (1 - percent_lost(character, now) / 100)), 2)
+def lost_and_left(character: Character, now: Seconds) -> tuple[float, float | None]:
+    """Return the percentage of blood lost and, for a character with ST, the litres that are left."""
+    lost, st = min(float(character.blood.exactly(now)), 100.0), character.sheet.st
+    return round(lost, 2), None if st is None else round(float(st * LITERS_PER_ST * (1 - lost / 100)), 2)
 
 
 @classic.rulebook.relied_on("T4.vein")

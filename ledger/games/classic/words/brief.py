@@ -27,11 +27,10 @@ def blow(event: events.Hit) -> str:
     if not (event.by or weapon):
         kind = event.type if event.type in ("cut", "jab") else "blow"
         return f"{event.who} takes a {kind} to the {plain(event.location)}"
-    striker = (
-        f"{event.by}'s {weapon}"
-        if event.by and weapon
-        else event.by or f"{'an' if str(weapon)[0] in 'aeiou' else 'a'} {weapon}"
-    )
+    if event.by:
+        striker = f"{event.by}'s {weapon}" if weapon else event.by
+    else:
+        striker = f"{'an' if str(weapon)[0] in 'aeiou' else 'a'} {weapon}"
     return f"{words.opening(striker)} {_VERBS[event.type]} {part(event)}"
 
 

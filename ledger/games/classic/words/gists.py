@@ -12,13 +12,9 @@ from ledger.model.bodies import WHOLE_BODY
 
 _HEAVY_POINTS = 8
 _HEALING = "Healing"
+_TOURNIQUETS = events.TourniquetApplied, events.TourniquetFellOverdue, events.TourniquetRemoved
 
-classic.words.sums_up(
-    events.InfectionEnded,
-    events.TourniquetApplied,
-    events.TourniquetFellOverdue,
-    events.TourniquetRemoved,
-)(always(Gist(Weight.DANGER)))
+classic.words.sums_up(events.InfectionEnded, *_TOURNIQUETS)(always(Gist(Weight.DANGER)))
 classic.words.sums_up(events.Infected)(always(Gist(Weight.DANGER, lasting=True)))
 classic.words.sums_up(events.Stabilized)(always(Gist(Weight.CONDITION)))
 classic.words.sums_up(events.SuppliesUsed)(always(Gist(process=MARKS_TIME)))

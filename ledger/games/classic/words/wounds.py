@@ -34,6 +34,10 @@ def _points(event: events.Hit | events.Damaged) -> str:
     return f" That is {words.count(event.points or 0, 'point')}." if scaled else ""
 
 
+def _is_hurt(event: events.Damaged | events.BodyDamaged, voice: Voice) -> str:
+    return f"{part(event) if isinstance(event, events.Damaged) else event.who} is hurt by {event.source}."
+
+
 @classic.words.tells(events.Hit, "harm", "party", brief=brief.hit, of_an_npc=lambda it, voice: f"{brief.blow(it)}.")
 def _hit(event: events.Hit, voice: Voice) -> str:
     text = f"{_blow(event)}: {_damage(event)}."
@@ -41,20 +45,11 @@ def _hit(event: events.Hit, voice: Voice) -> str:
         text += f" Location {words.rolled(event.location_roll)}."
     if event.points is None:
         return text + (" Without ST on the sheet, the type has no effect." if event.type != "plain" else "")
-    return (
-        text
-        + _points(event)
-        + (" A plain hit brings no bleeding or stun." if event.type == "plain" and event.points else "")
-    )
+    harmless = " A plain hit brings no bleeding or stun." if event.type == "plain" and event.points else ""
+    return text + _points(event) + harmless
 
 
-@classic.words.tells(
-    events.Damaged,
-    "harm",
-    "party",
-    brief=brief.damaged,
-    of_an_npc=lambda it, voice: f"{part(it)} is hurt by {it.source}.",
-)
+@classic.words.tells(events.Damaged, "harm", "party", brief=brief.damaged, of_an_npc=_is_hurt)
 def _damaged(event: events.Damaged, voice: Voice) -> str:
     return f"{part(event)} is hurt by {event.source}: {_damage(event)}.{_points(event)}"
 
@@ -118,13 +113,7 @@ def _made_whole(event: events.MadeWhole, voice: Voice) -> str:
     return f"{brief.healer(event)} makes {event.who} whole."
 
 
-@classic.words.tells(
-    events.BodyDamaged,
-    "harm",
-    "party",
-    brief=brief.body_damaged,
-    of_an_npc=lambda it, voice: f"{it.who} is hurt by {it.source}.",
-)
+@classic.words.tells(events.BodyDamaged, "harm", "party", brief=brief.body_damaged, of_an_npc=_is_hurt)
 def _body_damaged(event: events.BodyDamaged, voice: Voice) -> str:
     dealt = f"{event.dealt} damage" + (f" ({words.rolled(event.roll)})" if event.roll else "")
     return f"{event.who}'s whole body is hurt by {event.source}: {dealt}; {words.count(event.total, 'point')} in all."
