@@ -1,4 +1,4 @@
-"""T5: tourniquets, which hold a limb's bleeding but kill if left unadjusted, and the advice on them and cautery."""
+"""T5: tourniquets, which hold a limb's bleeding but kill if left unadjusted, and the remedies for an open artery."""
 
 from collections.abc import Iterator
 from dataclasses import replace
