@@ -5,6 +5,7 @@ import pytest
 import ledger
 from ledger import classic
 from ledger.engine.machine import Transition
+from ledger.games.classic.medical import severity
 from ledger.games.classic.trauma import bleeding
 from ledger.games.classic.trauma.bleeding import BLEEDING
 from ledger.games.classic.trauma.shock import SHOCK
@@ -25,6 +26,25 @@ def test_the_machine_decides_and_the_rule_has_no_second_opinion(table, monkeypat
     lenient = [*BLEEDING.transitions, Transition("pressure", "arterial", "venous")]
     monkeypatch.setattr(bleeding, "BLEEDING", replace(BLEEDING, transitions=lenient))
     table.when("pressure Ida chest").then("Ida.chest", bleeding="venous")
+
+
+@pytest.mark.parametrize(
+    ("trigger", "line", "stays"),
+    [
+        ("hit", "hit Ida head 1", "healthy"),
+        ("treated", "treat Ida chest", "minor"),
+        ("healed", "heal Ida 1", "minor"),
+        ("rested", "rest 1d", "minor"),
+    ],
+)
+def test_a_severity_moves_only_by_the_edge_that_is_named_for_its_cause(table, monkeypatch, trigger, line, stays):
+    table.given("add Ida --hits 20 --medic-skill 90", "hit Ida chest 1")
+    place = "Ida.head" if trigger == "hit" else "Ida.chest"
+    with table.campaign.transaction(dry_run=True):
+        assert table.when(line).status(place)["severity"] != stays
+    kept = [it for it in severity.SEVERITY.transitions if it.trigger != trigger]
+    monkeypatch.setattr(severity, "SEVERITY", replace(severity.SEVERITY, transitions=kept))
+    table.when(line).then(place, severity=stays)
 
 
 def test_a_misspelled_state_is_refused():

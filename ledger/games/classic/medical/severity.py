@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict, get_args
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition, rung
 from ledger.engine.rulebook import Cause
 from ledger.games.classic import commands, events
-from ledger.games.classic.character import Character, Location, blows
+from ledger.games.classic.character import SEVERE_OR_WORSE, Character, Location, blows
 from ledger.games.classic.game import Scene, World, classic
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.values import Severity
@@ -70,7 +70,9 @@ def _rung(
     lower: str, upper: str, reached: Callable[[Load], bool], when: str, head: bool | None = None
 ) -> list[Transition]:
     """Return the edges between two severities. With `head`, they are for a head alone, or for any other location."""
-    edges = rung(lower, upper, reached, when, up=[HIT, STRAINED], down=[TREATED, HEALED, RESTED])
+    up = [HIT, STRAINED] if lower in SEVERE_OR_WORSE else [HIT]
+    down = [HEALED] if upper == "fatal" else [TREATED, HEALED, RESTED]  # only a miracle comes soon enough
+    edges = rung(lower, upper, reached, when, up, down)
     return [it._replace(guard=partial(_only_for, head, it.guard or bool)) for it in edges]
 
 
