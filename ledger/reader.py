@@ -25,8 +25,8 @@ from ledger.model.gametime import Seconds
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.upkeep import CheckedStore
-from ledger.timeline.changes import last_undone, newest_actions, positions_of
-from ledger.timeline.looking_back import world_then
+from ledger.timeline.changes import last_undone, newest_actions
+from ledger.timeline.looking_back import positions_of, world_before, world_then
 from ledger.timeline.merging import Branch, branch_of
 from ledger.timeline.what_if import WhatIf
 
@@ -138,12 +138,13 @@ class Reader:
                 return self.game.codec.copy(then.character(then.name_now(now.first_name_of(name))))
             known = now.as_players_know(name)
             if known.last_seen and (found := then.counterpart(known)) and found.last_seen == known.last_seen:
-                then = self._store.world_at(positions_of(self._store, known.last_seen.entry)[0] - 1)
-            if found := then.counterpart(known):
-                if (public := known.public_name((found := self.game.codec.copy(found)).name)) != found.name:
-                    found.former_names, found.name = found.names, public
-                return found
-            raise NotFound(f"{known.public_names[-1]} was not in the story then")
+                then = world_before(self._store, known.last_seen.entry)
+            if not (found := then.counterpart(known)):
+                raise NotFound(f"{known.public_names[-1]} was not in the story then")
+            found, public = self.game.codec.copy(found), known.public_name(found.name)
+            if public != found.name:
+                found.former_names, found.name = found.names, public
+            return found
 
     def ever_named(self, name: str) -> Character | None:
         """Return a copy of the current state of the character who has or had that name, or None if nobody has."""
@@ -165,8 +166,7 @@ class Reader:
 
     def calendar(self) -> Calendar:
         """Return the calendar of the current house rules, which formats and parses game times."""
-        with self._reading():
-            return self._store.present()[0].rules.calendar
+        return self.voice().calendar
 
     def recorded(self, entry: int) -> str:
         """Return the real-world time at which an entry was written."""
@@ -294,7 +294,7 @@ class Reader:
     def state_before(self, entry: int) -> World:
         """Return a copy of the world just before an entry."""
         with self._reading():
-            return self._store.world_at(positions_of(self._store, entry)[0] - 1).detached(dead=True)
+            return world_before(self._store, entry).detached(dead=True)
 
     def undoable(self) -> list[int]:
         """Return the entries that `undo` would take back, newest first."""

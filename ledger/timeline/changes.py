@@ -9,14 +9,14 @@ from ledger.engine.dice import Cup
 from ledger.engine.entries import Rewrite, Step
 from ledger.engine.resolve import numbered_on, with_names
 from ledger.engine.world import World
-from ledger.errors import Invalid, NotFound, Option, Refused
+from ledger.errors import Invalid, Option, Refused
 from ledger.model import events, limits
 from ledger.model.commands.corrections import Amend, Correction, Insert, Redo, Retract, Undo
-from ledger.model.commands.fields import name_of
 from ledger.model.commands.spans import NOW, Span
 from ledger.model.gametime import Seconds, format_moment
 from ledger.storage.chain import Progress
 from ledger.storage.store import Store
+from ledger.timeline.looking_back import positions_of, world_before
 from ledger.timeline.revise import moment_of, not_yet, revise
 
 
@@ -36,23 +36,6 @@ def reversal(store: Store, command: Undo | Redo) -> events.Event:
     if isinstance(command, Undo):
         return events.Undone(world.clock, "G4", _to_undo(store, world, command))
     return events.Redone(world.clock, "G4", _to_redo(store, command))
-
-
-def positions_of(store: Store, entry: int) -> list[int]:
-    """Return an entry's positions in the story. Raises `NotFound`, with the reason, if it has none."""
-    head, _ = store.log.head()
-    if not 1 <= entry <= head:
-        raise NotFound(f"there is no entry {entry}: the log runs from 1 to {head}")
-    if positions := store.timeline.positions(entry):
-        return positions
-    if undo := store.timeline.undone_by(entry):
-        raise NotFound(f"entry {entry} is not in the story: entry {undo} undid it")
-    command = store.log.entry(entry).command
-    if isinstance(command, Amend):
-        raise NotFound(f"entry {entry} is an amend, and what it put in the story is known as entry {command.entry}")
-    if isinstance(command, Undo | Redo | Retract) or (isinstance(command, Insert) and command.alongside):
-        raise NotFound(f"entry {entry} is no part of the story: it is `{name_of(command)}`")
-    raise NotFound(f"entry {entry} is not in the story: it has been retracted")
 
 
 def steps_of(store: Store, entry: int) -> list[Step]:
@@ -76,7 +59,7 @@ def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
         start, _ = timeline.name(timeline.first("session", world.session))
         if not (found := timeline.undoable(after=start, most=limits.CORRECTION_ENTRIES + 1)):
             raise Refused("nothing has happened since the newest `session start`")
-    _within_reach(len(found))
+    _limit_entries(len(found))
     return tuple(found)
 
 
@@ -106,7 +89,7 @@ def newest_actions(store: Store, count: int) -> list[list[int]]:
         found = store.timeline.undoable(after=1, most=min(most, limits.CORRECTION_ENTRIES + 1))
         if len(actions := _by_action(store, found)) > count:
             return actions[:count]
-        _within_reach(len(found))
+        _limit_entries(len(found))
         if len(found) < most:
             return actions
         most *= 4
@@ -116,12 +99,12 @@ def _by_action(store: Store, entries: list[int]) -> list[list[int]]:
     return [list(action) for _, action in groupby(entries, key=lambda entry: store.log.action_of(entry) or entry)]
 
 
-def _within_reach(entries: int) -> None:
+def _limit_entries(entries: int) -> None:
     if entries > limits.CORRECTION_ENTRIES:
         raise Invalid(f"one change can reach {limits.CORRECTION_ENTRIES:,} entries back at the most: see `fork --at`")
 
 
-def _within_means(events: int) -> None:
+def _limit_events(events: int) -> None:
     if events > limits.CORRECTION_EVENTS:
         raise Invalid(f"one correction can work out {limits.CORRECTION_EVENTS:,} events again at the most")
 
@@ -129,24 +112,25 @@ def _within_means(events: int) -> None:
 def correct(
     store: Store, correction: Correction, stamp: Stamp, progress: Progress | None, dice: Cup | None
 ) -> tuple[Correction, events.Event, Rewrite]:
-    """Work the story out again, and return what the correction's entry is to hold."""
+    """Replay the story with a correction, and return the command, the event and the rewrite for its entry."""
     world, newest, _ = store.present()
     timeline, end, number = store.timeline, store.timeline.end(), newest + 1
-    correction = _resolved(store, world, correction)
+    if not isinstance(correction, Retract):
+        correction = _resolved(store, world, correction)
     start, event = _target(store, world, correction)
-    _within_reach(end - start)
-    _within_means(timeline.count_events(start))
+    _limit_entries(end - start)
+    _limit_events(timeline.count_events(start))
     old = (passage.step for passage in timeline.passages(start, end))
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
     for step in revise(store.world_at(start - 1), old, correction, number, stamp.note, dice, stamp.author):
         steps.append(step if step.revised_by == number else (step.entry, step.offset))
-        _within_means(made := made + len(step.events))
+        _limit_events(made := made + len(step.events))
         if progress:
             progress(1)
 
-    added = (step for step in steps if isinstance(step, Step))
-    if not isinstance(correction, Retract):
+    if not isinstance(correction, Retract):  # store the new command as deciding it has resolved it
+        added = (step for step in steps if isinstance(step, Step))
         own = correction.entry if isinstance(correction, Amend) else number
         if whole := next((step for step in added if step.entry == own and not step.cut and not step.offset), None):
             correction = structs.replace(correction, new=whole.command)
@@ -155,27 +139,23 @@ def correct(
     return correction, event, Rewrite(timeline.name(start - 1), tuple(steps))
 
 
-def _resolved(store: Store, present: World, correction: Correction) -> Correction:
+def _resolved(store: Store, present: World, correction: Amend | Insert) -> Amend | Insert:
     """Return the correction with times in the `Day N` form, which no house rule shifts, and with original names."""
-    if isinstance(correction, Insert):  # later entries keep the numbers that they have
-        correction = structs.replace(correction, new=numbered_on(present, correction.new))
-    if isinstance(correction, Insert) and correction.time:
-        correction = structs.replace(correction, time=present.rules.calendar.from_zero(correction.time))
-    if (
-        not isinstance(correction, Retract)
-        and isinstance(span := correction.new, Span)
-        and span.until not in (None, NOW)
-    ):
-        end = present.rules.calendar.next(span.until or "", _clock_at(store, correction))
-        correction = structs.replace(correction, new=structs.replace(span, until=format_moment(end)))
-    if isinstance(correction, Retract) or not present.renamed:
-        return correction
-    return structs.replace(correction, new=with_names(present.game, correction.new, present.first_name_of))
+    new, calendar = correction.new, present.rules.calendar
+    if isinstance(correction, Insert):
+        new = numbered_on(present, new)  # an inserted `add --count` must not take the numbers of later ones
+        if correction.time:
+            correction = structs.replace(correction, time=calendar.from_zero(correction.time))
+    if isinstance(new, Span) and new.until not in (None, NOW):
+        new = structs.replace(new, until=format_moment(calendar.next(new.until or "", _clock_at(store, correction))))
+    if present.renamed:
+        new = with_names(present.game, new, present.first_name_of)
+    return structs.replace(correction, new=new)
 
 
 def _clock_at(store: Store, correction: Amend | Insert) -> Seconds:
     if isinstance(correction, Amend):
-        return store.world_at(positions_of(store, correction.entry)[0] - 1).clock
+        return world_before(store, correction.entry).clock
     moment = moment_of(correction)
     return store.world_at(positions_of(store, correction.entry or 0)[-1]).clock if moment is None else moment
 

@@ -1,10 +1,32 @@
-"""The world as it was at an earlier point of the story."""
+"""Finding an entry in the story, and the world as it was at an earlier point."""
 
 from ledger.engine.world import World
 from ledger.errors import Invalid, NotFound
+from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.fields import name_of
 from ledger.model.gametime import Seconds
 from ledger.storage.store import Store
-from ledger.timeline.changes import positions_of
+
+
+def positions_of(store: Store, entry: int) -> list[int]:
+    """Return an entry's positions in the story. Raises `NotFound`, with the reason, if it has none."""
+    head, _ = store.log.head()
+    if not 1 <= entry <= head:
+        raise NotFound(f"there is no entry {entry}: the log runs from 1 to {head}")
+    if positions := store.timeline.positions(entry):
+        return positions
+    if undo := store.timeline.undone_by(entry):
+        raise NotFound(f"entry {entry} is not in the story: entry {undo} undid it")
+    command = store.log.entry(entry).command
+    if isinstance(command, Amend):
+        raise NotFound(f"entry {entry} is an amend, and what it put in the story is known as entry {command.entry}")
+    if isinstance(command, Undo | Redo | Retract) or (isinstance(command, Insert) and command.alongside):
+        raise NotFound(f"entry {entry} is no part of the story: it is `{name_of(command)}`")
+    raise NotFound(f"entry {entry} is not in the story: it has been retracted")
+
+
+def world_before(store: Store, entry: int) -> World:
+    return store.world_at(positions_of(store, entry)[0] - 1)
 
 
 def world_then(store: Store, at: int | None, time: Seconds | str | None, position: int | None = None) -> World:

@@ -1,16 +1,14 @@
-"""Writing a command as it was given, which may take several entries: one for each target, and any for moved care."""
+"""Writing a command, which may take several entries: one for each target, and those that move care with a blow."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
-from typing import NamedTuple
 
 from msgspec import structs
 
 from ledger.engine.dice import Cup
 from ledger.engine.entries import Receipt
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
-from ledger.engine.world import World
 from ledger.engine.wrapping import as_played, as_stored
 from ledger.errors import Invalid, Refused
 from ledger.model.commands import Command, NewCharacter
@@ -21,17 +19,10 @@ from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append, receipt_of
 from ledger.timeline.care import care_given, move_in
-from ledger.timeline.changes import positions_of, steps_of
-from ledger.timeline.looking_back import world_then
+from ledger.timeline.changes import steps_of
+from ledger.timeline.looking_back import world_before, world_then
 from ledger.timeline.parts import with_part
 from ledger.timeline.revise import rolls_of
-
-
-class _Targets(NamedTuple):
-    """A command for each target. One that is refused is skipped, unless its target is among the `required`."""
-
-    each: list[Command]
-    required: set[str]
 
 
 def write(store: Store, command: Command, stamp: Stamp, progress: Progress | None) -> Receipt:
@@ -39,18 +30,18 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
     given = _in_full(store, command)
     with_care = isinstance(given, Amend) and given.with_care
     command = structs.replace(given, with_care=False) if with_care else given
-    targets = _targets_of(store, command)
-    if len(targets.each) == 1 and not with_care:
-        return append(store, _next_in_a_row(command, targets.each[0], []), stamp, progress)
+    each_target, required = _targets_of(store, command)
+    if len(each_target) == 1 and not with_care:
+        return append(store, _next_in_a_row(command, each_target[0], []), stamp, progress)
     stamp = stamp._replace(action=stamp.action or store.log.head()[0] + 1)
     later = stamp._replace(key=None)  # keys are unique, so the later entries share only the request's digest
     parts: list[Receipt] = []
     skipped: dict[str, Refused] = {}
-    for each in targets.each:
+    for each in each_target:
         try:
             parts.append(append(store, _next_in_a_row(command, each, parts), later if parts else stamp, progress))
         except Refused as refusal:
-            if (name := patient_of(each)) is None or name in targets.required or isinstance(refusal, Invalid):
+            if (name := patient_of(each)) is None or name in required or isinstance(refusal, Invalid):
                 raise
             skipped[name] = refusal
     if not parts:
@@ -65,7 +56,7 @@ def _moving_care(store: Store, amended: Receipt) -> Iterator[tuple[Amend | Inser
     """Yield the corrections by which a moved blow's care follows it. Care that was shared is copied, with its dice."""
     if not (move := move_in(store.present()[0].game, amended)):
         return
-    world = store.world_at(positions_of(store, move.entry)[0] - 1)
+    world = world_before(store, move.entry)
     for care in care_given(move, world, store.timeline.displaced_by(amended.entry or 0), amended.added):
         if care.moved and care.shared:
             dice = Cup(kept for kept in rolls_of(care.step) if kept.roll.location in (None, move.was[1]))
@@ -76,13 +67,12 @@ def _moving_care(store: Store, amended: Receipt) -> Iterator[tuple[Amend | Inser
 
 
 def written_before(store: Store, first: StoredEntry, command: Command | None = None) -> Receipt:
-    """Return the receipt that the request of an entry got, which may have written several."""
+    """Return the receipt of an earlier request, given the `first` of the entries that it wrote."""
     later = store.log.rows(first.entry + 1) if first.action else ()
     rows = [first, *takewhile(lambda row: row.request == first.request and row.key is None, later)]
     receipts = [receipt_of(store, row.decode(store.log.game.codec)) for row in rows]
-    return structs.replace(
-        _joined(command or receipts[0].command, receipts) if rows[1:] else receipts[0], repeated=True
-    )
+    receipt = _joined(command or receipts[0].command, receipts) if len(rows) > 1 else receipts[0]
+    return structs.replace(receipt, repeated=True)
 
 
 def _joined(command: Command, parts: list[Receipt]) -> Receipt:
@@ -96,7 +86,7 @@ def _in_full(store: Store, command: Command) -> Command:
         return command
     if not isinstance(command.new, PartialCommand):
         return structs.replace(command, new=_as_secret_as_before(store, command))
-    game, steps = _world_before(store, command).game, steps_of(store, command.entry)
+    game, steps = world_before(store, command.entry).game, steps_of(store, command.entry)
     if command.entry == 1:  # which is refused, whatever the new command
         return structs.replace(command, new=steps[0].command)
     return structs.replace(command, new=with_part(game, steps, command.new))
@@ -112,29 +102,28 @@ def _as_secret_as_before(store: Store, amend: Amend) -> Command:
     return amend.new
 
 
-def _world_before(store: Store, correction: Amend | Insert) -> World:
-    if isinstance(correction, Amend):
-        return store.world_at(positions_of(store, correction.entry)[0] - 1)
-    return world_then(store, correction.entry, correction.time)
+def _targets_of(store: Store, command: Command) -> tuple[list[Command], set[str]]:
+    """Return a command for each target, and the targets who were named singly, and so may not be skipped.
 
-
-def _targets_of(store: Store, command: Command) -> _Targets:
-    """Split a command by target. Those within a correction are looked up at its point in the story."""
+    The targets within a correction are looked up at its point in the story.
+    """
     inner = command.new if isinstance(command, Amend | Insert) else command
-    present = store.present()[0]
+    then = present = store.present()[0]
+    name = patient_of(inner) or ""
     # A name that nobody has may be that of a side which is no longer in play.
-    may_be_a_side = inner is not command and (name := patient_of(inner)) and not present.ever_named(name)
-    if not (may_be_a_side or may_name_several(present, inner)):
-        return _Targets([inner], {patient_of(inner) or ""})
-    then = _world_before(store, command) if isinstance(command, Amend | Insert) else present
+    if inner is not command and (may_name_several(present, inner) or (name and not present.ever_named(name))):
+        if isinstance(command, Amend):
+            then = world_before(store, command.entry)
+        elif isinstance(command, Insert):
+            then = world_then(store, command.entry, command.time)
     if not may_name_several(then, inner):
-        return _Targets([inner], {patient_of(inner) or ""})
+        return [inner], {name}
     later = None if then is present else present
     each = for_each_target(then, inner, later)
     if isinstance(command, Amend):  # the original target keeps the entry, and so its dice rolls
         was = patient_of(steps_of(store, command.entry)[0].command)
         each.sort(key=lambda part: patient_of(part) != was)
-    return _Targets(each, named_singly(then, inner, later))
+    return each, named_singly(then, inner, later)
 
 
 def _next_in_a_row(command: Command, part: Command, written: list[Receipt]) -> Command:
