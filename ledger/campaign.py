@@ -121,8 +121,10 @@ class Campaign(Reader):
             digest = key and sha256(request or encode((command, note))).hexdigest()
             if key and (first := self._first_use(key, digest)):
                 return written_before(self._store, first, command)
-            if if_newest is not None:
-                _require_newest(self._store.log.head()[0], if_newest)
+            expected = [if_newest] if isinstance(if_newest, int) else if_newest
+            if expected is not None and (newest := self._store.log.head()[0]) not in expected:
+                instead = f", not {names.listing([str(number) for number in expected], 'or')}" if expected else ""
+                raise Stale(f"the log has moved on: its newest entry is {newest}{instead}")
             receipt = write(self._store, command, Stamp(note, author, self._action, key, digest), progress)
         return _unwritten(receipt) if dry_run else receipt
 
@@ -220,10 +222,3 @@ def _check_text(what: str, text: str | None, longest: int) -> None:
 
 def _unwritten(receipt: Receipt) -> Receipt:
     return structs.replace(receipt, entry=None, parts=tuple(map(_unwritten, receipt.parts)))
-
-
-def _require_newest(newest: int, expected: int | Collection[int]) -> None:
-    numbers = [expected] if isinstance(expected, int) else expected
-    if newest not in numbers:
-        instead = f", not {names.listing([str(number) for number in numbers], 'or')}" if numbers else ""
-        raise Stale(f"the log has moved on: its newest entry is {newest}{instead}")

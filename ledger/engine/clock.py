@@ -119,11 +119,3 @@ class Clock:
         for timed in scene.game.play.timers:
             for due in timed.timer(scene, character):
                 yield timed, due
-
-
-def aftermath(scene: Scene) -> None:
-    """Apply a command's consequences to the characters that it touched, and run any timers that it made due."""
-    characters = [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]
-    for character in characters:
-        scene.draw_consequences(character)
-    Clock(scene, characters).catch_up()

@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from ledger.engine.clock import aftermath
+from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
@@ -39,7 +39,10 @@ def _play(scene: Scene, command: commands.Command) -> Decision:
     # Nothing is known of what a plug-in's refusals tell, so they count as secrets of the patient's.
     with revealing(patient_of(command) or "") if command.from_plugin else nullcontext():
         scene.game.play.handlers[type(command)](scene, command)
-    aftermath(scene)
+    touched = [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]
+    for character in touched:
+        scene.draw_consequences(character)
+    Clock(scene, touched).catch_up()  # the command may have made some timers due at once
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")
     return Decision(scene.command, tuple(scene.events), scene.world)

@@ -33,9 +33,6 @@ class Cup:
 
     def __init__(self, recorded: Iterable[KeptRoll] = ()) -> None:
         self._recorded: dict[tuple[str, str, str | None], deque[Roll]] = defaultdict(deque)
-        self.add(recorded)
-
-    def add(self, recorded: Iterable[KeptRoll]) -> None:
         for kept in recorded:
             self._recorded[kept.who, kept.roll.rule, kept.roll.location].append(kept.roll)
 

@@ -1,6 +1,6 @@
 """What a player may write: care that their character gives, their character's own actions, and public notes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec import structs
 
@@ -51,13 +51,13 @@ def as_player(seen: World, today: World, player: str, command: Command) -> Comma
 
 
 def as_meant(seen: World, today: World, command: Command) -> Command:
-    """Return the command with its names resolved in `seen`, less those of a group whom it cannot touch."""
+    """Return the command with its names resolved in `seen`. Members of a group who would be refused are left out."""
     meant = among(seen, today, command)
     if not may_name_several(seen, command):
         return meant
-    required, accepted = named_singly(seen, command), _is_accepted(today)
+    required = named_singly(seen, command)
     each = {patient_of(it) or "": it for it in for_each_target(today, meant)}
-    kept = [name for name, it in each.items() if today.character(name).public_names[-1] in required or accepted(it)]
+    kept = [it for it in each if today.character(it).public_names[-1] in required or _is_accepted(today, each[it])]
     return structs.replace(meant, name=",".join(kept)) if kept else meant
 
 
@@ -77,17 +77,14 @@ def _from_own(seen: World, today: World, care: Command, own: list[Character], pl
     if not able:
         raise Refused(f"{player} has no {'medic' if giver else 'character'} who is able to act")
     options = [as_meant(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]
-    return options[0] if len(options) == 1 else next(filter(_is_accepted(today), options), options[0])
+    return options[0] if len(options) == 1 else next((it for it in options if _is_accepted(today, it)), options[0])
 
 
-def _is_accepted(world: World) -> Callable[[Command], bool]:
-    def accepted(command: Command) -> bool:
-        try:
-            return all(decide(world, each, 0) for each in for_each_target(world, command))
-        except Refused:
-            return False
-
-    return accepted
+def _is_accepted(world: World, command: Command) -> bool:
+    try:
+        return all(decide(world, each, 0) for each in for_each_target(world, command))
+    except Refused:
+        return False
 
 
 def offered_to(world: World, player: str) -> Iterator[type[Command]]:

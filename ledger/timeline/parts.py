@@ -90,18 +90,14 @@ def _as_meant(field: Field, value: Any) -> Any:
 
 def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, Any]]:
     """Return each option, with its value, that an amend left out of a command that is still of the same kind."""
-    if not (both := _before_and_after(receipt)):
+    entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
+    before = next((step for step in receipt.removed if step.entry == entry), None)
+    after = next((step for step in receipt.added if step.entry == entry), None)
+    if not (before and after):
         return []
     try:
-        old, new = (as_played(game, step.command) for step in both)
+        old, new = as_played(game, before.command), as_played(game, after.command)
     except Refused:  # the game no longer has the old one
         return []
     options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)
     return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]
-
-
-def _before_and_after(receipt: Receipt) -> tuple[Step, Step] | None:
-    """Return an amended entry's first step as it was and as it is, or None if the receipt is not an amend's."""
-    entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
-    old, new = (next((it for it in steps if it.entry == entry), None) for steps in (receipt.removed, receipt.added))
-    return (old, new) if old and new else None
