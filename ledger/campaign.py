@@ -12,9 +12,8 @@ from msgspec import structs
 from ledger.engine.entries import Receipt
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
-from ledger.engine.presets import without_presets
 from ledger.errors import Invalid, KeyReused, NotFound, Stale
-from ledger.games.catalog import DEFAULT, game_named, with_definition
+from ledger.games.catalog import DEFAULT, game_named, self_contained
 from ledger.model import limits, names
 from ledger.model.commands import Command, Init
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Redo, Retract, Undo
@@ -117,7 +116,7 @@ class Campaign(Reader):
         _check_text("the idempotency key", key, _LONGEST_KEY)
         with self._store.transaction(write=True, keep=not dry_run):
             game = self._store.present()[0].game
-            command = with_definition(game, without_presets(game, checked(game, command)))
+            command = self_contained(game, checked(game, command))
             digest = key and sha256(request or encode((command, note))).hexdigest()
             if key and (first := self._first_use(key, digest)):
                 return written_before(self._store, first, command)

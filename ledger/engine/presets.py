@@ -2,12 +2,8 @@
 
 from collections.abc import Mapping
 
-from msgspec import structs
-
 from ledger.engine.game import Game
 from ledger.model import names
-from ledger.model.commands import Command, Init, SetHouseRules
-from ledger.model.commands.corrections import Amend, Insert
 from ledger.model.house_rules import Value, readers
 from ledger.model.house_rules.toml import flattened
 
@@ -29,18 +25,6 @@ def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def overridden(settings: dict[str, Value], changes: Mapping[str, Value]) -> dict[str, Value]:
-    """Return the settings with some changed. A key that is spelled another way replaces its twin, and is not added."""
+    """Return the settings with some changed. Two spellings of one key count as the same key."""
     spelled = {names.slug(key): key for key in settings}
     return settings | {spelled.get(names.slug(key), key): value for key, value in changes.items()}
-
-
-def without_presets(game: Game, command: Command) -> Command:
-    """Expand any preset in a command, so that changing the preset in a later release does not change the campaign."""
-    match command:
-        case Init():
-            return structs.replace(command, house_rules=spelled_out(game, command.house_rules))
-        case SetHouseRules():
-            return SetHouseRules(spelled_out(game, command.changes))
-        case Amend() | Insert():
-            return structs.replace(command, new=without_presets(game, command.new))
-    return command

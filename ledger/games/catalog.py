@@ -6,12 +6,13 @@ from msgspec import structs
 
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
+from ledger.engine.presets import spelled_out
 from ledger.errors import Invalid
 from ledger.games.classic import classic
 from ledger.model import names
 from ledger.model.commands.base import Command
 from ledger.model.commands.corrections import Amend, Insert
-from ledger.model.commands.setup import UseGame
+from ledger.model.commands.setup import Init, SetHouseRules, UseGame
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
@@ -56,12 +57,21 @@ def stored_game(text: str) -> Game:
     return compiled(text)
 
 
-def with_definition(played: Game, command: Command) -> Command:
-    """Complete a `games use` with both its game's name and its text, so that the log never depends on a file."""
-    if isinstance(command, Amend | Insert):
-        return structs.replace(command, new=with_definition(played, command.new))
-    if not isinstance(command, UseGame):
-        return command
+def self_contained(played: Game, command: Command) -> Command:
+    """Write out in full the preset or the game that a command names, so that the log depends on no file."""
+    match command:
+        case Init():
+            return structs.replace(command, house_rules=spelled_out(played, command.house_rules))
+        case SetHouseRules():
+            return SetHouseRules(spelled_out(played, command.changes))
+        case UseGame():
+            return _with_definition(played, command)
+        case Amend() | Insert():
+            return structs.replace(command, new=self_contained(played, command.new))
+    return command
+
+
+def _with_definition(played: Game, command: UseGame) -> UseGame:
     if not (command.definition or command.game):
         raise Invalid("say which game: its name, or its file", field="game")
     game = read_game(command.definition, played) if command.definition else game_named(command.game)
