@@ -9,7 +9,7 @@ from ledger.engine.dice import FreshCup, with_other_dice
 from ledger.engine.forecast import HORIZON, safe_for_good
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
-from ledger.games.common.passing import let_pass, seat_everyone
+from ledger.games.common.passing import let_pass, prepare
 from ledger.model import commands, events
 from ledger.model.gametime import Seconds
 
@@ -36,7 +36,7 @@ def convalesce(world: World, names: Collection[str], options: Mapping[str, str],
     if (medic := span.medic) and world.playing[medic].sheet.care_is_limited:  # all their side have a share of it
         company += [name for name, each in world.playing.items() if each.sheet.team == world.playing[medic].sheet.team]
     scene = Scene(with_other_dice(world.only(*company), replay), entry=0, cup=FreshCup())
-    seat_everyone(scene, span)
+    prepare(scene, span)
     patients = {name: scene.take(name) for name in names}
     able: dict[str, Seconds | None] = dict.fromkeys(names)
     healed = able.copy()

@@ -24,38 +24,27 @@ def let_pass(scene: Scene, span: commands.Span) -> Iterator[None]:
     return Clock(scene, scene.everyone()).run(scene.now + length(span), is_active)
 
 
-def seat_everyone(scene: Scene, span: commands.Span) -> tuple[str, ...]:
-    """Validate the characters that a span's options name, and set its attending medics.
+def prepare(scene: Scene, span: commands.Span) -> tuple[str, ...]:
+    """Validate the characters that a span's options name, and set its attending medics (rule L9).
 
     An option that does not fit raises `Refused`. When the span is replayed, such options are ignored and returned.
+    One medic must be able at the start; the others may recover later. A later part of a split span skips that check.
     """
-    refusals: dict[str, Refused] = {}
-    excepted = span.except_ if isinstance(span, commands.Rest) else ()
-    for option, name in [*(("--moved", name) for name in span.moved), *(("--except", name) for name in excepted)]:
-        try:
-            scene.require_in_story(scene.anyone(name))
-        except Refused as refusal:
-            refusals[f"{option} {name}"] = refusal
-    refusals |= _seat_medics(scene, span)
-    if refusals and not scene.again:
-        raise next(iter(refusals.values()))
-    return tuple(refusals)
-
-
-def _seat_medics(scene: Scene, span: commands.Span) -> dict[str, Refused]:
-    """Set a span's attending medics (rule L9), and return the refusal for each one who cannot attend.
-
-    One must be able at the start; the others may recover later. A later part of a split span skips that check.
-    """
-    anyone_able = any((found := scene.world.named(name)) and found.is_medic for name in span.attending)
-    refusals = {}
-    for name in span.attending:
-        try:
-            if scene.resumed:
-                scene.attending.append(scene.patient(name))
-            else:
-                scene.attending.append(medic_named(scene, name, able=not anyone_able))
-        except Refused as refusal:
-            refusals[f"--medic {name}"] = refusal
     scene.span = span
-    return refusals
+    anyone_able = any((found := scene.world.named(name)) and found.is_medic for name in span.attending)
+    excepted = span.except_ if isinstance(span, commands.Rest) else ()
+    ignored = []
+    for option, named in {"--moved": span.moved, "--except": excepted, "--medic": span.attending}.items():
+        for name in dict.fromkeys(named):
+            try:
+                if option != "--medic":
+                    scene.require_in_story(scene.anyone(name))
+                elif scene.resumed:
+                    scene.attending.append(scene.patient(name))
+                else:
+                    scene.attending.append(medic_named(scene, name, able=not anyone_able))
+            except Refused:
+                if not scene.again:
+                    raise
+                ignored.append(f"{option} {name}")
+    return tuple(ignored)
