@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from ledger.engine.remedies import Remedy
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
-from ledger.errors import Invalid, NotFound
+from ledger.errors import NotFound
 from ledger.games.common import conditions
 from ledger.games.common.game import Case, common
 from ledger.games.common.medics import medics_remedy
 from ledger.games.common.saves import roll_under
 from ledger.model import commands, names
-from ledger.model.facts import UNKNOWN, Ailment, Condition, Course, Lethal
+from ledger.model.facts import Ailment, Condition, Course, Lethal
 from ledger.model.house_rules import HouseRules
 
 common.rulebook.rule(
@@ -39,26 +39,13 @@ common.rulebook.rule(
 )
 
 
-def require_own_names(scene: Scene, rules: HouseRules) -> None:
-    """Raise `Invalid` if a new affliction has the name of a cause of death, since its deaths are named after it."""
-    for name in rules.afflictions.keys() - scene.rules.afflictions.keys():
-        if (
-            name == UNKNOWN
-            or name in scene.game.rulebook.causes
-            or (name in scene.game.rulebook.ailments and scene.game.rulebook.ailments[name].kills)
-        ):
-            raise Invalid(f"afflictions.{name}: the rules have a death of that name already, so choose another")
-
-
 common.play.suggestions["affliction"] = lambda rules: rules.afflictions
 
 
 @common.play.resolves("affliction")
 def _affliction_named(world: World, typed: str, patient: str) -> str:
-    if names.slug(typed) in (known := world.rules.afflictions) or any(
-        each.startswith(names.slug(typed)) for each in known
-    ):
-        return names.match_slug(typed, known, "an affliction")
+    if any(name.startswith(names.slug(typed)) for name in world.rules.afflictions):
+        return names.match_slug(typed, world.rules.afflictions, "an affliction")
     raise _unknown(typed, world.rules)
 
 
@@ -76,10 +63,9 @@ def afflict(scene: Scene, command: commands.Afflict) -> None:
         raise _unknown(name, scene.rules)
     against = names.plain(name)
     if dice := defined.save:
-        under = scene.game.vitality.save_target(victim, dice) if command.save_under is None else command.save_under
-        if roll_under(
-            scene, victim, dice, under, "G10", against, command.save_roll, typed=command.save_under is not None
-        ):
+        given = command.save_under
+        under = scene.game.vitality.save_target(victim, dice) if given is None else given
+        if roll_under(scene, victim, dice, under, "G10", against, command.save_roll, typed=given is not None):
             return
     every = scene.timer_length(victim, defined.every, "G10", f"the interval of the {against}")
     lasts = scene.timer_length(victim, defined.lasts, "G10", f"how long the {against} lasts")
@@ -104,20 +90,18 @@ def afflict(scene: Scene, command: commands.Afflict) -> None:
 
 @common.care.remedy(rank=0)
 def _ending_it(case: Case) -> Iterator[Remedy]:
-    patient = case.patient
+    patient, game = case.patient, case.world.game
     for held in patient.conditions:
         if not (course := held.course):
             continue
         what, kind = f"the {names.plain(held.name)}", f"{held.name} {held.location}"
-        against = (held.name, *(case.world.game.vitality.deaths_by_damage if course.damage else ()))
+        against = (held.name, *(game.vitality.deaths_by_damage if course.damage else ()))
         medic = case.medic if "treat" in course.ended_by else None
-        if medic and (given := case.world.game.vitality.treatment(case.world, patient, held, medic)):
+        if medic and (given := game.vitality.treatment(case.world, patient, held, medic)):
             yield medics_remedy(case, medic, f"treat {kind}", f"treatment of {what}", given, *against)
         if "rest" in course.ended_by and patient.activity == "active":
-            yield Remedy(
-                f"rest {kind}", f"rest, to shake off {what}", (commands.SetActivity(patient.name, "resting"),), against
-            )
-        if course.damage or case.world.game.rulebook.kind_of(held).lethal:
-            yield Remedy(
-                f"cure {kind}", f"a cure for {what}", (commands.Cure(patient.name, held.name, held.location),), against
-            )
+            resting = commands.SetActivity(patient.name, "resting")
+            yield Remedy(f"rest {kind}", f"rest, to shake off {what}", (resting,), against)
+        if course.damage or game.rulebook.kind_of(held).lethal:
+            cure = commands.Cure(patient.name, held.name, held.location)
+            yield Remedy(f"cure {kind}", f"a cure for {what}", (cure,), against)

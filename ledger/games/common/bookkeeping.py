@@ -2,9 +2,10 @@
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
-from ledger.games.common.afflictions import require_own_names
 from ledger.games.common.game import common
 from ledger.model import commands, events
+from ledger.model.facts import UNKNOWN
+from ledger.model.house_rules import HouseRules
 
 
 @common.play.decides(commands.Init)
@@ -12,7 +13,7 @@ def init(scene: Scene, command: commands.Init) -> None:
     if scene.entry != 1:
         raise Refused("this campaign has begun already: `init` is only ever entry 1")
     rules = scene.game.setup.usual_rules.changed(command.house_rules)
-    require_own_names(scene, rules)
+    _require_own_names(scene, rules)
     scene.record(events.CampaignStarted(0, "G4", command.name or "Campaign", command.seed or 0, rules, command.game))
 
 
@@ -21,9 +22,17 @@ def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     if not command.changes:
         raise Invalid("give at least one house rule, as in natural_healing=2")
     rules = scene.rules.changed(command.changes)
-    require_own_names(scene, rules)
+    _require_own_names(scene, rules)
     scene.record(events.HouseRulesChanged(scene.now, "G8", rules.differences(scene.rules), rules))
     scene.everyone()  # mark everyone as touched, so that the change applies at once to all timers
+
+
+def _require_own_names(scene: Scene, rules: HouseRules) -> None:
+    """Raise `Invalid` if a new affliction has the name of a cause of death, since its deaths are named after it."""
+    rulebook = scene.game.rulebook
+    for name in rules.afflictions.keys() - scene.rules.afflictions.keys():
+        if name == UNKNOWN or name in rulebook.causes or (name in rulebook.ailments and rulebook.ailments[name].kills):
+            raise Invalid(f"afflictions.{name}: the rules have a death of that name already, so choose another")
 
 
 @common.play.decides(commands.StartSession)

@@ -99,16 +99,13 @@ def _killed(scene: Scene, character: Character, held: Condition, move: Move) -> 
     die(scene, character, _cause(scene, held), held.rule, [held.origin], held.location)
 
 
+def _rank_of_death(scene: Scene, held: Condition) -> int:
+    return scene.game.rulebook.rank_of(_cause(scene, held))
+
+
 _HARMS = Countdown("every", _harms_every, _took_its_course, rank=-1, threat=True)
 _HEALS = Countdown("every", _heals_every, _took_its_course, rank=0, idle=_is_unhurt)
-_KILLS = Countdown(
-    "deadline",
-    _kills_after,
-    _killed,
-    Phase.DEATH,
-    lambda scene, it: scene.game.rulebook.rank_of(_cause(scene, it)),
-    True,
-)
+_KILLS = Countdown("deadline", _kills_after, _killed, Phase.DEATH, rank=_rank_of_death, threat=True)
 
 CONDITION: Machine[Scene, Character, Condition, str] = common.play.machine(
     Machine(

@@ -32,46 +32,31 @@ def _time_passed(world: World, event: events.TimePassed) -> None:
 @common.replay.applies(events.CharacterAdded)
 def _added(world: World, event: events.CharacterAdded) -> None:
     world.added += 1
-    locations = {name: world.game.setup.character.location_type(name, kind) for name, kind in event.sheet.body.items()}
-    world.playing[event.who] = world.game.setup.character(
-        event.who, event.sheet, world.added, event.at, locations, Count(since=event.at)
-    )
+    new = world.game.setup.character
+    locations = {name: new.location_type(name, kind) for name, kind in event.sheet.body.items()}
+    world.playing[event.who] = new(event.who, event.sheet, world.added, event.at, locations, Count(since=event.at))
 
 
-@common.replay.applies(events.SheetEdited)
-def _edited(world: World, event: events.SheetEdited) -> None:
-    def edit(character: Character) -> None:
-        character.sheet = event.sheet
+@common.replay.applies(events.SheetEdited, events.Renamed, events.Revealed, events.Hidden)
+def _altered(world: World, event: events.CharacterEvent) -> None:
+    """Apply a change to a name or a sheet, which can also befall the dead and the retired."""
 
-    world.alter(event.who, edit)
+    def change(character: Character) -> None:
+        match event:
+            case events.SheetEdited():
+                character.sheet = event.sheet
+            case events.Renamed():
+                unseen = character.sheet.hidden and character.name not in character.public_names
+                secret = (*character.secret_names, character.name) if unseen else character.secret_names
+                character.secret_names = tuple(name for name in secret if name != event.name)
+                character.former_names, character.name = character.names, event.name
+            case events.Revealed():
+                character.sheet, character.last_seen = structs.replace(character.sheet, hidden=False), None
+            case events.Hidden():
+                character.last_seen = Sighting(event.origin, event.at, character.public_names)
+                character.sheet = structs.replace(character.sheet, hidden=True)
 
-
-@common.replay.applies(events.Renamed)
-def _renamed(world: World, event: events.Renamed) -> None:
-    def rename(character: Character) -> None:
-        unseen = character.sheet.hidden and character.name not in character.public_names
-        secret = (*character.secret_names, character.name) if unseen else character.secret_names
-        character.secret_names = tuple(name for name in secret if name != event.name)
-        character.former_names, character.name = character.names, event.name
-
-    world.alter(event.who, rename)
-
-
-@common.replay.applies(events.Revealed)
-def _revealed(world: World, event: events.Revealed) -> None:
-    def reveal(character: Character) -> None:
-        character.sheet, character.last_seen = structs.replace(character.sheet, hidden=False), None
-
-    world.alter(event.who, reveal)
-
-
-@common.replay.applies(events.Hidden)
-def _hidden(world: World, event: events.Hidden) -> None:
-    def hide(character: Character) -> None:
-        character.last_seen = Sighting(event.origin, event.at, character.public_names)
-        character.sheet = structs.replace(character.sheet, hidden=True)
-
-    world.alter(event.who, hide)
+    world.alter(event.who, change)
 
 
 @common.replay.applies(events.Retired)
