@@ -31,14 +31,14 @@ _OR_TEXT = {
 }
 _PERCENTAGE = re.compile(r"([0-9]{1,3}) ?%")
 _WRAPPERS = {name_of(kind): kind for kind in (PluginCommand, Act)}
-_PASSED = WeakValueDictionary[int, Command]()
+_PASSED = WeakValueDictionary[int, Command]()  # what `command_from` has made, by hash, so that it is checked only once
 _FAULTY_FIELD = re.compile(r"`\$\.(\w+)(?:\[\d+\])?`$|missing required field `(\w+)`$")
 
 
 def command_from(game: Game, data: object) -> Command:
     """Make a command from JSON text or its decoded form. Raises `Invalid`, naming the field at fault."""
     command = _convert(game, read_json(data) if isinstance(data, bytes | str) else data, game.commands)
-    with suppress(TypeError):  # it holds a dict, which its owner could change before it is executed
+    with suppress(TypeError):  # an unhashable command holds a dict, which could change before it is executed
         _PASSED[hash(command)] = command
     return command
 
@@ -77,7 +77,7 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
     if not isinstance(data, dict) or not isinstance(name := data.get("command"), str):
         raise Invalid('a command is an object with its name under "command", as in {"command": "turn"}')
     if name in _WRAPPERS and name not in kinds:  # the stored form, which a client may read and send back
-        stored = _converted(game, data, _WRAPPERS[name])
+        stored = _struct_from(game, data, _WRAPPERS[name])
         return _convert(game, msgspec.to_builtins(as_played(game, stored)), kinds)
     if name not in kinds:
         if name in game.commands:
@@ -89,13 +89,13 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
     if issubclass(kind, Roster) and isinstance(rows := data.get("rows"), list | tuple):
         data["rows"] = [_as_meant(game, row_fields(kind), row) if isinstance(row, dict) else row for row in rows]
     if not (issubclass(kind, Amend | Insert) and "new" in data):
-        return _converted(game, data, kind)
+        return _struct_from(game, data, kind)
     new, part = data["new"], name_of(PartialCommand)
     if kind is Amend and isinstance(new, dict) and new.get("command") in (None, part):
-        new = _converted(game, new if "command" in new else {"command": part, "fields": new}, PartialCommand)
+        new = _struct_from(game, new if "command" in new else {"command": part, "fields": new}, PartialCommand)
     else:
         new = _convert(game, new, game.story_commands)
-    return structs.replace(_converted(game, data | {"new": {"command": part, "fields": {}}}, kind), new=new)
+    return structs.replace(_struct_from(game, data | {"new": {"command": part, "fields": {}}}, kind), new=new)
 
 
 def _as_meant(game: Game, fields: tuple[Field, ...], data: dict[str, Any]) -> dict[str, Any]:
@@ -117,9 +117,8 @@ def _number(field: Field, text: str) -> int | str:
     if not field.positional:  # an amount, as in `heal Ann +5`, is a change already
         require_no_sign(field, text)
     if field.metavar == "SPEC":
-        require_once(
-            (part.partition("=")[0].strip() for part in text.split(",") if "=" in part), names.slug, f"{field.key}: "
-        )
+        locations = (part.partition("=")[0].strip() for part in text.split(",") if "=" in part)
+        require_once(locations, names.slug, f"{field.key}: ")
     if field.kinds == {int} and (found := _PERCENTAGE.fullmatch(text)):
         return int(found[1])
     return text if (number := signed(text)) is None else number
@@ -135,12 +134,12 @@ def _check_settings(game: Game, settings: dict[Any, Any]) -> None:
 
     require_once(map(str, settings), names.slug)
     for key, value in settings.items():
-        # Only a house rule's own reader knows its range.
+        # `+5` is ambiguous only where -1 is not allowed, and only a house rule's own reader knows its range.
         if (number := signed(value)) is not None and takes(str(key), value) and not takes(str(key), "-1"):
             raise Invalid(not_a_change(key, number))
 
 
-def _converted(game: Game, data: dict[str, Any], kind: type[Command]) -> Command:
+def _struct_from(game: Game, data: dict[str, Any], kind: type[Command]) -> Command:
     keys = [field.key for field in fields_of(kind)]
     if strays := [key for key in data if key not in (*keys, "command")]:
         raise Invalid(f"{name_of(kind)} has no field {strays[0]!r:.80}: its fields are {names.listing(keys)}")
@@ -149,9 +148,8 @@ def _converted(game: Game, data: dict[str, Any], kind: type[Command]) -> Command
     except msgspec.ValidationError as error:
         found = _FAULTY_FIELD.search(str(error))
         field = next((field for field in fields_of(kind) if found and field.key in found.groups()), None)
-        raise Invalid(
-            _explain(kind, data, field, error), field=field.key if field else in_plain_words(error, "")[1]
-        ) from None
+        at_fault = field.key if field else in_plain_words(error, "")[1]
+        raise Invalid(_explain(kind, data, field, error), field=at_fault) from None
     except UnicodeError:
         raise Invalid("the command holds text that is not valid Unicode") from None
     _check_text(data, "the command")

@@ -19,7 +19,7 @@ from ledger.model.gametime import Seconds
 
 PartT = TypeVar("PartT", default=Any)  # what a machine runs on: a location, a held state, or None for the whole body
 StateT = TypeVar("StateT", bound=str, default=Any)
-# The triggers of a location's ladder. A sheet or the rules that have changed, `REFITTED`, can put it on any rung.
+# The triggers of a location's ladder. `REFITTED` is a change to a sheet or to the rules, and can lead to any rung.
 HIT, TREATED, HEALED, RESTED, REFITTED = "hit", "treated", "healed", "rested", "refitted"
 
 
@@ -61,7 +61,7 @@ Effect: TypeAlias = Callable[Concatenate[SceneT, CharacterT, PartT, Move, ...], 
 
 
 class Timer(NamedTuple, Generic[SceneT, CharacterT, PartT]):
-    """A timer that fires a trigger at the second that `at` returns, if any. The rest is as in `Play.timed`."""
+    """A timer that fires a trigger at the second that `at` returns, if any. For the other fields, see `Play.timed`."""
 
     at: When[SceneT, CharacterT, PartT]
     phase: int
@@ -154,10 +154,10 @@ class Machine(Generic[SceneT, CharacterT, PartT, StateT]):
 
     def permits(self, move: Move) -> bool:
         """Return whether the transitions and guards allow a recorded move. A machine that is not `fixed` allows any."""
+        if not self.fixed:
+            return True
         follow = self.climb if move.ladder else self.answer
-        return not self.fixed or (
-            move.source in self.states and follow(move.source, move.trigger, move.facts) == move.dest
-        )
+        return move.source in self.states and follow(move.source, move.trigger, move.facts) == move.dest
 
     def _answer(self, state: str, trigger: str, facts: Hashable) -> StateT | None:
         token, event = SimpleNamespace(state=state), self._machine.events.get(trigger)
@@ -197,10 +197,6 @@ def rung(
 
     The triggers `up` lead up once `reached(facts)` is true, and those `down` lead down once it is false.
     """
-    return [
-        *(Transition(it, lower, upper, reached, when, drawn=it != REFITTED) for it in (*up, REFITTED)),
-        *(
-            Transition(it, upper, lower, lambda facts: not reached(facts), drawn=it != REFITTED)
-            for it in (*down, REFITTED)
-        ),
-    ]
+    worse = [Transition(it, lower, upper, reached, when) for it in (*up, REFITTED)]
+    better = [Transition(it, upper, lower, lambda facts: not reached(facts)) for it in (*down, REFITTED)]
+    return [edge._replace(drawn=edge.trigger != REFITTED) for edge in (*worse, *better)]

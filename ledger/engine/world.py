@@ -47,7 +47,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
     """The game, clock, house rules and characters. `playing` holds the living who have not retired, by name."""
 
     game: "Game[Any, World[CharacterT, RulesT], CharacterT]"
-    rules: RulesT = typing.cast(Any, None)  # left out, the game's usual ones
+    rules: RulesT = typing.cast(Any, None)  # if left out, the game's usual house rules
     name: str = ""
     seed: int = 0
     clock: Seconds = 0
@@ -111,7 +111,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
         """Return the character whom players mean, going only by the names that they know. Raises `NotFound`."""
         if (found := self.named(typed)) and found.name in found.public_names:
             return found
-        known = World[CharacterT, RulesT](self.game)  # a world of those names alone, so that no message has another
+        known = World[CharacterT, RulesT](self.game)  # with only those names, so that no refusal gives away a secret
         by_name = {}
         for each in (*self.cast(), *map(self._thaw, self._departures("", retired=True))):
             if each.public_names:
@@ -155,7 +155,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
         return next(it for it in chain([wanted], (f"{wanted} {n}" for n in count(2))) if names.fold(it) not in taken)
 
     def masked_stray(self, typed: str) -> str | None:
-        """Return the name that is meant, if it is masked and no character has it. A word of it will do."""
+        """Return the masked name that was typed, in full or by one word, if no character has that name any more."""
         strays, folded = {mask.name for mask in self.masks if not self.ever_named(mask.name)}, names.fold(typed)
         if exact := next((name for name in strays if names.fold(name) == folded), None):
             return exact
@@ -204,10 +204,8 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
     def depart(self, name: str, retired_at: Seconds | None) -> None:
         """Take a character who dies or retires out of play, and store them serialised."""
         key = names.fold(name)
-        if name in self.playing:
-            self.departed[key] = Departure(name, retired_at, _freeze(self.playing.pop(name)))
-        else:
-            self.departed[key] = Departure(name, retired_at, self._departed(key).frozen)
+        frozen = _freeze(self.playing.pop(name)) if name in self.playing else self._departed(key).frozen
+        self.departed[key] = Departure(name, retired_at, frozen)
 
     def recall(self, name: str) -> CharacterT:
         """Put a dead character back into play, and return them."""
@@ -219,9 +217,10 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
 
     def alter(self, name: str, change: Callable[[Character], None]) -> None:
         """Apply a change to a character's name or sheet, whether they are in play, dead or retired."""
-        if self.is_partial and not (name in self.playing or self.departure(names.fold(name))):
+        key = names.fold(name)
+        if self.is_partial and not (name in self.playing or self.departure(key)):
             return
-        key, gone = names.fold(name), None if name in self.playing else self._departed(names.fold(name))
+        gone = None if name in self.playing else self._departed(key)
         character = self._thaw(gone) if gone else self.playing[name]
         change(character)
         if gone:
@@ -291,9 +290,8 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
 
     def _departures(self, prefix: str, *, retired: bool) -> Iterator[Departure]:
         if self.archive:
-            yield from (
-                gone for key, gone in self.archive.starting(prefix, retired=retired) if key not in self.departed
-            )
+            archived = self.archive.starting(prefix, retired=retired)
+            yield from (gone for key, gone in archived if key not in self.departed)
         for key, gone in self.departed.items():
             if gone and key.startswith(prefix) and (gone.retired_at is not None) == retired:
                 yield gone
