@@ -43,11 +43,11 @@ class Codec:
         }
         # Decoders are built on first use: `status` decodes no commands, and so starts faster.
         self._decoder = cache(lambda kind: msgspec.json.Decoder(self.types.get(kind, kind), dec_hook=self.fill))
-        self.events: Callable[[Any], tuple[Event, ...]] = self._decoder(
+        self.events: Callable[[bytes | str], tuple[Event, ...]] = self._decoder(
             GenericAlias(tuple, (self.types[AnyEvent], ...))
         ).decode
 
-    def decode(self, text: Any, kind: Any) -> Any:
+    def decode(self, text: bytes | str, kind: object) -> Any:
         """Decode JSON as the type `kind`, which may be a slot or contain slots."""
         return self._decoder(kind).decode(text)
 
@@ -80,6 +80,6 @@ class Codec:
             filling.update((slot, references[slot]) for slot in types)
         return references, definitions
 
-    def fill(self, slot: Any, data: object) -> Any:
+    def fill(self, slot: type, data: object) -> Any:
         """Decode a slot's data as this game's type for that slot. This is msgspec's `dec_hook`."""
         return msgspec.convert(data, self.types[slot], str_keys=True, dec_hook=self.fill)

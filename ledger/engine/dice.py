@@ -27,7 +27,7 @@ class KeptRoll(Struct, frozen=True):
 class Cup:
     """The source of one entry's dice rolls. When the entry is replayed, its recorded rolls are reused first."""
 
-    afresh = False
+    afresh = False  # whether to roll at random, ignoring typed-in rolls and the house rule `dice`
     hopeful = False  # whether a save succeeds even if no total of its dice would
     movable = False  # whether every recorded roll is reused for any character and location
 
@@ -89,7 +89,7 @@ class Cup:
 
 
 class FreshCup(Cup):
-    """A cup for estimating odds. It rolls at random, ignoring typed-in rolls and the `dice` house rule."""
+    """A cup for estimating odds, which leaves every roll to chance."""
 
     afresh = True
 

@@ -46,7 +46,7 @@ class Rewrite(Struct, frozen=True):
         return tuple(step for step in self.steps if isinstance(step, Step))
 
     def removed_of(self, displaced: Iterable[Step]) -> Iterator[Step]:
-        """Yield those of the steps that it replayed which did not stay as they were."""
+        """Yield each `displaced` step, which is one that the correction replayed, if it was changed or dropped."""
         same = {step for step in self.steps if not isinstance(step, Step)}
         return (step for step in displaced if (step.entry, step.offset) not in same)
 

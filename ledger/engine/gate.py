@@ -23,6 +23,7 @@ from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import Field, fields_of, name_of, row_fields
 from ledger.model.commands.setup import Roster
 from ledger.model.commands.wrapped import Act, PluginCommand
+from ledger.model.house_rules import Value
 
 _OR_TEXT = {
     "AMOUNT": ", or dice such as 2d6+1",
@@ -98,7 +99,7 @@ def _convert(game: Game, data: object, kinds: Mapping[str, type[Command]]) -> Co
     return structs.replace(_struct_from(game, data | {"new": {"command": part, "fields": {}}}, kind), new=new)
 
 
-def _as_meant(game: Game, fields: tuple[Field, ...], data: dict[str, Any]) -> dict[str, Any]:
+def _as_meant(game: Game, fields: tuple[Field, ...], data: dict[str, object]) -> dict[str, object]:
     """Return a copy of the data with `80%` and `+3` read as numbers. Raises `Invalid` for what is ambiguous."""
     meant = dict(data)
     for field in fields:
@@ -124,8 +125,8 @@ def _number(field: Field, text: str) -> int | str:
     return text if (number := signed(text)) is None else number
 
 
-def _check_settings(game: Game, settings: dict[Any, Any]) -> None:
-    def takes(key: str, value: str) -> bool:
+def _check_settings(game: Game, settings: dict[str, Value]) -> None:
+    def takes(key: str, value: Value) -> bool:
         try:
             game.setup.usual_rules.changed({key: value})
         except Refused:
@@ -139,7 +140,7 @@ def _check_settings(game: Game, settings: dict[Any, Any]) -> None:
             raise Invalid(not_a_change(key, number))
 
 
-def _struct_from(game: Game, data: dict[str, Any], kind: type[Command]) -> Command:
+def _struct_from(game: Game, data: dict[str, object], kind: type[Command]) -> Command:
     keys = [field.key for field in fields_of(kind)]
     if strays := [key for key in data if key not in (*keys, "command")]:
         raise Invalid(f"{name_of(kind)} has no field {strays[0]!r:.80}: its fields are {names.listing(keys)}")
@@ -167,7 +168,7 @@ def _check_text(value: object, what: str) -> None:
             _check_text(each, what)
 
 
-def _explain(kind: type[Command], data: dict[str, Any], field: Field | None, error: Exception) -> str:
+def _explain(kind: type[Command], data: dict[str, object], field: Field | None, error: Exception) -> str:
     if "at `key` in `$.changes`" in str(error):
         return f"a house rule's key cannot be empty, and can have {limits.NAME_LENGTH} characters at the most"
     if field is None or not (wanted := _wanted(field)):

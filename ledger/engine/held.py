@@ -62,7 +62,7 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
             return None
         if self.cadence == "deadline":
             return held.since + length
-        # A second that was due when this command began belongs to the command before.
+        # Whatever was due in the second at which this command began has been fired by the command before.
         last = max(scene.began_at, held.since, scene.last_fired.get((self, character.name, held.key), 0))
         earliest, rest = max(scene.now, last + 1), character.rest
         if self.cadence == "after":
@@ -76,12 +76,12 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
     def _fire(self: "Countdown", scene: Scene, character: Character, held: Holding, move: Move) -> None:
         recorded = len(scene.events)
         self.act(scene, character, held, move)
-        # One that only found itself idle may still wake in this second, as it would if it had been idle before.
+        # A timer that recorded nothing and is now idle does not count as fired, so it can still wake in this second.
         if len(scene.events) > recorded or not self.idle(scene, character, held):
             scene.last_fired[self, character.name, held.key] = scene.now
 
     def progress(self: "Countdown", scene: Scene, character: Character, held: Holding) -> Seconds:
-        """Return how far it has run. From equal progress, it is due after equal times."""
+        """Return how far the timer has run. At two moments with equal progress, it has equally long to go."""
         length, age = self.length(scene, character, held), scene.now - held.since
         if length is None or self.cadence == "rest_days":
             return character.rest.at(scene.now) % length if length and self.threat else 0

@@ -31,7 +31,7 @@ class Timed(NamedTuple, Generic[SceneT, CharacterT]):
 class Play(Generic[SceneT, WorldT, CharacterT]):
     handlers: dict[type[Command], Callable[[SceneT, Any], None]] = field(default_factory=dict)
     preludes: list[Callable[[SceneT, Command], None]] = field(default_factory=list)  # called before every handler
-    # For a field of each role: what its text means, given the patient's name; and what a shell or a form offers.
+    # By a field's role. A resolver completes typed text, given the patient's name; suggestions go to shells and forms.
     resolvers: dict[Role, Callable[[WorldT, Any, str], str | None]] = field(default_factory=dict)
     suggestions: dict[Role, Callable[[Any], Iterable[str]]] = field(default_factory=dict)
     machines: dict[str, Machine[SceneT, CharacterT]] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
     consequences: list[Callable[[SceneT, CharacterT], None]] = field(default_factory=list)
     # Whether any of a character's timers may lead to a death, even one that is no `threat` by itself.
     in_peril: Callable[[CharacterT], bool] = lambda character: False
-    # All that a character's future depends on apart from the date, by which a forecast sees that it repeats; or None.
+    # All that a character's future depends on but the date, or None. A forecast stops when it meets the same one twice.
     situation: Callable[[SceneT, CharacterT], Hashable] = lambda scene, character: None
 
     def decides(

@@ -38,7 +38,7 @@ class Remedy:
 def by_merit(medics: Iterable[_Medic], patient: Character | None, skill: str | None = None) -> list[_Medic]:
     """Sort those who are able to give care, the most skilled first. Of equals, the patient comes last.
 
-    `skill` names the one that the care calls for, in a game that has several.
+    `skill` names the skill that the care calls for, in a game that has several.
     """
     able = (it for it in medics if it.sheet.skill(skill) is not None and not it.incapacitated)
     return sorted(able, key=lambda it: (-(it.sheet.skill(skill) or 0), bool(patient and it.name == patient.name)))
@@ -49,7 +49,7 @@ def best_medic(medics: Iterable[_Medic], patient: Character | None, skill: str |
 
 
 class Case(Generic[WorldT, CharacterT]):
-    """A patient at one moment. Those `at_hand` to help are their side, without the hidden and any `foes`."""
+    """A patient at one moment. `at_hand` lists who can help: the patient's side, except the hidden and any `foes`."""
 
     def __init__(
         self, world: WorldT, patient: CharacterT, playing: Mapping[str, CharacterT], foes: Collection[str] = ()

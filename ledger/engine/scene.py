@@ -46,7 +46,7 @@ class Scene(Generic[CharacterT, RulesT]):
         self.again = again
         self.resumed = resumed
         self.began_at = world.clock
-        self.last_fired: dict[object, Seconds] = {}  # for each timer of a held state, which records no such thing
+        self.last_fired: dict[object, Seconds] = {}  # when each `Countdown` last fired, which no event records
         self.asleep: dict[object, object] = {}  # timers that last did nothing, each with the state that it saw
         self.stirred: list[CharacterT] = []  # those whom a timer has just changed, besides its own character
         self.touched: dict[str, None] = {}
@@ -153,4 +153,4 @@ class Scene(Generic[CharacterT, RulesT]):
 
 def part_of(character: Character, location: Location) -> str:
     """Return a phrase such as `Peter's left arm`, for an error message."""
-    return f"{character.name}'s {location.name.replace('-', ' ')}"
+    return f"{character.name}'s {names.plain(location.name)}"

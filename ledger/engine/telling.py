@@ -107,10 +107,11 @@ class Gist(NamedTuple):
     aim: int = 0  # 1 if whoever made its `roll` hoped for a high one, and -1 for a low one
     onset: str | None = None  # its name, when a death is traced back to it
     process: str | None = None  # the slow process that it is part of, worded as the subject of a sentence
-    timed: str | None = None  # the same, but only if a timer caused it, and only in a very long stretch
+    timed: str | None = None  # like `process`, but only if a timer caused it, and only in a very long stretch
     follows: bool = False  # it counts toward that process only after another event that does
     level: tuple[str, str] | None = None  # the wording if the process's summary starts with it, and if it ends with it
-    concerns: tuple[str, ...] | None = None  # the only causes of death that it bears on; the first, always
+    # The only causes of death that it can bear on. An autopsy for the first always shows it; for the others, it may.
+    concerns: tuple[str, ...] | None = None
 
     @property
     def is_a_blow(self) -> bool:

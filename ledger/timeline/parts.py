@@ -1,7 +1,6 @@
 """Amending a part of an entry: filling in the rest of its command, and finding what a whole new one left out."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 from msgspec import structs
@@ -23,7 +22,7 @@ from ledger.model.gametime import format_duration
 def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Command:
     """Return an entry's command with some of its fields changed. `steps` are the entry's, as it now stands."""
     whole = whole_command(game, steps)
-    data: dict[str, Any] = msgspec.to_builtins(whole)
+    data: dict[str, object] = msgspec.to_builtins(whole)
     changes = _changes(whole, part)
     if isinstance(whole, Span):
         if changes.keys() & {"duration", "until", "until_healed"}:  # these are three ways to give one length
@@ -43,13 +42,13 @@ def whole_command(game: Game, steps: Sequence[Step]) -> Command:
     return structs.replace(whole, duration=None, until=NOW)
 
 
-def _changes(whole: Command, part: PartialCommand) -> dict[str, Any]:
+def _changes(whole: Command, part: PartialCommand) -> dict[str, object]:
     """Return a part's values by their JSON keys. A list holds the values of an option that was given several times."""
-    given: dict[Field, list[Any]] = {}
+    given: dict[Field, list[object]] = {}
     for typed, value in part.fields.items():
         field, value = _field_for(whole, typed, value)
         given.setdefault(field, []).extend(value if isinstance(value, list | tuple) else [value])
-    changes: dict[str, Any] = {}
+    changes: dict[str, object] = {}
     for field, values in given.items():
         meant = [_as_meant(field, value) for value in values]
         if tuple in field.kinds:
@@ -63,7 +62,7 @@ def _changes(whole: Command, part: PartialCommand) -> dict[str, Any]:
     return changes
 
 
-def _field_for(whole: Command, typed: str, value: Any) -> tuple[Field, Any]:
+def _field_for(whole: Command, typed: str, value: object) -> tuple[Field, object]:
     """Return the field that a key stands for, which may be given as on the command line, and the value for it."""
     flag, own = "--" + typed.replace("_", "-"), fields_of(type(whole))
     for field in own:
@@ -77,7 +76,7 @@ def _field_for(whole: Command, typed: str, value: Any) -> tuple[Field, Any]:
     raise Invalid(f"that entry is `{name_of(whole)}`, which has no {flag[:80]}: it has {offered}")
 
 
-def _as_meant(field: Field, value: Any) -> Any:
+def _as_meant(field: Field, value: object) -> object:
     if value is True and bool not in field.kinds:
         raise Invalid(f"{field.flag} needs a value: to drop it, give --no-{field.flag[2:]}", field=field.key)
     if not isinstance(value, str):
@@ -88,7 +87,7 @@ def _as_meant(field: Field, value: Any) -> Any:
     return value.lower() if field.choices else value
 
 
-def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, Any]]:
+def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, object]]:
     """Return each option, with its value, that an amend left out of a command that is still of the same kind."""
     entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
     before = next((step for step in receipt.removed if step.entry == entry), None)

@@ -58,8 +58,8 @@ class _Revision:
         self._source = iter(steps)
         self._ahead: deque[Step] = deque()
         self._cups: dict[int, Cup] = {}
-        self._attended: dict[int, bool] = {}
-        self._replaced: int | None = None
+        self._attended: dict[int, bool] = {}  # for each span that is cut, whether a medic was able at its start
+        self._replaced: int | None = None  # the entry that is amended or retracted
         # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
@@ -81,7 +81,7 @@ class _Revision:
             own = self._cup(first)
             if isinstance(correction, Amend):
                 cup = cup or own
-                # Care keeps its dice when it is moved to another patient. Of a blow's, the victim's own saves do not.
+                # Care that is moved to another patient keeps its dice. A moved blow loses the old victim's saves.
                 harms = any(self._world.game.gist(event).harms for event in first.events)
                 cup.movable = patient_of(first.command) is not None and not harms
                 yield self._amend(structs.replace(first, note=note or first.note, author=author), correction.new, cup)
@@ -124,16 +124,16 @@ class _Revision:
         yield self._again(self._first_of(before))
 
     def _first_of(self, seconds: Seconds) -> Step:
-        """Take so many seconds off the span that comes next, as a part that is yet to be replayed."""
+        """Split the next span after so many seconds, and return its first part, which is yet to be replayed."""
         step = self._ahead.popleft()
-        self._keep_what_plugins_did(step, ())
+        self._require_plugins(step, ())
         self._cup(step)
         if left := seconds_of(step) - seconds:
             self._ahead.appendleft(_part(step, step.command, step.offset + seconds, left, step.cut))
         return _part(step, step.command, step.offset, seconds, cut=step.cut or left > 0)
 
     def _sharing_time(self, start: Seconds, command: commands.Command) -> Iterator[Step]:
-        """Yield the steps from a moment to the end of a span, whose options join those of the spans that are there."""
+        """Yield the steps up to the end of a span inserted alongside. Each span that it overlaps gains its options."""
         then = self._world.copy()
         if step := self._peek():
             then.fold(event for event in step.events if event.at <= start)
@@ -198,9 +198,8 @@ class _Revision:
         """Return the command with the names that its characters have at this point of the corrected story."""
         if not self._renamings:
             return command
-        return with_names(
-            self._world.game, command, lambda name: self._world.name_now(self._was_called.get(name, name))
-        )
+        world = self._world
+        return with_names(world.game, command, lambda name: world.name_now(self._was_called.get(name, name)))
 
     @property
     def _renamings(self) -> bool:
@@ -210,7 +209,7 @@ class _Revision:
         command, happened, self._world = decide(self._world, self._in_todays_names(command), entry, cup)
         return Step(entry, as_stored(command), happened, spare_rolls=cup.unused(), revised_by=self._number)
 
-    def _keep_what_plugins_did(self, step: Step, happened: tuple[events.Event, ...]) -> None:
+    def _require_plugins(self, step: Step, happened: tuple[events.Event, ...]) -> None:
         """Raise `MissingPlugin` if replaying a step would lose events made by a plug-in that is not installed.
 
         Without the plug-in's timers, a span would come out differently for a reason unrelated to the correction.
@@ -231,8 +230,8 @@ class _Revision:
         cup, command, reason = self._cup(step), restated, None
         self._note_renamings(step)
         recorded = cup.unused()
-        if isinstance(command, commands.Span) and step.offset and not self._attended.get(step.entry, _medic(step)):
-            # The medic was not able when the span began.
+        is_later_part = isinstance(command, commands.Span) and step.offset
+        if is_later_part and not self._attended.get(step.entry, _had_a_medic(step)):  # none was able at the start
             command = structs.replace(command, medic=None, medics=())
         try:
             _, happened, self._world = decide_again(self._world, command, step.entry, cup, resumed=step.offset > 0)
@@ -240,7 +239,7 @@ class _Revision:
             if spans.as_span(command) or isinstance(refusal, MissingPlugin):
                 raise
             happened, reason, cup = (), str(refusal), Cup(recorded)
-        self._keep_what_plugins_did(step, happened)
+        self._require_plugins(step, happened)
         if not step.cut:
             del self._cups[step.entry]
         new = structs.replace(
@@ -251,7 +250,7 @@ class _Revision:
             spare_rolls=() if step.cut else cup.unused(),
         )
         if step.cut and isinstance(restated, commands.Span) and restated.attending:
-            self._attended.setdefault(step.entry, _medic(new) or (step.offset > 0 and _medic(step)))
+            self._attended.setdefault(step.entry, _had_a_medic(new) or (step.offset > 0 and _had_a_medic(step)))
         return structs.replace(new, revised_by=self._number) if new != step else step
 
 
@@ -260,7 +259,7 @@ def seconds_of(step: Step) -> Seconds:
     return spans.length(span) if span else 0
 
 
-def _medic(step: Step) -> bool:
+def _had_a_medic(step: Step) -> bool:
     return any(isinstance(event, events.TimePassed) and event.medic for event in step.events)
 
 

@@ -8,6 +8,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common.cast import require_free
 from ledger.model import events, names
+from ledger.model.commands.setup import Seating, SheetCommand
 from ledger.model.house_rules.readers import NONE
 from ledger.model.names import NPCS, PARTY
 from ledger.model.sheet import Sheet
@@ -15,7 +16,7 @@ from ledger.model.sheet import Sheet
 _Sheet = TypeVar("_Sheet", bound=Sheet)
 
 
-def seated(scene: Scene, sheet: _Sheet, given: Any, *, joining: bool) -> _Sheet:
+def seated(scene: Scene, sheet: _Sheet, given: Seating | SheetCommand, *, joining: bool) -> _Sheet:
     """Return the sheet with the `Seating` options of a command, or of a roster's row, applied."""
     if given.ally and given.side and names.fold(given.side) != PARTY:
         raise Invalid("an ally is on the party's side, so give ", Option("ally"), " or ", Option("side"), ", not both")
