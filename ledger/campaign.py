@@ -9,7 +9,7 @@ from typing import IO, Self
 
 from msgspec import structs
 
-from ledger.engine.entries import Receipt
+from ledger.engine.entries import Receipt, Stamp
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
 from ledger.errors import Invalid, KeyReused, NotFound, Stale
@@ -27,7 +27,6 @@ from ledger.storage.log import StoredEntry, encode
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
 from ledger.timeline import merging
-from ledger.timeline.appending import Stamp
 from ledger.timeline.writing import write, written_before
 
 _LONGEST_KEY = 255

@@ -222,11 +222,8 @@ class Reader:
     def entries(self, *, after: int = 0, limit: int | None = None) -> Iterator[Entry]:
         """Yield the log's entries in the order they were written, including those that were undone."""
         end = min(self.newest(), limits.ENTRY if limit is None else after + limit)
-        return self._paged(
-            after + 1,
-            end,
-            lambda start, stop: (row.decode(self._store.log.game.codec) for row in self._store.log.rows(start, stop)),
-        )
+        log = self._store.log
+        return self._paged(after + 1, end, lambda *page: (row.decode(log.game.codec) for row in log.rows(*page)))
 
     def jsonl(self) -> Iterator[bytes]:
         """Yield the log as jsonl, one line per entry. Raises `BadFile` if an entry or the story is damaged."""

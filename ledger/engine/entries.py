@@ -1,6 +1,7 @@
 """The records of a campaign: entries, in the order written, and steps, in story order after corrections."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -73,6 +74,16 @@ class Entry(Struct, frozen=True):
             return Step(self.entry, self.command, self.events)
         own = self.command.entry if isinstance(self.command, Amend) else self.entry
         return next((step for step in self.rewrite.added if step.entry == own), None)
+
+
+class Stamp(NamedTuple):
+    """What an entry records besides its command and events. See `StoredEntry`."""
+
+    note: str | None = None
+    author: str | None = None
+    action: int | None = None
+    key: str | None = None
+    request: str | None = None
 
 
 class Passage(Struct, frozen=True):

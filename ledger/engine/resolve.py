@@ -82,16 +82,13 @@ def _resolved(world: World, field: Field, typed: str, subject: str) -> str:
         case "location":
             return _location(list(world.character(subject).locations), field.keywords, typed, subject)
         case "duration":
-            return _duration(with_dice_marked(typed), world.rules.turn, rolled=field.name != "each")
+            text, turn = with_dice_marked(typed), world.rules.turn
+            if field.name != "each" and parse_rolled(text, turn):  # the length of a turn cannot be dice
+                return names.one_line(text).lower()
+            return format_duration(parse_duration(text, turn=turn), gap="")
     if not (line := names.one_line(typed)):
         raise Invalid(f"{field.key} is blank")
     return world.name_in(line) or line if field.name == "by" else line
-
-
-def _duration(text: str, turn: int, *, rolled: bool) -> str:
-    if rolled and parse_rolled(text, turn):
-        return names.one_line(text).lower()
-    return format_duration(parse_duration(text, turn=turn), gap="")
 
 
 def _location(body: list[str], keywords: tuple[str, ...], typed: str, subject: str) -> str:

@@ -8,17 +8,17 @@ from msgspec import structs
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup
 from ledger.engine.entries import Entry, Receipt
+from ledger.engine.entries import Stamp as Stamp
 from ledger.engine.wrapping import as_stored
 from ledger.errors import Refused
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.model.commands.fields import name_of
-from ledger.model.events import Event
+from ledger.model.events import Event, Redone, Undone
 from ledger.storage.chain import Progress
 from ledger.storage.log import seal
 from ledger.storage.store import Store
-from ledger.timeline.changes import Stamp as Stamp
-from ledger.timeline.changes import correct, reversal
+from ledger.timeline.changes import correct, entries_to_redo, entries_to_undo
 
 
 def append(
@@ -40,8 +40,10 @@ def append(
         raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
     happened: tuple[Event, ...]
     after, rewrite = None, None
-    if isinstance(command, Undo | Redo):
-        happened = (reversal(store, command),)
+    if isinstance(command, Undo):
+        happened = (Undone(world.clock, "G4", entries_to_undo(store, world, command)),)
+    elif isinstance(command, Redo):
+        happened = (Redone(world.clock, "G4", entries_to_redo(store, command)),)
     elif isinstance(command, Amend | Insert | Retract):
         command, event, rewrite = correct(store, command, stamp, progress, dice)
         happened = (event,)

@@ -1,12 +1,11 @@
 """The handlers of the commands that change the past: undo, redo, amend, insert and retract."""
 
 from itertools import groupby
-from typing import NamedTuple
 
 from msgspec import structs
 
 from ledger.engine.dice import Cup
-from ledger.engine.entries import Rewrite, Step
+from ledger.engine.entries import Rewrite, Stamp, Step
 from ledger.engine.resolve import numbered_on, with_names
 from ledger.engine.world import World
 from ledger.errors import Invalid, Option, Refused
@@ -20,30 +19,12 @@ from ledger.timeline.looking_back import positions_of, world_before
 from ledger.timeline.revise import moment_of, not_yet, revise
 
 
-class Stamp(NamedTuple):
-    """What an entry records besides its command and events. See `StoredEntry`."""
-
-    note: str | None
-    author: str | None
-    action: int | None = None
-    key: str | None = None
-    request: str | None = None
-
-
-def reversal(store: Store, command: Undo | Redo) -> events.Event:
-    """Return the event of an undo or a redo, which names the entries that it reaches."""
-    world = store.present()[0]
-    if isinstance(command, Undo):
-        return events.Undone(world.clock, "G4", _to_undo(store, world, command))
-    return events.Redone(world.clock, "G4", _to_redo(store, command))
-
-
 def steps_of(store: Store, entry: int) -> list[Step]:
     """Return an entry's steps as they now stand, or none if it is not in the story."""
     return [passage.step for passage in store.timeline.passages_of(entry)]
 
 
-def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
+def entries_to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
     timeline = store.timeline
     if not command.last_session:
         wanted = command.count or 1
@@ -63,7 +44,7 @@ def _to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
     return tuple(found)
 
 
-def _to_redo(store: Store, command: Redo) -> tuple[int, ...]:
+def entries_to_redo(store: Store, command: Redo) -> tuple[int, ...]:
     if not (undone := store.timeline.redoable()):
         raise Refused("there is nothing to redo: only an undo can be reversed, and only until the next write")
     if command.count is None:
@@ -123,7 +104,7 @@ def correct(
     old = (passage.step for passage in timeline.passages(start, end))
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
-    for step in revise(store.world_at(start - 1), old, correction, number, stamp.note, dice, stamp.author):
+    for step in revise(store.world_at(start - 1), old, correction, number, stamp, dice):
         steps.append(step if step.revised_by == number else (step.entry, step.offset))
         _limit_events(made := made + len(step.events))
         if progress:

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup, KeptRoll
-from ledger.engine.entries import Step
+from ledger.engine.entries import Stamp, Step
 from ledger.engine.resolve import with_names
 from ledger.engine.world import World
 from ledger.engine.wrapping import as_stored
@@ -23,19 +23,13 @@ from ledger.model.gametime import Seconds, format_duration, parse_moment
 
 
 def revise(
-    world: World,
-    steps: Iterable[Step],
-    correction: Correction,
-    number: int,
-    note: str | None = None,
-    cup: Cup | None = None,
-    author: str | None = None,
+    world: World, steps: Iterable[Step], correction: Correction, number: int, stamp: Stamp, cup: Cup | None
 ) -> Iterator[Step]:
     """Yield the steps that follow `world`, with the correction applied as entry `number`.
 
     A step that the correction does not change is yielded as the same object. `cup` rolls for the new command.
     """
-    return _Revision(world.copy(), steps, number).make(correction, note, author, cup)
+    return _Revision(world.copy(), steps, number).make(correction, stamp, cup)
 
 
 def moment_of(insert: Insert) -> Seconds | None:
@@ -63,7 +57,7 @@ class _Revision:
         # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
-    def make(self, correction: Correction, note: str | None, author: str | None, cup: Cup | None) -> Iterator[Step]:
+    def make(self, correction: Correction, stamp: Stamp, cup: Cup | None) -> Iterator[Step]:
         if isinstance(correction, Insert) and correction.alongside:
             yield from self._sharing_time(moment_of(correction) or 0, correction.new)
         elif isinstance(correction, Insert):
@@ -84,7 +78,8 @@ class _Revision:
                 # Care that is moved to another patient keeps its dice. A moved blow loses the old victim's saves.
                 harms = any(self._world.game.gist(event).harms for event in first.events)
                 cup.movable = patient_of(first.command) is not None and not harms
-                yield self._amend(structs.replace(first, note=note or first.note, author=author), correction.new, cup)
+                first = structs.replace(first, note=stamp.note or first.note, author=stamp.author)
+                yield self._amend(first, correction.new, cup)
             else:
                 self._replace_parts(first.entry, {})
         while self._peek():

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup, FreshCup, LoadedCup, Pick, with_other_dice
-from ledger.engine.entries import Step
+from ledger.engine.entries import Stamp, Step
 from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
 from ledger.model import limits
@@ -38,7 +38,7 @@ class WhatIf:
         """
         steps, world = copy(self._steps), self.world if replay is None else with_other_dice(self.world, replay)
         for number, correction in enumerate(corrections, self.next_entry):
-            steps = revise(world, steps, correction, number, cup=cup if isinstance(correction, Insert) else None)
+            steps = revise(world, steps, correction, number, Stamp(), cup if isinstance(correction, Insert) else None)
         return steps
 
     def about(self, names: Collection[str]) -> "WhatIf":

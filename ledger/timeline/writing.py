@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec import structs
 
 from ledger.engine.dice import Cup
-from ledger.engine.entries import Receipt
+from ledger.engine.entries import Receipt, Stamp
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
 from ledger.engine.wrapping import as_played, as_stored
 from ledger.errors import Invalid, Refused
@@ -17,7 +17,7 @@ from ledger.model.commands.fields import patient_of
 from ledger.storage.chain import Progress
 from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
-from ledger.timeline.appending import Stamp, append, receipt_of
+from ledger.timeline.appending import append, receipt_of
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.changes import steps_of
 from ledger.timeline.looking_back import world_before, world_then

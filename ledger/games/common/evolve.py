@@ -32,9 +32,9 @@ def _time_passed(world: World, event: events.TimePassed) -> None:
 @common.replay.applies(events.CharacterAdded)
 def _added(world: World, event: events.CharacterAdded) -> None:
     world.added += 1
-    new = world.game.setup.character
-    locations = {name: new.location_type(name, kind) for name, kind in event.sheet.body.items()}
-    world.playing[event.who] = new(event.who, event.sheet, world.added, event.at, locations, Count(since=event.at))
+    setup, rest = world.game.setup, Count(since=event.at)
+    locations = {name: setup.character.location_type(name, kind) for name, kind in event.sheet.body.items()}
+    world.playing[event.who] = setup.character(event.who, event.sheet, world.added, event.at, locations, rest)
 
 
 @common.replay.applies(events.SheetEdited, events.Renamed, events.Revealed, events.Hidden)
