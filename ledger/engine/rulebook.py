@@ -15,7 +15,6 @@ from ledger.model.house_rules import HouseRules, keys_in
 LAST = 100  # the default rank, which sorts after the others
 Rows: TypeAlias = Iterable[Iterable[object]]
 Test: TypeAlias = Callable[[Event, Died], object]
-_Entry = TypeVar("_Entry")
 _Ailment = TypeVar("_Ailment", bound=Ailment)
 
 
@@ -150,7 +149,7 @@ class Rulebook:
                 raise ValueError(f"there is no ruling {id!r}: its id is its rule's and its own, as in T5.overdue")
 
 
-def enter_once(table: dict[str, _Entry], name: str, entry: _Entry, what: str) -> None:
+def enter_once(table: dict[str, Any], name: str, entry: object, what: str) -> None:
     if name in table:
         raise ValueError(f"there is already {what} named {name}")
     table[name] = entry

@@ -21,8 +21,10 @@ def seated(scene: Scene, sheet: _Sheet, given: Seating | SheetCommand, *, joinin
     if given.ally and given.side and names.fold(given.side) != PARTY:
         raise Invalid("an ally is on the party's side, so give ", Option("ally"), " or ", Option("side"), ", not both")
     side, npc = sheet.side, sheet.npc or bool(given.ally)
-    if given.side or given.ally:
-        side = PARTY if given.ally else _side(scene, given.side)
+    if given.ally:
+        side = PARTY
+    elif given.side:
+        side = _side(scene, given.side)
     elif given.ally is False and side == PARTY:
         side = None
     player = _kept(given.player, sheet.player)
