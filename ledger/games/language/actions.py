@@ -178,16 +178,15 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
         if given is not None:
             raise Invalid(Option("location_roll"), " is for a location that is rolled: leave the location out")
         return scene.location(victim, command.location).name, None
-    usual = book.definition.bodies[build].usual if build in book.bodies else None
-    if len(locations) == 1 or (usual in locations and command.location is None and given is None):
+    usual = body.usual if (body := book.definition.bodies.get(build)) else None
+    asks_for_a_roll = command.location == ROLLED or given is not None
+    if len(locations) == 1 or (usual in locations and not asks_for_a_roll):
         return usual or locations[0], None
-    dice, table = (
-        HitTable(*table_of(own)) if (own := victim.sheet.table) else book.bodies.get(build, HitTable(None, {}))
-    )
-    if dice is None or not victim.locations.keys() >= set(table.values()):
-        dice, table = Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1))
-    roll = scene.roll(victim, dice, "G6 location", None, given, movable=True, field="location_roll")
-    return table[roll.value], roll
+    table = table_of(victim.sheet.table) if victim.sheet.table else book.hit_tables.get(build)
+    if table is None or not set(table.locations.values()).issubset(locations):  # then all are equally likely
+        table = HitTable(Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1)))
+    roll = scene.roll(victim, table.dice, "G6 location", None, given, movable=True, field="location_roll")
+    return table.locations[roll.value], roll
 
 
 def _placed(scene: Scene, attempt: Attempt, location: str | None) -> Attempt:

@@ -5,6 +5,8 @@ that never happens, since a step's `if` is not weighed, but they leave nothing o
 """
 
 from collections.abc import Collection, Mapping
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -15,19 +17,19 @@ class PoolName(NamedTuple):
     local: bool = False  # whether each location has one
 
 
-REST = PoolName("the count of rest")  # formulas read it as they do a pool
+REST = PoolName("the count of rest")  # treated as a pool, so that effects can say that rest grows or is broken
 
 
 class Effects(Struct, frozen=True):
-    """States are given by name. `expires` has those that are entered for a time, and `kills` the causes of death."""
+    """The pools and the states, by name, that something can read or change. `|` joins two, and `~` reverses one."""
 
     reads: frozenset[PoolName | str] = frozenset()
     lowers: frozenset[PoolName] = frozenset()
     raises: frozenset[PoolName] = frozenset()
     enters: frozenset[str] = frozenset()
     leaves: frozenset[str] = frozenset()
-    expires: frozenset[str] = frozenset()
-    kills: frozenset[str] = frozenset()
+    expires: frozenset[str] = frozenset()  # the states that are entered with `lasts`
+    kills: frozenset[str] = frozenset()  # the causes of death
 
     def __or__(self, other: "Effects") -> "Effects":
         return Effects(*(ours | theirs for ours, theirs in zip(*map(structs.astuple, (self, other)), strict=True)))
@@ -47,8 +49,9 @@ RESTING = Effects(lowers=frozenset([REST]), raises=frozenset([REST]))
 
 
 class StateEffects(NamedTuple):
-    """The changes that can turn a state's formulas true, and what the steps of its hooks and its timers do."""
+    """The changes that can begin and end a state, and what the state's own steps can do."""
 
+    formula_raised_by: Effects  # what can make its `while` or `when` true
     begun_by: Effects
     ended_by: Effects
     on_enter: Effects
@@ -57,7 +60,7 @@ class StateEffects(NamedTuple):
 
 
 def union(*several: Effects) -> Effects:
-    return several[0] | union(*several[1:]) if several else NOTHING
+    return reduce(or_, several, NOTHING)
 
 
 def knock_on(
@@ -70,9 +73,8 @@ def knock_on(
     """
     while True:
         leaves = effects.leaves | effects.expires if later else effects.leaves
-        found = known = structs.replace(
-            effects, leaves=frozenset(it for it in leaves if it in held or it in effects.enters)
-        )
+        possible = frozenset(name for name in leaves if name in held or name in effects.enters)
+        found = known = structs.replace(effects, leaves=possible)
         for name, state in states.items():
             if known.meets(state.begun_by):
                 found |= Effects(enters=frozenset([name]))
@@ -82,6 +84,6 @@ def knock_on(
                 found |= state.on_enter | state.timers if later else state.on_enter
             if name in known.leaves:
                 found |= state.on_leave
-        if (found := found | effects) == effects:
+        if found | effects == effects:  # this round found nothing new
             return known
-        effects = found
+        effects |= found

@@ -3,7 +3,7 @@
 These checks may grow with each release, so a game that a campaign has stored is never put through them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ledger.games.language.play import Book
 from ledger.games.language.schema import InputSpec
@@ -45,30 +45,26 @@ def faults(book: Book) -> Iterator[tuple[str, str]]:
     for table, (listed, taken) in tables.items():
         for name in (name for name in listed if name in taken):
             yield f"{table}.{name}", f"{name!r} is a word that Wound Ledger uses itself: choose another name"
-    yield from _clashing_flags("stats", it.stats.items(), STATS)
-    for name, action in book.actions.items():
-        yield from _clashing_flags(f"actions.{name}.options", action.written.options.items(), OPTIONS)
+    yield from _clashing_flags("stats", it.stats, STATS)
+    for name, action in it.actions.items():
+        yield from _clashing_flags(f"actions.{name}.options", action.options, OPTIONS)
     yield from _unused(book)
 
 
-def _clashing_flags(
-    table: str, inputs: Iterable[tuple[str, InputSpec]], taken: frozenset[str]
-) -> Iterator[tuple[str, str]]:
-    for name, it in inputs:
+def _clashing_flags(table: str, inputs: Mapping[str, InputSpec], taken: frozenset[str]) -> Iterator[tuple[str, str]]:
+    for name, it in inputs.items():
         for flag in (flag for flag in (name, *it.also) if flag in taken):
             yield f"{table}.{name}", f"--{flag} clashes with an option of Wound Ledger's own: choose another"
 
 
 def _unused(book: Book) -> Iterator[tuple[str, str]]:
-    """Yield what can never come into play. Its steps would go unchecked, and it is most likely a slip."""
+    """Yield what can never come into play. Such a part is most likely a slip, and may never have been checked."""
     it = book.definition
     for state in book.states.values():
         if not (state.is_level or state.begins or state.name in book.steps_do.enters):
             advice = "nothing enters it: give it `while` or `when`, or a step that does"
-            yield f"{'location.' * state.local}states.{state.name}", advice
-    for table, listed, verb in (
-        ("routines", it.routines, "does"),
-        ("tables", it.tables, "draws from"),
-        ("checks", it.checks, "rolls"),
-    ):
-        yield from ((f"{table}.{name}", f"no step {verb} it") for name in listed if (table, name) not in book.used)
+            yield f"{'location.states' if state.local else 'states'}.{state.name}", advice
+    for table, verb in {"routines": "does", "tables": "draws from", "checks": "rolls"}.items():
+        for name in getattr(it, table):
+            if (table, name) not in book.used:
+                yield f"{table}.{name}", f"no step {verb} it"

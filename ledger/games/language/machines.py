@@ -81,11 +81,12 @@ def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
     So it can go up to a level whose formula a trigger can turn true, and down from one whose formula it can turn false.
     """
     names, causes, edges = [level.name for level in book.levels], _causes(book), list[Transition]()
+    raised_by = {name: book.state_effects[name].formula_raised_by for name in names}
     for place, level in enumerate(book.levels):
         holds, when = partial(_is_last, place), str(level.written.while_ or "no other holds")
         for trigger, effects in causes.items():
-            below = names[:place] if effects.meets(book.level_turns[level.name]) else []
-            above = [name for name in names[place + 1 :] if effects.meets(~book.level_turns[name])]
+            below = names[:place] if effects.meets(raised_by[level.name]) else []
+            above = [name for name in names[place + 1 :] if effects.meets(~raised_by[name])]
             edges.append(Transition(trigger, [*below, *above], level.name, holds, when))
         edges.append(Transition(REFITTED, [it for it in names if it != level.name], level.name, holds, drawn=False))
         edges += timers.edges(book, level)

@@ -39,10 +39,14 @@ class InputSpec(Struct, frozen=True):
     type: Literal["number", "decimal", "flag", "dice", "word", "words"] = "number"
     least: Whole = 0
     most: Whole = limits.NUMBER
-    choices: list[str] | str = []  # a name of one of the `lists` is replaced by that list on reading
+    choices: list[str] | str = []  # reading the file replaces the name of a list with that list
     default: Formula | None = None
     required: bool = False
     also: list[str] = []
+
+    @property
+    def formula_type(self) -> Literal["number", "flag", "dice", "word", "words"]:
+        return "number" if self.type == "decimal" else self.type
 
 
 class StatSpec(InputSpec, frozen=True):
@@ -154,7 +158,7 @@ class LevelSpec(Struct, frozen=True):
     on_enter: list[StepSpec] = []
     on_leave: list[StepSpec] = []
     timers: list[TimerSpec] = []
-    hidden = lasting = False  # only a state can be
+    hidden = lasting = False  # not keys of a level, which is never either
 
 
 class StateSpec(LevelSpec, frozen=True):

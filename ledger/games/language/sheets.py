@@ -13,7 +13,7 @@ from ledger.games.common import joining
 from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.games.language import inputs
 from ledger.games.language.compiling.ranges import table_of
-from ledger.games.language.compiling.scope import STORED_AS, in_a_formula
+from ledger.games.language.compiling.scope import STORED_AS
 from ledger.games.language.play import Book, Character, Frame, Game, HouseRules, Run, Scene, health
 from ledger.games.language.play.book import Pool
 from ledger.games.language.play.events import SheetRefitted
@@ -34,10 +34,10 @@ _BODY_HELP = "Another body: {}, or a list such as head:head:1-4,tail:limb:5-20, 
 
 
 def register(game: Game, book: Book) -> None:
-    stats = book.definition.stats
+    stats, bodies = book.definition.stats, book.definition.bodies
     body: list[inputs.CommandField] = []
-    if any(len(each.locations) > 1 for each in book.definition.bodies.values()) or len(book.bodies) > 1:
-        ready = ", ".join(dict.fromkeys([*book.bodies, *BODIES]))
+    if len(bodies) > 1 or any(len(each.locations) > 1 for each in bodies.values()):
+        ready = ", ".join(dict.fromkeys([*bodies, *BODIES]))
         body.append(("body", Annotated[Text | None, option(_BODY_HELP.format(ready), "BODY")], None))
     fields = [*(inputs.field_of(name, stat) for name, stat in stats.items()), *body]
     example = f"add Ann {book.definition.example or ''}".strip()
@@ -148,7 +148,7 @@ def fits(book: Book, name: str, value: StatValue) -> bool:
     """Return whether a game has a stat of this name that can have this value."""
     if (stat := book.definition.stats.get(name)) is None:
         return False
-    if type(value) is not (dict if stat.per_location else STORED_AS[in_a_formula(stat)]):
+    if type(value) is not (dict if stat.per_location else STORED_AS[stat.formula_type]):
         return False
     if stat.type == "dice":
         return bool(_DICE.fullmatch(str(value)))

@@ -3,22 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any, get_args
+from functools import partial
+from typing import Any
 
 from ledger.errors import Invalid
 from ledger.games.language import schema
 from ledger.games.language.compiling.faults import at_key, fault, known, well_named
 from ledger.games.language.compiling.formulas import any_formula, formula, whole
 from ledger.games.language.compiling.ranges import by_total
-from ledger.games.language.compiling.scope import BUILT_IN, Access, Glossary, Scope, Term, in_a_formula
-from ledger.games.language.compiling.steps import PEOPLE_AND_PLACES, sentence, steps
+from ledger.games.language.compiling.scope import BUILT_IN, Access, Glossary, Scope
+from ledger.games.language.compiling.steps import PEOPLE_AND_PLACES, check_sentence, steps
 from ledger.games.language.effects import NOTHING, Effects, PoolName, StateEffects, union
 from ledger.games.language.play import ABSENT, Book, house_rules
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import HARM, HIT, in_formulas
-from ledger.model.bodies import KNOWN_LOCATIONS, Kind
 from ledger.model.dice import parse_dice
 from ledger.model.gametime import DAY, parse_duration
 
@@ -75,31 +74,14 @@ def _usual_rules(it: schema.Definition) -> house_rules.HouseRules:
     return house_rules.HouseRules(turn=turn, own=own, usual_turn=turn)
 
 
-def _glossary(book: Book) -> Glossary:
-    it, local = book.definition, book.definition.location
-    places = [*KNOWN_LOCATIONS, *(name for body in it.bodies.values() for name in body.locations)]
-    listed: list[Iterable[str]] = [it.stats, it.derived, it.pools, it.states, local.pools, local.levels | local.states]
-    stats, derived, pools, states, local_pools, local_states = ({in_formulas(n): n for n in each} for each in listed)
-    penalties = {in_formulas(name): name for state in it.every_state.values() for name in state.penalties}
-    words = sorted({*get_args(Kind), *places, *(word for name in places for word in name.split("-"))})
-    return Glossary(book, stats, derived, pools, states, local_pools, local_states, penalties, words)
-
-
-def expectation(book: Book, key: str, text: str, *, here: bool) -> Evaluate:
-    """Compile what an example expects, against a copy of the book, so that it cannot affect the game."""
-    scope = Scope(_glossary(replace(book, rest_marks=[])), Access.STATE, here=here, in_an_example=True)
-    scope.variables["dead"] = Term(lambda frame: frame.who.death is not None, "flag")
-    return formula(key, text, scope, "flag")
-
-
 class _BookCompiler:
     def __init__(self, book: Book) -> None:
-        self._book, self._it = book, book.definition
-        self._glossary = _glossary(book)
-        self._rolls_of_states: dict[str, str] = {}  # an action may lead to these, so they can be typed with it
+        self._book, self._file = book, book.definition
+        self._scope = partial(Scope, Glossary(book))  # makes a new scope, with no variables or findings yet
+        self._rolls_of_states: dict[str, str] = {}  # those of `on_enter` and `on_leave`; any action can type them
 
     def compile(self) -> None:
-        book, it = self._book, self._it
+        book, it = self._book, self._file
         self._sheet()
         self._bodies()
         book.health = self._pools("pools", it.pools, local=False)
@@ -113,38 +95,37 @@ class _BookCompiler:
         if HIT not in it.actions:
             raise fault("actions", f"every game needs [actions.{HIT}], which says what a blow does")
         book.actions = {name: self._action(name, action) for name, action in it.actions.items()}
-        book.harm_effects = Effects(lowers=book.health_pools)
         if HARM in it.routines:
-            (scope := self._scope(Access.STEPS)).define("amount", "number")
+            scope = self._scope(Access.STEPS)
+            scope.define("amount", "number")
             book.harm, book.harm_effects = steps("routines", [schema.StepSpec(do=HARM)], scope), scope.found.effects
-        for name, check in it.checks.items():  # even if every roll brings its own
+        else:
+            book.harm_effects = Effects(lowers=book.health_pools)
+        for name, check in it.checks.items():  # checked here too, since every step that rolls it may replace its dice
             formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
 
     def _link_levels(self) -> None:
-        """A location is at the last level whose formula holds. So a level also comes and goes by the later ones'."""
-        known, later = self._book.state_effects, NOTHING
+        """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""
+        effects, worse = self._book.state_effects, NOTHING  # `worse` can make a worse level's formula true
         for level in reversed(self._book.levels):
-            own = known[level.name].begun_by
-            known[level.name] = known[level.name]._replace(begun_by=own | ~later, ended_by=~own | later)
-            self._book.level_turns[level.name], later = own, later | own
-
-    def _scope(self, access: Access, **more: Any) -> Scope:
-        return Scope(self._glossary, access, **more)
+            own = effects[level.name].formula_raised_by
+            effects[level.name] = effects[level.name]._replace(begun_by=own | ~worse, ended_by=~own | worse)
+            worse |= own
 
     def _rule(self, key: str, id: str) -> str:
-        return known(f"{key}.rule", id, self._it.rules, "a rule of this game")
+        return known(f"{key}.rule", id, self._file.rules, "a rule of this game")
 
     def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope) -> Iterator[compiled.Need]:
-        visible = {name for name, it in self._it.every_state.items() if not it.hidden}
+        visible = {name for name, it in self._file.every_state.items() if not it.hidden}
         for number, need in enumerate(needs, 1):
-            sentence(f"{key}[{number}].otherwise", need.otherwise)
-            earlier, scope.found.effects = scope.found.effects, NOTHING
+            check_sentence(f"{key}[{number}].otherwise", need.otherwise)
+            earlier, scope.found.effects = scope.found.effects, NOTHING  # to learn what this one need reads
             holds, reads = formula(f"{key}[{number}].that", need.that, scope, "flag"), scope.found.effects.reads
             scope.found.effects |= earlier
-            yield compiled.Need(holds, need.otherwise, not (reads and reads <= visible))
+            yield compiled.Need(holds, need.otherwise, secret=not (reads and reads <= visible))
 
     def _sheet(self) -> None:
-        book, it = self._book, self._it
+        book, it = self._book, self._file
         _check_flags("stats", it.stats)
         for name, stat in it.stats.items():
             if stat.type == "decimal":
@@ -156,15 +137,15 @@ class _BookCompiler:
         for name, text in it.derived.items():
             own = in_formulas(name)
             any_formula(f"derived.{name}", text, self._scope(Access.STEPS, here=True, medic=True, derived_before=own))
-            with suppress(Invalid):  # it needs more than the sheet, so it is only a named formula
+            with suppress(Invalid):  # the status lists only the derived values that need no more than the sheet
                 book.derived[name] = any_formula("", text, self._scope(Access.SHEET, derived_before=own)).evaluate
         book.needs = list(self._needs("needs", it.needs, self._scope(Access.SHEET)))
 
     def _bodies(self) -> None:
-        if not self._it.bodies:
+        if not self._file.bodies:
             raise fault("bodies", "a game needs a body, such as [bodies.human]")
-        for name, body in self._it.bodies.items():
-            key, dice, table = f"bodies.{name}", None, {}
+        for name, body in self._file.bodies.items():
+            key = f"bodies.{name}"
             if not body.locations:
                 raise fault(f"{key}.locations", "a body needs a location, if only one named `body`")
             for location, place in body.locations.items():
@@ -177,8 +158,7 @@ class _BookCompiler:
                 with at_key(f"{key}.dice"):
                     dice = parse_dice(body.dice, "it")
                 ranges = {location: str(it.on) for location, it in body.locations.items() if it.on is not None}
-                table = by_total(f"{key}.locations", ranges, dice)
-            self._book.bodies[name] = compiled.HitTable(dice, table)
+                self._book.hit_tables[name] = compiled.HitTable(dice, by_total(f"{key}.locations", ranges, dice))
 
     def _pools(self, table: str, pools: dict[str, schema.PoolSpec], *, local: bool) -> str | None:
         """Compile the pools of the character or of each location, and return the name of the one of health."""
@@ -197,11 +177,12 @@ class _BookCompiler:
     def _state(self, table: str, name: str, it: schema.LevelSpec) -> compiled.State:
         key, local = f"{table}.{name}", table != "states"
         self._rule(key, it.rule)
-        sentence(f"{key}.begins", it.begins)
+        check_sentence(f"{key}.begins", it.begins)
         beginning, ending = (self._scope(Access.STATE, here=local) for _ in range(2))
         begins, ends = self._when_it_holds(key, name, it, beginning, ending)
         entering, leaving = (self._scope(Access.STEPS, here=local) for _ in range(2))
-        hooks = steps(f"{key}.on_enter", it.on_enter, entering), steps(f"{key}.on_leave", it.on_leave, leaving)
+        on_enter = steps(f"{key}.on_enter", it.on_enter, entering)
+        on_leave = steps(f"{key}.on_leave", it.on_leave, leaving)
         self._rolls_of_states |= entering.found.rolls | leaving.found.rolls
         timers = [self._timer(f"{key}.timers[{n}]", timer, it.rule, local) for n, timer in enumerate(it.timers, 1)]
         penalties = {
@@ -211,12 +192,12 @@ class _BookCompiler:
         begun_by, ended_by = beginning.found.raised_by, ending.found.raised_by
         if it.while_ is not None:
             ended_by = ~begun_by
-        else:  # a step may leave it while its `when` is still true, or enter it while its `until` is
+        else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
             begun_by |= Effects(leaves=frozenset([name] if begins else []))
             ended_by |= Effects(enters=frozenset([name] if ends else []))
         does = entering.found.effects, leaving.found.effects, union(*(timer.effects for timer in timers))
-        self._book.state_effects[name] = StateEffects(begun_by, ended_by, *does)
-        return compiled.State(name, it, local, begins, ends, *hooks, timers, penalties)
+        self._book.state_effects[name] = StateEffects(beginning.found.raised_by, begun_by, ended_by, *does)
+        return compiled.State(name, it, local, begins, ends, on_enter, on_leave, timers, penalties)
 
     def _when_it_holds(
         self, key: str, name: str, it: schema.LevelSpec, beginning: Scope, ending: Scope
@@ -224,12 +205,13 @@ class _BookCompiler:
         """Compile the formulas by which a state begins and ends by itself."""
         holds = None if it.while_ is None else formula(f"{key}.while", it.while_, beginning, "flag")
         if not isinstance(it, schema.StateSpec):
-            if name == next(iter(self._it.location.levels)) and it != schema.LevelSpec(it.rule, begins=it.begins):
+            is_first = name == next(iter(self._file.location.levels))
+            if is_first and it != schema.LevelSpec(it.rule, begins=it.begins):
                 raise fault(key, "the first level is that of an unhurt location, and has only `rule` and `begins`")
-            if name != next(iter(self._it.location.levels)) and holds is None:
+            if not is_first and holds is None:
                 raise fault(key, "it needs `while`")
             return holds, None
-        sentence(f"{key}.ends", it.ends)
+        check_sentence(f"{key}.ends", it.ends)
         if holds is None:
             when = None if it.when is None else formula(f"{key}.when", it.when, beginning, "flag")
             return when, None if it.until is None else formula(f"{key}.until", it.until, ending, "flag")
@@ -238,27 +220,27 @@ class _BookCompiler:
         return holds, lambda frame: not holds(frame)
 
     def _timer(self, key: str, it: schema.TimerSpec, rule: str, local: bool) -> compiled.StateTimer:
-        kinds: list[Any] = [kind for kind in ("after", "every", "rest_days") if getattr(it, kind) is not None]
-        if len(kinds) != 1:
+        given: list[Any] = [cadence for cadence in ("after", "every", "rest_days") if getattr(it, cadence) is not None]
+        if len(given) != 1:
             raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
+        cadence = given[0]
         timing, acting = (self._scope(Access.STEPS, here=local) for _ in range(2))
-        number = whole(f"{key}.{kinds[0]}", getattr(it, kinds[0]), timing)
-        length = (lambda frame: max(1, number(frame)) * DAY) if kinds[0] == "rest_days" else number
+        number = whole(f"{key}.{cadence}", getattr(it, cadence), timing)
+        length = (lambda frame: max(1, number(frame)) * DAY) if cadence == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), self._rule(key, it.rule or rule)
-        return compiled.StateTimer(kinds[0], length, timing.found.throws_dice, perform, acting.found.effects, rule)
+        return compiled.StateTimer(cadence, length, timing.found.throws_dice, perform, acting.found.effects, rule)
 
     def _action(self, name: str, it: schema.ActionSpec) -> compiled.Action:
         key = f"actions.{name}"
         self._rule(key, it.rule)
-        sentence(f"{key}.says", it.says, [*PEOPLE_AND_PLACES, *["by"] * (name == HIT)])
+        check_sentence(f"{key}.says", it.says, (*PEOPLE_AND_PLACES, "by") if name == HIT else PEOPLE_AND_PLACES)
         if it.medic is not None:
-            medical = [stat for stat, each in self._it.stats.items() if each.medic]
+            medical = [stat for stat, each in self._file.stats.items() if each.medic]
             known(f"{key}.medic", it.medic, medical, "a stat with `medic = true`")
         if it.own and it.medic:
             raise fault(f"{key}.own", "an action is either a medic's or the character's own")
-        if name == HIT and (
-            it.medic or it.own or it.once_per_wound or any(each.argument for each in it.options.values())
-        ):
+        has_argument = any(option.argument for option in it.options.values())
+        if name == HIT and (it.medic or it.own or it.once_per_wound or has_argument):
             raise fault(key, "a blow takes no `medic`, `own`, `once_per_wound` or `argument`")
         scope = self._scope(Access.STATE, here=it.location or name == HIT, medic=it.medic is not None)
         with at_key(key):
@@ -271,7 +253,7 @@ class _BookCompiler:
         needs = list(self._needs(f"{key}.needs", it.needs, scope))
         scope.access = Access.STEPS
         perform, found = steps(f"{key}.steps", it.steps, scope), scope.found
-        rolls = found.rolls | self._rolls_of_states | found.rolls  # its own come first
+        rolls = found.rolls | self._rolls_of_states | found.rolls  # the action's rolls come first, and keep their names
         _check_flags(f"{key}.options", it.options, [f"{roll}-roll" for roll in rolls])
         if "location" in rolls:
             raise fault(key, "--location-roll is the roll of a blow's location: give that roll another name")
@@ -287,7 +269,7 @@ def _options(key: str, options: dict[str, schema.OptionSpec], scope: Scope) -> I
         if default := _default(at, option, scope):
             yield name, default
         with at_key(at):
-            scope.define(in_formulas(name), in_a_formula(option), option.choices)
+            scope.define(in_formulas(name), option.formula_type, option.choices)
 
 
 def _default(key: str, it: schema.InputSpec, scope: Scope) -> Evaluate | None:
@@ -306,15 +288,15 @@ def _default(key: str, it: schema.InputSpec, scope: Scope) -> Evaluate | None:
     if it.choices:
         chosen = [known(f"{key}.default", each.strip(), it.choices, "a choice") for each in str(it.default).split(",")]
         return lambda frame: chosen if it.type == "words" else chosen[0]
-    if it.type == "number" and isinstance(it.default, float):
+    if it.type != "number":
+        return formula(f"{key}.default", it.default, scope, it.formula_type)
+    if isinstance(it.default, float):
         raise fault(f"{key}.default", 'a number is whole: an option that is not needs type = "decimal"')
-    if it.type == "number":
-        return whole(f"{key}.default", it.default, scope)
-    return formula(f"{key}.default", it.default, scope, in_a_formula(it))
+    return whole(f"{key}.default", it.default, scope)
 
 
 def _check_flags(key: str, inputs: Mapping[str, schema.InputSpec], taken: Iterable[str] = ()) -> None:
-    """Check that every spelling of these inputs can be an option of the same command."""
+    """Raise a fault if two inputs of one command share a spelling, or if a spelling is `taken`."""
     own, seen = set(taken), set[str]()
     for name, it in inputs.items():
         for flag in (name, *it.also):

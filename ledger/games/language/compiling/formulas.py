@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 from typing import Any
 
@@ -18,7 +19,6 @@ from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.effects import REST, PoolName
 from ledger.games.language.play import Frame
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Number
-from ledger.games.language.play.state import Capacity
 from ledger.games.language.schema import Formula, in_formulas
 from ledger.model import limits, names
 from ledger.model.dice import Dice
@@ -40,13 +40,13 @@ def whole(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
 
 def any_formula(key: str, text: Formula, scope: Scope) -> Term:
     with at_key(key):
-        return _plain(parsed(text), scope)
+        return _value(parsed(text), scope)
 
 
-def _plain(node: ast.expr, scope: Scope) -> Term:
-    """Compile a node, taking a roll for its total."""
+def _value(node: ast.expr, scope: Scope) -> Term:
+    """Compile a node of any type, except that a roll becomes a number: its total."""
     term = _term(node, scope)
-    return Term(_number(term, scope), "number") if term.type == "roll" else term
+    return Term(_total(term, scope), "number") if term.type == "roll" else term
 
 
 def _as(wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
@@ -55,14 +55,15 @@ def _as(wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
 
 def _converted(term: Term, wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
     if wanted == "number" and term.type in ("roll", "dice"):
-        return _number(term, scope)
+        return _total(term, scope)
     if term.type != wanted:
         advice = ": compare it, as in hp > 0" if (wanted, term.type) == ("flag", "number") else ""
         raise Invalid(f"`{ast.unparse(node):.80}` is {A_VALUE[term.type]}, where {A_VALUE[wanted]} is needed{advice}")
     return term.evaluate
 
 
-def _number(term: Term, scope: Scope) -> Evaluate:
+def _total(term: Term, scope: Scope) -> Evaluate:
+    """Return the total of a roll that has been made, or of dice, which are then rolled."""
     value = term.evaluate
     if term.type == "roll":
         scope.found.reads_total.add(term.name)
@@ -82,14 +83,15 @@ def _term(node: ast.expr, scope: Scope) -> Term:
         case ast.Attribute(owner, name):
             return _attribute(owner, name, scope)
         case ast.UnaryOp(ast.Not(), operand):
-            holds = _as("flag", operand, scope.times(-1))
+            holds = _as("flag", operand, scope.signed(-1))
             return Term(lambda frame: not holds(frame), "flag")
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            number = _as("number", operand, scope.times(by := -1 if isinstance(sign, ast.USub) else 1))
+            by = -1 if isinstance(sign, ast.USub) else 1
+            number = _as("number", operand, scope.signed(by))
             return Term(lambda frame: by * number(frame), "number")
         case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
             work, signs = _ARITHMETIC[type(op)], _signs(left, op, right)
-            first, second = _as("number", left, scope.times(signs[0])), _as("number", right, scope.times(signs[1]))
+            first, second = _as("number", left, scope.signed(signs[0])), _as("number", right, scope.signed(signs[1]))
             return Term(lambda frame: _bounded(work(first(frame), second(frame))), "number")
         case ast.BoolOp(op, values):
             return Term(_joined([_as("flag", each, scope) for each in values], either=isinstance(op, ast.Or)), "flag")
@@ -97,7 +99,7 @@ def _term(node: ast.expr, scope: Scope) -> Term:
             pairs = zip([left, *others], ops, others, strict=False)
             return Term(_joined([_comparison(*pair, scope) for pair in pairs], either=False), "flag")
         case ast.IfExp(test, body, orelse):
-            holds, yes = _as("flag", test, scope.times(0)), _plain(body, scope)
+            holds, yes = _as("flag", test, scope.signed(0)), _value(body, scope)
             no = _as(yes.type, orelse, scope)
             return Term(lambda frame: yes.evaluate(frame) if holds(frame) else no(frame), yes.type)
         case ast.Call(ast.Name(name), arguments, keywords):
@@ -119,7 +121,7 @@ def _signs(left: ast.expr, op: ast.operator | ast.cmpop, right: ast.expr) -> tup
             return 1, -1
         case ast.Lt() | ast.LtE():
             return -1, 1
-        case ast.Mult() | ast.Pow() | ast.Div():  # a constant is never negative: its minus is an operator
+        case ast.Mult() | ast.Pow() | ast.Div():  # only a constant is known not to be negative
             return int(isinstance(right, ast.Constant)), isinstance(left, ast.Constant) and not isinstance(op, ast.Div)
     return 0, 0
 
@@ -137,7 +139,7 @@ def _derived(name: str, scope: Scope) -> Term:
     above = list(scope.glossary.derived)
     if scope.derived_before and above.index(name) >= above.index(scope.derived_before):
         raise Invalid(f"{name} is derived further down: a derived value can use only those above it")
-    text = scope.glossary.book.definition.derived[scope.glossary.derived[name]]
+    text = scope.file.derived[scope.glossary.derived[name]]
     return _term(parsed(text), replace(scope, derived_before=name, variables={}))
 
 
@@ -148,9 +150,9 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
         case ast.Name("penalties"):
             return _penalty(name, scope)
         case ast.Name(pool) if name == "max" and (found := scope.pool(None, pool)):
-            return _most_of(found)
+            return _max_of(found)
         case ast.Attribute(ast.Name(whose), pool) if name == "max" and (found := scope.pool(whose, pool)):
-            return _most_of(found)
+            return _max_of(found)
     term = _term(owner, scope)
     value, label = term.evaluate, ast.unparse(owner)
     if term.type == "dice" and name in ("count", "sides"):
@@ -165,18 +167,19 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
     raise unknown(f"{label}.{name}", [f"{label}.{it}" for it in parts.get(term.type, []) if it != name] or [label])
 
 
-def _most_of(pool: PoolName) -> Term:
-    name, local = pool
-    return Term(
-        lambda frame: (frame.who.sheet.capacity(frame.here if local else None, name) or _NO_POOL).max or 0, "number"
-    )
+def _max_of(pool: PoolName) -> Term:
+    def most(frame: Frame) -> int:
+        capacity = frame.who.sheet.capacity(frame.here if pool.local else None, pool.name)
+        return (capacity and capacity.max) or 0
+
+    return Term(most, "number")
 
 
 def _penalty(name: str, scope: Scope) -> Term:
     if scope.access < Access.STEPS and not scope.in_an_example:
         raise Invalid("penalties can be read only in steps, since a state that read them could depend on itself")
     summed = scope.glossary.book.penalties
-    scope.times(0).read(*(state for state, it in scope.glossary.book.definition.every_state.items() if it.penalties))
+    scope.signed(0).read(*(state for state, it in scope.file.every_state.items() if it.penalties))
     if (found := scope.glossary.penalties.get(name)) is None:
         raise unknown(f"penalties.{name}", [f"penalties.{each}" for each in scope.glossary.penalties])
     return Term(lambda frame: summed(frame.who, frame.rules, frame.now).get(found, 0), "number")
@@ -189,6 +192,8 @@ def _bounded(number: Number) -> Number:
 
 
 def _joined(parts: list[Evaluate], *, either: bool) -> Evaluate:
+    """Join tests with `or` if `either`, or else with `and`."""
+
     def holds(frame: Frame) -> bool:
         for part in parts:
             if part(frame) == either:
@@ -199,7 +204,7 @@ def _joined(parts: list[Evaluate], *, either: bool) -> Evaluate:
 
 
 def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) -> Evaluate:
-    scope, of_right = (scope.times(it) for it in _signs(left, op, right))
+    scope, right_scope = (scope.signed(it) for it in _signs(left, op, right))
     if isinstance(op, ast.In | ast.NotIn):
         word, wanted = _as("word", left, scope), isinstance(op, ast.In)
         if isinstance(right, ast.Tuple):
@@ -213,7 +218,7 @@ def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) ->
     term = _term(left, scope)
     kind = term.type if isinstance(op, ast.Eq | ast.NotEq) and term.type in ("word", "flag") else "number"
     _check_word(right, term)
-    first, second = _converted(term, kind, left, scope), _as(kind, right, of_right)
+    first, second = _converted(term, kind, left, scope), _as(kind, right, right_scope)
     return lambda frame: compare(first(frame), second(frame))
 
 
@@ -224,31 +229,25 @@ def _check_word(node: ast.expr, other: Term) -> None:
         raise Invalid(f"{word[:80]!r} is not one of its choices{names.hint(word[:80], other.choices)}")
 
 
-def _of_numbers(work: Callable[..., Number], sign: int = 1) -> Callable[[ast.Call, Scope], Term]:
-    def compile(call: ast.Call, scope: Scope) -> Term:
-        parts = [_as("number", each, scope.times(sign)) for each in call.args]
-        return Term(lambda frame: work(*[part(frame) for part in parts]), "number")
-
-    return compile
+def _of_numbers(work: Callable[..., Number], call: ast.Call, scope: Scope, sign: int = 1) -> Term:
+    parts = [_as("number", each, scope.signed(sign)) for each in call.args]
+    return Term(lambda frame: work(*[part(frame) for part in parts]), "number")
 
 
-def _of_locations(work: Callable[[list[Any]], Any], given: Type, result: Type) -> Callable[[ast.Call, Scope], Term]:
-    def compile(call: ast.Call, scope: Scope) -> Term:
-        if scope.looping:
-            raise Invalid("any, all, count and sum cannot be used within one another")
-        part = _as(given, call.args[0], replace(scope, here=True, looping=True, access=min(scope.access, Access.STATE)))
+def _over_locations(work: Callable[[list[Any]], Any], call: ast.Call, scope: Scope, takes: Type, gives: Type) -> Term:
+    if scope.looping:
+        raise Invalid("any, all, count and sum cannot be used within one another")
+    part = _as(takes, call.args[0], replace(scope, here=True, looping=True, access=min(scope.access, Access.STATE)))
 
-        def evaluate(frame: Frame) -> Any:
-            here, found = frame.here, []
-            for location in frame.who.sheet.body:
-                frame.here = location
-                found.append(part(frame))
-            frame.here = here
-            return work(found)
+    def evaluate(frame: Frame) -> Any:
+        here, found = frame.here, []
+        for location in frame.who.sheet.body:
+            frame.here = location
+            found.append(part(frame))
+        frame.here = here
+        return work(found)
 
-        return Term(evaluate, result)
-
-    return compile
+    return Term(evaluate, gives)
 
 
 def _at(call: ast.Call, scope: Scope) -> Term:
@@ -257,7 +256,7 @@ def _at(call: ast.Call, scope: Scope) -> Term:
     for each in call.args:
         if not (isinstance(each, ast.Constant) and isinstance(each.value, str)):
             raise Invalid("at(...) takes words in single quotes, as in at('head', 'arm')")
-        _check_word(each, Term(str, "word", scope.glossary.places))
+        _check_word(each, Term(str, "word", scope.glossary.words_of_at))
         words.add(each.value)
 
     def holds(frame: Frame) -> bool:
@@ -278,7 +277,7 @@ def _has(call: ast.Call, scope: Scope) -> Term:
 
 
 def _dice(call: ast.Call, scope: Scope) -> Term:
-    count, sides = (_as("number", each, scope.times(0)) for each in call.args)
+    count, sides = (_as("number", each, scope.signed(0)) for each in call.args)
 
     def dice(frame: Frame) -> Dice:
         number, faces = min(floor(count(frame)), limits.DICE), floor(sides(frame))
@@ -298,7 +297,7 @@ def _faces(call: ast.Call, scope: Scope) -> Term:
 
 def _pick(call: ast.Call, scope: Scope) -> Term:
     word, rows = _term(call.args[0], scope), {}
-    _converted(word, "word", call.args[0], scope)
+    _converted(word, "word", call.args[0], scope)  # refuses any other type
     for row in call.keywords:
         name = (row.arg or "").replace("_", "-")
         if name != "other":
@@ -317,7 +316,6 @@ def _rested(call: ast.Call, scope: Scope) -> Term:
     return Term(lambda frame: frame.who.rest.at(frame.now) >= length(frame), "flag")
 
 
-_NO_POOL = Capacity()
 _ARITHMETIC: dict[type, Callable[[Number, Number], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -337,15 +335,15 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 _MANY = limits.FORMULA_LENGTH
 # For each function: how a call is compiled, and the fewest and the most arguments that it takes.
 _FUNCTIONS: dict[str, tuple[Callable[[ast.Call, Scope], Term], int, int]] = {
-    "up": (_of_numbers(ceil), 1, 1),
-    "down": (_of_numbers(floor), 1, 1),
-    "abs": (_of_numbers(abs, sign=0), 1, 1),
-    "min": (_of_numbers(min), 2, _MANY),
-    "max": (_of_numbers(max), 2, _MANY),
-    "any": (_of_locations(any, "flag", "flag"), 1, 1),
-    "all": (_of_locations(all, "flag", "flag"), 1, 1),
-    "count": (_of_locations(sum, "flag", "number"), 1, 1),
-    "sum": (_of_locations(lambda found: _bounded(sum(found)), "number", "number"), 1, 1),
+    "up": (partial(_of_numbers, ceil), 1, 1),
+    "down": (partial(_of_numbers, floor), 1, 1),
+    "abs": (partial(_of_numbers, abs, sign=0), 1, 1),
+    "min": (partial(_of_numbers, min), 2, _MANY),
+    "max": (partial(_of_numbers, max), 2, _MANY),
+    "any": (partial(_over_locations, any, takes="flag", gives="flag"), 1, 1),
+    "all": (partial(_over_locations, all, takes="flag", gives="flag"), 1, 1),
+    "count": (partial(_over_locations, sum, takes="flag", gives="number"), 1, 1),
+    "sum": (partial(_over_locations, lambda found: _bounded(sum(found)), takes="number", gives="number"), 1, 1),
     "at": (_at, 1, _MANY),
     "has": (_has, 1, 1),
     "dice": (_dice, 2, 2),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ledger.games.language.compiling.faults import fault
+from ledger.games.language.play.book import HitTable
 from ledger.model import limits
 from ledger.model.dice import Dice
 
@@ -30,9 +31,9 @@ def by_total(key: str, ranges: Mapping[str, str], dice: Dice, *, beyond: bool = 
     return rows
 
 
-def table_of(ranges: Mapping[str, str]) -> tuple[Dice, dict[int, str]]:
-    """Return a creature's own table of locations, and the one die that its highest total calls for."""
+def table_of(ranges: Mapping[str, str]) -> HitTable:
+    """Return the table of a body that was typed with `add --body`. Its die has as many sides as its highest total."""
     totals = [int(total) for text in ranges.values() for total in re.findall(r"[0-9]{1,4}", text)]
     sides = max([1, *totals])
     dice = Dice(f"1d{sides}", 1, sides)
-    return dice, by_total("body", ranges, dice)
+    return HitTable(dice, by_total("body", ranges, dice))

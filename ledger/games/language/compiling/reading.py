@@ -45,7 +45,9 @@ def _with_lists(it: Definition) -> Definition:
 def _converted(value: Any, kind: Any, key: str, depth: int) -> Any:
     if depth > limits.NESTING:
         raise fault(key, "it is nested too deeply")
-    kind, container = _shape(str if isinstance(value, str) and kind == list[str] | str else kind)
+    if isinstance(value, str) and kind == list[str] | str:  # `choices` may be the name of a list
+        kind = str
+    kind, container = _shape(kind)
     if container is None:
         return _plain(value, kind, key)
     if not isinstance(value, list | dict) or isinstance(value, list) != (container is list):
@@ -95,7 +97,7 @@ def _wanted(kind: Any) -> str:
 
 @cache
 def _shape(kind: Any) -> tuple[Any, type | None]:
-    """Return a type without its None, and whether it is a list, a dict or a `Struct`."""
+    """Return the type to read, which of `list[...] | None` is the list, and its container: list, dict or `Struct`."""
     if get_origin(kind) in (Union, UnionType) and get_origin(first := get_args(kind)[0]) is list:
         kind = first
     if get_origin(kind) in (list, dict):

@@ -1,9 +1,9 @@
 """What each name in a formula means, and where in the file it may be used."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from ledger.errors import Invalid
 from ledger.games.language import schema
@@ -13,6 +13,7 @@ from ledger.games.language.play.frame import NO_DICE, Evaluate, Thrown
 from ledger.games.language.play.state import Sheet
 from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
+from ledger.model.bodies import KNOWN_LOCATIONS, Kind
 from ledger.model.dice import parse_dice
 
 Type: TypeAlias = Literal["number", "flag", "dice", "word", "words", "roll"]
@@ -20,12 +21,12 @@ BLANK: dict[Type, Any] = {"number": 0, "flag": False, "dice": NO_DICE, "word": "
 
 
 class Term(NamedTuple):
-    """A compiled formula. `choices` are the words that it can be, or a check's levels; `name` is a roll's."""
+    """A compiled formula, or a part of one."""
 
     evaluate: Evaluate
     type: Type
-    choices: Collection[str] = ()
-    name: str = ""
+    choices: Collection[str] = ()  # the words that it can be or, for a roll, the levels of its check
+    name: str = ""  # for a variable, such as a roll
 
 
 class Access(IntEnum):
@@ -36,22 +37,26 @@ class Access(IntEnum):
     STEPS = 2  # it may also roll dice
 
 
-@dataclass
+def _by_spelling(listed: Iterable[str]) -> dict[str, str]:
+    return {in_formulas(name): name for name in listed}
+
+
 class Glossary:
-    """The names that a file defines, as formulas write them, and how many `terms` have been compiled so far."""
+    """The names that a file defines. Each dict leads from a formula's spelling to the file's, which has dashes."""
 
-    book: Book
-    stats: dict[str, str]
-    derived: dict[str, str]
-    pools: dict[str, str]
-    states: dict[str, str]
-    local_pools: dict[str, str]
-    local_states: dict[str, str]
-    penalties: dict[str, str]
-    places: Collection[str]  # the words that `at` knows
-    terms: int = 0
+    def __init__(self, book: Book) -> None:
+        file, local = book.definition, book.definition.location
+        self.book = book
+        self.stats, self.derived = _by_spelling(file.stats), _by_spelling(file.derived)
+        self.pools, self.local_pools = _by_spelling(file.pools), _by_spelling(local.pools)
+        self.states, self.local_states = _by_spelling(file.states), _by_spelling(local.levels | local.states)
+        self.local_names = [f"here.{name}" for name in (*self.local_pools, *self.local_states)]
+        self.penalties = _by_spelling(name for state in file.every_state.values() for name in state.penalties)
+        places = [*KNOWN_LOCATIONS, *(name for body in file.bodies.values() for name in body.locations)]
+        self.words_of_at = sorted({*get_args(Kind), *places, *(word for name in places for word in name.split("-"))})
+        self.terms = 0  # how many have been compiled so far
 
-    def spend(self) -> None:
+    def count_term(self) -> None:
         self.terms += 1
         if self.terms > limits.GAME_TERMS:
             raise Invalid(f"a game can have {limits.GAME_TERMS:,} terms and steps, counting each use of a named one")
@@ -65,53 +70,57 @@ class Findings:
     raised_by: Effects = NOTHING  # the changes that can make a formula larger, or true
     rolls: dict[str, str] = field(default_factory=dict)  # for each named roll, what a sentence calls it
     reads_total: set[str] = field(default_factory=set)  # the rolls whose number is read, and not just their level
-    reads_faces: set[str] = field(default_factory=set)  # and those whose single dice are
-    throws_dice: bool = False  # within a formula
+    reads_faces: set[str] = field(default_factory=set)  # the rolls whose single dice are read, by `faces(...)`
+    throws_dice: bool = False  # whether a formula rolls dice itself, as `1d6 + 2` does
 
 
 @dataclass
 class Scope:
-    """Where a formula stands. Copies share `variables` and `found`.
-
-    `sign` is 1 if the formula grows with the term that is being compiled, -1 if it shrinks, and 0 if it may do either.
-    """
+    """What a formula may use at one place in the file. Copies share `variables` and `found`."""
 
     glossary: Glossary
     access: Access
-    here: bool = False
-    medic: bool = False
-    looping: bool = False
+    here: bool = False  # whether there is a current location
+    medic: bool = False  # whether there is a medic
+    looping: bool = False  # within any(...), all(...), count(...) or sum(...)
     in_an_example: bool = False
     depth: int = 0
-    derived_before: str | None = None  # a derived value may use only those above it
+    derived_before: str | None = None  # the derived value being compiled, which may use only those above it
     variables: dict[str, Term] = field(default_factory=dict)
     found: Findings = field(default_factory=Findings)
-    sign: int = 1
+    sign: int = 1  # as the current term grows, the whole formula grows (1), shrinks (-1), or may do either (0)
 
-    def times(self, sign: int) -> "Scope":
+    @property
+    def file(self) -> schema.Definition:
+        return self.glossary.book.definition
+
+    def signed(self, sign: int) -> "Scope":
+        """Return the scope of an operand, given how the current term moves as that operand grows."""
         return replace(self, sign=self.sign * sign)
 
     def read(self, *things: PoolName | str) -> None:
-        """Note that a term grows with these pools or states."""
+        """Note that the current term reads these pools or states, and grows as they rise or begin."""
         pools = frozenset(it for it in things if isinstance(it, PoolName))
         rises = Effects(raises=pools, enters=frozenset(it for it in things if isinstance(it, str)))
         self.found.effects |= Effects(reads=frozenset(things))
         self.found.raised_by |= {1: rises, -1: ~rises, 0: rises | ~rises}[self.sign]
 
     def deeper(self, **changes: Any) -> "Scope":
-        self.glossary.spend()
+        self.glossary.count_term()
         if self.depth >= limits.NESTING:
             raise Invalid("it is nested too deeply")
         return replace(self, depth=self.depth + 1, **changes)
 
     def define(self, name: str, type: Type, choices: Collection[str] = ()) -> None:
-        """Give steps a name of their own. It is blank until a step has set it."""
-        if name not in self.variables and name in self.taken():
+        """Define a variable, or define it again with the same type. It reads as `BLANK` until a step has set it."""
+        earlier = self.variables.get(name)
+        if not earlier and name in self.taken():
             raise Invalid(f"{name!r} is the name of something else already")
-        if name in self.variables and self.variables[name].type != type:
-            raise Invalid(f"{name!r} is {A_VALUE[self.variables[name].type]} elsewhere, and here {A_VALUE[type]}")
-        blank, earlier = BLANK[type], self.variables[name].choices if name in self.variables else choices
-        either = [*earlier, *choices] if (earlier and choices) or type == "roll" else ()
+        if earlier and earlier.type != type:
+            raise Invalid(f"{name!r} is {A_VALUE[earlier.type]} elsewhere, and here {A_VALUE[type]}")
+        blank, before = BLANK[type], earlier.choices if earlier else choices
+        # A word with no choices can be any word, so choices are kept only if both definitions have some.
+        either = [*before, *choices] if (before and choices) or type == "roll" else ()
         self.variables[name] = Term(lambda frame: frame.values.get(name, blank), type, either, name)
 
     def taken(self) -> list[str]:
@@ -129,13 +138,12 @@ class Scope:
 
     def pool(self, owner: str | None, name: str) -> PoolName | None:
         """Return the pool that a name means, or None if the character or `here` has no such pool."""
-        if owner not in (None, "here"):
-            return None
-        if (found := (self.glossary.local_pools if owner else self.glossary.pools).get(name)) is None:
+        pools = {None: self.glossary.pools, "here": self.glossary.local_pools}.get(owner, {})
+        if name not in pools:
             return None
         if owner:
             self.require_here(f"here.{name}")
-        return PoolName(found, owner is not None)
+        return PoolName(pools[name], owner is not None)
 
     def named(self, owner: str | None, name: str) -> Term:
         """Compile `name` or `owner.name`, unless it is a derived value."""
@@ -143,9 +151,8 @@ class Scope:
         if owner is None and name in self.variables:
             return self.variables[name]
         if pool := self.pool(owner, name):
-            self.require(
-                Access.STATE, f"the pool {name}" + (f" (the stat is sheet.{name})" if name in it.stats else "")
-            )
+            advice = f" (the stat is sheet.{name})" if name in it.stats else ""
+            self.require(Access.STATE, f"the pool {name}{advice}")
             self.read(pool)
             return Term(lambda frame: frame.who.pool(frame.here if owner else None, pool.name), "number")
         if owner == "here":
@@ -161,15 +168,11 @@ class Scope:
         if setting := it.book.usual_rules.own.get(name):
             return _setting(name, setting)
         if name in _FLAGS:
-            causes = (
-                state
-                for state, spec in it.book.definition.every_state.items()
-                if spec.unconscious or getattr(spec, name)
-            )
+            causes = [state for state, spec in self.file.every_state.items() if spec.unconscious or getattr(spec, name)]
             return self._flag(name, _FLAGS[name], name, *causes)
         if name in _CONSTANTS:
             return _CONSTANTS[name]
-        raise unknown(name, [*self.taken(), *(f"here.{each}" for each in (*it.local_pools, *it.local_states))])
+        raise unknown(name, [*self.taken(), *it.local_names])
 
     def _flag(self, name: str, holds: Evaluate, *states: str) -> Term:
         self.require(Access.STATE, name)
@@ -177,20 +180,18 @@ class Scope:
         return Term(holds, "flag")
 
     def _of_the_location(self, name: str) -> Term:
-        it = self.glossary
         self.require_here(f"here.{name}")
-        if (state := it.local_states.get(name)) is None:
-            raise unknown(f"here.{name}", [f"here.{each}" for each in (*it.local_pools, *it.local_states)])
-        if state == next(iter(it.book.definition.location.levels), None):
+        if (state := self.glossary.local_states.get(name)) is None:
+            raise unknown(f"here.{name}", self.glossary.local_names)
+        if state == next(iter(self.file.location.levels), None):  # the unhurt level is never stored
             return self._flag(name, lambda frame: frame.here not in frame.who.levels, state)
         return self._flag(name, lambda frame: frame.who.held(frame.here, state) is not None, state)
 
     def _stat(self, name: str, *, of_medic: bool) -> Term:
-        stat = self.glossary.book.definition.stats[name]
-        kind = in_a_formula(stat)
-        blank = BLANK[kind]
+        stat = self.file.stats[name]
+        kind, blank = stat.formula_type, BLANK[stat.formula_type]
 
-        def given(frame: Frame) -> Any:
+        def given(frame: Frame) -> Any:  # None if it is missing, or of the type that an earlier file gave it
             value = sheet_of(frame, of_medic).stats.get(name)
             return value if type(value) is STORED_AS[kind] or (stat.per_location and isinstance(value, dict)) else None
 
@@ -200,10 +201,6 @@ class Scope:
         if stat.type == "dice":
             return Term(lambda frame: parse_dice(text) if (text := given(frame)) else blank, "dice")
         return Term(lambda frame: given(frame) or blank, kind, stat.choices)
-
-
-def in_a_formula(it: schema.InputSpec) -> Type:
-    return "number" if it.type == "decimal" else it.type
 
 
 def sheet_of(frame: Frame, of_medic: bool) -> Sheet:

@@ -23,6 +23,9 @@ from ledger.model.dice import Dice, parse_dice
 Perform: TypeAlias = book.Perform[Run]
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 PEOPLE_AND_PLACES = ("who", "part", "location", "medic")
+_VERBS = "then do let roll draw lose gain set wound heal enter leave say stop die".split()  # noqa: SIM905
+_NEEDS = {"let": "be", "lose": "amount", "gain": "amount", "set": "to"}  # the key that a verb cannot do without
+_MAY_HAVE = {"roll": ("dice", "check", "against", "plus", "called"), "draw": ("plus", "called"), "enter": ("lasts",)}
 _ON_ANY_STEP = ("if_", "else_", "each", "times", "rule")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 
@@ -34,7 +37,7 @@ def steps(key: str, listed: list[StepSpec], scope: Scope) -> Perform:
     return perform
 
 
-def sentence(key: str, text: str | None, placeholders: Collection[str] = PEOPLE_AND_PLACES) -> None:
+def check_sentence(key: str, text: str | None, placeholders: Collection[str] = PEOPLE_AND_PLACES) -> None:
     """Raise a fault if a sentence has a name in braces that is not one of the `placeholders`."""
     for name in PLACEHOLDER.findall(text or ""):
         known(key, name, placeholders, "a placeholder here")
@@ -64,7 +67,7 @@ class _Compiler:
         verb = _verb_of(key, step)
         with at_key(key):
             scope = scope.deeper(here=scope.here or step.each is not None)
-            # The formulas that come before the verb's own must not see the names that it defines.
+            # These three are compiled before the verb, so that they cannot read a variable that the verb defines.
             where = None if step.each is None else formula(f"{key}.each", step.each, scope, "flag")
             holds = None if step.if_ is None else formula(f"{key}.if", step.if_, scope, "flag")
             times = None if step.times is None else whole(f"{key}.times", step.times, scope)
@@ -72,9 +75,7 @@ class _Compiler:
         if step.else_ is not None and holds is None:
             raise fault(key, "it has an `else`, and no `if`")
         other = self.all(f"{key}.else", step.else_ or [], scope)
-        rule = step.rule and known(
-            f"{key}.rule", step.rule, scope.glossary.book.definition.rules, "a rule of this game"
-        )
+        rule = step.rule and known(f"{key}.rule", step.rule, scope.file.rules, "a rule of this game")
         reads_states = any(isinstance(it, str) for it in scope.found.effects.reads)
         return _step(_repeated(act, times) if times else act, holds, other, where, rule, reads_states)
 
@@ -82,10 +83,9 @@ class _Compiler:
         return self.all(f"{key}.then", step.then or [], scope)
 
     def _do(self, key: str, step: StepSpec, scope: Scope) -> Perform:
-        routines = scope.glossary.book.definition.routines
-        name = known(f"{key}.do", step.do or "", routines, "a routine")
+        name = known(f"{key}.do", step.do or "", scope.file.routines, "a routine")
         with self._inside(key, "routines", name, scope):
-            return self.all(f"routines.{name}", routines[name], scope)
+            return self.all(f"routines.{name}", scope.file.routines[name], scope)
 
     def _let(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         name, term = step.let or "", any_formula(f"{key}.be", _given(step.be), scope)
@@ -95,21 +95,22 @@ class _Compiler:
         return lambda run, frame: frame.values.update({name: term.evaluate(frame)})
 
     def _roll(self, key: str, step: StepSpec, scope: Scope) -> Perform:
-        name, checks = well_named(f"{key}.roll", step.roll or ""), scope.glossary.book.definition.checks
+        name = well_named(f"{key}.roll", step.roll or "")
         if step.check is None and (step.dice is None or step.against is not None):
             raise fault(key, "a roll needs `dice`, or a `check` with perhaps a number to roll `against`")
-        kind = None if step.check is None else checks[known(f"{key}.check", step.check, checks, "a check")]
-        at, text = (
-            (f"checks.{step.check}.dice", kind.dice) if kind and step.dice is None else (f"{key}.dice", step.dice)
-        )
-        dice, plus = formula(at, _given(text), scope, "dice"), whole(f"{key}.plus", step.plus or 0, scope)
+        dice_key, dice_text = f"{key}.dice", step.dice
+        if step.check is not None:
+            known(f"{key}.check", step.check, scope.file.checks, "a check")
+            if step.dice is None:
+                dice_key, dice_text = f"checks.{step.check}.dice", scope.file.checks[step.check].dice
+        dice, plus = formula(dice_key, _given(dice_text), scope, "dice"), whole(f"{key}.plus", step.plus or 0, scope)
         against = None if step.against is None else whole(f"{key}.against", step.against, scope)
         levels, reads_faces = _levels(step.check, scope) if step.check else ([], False)
         label = self._named_roll(name, step.called or f"{names.plain(name)} roll", scope, [it for it, _ in levels])
         called, graders = scope.found.rolls[name], dict[Any, Any]()
 
         def perform(run: Run, frame: Frame) -> None:
-            # These are known only once the steps that follow have been compiled.
+            # Looked up during play, since what later steps read of this roll is not known until they are compiled.
             counts, faces = label in scope.found.reads_total, reads_faces or label in scope.found.reads_faces
             check = Judging(levels, against(frame) if against else None, counts, graders) if levels else None
             frame.values[label] = run.roll(frame, dice(frame), name, plus(frame), check, step.called or called, faces)
@@ -117,9 +118,8 @@ class _Compiler:
         return perform
 
     def _draw(self, key: str, step: StepSpec, scope: Scope) -> Perform:
-        tables = scope.glossary.book.definition.tables
-        name = known(f"{key}.draw", step.draw or "", tables, "a table")
-        table, at, plus = tables[name], f"tables.{name}", whole(f"{key}.plus", step.plus or 0, scope)
+        name = known(f"{key}.draw", step.draw or "", scope.file.tables, "a table")
+        table, at, plus = scope.file.tables[name], f"tables.{name}", whole(f"{key}.plus", step.plus or 0, scope)
         with at_key(f"{at}.dice"):
             dice = parse_dice(table.dice, "it")
         totals = by_total(f"{at}.rows", {span: span for span in table.rows}, dice, beyond=True)
@@ -136,6 +136,7 @@ class _Compiler:
         return perform
 
     def _named_roll(self, name: str, called: str, scope: Scope, levels: list[str]) -> str:
+        """Make a roll one that can be typed, and return the variable that holds its result."""
         scope.found.rolls.setdefault(name, called)
         scope.define(label := f"{in_formulas(name)}_roll", "roll", levels)
         return label
@@ -143,17 +144,17 @@ class _Compiler:
     def _lose(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         pool, amount = _pool(f"{key}.lose", step.lose, scope), whole(f"{key}.amount", _given(step.amount), scope)
         scope.found.effects |= Effects(lowers=frozenset([pool]))
-        return _shifting(pool, lambda frame, at: -max(0, amount(frame)))
+        return _shifting(pool, lambda frame, location: -max(0, amount(frame)))
 
     def _gain(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         pool, amount = _pool(f"{key}.gain", step.gain, scope), whole(f"{key}.amount", _given(step.amount), scope)
         scope.found.effects |= Effects(raises=frozenset([pool]))
-        return _shifting(pool, lambda frame, at: max(0, amount(frame)))
+        return _shifting(pool, lambda frame, location: max(0, amount(frame)))
 
     def _set(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         pool, value = _pool(f"{key}.set", step.set, scope), whole(f"{key}.to", _given(step.to), scope)
         scope.found.effects |= Effects(lowers=frozenset([pool]), raises=frozenset([pool]))
-        return _shifting(pool, lambda frame, at: value(frame) - frame.who.pool(at, pool.name))
+        return _shifting(pool, lambda frame, location: value(frame) - frame.who.pool(location, pool.name))
 
     def _wound(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         scope.found.effects |= Effects(lowers=_health(key, scope))
@@ -199,42 +200,23 @@ class _Compiler:
         return lambda run, frame: True
 
     def _die(self, key: str, step: StepSpec, scope: Scope) -> Perform:
-        cause = known(f"{key}.die", step.die or "", scope.glossary.book.definition.deaths, "one of the `deaths`")
+        cause = known(f"{key}.die", step.die or "", scope.file.deaths, "one of the `deaths`")
         scope.found.effects |= Effects(kills=frozenset([cause]))
         return lambda run, frame: run.die(cause, frame.rule, frame.here)
 
 
-# For each verb: the keys that it needs, and those that it may have.
-_VERBS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "then": ((), ()),
-    "do": ((), ()),
-    "let": (("be",), ()),
-    "roll": ((), ("dice", "check", "against", "plus", "called")),
-    "draw": ((), ("plus", "called")),
-    "lose": (("amount",), ()),
-    "gain": (("amount",), ()),
-    "set": (("to",), ()),
-    "wound": ((), ()),
-    "heal": ((), ()),
-    "enter": ((), ("lasts",)),
-    "leave": ((), ()),
-    "say": ((), ()),
-    "stop": ((), ()),
-    "die": ((), ()),
-}
-
-
 def _verb_of(key: str, step: StepSpec) -> str:
+    """Return a step's one verb. Raises a fault if the step's other keys do not go with that verb."""
     keys = [name for name, value in structs.asdict(step).items() if value is not None and name not in _ON_ANY_STEP]
     if len(verbs := [name for name in keys if name in _VERBS]) != 1:
         found = f"this has {names.listing(verbs)}" if verbs else f"they are {', '.join(_VERBS)}"
         raise fault(key, f"a step has exactly one verb: {found}")
-    needed, allowed = _VERBS[verbs[0]]
-    if missing := [name for name in needed if name not in keys]:
-        raise fault(key, f"`{verbs[0]}` needs `{missing[0]}`")
-    if stray := [name for name in keys if name not in (*verbs, *needed, *allowed)]:
-        raise fault(f"{key}.{stray[0]}", f"`{verbs[0]}` does not take it")
-    return verbs[0]
+    verb, needed = verbs[0], _NEEDS.get(verbs[0])
+    if needed and needed not in keys:
+        raise fault(key, f"`{verb}` needs `{needed}`")
+    if stray := [name for name in keys if name not in (verb, needed, *_MAY_HAVE.get(verb, ()))]:
+        raise fault(f"{key}.{stray[0]}", f"`{verb}` does not take it")
+    return verb
 
 
 def _given(value: Any) -> Any:
@@ -245,7 +227,7 @@ def _given(value: Any) -> Any:
 def _step(
     act: Perform, holds: Evaluate | None, other: Perform, where: Evaluate | None, rule: str | None, reads_states: bool
 ) -> Perform:
-    """Wrap a verb in the keys that any step may have."""
+    """Wrap a verb's `act` in the step's `if` (`holds`), `else` (`other`), `each` (`where`) and `rule`."""
 
     def once(run: Run, frame: Frame) -> bool | None:
         run.spend()
@@ -281,16 +263,15 @@ def _repeated(act: Perform, times: Callable[[Frame], int]) -> Perform:
 
 def _levels(name: str, scope: Scope) -> tuple[list[tuple[str, Evaluate]], bool]:
     """Compile a check's levels, the best first. Also return whether they look at the single dice."""
-    check, own = scope.glossary.book.definition.checks[name], Scope(scope.glossary, Access.SHEET)
+    check, own = scope.file.checks[name], Scope(scope.glossary, Access.SHEET)
     scope.glossary.book.used.add(("checks", name))
     own.define("roll", "roll")
     own.define("total", "number")
     own.define("target", "number")
     at = f"checks.{name}.levels"
     levels = [(well_named(at, it), formula(f"{at}.{it}", text, own, "flag")) for it, text in check.levels.items()]
-    return [*levels, (well_named(f"checks.{name}.otherwise", check.otherwise), lambda frame: True)], bool(
-        own.found.reads_faces
-    )
+    levels.append((well_named(f"checks.{name}.otherwise", check.otherwise), lambda frame: True))
+    return levels, bool(own.found.reads_faces)
 
 
 def _pool(key: str, typed: str | None, scope: Scope) -> PoolName:
@@ -318,8 +299,7 @@ def _health(key: str, scope: Scope) -> frozenset[PoolName]:
 
 def _state(key: str, typed: str, scope: Scope) -> tuple[str, bool]:
     """Return the name of a state that a step may enter or leave, and whether it is a location's."""
-    definition = scope.glossary.book.definition
-    states = definition.states | {f"here.{name}": it for name, it in definition.location.states.items()}
+    states = scope.file.states | {f"here.{name}": it for name, it in scope.file.location.states.items()}
     state = states[known(key, typed.replace("_", "-"), states, "a state")]
     if state.while_ is not None:
         raise fault(key, f"{typed} holds by its `while`, so no step can enter or leave it: give it `when` or `until`")

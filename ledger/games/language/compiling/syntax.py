@@ -15,7 +15,7 @@ _SHORTHAND = re.compile(
     | \b(?P<count>[0-9]*)d(?P<sides>[0-9]+)\b
     | \b(?P<time>(?:[0-9]+[dhms])+)\b
     | (?<![.\w])(?P<unit>second|minute|hour|day|turn)s?\b
-    | (?P<muddle>\b[0-9]+[A-Za-z_]\w*)""",
+    | (?P<malformed>\b[0-9]+[A-Za-z_]\w*)""",
     re.VERBOSE,
 )
 _AFTER_A_VALUE = re.compile(r"(?:\)|\b(?!(?:and|or|not|if|else|in)\b)\w+)\s*$")
@@ -39,14 +39,14 @@ def parsed(formula: Formula) -> ast.expr:
 
 def _spelled_out(found: re.Match[str]) -> str:
     """Rewrite `2d6`, `1h30m` and `3 turns` as Python can parse them."""
-    if found["muddle"]:
+    if found["malformed"]:
         raise Invalid(f"{found[0]!r:.40} is not a number, dice such as 2d6, or a time such as 90s")
     if found["sides"]:
         return f"dice({int(found['count'] or 1)}, {int(found['sides'])})"
     if found["time"]:
         return str(sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"([0-9]+)(\w)", found["time"])))
     if unit := found["unit"]:
-        # `**` stands for this multiplication, since it binds tightly: `1h / 2 minutes` is 30.
+        # `2 minutes` becomes `2 ** 60`, which is compiled as a product. `**` binds tightly, so `1h / 2 minutes` is 30.
         times = "** " if _AFTER_A_VALUE.search(found.string[: found.start()]) else ""
         return times + ("turn" if unit == "turn" else str(_SECONDS[unit[0]]))
     return found[0]

@@ -78,10 +78,10 @@ class Action(NamedTuple, Generic[RunT]):
 
 
 class HitTable(NamedTuple):
-    """A body's table of locations, if it has one."""
+    """The dice that choose where a blow lands, and the location for each total."""
 
-    dice: Dice | None
-    table: dict[int, str]
+    dice: Dice
+    locations: dict[int, str]
 
 
 class Pool(NamedTuple):
@@ -98,7 +98,7 @@ class Book(Generic[RunT]):
     defaults: dict[str, Evaluate] = field(default_factory=dict)  # of the stats
     derived: dict[str, Evaluate] = field(default_factory=dict)  # those that follow from the sheet alone
     needs: list[Need] = field(default_factory=list)
-    bodies: dict[str, HitTable] = field(default_factory=dict)
+    hit_tables: dict[str, HitTable] = field(default_factory=dict)  # for each body that has `dice`
     pools: dict[PoolName, Pool] = field(default_factory=dict)  # the character's come first
     health: str | None = None  # the name of the character's pool of health
     local_health: str | None = None  # and that of each location's
@@ -110,7 +110,6 @@ class Book(Generic[RunT]):
     harm: Perform[RunT] | None = None  # what an affliction's damage does, if it is more than a wound
     harm_effects: Effects = NOTHING
     state_effects: dict[str, StateEffects] = field(default_factory=dict)
-    level_turns: dict[str, Effects] = field(default_factory=dict)  # what can turn each level's own formula true
     steps_do: Effects = NOTHING  # what all the steps of the file do together
     used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables and checks that a step names
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
