@@ -46,101 +46,104 @@ class FileStatus(Description, frozen=True, kw_only=True):
     penalties: dict[str, int]
 
 
-def _seen(book: Book, world: World, character: Character, location: str) -> dict[str, Any]:
-    level, levels = book.level_of(character, location), [it.name for it in book.levels]
-    gravity = levels.index(level) if level in levels else 0
-    # The levels are spread over the shades, of which the last is kept for what has killed.
-    shade = _SHADES[2 + round(3 * (gravity - 1) / max(1, len(levels) - 2))] if gravity else _SHADES[0]
-    conditions = _conditions(book, world, character, location)
-    return {
-        "kind": character.sheet.body[location],
-        "state": level,
-        "shade": shade,
-        "gravity": gravity,
-        "conditions": conditions,
-    }
+class _View:
+    """What is shown of one character at present. A `location` of None means the character as a whole."""
 
+    def __init__(self, book: Book, world: World, who: Character) -> None:
+        self.book, self.world, self.who = book, world, who
+        self.now = who.own_time(world.clock)
 
-def _shown(book: Book, character: Character, location: str | None) -> Iterator[tuple[Held, State]]:
-    for held in character.states.values():
-        if held.location == location and (state := book.states.get(held.name)) and not state.written.hidden:
-            yield held, state
+    def frame(self, location: str | None = None) -> Frame:
+        return Frame(self.who, self.world.rules, self.now, location)
 
+    def visible(self, location: str) -> dict[str, Any]:
+        """Return the fields of a `Part` that anyone can see, even of an NPC."""
+        level, levels = self.book.level_of(self.who, location), [it.name for it in self.book.levels]
+        gravity = levels.index(level) if level in levels else 0
+        # The levels from the second to the worst are spread evenly over shades 2 to 5.
+        shade = _SHADES[2 + round(3 * (gravity - 1) / max(1, len(levels) - 2))] if gravity else _SHADES[0]
+        kind, conditions = self.who.sheet.body[location], self.conditions(location)
+        return {"kind": kind, "state": level, "shade": shade, "gravity": gravity, "conditions": conditions}
 
-def _conditions(book: Book, world: World, character: Character, location: str | None) -> list[str]:
-    own = (held.name for held, state in _shown(book, character, location) if not state.is_level)
-    return sorted({*own, *shared.condition_names(world, character, location)})
+    def _shown_states(self, location: str | None) -> Iterator[tuple[Held, State]]:
+        for held in self.who.states.values():
+            if held.location == location and (state := self.book.states.get(held.name)) and not state.written.hidden:
+                yield held, state
 
+    def conditions(self, location: str | None) -> list[str]:
+        own = (held.name for held, state in self._shown_states(location) if not state.is_level)
+        return sorted({*own, *shared.condition_names(self.world, self.who, location)})
 
-def _marks(book: Book, world: World, character: Character, location: str | None) -> list[Mark]:
-    marks, now = [], character.own_time(world.clock)
-    for held, state in _shown(book, character, location):
-        frame, name = Frame(character, world.rules, now, location), plain(held.name)
-        costs = ", ".join(f"{plain(what)} {amount(frame):+}" for what, amount in state.penalties.items())
-        left = f" for {format_duration(held.until - now)}" if held.until else ""
-        signs = name + (f" ({costs})" if costs else "") + left + (f": {it}" if (it := state.written.signs) else "")
-        if character.death:
-            marks += [] if state.is_level else [Mark(name, name if location else "")]
-        elif state.is_level:
-            marks += [Mark("", signs)] if signs != name else []
-        else:
-            urgent = held.name in book.dangerous
-            marks.append(Mark(name, signs, "●" * urgent, f"● {name}" * urgent, urgency=int(urgent), outlined=urgent))
-    return [*marks, *shared.condition_marks(world, character, location)]
+    def marks(self, location: str | None) -> Iterator[Mark]:
+        """Yield a mark for each state and affliction. A level has one only if there is more to say than its name."""
+        frame = self.frame(location)
+        for held, state in self._shown_states(location):
+            name = plain(held.name)
+            costs = ", ".join(f"{plain(what)} {amount(frame):+}" for what, amount in state.penalties.items())
+            left = f" for {format_duration(held.until - self.now)}" if held.until else ""
+            signs = name + (f" ({costs})" if costs else "") + left + (f": {it}" if (it := state.written.signs) else "")
+            if state.is_level:
+                if signs != name and not self.who.death:
+                    yield Mark("", signs)
+            elif self.who.death:
+                yield Mark(name, name if location else "")
+            elif held.name in self.book.dangerous:
+                yield Mark(name, signs, "●", f"● {name}", urgency=1, outlined=True)
+            else:
+                yield Mark(name, signs)
+        yield from shared.condition_marks(self.world, self.who, location)
+
+    def pools(self, location: str | None) -> dict[str, PoolStatus]:
+        own = _own_pools(self.who, location)
+        return {name: PoolStatus(self.who.pool(location, name), it.max) for name, it in own.items()}
+
+    def gauges(self, location: str | None) -> Iterator[Gauge]:
+        """Yield a gauge for each pool that is in use or that the file wants `shown`, health first."""
+        who = self.who
+        for name, capacity in sorted(_own_pools(who, location).items(), key=lambda it: not it[1].health):
+            value, most, moved = who.pool(location, name), capacity.max, who.offset(location, name)
+            wanted = not location and (capacity.health or self._is_shown(None, name))
+            if moved or wanted or capacity.start:
+                label, reading = words.called(self.book, location, name), words.reading(value, most, "/")
+                # A location's bar fills as it is hurt.
+                share = min(1, who.lost(location, name) / most) if location and most else None
+                brief = f"{plain(name)} {reading}" if moved or wanted else ""
+                yield Gauge(label, value, most, brief, "", share, f"{reading} {plain(name)}", harm=not capacity.start)
+
+    def _is_shown(self, location: str | None, name: str) -> bool:
+        pool = self.book.pools.get(PoolName(name, bool(location)))
+        return bool(pool and pool.shown and pool.shown(self.frame(location)))
+
+    def gauges_from_locations(self) -> Iterator[Gauge]:
+        """Yield a gauge for each pool of a location whose `shown` is true. These go beside the character's own."""
+        for (location, name), capacity in self.who.sheet.capacities.items():
+            if location and self._is_shown(location, name):
+                label = f"{plain(location)} {words.called(self.book, location, name)}"
+                value = self.who.pool(location, name)
+                yield Gauge(label, value, capacity.max, f"{label} {words.reading(value, capacity.max, '/')}")
+
+    def marks_of_pools(self, location: str) -> Iterator[Mark]:
+        """Yield a mark for each pool of a location that has changed, and that no gauge shows."""
+        for name in _own_pools(self.who, location):
+            if (
+                self.who.offset(location, name)
+                and name != self.book.local_health
+                and not self._is_shown(location, name)
+            ):
+                text = f"{words.called(self.book, location, name)} {self.who.pool(location, name)}"
+                yield Mark(text, text, aside=True)
+
+    def actions(self, location: str | None) -> Iterator[str]:
+        """Yield the actions that may apply now. A blow always does, and the needs of one with options are not known."""
+        for name, action in self.book.actions.items() if not self.who.death else ():
+            takes_a_location, always = action.written.location or name == HIT, name == HIT or action.written.options
+            attempt = Attempt(self.book, action, self.who, location)
+            if takes_a_location == bool(location) and (always or attempt.applies(self.world)):
+                yield name
 
 
 def _own_pools(character: Character, location: str | None) -> dict[str, Capacity]:
     return {slot.name: it for slot, it in character.sheet.capacities.items() if slot.location == location}
-
-
-def _pools(character: Character, location: str | None) -> dict[str, PoolStatus]:
-    own = _own_pools(character, location)
-    return {name: PoolStatus(character.pool(location, name), it.max) for name, it in own.items()}
-
-
-def _gauges(book: Book, frame: Frame, location: str | None) -> Iterator[Gauge]:
-    """Yield a gauge for each pool that is in use or that the file wants `shown`, health first."""
-    character = frame.who
-    for name, capacity in sorted(_own_pools(character, location).items(), key=lambda it: not it[1].health):
-        value, most, moved = character.pool(location, name), capacity.max, character.offset(location, name)
-        wanted = not location and (capacity.health or _is_shown(book, frame, None, name))
-        if moved or wanted or capacity.start:
-            label, reading = words.called(book, location, name), words.reading(value, most, "/")
-            # A location's bar fills as it is hurt.
-            share = min(1, character.lost(location, name) / most) if location and most else None
-            brief = f"{plain(name)} {reading}" if moved or wanted else ""
-            yield Gauge(label, value, most, brief, "", share, f"{reading} {plain(name)}", harm=not capacity.start)
-
-
-def _is_shown(book: Book, frame: Frame, location: str | None, name: str) -> bool:
-    pool = book.pools.get(PoolName(name, bool(location)))
-    return bool(pool and pool.shown and pool.shown(Frame(frame.who, frame.rules, frame.now, location)))
-
-
-def _shown_of_locations(book: Book, frame: Frame) -> Iterator[Gauge]:
-    """Yield the pools of locations that are `shown` with the character's own."""
-    for (location, name), capacity in frame.who.sheet.capacities.items():
-        if location and _is_shown(book, frame, location, name):
-            label, value = f"{plain(location)} {words.called(book, location, name)}", frame.who.pool(location, name)
-            yield Gauge(label, value, capacity.max, f"{label} {words.reading(value, capacity.max, '/')}")
-
-
-def _other_pools(book: Book, frame: Frame, location: str) -> list[Mark]:
-    """Return a mark for each pool of a location that has changed, and that no gauge shows."""
-    changed = (name for name in _own_pools(frame.who, location) if frame.who.offset(location, name))
-    others = (name for name in changed if name != book.local_health and not _is_shown(book, frame, location, name))
-    texts = (f"{words.called(book, location, name)} {frame.who.pool(location, name)}" for name in others)
-    return [Mark(text, text, aside=True) for text in texts]
-
-
-def _actions(book: Book, world: World, character: Character, location: str | None) -> Iterator[str]:
-    """Yield the actions that apply now to a location, or to the whole character."""
-    for name, action in book.actions.items():
-        fits = (action.written.location or name == HIT) == (location is not None) and not character.death
-        if fits and (
-            name == HIT or action.written.options or Attempt(book, action, character, location).applies(world)
-        ):
-            yield name
 
 
 def _for_json(value: object) -> object:
@@ -154,46 +157,43 @@ class FileDisplay(Display[World, Character]):
         self._book = book
 
     def describe(self, world: World, character: Character) -> FileStatus:
-        book, sheet = self._book, character.sheet
-        frame = Frame(character, world.rules, character.own_time(world.clock))
-        skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in sheet.stats)
+        book, stats, view = self._book, character.sheet.stats, _View(self._book, world, character)
+        skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in stats)
+        derived = {name: _for_json(value(view.frame())) for name, value in book.derived.items() if name not in stats}
         locations = {
             name: PooledPart(
-                **_seen(book, world, character, name),
-                gauge=next(_gauges(book, frame, name), None) if book.local_health else None,
-                marks=[*_marks(book, world, character, name), *_other_pools(book, frame, name)],
-                actions=(*_actions(book, world, character, name), "heal"),
-                pools=_pools(character, name),
+                **view.visible(name),
+                gauge=next(view.gauges(name), None) if book.local_health else None,
+                marks=[*view.marks(name), *view.marks_of_pools(name)],
+                actions=(*view.actions(name), "heal"),
+                pools=view.pools(name),
             )
             for name in character.locations
         }
         return FileStatus(
-            gauges=[*_gauges(book, frame, None), *_shown_of_locations(book, frame)],
-            marks=_marks(book, world, character, None),
-            tags=[f"{plain(name)} {sheet.stats[name]}" for name in skills],
-            conditions=_conditions(book, world, character, None),
-            actions=shared.likely_actions(character, [*_actions(book, world, character, None), "heal", "edit"]),
+            gauges=[*view.gauges(None), *view.gauges_from_locations()],
+            marks=list(view.marks(None)),
+            tags=[f"{plain(name)} {stats[name]}" for name in skills],
+            conditions=view.conditions(None),
+            actions=shared.likely_actions(character, [*view.actions(None), "heal", "edit"]),
             locations=locations,
-            stats=sheet.stats
-            | {name: _for_json(value(frame)) for name, value in book.derived.items() if name not in sheet.stats},
-            pools=_pools(character, None),
-            penalties=book.penalties(character, world.rules, frame.now),
+            stats=stats | derived,
+            pools=view.pools(None),
+            penalties=book.penalties(character, world.rules, view.now),
         )
 
     def glimpse(self, world: World, character: Character) -> Description:
         """Describe an NPC by the names of its states, and no more."""
-        book = self._book
+        view = _View(self._book, world, character)
 
         def marks(location: str | None) -> list[Mark]:
-            return [Mark(plain(name)) for name in _conditions(book, world, character, location)]
+            return [Mark(plain(name)) for name in view.conditions(location)]
 
-        locations = {
-            name: Part(**_seen(book, world, character, name), marks=marks(name)) for name in character.locations
-        }
-        return Description(locations=locations, marks=marks(None), conditions=_conditions(book, world, character, None))
+        locations = {name: Part(**view.visible(name), marks=marks(name)) for name in character.locations}
+        return Description(locations=locations, marks=marks(None), conditions=view.conditions(None))
 
     def plots(self, world: World, character: Character) -> list[Plot]:
-        """Chart health and each pool that has moved. With no total, health is the sum over the locations."""
+        """Chart health and each pool that has moved. If only locations have health, chart its sum."""
         book, plots = self._book, []
         for name, capacity in _own_pools(character, None).items():
             if capacity.health or (character.offset(None, name) and not book.pool(None, name).kept):
@@ -206,9 +206,8 @@ class FileDisplay(Display[World, Character]):
 
     def sample(self, world: World, character: Character, at: Seconds) -> Sample:
         own = {_sampled_as(name): character.pool(None, name) for name in _own_pools(character, None)}
-        local = [
-            character.pool(*slot) for slot, it in character.sheet.capacities.items() if it.health and slot.location
-        ]
+        capacities = character.sheet.capacities
+        local = [character.pool(*slot) for slot, it in capacities.items() if it.health and slot.location]
         return sample_of(at, own | ({"health": sum(local)} if local else {}))
 
 
