@@ -12,6 +12,7 @@ from ledger.games.common import conditions
 from ledger.games.common.medics import implied_medics, medic_named
 from ledger.games.language import inputs, machines
 from ledger.games.language.compiling.ranges import table_of
+from ledger.games.language.inputs import CommandField, optional
 from ledger.games.language.play import Action, Book, Character, Frame, Game, Run, Scene, World
 from ledger.games.language.play.book import HitTable
 from ledger.games.language.play.events import Acted, part
@@ -60,6 +61,11 @@ class Attempt(NamedTuple):
         treatable = self.patient.ended_by("treat") if self.action.name in self.book.care else []
         return [held for held in treatable if None in (held.location, self.location) or held.location == self.location]
 
+    @property
+    def location_to_name(self) -> str | None:
+        """The location as a command or a sentence gives it, which is not at all if the body has only one."""
+        return self.location if len(self.patient.locations) > 1 else None
+
     def obstacle(self, world: World) -> Refused | None:
         """Return why the action's steps cannot be done now, or None."""
         frame, name, action = self.frame(world), self.patient.name, self.action
@@ -67,9 +73,8 @@ class Attempt(NamedTuple):
             why = filled(unmet.refusal, name, self.location, self.medic.name if self.medic else None)
             return Refused(why, reveals=[name] if unmet.secret else [])
         if action.written.once_per_wound and not self.wound:
-            return Refused(
-                f"{part(name, self.location)} has no wound that {names.plain(action.name)} has not been tried on"
-            )
+            where = part(name, self.location)
+            return Refused(f"{where} has no wound that {names.plain(action.name)} has not been tried on")
         return None
 
     def applies(self, world: World) -> bool:
@@ -78,7 +83,7 @@ class Attempt(NamedTuple):
 
 def register(game: Game, book: Book) -> None:
     for name, action in book.actions.items():
-        kind = inputs.command_type(name, action.written.help, _example(book, action), _fields(book, action))
+        kind = inputs.command_type(name, action.written.help, _example(book, action), _fields(action))
         kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
         kind.calls_for = action.written.medic
         game.play.decides(kind, instead=True)(partial(_hit if name == HIT else _act, book, action))
@@ -86,31 +91,26 @@ def register(game: Game, book: Book) -> None:
     game.play.resolvers["medic"] = lambda world, typed, patient: typed and world.character(typed).name
 
 
-def _fields(book: Book, action: Action) -> list[inputs.CommandField]:
-    it = action.written
-    fields: list[inputs.CommandField] = [("name", Name, NODEFAULT)]
-    if action.name == HIT:
-        where = argument(
-            "The location. Left out, the game's rules choose it.", "LOCATION", "location", keywords=(ROLLED,)
-        )
-        fields += [("location", Annotated[Word | None, where], None), ("damage", Damage, NODEFAULT)]
+def _fields(action: Action) -> list[CommandField]:
+    it, is_hit = action.written, action.name == HIT
+    fields = [CommandField("name", Name, NODEFAULT)]
+    if is_hit:
+        help = "The location. Left out, the game's rules choose it."
+        fields.append(optional("location", Word, argument(help, "LOCATION", "location", keywords=(ROLLED,))))
+        fields.append(CommandField("damage", Damage, NODEFAULT))
     elif it.location:
-        where = argument("The location. Not needed where only one fits.", "LOCATION", "location")
-        fields.append(("location", Annotated[Word | None, where], None))
+        help = "The location. Not needed where only one fits."
+        fields.append(optional("location", Word, argument(help, "LOCATION", "location")))
     fields += [inputs.field_of(name, each) for name, each in it.options.items()]
-    if action.name == HIT:
-        fields += [
-            ("weapon", Annotated[Word | None, option("The weapon, as a label.", "TEXT", "line")], None),
-            ("by", Annotated[Word | None, option("Who or what dealt it.", "WHO", "line")], None),
-            ("ignore_armor", Annotated[bool, option("Armour does not count.")], False),
-        ]
+    if is_hit:
+        fields.append(optional("weapon", Word, option("The weapon, as a label.", "TEXT", "line")))
+        fields.append(optional("by", Word, option("Who or what dealt it.", "WHO", "line")))
+        fields.append(CommandField("ignore_armor", Annotated[bool, option("Armour does not count.")], False))
     if it.medic:
-        fields.append(
-            ("medic", Annotated[Word | None, option("The medic; left out, the best.", "NAME", "medic")], None)
-        )
-    for name, called in (({"location": "location's dice"} if action.name == HIT else {}) | action.rolls).items():
-        meta = option(f"The {called}, as thrown at the table and before any bonus.", "N")
-        fields.append((f"{in_formulas(name)}_roll", Annotated[Number | None, meta], None))
+        fields.append(optional("medic", Word, option("The medic; left out, the best.", "NAME", "medic")))
+    for name, called in (({"location": "location's dice"} if is_hit else {}) | action.rolls).items():
+        help = f"The {called}, as thrown at the table and before any bonus."
+        fields.append(optional(f"{in_formulas(name)}_roll", Number, option(help, "N")))
     return fields
 
 
@@ -118,7 +118,9 @@ def _example(book: Book, action: Action) -> str:
     if action.name == HIT:
         return "hit Ann 1d8+1 --by Orc"
     locations = next(iter(book.definition.bodies.values())).locations
-    words = [action.name, "Ann", *[next(iter(locations))] * (action.written.location and len(locations) > 1)]
+    words = [action.name, "Ann"]
+    if action.written.location and len(locations) > 1:
+        words.append(next(iter(locations)))
     for name, it in action.written.options.items():
         value = it.choices[0] if it.choices else "1d6" if it.type == "dice" else str(min(max(5, it.least), it.most))
         words += [value] if it.argument else [f"--{name}", value] if it.required and it.type != "flag" else []
@@ -144,13 +146,13 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     attempt, resolved = Attempt(book, action, patient, None, medic, _values(action, command)), {}
     if action.written.location:
         attempt = _placed(scene, attempt, command.location)
-        resolved["location"] = attempt.location if len(patient.locations) > 1 else None
+        resolved["location"] = attempt.location_to_name
     if not attempt.afflictions and (obstacle := attempt.obstacle(scene.world)):
         raise obstacle
     scene.command = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
     recorded = len(scene.events)
     carry_out(scene, attempt, _typed_rolls(action, command))
-    if medic and len(scene.events) == recorded + 1:
+    if medic and len(scene.events) == recorded + 1:  # nothing followed the `Acted`
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
 
 
@@ -159,13 +161,14 @@ def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int
     book, action, patient, medic = attempt.book, attempt.action, attempt.patient, attempt.medic
     run, frame = Run(scene, book, patient, machines.cause_of(book, action), origin), attempt.frame(scene.world)
     possible = not attempt.obstacle(scene.world)
-    frame.throw, run.typed, run.tending, run.unsettled = run.roll, typed, attempt.wound if possible else None, False
+    frame.throw, run.typed, run.tending = run.roll, typed, attempt.wound if possible else None
+    run.unsettled = False  # the last command left the states up to date
     tone = "care" if action.name in book.care else "plain"
     told = {"tone": tone, "audience": "party", "medic": medic and medic.name} | details
     run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
     if possible:
-        with revealing(*(it.name for it in (patient, medic) if it)):  # a roll's range may go by either sheet
+        with revealing(*(it.name for it in (patient, medic) if it)):  # a refused roll may give away either sheet
             action.perform(run, frame)
     run.unsettled = True
     run.finish(breaks_rest=action.name == HIT)
@@ -198,8 +201,10 @@ def _placed(scene: Scene, attempt: Attempt, location: str | None) -> Attempt:
     fitting = [each for each in every if each.obstacle(scene.world) is None]
     if len(fitting) > 1:
         raise Refused(f"say where: {names.listing([str(each.location) for each in fitting], 'or')}", field="location")
-    if found := fitting or [each for each in every if each.afflictions] or every * (len(every) == 1):
+    if found := fitting or [each for each in every if each.afflictions]:
         return found[0]
+    if len(every) == 1:  # its own obstacle will make a better refusal
+        return every[0]
     raise Refused(f"no location of {patient.name} can take {names.plain(attempt.action.name)} now", field="location")
 
 
@@ -212,6 +217,7 @@ def _medic(scene: Scene, action: Action, patient: Character, named: str | None) 
 
 
 def _values(action: Action, command: Any) -> dict[str, Any]:
+    """Return the options that were typed, as formulas read them."""
     values = {}
     for name, it in action.written.options.items():
         if (typed := inputs.given_in(command, name)) is not None:

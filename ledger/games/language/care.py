@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from math import inf
+from typing import NamedTuple
 
 from ledger.engine.dice import LoadedCup, ends_of_dice
 from ledger.engine.forecast import at_worst, time_left
@@ -18,6 +19,13 @@ from ledger.games.language.welfare import is_better_off
 from ledger.model import names
 from ledger.model.commands import Command
 from ledger.model.facts import Condition
+
+
+class TriedRemedy(NamedTuple):
+    """A remedy that has been tried in memory, and the world that it left."""
+
+    attempt: Attempt
+    after: World
 
 
 def register(game: Game, book: Book) -> None:
@@ -38,15 +46,13 @@ def register(game: Game, book: Book) -> None:
                 yield Due(max(scene.now, medic.busy_until), partial(_attend, book, scene))
 
 
-def worth_trying(
-    book: Book, world: World, patient: Character, medics: list[Character]
-) -> Iterator[tuple[Attempt, World]]:
-    """Yield each remedy that would leave the patient better off if its checks went well, with the world after it.
+def worth_trying(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[TriedRemedy]:
+    """Yield each remedy that would leave the patient better off if its checks went well.
 
-    Last come those that would end an affliction and change nothing else, one for each affliction that is left.
+    Then, for each affliction that none of those ends, yield one remedy that would end it and change nothing else.
     """
-    treating: list[tuple[Attempt, World]] = []
-    treated: list[Condition] = []
+    harmless: list[TriedRemedy] = []
+    ended: list[Condition] = []
     for attempt in _attempts(book, world, patient, medics):
         for plain in reversed(ends_of_dice(world)):  # a roll that is no check may be good when high, or when low
             trial = Scene(world, 0, LoadedCup(max, plain))
@@ -55,15 +61,15 @@ def worth_trying(
             except Refused:
                 continue
             if (after.offsets, after.states, after.life) == (patient.offsets, patient.states, patient.life):
-                treating.append((attempt, trial.world))
+                harmless.append(TriedRemedy(attempt, trial.world))
             elif is_better_off(book, world, trial.world, patient.name):
-                treated += attempt.afflictions
-                yield attempt, trial.world
+                ended += attempt.afflictions
+                yield TriedRemedy(attempt, trial.world)
                 break
-    for attempt, then in sorted(treating, key=lambda it: not book.heals(it[0].action.effects)):
-        if any(held not in treated for held in attempt.afflictions):
-            treated += attempt.afflictions
-            yield attempt, then
+    for tried in sorted(harmless, key=lambda it: not book.heals(it.attempt.action.effects)):  # those that heal first
+        if any(held not in ended for held in tried.attempt.afflictions):
+            ended += tried.attempt.afflictions
+            yield tried
 
 
 def _attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:
@@ -78,14 +84,14 @@ def _attempts(book: Book, world: World, patient: Character, medics: list[Charact
 
 def as_command(world: World, attempt: Attempt) -> Command:
     assert attempt.medic
-    where = {"location": attempt.location} if attempt.location and len(attempt.patient.locations) > 1 else {}
+    where = {"location": attempt.location} if attempt.location_to_name else {}
     return world.game.commands[attempt.action.name](name=attempt.patient.name, medic=attempt.medic.name, **where)
 
 
 def _remedies(book: Book, case: Case[World, Character]) -> Iterator[Remedy]:
     for attempt, _ in worth_trying(book, case.world, case.patient, case.at_hand):
         assert attempt.medic
-        name, where = attempt.action.name, attempt.location if len(case.patient.locations) > 1 else None
+        name, where = attempt.action.name, attempt.location_to_name
         text = names.plain(name) + (f" on the {names.plain(where)}" if where else "")
         given = [as_command(case.world, attempt)]
         found = medics_remedy(case, attempt.medic, f"{name} {where}", text, given, *book.definition.deaths)
@@ -101,21 +107,18 @@ def _attend(book: Book, scene: Scene) -> None:
     attempt = _most_urgent(scene.world, options)
     assert attempt.medic
     scene.record(Attended(scene.now, "G11", attempt.medic.name, scene.now + scene.rules.turn, tone="count"))
-    # It is traced to what it tends, and not to the span, whose entry changes if it is cut in two.
+    # The care's origin is that of the wound or state that it tends. A span's entry would change if the span were cut.
     tended = filter(None, [attempt.wound, *attempt.patient.wounds, *attempt.patient.states.values()])
     carry_out(scene, attempt, {}, next((it.origin for it in tended), None))
     scene.stirred.append(attempt.patient)
 
 
-def _most_urgent(world: World, options: list[tuple[Attempt, World]]) -> Attempt:
-    """Choose whoever could die soonest, and of their remedies the one that would gain the most time."""
-
-    def death(then: World, attempt: Attempt) -> float:
-        return time_left(at_worst(then, attempt.patient.name))
-
+def _most_urgent(world: World, options: list[TriedRemedy]) -> Attempt:
+    """Choose the patient who could die soonest, and of their remedies the one that would gain the most time."""
     if len(options) == 1:
-        return options[0][0]
-    by_patient = {attempt.patient.name: attempt for attempt, _ in options}
-    soonest, _, name = min((death(world, it), it.patient.order, name) for name, it in by_patient.items())
-    theirs = [each for each in options if each[0].patient.name == name]
-    return (theirs[0] if soonest == inf else max(theirs, key=lambda each: death(each[1], each[0])))[0]
+        return options[0].attempt
+    order = {it.attempt.patient.name: it.attempt.patient.order for it in options}
+    soonest, _, name = min((time_left(at_worst(world, name)), order[name], name) for name in order)
+    theirs = [it for it in options if it.attempt.patient.name == name]
+    best = theirs[0] if soonest == inf else max(theirs, key=lambda it: time_left(at_worst(it.after, name)))
+    return best.attempt

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import NODEFAULT, Meta, Struct, defstruct, field, structs
 
@@ -16,15 +16,18 @@ from ledger.model.commands.fields import fields_of
 from ledger.model.dice import parse_dice
 from ledger.model.house_rules.readers import NONE
 
-CommandField: TypeAlias = tuple[str, Any, Any]  # its name, its type and its default
 
-
-class GamesField(NamedTuple):
-    """The field of a stat or an option that the file has named."""
+class CommandField(NamedTuple):
+    """A field of a command: a stat or an option `from_file`, or else one of Wound Ledger's own."""
 
     name: str
     type: Any
     default: Any
+    from_file: bool = False
+
+
+def optional(name: str, kind: Any, meta: Meta) -> CommandField:
+    return CommandField(name, Annotated[kind | None, meta], None)
 
 
 def command_type(name: str, help: str, example: str, fields: list[CommandField], base: type[Command] = Command) -> Any:
@@ -33,27 +36,25 @@ def command_type(name: str, help: str, example: str, fields: list[CommandField],
     return defstruct(title, declared(base, fields), bases=(base,), namespace=own, tag=name, kw_only=True, frozen=True)
 
 
-def declared(base: type[Struct], fields: list[CommandField]) -> list[CommandField]:
-    """Return the fields to declare in a subclass, so that the game's keep their keys whatever a later release adds.
+def declared(base: type[Struct], fields: list[CommandField]) -> list[tuple[str, Any, Any]]:
+    """Return some fields as `defstruct` takes them, for a subclass of `base`.
 
-    One of ours whose key the game has taken is still there, as `--ledger-side` in place of `--side`.
+    A later release may add a field with a name that a file already uses. Then the file's field keeps the key, and Wound
+    Ledger's keeps the attribute: `--side` is stored in `side_`, and `--ledger-side` in `side`.
     """
-    games = {it[0] for it in fields if isinstance(it, GamesField)}
-    ours = {it[0] for it in fields if not isinstance(it, GamesField)} | set(dir(base))
-    inherited = [(it.name, it.type, it.default) for it in structs.fields(base) if it.name in games]
-
-    def renamed(name: str, *, is_games: bool) -> tuple[str, str]:
-        if is_games:
-            return f"{name}_" if name in ours else name, name
-        return name, f"ledger_{name}" if name in games else name
-
-    named = ((*renamed(it[0], is_games=isinstance(it, GamesField)), *it[1:]) for it in (*fields, *inherited))
-    return [(attribute, kind, field(default=default, name=key)) for attribute, key, kind, default in named]
+    in_the_file = {it.name for it in fields if it.from_file}
+    ours = {it.name for it in fields if not it.from_file} | set(dir(base))
+    inherited = [CommandField(it.name, it.type, it.default) for it in structs.fields(base) if it.name in in_the_file]
+    declarations = []
+    for it in (*fields, *inherited):
+        attribute = f"{it.name}_" if it.from_file and it.name in ours else it.name
+        key = f"ledger_{it.name}" if not it.from_file and it.name in in_the_file else it.name
+        declarations.append((attribute, it.type, field(default=it.default, name=key)))
+    return declarations
 
 
-def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> GamesField:
+def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> CommandField:
     """Return the field for an input. When `editing` a sheet, any can be left out, and a flag can be turned off."""
-    kind: Any
     kind, metavar = _type_of(it)
     role: Any = "words" if it.type == "words" else None
     if isinstance(it, schema.OptionSpec) and it.argument:
@@ -63,16 +64,20 @@ def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> Games
         choices = f" Choose from {', '.join(it.choices)}." if it.choices and metavar else ""
         usual = f" Default: {it.default}." if it.default is not None and "left out" not in it.meaning else ""
         meta = option(it.meaning + choices + usual, metavar, role, also=also, printed=printed, listed=tuple(it.choices))
+    default: Any = None
     if it.required and not editing and it.type != "flag":
-        return GamesField(in_formulas(name), Annotated[kind, meta], NODEFAULT)
-    if it.type == "words":
-        return GamesField(in_formulas(name), Annotated[kind, meta], ())
-    if it.type == "flag" and not editing and it.default is None:
-        return GamesField(in_formulas(name), Annotated[bool, meta], False)
-    return GamesField(in_formulas(name), Annotated[kind | None, meta], None)
+        default = NODEFAULT
+    elif it.type == "words":
+        default = ()
+    elif it.type == "flag" and not editing and it.default is None:
+        default = False
+    else:
+        kind = kind | None
+    return CommandField(in_formulas(name), Annotated[kind, meta], default, from_file=True)
 
 
 def _type_of(it: schema.InputSpec) -> tuple[Any, str | None]:
+    """Return an input's type, and the word that stands for its value in the help."""
     if isinstance(it, schema.StatSpec) and it.per_location:
         return Number | Text, "SPEC"
     match it.type:

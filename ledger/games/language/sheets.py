@@ -14,6 +14,7 @@ from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.games.language import inputs
 from ledger.games.language.compiling.ranges import table_of
 from ledger.games.language.compiling.scope import STORED_AS
+from ledger.games.language.inputs import CommandField, command_type, optional
 from ledger.games.language.play import Book, Character, Frame, Game, HouseRules, Run, Scene, health
 from ledger.games.language.play.book import Pool
 from ledger.games.language.play.events import SheetRefitted
@@ -35,30 +36,38 @@ _BODY_HELP = "Another body: {}, or a list such as head:head:1-4,tail:limb:5-20, 
 
 def register(game: Game, book: Book) -> None:
     stats, bodies = book.definition.stats, book.definition.bodies
-    body: list[inputs.CommandField] = []
+    body = []
     if len(bodies) > 1 or any(len(each.locations) > 1 for each in bodies.values()):
         ready = ", ".join(dict.fromkeys([*bodies, *BODIES]))
-        body.append(("body", Annotated[Text | None, option(_BODY_HELP.format(ready), "BODY")], None))
+        body.append(optional("body", Text, option(_BODY_HELP.format(ready), "BODY")))
     fields = [*(inputs.field_of(name, stat) for name, stat in stats.items()), *body]
     example = f"add Ann {book.definition.example or ''}".strip()
-    game.play.decides(inputs.command_type("add", "Add a character.", example, fields, NewCharacter))(
-        partial(_add, book)
-    )
 
-    optional = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
-    fields = [("name", Name, NODEFAULT), *optional, ("npc", Annotated[bool | None, option(NPC_HELP)], None)]
+    @game.play.decides(command_type("add", "Add a character.", example, fields, NewCharacter))
+    def _add(scene: Scene, command: Any) -> None:
+        joining.add_with(scene, command, _new_sheet(book, scene, command))
+        for name in command.newcomers:
+            scene.take(name)  # so that the states that hold from the start begin
+
+    changes = [inputs.field_of(name, stat, editing=True) for name, stat in stats.items()]
+    fields = [CommandField("name", Name, NODEFAULT), *changes, optional("npc", bool, option(NPC_HELP))]
     help = "Change a sheet. Damage stays, so a change can kill."
-    game.play.decides(inputs.command_type("edit", help, example.replace("add", "edit", 1), fields, SheetCommand))(
-        partial(_edit, book)
-    )
 
-    row: Any = defstruct("RosterRow", inputs.declared(CommonRow, [*optional, *body]), bases=(CommonRow,), kw_only=True)
+    @game.play.decides(command_type("edit", help, example.replace("add", "edit", 1), fields, SheetCommand))
+    def _edit(scene: Scene, command: Any) -> None:
+        if edit_alias_of_the_departed(scene, command):
+            return
+        character = scene.patient(command.name)
+        if command == type(command)(name=command.name):
+            raise Invalid("say what to change, with one of the options of `add`")
+        _change(book, scene, character, command)
+
+    row: Any = defstruct("RosterRow", inputs.declared(CommonRow, [*changes, *body]), bases=(CommonRow,), kw_only=True)
     rows = Annotated[tuple[row, ...], Meta(min_length=1, max_length=limits.CHARACTERS_IN_PLAY), option("A row each.")]
+    fields = [CommandField("rows", rows, NODEFAULT)]
     help = "Add a whole party, and update the sheets of those who are there already."
 
-    @game.play.decides(
-        inputs.command_type("add roster", help, "add --from party.csv", [("rows", rows, NODEFAULT)], Roster)
-    )
+    @game.play.decides(command_type("add roster", help, "add --from party.csv", fields, Roster))
     def _add_roster(scene: Scene, command: Any) -> None:
         joining.add_rows(scene, command.rows, partial(_new_sheet, book), partial(_change, book))
         for each in command.rows:
@@ -69,20 +78,14 @@ def register(game: Game, book: Book) -> None:
 
 
 def measures(book: Book) -> tuple[str, ...]:
-    """Return the stats by which a table or a stat block is known to be of characters."""
+    """Return the stats that say how much a character can take. Importing looks for them in a table or a stat block."""
     stats = book.definition.stats.items()
     numbers = ((name, it) for name, it in stats if it.type == "number" and not it.medic)
     return tuple(in_formulas(name) for name, it in numbers if not it.per_location or name == book.local_health)
 
 
-def _add(book: Book, scene: Scene, command: Any) -> None:
-    joining.add_with(scene, command, _new_sheet(book, scene, command))
-    for name in command.newcomers:
-        scene.take(name)  # so that the states that hold from the start begin
-
-
 def _new_sheet(book: Book, scene: Scene, given: Any) -> Sheet:
-    """Make a sheet of an `add`, or of a roster's row."""
+    """Make a new character's sheet from an `add`, or from a roster's row."""
     stats = book.definition.stats.items()
     if lacks := next((name for name, it in stats if it.required and inputs.given_in(given, name) is None), None):
         raise Invalid(f"{given.name} needs ", Option(in_formulas(lacks)))
@@ -92,6 +95,7 @@ def _new_sheet(book: Book, scene: Scene, given: Any) -> Sheet:
 
 
 def _blank(book: Book, spec: str | None) -> Sheet:
+    """Return a sheet that has only a body: the one that `--body` gives, or else the file's first."""
     bodies = book.definition.bodies
     if (build := names.slug(spec) if spec else next(iter(bodies))) in bodies:
         return Sheet({name: place.kind for name, place in bodies[build].locations.items()}, build=build)
@@ -105,17 +109,8 @@ def _own_body(spec: str) -> Sheet:
     body = joining.read_body(",".join(":".join(part[:2]) for part in parts))
     table = {names.slug(part[0]): ":".join(part[2:]).strip() for part in parts if len(part) > 2}
     if table:
-        table_of(table)
+        table_of(table)  # refuses a hole or an overlap
     return Sheet(body, table=table)
-
-
-def _edit(book: Book, scene: Scene, command: Any) -> None:
-    if edit_alias_of_the_departed(scene, command):
-        return
-    character = scene.patient(command.name)
-    if command == type(command)(name=command.name):
-        raise Invalid("say what to change, with one of the options of `add`")
-    _change(book, scene, character, command)
 
 
 def _change(book: Book, scene: Scene, character: Character, command: Any) -> None:
@@ -161,10 +156,12 @@ def _keep_within_bounds(book: Book, scene: Scene, character: Character) -> None:
 
 
 def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sheet:
+    """Return a sheet with the stats that a command gives. Raises `Invalid` if that breaks one of the file's `needs`."""
     given = {name: sheet.stats[name] for name in sheet.given}
     for name, stat in book.definition.stats.items():
         typed = inputs.given_in(command, name)
-        if typed is None or (typed is False and name not in sheet.stats and stat.default is None):
+        is_flag_left_off = typed is False and name not in sheet.stats and stat.default is None
+        if typed is None or is_flag_left_off:
             continue
         if stat.per_location:
             old = sheet.stats.get(name)
@@ -186,11 +183,11 @@ def _with_options(text: str, book: Book) -> Iterator[str | Option]:
 def worked_out(book: Book, rules: HouseRules, sheet: Sheet, given: Mapping[str, StatValue]) -> Sheet:
     """Return the sheet with these stats, the defaults of the others, and the capacity of each pool."""
     stats, written = dict(given), book.definition.stats
-    frame = _frame(sheet := structs.replace(sheet, stats=stats, pools={}), rules)  # each formula sees those before it
+    sheet = structs.replace(sheet, stats=stats, pools={})  # filled in place, so each formula sees the earlier results
     for name, default in book.defaults.items():
         if name not in stats and written[name].per_location:
             stats[name] = {location: default(_frame(sheet, rules, location)) for location in sheet.body}
-        elif name not in stats and (value := default(frame)) is not NO_DICE:
+        elif name not in stats and (value := default(_frame(sheet, rules))) is not NO_DICE:
             stats[name] = value.label if isinstance(value, Dice) else value
     for location in (None, *sheet.body):
         for (name, local), pool in book.pools.items():

@@ -13,9 +13,9 @@ from ledger.games.language.timers import run_timer
 
 
 def is_better_off(book: Book, before: World, after: World, name: str) -> bool:
-    """The gravest of the `_ills` that differs decides. Whatever puts a death off is worth any of them.
+    """Return whether care has lessened the gravest of the `_ills` that it changed, or else has put a death off.
 
-    Afflictions are left out, since any care ends them: one is no reason to choose care that does harm.
+    Afflictions are not counted. Any care ends them, so ending one is no reason to choose care that does harm.
     """
     if name not in after.playing:
         return False
