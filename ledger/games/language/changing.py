@@ -1,7 +1,6 @@
 """Changes to the rules in the middle of a campaign: `games use`, and house rules that a sheet depends on."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import zip_longest
 
 from msgspec import structs
@@ -11,7 +10,7 @@ from ledger.errors import Refused
 from ledger.games.common import bookkeeping
 from ledger.games.language import sheets
 from ledger.games.language.effects import PoolName
-from ledger.games.language.play import Book, Character, Game, Held, HouseRules, Run, Scene, Trigger, World
+from ledger.games.language.play import Book, Character, Frame, Game, Held, HouseRules, Run, Scene, Trigger, World
 from ledger.games.language.play.events import GameChanged, StateChanged
 from ledger.model import commands, names
 from ledger.model.commands.setup import UseGame
@@ -49,33 +48,30 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
         for character in scene.everyone():
             adapt(new_book, scene, character, before)
 
-    game.play.decides(commands.SetHouseRules, instead=True)(partial(_set_house_rules, book))
-
-
-def _set_house_rules(book: Book, scene: Scene, command: commands.SetHouseRules) -> None:
-    rules = scene.rules
-    bookkeeping.set_house_rules(scene, command)
-    for character in scene.everyone():
-        adapt(book, scene, character, (book, rules))
+    @game.play.decides(commands.SetHouseRules, instead=True)
+    def _set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
+        before = book, scene.rules
+        bookkeeping.set_house_rules(scene, command)
+        for character in scene.everyone():
+            adapt(book, scene, character, before)
 
 
 def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, HouseRules] | None = None) -> None:
     """Fit a character to the game and the house rules as they now are, given what they were `before`.
 
-    A state goes on from when it began, by the timers that it now has.
+    A held state keeps the time at which it began, and takes the timers that the file now gives it.
     """
     sheets.refit(book, scene, character)
     run = Run(scene, book, character, REFITTED)
     for held in list(character.states.values()):
-        trigger = Trigger.RESTATE_LEVEL if character.levels.get(held.location or "") == held.name else Trigger.RESTATE
+        trigger = Trigger.RESTATE_LEVEL if character.is_level(held) else Trigger.RESTATE
         if not _has_state(book, character, held):
             run.record(StateChanged, "G8", held.location, trigger, held.name, tone="count")
             continue
         state = book.states[held.name]
         fresh = structs.replace(held, unconscious=state.written.unconscious, incapacitated=state.written.incapacitated)
-        if len(held.timers) != len(state.timers) or (
-            before and _timing(*before, run, held) != _timing(book, scene.rules, run, held)
-        ):
+        timing_changed = before and _timing(*before, run, held) != _timing(book, scene.rules, run, held)
+        if timing_changed or len(held.timers) != len(state.timers):
             fresh = structs.replace(fresh, timers=tuple(_retimed(run, held)))
         if fresh != held:
             run.restate(fresh, trigger)
@@ -89,17 +85,15 @@ def fit(book: Book, scene: Scene, character: Character) -> None:
 
 
 def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]:
-    """Return each timer's length under these rules or, if it is rolled, its formula."""
-    state, frame = book.states[held.name], run.frame("", held.location)
-    frame.rules = rules
-    timers = zip(state.timers, state.written.timers, strict=True)
-    return [(it.cadence, getattr(written, it.cadence) if it.rolled else it.length(frame)) for it, written in timers]
+    """Return a value that differs if a state's timers do: each one's length or, if that is rolled, its formula."""
+    frame = Frame(run.who, rules, run.scene.now, held.location)
+    return [(it.cadence, it.written_length if it.rolled else it.length(frame)) for it in book.states[held.name].timers]
 
 
 def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
-    """Yield the new length of each timer. One that would be overdue is due in a second, and none fires twice."""
+    """Yield the new length of each timer. An `after` that is now overdue fires in a second, unless it has fired."""
     state, age = run.book.states[held.name], run.scene.now - held.since
-    lengths = run.held(state, held.location, held.since, None).timers
+    lengths = run.new_held(state, held.location, held.since, None).timers
     for timer, length, old in zip_longest(state.timers, lengths, held.timers[: len(lengths)]):
         if timer.cadence != "after":
             yield length
@@ -108,10 +102,11 @@ def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
 
 
 def _has_state(book: Book, character: Character, held: Held) -> bool:
-    state, is_level = book.states.get(held.name), character.levels.get(held.location or "") == held.name
+    """Return whether a game has a state that is held, and of the same kind. The unhurt level cannot be held."""
+    state = book.states.get(held.name)
     if state is None or (book.levels and state is book.levels[0]):
         return False
-    return state.local == (held.location is not None) and state.is_level == is_level
+    return state.local == (held.location is not None) and state.is_level == character.is_level(held)
 
 
 def _dropped(book: Book, character: Character) -> Iterator[str]:

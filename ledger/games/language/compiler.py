@@ -30,7 +30,7 @@ def compiled(text: str) -> Game:
 
 
 def linted(text: str, played: str | None) -> Game:
-    """Compile a new file, and refuse any fault that `lint` finds, unless the text that is `played` has it too."""
+    """Compile a new file, and refuse what `lint` finds in it. A fault that the `played` text has already is allowed."""
     game, book = _load(text.removeprefix("\ufeff").replace("\r\n", "\n"))
     allowed = set(lint.faults(_load(played)[1])) if played else set()
     if found := next((it for it in lint.faults(book) if it not in allowed), None):

@@ -6,7 +6,7 @@ from functools import partial
 from ledger.engine.held import runs_out
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition
 from ledger.games.language import timers
-from ledger.games.language.effects import REST, RESTING, Effects, union
+from ledger.games.language.effects import NOTHING, REST, RESTING, Effects
 from ledger.games.language.play import (
     ABSENT,
     Action,
@@ -26,7 +26,7 @@ from ledger.model.commands import Arrive, Miracle, Return, Roster, SetHouseRules
 from ledger.model.commands.setup import SheetCommand, UseGame
 
 LADDER = "state"  # the name of the machine of a location's levels
-# After these, a character's sheet or the rules may be other than those that their states last followed.
+# These commands can change a sheet or the rules, so that a character's states no longer fit their formulas.
 _REFITS = SheetCommand, Roster, Arrive, Return, Miracle, SetHouseRules, UseGame
 
 
@@ -34,8 +34,9 @@ def register(game: Game, book: Book) -> None:
     if book.levels:
         book.machines = dict.fromkeys((level.name for level in book.levels), game.play.machine(_ladder(book)))
     for state in (it for it in book.states.values() if not it.is_level):
-        name = f"{state.name} (state)" if state.name in game.play.machines else state.name  # a later release's name
-        book.machines[state.name] = game.play.machine(_switch(book, state, name))
+        # A later release may have given the state's name to one of the shared machines.
+        name = f"{state.name} (state)" if state.name in game.play.machines else state.name
+        book.machines[state.name] = game.play.machine(_in_or_out(book, state, name))
     game.replay.moved_by(StateChanged)(partial(_move, book))
 
     @game.play.consequences.append
@@ -56,23 +57,30 @@ def cause_of(book: Book, action: Action) -> str:
 
 def _causes(book: Book) -> dict[str, Effects]:
     """Return each trigger of the ladder, with all that its actions and timers can do."""
+    causes = {
+        HIT: book.harm_effects | Effects(lowers=frozenset([REST])),
+        TREATED: NOTHING,
+        HEALED: _referees_effects(book),
+        RESTED: RESTING,
+        timers.WAITED: Effects(leaves=book.steps_do.expires),
+    }
+    for action in book.actions.values():
+        causes[cause_of(book, action)] |= action.effects
+    for timer in (timer for state in book.states.values() for timer in state.timers):
+        causes[timers.cause_of(timer)] |= timer.effects
+    return {cause: book.at_once(effects) for cause, effects in causes.items()}
+
+
+def _referees_effects(book: Book) -> Effects:
+    """Return what `heal` and `cure` can do. A pool goes back to its start, which is down unless it starts full."""
     restored = {name: it for name, it in book.pools.items() if it.written.health or not it.written.kept}
-    referees = Effects(
+    endable = (it for it in book.states.values() if not (it.is_level or it.by_formula))
+    return Effects(
         lowers=frozenset(name for name, it in restored.items() if it.start is not it.max or it.max is None),
         raises=frozenset(restored),
-        leaves=frozenset(name for name, it in book.states.items() if _referee_can_end(it)),
+        # `cure` ends any state that is shown, and `heal all` any that is not lasting.
+        leaves=frozenset(it.name for it in endable if not (it.written.hidden and it.written.lasting)),
     )
-    found = [(HIT, book.harm_effects | Effects(lowers=frozenset([REST]))), (HEALED, referees), (RESTED, RESTING)]
-    found += [(cause_of(book, action), action.effects) for action in book.actions.values()]
-    found += [(timers.cause_of(timer), timer.effects) for state in book.states.values() for timer in state.timers]
-    found += [(timers.WAITED, Effects(leaves=book.steps_do.expires))]
-    causes = HIT, TREATED, HEALED, RESTED, timers.WAITED
-    return {it: book.at_once(union(*(effects for cause, effects in found if cause == it))) for it in causes}
-
-
-def _referee_can_end(state: State) -> bool:
-    """`cure` ends any state that is shown, and `heal all` any that is not lasting, unless a formula holds it."""
-    return not (state.is_level or state.by_formula or (state.written.hidden and state.written.lasting))
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
@@ -102,7 +110,7 @@ def _is_last(place: int, holding: tuple[bool, ...]) -> bool:
     return holding[place] and not any(holding[place + 1 :])
 
 
-def _switch(book: Book, state: State, name: str) -> Machine[Scene, Character, Held, str]:
+def _in_or_out(book: Book, state: State, name: str) -> Machine[Scene, Character, Held, str]:
     def running(character: Character) -> list[Held]:
         return [held for held in character.states.values() if held.name == state.name]
 
@@ -124,7 +132,7 @@ def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
         yield Transition(Trigger.END, name, ABSENT, bool, str(getattr(written, "until", None) or "no longer so"))
     if state.by_formula:
         return
-    timed = name in steps.expires  # or else it can have an end only from an earlier version of the game
+    timed = name in steps.expires  # if not, the edges for a timed state serve only one from an earlier file
     if name in steps.enters:
         yield Transition(Trigger.ENTER, ABSENT, name)
         yield Transition(Trigger.ENTER, name, name, drawn=timed)

@@ -92,13 +92,13 @@ class _FileVitality(Vitality[Scene, World, Character]):
         yield from (Trouble(wound.origin, "wound", wound.location, wound.left) for wound in patient.wounds)
         for held in patient.states.values():
             state = self._book.states.get(held.name)
-            # A level only reflects the wounds, and most hidden states only keep the rules' books.
+            # A level only reflects the wounds, and a hidden state is usually bookkeeping.
             if state and (held.name in self._book.dangerous or not (state.is_level or state.written.hidden)):
                 kills = self._book.state_effects[held.name].timers.kills
                 yield Trouble(held.origin, held.name, held.location, kills=kills)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:
-        run = self._interval(scene, victim, held, roll, HIT)
+        run = self._run_of_affliction(scene, victim, held, roll, HIT)
         (frame := run.frame(held.rule, held.location)).values["amount"] = amount
         if self._book.harm:
             self._book.harm(run, frame)
@@ -114,7 +114,7 @@ class _FileVitality(Vitality[Scene, World, Character]):
         return bool(patient.lost(held.location, local)) if local else patient.hurt
 
     def heal(self, scene: Scene, patient: Character, held: Condition, amount: int, roll: Roll | None) -> None:
-        run = self._interval(scene, patient, held, roll, HEALED)
+        run = self._run_of_affliction(scene, patient, held, roll, HEALED)
         health.heal(run, run.frame(held.rule, held.location), amount)
         run.finish()
 
@@ -122,9 +122,9 @@ class _FileVitality(Vitality[Scene, World, Character]):
         attempts = (it for it, _ in care.worth_trying(self._book, world, patient, [medic]) if held in it.afflictions)
         return [care.as_command(world, it) for it in attempts][:1]
 
-    def _interval(self, scene: Scene, patient: Character, held: Condition, roll: Roll | None, cause: str) -> Run:
-        """Begin what an affliction does in one interval, by recording its roll."""
-        run, called = Run(scene, self._book, patient, cause, held.origin), f"roll for the {names.plain(held.name)}"
+    def _run_of_affliction(self, scene: Scene, who: Character, held: Condition, roll: Roll | None, cause: str) -> Run:
+        """Start a run for one interval of an affliction, and record the affliction's roll."""
+        run, called = Run(scene, self._book, who, cause, held.origin), f"roll for the {names.plain(held.name)}"
         if roll:
             run.record(CheckMade, held.rule, held.location, called, roll, tone="detail")
         return run

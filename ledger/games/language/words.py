@@ -8,6 +8,7 @@ from ledger.games.language.play import Book, Game, Trigger, events
 from ledger.games.language.play.events import HEAL, HEAL_ALL, part
 from ledger.games.language.schema import HIT
 from ledger.model import words
+from ledger.model.bodies import WHOLE_BODY
 from ledger.model.gametime import format_duration
 from ledger.model.names import plain
 
@@ -25,9 +26,7 @@ def register(game: Game, book: Book) -> None:
     game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
     game.words.sums_up(events.SheetRefitted)(lambda it, voice: Gist(refits=True))
     game.words.sums_up(events.Acted)(_gist_of_action)
-    game.words.sums_up(events.CheckMade)(
-        lambda it, voice: Gist(Weight.ROLL if it.result else None, aim=it.aim, timed=_process(it, voice))
-    )
+    game.words.sums_up(events.CheckMade)(_gist_of_check)
     game.words.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
     game.words.sums_up(events.StateChanged)(partial(_gist_of_state, book))
 
@@ -36,8 +35,14 @@ def filled(text: str, who: str, location: str | None = None, medic: str | None =
     """Fill in the placeholders of one of the file's sentences."""
     if medic == who and "{medic}" in text:
         text = text.replace("{who}'s", "their own").replace("{who}", "themselves")
-        text = text.replace("{part}", "their own {location}" if location not in (None, "body") else "themselves")
-    known = {"who": who, "part": part(who, location), "location": plain(location or "body"), "medic": medic, "by": by}
+        text = text.replace("{part}", "their own {location}" if location not in (None, WHOLE_BODY) else "themselves")
+    known = {
+        "who": who,
+        "part": part(who, location),
+        "location": plain(location or WHOLE_BODY),
+        "medic": medic,
+        "by": by,
+    }
     return PLACEHOLDER.sub(lambda found: known.get(found[1]) or "someone", text)
 
 
@@ -66,13 +71,12 @@ def _acted(book: Book, event: events.Acted, voice: Voice, *, arithmetic: bool = 
 
 
 def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
-    """A medic's number is left out, since with its result it would hint at their skill."""
+    """Tell a roll briefly. A medic's bonus, or their roll beside its result, would hint at their skill."""
+    subject = f"{event.medic or event.who}'s {event.called}"
     if event.result is None:
-        return (
-            f"{event.medic or event.who}'s {event.called} is {event.roll.value + (0 if event.medic else event.plus)}."
-        )
+        return f"{subject} is {event.roll.value + (0 if event.medic else event.plus)}."
     number = "" if event.medic else f" ({event.roll.value})"
-    return _ended(f"{event.medic or event.who}'s {event.called}{number}: {_result(event)}")
+    return _ended(f"{subject}{number}: {_result(event)}")
 
 
 def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
@@ -89,10 +93,11 @@ def _check_made(event: events.CheckMade, voice: Voice) -> str:
 
 def _result(event: events.CheckMade) -> str:
     result = event.result or ""
-    return result if " " in result else plain(result)
+    return result if " " in result else plain(result)  # a row's text keeps its dashes, and a level's name does not
 
 
 def called(book: Book, location: str | None, pool: str, number: int = 0) -> str:
+    """Return a pool's name in a sentence, in the singular if `number` is 1."""
     written = book.pool(location, pool)
     return (written.one if number == 1 else None) or written.called or plain(pool)
 
@@ -109,23 +114,28 @@ def reading(value: int, most: int | None, of: str = " of ") -> str:
 
 def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numbers: bool = True) -> str:
     held = event.now
-    ends = held is None and event.trigger != Trigger.SETTLE
-    name = held.name if held else event.was or "" if ends else book.unhurt
+    ends = held is None and event.trigger != Trigger.SETTLE  # a level never just ends: the unhurt one begins
+    name = held.name if held else (event.was or "") if ends else book.unhurt
     written = state.written if (state := book.states.get(name)) else None
     own = getattr(written, "ends" if ends else "begins", None)
-    text = filled(own or f"{{part}} is {'no longer ' * ends}{plain(name)}", event.who, event.location)
+    usual = "{part} is no longer " if ends else "{part} is "
+    text = filled(own or usual + plain(name), event.who, event.location)
     lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and numbers else ""
     return _ended(text, lasts, f": {written.signs}" if written and written.signs and not ends else "")
 
 
-def _process(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:
+def _rule_in_words(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:
     return f"Rule {event.rule} ({voice.rulebook.rule_of(event.rule).title})"
+
+
+def _gist_of_check(event: events.CheckMade, voice: Voice) -> Gist:
+    return Gist(Weight.ROLL if event.result else None, aim=event.aim, timed=_rule_in_words(event, voice))
 
 
 def _gist_of_action(event: events.Acted, voice: Voice) -> Gist:
     if event.action != HIT:
         return Gist(Weight.ROLL, acts=True)
-    where = f" to the {plain(event.location)}" if event.location not in (None, "body") else ""
+    where = f" to the {plain(event.location)}" if event.location not in (None, WHOLE_BODY) else ""
     return Gist(harms=True, attack=True, aim=1, onset=f"{event.by}'s blow{where}" if event.by else f"a blow{where}")
 
 
@@ -134,12 +144,12 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     text = f"{about} now {reading(event.after, event.max)}"
     if not event.health or event.max is None:
         spends = event.after < event.before
-        return Gist(reading=Reading(about, text=text), alters=True, spends=spends, timed=_process(event, voice))
+        return Gist(reading=Reading(about, text=text), alters=True, spends=spends, timed=_rule_in_words(event, voice))
     damage = Reading(about, event.max - event.after, event.max - event.before, text=text)
     wounds = event.wounded is not None
     heavy = wounds and 2 * (event.before - event.after) >= event.max
     dealt, healed = event.before - event.after if wounds else 0, sum(event.mended)
-    timed = _process(event, voice)
+    timed = _rule_in_words(event, voice)
     return Gist(reading=damage, harms=wounds, alters=True, heavy=heavy, dealt=dealt, healed=healed, timed=timed)
 
 

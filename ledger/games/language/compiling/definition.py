@@ -223,12 +223,12 @@ class _BookCompiler:
         given: list[Any] = [cadence for cadence in ("after", "every", "rest_days") if getattr(it, cadence) is not None]
         if len(given) != 1:
             raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
-        cadence = given[0]
+        cadence, text = given[0], getattr(it, given[0])
         timing, acting = (self._scope(Access.STEPS, here=local) for _ in range(2))
-        number = whole(f"{key}.{cadence}", getattr(it, cadence), timing)
+        number = whole(f"{key}.{cadence}", text, timing)
         length = (lambda frame: max(1, number(frame)) * DAY) if cadence == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), self._rule(key, it.rule or rule)
-        return compiled.StateTimer(cadence, length, timing.found.throws_dice, perform, acting.found.effects, rule)
+        return compiled.StateTimer(cadence, text, length, timing.found.throws_dice, perform, acting.found.effects, rule)
 
     def _action(self, name: str, it: schema.ActionSpec) -> compiled.Action:
         key = f"actions.{name}"

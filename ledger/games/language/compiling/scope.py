@@ -214,7 +214,7 @@ def unknown(name: str, choices: Collection[str]) -> Invalid:
 def _setting(name: str, usual: house_rules.OwnSetting) -> Term:
     def value(frame: Frame) -> Any:
         found = frame.rules.own.get(name, usual)
-        return house_rules.meant(usual.kind, found.value if found.kind == usual.kind else usual.value)
+        return house_rules.formula_value(usual.kind, found.value if found.kind == usual.kind else usual.value)
 
     return Term(value, "number" if usual.kind == "time" else usual.kind)
 

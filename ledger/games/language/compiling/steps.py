@@ -23,7 +23,6 @@ from ledger.model.dice import Dice, parse_dice
 Perform: TypeAlias = book.Perform[Run]
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 PEOPLE_AND_PLACES = ("who", "part", "location", "medic")
-_VERBS = "then do let roll draw lose gain set wound heal enter leave say stop die".split()  # noqa: SIM905
 _NEEDS = {"let": "be", "lose": "amount", "gain": "amount", "set": "to"}  # the key that a verb cannot do without
 _MAY_HAVE = {"roll": ("dice", "check", "against", "plus", "called"), "draw": ("plus", "called"), "enter": ("lasts",)}
 _ON_ANY_STEP = ("if_", "else_", "each", "times", "rule")
@@ -44,7 +43,7 @@ def check_sentence(key: str, text: str | None, placeholders: Collection[str] = P
 
 
 class _Compiler:
-    """It has a method for each verb, such as `_roll`."""
+    """Compiles a list of steps. Each verb has a method of the same name, such as `_roll`."""
 
     def __init__(self) -> None:
         self._within: list[tuple[str, str]] = []  # the routines and tables whose steps are being compiled
@@ -55,6 +54,7 @@ class _Compiler:
 
     @contextmanager
     def _inside(self, key: str, table: str, name: str, scope: Scope) -> Iterator[None]:
+        """Mark a routine or a table as used, and refuse it if its steps lead back to itself."""
         if (table, name) in self._within:
             how = "does" if table == "routines" else "draws from"
             raise fault(key, f"the {table.removesuffix('s')} {name} would never end, since it {how} itself")
@@ -111,8 +111,8 @@ class _Compiler:
 
         def perform(run: Run, frame: Frame) -> None:
             # Looked up during play, since what later steps read of this roll is not known until they are compiled.
-            counts, faces = label in scope.found.reads_total, reads_faces or label in scope.found.reads_faces
-            check = Judging(levels, against(frame) if against else None, counts, graders) if levels else None
+            total_read, faces = label in scope.found.reads_total, reads_faces or label in scope.found.reads_faces
+            check = Judging(levels, against(frame) if against else None, total_read, graders) if levels else None
             frame.values[label] = run.roll(frame, dice(frame), name, plus(frame), check, step.called or called, faces)
 
         return perform
@@ -205,6 +205,9 @@ class _Compiler:
         return lambda run, frame: run.die(cause, frame.rule, frame.here)
 
 
+_VERBS = [key for key in StepSpec.__struct_fields__ if hasattr(_Compiler, f"_{key}")]
+
+
 def _verb_of(key: str, step: StepSpec) -> str:
     """Return a step's one verb. Raises a fault if the step's other keys do not go with that verb."""
     keys = [name for name, value in structs.asdict(step).items() if value is not None and name not in _ON_ANY_STEP]
@@ -230,7 +233,7 @@ def _step(
     """Wrap a verb's `act` in the step's `if` (`holds`), `else` (`other`), `each` (`where`) and `rule`."""
 
     def once(run: Run, frame: Frame) -> bool | None:
-        run.spend()
+        run.count_step()
         if reads_states:
             run.settle()
         if where and not where(frame):
@@ -253,7 +256,7 @@ def _step(
 def _repeated(act: Perform, times: Callable[[Frame], int]) -> Perform:
     def perform(run: Run, frame: Frame) -> bool:
         for _ in range(min(times(frame), limits.REPEATS)):
-            run.spend()
+            run.count_step()
             if act(run, frame):
                 return True
         return False

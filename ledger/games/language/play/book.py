@@ -23,13 +23,14 @@ Perform: TypeAlias = Callable[[RunT, Frame], bool | None]  # compiled steps, whi
 
 
 class StateTimer(NamedTuple, Generic[RunT]):
-    """`length` is in seconds, of rest for `rest_days`. Its `effects` are those of its own steps."""
+    """One of a state's timers."""
 
     cadence: Cadence
-    length: Callable[[Frame], int]
-    rolled: bool  # dice have a say in its length
+    written_length: schema.Formula
+    length: Callable[[Frame], int]  # in seconds; for `rest_days`, in seconds of rest
+    rolled: bool  # whether the length depends on dice
     perform: Perform[RunT]
-    effects: Effects
+    effects: Effects  # of the timer's own steps, without what follows from them
     rule: str
 
 
@@ -65,15 +66,15 @@ class Need(NamedTuple):
 
 
 class Action(NamedTuple, Generic[RunT]):
-    """`rolls` has the name in a sentence of each that can be typed."""
+    """One of the file's actions."""
 
     name: str
     written: schema.ActionSpec
-    defaults: dict[str, Evaluate]
+    defaults: dict[str, Evaluate]  # of the options
     needs: list[Need]
     perform: Perform[RunT]
     effects: Effects
-    rolls: dict[str, str]
+    rolls: dict[str, str]  # for each roll that can be typed, what a sentence calls it
     reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
 
 
@@ -93,6 +94,8 @@ class Pool(NamedTuple):
 
 @dataclass(eq=False)
 class Book(Generic[RunT]):
+    """A compiled file. `compiling` fills it in, except for the `machines`, which are added as the game is built."""
+
     definition: schema.Definition
     usual_rules: HouseRules
     defaults: dict[str, Evaluate] = field(default_factory=dict)  # of the stats
@@ -128,15 +131,16 @@ class Book(Generic[RunT]):
         return character.levels.get(location) or self.unhurt
 
     def levels_that_hold(self, frame: Frame) -> tuple[bool, ...]:
-        """Return the facts by which the ladder chooses a location's level."""
+        """Return whether each level's formula is true. The ladder, which is the levels' machine, chooses by these."""
         return tuple([level.begins(frame) if level.begins else True for level in self.levels])
 
     def penalties(self, character: Character, rules: HouseRules, now: Seconds) -> dict[str, int]:
         """Return the sum of each penalty, over all the states that a character and their locations are in."""
         totals: dict[str, int] = {}
         for held in character.states.values():
-            for name, amount in (state.penalties if (state := self.states.get(held.name)) else {}).items():
-                totals[name] = totals.get(name, 0) + amount(Frame(character, rules, now, held.location))
+            if state := self.states.get(held.name):
+                for name, amount in state.penalties.items():
+                    totals[name] = totals.get(name, 0) + amount(Frame(character, rules, now, held.location))
         return totals
 
     @cached_property
@@ -151,22 +155,20 @@ class Book(Generic[RunT]):
         """Return the deaths that some effects can lead to, however much later, in one who holds these states."""
         return knock_on(effects, self.state_effects, [*held, self.unhurt], later=True).kills
 
-    def harms(self, effects: Effects) -> bool:
-        """Return whether some effects can kill or take health in the same moment."""
-        return bool((effects := self.at_once(effects)).kills or effects.lowers & self.health_pools)
-
     def heals(self, effects: Effects) -> bool:
         return bool(effects.raises & self.health_pools)
 
     @cached_property
     def dangerous(self) -> frozenset[str]:
-        """The states that do harm over time. A timer that gives health is not counted for what may follow it."""
-        timers = ((name, timer.effects) for name, state in self.states.items() for timer in state.timers)
-        return frozenset(
-            name
-            for name, does in timers
-            if self.harms(does) or (not self.heals(does) and self.deaths_from(does, [name]))
-        )
+        """The states that have a timer which does harm."""
+        return frozenset(name for name, it in self.states.items() if any(self._harms(name, t) for t in it.timers))
+
+    def _harms(self, state: str, timer: StateTimer) -> bool:
+        """Return whether a timer can kill or take health at once or, unless it heals, can lead to a later death."""
+        at_once = self.at_once(timer.effects)
+        if at_once.kills or at_once.lowers & self.health_pools:
+            return True
+        return not self.heals(timer.effects) and bool(self.deaths_from(timer.effects, [state]))
 
     def is_an_ill(self, state: str) -> bool:
         """Return whether the file shows that a character is the worse for being in a state."""
@@ -175,13 +177,9 @@ class Book(Generic[RunT]):
 
     @cached_property
     def care(self) -> frozenset[str]:
-        """The actions of a medic that can make something better."""
-        medics = ((name, it.effects) for name, it in self.actions.items() if it.written.medic)
-        return frozenset(
-            name
-            for name, does in medics
-            if does.raises
-            or does.lowers - self.health_pools
-            or does.leaves
-            or not all(map(self.is_an_ill, does.enters))
-        )
+        """The remedies: the actions of a medic that can make something better."""
+        return frozenset(name for name, it in self.actions.items() if it.written.medic and self._can_help(it.effects))
+
+    def _can_help(self, does: Effects) -> bool:
+        changes_a_pool = does.raises or does.lowers - self.health_pools  # in any way but by taking health
+        return bool(changes_a_pool or does.leaves or not all(map(self.is_an_ill, does.enters)))

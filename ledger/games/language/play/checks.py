@@ -13,43 +13,41 @@ _MOST_GRADERS = 200
 
 
 class Judging(NamedTuple):
-    """How a roll is judged: by its `levels`, the best first. If it `counts`, later steps read its number too."""
+    """How one roll of a check is judged."""
 
-    levels: list[tuple[str, Evaluate]]
+    levels: list[tuple[str, Evaluate]]  # each level's name and formula, the best first
     target: int | None
-    counts: bool
-    known: dict[object, tuple[Sheet, HouseRules, Grade]]  # its step's cache of grades
+    total_is_read: bool  # by later steps, so that two totals of one level can still differ in effect
+    graders: dict[object, tuple[Sheet, HouseRules, Grade]]  # the cache of `grader`, which the step owns
 
 
 def grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool) -> Grade:
     """Return the function that grades each total. It is cached, since forecasts grade every total of every roll."""
     sheet, rules, key = frame.who.sheet, frame.rules, (dice.label, plus, check.target, frame.who.name)
-    if (found := check.known.get(key)) and found[0] is sheet and found[1] is rules:
-        return found[2]
+    if cached := check.graders.get(key):
+        its_sheet, its_rules, its_grade = cached
+        if its_sheet is sheet and its_rules is rules:
+            return its_grade
     who = frame.who.copy()  # a check's levels read only the sheet and the settings
 
     @cache
     def grade(natural: int) -> tuple[int, ...]:
         level = judged(Frame(who, rules, 0), check, natural, plus, dice.faces_of(natural) if with_faces else ()).level
-        return (level, natural) if check.counts else (level,)
+        return (level, natural) if check.total_is_read else (level,)
 
-    if len(check.known) > _MOST_GRADERS:
-        check.known.clear()
-    check.known[key] = sheet, rules, grade
+    if len(check.graders) > _MOST_GRADERS:
+        check.graders.clear()
+    check.graders[key] = sheet, rules, grade
     return grade
 
 
 def judged(frame: Frame, check: Judging | None, natural: int, plus: int, faces: tuple[int, ...]) -> Thrown:
+    """Return the result of dice that show `natural`, with the level that it reaches if there is a check."""
+    total = natural + plus
     if check is None:
-        return Thrown(natural + plus, natural, 0, "", faces)
-    values = frame.values
-    frame.values = {
-        "roll": Thrown(natural, natural, 0, "", faces),
-        "total": natural + plus,
-        "target": check.target or 0,
-    }
-    place = next(place for place, (_, holds) in enumerate(check.levels) if holds(frame))
-    frame.values = values
-    return Thrown(
-        natural + plus, natural, len(check.levels) - 1 - place, check.levels[place][0], faces, check.target or 0
-    )
+        return Thrown(total, natural, faces=faces)
+    of_the_steps, target = frame.values, check.target or 0
+    frame.values = {"roll": Thrown(natural, natural, faces=faces), "total": total, "target": target}
+    place, result = next((place, name) for place, (name, holds) in enumerate(check.levels) if holds(frame))
+    frame.values = of_the_steps
+    return Thrown(total, natural, len(check.levels) - 1 - place, result, faces, target)

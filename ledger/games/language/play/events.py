@@ -12,6 +12,7 @@ from ledger.games.common import common
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character, Held, Injury, Sheet
 from ledger.model import names, words
+from ledger.model.bodies import WHOLE_BODY
 from ledger.model.events.base import Addressed, Event
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
@@ -19,7 +20,7 @@ from ledger.model.gametime import Seconds
 World: TypeAlias = worlds.World[Character, HouseRules]
 Scene: TypeAlias = scenes.Scene[Character, HouseRules]
 Game: TypeAlias = games.Game[Scene, World, Character]
-# What every game that is a file starts from. So they all have one codec, and one can take the place of another.
+# Every game that is a file extends this one. So they share a codec, and `games use` can swap one for another.
 base: Game = common.extended("base", games.Setup(Sheet, Character, HouseRules()))
 HEAL, HEAL_ALL = "heal", "heal all"  # the referee's own actions
 
@@ -156,14 +157,12 @@ def _pool_changed(world: World, event: PoolChanged) -> None:
     if event.wounded is not None:
         character.wounds = _with_wound(character.wounds, event.origin, event.wounded or None, lost)
     elif event.mended:
-        left = (
-            Injury(it.origin, it.location, it.left - off, it.tried)
-            for it, off in zip(character.wounds, event.mended, strict=True)
-        )
-        character.wounds = tuple(it for it in left if it.left)
+        pairs = zip(character.wounds, event.mended, strict=True)
+        character.wounds = tuple(structs.replace(it, left=it.left - off) for it, off in pairs if off != it.left)
 
 
 def _with_wound(wounds: tuple[Injury, ...], origin: int, location: str | None, points: int) -> tuple[Injury, ...]:
+    """Return the wounds with one more. All that one entry does to one location is a single wound."""
     for same in wounds:
         if same.origin == origin and same.location == location:
             return tuple([structs.replace(it, left=it.left + points) if it is same else it for it in wounds])
@@ -185,7 +184,7 @@ def _state_changed(world: World, event: StateChanged) -> None:
 
 @base.replay.applies(Said)
 def _said(world: World, event: Said) -> None:
-    """Do nothing: it is only told."""
+    """Do nothing, since a sentence changes no state."""
 
 
 @base.replay.applies(Attended)
@@ -202,4 +201,4 @@ def _refitted(world: World, event: SheetRefitted) -> None:
 
 def part(who: str, location: str | None) -> str:
     """Name a location as in `Ann's chest`. The location `body`, like none, is the character."""
-    return f"{who}'s {names.plain(location)}" if location and location != "body" else who
+    return f"{who}'s {names.plain(location)}" if location and location != WHOLE_BODY else who

@@ -25,7 +25,10 @@ class Thrown(NamedTuple):
 
 
 class Frame:
-    """A character at one moment. Steps also give it a `rule`, the `values` of names, and a way to `throw` dice."""
+    """What a formula reads: the character `who` at the moment `now`, and perhaps the location `here`.
+
+    Steps also set the `rule` that events cite, the `values` of variables, and the function to `throw` dice.
+    """
 
     __slots__ = ("here", "medic", "now", "rule", "rules", "throw", "values", "who")
     throw: Callable[["Frame", Dice], Thrown]

@@ -1,27 +1,17 @@
 """Changes to pools. A wound comes off the pools of health, and healing gives back what wounds took."""
 
-from typing import Any
-
-from ledger.games.language.play.book import Book
 from ledger.games.language.play.events import PoolChanged
 from ledger.games.language.play.frame import Frame
 from ledger.games.language.play.run import Run
-from ledger.games.language.play.state import Character, Injury
+from ledger.games.language.play.state import Injury
 
-_FURTHEST = 10**9
+_FURTHEST = 10**9  # from 0, for a pool that has no bound
 
 
 def shift(
-    run: Run,
-    rule: str,
-    location: str | None,
-    name: str,
-    change: int,
-    wounded: str | None = None,
-    *,
-    quiet: bool = False,
+    run: Run, rule: str, location: str | None, name: str, change: int, wounded: str | None = None, quiet: bool = False
 ) -> None:
-    """Raise or lower a pool, within its bounds. `wounded` makes its loss a wound there."""
+    """Raise or lower a pool, within its bounds. With `wounded`, the loss opens a wound: see `PoolChanged`."""
     if (capacity := run.who.sheet.capacity(location, name)) is None:
         return
     before, written = run.who.pool(location, name), run.book.pool(location, name)
@@ -29,7 +19,7 @@ def shift(
     if (after := max(after, -_FURTHEST if written.below_zero else 0)) == before:
         return
     mended = _mended(run, location, after - before) if capacity.health and after > before else ()
-    told: dict[str, Any] = {"audience": "party"}
+    told = {"audience": "party"}
     if capacity.health:
         told["tone"] = "harm" if after < before else "care"
     if quiet or written.quiet:
@@ -44,11 +34,11 @@ def wound(run: Run, frame: Frame, amount: int) -> None:
     if amount <= 0:
         return
     run.harmed = True
-    if location is None and not book.health:  # only locations can be hurt, so it goes to the trunk
+    if location is None and not book.health:  # only locations have health, so take the chest, or else the first
         location = max(who.sheet.body, key=lambda name: who.sheet.body[name] == "chest")
     if local := location and book.local_health:
         shift(run, frame.rule, location, local, -amount, location)
-    if book.health:
+    if book.health:  # the wound is opened once: by the location's pool if there is one, or else here
         shift(run, frame.rule, None, book.health, -amount, None if local else location or "")
 
 
@@ -70,11 +60,12 @@ def heal(run: Run, frame: Frame, amount: int) -> None:
 
 def heal_body(run: Run, frame: Frame, amount: int) -> None:
     """Give back health that the character lost in no location, as by bleeding."""
-    if run.book.health and (amount := min(amount, _lost_by_the_body(run.book, run.who))) > 0:
+    if run.book.health and (amount := min(amount, _lost_in_no_location(run))) > 0:
         shift(run, frame.rule, None, run.book.health, amount)
 
 
-def _lost_by_the_body(book: Book, who: Character) -> int:
+def _lost_in_no_location(run: Run) -> int:
+    book, who = run.book, run.who
     local = sum(who.lost(name, book.local_health) for name in who.sheet.body) if book.local_health else 0
     return max(0, who.lost(None, book.health) - local) if book.health else 0
 
@@ -94,10 +85,12 @@ def _shared_out(losses: dict[str, int], points: int) -> dict[str, int]:
 
 
 def _mended(run: Run, location: str | None, points: int) -> tuple[int, ...]:
-    """Return what a gain of health takes off each wound, the oldest first; or nothing if it mends none."""
+    """Return how many of the points that a pool of health gains come off each wound, or () if none does."""
     book, who, tending = run.book, run.who, run.tending
-    if book.local_health and location is None:  # the wounds of locations are mended by their own pools
-        still_lost = max(0, _lost_by_the_body(book, who) - points)
+    if (
+        book.local_health and location is None
+    ):  # a location's wounds are mended by that location's pool, not by this one
+        still_lost = max(0, _lost_in_no_location(run) - points)
         points = sum(it.left for it in who.wounds if it.location is None) - still_lost
     taken = []
     for it in who.wounds:

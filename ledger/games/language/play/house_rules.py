@@ -30,7 +30,7 @@ class OwnSetting(Struct, frozen=True, gc=False):
 
 
 class HouseRules(house_rules.HouseRules, frozen=True, gc=False):
-    """They carry each setting's meaning and default, so they can be read whichever version of the game is played."""
+    """Each of the `own` settings carries its meaning and default, so that reading it needs no file."""
 
     own: dict[str, OwnSetting] = {}
     usual_turn: Seconds = TURN
@@ -61,14 +61,11 @@ class HouseRules(house_rules.HouseRules, frozen=True, gc=False):
         return super().quoted(_PLACEHOLDER.sub(lambda it: self.own[it[1]].value if it[1] in self.own else it[0], text))
 
     def under(self, usual: Self) -> Self:
-        """Return these rules for a game whose defaults are `usual`. What the table has changed stays, if it fits."""
-        changed = {key: it for key, it in self.own.items() if it.value != it.default}
-        own = {
-            key: structs.replace(it, value=changed[key].value)
-            if key in changed and changed[key].kind == it.kind
-            else it
-            for key, it in usual.own.items()
-        }
+        """Return these rules for a game whose defaults are `usual`. A changed setting stays if its kind does."""
+        own = dict(usual.own)
+        for key, old in self.own.items():
+            if old.value != old.default and key in own and own[key].kind == old.kind:
+                own[key] = structs.replace(own[key], value=old.value)
         turn = usual.turn if self.turn == self.usual_turn else self.turn
         return structs.replace(self, own=own, turn=turn, usual_turn=usual.turn)
 
@@ -92,8 +89,8 @@ def as_typed(key: str, kind: Kind, value: Value, turn: Seconds) -> str:
 
 
 @lru_cache(256)
-def meant(kind: Kind, text: str) -> bool | int | Fraction | Dice:
-    """Return the value that formulas see of a setting."""
+def formula_value(kind: Kind, text: str) -> bool | int | Fraction | Dice:
+    """Return a setting's text as the value that a formula reads."""
     match kind:
         case "flag":
             return text == "true"

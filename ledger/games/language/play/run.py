@@ -15,28 +15,28 @@ from ledger.games.language.play.frame import NO_DICE, Frame, Thrown
 from ledger.games.language.play.state import Character, Held, Injury
 from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
+from ledger.model.bodies import WHOLE_BODY
 from ledger.model.dice import Dice
 from ledger.model.gametime import LONGEST_SPAN, Seconds
 
-_MOST_ROUNDS = 50
-_MOST_DEPTH = 8  # of states whose steps enter or leave other states
+_MOST_ROUNDS = 50  # of `settle`
+_MOST_DEPTH = 8  # of states whose `on_enter` or `on_leave` enters or leaves another state
 
 
 class Run:
-    """Call `finish` at the end. A death waits until then, so that the blow that kills has all its effects.
+    """One action or timer at work. Call `finish` last: a death waits until then, so that a killing blow is complete.
 
-    `cause` is the trigger that it gives each location's ladder. `origin` is the entry that is to blame for what
-    happens, and `typed` holds the rolls thrown at the table.
+    `cause` is the trigger for each location's ladder, such as `hit`. `origin` is the entry to blame for what happens.
     """
 
     def __init__(self, scene: Scene, book: Book["Run"], who: Character, cause: str, origin: int | None = None) -> None:
         self.scene, self.book, self.who, self.cause = scene, book, who, cause
         self.origin = origin or scene.entry
-        self.typed: dict[str, int] = {}
+        self.typed: dict[str, int] = {}  # the rolls thrown at the table that have not been used yet
         self.tending: Injury | None = None  # the only wound that its healing may mend
         self.unsettled = True  # whether a state may be out of step with its formulas
-        self.harmed = False
-        self._death: tuple[str, str, str | None] | None = None
+        self.harmed = False  # whether a wound was dealt or a pool lowered, which can break a rest
+        self._death: tuple[str, str, str | None] | None = None  # its cause, rule and location
         self._settling = False
         self._steps = self._depth = 0
 
@@ -45,7 +45,7 @@ class Run:
         frame.throw, frame.rule = self.roll, rule
         return frame
 
-    def spend(self) -> None:
+    def count_step(self) -> None:
         self._steps += 1
         if self._steps > limits.STEPS_AT_ONCE:
             raise Refused(f"the game's rules take more than {limits.STEPS_AT_ONCE:,} steps at once for {self.who.name}")
@@ -66,19 +66,20 @@ class Run:
         out = next((held for held in who.states.values() if held.unconscious), None)
         if out and who.life == "conscious":
             state = self.book.states[out.name]
-            reason = names.plain(out.name) if state.written.hidden else ""  # any other has just been announced
+            reason = names.plain(out.name) if state.written.hidden else ""  # a shown state has announced itself
             LIFE.fire(scene, who, None, "faint", state.written.rule, reason, out.origin)
         elif not out and who.life == "unconscious":
             LIFE.fire(scene, who, None, "wake")
 
     def die(self, cause: str, rule: str, location: str | None) -> bool:
-        self._death = self._death or (cause, rule, None if location == "body" else location)
+        """Note a death for `finish` to record. Return true, which stops the steps."""
+        self._death = self._death or (cause, rule, None if location == WHOLE_BODY else location)
         return True
 
     def say(self, frame: Frame, text: str) -> None:
         medic = frame.medic
-        told: dict[str, Any] = {"audience": "referee" if medic and medic.sheet.npc else "party"}
-        self.record(Said, frame.rule, frame.here, text, medic and medic.name, **told)
+        audience = "referee" if medic and medic.sheet.npc else "party"
+        self.record(Said, frame.rule, frame.here, text, medic and medic.name, audience=audience)
 
     def record(self, kind: Any, rule: str, location: str | None, *fields: Any, **named: Any) -> None:
         scene = self.scene
@@ -100,16 +101,14 @@ class Run:
         """Roll for a step, and record it. A roll with a `name` can be typed."""
         if dice is NO_DICE:
             return judged(frame, check, 0, plus, ())
-
-        about = self.who, dice, f"{frame.rule} {name}".strip(), frame.here, self.typed.pop(name, None)
-        field = f"{in_formulas(name)}_roll"
-        grade = check and grader(frame, check, dice, plus, with_faces)
-        roll = self.scene.roll(*about, field=field, grade=grade, with_faces=with_faces)
+        scene, purpose, field = self.scene, f"{frame.rule} {name}".strip(), f"{in_formulas(name)}_roll"
+        typed, grade = self.typed.pop(name, None), check and grader(frame, check, dice, plus, with_faces)
+        roll = scene.roll(self.who, dice, purpose, frame.here, typed, field=field, grade=grade, with_faces=with_faces)
         aim = (grade(dice.high) > grade(dice.low)) - (grade(dice.high) < grade(dice.low)) if grade else 0
         thrown = judged(frame, check, roll.value, plus, roll.faces or ())
         result = table[min(max(thrown.total, min(table)), max(table))] if table else thrown.result or None
         target, medic = check.target if check else None, frame.medic and frame.medic.name
-        # Dice within a formula are arithmetic, and may set a timer that the players should not know.
+        # Players do not hear a roll without a name: it is part of a formula, and may give away a timer's length.
         told = {"audience": "party"} if name else {"tone": "detail"}
         self.record(CheckMade, frame.rule, frame.here, called, roll, plus, target, result, medic, aim, **told)
         return thrown
@@ -128,7 +127,8 @@ class Run:
     ) -> bool:
         """Give a state's machine a trigger, and make the move that it decides on. Return whether it had one.
 
-        Entering a state that is held already restarts no timer, and of two ends the later holds.
+        `fact` is the value of the formula that guards the move. Entering a state that is held already restarts no
+        timer, but can put off the state's end.
         """
         held = self.who.held(location, name)
         if (dest := self.book.machines[name].answer(name if held else ABSENT, trigger, fact)) is None:
@@ -148,7 +148,7 @@ class Run:
         told = _told(state) if trigger == Trigger.ENTER else {"tone": "count"}
         self.record(StateChanged, state.written.rule, held.location, trigger, held.name, held, **told)
 
-    def held(self, state: State, location: str | None, since: Seconds, until: Seconds | None) -> Held:
+    def new_held(self, state: State, location: str | None, since: Seconds, until: Seconds | None) -> Held:
         """Make the record of a state that is held, with the length of each of its timers."""
         frame, it = self.frame(state.written.rule, location), state.written
         lengths = tuple([min(max(1, timer.length(frame)), LONGEST_SPAN) for timer in state.timers])
@@ -161,16 +161,16 @@ class Run:
         location: str | None,
         trigger: Trigger,
         rule: str | None = None,
-        *,
         until: Seconds | None = None,
     ) -> None:
-        self.spend()
+        """Record that the state `was` ends, or `now` begins, or both, and run their `on_leave` and `on_enter`."""
+        self.count_step()
         if self._depth > _MOST_DEPTH:
-            raise self._chasing()
+            raise self._never_settles()
         shown = now or was
         assert shown
-        unhurt = self.book.levels[0] if self.book.levels else None
-        held = self.held(now, location, self.scene.now, until) if now and now is not unhurt else None
+        unhurt = self.book.levels[0] if self.book.levels else None  # which is never stored
+        held = self.new_held(now, location, self.scene.now, until) if now and now is not unhurt else None
         name = was.name if was and was is not unhurt else None
         self.record(StateChanged, rule or shown.written.rule, location, trigger, name, held, **_told(shown))
         self.unsettled = True
@@ -192,7 +192,7 @@ class Run:
             if not self.unsettled:
                 self._settling = False
                 return
-        raise self._chasing()
+        raise self._never_settles()
 
     def _one_round(self) -> None:
         book, who = self.book, self.who
@@ -207,7 +207,7 @@ class Run:
                 if (formula := state.ends if holding else state.begins) and not self._death:
                     self.fire(state.name, here, Trigger.END if holding else Trigger.BEGIN, formula(frame))
 
-    def _chasing(self) -> Refused:
+    def _never_settles(self) -> Refused:
         recent = (it for it in self.scene.events[-_MOST_ROUNDS:] if isinstance(it, StateChanged))
         involved = list(dict.fromkeys(it.now.name if it.now else it.was or "" for it in recent))
         return Refused(f"{self.who.name}'s states never settle: in the game's file, see {names.listing(involved)}")

@@ -29,7 +29,7 @@ def _key(location: str | None, name: str) -> str:
 
 
 class Capacity(Struct, frozen=True, gc=False, omit_defaults=True):
-    """What a pool holds when nothing has happened to it, and the most that it can. Wounds come off one of `health`."""
+    """A pool's value at the `start`, its `max`, and whether it is the pool of `health` that wounds come off."""
 
     start: int = 0
     max: int | None = None
@@ -56,7 +56,7 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
         return {Slot.of(key): it for key, it in self.pools.items()}
 
     def add_pool(self, location: str | None, name: str, capacity: Capacity) -> None:
-        """This is only for a sheet that is being worked out."""
+        """Add a pool in place. A sheet is otherwise frozen, so call this only while working one out."""
         self.pools[_key(location, name)] = capacity
 
     def skill(self, name: str | None) -> int | None:
@@ -65,7 +65,7 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
 
     @property
     def care_is_limited(self) -> bool:
-        return self.medic_skill is not None  # their time does: they tend one patient a turn
+        return self.medic_skill is not None  # a medic can tend only one patient a turn
 
     def phrases(self) -> dict[str, str]:
         shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases() | self.seat_in_words()
@@ -150,6 +150,10 @@ class Character(character.Character, gc=False, omit_defaults=True):
     def held(self, location: str | None, name: str) -> Held | None:
         return self.states.get(_key(location, name))
 
+    def is_level(self, held: Held) -> bool:
+        """Return whether a state that is held is its location's level."""
+        return self.levels.get(held.location or "") == held.name
+
     @property
     def hurt(self) -> bool:
         pools = self.sheet.pools
@@ -170,7 +174,7 @@ class Character(character.Character, gc=False, omit_defaults=True):
         return twin
 
     def blame_on(self, entry: int) -> None:
-        """The wounds of one location become one, on which whatever was untried on any of them can still be tried."""
+        """Join each location's wounds into one. An action counts as tried on it only if it was tried on them all."""
         super().blame_on(entry)
         self.states = {key: character.traced(held, entry, "origin") for key, held in self.states.items()}
         joined: dict[str | None, Injury] = {}
