@@ -41,7 +41,7 @@ def register(game: Game, book: Book) -> None:
 
     @game.play.consequences.append
     def settle(scene: Scene, character: Character) -> None:
-        """Steps settle the states by themselves. Apart from steps, only a sheet or the count of rest can change."""
+        """Bring the states up to date after the changes that no step makes: to a sheet, the rules or the rest."""
         if isinstance(scene.command, _REFITS):
             Run(scene, book, character, REFITTED).finish()
         elif book.rest_marks and (scene.span or not scene.command):  # a span or a forecast is running
@@ -84,9 +84,10 @@ def _referees_effects(book: Book) -> Effects:
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
-    """A location is at the last level whose formula holds.
+    """Return the machine of a location's levels. A location is at the last level whose formula holds.
 
-    So it can go up to a level whose formula a trigger can turn true, and down from one whose formula it can turn false.
+    So a trigger can move it up to a level whose formula the trigger can turn true, or down from one whose formula the
+    trigger can turn false.
     """
     names, causes, edges = [level.name for level in book.levels], _causes(book), list[Transition]()
     raised_by = {name: book.state_effects[name].formula_raised_by for name in names}
@@ -103,7 +104,7 @@ def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
         return [held for location, name in character.levels.items() if (held := character.held(location, name))]
 
     has_timers = any(level.timers for level in book.levels)
-    return Machine(LADDER, names, edges, _name, running=running if has_timers else None)
+    return Machine(LADDER, names, edges, lambda character, held: held.name, running=running if has_timers else None)
 
 
 def _is_last(place: int, holding: tuple[bool, ...]) -> bool:
@@ -118,8 +119,8 @@ def _in_or_out(book: Book, state: State, name: str) -> Machine[Scene, Character,
         name,
         (ABSENT, state.name),
         [*timers.edges(book, state), *_ways_in_and_out(book, state)],
-        _name,
-        running=running if state.timers or not state.by_formula else None,
+        lambda character, held: held.name,
+        running=running if state.timers or not state.by_formula else None,  # a `while` state cannot expire
         seen_by="nobody" if state.written.hidden else "anyone",
     )
 
@@ -142,10 +143,6 @@ def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
     yield Transition(Trigger.CURE, name, ABSENT, drawn=not written.hidden)
     if not written.lasting:
         yield Transition(Trigger.HEAL, name, ABSENT)
-
-
-def _name(character: Character, held: Held) -> str:
-    return held.name
 
 
 def _move(book: Book, world: World, event: StateChanged) -> Move | None:

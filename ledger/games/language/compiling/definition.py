@@ -27,9 +27,7 @@ _GAME_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 
 def book_of(definition: schema.Definition) -> Book:
     _check_names(definition)
-    book = Book(definition, _usual_rules(definition))
-    _BookCompiler(book).compile()
-    return book
+    return _BookCompiler(definition).compile()
 
 
 def _check_names(it: schema.Definition) -> None:
@@ -49,8 +47,9 @@ def _check_names(it: schema.Definition) -> None:
     for table, listed in tables.items():
         for name in listed:
             well_named(key := f"{table}.{name}", name)
-            # A stat may share the name of a pool, which it usually fills.
-            if name in taken and not (taken[name].endswith("pools") and table in ("location.pools", "stats")):
+            # A pool's name may also be that of a location's pool, and of a stat, which is usually the pool's `max`.
+            may_share = taken.get(name, "").endswith("pools") and table in ("location.pools", "stats")
+            if name in taken and not may_share:
                 raise fault(key, f"{taken[name]}.{name} has that name already")
             if in_formulas(name) in BUILT_IN or (name == ABSENT and name in it.every_state):
                 raise fault(key, f"{name!r} is a word that Wound Ledger uses itself: choose another name")
@@ -75,12 +74,12 @@ def _usual_rules(it: schema.Definition) -> house_rules.HouseRules:
 
 
 class _BookCompiler:
-    def __init__(self, book: Book) -> None:
-        self._book, self._file = book, book.definition
-        self._scope = partial(Scope, Glossary(book))  # makes a new scope, with no variables or findings yet
+    def __init__(self, file: schema.Definition) -> None:
+        self._book, self._file = Book(file, _usual_rules(file)), file
+        self._scope = partial(Scope, Glossary(self._book))  # makes a new scope, with no variables or findings yet
         self._rolls_of_states: dict[str, str] = {}  # those of `on_enter` and `on_leave`; any action can type them
 
-    def compile(self) -> None:
+    def compile(self) -> Book:
         book, it = self._book, self._file
         self._sheet()
         self._bodies()
@@ -103,6 +102,7 @@ class _BookCompiler:
             book.harm_effects = Effects(lowers=book.health_pools)
         for name, check in it.checks.items():  # checked here too, since every step that rolls it may replace its dice
             formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
+        return book
 
     def _link_levels(self) -> None:
         """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""
@@ -249,7 +249,7 @@ class _BookCompiler:
                 scope.define("ignore_armor", "flag")
             if it.once_per_wound:
                 scope.define("wound", "number")
-        defaults = dict(_options(f"{key}.options", it.options, scope))
+        defaults = _options(f"{key}.options", it.options, scope)
         needs = list(self._needs(f"{key}.needs", it.needs, scope))
         scope.access = Access.STEPS
         perform, found = steps(f"{key}.steps", it.steps, scope), scope.found
@@ -260,16 +260,18 @@ class _BookCompiler:
         return compiled.Action(name, it, defaults, needs, perform, found.effects, rolls, found.reads_faces)
 
 
-def _options(key: str, options: dict[str, schema.OptionSpec], scope: Scope) -> Iterator[tuple[str, Evaluate]]:
-    """Define each option's name in the scope, and yield its default if it has one."""
+def _options(key: str, options: dict[str, schema.OptionSpec], scope: Scope) -> dict[str, Evaluate]:
+    """Define each option as a variable of the scope, and return the options' defaults."""
+    defaults = {}
     for name, option in options.items():
         well_named(at := f"{key}.{name}", name)
         if option.argument and option.type in ("flag", "words"):
             raise fault(f"{at}.argument", "an argument is a number, dice or a word")
         if default := _default(at, option, scope):
-            yield name, default
+            defaults[name] = default
         with at_key(at):
             scope.define(in_formulas(name), option.formula_type, option.choices)
+    return defaults
 
 
 def _default(key: str, it: schema.InputSpec, scope: Scope) -> Evaluate | None:

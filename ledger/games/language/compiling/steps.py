@@ -76,6 +76,7 @@ class _Compiler:
             raise fault(key, "it has an `else`, and no `if`")
         other = self.all(f"{key}.else", step.else_ or [], scope)
         rule = step.rule and known(f"{key}.rule", step.rule, scope.file.rules, "a rule of this game")
+        # If this step or an earlier one reads a state, the states are brought up to date before this step runs.
         reads_states = any(isinstance(it, str) for it in scope.found.effects.reads)
         return _step(_repeated(act, times) if times else act, holds, other, where, rule, reads_states)
 

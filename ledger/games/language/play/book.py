@@ -148,11 +148,11 @@ class Book(Generic[RunT]):
         return frozenset(PoolName(it, local) for it, local in ((self.health, False), (self.local_health, True)) if it)
 
     def at_once(self, effects: Effects) -> Effects:
-        """Return some effects with all that can follow from them in the same moment."""
+        """Return `effects`, together with all that can follow from them in the same moment."""
         return knock_on(effects, self.state_effects, self.states)
 
     def deaths_from(self, effects: Effects, held: Collection[str]) -> frozenset[str]:
-        """Return the deaths that some effects can lead to, however much later, in one who holds these states."""
+        """Return the causes of death that `effects` can ever lead to, for a character who is in the states `held`."""
         return knock_on(effects, self.state_effects, [*held, self.unhurt], later=True).kills
 
     def heals(self, effects: Effects) -> bool:
