@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ledger import Death, Reader, Receipt, Step, World, spell
+from ledger import Death, Reader, Receipt, Refused, Step, World, spell
 from ledger.engine.game import Game
+from ledger.engine.wrapping import as_played
 from ledger.model import events, names, words
 from ledger.model.commands.corrections import Amend, Insert, Retract
-from ledger.model.commands.fields import patient_of
+from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
 from ledger.timeline.care import care_given, move_in
-from ledger.timeline.parts import dropped
 from projections.changes import Change, deaths_changed
 from projections.narration import Narrator
 
@@ -128,7 +128,7 @@ def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:
 
 
 def left_out(game: Game, receipt: Receipt) -> Iterator[Change]:
-    if options := [spell_option(field, value) for field, value in dropped(game, receipt)]:
+    if options := [spell_option(field, value) for field, value in _dropped(game, receipt)]:
         yield Change("dropped", f"The new command leaves out {names.listing(options)}.")
 
 
@@ -180,3 +180,18 @@ def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
     return Counter(
         [*(f"{line.time}  {line.full}" for line in kept), *(f"{it} no longer has any effect." for it in ignored)]
     )
+
+
+def _dropped(game: Game, receipt: Receipt) -> list[tuple[Field, object]]:
+    """Return each option, with its value, that an amend left out of a command that is still of the same kind."""
+    entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
+    before = next((step for step in receipt.removed if step.entry == entry), None)
+    after = next((step for step in receipt.added if step.entry == entry), None)
+    if not (before and after):
+        return []
+    try:
+        old, new = as_played(game, before.command), as_played(game, after.command)
+    except Refused:  # the game no longer has the old one
+        return []
+    options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)
+    return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]

@@ -17,8 +17,9 @@ from ledger.games.language.schema import json_schema
 from ledger.model.commands import NewCharacter
 from ledger.model.commands.fields import fields_of
 from ledger.model.events.base import AnyEvent, Event
-from ledger.storage.transfer import line_schema
 from projections import rulebook
+from projections.diagrams import drawn
+from projections.schemas import line_schema
 from wounds.cli.root import root, sections
 from wounds.cli.writing import WriteCommand
 
@@ -173,7 +174,7 @@ def _event_rows(kinds: Iterable[type[Event]]) -> Iterator[tuple[str, ...]]:
 def states_page() -> Iterator[str]:
     yield from ("# State machines", _GENERATED, _STATES_PREFACE)
     for machine in classic.play.machines.values():
-        yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{machine.diagram()}\n```")
+        yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{drawn(machine)}\n```")
 
 
 def write(folder: Path) -> None:

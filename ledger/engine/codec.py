@@ -1,8 +1,7 @@
 """JSON decoding for one game, whose commands, events, sheet and house rules fill the slots (see `model.slots`)."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
-from copy import deepcopy
+from collections.abc import Callable, Iterable
 from functools import cache, reduce
 from types import GenericAlias
 from typing import Any, TypeVar
@@ -59,26 +58,6 @@ class Codec:
     def convert(self, data: object, kind: type[_Struct]) -> _Struct:
         """Make a struct from decoded JSON."""
         return msgspec.convert(data, kind, str_keys=True, dec_hook=self.fill)
-
-    def schemas(
-        self, kinds: Iterable[Any], folder: str, slots: Mapping[Any, Any] | None = None
-    ) -> tuple[dict[Any, Any], dict[str, Any]]:
-        """Return a JSON Schema for each of these types, and the definitions that they refer to.
-
-        `folder` is the prefix of each `$ref`. `slots` maps any slots of the caller's own to the types that fill them.
-        """
-        types = {**self.types, **(slots or {})}
-        wanted = list(dict.fromkeys([*kinds, *types]))
-        filling: dict[Any, dict[str, Any]] = {slot: {} for slot in types}
-        for _ in range(2):  # the first pass finds what fills each slot, and the second puts that in
-            found, definitions = msgspec.json.schema_components(
-                [types.get(kind, kind) for kind in wanted],
-                schema_hook=lambda slot: deepcopy(filling[slot]) or {"type": "null"},
-                ref_template=folder + "{name}",
-            )
-            references = dict(zip(wanted, found, strict=True))
-            filling.update((slot, references[slot]) for slot in types)
-        return references, definitions
 
     def fill(self, slot: type, data: object) -> Any:
         """Decode a slot's data as this game's type for that slot. This is msgspec's `dec_hook`."""

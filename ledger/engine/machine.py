@@ -174,21 +174,6 @@ class Machine(Generic[SceneT, CharacterT, PartT, StateT]):
             machine.add_transition(move.trigger, [*move.sources], move.dest or "=", conditions=move.guard)
         return machine
 
-    def diagram(self) -> str:
-        """Return a Mermaid state diagram. A transition that nearly every state has is drawn once, from "any"."""
-        states = [*self.states, "any"]
-        edges: dict[tuple[int, int], dict[str, list[str]]] = {}  # the triggers of each, by their guard
-        for move in (it for it in self.transitions if it.drawn):
-            for source in ["any"] if len(move.sources) >= len(self.states) - 1 > 3 else move.sources:
-                edge = edges.setdefault((states.index(source), states.index(move.dest or source)), {})
-                edge.setdefault(move.when, []).append(move.trigger)
-        drawn = sorted({0, *(number for edge in edges for number in edge)})
-        lines = ["stateDiagram-v2", *(f'    state "{states[n]}" as s{n}' for n in drawn), "    [*] --> s0"]
-        for (start, end), triggers in edges.items():
-            labels = (f"{' / '.join(alike)} [{when}]" if when else ", ".join(alike) for when, alike in triggers.items())
-            lines.append(f"    s{start} --> s{end}: {', '.join(labels)}")
-        return "\n".join(lines)
-
 
 def rung(
     lower: str, upper: str, reached: Callable[[Any], bool], when: str, up: Iterable[str], down: Iterable[str]

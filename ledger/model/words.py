@@ -2,11 +2,9 @@
 
 from ledger.model import events
 from ledger.model.facts import Roll
-from ledger.model.gametime import format_duration
 from ledger.model.names import plain as plain
 
 _EIGHTHS = ("", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞")
-_SOURCES = {"table": " at the table", "random": "", "low": " (dice set low)", "high": " (dice set high)"}
 
 
 def part(event: events.LocationEvent) -> str:
@@ -38,19 +36,3 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def rolled(roll: Roll) -> str:
     return f"rolled {roll.value} on {roll.dice}"
-
-
-def roughly(seconds: int) -> str:
-    """Format a duration in its largest unit, or in two if one would be too imprecise: `7m`, `1h 52m`."""
-    parts = format_duration(seconds).split()
-    return " ".join(parts[: 1 if int(parts[0][:-1]) >= 5 else 2])
-
-
-def thrown(roll: Roll) -> str:
-    """Describe a roll and its source, such as `rolled 7 on 2d6 at the table`."""
-    return rolled(roll) + _SOURCES[roll.source]
-
-
-def times_in(percent: int) -> str:
-    """Say a chance as at a table: `6 times in 10` or, near either end, `97 times in 100`."""
-    return f"{count(round(percent / 10), 'time')} in 10" if 10 <= percent <= 90 else f"{count(percent, 'time')} in 100"

@@ -3,17 +3,13 @@
 import codecs
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 from msgspec import Struct
 
-from ledger.engine.entries import Rewrite
-from ledger.engine.game import Game
 from ledger.errors import BadFile
 from ledger.model import events, limits
-from ledger.model.commands.base import AnyCommand
-from ledger.model.events.base import AnyEvent
 from ledger.storage.chain import BadEntry, Progress, follow, readable
 from ledger.storage.database import new_file
 from ledger.storage.log import StoredEntry, encode
@@ -46,17 +42,6 @@ def checked_lines(rows: Iterable[StoredEntry]) -> Iterator[bytes]:
             case _:
                 standing[row.entry] = entry.rewrite is not None
         yield line(row)
-
-
-def line_schema(game: Game) -> dict[str, Any]:
-    """Return the JSON Schema of one line of a jsonl export."""
-    types = {"command": AnyCommand, "events": list[AnyEvent], "rewrite": Rewrite | None}
-    fields = [(field.name, types.get(field.name, field.type)) for field in msgspec.structs.fields(StoredEntry)]
-    kind = msgspec.defstruct("Line", fields, forbid_unknown_fields=True)
-    references, definitions = game.codec.schemas([kind], "#/$defs/")
-    schema = references[kind] | {"$defs": definitions}
-    schema["$defs"]["Line"]["required"].remove("action")  # an entry that is not part of an action omits it
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 
 def build(path: Path, rows: Iterable[StoredEntry], progress: Progress | None = None) -> int:

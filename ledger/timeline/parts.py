@@ -6,14 +6,14 @@ import msgspec
 from msgspec import structs
 
 from ledger.engine.ambiguity import require_no_sign, several_in_one, twice
-from ledger.engine.entries import Receipt, Step
+from ledger.engine.entries import Step
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
 from ledger.engine.wrapping import as_played
-from ledger.errors import Invalid, Refused
+from ledger.errors import Invalid
 from ledger.model import names
 from ledger.model.commands import Command, Span
-from ledger.model.commands.corrections import Amend, PartialCommand
+from ledger.model.commands.corrections import PartialCommand
 from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
 from ledger.model.commands.spans import NOW, length
 from ledger.model.gametime import format_duration
@@ -85,18 +85,3 @@ def _as_meant(field: Field, value: object) -> object:
     if int in field.kinds and INTEGER.fullmatch(value):
         return int(value)
     return value.lower() if field.choices else value
-
-
-def dropped(game: Game, receipt: Receipt) -> list[tuple[Field, object]]:
-    """Return each option, with its value, that an amend left out of a command that is still of the same kind."""
-    entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
-    before = next((step for step in receipt.removed if step.entry == entry), None)
-    after = next((step for step in receipt.added if step.entry == entry), None)
-    if not (before and after):
-        return []
-    try:
-        old, new = as_played(game, before.command), as_played(game, after.command)
-    except Refused:  # the game no longer has the old one
-        return []
-    options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)
-    return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]

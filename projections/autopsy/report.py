@@ -20,6 +20,7 @@ from projections.lookahead.chances import Chance, missed_chances
 from projections.lookahead.decisive import Decisive, decisive_blows
 from projections.lookahead.odds import Luck, luck
 from projections.narration import Line, Narrator
+from projections.narration.phrases import thrown
 from projections.narration.summaries import Told, of_a_chain
 from projections.rulebook import HouseRule
 from projections.vitals import trace
@@ -230,7 +231,7 @@ def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
     for passage, event in links:
         for roll in event.rolls() if isinstance(event, events.CharacterEvent) and narrator.shows_dice(event) else ():
             by = ", by the ledger" if roll.source == "random" else ""
-            text = f"{narrator.voice.roll_name(event, roll)}: {words.thrown(roll)}{by}."
+            text = f"{narrator.voice.roll_name(event, roll)}: {thrown(roll)}{by}."
             found.append(Throw(passage.step.entry, roll.source == "table", text))
     return found
 

@@ -17,6 +17,7 @@ from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import Seconds, format_duration, format_moment
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import BEST, NO_GAIN, SURVIVES, DiceFall, Outcome, OutOfBudget, Trial, Trials
+from projections.narration.phrases import roughly, times_in
 
 _BUDGET = 300_000
 _MOST_STARTS = 4  # starting moments tried for one kind of remedy, per set of locations
@@ -317,10 +318,10 @@ class _ChanceSearch:
         outcome = self._trials.run(trial)
         assert outcome
         death, name = outcome.death, self._trials.names[-1]
-        result = f"saved {name}" if death is None else f"bought {name} {words.roughly(death.at - self._died.at)}"
+        result = f"saved {name}" if death is None else f"bought {name} {roughly(death.at - self._died.at)}"
         percent = 100 if likelihood > 0.9999 else min(99, max(1, round(100 * likelihood)))
         if percent < 100:
-            result += f"{',' if death else ''} {words.times_in(percent)}"
+            result += f"{',' if death else ''} {times_in(percent)}"
         if death and death.cause == UNKNOWN:
             result += " at least, and the forecast does not know the rest"
         elif death and death.at > self._trials.present:

@@ -9,7 +9,7 @@ from ledger import Reader, Refused, World, forecast
 from ledger.engine.remedies import best_medic
 from ledger.model.gametime import DAY, Seconds
 from ledger.model.names import PARTY
-from ledger.timeline.convalescence import Convalescence, convalesce
+from projections.lookahead.convalescence import Convalescence, convalesce
 
 REPLAYS = 200
 _BUDGET = 40_000  # events, for each plan

@@ -8,6 +8,7 @@ import pytest
 from ledger.games.catalog import game_named
 from ledger.games.language import compiler
 from ledger.games.language.play import Frame
+from projections.diagrams import drawn
 from tests.support import games
 from tests.support.random_play import attempt
 
@@ -68,8 +69,8 @@ def test_a_state_has_only_its_own_ways_in_and_out():
     assert edges("brp", "mangled") == {("none", "enter", "mangled")}
     assert {trigger for _, trigger, _ in edges("brp", "bleeding")} == {"enter", "end", "leave", "cure", "heal"}
     assert {trigger for _, trigger, _ in edges("brp", "dying")} == {"begin", "end"}
-    assert "expire" in game_named("mythras").play.machines["reeling"].diagram()
-    assert "expire" not in game_named("mythras").play.machines["useless"].diagram()
+    assert "expire" in drawn(game_named("mythras").play.machines["reeling"])
+    assert "expire" not in drawn(game_named("mythras").play.machines["useless"])
 
 
 @pytest.mark.parametrize("name", ["5e", "brp", "mythras", 0, 1, 2, 3, 4, 5])

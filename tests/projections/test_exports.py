@@ -11,8 +11,8 @@ import pytest
 import projections
 from ledger import Refused, classic, commands
 from ledger.commands import Note
-from ledger.storage.transfer import line_schema
 from projections.exports.selection import Selection
+from projections.schemas import line_schema
 from tests.support import secrets
 
 HOSTILE = ["<script>alert(1)</script>", "=SUM(A1)", "a|b*_[x](http://e.example)", '@"; +1', "Zoë", "龍之介", "ليلى"]

@@ -12,6 +12,7 @@ from ledger.games.catalog import game_named, game_names
 from ledger.model import words
 from ledger.model.commands.fields import fields_of, name_of
 from ledger.model.commands.setup import UseGame
+from projections.diagrams import drawn
 from wounds.cli.caller import caller
 from wounds.cli.context import example, json_option
 from wounds.cli.examples import play_examples
@@ -91,11 +92,11 @@ def check(typed: str | None, as_json: bool) -> None:
 @json_option
 def diagram(typed: str | None, as_json: bool) -> None:
     """Draw a game's state machines, as Markdown with Mermaid diagrams."""
-    drawn = {name: machine.diagram() for name, machine in _game(typed).play.machines.items()}
+    diagrams = {name: drawn(machine) for name, machine in _game(typed).play.machines.items()}
     if as_json:
-        say_json({"machines": drawn})
+        say_json({"machines": diagrams})
     else:
-        sections = (f"## {name}\n\n```mermaid\n{text}\n```\n" for name, text in drawn.items())
+        sections = (f"## {name}\n\n```mermaid\n{text}\n```\n" for name, text in diagrams.items())
         caller().write_document(["\n".join(sections).encode()])
 
 

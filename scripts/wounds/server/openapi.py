@@ -14,6 +14,7 @@ from ledger.model.description import AnySample
 from projections import Batch
 from projections.exports import MEDIA_TYPES
 from projections.figure import Figure
+from projections.schemas import schemas_of
 from projections.status import NpcStatus, OwnStatus
 from projections.status.views import AnyCharacterStatus, CharacterStatus, with_keys_of
 from projections.write_report import Account
@@ -53,7 +54,7 @@ def document(game: Game) -> _Json:
         AnyCharacterStatus: with_keys_of(game.display.description, CharacterStatus),
         AnySample: game.display.sample_type,
     }
-    ref, schemas = game.codec.schemas(types, _SCHEMAS, slots)
+    ref, schemas = schemas_of(game, types, _SCHEMAS, slots)
     schemas["PlayersStatus"]["properties"]["characters"]["additionalProperties"] = {"anyOf": [ref[own], ref[glimpsed]]}
     for pair in (item for schema in schemas.values() for item in schema.get("prefixItems", ())):
         if pair.get("items") is False:
