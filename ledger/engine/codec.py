@@ -61,4 +61,4 @@ class Codec:
 
     def fill(self, slot: type, data: object) -> Any:
         """Decode a slot's data as this game's type for that slot. This is msgspec's `dec_hook`."""
-        return msgspec.convert(data, self.types[slot], str_keys=True, dec_hook=self.fill)
+        return self.decode(msgspec.json.encode(data), slot)  # `convert` would analyse a union anew each time

@@ -130,8 +130,7 @@ class Machine(Generic[SceneT, CharacterT, PartT, StateT]):
         place = part.name if isinstance(part, Location) else None
         if (dest := self.answer(source, trigger, facts)) is None:
             reason = self.refusals.get((trigger, source)) or self.refusals.get(trigger, f"is {source}")
-            subject = f"{character.name}'s {names.plain(place)}" if place else character.name
-            raise Refused(f"{subject} {reason if isinstance(reason, str) else reason(facts)}")
+            raise Refused(f"{names.part(character.name, place)} {reason if isinstance(reason, str) else reason(facts)}")
         if effect := self._effects.get(trigger, self.effect):
             effect(scene, character, part, Move(self.name, place, source, dest, trigger, facts), *details, **named)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from ledger.model.house_rules import HouseRules, keys_in
 LAST = 100  # the default rank, which sorts after the others
 Rows: TypeAlias = Iterable[Iterable[object]]
 Test: TypeAlias = Callable[[Event, Died], object]
+_Fields = ParamSpec("_Fields")
 _Ailment = TypeVar("_Ailment", bound=Ailment)
 
 
@@ -107,10 +108,15 @@ class Rulebook:
         enter_once(self.causes, cause.name, cause, "a cause of death")
         return cause.name
 
-    def ailment(self, kind: _Ailment) -> _Ailment:
-        """Register a kind of condition, so that the log needs to store only its name."""
-        enter_once(self.ailments, kind.name, kind, "a condition")
-        return kind
+    def declaring(self, make: Callable[_Fields, _Ailment]) -> Callable[_Fields, _Ailment]:
+        """Return a function that makes a kind of condition and registers it, so that the log needs only its name."""
+
+        def declare(*fields: _Fields.args, **named: _Fields.kwargs) -> _Ailment:
+            kind = make(*fields, **named)
+            enter_once(self.ailments, kind.name, kind, "a condition")
+            return kind
+
+        return declare
 
     def relied_on(self, ruling: str, *house_rules: str) -> Decorator[Test]:
         """Register a test of whether an event that led to a death depended on this ruling and these house rules."""

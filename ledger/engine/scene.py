@@ -149,8 +149,3 @@ class Scene(Generic[CharacterT, RulesT]):
         if roll:
             self.record(DurationRolled(self.now, rule, character.name, what, seconds, roll, origin=self.entry))
         return seconds
-
-
-def part_of(character: Character, location: Location) -> str:
-    """Return a phrase such as `Peter's left arm`, for an error message."""
-    return f"{character.name}'s {names.plain(location.name)}"

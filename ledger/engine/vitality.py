@@ -8,6 +8,7 @@ from ledger.errors import Option, Refused
 from ledger.model import names
 from ledger.model.commands.base import Command
 from ledger.model.facts import Condition, Roll
+from ledger.model.house_rules import HouseRules
 from ledger.model.house_rules.afflictions import Affliction
 
 
@@ -62,8 +63,8 @@ class Vitality(Generic[SceneT, WorldT, CharacterT]):
     def rest(self, scene: SceneT, patient: CharacterT) -> None:
         """Apply the benefits of a completed day of rest."""
 
-    def fit(self, scene: SceneT, character: CharacterT) -> None:
-        """Fit a character who comes from another time or campaign to the rules of today. Raises `Refused`."""
+    def fit(self, scene: SceneT, character: CharacterT, before: HouseRules | None = None) -> None:
+        """Fit a character to today's rules, from those just `before` or else from another time. Raises `Refused`."""
 
     def why_unhealed(self, patient: CharacterT) -> str | None:
         """Return the reason why rest can never heal a patient, or None if it can."""

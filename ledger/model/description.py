@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ledger.model.bodies import Kind
 from ledger.model.gametime import Seconds
-from ledger.model.slots import Slot
+from ledger.model.slots import PerGame
 
 # The colours that things are drawn in, from unhurt to the worst.
 Shade: TypeAlias = Literal["healthy", "wounded", "minor", "major", "severe", "critical", "fatal"]
@@ -98,7 +98,7 @@ class Sample(Struct, frozen=True):
     at: Seconds
 
 
-AnySample: TypeAlias = Slot[Sample]
+AnySample: TypeAlias = PerGame[Sample]
 
 
 class Plot(Struct, frozen=True):

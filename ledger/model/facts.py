@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, TypeAlias
 from msgspec import UNSET, Struct, UnsetType
 
 from ledger.model.gametime import Seconds
-from ledger.model.slots import Slot
+from ledger.model.slots import PerGame
 
 Activity: TypeAlias = Literal["active", "resting"]
 Life: TypeAlias = Literal["conscious", "unconscious", "dead"]
@@ -116,7 +116,7 @@ class Condition(Struct, frozen=True, gc=False):
         return []
 
 
-AnyCondition: TypeAlias = Slot[Condition]
+AnyCondition: TypeAlias = PerGame[Condition]
 
 UNKNOWN = "unknown"
 

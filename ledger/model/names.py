@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from ledger.errors import Invalid, NotFound
+from ledger.model.bodies import WHOLE_BODY
 
 # Control characters, line separators, direction overrides and lone surrogates, which are unsafe to display.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -49,6 +50,11 @@ def slug(name: str) -> str:
 def plain(name: str) -> str:
     """Turn a slug into words: `left-arm` becomes `left arm`."""
     return name.replace("-", " ")
+
+
+def part(who: str, location: str | None) -> str:
+    """Name a location as in `Ann's chest`. The location `body`, like none, is the character."""
+    return f"{who}'s {plain(location)}" if location and location != WHOLE_BODY else who
 
 
 def match_slug(typed: str, choices: Collection[str], what: str) -> str:

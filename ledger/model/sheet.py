@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from ledger.model.bodies import Kind
 from ledger.model.names import NPCS, PARTY
-from ledger.model.slots import Slot
+from ledger.model.slots import PerGame
 
 SEAT = ("side", "player", "alias")  # the fields that say where a character sits at the table
 
@@ -96,4 +96,4 @@ class Sheet(Struct, frozen=True, gc=False):
         return ""
 
 
-AnySheet: TypeAlias = Slot[Sheet]
+AnySheet: TypeAlias = PerGame[Sheet]

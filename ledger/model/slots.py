@@ -13,10 +13,10 @@ def slot(base: type) -> Any:
     return stand_in
 
 
-# `Slot[Base]` is `Base` to a type checker, and `slot(Base)` at run time.
+# `PerGame[Base]` is `Base` to a type checker, and `slot(Base)` at run time.
 if TYPE_CHECKING:
-    Slot: TypeAlias = Annotated[_Base, "slot"]
+    PerGame: TypeAlias = Annotated[_Base, "slot"]
 else:
 
-    class Slot:
+    class PerGame:
         __class_getitem__ = staticmethod(slot)

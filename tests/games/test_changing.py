@@ -83,3 +83,10 @@ def test_a_running_timer_follows_the_new_rules_and_fires_once(new_table, old, ne
     table = new_table(game=ledger.read_game(text)).given("add Ann", "hit Ann arm 0", "wait 10m")
     change = UseGame(definition=text.replace(old, new)) if new else "house-rules pause=5m"
     assert [table.when(line).status("Ann")["pools"]["hp"]["value"] for line in (change, "wait 1s", "wait 55m")] == hp
+
+
+def test_a_blow_lands_on_a_location_that_the_character_has(new_table):
+    text = small().replace(', trunk = { kind = "chest" }, arm = { kind = "limb" }', "")
+    table = new_table(game=ledger.read_game(text)).given("add Ann")
+    table.given(UseGame(definition=small(more='bodies.person.usual = "trunk"')), "hit Ann 3")
+    assert table.receipt.events[0].location == "head"

@@ -39,6 +39,7 @@ classic.rulebook.order_of_causes = (
     "bends", "narcosis", "referee",
 )  # fmt: skip
 classic.words.save_stat, classic.words.endings = "ST", {"graft": "", "cpr": ", by CPR"}
+ailment = classic.rulebook.declaring(Ailment)
 
 
 def kind_of(condition: Condition) -> Ailment:

@@ -74,7 +74,7 @@ class ClassicVitality(Vitality[Scene, World, Character]):
     def rest(self, scene: Scene, patient: Character) -> None:
         mend_by_a_day(scene, patient)
 
-    def fit(self, scene: Scene, character: Character) -> None:
+    def fit(self, scene: Scene, character: Character, before: object = None) -> None:
         reassess(scene, character)
 
     def why_unhealed(self, patient: Character) -> str | None:

@@ -21,10 +21,11 @@ def init(scene: Scene, command: commands.Init) -> None:
 def set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
     if not command.changes:
         raise Invalid("give at least one house rule, as in natural_healing=2")
-    rules = scene.rules.changed(command.changes)
+    before, rules = scene.rules, scene.rules.changed(command.changes)
     _require_own_names(scene, rules)
-    scene.record(events.HouseRulesChanged(scene.now, "G8", rules.differences(scene.rules), rules))
-    scene.everyone()  # mark everyone as touched, so that the change applies at once to all timers
+    scene.record(events.HouseRulesChanged(scene.now, "G8", rules.differences(before), rules))
+    for character in scene.everyone():
+        scene.game.vitality.fit(scene, character, before)
 
 
 def _require_own_names(scene: Scene, rules: HouseRules) -> None:

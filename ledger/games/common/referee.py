@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ledger.engine.game import Game
 from ledger.engine.rulebook import Cause
-from ledger.engine.scene import Scene, part_of
+from ledger.engine.scene import Scene
 from ledger.engine.world import CharacterT, World
 from ledger.errors import Invalid, Refused
 from ledger.games.common import conditions
@@ -70,7 +70,7 @@ def cure(scene: Scene, command: commands.Cure) -> None:
     elif location and any(not each.location for each in patient.having(name)):
         raise not_local(patient, name)
     else:
-        raise Refused(f"{part_of(patient, location) if location else patient.name} does not have the condition {name}")
+        raise Refused(f"{names.part(patient.name, where)} does not have the condition {name}")
 
 
 def not_local(patient: Character, condition: str) -> Refused:

@@ -15,7 +15,7 @@ from ledger.games.language.compiling.ranges import table_of
 from ledger.games.language.inputs import CommandField, optional
 from ledger.games.language.play import Action, Book, Character, Frame, Game, Run, Scene, World
 from ledger.games.language.play.book import HitTable
-from ledger.games.language.play.events import Acted, part
+from ledger.games.language.play.events import Acted
 from ledger.games.language.play.frame import Thrown
 from ledger.games.language.play.state import Injury
 from ledger.games.language.schema import HIT, in_formulas
@@ -25,6 +25,7 @@ from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Name, Number, Word, argument, option
 from ledger.model.dice import Dice, parse_dice
 from ledger.model.facts import Condition, Roll
+from ledger.model.names import part
 
 _READERS: dict[str, Callable[[Any], object]] = {"dice": parse_dice, "decimal": Fraction}
 
@@ -184,7 +185,7 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
     usual = body.usual if (body := book.definition.bodies.get(build)) else None
     asks_for_a_roll = command.location == ROLLED or given is not None
     if len(locations) == 1 or (usual in locations and not asks_for_a_roll):
-        return usual or locations[0], None
+        return usual if usual in locations else locations[0], None
     table = table_of(victim.sheet.table) if victim.sheet.table else book.hit_tables.get(build)
     if table is None or not set(table.locations.values()).issubset(locations):  # then all are equally likely
         table = HitTable(Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1)))

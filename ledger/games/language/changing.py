@@ -7,12 +7,11 @@ from msgspec import structs
 
 from ledger.engine.machine import REFITTED
 from ledger.errors import Refused
-from ledger.games.common import bookkeeping
 from ledger.games.language import sheets
 from ledger.games.language.effects import PoolName
 from ledger.games.language.play import Book, Character, Frame, Game, Held, HouseRules, Run, Scene, Trigger, World
 from ledger.games.language.play.events import GameChanged, StateChanged
-from ledger.model import commands, names
+from ledger.model import names
 from ledger.model.commands.setup import UseGame
 from ledger.model.gametime import Seconds
 
@@ -48,13 +47,6 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
         for character in scene.everyone():
             adapt(new_book, scene, character, before)
 
-    @game.play.decides(commands.SetHouseRules, instead=True)
-    def _set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
-        before = book, scene.rules
-        bookkeeping.set_house_rules(scene, command)
-        for character in scene.everyone():
-            adapt(book, scene, character, before)
-
 
 def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, HouseRules] | None = None) -> None:
     """Fit a character to the game and the house rules as they now are, given what they were `before`.
@@ -77,11 +69,11 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
             run.restate(fresh, trigger)
 
 
-def fit(book: Book, scene: Scene, character: Character) -> None:
-    """Fit a character who comes from another time or campaign, and so perhaps from another version of the game."""
+def fit(book: Book, scene: Scene, character: Character, before: object) -> None:
+    """Fit a character to new house rules. With none `before`, they come from another time or campaign."""
     if dropped := next(_dropped(book, character), None):
         raise Refused(f"{character.name} has {dropped}, which this campaign's {scene.game.name} does not")
-    adapt(book, scene, character)
+    adapt(book, scene, character, (book, before) if isinstance(before, HouseRules) else None)
 
 
 def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]:

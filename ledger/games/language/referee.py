@@ -9,10 +9,11 @@ from ledger.errors import Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
 from ledger.games.language.play import Book, Character, Game, Run, Scene, Trigger, World, health
-from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade, part
+from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade
 from ledger.model import commands, names
 from ledger.model.commands.base import Command
 from ledger.model.facts import Condition, Roll
+from ledger.model.names import part
 
 
 def register(game: Game, book: Book) -> None:
@@ -106,8 +107,8 @@ class _FileVitality(Vitality[Scene, World, Character]):
             health.wound(run, frame, amount)
         run.finish(breaks_rest=held not in victim.ended_by("rest"))
 
-    def fit(self, scene: Scene, character: Character) -> None:
-        changing.fit(self._book, scene, character)
+    def fit(self, scene: Scene, character: Character, before: object = None) -> None:
+        changing.fit(self._book, scene, character, before)
 
     def can_heal(self, patient: Character, held: Condition) -> bool:
         local = held.location and self._book.local_health

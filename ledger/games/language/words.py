@@ -5,12 +5,12 @@ from functools import partial
 from ledger.engine.telling import Gist, Reading, Voice, Weight
 from ledger.games.language.compiling.steps import PLACEHOLDER
 from ledger.games.language.play import Book, Game, Trigger, events
-from ledger.games.language.play.events import HEAL, HEAL_ALL, part
+from ledger.games.language.play.events import HEAL, HEAL_ALL
 from ledger.games.language.schema import HIT
 from ledger.model import words
 from ledger.model.bodies import WHOLE_BODY
 from ledger.model.gametime import format_duration
-from ledger.model.names import plain
+from ledger.model.names import part, plain
 
 
 def register(game: Game, book: Book) -> None:

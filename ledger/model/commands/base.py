@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from ledger.model import limits
 from ledger.model.bodies import ROLLED
-from ledger.model.slots import Slot
+from ledger.model.slots import PerGame
 
 # How a field's text is resolved, and what a form or a shell may offer for it.
 Role: TypeAlias = Literal[
@@ -26,7 +26,7 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
     from_file: ClassVar[bool] = False  # whether a game's file defines it
 
 
-AnyCommand: TypeAlias = Slot[Command]
+AnyCommand: TypeAlias = PerGame[Command]
 
 
 def argument(

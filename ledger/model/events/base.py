@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
-from ledger.model.slots import Slot
+from ledger.model.slots import PerGame
 
 # `detail` is for medical records, and `count` only for data. A story omits both, except that a condition ended.
 Tone: TypeAlias = Literal["death", "harm", "care", "plain", "detail", "count"]
@@ -31,7 +31,7 @@ class Event(Struct, frozen=True, gc=False, tag_field="event"):
         return getattr(self, "location", None)
 
 
-AnyEvent: TypeAlias = Slot[Event]
+AnyEvent: TypeAlias = PerGame[Event]
 
 
 class _Caused(Event, frozen=True, kw_only=True):

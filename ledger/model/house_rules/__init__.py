@@ -16,7 +16,7 @@ from ledger.model.house_rules.afflictions import Affliction
 from ledger.model.house_rules.readers import NONE
 from ledger.model.house_rules.readers import Value as Value
 from ledger.model.house_rules.settings import SHARED_SETTINGS, Setting
-from ledger.model.slots import Slot
+from ledger.model.slots import PerGame
 
 _QUOTED_KEY = re.compile(r"\{(\w+)(?::(each|key))?\}")
 
@@ -163,7 +163,7 @@ class HouseRules(Struct, frozen=True, gc=False):
         return by_type
 
 
-AnyHouseRules: TypeAlias = Slot[HouseRules]
+AnyHouseRules: TypeAlias = PerGame[HouseRules]
 
 
 def stored_settings(changes: Mapping[str, Value]) -> dict[str, Value]:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Set
 from itertools import groupby
 
-from ledger.engine.scene import part_of
 from ledger.errors import Invalid, Option, Refused
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.game import Scene, kind_of
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma.massive_blow import LOST
-from ledger.model import events
+from ledger.model import events, names
 from ledger.model.bodies import DEFAULT_BODY, ROLLED
 from ledger.model.dice import Dice
 from ledger.model.facts import Roll
@@ -54,7 +53,7 @@ def struck(
 def still_there(victim: Character, location: Location) -> Location:
     """Return the location, or raise `Refused` if it is a lost limb, which cannot be harmed again."""
     if location.name in _lost_limbs(victim):
-        raise Refused(f"{part_of(victim, location)} is lost, and cannot be harmed again", field="location")
+        raise Refused(f"{names.part(victim.name, location.name)} is lost, and cannot be harmed again", field="location")
     return location
 
 

@@ -2,22 +2,21 @@
 
 from typing import Annotated, Literal
 
-from ledger.engine.scene import part_of
 from ledger.errors import Invalid, Option, Refused
 from ledger.games.classic import harm
 from ledger.games.classic.conditions import begin
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import massive_blow
-from ledger.games.classic.values import Ailment
+from ledger.model import names
 from ledger.model.commands.base import AnyLocation, Damage, Inflicted, Name, SaveRoll, option
 from ledger.model.dice import between
 
 RUPTURES_ENCLOSED, RUPTURES_IN_THE_OPEN = 8, 16
 RUPTURES = {
-    "lungs": classic.rulebook.ailment(Ailment("ruptured-lungs", "H7", "the lungs have burst", lasts="wound")),
-    "organs": classic.rulebook.ailment(Ailment("ruptured-organs", "H7", "organs have burst inside", lasts="wound")),
-    "intestines": classic.rulebook.ailment(Ailment("ruptured-intestines", "H7", "the gut has burst", lasts="wound")),
+    "lungs": ailment("ruptured-lungs", "H7", "the lungs have burst", lasts="wound"),
+    "organs": ailment("ruptured-organs", "H7", "organs have burst inside", lasts="wound"),
+    "intestines": ailment("ruptured-intestines", "H7", "the gut has burst", lasts="wound"),
 }
 
 classic.rulebook.rule(
@@ -57,7 +56,7 @@ def blast(scene: Scene, command: Blast) -> None:
     victim = scene.patient(command.name)
     location = exposed(scene, victim, command.location, lambda it: it.kind in ("chest", "abdomen"))
     if location.kind not in ("chest", "abdomen"):
-        raise Refused(f"a blast hits the chest or the abdomen, not {part_of(victim, location)}")
+        raise Refused(f"a blast hits the chest or the abdomen, not {names.part(victim.name, location.name)}")
     dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
     armor = victim.sheet.armor.get(location.name, 0)
     source = "an enclosed blast" if command.enclosed else "a blast in the open"

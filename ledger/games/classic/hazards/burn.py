@@ -2,23 +2,20 @@
 
 from ledger.games.classic import events, harm
 from ledger.games.classic.conditions import begin
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import jabs
 from ledger.games.classic.trauma.clubs import EDEMA
-from ledger.games.classic.values import Ailment
 from ledger.model.commands.base import AnyLocation, Damage, Inflicted, Name
 
-FIRST = classic.rulebook.ailment(Ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound"))
-SECOND = classic.rulebook.ailment(Ailment("second-degree-burn", "H4", "blistered and badly swollen", lasts="wound"))
-THIRD = classic.rulebook.ailment(
-    Ailment("third-degree-burn", "H4", "the skin is gone, muscle and nerve charred", lasts="wound")
+FIRST = ailment("first-degree-burn", "H4", "painful, and a little puffy", lasts="wound")
+SECOND = ailment("second-degree-burn", "H4", "blistered and badly swollen", lasts="wound")
+THIRD = ailment("third-degree-burn", "H4", "the skin is gone, muscle and nerve charred", lasts="wound")
+FLUID_LOSS = ailment(
+    "fluid-loss", "H4", "fluid and salts seep away until treated", "treatment", leaks=True, part_of=THIRD.name
 )
-FLUID_LOSS = classic.rulebook.ailment(
-    Ailment("fluid-loss", "H4", "fluid and salts seep away until treated", "treatment", leaks=True, part_of=THIRD.name)
-)
-NEEDS_GRAFT = classic.rulebook.ailment(
-    Ailment("needs-graft", "H4", "will not heal without new skin", "wound", blocks_healing=True, part_of=THIRD.name)
+NEEDS_GRAFT = ailment(
+    "needs-graft", "H4", "will not heal without new skin", "wound", blocks_healing=True, part_of=THIRD.name
 )
 DEGREES = ((11, (THIRD, FLUID_LOSS, NEEDS_GRAFT)), (6, (SECOND, EDEMA)), (1, (FIRST,)))
 

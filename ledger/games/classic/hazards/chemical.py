@@ -6,15 +6,14 @@ from msgspec import Meta
 
 from ledger.games.classic import harm
 from ledger.games.classic.conditions import begin, save
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.general.locations import exposed
-from ledger.games.classic.values import Ailment
 from ledger.model import limits
 from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Inflicted, Name, SaveRoll, SaveUnder, Word, argument, option
 
-CHEMICAL = classic.rulebook.ailment(Ailment("chemical", "H2", "the agent is still at work"))
-POISON = classic.rulebook.ailment(Ailment("poison", "H2", "the poison is in them"))
+CHEMICAL = ailment("chemical", "H2", "the agent is still at work")
+POISON = ailment("poison", "H2", "the poison is in them")
 
 classic.rulebook.rule(
     "H2",

@@ -3,8 +3,7 @@
 from typing import Annotated, Literal
 
 from ledger.games.classic.conditions import begin, save
-from ledger.games.classic.game import Scene, classic
-from ledger.games.classic.values import Ailment
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.model.commands.base import Inflicted, Name, SaveRoll, SaveUnder, argument
 
 KINDS = {
@@ -12,7 +11,7 @@ KINDS = {
     "respiratory": (3, "from droplets breathed in"),
     "insect-borne": (4, "from a bloodsucker's bite"),
 }
-DISEASE = classic.rulebook.ailment(Ailment("disease", "H1", "the sickness has taken hold"))
+DISEASE = ailment("disease", "H1", "the sickness has taken hold")
 
 classic.rulebook.rule(
     "H1",

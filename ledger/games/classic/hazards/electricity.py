@@ -8,7 +8,7 @@ from ledger.engine.rulebook import Cause
 from ledger.errors import Option, Refused
 from ledger.games.classic import harm
 from ledger.games.classic.conditions import begin, save
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.medical import rescue
 from ledger.games.classic.values import Ailment
@@ -21,7 +21,7 @@ ELECTROCUTION = classic.rulebook.can_kill(Cause("electrocution", rests_on=("H3.s
 
 def _stoppage(name: str, signs: str) -> Ailment:
     lethal = Lethal(ELECTROCUTION, after="cpr_window")
-    return classic.rulebook.ailment(Ailment(name, "H3", signs, unconscious=True, lethal=lethal, needs_cpr=True))
+    return ailment(name, "H3", signs, unconscious=True, lethal=lethal, needs_cpr=True)
 
 
 VOLTAGES = {

@@ -2,21 +2,17 @@
 
 from typing import Annotated, Literal
 
-from ledger.engine.scene import part_of
 from ledger.errors import Refused
 from ledger.games.classic import character, harm
 from ledger.games.classic.conditions import begin
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.general.locations import exposed
 from ledger.games.classic.trauma import jabs
-from ledger.games.classic.values import Ailment
 from ledger.model import names
 from ledger.model.commands.base import AnyLocation, Inflicted, Name, Number, Word, option
 
-FROSTBITE = classic.rulebook.ailment(Ailment("frostbite", "H5", "a hard, numb patch that prickles sharply"))
-TERMINAL = classic.rulebook.ailment(
-    Ailment("terminal-frostbite", "H5", "swollen and blistered, the dead flesh peeling away")
-)
+FROSTBITE = ailment("frostbite", "H5", "a hard, numb patch that prickles sharply")
+TERMINAL = ailment("terminal-frostbite", "H5", "swollen and blistered, the dead flesh peeling away")
 
 classic.rulebook.rule(
     "H5",
@@ -58,9 +54,11 @@ def frostbite(scene: Scene, command: Frostbite) -> None:
         scene, victim, command.location, lambda it: command.part in _parts(it) if command.part else _parts(it)
     )
     if not (parts := _parts(location)):
-        raise Refused(f"frostbite strikes the head or a limb, not {part_of(victim, location)}")
+        raise Refused(f"frostbite strikes the head or a limb, not {names.part(victim.name, location.name)}")
     if command.part and command.part not in parts:
-        raise Refused(f"{part_of(victim, location)} has no {command.part}: choose {names.listing(parts, 'or')}")
+        raise Refused(
+            f"{names.part(victim.name, location.name)} has no {command.part}: choose {names.listing(parts, 'or')}"
+        )
     if command.damage:
         dealt, roll = harm.dealt(scene, victim, command.damage, location.name)
         harm.to_location(scene, victim, location, "H5", "frostbite", dealt, roll)

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from ledger.games.classic import events, harm
 from ledger.games.classic.conditions import begin
-from ledger.games.classic.game import Scene, classic
-from ledger.games.classic.values import Ailment
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.model.commands.base import Damage, Inflicted, Name, argument, option
 
 STOPPED_BY = {
@@ -13,7 +12,7 @@ STOPPED_BY = {
     "beta": ("armor", "earthworks", "magic"),
     "gamma": ("earthworks", "magic"),
 }
-IRRADIATED = classic.rulebook.ailment(Ailment("irradiated", "H8", "has taken a dose of radiation"))
+IRRADIATED = ailment("irradiated", "H8", "has taken a dose of radiation")
 
 classic.rulebook.rule(
     "H8",

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ledger.engine.remedies import Remedy
-from ledger.engine.scene import part_of
 from ledger.errors import Refused
 from ledger.games.classic import commands, conditions
 from ledger.games.classic.character import Character
 from ledger.games.classic.game import Case, Scene, classic, kind_of
 from ledger.games.common.medics import medic_named
+from ledger.model import names
 from ledger.model.facts import Condition
 
 
@@ -33,7 +33,7 @@ def graft(scene: Scene, command: commands.Graft) -> None:
     location = scene.location(patient, command.location)
     raw = [held for held in patient.conditions if held.location == location.name and kind_of(held).blocks_healing]
     if not raw:
-        raise Refused(f"{part_of(patient, location)} has no third-degree burn that waits for a graft")
+        raise Refused(f"{names.part(patient.name, location.name)} has no third-degree burn that waits for a graft")
     conditions.end(scene, patient, raw, "graft", helper=medic.name)
 
 

@@ -6,12 +6,11 @@ from typing import NamedTuple, TypedDict, get_args
 
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition, rung
 from ledger.engine.rulebook import Cause
-from ledger.games.classic import commands, events
+from ledger.games.classic import events
 from ledger.games.classic.character import SEVERE_OR_WORSE, Character, Location, blows
 from ledger.games.classic.game import Scene, World, classic
 from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.values import Severity
-from ledger.games.common.bookkeeping import set_house_rules
 from ledger.games.common.death import death_timer, die, greatest_first
 
 STRAINED = "strained"
@@ -159,13 +158,6 @@ def reassess(scene: Scene, character: Character) -> None:
                     scene.now, rule_for(location), character.name, location.name, **now, origin=scene.entry
                 )
             )
-
-
-@classic.play.decides(commands.SetHouseRules, instead=True)
-def _set_house_rules(scene: Scene, command: commands.SetHouseRules) -> None:
-    set_house_rules(scene, command)
-    for character in scene.everyone():
-        reassess(scene, character)
 
 
 def worst_hurt(locations: Iterable[Location]) -> Location | None:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from ledger.engine.machine import TREATED
 from ledger.engine.remedies import Remedy
-from ledger.engine.scene import part_of
 from ledger.errors import Option, Refused, revealing
 from ledger.games.classic import commands, conditions, events
 from ledger.games.classic.character import MAJOR_OR_WORSE, Character, Location
@@ -118,7 +117,7 @@ def _obstacle(scene: Scene, patient: Character, location: Location) -> str:
     at = ready_at(scene, patient, location)
     if at is not None and at <= scene.now:
         return ""
-    part = part_of(patient, location)
+    part = names.part(patient.name, location.name)
     if not location.damage:
         return f"{part} is not hurt"
     if location.infection != "clean":

@@ -2,17 +2,12 @@
 
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.conditions import begin
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.trauma import bands
-from ledger.games.classic.values import Ailment
 
-BRUISE = classic.rulebook.ailment(Ailment("bruise", "T6", "blood pools in vivid colours under the skin", lasts="wound"))
-EDEMA = classic.rulebook.ailment(
-    Ailment("edema", "T6", "swollen and stiff", lasts="swelling", dx=-1, adjective="swollen")
-)
-FRACTURE = classic.rulebook.ailment(
-    Ailment("fracture", "T6", "the bone is broken", lasts="wound", lasts_at_least="fracture_knits")
-)
+BRUISE = ailment("bruise", "T6", "blood pools in vivid colours under the skin", lasts="wound")
+EDEMA = ailment("edema", "T6", "swollen and stiff", lasts="swelling", dx=-1, adjective="swollen")
+FRACTURE = ailment("fracture", "T6", "the bone is broken", lasts="wound", lasts_at_least="fracture_knits")
 BANDS = (BRUISE, EDEMA, FRACTURE)
 FEWEST_RIBS, MOST_RIBS = 2, 24
 

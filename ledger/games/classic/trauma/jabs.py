@@ -8,11 +8,11 @@ from ledger.engine.rulebook import Cause
 from ledger.games.classic import events
 from ledger.games.classic.character import Character, Location, NightCheck
 from ledger.games.classic.conditions import begin, save
-from ledger.games.classic.game import Case, Phase, Scene, classic
+from ledger.games.classic.game import Case, Phase, Scene, ailment, classic
 from ledger.games.classic.trauma import bands, bleeding
 from ledger.games.classic.trauma.clubs import EDEMA
 from ledger.games.classic.trauma.infection import INFECTION
-from ledger.games.classic.values import Ailment, Unchecked
+from ledger.games.classic.values import Unchecked
 from ledger.games.common.death import death_at, greatest_first
 from ledger.games.common.medics import referees_cure
 from ledger.model.gametime import DAY, HOUR
@@ -20,9 +20,7 @@ from ledger.model.gametime import DAY, HOUR
 NIGHT = 8 * HOUR
 OPEN_WOUND_DICE = 3
 INFECTS, SWELLS, SPREADS = -1, -5, -8
-BACTEREMIA = classic.rulebook.ailment(
-    Ailment("bacteremic-shock", "T9", "the infection has got into the blood", kills=True)
-)
+BACTEREMIA = ailment("bacteremic-shock", "T9", "the infection has got into the blood", kills=True)
 
 classic.rulebook.rule(
     "T7",

@@ -3,12 +3,11 @@
 from ledger.engine.rulebook import Cause
 from ledger.games.classic.character import Character, Location
 from ledger.games.classic.conditions import begin, save
-from ledger.games.classic.game import Scene, classic
-from ledger.games.classic.values import Ailment
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.common.death import die
 
 LIMB_LOST_AT = 4
-LOST = classic.rulebook.ailment(Ailment("lost", "T12", "the limb is destroyed, its bones pressed flat", permanent=True))
+LOST = ailment("lost", "T12", "the limb is destroyed, its bones pressed flat", permanent=True)
 MASSIVE_BLOW = classic.rulebook.can_kill(Cause("massive-blow", "a massive blow", rests_on=("T12.dice",)))
 
 classic.rulebook.rule(

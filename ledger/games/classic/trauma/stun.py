@@ -3,14 +3,12 @@
 from ledger.games.classic import events
 from ledger.games.classic.character import Character
 from ledger.games.classic.conditions import begin
-from ledger.games.classic.game import Scene, classic
+from ledger.games.classic.game import Scene, ailment, classic
 from ledger.games.classic.trauma import bands
-from ledger.games.classic.values import Ailment, HitType
+from ledger.games.classic.values import HitType
 
-REELING = classic.rulebook.ailment(Ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2))
-STUNNED = classic.rulebook.ailment(
-    Ailment("stunned", "T8", "on the ground and empty-handed, losing this move and an action", lasts="time")
-)
+REELING = ailment("reeling", "T8", "off balance from the pain", lasts="time", dx=-2)
+STUNNED = ailment("stunned", "T8", "on the ground and empty-handed, losing this move and an action", lasts="time")
 
 classic.rulebook.rule(
     "T8",

@@ -42,9 +42,9 @@ def _shock_changed(event: events.ShockChanged, voice: Voice) -> str:
     return f"{event.who} is in shock at ST {event.st}, {plain(event.shock)}: {shock.SIGNS[event.shock]}."
 
 
-@classic.words.tells(events.ShockDeepened, "harm", "party")
-def _shock_deepened(event: events.ShockDeepened, voice: Voice) -> str:
-    return f"{event.who}'s untended shock costs 1 more whole-body damage, {event.total} in all."
+classic.words.says(
+    events.ShockDeepened, "{who}'s untended shock costs 1 more whole-body damage, {total} in all.", "party", tone="harm"
+)
 
 
 @classic.words.tells(events.Stabilized, "care", "anyone")
@@ -52,9 +52,7 @@ def _stabilized(event: events.Stabilized, voice: Voice) -> str:
     return f"{event.who} is stabilised{f' by {event.medic}' if event.medic else ''}."
 
 
-@classic.words.tells(events.Destabilized, "detail", "anyone")
-def _destabilized(event: events.Destabilized, voice: Voice) -> str:
-    return f"{event.who} is no longer stabilised."
+classic.words.says(events.Destabilized, "{who} is no longer stabilised.", "anyone", tone="detail")
 
 
 @classic.words.tells(events.StrainCounted, "count", "party")

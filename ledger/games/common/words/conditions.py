@@ -5,7 +5,7 @@ from ledger.games.common.description import in_words
 from ledger.games.common.game import common
 from ledger.model import events, words
 from ledger.model.gametime import format_duration
-from ledger.model.names import plain
+from ledger.model.names import part, plain
 
 common.words.says(events.HarmAvoided, "{who} is spared {harm}, thanks to {thanks_to}.", "anyone")
 common.words.says(events.Woke, "{who} comes round.", "anyone", "care")
@@ -26,7 +26,7 @@ def _saved(event: events.SaveRolled, voice: Voice) -> str:
 
 def _began(event: events.ConditionBegan, voice: Voice, *, numbers: bool = False) -> str:
     held = event.condition
-    subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
+    subject = part(event.who, held.location)
     lasting = f", for {format_duration(held.until - event.at)}" if held.until and numbers else ""
     chosen = f" ({words.rolled(event.roll)})" if event.roll and numbers else ""
     told = f"{in_words(held, numbers=numbers)}{chosen}{lasting}"
@@ -62,7 +62,7 @@ def _condition_began(event: events.ConditionBegan, voice: Voice) -> str:
 @common.words.tells(events.ConditionEnded, "plain", "anyone")
 def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
     held = event.condition
-    subject = f"{event.who}'s {plain(held.location)}" if held.location else event.who
+    subject = part(event.who, held.location)
     helper = f" from {event.helper}" if event.helper else ""
     how = (_ENDED_BY | voice.words.endings).get(event.by, f", by a {event.by}")
     return f"{subject} {_without(plain(held.name))}{how}{helper}."

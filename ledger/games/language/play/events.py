@@ -11,8 +11,7 @@ from ledger.engine import world as worlds
 from ledger.games.common import common
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character, Held, Injury, Sheet
-from ledger.model import names, words
-from ledger.model.bodies import WHOLE_BODY
+from ledger.model import words
 from ledger.model.events.base import Addressed, Event
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
@@ -197,8 +196,3 @@ def _refitted(world: World, event: SheetRefitted) -> None:
     character = world.playing[event.who]
     character.sheet = event.sheet
     character.offsets = {key: offset for key, offset in character.offsets.items() if key in event.sheet.pools}
-
-
-def part(who: str, location: str | None) -> str:
-    """Name a location as in `Ann's chest`. The location `body`, like none, is the character."""
-    return f"{who}'s {names.plain(location)}" if location and location != WHOLE_BODY else who

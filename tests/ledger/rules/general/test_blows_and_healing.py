@@ -88,3 +88,16 @@ def test_healing_all_leaves_only_a_lost_limb(table):
     left = {name: at["signs"] for name, at in table.status("Ann")["locations"].items() if at["signs"]}
     assert list(left) == ["right-leg"]
     table.given("kill Ann").refuses("heal Ann all", "dead")
+
+
+def test_healing_with_no_location_goes_to_the_worst_hurt_and_then_to_the_body(table):
+    table.given(
+        "add Ann --st 20", "hit Ann chest 1", "hit Ann head 3", "hazard disease Ann 2 --save-roll 18 --save-under 3"
+    )
+    table.when("heal Ann 3").then("Ann.head", damage=0).then("Ann.chest", damage=1)
+    table.when("heal Ann 1", "heal Ann 1").then("Ann", st=19)
+
+
+def test_one_who_returns_takes_the_bounds_of_severity_that_hold_now(table):
+    table.given("add Ann --hits 10", "hit Ann chest 9", "retire Ann", "house-rules severity_multiples=0.5,2,3,4")
+    table.when("return Ann").then("Ann.chest", severity="major")
