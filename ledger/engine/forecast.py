@@ -100,7 +100,7 @@ def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Ite
 
 
 def in_danger(clock: Clock, character: Character) -> bool:
-    """Set a character's rates, such as rest and strain, as for a `wait`. Return whether any harm could then come."""
+    """Set a character's rates, such as that of rest, as for a `wait`. Return whether any harm could then come."""
     clock.pace(lambda each: each.up_and_about)
     # An unconscious character is in no danger from activity yet, but will be active again on waking.
     return bool(clock.threatened or (character.activity == "active" and character.harmed_by_activity))

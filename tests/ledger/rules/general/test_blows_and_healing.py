@@ -91,9 +91,8 @@ def test_healing_all_leaves_only_a_lost_limb(table):
 
 
 def test_healing_with_no_location_goes_to_the_worst_hurt_and_then_to_the_body(table):
-    table.given(
-        "add Ann --st 20", "hit Ann chest 1", "hit Ann head 3", "hazard disease Ann 2 --save-roll 18 --save-under 3"
-    )
+    table.given("add Ann --st 20", "house-rules afflictions.chill.damage=2 afflictions.chill.every=1m")
+    table.given("afflict Ann chill", "wait 1m", "hit Ann chest 1", "hit Ann head 3")
     table.when("heal Ann 3").then("Ann.head", damage=0).then("Ann.chest", damage=1)
     table.when("heal Ann 1", "heal Ann 1").then("Ann", st=19)
 

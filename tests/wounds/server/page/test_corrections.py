@@ -99,10 +99,7 @@ def test_for_every_command_a_form_that_is_left_alone_changes_nothing(visit, addr
     for line in EVERY_COMMAND:
         served.campaign.execute(command(line), note="as it was")
     entries = list(served.campaign.entries(after=3))
-    assert {type(command(line)) for line in EVERY_COMMAND} == set(classic.play.handlers) - {
-        commands.Init,
-        commands.Arrive,
-    }
+    assert {type(command(line)) for line in EVERY_COMMAND} == set(classic.story_commands.values()) - {commands.Arrive}
     page = visit(address)
     # The hints at rolls are previews too, of a command without its rolls.
     page.route("**/forms/rolls.js", lambda route: route.fulfill(content_type="text/javascript", body=NO_HINTS))
