@@ -12,6 +12,7 @@ from msgspec import structs
 from ledger.engine.entries import Receipt, Stamp
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
+from ledger.engine.wrapping import as_stored
 from ledger.errors import Invalid, KeyReused, NotFound, Stale
 from ledger.games.catalog import DEFAULT, game_named, self_contained
 from ledger.model import limits, names
@@ -116,7 +117,12 @@ class Campaign(Reader):
         with self._store.transaction(write=True, keep=not dry_run):
             game = self._store.present()[0].game
             command = self_contained(game, checked(game, command))
-            digest = key and sha256(request or encode((command, note))).hexdigest()
+            digest = (
+                key
+                and sha256(
+                    request or encode((as_stored(command) if isinstance(command, Amend | Insert) else command, note))
+                ).hexdigest()
+            )
             if key and (first := self._first_use(key, digest)):
                 return written_before(self._store, first, command)
             expected = [if_newest] if isinstance(if_newest, int) else if_newest

@@ -1,4 +1,6 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from msgspec import Struct, structs
@@ -161,3 +163,13 @@ def test_a_keys_receipt_is_found_without_a_write(table):
     assert table.campaign.receipt_for("b", b"one") is None
     with pytest.raises(ledger.KeyReused):
         table.campaign.receipt_for("a", b"another")
+
+
+def test_a_key_that_an_earlier_release_stored_with_a_correction_still_matches(new_table):
+    """The digest is of the correction as it is stored, with the game's command wrapped."""
+    campaign = new_table(game="5e").given("add Ann --hp 10", "hit Ann 3").campaign
+    campaign.execute(Amend(3, campaign.game.commands["hit"](name="Ann", damage=2)), key="fix")
+    with closing(sqlite3.connect(campaign.path)) as file:
+        assert file.execute("select request from entries where key = 'fix'").fetchone() == (
+            "865c611f56e79d52977a6ab66ddb38adf8eb4664fbc6413a0566530bcab4b960",
+        )
