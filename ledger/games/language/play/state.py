@@ -69,14 +69,17 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
 
     def phrases(self) -> dict[str, str]:
         shared = sheet.Sheet(self.body, self.npc, self.mook, self.hidden).phrases() | self.seat_in_words()
-        return shared | {name: self._phrase(name, value) for name, value in self.stats.items()}
+        own = {name: self._phrase(name, value) for name, value in self.stats.items()}
+        return shared | own | {it: f"{own[it]}, {shared[it]}" for it in sheet.SEAT if it in own and getattr(self, it)}
 
     def notable(self, fields: Iterable[str]) -> list[str]:
         return [*self.given, *(flag for flag in ("mook", "hidden", *sheet.SEAT) if getattr(self, flag))]
 
     def in_words(self, fields: Sequence[str] = ()) -> str:
         phrases = self.phrases()
-        told = (phrases.get(field, f"no {names.plain(field)}") for field in fields or self.notable(phrases))
+        told = (
+            phrases.get(field, f"no {names.plain(field)}") for field in dict.fromkeys(fields or self.notable(phrases))
+        )
         return ", ".join(told) or "the usual sheet"
 
     def _phrase(self, name: str, value: StatValue) -> str:
