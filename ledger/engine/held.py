@@ -74,18 +74,15 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
         return rest.reaches(length * multiple) if rest.rate else None
 
     def _fire(self: "Countdown", scene: Scene, character: Character, held: Holding, move: Move) -> None:
-        recorded = len(scene.events)
+        scene.last_fired[self, character.name, held.key] = scene.now
         self.act(scene, character, held, move)
-        # A timer that recorded nothing and is now idle does not count as fired, so it can still wake in this second.
-        if len(scene.events) > recorded or not self.idle(scene, character, held):
-            scene.last_fired[self, character.name, held.key] = scene.now
 
-    def progress(self: "Countdown", scene: Scene, character: Character, held: Holding) -> Seconds:
+    def progress(self: "Countdown", scene: Scene, character: Character, held: Holding, rest: Seconds) -> Seconds:
         """Return how far the timer has run. At two moments with equal progress, it has equally long to go."""
-        length, age = self.length(scene, character, held), scene.now - held.since
-        if length is None or self.cadence == "rest_days":
-            return character.rest.at(scene.now) % length if length and self.threat else 0
-        return age % length if self.cadence == "every" else min(age, length + 1)
+        if (length := self.length(scene, character, held)) is None:
+            return 0
+        run = rest if self.cadence == "rest_days" else scene.now - held.since
+        return run % length if self.cadence in ("every", "rest_days") else min(run, length + 1)
 
 
 def runs_out(source: str, dest: str, effect: Effect) -> Transition:
@@ -94,11 +91,11 @@ def runs_out(source: str, dest: str, effect: Effect) -> Transition:
     return Transition(EXPIRE, source, dest, when="after it lasts", timer=timer, effect=effect)
 
 
-def progress_of(scene: Scene, character: Character) -> Iterator[Hashable]:
+def progress_of(scene: Scene, character: Character, rest: Seconds) -> Iterator[Hashable]:
     """Yield each state that a character holds, with the time that it has left and how far its timers have run."""
     for machine in scene.game.play.machines.values():
         for held in machine.running(character) if machine.running else ():
             yield machine.name, held.key, held.until and held.until - scene.now
             for move in machine.timed[machine.state(character, held)]:
                 if move.timer and isinstance(countdown := move.timer.at, Countdown):
-                    yield countdown.progress(scene, character, held)
+                    yield countdown.progress(scene, character, held, rest)

@@ -7,6 +7,7 @@ from ledger.model.gametime import DAY, HOUR
 from tests.support.games import small
 
 FADES = 'states.gone = { rule = "S1", when = "hp <= 0", hidden = true, on_enter = [{ die = "wounds" }] }\n'
+HURTS = '{ wound = "damage" }, { enter = "ill" }'
 CRAFT = 'stats.craft = { meaning = "Craft.", medic = true }\n'
 
 
@@ -55,18 +56,43 @@ def care(name, steps, keys=""):
     ids=["lose", "set", "a later timer", "the count of rest", "a timer that sleeps", "healing"],
 )
 def test_a_death_is_foreseen_by_whatever_way_it_comes(playing, more, at):
-    blow = '{ wound = "damage" }, { enter = "ill" }'
-    table = playing(blow, more, "activity Ann resting")
+    table = playing(HURTS, more, "activity Ann resting")
     assert [it.at for it in table.account(f"hit Ann arm {2 if 'burst' in more else 0}").warnings] == [at]
     table.then("Ann", doom={"cause": "wounds", "at": at}).given("wait 30d").then_dies("Ann", "wounds", at)
 
 
-@pytest.mark.parametrize("spans", [["rest 2d"], ["rest 23h59m30s", "rest 1d30s"]])
-def test_a_timer_wakes_in_the_same_second_however_the_time_is_cut(playing, spans):
-    timers = '{ every = "1m", steps = [{ if = "rot > 0", die = "wounds" }] }, { rest_days = 1, steps = [{ gain = "rot", amount = 1 }] }'
-    playing('{ enter = "ill" }', "pools.rot = {}\n" + state("ill", timers), "hit Ann arm 0", *spans).then_dies(
-        "Ann", "wounds", DAY
-    )
+@pytest.mark.parametrize(
+    ("more", "timers", "at"),
+    [
+        ("", '{ every = "1h", steps = [{ if = "rested(3 days)", die = "wounds" }, { say = "tick" }] }', 3 * DAY),
+        (
+            "",
+            '{ rest_days = 3, steps = [{ heal = 5 }] }, { every = "1h", steps = [{ if = "hp >= 10", die = "wounds" }, { say = "tick" }] }',
+            3 * DAY + HOUR,
+        ),
+        (
+            state(
+                "waking", keys='when = "ill and hp < 10", until = "rested(3 days)", on_leave = [{ die = "wounds" }],'
+            ),
+            '{ every = "1h", steps = [{ say = "tick" }] }',
+            3 * DAY,
+        ),
+    ],
+)
+def test_a_forecast_sees_past_a_busy_timer_to_the_death_that_rest_brings(playing, more, timers, at):
+    table = playing(HURTS, more + state("ill", timers), "activity Ann resting", "hit Ann arm 1")
+    table.then("Ann", doom={"cause": "wounds", "at": at}).given("wait 5d").then_dies("Ann", "wounds", at)
+
+
+def test_a_timer_that_did_nothing_does_not_run_again_in_that_second(playing):
+    timers = '{ after = "1m", steps = [{ if = "rot > 0", die = "wounds" }] }, { every = "1m", steps = [{ gain = "rot", amount = 1 }] }'
+    playing(HURTS, "pools.rot = {}\n" + state("ill", timers), "hit Ann arm 0", "wait 5m").has("Ann", "ill", rot=5)
+
+
+def test_a_timer_sees_the_level_that_rest_brings_in_the_same_second(playing):
+    levels = 'location.levels = { whole = { rule = "S1" }, knit = { rule = "S1", while = "rested(1h)" } }\n'
+    fever = state("ill", '{ after = "1h", steps = [{ if = "not any(here.knit)", die = "wounds" }] }')
+    playing(HURTS, levels + fever, "hit Ann arm 0", "rest 2h").then("Ann", alive=True)
 
 
 def test_a_state_that_ends_in_a_death_is_foreseen(playing):
@@ -76,6 +102,7 @@ def test_a_state_that_ends_in_a_death_is_foreseen(playing):
     )
 
 
+UNDER = 'checks.under = { dice = "1d20", levels.success = "roll <= target" }\n'
 VENOM = "house-rules afflictions.venom.ended_by=treat afflictions.venom.kills_after=2d"
 
 
@@ -88,6 +115,11 @@ VENOM = "house-rules afflictions.venom.ended_by=treat afflictions.venom.kills_af
         ("", "{ heal = 1 }, { wound = 2 }"),
         (state("septic", '{ every = "1d", steps = [{ wound = 1 }] }'), '{ heal = 3 }, { enter = "septic" }'),
         ("pools.pain = {}\n", '{ gain = "pain", amount = 1 }'),
+        (state("high", keys="on_leave = [{ wound = 4 }],"), '{ heal = 2 }, { enter = "high", lasts = "10m" }'),
+        (
+            "pools.blood = { max = 20 }\n" + state("dry", keys='when = "blood <= 0", on_enter = [{ die = "wounds" }],'),
+            '{ heal = 1 }, { lose = "blood", amount = 3 }',
+        ),
     ],
 )
 @pytest.mark.parametrize("ailing", [(), ("hit Ann arm 3",), (VENOM, "afflict Ann venom")])
@@ -107,6 +139,24 @@ def test_care_that_leaves_the_patient_no_better_is_neither_given_nor_advised(pla
             '{ enter = "set" }',
             ["ill", "set"],
         ),
+        (  # it lets rest end a state
+            state("ill", '{ rest_days = 7, steps = [{ if = "set", leave = "ill" }] }')
+            + state("set", keys='until = "not ill",'),
+            '{ enter = "set" }',
+            ["ill", "set"],
+        ),
+        (  # it does a little harm later, and saves a life now
+            FADES
+            + state("ill", '{ every = "1m", steps = [{ if = "not tied", lose = "hp", amount = 1 }] }')
+            + state("tied", '{ after = "2d", steps = [{ wound = 1 }] }'),
+            '{ enter = "tied" }',
+            ["ill", "tied"],
+        ),
+        (  # a fumble that kills is rare
+            UNDER + state("ill"),
+            '{ roll = "cut", check = "under", against = 19 }, { if = "cut_roll.success", leave = "ill", else = [{ die = "wounds" }] }',
+            [],
+        ),
         (  # a limb is worth less than a life
             state("ill", '{ after = "3d", steps = [{ die = "wounds" }] }') + state("maimed", keys="lasting = true,"),
             '{ leave = "ill" }, { enter = "maimed" }',
@@ -115,6 +165,56 @@ def test_care_that_leaves_the_patient_no_better_is_neither_given_nor_advised(pla
     ],
 )
 def test_care_that_helps_is_given_and_only_to_whoever_it_helps(playing, more, steps, left):
-    blow = '{ wound = "damage" }, { enter = "ill" }'
-    table = playing(blow, CRAFT + more + care("tend", steps), "add Doc --craft 5", "hit Ann arm 1")
+    table = playing(HURTS, CRAFT + more + care("tend", steps), "add Doc --craft 5", "hit Ann arm 1")
     table.given("wait 1m --medic Doc").has("Ann", *left).has("Doc")
+
+
+@pytest.mark.parametrize(
+    "ill",
+    [state("ill", keys="lasting = true,"), state("ill", '{ after = "1d", steps = [{ wound = 1 }] }')],
+)
+def test_care_that_ends_one_ill_and_brings_a_death_is_not_given(playing, ill):
+    worse = state("worse", '{ every = "1m", steps = [{ wound = 1 }] }')
+    more = CRAFT + FADES + ill + worse + care("pull", '{ leave = "ill" }, { enter = "worse" }')
+    playing(HURTS, more, "add Doc --craft 5", "hit Ann arm 0", "rest 1h --medic Doc").has("Ann", "ill")
+
+
+def test_a_dose_whose_dice_could_kill_is_not_given(playing):
+    poison = "pools.bane = {}\n" + state("gone", keys='when = "bane >= 6", on_enter = [{ die = "wounds" }],')
+    more = CRAFT + poison + care("dose", '{ heal = 2 }, { gain = "bane", amount = "1 + 5 * (1d2 - 1)" }')
+    playing('{ wound = "damage" }', more, "add Doc --craft 5", "hit Ann arm 8", "wait 5m --medic Doc").has("Ann", hp=2)
+
+
+def test_care_that_maims_is_the_last_resort(playing):
+    ill = state("ill", '{ after = "20m", steps = [{ die = "wounds" }] }') + state("maimed", keys="lasting = true,")
+    more = CRAFT + ill + care("saw", '{ leave = "ill" }, { enter = "maimed" }') + care("sew", '{ leave = "ill" }')
+    table = playing(HURTS, more, "add Doc --craft 5", "hit Ann arm 1")
+    assert "sew" in str(table.status("Ann")["advice"][0])
+    table.given("wait 1m --medic Doc").has("Ann")
+
+
+@pytest.mark.parametrize(("steps", "ends"), [('{ enter = "maimed" }', True), ("{ wound = 1 }", False)])
+def test_a_treatment_that_is_typed_ends_an_affliction_even_if_it_does_harm(playing, steps, ends):
+    more = CRAFT + state("maimed", keys='lasting = true, when = "hp < 0",') + care("operate", steps)
+    table = playing(
+        '{ wound = "damage" }', more, "add Doc --craft 5", VENOM, "afflict Ann venom", "hit Ann arm 1", "operate Ann"
+    )
+    assert (not table.campaign.state().character("Ann").conditions) == ends
+
+
+GAMBLE = '{ roll = "luck", dice = "1d20" }, { if = "luck_roll == 20", heal = 1, else = [{ wound = 3 }] }'
+SURGERY = '{ roll = "cut", check = "under", against = 15 }, { if = "cut_roll.success", heal = 1, else = [{ die = "wounds" }] }'
+
+
+@pytest.mark.parametrize("more", [care("operate", GAMBLE), UNDER + care("operate", SURGERY)], ids=["gamble", "surgery"])
+@pytest.mark.parametrize(
+    ("ailing", "given"),
+    [
+        (["hit Ann arm 3"], False),
+        (["house-rules afflictions.rash.ended_by=treat afflictions.rash.lasts=2d", "afflict Ann rash"], False),
+        ([VENOM, "afflict Ann venom"], True),
+    ],
+)
+def test_reckless_care_is_only_for_a_patient_who_would_die_without_it(playing, more, ailing, given):
+    table = playing('{ wound = "damage" }', CRAFT + more, "add Doc --craft 5", *ailing)
+    assert ("operate" in " ".join(table.given("wait 1m --medic Doc").told)) == given

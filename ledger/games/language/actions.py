@@ -59,7 +59,7 @@ class Attempt(NamedTuple):
     @property
     def afflictions(self) -> list[Condition]:
         """The afflictions that it ends, as any treatment does."""
-        treatable = self.patient.ended_by("treat") if self.action.name in self.book.care else []
+        treatable = self.patient.ended_by("treat") if self.action.is_care else []
         return [held for held in treatable if None in (held.location, self.location) or held.location == self.location]
 
     @property
@@ -164,7 +164,7 @@ def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int
     possible = not attempt.obstacle(scene.world)
     frame.throw, run.typed, run.tending = run.roll, typed, attempt.wound if possible else None
     run.unsettled = False  # the last command left the states up to date
-    tone = "care" if action.name in book.care else "plain"
+    tone = "care" if action.is_care else "plain"
     told = {"tone": tone, "audience": "party", "medic": medic and medic.name} | details
     run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)

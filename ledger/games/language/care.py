@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
-from ledger.engine.dice import LoadedCup, ends_of_dice
-from ledger.engine.forecast import at_worst, time_left
+from ledger.engine.dice import Grade, LoadedCup, Pick, ends_of_dice
+from ledger.engine.forecast import at_worst, forecast, time_left
 from ledger.engine.machine import Due, Phase
 from ledger.engine.remedies import Case, Remedy, best_medic
 from ledger.errors import Refused
 from ledger.games.common.medics import attended, medics_remedy
 from ledger.games.language.actions import Attempt, carry_out
+from ledger.games.language.effects import can
 from ledger.games.language.play import Book, Character, Game, Scene, World
 from ledger.games.language.play.events import Attended
-from ledger.games.language.welfare import is_better_off
+from ledger.games.language.welfare import damage, deaths, is_better_off
 from ledger.model import names
 from ledger.model.commands import Command
 from ledger.model.facts import Condition
@@ -34,7 +36,7 @@ def register(game: Game, book: Book) -> None:
         "An attending medic",
         """A medic named in wait or rest cares for everyone on their side, whenever able. They use the game's
         remedies, at once and then one a turn, the most urgent first. They skip one that would not leave the
-        patient better off, however well its checks went.""",
+        patient better off, however well its checks went, or that could well kill a patient who is in no danger.""",
     )
     game.care.remedy()(lambda case: _remedies(book, case))
     game.care.better_spans.insert(0, attended)
@@ -54,28 +56,57 @@ def worth_trying(book: Book, world: World, patient: Character, medics: list[Char
     harmless: list[TriedRemedy] = []
     ended: list[Condition] = []
     for attempt in _attempts(book, world, patient, medics):
-        for plain in reversed(ends_of_dice(world)):  # a roll that is no check may be good when high, or when low
-            trial = Scene(world, 0, LoadedCup(max, plain))
-            try:
-                carry_out(trial, attempt._replace(patient=(after := trial.take(patient.name))), {})
-            except Refused:
-                continue
-            if (after.offsets, after.states, after.life) == (patient.offsets, patient.states, patient.life):
-                harmless.append(TriedRemedy(attempt, trial.world))
-            elif is_better_off(book, world, trial.world, patient.name):
+        for trial in _trials(world, attempt, max):
+            after = trial.playing.get(patient.name)
+            if after and (after.offsets, after.states, after.life) == (patient.offsets, patient.states, patient.life):
+                harmless.append(TriedRemedy(attempt, trial))
+            elif is_better_off(book, world, trial, patient.name) and not _is_reckless(book, world, attempt):
                 ended += attempt.afflictions
-                yield TriedRemedy(attempt, trial.world)
+                yield TriedRemedy(attempt, trial)
                 break
-    for tried in sorted(harmless, key=lambda it: not book.heals(it.attempt.action.effects)):  # those that heal first
-        if any(held not in ended for held in tried.attempt.afflictions):
+    # The safe ones come first, and of those the ones that heal. A reckless one is only for a patient who is doomed.
+    cures = [(_is_reckless(book, world, it.attempt), it) for it in harmless if it.attempt.afflictions]
+    for reckless, tried in sorted(cures, key=lambda it: (it[0], not book.heals(it[1].attempt.action.effects))):
+        if any(it not in ended for it in tried.attempt.afflictions) and (not reckless or forecast(world, patient.name)):
             ended += tried.attempt.afflictions
             yield tried
+
+
+def _trials(world: World, attempt: Attempt, luck: Pick) -> Iterator[World]:
+    """Yield the world after an attempt whose checks go by `luck`, with its other dice high and then low."""
+    for plain in reversed(ends_of_dice(world)):
+        trial = Scene(world, 0, LoadedCup(luck, plain))
+        try:
+            carry_out(trial, attempt._replace(patient=trial.take(attempt.patient.name)), {})
+        except Refused:
+            continue
+        yield trial.world
+
+
+def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
+    """Return whether a patient who is in no danger could die of bad luck, or be hurt though every check went well."""
+
+    def is_safe(world: World) -> bool:
+        return min(deaths(world, name)) == inf
+
+    def hurts(after: World) -> bool:
+        return is_better_off(book, after, world, name) and damage(book, after.character(name)) > before
+
+    def one_in_ten(totals: range, key: Grade) -> int:  # so that a rare fumble does not rule out all first aid
+        return sorted(totals, key=key)[len(totals) // 10]
+
+    name, before = attempt.patient.name, damage(book, attempt.patient)
+    hoped, feared = list(_trials(world, attempt, max)), _trials(world, attempt, one_in_ten)
+    return is_safe(world) and (not all(map(is_safe, chain(hoped, feared))) or any(map(hurts, hoped)))
 
 
 def _attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:
     """Yield each remedy that applies now and needs nothing typed, from the best medic of the patient's side."""
     medics = [each for each in medics if each.sheet.team == patient.sheet.team]
-    for action in (it for it in book.actions.values() if it.name in book.care):
+    maiming = can("enters", *(name for name, it in book.states.items() if it.maims))  # a last resort
+    for action in sorted(
+        (it for it in book.actions.values() if it.written.medic), key=lambda it: bool(it.effects & maiming)
+    ):
         needs_typing = any(option.required for option in action.written.options.values())
         if not needs_typing and (medic := best_medic(medics, patient, action.written.medic)):
             places = list(patient.locations) if action.written.location else [None]
@@ -107,7 +138,7 @@ def _attend(book: Book, scene: Scene) -> None:
     attempt = _most_urgent(scene.world, options)
     assert attempt.medic
     scene.record(Attended(scene.now, "G11", attempt.medic.name, scene.now + scene.rules.turn, tone="count"))
-    # The care's origin is that of the wound or state that it tends. A span's entry would change if the span were cut.
+    # The care is credited to the wound or state that it tends, so that one long `wait` and two short ones agree.
     tended = filter(None, [attempt.wound, *attempt.patient.wounds, *attempt.patient.states.values()])
     carry_out(scene, attempt, {}, next((it.origin for it in tended), None))
     scene.stirred.append(attempt.patient)

@@ -61,7 +61,7 @@ def _unused(book: Book) -> Iterator[tuple[str, str]]:
     """Yield what can never come into play. Such a part is most likely a slip, and may never have been checked."""
     it = book.definition
     for state in book.states.values():
-        if not (state.is_level or state.begins or state.name in book.steps_do.enters):
+        if not (state.is_level or state.begins or ("enters", state.name) in book.steps_do):
             advice = "nothing enters it: give it `while` or `when`, or a step that does"
             yield f"{'location.states' if state.local else 'states'}.{state.name}", advice
     for table, verb in {"routines": "does", "tables": "draws from", "checks": "rolls"}.items():

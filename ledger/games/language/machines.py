@@ -6,7 +6,7 @@ from functools import partial
 from ledger.engine.held import runs_out
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition
 from ledger.games.language import timers
-from ledger.games.language.effects import NOTHING, REST, RESTING, Effects
+from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, can, objects_of, opposite
 from ledger.games.language.play import (
     ABSENT,
     Action,
@@ -50,7 +50,7 @@ def register(game: Game, book: Book) -> None:
 
 def cause_of(book: Book, action: Action) -> str:
     """Return the trigger that an action gives a location's ladder."""
-    if action.name in book.care:
+    if action.written.medic:
         return TREATED
     return HIT if action.name == HIT or not book.heals(action.effects) else HEALED
 
@@ -58,11 +58,11 @@ def cause_of(book: Book, action: Action) -> str:
 def _causes(book: Book) -> dict[str, Effects]:
     """Return each trigger of the ladder, with all that its actions and timers can do."""
     causes = {
-        HIT: book.harm_effects | Effects(lowers=frozenset([REST])),
+        HIT: book.harm_effects | can("lowers", REST),
         TREATED: NOTHING,
         HEALED: _referees_effects(book),
         RESTED: RESTING,
-        timers.WAITED: Effects(leaves=book.steps_do.expires),
+        timers.WAITED: can("leaves", *objects_of("expires", book.steps_do)),
     }
     for action in book.actions.values():
         causes[cause_of(book, action)] |= action.effects
@@ -74,13 +74,11 @@ def _causes(book: Book) -> dict[str, Effects]:
 def _referees_effects(book: Book) -> Effects:
     """Return what `heal` and `cure` can do. A pool goes back to its start, which is down unless it starts full."""
     restored = {name: it for name, it in book.pools.items() if it.written.health or not it.written.kept}
+    lowered = (name for name, it in restored.items() if it.start is not it.max or it.max is None)
     endable = (it for it in book.states.values() if not (it.is_level or it.by_formula))
-    return Effects(
-        lowers=frozenset(name for name, it in restored.items() if it.start is not it.max or it.max is None),
-        raises=frozenset(restored),
-        # `cure` ends any state that is shown, and `heal all` any that is not lasting.
-        leaves=frozenset(it.name for it in endable if not (it.written.hidden and it.written.lasting)),
-    )
+    # `cure` ends any state that is shown, and `heal all` any that is not lasting.
+    ended = (it.name for it in endable if not (it.written.hidden and it.written.lasting))
+    return can("raises", *restored) | can("lowers", *lowered) | can("leaves", *ended)
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
@@ -90,12 +88,11 @@ def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
     trigger can turn false.
     """
     names, causes, edges = [level.name for level in book.levels], _causes(book), list[Transition]()
-    raised_by = {name: book.state_effects[name].formula_raised_by for name in names}
     for place, level in enumerate(book.levels):
         holds, when = partial(_is_last, place), str(level.written.while_ or "no other holds")
         for trigger, effects in causes.items():
-            below = names[:place] if effects.meets(raised_by[level.name]) else []
-            above = [name for name in names[place + 1 :] if effects.meets(~raised_by[name])]
+            below = names[:place] if effects & level.raised_by else []
+            above = [it.name for it in book.levels[place + 1 :] if effects & opposite(it.raised_by)]
             edges.append(Transition(trigger, [*below, *above], level.name, holds, when))
         edges.append(Transition(REFITTED, [it for it in names if it != level.name], level.name, holds, drawn=False))
         edges += timers.edges(book, level)
@@ -133,11 +130,11 @@ def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
         yield Transition(Trigger.END, name, ABSENT, bool, str(getattr(written, "until", None) or "no longer so"))
     if state.by_formula:
         return
-    timed = name in steps.expires  # if not, the edges for a timed state serve only one from an earlier file
-    if name in steps.enters:
+    timed = ("expires", name) in steps  # if not, it may still be held with an end that an earlier file gave it
+    if ("enters", name) in steps:
         yield Transition(Trigger.ENTER, ABSENT, name)
         yield Transition(Trigger.ENTER, name, name, drawn=timed)
-    if name in steps.leaves:
+    if ("leaves", name) in steps:
         yield Transition(Trigger.LEAVE, name, ABSENT)
     yield runs_out(name, ABSENT, partial(timers.expire, book))._replace(drawn=timed)
     yield Transition(Trigger.CURE, name, ABSENT, drawn=not written.hidden)

@@ -8,6 +8,7 @@ from ledger.engine.vitality import Trouble, Vitality
 from ledger.errors import Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
+from ledger.games.language.effects import objects_of
 from ledger.games.language.play import Book, Character, Game, Run, Scene, Trigger, World, health
 from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade
 from ledger.model import commands, names
@@ -95,7 +96,7 @@ class _FileVitality(Vitality[Scene, World, Character]):
             state = self._book.states.get(held.name)
             # A level only reflects the wounds, and a hidden state is usually bookkeeping.
             if state and (held.name in self._book.dangerous or not (state.is_level or state.written.hidden)):
-                kills = self._book.state_effects[held.name].timers.kills
+                kills = frozenset(map(str, objects_of("kills", state.timers_do)))
                 yield Trouble(held.origin, held.name, held.location, kills=kills)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:

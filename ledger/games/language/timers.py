@@ -6,7 +6,7 @@ from math import ceil
 
 from ledger.engine.held import Countdown, progress_of
 from ledger.engine.machine import REFITTED, RESTED, Due, Move, Phase, Transition
-from ledger.games.language.effects import NOTHING, RESTING, Effects, union
+from ledger.games.language.effects import RESTING, can, objects_of, union
 from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger
 from ledger.games.language.play.book import StateTimer
 from ledger.model.gametime import Seconds
@@ -15,22 +15,33 @@ WAITED = "waited"  # the trigger that the clock gives a location's ladder, apart
 
 
 def register(game: Game, book: Book) -> None:
-    rest_can_kill = bool(book.deaths_from(RESTING, ()))
-
     @lru_cache(256)
     def can_die(held: frozenset[str], expiring: frozenset[str], regenerating: bool) -> bool:
-        coming = Effects(leaves=expiring, raises=book.health_pools if regenerating else NOTHING.raises) | RESTING
-        return bool(book.deaths_from(union(coming, *(book.state_effects[name].timers for name in held)), held))
+        coming = RESTING | can("leaves", *expiring) | can("raises", *book.health_pools if regenerating else ())
+        return book.can_kill(coming | union(book.states[it].timers_do for it in held), held)
 
     def in_peril(character: Character) -> bool:
         states = [held for held in character.states.values() if held.name in book.states]
         held, expiring = frozenset([it.name for it in states]), frozenset([it.name for it in states if it.until])
         return can_die(held, expiring, any(it.course and it.course.heals for it in character.conditions))
 
+    @lru_cache(256)
+    def rest_matters(held: frozenset[str]) -> bool:
+        """Return whether rest can kill, or can change what one of the other timers reads."""
+        timers = [timer for name in held if name in book.states for timer in book.states[name].timers]
+        of_rest = book.in_time(RESTING | union(it.effects for it in timers if it.cadence == "rest_days"), held)
+        read = objects_of("reads", book.in_time(union(it.effects for it in timers if it.cadence != "rest_days"), held))
+        return any(verb == "kills" or (verb != "reads" and what in read) for verb, what in of_rest)
+
     def situation(scene: Scene, character: Character) -> Hashable:
         """Return all that a character's future depends on. A forecast stops when this repeats."""
-        rested = min(character.rest.at(scene.now), max(_rest_lengths(book, scene, character))) if rest_can_kill else 0
-        return tuple(sorted(character.offsets.items())), rested, tuple(progress_of(scene, character))
+        rest = (
+            character.rest.at(scene.now)
+            if rest_matters(frozenset([it.name for it in character.states.values()]))
+            else 0
+        )
+        rested = min(rest, max(_rest_lengths(book, scene, character), default=0))
+        return tuple(sorted(character.offsets.items())), rested, tuple(progress_of(scene, character, rest))
 
     def rest_marks(scene: Scene, character: Character) -> Iterator[Due]:
         """Stop the clock where `rested(...)` turns true, so that the states can follow."""
@@ -70,15 +81,16 @@ def _edge(book: Book, state: State, number: int) -> Transition:
         seen = scene.asleep.get((character.name, held.key, number))
         return seen is not None and seen == _all_that_steps_read(book, scene, character)
 
-    # A timer of rest that does not heal may wake another timer that kills, so a forecast must wait for it.
-    may_wake_a_threat = timer.cadence == "rest_days" and not book.heals(timer.effects)
     countdown = Countdown(
         timer.cadence,
         lambda scene, character, held: held.timers[number],
         take_effect,
-        Phase.DEATH if timer.effects.kills else Phase.HEALING if timer.cadence == "rest_days" else Phase.EXPIRY,
+        Phase.DEATH
+        if objects_of("kills", timer.effects)
+        else Phase.HEALING
+        if timer.cadence == "rest_days"
+        else Phase.EXPIRY,
         rank=0 if timer.cadence == "after" else 1,
-        threat=may_wake_a_threat or bool(book.deaths_from(timer.effects, [state.name])),
         idle=is_asleep,
     )
     label = f"{timer.cadence.replace('_', ' ')} {timer.written_length}"
@@ -97,7 +109,7 @@ def _all_that_steps_read(book: Book, scene: Scene, character: Character) -> obje
 
 
 def expire(book: Book, scene: Scene, character: Character, held: Held, move: Move) -> None:
-    """End a state whose time is up. If no step of this file times the state, an earlier file did: hence `REFITTED`."""
-    run = Run(scene, book, character, WAITED if held.name in book.steps_do.expires else REFITTED, held.origin)
+    """End a state whose time is up. If an earlier file gave it its end, this file's ladder may lack the edge."""
+    run = Run(scene, book, character, WAITED if ("expires", held.name) in book.steps_do else REFITTED, held.origin)
     run.fire(held.name, held.location, Trigger.EXPIRE)
     run.finish()

@@ -2,55 +2,69 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import inf
 
 from msgspec import structs
 
 from ledger.engine.dice import LoadedCup
-from ledger.engine.forecast import at_worst, forecast, time_left
+from ledger.engine.forecast import at_worst, forecast
 from ledger.errors import Refused
+from ledger.games.language.effects import PoolName, can
 from ledger.games.language.play import Book, Character, Scene, World
 from ledger.games.language.timers import run_timer
+from ledger.model.facts import UNKNOWN
 
 
 def is_better_off(book: Book, before: World, after: World, name: str) -> bool:
-    """Return whether care has lessened the gravest of the `_ills` that it changed, or else has put a death off.
+    """Return whether care has lessened the gravest of the `_ills` that it changed."""
+    pairs = zip(_ills(book, before, name), _ills(book, after, name), strict=True)
+    return next((now < was for was, now in pairs if now != was), False)
+
+
+def deaths(world: World, name: str) -> Iterator[float]:
+    """Yield the second at which a character would die with the best dice, and then with the worst, or infinity.
 
     Afflictions are not counted. Any care ends them, so ending one is no reason to choose care that does harm.
     """
-    if name not in after.playing:
-        return False
-    before, after = (_without_afflictions(world, name) for world in (before, after))
-    pairs = zip(_ills(book, before, name), _ills(book, after, name), strict=True)
-    if next((now < was for was, now in pairs if now != was), False):
-        return True
-    foresights = (at_worst, forecast) if before.game.play.in_peril(before.playing[name]) else ()
-    return any(time_left(foresee(after, name)) > time_left(foresee(before, name)) for foresee in foresights)
-
-
-def _without_afflictions(world: World, name: str) -> World:
+    if name not in world.playing:
+        yield from (world.clock, world.clock)
+        return
     alone = world.only()
-    alone.playing[name] = structs.replace(world.playing[name], conditions=())
-    return alone
+    patient = alone.playing[name] = structs.replace(world.playing[name], conditions=())
+    for foresee in (forecast, at_worst):
+        doom = foresee(alone, name) if world.game.play.in_peril(patient) else None
+        yield doom.at if doom and doom.cause != UNKNOWN else inf
 
 
-def _ills(book: Book, world: World, name: str) -> Iterator[int]:
+def _ills(book: Book, world: World, name: str) -> Iterator[float]:
     """Yield the measures of how badly off a character is, the gravest first."""
+    yield from (-at for at in deaths(world, name))
     patient = world.playing[name]
-    states = [book.states[held.name] for held in patient.states.values()]
-    yield sum(it.written.lasting and not it.written.hidden for it in states)
-    yield sum(it.name in book.dangerous for it in states)
-    yield _damage(patient)
-    yield _damage_to_come(book, world, name)
-    shown = sum(book.is_an_ill(it.name) or not (it.written.hidden or it.is_level) for it in states)
-    yield shown + sum(map(abs, patient.offsets.values()))
+    yield sum(book.states[held.name].maims for held in patient.states.values())
+    yield sum(held.name in book.dangerous for held in patient.states.values())
+    yield damage(book, patient)
+    later = _once_timers_have_run(book, world, name)  # since some care only lets time do its work
+    yield damage(book, later)
+    for each in (later, patient):
+        states = (book.states[held.name] for held in each.states.values())
+        shown = (
+            it.written.unconscious or it.written.incapacitated or not (it.written.hidden or it.is_level)
+            for it in states
+        )
+        yield sum(shown) + sum(map(abs, each.offsets.values()))
 
 
-def _damage(patient: Character) -> int:
-    return sum(patient.lost(*slot) for slot, it in patient.sheet.capacities.items() if it.health)
+def damage(book: Book, patient: Character) -> int:
+    """Return the health that a character has lost, and how far any other pool has moved the way that can kill."""
+    moved = ((PoolName(it.name, bool(it.location)), patient.offset(*it)) for it in patient.moved)
+    return sum(
+        abs(by)
+        for pool, by in moved
+        if pool in book.health_pools or book.can_kill(can("raises" if by > 0 else "lowers", pool))
+    )
 
 
-def _damage_to_come(book: Book, world: World, name: str) -> int:
-    """Return a character's damage once each of their timers has run, since some care only lets time do its work."""
+def _once_timers_have_run(book: Book, world: World, name: str) -> Character:
     scene = Scene(world, 0, LoadedCup(min, max))
     patient = scene.take(name)
     with suppress(Refused):
@@ -58,4 +72,4 @@ def _damage_to_come(book: Book, world: World, name: str) -> int:
             for number in range(len(held.timers)):
                 if not patient.death and held.key in patient.states:
                     run_timer(book, scene, patient, held, number)
-    return _damage(patient)
+    return patient

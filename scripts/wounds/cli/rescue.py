@@ -59,7 +59,7 @@ def advice(name: str, chosen: int | None, throws: tuple[int, ...], dry_run: bool
     if as_json:
         say_json({"character": name, "doom": patient.doom, "risk": patient.risk, "advice": patient.advice})
     elif not (patient.doom or patient.risk):
-        say(f"{name} is dead: see `autopsy`." if patient.death else f"{name} is in no danger of dying.")
+        say(f"{name} is dead: see `autopsy`." if patient.death else f"{name} is in no danger of dying for now.")
     else:
         fate, cause = (
             fate_in_words(patient.doom, patient.risk, status.clock, voice),

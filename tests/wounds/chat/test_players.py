@@ -1,7 +1,8 @@
 import pytest
 
-from ledger import Campaign
+from ledger import Campaign, read_game
 from tests.support import secrets
+from tests.support.games import small
 from tests.support.shell import every_command
 from tests.support.table import Table
 from wounds.chat import answer, reply
@@ -80,6 +81,31 @@ def test_a_refusal_tells_the_numbers_of_a_hero_and_not_of_an_npc(new_table, game
     table.given(hurt.format("Ann"), hurt.format("Orc"))
     assert referees in told(table.campaign, line.format("Ann"))
     assert "ask the referee why" in told(table.campaign, line.format("Orc"))
+
+
+@pytest.mark.parametrize(
+    ("need", "secret"),
+    [
+        ("dazed and might < 9", True),
+        ("dazed and hp.max < 9", True),
+        ("dazed and has(craft)", True),
+        ("not dazed", False),
+        ("doses < 3", False),
+    ],
+)
+def test_an_unmet_need_is_secret_if_it_reads_an_npcs_numbers(new_table, need, secret):
+    more = f"""
+    stats.craft = {{ meaning = "Craft.", medic = true }}
+    states.dazed = {{ rule = "S1", when = "true" }}
+    [actions.dose]
+    rule = "S1"
+    help = "x"
+    options.doses = {{ meaning = "How many.", default = 5 }}
+    needs = [{{ that = "{need}", otherwise = "it will not work" }}]
+    steps = [{{ heal = 1 }}]
+    """
+    table = new_table(game=read_game(small(more=more))).given("add Orc --npc")
+    assert ("ask the referee why" if secret else "it will not work") in told(table.campaign, "dose Orc")
 
 
 def test_a_refusal_that_tells_only_what_can_be_seen_is_given_whole(new_table):

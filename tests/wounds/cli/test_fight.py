@@ -55,7 +55,7 @@ def test_the_log_brackets_an_action(ambush):
 def test_advice_and_a_chance_are_each_one_action(ambush):
     ambush("hit Hero1 la 8 --type cut", "hit Hero1 ra 8 --type cut")
     assert len(ambush.json("advice Hero1 --apply 1")["entries"]) == 2
-    assert ambush("advice Hero1") == "Hero1 is in no danger of dying.\n"
+    assert ambush("advice Hero1") == "Hero1 is in no danger of dying for now.\n"
     assert "1. Cautery of the left arm and right arm" in ambush("undo", "advice Hero1")
     assert "Hero1 no longer dies" in ambush("wait 1h", "autopsy Hero1 --apply 1 --dry-run")
     assert "Hero1 no longer dies" in ambush("autopsy Hero1 --apply 1")

@@ -13,7 +13,7 @@ from ledger.games.language.compiling.formulas import any_formula, formula, whole
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import BUILT_IN, Access, Glossary, Scope
 from ledger.games.language.compiling.steps import PEOPLE_AND_PLACES, check_sentence, steps
-from ledger.games.language.effects import NOTHING, Effects, PoolName, StateEffects, union
+from ledger.games.language.effects import NOTHING, Effects, PoolName, can, objects_of, opposite
 from ledger.games.language.play import ABSENT, Book, house_rules
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play.frame import Evaluate
@@ -99,18 +99,22 @@ class _BookCompiler:
             scope.define("amount", "number")
             book.harm, book.harm_effects = steps("routines", [schema.StepSpec(do=HARM)], scope), scope.found.effects
         else:
-            book.harm_effects = Effects(lowers=book.health_pools)
+            book.harm_effects = can("lowers", *book.health_pools)
         for name, check in it.checks.items():  # checked here too, since every step that rolls it may replace its dice
             formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
         return book
 
     def _link_levels(self) -> None:
         """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""
-        effects, worse = self._book.state_effects, NOTHING  # `worse` can make a worse level's formula true
+        worse = NOTHING  # what can make a worse level's formula true
         for level in reversed(self._book.levels):
-            own = effects[level.name].formula_raised_by
-            effects[level.name] = effects[level.name]._replace(begun_by=own | ~worse, ended_by=~own | worse)
-            worse |= own
+            self._link(level.raised_by | opposite(worse), can("enters", level.name))
+            self._link(opposite(level.raised_by) | worse, can("leaves", level.name))
+            worse |= level.raised_by
+
+    def _link(self, causes: Effects, effects: Effects) -> None:
+        for cause in causes:
+            self._book.sets_off[cause] = self._book.sets_off.get(cause, NOTHING) | effects
 
     def _rule(self, key: str, id: str) -> str:
         return known(f"{key}.rule", id, self._file.rules, "a rule of this game")
@@ -120,9 +124,12 @@ class _BookCompiler:
         for number, need in enumerate(needs, 1):
             check_sentence(f"{key}[{number}].otherwise", need.otherwise)
             earlier, scope.found.effects = scope.found.effects, NOTHING  # to learn what this one need reads
-            holds, reads = formula(f"{key}[{number}].that", need.that, scope, "flag"), scope.found.effects.reads
+            holds, reads = (
+                formula(f"{key}[{number}].that", need.that, scope, "flag"),
+                objects_of("reads", scope.found.effects),
+            )
             scope.found.effects |= earlier
-            yield compiled.Need(holds, need.otherwise, secret=not (reads and reads <= visible))
+            yield compiled.Need(holds, need.otherwise, secret=not reads <= visible)
 
     def _sheet(self) -> None:
         book, it = self._book, self._file
@@ -189,15 +196,16 @@ class _BookCompiler:
             well_named(at := f"{key}.penalties.{what}", what): whole(at, text, self._scope(Access.STATE, here=local))
             for what, text in it.penalties.items()
         }
-        begun_by, ended_by = beginning.found.raised_by, ending.found.raised_by
+        enters, leaves, raised_by = can("enters", name), can("leaves", name), beginning.found.raised_by
+        self._link(enters, entering.found.effects)
+        self._link(leaves, leaving.found.effects)
         if it.while_ is not None:
-            ended_by = ~begun_by
+            self._link(raised_by, enters)
+            self._link(opposite(raised_by), leaves)
         else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
-            begun_by |= Effects(leaves=frozenset([name] if begins else []))
-            ended_by |= Effects(enters=frozenset([name] if ends else []))
-        does = entering.found.effects, leaving.found.effects, union(*(timer.effects for timer in timers))
-        self._book.state_effects[name] = StateEffects(beginning.found.raised_by, begun_by, ended_by, *does)
-        return compiled.State(name, it, local, begins, ends, on_enter, on_leave, timers, penalties)
+            self._link(raised_by | leaves if begins else NOTHING, enters)
+            self._link(ending.found.raised_by | enters if ends else NOTHING, leaves)
+        return compiled.State(name, it, local, begins, ends, raised_by, on_enter, on_leave, timers, penalties)
 
     def _when_it_holds(
         self, key: str, name: str, it: schema.LevelSpec, beginning: Scope, ending: Scope

@@ -16,7 +16,7 @@ from ledger.errors import Invalid
 from ledger.games.language.compiling.faults import at_key
 from ledger.games.language.compiling.scope import A_VALUE, Access, Scope, Term, Type, sheet_of, unknown
 from ledger.games.language.compiling.syntax import parsed
-from ledger.games.language.effects import REST, PoolName
+from ledger.games.language.effects import REST, SHEET, PoolName
 from ledger.games.language.play import Frame
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Number
 from ledger.games.language.schema import Formula, in_formulas
@@ -150,9 +150,9 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
         case ast.Name("penalties"):
             return _penalty(name, scope)
         case ast.Name(pool) if name == "max" and (found := scope.pool(None, pool)):
-            return _max_of(found)
+            return _max_of(found, scope)
         case ast.Attribute(ast.Name(whose), pool) if name == "max" and (found := scope.pool(whose, pool)):
-            return _max_of(found)
+            return _max_of(found, scope)
     term = _term(owner, scope)
     value, label = term.evaluate, ast.unparse(owner)
     if term.type == "dice" and name in ("count", "sides"):
@@ -167,11 +167,12 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
     raise unknown(f"{label}.{name}", [f"{label}.{it}" for it in parts.get(term.type, []) if it != name] or [label])
 
 
-def _max_of(pool: PoolName) -> Term:
+def _max_of(pool: PoolName, scope: Scope) -> Term:
     def most(frame: Frame) -> int:
         capacity = frame.who.sheet.capacity(frame.here if pool.local else None, pool.name)
         return (capacity and capacity.max) or 0
 
+    scope.read(SHEET)
     return Term(most, "number")
 
 
@@ -273,6 +274,7 @@ def _has(call: ast.Call, scope: Scope) -> Term:
     if name not in scope.glossary.stats or owner not in ("", "sheet", "medic"):
         raise unknown(name, [*scope.glossary.stats, *scope.variables])
     stat = scope.glossary.stats[name]
+    scope.read(SHEET)
     return Term(lambda frame: stat in sheet_of(frame, owner == "medic").stats, "flag")
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from ledger.errors import Invalid
 from ledger.games.language import schema
-from ledger.games.language.effects import NOTHING, Effects, PoolName
+from ledger.games.language.effects import NOTHING, SHEET, Effects, PoolName, can, opposite, union
 from ledger.games.language.play import Book, Frame, house_rules
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Thrown
 from ledger.games.language.play.state import Sheet
@@ -100,10 +100,9 @@ class Scope:
 
     def read(self, *things: PoolName | str) -> None:
         """Note that the current term reads these pools or states, and grows as they rise or begin."""
-        pools = frozenset(it for it in things if isinstance(it, PoolName))
-        rises = Effects(raises=pools, enters=frozenset(it for it in things if isinstance(it, str)))
-        self.found.effects |= Effects(reads=frozenset(things))
-        self.found.raised_by |= {1: rises, -1: ~rises, 0: rises | ~rises}[self.sign]
+        rises = union(can("raises" if isinstance(it, PoolName) else "enters", it) for it in things)
+        self.found.effects |= can("reads", *things)
+        self.found.raised_by |= {1: rises, -1: opposite(rises), 0: rises | opposite(rises)}[self.sign]
 
     def deeper(self, **changes: Any) -> "Scope":
         self.glossary.count_term()
@@ -149,6 +148,8 @@ class Scope:
         """Compile `name` or `owner.name`, unless it is a derived value."""
         it = self.glossary
         if owner is None and name in self.variables:
+            if name == "wound":  # the size of the wound that is tended, which is as secret as a stat
+                self.read(SHEET)
             return self.variables[name]
         if pool := self.pool(owner, name):
             advice = f" (the stat is sheet.{name})" if name in it.stats else ""
@@ -171,6 +172,7 @@ class Scope:
             causes = [state for state, spec in self.file.every_state.items() if spec.unconscious or getattr(spec, name)]
             return self._flag(name, _FLAGS[name], name, *causes)
         if name in _CONSTANTS:
+            self.read(SHEET)
             return _CONSTANTS[name]
         raise unknown(name, [*self.taken(), *it.local_names])
 
@@ -188,6 +190,7 @@ class Scope:
         return self._flag(name, lambda frame: frame.who.held(frame.here, state) is not None, state)
 
     def _stat(self, name: str, *, of_medic: bool) -> Term:
+        self.read(SHEET)
         stat = self.file.stats[name]
         kind, blank = stat.formula_type, BLANK[stat.formula_type]
 

@@ -12,7 +12,7 @@ from ledger.games.language.compiling.faults import at_key, fault, known, well_na
 from ledger.games.language.compiling.formulas import any_formula, formula, whole
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import Access, Scope
-from ledger.games.language.effects import Effects, PoolName
+from ledger.games.language.effects import NOTHING, PoolName, can, objects_of
 from ledger.games.language.play import Frame, Run, Trigger, book, health
 from ledger.games.language.play.checks import Judging
 from ledger.games.language.play.frame import Evaluate
@@ -77,7 +77,7 @@ class _Compiler:
         other = self.all(f"{key}.else", step.else_ or [], scope)
         rule = step.rule and known(f"{key}.rule", step.rule, scope.file.rules, "a rule of this game")
         # If this step or an earlier one reads a state, the states are brought up to date before this step runs.
-        reads_states = any(isinstance(it, str) for it in scope.found.effects.reads)
+        reads_states = any(isinstance(it, str) for it in objects_of("reads", scope.found.effects))
         return _step(_repeated(act, times) if times else act, holds, other, where, rule, reads_states)
 
     def _then(self, key: str, step: StepSpec, scope: Scope) -> Perform:
@@ -144,33 +144,33 @@ class _Compiler:
 
     def _lose(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         pool, amount = _pool(f"{key}.lose", step.lose, scope), whole(f"{key}.amount", _given(step.amount), scope)
-        scope.found.effects |= Effects(lowers=frozenset([pool]))
+        scope.found.effects |= can("lowers", pool)
         return _shifting(pool, lambda frame, location: -max(0, amount(frame)))
 
     def _gain(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         pool, amount = _pool(f"{key}.gain", step.gain, scope), whole(f"{key}.amount", _given(step.amount), scope)
-        scope.found.effects |= Effects(raises=frozenset([pool]))
+        scope.found.effects |= can("raises", pool)
         return _shifting(pool, lambda frame, location: max(0, amount(frame)))
 
     def _set(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         pool, value = _pool(f"{key}.set", step.set, scope), whole(f"{key}.to", _given(step.to), scope)
-        scope.found.effects |= Effects(lowers=frozenset([pool]), raises=frozenset([pool]))
+        scope.found.effects |= can("lowers", pool) | can("raises", pool)
         return _shifting(pool, lambda frame, location: value(frame) - frame.who.pool(location, pool.name))
 
     def _wound(self, key: str, step: StepSpec, scope: Scope) -> Perform:
-        scope.found.effects |= Effects(lowers=_health(key, scope))
+        scope.found.effects |= can("lowers", *_health(key, scope))
         amount = whole(f"{key}.wound", _given(step.wound), scope)
         return lambda run, frame: health.wound(run, frame, amount(frame))
 
     def _heal(self, key: str, step: StepSpec, scope: Scope) -> Perform:
-        scope.found.effects |= Effects(raises=_health(key, scope))
+        scope.found.effects |= can("raises", *_health(key, scope))
         amount = whole(f"{key}.heal", _given(step.heal), scope)
         return lambda run, frame: health.heal(run, frame, amount(frame))
 
     def _enter(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         name, local = _state(f"{key}.enter", step.enter or "", scope)
         length = None if step.lasts is None else whole(f"{key}.lasts", step.lasts, scope)
-        scope.found.effects |= Effects(enters=frozenset([name]), expires=frozenset([name] if length else []))
+        scope.found.effects |= can("enters", name) | (can("expires", name) if length else NOTHING)
 
         def perform(run: Run, frame: Frame) -> None:
             if (lasts := length(frame) if length else None) is None or lasts > 0:
@@ -180,7 +180,7 @@ class _Compiler:
 
     def _leave(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         name, local = _state(f"{key}.leave", step.leave or "", scope)
-        scope.found.effects |= Effects(leaves=frozenset([name]))
+        scope.found.effects |= can("leaves", name)
 
         def perform(run: Run, frame: Frame) -> None:
             run.fire(name, frame.here if local else None, Trigger.LEAVE, rule=frame.rule)
@@ -202,7 +202,7 @@ class _Compiler:
 
     def _die(self, key: str, step: StepSpec, scope: Scope) -> Perform:
         cause = known(f"{key}.die", step.die or "", scope.file.deaths, "one of the `deaths`")
-        scope.found.effects |= Effects(kills=frozenset([cause]))
+        scope.found.effects |= can("kills", cause)
         return lambda run, frame: run.die(cause, frame.rule, frame.here)
 
 

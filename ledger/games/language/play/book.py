@@ -10,7 +10,7 @@ from typing_extensions import TypeVar
 from ledger.engine.held import Cadence
 from ledger.engine.machine import Machine
 from ledger.games.language import schema
-from ledger.games.language.effects import NOTHING, Effects, PoolName, StateEffects, knock_on
+from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, can, knock_on, objects_of, union
 from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character
@@ -42,6 +42,7 @@ class State(NamedTuple, Generic[RunT]):
     local: bool
     begins: Evaluate | None
     ends: Evaluate | None
+    raised_by: Effects  # the changes that can make `begins` true
     on_enter: Perform[RunT]
     on_leave: Perform[RunT]
     timers: list[StateTimer[RunT]]
@@ -55,6 +56,14 @@ class State(NamedTuple, Generic[RunT]):
     def by_formula(self) -> bool:
         """Whether it holds exactly while a formula is true, so that nothing else can end it."""
         return self.written.while_ is not None
+
+    @property
+    def maims(self) -> bool:
+        return self.written.lasting and not self.written.hidden
+
+    @property
+    def timers_do(self) -> Effects:
+        return union(timer.effects for timer in self.timers)
 
 
 class Need(NamedTuple):
@@ -76,6 +85,11 @@ class Action(NamedTuple, Generic[RunT]):
     effects: Effects
     rolls: dict[str, str]  # for each roll that can be typed, what a sentence calls it
     reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
+
+    @property
+    def is_care(self) -> bool:
+        """Whether it is a treatment: a medic's action that does more than lower pools or kill."""
+        return bool(self.written.medic) and any(it.verb in ("raises", "enters", "leaves") for it in self.effects)
 
 
 class HitTable(NamedTuple):
@@ -112,7 +126,7 @@ class Book(Generic[RunT]):
     actions: dict[str, Action[RunT]] = field(default_factory=dict)
     harm: Perform[RunT] | None = None  # what an affliction's damage does, if it is more than a wound
     harm_effects: Effects = NOTHING
-    state_effects: dict[str, StateEffects] = field(default_factory=dict)
+    sets_off: dict[Effect, Effects] = field(default_factory=dict)  # through formulas, `on_enter` and `on_leave`
     steps_do: Effects = NOTHING  # what all the steps of the file do together
     used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables and checks that a step names
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
@@ -149,37 +163,36 @@ class Book(Generic[RunT]):
 
     def at_once(self, effects: Effects) -> Effects:
         """Return `effects`, together with all that can follow from them in the same moment."""
-        return knock_on(effects, self.state_effects, self.states)
+        return knock_on(effects, self.sets_off, self.states)
 
-    def deaths_from(self, effects: Effects, held: Collection[str]) -> frozenset[str]:
-        """Return the causes of death that `effects` can ever lead to, for a character who is in the states `held`."""
-        return knock_on(effects, self.state_effects, [*held, self.unhurt], later=True).kills
+    def in_time(self, effects: Effects, held: Collection[str]) -> Effects:
+        """Return `effects`, with all that they can ever lead to for a character who is in the states `held`."""
+        return knock_on(effects, self._sets_off_in_time, {*held, self.unhurt})
+
+    @cached_property
+    def _sets_off_in_time(self) -> dict[Effect, Effects]:
+        timed = {
+            Effect("enters", name): self.sets_off.get(Effect("enters", name), NOTHING) | it.timers_do
+            for name, it in self.states.items()
+        }
+        return self.sets_off | timed | {Effect("expires", name): can("leaves", name) for name in self.states}
 
     def heals(self, effects: Effects) -> bool:
-        return bool(effects.raises & self.health_pools)
+        return bool(objects_of("raises", effects) & self.health_pools)
+
+    def can_kill(self, effects: Effects, held: Collection[str] = ()) -> bool:
+        return bool(objects_of("kills", self.in_time(effects, held)))
 
     @cached_property
     def dangerous(self) -> frozenset[str]:
-        """The states that have a timer which does harm."""
-        return frozenset(name for name, it in self.states.items() if any(self._harms(name, t) for t in it.timers))
+        """The states that do harm in time: by a timer, or by running out."""
+        timed = (name for name, it in self.states.items() if any(self._harms(name, t.effects) for t in it.timers))
+        expiring = (name for name in self.states if ("expires", name) in self.steps_do)
+        return frozenset([*timed, *(name for name in expiring if self._harms(name, can("leaves", name)))])
 
-    def _harms(self, state: str, timer: StateTimer) -> bool:
-        """Return whether a timer can kill or take health at once or, unless it heals, can lead to a later death."""
-        at_once = self.at_once(timer.effects)
-        if at_once.kills or at_once.lowers & self.health_pools:
+    def _harms(self, state: str, effects: Effects) -> bool:
+        """Return whether some effects can kill or take health at once or, unless they heal, lead to a later death."""
+        at_once = self.at_once(effects)
+        if objects_of("kills", at_once) or objects_of("lowers", at_once) & self.health_pools:
             return True
-        return not self.heals(timer.effects) and bool(self.deaths_from(timer.effects, [state]))
-
-    def is_an_ill(self, state: str) -> bool:
-        """Return whether the file shows that a character is the worse for being in a state."""
-        it = self.states[state].written
-        return state in self.dangerous or it.unconscious or it.incapacitated or (it.lasting and not it.hidden)
-
-    @cached_property
-    def care(self) -> frozenset[str]:
-        """The remedies: the actions of a medic that can make something better."""
-        return frozenset(name for name, it in self.actions.items() if it.written.medic and self._can_help(it.effects))
-
-    def _can_help(self, does: Effects) -> bool:
-        changes_a_pool = does.raises or does.lowers - self.health_pools  # in any way but by taking health
-        return bool(changes_a_pool or does.leaves or not all(map(self.is_an_ill, does.enters)))
+        return not self.heals(effects) and self.can_kill(effects, [state])

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
+from ledger.engine.machine import RESTED
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
@@ -199,13 +200,17 @@ class Run:
         frame = self.frame("")
         for location in who.sheet.body if book.levels else ():
             frame.here, was = location, book.level_of(who, location)
-            if now := book.machines[was].answer(was, self.cause, book.levels_that_hold(frame)):
+            ladder, holding = book.machines[was], book.levels_that_hold(frame)
+            # A `rested(...)` can turn true in the very second in which a timer fires.
+            if now := ladder.answer(was, self.cause, holding) or (
+                book.rest_marks and ladder.answer(was, RESTED, holding)
+            ):
                 self._move(book.states[was], book.states[now], location, Trigger.SETTLE)
         for state in book.automatic:
             for here in who.sheet.body if state.local else (None,):
-                frame.here, holding = here, who.held(here, state.name)
-                if (formula := state.ends if holding else state.begins) and not self._death:
-                    self.fire(state.name, here, Trigger.END if holding else Trigger.BEGIN, formula(frame))
+                frame.here, held = here, who.held(here, state.name)
+                if (formula := state.ends if held else state.begins) and not self._death:
+                    self.fire(state.name, here, Trigger.END if held else Trigger.BEGIN, formula(frame))
 
     def _never_settles(self) -> Refused:
         recent = (it for it in self.scene.events[-_MOST_ROUNDS:] if isinstance(it, StateChanged))
