@@ -96,8 +96,10 @@ def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
         return sorted(totals, key=key)[len(totals) // 10]
 
     name, before = attempt.patient.name, damage(book, attempt.patient)
+    if not (book.can_harm(attempt.action) or world.game.play.in_peril(attempt.patient)) or not is_safe(world):
+        return False
     hoped, feared = list(_trials(world, attempt, max)), _trials(world, attempt, one_in_ten)
-    return is_safe(world) and (not all(map(is_safe, chain(hoped, feared))) or any(map(hurts, hoped)))
+    return not all(map(is_safe, chain(hoped, feared))) or any(map(hurts, hoped))
 
 
 def _attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:

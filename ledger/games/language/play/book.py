@@ -183,6 +183,11 @@ class Book(Generic[RunT]):
     def can_kill(self, effects: Effects, held: Collection[str] = ()) -> bool:
         return bool(objects_of("kills", self.in_time(effects, held)))
 
+    def can_harm(self, action: Action[RunT]) -> bool:
+        """Return whether an action can take health, or lead to a death by anything but its healing."""
+        does = action.effects - can("raises", *self.health_pools)
+        return bool(objects_of("lowers", does) & self.health_pools) or self.can_kill(does)
+
     @cached_property
     def dangerous(self) -> frozenset[str]:
         """The states that do harm in time: by a timer, or by running out."""
