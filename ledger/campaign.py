@@ -117,12 +117,8 @@ class Campaign(Reader):
         with self._store.transaction(write=True, keep=not dry_run):
             game = self._store.present()[0].game
             command = self_contained(game, checked(game, command))
-            digest = (
-                key
-                and sha256(
-                    request or encode((as_stored(command) if isinstance(command, Amend | Insert) else command, note))
-                ).hexdigest()
-            )
+            keyed = as_stored(command) if isinstance(command, Amend | Insert) else command  # as older logs have it
+            digest = key and sha256(request or encode((keyed, note))).hexdigest()
             if key and (first := self._first_use(key, digest)):
                 return written_before(self._store, first, command)
             expected = [if_newest] if isinstance(if_newest, int) else if_newest

@@ -108,6 +108,8 @@ class Clock:
             if self._scene.game.play.in_peril(character):
                 self.threatened.add(character.name)
             (at, phase, _), act = first
+            if at > now and character.name in self._scene.asleep:
+                phase, act = -1, lambda: None  # book afresh at that second, so that a sleeping timer keeps its turn
             ticket = self._valid[character.name] = next(self._tickets)
             heapq.heappush(self._agenda, Appointment(at, phase, character.order, ticket, character, act))
 

@@ -41,7 +41,7 @@ HeldT = TypeVar("HeldT", bound=Holding, default=Any)
 class Countdown(Generic[SceneT, CharacterT, HeldT]):
     """A timer of a held state. `length` gives its seconds from when the state began, or None if it has no such timer.
 
-    While it is `idle` it has nothing to do, so the clock passes it by, and a quiet year costs nothing.
+    If it would be `idle` when it is next due, the clock passes it by, and a quiet year costs nothing.
     """
 
     cadence: Cadence
@@ -50,7 +50,7 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
     phase: int = Phase.EXPIRY
     rank: int | Callable[[SceneT, HeldT], int] = LAST
     threat: bool = False
-    idle: Callable[[SceneT, CharacterT, HeldT], bool] = lambda scene, character, held: False
+    idle: Callable[[SceneT, CharacterT, HeldT, Seconds], bool] = lambda scene, character, held, at: False
 
     def edge(self, trigger: str, source: str | Sequence[str], when: str, dest: str | None = None) -> Transition:
         timer = Timer(self, self.phase, self.rank, self.threat)
@@ -58,8 +58,11 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
 
     def __call__(self: "Countdown", scene: Scene, character: Character, held: Holding) -> Seconds | None:
         """Return the second at which it is next due."""
-        if (length := self.length(scene, character, held)) is None or self.idle(scene, character, held):
-            return None
+        length = self.length(scene, character, held)
+        at = None if length is None else self._next(scene, character, held, length)
+        return None if at is None or self.idle(scene, character, held, at) else at
+
+    def _next(self, scene: Scene, character: Character, held: Holding, length: Seconds) -> Seconds | None:
         if self.cadence == "deadline":
             return held.since + length
         # Whatever was due in the second at which this command began has been fired by the command before.

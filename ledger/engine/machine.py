@@ -20,7 +20,7 @@ from ledger.model.gametime import Seconds
 PartT = TypeVar("PartT", default=Any)  # what a machine runs on: a location, a held state, or None for the whole body
 StateT = TypeVar("StateT", bound=str, default=Any)
 # The triggers of a location's ladder. `REFITTED` is a change to a sheet or to the rules, and can lead to any rung.
-HIT, TREATED, HEALED, RESTED, REFITTED = "hit", "treated", "healed", "rested", "refitted"
+HIT, TREATED, HEALED, RESTED, WAITED, REFITTED = "hit", "treated", "healed", "rested", "waited", "refitted"
 
 
 class Phase:

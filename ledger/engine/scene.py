@@ -47,7 +47,7 @@ class Scene(Generic[CharacterT, RulesT]):
         self.resumed = resumed
         self.began_at = world.clock
         self.last_fired: dict[object, Seconds] = {}  # when each `Countdown` last fired, which no event records
-        self.asleep: dict[object, object] = {}  # timers that last did nothing, each with the state that it saw
+        self.asleep: dict[str, dict[object, object]] = {}  # each character's idle timers, with what they last saw
         self.stirred: list[CharacterT] = []  # those whom a timer has just changed, besides its own character
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []

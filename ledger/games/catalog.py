@@ -52,9 +52,9 @@ def read_game(text: str, after: Game | None = None) -> Game:
 
 def stored_game(text: str) -> Game:
     """Make a game from a text that was accepted once. It is only compiled, so that no later check can refuse it."""
-    from ledger.games.language.compiler import compiled
+    from ledger.games.language.compiler import load
 
-    return compiled(text)
+    return load(text)[0]
 
 
 def self_contained(played: Game, command: Command) -> Command:

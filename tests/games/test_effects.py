@@ -45,7 +45,7 @@ def care(name, steps, keys=""):
             "pools.rot = {}\n"
             + state("ill", '{ every = "1m", steps = [{ if = "rot >= 2", die = "wounds" }] }')
             + state("rotting", '{ rest_days = 1, steps = [{ gain = "rot", amount = 1 }] }', 'while = "ill",'),
-            2 * DAY,
+            2 * DAY + 60,
         ),
         (
             state("ill", "{ rest_days = 1, steps = [{ heal = 1 }] }")
@@ -82,6 +82,21 @@ def test_a_death_is_foreseen_by_whatever_way_it_comes(playing, more, at):
 def test_a_forecast_sees_past_a_busy_timer_to_the_death_that_rest_brings(playing, more, timers, at):
     table = playing(HURTS, more + state("ill", timers), "activity Ann resting", "hit Ann arm 1")
     table.then("Ann", doom={"cause": "wounds", "at": at}).given("wait 5d").then_dies("Ann", "wounds", at)
+
+
+@pytest.mark.parametrize("spans", [["rest 2d"], ["rest 23h59m30s", "rest 1d30s"]])
+@pytest.mark.parametrize(
+    ("waker", "at"),
+    [
+        ('rest_days = 1, steps = [{ gain = "rot", amount = 1 }]', DAY + 60),
+        ('every = "1d", steps = [{ gain = "rot", amount = 1 }]', DAY + 60),
+        ('after = "1d", steps = [{ gain = "rot", amount = 1 }]', DAY),
+    ],
+)
+def test_a_sleeping_timer_keeps_its_turn_in_a_second_however_the_time_is_cut(playing, spans, waker, at):
+    timers = '{ every = "1m", steps = [{ if = "rot > 0", wound = 10 }] }, { ' + waker + " }"
+    more = "pools.rot = {}\n" + FADES + state("ill", timers)
+    playing(HURTS, more, "hit Ann arm 0", *spans).then_dies("Ann", "wounds", at)
 
 
 def test_a_timer_that_did_nothing_does_not_run_again_in_that_second(playing):

@@ -44,7 +44,7 @@ def test_without_its_edge_a_move_is_not_made(
         return next((it for it in (with_it, without) if it in (shown.get("state", ""), *shown["conditions"])), None)
 
     assert outcome() == with_it
-    book = compiler._load(game_named("brp").definition)[1]
+    book = compiler.load(game_named("brp").definition)[1]
     whole = game_named("brp").play.machines[machine]
     cut = replace(whole, transitions=[it for it in whole.transitions if it.trigger != trigger])
     monkeypatch.setattr(book, "machines", {name: cut if it is whole else it for name, it in book.machines.items()})
@@ -76,7 +76,7 @@ def test_a_state_has_only_its_own_ways_in_and_out():
 @pytest.mark.parametrize("name", ["5e", "brp", "mythras", 0, 1, 2, 3, 4, 5])
 def test_no_edge_that_play_needs_is_missing(new_table, name):
     game, random = games.game_for(name), Random(1)
-    table, book = new_table(game=game).given(*games.cast(game.name)), compiler._load(game.definition)[1]
+    table, book = new_table(game=game).given(*games.cast(game.name)), compiler.load(game.definition)[1]
     assert book.levels
     for _ in range(40):
         attempt(table, games.story_line(random, game))

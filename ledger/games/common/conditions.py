@@ -71,7 +71,7 @@ def _heals_every(scene: Scene, character: Character, held: Condition) -> Seconds
     return course.every if (course := held.course) and course.heals else None
 
 
-def _is_unhurt(scene: Scene, character: Character, held: Condition) -> bool:
+def _is_unhurt(scene: Scene, character: Character, held: Condition, at: Seconds) -> bool:
     return not scene.game.vitality.can_heal(character, held)
 
 

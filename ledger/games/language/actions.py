@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, structs
 from ledger.errors import Invalid, Option, Refused, revealing
 from ledger.games.common import conditions
 from ledger.games.common.medics import implied_medics, medic_named
-from ledger.games.language import inputs, machines
+from ledger.games.language import inputs
 from ledger.games.language.compiling.ranges import table_of
 from ledger.games.language.inputs import CommandField, optional
 from ledger.games.language.play import Action, Book, Character, Frame, Game, Run, Scene, World
@@ -160,7 +160,7 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
 def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int | None = None, **details: Any) -> None:
     """Record an action that applies, and run its steps. If it applies only to an affliction, they are skipped."""
     book, action, patient, medic = attempt.book, attempt.action, attempt.patient, attempt.medic
-    run, frame = Run(scene, book, patient, machines.cause_of(book, action), origin), attempt.frame(scene.world)
+    run, frame = Run(scene, book, patient, book.cause_of(action), origin), attempt.frame(scene.world)
     possible = not attempt.obstacle(scene.world)
     frame.throw, run.typed, run.tending = run.roll, typed, attempt.wound if possible else None
     run.unsettled = False  # the last command left the states up to date

@@ -1,6 +1,7 @@
 """Remedies, which are a file's actions that a medic gives to make things better; and the medic who attends a span."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -76,11 +77,9 @@ def _trials(world: World, attempt: Attempt, luck: Pick) -> Iterator[World]:
     """Yield the world after an attempt whose checks go by `luck`, with its other dice high and then low."""
     for plain in reversed(ends_of_dice(world)):
         trial = Scene(world, 0, LoadedCup(luck, plain))
-        try:
+        with suppress(Refused):
             carry_out(trial, attempt._replace(patient=trial.take(attempt.patient.name)), {})
-        except Refused:
-            continue
-        yield trial.world
+            yield trial.world
 
 
 def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
@@ -106,11 +105,9 @@ def _attempts(book: Book, world: World, patient: Character, medics: list[Charact
     """Yield each remedy that applies now and needs nothing typed, from the best medic of the patient's side."""
     medics = [each for each in medics if each.sheet.team == patient.sheet.team]
     maiming = can("enters", *(name for name, it in book.states.items() if it.maims))  # a last resort
-    for action in sorted(
-        (it for it in book.actions.values() if it.written.medic), key=lambda it: bool(it.effects & maiming)
-    ):
-        needs_typing = any(option.required for option in action.written.options.values())
-        if not needs_typing and (medic := best_medic(medics, patient, action.written.medic)):
+    for action in sorted(book.actions.values(), key=lambda it: bool(it.effects & maiming)):
+        is_a_remedy = action.written.medic and not any(option.required for option in action.written.options.values())
+        if is_a_remedy and (medic := best_medic(medics, patient, action.written.medic)):
             places = list(patient.locations) if action.written.location else [None]
             yield from (it for at in places if (it := Attempt(book, action, patient, at, medic)).applies(world))
 

@@ -3,53 +3,39 @@
 from functools import lru_cache, partial
 
 from ledger.engine.rulebook import Cause
-from ledger.games.language import (
-    actions,
-    care,
-    changing,
-    describing,
-    examples,
-    lint,
-    machines,
-    referee,
-    sheets,
-    timers,
-    words,
-)
+from ledger.games.language import actions, care, changing, lint, machines, referee, sheets, timers, words
 from ledger.games.language.compiling.definition import book_of
 from ledger.games.language.compiling.faults import fault
 from ledger.games.language.compiling.reading import read_definition
+from ledger.games.language.describing import FileDisplay
+from ledger.games.language.examples import examples
 from ledger.games.language.play import Book, Game
 from ledger.games.language.play.events import base
 from ledger.model.bodies import WHOLE_BODY
 
 
-def compiled(text: str) -> Game:
-    """Return the game that a file's text defines. Raises `Invalid`, naming the key at fault."""
-    return _load(text)[0]
-
-
 def linted(text: str, played: str | None) -> Game:
     """Compile a new file, and refuse what `lint` finds in it. A fault that the `played` text has already is allowed."""
-    game, book = _load(text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    allowed = set(lint.faults(_load(played)[1])) if played else set()
+    game, book = load(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    allowed = set(lint.faults(load(played)[1])) if played else set()
     if found := next((it for it in lint.faults(book) if it not in allowed), None):
         raise fault(*found)
     return game
 
 
 @lru_cache(32)
-def _load(text: str) -> tuple[Game, Book]:
+def load(text: str) -> tuple[Game, Book]:
+    """Compile a file's text. Raises `Invalid`, naming the key at fault."""
     book = book_of(read_definition(text))
     it = book.definition
     setup = base.setup._replace(
         usual_rules=book.usual_rules,
         locations=tuple(name for body in it.bodies.values() for name in body.locations if name != WHOLE_BODY),
         measures=sheets.measures(book),
-        examples=partial(examples.examples, book),
+        examples=partial(examples, book),
     )
     game = base.extended(it.name, setup, it.title, text)
-    game.display, rulebook = describing.FileDisplay(book), game.rulebook
+    game.display, rulebook = FileDisplay(book), game.rulebook
     rulebook.sources = " ".join(f"{it.title}. {it.source or ''} The G rules are those of every game.".split())
     rulebook.chapters = "".join(dict.fromkeys([*(id[0] for id in it.rules), "G"]))
     rulebook.order_of_causes = tuple(it.deaths)
@@ -58,6 +44,6 @@ def _load(text: str) -> tuple[Game, Book]:
         rulebook.rule(id, rule.title, rule.text, rulings=rule.rulings, leads_to=tuple(it.deaths))
     for module in (machines, timers, sheets, care, referee, words):
         module.register(game, book)
-    changing.register(game, book, _load)
+    changing.register(game, book, load)
     actions.register(game, book)  # last, so that an action wins over a later release's command of the same name
     return game, book

@@ -125,11 +125,8 @@ class _View:
     def marks_of_pools(self, location: str) -> Iterator[Mark]:
         """Yield a mark for each pool of a location that has changed, and that no gauge shows."""
         for name in _own_pools(self.who, location):
-            if (
-                self.who.offset(location, name)
-                and name != self.book.local_health
-                and not self._is_shown(location, name)
-            ):
+            has_a_gauge = name == self.book.local_health or self._is_shown(location, name)
+            if self.who.offset(location, name) and not has_a_gauge:
                 text = f"{words.called(self.book, location, name)} {self.who.pool(location, name)}"
                 yield Mark(text, text, aside=True)
 

@@ -4,23 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledger.engine.held import runs_out
-from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, Machine, Move, Transition
+from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, WAITED, Machine, Move, Transition
 from ledger.games.language import timers
 from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, can, objects_of, opposite
-from ledger.games.language.play import (
-    ABSENT,
-    Action,
-    Book,
-    Character,
-    Frame,
-    Game,
-    Held,
-    Run,
-    Scene,
-    State,
-    Trigger,
-    World,
-)
+from ledger.games.language.play import ABSENT, Book, Character, Frame, Game, Held, Run, Scene, State, Trigger, World
 from ledger.games.language.play.events import StateChanged
 from ledger.model.commands import Arrive, Miracle, Return, Roster, SetHouseRules
 from ledger.model.commands.setup import SheetCommand, UseGame
@@ -48,13 +35,6 @@ def register(game: Game, book: Book) -> None:
             Run(scene, book, character, RESTED).finish()
 
 
-def cause_of(book: Book, action: Action) -> str:
-    """Return the trigger that an action gives a location's ladder."""
-    if action.written.medic:
-        return TREATED
-    return HIT if action.name == HIT or not book.heals(action.effects) else HEALED
-
-
 def _causes(book: Book) -> dict[str, Effects]:
     """Return each trigger of the ladder, with all that its actions and timers can do."""
     causes = {
@@ -62,12 +42,12 @@ def _causes(book: Book) -> dict[str, Effects]:
         TREATED: NOTHING,
         HEALED: _referees_effects(book),
         RESTED: RESTING,
-        timers.WAITED: can("leaves", *objects_of("expires", book.steps_do)),
+        WAITED: can("leaves", *objects_of("expires", book.steps_do)),
     }
     for action in book.actions.values():
-        causes[cause_of(book, action)] |= action.effects
+        causes[book.cause_of(action)] |= action.effects
     for timer in (timer for state in book.states.values() for timer in state.timers):
-        causes[timers.cause_of(timer)] |= timer.effects
+        causes[timer.cause] |= timer.effects
     return {cause: book.at_once(effects) for cause, effects in causes.items()}
 
 

@@ -5,13 +5,10 @@ from functools import lru_cache
 from math import ceil
 
 from ledger.engine.held import Countdown, progress_of
-from ledger.engine.machine import REFITTED, RESTED, Due, Move, Phase, Transition
+from ledger.engine.machine import REFITTED, WAITED, Due, Move, Phase, Transition
 from ledger.games.language.effects import RESTING, can, objects_of, union
 from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger
-from ledger.games.language.play.book import StateTimer
 from ledger.model.gametime import Seconds
-
-WAITED = "waited"  # the trigger that the clock gives a location's ladder, apart from rest
 
 
 def register(game: Game, book: Book) -> None:
@@ -35,11 +32,8 @@ def register(game: Game, book: Book) -> None:
 
     def situation(scene: Scene, character: Character) -> Hashable:
         """Return all that a character's future depends on. A forecast stops when this repeats."""
-        rest = (
-            character.rest.at(scene.now)
-            if rest_matters(frozenset([it.name for it in character.states.values()]))
-            else 0
-        )
+        held = frozenset([it.name for it in character.states.values()])
+        rest = character.rest.at(scene.now) if rest_matters(held) else 0
         rested = min(rest, max(_rest_lengths(book, scene, character), default=0))
         return tuple(sorted(character.offsets.items())), rested, tuple(progress_of(scene, character, rest))
 
@@ -59,10 +53,6 @@ def _rest_lengths(book: Book, scene: Scene, character: Character) -> list[Second
     return [ceil(mark(Frame(character, scene.rules, scene.now))) for mark in book.rest_marks]
 
 
-def cause_of(timer: StateTimer) -> str:
-    return RESTED if timer.cadence == "rest_days" else WAITED
-
-
 def edges(book: Book, state: State) -> list[Transition]:
     return [_edge(book, state, number) for number in range(len(state.timers))]
 
@@ -71,35 +61,30 @@ def _edge(book: Book, state: State, number: int) -> Transition:
     """Return the edge of one timer. If its steps do nothing, it sleeps until something that steps can read changes."""
     timer = state.timers[number]
 
+    def length(scene: Scene, character: Character, held: Held) -> Seconds:
+        return held.timers[number]
+
     def take_effect(scene: Scene, character: Character, held: Held, move: Move) -> None:
         recorded = len(scene.events)
         run_timer(book, scene, character, held, number)
         if len(scene.events) == recorded:
-            scene.asleep[character.name, held.key, number] = _all_that_steps_read(book, scene, character.copy())
+            seen = _all_that_steps_read(book, scene, character.copy())
+            scene.asleep.setdefault(character.name, {})[held.key, number] = seen
 
-    def is_asleep(scene: Scene, character: Character, held: Held) -> bool:
-        seen = scene.asleep.get((character.name, held.key, number))
-        return seen is not None and seen == _all_that_steps_read(book, scene, character)
+    def is_asleep(scene: Scene, character: Character, held: Held, at: Seconds) -> bool:
+        seen = scene.asleep.get(character.name, {}).get((held.key, number))
+        return at > scene.now and seen is not None and seen == _all_that_steps_read(book, scene, character)
 
-    countdown = Countdown(
-        timer.cadence,
-        lambda scene, character, held: held.timers[number],
-        take_effect,
-        Phase.DEATH
-        if objects_of("kills", timer.effects)
-        else Phase.HEALING
-        if timer.cadence == "rest_days"
-        else Phase.EXPIRY,
-        rank=0 if timer.cadence == "after" else 1,
-        idle=is_asleep,
-    )
+    usual_phase = Phase.HEALING if timer.cadence == "rest_days" else Phase.EXPIRY
+    phase, rank = Phase.DEATH if objects_of("kills", timer.effects) else usual_phase, int(timer.cadence != "after")
+    countdown = Countdown(timer.cadence, length, take_effect, phase, rank, idle=is_asleep)
     label = f"{timer.cadence.replace('_', ' ')} {timer.written_length}"
     return countdown.edge(f"{state.name} timer {number + 1}", state.name, label)
 
 
 def run_timer(book: Book, scene: Scene, character: Character, held: Held, number: int) -> None:
     timer = book.states[held.name].timers[number]
-    run = Run(scene, book, character, cause_of(timer), held.origin)
+    run = Run(scene, book, character, timer.cause, held.origin)
     timer.perform(run, run.frame(timer.rule, held.location))
     run.finish()
 

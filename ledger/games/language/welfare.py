@@ -9,7 +9,7 @@ from msgspec import structs
 from ledger.engine.dice import LoadedCup
 from ledger.engine.forecast import at_worst, forecast
 from ledger.errors import Refused
-from ledger.games.language.effects import PoolName, can
+from ledger.games.language.effects import PoolName
 from ledger.games.language.play import Book, Character, Scene, World
 from ledger.games.language.timers import run_timer
 from ledger.model.facts import UNKNOWN
@@ -46,22 +46,14 @@ def _ills(book: Book, world: World, name: str) -> Iterator[float]:
     later = _once_timers_have_run(book, world, name)  # since some care only lets time do its work
     yield damage(book, later)
     for each in (later, patient):
-        states = (book.states[held.name] for held in each.states.values())
-        shown = (
-            it.written.unconscious or it.written.incapacitated or not (it.written.hidden or it.is_level)
-            for it in states
-        )
-        yield sum(shown) + sum(map(abs, each.offsets.values()))
+        shown = sum(book.states[held.name].is_noticed for held in each.states.values())
+        yield shown + sum(map(abs, each.offsets.values()))
 
 
 def damage(book: Book, patient: Character) -> int:
     """Return the health that a character has lost, and how far any other pool has moved the way that can kill."""
     moved = ((PoolName(it.name, bool(it.location)), patient.offset(*it)) for it in patient.moved)
-    return sum(
-        abs(by)
-        for pool, by in moved
-        if pool in book.health_pools or book.can_kill(can("raises" if by > 0 else "lowers", pool))
-    )
+    return sum(abs(by) for pool, by in moved if ("raises" if by > 0 else "lowers", pool) in book.hurtful)
 
 
 def _once_timers_have_run(book: Book, world: World, name: str) -> Character:

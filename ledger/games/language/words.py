@@ -36,13 +36,8 @@ def filled(text: str, who: str, location: str | None = None, medic: str | None =
     if medic == who and "{medic}" in text:
         text = text.replace("{who}'s", "their own").replace("{who}", "themselves")
         text = text.replace("{part}", "their own {location}" if location not in (None, WHOLE_BODY) else "themselves")
-    known = {
-        "who": who,
-        "part": part(who, location),
-        "location": plain(location or WHOLE_BODY),
-        "medic": medic,
-        "by": by,
-    }
+    place = plain(location or WHOLE_BODY)
+    known = {"who": who, "part": part(who, location), "location": place, "medic": medic, "by": by}
     return PLACEHOLDER.sub(lambda found: known.get(found[1]) or "someone", text)
 
 

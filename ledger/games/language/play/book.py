@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 from typing_extensions import TypeVar
 
 from ledger.engine.held import Cadence
-from ledger.engine.machine import Machine
+from ledger.engine.machine import HEALED, HIT, RESTED, TREATED, WAITED, Machine
 from ledger.games.language import schema
 from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, can, knock_on, objects_of, union
 from ledger.games.language.play.frame import Evaluate, Frame
@@ -32,6 +32,10 @@ class StateTimer(NamedTuple, Generic[RunT]):
     perform: Perform[RunT]
     effects: Effects  # of the timer's own steps, without what follows from them
     rule: str
+
+    @property
+    def cause(self) -> str:
+        return RESTED if self.cadence == "rest_days" else WAITED
 
 
 class State(NamedTuple, Generic[RunT]):
@@ -60,6 +64,11 @@ class State(NamedTuple, Generic[RunT]):
     @property
     def maims(self) -> bool:
         return self.written.lasting and not self.written.hidden
+
+    @property
+    def is_noticed(self) -> bool:
+        """Whether it is shown beside the levels, or puts a character out of action."""
+        return self.written.unconscious or self.written.incapacitated or not (self.written.hidden or self.is_level)
 
     @property
     def timers_do(self) -> Effects:
@@ -171,14 +180,17 @@ class Book(Generic[RunT]):
 
     @cached_property
     def _sets_off_in_time(self) -> dict[Effect, Effects]:
-        timed = {
-            Effect("enters", name): self.sets_off.get(Effect("enters", name), NOTHING) | it.timers_do
-            for name, it in self.states.items()
-        }
-        return self.sets_off | timed | {Effect("expires", name): can("leaves", name) for name in self.states}
+        links = self.sets_off | {Effect("expires", name): can("leaves", name) for name in self.states}
+        for name, state in self.states.items():
+            links[Effect("enters", name)] = links.get(Effect("enters", name), NOTHING) | state.timers_do
+        return links
 
     def heals(self, effects: Effects) -> bool:
         return bool(objects_of("raises", effects) & self.health_pools)
+
+    def cause_of(self, action: Action[RunT]) -> str:
+        """Return the trigger that an action gives a location's ladder."""
+        return TREATED if action.written.medic else HEALED if action.name != HIT and self.heals(action.effects) else HIT
 
     def can_kill(self, effects: Effects, held: Collection[str] = ()) -> bool:
         return bool(objects_of("kills", self.in_time(effects, held)))
@@ -187,6 +199,12 @@ class Book(Generic[RunT]):
         """Return whether an action can take health, or lead to a death by anything but its healing."""
         does = action.effects - can("raises", *self.health_pools)
         return bool(objects_of("lowers", does) & self.health_pools) or self.can_kill(does)
+
+    @cached_property
+    def hurtful(self) -> Effects:
+        """The changes to pools that count as damage: any loss of health, and any other change that can kill."""
+        others = (can(verb, pool) for verb in ("lowers", "raises") for pool in self.pools.keys() - self.health_pools)
+        return can("lowers", *self.health_pools) | union(filter(self.can_kill, others))
 
     @cached_property
     def dangerous(self) -> frozenset[str]:

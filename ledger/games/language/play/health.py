@@ -87,9 +87,7 @@ def _shared_out(losses: dict[str, int], points: int) -> dict[str, int]:
 def _mended(run: Run, location: str | None, points: int) -> tuple[int, ...]:
     """Return how many of the points that a pool of health gains come off each wound, or () if none does."""
     book, who, tending = run.book, run.who, run.tending
-    if (
-        book.local_health and location is None
-    ):  # a location's wounds are mended by that location's pool, not by this one
+    if book.local_health and location is None:  # a location's wounds are mended by its own pool
         still_lost = max(0, _lost_in_no_location(run) - points)
         points = sum(it.left for it in who.wounds if it.location is None) - still_lost
     taken = []
