@@ -118,6 +118,7 @@ def test_a_state_that_ends_in_a_death_is_foreseen(playing):
 
 
 UNDER = 'checks.under = { dice = "1d20", levels.success = "roll <= target" }\n'
+DEADLY = state("ill", '{ after = "1h", steps = [{ die = "wounds" }] }')
 VENOM = "house-rules afflictions.venom.ended_by=treat afflictions.venom.kills_after=2d"
 
 
@@ -170,6 +171,21 @@ def test_care_that_leaves_the_patient_no_better_is_neither_given_nor_advised(pla
         (  # a fumble that kills is rare
             UNDER + state("ill"),
             '{ roll = "cut", check = "under", against = 19 }, { if = "cut_roll.success", leave = "ill", else = [{ die = "wounds" }] }',
+            [],
+        ),
+        (  # it betters the odds of a later check
+            UNDER
+            + state(
+                "ill",
+                '{ every = "1d", steps = [{ roll = "s", check = "under", against = "14 if nursed else 10" }, { if = "not s_roll.success", wound = 4 }] }',
+            )
+            + state("nursed"),
+            '{ enter = "nursed" }',
+            ["ill", "nursed"],
+        ),
+        (  # only the third dose cures
+            "pools.doses = {}\n" + DEADLY,
+            '{ if = "ill", gain = "doses", amount = 1 }, { if = "doses >= 3", leave = "ill" }',
             [],
         ),
         (  # a limb is worth less than a life
@@ -233,3 +249,29 @@ SURGERY = '{ roll = "cut", check = "under", against = 15 }, { if = "cut_roll.suc
 def test_reckless_care_is_only_for_a_patient_who_would_die_without_it(playing, more, ailing, given):
     table = playing('{ wound = "damage" }', CRAFT + more, "add Doc --craft 5", *ailing)
     assert ("operate" in " ".join(table.given("wait 1m --medic Doc").told)) == given
+
+
+def test_a_cure_that_takes_two_remedies_is_begun_and_nothing_needless_is_done(playing):
+    more = CRAFT + DEADLY + state("numb") + state("shaved")
+    more += care("shave", '{ enter = "shaved" }') + care("dull", '{ enter = "numb" }')
+    more += care("cut", '{ leave = "ill" }', 'needs = [{ that = "numb", otherwise = "no" }],')
+    playing(HURTS, more, "add Doc --craft 5", "hit Ann arm 0", "wait 2h --medic Doc").has("Ann", "numb").has("Doc")
+
+
+def test_with_no_time_for_another_try_the_care_that_cannot_fail_is_given(playing):
+    more = CRAFT + UNDER + DEADLY.replace("1h", "1m") + state("scarred", keys="lasting = true,")
+    more += care("burn", '{ leave = "ill" }, { enter = "scarred" }')
+    more += care("sew", '{ roll = "s", check = "under", against = 1 }, { if = "s_roll.success", leave = "ill" }')
+    table = playing(HURTS, more, "house-rules dice=high", "add Doc --craft 5", "hit Ann arm 0", "wait 2m --medic Doc")
+    assert "sew" in " ".join(table.has("Ann", "scarred").told)
+
+
+def test_care_that_can_do_no_harm_comes_before_care_that_can(playing):
+    more = CRAFT + DEADLY + care("cut", '{ leave = "ill" }, { wound = 5 }') + care("dose", '{ leave = "ill" }')
+    playing(HURTS, more, "add Doc --craft 5", "hit Ann arm 0", "wait 1m --medic Doc").has("Ann", hp=10)
+
+
+def test_closing_a_wound_does_not_end_a_state_whose_end_is_the_harm(playing):
+    more = state("spared", keys='on_leave = [{ die = "wounds" }],')
+    blow = '{ wound = "damage" }, { enter = "spared", lasts = "1h" }'
+    playing(blow, more, "hit Ann arm 1", "heal Ann 1 --close").has("Ann", "spared")

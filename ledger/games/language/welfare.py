@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec import structs
 
-from ledger.engine.dice import LoadedCup
+from ledger.engine.dice import LoadedCup, Pick
 from ledger.engine.forecast import at_worst, forecast
 from ledger.errors import Refused
 from ledger.games.language.effects import PoolName
@@ -41,13 +41,20 @@ def _ills(book: Book, world: World, name: str) -> Iterator[float]:
     yield from (-at for at in deaths(world, name))
     patient = world.playing[name]
     yield sum(book.states[held.name].maims for held in patient.states.values())
-    yield sum(held.name in book.dangerous for held in patient.states.values())
+    yield sum(held.name in book.troubling for held in patient.states.values())
     yield damage(book, patient)
-    later = _once_timers_have_run(book, world, name)  # since some care only lets time do its work
-    yield damage(book, later)
-    for each in (later, patient):
-        shown = sum(book.states[held.name].is_noticed for held in each.states.values())
-        yield shown + sum(map(abs, each.offsets.values()))
+    # Some care only lets time do its work, or betters the odds of a later check.
+    later = [_once_timers_have_run(book, world, name, luck(tenths)) for tenths in range(10)]
+    yield sum(bool(it.death) for it in later)
+    yield sum(damage(book, it) for it in later)
+    for group in (later, [patient]):
+        shown = sum(book.states[held.name].is_noticed for it in group for held in it.states.values())
+        yield shown + sum(abs(by) for it in group for by in it.offsets.values())
+
+
+def luck(tenths: int) -> Pick:
+    """Return the pick of a check's total that is better than so many tenths of its totals."""
+    return lambda totals, key: sorted(totals, key=key)[len(totals) * tenths // 10]
 
 
 def damage(book: Book, patient: Character) -> int:
@@ -56,8 +63,8 @@ def damage(book: Book, patient: Character) -> int:
     return sum(abs(by) for pool, by in moved if ("raises" if by > 0 else "lowers", pool) in book.hurtful)
 
 
-def _once_timers_have_run(book: Book, world: World, name: str) -> Character:
-    scene = Scene(world, 0, LoadedCup(min, max))
+def _once_timers_have_run(book: Book, world: World, name: str, checks: Pick) -> Character:
+    scene = Scene(world, 0, LoadedCup(checks, max))
     patient = scene.take(name)
     with suppress(Refused):
         for held in list(patient.states.values()):

@@ -208,10 +208,16 @@ class Book(Generic[RunT]):
 
     @cached_property
     def dangerous(self) -> frozenset[str]:
+        """The states that have a timer which does harm."""
+        return frozenset(
+            name for name, it in self.states.items() if any(self._harms(name, t.effects) for t in it.timers)
+        )
+
+    @cached_property
+    def troubling(self) -> frozenset[str]:
         """The states that do harm in time: by a timer, or by running out."""
-        timed = (name for name, it in self.states.items() if any(self._harms(name, t.effects) for t in it.timers))
         expiring = (name for name in self.states if ("expires", name) in self.steps_do)
-        return frozenset([*timed, *(name for name in expiring if self._harms(name, can("leaves", name)))])
+        return self.dangerous.union(name for name in expiring if self._harms(name, can("leaves", name)))
 
     def _harms(self, state: str, effects: Effects) -> bool:
         """Return whether some effects can kill or take health at once or, unless they heal, lead to a later death."""
