@@ -136,9 +136,10 @@ class Character(Struct, gc=False, omit_defaults=True):
         second, count = self.last_rolls.get(_purpose(rule, location), (None, 0))
         return count if second == now else 0
 
-    def tally(self, roll: Roll, at: Seconds) -> None:
+    def tally(self, roll: Roll | None, at: Seconds) -> None:
         """Record a roll's sequence number within its second, so that the next for the same purpose gets a new seed."""
-        self.last_rolls[_purpose(roll.rule, roll.location)] = (at, roll.nth)
+        if roll:
+            self.last_rolls[_purpose(roll.rule, roll.location)] = (at, roll.nth)
 
     def copy(self) -> Self:
         """Return an independent copy. A subclass must also copy each dict or list that it adds."""

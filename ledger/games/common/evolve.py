@@ -98,22 +98,17 @@ def _only_recorded(world: World, event: events.Event) -> None:
     """Do nothing: these events are only informational."""
 
 
-@common.replay.applies(events.SaveRolled, events.DurationRolled)
-def _rolled(world: World, event: events.SaveRolled | events.DurationRolled) -> None:
-    world.playing[event.who].tally(event.roll, event.at)
-
-
-@common.replay.applies(events.LocationRolled)
-def _location_rolled(world: World, event: events.LocationRolled) -> None:
-    world.playing[event.who].tally(event.location_roll, event.at)
+@common.replay.applies(events.SaveRolled, events.DurationRolled, events.LocationRolled)
+def _rolled(world: World, event: events.CharacterEvent) -> None:
+    for roll in event.rolls():
+        world.playing[event.who].tally(roll, event.at)
 
 
 @common.replay.applies(events.ConditionBegan)
 def _condition_began(world: World, event: events.ConditionBegan) -> None:
     character = world.playing[event.who]
     character.conditions = (*_others(character, event.condition), event.condition)
-    if event.roll:
-        character.tally(event.roll, event.at)
+    character.tally(event.roll, event.at)
 
 
 @common.replay.applies(events.ConditionEnded)

@@ -89,22 +89,16 @@ def _bleeding_stopped(world: World, event: BleedingStopped) -> None:
     world.playing[event.who].locations[event.location].bleeding = event.bleeding
 
 
-@classic.replay.applies(TourniquetApplied)
-def _tourniquet_applied(world: World, event: TourniquetApplied) -> None:
-    location = world.playing[event.who].locations[event.location]
-    location.tourniquet, location.tourniquet_origin = event.tourniquet, event.origin
-    location.applied_at = location.adjusted_at = event.at
-
-
-@classic.replay.applies(TourniquetAdjusted)
-def _tourniquet_adjusted(world: World, event: TourniquetAdjusted) -> None:
-    location = world.playing[event.who].locations[event.location]
-    location.tourniquet, location.adjusted_at = event.tourniquet, event.at
-
-
-@classic.replay.applies(TourniquetFellOverdue, TourniquetReprieved, TourniquetRemoved)
+@classic.replay.applies(
+    TourniquetApplied, TourniquetAdjusted, TourniquetFellOverdue, TourniquetReprieved, TourniquetRemoved
+)
 def _tourniquet_moved(world: World, event: TourniquetMoved) -> None:
-    world.playing[event.who].locations[event.location].tourniquet = event.tourniquet
+    limb = world.playing[event.who].locations[event.location]
+    limb.tourniquet = event.tourniquet
+    if isinstance(event, TourniquetApplied):
+        limb.tourniquet_origin, limb.applied_at = event.origin, event.at
+    if isinstance(event, TourniquetApplied | TourniquetAdjusted):
+        limb.adjusted_at = event.at
 
 
 @classic.replay.applies(BloodFlowChanged, BloodRestored)

@@ -133,13 +133,10 @@ def _wounded(world: World, event: Hit | Damaged) -> None:
     location = character.locations[event.location]
     location.damage, location.severity = event.damage, event.severity
     if taken := event.damage - event.before:
-        old = location.wounds.get(event.origin)  # an affliction's repeated damage adds to a single wound
-        location.wounds[event.origin] = (
-            Wound(taken + old.damage, taken + old.dealt, True) if old else Wound(taken, taken, True)
-        )
-    if event.roll:
-        character.tally(event.roll, event.at)
-    if isinstance(event, Hit) and event.location_roll:
+        old = location.wounds.get(event.origin, Wound(0, 0, True))  # an affliction's damage adds up in one wound
+        location.wounds[event.origin] = Wound(taken + old.damage, taken + old.dealt, True)
+    character.tally(event.roll, event.at)
+    if isinstance(event, Hit):
         character.tally(event.location_roll, event.at)
 
 
@@ -162,8 +159,7 @@ def _reassessed(world: World, event: SeverityReassessed) -> None:
 @classic.replay.applies(Healed)
 def _healed(world: World, event: Healed) -> None:
     _mend(world, event)
-    if event.roll:
-        world.playing[event.who].tally(event.roll, event.at)
+    world.playing[event.who].tally(event.roll, event.at)
 
 
 @classic.replay.applies(MadeWhole)
@@ -203,16 +199,14 @@ def _body_damaged(world: World, event: BodyDamaged) -> None:
     character = world.playing[event.who]
     if event.points:
         character.body_wounds[event.origin] = character.body_wounds.get(event.origin, 0) + event.points
-    if event.roll:
-        character.tally(event.roll, event.at)
+    character.tally(event.roll, event.at)
 
 
 @classic.replay.applies(BodyHealed)
 def _body_healed(world: World, event: BodyHealed) -> None:
     character = world.playing[event.who]
     character.body_wounds = {entry: left for entry, left in (character.body_wounds | event.wounds).items() if left}
-    if event.roll:
-        character.tally(event.roll, event.at)
+    character.tally(event.roll, event.at)
 
 
 @classic.replay.applies(Infected)
