@@ -15,8 +15,7 @@ from ledger.model import names
 from ledger.model.commands import Command, Span
 from ledger.model.commands.corrections import PartialCommand
 from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
-from ledger.model.commands.spans import NOW, length
-from ledger.model.gametime import format_duration
+from ledger.model.commands.spans import NOW, lasting, length
 
 
 def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Command:
@@ -38,7 +37,7 @@ def whole_command(game: Game, steps: Sequence[Step]) -> Command:
     if not isinstance(whole, Span):
         return whole
     if seconds := sum(length(step.command) for step in steps if isinstance(step.command, Span)):
-        return structs.replace(whole, duration=format_duration(seconds, gap=""))
+        return lasting(whole, seconds)
     return structs.replace(whole, duration=None, until=NOW)
 
 

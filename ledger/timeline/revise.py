@@ -19,7 +19,7 @@ from ledger.model.commands import spans
 from ledger.model.commands.corrections import Amend, Correction, Insert
 from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spelling import spell
-from ledger.model.gametime import Seconds, format_duration, parse_moment
+from ledger.model.gametime import Seconds, parse_moment
 
 
 def revise(
@@ -260,10 +260,8 @@ def _had_a_medic(step: Step) -> bool:
 
 def _part(whole: Step, command: commands.Command, offset: Seconds, seconds: Seconds, cut: bool) -> Step:
     """Return one part of a span, yet to be replayed. It keeps only the old event that says which medics attended."""
-    span = spans.as_span(command)
-    assert span
     ended = tuple(event for event in whole.events if isinstance(event, events.TimePassed))
-    span = structs.replace(span, duration=format_duration(seconds, gap=""))
+    span = spans.lasting(command, seconds)
     return Step(
         whole.entry, span, ended, offset, cut, set_aside="not yet decided", note=whole.note, author=whole.author
     )

@@ -8,9 +8,9 @@ from ledger.games.common.game import common
 from ledger.games.common.passing import let_pass, prepare
 from ledger.model import commands, events, limits, names
 from ledger.model.character import Character
-from ledger.model.commands.spans import NOW, as_span, length
+from ledger.model.commands.spans import NOW, as_span, lasting, length
 from ledger.model.facts import Doom
-from ledger.model.gametime import DAY, LONGEST_SPAN, Seconds, format_duration
+from ledger.model.gametime import DAY, LONGEST_SPAN, Seconds
 
 _LONGEST_HEALING = 365 * DAY
 
@@ -29,8 +29,7 @@ def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
     asked = as_span(command)
     assert asked
     seconds, roll = scene.duration(None, asked.duration or "0s", "G4")
-    plain = structs.replace(asked, duration=format_duration(seconds, gap="")) if roll else asked
-    span, death = _settled(scene, plain)
+    span, death = _settled(scene, lasting(asked, seconds) if roll else asked)
     if span is not asked:
         scene.command = span
 
@@ -56,22 +55,20 @@ def _settled(scene: Scene, span: commands.Span) -> tuple[commands.Span, events.D
         raise Invalid("say for how long, in just one way: ", *ways, field="duration")
     if span.until is not None:
         with blaming("until"):
-            span = _lasting(span, _seconds_until(scene, span.until), stop_before_death=span.stop_before_death)
+            span = _fixed(span, _seconds_until(scene, span.until), stop_before_death=span.stop_before_death)
     if not (until_healed or span.stop_before_death):
         return span, None
 
     if until_healed and not any(each.hurt for each in scene.world.playing.values() if each.sheet.watched):
         raise Refused("nobody in the party has any damage to heal")
     rehearsal = scene.rehearsal()
-    death = _rehearse(rehearsal, _lasting(span, _LONGEST_HEALING) if until_healed else span, until_healed)
+    death = _rehearse(rehearsal, _fixed(span, _LONGEST_HEALING) if until_healed else span, until_healed)
     seconds = max(0, death.at - scene.rules.turn - scene.now) if death else rehearsal.now - scene.now
-    return _lasting(span, seconds), death
+    return _fixed(span, seconds), death
 
 
-def _lasting(span: commands.Span, seconds: Seconds, *, stop_before_death: bool = False) -> commands.Span:
-    plain = structs.replace(
-        span, duration=format_duration(seconds, gap=""), until=None, stop_before_death=stop_before_death
-    )
+def _fixed(span: commands.Span, seconds: Seconds, *, stop_before_death: bool = False) -> commands.Span:
+    plain = structs.replace(lasting(span, seconds), until=None, stop_before_death=stop_before_death)
     return structs.replace(plain, until_healed=False) if isinstance(plain, commands.Rest) else plain
 
 

@@ -87,6 +87,13 @@ def length(span: Span) -> Seconds:
     return parse_duration(span.duration or "0s", least=0)
 
 
+def lasting(command: Command, seconds: Seconds) -> Span:
+    """Return a command that moves the clock as a span of another length."""
+    span = as_span(command)
+    assert span
+    return structs.replace(span, duration=format_duration(seconds, gap=""))
+
+
 def together(ours: Span, theirs: Span) -> Span:
     """Return one span for two that share the same time, with the length of the first. Nobody loses rest or a medic."""
     medics, moved = (tuple(dict.fromkeys(it)) for it in (ours.attending + theirs.attending, ours.moved + theirs.moved))

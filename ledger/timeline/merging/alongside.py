@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-from msgspec import structs
-
 from ledger.engine.entries import Passage, Step
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Insert
-from ledger.model.commands.spans import as_span
-from ledger.model.gametime import Seconds, format_duration, format_moment
+from ledger.model.commands.spans import lasting
+from ledger.model.gametime import Seconds, format_moment
 from ledger.storage.store import Store
 from ledger.timeline.merging.branch import BranchEntry
 from ledger.timeline.merging.pairing import Pairing, time_added, with_its_amends
@@ -47,7 +45,7 @@ def place(store: Store, pairing: Pairing, entries: dict[int, list[BranchEntry]],
             # Time that they inserted before a shared span makes that span end later, so add the seconds that we lack.
             is_shared_span = seconds and step.entry <= pairing.theirs.parted
             if is_shared_span and latest_span and start + seconds > now:
-                write(latest_span, _lasting(step, start + seconds - now), None)
+                write(latest_span, lasting(step.command, start + seconds - now), None)
             continue
         latest_span = sources if seconds else latest_span
         ours = [] if seconds else steps_at(store, start, pairing.only_ours)
@@ -59,9 +57,9 @@ def place(store: Store, pairing: Pairing, entries: dict[int, list[BranchEntry]],
             write(sources, Insert(time=format_moment(start), new=step.command), step)
         else:
             overlap = min(seconds, now - start)
-            write(sources, Insert(time=format_moment(start), new=_lasting(step, overlap), alongside=True), None)
+            write(sources, Insert(time=format_moment(start), new=lasting(step.command, overlap), alongside=True), None)
             if overlap < seconds:
-                write(sources, _lasting(step, seconds - overlap), None)
+                write(sources, lasting(step.command, seconds - overlap), None)
 
 
 def _clock_ahead(store: Store, pairing: Pairing, in_both: list[Passage]) -> Seconds:
@@ -78,9 +76,3 @@ def _clock_ahead(store: Store, pairing: Pairing, in_both: list[Passage]) -> Seco
             is_merged = theirs.step.entry > pairing.theirs.parted
             ahead = latest - theirs.clock if is_merged else min(0, ours[-1].clock - theirs.clock)
     return ahead
-
-
-def _lasting(step: Step, seconds: Seconds) -> Command:
-    span = as_span(step.command)
-    assert span
-    return structs.replace(span, duration=format_duration(seconds, gap=""))
