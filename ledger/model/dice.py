@@ -61,9 +61,6 @@ class Dice(Struct, frozen=True):
         left = iter(faces)
         return max(0, self.plus + sum(term.times * sum(islice(left, term.number)) for term in self.terms))
 
-    def throw(self, key: str) -> int:
-        return self.total(self.faces(key))
-
     def faces(self, key: str) -> tuple[int, ...]:
         # Use a hash, not `random`, so that every future Python version gives the same numbers.
         each = [term.sides for term in self.terms for _ in range(term.number)]

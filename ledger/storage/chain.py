@@ -35,7 +35,6 @@ class BadEntry(BadFile):
     def __init__(self, entry: int, reason: str) -> None:
         super().__init__(f"entry {entry} {reason}")
         self.entry = entry
-        self.reason = reason
 
     def with_remedy(self) -> str:
         rescue = f"`wounds fork NEW_FILE --at {self.entry - 1}` rescues all before it"

@@ -116,7 +116,6 @@ class Store:
             self._count(present, entry.events, save=True)
             laid = [Mask(it.name, it.alias) for it in entry.events if type(it) is NameMasked]
             changed = touches_secrets(entry.events) and self._update_masks(present, entry, laid)
-            present.masked = present.overlay.over(present.world)
             if changed or not present.events_since:  # or a snapshot was saved
                 self.mark_untouched()
         else:
@@ -129,8 +128,8 @@ class Store:
                 lifted = lifted_by(restored, present.world)
                 exposed = [mask for mask in exposed if key_of(mask) not in lifted]
             self._update_masks(present, entry, exposed)
-            present.masked = present.overlay.over(present.world)
             self.file.execute("UPDATE cache_info SET entry = ?, touched = 0", (entry.entry,))
+        present.masked = present.overlay.over(present.world)
 
     def _secrets(self, world: World, kept: int) -> list[Mask]:
         """Return the masks of those characters whom a change after the position `kept` can have touched."""

@@ -140,7 +140,7 @@ class TestReadingThePast:
     def test_no_rule_is_run_and_no_die_rolled(self, ford, new_table, monkeypatch):
         ford.given("hit Doc head 1d4", "insert --time 'Day 1 00:01' cauterize Ida left-arm", "undo", "redo")
         monkeypatch.setattr(classic.play, "handlers", dict.fromkeys(classic.play.handlers))
-        monkeypatch.setattr(dice.Dice, "throw", None)
+        monkeypatch.setattr(dice.Dice, "faces", None)
         reopened = new_table(ford.campaign.path).campaign
         assert reopened.replay().cast() == reopened.state(time=3600).cast() == reopened.state(at=6).cast()
         assert not ledger.verify(reopened.path).faults

@@ -6,6 +6,10 @@ from ledger import events
 from ledger.model.dice import between, six_sided
 
 
+def throw(dice, key):
+    return dice.total(dice.faces(key))
+
+
 def damage(table):
     return table.events(events.Hit)[0].dealt
 
@@ -16,11 +20,11 @@ def target(table):
 
 
 def test_a_keyed_throw_is_the_same_on_every_python():
-    assert [six_sided(3).throw(f"key {n}") for n in range(5)] == [10, 5, 13, 10, 13]
+    assert [throw(six_sided(3), f"key {n}") for n in range(5)] == [10, 5, 13, 10, 13]
 
 
 def test_every_number_of_a_range_is_about_as_likely():
-    counts = Counter(between(3, 7).throw(str(n)) for n in range(5000))
+    counts = Counter(throw(between(3, 7), str(n)) for n in range(5000))
     assert sorted(counts) == [3, 4, 5, 6, 7]
     assert all(900 < count < 1100 for count in counts.values())
 

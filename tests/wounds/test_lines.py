@@ -63,7 +63,7 @@ class TestDice:
         exact = {value: count / len(ways) for value, count in Counter(itertools.starmap(total, ways)).items()}
         assert (dice.label, parse_dice(label), dice.low, dice.high) == (label, dice, min(exact), max(exact))
         assert dice.chances() == pytest.approx(exact)
-        assert {dice.throw(str(key)) for key in range(1000)} == exact.keys()
+        assert {dice.total(dice.faces(str(key))) for key in range(1000)} == exact.keys()
 
     @pytest.mark.parametrize("typed", ["2d6+1x2", "1d6+", "1d6x0", "d", "1d6+d", "100d6+1d6", "1d100x101", "(1d6"])
     def test_anything_unclear_or_too_large_is_refused(self, typed):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from msgspec import Struct, structs
 
@@ -15,9 +15,6 @@ from ledger.games.common.seating import seated
 from ledger.model import commands, events, limits, names
 from ledger.model.bodies import BODIES, DEFAULT_BODY, WHOLE_BODY, Kind
 from ledger.model.sheet import Sheet
-
-_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-
 
 common.rulebook.rule("G1", "Characters", "Each character has a sheet, and a body that is made of locations.")
 
@@ -96,7 +93,7 @@ def read_body(spec: str) -> dict[str, Kind]:
             raise Invalid(f"body: {part.strip()!r} should be a short name and a kind, as in foreleg:limb")
         if location in body or location == WHOLE_BODY:
             raise Invalid(f"body: {location!r} is {'listed twice' if location in body else 'kept for the whole body'}")
-        body[location] = _KINDS[names.match_slug(kind, _KINDS, "a kind of location, in body")]
+        body[location] = cast(Kind, names.match_slug(kind, get_args(Kind), "a kind of location, in body"))
     if not 0 < len(body) <= limits.LOCATIONS:
         raise Invalid(f"body: list from 1 to {limits.LOCATIONS} locations")
     return body
