@@ -89,6 +89,9 @@ class Scene(Generic[CharacterT, RulesT]):
             self.world.playing[name] = self.world.playing[name].copy()
         return self.world.playing[name]
 
+    def take_if_playing(self, character: Character) -> CharacterT:
+        return self.take(character.name) if character.name in self.world.playing else cast(CharacterT, character)
+
     def everyone(self) -> list[CharacterT]:
         return [self.take(name) for name in list(self.world.playing)]
 
@@ -100,16 +103,17 @@ class Scene(Generic[CharacterT, RulesT]):
 
     def patient(self, name: str) -> CharacterT:
         """Return a character for a command to act on. Raises `Refused` if they are dead or retired."""
-        found = self.anyone(name)
-        self.require_in_story(found)
+        found = self.in_story(name)
         if death := found.death:
             cause = self.world.voice.cause(death.cause)
             raise Refused(f"{found.name} is dead ({cause}, {self.moment(death.at)}): use `undo` or `miracle`")
         return self.take(found.name)
 
-    def require_in_story(self, character: Character) -> None:
-        if character.retired_at is not None:
-            raise Refused(f"{character.name} has retired, and takes only notes until you give `return`")
+    def in_story(self, name: str) -> CharacterT:
+        """Return a character for reading only, whether living or dead. Raises `Refused` if they are retired."""
+        if (found := self.anyone(name)).retired_at is not None:
+            raise Refused(f"{found.name} has retired, and takes only notes until you give `return`")
+        return found
 
     def location(self, character: _Bodied[_Location], name: str) -> _Location:
         if name not in character.locations:

@@ -4,7 +4,6 @@ from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
 from ledger.games.common.game import common
 from ledger.model import commands, events, limits, names
-from ledger.model.character import Character
 from ledger.model.commands.base import Inflicted
 from ledger.model.commands.fields import patient_of
 
@@ -22,9 +21,7 @@ def retire(scene: Scene, command: commands.Retire) -> None:
     if not command.names:
         raise Invalid("name at least one character to retire")
     for name in dict.fromkeys(command.names):
-        character = scene.anyone(name)
-        scene.require_in_story(character)
-        scene.record(events.Retired(scene.now, "G7", character.name))
+        scene.record(events.Retired(scene.now, "G7", scene.in_story(name).name))
 
 
 @common.play.decides(commands.Return)
@@ -45,8 +42,7 @@ def require_room(scene: Scene, more: int) -> None:
 
 @common.play.decides(commands.Rename)
 def rename(scene: Scene, command: commands.Rename) -> None:
-    character, name = _living_or_not(scene, command.old), command.new_name
-    scene.require_in_story(character)
+    character, name = scene.take_if_playing(scene.in_story(command.old)), command.new_name
     if name == character.name:
         raise Refused(f"{name} has that name already")
     if len(character.former_names) >= limits.RENAMINGS:
@@ -61,7 +57,7 @@ def reveal(scene: Scene, command: commands.Reveal) -> None:
     if name := scene.world.masked_stray(command.name):
         scene.record(events.NameUnmasked(scene.now, "G9", name))
         return
-    character = _living_or_not(scene, command.name)
+    character = scene.take_if_playing(scene.anyone(command.name))
     if not character.sheet.hidden:
         raise Refused(f"{character.name} is not hidden")
     scene.record(events.Revealed(scene.now, "G9", character.name))
@@ -69,8 +65,7 @@ def reveal(scene: Scene, command: commands.Reveal) -> None:
 
 @common.play.decides(commands.Hide)
 def hide(scene: Scene, command: commands.Hide) -> None:
-    character = _living_or_not(scene, command.name)
-    scene.require_in_story(character)
+    character = scene.take_if_playing(scene.in_story(command.name))
     if character.sheet.hidden or not character.sheet.npc:
         raise Refused(f"{character.name} is {'hidden already' if character.sheet.npc else 'not an NPC'}")
     scene.record(events.Hidden(scene.now, "G9", character.name, origin=scene.entry))
@@ -104,8 +99,3 @@ def require_free(scene: Scene, name: str, playing: dict[str, str], advice: str, 
         raise Refused(f"there is already a character named {taken}: {advice}{if_in_play}")
     if now := scene.world.renamed.get(key):
         raise Refused(f"{name} is what {now} was called, and the story still uses it: {advice}")
-
-
-def _living_or_not(scene: Scene, name: str) -> Character:
-    found = scene.anyone(name)
-    return scene.take(found.name) if found.name in scene.world.playing else found

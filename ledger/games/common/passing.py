@@ -38,7 +38,7 @@ def prepare(scene: Scene, span: commands.Span) -> tuple[str, ...]:
         for name in dict.fromkeys(named):
             try:
                 if option != "--medic":
-                    scene.require_in_story(scene.anyone(name))
+                    scene.in_story(name)
                 elif scene.resumed:
                     scene.attending.append(scene.patient(name))
                 else:

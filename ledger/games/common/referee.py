@@ -87,10 +87,9 @@ def miracle(scene: Scene, command: commands.Miracle) -> None:
 
 def revive(scene: Scene[CharacterT], name: str) -> CharacterT:
     """Record a miracle for someone living or dead, and return them as they now are."""
-    found = scene.anyone(name)
-    scene.require_in_story(found)
+    found = scene.in_story(name)
     require_room(scene, 1 if found.death else 0)
-    LIFE.fire(scene, found if found.death else scene.take(found.name), None, "miracle")
+    LIFE.fire(scene, scene.take_if_playing(found), None, "miracle")
     return scene.take(found.name)
 
 
