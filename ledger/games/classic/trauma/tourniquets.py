@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from msgspec import Struct
-
 from ledger.engine.machine import Machine, Move, Timer, Transition
 from ledger.engine.remedies import Aftercare, Remedy
 from ledger.engine.rulebook import Cause
@@ -49,21 +47,13 @@ def tied(character: Character) -> list[Location]:
     return [location for location in character.locations.values() if location.tourniquet != "none"]
 
 
-class Site(Struct, frozen=True):
-    """What the tourniquet's guard sees."""
-
-    kind: str
-    bleeding: str
-
-
-def _can_be_tied(site: Site) -> bool:
-    return site.kind == "limb" and site.bleeding in ("venous", "arterial")
-
-
-def _why_not_tied(site: Site) -> str:
-    if site.kind != "limb":
+def _why_not_tied(at: Location) -> str:
+    """Return why a location cannot take a tourniquet, or an empty string if it can. The machine's guard sees this."""
+    if at.kind != "limb":
         return "cannot take a tourniquet, which is only for a limb: bleeding there needs `cauterize`"
-    return f"cannot take a tourniquet: it {'is not' if site.bleeding == 'none' else 'has only capillary'} bleeding"
+    if at.bleeding in ("venous", "arterial"):
+        return ""
+    return f"cannot take a tourniquet: it {'is not' if at.bleeding == 'none' else 'has only capillary'} bleeding"
 
 
 def _moved_on(
@@ -92,7 +82,7 @@ TOURNIQUET: Machine[Scene, Character, Location, Tourniquet] = Machine(
     "tourniquet",
     get_args(Tourniquet),
     [
-        Transition("apply", ("none", "on", "overdue"), "on", _can_be_tied, "a limb, venous or arterial"),
+        Transition("apply", ("none", "on", "overdue"), "on", lambda why_not: not why_not, "a limb, venous or arterial"),
         Transition("adjust", ("on", "overdue"), "on"),
         Transition(
             "lapse", "on", "overdue", when="after tourniquet_interval", timer=Timer(_lapses_at, Phase.EXPIRY, 7)
@@ -103,9 +93,9 @@ TOURNIQUET: Machine[Scene, Character, Location, Tourniquet] = Machine(
     ],
     state=lambda character, limb: limb.tourniquet,
     effect=_moved_on,
-    facts=lambda character, limb: Site(limb.kind, limb.bleeding),
+    facts=lambda character, limb: _why_not_tied(limb),
     running=tied,
-    refusals={"apply": _why_not_tied, "adjust": "has no tourniquet on", "remove": "has no tourniquet on"},
+    refusals={"apply": lambda why_not: why_not, "adjust": "has no tourniquet on", "remove": "has no tourniquet on"},
 )
 classic.play.machine(TOURNIQUET)
 
@@ -114,7 +104,7 @@ classic.play.machine(TOURNIQUET)
 def _moved(world: World, event: events.TourniquetMoved) -> Move:
     limb = world.playing[event.who].locations[event.location]
     trigger = next(name for name, kind in _EVENTS.items() if isinstance(event, kind))
-    return Move(TOURNIQUET.name, limb.name, limb.tourniquet, event.tourniquet, trigger, Site(limb.kind, limb.bleeding))
+    return Move(TOURNIQUET.name, limb.name, limb.tourniquet, event.tourniquet, trigger, _why_not_tied(limb))
 
 
 @classic.play.decides(commands.ApplyTourniquet, commands.AdjustTourniquet)
