@@ -127,13 +127,13 @@ class Character(shared.Character, gc=False, omit_defaults=True):
         return self.sheet.st - self.body_damage - sum(self.cost(at) for at in self.locations.values() if at.damage)
 
     @property
+    def grave_locations(self) -> list[Location]:
+        return [location for location in self.locations.values() if location.severity in SEVERE_OR_WORSE]
+
+    @property
     def incapacitated(self) -> bool:
         st = self.st
-        return (
-            self.life != "conscious"
-            or (st is not None and st <= INCAPACITATING_ST)
-            or any(location.severity in SEVERE_OR_WORSE for location in self.locations.values())
-        )
+        return self.life != "conscious" or (st is not None and st <= INCAPACITATING_ST) or bool(self.grave_locations)
 
     def cost(self, location: Location) -> int:
         """Return the ST lost to a location's damage (T11). A limb never costs more than full ST."""
@@ -146,7 +146,7 @@ class Character(shared.Character, gc=False, omit_defaults=True):
 
     @property
     def harmed_by_activity(self) -> bool:
-        return any(location.severity in SEVERE_OR_WORSE for location in self.locations.values())
+        return bool(self.grave_locations)
 
     def copy(self) -> Self:
         return structs.replace(

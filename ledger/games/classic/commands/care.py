@@ -26,9 +26,12 @@ _Kit: TypeAlias = Annotated[
 ]
 
 
-class _LocalCare(Command, frozen=True):
+class _Care(Command, frozen=True):
     by_players = "care"
     name: Name
+
+
+class _LocalCare(_Care, frozen=True):
     location: Location
 
 
@@ -54,12 +57,10 @@ class Hit(Command, frozen=True, tag="hit"):
     location_roll: Annotated[Number | None, option("The location's die, as thrown at the table.", "N")] = None
 
 
-class Treat(Command, frozen=True, tag="treat"):
+class Treat(_Care, frozen=True, tag="treat"):
     """Give first aid to fresh damage, or else daily care."""
 
-    by_players = "care"
     example = "treat Peter left-arm --medic Merv --roll 4"
-    name: Name
     location: Annotated[
         Word | None, argument("The location; left out, each that can be treated.", "LOCATION", "location")
     ] = None
@@ -98,21 +99,17 @@ class RemoveTourniquet(_LocalCare, frozen=True, tag="tourniquet remove"):
     example = "tourniquet remove Feldman left-arm"
 
 
-class Stabilize(Command, frozen=True, tag="stabilize"):
+class Stabilize(_Care, frozen=True, tag="stabilize"):
     """Stop shock from deepening, until the next damage."""
 
-    by_players = "care"
     example = "stabilize Feldman --medic Merv"
-    name: Name
     medic: Medic = None
 
 
-class Cpr(Command, frozen=True, tag="cpr"):
+class Cpr(_Care, frozen=True, tag="cpr"):
     """Restart a stopped breath or heart. Anyone conscious can."""
 
-    by_players = "care"
     example = "cpr Feldman --by Peter"
-    name: Name
     by: Annotated[Word, option("Who gives it.", "NAME", "character")]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.engine.machine import Due
 from ledger.engine.rulebook import Cause
-from ledger.games.classic.character import SEVERE_OR_WORSE, Character, blows
+from ledger.games.classic.character import Character, blows
 from ledger.games.classic.game import Phase, Scene, classic
 from ledger.games.classic.trauma import shock
 from ledger.games.common.death import death_at, greatest_first
@@ -30,8 +30,7 @@ classic.rulebook.rule(
 def cut_down(scene: Scene, character: Character) -> Iterator[Due]:
     if not character.sheet.mook:
         return
-    for location in character.locations.values():
-        if location.severity in SEVERE_OR_WORSE:
-            yield death_at(scene.now, scene, character, CUT_DOWN, "G9", greatest_first(blows(location)), location.name)
+    for location in character.grave_locations:
+        yield death_at(scene.now, scene, character, CUT_DOWN, "G9", greatest_first(blows(location)), location.name)
     if (st := character.st) is not None and st <= 0:
         yield death_at(scene.now, scene, character, CUT_DOWN, "G9", shock.blame(character))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from ledger.engine.machine import Due
 from ledger.engine.remedies import Remedy
 from ledger.games.classic import events
-from ledger.games.classic.character import SEVERE_OR_WORSE, Character, Location
+from ledger.games.classic.character import Character
 from ledger.games.classic.game import Case, Phase, Scene, classic
 from ledger.games.classic.medical.severity import STRAINED, change
 from ledger.model.commands import SetActivity
@@ -57,14 +57,10 @@ classic.rulebook.rule(
 )
 
 
-def at_risk(character: Character) -> list[Location]:
-    return [location for location in character.locations.values() if location.severity in SEVERE_OR_WORSE]
-
-
 @classic.play.pacers.append
 def _pace(scene: Scene, character: Character, active: bool) -> None:
     """Run the strain timer of whichever rule (L7 or L8) applies to the time about to pass, and pause the other."""
-    grave = {location.severity for location in at_risk(character)} if active else ()
+    grave = {location.severity for location in character.grave_locations} if active else ()
     applies = "L8" if "critical" in grave else "L7" if grave else None
     for name in TOLLS:
         count = character.strain.get(name, Count())
@@ -77,7 +73,7 @@ def _pace(scene: Scene, character: Character, active: bool) -> None:
 @classic.play.timed(Phase.STRAIN, threat=True)
 def straining(scene: Scene, character: Character) -> Iterator[Due]:
     for name, count in character.strain.items():
-        if count.rate and at_risk(character) and getattr(scene.rules, TOLLS[name].damage):
+        if count.rate and character.grave_locations and getattr(scene.rules, TOLLS[name].damage):
             yield Due(
                 count.reaches(scene.rules.seconds(TOLLS[name].every)), partial(_take_toll, scene, character, name)
             )
@@ -85,7 +81,7 @@ def straining(scene: Scene, character: Character) -> Iterator[Due]:
 
 def _take_toll(scene: Scene, character: Character, name: str) -> None:
     toll = TOLLS[name]
-    location = max(at_risk(character), key=lambda at: Fraction(at.damage, character.sheet.hits[at.name]))
+    location = max(character.grave_locations, key=lambda at: Fraction(at.damage, character.sheet.hits[at.name]))
     scene.record(events.Strained(
         scene.now, name, character.name, location.name,
         **change(scene, character, location, location.damage + getattr(scene.rules, toll.damage), STRAINED),
@@ -95,7 +91,7 @@ def _take_toll(scene: Scene, character: Character, name: str) -> None:
 
 @classic.care.remedy(rank=4)
 def _lying_still(case: Case) -> Iterator[Remedy]:
-    if case.patient.activity == "active" and at_risk(case.patient):
+    if case.patient.activity == "active" and case.patient.grave_locations:
         yield Remedy("lie-down", "lying still", (SetActivity(case.patient.name, "resting"),), ("wound", "shock"))
 
 
