@@ -76,23 +76,19 @@ class Dice(Struct, frozen=True):
     def _extreme(self, *, high: bool) -> tuple[int, ...]:
         return tuple(it.sides if (it.times > 0) == high else 1 for it in self.terms for _ in range(it.number))
 
+    @lru_cache(64)  # noqa: B019 (dice are small values, so it does no harm to keep them)
     def chances(self) -> dict[int, float]:
         """Return the probability of each total."""
-        return _chances(self)
-
-
-@lru_cache(64)
-def _chances(dice: Dice) -> dict[int, float]:
-    totals = {dice.plus: 1.0}
-    for term in dice.terms:
-        earlier, totals = totals, defaultdict(float)
-        for rolled, share in enumerate(_shares(term), term.number):
-            for total, chance in earlier.items():
-                totals[total + rolled * term.times] += chance * share
-    chances: dict[int, float] = {}
-    for total in sorted(totals):
-        chances[max(0, total)] = chances.get(max(0, total), 0) + totals[total]
-    return chances
+        totals = {self.plus: 1.0}
+        for term in self.terms:
+            earlier, totals = totals, defaultdict(float)
+            for rolled, share in enumerate(_shares(term), term.number):
+                for total, chance in earlier.items():
+                    totals[total + rolled * term.times] += chance * share
+        chances: dict[int, float] = {}
+        for total in sorted(totals):
+            chances[max(0, total)] = chances.get(max(0, total), 0) + totals[total]
+        return chances
 
 
 def _shares(term: DiceSet) -> list[float]:

@@ -132,7 +132,9 @@ class CampaignFile:
             if outer == "reading":
                 raise LedgerError("cannot write inside `reading()`: use `transaction()` around both")
             if outer:
-                self._nest()
+                self._require_transaction()
+                with self.explaining():
+                    self.execute("SAVEPOINT nested")
             kept = False
             try:
                 if not outer:
@@ -206,11 +208,6 @@ class CampaignFile:
 
         with self.explaining():
             return patiently(attempt, self.path)
-
-    def _nest(self) -> None:
-        self._require_transaction()
-        with self.explaining():
-            self.execute("SAVEPOINT nested")
 
     def _finish(self, *, nested: bool, keep: bool) -> bool:
         if keep:

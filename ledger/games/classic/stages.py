@@ -39,7 +39,7 @@ class Staged(Machine[Scene, Character, Any, str]):
     def __init__(self, name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str) -> None:
         self.rungs, self.kills_after = tuple(rungs), kills_after
         states = ["none", *(rung.name for rung in rungs)]
-        rises = Countdown("deadline", _rises_after, self._rose, rank=6, threat=True)
+        rises = Countdown("deadline", lambda scene, who, stage: stage.every or None, self._rose, rank=6, threat=True)
         kills = Countdown(
             "deadline", self._kills_after, self._killed, Phase.DEATH, classic.rulebook.rank_of(name), True
         )
@@ -81,10 +81,6 @@ class Staged(Machine[Scene, Character, Any, str]):
 
     def _killed(self, scene: Scene, character: Character, stage: Stage, move: Move) -> None:
         die(scene, character, self.name, self.rule, [stage.origin])
-
-
-def _rises_after(scene: Scene, character: Character, stage: Stage) -> Seconds | None:
-    return stage.every or None
 
 
 def staged(name: str, rule: str, rungs: Sequence[Rung], kills_after: Seconds | str = 0) -> Staged:
