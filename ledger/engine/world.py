@@ -171,8 +171,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
 
     def counterpart(self, character: Character) -> CharacterT | None:
         """Return this world's version of a character from another world, even if they have been renamed."""
-        first = character.names[0]
-        return self.playing.get(self.name_now(first)) or self.ever_named(first)
+        return self.ever_named(character.names[0])
 
     def name_now(self, name: str) -> str:
         return self.renamed.get(names.fold(name), name) if self.renamed else name

@@ -79,8 +79,7 @@ def treat(scene: Scene, command: commands.Treat) -> None:
         considered = [location for location in patient.locations.values() if location.damage]
     obstacles = {location.name: _obstacle(scene, patient, location) for location in considered}
     ready = [location for location in considered if not obstacles[location.name]]
-    treatable = _treatable(patient, command.location)
-    if not (ready or treatable):
+    if not (ready or _treatable(patient, command.location)):
         by_rest = ": damage to the whole body heals by rest" if patient.body_damage else ""
         reveals = [patient.name] if any(at.damage for at in considered) else []  # when care is next due
         raise Refused(

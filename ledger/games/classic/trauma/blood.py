@@ -85,8 +85,6 @@ def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
         return {}
     arteries, veins = [], [stage.origin for _, stage, rung in stages.running(character) if rung.leaks]
     for location in character.locations.values():
-        if location.bleeding == "none":
-            continue
         if location.open_bleeding == "arterial":
             arteries.append(location.bleeding_origin)
         elif location.open_bleeding == "venous":
