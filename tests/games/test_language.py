@@ -108,6 +108,7 @@ def test_states_that_chase_each_other_are_refused_by_name(playing):
         (small(f'{{ wound = "{"(" * 200}1{")" * 200}{"+1" * 99}" }}'), "a formula can have 500 characters"),
         (small(f'{{ wound = "{"-" * 400}1" }}'), "nested too deeply"),
         (small().replace("language = 1", "language = 2"), "language: this release reads version 1 only"),
+        (small().replace("language = 1", 'language = "1"'), "begins with `language = 1`, with no quotes"),
         (small() + "#" * limits.GAME_LENGTH, "100,000 characters at the most"),
         ("name = ", "it is not TOML"),
     ],

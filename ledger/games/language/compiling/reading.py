@@ -24,8 +24,8 @@ def read_definition(text: str) -> Definition:
         raise fault("", f"it is not TOML: {error}") from None
     except RecursionError:
         raise fault("", "it is nested too deeply") from None
-    if "language" not in document:
-        raise fault("", f"a game's file begins with `language = {LANGUAGE}`")
+    if type(document.get("language")) is not int:
+        raise fault("", f"a game's file begins with `language = {LANGUAGE}`, with no quotes")
     if document["language"] != LANGUAGE:
         raise fault("language", f"this release reads version {LANGUAGE} only: upgrade Wound Ledger for a later one")
     return _with_lists(_converted(document, Definition, "", 0))
