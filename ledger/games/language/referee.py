@@ -11,6 +11,7 @@ from ledger.games.language import care, changing
 from ledger.games.language.effects import objects_of
 from ledger.games.language.play import Book, Character, Game, Run, Scene, Trigger, World, health
 from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade
+from ledger.games.language.trying import worth_trying
 from ledger.model import commands, names
 from ledger.model.commands.base import Command
 from ledger.model.facts import Condition, Roll
@@ -121,7 +122,7 @@ class _FileVitality(Vitality[Scene, World, Character]):
         run.finish()
 
     def treatment(self, world: World, patient: Character, held: Condition, medic: Character) -> list[Command]:
-        attempts = (it for it, _ in care.worth_trying(self._book, world, patient, [medic]) if held in it.afflictions)
+        attempts = (it for it, _ in worth_trying(self._book, world, patient, [medic]) if held in it.afflictions)
         return [care.as_command(world, it) for it in attempts][:1]
 
     def _run_of_affliction(self, scene: Scene, who: Character, held: Condition, roll: Roll | None, cause: str) -> Run:
