@@ -11,7 +11,6 @@ from ledger.engine.forecast import forecast
 from ledger.engine.remedies import best_medic
 from ledger.errors import Refused
 from ledger.games.language.actions import Attempt, carry_out
-from ledger.games.language.effects import can
 from ledger.games.language.play import Book, Character, Scene, World
 from ledger.games.language.welfare import damage, deaths, is_better_off, luck
 from ledger.model.facts import Condition
@@ -92,21 +91,19 @@ def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
         return min(deaths(world, name)) == inf
 
     def hurts(after: World) -> bool:
-        return is_better_off(book, after, world, name) and damage(book, after.character(name)) > before
+        return is_better_off(book, after, world, name) and damage(book, after.character(name)) > damage(book, patient)
 
-    name, before = attempt.patient.name, damage(book, attempt.patient)
-    if not (book.can_harm(attempt.action) or world.game.play.in_peril(attempt.patient)) or not is_safe(world):
+    patient, name = attempt.patient, attempt.patient.name
+    if not (attempt.action.name in book.harmful or world.game.play.in_peril(patient)) or not is_safe(world):
         return False
     hoped, feared = list(trials(world, attempt, max)), trials(world, attempt, BAD_LUCK)
     return not all(map(is_safe, chain(hoped, feared))) or any(map(hurts, hoped))
 
 
 def _attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:
-    """Yield each remedy that applies now and needs nothing typed, from the best medic of the patient's side."""
+    """Yield each remedy that applies now, from the best medic of the patient's side."""
     medics = [each for each in medics if each.sheet.team == patient.sheet.team]
-    maiming = can("enters", *(name for name, it in book.states.items() if it.maims))  # a last resort
-    for action in sorted(book.actions.values(), key=lambda it: (bool(it.effects & maiming), book.can_harm(it))):
-        is_a_remedy = action.written.medic and not any(option.required for option in action.written.options.values())
-        if is_a_remedy and (medic := best_medic(medics, patient, action.written.medic)):
+    for action in book.remedies:
+        if medic := best_medic(medics, patient, action.written.medic):
             places = list(patient.locations) if action.written.location else [None]
             yield from (it for at in places if (it := Attempt(book, action, patient, at, medic)).applies(world))

@@ -195,10 +195,20 @@ class Book(Generic[RunT]):
     def can_kill(self, effects: Effects, held: Collection[str] = ()) -> bool:
         return bool(objects_of("kills", self.in_time(effects, held)))
 
-    def can_harm(self, action: Action[RunT]) -> bool:
-        """Return whether an action can take health, or lead to a death by anything but its healing."""
-        does = action.effects - can("raises", *self.health_pools)
-        return bool(objects_of("lowers", does) & self.health_pools) or self.can_kill(does)
+    @cached_property
+    def harmful(self) -> frozenset[str]:
+        """The actions that can take health, or lead to a death by anything but their healing."""
+        wounds, heals = can("lowers", *self.health_pools), can("raises", *self.health_pools)
+        actions = self.actions.values()
+        return frozenset(it.name for it in actions if it.effects & wounds or self.can_kill(it.effects - heals))
+
+    @cached_property
+    def remedies(self) -> list[Action[RunT]]:
+        """The actions of a medic that need nothing typed. The harmful come later, and those that can maim last."""
+        maiming = can("enters", *(name for name, it in self.states.items() if it.maims))
+        medics = (it for it in self.actions.values() if it.written.medic)
+        untyped = (it for it in medics if not any(option.required for option in it.written.options.values()))
+        return sorted(untyped, key=lambda it: (bool(it.effects & maiming), it.name in self.harmful))
 
     @cached_property
     def hurtful(self) -> Effects:
