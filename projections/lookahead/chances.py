@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Literal, NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from ledger import Character, Reader, spell
 from ledger.engine.remedies import BetterSpan, Remedy
@@ -14,7 +14,7 @@ from ledger.model.commands import spans
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Amend, Correction, Insert
 from ledger.model.facts import UNKNOWN, Doom
-from ledger.model.gametime import Seconds, format_duration, format_moment
+from ledger.model.gametime import Seconds, format_moment
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import BEST, NO_GAIN, SURVIVES, DiceFall, Outcome, OutOfBudget, Trial, Trials
 from projections.narration.phrases import roughly, times_in
@@ -308,8 +308,7 @@ class _ChanceSearch:
                 if after_death > _MOST_AMENDS // 2:
                     return
                 if seconds:
-                    uncut = structs.replace(span, duration=format_duration(seconds, gap=""))
-                    yield _PlayedSpan(passage.step.entry, uncut, start, passage.clock)
+                    yield _PlayedSpan(passage.step.entry, spans.lasting(span, seconds), start, passage.clock)
 
     def _chance(
         self, text: str, trial: Trial, deadline: Seconds | None, at_deadline: Trial, likelihood: float

@@ -94,12 +94,12 @@ def _activity_set(world: World, event: events.ActivitySet) -> None:
     events.NameMasked,
     events.NameUnmasked,
 )
-def _only_recorded(world: World, event: events.Event) -> None:
+def only_recorded(world: World, event: events.Event) -> None:
     """Do nothing: these events are only informational."""
 
 
 @common.replay.applies(events.SaveRolled, events.DurationRolled, events.LocationRolled)
-def _rolled(world: World, event: events.CharacterEvent) -> None:
+def tally_rolls(world: World, event: events.CharacterEvent) -> None:
     for roll in event.rolls():
         world.playing[event.who].tally(roll, event.at)
 

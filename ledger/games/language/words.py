@@ -3,6 +3,7 @@
 from functools import partial
 
 from ledger.engine.telling import Gist, Reading, Voice, Weight
+from ledger.games.common.words.gists import always
 from ledger.games.language.compiling.steps import PLACEHOLDER
 from ledger.games.language.play import Book, Game, Trigger, events
 from ledger.games.language.play.events import HEAL, HEAL_ALL
@@ -24,7 +25,7 @@ def register(game: Game, book: Book) -> None:
     game.words.says(events.Attended, "{who} is busy with a patient for a turn.")
     game.words.says(events.SheetRefitted, "{who}'s sheet is worked out again.")
     game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
-    game.words.sums_up(events.SheetRefitted)(lambda it, voice: Gist(refits=True))
+    game.words.sums_up(events.SheetRefitted)(always(Gist(refits=True)))
     game.words.sums_up(events.Acted)(_gist_of_action)
     game.words.sums_up(events.CheckMade)(_gist_of_check)
     game.words.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))

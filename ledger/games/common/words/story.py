@@ -2,6 +2,7 @@
 
 from ledger.engine.telling import Gist, Voice
 from ledger.games.common.game import common
+from ledger.games.common.words.gists import always
 from ledger.model import events, names, words
 from ledger.model.gametime import format_duration
 
@@ -68,7 +69,7 @@ def _blamed(event: events.Blamed, voice: Voice) -> str:
     return words.opening(f"{event.by} attacks {event.who}.")
 
 
-common.words.sums_up(events.Blamed)(lambda event, voice: Gist(attack=True))
+common.words.sums_up(events.Blamed)(always(Gist(attack=True)))
 
 
-common.words.sums_up(events.Arrived)(lambda event, voice: Gist(harms=True, onset="the wounds that they arrived with"))
+common.words.sums_up(events.Arrived)(always(Gist(harms=True, onset="the wounds that they arrived with")))

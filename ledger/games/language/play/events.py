@@ -9,6 +9,7 @@ from ledger.engine import game as games
 from ledger.engine import scene as scenes
 from ledger.engine import world as worlds
 from ledger.games.common import common
+from ledger.games.common.evolve import only_recorded, tally_rolls
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character, Held, Injury, Sheet
 from ledger.model import words
@@ -128,13 +129,15 @@ class GameChanged(Event, frozen=True, tag="game-changed"):
     house_rules: HouseRules
 
 
+base.replay.applies(CheckMade)(tally_rolls)
+base.replay.applies(Said)(only_recorded)
+
+
 @base.replay.applies(Acted)
 def _acted(world: World, event: Acted) -> None:
     character = world.playing[event.who]
-    if event.location_roll:
-        character.tally(event.location_roll, event.at)
-    if event.roll:
-        character.tally(event.roll, event.at)
+    character.tally(event.location_roll, event.at)
+    character.tally(event.roll, event.at)
     if event.wound is not None:
         character.wounds = tuple(
             structs.replace(it, tried=(*it.tried, event.action))
@@ -142,11 +145,6 @@ def _acted(world: World, event: Acted) -> None:
             else it
             for it in character.wounds
         )
-
-
-@base.replay.applies(CheckMade)
-def _check_made(world: World, event: CheckMade) -> None:
-    world.playing[event.who].tally(event.roll, event.at)
 
 
 @base.replay.applies(PoolChanged)
@@ -179,11 +177,6 @@ def _state_changed(world: World, event: StateChanged) -> None:
         character.levels.pop(location, None)
         if event.now:
             character.levels[location] = event.now.name
-
-
-@base.replay.applies(Said)
-def _said(world: World, event: Said) -> None:
-    """Do nothing, since a sentence changes no state."""
 
 
 @base.replay.applies(Attended)
