@@ -8,8 +8,9 @@ from msgspec import Struct
 from ledger import Passage, Reader, Refused
 from ledger.engine.telling import Gist
 from ledger.model import events, names
-from ledger.model.dice import between, parse_dice
+from ledger.model.dice import between
 from ledger.model.facts import Roll
+from ledger.model.notation import parse_dice
 from projections.blame import Blame, events_from
 from projections.lookahead.close_calls import CloseCall, Watch
 from projections.narration import Narrator

@@ -1,17 +1,17 @@
 """Every way that some dice can fall, for working out exact chances."""
 
+from functools import lru_cache
 from math import prod
 from typing import TypeAlias
 
 from ledger.engine.dice import Cup, Grade
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, Fall
 
 Script: TypeAlias = tuple[int, ...]  # for each roll in turn, which of its branches to take
-_MOST_TOTALS = 3_000
 
 
 class TooManyWays(Exception):
-    """A roll has too many totals to follow, or cannot be followed by its total alone."""
+    """A roll can fall in too many ways to follow them all."""
 
 
 class ScriptedCup(Cup):
@@ -24,19 +24,15 @@ class ScriptedCup(Cup):
     def __init__(self, script: Script) -> None:
         super().__init__()
         self._script = script
-        self._taken: list[tuple[int, list[float]]] = []  # for each roll: the branch, and the chances of all of them
+        self._taken: list[
+            tuple[int, tuple[float, ...]]
+        ] = []  # for each roll: the branch, and the chances of all of them
 
-    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
-        if (with_faces and (dice.number > 1 or not dice.is_simple)) or dice.high - dice.low > _MOST_TOTALS:
-            raise TooManyWays
-        branches: dict[tuple[int, ...], tuple[int, float]] = {}
-        for value, chance in dice.chances().items():
-            first, total = branches.get(key := grade(value) if grade else (value,), (value, 0))
-            branches[key] = first, total + chance
-        values, chances = zip(*(branches[key] for key in sorted(branches)), strict=True)
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> Fall:
+        values, chances = _branches(dice, grade, with_faces)
         wanted = self._script[len(self._taken)] if len(self._taken) < len(self._script) else 0
-        self._taken.append((branch := min(wanted, len(values) - 1), list(chances)))
-        return int(values[branch])
+        self._taken.append((branch := min(wanted, len(values) - 1), chances))
+        return values[branch]
 
     @property
     def chance(self) -> float:
@@ -48,3 +44,17 @@ class ScriptedCup(Cup):
             if branch + 1 < len(chances):
                 return (*(earlier for earlier, _ in self._taken[:place]), branch + 1)
         return None
+
+
+@lru_cache(1024)
+def _branches(dice: Dice, grade: Grade | None, with_faces: bool) -> tuple[tuple[Fall, ...], tuple[float, ...]]:
+    """Return one fall for each of a roll's branches, from the worst to the best, and the chance of each branch."""
+    if not (falls := dice.falls(with_faces=with_faces)):
+        raise TooManyWays
+    branches: dict[tuple[int, ...], tuple[Fall, float]] = {}
+    for fall, chance in falls.items():
+        key = grade(fall) if grade else (fall,) if isinstance(fall, int) else (dice.total(fall), *fall)
+        first, total = branches.get(key, (fall, 0))
+        branches[key] = first, total + chance
+    values, chances = zip(*(branches[key] for key in sorted(branches)), strict=True)
+    return values, chances

@@ -2,6 +2,8 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, structs
@@ -9,11 +11,13 @@ from msgspec import UNSET, Struct, structs
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model.character import Character
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, Fall, throws_of
 from ledger.model.facts import Roll
+from ledger.model.notation import faces_typed
 
-# Says how well a check goes with a given total: higher is better, and totals that no rule tells apart are equal.
-Grade: TypeAlias = Callable[[int], tuple[int, ...]]
+# Says how well a check goes as the dice fall: higher is better, and falls that no rule tells apart are equal.
+# It is given a total, unless the roll was asked for `with_faces`.
+Grade: TypeAlias = Callable[[Any], tuple[int, ...]]
 Pick: TypeAlias = Callable[..., Any]  # `min` or `max`
 
 
@@ -46,7 +50,7 @@ class Cup:
         dice: Dice,
         rule: str,
         location: str | None = None,
-        given: int | None = None,
+        given: Fall | None = None,
         *,
         movable: bool = False,
         field: str | None = None,
@@ -65,26 +69,26 @@ class Cup:
             earlier = next((rolls for key, rolls in self._recorded.items() if key[1] == rule and rolls), None)
         old = earlier.popleft() if earlier else None
         source: Literal["table", "random", "low", "high"] = "random" if self.afresh else world.rules.dice
-        faces: tuple[int, ...] = ()
-        if (loaded := self.chosen(dice, grade, rule, with_faces=with_faces)) is not None:
-            value = loaded
+        key = f"{world.seed}\n{who}\n{rule}\n{location}\n{world.clock}\n{nth}"
+        if (fall := self.chosen(dice, grade, rule, with_faces=with_faces)) is not None:
+            pass
         elif given is not None and not self.afresh:
-            if not dice.low <= given <= dice.high:
-                why = f"this roll ({rule}) runs from {dice.low} to {dice.high}, so it cannot be {given}"
-                raise Refused(why, field=field, reveals=[character.name] if character else [])
-            value, source = given, "table"
+            try:
+                fall, source = _as_thrown(dice, given, with_faces, source, key), "table"
+            except Refused as why:
+                reveals = [character.name] if character else []
+                raise Refused(f"this roll ({rule}){why}", field=field, reveals=reveals) from None
+            with_faces = with_faces or not isinstance(fall, int)
         elif old and _still_stands(old, dice):
             return structs.replace(old, dice=dice.label, low=dice.low, high=dice.high, location=location, nth=nth)
-        elif source == "random":
-            faces = dice.faces(f"{world.seed}\n{who}\n{rule}\n{location}\n{world.clock}\n{nth}")
-            value = dice.total(faces)
         else:
-            value = dice.low if source == "low" else dice.high
-        kept = faces or dice.faces_of(value) if with_faces else UNSET
+            fall = dice.faces(key) if source == "random" else dice.low if source == "low" else dice.high
+        value, faces = dice.read(fall)
+        kept = faces if with_faces or not dice.is_plain else UNSET
         return Roll(value, dice.label, dice.low, dice.high, source, rule, location, nth, kept)
 
-    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int | None:
-        """Return a total in place of a roll, or None to roll. Only the cups of simulations choose any."""
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> Fall | None:
+        """Return a fall in place of a roll, or None to roll. Only the cups of simulations choose any."""
         return None
 
 
@@ -104,9 +108,16 @@ class LoadedCup(Cup):
         super().__init__()
         self.pick, self._plain = pick, plain or pick
 
-    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
-        totals = range(dice.low, dice.high + 1)
-        return int(self.pick(totals, key=grade) if grade else self._plain(dice.low, dice.high))
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> Fall:
+        if grade is None:
+            return int(self._plain(dice.low, dice.high))
+        return _picked(self.pick, dice, grade, with_faces)
+
+
+@lru_cache(1024)
+def _picked(pick: Pick, dice: Dice, grade: Grade, with_faces: bool) -> Fall:
+    chosen: Fall = pick((with_faces and list(dice.falls(with_faces=True))) or dice.totals, key=grade)
+    return chosen
 
 
 def ends_of_dice(world: World) -> tuple[Pick, ...]:
@@ -119,7 +130,32 @@ def with_other_dice(world: World, replay: int) -> World:
     return structs.replace(world.branch(), seed=-1 - replay)  # a real campaign's seed is never negative
 
 
+def _as_thrown(dice: Dice, given: Fall, with_faces: bool, source: str, key: str) -> Fall:
+    """Check what the table typed for a roll. A refusal's message is to follow the name of the roll."""
+    if isinstance(given, int) and not _is_a_face(dice, given, with_faces):
+        if not dice.low <= given <= dice.high:
+            raise Refused(f" runs from {dice.low} to {dice.high}, so it cannot be {given}")
+        if given not in dice.totals:
+            raise Refused(f" is on {dice.label}, which cannot come to {given}")
+        return given
+    last = dice.each[-1]
+    further = throws_of(last, key) if source == "random" else repeat(1 if source == "low" else last.sides)
+    try:
+        return faces_typed(dice, (given,) if isinstance(given, int) else given, further)
+    except Refused as why:
+        raise why.within(": ") from None
+
+
+def _is_a_face(dice: Dice, number: int, with_faces: bool) -> bool:
+    """Return whether one number that was typed for a roll of one die is its face, and cannot be the roll's total."""
+    if len(dice.each) != 1:
+        return False
+    return with_faces or number > dice.high if dice.sets[0].at_least else dice.each[0].explodes_on(number)
+
+
 def _still_stands(old: Roll, dice: Dice) -> bool:
+    if old.dice != dice.label and not (dice.is_plain and len(old.faces or dice.each) == len(dice.each)):
+        return False  # its faces mean nothing for these dice
     if old.source == "table":
         return dice.low <= old.value <= dice.high
     return (old.low, old.high) == (dice.low, dice.high)

@@ -14,7 +14,7 @@ from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import limits
 from ledger.model.character import Character
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, Fall
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import DAY, Seconds
 
@@ -49,9 +49,9 @@ class _SteeredCup(LoadedCup):
         self.hopeful = pick is max
         self.totals = totals  # a roll that is not in here yet is added, with the total that `plain` picks
 
-    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> int:
-        total = super().chosen(dice, grade, rule, with_faces=with_faces)
-        return total if grade else self.totals.setdefault((rule, dice), total)
+    def chosen(self, dice: Dice, grade: Grade | None, rule: str, *, with_faces: bool) -> Fall:
+        fall = super().chosen(dice, grade, rule, with_faces=with_faces)
+        return fall if grade else self.totals.setdefault((rule, dice), dice.read(fall)[0])
 
 
 def _extreme(world: World, name: str, pick: Pick, length: Seconds) -> Doom | None:

@@ -12,10 +12,10 @@ from ledger.errors import Invalid, NotFound, Refused, blaming
 from ledger.model import limits, names
 from ledger.model.character import Character, Location
 from ledger.model.commands import Command, Span
-from ledger.model.dice import parse_dice
 from ledger.model.events import DurationRolled, Event
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds, parse_duration, parse_rolled
+from ledger.model.notation import parse_dice
 
 _Location = TypeVar("_Location", bound=Location, covariant=True)
 

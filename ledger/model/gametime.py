@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 from ledger.errors import Invalid
 from ledger.model import limits
-from ledger.model.dice import Dice, parse_dice
+from ledger.model.dice import Dice
+from ledger.model.notation import parse_dice
 
 Seconds: TypeAlias = int
 

@@ -35,4 +35,5 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def rolled(roll: Roll) -> str:
-    return f"rolled {roll.value} on {roll.dice}"
+    faces = f": {', '.join(map(str, roll.faces))}" if roll.faces and len(roll.faces) > 1 else ""
+    return f"rolled {roll.value} on {roll.dice}{faces}"

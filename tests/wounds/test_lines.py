@@ -11,7 +11,7 @@ import ledger
 from ledger import Invalid, Refused, read_command
 from ledger.model import limits
 from ledger.model.commands.fields import fields_of
-from ledger.model.dice import parse_dice
+from ledger.model.notation import parse_dice
 from tests.support import games
 from wounds.chat import reply
 

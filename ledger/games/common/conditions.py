@@ -10,9 +10,9 @@ from ledger.games.common.death import die
 from ledger.games.common.game import common
 from ledger.model import events
 from ledger.model.character import Character
-from ledger.model.dice import parse_dice
 from ledger.model.facts import Condition, Roll
 from ledger.model.gametime import Seconds
+from ledger.model.notation import parse_dice
 
 
 def end(

@@ -4,7 +4,7 @@ from ledger.engine.scene import Scene
 from ledger.games.common.game import common
 from ledger.model import events
 from ledger.model.character import Character
-from ledger.model.dice import six_sided
+from ledger.model.dice import plain_dice
 
 common.rulebook.rule(
     "G6",
@@ -30,7 +30,7 @@ def roll_under(
 ) -> bool:
     """Record a save, and return whether its dice total no more than the `target`, which may have been `typed`."""
     roll = scene.roll(
-        character, six_sided(dice), rule, location, given, field="save_roll", grade=lambda it: (it <= target,)
+        character, plain_dice(dice), rule, location, given, field="save_roll", grade=lambda it: (it <= target,)
     )
     saved, origin = roll.value <= target, origin or scene.entry
     scene.record(events.SaveRolled(scene.now, rule, character.name, against, roll, target, saved, typed, origin=origin))

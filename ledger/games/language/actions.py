@@ -23,9 +23,10 @@ from ledger.games.language.words import filled
 from ledger.model import names
 from ledger.model.bodies import ROLLED
 from ledger.model.commands.base import Damage, Name, Number, Word, argument, option
-from ledger.model.dice import Dice, parse_dice
+from ledger.model.dice import plain_dice
 from ledger.model.facts import Condition, Roll
 from ledger.model.names import part
+from ledger.model.notation import parse_dice
 
 _READERS: dict[str, Callable[[Any], object]] = {"dice": parse_dice, "decimal": Fraction}
 
@@ -188,7 +189,7 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
         return usual if usual in locations else locations[0], None
     table = table_of(victim.sheet.table) if victim.sheet.table else book.hit_tables.get(build)
     if table is None or not set(table.locations.values()).issubset(locations):  # then all are equally likely
-        table = HitTable(Dice(f"1d{len(locations)}", 1, len(locations)), dict(enumerate(locations, 1)))
+        table = HitTable(plain_dice(1, len(locations)), dict(enumerate(locations, 1)))
     roll = scene.roll(victim, table.dice, "G6 location", None, given, movable=True, field="location_roll")
     return table.locations[roll.value], roll
 

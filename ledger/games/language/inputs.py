@@ -13,8 +13,8 @@ from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
 from ledger.model.commands.base import Command, Number, Text, Word, argument, option
 from ledger.model.commands.fields import fields_of
-from ledger.model.dice import parse_dice
 from ledger.model.house_rules.readers import NONE
+from ledger.model.notation import parse_dice
 
 
 class CommandField(NamedTuple):

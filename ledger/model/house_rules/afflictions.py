@@ -7,10 +7,10 @@ from msgspec import Struct, structs
 
 from ledger.errors import Invalid
 from ledger.model import limits, names
-from ledger.model.dice import parse_dice
 from ledger.model.gametime import is_unit, parse_duration, parse_rolled
 from ledger.model.house_rules import readers
 from ledger.model.house_rules.readers import NONE, Value, one_of, parts_of, whole
+from ledger.model.notation import parse_dice
 
 RULE = "G10"
 DEFINED = "true"  # the value of `afflictions.NAME` itself

@@ -10,7 +10,7 @@ from ledger.games.classic.house_rules import HouseRules
 from ledger.games.classic.trauma.massive_blow import LOST
 from ledger.model import events, names
 from ledger.model.bodies import DEFAULT_BODY, ROLLED
-from ledger.model.dice import Dice
+from ledger.model.dice import plain_dice
 from ledger.model.facts import Roll
 
 
@@ -44,9 +44,7 @@ def struck(
         faces, given = tuple(face for face in faces if face not in lost), None
     if not faces:
         raise Refused(f"{victim.name} has no location left that the die can give: name one")
-    roll = scene.roll(
-        victim, Dice(f"1d{len(faces)}", 1, len(faces)), "G2", None, given, movable=True, field="location_roll"
-    )
+    roll = scene.roll(victim, plain_dice(1, len(faces)), "G2", None, given, movable=True, field="location_roll")
     return victim.locations[faces[roll.value - 1]], roll
 
 

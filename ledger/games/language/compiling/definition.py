@@ -18,8 +18,8 @@ from ledger.games.language.play import ABSENT, Book, house_rules
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import HARM, HIT, in_formulas
-from ledger.model.dice import parse_dice
 from ledger.model.gametime import DAY, parse_duration
+from ledger.model.notation import parse_dice
 
 _RULE_ID = re.compile(r"[A-Z]{1,3}[0-9]{1,3}")
 _GAME_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")

@@ -21,7 +21,7 @@ from ledger.games.language.play import Frame
 from ledger.games.language.play.frame import NO_DICE, Evaluate, Number
 from ledger.games.language.schema import Formula, in_formulas
 from ledger.model import limits, names
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, plain_dice
 
 LARGEST = 10**9
 
@@ -156,7 +156,10 @@ def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
     term = _term(owner, scope)
     value, label = term.evaluate, ast.unparse(owner)
     if term.type == "dice" and name in ("count", "sides"):
-        return Term(lambda frame: getattr(value(frame), "number" if name == "count" else name), "number")
+        return Term(
+            lambda frame: (len if name == "count" else lambda it: it[0].sides if it else 0)(value(frame).sets[0].dice),
+            "number",
+        )
     if term.type == "roll" and name in ("natural", "level", "target"):
         scope.found.reads_total.update([term.name] if name == "natural" else [])
         return Term(lambda frame: getattr(value(frame), name), "number")
@@ -284,7 +287,7 @@ def _dice(call: ast.Call, scope: Scope) -> Term:
     def dice(frame: Frame) -> Dice:
         number, faces = min(floor(count(frame)), limits.DICE), floor(sides(frame))
         faces = min(faces, limits.NUMBER // max(1, number))
-        return Dice(f"{number}d{faces}", number, faces) if number > 0 and faces > 0 else NO_DICE
+        return plain_dice(number, faces) if number > 0 and faces > 0 else NO_DICE
 
     return Term(dice, "dice")
 

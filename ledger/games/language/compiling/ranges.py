@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ledger.games.language.compiling.faults import fault
 from ledger.games.language.play.book import HitTable
 from ledger.model import limits
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, plain_dice
 
 _RANGE = re.compile(r"([0-9]{1,5})(?:\s*[-–]\s*([0-9]{1,5}))?")  # noqa: RUF001
 
@@ -35,5 +35,5 @@ def table_of(ranges: Mapping[str, str]) -> HitTable:
     """Return the table of a body that was typed with `add --body`. Its die has as many sides as its highest total."""
     totals = [int(total) for text in ranges.values() for total in re.findall(r"[0-9]{1,4}", text)]
     sides = max([1, *totals])
-    dice = Dice(f"1d{sides}", 1, sides)
+    dice = plain_dice(1, sides)
     return HitTable(dice, by_total("body", ranges, dice))

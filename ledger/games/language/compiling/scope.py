@@ -14,7 +14,7 @@ from ledger.games.language.play.state import Sheet
 from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
 from ledger.model.bodies import KNOWN_LOCATIONS, Kind
-from ledger.model.dice import parse_dice
+from ledger.model.notation import parse_dice
 
 Type: TypeAlias = Literal["number", "flag", "dice", "word", "words", "roll"]
 BLANK: dict[Type, Any] = {"number": 0, "flag": False, "dice": NO_DICE, "word": "", "words": (), "roll": Thrown()}

@@ -18,7 +18,8 @@ from ledger.games.language.play.checks import Judging
 from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import StepSpec, in_formulas
 from ledger.model import limits, names
-from ledger.model.dice import Dice, parse_dice
+from ledger.model.dice import Dice
+from ledger.model.notation import parse_dice
 
 Perform: TypeAlias = book.Perform[Run]
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")

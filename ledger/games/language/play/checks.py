@@ -7,7 +7,7 @@ from ledger.engine.dice import Grade
 from ledger.games.language.play.frame import Evaluate, Frame, Thrown
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Sheet
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, Fall
 
 _MOST_GRADERS = 200
 
@@ -31,8 +31,9 @@ def grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool
     who = frame.who.copy()  # a check's levels read only the sheet and the settings
 
     @cache
-    def grade(natural: int) -> tuple[int, ...]:
-        level = judged(Frame(who, rules, 0), check, natural, plus, dice.faces_of(natural) if with_faces else ()).level
+    def grade(fall: Fall) -> tuple[int, ...]:
+        natural, faces = dice.read(fall)
+        level = judged(Frame(who, rules, 0), check, natural, plus, faces if with_faces else ()).level
         return (level, natural) if check.total_is_read else (level,)
 
     if len(check.graders) > _MOST_GRADERS:

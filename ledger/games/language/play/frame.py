@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Character
-from ledger.model.dice import Dice
+from ledger.model.dice import Dice, DiceSet
 from ledger.model.gametime import Seconds
 
 Number: TypeAlias = int | Fraction
-NO_DICE = Dice("0d0", 0, 0)
+NO_DICE = Dice("0d0", (DiceSet(()),))
 
 
 class Thrown(NamedTuple):

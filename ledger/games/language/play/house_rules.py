@@ -10,9 +10,10 @@ from msgspec import Struct, structs
 
 from ledger.errors import Invalid
 from ledger.model import house_rules, limits, names
-from ledger.model.dice import Dice, parse_dice
+from ledger.model.dice import Dice
 from ledger.model.gametime import TURN, Seconds, format_duration, parse_duration
 from ledger.model.house_rules import Value, readers
+from ledger.model.notation import parse_dice
 
 Kind: TypeAlias = Literal["number", "flag", "time", "dice"]
 _NUMBER = re.compile(r"[+-]?[0-9]{1,5}(\.[0-9]{1,3})?")

@@ -9,7 +9,7 @@ from typing import Any
 from ledger import BadFile, Invalid
 from ledger.model import names
 from ledger.model.commands.fields import Field
-from ledger.model.dice import parse_dice
+from ledger.model.notation import parse_dice
 from wounds.inputs.roster.block_lines import PASTED, PlainLine, Section, sections
 from wounds.inputs.roster.columns import listed_in
 from wounds.inputs.roster.reading import RosterReading, faulty
