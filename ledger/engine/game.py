@@ -23,20 +23,21 @@ from ledger.model.commands.setup import Init
 from ledger.model.commands.wrapped import Act
 from ledger.model.events.base import Event
 from ledger.model.events.timeline import Amended, Inserted, Redone, Retracted, Undone
+from ledger.model.gametime import Seconds
 from ledger.model.house_rules import HouseRules
 from ledger.model.sheet import Sheet
 
 
 class ExampleLine(NamedTuple):
-    """A line of a game's example: a command, which may be meant to be `refused`, or a test of what `holds` of a world.
+    """A line of a game's example: a command, which may be meant to be `refused`, or an expectation.
 
-    `key` says where it is in the game's file.
+    `key` says where it is in the game's file. Given a world in which the expectation fails, `why_not` says how.
     """
 
     key: str
     text: str
     refused: bool = False
-    holds: Callable[[Any], bool] | None = None
+    why_not: Callable[[Any], str | None] | None = None
 
 
 class Setup(NamedTuple):
@@ -49,6 +50,8 @@ class Setup(NamedTuple):
     locations: tuple[str, ...] = ()  # those of the game's own bodies
     measures: tuple[str, ...] = ()  # the fields of `add` that say how much a character can take
     examples: Callable[[], dict[str, list[ExampleLine]]] = dict  # compiled only when they are to be played
+    warnings: Callable[[], list[str]] = list  # what is doubtful or unfinished in the game's file
+    rests: dict[str, Callable[[Any], Seconds]] = {}  # the length of each named rest, given the house rules
 
 
 @dataclass(eq=False, repr=False)

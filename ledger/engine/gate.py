@@ -28,6 +28,7 @@ from ledger.model.house_rules import Value
 _OR_TEXT = {
     "AMOUNT": ", or dice such as 2d6+1",
     "DAMAGE": ", or dice such as 2d6+1",
+    "THROW": ", or the faces such as 6,6,2",
     "SPEC": ", or a list such as 23,head=12",
 }
 _PERCENTAGE = re.compile(r"([0-9]{1,3}) ?%")
@@ -120,7 +121,7 @@ def _number(field: Field, text: str) -> int | str:
     if field.metavar == "SPEC":
         locations = (part.partition("=")[0].strip() for part in text.split(",") if "=" in part)
         require_once(locations, names.slug, f"{field.key}: ")
-    if field.kinds == {int} and (found := _PERCENTAGE.fullmatch(text)):
+    if (field.kinds == {int} or field.is_roll) and (found := _PERCENTAGE.fullmatch(text)):
         return int(found[1])
     return text if (number := signed(text)) is None else number
 

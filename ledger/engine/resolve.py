@@ -49,6 +49,10 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
     command = numbered_on(world, command)
     if isinstance(command, commands.Turn) and command.each is None and world.rules.turn != TURN:
         command = structs.replace(command, each="1 turn")  # store the length, in case the house rule changes
+    if isinstance(command, commands.Rest) and (
+        length := world.game.setup.rests.get(names.slug(command.duration or ""))
+    ):
+        command = structs.replace(command, duration=format_duration(length(world.rules), gap=""))
     if isinstance(command, commands.Span) and command.medic:
         first, *others = targets(world, command.medic)
         command = structs.replace(command, medic=first, medics=(*others, *command.medics))

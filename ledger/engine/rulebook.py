@@ -67,6 +67,7 @@ class Cited(Struct, frozen=True):
 @dataclass
 class Rulebook:
     sources: str = ""  # where its rules come from
+    leaves_out: tuple[str, ...] = ()  # the parts of those sources that it does not play
     chapters: str = "G"  # the first letters of its rules' ids, in order
     order_of_causes: tuple[str, ...] = ()  # if two deaths are due in one second, the cause listed first wins
     no_remedy: str = "no care at hand stops it: it takes a medic, or the referee's `heal`"

@@ -37,17 +37,17 @@ def game_named(name: str | None) -> Game:
         return DEFAULT
     if name not in _INSTALLED:
         name = names.match_slug(name, game_names(), "a game that is installed")
-    return _INSTALLED.get(name) or stored_game(_shipped()[name].read_text("utf-8"))
+    return _INSTALLED.get(name) or stored_game(_shipped_text(name))
 
 
 def read_game(text: str, after: Game | None = None) -> Game:
-    """Make a game from the text of a new TOML file. Raises `Invalid`, naming the key at fault.
+    """Make a game from the text of a new TOML file. Raises `Invalid`, naming each key at fault.
 
     If it is to be played `after` another game, it may keep that one's names, even those that have been taken since.
     """
     from ledger.games.language.compiler import linted  # imported late, so that classic campaigns start faster
 
-    return linted(text, after.definition if after else None)
+    return linted(text, after.definition if after else None, _shipped_text)
 
 
 def stored_game(text: str) -> Game:
@@ -78,6 +78,11 @@ def _with_definition(played: Game, command: UseGame) -> UseGame:
     if game.definition is None:
         raise Invalid(f"{game.name} is written in Python, and a campaign can change only to a game that is a file")
     return UseGame(game.name, game.definition)
+
+
+def _shipped_text(name: str) -> str:
+    files = _shipped()
+    return files[names.match_slug(name, files, "a game that ships as a file")].read_text("utf-8")
 
 
 def _shipped() -> dict[str, "Traversable"]:

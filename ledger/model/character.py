@@ -1,6 +1,6 @@
 """The character state that every game shares. A game adds its own in a subclass."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import ClassVar, Self, TypeVar
 
@@ -145,6 +145,10 @@ class Character(Struct, gc=False, omit_defaults=True):
         """Return an independent copy. A subclass must also copy each dict or list that it adds."""
         locations = {name: copy(at) for name, at in self.locations.items()}
         return structs.replace(self, locations=locations, last_rolls=self.last_rolls.copy())
+
+    def masked(self, mask: Callable[[str], str]) -> Self:
+        """Return the character for the players, with `mask` applied to any typed text that a game keeps in them."""
+        return self
 
     def without_traces(self, now: Seconds) -> Self:
         """Return a copy without state that no longer has any effect. Equal copies behave the same from `now` on."""

@@ -39,6 +39,7 @@ _NOT_TYPED = {
     "pool",
     "trigger",
     "was",
+    "counts_as",
     "called",
 }
 
@@ -100,14 +101,15 @@ class Secrets:
             changes["by"] = by if event.by_names_a_way else self._doer(by, event)
         if (weapon := getattr(event, "weapon", None)) and self.gives_away(weapon):
             changes["weapon"] = None
-        return structs.replace(self._masked(event, event), **changes)
+        of_an_npc = event.subject is not None and self.is_npc(event.subject)
+        return structs.replace(self._masked(event, event), **changes).masked(self.text, of_an_npc=of_an_npc)
 
     def character(self, character: Character) -> Character:
         """Return a copy of a character, redacted for the players. One who is hidden again is as they last saw them."""
         if (seen := character.last_seen) and self.is_out_of_sight(character):
             character = self._reader.state_before(seen.entry).counterpart(character) or character
         return structs.replace(
-            character,
+            character.masked(self.text),
             name=self.called(character.name) if self._today(character.name) else character.name,
             conditions=tuple(map(self._condition, character.conditions)),
             deaths=tuple(map(self._masked, character.deaths)),

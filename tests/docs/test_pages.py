@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ledger.games.language.compiling import formulas
+from ledger.games.language.compiling import functions
 from ledger.games.language.schema import json_schema
 from ledger.model import limits
 from projections.exports.spreadsheet import COLUMNS
@@ -25,7 +25,7 @@ def test_the_generated_pages_are_up_to_date(tmp_path):
 
 def test_every_key_step_and_function_of_a_games_file_is_documented():
     keys = {key for each in json_schema()["$defs"].values() for key in each["properties"]}
-    wanted = [*(rf"`{key}[` .]|, {key} = " for key in keys), *(rf"`{name}\(" for name in formulas._FUNCTIONS)]
+    wanted = [*(rf"`{key}[` .]|, {key} = " for key in keys), *(rf"`{name}\(" for name in functions.FUNCTIONS)]
     assert [it for it in wanted if not re.search(it, text("docs/game-reference.md"))] == []
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import tomli_w
 
-from ledger import Invalid, read_game
+from ledger import read_game
 from ledger.games.catalog import game_named, game_names
 from ledger.model.commands.fields import fields_of
 
@@ -75,11 +75,8 @@ def game_for(name):
         return game_named(name)
     random = Random(name)
     while True:
-        try:
-            return read_game(tomli_w.dumps(_definition(random)))
-        except Invalid as fault:
-            if not any(unused in str(fault) for unused in ("nothing enters it", "no step")):
-                raise
+        if not (game := read_game(tomli_w.dumps(_definition(random)))).setup.warnings():
+            return game
 
 
 def _definition(random):

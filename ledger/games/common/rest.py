@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.engine.machine import Due, Phase
+from ledger.engine.rulebook import Rulebook
 from ledger.engine.scene import Scene
 from ledger.games.common import conditions
 from ledger.games.common.game import common
@@ -11,18 +12,25 @@ from ledger.model.character import Character
 from ledger.model.facts import Count
 from ledger.model.gametime import DAY
 
-common.rulebook.rule(
-    "G5",
-    "Rest",
-    """During rest everyone rests but those excepted. During wait everyone does their standing activity, which is
-    active until set to resting. The unconscious rest either way, and being moved always counts as activity.""",
-    rulings={
-        "count": """Each character has a count of the seconds rested. Activity pauses it. Staying up for over
-        {rest_grace} (rest_grace) loses it all, and so does damage from any hit or hazard.""",
-        "day": "Whenever the count passes another multiple of 24 hours, a day of rest is complete.",
-        "no-time": "Commands themselves take no time.",
-    },
-)
+
+def describe(rulebook: Rulebook, *, damage_breaks_it: bool) -> None:
+    damage = "and so does damage from any hit or hazard" if damage_breaks_it else "but damage does not"
+    rulebook.rule(
+        "G5",
+        "Rest",
+        """During rest everyone rests but those excepted. During wait everyone does their standing activity, which is
+        active until set to resting. The unconscious rest either way, and being moved always counts as activity.""",
+        rulings={
+            "count": f"""Each character has a count of the seconds rested. Activity pauses it. Staying up for over
+            {{rest_grace}} (rest_grace) loses it all, {damage}.""",
+            "day": "Whenever the count passes another multiple of 24 hours, a day of rest is complete.",
+            "no-time": "Commands themselves take no time.",
+        },
+        instead=True,
+    )
+
+
+describe(common.rulebook, damage_breaks_it=True)
 
 
 @common.play.decides(commands.SetActivity)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import NODEFAULT, structs
 
-from ledger.errors import Invalid, Option, Refused, revealing
+from ledger.errors import Invalid, Option, Refused, blaming, revealing
 from ledger.games.common import conditions
 from ledger.games.common.medics import implied_medics, medic_named
 from ledger.games.language import inputs
@@ -16,19 +16,21 @@ from ledger.games.language.inputs import CommandField, optional
 from ledger.games.language.play import Action, Book, Character, Frame, Game, Run, Scene, World
 from ledger.games.language.play.book import HitTable
 from ledger.games.language.play.events import Acted
-from ledger.games.language.play.frame import Thrown
+from ledger.games.language.play.frame import Thrown, first_throws
 from ledger.games.language.play.state import Injury
 from ledger.games.language.schema import HIT, in_formulas
 from ledger.games.language.words import filled
-from ledger.model import names
-from ledger.model.bodies import ROLLED
-from ledger.model.commands.base import Damage, Name, Number, Word, argument, option
-from ledger.model.dice import plain_dice
+from ledger.model import names, words
+from ledger.model.bodies import ROLLED, WHOLE_BODY
+from ledger.model.commands.base import Damage, Name, Number, Text, Word, argument, option
+from ledger.model.dice import Fall, plain_dice
 from ledger.model.facts import Condition, Roll
 from ledger.model.names import part
-from ledger.model.notation import parse_dice
+from ledger.model.notation import parse_dice, parse_throws
 
 _READERS: dict[str, Callable[[Any], object]] = {"dice": parse_dice, "decimal": Fraction}
+_SAMPLES = {"dice": "1d6", "text": "bruised"}
+_THROWN = "The {}, as thrown at the table and before any bonus."
 
 
 class Attempt(NamedTuple):
@@ -54,7 +56,7 @@ class Attempt(NamedTuple):
     def wound(self) -> Injury | None:
         """The oldest wound that it has not been tried on, if it can be tried only once on each."""
         wounds = self.patient.wounds if self.action.written.once_per_wound else ()
-        untried = (it for it in wounds if self.location in (None, it.location) and self.action.name not in it.tried)
+        untried = (it for it in wounds if self.location in (None, it.location) and self.action.try_name not in it.tried)
         return next(untried, None)
 
     @property
@@ -76,7 +78,7 @@ class Attempt(NamedTuple):
             return Refused(why, reveals=[name] if unmet.secret else [])
         if action.written.once_per_wound and not self.wound:
             where = part(name, self.location)
-            return Refused(f"{where} has no wound that {names.plain(action.name)} has not been tried on")
+            return Refused(f"{where} has no wound that {names.plain(action.try_name)} has not been tried on")
         return None
 
     def applies(self, world: World) -> bool:
@@ -85,7 +87,8 @@ class Attempt(NamedTuple):
 
 def register(game: Game, book: Book) -> None:
     for name, action in book.actions.items():
-        kind = inputs.command_type(name, action.written.help, _example(book, action), _fields(action))
+        help = action.written.help or f"{words.opening(names.plain(name))}."
+        kind = inputs.command_type(name, help, _example(book, action), _fields(action))
         kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
         kind.calls_for = action.written.medic
         game.play.decides(kind, instead=True)(partial(_hit if name == HIT else _act, book, action))
@@ -98,7 +101,9 @@ def _fields(action: Action) -> list[CommandField]:
     fields = [CommandField("name", Name, NODEFAULT)]
     if is_hit:
         help = "The location. Left out, the game's rules choose it."
-        fields.append(optional("location", Word, argument(help, "LOCATION", "location", keywords=(ROLLED,))))
+        help += f" `{WHOLE_BODY}` is for harm to no one part." if action.on_whole_body else ""
+        keywords = (ROLLED, WHOLE_BODY) if action.on_whole_body else (ROLLED,)
+        fields.append(optional("location", Word, argument(help, "LOCATION", "location", keywords=keywords)))
         fields.append(CommandField("damage", Damage, NODEFAULT))
     elif it.location:
         help = "The location. Not needed where only one fits."
@@ -110,9 +115,10 @@ def _fields(action: Action) -> list[CommandField]:
         fields.append(CommandField("ignore_armor", Annotated[bool, option("Armour does not count.")], False))
     if it.medic:
         fields.append(optional("medic", Word, option("The medic; left out, the best.", "NAME", "medic")))
-    for name, called in (({"location": "location's dice"} if is_hit else {}) | action.rolls).items():
-        help = f"The {called}, as thrown at the table and before any bonus."
-        fields.append(optional(f"{in_formulas(name)}_roll", Number, option(help, "N")))
+    if is_hit:
+        fields.append(optional("location_roll", Number, option(_THROWN.format("location's dice"), "N")))
+    for name, called in action.rolls.items():
+        fields.append(optional(f"{in_formulas(name)}_roll", Number | Text, option(_THROWN.format(called), "THROW")))
     return fields
 
 
@@ -124,7 +130,7 @@ def _example(book: Book, action: Action) -> str:
     if action.written.location and len(locations) > 1:
         words.append(next(iter(locations)))
     for name, it in action.written.options.items():
-        value = it.choices[0] if it.choices else "1d6" if it.type == "dice" else str(min(max(5, it.least), it.most))
+        value = it.choices[0] if it.choices else _SAMPLES.get(it.type) or str(min(max(5, it.least), it.most))
         words += [value] if it.argument else [f"--{name}", value] if it.required and it.type != "flag" else []
     return " ".join(words)
 
@@ -133,8 +139,9 @@ def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:
     victim = scene.patient(command.name)
     location, location_roll = _struck(book, scene, victim, command)
     damage, roll = scene.amount(victim, command.damage, "G6", location, "damage", faces="damage" in action.reads_faces)
-    thrown = Thrown(damage, damage, faces=(roll and roll.faces) or ())
-    values = _values(action, command) | {"damage": thrown, "ignore_armor": command.ignore_armor}
+    faces = first_throws(parse_dice(roll.dice), roll.faces or ()) if roll else ()
+    thrown = Thrown(damage, damage, faces=faces)
+    values = _values(book, scene, action, command) | {"damage": thrown, "ignore_armor": command.ignore_armor}
     attempt = Attempt(book, action, victim, location, None, values)
     if obstacle := attempt.obstacle(scene.world):
         raise obstacle
@@ -145,7 +152,7 @@ def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:
 def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     patient = scene.patient(command.name)
     medic = _medic(scene, action, patient, command.medic) if action.written.medic else None
-    attempt, resolved = Attempt(book, action, patient, None, medic, _values(action, command)), {}
+    attempt, resolved = Attempt(book, action, patient, None, medic, _values(book, scene, action, command)), {}
     if action.written.location:
         attempt = _placed(scene, attempt, command.location)
         resolved["location"] = attempt.location_to_name
@@ -158,7 +165,9 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
 
 
-def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int | None = None, **details: Any) -> None:
+def carry_out(
+    scene: Scene, attempt: Attempt, typed: dict[str, list[Fall]], origin: int | None = None, **details: Any
+) -> None:
     """Record an action that applies, and run its steps. If it applies only to an affliction, they are skipped."""
     book, action, patient, medic = attempt.book, attempt.action, attempt.patient, attempt.medic
     run, frame = Run(scene, book, patient, book.cause_of(action), origin), attempt.frame(scene.world)
@@ -167,21 +176,25 @@ def carry_out(scene: Scene, attempt: Attempt, typed: dict[str, int], origin: int
     run.unsettled = False  # the last command left the states up to date
     tone = "care" if action.is_care else "plain"
     told = {"tone": tone, "audience": "party", "medic": medic and medic.name} | details
-    run.record(Acted, frame.rule, frame.here, action.name, wound=run.tending and run.tending.origin, **told)
+    tried = {"wound": run.tending.origin} if run.tending else {}
+    shared = {"counts_as": action.try_name} if action.try_name != action.name else {}
+    run.record(Acted, frame.rule, frame.here, action.name, **tried, **shared, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
     if possible:
         with revealing(*(it.name for it in (patient, medic) if it)):  # a refused roll may give away either sheet
-            action.perform(run, frame)
+            (action.perform if frame.here or not action.on_whole_body else action.on_whole_body)(run, frame)
     run.unsettled = True
     run.finish(breaks_rest=action.name == HIT)
 
 
-def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[str, Roll | None]:
+def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[str | None, Roll | None]:
     """Return a blow's location: the one named, or else the body's usual one, or else one that is rolled."""
     build, locations, given = victim.sheet.build or "", list(victim.locations), command.location_roll
     if command.location not in (None, ROLLED):
         if given is not None:
             raise Invalid(Option("location_roll"), " is for a location that is rolled: leave the location out")
+        if command.location == WHOLE_BODY and WHOLE_BODY not in locations and book.actions[HIT].on_whole_body:
+            return None, None
         return scene.location(victim, command.location).name, None
     usual = body.usual if (body := book.definition.bodies.get(build)) else None
     asks_for_a_roll = command.location == ROLLED or given is not None
@@ -218,15 +231,21 @@ def _medic(scene: Scene, action: Action, patient: Character, named: str | None) 
     return medic
 
 
-def _values(action: Action, command: Any) -> dict[str, Any]:
+def _values(book: Book, scene: Scene, action: Action, command: Any) -> dict[str, Any]:
     """Return the options that were typed, as formulas read them."""
     values = {}
     for name, it in action.written.options.items():
         if (typed := inputs.given_in(command, name)) is not None:
             stored = inputs.as_kept(name, it, typed)
+            inputs.require_one_set(book, scene, name, stored)
             values[in_formulas(name)] = _READERS[it.type](stored) if it.type in _READERS else stored
     return values
 
 
-def _typed_rolls(action: Action, command: Any) -> dict[str, int]:
-    return {name: it for name in action.rolls if (it := getattr(command, f"{in_formulas(name)}_roll")) is not None}
+def _typed_rolls(action: Action, command: Any) -> dict[str, list[Fall]]:
+    typed = {}
+    for name in action.rolls:
+        with blaming(field := f"{in_formulas(name)}_roll"):
+            if (throws := getattr(command, field)) is not None:
+                typed[name] = parse_throws(throws)
+    return typed

@@ -37,7 +37,7 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
             if dropped := next(_dropped(new_book, character), None):
                 raise Refused(
                     f"{character.name} has {dropped}, which {new.name} in this file does not: "
-                    "it must stay while anyone has it"
+                    "it must stay while anyone has it, unless the file `forgets` it"
                 )
         if clashes := [name for name in rules.afflictions if name in new.rulebook.causes]:
             raise Refused(f"{clashes[0]} is an affliction of the house rules, so it cannot be one of the game's deaths")
@@ -58,7 +58,9 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
     for held in list(character.states.values()):
         trigger = Trigger.RESTATE_LEVEL if character.is_level(held) else Trigger.RESTATE
         if not _has_state(book, character, held):
-            run.record(StateChanged, "G8", held.location, trigger, held.name, tone="count")
+            run.record(StateChanged, "G8", held.location, trigger, held.name, None, held.nth, tone="count")
+            if _became_memory(book, held):
+                run.remember("G8", held.location, held.name, True)
             continue
         state = book.states[held.name]
         fresh = structs.replace(held, unconscious=state.written.unconscious, incapacitated=state.written.incapacitated)
@@ -67,6 +69,8 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
             fresh = structs.replace(fresh, timers=tuple(_retimed(run, held)))
         if fresh != held:
             run.restate(fresh, trigger)
+    for slot in (it for it in character.remembered if not book.memory_at(*it)):
+        run.remember("G8", *slot, None)
 
 
 def fit(book: Book, scene: Scene, character: Character, before: object) -> None:
@@ -78,14 +82,14 @@ def fit(book: Book, scene: Scene, character: Character, before: object) -> None:
 
 def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]:
     """Return a value that differs if a state's timers do: each one's length or, if that is rolled, its formula."""
-    frame = Frame(run.who, rules, run.scene.now, held.location)
+    frame = Frame(run.who, rules, run.scene.now).at(held)
     return [(it.cadence, it.written_length if it.rolled else it.length(frame)) for it in book.states[held.name].timers]
 
 
 def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
     """Yield the new length of each timer. An `after` that is now overdue fires in a second, unless it has fired."""
     state, age = run.book.states[held.name], run.scene.now - held.since
-    lengths = run.new_held(state, held.location, held.since, None).timers
+    lengths = run.timer_lengths(held)
     for timer, length, old in zip_longest(state.timers, lengths, held.timers[: len(lengths)]):
         if timer.cadence != "after":
             yield length
@@ -98,20 +102,26 @@ def _has_state(book: Book, character: Character, held: Held) -> bool:
     state = book.states.get(held.name)
     if state is None or (book.levels and state is book.levels[0]):
         return False
-    return state.local == (held.location is not None) and state.is_level == character.is_level(held)
+    is_alike = state.local == (held.location is not None) and state.is_level == character.is_level(held)
+    return is_alike and (state.written.several or not held.nth)
+
+
+def _became_memory(book: Book, held: Held) -> bool:
+    memory = book.memory_at(held.location, held.name)
+    return memory is not None and memory.written.type == "flag"
 
 
 def _dropped(book: Book, character: Character) -> Iterator[str]:
-    """Yield, in words, whatever a character has that a game does not."""
-    sheet = character.sheet
+    """Yield, in words, whatever a character has that a game neither has nor `forgets`."""
+    sheet, forgotten = character.sheet, book.definition.forgets
     for name in sheet.given:
-        if not sheets.fits(book, name, sheet.stats[name]):
+        if name not in forgotten and not sheets.fits(book, name, sheet.stats[name]):
             yield f"the stat {sheet.in_words([name])}"
     for location, name in character.moved:
-        if PoolName(name, bool(location)) not in book.pools:
+        if name not in forgotten and PoolName(name, bool(location)) not in book.pools:
             yield f"the pool {name}" + (f" in the {names.plain(location)}" if location else "")
     for held in character.states.values():
-        if not _has_state(book, character, held):
+        if not (held.name in forgotten or _has_state(book, character, held) or _became_memory(book, held)):
             yield f"the state {held.name}"
     if sheet.build is not None:
         body = book.definition.bodies.get(sheet.build)

@@ -1,38 +1,50 @@
 """Makes a `Game` of a file's text."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 from ledger.engine.rulebook import Cause
+from ledger.games.common import rest
 from ledger.games.language import actions, care, changing, lint, machines, referee, sheets, timers, words
 from ledger.games.language.compiling.definition import book_of
-from ledger.games.language.compiling.faults import fault
+from ledger.games.language.compiling.faults import Faults
 from ledger.games.language.compiling.reading import read_definition
 from ledger.games.language.describing import FileDisplay
 from ledger.games.language.examples import examples
+from ledger.games.language.extending import in_full
 from ledger.games.language.play import Book, Game
 from ledger.games.language.play.events import base
 from ledger.model.bodies import WHOLE_BODY
 
 
-def linted(text: str, played: str | None) -> Game:
-    """Compile a new file, and refuse what `lint` finds in it. A fault that the `played` text has already is allowed."""
-    game, book = load(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+def linted(text: str, played: str | None, text_of: Callable[[str], str]) -> Game:
+    """Compile a new file, and refuse it for all its faults at once. One that the `played` text has already is allowed.
+
+    `text_of` gives the text of a game that a file can extend.
+    """
+    text, faults = in_full(text.removeprefix("\ufeff").replace("\r\n", "\n"), text_of), Faults()
     allowed = set(lint.faults(load(played)[1])) if played else set()
-    if found := next((it for it in lint.faults(book) if it not in allowed), None):
-        raise fault(*found)
-    return game
+    for found in lint.faults(book_of(read_definition(text, faults), faults)):
+        if found not in allowed:
+            faults.note(*found)
+    faults.raise_any()
+    return load(text)[0]
 
 
 @lru_cache(32)
 def load(text: str) -> tuple[Game, Book]:
-    """Compile a file's text. Raises `Invalid`, naming the key at fault."""
-    book = book_of(read_definition(text))
+    """Compile a file's text. Raises `Invalid`, naming each key at fault."""
+    faults = Faults()
+    book = book_of(written := read_definition(text, faults), faults)
+    faults.raise_any()
     it = book.definition
     setup = base.setup._replace(
         usual_rules=book.usual_rules,
         locations=tuple(name for body in it.bodies.values() for name in body.locations if name != WHOLE_BODY),
         measures=sheets.measures(book),
         examples=partial(examples, book),
+        warnings=lambda: [f"{key}: {text}" for key, text in lint.warnings(written, book)],
+        rests={name: partial(sheets.worked_out_for_all, length) for name, length in book.rests.items()},
     )
     game = base.extended(it.name, setup, it.title, text)
     game.display, rulebook = FileDisplay(book), game.rulebook
@@ -42,6 +54,9 @@ def load(text: str) -> tuple[Game, Book]:
     rulebook.causes |= {name: Cause(name, in_words) for name, in_words in it.deaths.items()}
     for id, rule in it.rules.items():
         rulebook.rule(id, rule.title, rule.text, rulings=rule.rulings, leads_to=tuple(it.deaths))
+    rulebook.leaves_out = tuple(it.leaves_out)
+    if not it.blows_break_rest:
+        rest.describe(rulebook, damage_breaks_it=False)
     for module in (machines, timers, sheets, care, referee, words):
         module.register(game, book)
     changing.register(game, book, load)

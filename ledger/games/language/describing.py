@@ -12,6 +12,7 @@ from ledger.games.language import words
 from ledger.games.language.actions import Attempt
 from ledger.games.language.effects import PoolName
 from ledger.games.language.play import Book, Character, Frame, Held, State, World
+from ledger.games.language.play.frame import as_read
 from ledger.games.language.play.state import Capacity
 from ledger.games.language.schema import HIT
 from ledger.model.description import Description, Gauge, Mark, Part, Plot, Sample, Shade
@@ -29,6 +30,15 @@ class PoolStatus(Struct, frozen=True):
     max: int | None
 
 
+class StateStatus(Struct, frozen=True):
+    """A state, or one instance of it, with the `values` that it carries. `until` is its end on the clock."""
+
+    name: str
+    location: str | None
+    values: dict[str, Any]
+    until: Seconds | None
+
+
 class PooledPart(Part, frozen=True, kw_only=True):
     """A location, with its pools."""
 
@@ -44,6 +54,7 @@ class FileStatus(Description, frozen=True, kw_only=True):
     stats: dict[str, Any]
     pools: dict[str, PoolStatus]
     penalties: dict[str, int]
+    states: list[StateStatus]
 
 
 class _View:
@@ -70,18 +81,25 @@ class _View:
             if held.location == location and (state := self.book.states.get(held.name)) and not state.written.hidden:
                 yield held, state
 
+    def states(self) -> Iterator[StateStatus]:
+        for location in (None, *self.who.locations):
+            for held, state in (it for it in self._shown_states(location) if not it[1].is_level):
+                values = {name: as_read(kind, held.values.get(name)) for name, kind in state.written.carried.items()}
+                yield StateStatus(held.name, location, {name: _for_json(it) for name, it in values.items()}, held.until)
+
     def conditions(self, location: str | None) -> list[str]:
         own = (held.name for held, state in self._shown_states(location) if not state.is_level)
         return sorted({*own, *shared.condition_names(self.world, self.who, location)})
 
     def marks(self, location: str | None) -> Iterator[Mark]:
         """Yield a mark for each state and affliction. A level has one only if there is more to say than its name."""
-        frame = self.frame(location)
         for held, state in self._shown_states(location):
-            name = plain(held.name)
-            costs = ", ".join(f"{plain(what)} {amount(frame):+}" for what, amount in state.penalties.items())
+            name, frame = words.named(held.name, state.written, held.values), self.frame().at(held)
+            amounts = ((what, amount(frame)) for what, amount in state.penalties.items())
+            costs = ", ".join(f"{plain(what)} {amount:+}" for what, amount in amounts if amount)
             left = f" for {format_duration(held.until - self.now)}" if held.until else ""
-            signs = name + (f" ({costs})" if costs else "") + left + (f": {it}" if (it := state.written.signs) else "")
+            signs = name + (f" ({costs})" if costs else "") + left
+            signs += f": {words.with_values(it, state.written, held.values)}" if (it := state.written.signs) else ""
             if state.is_level:
                 if signs != name and not self.who.death:
                     yield Mark("", signs)
@@ -155,7 +173,7 @@ class FileDisplay(Display[World, Character]):
 
     def describe(self, world: World, character: Character) -> FileStatus:
         book, stats, view = self._book, character.sheet.stats, _View(self._book, world, character)
-        skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in stats)
+        skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in character.sheet.given)
         derived = {name: _for_json(value(view.frame())) for name, value in book.derived.items() if name not in stats}
         locations = {
             name: PooledPart(
@@ -176,6 +194,7 @@ class FileDisplay(Display[World, Character]):
             locations=locations,
             stats=stats | derived,
             pools=view.pools(None),
+            states=list(view.states()),
             penalties=book.penalties(character, world.rules, view.now),
         )
 

@@ -12,8 +12,13 @@ class PoolName(NamedTuple):
     name: str
     local: bool = False  # whether each location has one
 
+    @property
+    def maximum(self) -> "PoolName":
+        """The name under which effects say that a pool's maximum moves."""
+        return PoolName(f"{self.name}.max", self.local)
 
-# These two are treated as pools, so that effects can say that rest grows or is broken, or that a stat is read.
+
+# These two and the memory are treated as pools, so that effects can say that rest grows, or that a stat is read.
 REST, SHEET = PoolName("the count of rest"), PoolName("the sheet")
 Verb: TypeAlias = Literal["reads", "lowers", "raises", "enters", "leaves", "expires", "kills"]
 _OPPOSITE: dict[Verb, Verb] = {"lowers": "raises", "raises": "lowers", "enters": "leaves", "leaves": "enters"}

@@ -8,6 +8,7 @@ from msgspec import NODEFAULT, Meta, Struct, defstruct, field, structs
 
 from ledger.errors import Invalid, blaming
 from ledger.games.language import schema
+from ledger.games.language.play import Book, Scene
 from ledger.games.language.play.state import StatValue
 from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
@@ -56,14 +57,16 @@ def declared(base: type[Struct], fields: list[CommandField]) -> list[tuple[str, 
 def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> CommandField:
     """Return the field for an input. When `editing` a sheet, any can be left out, and a flag can be turned off."""
     kind, metavar = _type_of(it)
-    role: Any = "words" if it.type == "words" else None
+    role: Any = {"words": "words", "text": "line"}.get(it.type)
     if isinstance(it, schema.OptionSpec) and it.argument:
-        meta = argument(it.meaning, name.upper())
+        meta = argument(it.meaning, name.upper(), role)
     else:
         also, printed = tuple(f"--{each}" for each in it.also), tuple(getattr(it, "printed", ()))
         choices = f" Choose from {', '.join(it.choices)}." if it.choices and metavar else ""
         usual = f" Default: {it.default}." if it.default is not None and "left out" not in it.meaning else ""
-        meta = option(it.meaning + choices + usual, metavar, role, also=also, printed=printed, listed=tuple(it.choices))
+        meta = option(
+            (it.meaning + choices + usual).strip(), metavar, role, also=also, printed=printed, listed=tuple(it.choices)
+        )
     default: Any = None
     if it.required and not editing and it.type != "flag":
         default = NODEFAULT
@@ -89,6 +92,8 @@ def _type_of(it: schema.InputSpec) -> tuple[Any, str | None]:
             return bool, None
         case "dice":
             return Word, "DICE"
+        case "text":
+            return Word, "TEXT"
         case "word":
             return Literal[tuple(it.choices)], "WORD" if len(it.choices) > 4 else None
     return Annotated[tuple[Text, ...], Meta(max_length=limits.GAME_NAMES)], "WORD,WORD"
@@ -108,6 +113,14 @@ def as_kept(name: str, it: schema.InputSpec, typed: Any) -> StatValue:
             return list(dict.fromkeys(names.match_slug(word, it.choices, f"a choice of {name}") for word in words))
     value: StatValue = typed
     return value
+
+
+def require_one_set(book: Book, scene: Scene, name: str, value: StatValue) -> None:
+    """Refuse dice such as `3d10+2d6` where version 1 of the language would read only the first set."""
+    is_cut_short = book.language == 1 and in_formulas(name) in book.taken_apart and isinstance(value, str)
+    if is_cut_short and not scene.again and len(parse_dice(str(value)).sets) > 1:
+        why = f"this game counts only one size of die in {name}, so all but the first of {value} would be lost"
+        raise Invalid(why, field=in_formulas(name))
 
 
 def given_in(command: Command, name: str) -> Any:

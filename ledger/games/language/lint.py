@@ -1,12 +1,13 @@
-"""What a new file is refused for, although it compiles: names that are taken, and parts that never come into play.
+"""What is wrong with a file that compiles: faults, such as a name that is taken, and warnings of what is unfinished.
 
-These checks may grow with each release, so a game that a campaign has stored is never put through them.
+These checks may grow with each release, so a game that a campaign has stored is never refused for them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from ledger.games.language.compiling.completing import without_a_rule
 from ledger.games.language.play import Book
-from ledger.games.language.schema import InputSpec
+from ledger.games.language.schema import HIT, UNWRITTEN, Definition, InputSpec
 from ledger.model.bodies import EVERYTHING, ROLLED
 
 
@@ -26,6 +27,12 @@ STATS = _EVERYWHERE | _words(
 )
 SETTINGS = _words("dice start turn rest-grace afflictions preset players-roll calendar")
 _STATES = _words("state life condition")
+_UNUSED = {
+    "routines": "no step does it",
+    "tables": "no step draws from it",
+    "checks": "no step rolls it",
+    "lookups": "no formula uses it",
+}
 
 
 def faults(book: Book) -> Iterator[tuple[str, str]]:
@@ -48,7 +55,7 @@ def faults(book: Book) -> Iterator[tuple[str, str]]:
     yield from _clashing_flags("stats", it.stats, STATS)
     for name, action in it.actions.items():
         yield from _clashing_flags(f"actions.{name}.options", action.options, OPTIONS)
-    yield from _unused(book)
+    yield from ((each.key, each.text) for each in book.remarks if each.is_a_fault)
 
 
 def _clashing_flags(table: str, inputs: Mapping[str, InputSpec], taken: frozenset[str]) -> Iterator[tuple[str, str]]:
@@ -57,14 +64,30 @@ def _clashing_flags(table: str, inputs: Mapping[str, InputSpec], taken: frozense
             yield f"{table}.{name}", f"--{flag} clashes with an option of Wound Ledger's own: choose another"
 
 
+def warnings(written: Definition, book: Book) -> Iterator[tuple[str, str]]:
+    """Yield each key that is doubtful or unfinished, and why. The game can be played all the same."""
+    if HIT not in written.actions:
+        yield (
+            "actions",
+            f"there is no [actions.{HIT}] yet, so a blow does {'all its damage' if book.health_pools else 'nothing'}",
+        )
+    if not book.health_pools:
+        yield "pools", "none has `health = true`, so `heal` with an amount is refused, and nobody counts as hurt"
+    for key in without_a_rule(written) if UNWRITTEN not in written.rules else ():
+        yield key, "it cites no `rule` yet"
+    yield from dict.fromkeys((it.key, it.text) for it in book.remarks if not it.is_a_fault)
+    yield from _unused(book)
+
+
 def _unused(book: Book) -> Iterator[tuple[str, str]]:
-    """Yield what can never come into play. Such a part is most likely a slip, and may never have been checked."""
-    it = book.definition
+    """Yield what can never come into play."""
+    it, done = book.definition, book.steps_do
     for state in book.states.values():
-        if not (state.is_level or state.begins or ("enters", state.name) in book.steps_do):
+        if not (state.is_level or state.begins or ("enters", state.name) in done):
             advice = "nothing enters it: give it `while` or `when`, or a step that does"
-            yield f"{'location.states' if state.local else 'states'}.{state.name}", advice
-    for table, verb in {"routines": "does", "tables": "draws from", "checks": "rolls"}.items():
-        for name in getattr(it, table):
-            if (table, name) not in book.used:
-                yield f"{table}.{name}", f"no step {verb} it"
+            yield f"{'location.' * state.local}states.{state.name}", advice
+    for memory in (each for each in book.memory if ("raises", each) not in done):
+        yield f"{'location.' * memory.local}memory.{memory.name}", "no step sets it"
+    for table, why in _UNUSED.items():
+        for name in (name for name in getattr(it, table) if (table, name) not in book.used):
+            yield f"{table}.{name}", f"{why}, so it has not been checked"

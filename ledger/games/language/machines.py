@@ -58,7 +58,8 @@ def _referees_effects(book: Book) -> Effects:
     endable = (it for it in book.states.values() if not (it.is_level or it.by_formula))
     # `cure` ends any state that is shown, and `heal all` any that is not lasting.
     ended = (it.name for it in endable if not (it.written.hidden and it.written.lasting))
-    return can("raises", *restored) | can("lowers", *lowered) | can("leaves", *ended)
+    forgotten = (name for name, it in book.memory.items() if not it.written.kept)
+    return can("raises", *restored) | can("lowers", *lowered, *forgotten) | can("leaves", *ended)
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
@@ -124,7 +125,7 @@ def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
 
 def _move(book: Book, world: World, event: StateChanged) -> Move | None:
     """Return the move that an event records, with the facts that its guard saw."""
-    if event.trigger in (Trigger.RESTATE, Trigger.RESTATE_LEVEL):
+    if event.trigger in (Trigger.REVALUE, Trigger.RESTATE, Trigger.RESTATE_LEVEL):
         return None
     character, name = world.playing[event.who], event.now.name if event.now else event.was or ""
     frame = Frame(character, world.rules, event.at, event.location)
@@ -134,5 +135,7 @@ def _move(book: Book, world: World, event: StateChanged) -> Move | None:
     if (state := book.states.get(name)) is None:
         return None
     guard = {Trigger.BEGIN: state.begins, Trigger.END: state.ends}.get(event.trigger)
-    source, dest = (name if it else ABSENT for it in (character.held(event.location, name), event.now))
-    return Move(book.machines[name].name, event.location, source, dest, event.trigger, guard and guard(frame))
+    held = character.held(event.location, name, event.now.nth if event.now else event.nth)
+    source, dest = (name if it else ABSENT for it in (held, event.now))
+    fact = guard and guard(frame.at(held) if held else frame)
+    return Move(book.machines[name].name, event.location, source, dest, event.trigger, fact)

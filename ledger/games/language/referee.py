@@ -9,7 +9,7 @@ from ledger.errors import Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
 from ledger.games.language.effects import objects_of
-from ledger.games.language.play import Book, Character, Game, Run, Scene, Trigger, World, health
+from ledger.games.language.play import Book, Character, Game, Held, Run, Scene, Trigger, World, health
 from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade
 from ledger.games.language.trying import worth_trying
 from ledger.model import commands, names
@@ -36,12 +36,14 @@ def _heal(book: Book, scene: Scene, command: commands.Heal) -> None:
         _make_whole(run, "healing")
         return
     location, whole_body, amount, roll = healing
+    if not (book.health_pools or command.close or scene.again):
+        raise Refused("this game has no pool of health for `heal` to give back: use `cure`, or `heal NAME all`")
     run.record(Acted, "G8", location, HEAL, amount=amount, roll=roll, **told)
     (health.heal_body if whole_body else health.heal)(run, run.frame("G8", location), amount)
     for held in list(patient.states.values()) if command.close else ():
         is_there = not location or held.location in (None, location)
         if is_there and held.name in book.dangerous and not book.states[held.name].written.hidden:
-            run.fire(held.name, held.location, Trigger.CURE, rule="G8")
+            run.leave(held, Trigger.CURE, "G8")
     run.finish()
 
 
@@ -53,33 +55,51 @@ def _miracle(book: Book, scene: Scene, command: commands.Miracle) -> None:
 
 def _make_whole(run: Run, by: str) -> None:
     """Put every pool that is not kept back to its start, and end every affliction and each state that can be healed."""
-    patient = run.who
-    for slot in sorted(patient.moved, key=lambda it: it.location is None):  # the locations first
-        if not run.book.pool(*slot).kept:
-            health.shift(run, "G8", *slot, -patient.offset(*slot))
+    patient, run.making_whole = run.who, True
+    _restore_pools(run)
+    for slot in patient.remembered:
+        if not ((memory := run.book.memory_at(*slot)) and memory.written.kept):
+            run.remember("G8", *slot, None)
     for held in list(patient.states.values()):
-        run.fire(held.name, held.location, Trigger.HEAL, rule="G8")
+        run.leave(held, Trigger.HEAL, "G8")
     conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
+    if run.book.moving:  # a maximum may rise only now that what held it down is gone
+        run.settle()
+        _restore_pools(run)
     run.finish()
+
+
+def _restore_pools(run: Run) -> None:
+    for slot in sorted(run.who.moved, key=lambda it: it.location is None):  # the locations first
+        if not run.book.pool(*slot).kept:
+            health.shift(run, "G8", *slot, -run.who.offset(*slot))
 
 
 def _condition_named(book: Book, world: World, typed: str, name: str) -> str:
     patient = world.character(name)
-    states = (state for held in patient.states.values() if (state := book.states.get(held.name)))
-    held = {*(state.name for state in states if not state.written.hidden), *(it.name for it in patient.conditions)}
-    return names.match_slug(typed, sorted(held), f"a condition of {patient.name}")
+    shown = [it for it in patient.states.values() if (state := book.states.get(it.name)) and not state.written.hidden]
+    held = {it.name for it in shown} | {it.name for it in patient.conditions}
+    texts = {text for it in shown for text in _texts_of(book, it)}
+    return names.match_slug(typed, sorted(held | texts), f"a condition of {patient.name}")
+
+
+def _texts_of(book: Book, held: Held) -> list[str]:
+    """Return the texts that a state carries, as `cure` takes them in place of its name."""
+    carried = book.states[held.name].written.carried
+    return [names.slug(str(text)) for name, text in held.values.items() if carried.get(name) == "text"]
 
 
 def _cure(book: Book, scene: Scene, command: commands.Cure) -> None:
     patient, name = scene.patient(command.name), command.condition
-    held = [it for it in patient.states.values() if it.name == name and command.location in (None, it.location)]
+    there = [it for it in patient.states.values() if command.location in (None, it.location)]
+    held = [it for it in there if it.name == name] or [it for it in there if name in _texts_of(book, it)][:1]
     if not held:
         referee.cure(scene, command)
         return
     run = Run(scene, book, patient, HEALED)
-    cured = [each for each in held if run.fire(name, each.location, Trigger.CURE, rule="G8")]
+    cured = [each for each in held if run.leave(each, Trigger.CURE, "G8")]
     if not cured:
-        lasts = f"{names.plain(name)} holds for as long as {book.states[name].written.while_}"
+        lasts = f"{names.plain(name)} holds for as long as {book.states[held[0].name].written.while_}"
         why = f"{lasts}, so it cannot be cured by itself: `heal` {part(patient.name, held[0].location)}"
         raise Refused(why, reveals=[patient.name])
     run.finish()

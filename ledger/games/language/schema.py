@@ -1,42 +1,45 @@
 """The keys that a game's file may have. docs/game-reference.md says what each means."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct, field, json
 
 from ledger.model import limits
 from ledger.model.bodies import Kind
 
-LANGUAGE = 1  # the version of the language that this release reads
+LANGUAGE = 2  # the newest version of the language; this release reads the earlier ones too
 HIT, HARM = "hit", "harm"  # the action that every game has, and the routine that an affliction's damage does
+OTHER = "other"  # the row of a lookup for all that has none of its own
+UNWRITTEN = "X0"  # the rule that a part cites until it is given one
 
 Formula: TypeAlias = str | bool | int | float
 Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_LENGTH)]
 Phrase: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
 Whole: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
+Kept: TypeAlias = Literal["number", "flag", "dice", "text"]  # the types of what a character can be left with
 
 
 class RuleSpec(Struct, frozen=True):
     """A paragraph of the rulebook, which events cite by its id."""
 
     title: Phrase
-    text: Text
+    text: Text = ""
     rulings: dict[str, Text] = {}
 
 
 class SettingSpec(Struct, frozen=True):
     """A house rule of this game: a number, true or false, dice or a time."""
 
-    rule: str
-    meaning: Phrase
     default: Formula
+    rule: str = UNWRITTEN
+    meaning: Phrase = ""
 
 
 class InputSpec(Struct, frozen=True):
     """Something that the referee types: a stat, or an action's option."""
 
-    meaning: Phrase
-    type: Literal["number", "decimal", "flag", "dice", "word", "words"] = "number"
+    meaning: Phrase = ""
+    type: Literal["number", "decimal", "flag", "dice", "word", "words", "text"] = "number"
     least: Whole = 0
     most: Whole = limits.NUMBER
     choices: list[str] | str = []  # reading the file replaces the name of a list with that list
@@ -46,7 +49,7 @@ class InputSpec(Struct, frozen=True):
 
     @property
     def formula_type(self) -> Literal["number", "flag", "dice", "word", "words"]:
-        return "number" if self.type == "decimal" else self.type
+        return "number" if self.type == "decimal" else "word" if self.type == "text" else self.type
 
 
 class StatSpec(InputSpec, frozen=True):
@@ -80,9 +83,16 @@ class PlaceSpec(Struct, frozen=True):
 class BodySpec(Struct, frozen=True):
     """A creature's locations, and how a blow that names none chooses one."""
 
-    locations: dict[str, PlaceSpec]
+    locations: dict[str, PlaceSpec | str | int]
     dice: str | None = None
     usual: str | None = None
+
+    @property
+    def places(self) -> dict[str, PlaceSpec]:
+        """Each location in full. One that has only its rolls is a limb, unless its name is that of another kind."""
+        kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+        listed = self.locations.items()
+        return {name: it if isinstance(it, PlaceSpec) else PlaceSpec(kinds.get(name, "limb"), it) for name, it in listed}
 
 
 class PoolSpec(Struct, frozen=True):
@@ -99,12 +109,21 @@ class PoolSpec(Struct, frozen=True):
     shown: Formula | None = None
 
 
+class MemorySpec(Struct, frozen=True):
+    """Something that the rules keep track of, and that nobody is shown."""
+
+    type: Kept = "flag"
+    until: Formula | None = None
+    kept: bool = False
+
+
 class StepSpec(Struct, frozen=True):
     """One verb with its own keys, and perhaps some that any step may have."""
 
     if_: Formula | None = field(default=None, name="if")
     else_: list["StepSpec"] | None = field(default=None, name="else")
     each: Formula | None = None
+    first: Formula | None = None
     times: Formula | None = None
     rule: str | None = None
 
@@ -133,6 +152,18 @@ class StepSpec(Struct, frozen=True):
     plus: Formula | None = None
     called: Phrase | None = None
     lasts: Formula | None = None
+    on: Formula | None = None
+    pools: list[str] | None = None
+    with_: dict[str, Formula] | None = field(default=None, name="with")
+    as_: str | None = field(default=None, name="as")
+
+
+class RoutineSpec(Struct, frozen=True):
+    """Steps with names of their own: those that it `takes`, and a result that it `gives`."""
+
+    steps: list[StepSpec] = []
+    takes: dict[str, Literal[Kept, "words", "roll"]] = {}
+    gives: Formula | None = None
 
 
 class TimerSpec(Struct, frozen=True):
@@ -142,13 +173,14 @@ class TimerSpec(Struct, frozen=True):
     after: Formula | None = None
     every: Formula | None = None
     rest_days: Formula | None = None
+    rest: Formula | None = None
     rule: str | None = None
 
 
 class LevelSpec(Struct, frozen=True):
     """One of the states of which a location is always in exactly one."""
 
-    rule: str
+    rule: str = UNWRITTEN
     while_: Formula | None = field(default=None, name="while")
     signs: Phrase | None = None
     begins: Phrase | None = None
@@ -158,7 +190,12 @@ class LevelSpec(Struct, frozen=True):
     on_enter: list[StepSpec] = []
     on_leave: list[StepSpec] = []
     timers: list[TimerSpec] = []
-    hidden = lasting = False  # not keys of a level, which is never either
+    hidden = lasting = several = False  # not keys of a level, which is none of these
+    called = None
+
+    @property
+    def carried(self) -> dict[str, Kept]:
+        return getattr(self, "carries", {})
 
 
 class StateSpec(LevelSpec, frozen=True):
@@ -169,6 +206,26 @@ class StateSpec(LevelSpec, frozen=True):
     ends: Phrase | None = None
     hidden: bool = False
     lasting: bool = False
+    several: bool = False
+    carries: dict[str, Kept] = {}
+    called: Phrase | None = None  # type: ignore[assignment]
+
+
+class RestSpec(Struct, frozen=True):
+    """A length of rest with a name, and what it does for those who complete it."""
+
+    lasts: Formula
+    rule: str = UNWRITTEN
+    while_: Formula = field(default=True, name="while")
+    steps: list[StepSpec] = []
+
+
+class MooksSpec(Struct, frozen=True):
+    """When a mook dies, and of what."""
+
+    if_: Formula = field(name="if")
+    die: str
+    rule: str = UNWRITTEN
 
 
 class EachLocation(Struct, frozen=True):
@@ -177,6 +234,7 @@ class EachLocation(Struct, frozen=True):
     pools: dict[str, PoolSpec] = {}
     levels: dict[str, LevelSpec] = {}
     states: dict[str, StateSpec] = {}
+    memory: dict[str, Kept | MemorySpec] = {}
 
 
 class CheckSpec(Struct, frozen=True):
@@ -192,26 +250,30 @@ class RowSpec(Struct, frozen=True):
 
     text: Phrase
     steps: list[StepSpec] = []
+    with_: dict[str, Formula] = field(default={}, name="with")
 
 
 class TableSpec(Struct, frozen=True):
     """Dice, and a row for each total or range of totals."""
 
-    dice: str
     rows: dict[str, RowSpec]
+    dice: str | None = None
+    enters: str | None = None
 
 
 class ActionSpec(Struct, frozen=True):
     """A command: `hit`, or one of the game's own."""
 
-    rule: str
-    help: Phrase
-    steps: list[StepSpec]
+    steps: list[StepSpec] = []
+    rule: str = UNWRITTEN
+    help: Phrase = ""
     says: Phrase | None = None
     location: bool = False
     medic: str | None = None
     own: bool = False
-    once_per_wound: bool = False
+    once_per_wound: bool | str = False
+    remedy: bool = True
+    whole_body: list[StepSpec] | None = None
     options: dict[str, OptionSpec] = {}
     needs: list[NeedSpec] = []
 
@@ -228,10 +290,10 @@ class Definition(Struct, frozen=True):
 
     language: int
     name: str
-    title: Phrase
-    rules: dict[str, RuleSpec]
-    bodies: dict[str, BodySpec]
-    actions: dict[str, ActionSpec]
+    title: Phrase = ""
+    rules: dict[str, RuleSpec] = {}
+    bodies: dict[str, BodySpec] = {}
+    actions: dict[str, ActionSpec] = {}
     source: Text | None = None
     turn: Phrase = "5s"
     example: Phrase | None = None
@@ -245,13 +307,46 @@ class Definition(Struct, frozen=True):
     location: EachLocation = EachLocation()
     checks: dict[str, CheckSpec] = {}
     tables: dict[str, TableSpec] = {}
-    routines: dict[str, list[StepSpec]] = {}
+    routines: dict[str, list[StepSpec] | RoutineSpec] = {}
     deaths: dict[str, Phrase] = {}
     examples: list[ExampleSpec] = []
+    memory: dict[str, Kept | MemorySpec] = {}
+    lookups: dict[str, dict[str, Formula | dict[str, Formula]]] = {}
+    rests: dict[str, RestSpec] = {}
+    blows_break_rest: bool = True
+    mooks: MooksSpec | None = None
+    leaves_out: list[Phrase] = []
+    forgets: list[str] = []
+    extends: str | None = None  # these two are used up as a new file is read, so a stored game has neither
+    removes: list[str] = []
 
     @property
     def every_state(self) -> dict[str, LevelSpec]:
         return {**self.states, **self.location.states, **self.location.levels}
+
+
+# The keys that a file of version 1 cannot have.
+SINCE_VERSION_2: dict[type, set[str]] = {
+    Definition: {
+        "memory",
+        "lookups",
+        "rests",
+        "blows_break_rest",
+        "mooks",
+        "leaves_out",
+        "forgets",
+        "extends",
+        "removes",
+    },
+    EachLocation: {"memory"},
+    StateSpec: {"several", "carries", "called"},
+    TimerSpec: {"rest"},
+    StepSpec: {"first", "on", "pools", "with", "as"},
+    RoutineSpec: {"steps", "takes", "gives"},
+    TableSpec: {"enters"},
+    RowSpec: {"with"},
+    ActionSpec: {"remedy", "whole_body"},
+}
 
 
 def in_formulas(name: str) -> str:
@@ -263,4 +358,6 @@ def json_schema() -> dict[str, Any]:
     whole = json.schema(Definition)
     for each in whole["$defs"].values():
         each["additionalProperties"] = False
+    # A file that extends another has only parts of tables, so it is not held to what each must have.
+    whole["anyOf"] = [{"$ref": whole.pop("$ref")}, {"required": ["extends"]}]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A game for Wound Ledger", **whole}

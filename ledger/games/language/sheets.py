@@ -1,7 +1,7 @@
 """The commands `add` and `edit`, whose options are the file's stats, and the working out of a sheet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any
 
@@ -13,13 +13,12 @@ from ledger.games.common import joining
 from ledger.games.common.seating import edit_alias_of_the_departed, seated
 from ledger.games.language import inputs
 from ledger.games.language.compiling.ranges import table_of
-from ledger.games.language.compiling.scope import STORED_AS
+from ledger.games.language.compiling.terms import STORED_AS
 from ledger.games.language.inputs import CommandField, command_type, optional
 from ledger.games.language.play import Book, Character, Frame, Game, HouseRules, Run, Scene, health
-from ledger.games.language.play.book import Pool
 from ledger.games.language.play.events import SheetRefitted
-from ledger.games.language.play.frame import NO_DICE
-from ledger.games.language.play.state import Capacity, Sheet, StatValue
+from ledger.games.language.play.frame import as_kept, as_read
+from ledger.games.language.play.state import Sheet, StatValue
 from ledger.games.language.schema import in_formulas
 from ledger.games.language.words import filled
 from ledger.model import by_location, events, limits, names
@@ -30,7 +29,6 @@ from ledger.model.dice import Dice
 from ledger.model.facts import Count
 from ledger.model.sheet import SEAT
 
-_DICE = re.compile(r"[0-9]+d[0-9]+([+-][0-9]+)?")
 _BODY_HELP = "Another body: {}, or a list such as head:head:1-4,tail:limb:5-20, with the rolls that hit each."
 
 
@@ -91,14 +89,14 @@ def _new_sheet(book: Book, scene: Scene, given: Any) -> Sheet:
         raise Invalid(f"{given.name} needs ", Option(in_formulas(lacks)))
     flags = {"mook": bool(given.mook), "hidden": bool(given.hidden)}
     blank = structs.replace(_blank(book, getattr(given, "body", None)), npc=given.npc or any(flags.values()), **flags)
-    return _with_typed(book, scene.rules, blank, given)
+    return _with_typed(book, scene, blank, given)
 
 
 def _blank(book: Book, spec: str | None) -> Sheet:
     """Return a sheet that has only a body: the one that `--body` gives, or else the file's first."""
     bodies = book.definition.bodies
     if (build := names.slug(spec) if spec else next(iter(bodies))) in bodies:
-        return Sheet({name: place.kind for name, place in bodies[build].locations.items()}, build=build)
+        return Sheet({name: place.kind for name, place in bodies[build].places.items()}, build=build)
     return _own_body(spec or "")
 
 
@@ -123,7 +121,7 @@ def _change(book: Book, scene: Scene, character: Character, command: Any) -> Non
     else:
         mook = old.mook or bool(getattr(command, "mook", None))
         base = structs.replace(old, npc=old.npc or mook or bool(command.npc), mook=mook)
-    sheet = seated(scene, _with_typed(book, scene.rules, base, command), command, joining=False)
+    sheet = seated(scene, _with_typed(book, scene, base, command, character), command, joining=False)
     changed = [name for name in sheet.stats if sheet.stats[name] != old.stats.get(name)]
     changed += [field for field in ("npc", *SEAT) if getattr(sheet, field) != getattr(old, field)]
     scene.record(events.SheetEdited(scene.now, "G1", character.name, sheet, tuple(changed), origin=scene.entry))
@@ -134,7 +132,7 @@ def refit(book: Book, scene: Scene, character: Character) -> None:
     """Work a sheet out again, after a change to the game or to its settings."""
     old = character.sheet
     given = {name: old.stats[name] for name in old.given if fits(book, name, old.stats[name])}
-    if (sheet := worked_out(book, scene.rules, old, given)) != old:
+    if (sheet := worked_out(book, scene, old, given, character)) != old:
         scene.record(SheetRefitted(scene.now, "G1", character.name, sheet, tone="count"))
         _keep_within_bounds(book, scene, character)
 
@@ -146,7 +144,7 @@ def fits(book: Book, name: str, value: StatValue) -> bool:
     if type(value) is not (dict if stat.per_location else STORED_AS[stat.formula_type]):
         return False
     if stat.type == "dice":
-        return bool(_DICE.fullmatch(str(value)))
+        return bool(as_read("dice", str(value)).each)
     return not stat.choices or set(value if isinstance(value, list) else [value]) <= set(stat.choices)
 
 
@@ -155,7 +153,7 @@ def _keep_within_bounds(book: Book, scene: Scene, character: Character) -> None:
         health.shift(Run(scene, book, character, REFITTED), "G1", *slot, 0, quiet=True)
 
 
-def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sheet:
+def _with_typed(book: Book, scene: Scene, sheet: Sheet, command: Any, bearer: Character | None = None) -> Sheet:
     """Return a sheet with the stats that a command gives. Raises `Invalid` if that breaks one of the file's `needs`."""
     given = {name: sheet.stats[name] for name in sheet.given}
     for name, stat in book.definition.stats.items():
@@ -168,8 +166,9 @@ def _with_typed(book: Book, rules: HouseRules, sheet: Sheet, command: Any) -> Sh
             given[name] = by_location.merged(name, typed, sheet.body, old if isinstance(old, dict) else {}, 0)
         else:
             given[name] = inputs.as_kept(name, stat, typed)
-    sheet = worked_out(book, rules, sheet, given)
-    if unmet := next((need for need in book.needs if not need.holds(_frame(sheet, rules))), None):
+            inputs.require_one_set(book, scene, name, given[name])
+    sheet = worked_out(book, scene, sheet, given, bearer)
+    if unmet := next((need for need in book.needs if not need.holds(_frame(sheet, scene.rules))), None):
         raise Invalid(*_with_options(filled(unmet.refusal, command.name), book), reveals=[command.name])
     return sheet
 
@@ -180,19 +179,28 @@ def _with_options(text: str, book: Book) -> Iterator[str | Option]:
         yield Option(in_formulas(piece[2:])) if piece[:2] == "--" and piece[2:] in book.definition.stats else piece
 
 
-def worked_out(book: Book, rules: HouseRules, sheet: Sheet, given: Mapping[str, StatValue]) -> Sheet:
-    """Return the sheet with these stats, the defaults of the others, and the capacity of each pool."""
-    stats, written = dict(given), book.definition.stats
+def worked_out(
+    book: Book, scene: Scene, sheet: Sheet, given: Mapping[str, StatValue], bearer: Character | None
+) -> Sheet:
+    """Return the sheet with these stats, the defaults of the others, and the capacity of each pool.
+
+    A maximum that moves is worked out for the sheet's `bearer` as they now are.
+    """
+    stats, written, rules = dict(given), book.definition.stats, scene.rules
     sheet = structs.replace(sheet, stats=stats, pools={})  # filled in place, so each formula sees the earlier results
     for name, default in book.defaults.items():
         if name not in stats and written[name].per_location:
             stats[name] = {location: default(_frame(sheet, rules, location)) for location in sheet.body}
-        elif name not in stats and (value := default(_frame(sheet, rules))) is not NO_DICE:
-            stats[name] = value.label if isinstance(value, Dice) else value
-    for location in (None, *sheet.body):
-        for (name, local), pool in book.pools.items():
-            if local == bool(location):
-                sheet.add_pool(location, name, _capacity(pool, _frame(sheet, rules, location)))
+        elif name not in stats and not isinstance(value := default(_frame(sheet, rules)), Dice):
+            stats[name] = value
+        elif name not in stats and value.each:
+            stats[name] = as_kept(value)
+    who = structs.replace(bearer, sheet=sheet) if bearer else _frame(sheet, rules).who
+    for pools in (book.pools.items(), book.moving):  # one that moves may read a later pool, so it is done again
+        for location in (None, *sheet.body):
+            for (name, local), pool in pools:
+                if local == bool(location):
+                    sheet.add_pool(location, name, pool.capacity(Frame(who, rules, scene.now, location)))
     skills = [value for name, value in stats.items() if written[name].medic and isinstance(value, int)]
     in_order = {name: stats[name] for name in written if name in stats}
     typed = tuple(name for name in written if name in given)
@@ -203,7 +211,6 @@ def _frame(sheet: Sheet, rules: HouseRules, here: str | None = None) -> Frame:
     return Frame(Character("", sheet, 0, 0, {}, Count()), rules, 0, here)
 
 
-def _capacity(pool: Pool, frame: Frame) -> Capacity:
-    most = max(0, pool.max(frame)) if pool.max else None
-    start = max(0, pool.start(frame)) if pool.start else 0
-    return Capacity(start if most is None else min(start, most), most, pool.written.health)
+def worked_out_for_all(formula: Callable[[Frame], int], rules: HouseRules) -> int:
+    """Return the value of a formula that reads only settings."""
+    return formula(_frame(Sheet({}), rules))

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from math import ceil
 
+from msgspec.json import encode
+
 from ledger.engine.held import Countdown, progress_of
 from ledger.engine.machine import REFITTED, WAITED, Due, Move, Phase, Transition
 from ledger.games.language.effects import RESTING, can, objects_of, union
@@ -35,7 +37,8 @@ def register(game: Game, book: Book) -> None:
         held = frozenset([it.name for it in character.states.values()])
         rest = character.rest.at(scene.now) if rest_matters(held) else 0
         rested = min(rest, max(_rest_lengths(book, scene, character), default=0))
-        return tuple(sorted(character.offsets.items())), rested, tuple(progress_of(scene, character, rest))
+        kept = encode((character.memory, [it.values for it in character.states.values()]))
+        return tuple(sorted(character.offsets.items())), kept, rested, tuple(progress_of(scene, character, rest))
 
     def rest_marks(scene: Scene, character: Character) -> Iterator[Due]:
         """Stop the clock where `rested(...)` turns true, so that the states can follow."""
@@ -78,14 +81,13 @@ def _edge(book: Book, state: State, number: int) -> Transition:
     usual_phase = Phase.HEALING if timer.cadence == "rest_days" else Phase.EXPIRY
     phase, rank = Phase.DEATH if objects_of("kills", timer.effects) else usual_phase, int(timer.cadence != "after")
     countdown = Countdown(timer.cadence, length, take_effect, phase, rank, idle=is_asleep)
-    label = f"{timer.cadence.replace('_', ' ')} {timer.written_length}"
-    return countdown.edge(f"{state.name} timer {number + 1}", state.name, label)
+    return countdown.edge(f"{state.name} timer {number + 1}", state.name, timer.label)
 
 
 def run_timer(book: Book, scene: Scene, character: Character, held: Held, number: int) -> None:
     timer = book.states[held.name].timers[number]
     run = Run(scene, book, character, timer.cause, held.origin)
-    timer.perform(run, run.frame(timer.rule, held.location))
+    timer.perform(run, run.frame(timer.rule).at(held))
     run.finish()
 
 
@@ -96,5 +98,5 @@ def _all_that_steps_read(book: Book, scene: Scene, character: Character) -> obje
 def expire(book: Book, scene: Scene, character: Character, held: Held, move: Move) -> None:
     """End a state whose time is up. If an earlier file gave it its end, this file's ladder may lack the edge."""
     run = Run(scene, book, character, WAITED if ("expires", held.name) in book.steps_do else REFITTED, held.origin)
-    run.fire(held.name, held.location, Trigger.EXPIRE)
+    run.leave(held, Trigger.EXPIRE)
     run.finish()

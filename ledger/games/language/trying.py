@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from ledger.engine.dice import LoadedCup, Pick, ends_of_dice
@@ -16,6 +17,7 @@ from ledger.games.language.welfare import damage, deaths, is_better_off, luck
 from ledger.model.facts import Condition
 
 BAD_LUCK = luck(1)  # and no worse, so that a rare fumble does not rule out all first aid
+_SEEN = attrgetter("offsets", "states", "memory", "life")
 _MOST_PLANS = 50  # of each length, in the search for a cure that takes several steps
 
 
@@ -39,7 +41,7 @@ def worth_trying(book: Book, world: World, patient: Character, medics: list[Char
     for attempt in _attempts(book, world, patient, medics):
         for trial in trials(world, attempt, max):
             after = trial.playing.get(patient.name)
-            if after and (after.offsets, after.states, after.life) == (patient.offsets, patient.states, patient.life):
+            if after and _SEEN(after) == _SEEN(patient):
                 harmless.append(TriedRemedy(attempt, trial))
             elif not is_better_off(book, world, trial, patient.name):
                 unhelpful.append(TriedRemedy(attempt, trial))

@@ -1,17 +1,23 @@
 """The sentences for the events of a game that is a file, made from the file's own words."""
 
+import re
 from functools import partial
 
 from ledger.engine.telling import Gist, Reading, Voice, Weight
 from ledger.games.common.words.gists import always
-from ledger.games.language.compiling.steps import PLACEHOLDER
+from ledger.games.language.compiling.step import PLACEHOLDER
 from ledger.games.language.play import Book, Game, Trigger, events
 from ledger.games.language.play.events import HEAL, HEAL_ALL
-from ledger.games.language.schema import HIT
+from ledger.games.language.play.frame import as_read, in_words
+from ledger.games.language.play.state import Values
+from ledger.games.language.schema import HIT, LevelSpec, in_formulas
 from ledger.model import words
 from ledger.model.bodies import WHOLE_BODY
 from ledger.model.gametime import format_duration
 from ledger.model.names import part, plain
+
+# The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
+_PLURAL = re.compile(r"ies\b|(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es\b|(?<=[a-z][^\Wsui])s\b")
 
 
 def register(game: Game, book: Book) -> None:
@@ -20,11 +26,14 @@ def register(game: Game, book: Book) -> None:
     game.words.tells(events.Acted, brief=brief, of_an_npc=partial(brief, numbers=False))(acted)
     game.words.tells(events.CheckMade, brief=_check_in_brief, of_an_npc=_check_on_an_npc)(_check_made)
     game.words.tells(events.PoolChanged)(partial(_pool_changed, book))
-    game.words.tells(events.StateChanged, of_an_npc=partial(changed, numbers=False))(changed)
-    game.words.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic)))
+    game.words.tells(events.StateChanged, of_an_npc=partial(changed, of_an_npc=True))(changed)
+    game.words.tells(events.MaxChanged)(partial(_max_changed, book))
+    game.words.tells(events.Remembered)(_remembered)
+    game.words.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic, **it.values)))
     game.words.says(events.Attended, "{who} is busy with a patient for a turn.")
     game.words.says(events.SheetRefitted, "{who}'s sheet is worked out again.")
     game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
+    game.words.sums_up(events.MaxChanged)(always(Gist(alters=True, refits=True)))
     game.words.sums_up(events.SheetRefitted)(always(Gist(refits=True)))
     game.words.sums_up(events.Acted)(_gist_of_action)
     game.words.sums_up(events.CheckMade)(_gist_of_check)
@@ -32,14 +41,14 @@ def register(game: Game, book: Book) -> None:
     game.words.sums_up(events.StateChanged)(partial(_gist_of_state, book))
 
 
-def filled(text: str, who: str, location: str | None = None, medic: str | None = None, by: str = "") -> str:
+def filled(text: str, who: str, location: str | None = None, medic: str | None = None, /, **more: object) -> str:
     """Fill in the placeholders of one of the file's sentences."""
     if medic == who and "{medic}" in text:
         text = text.replace("{who}'s", "their own").replace("{who}", "themselves")
         text = text.replace("{part}", "their own {location}" if location not in (None, WHOLE_BODY) else "themselves")
     place = plain(location or WHOLE_BODY)
-    known = {"who": who, "part": part(who, location), "location": place, "medic": medic, "by": by}
-    return PLACEHOLDER.sub(lambda found: known.get(found[1]) or "someone", text)
+    known = {"who": who, "part": part(who, location), "location": place, "medic": medic} | more
+    return PLACEHOLDER.sub(lambda found: str(known.get(found[1]) or "someone"), text)
 
 
 def _ended(text: str, *more: str) -> str:
@@ -58,8 +67,8 @@ def _acted(book: Book, event: events.Acted, voice: Voice, *, arithmetic: bool = 
         usual = "{who} is made whole" if event.action == HEAL_ALL else "{part} is healed"
         usual += " by {by}" if by else ""
     else:
-        usual = f"{{medic}} gives {{part}} {plain(event.action)}" if event.medic else f"{{part}}: {plain(event.action)}"
-    text = filled((action and action.written.says) or usual, event.who, event.location, event.medic, by or "")
+        usual = f"{'{medic} tends ' * bool(event.medic)}{{part}}: {plain(event.action)}"
+    text = filled((action and action.written.says) or usual, event.who, event.location, event.medic, by=by)
     rolls = [words.rolled(event.roll)] if event.roll else []
     rolls += [f"location {words.rolled(event.location_roll)}"] if event.location_roll else []
     amount = f" for {event.amount}" if numbers and event.amount is not None else ""
@@ -95,7 +104,18 @@ def _result(event: events.CheckMade) -> str:
 def called(book: Book, location: str | None, pool: str, number: int = 0) -> str:
     """Return a pool's name in a sentence, in the singular if `number` is 1."""
     written = book.pool(location, pool)
-    return (written.one if number == 1 else None) or written.called or plain(pool)
+    plural = written.called or plain(pool)
+    return (written.one or _PLURAL.sub(lambda it: "y" * (it[0] == "ies"), plural, count=1)) if number == 1 else plural
+
+
+def _max_changed(book: Book, event: events.MaxChanged, voice: Voice) -> str:
+    most, unit = event.capacity.max or 0, called(book, event.location, event.pool)
+    change = f"{'falls' if most < event.was else 'rises'} by {abs(most - event.was)}"
+    return f"{part(event.who, event.location)}'s maximum of {unit} {change}: now {reading(event.value, most)}."
+
+
+def _remembered(event: events.Remembered, voice: Voice) -> str:
+    return f"Noted of {part(event.who, event.location)}: {plain(event.name)}, {in_words(event.value or False)}."
 
 
 def _pool_changed(book: Book, event: events.PoolChanged, voice: Voice) -> str:
@@ -108,16 +128,47 @@ def reading(value: int, most: int | None, of: str = " of ") -> str:
     return str(value) if most is None else f"{value}{of}{most}"
 
 
-def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, numbers: bool = True) -> str:
+def named(name: str, written: LevelSpec, values: Values) -> str:
+    """Name a state with what it carries: `dying 2`, `cracked ribs (level 2)`, or as its `called` has it."""
+    if written.called and values:
+        return with_values(written.called, written, values)
+    known = {field: values[field] for field in written.carried if field in values}
+    texts = [str(known.pop(field)) for field in list(known) if written.carried[field] == "text"]
+    if not texts and len(written.carried) == len(known) == 1 and "flag" not in written.carried.values():
+        return f"{plain(name)} {known.popitem()[1]}"
+    details = ", ".join(plain(field) if it is True else f"{plain(field)} {it}" for field, it in known.items())
+    return (", ".join(texts) or plain(name)) + (f" ({details})" if details else "")
+
+
+def with_values(text: str, written: LevelSpec, values: Values) -> str:
+    """Fill in a phrase of a state's with what the state carries."""
+    said = _said(written, values)
+    return PLACEHOLDER.sub(lambda found: said.get(found[1], found[0]), text)
+
+
+def _said(written: LevelSpec, values: Values) -> dict[str, str]:
+    return {in_formulas(name): in_words(as_read(kind, values.get(name))) for name, kind in written.carried.items()}
+
+
+def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_an_npc: bool = False) -> str:
+    if of_an_npc and (event.audience == "referee" or event.was == (event.now and event.now.name)):
+        return ""  # the state is hidden, or only its end or its values have changed
     held = event.now
     ends = held is None and event.trigger != Trigger.SETTLE  # a level never just ends: the unhurt one begins
-    name = held.name if held else (event.was or "") if ends else book.unhurt
-    written = state.written if (state := book.states.get(name)) else None
-    own = getattr(written, "ends" if ends else "begins", None)
-    usual = "{part} is no longer " if ends else "{part} is "
-    text = filled(own or usual + plain(name), event.who, event.location)
-    lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and numbers else ""
-    return _ended(text, lasts, f": {written.signs}" if written and written.signs and not ends else "")
+    name, values = (held.name, held.values) if held else (event.was or "", event.had) if ends else (book.unhurt, {})
+    written = state.written if (state := book.states.get(name)) else LevelSpec()
+    said = _said(written, values)
+    own, signs = getattr(written, "ends" if ends else "begins", None), None if ends else written.signs
+    if of_an_npc:  # players are not told what the state carries, so a phrase that has any of it cannot be used
+        own, signs = (None if said.keys() & PLACEHOLDER.findall(it or "") else it for it in (own, signs))
+    is_a_thing = written.several or "text" in written.carried.values()
+    verb = ("no longer has" if ends else "has") if is_a_thing else "is no longer" if ends else "is"
+    if event.trigger == Trigger.REVALUE:
+        own, signs, verb = None, None, "now has" if is_a_thing else "is now"
+    label = named(name, written, values if is_a_thing or not ends else {})
+    text = filled(own or f"{{part}} {verb} {{the state}}", event.who, event.location, **said, **{"the state": label})
+    lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and not of_an_npc else ""
+    return _ended(text, lasts, f": {with_values(signs, written, values)}" if signs else "")
 
 
 def _rule_in_words(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:

@@ -1,6 +1,7 @@
 """The base classes of events."""
 
-from typing import ClassVar, Literal, TypeAlias
+from collections.abc import Callable
+from typing import ClassVar, Literal, Self, TypeAlias
 
 from msgspec import Struct
 
@@ -29,6 +30,10 @@ class Event(Struct, frozen=True, gc=False, tag_field="event"):
     def place(self) -> str | None:
         """The location that it is about."""
         return getattr(self, "location", None)
+
+    def masked(self, mask: Callable[[str], str], *, of_an_npc: bool) -> Self:
+        """Return the event for the players, with `mask` applied to any typed text that lies within its fields."""
+        return self
 
 
 AnyEvent: TypeAlias = PerGame[Event]

@@ -5,43 +5,30 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from ledger import Campaign, Invalid, LedgerError
+from ledger import Campaign, LedgerError
 from ledger.engine.game import ExampleLine, Game
-from projections import status
 from wounds.cli.writing import parse_within
 from wounds.inputs import script
 
 
-def play_examples(game: Game) -> list[str]:
-    """Return the examples' titles, or raise `Invalid` at the first line that does not come out as it says."""
-    examples = game.setup.examples()
+def play_examples(game: Game) -> dict[str, str | None]:
+    """Return each example's title, with how its first line to fail did so, or None if it passed."""
+    results = {}
     with TemporaryDirectory() as folder:
-        for number, lines in enumerate(examples.values()):
+        for number, (title, lines) in enumerate(game.setup.examples().items()):
             with Campaign.create(Path(folder, f"{number}.db"), seed=1, game=game) as campaign, campaign.transaction():
-                for line in lines:
-                    if fault := _fault(campaign, line):
-                        raise Invalid(f"{line.key}: `{line.text}` {fault}")
-    return list(examples)
+                failures = (f"{it.key}: `{it.text}` {fault}" for it in lines if (fault := _fault(campaign, it)))
+                results[title] = next(failures, None)
+    return results
 
 
 def _fault(campaign: Campaign, line: ExampleLine) -> str | None:
     try:
-        if line.holds:
-            return None if line.holds(campaign.state()) else f"is not so. {_as_things_stand(campaign)}"
+        if line.why_not:
+            return (why := line.why_not(campaign.state())) and f"is not so. {why}"
         root = click.get_current_context().find_root().command
         campaign.execute(parse_within(root, campaign.game, script.split(line.text)).command)
     except (LedgerError, click.UsageError) as error:
         reason = error.format_message() if isinstance(error, click.UsageError) else error
         return None if line.refused else f"was refused: {reason}"
     return "was meant to be refused, and was not" if line.refused else None
-
-
-def _as_things_stand(campaign: Campaign) -> str:
-    told = []
-    for name, each in status(campaign).characters.items():
-        facts = ["dead"] * (not each.alive) + [f"{it.name} {it.value:g}" for it in each.gauges] + each.conditions
-        for place, at in each.locations.items():
-            own = [at.state, *([at.gauge.reading] if at.gauge else []), *at.conditions]
-            facts += [f"{place} ({', '.join(own)})"] * at.ails
-        told.append(f"{name}: {', '.join(facts) or 'unhurt'}.")
-    return " ".join(told)

@@ -16,7 +16,7 @@ from projections.diagrams import drawn
 from wounds.cli.caller import caller
 from wounds.cli.context import example, json_option
 from wounds.cli.examples import play_examples
-from wounds.cli.terminal import say, say_json, say_table
+from wounds.cli.terminal import say, say_json, say_table, warn_of
 from wounds.cli.writing import WriteCommand
 from wounds.inputs.games import game_from, is_a_file
 
@@ -72,19 +72,27 @@ def check(typed: str | None, as_json: bool) -> None:
     """Check a game's file, and play the examples that it carries."""
     caller().require_terminal("`games check`")
     _text_of(game := _game(typed))
+    warnings = game.setup.warnings()
     try:
-        passed = play_examples(game)
+        results = play_examples(game)
+        if failures := list(filter(None, results.values())):
+            raise Invalid("\n  ".join([*failures, *(f"warning: {it}" for it in warnings)]))
     except LedgerError as error:
         raise Invalid(f"{typed or game.name}: {error}") from None
     if as_json:
-        say_json({"game": game.name, "examples": passed})
+        say_json({"game": game.name, "examples": list(results), "warnings": warnings})
         return
-    for title in passed:
+    for title in results:
         say(("passed  ", "care"), title)
-    say(
-        f"{game.name} is sound"
-        + (f", with {words.count(len(passed), 'example')}." if passed else ". It has no example.")
-    )
+    for warning in warnings:
+        say(("warning ", "harm"), warning)
+    if warnings:
+        say(f"{game.name} can be played, but has {words.count(len(warnings), 'warning')}.")
+    else:
+        say(
+            f"{game.name} is sound"
+            + (f", with {words.count(len(results), 'example')}." if results else ". It has no example.")
+        )
 
 
 @click.command(epilog=example("games diagram ours.toml > machines.md"))
@@ -116,7 +124,7 @@ class _Use(WriteCommand):
     def data(self, ctx: click.Context) -> dict[str, Any]:
         if (played := caller().game(ctx)).definition is None and os.path.lexists(caller().path()):
             raise Refused(f"a campaign of {played.name} cannot change its game: start another with `init --game`")
-        game = _game(ctx.params["game"], played)
+        warn_of(game := _game(ctx.params["game"], played))
         return {"command": name_of(UseGame), "game": game.name, "definition": game.definition}
 
 

@@ -143,7 +143,7 @@ def rules(id: str | None, for_players: bool, as_json: bool) -> None:
             }
         )
     else:
-        rules_screen.show_contents(game.rulebook.sources, paragraphs)
+        rules_screen.show_contents(game.rulebook, paragraphs)
         rules_screen.show_house_rules(house_rules, in_force.weapons_by_type())
 
 

@@ -21,7 +21,7 @@ from wounds.cli.caller import caller
 from wounds.cli.context import File, example
 from wounds.cli.screens.rules import show_house_rules
 from wounds.cli.screens.write_report import show_account, show_run
-from wounds.cli.terminal import complain, say, say_json
+from wounds.cli.terminal import complain, say, say_json, warn_of
 from wounds.cli.writing import WriteCommand, parse_within, write_options
 from wounds.inputs import house_rules, script
 from wounds.inputs.games import game_from
@@ -49,6 +49,7 @@ class _Init(WriteCommand):
         init, note, dry_run, as_json = self.request(ctx)
         assert isinstance(init, commands.Init)
         game = game_from(init.game)
+        warn_of(game)
         rules, path = house_rules.from_file(game, ctx.params["file"]) if ctx.params["file"] else {}, caller().path()
         with TemporaryDirectory() as scratch:
             # A dry run creates a temporary file. If the real path is taken, it uses that, to get the same refusal.

@@ -9,6 +9,7 @@ from itertools import chain, count
 import click
 import msgspec
 
+from ledger.engine.game import Game
 from ledger.model import names
 from wounds.cli.caller import Piece, Row, caller
 
@@ -61,6 +62,12 @@ def say_json_list(key: str, items: Iterable[object]) -> None:
 
 def complain(message: str) -> None:
     caller().remark(as_text(message))
+
+
+def warn_of(game: Game) -> None:
+    """Tell what is doubtful or unfinished in a game that is about to be played."""
+    for warning in game.setup.warnings():
+        complain(f"warning: {warning}")
 
 
 @contextmanager

@@ -1,317 +1,241 @@
-"""Compiles a whole file into a `Book`."""
+"""Compiles a whole file into a `Book`. Each fault is noted, and compiling goes on, so that one run finds them all."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from ledger.errors import Invalid
 from ledger.games.language import schema
-from ledger.games.language.compiling.faults import at_key, fault, known, well_named
+from ledger.games.language.compiling import inputs
+from ledger.games.language.compiling.completing import completed, state_of_rest
+from ledger.games.language.compiling.faults import Faults, at_key, fault, known, well_named
 from ledger.games.language.compiling.formulas import any_formula, formula, whole
+from ledger.games.language.compiling.naming import check_names
 from ledger.games.language.compiling.ranges import by_total
-from ledger.games.language.compiling.scope import BUILT_IN, Access, Glossary, Scope
-from ledger.games.language.compiling.steps import PEOPLE_AND_PLACES, check_sentence, steps
-from ledger.games.language.effects import NOTHING, Effects, PoolName, can, objects_of, opposite
-from ledger.games.language.play import ABSENT, Book, house_rules
+from ledger.games.language.compiling.scope import Access, Glossary, Scope, memory_spec
+from ledger.games.language.compiling.states import StateCompiler, cited
+from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_sentence
+from ledger.games.language.compiling.steps import steps
+from ledger.games.language.effects import NOTHING, SHEET, PoolName, can, objects_of, opposite
+from ledger.games.language.play import Book, house_rules
 from ledger.games.language.play import book as compiled
-from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import HARM, HIT, in_formulas
-from ledger.model.gametime import DAY, parse_duration
+from ledger.model.bodies import KNOWN_LOCATIONS
+from ledger.model.gametime import TURN, parse_duration
 from ledger.model.notation import parse_dice
 
-_RULE_ID = re.compile(r"[A-Z]{1,3}[0-9]{1,3}")
-_GAME_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
+
+def book_of(written: schema.Definition, faults: Faults) -> Book:
+    """Compile a file. The book is fit to play only if no fault has been noted."""
+    definition = completed(written)
+    check_names(definition, faults)
+    return _BookCompiler(definition, faults).compile()
 
 
-def book_of(definition: schema.Definition) -> Book:
-    _check_names(definition)
-    return _BookCompiler(definition).compile()
-
-
-def _check_names(it: schema.Definition) -> None:
-    if not _GAME_NAME.fullmatch(it.name):
-        raise fault("name", "a game's name has up to 40 small letters, digits and dashes")
-    for id, rule in it.rules.items():
-        if not _RULE_ID.fullmatch(id) or re.fullmatch(r"G[0-9]+", id):
-            raise fault(f"rules.{id}", "an id is capitals and a number, such as W1. G is for the rules of every game")
-        for name in rule.rulings:
-            well_named(f"rules.{id}.rulings.{name}", name)
-    local = it.location
-    tables: dict[str, Iterable[str]] = {
-        "settings": it.settings, "derived": it.derived, "states": it.states, "location.levels": local.levels,
-        "location.states": local.states, "pools": it.pools, "location.pools": local.pools, "stats": it.stats,
-    }  # fmt: skip
-    taken: dict[str, str] = {}
-    for table, listed in tables.items():
-        for name in listed:
-            well_named(key := f"{table}.{name}", name)
-            # A pool's name may also be that of a location's pool, and of a stat, which is usually the pool's `max`.
-            may_share = taken.get(name, "").endswith("pools") and table in ("location.pools", "stats")
-            if name in taken and not may_share:
-                raise fault(key, f"{taken[name]}.{name} has that name already")
-            if in_formulas(name) in BUILT_IN or (name == ABSENT and name in it.every_state):
-                raise fault(key, f"{name!r} is a word that Wound Ledger uses itself: choose another name")
-            taken[name] = table
-    for table in ("bodies", "checks", "tables", "routines", "deaths", "actions"):
-        for name in getattr(it, table):
-            well_named(f"{table}.{name}", name)
-
-
-def _usual_rules(it: schema.Definition) -> house_rules.HouseRules:
-    with at_key("turn"):
+def _usual_rules(it: schema.Definition, faults: Faults) -> house_rules.HouseRules:
+    turn, own = TURN, {}
+    with faults.noting("turn"):
         turn = parse_duration(it.turn)
-    own = {}
     for name, setting in it.settings.items():
-        rule, default = known(f"settings.{name}.rule", setting.rule, it.rules, "a rule of this game"), setting.default
-        kind: house_rules.Kind = "flag" if isinstance(default, bool) else "number"
+        kind: house_rules.Kind = "flag" if isinstance(default := setting.default, bool) else "number"
         if isinstance(default, str):
-            kind = "dice" if re.fullmatch(r"[0-9]*d[0-9]+([+-][0-9]+)?", default) else "time"
-        typed = house_rules.as_typed(f"settings.{name}.default", kind, default, turn)
-        own[in_formulas(name)] = house_rules.OwnSetting(kind, typed, typed, rule, setting.meaning)
+            kind = "dice" if re.fullmatch(r"[0-9]*d[0-9]+([ekc][a-z0-9]*)?([+-][0-9]+)?", default) else "time"
+        typed = "0"
+        with faults.noting():
+            known(f"settings.{name}.rule", setting.rule, it.rules, "a rule of this game")
+        with faults.noting():
+            typed = house_rules.as_typed(f"settings.{name}.default", kind, default, turn)
+        own[in_formulas(name)] = house_rules.OwnSetting(kind, typed, typed, setting.rule, setting.meaning)
     return house_rules.HouseRules(turn=turn, own=own, usual_turn=turn)
 
 
 class _BookCompiler:
-    def __init__(self, file: schema.Definition) -> None:
-        self._book, self._file = Book(file, _usual_rules(file)), file
-        self._scope = partial(Scope, Glossary(self._book))  # makes a new scope, with no variables or findings yet
-        self._rolls_of_states: dict[str, str] = {}  # those of `on_enter` and `on_leave`; any action can type them
+    def __init__(self, file: schema.Definition, faults: Faults) -> None:
+        self._book, self._file, self._faults = Book(file, _usual_rules(file, faults)), file, faults
+        self._glossary = Glossary(self._book, faults)
+        self._scope = partial(Scope, self._glossary)  # makes a new scope, with no variables or findings yet
+        self._states = StateCompiler(self._glossary)
 
     def compile(self) -> Book:
         book, it = self._book, self._file
         self._sheet()
-        self._bodies()
+        for name, body in it.bodies.items():
+            with self._faults.noting():
+                self._body(f"bodies.{name}", name, body)
         book.health = self._pools("pools", it.pools, local=False)
-        book.local_health = self._pools("location.pools", it.location.pools, local=True)
-        book.levels = [self._state("location.levels", *each) for each in it.location.levels.items()]
-        states = [self._state("location.states", *each) for each in it.location.states.items()]
-        states += [self._state("states", *each) for each in it.states.items()]
-        book.states = {state.name: state for state in (*book.levels, *states)}
-        self._link_levels()
-        book.automatic = [state for state in states if state.begins or state.ends]
-        if HIT not in it.actions:
-            raise fault("actions", f"every game needs [actions.{HIT}], which says what a blow does")
-        book.actions = {name: self._action(name, action) for name, action in it.actions.items()}
+        book.local_health = next(iter(self._pools("location.pools", it.location.pools, local=True)), None)
+        self._memory()
+        self._every_state()
+        self._mooks()
+        for name, action in it.actions.items():
+            book.actions[name] = self._action(f"actions.{name}", name, action)
         if HARM in it.routines:
             scope = self._scope(Access.STEPS)
-            scope.define("amount", "number")
+            with self._faults.noting(f"routines.{HARM}"):
+                scope.define("amount", "number")
             book.harm, book.harm_effects = steps("routines", [schema.StepSpec(do=HARM)], scope), scope.found.effects
         else:
             book.harm_effects = can("lowers", *book.health_pools)
-        for name, check in it.checks.items():  # checked here too, since every step that rolls it may replace its dice
+        for name, check in it.checks.items() if it.language == 1 else ():  # a step may replace these dice
             formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
         return book
-
-    def _link_levels(self) -> None:
-        """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""
-        worse = NOTHING  # what can make a worse level's formula true
-        for level in reversed(self._book.levels):
-            self._link(level.raised_by | opposite(worse), can("enters", level.name))
-            self._link(opposite(level.raised_by) | worse, can("leaves", level.name))
-            worse |= level.raised_by
-
-    def _link(self, causes: Effects, effects: Effects) -> None:
-        for cause in causes:
-            self._book.sets_off[cause] = self._book.sets_off.get(cause, NOTHING) | effects
-
-    def _rule(self, key: str, id: str) -> str:
-        return known(f"{key}.rule", id, self._file.rules, "a rule of this game")
 
     def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope) -> Iterator[compiled.Need]:
         visible = {name for name, it in self._file.every_state.items() if not it.hidden}
         for number, need in enumerate(needs, 1):
-            check_sentence(f"{key}[{number}].otherwise", need.otherwise)
+            with self._faults.noting():
+                check_sentence(f"{key}[{number}].otherwise", need.otherwise)
             earlier, scope.found.effects = scope.found.effects, NOTHING  # to learn what this one need reads
-            holds, reads = (
-                formula(f"{key}[{number}].that", need.that, scope, "flag"),
-                objects_of("reads", scope.found.effects),
-            )
-            scope.found.effects |= earlier
+            holds = formula(f"{key}[{number}].that", need.that, scope, "flag")
+            reads, scope.found.effects = objects_of("reads", scope.found.effects), scope.found.effects | earlier
             yield compiled.Need(holds, need.otherwise, secret=not reads <= visible)
 
     def _sheet(self) -> None:
         book, it = self._book, self._file
-        _check_flags("stats", it.stats)
+        inputs.check_flags("stats", it.stats, self._faults)
         for name, stat in it.stats.items():
-            if stat.type == "decimal":
-                raise fault(f"stats.{name}.type", "only an action's option can be a decimal")
-            if (stat.per_location or stat.medic) and (stat.type != "number" or stat.per_location == stat.medic):
-                raise fault(f"stats.{name}", "only a number can be `per_location` or `medic`, and not both")
-            if default := _default(f"stats.{name}", stat, self._scope(Access.SHEET, here=stat.per_location)):
-                book.defaults[name] = default
+            with self._faults.noting(key := f"stats.{name}"):
+                if stat.type in ("decimal", "text"):
+                    raise fault(f"{key}.type", f"only an action's option can be a {stat.type}")
+                if (stat.per_location or stat.medic) and (stat.type != "number" or stat.per_location == stat.medic):
+                    raise fault(key, "only a number can be `per_location` or `medic`, and not both")
+                if default := inputs.default(key, stat, self._scope(Access.SHEET, here=stat.per_location)):
+                    book.defaults[name] = default
         for name, text in it.derived.items():
-            own = in_formulas(name)
-            any_formula(f"derived.{name}", text, self._scope(Access.STEPS, here=True, medic=True, derived_before=own))
-            with suppress(Invalid):  # the status lists only the derived values that need no more than the sheet
-                book.derived[name] = any_formula("", text, self._scope(Access.SHEET, derived_before=own)).evaluate
+            self._derived(name, text)
         book.needs = list(self._needs("needs", it.needs, self._scope(Access.SHEET)))
 
-    def _bodies(self) -> None:
-        if not self._file.bodies:
-            raise fault("bodies", "a game needs a body, such as [bodies.human]")
-        for name, body in self._file.bodies.items():
-            key = f"bodies.{name}"
-            if not body.locations:
-                raise fault(f"{key}.locations", "a body needs a location, if only one named `body`")
-            for location, place in body.locations.items():
-                well_named(f"{key}.locations.{location}", location)
-                if place.on is not None and body.dice is None:
-                    raise fault(f"{key}.locations.{location}.on", "the body needs `dice` to roll for it")
-            if body.usual is not None:
+    def _derived(self, name: str, text: schema.Formula) -> None:
+        own, glossary = in_formulas(name), self._glossary
+        anywhere = self._scope(Access.STEPS, here=True, medic=True, in_an_action=True, derived_before=own)
+        glossary.at_fault.add(own)
+        with self._faults.noting():
+            any_formula(f"derived.{name}", text, replace(anywhere, in_hand=frozenset(self._file.every_state)))
+            glossary.at_fault.remove(own)
+        # The status lists the derived values that need no more than the sheet. Any other has a fault there, unnoted.
+        glossary.faults = Faults()
+        with glossary.faults.noting():
+            self._book.derived[name] = any_formula("", text, self._scope(Access.SHEET, derived_before=own)).evaluate
+        glossary.faults = self._faults
+
+    def _body(self, key: str, name: str, body: schema.BodySpec) -> None:
+        if not body.locations:
+            raise fault(f"{key}.locations", "a body needs a location, if only one named `body`")
+        for location, place in body.places.items():
+            with self._faults.noting(at := f"{key}.locations.{location}"):
+                if well_named(at, location) not in KNOWN_LOCATIONS and place != body.locations[location]:
+                    raise fault(at, f'its kind does not follow from its name: write {{ kind = "limb", on = "{place.on}" }}')
+            if place.on is not None and body.dice is None:
+                raise fault(f"{key}.locations.{location}.on", "the body needs `dice` to roll for it")
+        if body.usual is not None:
+            with self._faults.noting():
                 known(f"{key}.usual", body.usual, body.locations, "one of its locations")
-            if body.dice is not None:
-                with at_key(f"{key}.dice"):
-                    dice = parse_dice(body.dice, "it")
-                ranges = {location: str(it.on) for location, it in body.locations.items() if it.on is not None}
-                self._book.hit_tables[name] = compiled.HitTable(dice, by_total(f"{key}.locations", ranges, dice))
+        if body.dice is not None:
+            with at_key(f"{key}.dice"):
+                dice = parse_dice(body.dice, "it")
+            ranges = {location: str(it.on) for location, it in body.places.items() if it.on is not None}
+            self._book.hit_tables[name] = compiled.HitTable(dice, by_total(f"{key}.locations", ranges, dice))
 
-    def _pools(self, table: str, pools: dict[str, schema.PoolSpec], *, local: bool) -> str | None:
-        """Compile the pools of the character or of each location, and return the name of the one of health."""
-        scope, sees_state = self._scope(Access.SHEET, here=local), self._scope(Access.STATE, here=local)
+    def _pools(self, table: str, pools: dict[str, schema.PoolSpec], *, local: bool) -> tuple[str, ...]:
+        """Compile the pools of the character or of each location, and return the names of those of health."""
+        is_version_1 = self._file.language == 1
         for name, pool in pools.items():
+            key, own = f"{table}.{name}", PoolName(name, local)
             if pool.health and (pool.max is None or pool.start is not None):
-                raise fault(f"{table}.{name}", "a pool of health needs a `max`, and starts there")
-            most = None if pool.max is None else whole(f"{table}.{name}.max", pool.max, scope)
-            start = most if pool.start is None else whole(f"{table}.{name}.start", pool.start, scope)
-            shown = None if pool.shown is None else formula(f"{table}.{name}.shown", pool.shown, sees_state, "flag")
-            self._book.pools[PoolName(name, local)] = compiled.Pool(pool, most, start, shown)
-        if len(health := [name for name, pool in pools.items() if pool.health]) > 1:
-            raise fault(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already")
-        return next(iter(health), None)
+                self._faults.note(key, "a pool of health needs a `max`, and starts there")
+            of_max = self._scope(Access.SHEET if is_version_1 else Access.STATE, here=local)
+            of_start, of_shown = self._scope(Access.SHEET, here=local), self._scope(Access.STATE, here=local)
+            most = None if pool.max is None else whole(f"{key}.max", pool.max, of_max)
+            start = most if pool.start is None else whole(f"{key}.start", pool.start, of_start)
+            shown = None if pool.shown is None else formula(f"{key}.shown", pool.shown, of_shown, "flag")
+            moves = bool(objects_of("reads", of_max.found.effects) - {SHEET})
+            self._book.pools[own] = compiled.Pool(pool, most, start, shown, moves)
+            self._book.link(of_max.found.raised_by if moves else NOTHING, can("raises", own.maximum))
+            self._book.link(opposite(of_max.found.raised_by) if moves else NOTHING, can("lowers", own.maximum, own))
+        if len(health := tuple(name for name, pool in pools.items() if pool.health)) > 1 and (local or is_version_1):
+            more = "a location has only one" if local else "several need `language = 2` at the top of the file"
+            self._faults.note(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already: {more}")
+        return health
 
-    def _state(self, table: str, name: str, it: schema.LevelSpec) -> compiled.State:
-        key, local = f"{table}.{name}", table != "states"
-        self._rule(key, it.rule)
-        check_sentence(f"{key}.begins", it.begins)
-        beginning, ending = (self._scope(Access.STATE, here=local) for _ in range(2))
-        begins, ends = self._when_it_holds(key, name, it, beginning, ending)
-        entering, leaving = (self._scope(Access.STEPS, here=local) for _ in range(2))
-        on_enter = steps(f"{key}.on_enter", it.on_enter, entering)
-        on_leave = steps(f"{key}.on_leave", it.on_leave, leaving)
-        self._rolls_of_states |= entering.found.rolls | leaving.found.rolls
-        timers = [self._timer(f"{key}.timers[{n}]", timer, it.rule, local) for n, timer in enumerate(it.timers, 1)]
-        penalties = {
-            well_named(at := f"{key}.penalties.{what}", what): whole(at, text, self._scope(Access.STATE, here=local))
-            for what, text in it.penalties.items()
-        }
-        enters, leaves, raised_by = can("enters", name), can("leaves", name), beginning.found.raised_by
-        self._link(enters, entering.found.effects)
-        self._link(leaves, leaving.found.effects)
-        if it.while_ is not None:
-            self._link(raised_by, enters)
-            self._link(opposite(raised_by), leaves)
-        else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
-            self._link(raised_by | leaves if begins else NOTHING, enters)
-            self._link(ending.found.raised_by | enters if ends else NOTHING, leaves)
-        return compiled.State(name, it, local, begins, ends, raised_by, on_enter, on_leave, timers, penalties)
+    def _memory(self) -> None:
+        for local, listed in ((False, self._file.memory), (True, self._file.location.memory)):
+            for name in listed:
+                own, scope = PoolName(name, local), self._scope(Access.STATE, here=local)
+                it, key = memory_spec(self._file, own), f"{'location.' * local}memory.{name}.until"
+                until = None if it.until is None else formula(key, it.until, scope, "flag")
+                self._book.memory[own] = compiled.Memory(it, until)
+                self._book.link(scope.found.raised_by | can("raises", own) if until else NOTHING, can("lowers", own))
 
-    def _when_it_holds(
-        self, key: str, name: str, it: schema.LevelSpec, beginning: Scope, ending: Scope
-    ) -> tuple[Evaluate | None, Evaluate | None]:
-        """Compile the formulas by which a state begins and ends by itself."""
-        holds = None if it.while_ is None else formula(f"{key}.while", it.while_, beginning, "flag")
-        if not isinstance(it, schema.StateSpec):
-            is_first = name == next(iter(self._file.location.levels))
-            if is_first and it != schema.LevelSpec(it.rule, begins=it.begins):
-                raise fault(key, "the first level is that of an unhurt location, and has only `rule` and `begins`")
-            if not is_first and holds is None:
-                raise fault(key, "it needs `while`")
-            return holds, None
-        check_sentence(f"{key}.ends", it.ends)
-        if holds is None:
-            when = None if it.when is None else formula(f"{key}.when", it.when, beginning, "flag")
-            return when, None if it.until is None else formula(f"{key}.until", it.until, ending, "flag")
-        if it.when is not None or it.until is not None or it.lasting:
-            raise fault(key, "`while` says when it begins and ends, so it takes no `when`, `until` or `lasting`")
-        return holds, lambda frame: not holds(frame)
+    def _every_state(self) -> None:
+        book, it, compile = self._book, self._file, self._states.state
+        book.levels = [
+            compile(f"location.levels.{name}", name, each, local=True) for name, each in it.location.levels.items()
+        ]
+        states = [
+            compile(f"location.states.{name}", name, each, local=True) for name, each in it.location.states.items()
+        ]
+        states += [compile(f"states.{name}", name, each, local=False) for name, each in it.states.items()]
+        for name, rest in it.rests.items():
+            scope = self._scope(Access.SHEET)
+            book.rests[name] = whole(f"rests.{name}.lasts", rest.lasts, scope)
+            if scope.found.effects:
+                self._faults.note(f"rests.{name}.lasts", "it is the same for everyone, so it can read only settings")
+            if rest.steps:
+                states.append(compile(f"rests.{name}", *state_of_rest(name, rest), local=False))
+        book.states = {state.name: state for state in (*book.levels, *states)}
+        self._states.link_levels()
+        book.automatic = [state for state in states if state.begins or state.ends]
 
-    def _timer(self, key: str, it: schema.TimerSpec, rule: str, local: bool) -> compiled.StateTimer:
-        given: list[Any] = [cadence for cadence in ("after", "every", "rest_days") if getattr(it, cadence) is not None]
-        if len(given) != 1:
-            raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
-        cadence, text = given[0], getattr(it, given[0])
-        timing, acting = (self._scope(Access.STEPS, here=local) for _ in range(2))
-        number = whole(f"{key}.{cadence}", text, timing)
-        length = (lambda frame: max(1, number(frame)) * DAY) if cadence == "rest_days" else number
-        perform, rule = steps(f"{key}.steps", it.steps, acting), self._rule(key, it.rule or rule)
-        return compiled.StateTimer(cadence, text, length, timing.found.throws_dice, perform, acting.found.effects, rule)
+    def _mooks(self) -> None:
+        if (it := self._file.mooks) is None:
+            return
+        with self._faults.noting():
+            known("mooks.die", it.die, self._file.deaths, "one of the `deaths`")
+        die_if = formula("mooks.if", it.if_, scope := self._scope(Access.STATE), "flag")
+        self._book.mooks = compiled.Mooks(die_if, it.die, cited("mooks", it.rule, self._glossary))
+        self._book.link(scope.found.raised_by, can("kills", it.die))
 
-    def _action(self, name: str, it: schema.ActionSpec) -> compiled.Action:
-        key = f"actions.{name}"
-        self._rule(key, it.rule)
-        check_sentence(f"{key}.says", it.says, (*PEOPLE_AND_PLACES, "by") if name == HIT else PEOPLE_AND_PLACES)
-        if it.medic is not None:
-            medical = [stat for stat, each in self._file.stats.items() if each.medic]
-            known(f"{key}.medic", it.medic, medical, "a stat with `medic = true`")
-        if it.own and it.medic:
-            raise fault(f"{key}.own", "an action is either a medic's or the character's own")
-        has_argument = any(option.argument for option in it.options.values())
-        if name == HIT and (it.medic or it.own or it.once_per_wound or has_argument):
-            raise fault(key, "a blow takes no `medic`, `own`, `once_per_wound` or `argument`")
+    def _action(self, key: str, name: str, it: schema.ActionSpec) -> compiled.Action:
+        cited(key, it.rule, self._glossary)
+        self._check_action(key, name, it)
         scope = self._scope(Access.STATE, here=it.location or name == HIT, medic=it.medic is not None)
-        with at_key(key):
+        with self._faults.noting(key):
             if name == HIT:
                 scope.define("damage", "roll")
                 scope.define("ignore_armor", "flag")
             if it.once_per_wound:
                 scope.define("wound", "number")
-        defaults = _options(f"{key}.options", it.options, scope)
+        defaults = inputs.options(f"{key}.options", it.options, scope)
         needs = list(self._needs(f"{key}.needs", it.needs, scope))
-        scope.access = Access.STEPS
+        scope.access, scope.in_an_action = Access.STEPS, True
+        nowhere = replace(scope, here=False, variables=dict(scope.variables))
         perform, found = steps(f"{key}.steps", it.steps, scope), scope.found
-        rolls = found.rolls | self._rolls_of_states | found.rolls  # the action's rolls come first, and keep their names
-        _check_flags(f"{key}.options", it.options, [f"{roll}-roll" for roll in rolls])
+        on_whole_body = None if it.whole_body is None else steps(f"{key}.whole_body", it.whole_body, nowhere)
+        rolls = found.rolls | self._states.rolls | found.rolls  # the action's rolls come first, and keep their names
+        inputs.check_flags(f"{key}.options", it.options, self._faults, [f"{roll}-roll" for roll in rolls])
         if "location" in rolls:
-            raise fault(key, "--location-roll is the roll of a blow's location: give that roll another name")
-        return compiled.Action(name, it, defaults, needs, perform, found.effects, rolls, found.reads_faces)
+            self._faults.note(key, "--location-roll is the roll of a blow's location: give that roll another name")
+        return compiled.Action(
+            name, it, defaults, needs, perform, found.effects, rolls, found.reads_faces, on_whole_body
+        )
 
-
-def _options(key: str, options: dict[str, schema.OptionSpec], scope: Scope) -> dict[str, Evaluate]:
-    """Define each option as a variable of the scope, and return the options' defaults."""
-    defaults = {}
-    for name, option in options.items():
-        well_named(at := f"{key}.{name}", name)
-        if option.argument and option.type in ("flag", "words"):
-            raise fault(f"{at}.argument", "an argument is a number, dice or a word")
-        if default := _default(at, option, scope):
-            defaults[name] = default
-        with at_key(at):
-            scope.define(in_formulas(name), option.formula_type, option.choices)
-    return defaults
-
-
-def _default(key: str, it: schema.InputSpec, scope: Scope) -> Evaluate | None:
-    """Check an input, and compile its default."""
-    if it.least > it.most:
-        raise fault(f"{key}.least", "it is above `most`")
-    if bool(it.choices) != (it.type in ("word", "words")):
-        raise fault(key, '`choices` go with the type "word" or "words", which needs them')
-    for choice in it.choices:
-        if not _GAME_NAME.fullmatch(choice) or choice == "none":
-            raise fault(f"{key}.choices", f"{choice[:40]!r} cannot be one: use small letters, digits and dashes")
-    if it.default is None:
-        return None
-    if it.required:
-        raise fault(key, "it is `required`, so it takes no `default`")
-    if it.choices:
-        chosen = [known(f"{key}.default", each.strip(), it.choices, "a choice") for each in str(it.default).split(",")]
-        return lambda frame: chosen if it.type == "words" else chosen[0]
-    if it.type != "number":
-        return formula(f"{key}.default", it.default, scope, it.formula_type)
-    if isinstance(it.default, float):
-        raise fault(f"{key}.default", 'a number is whole: an option that is not needs type = "decimal"')
-    return whole(f"{key}.default", it.default, scope)
-
-
-def _check_flags(key: str, inputs: Mapping[str, schema.InputSpec], taken: Iterable[str] = ()) -> None:
-    """Raise a fault if two inputs of one command share a spelling, or if a spelling is `taken`."""
-    own, seen = set(taken), set[str]()
-    for name, it in inputs.items():
-        for flag in (name, *it.also):
-            if well_named(f"{key}.{name}", flag) in own or flag.startswith("no-"):
-                raise fault(f"{key}.{name}", f"--{flag} clashes with an option of Wound Ledger's own: choose another")
-            if flag in seen:
-                raise fault(f"{key}.{name}", f"--{flag} is the option of another already")
-            seen.add(flag)
+    def _check_action(self, key: str, name: str, it: schema.ActionSpec) -> None:
+        note, noting = self._faults.note, self._faults.noting
+        with noting():
+            check_sentence(f"{key}.says", it.says, (*PEOPLE_AND_PLACES, "by") if name == HIT else PEOPLE_AND_PLACES)
+        with noting():
+            medical = [stat for stat, each in self._file.stats.items() if each.medic]
+            if it.medic is not None:
+                known(f"{key}.medic", it.medic, medical, "a stat with `medic = true`")
+        with noting(f"{key}.once_per_wound"):
+            if isinstance(it.once_per_wound, str):
+                self._scope(Access.SHEET).require_version_2("sharing a try")
+                sharable = [other for other, each in self._file.actions.items() if each.once_per_wound is True]
+                known(f"{key}.once_per_wound", it.once_per_wound, sharable, "an action with `once_per_wound = true`")
+        if it.own and it.medic:
+            note(f"{key}.own", "an action is either a medic's or the character's own")
+        has_argument = any(option.argument for option in it.options.values())
+        if name == HIT and (it.medic or it.own or it.once_per_wound or has_argument):
+            note(key, "a blow takes no `medic`, `own`, `once_per_wound` or `argument`")
+        if name != HIT and it.whole_body is not None:
+            note(f"{key}.whole_body", f"only `{HIT}` has it")

@@ -10,14 +10,63 @@ from ledger.model import limits, names
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _DIE = re.compile(r"d[0-9]+")
+_MOST_TOLD = 50
 
 
 class BadKey(Invalid):
-    """A fault whose message begins with its key already."""
+    """A fault whose message begins with its `key` already."""
+
+    key = ""
+
+
+class FollowsFromAnother(Invalid):
+    """A fault that is not worth telling: it uses a name whose own definition was at fault."""
+
+
+class TooLarge(Invalid):
+    """A file is past a limit, so that nothing more of it is looked at."""
 
 
 def fault(key: str, problem: str) -> BadKey:
-    return BadKey(f"{key}: {problem}" if key else problem)
+    error = BadKey(f"{key}: {problem}" if key else problem)
+    error.key = key
+    return error
+
+
+class Faults:
+    """Gathers a file's faults, so that one run can tell them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, None] = {}
+        self.unread: set[str] = set()  # the keys that could not be read, which are not blamed for anything else
+
+    def __bool__(self) -> bool:
+        return bool(self._found)
+
+    def note(self, key: str, problem: str) -> None:
+        self._add(fault(key, problem))
+
+    @contextmanager
+    def noting(self, key: str = "") -> Iterator[None]:
+        """Note any fault that the block raises, and go on after it."""
+        try:
+            with at_key(key):
+                yield
+        except FollowsFromAnother:
+            pass
+        except BadKey as error:
+            self._add(error)
+
+    def _add(self, error: BadKey) -> None:
+        if not any(f"{error.key}.".startswith((f"{it}.", f"{it}[")) for it in self.unread):
+            self._found[str(error)] = None
+
+    def raise_any(self) -> None:
+        if len(found := list(self._found)) > 1:
+            first = f", of which the first {_MOST_TOLD} are" if found[_MOST_TOLD:] else ""
+            raise Invalid("\n  ".join([f"it has {len(found):,} faults{first}:", *found[:_MOST_TOLD]]))
+        if found:
+            raise Invalid(found[0])
 
 
 @contextmanager
@@ -25,7 +74,7 @@ def at_key(key: str) -> Iterator[None]:
     """Put a key before the message of any refusal that has none yet."""
     try:
         yield
-    except BadKey:
+    except (BadKey, FollowsFromAnother, TooLarge):
         raise
     except Refused as refusal:
         raise fault(key, str(refusal)) from None

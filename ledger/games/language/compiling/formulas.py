@@ -8,28 +8,26 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from math import ceil, floor
+from math import floor
 from typing import Any
 
 from ledger.errors import Invalid
-from ledger.games.language.compiling.faults import at_key
-from ledger.games.language.compiling.scope import A_VALUE, Access, Scope, Term, Type, sheet_of, unknown
+from ledger.games.language.compiling import attributes, dice, functions
+from ledger.games.language.compiling.calls import Call, converted, total
+from ledger.games.language.compiling.faults import FollowsFromAnother
+from ledger.games.language.compiling.scope import Scope
 from ledger.games.language.compiling.syntax import parsed
-from ledger.games.language.effects import REST, SHEET, PoolName
+from ledger.games.language.compiling.terms import BLANK, LARGEST, Term, Type, bounded, check_word
 from ledger.games.language.play import Frame
-from ledger.games.language.play.frame import NO_DICE, Evaluate, Number
-from ledger.games.language.schema import Formula, in_formulas
-from ledger.model import limits, names
-from ledger.model.dice import Dice, plain_dice
-
-LARGEST = 10**9
+from ledger.games.language.play.frame import Evaluate, Number
+from ledger.games.language.schema import Formula
 
 
 def formula(key: str, text: Formula, scope: Scope, wanted: Type) -> Evaluate:
-    """Compile a formula that must give one type of value. Raises a fault that names `key`."""
-    with at_key(key):
-        return _as(wanted, parsed(text), scope)
+    """Compile a formula that must give one type of value. A fault in it is noted under `key`."""
+    with scope.glossary.faults.noting(key):
+        return _as(wanted, parsed(text, scope.file.language), replace(scope, key=key))
+    return lambda frame: BLANK[wanted]
 
 
 def whole(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
@@ -38,39 +36,33 @@ def whole(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
     return lambda frame: floor(number(frame))
 
 
-def any_formula(key: str, text: Formula, scope: Scope) -> Term:
-    with at_key(key):
-        return _value(parsed(text), scope)
+def any_formula(key: str, text: Formula, scope: Scope, *, keeps_a_roll: bool = False) -> Term:
+    """Compile a formula of any type. A fault in it is noted, and then `FollowsFromAnother` is raised."""
+    with scope.glossary.faults.noting(key):
+        return (_term if keeps_a_roll else _value)(parsed(text, scope.file.language), replace(scope, key=key))
+    raise FollowsFromAnother
+
+
+def given(key: str, text: Formula, scope: Scope, wanted: Type) -> Term:
+    """Compile a value for a routine to take or a state to carry. Here a plain number can stand for dice."""
+    with scope.glossary.faults.noting(key):
+        node, scope = parsed(text, scope.file.language), replace(scope, key=key)
+        if wanted == "dice":
+            return Term(dice.or_a_number(_dice_or_other(node, scope), node, scope), wanted)
+        term = _term(node, scope)
+        return term if term.type == wanted else Term(converted(term, wanted, node, scope), wanted)
+    return Term(lambda frame: BLANK[wanted], wanted)
 
 
 def _value(node: ast.expr, scope: Scope) -> Term:
     """Compile a node of any type, except that a roll becomes a number: its total."""
     term = _term(node, scope)
-    return Term(_total(term, scope), "number") if term.type == "roll" else term
+    return Term(total(term, scope), "number") if term.type == "roll" else term
 
 
 def _as(wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
-    return _converted(_term(node, scope), wanted, node, scope)
-
-
-def _converted(term: Term, wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
-    if wanted == "number" and term.type in ("roll", "dice"):
-        return _total(term, scope)
-    if term.type != wanted:
-        advice = ": compare it, as in hp > 0" if (wanted, term.type) == ("flag", "number") else ""
-        raise Invalid(f"`{ast.unparse(node):.80}` is {A_VALUE[term.type]}, where {A_VALUE[wanted]} is needed{advice}")
-    return term.evaluate
-
-
-def _total(term: Term, scope: Scope) -> Evaluate:
-    """Return the total of a roll that has been made, or of dice, which are then rolled."""
-    value = term.evaluate
-    if term.type == "roll":
-        scope.found.reads_total.add(term.name)
-        return lambda frame: value(frame).total
-    scope.require(Access.STEPS, "a throw of the dice")
-    scope.found.throws_dice = True
-    return lambda frame: frame.throw(frame, value(frame)).total
+    term = _dice_or_other(node, scope) if wanted == "dice" and not scope.is_version_1 else _term(node, scope)
+    return converted(term, wanted, node, scope)
 
 
 def _term(node: ast.expr, scope: Scope) -> Term:
@@ -79,9 +71,9 @@ def _term(node: ast.expr, scope: Scope) -> Term:
         case ast.Constant(value):
             return _constant(value)
         case ast.Name(name):
-            return _derived(name, scope) if name in scope.glossary.derived else scope.named(None, name)
-        case ast.Attribute(owner, name):
-            return _attribute(owner, name, scope)
+            return _term(*_derived(name, scope)) if name in scope.glossary.derived else scope.named(None, name)
+        case ast.Attribute():
+            return attributes.attribute(node, scope, _term)
         case ast.UnaryOp(ast.Not(), operand):
             holds = _as("flag", operand, scope.signed(-1))
             return Term(lambda frame: not holds(frame), "flag")
@@ -90,26 +82,54 @@ def _term(node: ast.expr, scope: Scope) -> Term:
             number = _as("number", operand, scope.signed(by))
             return Term(lambda frame: by * number(frame), "number")
         case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
-            work, signs = _ARITHMETIC[type(op)], _signs(left, op, right)
+            signs = _signs(left, op, right)
             first, second = _as("number", left, scope.signed(signs[0])), _as("number", right, scope.signed(signs[1]))
-            return Term(lambda frame: _bounded(work(first(frame), second(frame))), "number")
+            return _arithmetic(first, op, second)
         case ast.BoolOp(op, values):
             return Term(_joined([_as("flag", each, scope) for each in values], either=isinstance(op, ast.Or)), "flag")
-        case ast.Compare(left, ops, others):
-            pairs = zip([left, *others], ops, others, strict=False)
-            return Term(_joined([_comparison(*pair, scope) for pair in pairs], either=False), "flag")
+        case ast.Compare():
+            return Term(_comparisons(node, scope), "flag")
         case ast.IfExp(test, body, orelse):
             holds, yes = _as("flag", test, scope.signed(0)), _value(body, scope)
-            no = _as(yes.type, orelse, scope)
-            return Term(lambda frame: yes.evaluate(frame) if holds(frame) else no(frame), yes.type)
-        case ast.Call(ast.Name(name), arguments, keywords):
-            if name not in _FUNCTIONS:
-                raise Invalid(f"{name[:80]!r} is not a function{names.hint(name[:80], _FUNCTIONS)}")
-            function, least, most = _FUNCTIONS[name]
-            if not least <= len(arguments) <= most or (keywords and name != "pick"):
-                raise Invalid(f"{name}(...) takes {least if least == most else f'{least} or more'} in its brackets")
-            return function(node, scope)
+            if yes.type == "dice" and not scope.is_version_1:
+                return _choice(holds, yes.evaluate, _dice_or_number(orelse, scope), yes.type)
+            return _choice(holds, yes.evaluate, _as(yes.type, orelse, scope), yes.type)
+        case ast.Call(ast.Name(name)):
+            return functions.called(name, Call(node, scope, _term, _as))
     raise Invalid(f"`{ast.unparse(node):.80}` is not something that a formula can do")
+
+
+def _dice_or_number(node: ast.expr, scope: Scope) -> Evaluate:
+    return dice.or_a_number(_dice_or_other(node, scope), node, scope)
+
+
+def _dice_or_other(node: ast.expr, scope: Scope) -> Term:
+    """Compile a node where dice are wanted. There, a sum with dice in it is still dice, and is not rolled."""
+    inner = scope.deeper().signed(0)
+    match node:
+        case ast.Name(name) if name in scope.glossary.derived:
+            return _dice_or_other(*_derived(name, inner))
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() as op, right):
+            sides = _dice_or_other(left, inner), _dice_or_other(right, inner)
+            if any(it.type == "dice" for it in sides):
+                return dice.joined(node, *sides, inner)
+            return _arithmetic(
+                converted(sides[0], "number", left, inner), op, converted(sides[1], "number", right, inner)
+            )
+        case ast.IfExp(test, body, orelse):
+            holds, yes, no = _as("flag", test, inner), _dice_or_other(body, inner), _dice_or_other(orelse, inner)
+            if "dice" in (yes.type, no.type):
+                return _choice(holds, dice.or_a_number(yes, body, inner), dice.or_a_number(no, orelse, inner), "dice")
+    return _term(node, scope)
+
+
+def _choice(holds: Evaluate, yes: Evaluate, no: Evaluate, kind: Type) -> Term:
+    return Term(lambda frame: yes(frame) if holds(frame) else no(frame), kind)
+
+
+def _arithmetic(first: Evaluate, op: ast.operator, second: Evaluate) -> Term:
+    work = _ARITHMETIC[type(op)]
+    return Term(lambda frame: bounded(work(first(frame), second(frame))), "number")
 
 
 def _signs(left: ast.expr, op: ast.operator | ast.cmpop, right: ast.expr) -> tuple[int, int]:
@@ -131,68 +151,19 @@ def _constant(value: object) -> Term:
         return Term(lambda frame: value, "flag" if isinstance(value, bool) else "word")
     if not isinstance(value, int | float) or not abs(value) <= LARGEST:
         raise Invalid(f"a number in a formula runs up to {LARGEST:,}")
-    exact = _bounded(Fraction(str(value)))
+    exact = bounded(Fraction(str(value)))
     return Term(lambda frame: exact, "number")
 
 
-def _derived(name: str, scope: Scope) -> Term:
+def _derived(name: str, scope: Scope) -> tuple[ast.expr, Scope]:
+    """Return a derived value's formula, and the scope in which to compile it for this use."""
     above = list(scope.glossary.derived)
     if scope.derived_before and above.index(name) >= above.index(scope.derived_before):
         raise Invalid(f"{name} is derived further down: a derived value can use only those above it")
+    if name in scope.glossary.at_fault:
+        raise FollowsFromAnother
     text = scope.file.derived[scope.glossary.derived[name]]
-    return _term(parsed(text), replace(scope, derived_before=name, variables={}))
-
-
-def _attribute(owner: ast.expr, name: str, scope: Scope) -> Term:
-    match owner:
-        case ast.Name("here" | "sheet" | "medic" as whose):
-            return scope.named(whose, name)
-        case ast.Name("penalties"):
-            return _penalty(name, scope)
-        case ast.Name(pool) if name == "max" and (found := scope.pool(None, pool)):
-            return _max_of(found, scope)
-        case ast.Attribute(ast.Name(whose), pool) if name == "max" and (found := scope.pool(whose, pool)):
-            return _max_of(found, scope)
-    term = _term(owner, scope)
-    value, label = term.evaluate, ast.unparse(owner)
-    if term.type == "dice" and name in ("count", "sides"):
-        return Term(
-            lambda frame: (len if name == "count" else lambda it: it[0].sides if it else 0)(value(frame).sets[0].dice),
-            "number",
-        )
-    if term.type == "roll" and name in ("natural", "level", "target"):
-        scope.found.reads_total.update([term.name] if name == "natural" else [])
-        return Term(lambda frame: getattr(value(frame), name), "number")
-    levels = {in_formulas(each): each for each in term.choices} if term.type == "roll" else {}
-    if name in levels:
-        return Term(lambda frame: value(frame).result == levels[name], "flag")
-    parts = {"dice": ["count", "sides"], "roll": [*levels, "natural", "level", "target"], "number": ["max"]}
-    raise unknown(f"{label}.{name}", [f"{label}.{it}" for it in parts.get(term.type, []) if it != name] or [label])
-
-
-def _max_of(pool: PoolName, scope: Scope) -> Term:
-    def most(frame: Frame) -> int:
-        capacity = frame.who.sheet.capacity(frame.here if pool.local else None, pool.name)
-        return (capacity and capacity.max) or 0
-
-    scope.read(SHEET)
-    return Term(most, "number")
-
-
-def _penalty(name: str, scope: Scope) -> Term:
-    if scope.access < Access.STEPS and not scope.in_an_example:
-        raise Invalid("penalties can be read only in steps, since a state that read them could depend on itself")
-    summed = scope.glossary.book.penalties
-    scope.signed(0).read(*(state for state, it in scope.file.every_state.items() if it.penalties))
-    if (found := scope.glossary.penalties.get(name)) is None:
-        raise unknown(f"penalties.{name}", [f"penalties.{each}" for each in scope.glossary.penalties])
-    return Term(lambda frame: summed(frame.who, frame.rules, frame.now).get(found, 0), "number")
-
-
-def _bounded(number: Number) -> Number:
-    if type(number) is Fraction:
-        number = number.numerator if number.denominator == 1 else number.limit_denominator(LARGEST)
-    return number if -LARGEST <= number <= LARGEST else LARGEST if number > 0 else -LARGEST
+    return parsed(text, scope.file.language), replace(scope, derived_before=name, variables={})
 
 
 def _joined(parts: list[Evaluate], *, either: bool) -> Evaluate:
@@ -207,6 +178,26 @@ def _joined(parts: list[Evaluate], *, either: bool) -> Evaluate:
     return holds if len(parts) > 1 else parts[0]
 
 
+def _comparisons(node: ast.Compare, scope: Scope) -> Evaluate:
+    """Compile one comparison, or a chain such as `2 <= 1d6 <= 5`."""
+    pairs = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
+    throws = scope.found.throws
+    chain = _joined([_comparison(*pair, scope) for pair in pairs], either=False)
+    if len(node.ops) == 1 or scope.found.throws == throws or not all(type(op) in _COMPARISONS for op in node.ops):
+        return chain
+    if scope.is_version_1:
+        scope.remark("dice in the middle of two comparisons are rolled twice: with `language = 2` they are rolled once")
+        return chain
+    first, *others = (_as("number", each, scope.signed(0)) for each in (node.left, *node.comparators))
+    compares = [_COMPARISONS[type(op)] for op in node.ops]
+
+    def holds(frame: Frame) -> bool:
+        last = first(frame)
+        return all(compare(last, last := number(frame)) for compare, number in zip(compares, others, strict=True))
+
+    return holds
+
+
 def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) -> Evaluate:
     scope, right_scope = (scope.signed(it) for it in _signs(left, op, right))
     if isinstance(op, ast.In | ast.NotIn):
@@ -214,111 +205,16 @@ def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) ->
         if isinstance(right, ast.Tuple):
             listed = [_comparison(left, ast.Eq(), each, scope) for each in right.elts]
             return lambda frame: any(each(frame) for each in listed) == wanted
-        _check_word(left, _term(right, scope))
+        check_word(getattr(left, "value", None), _term(right, scope).choices)
         words = _as("words", right, scope)
         return lambda frame: (word(frame) in words(frame)) == wanted
     if (compare := _COMPARISONS.get(type(op))) is None:
         raise Invalid("compare with ==, !=, <, <=, >, >= or in")
     term = _term(left, scope)
     kind = term.type if isinstance(op, ast.Eq | ast.NotEq) and term.type in ("word", "flag") else "number"
-    _check_word(right, term)
-    first, second = _converted(term, kind, left, scope), _as(kind, right, right_scope)
+    check_word(getattr(right, "value", None), term.choices)
+    first, second = converted(term, kind, left, scope), _as(kind, right, right_scope)
     return lambda frame: compare(first(frame), second(frame))
-
-
-def _check_word(node: ast.expr, other: Term) -> None:
-    """Catch a misspelled word, which would silently never match."""
-    word = node.value if isinstance(node, ast.Constant) else None
-    if isinstance(word, str) and other.choices and word not in other.choices:
-        raise Invalid(f"{word[:80]!r} is not one of its choices{names.hint(word[:80], other.choices)}")
-
-
-def _of_numbers(work: Callable[..., Number], call: ast.Call, scope: Scope, sign: int = 1) -> Term:
-    parts = [_as("number", each, scope.signed(sign)) for each in call.args]
-    return Term(lambda frame: work(*[part(frame) for part in parts]), "number")
-
-
-def _over_locations(work: Callable[[list[Any]], Any], call: ast.Call, scope: Scope, takes: Type, gives: Type) -> Term:
-    if scope.looping:
-        raise Invalid("any, all, count and sum cannot be used within one another")
-    part = _as(takes, call.args[0], replace(scope, here=True, looping=True, access=min(scope.access, Access.STATE)))
-
-    def evaluate(frame: Frame) -> Any:
-        here, found = frame.here, []
-        for location in frame.who.sheet.body:
-            frame.here = location
-            found.append(part(frame))
-        frame.here = here
-        return work(found)
-
-    return Term(evaluate, gives)
-
-
-def _at(call: ast.Call, scope: Scope) -> Term:
-    scope.require_here("at(...)")
-    words = set()
-    for each in call.args:
-        if not (isinstance(each, ast.Constant) and isinstance(each.value, str)):
-            raise Invalid("at(...) takes words in single quotes, as in at('head', 'arm')")
-        _check_word(each, Term(str, "word", scope.glossary.words_of_at))
-        words.add(each.value)
-
-    def holds(frame: Frame) -> bool:
-        here = frame.here or ""
-        return not words.isdisjoint((here, frame.who.sheet.body.get(here), *here.split("-")))
-
-    return Term(holds, "flag")
-
-
-def _has(call: ast.Call, scope: Scope) -> Term:
-    owner, _, name = ast.unparse(call.args[0]).rpartition(".")
-    if not owner and name in scope.variables:
-        return Term(lambda frame: name in frame.values, "flag")
-    if name not in scope.glossary.stats or owner not in ("", "sheet", "medic"):
-        raise unknown(name, [*scope.glossary.stats, *scope.variables])
-    stat = scope.glossary.stats[name]
-    scope.read(SHEET)
-    return Term(lambda frame: stat in sheet_of(frame, owner == "medic").stats, "flag")
-
-
-def _dice(call: ast.Call, scope: Scope) -> Term:
-    count, sides = (_as("number", each, scope.signed(0)) for each in call.args)
-
-    def dice(frame: Frame) -> Dice:
-        number, faces = min(floor(count(frame)), limits.DICE), floor(sides(frame))
-        faces = min(faces, limits.NUMBER // max(1, number))
-        return plain_dice(number, faces) if number > 0 and faces > 0 else NO_DICE
-
-    return Term(dice, "dice")
-
-
-def _faces(call: ast.Call, scope: Scope) -> Term:
-    term, face = _term(call.args[0], scope), _as("number", call.args[1], scope)
-    if term.type != "roll":
-        raise Invalid("faces(...) takes a roll and a number, as in faces(damage, 6)")
-    scope.found.reads_faces.add(term.name)
-    return Term(lambda frame: term.evaluate(frame).faces.count(face(frame)), "number")
-
-
-def _pick(call: ast.Call, scope: Scope) -> Term:
-    word, rows = _term(call.args[0], scope), {}
-    _converted(word, "word", call.args[0], scope)  # refuses any other type
-    for row in call.keywords:
-        name = (row.arg or "").replace("_", "-")
-        if name != "other":
-            _check_word(ast.Constant(name), word)
-        rows[name] = _as("number", row.value, scope)
-    if "other" not in rows:
-        raise Invalid("pick(...) needs a number for all else, as in pick(type, cutting=1.5, other=1)")
-    return Term(lambda frame: rows.get(word.evaluate(frame), rows["other"])(frame), "number")
-
-
-def _rested(call: ast.Call, scope: Scope) -> Term:
-    scope.require(Access.STATE, "rested(...)")
-    length = _as("number", call.args[0], replace(scope, access=Access.SHEET, here=False, medic=False, variables={}))
-    scope.glossary.book.rest_marks.append(length)
-    scope.read(REST)
-    return Term(lambda frame: frame.who.rest.at(frame.now) >= length(frame), "flag")
 
 
 _ARITHMETIC: dict[type, Callable[[Number, Number], Number]] = {
@@ -336,23 +232,4 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-}
-_MANY = limits.FORMULA_LENGTH
-# For each function: how a call is compiled, and the fewest and the most arguments that it takes.
-_FUNCTIONS: dict[str, tuple[Callable[[ast.Call, Scope], Term], int, int]] = {
-    "up": (partial(_of_numbers, ceil), 1, 1),
-    "down": (partial(_of_numbers, floor), 1, 1),
-    "abs": (partial(_of_numbers, abs, sign=0), 1, 1),
-    "min": (partial(_of_numbers, min), 2, _MANY),
-    "max": (partial(_of_numbers, max), 2, _MANY),
-    "any": (partial(_over_locations, any, takes="flag", gives="flag"), 1, 1),
-    "all": (partial(_over_locations, all, takes="flag", gives="flag"), 1, 1),
-    "count": (partial(_over_locations, sum, takes="flag", gives="number"), 1, 1),
-    "sum": (partial(_over_locations, lambda found: _bounded(sum(found)), takes="number", gives="number"), 1, 1),
-    "at": (_at, 1, _MANY),
-    "has": (_has, 1, 1),
-    "dice": (_dice, 2, 2),
-    "faces": (_faces, 2, 2),
-    "pick": (_pick, 1, 1),
-    "rested": (_rested, 1, 1),
 }

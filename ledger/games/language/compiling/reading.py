@@ -8,14 +8,15 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 from msgspec import Struct, structs
 
-from ledger.games.language.compiling.faults import at_key, fault, known
-from ledger.games.language.schema import LANGUAGE, Definition
+from ledger.games.language.compiling.faults import Faults, TooLarge, at_key, fault, known
+from ledger.games.language.schema import LANGUAGE, SINCE_VERSION_2, Definition, StepSpec
 from ledger.model import limits, names
 
 _KINDS_IN_WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
 
 
-def read_definition(text: str) -> Definition:
+def read_toml(text: str) -> dict[str, Any]:
+    """Parse a game's text, and check that this release reads its version of the language."""
     if len(text) > limits.GAME_LENGTH:
         raise fault("", f"a game's file can have {limits.GAME_LENGTH:,} characters at the most")
     try:
@@ -26,45 +27,88 @@ def read_definition(text: str) -> Definition:
         raise fault("", "it is nested too deeply") from None
     if type(document.get("language")) is not int:
         raise fault("", f"a game's file begins with `language = {LANGUAGE}`, with no quotes")
-    if document["language"] != LANGUAGE:
-        raise fault("language", f"this release reads version {LANGUAGE} only: upgrade Wound Ledger for a later one")
-    return _with_lists(_converted(document, Definition, "", 0))
+    if not 1 <= document["language"] <= LANGUAGE:
+        raise fault("language", f"this release reads versions 1 to {LANGUAGE}: upgrade Wound Ledger for a later one")
+    return document
 
 
-def _with_lists(it: Definition) -> Definition:
+def read_definition(text: str, faults: Faults) -> Definition:
+    """Read as much as can be read. What cannot is noted in `faults`, and is left out or left blank."""
+    document = read_toml(text)
+    definition: Definition = _Reader(document["language"], faults).value(document, Definition, "", 0)
+    return _with_lists(definition, faults)
+
+
+def _with_lists(it: Definition, faults: Faults) -> Definition:
     """Replace each `choices` that names one of the `lists` with that list."""
     tables: dict[str, dict[str, Any]] = {f"actions.{name}.options": each.options for name, each in it.actions.items()}
     for key, inputs in ({"stats": it.stats} | tables).items():
         for name, each in inputs.items():
             if isinstance(each.choices, str):
-                listed = known(f"{key}.{name}.choices", each.choices, it.lists, "one of the `lists`")
-                inputs[name] = structs.replace(each, choices=it.lists[listed])
+                with faults.noting():
+                    known(f"{key}.{name}.choices", each.choices, it.lists, "one of the `lists`")
+                faults.unread.update([] if each.choices in it.lists else [f"{key}.{name}"])
+                inputs[name] = structs.replace(each, choices=it.lists.get(each.choices, []))
     return it
 
 
-def _converted(value: Any, kind: Any, key: str, depth: int) -> Any:
-    if depth > limits.NESTING:
-        raise fault(key, "it is nested too deeply")
-    if isinstance(value, str) and kind == list[str] | str:  # `choices` may be the name of a list
-        kind = str
-    kind, container = _shape(kind)
-    if container is None:
-        return _plain(value, kind, key)
-    if not isinstance(value, list | dict) or isinstance(value, list) != (container is list):
-        raise fault(key, "give a list, in [ ]" if container is list else "give a table of keys, as in { key = value }")
-    if len(value) > limits.GAME_NAMES:
-        raise fault(key, f"it can have {limits.GAME_NAMES} items at the most")
-    if isinstance(value, list):
-        return [_converted(it, get_args(kind)[0], f"{key}[{n}]", depth + 1) for n, it in enumerate(value, 1)]
-    if container is dict:
-        return {name: _converted(it, get_args(kind)[1], _within(key, name), depth + 1) for name, it in value.items()}
-    fields, given = _fields(kind), {}
-    for name, it in value.items():
-        field = fields[known(_within(key, name), name, fields, "a key here")]
-        given[field.name] = _converted(it, field.type, _within(key, name), depth + 1)
-    if missing := [name for name, field in fields.items() if field.required and name not in value]:
-        raise fault(key, f"it needs {names.listing([f'`{name}`' for name in missing])}")
-    return kind(**given)
+class _Reader:
+    def __init__(self, language: int, faults: Faults) -> None:
+        self._language, self._faults = language, faults
+
+    def value(self, value: Any, kind: Any, key: str, depth: int) -> Any:
+        """Return a value as its `kind` has it or, if it is at fault, a blank one."""
+        if depth > limits.NESTING:
+            raise TooLarge(f"{key}: it is nested too deeply")
+        kind, container = _shape(kind, value.__class__)
+        with self._faults.noting():
+            return self._container(value, kind, container, key, depth + 1) if container else _plain(value, kind, key)
+        self._faults.unread.add(key)
+        return _blank(kind)
+
+    def _container(self, value: Any, kind: Any, container: type, key: str, depth: int) -> Any:
+        if not isinstance(value, list | dict) or isinstance(value, list) != (container is list):
+            wanted = "a list, in [ ]" if container is list else "a table of keys, as in { key = value }"
+            raise fault(key, f"give {wanted}")
+        if len(value) > limits.GAME_NAMES:
+            raise fault(key, f"it can have {limits.GAME_NAMES} items at the most")
+        if isinstance(value, list):
+            return [self.value(it, get_args(kind)[0], f"{key}[{n}]", depth) for n, it in enumerate(value, 1)]
+        if container is dict:
+            return {name: self.value(it, get_args(kind)[1], _within(key, name), depth) for name, it in value.items()}
+        return self._struct(value, kind, key, depth)
+
+    def _struct(self, table: dict[str, Any], kind: Any, key: str, depth: int) -> Any:
+        fields, given, has_strays = _fields(kind), {}, False
+        for name, it in table.items():
+            with self._faults.noting():
+                known(_within(key, name), name, fields, "a key here")
+                if self._language < 2 and name in SINCE_VERSION_2.get(kind, ()):
+                    raise fault(_within(key, name), "this key needs `language = 2` at the top of the file")
+            # A misspelled key is read as the nearest one, so that all that depends on it can still be checked.
+            if meant := name if name in fields else next(iter(names.nearest(name[:80], fields.keys() - table)), None):
+                given[fields[meant].name] = self.value(it, fields[meant].type, _within(key, name), depth)
+            has_strays = has_strays or name not in fields
+        missing = {name: it for name, it in fields.items() if it.required and it.name not in given}
+        if missing:
+            self._faults.note(key, f"it needs {names.listing([f'`{name}`' for name in missing])}")
+        self._faults.unread.update(_within(key, name) for name in missing)
+        self._faults.unread.update([key] if has_strays and kind is StepSpec else [])
+        return kind(**given, **{it.name: _blank(it.type) for it in missing.values()})
+
+
+def _blank(kind: Any) -> Any:
+    """Return something to stand in for a value that could not be read."""
+    kind, container = _shape(kind, None)
+    if container is Struct:
+        return kind(**{it.name: _blank(it.type) for it in _fields(kind).values() if it.required})
+    if container:
+        return container()
+    while parts := get_args(kind):
+        if get_origin(kind) is Literal:
+            return parts[0]
+        kind = parts[0]
+    return kind()
 
 
 def _within(key: str, name: str) -> str:
@@ -96,10 +140,15 @@ def _wanted(kind: Any) -> str:
 
 
 @cache
-def _shape(kind: Any) -> tuple[Any, type | None]:
-    """Return the type to read, which of `list[...] | None` is the list, and its container: list, dict or `Struct`."""
-    if get_origin(kind) in (Union, UnionType) and get_origin(first := get_args(kind)[0]) is list:
-        kind = first
+def _shape(kind: Any, given: Any) -> tuple[Any, type | None]:
+    """Return the type to read, and its container: list, dict, `Struct` or None. Of a union, the part that fits."""
+    if get_origin(kind) in (Union, UnionType):
+        shapes = [_shape(part, given) for part in get_args(kind) if part is not NoneType]
+        fitting = (list,) if given is list else (dict, Struct) if given is dict else ()
+        if found := next((it for it in shapes if it[1] in fitting), None):
+            return found
+        plain = tuple(part for part, container in shapes if not container)
+        return (Union[plain], None) if plain else shapes[0]  # noqa: UP007
     if get_origin(kind) in (list, dict):
         return kind, get_origin(kind)
     return kind, Struct if isinstance(kind, type) and issubclass(kind, Struct) else None

@@ -1,32 +1,24 @@
 """What each name in a formula means, and where in the file it may be used."""
 
+import ast
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, get_args
 
 from ledger.errors import Invalid
 from ledger.games.language import schema
+from ledger.games.language.compiling.faults import Faults, FollowsFromAnother, TooLarge
+from ledger.games.language.compiling.terms import A_VALUE, BLANK, STORED_AS, Term, Type, type_of, unknown
 from ledger.games.language.effects import NOTHING, SHEET, Effects, PoolName, can, opposite, union
 from ledger.games.language.play import Book, Frame, house_rules
-from ledger.games.language.play.frame import NO_DICE, Evaluate, Thrown
+from ledger.games.language.play.book import Remark
+from ledger.games.language.play.frame import Evaluate, as_read
 from ledger.games.language.play.state import Sheet
 from ledger.games.language.schema import in_formulas
-from ledger.model import limits, names
+from ledger.model import limits
 from ledger.model.bodies import KNOWN_LOCATIONS, Kind
 from ledger.model.notation import parse_dice
-
-Type: TypeAlias = Literal["number", "flag", "dice", "word", "words", "roll"]
-BLANK: dict[Type, Any] = {"number": 0, "flag": False, "dice": NO_DICE, "word": "", "words": (), "roll": Thrown()}
-
-
-class Term(NamedTuple):
-    """A compiled formula, or a part of one."""
-
-    evaluate: Evaluate
-    type: Type
-    choices: Collection[str] = ()  # the words that it can be or, for a roll, the levels of its check
-    name: str = ""  # for a variable, such as a roll
 
 
 class Access(IntEnum):
@@ -44,22 +36,25 @@ def _by_spelling(listed: Iterable[str]) -> dict[str, str]:
 class Glossary:
     """The names that a file defines. Each dict leads from a formula's spelling to the file's, which has dashes."""
 
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, faults: Faults) -> None:
         file, local = book.definition, book.definition.location
-        self.book = book
+        self.book, self.faults = book, faults
         self.stats, self.derived = _by_spelling(file.stats), _by_spelling(file.derived)
         self.pools, self.local_pools = _by_spelling(file.pools), _by_spelling(local.pools)
         self.states, self.local_states = _by_spelling(file.states), _by_spelling(local.levels | local.states)
-        self.local_names = [f"here.{name}" for name in (*self.local_pools, *self.local_states)]
+        self.memory, self.local_memory = _by_spelling(file.memory), _by_spelling(local.memory)
+        self.lookups = _by_spelling(file.lookups)
+        self.local_names = [f"here.{name}" for name in (*self.local_pools, *self.local_states, *self.local_memory)]
         self.penalties = _by_spelling(name for state in file.every_state.values() for name in state.penalties)
         places = [*KNOWN_LOCATIONS, *(name for body in file.bodies.values() for name in body.locations)]
         self.words_of_at = sorted({*get_args(Kind), *places, *(word for name in places for word in name.split("-"))})
         self.terms = 0  # how many have been compiled so far
+        self.at_fault: set[str] = set()  # the names whose definitions have a fault, so that their uses are not blamed
 
     def count_term(self) -> None:
         self.terms += 1
         if self.terms > limits.GAME_TERMS:
-            raise Invalid(f"a game can have {limits.GAME_TERMS:,} terms and steps, counting each use of a named one")
+            raise TooLarge(f"a game can have {limits.GAME_TERMS:,} terms and steps, counting each use of a named one")
 
 
 @dataclass
@@ -71,7 +66,8 @@ class Findings:
     rolls: dict[str, str] = field(default_factory=dict)  # for each named roll, what a sentence calls it
     reads_total: set[str] = field(default_factory=set)  # the rolls whose number is read, and not just their level
     reads_faces: set[str] = field(default_factory=set)  # the rolls whose single dice are read, by `faces(...)`
-    throws_dice: bool = False  # whether a formula rolls dice itself, as `1d6 + 2` does
+    throws: int = 0  # how often a formula rolls dice itself, as `1d6 + 2` does
+    thrown: set[str] = field(default_factory=set)  # the variables whose dice are rolled in that way
 
 
 @dataclass
@@ -84,6 +80,10 @@ class Scope:
     medic: bool = False  # whether there is a medic
     looping: bool = False  # within any(...), all(...), count(...) or sum(...)
     in_an_example: bool = False
+    in_an_action: bool = False  # within an action's steps, which alone can ask how old a state is
+    in_hand: frozenset[str] = frozenset()  # the states of which one instance is meant here
+    within: tuple[tuple[str, str], ...] = ()  # the routines and tables whose steps are being compiled
+    key: str = ""  # that of the formula being compiled
     depth: int = 0
     derived_before: str | None = None  # the derived value being compiled, which may use only those above it
     variables: dict[str, Term] = field(default_factory=dict)
@@ -93,6 +93,17 @@ class Scope:
     @property
     def file(self) -> schema.Definition:
         return self.glossary.book.definition
+
+    @property
+    def is_version_1(self) -> bool:
+        return self.file.language == 1
+
+    def require_version_2(self, what: str) -> None:
+        if self.is_version_1:
+            raise Invalid(f"{what} needs `language = 2` at the top of the file")
+
+    def remark(self, text: str, *, is_a_fault: bool = False) -> None:
+        self.glossary.book.remarks.append(Remark(self.key, text, is_a_fault))
 
     def signed(self, sign: int) -> "Scope":
         """Return the scope of an operand, given how the current term moves as that operand grows."""
@@ -110,21 +121,29 @@ class Scope:
             raise Invalid("it is nested too deeply")
         return replace(self, depth=self.depth + 1, **changes)
 
-    def define(self, name: str, type: Type, choices: Collection[str] = ()) -> None:
-        """Define a variable, or define it again with the same type. It reads as `BLANK` until a step has set it."""
+    def define(self, name: str, type: Type, choices: Collection[str] = (), stands_for: str = "") -> None:
+        """Define a variable, or define it again with the same type. It reads as `BLANK` until a step has set it.
+
+        One that `stands_for` a roll of another name counts as that roll in the findings.
+        """
         earlier = self.variables.get(name)
-        if not earlier and name in self.taken():
-            raise Invalid(f"{name!r} is the name of something else already")
+        if not earlier and (what := self.taken().get(name)):
+            raise Invalid(f"{name!r} is {what} already: choose another name")
         if earlier and earlier.type != type:
             raise Invalid(f"{name!r} is {A_VALUE[earlier.type]} elsewhere, and here {A_VALUE[type]}")
         blank, before = BLANK[type], earlier.choices if earlier else choices
         # A word with no choices can be any word, so choices are kept only if both definitions have some.
         either = [*before, *choices] if (before and choices) or type == "roll" else ()
-        self.variables[name] = Term(lambda frame: frame.values.get(name, blank), type, either, name)
+        self.variables[name] = Term(lambda frame: frame.values.get(name, blank), type, either, stands_for or name)
 
-    def taken(self) -> list[str]:
+    def taken(self) -> dict[str, str]:
+        """Return each name that a formula can read here, with what it is in words."""
         it = self.glossary
-        return [*self.variables, *it.pools, *it.states, *it.stats, *it.derived, *it.book.usual_rules.own, *BUILT_IN]
+        kinds: dict[str, Iterable[str]] = {
+            "a variable": self.variables, "a stat": it.stats, "a pool": it.pools, "a state": it.states,
+            "a derived value": it.derived, "a setting": it.book.usual_rules.own, "a part of the memory": it.memory,
+        }  # fmt: skip
+        return {name: what for what, listed in kinds.items() for name in listed} | BUILT_IN
 
     def require(self, access: Access, name: str) -> None:
         if self.access < access:
@@ -144,6 +163,28 @@ class Scope:
             self.require_here(f"here.{name}")
         return PoolName(pools[name], owner is not None)
 
+    def memory(self, owner: str | None, name: str) -> PoolName | None:
+        """Return the part of the memory that a name means, or None."""
+        found = {None: self.glossary.memory, "here": self.glossary.local_memory}.get(owner, {}).get(name)
+        if found and owner:
+            self.require_here(f"here.{name}")
+        return PoolName(found, owner is not None) if found else None
+
+    def state(self, node: ast.expr) -> tuple[str, bool] | None:
+        """Return the state or level that a node such as `here.torn` names, and whether it is a location's."""
+        match node:
+            case ast.Name(name) if name in self.glossary.states and name not in self.variables:
+                return self.glossary.states[name], False
+            case ast.Attribute(ast.Name("here"), name) if name in self.glossary.local_states:
+                return self.glossary.local_states[name], True
+        return None
+
+    def require_one(self, state: str, what: str) -> None:
+        """Refuse to read or change a state that is held several times, unless one instance is meant here."""
+        if self.file.every_state[state].several and state not in self.in_hand:
+            ways = "any(...), count(...), sum(...), most(...), `each` or `first`"
+            raise Invalid(f"{state} can be held several times, so {what} needs one of {ways} around it")
+
     def named(self, owner: str | None, name: str) -> Term:
         """Compile `name` or `owner.name`, unless it is a derived value."""
         it = self.glossary
@@ -156,6 +197,8 @@ class Scope:
             self.require(Access.STATE, f"the pool {name}{advice}")
             self.read(pool)
             return Term(lambda frame: frame.who.pool(frame.here if owner else None, pool.name), "number")
+        if memory := self.memory(owner, name):
+            return self._remembered(memory)
         if owner == "here":
             return self._of_the_location(name)
         if owner == "medic" and not self.medic:
@@ -165,7 +208,7 @@ class Scope:
         if owner is not None:
             raise unknown(f"{owner}.{name}", [f"{each}.{stat}" for each in ("sheet", "medic") for stat in it.stats])
         if state := it.states.get(name):
-            return self._flag(name, lambda frame: frame.who.held(None, state) is not None, state)
+            return self._is_held(name, state, local=False)
         if setting := it.book.usual_rules.own.get(name):
             return _setting(name, setting)
         if name in _FLAGS:
@@ -174,7 +217,25 @@ class Scope:
         if name in _CONSTANTS:
             self.read(SHEET)
             return _CONSTANTS[name]
+        if name == "here" and not self.is_version_1:
+            self.require_here(name)
+            return Term(lambda frame: frame.here or "", "word", it.words_of_at, name)
+        if name in it.at_fault:
+            raise FollowsFromAnother
         raise unknown(name, [*self.taken(), *it.local_names])
+
+    def _remembered(self, memory: PoolName) -> Term:
+        self.require(Access.STATE, memory.name)
+        self.read(memory)
+        (name, local), kind = memory, memory_spec(self.file, memory).type
+        return Term(lambda frame: as_read(kind, frame.who.recall(frame.here if local else None, name)), type_of(kind))
+
+    def _is_held(self, name: str, state: str, *, local: bool) -> Term:
+        if self.file.every_state[state].several:
+            return self._flag(
+                name, lambda frame: bool(frame.who.instances(frame.here if local else None, state)), state
+            )
+        return self._flag(name, lambda frame: frame.who.held(frame.here if local else None, state) is not None, state)
 
     def _flag(self, name: str, holds: Evaluate, *states: str) -> Term:
         self.require(Access.STATE, name)
@@ -187,7 +248,7 @@ class Scope:
             raise unknown(f"here.{name}", self.glossary.local_names)
         if state == next(iter(self.file.location.levels), None):  # the unhurt level is never stored
             return self._flag(name, lambda frame: frame.here not in frame.who.levels, state)
-        return self._flag(name, lambda frame: frame.who.held(frame.here, state) is not None, state)
+        return self._is_held(name, state, local=True)
 
     def _stat(self, name: str, *, of_medic: bool) -> Term:
         self.read(SHEET)
@@ -202,16 +263,17 @@ class Scope:
             self.require_here(in_formulas(name))
             return Term(lambda frame: it.get(frame.here, 0) if isinstance(it := given(frame), dict) else 0, "number")
         if stat.type == "dice":
-            return Term(lambda frame: parse_dice(text) if (text := given(frame)) else blank, "dice")
+            return Term(lambda frame: parse_dice(text) if (text := given(frame)) else blank, "dice", name=name)
         return Term(lambda frame: given(frame) or blank, kind, stat.choices)
+
+
+def memory_spec(file: schema.Definition, name: PoolName) -> schema.MemorySpec:
+    written = (file.location if name.local else file).memory[name.name]
+    return written if isinstance(written, schema.MemorySpec) else schema.MemorySpec(written)
 
 
 def sheet_of(frame: Frame, of_medic: bool) -> Sheet:
     return (frame.medic if of_medic and frame.medic else frame.who).sheet
-
-
-def unknown(name: str, choices: Collection[str]) -> Invalid:
-    return Invalid(f"{name[:80]!r} is not a name that is known here{names.hint(name[:80], choices)}")
 
 
 def _setting(name: str, usual: house_rules.OwnSetting) -> Term:
@@ -222,15 +284,6 @@ def _setting(name: str, usual: house_rules.OwnSetting) -> Term:
     return Term(value, "number" if usual.kind == "time" else usual.kind)
 
 
-A_VALUE: dict[Type, str] = {
-    "number": "a number",
-    "flag": "true or false",
-    "dice": "dice",
-    "word": "a word",
-    "words": "a list of words",
-    "roll": "a roll",
-}
-STORED_AS: dict[Type, type] = {"number": int, "flag": bool, "dice": str, "word": str, "words": list}
 _FLAGS: dict[str, Evaluate] = {
     "unconscious": lambda frame: any(it.unconscious for it in frame.who.states.values()),
     "incapacitated": lambda frame: any(it.unconscious or it.incapacitated for it in frame.who.states.values()),
@@ -243,4 +296,5 @@ _CONSTANTS = {
     "turn": Term(lambda frame: frame.rules.turn, "number"),
 }
 _UNITS = [f"{unit}{plural}" for unit in ("second", "minute", "hour", "day", "turn") for plural in ("", "s")]
-BUILT_IN = dict.fromkeys([*_FLAGS, *_CONSTANTS, "here", "medic", "sheet", "penalties", *_UNITS])
+BUILT_IN = dict.fromkeys([*_FLAGS, *_CONSTANTS, "here", "medic", "sheet", "penalties"], "a word that formulas use")
+BUILT_IN |= dict.fromkeys(_UNITS, "a unit of time")

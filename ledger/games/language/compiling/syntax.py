@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import partial
 
 from ledger.errors import Invalid
 from ledger.games.language.schema import Formula
@@ -9,37 +10,51 @@ from ledger.model import limits
 from ledger.model.gametime import DAY, HOUR, MINUTE
 
 _STRAY = re.compile(r"[^A-Za-z0-9_ .,()'+\-*/%<>=!]|\*\*")
-_SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY}
+_QUOTED = "|".join(rf"{mark}[^{mark}\\]*{mark}" for mark in "'\"")
+_SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _SHORTHAND = re.compile(
-    r"""(?P<word>'[^']*')
+    rf"""(?P<word>{_QUOTED})
     | \b(?P<count>[0-9]*)d(?P<sides>[0-9]+)\b
-    | \b(?P<time>(?:[0-9]+[dhms])+)\b
-    | (?<![.\w])(?P<unit>second|minute|hour|day|turn)s?\b
+    | \b(?P<notation>[0-9]*d[0-9]+[ekcx]\w*)
+    | \b(?P<time>(?:[0-9]+[wdhms])+)\b
+    | (?<![.\w])(?P<unit>second|minute|hour|day|week|turn)s?\b
     | (?P<malformed>\b[0-9]+[A-Za-z_]\w*)""",
     re.VERBOSE,
 )
 _AFTER_A_VALUE = re.compile(r"(?:\)|\b(?!(?:and|or|not|if|else|in)\b)\w+)\s*$")
 
 
-def parsed(formula: Formula) -> ast.expr:
+def parsed(formula: Formula, language: int) -> ast.expr:
     if not isinstance(formula, str):
         return ast.Constant(formula)
     if len(text := " ".join(formula.split())) > limits.FORMULA_LENGTH:
         raise Invalid(f"a formula can have {limits.FORMULA_LENGTH} characters at the most")
-    if stray := _STRAY.search(text):
+    if stray := _STRAY.search(re.sub(_QUOTED, "''", text) if language > 1 else text):
         advice = ": put a word in single quotes, as in 'fire'" if stray[0] in '"‘’“”' else ""  # noqa: RUF001
         raise Invalid(f"a formula cannot have {stray[0]!r} in it{advice}")
     try:
-        return ast.parse(_SHORTHAND.sub(_spelled_out, text), mode="eval").body
+        return ast.parse(_SHORTHAND.sub(partial(_spelled_out, language), text), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        advice = ": to compare, write ==" if re.search(r"(?<![<>=!])=(?!=)", text) else ""
-        advice = ": write a dash in a name as _" if re.search(r"pick.*[a-z]-[a-z]+ ?=[^=]", text) else advice
-        raise Invalid(f"{text!r:.120} cannot be read as a formula{advice}") from None
+        raise Invalid(f"{text!r:.120} cannot be read as a formula{_advice(text)}") from None
 
 
-def _spelled_out(found: re.Match[str]) -> str:
+def _advice(text: str) -> str:
+    if re.search(r"pick.*[a-z]-[a-z]+ ?=[^=]", text):
+        return ": write a dash in a name as _"
+    if re.search(r"(?<![<>=!])=(?!=)", text):
+        return ": to compare, write =="
+    if re.search(r"[0-9] ?(month|year|round)s?\b", text):
+        return ": a time is in seconds, minutes, hours, days, weeks or turns"
+    if re.search(r"[0-9]!(?!=)", text):
+        return ": for dice that explode, write explode(2d6)"
+    return ": put a text in single quotes, as in 'cracked ribs'" if re.fullmatch("[A-Za-z ]+", text) else ""
+
+
+def _spelled_out(language: int, found: re.Match[str]) -> str:
     """Rewrite `2d6`, `1h30m` and `3 turns` as Python can parse them."""
-    if found["malformed"]:
+    if found["notation"] and language > 1:
+        return f"dice('{found[0]}')"
+    if found["malformed"] or (found["notation"] and found[0][0].isdigit()):
         raise Invalid(f"{found[0]!r:.40} is not a number, dice such as 2d6, or a time such as 90s")
     if found["sides"]:
         return f"dice({int(found['count'] or 1)}, {int(found['sides'])})"
@@ -48,5 +63,7 @@ def _spelled_out(found: re.Match[str]) -> str:
     if unit := found["unit"]:
         # `2 minutes` becomes `2 ** 60`, which is compiled as a product. `**` binds tightly, so `1h / 2 minutes` is 30.
         times = "** " if _AFTER_A_VALUE.search(found.string[: found.start()]) else ""
+        if unit == "week" and not times:  # by itself it is a name like any other, which a file may have taken
+            return found[0]
         return times + ("turn" if unit == "turn" else str(_SECONDS[unit[0]]))
     return found[0]

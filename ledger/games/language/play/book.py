@@ -13,7 +13,7 @@ from ledger.games.language import schema
 from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, can, knock_on, objects_of, union
 from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.state import Character
+from ledger.games.language.play.state import Capacity, Character
 from ledger.model.dice import Dice
 from ledger.model.gametime import Seconds
 
@@ -32,6 +32,7 @@ class StateTimer(NamedTuple, Generic[RunT]):
     perform: Perform[RunT]
     effects: Effects  # of the timer's own steps, without what follows from them
     rule: str
+    label: str  # when it fires, in the file's words
 
     @property
     def cause(self) -> str:
@@ -94,6 +95,13 @@ class Action(NamedTuple, Generic[RunT]):
     effects: Effects
     rolls: dict[str, str]  # for each roll that can be typed, what a sentence calls it
     reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
+    on_whole_body: Perform[RunT] | None = None  # the steps for a blow on no location
+
+    @property
+    def try_name(self) -> str:
+        """The name under which it is noted on a wound that it has been tried on."""
+        shared = self.written.once_per_wound
+        return shared if isinstance(shared, str) else self.name
 
     @property
     def is_care(self) -> bool:
@@ -113,6 +121,31 @@ class Pool(NamedTuple):
     max: Callable[[Frame], int] | None
     start: Callable[[Frame], int] | None
     shown: Evaluate | None
+    moves: bool = False  # whether its `max` reads more than the sheet
+
+    def capacity(self, frame: Frame) -> Capacity:
+        most = max(0, self.max(frame)) if self.max else None
+        start = max(0, self.start(frame)) if self.start else 0
+        return Capacity(start if most is None else min(start, most), most, self.written.health)
+
+
+class Memory(NamedTuple):
+    written: schema.MemorySpec
+    until: Evaluate | None
+
+
+class Mooks(NamedTuple):
+    die_if: Evaluate
+    cause: str
+    rule: str
+
+
+class Remark(NamedTuple):
+    """Something doubtful in a file that compiles. A new file is refused if it `is_a_fault`, or else warned."""
+
+    key: str
+    text: str
+    is_a_fault: bool = False
 
 
 @dataclass(eq=False)
@@ -126,8 +159,11 @@ class Book(Generic[RunT]):
     needs: list[Need] = field(default_factory=list)
     hit_tables: dict[str, HitTable] = field(default_factory=dict)  # for each body that has `dice`
     pools: dict[PoolName, Pool] = field(default_factory=dict)  # the character's come first
-    health: str | None = None  # the name of the character's pool of health
+    health: tuple[str, ...] = ()  # the names of the character's pools of health, in the order that harm takes them
     local_health: str | None = None  # and that of each location's
+    memory: dict[PoolName, Memory] = field(default_factory=dict)
+    mooks: Mooks | None = None
+    rests: dict[str, Callable[[Frame], int]] = field(default_factory=dict)  # the length of each named one
     states: dict[str, State[RunT]] = field(default_factory=dict)  # the levels too
     levels: list[State[RunT]] = field(default_factory=list)  # the unhurt one first
     automatic: list[State[RunT]] = field(default_factory=list)  # the states that begin or end by themselves
@@ -137,8 +173,26 @@ class Book(Generic[RunT]):
     harm_effects: Effects = NOTHING
     sets_off: dict[Effect, Effects] = field(default_factory=dict)  # through formulas, `on_enter` and `on_leave`
     steps_do: Effects = NOTHING  # what all the steps of the file do together
-    used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables and checks that a step names
+    used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables, checks and lookups that are used
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
+    taken_apart: set[str] = field(default_factory=set)  # the inputs of dice whose `count` or `sides` is read
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def language(self) -> int:
+        return self.definition.language
+
+    @cached_property
+    def moving(self) -> list[tuple[PoolName, Pool]]:
+        return [(name, pool) for name, pool in self.pools.items() if pool.moves]
+
+    def link(self, causes: Effects, effects: Effects) -> None:
+        """Note that each of some causes can set these effects off."""
+        for cause in causes:
+            self.sets_off[cause] = self.sets_off.get(cause, NOTHING) | effects
+
+    def memory_at(self, location: str | None, name: str) -> Memory | None:
+        return self.memory.get(PoolName(name, bool(location)))
 
     def pool(self, location: str | None, name: str) -> schema.PoolSpec:
         """Return a pool as it is written, or a plain one if the game has since dropped it."""
@@ -163,12 +217,14 @@ class Book(Generic[RunT]):
         for held in character.states.values():
             if state := self.states.get(held.name):
                 for name, amount in state.penalties.items():
-                    totals[name] = totals.get(name, 0) + amount(Frame(character, rules, now, held.location))
+                    totals[name] = totals.get(name, 0) + amount(Frame(character, rules, now).at(held))
         return totals
 
     @cached_property
     def health_pools(self) -> frozenset[PoolName]:
-        return frozenset(PoolName(it, local) for it, local in ((self.health, False), (self.local_health, True)) if it)
+        return frozenset(
+            [*map(PoolName, self.health), *([PoolName(self.local_health, True)] if self.local_health else [])]
+        )
 
     def at_once(self, effects: Effects) -> Effects:
         """Return `effects`, together with all that can follow from them in the same moment."""
@@ -206,7 +262,7 @@ class Book(Generic[RunT]):
     def remedies(self) -> list[Action[RunT]]:
         """The actions of a medic that need nothing typed. The harmful come later, and those that can maim last."""
         maiming = can("enters", *(name for name, it in self.states.items() if it.maims))
-        medics = (it for it in self.actions.values() if it.written.medic)
+        medics = (it for it in self.actions.values() if it.written.medic and it.written.remedy)
         untyped = (it for it in medics if not any(option.required for option in it.written.options.values()))
         return sorted(untyped, key=lambda it: (bool(it.effects & maiming), it.name in self.harmful))
 

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ledger.engine.dice import Grade
-from ledger.games.language.play.frame import Evaluate, Frame, Thrown
+from ledger.games.language.play.frame import Evaluate, Frame, Thrown, first_throws
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Sheet
 from ledger.model.dice import Dice, Fall
@@ -15,7 +15,8 @@ _MOST_GRADERS = 200
 class Judging(NamedTuple):
     """How one roll of a check is judged."""
 
-    levels: list[tuple[str, Evaluate]]  # each level's name and formula, the best first
+    names: tuple[str, ...]  # of the levels, the best first
+    tests: list[Evaluate]  # the formula of each
     target: int | None
     total_is_read: bool  # by later steps, so that two totals of one level can still differ in effect
     graders: dict[object, tuple[Sheet, HouseRules, Grade]]  # the cache of `grader`, which the step owns
@@ -23,7 +24,7 @@ class Judging(NamedTuple):
 
 def grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool) -> Grade:
     """Return the function that grades each total. It is cached, since forecasts grade every total of every roll."""
-    sheet, rules, key = frame.who.sheet, frame.rules, (dice.label, plus, check.target, frame.who.name)
+    sheet, rules, key = frame.who.sheet, frame.rules, (dice, plus, check.target, frame.who.name)
     if cached := check.graders.get(key):
         its_sheet, its_rules, its_grade = cached
         if its_sheet is sheet and its_rules is rules:
@@ -33,7 +34,9 @@ def grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool
     @cache
     def grade(fall: Fall) -> tuple[int, ...]:
         natural, faces = dice.read(fall)
-        level = judged(Frame(who, rules, 0), check, natural, plus, faces if with_faces else ()).level
+        level = judged(
+            Frame(who, rules, 0), check, natural, plus, first_throws(dice, faces) if with_faces else ()
+        ).level
         return (level, natural) if check.total_is_read else (level,)
 
     if len(check.graders) > _MOST_GRADERS:
@@ -49,6 +52,6 @@ def judged(frame: Frame, check: Judging | None, natural: int, plus: int, faces: 
         return Thrown(total, natural, faces=faces)
     of_the_steps, target = frame.values, check.target or 0
     frame.values = {"roll": Thrown(natural, natural, faces=faces), "total": total, "target": target}
-    place, result = next((place, name) for place, (name, holds) in enumerate(check.levels) if holds(frame))
+    place = next(place for place, holds in enumerate(check.tests) if holds(frame))
     frame.values = of_the_steps
-    return Thrown(total, natural, len(check.levels) - 1 - place, result, faces, target)
+    return Thrown(total, natural, len(check.names) - 1 - place, check.names[place], faces, target, check.names)

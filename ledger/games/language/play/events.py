@@ -1,7 +1,8 @@
 """The events of every game that is a file, and how each is applied. They carry results, and no formula is run."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from msgspec import structs
 
@@ -11,7 +12,7 @@ from ledger.engine import world as worlds
 from ledger.games.common import common
 from ledger.games.common.evolve import only_recorded, tally_rolls
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.state import Character, Held, Injury, Sheet
+from ledger.games.language.play.state import Capacity, Character, Held, Injury, Sheet, Values, masked
 from ledger.model import words
 from ledger.model.events.base import Addressed, Event
 from ledger.model.facts import Roll
@@ -33,6 +34,7 @@ class Trigger(StrEnum):
     EXPIRE = "expire"
     CURE, HEAL = "cure", "heal"  # the referee, for that one state or for all
     SETTLE = "settle"  # a location's level followed its formulas
+    REVALUE = "revalue"  # no machine moved, but a step changed what a state carries
     # No machine moved: the rules changed, and with them the record of a state or of a level.
     RESTATE, RESTATE_LEVEL = "restate", "restate level"
 
@@ -44,7 +46,8 @@ class _Doing(Addressed, frozen=True, kw_only=True, omit_defaults=True):
 class Acted(_Doing, frozen=True, tag="acted"):
     """An action was done to a character. `amount` is a blow's damage or the referee's healing, before any rule.
 
-    `wound` is the entry of the wound that it was tried on, if it can be tried only once on each.
+    `wound` is the entry of the wound that it was tried on, if it can be tried only once on each. It `counts_as` a try
+    of another action if the two share that one try.
     """
 
     action: str
@@ -55,6 +58,7 @@ class Acted(_Doing, frozen=True, tag="acted"):
     roll: Roll | None = None
     location_roll: Roll | None = None
     wound: int | None = None
+    counts_as: str | None = None
 
     def roll_name(self, roll: Roll) -> str:
         return "The location" if roll == self.location_roll else "The damage" if self.action == "hit" else "The healing"
@@ -94,19 +98,53 @@ class PoolChanged(_Doing, frozen=True, tag="pool-changed"):
     mended: tuple[int, ...] = ()
 
 
+class MaxChanged(_Doing, frozen=True, tag="max-changed"):
+    """A pool's maximum followed its formula from what it `was`. The pool now has this `capacity` and this `value`.
+
+    `mended` lists what comes off each of the character's wounds, since no more than the maximum can be missing.
+    """
+
+    pool: str
+    was: int
+    capacity: Capacity
+    value: int
+    mended: tuple[int, ...] = ()
+
+
+class Remembered(_Doing, frozen=True, tag="remembered"):
+    """A part of the game's memory took a `value` or, with none, became blank."""
+
+    name: str
+    value: bool | int | str | None = None
+
+
 class StateChanged(_Doing, frozen=True, tag="state-changed"):
-    """A state `was` left, or is `now` held, or one replaced another. `trigger` is what moved the machine."""
+    """A state `was` left, or is `now` held, or one replaced another. `trigger` is what moved the machine.
+
+    The one that was left is the `nth` instance of its state, and `had` those values.
+    """
 
     trigger: Trigger
     was: str | None = None
     now: Held | None = None
+    nth: int = 0
+    had: Values = {}
+
+    def masked(self, mask: Callable[[str], str], *, of_an_npc: bool) -> Self:
+        if of_an_npc:
+            return structs.replace(self, now=self.now and structs.replace(self.now, values={}), had={})
+        return structs.replace(self, now=self.now and self.now.masked(mask), had=masked(self.had, mask))
 
 
 class Said(_Doing, frozen=True, tag="said"):
-    """A step of the game's rules said something for the table to hear."""
+    """A step of the game's rules said something for the table to hear. `values` fill the braces left in its `text`."""
 
     text: str
     medic: str | None = None
+    values: Values = {}
+
+    def masked(self, mask: Callable[[str], str], *, of_an_npc: bool) -> Self:
+        return structs.replace(self, values=masked(self.values, mask))
 
 
 class Attended(_Doing, frozen=True, tag="attended"):
@@ -140,7 +178,7 @@ def _acted(world: World, event: Acted) -> None:
     character.tally(event.roll, event.at)
     if event.wound is not None:
         character.wounds = tuple(
-            structs.replace(it, tried=(*it.tried, event.action))
+            structs.replace(it, tried=(*it.tried, event.counts_as or event.action))
             if (it.origin, it.location) == (event.wound, event.location or it.location)
             else it
             for it in character.wounds
@@ -154,8 +192,27 @@ def _pool_changed(world: World, event: PoolChanged) -> None:
     if event.wounded is not None:
         character.wounds = _with_wound(character.wounds, event.origin, event.wounded or None, lost)
     elif event.mended:
-        pairs = zip(character.wounds, event.mended, strict=True)
-        character.wounds = tuple(structs.replace(it, left=it.left - off) for it, off in pairs if off != it.left)
+        _mend(character, event.mended)
+
+
+def _mend(character: Character, points: tuple[int, ...]) -> None:
+    pairs = zip(character.wounds, points, strict=True)
+    character.wounds = tuple(structs.replace(it, left=it.left - off) for it, off in pairs if off != it.left)
+
+
+@base.replay.applies(MaxChanged)
+def _max_changed(world: World, event: MaxChanged) -> None:
+    character, where = world.playing[event.who], (event.location, event.pool)
+    character.sheet = structs.replace(character.sheet, pools=character.sheet.pools.copy())
+    character.sheet.add_pool(*where, event.capacity)
+    character.shift(*where, event.value - character.pool(*where))
+    if event.mended:
+        _mend(character, event.mended)
+
+
+@base.replay.applies(Remembered)
+def _remembered(world: World, event: Remembered) -> None:
+    world.playing[event.who].remember(event.location, event.name, event.value)
 
 
 def _with_wound(wounds: tuple[Injury, ...], origin: int, location: str | None, points: int) -> tuple[Injury, ...]:
@@ -169,7 +226,8 @@ def _with_wound(wounds: tuple[Injury, ...], origin: int, location: str | None, p
 @base.replay.applies(StateChanged)
 def _state_changed(world: World, event: StateChanged) -> None:
     character, location = world.playing[event.who], event.location
-    if event.was and (was := character.held(location, event.was)):
+    was = character.held(location, event.was, event.nth) if event.was else None
+    if was and not (event.now and event.now.nth):  # an instance that only changes keeps its place among the others
         del character.states[was.key]
     if event.now:
         character.states[event.now.key] = event.now

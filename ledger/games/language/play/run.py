@@ -1,6 +1,5 @@
 """A run: all that one action or one timer does to one character, with the states that follow from it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from msgspec import structs
@@ -9,42 +8,34 @@ from ledger.engine.machine import RESTED
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
+from ledger.games.language.play import health
 from ledger.games.language.play.book import ABSENT, Book, State
-from ledger.games.language.play.checks import Judging, grader, judged
-from ledger.games.language.play.events import CheckMade, Said, Scene, StateChanged, Trigger
-from ledger.games.language.play.frame import NO_DICE, Frame, Thrown
-from ledger.games.language.play.state import Character, Held, Injury
-from ledger.games.language.schema import in_formulas
+from ledger.games.language.play.events import MaxChanged, Scene, StateChanged, Trigger
+from ledger.games.language.play.frame import Frame
+from ledger.games.language.play.recorder import Recorder
+from ledger.games.language.play.state import Character, Held, Values
 from ledger.model import limits, names
 from ledger.model.bodies import WHOLE_BODY
-from ledger.model.dice import Dice
 from ledger.model.gametime import LONGEST_SPAN, Seconds
 
 _MOST_ROUNDS = 50  # of `settle`
 _MOST_DEPTH = 8  # of states whose `on_enter` or `on_leave` enters or leaves another state
 
 
-class Run:
-    """One action or timer at work. Call `finish` last: a death waits until then, so that a killing blow is complete.
+class Run(Recorder):
+    """Moves a character's states. Call `finish` last: a death waits until then, so that a killing blow is complete.
 
-    `cause` is the trigger for each location's ladder, such as `hit`. `origin` is the entry to blame for what happens.
+    `cause` is the trigger for each location's ladder, such as `hit`.
     """
 
     def __init__(self, scene: Scene, book: Book["Run"], who: Character, cause: str, origin: int | None = None) -> None:
-        self.scene, self.book, self.who, self.cause = scene, book, who, cause
-        self.origin = origin or scene.entry
-        self.typed: dict[str, int] = {}  # the rolls thrown at the table that have not been used yet
-        self.tending: Injury | None = None  # the only wound that its healing may mend
-        self.unsettled = True  # whether a state may be out of step with its formulas
-        self.harmed = False  # whether a wound was dealt or a pool lowered, which can break a rest
+        super().__init__(scene, book, who, origin)
+        self.cause = cause
+        self.making_whole = False  # whether it is a `heal all` or a `miracle`
         self._death: tuple[str, str, str | None] | None = None  # its cause, rule and location
+        self._just_entered: set[str] = set()  # states whose `until` waits, since later steps may yet give them cause
         self._settling = False
         self._steps = self._depth = 0
-
-    def frame(self, rule: str, here: str | None = None) -> Frame:
-        frame = Frame(self.who, self.scene.rules, self.scene.now, here)
-        frame.throw, frame.rule = self.roll, rule
-        return frame
 
     def count_step(self) -> None:
         self._steps += 1
@@ -53,10 +44,16 @@ class Run:
 
     def finish(self, *, breaks_rest: bool = False) -> None:
         """Bring the states up to date, and then record any death or change of consciousness."""
-        scene, who = self.scene, self.who
-        if breaks_rest and self.harmed and who.rest.at(scene.now):
+        scene, who, mooks = self.scene, self.who, self.book.mooks
+        if breaks_rest and self.harmed and who.rest.at(scene.now) and self.book.definition.blows_break_rest:
             break_rest(scene, who, damage_from=self.origin)
         self.settle()
+        while self._just_entered:
+            self.count_step()
+            self._just_entered, self.unsettled = set(), True
+            self.settle()
+        if mooks and who.sheet.mook and mooks.die_if(self.frame(mooks.rule)):
+            self.die(mooks.cause, mooks.rule, None)
         if self._death:
             cause, rule, location = self._death
             shares: dict[int, float] = {}
@@ -77,125 +74,105 @@ class Run:
         self._death = self._death or (cause, rule, None if location == WHOLE_BODY else location)
         return True
 
-    def say(self, frame: Frame, text: str) -> None:
-        medic = frame.medic
-        audience = "referee" if medic and medic.sheet.npc else "party"
-        self.record(Said, frame.rule, frame.here, text, medic and medic.name, audience=audience)
-
-    def record(self, kind: Any, rule: str, location: str | None, *fields: Any, **named: Any) -> None:
-        scene = self.scene
-        scene.record(kind(scene.now, rule, self.who.name, *fields, location=location, origin=self.origin, **named))
-
-    # Dice
-
-    def roll(
-        self,
-        frame: Frame,
-        dice: Dice,
-        name: str = "",
-        plus: int = 0,
-        check: Judging | None = None,
-        called: str = "roll",
-        with_faces: bool = False,
-        table: Mapping[int, str] | None = None,
-    ) -> Thrown:
-        """Roll for a step, and record it. A roll with a `name` can be typed."""
-        if dice is NO_DICE:
-            return judged(frame, check, 0, plus, ())
-        scene, purpose, field = self.scene, f"{frame.rule} {name}".strip(), f"{in_formulas(name)}_roll"
-        typed, grade = self.typed.pop(name, None), check and grader(frame, check, dice, plus, with_faces)
-        roll = scene.roll(self.who, dice, purpose, frame.here, typed, field=field, grade=grade, with_faces=with_faces)
-        aim = (grade(dice.high) > grade(dice.low)) - (grade(dice.high) < grade(dice.low)) if grade else 0
-        thrown = judged(frame, check, roll.value, plus, roll.faces or ())
-        result = table[min(max(thrown.total, min(table)), max(table))] if table else thrown.result or None
-        target, medic = check.target if check else None, frame.medic and frame.medic.name
-        # Players do not hear a roll without a name: it is part of a formula, and may give away a timer's length.
-        told = {"audience": "party"} if name else {"tone": "detail"}
-        self.record(CheckMade, frame.rule, frame.here, called, roll, plus, target, result, medic, aim, **told)
-        return thrown
-
-    # States
-
-    def fire(
-        self,
-        name: str,
-        location: str | None,
-        trigger: Trigger,
-        fact: bool | None = None,
-        *,
-        rule: str | None = None,
-        lasts: Seconds | None = None,
-    ) -> bool:
-        """Give a state's machine a trigger, and make the move that it decides on. Return whether it had one.
-
-        `fact` is the value of the formula that guards the move. Entering a state that is held already restarts no
-        timer, but can put off the state's end.
-        """
-        held = self.who.held(location, name)
-        if (dest := self.book.machines[name].answer(name if held else ABSENT, trigger, fact)) is None:
-            return False
+    def enter(self, name: str, location: str | None, lasts: Seconds | None, values: Values) -> None:
+        """Enter a state by a step. If it is held already, no timer restarts, but it takes values and a later end."""
+        state = self.book.states[name]
+        held = None if state.written.several else self.who.held(location, name)
+        if not self._allows(name, held, Trigger.ENTER):
+            return
         until = None if lasts is None else self.scene.now + min(lasts, LONGEST_SPAN)
-        if dest == ABSENT:
-            self._move(self.book.states[name], None, location, trigger, rule)
-        elif held is None:
-            self._move(None, self.book.states[name], location, trigger, until=until)
-        elif held.until is not None and (until is None or until > held.until):
-            self.restate(structs.replace(held, until=until), trigger)
-        return True
+        entered = held or self._new_held(state, location, until, _filled({}, values))
+        if self.book.language > 1 and state.ends:
+            self._just_entered.add(entered.key)
+        if held is None:
+            self._move(None, entered, Trigger.ENTER)
+            return
+        if held.until is not None and (until is None or until > held.until):
+            self.restate(held := structs.replace(held, until=until), Trigger.ENTER)
+        self.revalue(held, values)
+
+    def leave(self, held: Held, trigger: Trigger, rule: str | None = None) -> bool:
+        """End a state if it is still held, and if its machine has that way out. Return whether it ended."""
+        if ends := held.key in self.who.states and self._allows(held.name, held, trigger, True):
+            self._move(self.who.states[held.key], None, trigger, rule)
+        return ends
+
+    def revalue(self, held: Held, values: Values) -> None:
+        if held.key in self.who.states and (filled := _filled(held.values, values)) != held.values:
+            self.restate(structs.replace(held, values=filled), Trigger.REVALUE)
+            self.unsettled = True
 
     def restate(self, held: Held, trigger: Trigger) -> None:
-        """Record a change to the end or the timers of a state that is held."""
+        """Record a change to the end, the values or the timers of a state that is held."""
         state = self.book.states[held.name]
-        told = _told(state) if trigger == Trigger.ENTER else {"tone": "count"}
-        self.record(StateChanged, state.written.rule, held.location, trigger, held.name, held, **told)
+        told = _told(state, held) if trigger in (Trigger.ENTER, Trigger.REVALUE) else {"tone": "count"}
+        self.record(StateChanged, state.written.rule, held.location, trigger, held.name, held, held.nth, **told)
 
-    def new_held(self, state: State, location: str | None, since: Seconds, until: Seconds | None) -> Held:
-        """Make the record of a state that is held, with the length of each of its timers."""
-        frame, it = self.frame(state.written.rule, location), state.written
-        lengths = tuple([min(max(1, timer.length(frame)), LONGEST_SPAN) for timer in state.timers])
-        return Held(state.name, location, since, self.origin, until, lengths, it.unconscious, it.incapacitated)
+    def timer_lengths(self, held: Held) -> tuple[Seconds, ...]:
+        state = self.book.states[held.name]
+        frame = self.frame(state.written.rule).at(held)
+        return tuple([min(max(1, timer.length(frame)), LONGEST_SPAN) for timer in state.timers])
 
-    def _move(
-        self,
-        was: State["Run"] | None,
-        now: State["Run"] | None,
-        location: str | None,
-        trigger: Trigger,
-        rule: str | None = None,
-        until: Seconds | None = None,
-    ) -> None:
+    def _allows(self, name: str, held: Held | None, trigger: Trigger, fact: bool | None = None) -> bool:
+        return self.book.machines[name].answer(name if held else ABSENT, trigger, fact) is not None
+
+    def _new_held(
+        self, state: State, here: str | None, until: Seconds | None = None, values: Values | None = None
+    ) -> Held:
+        it, nth = state.written, 0
+        if it.several:
+            if len(others := self.who.instances(here, state.name)) >= limits.INSTANCES:
+                raise Refused(
+                    f"{self.who.name} can have {names.plain(state.name)} {limits.INSTANCES} times at the most"
+                )
+            nth = max((each.nth for each in others), default=0) + 1
+        flags = it.unconscious, it.incapacitated
+        held = Held(state.name, here, self.scene.now, self.origin, until, (), *flags, values or {}, nth)
+        return structs.replace(held, timers=self.timer_lengths(held)) if state.timers else held
+
+    def _move(self, was: Held | None, now: Held | None, trigger: Trigger, rule: str | None = None) -> None:
         """Record that the state `was` ends, or `now` begins, or both, and run their `on_leave` and `on_enter`."""
         self.count_step()
         if self._depth > _MOST_DEPTH:
             raise self._never_settles()
-        shown = now or was
+        shown, states = now or was, self.book.states
         assert shown
-        unhurt = self.book.levels[0] if self.book.levels else None  # which is never stored
-        held = self.new_held(now, location, self.scene.now, until) if now and now is not unhurt else None
-        name = was.name if was and was is not unhurt else None
-        self.record(StateChanged, rule or shown.written.rule, location, trigger, name, held, **_told(shown))
+        # The unhurt level is never stored, so a location that returns to it has only a level that it leaves.
+        state = self.book.levels[0] if trigger == Trigger.SETTLE and not now else states[shown.name]
+        left = (was.name, now, was.nth, was.values) if was else (None, now)
+        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **_told(state, shown))
         self.unsettled = True
         self._depth += 1
-        if was and trigger != Trigger.HEAL:
-            was.on_leave(self, self.frame(was.written.rule, location))
+        if was and trigger != Trigger.HEAL and not (self.making_whole and self.book.language > 1):
+            states[was.name].on_leave(self, self.frame(states[was.name].written.rule).at(was))
         if now and not self._death:
-            now.on_enter(self, self.frame(now.written.rule, location))
+            state.on_enter(self, self.frame(state.written.rule).at(now))
         self._depth -= 1
 
     def settle(self) -> None:
-        """Enter and leave states by their formulas until none has to change. Raises `Refused` if that never ends."""
+        """Follow every formula that acts by itself until nothing changes. Raises `Refused` if that never ends."""
         if self._settling or not self.unsettled:
             return
         self._settling = True
         for _ in range(_MOST_ROUNDS):
             self.unsettled = False
-            self._one_round()
+            self._settle_numbers()
+            self._settle_states()
             if not self.unsettled:
                 self._settling = False
                 return
         raise self._never_settles()
 
-    def _one_round(self) -> None:
+    def _settle_numbers(self) -> None:
+        book, who = self.book, self.who
+        for (name, local), pool in book.moving:
+            for here in who.sheet.body if local else (None,):
+                health.resize(self, here, name, pool.capacity(self.frame("", here)))
+        for location, name in who.remembered if who.memory else ():
+            if (memory := book.memory_at(location, name)) and memory.until and memory.until(self.frame("", location)):
+                self.remember("G1", location, name, None)
+
+    def _settle_states(self) -> None:
         book, who = self.book, self.who
         frame = self.frame("")
         for location in who.sheet.body if book.levels else ():
@@ -205,18 +182,41 @@ class Run:
             if now := ladder.answer(was, self.cause, holding) or (
                 book.rest_marks and ladder.answer(was, RESTED, holding)
             ):
-                self._move(book.states[was], book.states[now], location, Trigger.SETTLE)
+                held = None if now == book.unhurt else self._new_held(book.states[now], location)
+                self._move(who.held(location, was), held, Trigger.SETTLE)
         for state in book.automatic:
             for here in who.sheet.body if state.local else (None,):
-                frame.here, held = here, who.held(here, state.name)
-                if (formula := state.ends if held else state.begins) and not self._death:
-                    self.fire(state.name, here, Trigger.END if held else Trigger.BEGIN, formula(frame))
+                frame.here = here
+                if state.written.several:
+                    for held in who.instances(here, state.name):
+                        self._end_if_over(state, held, self.frame("").at(held))
+                elif held := who.held(here, state.name):
+                    self._end_if_over(state, held, frame)
+                elif (
+                    state.begins
+                    and not self._death
+                    and self._allows(state.name, None, Trigger.BEGIN, state.begins(frame))
+                ):
+                    self._move(None, self._new_held(state, here), Trigger.BEGIN)
+
+    def _end_if_over(self, state: State, held: Held, frame: Frame) -> None:
+        if state.ends and not self._death and held.key not in self._just_entered and state.ends(frame):
+            self.leave(held, Trigger.END)
 
     def _never_settles(self) -> Refused:
-        recent = (it for it in self.scene.events[-_MOST_ROUNDS:] if isinstance(it, StateChanged))
-        involved = list(dict.fromkeys(it.now.name if it.now else it.was or "" for it in recent))
-        return Refused(f"{self.who.name}'s states never settle: in the game's file, see {names.listing(involved)}")
+        recent = self.scene.events[-_MOST_ROUNDS:]
+        involved = [it.now.name if it.now else it.was or "" for it in recent if isinstance(it, StateChanged)]
+        involved += [f"the max of {it.pool}" for it in recent if isinstance(it, MaxChanged)]
+        listed = names.listing(list(dict.fromkeys(involved)))
+        return Refused(f"{self.who.name}'s states never settle: in the game's file, see {listed}")
 
 
-def _told(state: State) -> dict[str, Any]:
-    return {"tone": "count"} if state.written.hidden else {"audience": "anyone"}
+def _filled(old: Values, new: Values) -> Values:
+    return {name: value for name, value in (old | new).items() if value}
+
+
+def _told(state: State, held: Held) -> dict[str, Any]:
+    """Say how a change of state is told. Of an NPC, players hear neither what a state carries nor how long it lasts."""
+    if state.written.hidden:
+        return {"tone": "count"}
+    return {"audience": "party" if state.written.carried or held.until else "anyone"}

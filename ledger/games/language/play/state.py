@@ -1,6 +1,6 @@
 """The sheet and the character of every game that is a file. They hold results, so replay needs no formula."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self, TypeAlias
 
 from msgspec import Struct, structs
@@ -9,6 +9,8 @@ from ledger.model import by_location, character, names, sheet
 from ledger.model.gametime import Seconds
 
 StatValue: TypeAlias = bool | int | str | list[str] | dict[str, int]
+# What a state carries, or a character's memory holds, by name. Dice are their label, and a blank value is left out.
+Values: TypeAlias = dict[str, bool | int | str]
 
 
 class Slot(NamedTuple):
@@ -93,7 +95,8 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
 class Held(Struct, frozen=True, gc=False, omit_defaults=True):
     """A state that a character or a location is in. `origin` is the entry at the root of it.
 
-    `timers` has the length of each of its timers, in seconds from `since`.
+    `timers` has the length of each of its timers, in seconds from `since`. `nth` tells apart the instances of a state
+    that is held several times.
     """
 
     name: str
@@ -104,10 +107,19 @@ class Held(Struct, frozen=True, gc=False, omit_defaults=True):
     timers: tuple[Seconds, ...] = ()
     unconscious: bool = False
     incapacitated: bool = False
+    values: Values = {}
+    nth: int = 0
 
     @property
     def key(self) -> str:
-        return _key(self.location, self.name)
+        return _key(self.location, f"{self.name}#{self.nth}" if self.nth else self.name)
+
+    def masked(self, mask: Callable[[str], str]) -> "Held":
+        return structs.replace(self, values=masked(self.values, mask)) if self.values else self
+
+
+def masked(values: Values, mask: Callable[[str], str]) -> Values:
+    return {name: mask(it) if isinstance(it, str) else it for name, it in values.items()}
 
 
 class Injury(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -128,6 +140,7 @@ class Character(character.Character, gc=False, omit_defaults=True):
     levels: dict[str, str] = {}  # by location; one that is at the game's first level is left out
     wounds: tuple[Injury, ...] = ()  # oldest first
     busy_until: Seconds = 0  # when, as an attending medic, they can next act
+    memory: Values = {}  # never changed in place, so copies can share it
 
     def pool(self, location: str | None, name: str) -> int:
         capacity = self.sheet.pools.get(key := _key(location, name))
@@ -150,8 +163,23 @@ class Character(character.Character, gc=False, omit_defaults=True):
         """The pools that are not at their start."""
         return [Slot.of(key) for key in self.offsets]
 
-    def held(self, location: str | None, name: str) -> Held | None:
-        return self.states.get(_key(location, name))
+    def held(self, location: str | None, name: str, nth: int = 0) -> Held | None:
+        return self.states.get(_key(location, f"{name}#{nth}" if nth else name))
+
+    def instances(self, location: str | None, name: str) -> list[Held]:
+        """Return each instance of a state that is held, the oldest first."""
+        return [it for it in self.states.values() if it.name == name and it.location == location]
+
+    def recall(self, location: str | None, name: str) -> bool | int | str | None:
+        return self.memory.get(_key(location, name))
+
+    def remember(self, location: str | None, name: str, value: bool | int | str | None) -> None:
+        every = self.memory | {_key(location, name): value}
+        self.memory = {key: it for key, it in sorted(every.items()) if it}
+
+    @property
+    def remembered(self) -> list[Slot]:
+        return [Slot.of(key) for key in self.memory]
 
     def is_level(self, held: Held) -> bool:
         """Return whether a state that is held is its location's level."""
@@ -170,6 +198,9 @@ class Character(character.Character, gc=False, omit_defaults=True):
         # The locations hold nothing that changes, so copies can share them.
         own = {"offsets": self.offsets.copy(), "states": self.states.copy(), "levels": self.levels.copy()}
         return structs.replace(self, last_rolls=self.last_rolls.copy(), **own)
+
+    def masked(self, mask: Callable[[str], str]) -> Self:
+        return structs.replace(self, states={key: it.masked(mask) for key, it in self.states.items()}, memory={})
 
     def without_traces(self, now: Seconds) -> Self:
         twin = super().without_traces(now)

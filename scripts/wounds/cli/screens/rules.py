@@ -1,15 +1,18 @@
 """The terminal output of `rules` and `house-rules`."""
 
+from ledger.engine.rulebook import Rulebook
 from ledger.model.names import plain
 from projections.rulebook import HouseRule, Paragraph
 from wounds.cli.terminal import say, say_table, say_wrapped
 
 
-def show_contents(sources: str, paragraphs: list[Paragraph]) -> None:
+def show_contents(book: Rulebook, paragraphs: list[Paragraph]) -> None:
     say(("Rules", "title"), ("  (`wounds rules T9` explains one)", "faint"))
-    say_wrapped(["  "], sources, "faint")
+    say_wrapped(["  "], book.sources, "faint")
     for each in paragraphs:
         say((f"  {each.id:<5}", "command"), each.title)
+    for number, part in enumerate(book.leaves_out):
+        say_wrapped([("  Left out: " if number == 0 else " " * 12, "faint")], part)
     say()
 
 

@@ -99,9 +99,8 @@ def advice_rows(advice: Sequence[Advice], cause: str, voice: Voice) -> Iterator[
             yield [(f"    {label:<15}", "faint"), (caller().to_paste(command), "command")]
             label = ""
         if each.doom and each.doom.cause != cause:
-            then = (
-                "nothing is known after" if each.doom.cause == UNKNOWN else f"{voice.cause(each.doom.cause)} kills at"
-            )
+            known = each.doom.cause != UNKNOWN
+            then = f"they die {voice.dying(each.doom.cause)} at" if known else "nothing is known after"
             yield [(f"    {'':<15}then {then} {voice.moment(each.doom.at)}", "faint")]
     if not advice:
         yield [(f"    {voice.rulebook.cause(cause).no_remedy or voice.rulebook.no_remedy}", "faint")]

@@ -1,0 +1,109 @@
+"""Compiles the steps that roll dice: `roll` and `draw`."""
+
+from bisect import bisect_right
+from typing import Any
+
+from ledger.games.language.compiling.changes import entering
+from ledger.games.language.compiling.faults import at_key, fault, known, well_named
+from ledger.games.language.compiling.formulas import formula
+from ledger.games.language.compiling.ranges import by_total
+from ledger.games.language.compiling.scope import Access, Scope
+from ledger.games.language.compiling.step import Perform, StepContext
+from ledger.games.language.play import Frame, Run
+from ledger.games.language.play.checks import Judging
+from ledger.games.language.play.frame import Evaluate
+from ledger.games.language.play.recorder import Purpose
+from ledger.games.language.schema import RowSpec, TableSpec, in_formulas
+from ledger.model import names
+from ledger.model.dice import dice_of
+from ledger.model.notation import parse_dice
+
+
+def roll(step: StepContext) -> Perform:
+    key, it, scope, _ = step
+    name = well_named(f"{key}.roll", it.roll or "")
+    if it.check is None and (it.dice is None or it.against is not None):
+        raise fault(key, "a roll needs `dice`, or a `check` with perhaps a number to roll `against`")
+    if it.check is not None:
+        known(f"{key}.check", it.check, scope.file.checks, "a check")
+    dice = _own_dice(step) or formula(f"checks.{it.check}.dice", scope.file.checks[it.check or ""].dice, scope, "dice")
+    plus, against = step.whole("plus"), None if it.against is None else step.whole("against")
+    levels, tests, reads_faces = _levels(it.check, scope) if it.check else ((), [], False)
+    called = it.called or scope.found.rolls.get(name) or f"{names.plain(name)} {'roll' if it.on is None else 'result'}"
+    label, graders = _named(step, name, called, levels), dict[Any, Any]()
+
+    def perform(run: Run, frame: Frame) -> None:
+        # Looked up during play, since what later steps read of this roll is not known until they are compiled.
+        total_read, faces = label in scope.found.reads_total, reads_faces or label in scope.found.reads_faces
+        check = Judging(levels, tests, against(frame) if against else None, total_read, graders) if levels else None
+        frame.values[label] = run.roll(frame, dice(frame), plus(frame), Purpose(name, called, check, faces))
+
+    return perform
+
+
+def draw(step: StepContext) -> Perform:
+    key, it, scope, _ = step
+    name = known(f"{key}.draw", it.draw or "", scope.file.tables, "a table")
+    table, at, plus = scope.file.tables[name], f"tables.{name}", step.whole("plus")
+    with at_key(f"{at}.dice"):
+        usual = None if table.dice is None else parse_dice(table.dice, "it")
+    if it.dice is not None:
+        scope.require_version_2("`dice` on a `draw`")
+    if (own := _own_dice(step)) is None and usual is None:
+        raise fault(key, f"the table {name} has no `dice`, so give this step `dice`, or a number to draw `on`")
+    dice: Evaluate = own or (lambda frame: usual)
+    spans = by_total(f"{at}.rows", {span: span for span in table.rows}, usual, beyond=True)
+    totals, called = sorted(spans), it.called or f"{'roll' if it.on is None else 'result'} for {names.plain(name)}"
+    label, inside = _named(step, name, called, ()), step._replace(scope=step.inside("tables", name))
+    rows = {span: _row(inside._replace(key=f"{at}.rows.{span}"), name, table, row) for span, row in table.rows.items()}
+
+    def span_of(total: int) -> str:  # a total that no row has takes the nearest row below it, or else the first
+        return spans[totals[max(0, bisect_right(totals, total) - 1)]]
+
+    purpose = Purpose(name, called, row=lambda total: table.rows[span_of(total)].text)
+
+    def perform(run: Run, frame: Frame) -> bool | None:
+        thrown = frame.values[label] = run.roll(frame, dice(frame), plus(frame), purpose)
+        return rows[span_of(thrown.total)](run, frame)
+
+    return perform
+
+
+def _row(step: StepContext, name: str, table: TableSpec, row: RowSpec) -> Perform:
+    """Compile what one row does: it enters the table's state, with the row's text as its first, and has its steps."""
+    if table.enters is None and row.with_:
+        raise fault(f"{step.key}.with", "it gives values to the state that the table `enters`, and this one has none")
+    enter = table.enters and entering(step, f"tables.{name}.enters", table.enters, row.with_, text=row.text)
+    rest = step.nested(f"{step.key}.steps", row.steps, step.scope)
+    return (lambda run, frame: enter(run, frame) or rest(run, frame)) if enter else rest
+
+
+def _own_dice(step: StepContext) -> Evaluate | None:
+    """Compile the dice that a step has in place of its check's or its table's. A number to go `on` is dice too."""
+    if step.spec.on is None:
+        return None if step.spec.dice is None else formula(f"{step.key}.dice", step.spec.dice, step.scope, "dice")
+    if step.spec.dice is not None:
+        raise fault(step.key, "it takes `dice` or `on`, and not both")
+    number = step.whole("on")
+    return lambda frame: dice_of((), number(frame), floored=False)
+
+
+def _named(step: StepContext, name: str, called: str, levels: tuple[str, ...]) -> str:
+    """Make a roll one that can be typed, and return the variable that holds its result."""
+    if step.spec.on is None:
+        step.scope.found.rolls.setdefault(name, called)
+    step.scope.define(label := f"{in_formulas(name)}_roll", "roll", levels)
+    return label
+
+
+def _levels(name: str, scope: Scope) -> tuple[tuple[str, ...], list[Evaluate], bool]:
+    """Compile a check: the names of its levels, their formulas, and whether those look at the single dice."""
+    check, own = scope.file.checks[name], Scope(scope.glossary, Access.SHEET)
+    scope.glossary.book.used.add(("checks", name))
+    own.define("roll", "roll")
+    own.define("total", "number")
+    own.define("target", "number")
+    at = f"checks.{name}.levels"
+    levels = (*(well_named(at, it) for it in check.levels), well_named(f"checks.{name}.otherwise", check.otherwise))
+    tests = [formula(f"{at}.{it}", text, own, "flag") for it, text in check.levels.items()]
+    return levels, [*tests, lambda frame: True], bool(own.found.reads_faces)
