@@ -131,7 +131,8 @@ def game_page(game: Game) -> Iterator[str]:
     yield from (f"# {game.title}", _GENERATED, game.rulebook.sources.removeprefix(f"{game.title}. "))
     yield f"These are the rules of {file}. The G rules are in [the rulebook](../rulebook.md). A turn is {rules.turn}s."
     yield from _rules(it for it in rulebook.paragraphs(game, rules) if not it.id.startswith("G"))
-    yield from ("## What it leaves out", "\n".join(f"- {it}" for it in game.rulebook.leaves_out))
+    if left_out := game.rulebook.leaves_out:
+        yield from ("## What it leaves out", "\n".join(f"- {it}" for it in left_out))
     if own := [it for it in rulebook.house_rules(rules) if not it.rule.startswith("G")]:
         rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in own]
         yield from ("## House rules", table([("key", "default", "rule", "meaning"), *rows]))

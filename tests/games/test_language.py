@@ -97,7 +97,7 @@ def test_states_that_chase_each_other_are_refused_by_name(playing):
         (small('{ die = "wonds" }'), "actions.hit.steps[1].die: 'wonds' is not one of the `deaths`"),
         (small(more='states.odd = { rule = "S2", while = true }'), "states.odd.rule: 'S2' is not a rule"),
         (small(more='states.odd = { rule = "S1", while = "1d6 > 3" }'), "states.odd.while: a throw of the dice cannot"),
-        (small(more='stats.json = { meaning = "x" }'), "stats.json: 'json' is a word that Wound Ledger uses itself"),
+        (small(more='stats.json = { meaning = "x" }'), "stats.json: --json clashes with an option"),
         (small(more='stats.x = { meaning = "x", type = "word", choices = "y" }'), "stats.x.choices: 'y' is not one of the `lists`"),
         (small(hit='options.by = { meaning = "x" }'), "actions.hit.options.by: --by clashes with an option"),
         (small('{ draw = "t" }', 'tables.t = { dice = "1d6", rows = { 1-5 = { text = "x" } } }'), "tables.t.rows: nothing is listed for a roll of 6"),

@@ -17,7 +17,6 @@ SHEETS = {
     "random": ("--might 12", "--craft 4"),
 }
 SMALLEST = """
-language = 1
 name = "small"
 title = "A small game"
 deaths.wounds = "wounds"
@@ -28,9 +27,9 @@ pools.hp = { max = "might", health = true, below_zero = true }
 """
 
 
-def small(steps='{ wound = "damage" }', more="", hit=""):
+def small(steps='{ wound = "damage" }', more="", hit="", language=1):
     """The text of a small game, with these steps for a blow."""
-    return f'{SMALLEST}{more}\n[actions.hit]\nrule = "S1"\nhelp = "A blow."\n{hit}\nsteps = [{steps}]\n'
+    return f'language = {language}{SMALLEST}{more}\n[actions.hit]\nrule = "S1"\nhelp = "A blow."\n{hit}\nsteps = [{steps}]\n'
 
 
 def cast(name):

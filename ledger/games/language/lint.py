@@ -43,7 +43,6 @@ def faults(book: Book) -> Iterator[tuple[str, str]]:
         "states": (it.states, _STATES),
         "location.levels": (it.location.levels, _STATES),
         "location.states": (it.location.states, _STATES),
-        "stats": (it.stats, STATS),
         "deaths": (it.deaths, _words("referee unknown")),
         "actions": (it.actions, COMMANDS),
     }
