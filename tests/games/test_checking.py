@@ -61,7 +61,12 @@ def test_every_fault_is_told_once_and_none_that_only_follows_from_another():
         (1, '{ wound = "explode(1d6)" }', "", "explode(...) needs `language = 2`"),
         (1, "", 'memory.x = "flag"', "memory: this key needs `language = 2`"),
         (2, '{ wound = "s.n" }', 'states.s = { several = true, carries.n = "number" }', "s.n needs one of any(...)"),
-        (2, '{ enter = "s", with = { m = 1 } }', 'states.s.carries.n = "number"', "'m' is not something that s carries"),
+        (
+            2,
+            '{ enter = "s", with = { m = 1 } }',
+            'states.s.carries.n = "number"',
+            "'m' is not something that s carries",
+        ),
         (2, '{ gain = "f", amount = 1 }', 'memory.f = "flag"', "it can only be `set`"),
         (2, '{ wound = "k(here)" }', "lookups.k = { head = 2 }", "lookups.k: it needs a value for all else"),
         (2, '{ wound = "k(here)" }', "lookups.k = { haed = 2, other = 1 }", "did you mean head"),

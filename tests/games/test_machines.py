@@ -25,7 +25,7 @@ def edges(game, machine):
         (["hit Ann head 1", "first-aid Ann --skill-roll 30"], "state", "treated", "Ann.head", "healthy", "hurt"),
         (["hit Ann head 1", "heal Ann head 1"], "state", "healed", "Ann.head", "healthy", "hurt"),
         (["hit Ann head 1", "rest 7d"], "state", "rested", "Ann.head", "healthy", "hurt"),
-        (["hit Ann left-arm 9"], "mangled", "enter", "Ann.left-arm", "maimed", "disabled"),
+        (["hit Ann left-arm 1 --special impaling"], "impaled", "enter", "Ann.left-arm", "impaled", None),
         (["hit Ann left-arm 6"], "shock", "enter", "Ann", "shock", None),
         (["hit Ann chest 12"], "dying", "begin", "Ann", "dying", None),
         (["hit Ann chest 12", "heal Ann chest 12"], "dying", "end", "Ann", None, "dying"),
@@ -53,20 +53,26 @@ def test_without_its_edge_a_move_is_not_made(
 
 def test_the_ladder_has_the_edges_that_the_steps_can_take():
     up, down = ["healthy", "hurt", "disabled", "critical", "maimed"], ["critical", "disabled", "hurt", "healthy"]
-    assert edges("brp", "state") == {
-        *((source, "hit", dest) for at, source in enumerate(up) for dest in up[at + 1 :]),
-        *(
-            (it, way, dest)
-            for at, it in enumerate(down)
-            for dest in down[at + 1 :]
-            for way in ("treated", "healed", "rested")
-        ),
-    }
+    assert (
+        edges("brp", "state")
+        == {
+            *((source, "hit", dest) for at, source in enumerate(up) for dest in up[at + 1 :]),
+            *(
+                (source, "rested", dest) for at, source in enumerate(up) for dest in up[at + 1 : -1]
+            ),  # by a nurse's fumble
+            *(
+                (it, way, dest)
+                for at, it in enumerate(down)
+                for dest in down[at + 1 :]
+                for way in ("treated", "healed", "rested")
+            ),
+        }
+    )
     assert "treated" not in {trigger for _, trigger, _ in edges("5e", "state")}  # its one remedy heals nothing
 
 
 def test_a_state_has_only_its_own_ways_in_and_out():
-    assert edges("brp", "mangled") == {("none", "enter", "mangled")}
+    assert edges("mythras", "severed") == {("none", "enter", "severed"), ("severed", "cure", "none")}
     assert {trigger for _, trigger, _ in edges("brp", "bleeding")} == {"enter", "end", "leave", "cure", "heal"}
     assert {trigger for _, trigger, _ in edges("brp", "dying")} == {"begin", "end"}
     assert "expire" in drawn(game_named("mythras").play.machines["reeling"])

@@ -54,10 +54,38 @@ def test_m5_a_mook_dies_of_any_major_wound(mythras):
     mythras.when("add Rat --con 5 --siz 5 --mook", "hit Rat left-leg 4 --endurance-roll 1").then_dies("Rat", "wound", 0)
 
 
-def test_m6_first_aid_heals_a_minor_wound_once_until_it_is_hit_again(mythras):
-    aid = "first-aid Ann chest --skill-roll 50 --heal-roll 1"
-    mythras.given("hit Ann chest 4", "first-aid Ann chest --skill-roll 51", aid).has("Ann.chest", hp=4)
-    mythras.refuses(aid, "can do no more").when("hit Ann chest 1", aid).has("Ann.chest", hp=4)
+def test_m6_first_aid_is_tried_once_on_each_injury_by_anyone(mythras):
+    aid = "first-aid Ann chest --medic Bob --heal-roll 1 --skill-roll"
+    mythras.given("add Bob --con 9 --siz 9 --dex 12 --int 13", "hit Ann chest 4", f"{aid} 26").has("Ann.chest", hp=3)
+    mythras.refuses(f"{aid} 1", "has no wound").when("hit Ann chest 2", f"{aid} 25").has("Ann.chest", hp=2)
+    assert mythras.status("Ann")["stats"]["first-aid"] == 20
+
+
+@pytest.mark.parametrize(
+    ("option", "delay", "left_with", "most"),
+    [("", "2d", [], 5), ("", "2d1s", ["maimed"], 3), ("--sever", "9d", ["severed", "useless"], 5)],
+)
+def test_m6_a_major_wound_that_is_severed_or_treated_late(mythras, option, delay, left_with, most):
+    mythras.given(f"hit Ann rl 10 --endurance-roll 1 {option}", "first-aid Ann --skill-roll 1", f"wait {delay}")
+    mythras.when("surgery Ann --skill-roll 1", "rest 90d").has("Ann.right-leg", *left_with, state="healthy", hp=most)
+    mythras.when("heal Ann all").has("Ann.right-leg", *left_with, hp=most)
+
+
+def test_m2_a_luck_point_and_a_blow_on_several_locations(mythras):
+    mythras.when("hit Ann head 30 --luck --endurance-roll 1").then("Ann.head", state="serious").has("Ann.head", hp=-4)
+    mythras.when("undo", "edit Ann --armor chest=2", "hit Ann left-arm 4 --also arm,chest --endurance-roll 1/99")
+    mythras.has("Ann.left-arm", hp=0).has("Ann.right-arm", "useless", hp=0).has("Ann.chest", hp=5).has("Ann.head", hp=5)
+
+
+@pytest.mark.parametrize(
+    ("siz", "weapon", "penalty", "incapacitated"),
+    [(10, "small", -40, False), (11, "large", -80, False), (20, "huge", -80, True), (21, "small", None, False)],
+)
+def test_m9_impaling(mythras, siz, weapon, penalty, incapacitated):
+    status = mythras.when(f"edit Ann --siz {siz}", f"hit Ann chest 1 --impale {weapon}").status("Ann")
+    assert (status["penalties"].get("skill"), status["incapacitated"]) == (penalty, incapacitated)
+    whole = status["locations"]["chest"]["pools"]["hp"]["max"]
+    mythras.when("edit Ann --armor 9", "withdraw Ann 5").has("Ann.chest", hp=whole - 4).then("Ann", penalties={})
 
 
 def test_m7_each_level_mends_at_its_own_pace_and_a_major_wound_needs_surgery(mythras):
@@ -69,8 +97,17 @@ def test_m7_each_level_mends_at_its_own_pace_and_a_major_wound_needs_surgery(myt
 
 def test_m8_bleeding(mythras):
     mythras.when("hit Ann chest 1 --bleed --bleed-roll 50").has("Ann")
-    mythras.when("hit Ann chest 1 --bleed --bleed-roll 51", "turn 8").has("Ann", "bleeding", fatigue=8)
+    mythras.when("hit Ann chest 1 --bleed --bleed-roll 51", "turn 8")
+    mythras.has("Ann", "bleeding", "comatose", "hindered", "spent", "tired", fatigue=8)
     mythras.then("Ann", conscious=False).when("turn").then_dies("Ann", "blood-loss", 45)
+
+
+@pytest.mark.parametrize(
+    ("fatigue", "penalties"), [(1, (-20, 0, 0)), (3, (-40, -2, 0)), (4, (-40, -4, -1)), (6, (-80, -8, -3))]
+)
+def test_m8_the_penalties_of_fatigue(mythras, fatigue, penalties):
+    mythras.when("hit Ann chest 1 --bleed --bleed-roll 99", f"turn {fatigue}")
+    mythras.then("Ann", penalties=dict(zip(("skill", "initiative", "action-points"), penalties, strict=True)))
 
 
 def test_a_creature_has_its_own_body_and_table(mythras):

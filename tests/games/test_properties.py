@@ -15,7 +15,7 @@ from ledger.storage import snapshots
 from tests.support import games
 from tests.support.random_play import attempt, dump, without_entry_numbers
 
-GAMES = [*games.SHIPPED * 2, *range(8)]
+GAMES = [*games.SHIPPED * 2, *range(6), *range(100, 104)]
 
 
 @pytest.fixture(params=list(enumerate(GAMES)), ids=lambda each: f"{each[1]}-{each[0]}")

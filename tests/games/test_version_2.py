@@ -123,7 +123,11 @@ def test_instances_have_their_own_ends_and_are_listed_with_their_values(playing)
     table = playing(ENTER.replace("} }", '}, lasts = "damage minutes" }'), harm(), hit=WHAT)
     table.when("hit Ann arm 2 --what 'cut {who}'", "hit Ann arm 1", "hit Ann arm 3 --what burn")
     assert table.told[1] == "Ann has burn (level 3) for 3m."
-    assert [it["name"] for it in table.status("Ann")["marks"]] == ["cut {who} (level 2)", "harm (level 1)", "burn (level 3)"]
+    assert [it["name"] for it in table.status("Ann")["marks"]] == [
+        "cut {who} (level 2)",
+        "harm (level 1)",
+        "burn (level 3)",
+    ]
     assert "Ann no longer has cut {who} (level 2)." in table.when("wait 2m").told
     table.then("Ann", states=[{"name": "harm", "location": None, "values": {"what": "burn", "level": 3}, "until": 180}])
     table.when("hit Ann arm 9", "cure Ann harm").has("Ann")
@@ -145,7 +149,10 @@ def test_first_has_an_else_for_when_there_is_none(playing):
 
 def test_players_never_learn_what_an_npcs_state_carries_or_a_secret_name_in_a_text(playing):
     more = harm('begins = "{who} suffers {what}", signs = "{level} bad"') + '\nmemory.grudge = "text"'
-    steps = ENTER + ', { say = "It is {what}" }, { set = "grudge", to = "what" }, { each = "harm", gain = "harm.level", amount = 1 }'
+    steps = (
+        ENTER
+        + ', { say = "It is {what}" }, { set = "grudge", to = "what" }, { each = "harm", gain = "harm.level", amount = 1 }'
+    )
     table = playing(steps, more, hit=WHAT).given("add Orc --npc", "add Zarquon --hidden")
     table.given("hit Orc arm 7717 --what xylophone", "hit Ann arm 1 --what 'the bite of Zarquon'", "cure Ann,Orc harm")
     table.given("hit Orc arm 7717 --what xylophone", "hit Ann arm 1 --what 'the bite of Zarquon'", "kill Orc")
@@ -164,8 +171,11 @@ def test_players_never_learn_what_an_npcs_state_carries_or_a_secret_name_in_a_te
 
 
 def test_a_routine_changes_none_of_its_callers_names_and_can_give_a_roll(playing):
-    more = D6.replace("DICE", "1d6") + """
+    more = (
+        D6.replace("DICE", "1d6")
+        + """
     routines.r = { takes = { n = "number", m = "number" }, gives = "x_roll", steps = [{ let = "k", be = 9 }, { roll = "x", check = "c", plus = "n + m" }] }"""
+    )
     steps = '{ let = "k", be = 1 }, { let = "m", be = 2 }, { do = "r", with = { n = 3 }, as = "got" }, { if = "got.high", wound = "got + k" }'
     playing(steps, more).when("hit Ann arm 0 --x-roll 2").has("Ann", hp=2)
 
@@ -180,7 +190,9 @@ def test_a_moving_maximum_through_an_edit_a_correction_and_heal_all(new_table):
     text = small('{ wound = "damage" }, { gain = "drain", amount = 4 }', "pools.drain = {}", language=2)
     table = new_table(game=read_game(text.replace('max = "might"', 'max = "might - drain"'))).given("add Ann")
     assert table.when("hit Ann arm 5").told[-1] == "Ann's maximum of hp falls by 4: now 5 of 6."
-    table.when("edit Ann --might 12").then("Ann", pools={"hp": {"value": 7, "max": 8}, "drain": {"value": 4, "max": None}})
+    table.when("edit Ann --might 12").then(
+        "Ann", pools={"hp": {"value": 7, "max": 8}, "drain": {"value": 4, "max": None}}
+    )
     assert table.when("heal Ann 1").campaign.character("Ann").wounds == ()
     table.when("amend 3 hit Ann arm 1", "heal Ann all").has("Ann", hp=12, drain=0)
     assert verify(table.campaign.path).faults == ()
@@ -222,7 +234,8 @@ def test_care_that_is_no_remedy_is_not_given_by_an_attending_medic(playing, reme
 
 
 @pytest.mark.parametrize(
-    ("called", "one"), [("points", "point"), ("injuries", "injury"), ("stress", "stress"), ("boxes of luck", "box of luck")]
+    ("called", "one"),
+    [("points", "point"), ("injuries", "injury"), ("stress", "stress"), ("boxes of luck", "box of luck")],
 )
 def test_one_of_a_pool(playing, called, one):
     table = playing('{ gain = "p", amount = 1 }', f'pools.p = {{ called = "{called}" }}', language=1)

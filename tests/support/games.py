@@ -69,30 +69,41 @@ def story_line(random, game):
 
 
 def game_for(name):
-    """A shipped game, or for a number the random game of that seed."""
+    """A shipped game, or for a number the random game of that seed. From 100 on, it uses version 2."""
     if name in SHIPPED:
         return game_named(name)
     random = Random(name)
     while True:
-        if not (game := read_game(tomli_w.dumps(_definition(random)))).setup.warnings():
+        if not (game := read_game(tomli_w.dumps(_definition(random, name >= 100)))).setup.warnings():
             return game
 
 
-def _definition(random):
+def _definition(random, is_new):
     pick, chance = random.choice, lambda share: random.random() < share
     local = chance(0.6)
+    new_numbers = ["grudge", "most(cut.depth)", "successes(3d6, 5)", "explode(1d2, once=true)"] * is_new
+    new_tests = ["grudge > 1", "any(cut.depth > 1)", "hp.max < might"] * is_new
 
     def number(here):
-        return pick(["1", "2", "1d3", "strain", "down(might / 5)", "hp.max - hp", *["here.hp"] * (here and local)])
+        return pick(
+            ["1", "2", "1d3", "strain", "down(might / 5)", "hp.max - hp", *["here.hp"] * (here and local), *new_numbers]
+        )
 
     def test(here):
         own = ["at('limb')", "here.torn", *["here.hp <= 0", "here.bad"] * local] if here else ["any(here.torn)"]
-        return pick(["hp <= 0", "hp < hp.max / 2", "strain >= 2", "dazed", "not fading", "mook", *own])
+        return pick(["hp <= 0", "hp < hp.max / 2", "strain >= 2", "dazed", "not fading", "mook", *own, *new_tests])
 
     def step(here):
         place = ["here.torn"] * here
+        new = is_new and [
+            {"enter": "cut", "with": {"depth": number(here)}},
+            {"enter": "cut", "with": {"depth": 2}, "lasts": "1d3 minutes"},
+            {"then": [{pick(["each", "first"]): "cut.depth > 0", pick(["gain", "lose"]): "cut.depth", "amount": 1}]},
+            {"set": "grudge", "to": number(here)},
+        ]
         verb = pick(
             [
+                *(new or ()),
                 {"wound": number(here)},
                 {"heal": number(here)},
                 {pick(["gain", "lose"]): "strain", "amount": number(here)},
@@ -124,7 +135,7 @@ def _definition(random):
         "trunk": {"kind": "chest", "on": "2-4"},
         "arm": {"kind": "limb", "on": "5-6"},
     }
-    return {
+    game = {
         "language": 1,
         "name": "random",
         "title": "A random game",
@@ -143,3 +154,12 @@ def _definition(random):
             "tend": {"rule": "X1", "help": "Care.", "medic": "craft", "once_per_wound": True, "steps": [{"heal": "1d3"}, *steps(False)]},
         },
     }  # fmt: skip
+    if is_new:
+        bleeds = {"every": "6h", "steps": [{"wound": "cut.depth"}, {"lose": "cut.depth", "amount": 1}]}
+        game["states"]["cut"] = {"rule": "X1", "several": True, "carries": {"depth": "number"}, "until": "cut.depth == 0", "timers": [bleeds]}  # fmt: skip
+        game["pools"]["hp"]["max"] = pick(["might - strain", "might - (3 if dazed else 0)", "might - count(cut)"])
+        game["pools"] = {"guard": {"max": 3, "health": True}} | game["pools"]
+        game["rests"] = {"night": {"rule": "X1", "lasts": "8h", "while": "hp < hp.max", "steps": [{"heal": "1d3"}]}}
+        game["mooks"] = {"rule": "X1", "if": "hp <= 0", "die": "wounds"}
+        game |= {"language": 2, "memory": {"grudge": {"type": "number", "until": "hp >= hp.max"}}}
+    return game

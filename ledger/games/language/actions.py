@@ -173,7 +173,6 @@ def carry_out(
     run, frame = Run(scene, book, patient, book.cause_of(action), origin), attempt.frame(scene.world)
     possible = not attempt.obstacle(scene.world)
     frame.throw, run.typed, run.tending = run.roll, typed, attempt.wound if possible else None
-    run.unsettled = False  # the last command left the states up to date
     tone = "care" if action.is_care else "plain"
     told = {"tone": tone, "audience": "party", "medic": medic and medic.name} | details
     tried = {"wound": run.tending.origin} if run.tending else {}
@@ -183,7 +182,6 @@ def carry_out(
     if possible:
         with revealing(*(it.name for it in (patient, medic) if it)):  # a refused roll may give away either sheet
             (action.perform if frame.here or not action.on_whole_body else action.on_whole_body)(run, frame)
-    run.unsettled = True
     run.finish(breaks_rest=action.name == HIT)
 
 

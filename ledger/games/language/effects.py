@@ -20,6 +20,8 @@ class PoolName(NamedTuple):
 
 # These two and the memory are treated as pools, so that effects can say that rest grows, or that a stat is read.
 REST, SHEET = PoolName("the count of rest"), PoolName("the sheet")
+Thing: TypeAlias = PoolName | str  # a pool, or the name of a state
+Things: TypeAlias = frozenset[Thing]
 Verb: TypeAlias = Literal["reads", "lowers", "raises", "enters", "leaves", "expires", "kills"]
 _OPPOSITE: dict[Verb, Verb] = {"lowers": "raises", "raises": "lowers", "enters": "leaves", "leaves": "enters"}
 
@@ -35,14 +37,14 @@ Effects: TypeAlias = frozenset[Effect]
 NOTHING: Effects = frozenset()
 
 
-def can(verb: Verb, *things: PoolName | str) -> Effects:
+def can(verb: Verb, *things: Thing) -> Effects:
     return frozenset(Effect(verb, it) for it in things)
 
 
 RESTING = can("lowers", REST) | can("raises", REST)
 
 
-def objects_of(verb: Verb, effects: Effects) -> frozenset[PoolName | str]:
+def objects_of(verb: Verb, effects: Effects) -> Things:
     return frozenset(it.what for it in effects if it.verb == verb)
 
 

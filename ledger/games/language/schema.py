@@ -92,7 +92,9 @@ class BodySpec(Struct, frozen=True):
         """Each location in full. One that has only its rolls is a limb, unless its name is that of another kind."""
         kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
         listed = self.locations.items()
-        return {name: it if isinstance(it, PlaceSpec) else PlaceSpec(kinds.get(name, "limb"), it) for name, it in listed}
+        return {
+            name: it if isinstance(it, PlaceSpec) else PlaceSpec(kinds.get(name, "limb"), it) for name, it in listed
+        }
 
 
 class PoolSpec(Struct, frozen=True):

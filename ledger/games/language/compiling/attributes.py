@@ -106,7 +106,7 @@ def _max_of(pool: PoolName, scope: Scope) -> Term:
         return (capacity and capacity.max) or 0
 
     compiled = scope.glossary.book.pools.get(pool)
-    may_move = not scope.is_version_1 and (compiled is None or compiled.moves)
+    may_move = not scope.is_version_1 and (compiled is None or compiled.watched)
     scope.read(SHEET, *([pool.maximum] if may_move else []))
     return Term(most, "number")
 

@@ -49,7 +49,10 @@ def set_(step: StepContext) -> Perform:
     place = _place(f"{step.key}.set", step.spec.set or "", step.scope)
     assert step.spec.to is not None
     value = given(f"{step.key}.to", step.spec.to, step.scope, type_of(place.kind)).evaluate
-    step.scope.found.effects |= place.lowered | place.raised
+    is_a_switch = place.kind == "flag" and isinstance(step.spec.to, bool)
+    step.scope.found.effects |= (
+        (place.raised if step.spec.to else place.lowered) if is_a_switch else place.lowered | place.raised
+    )
 
     def perform(run: Run, frame: Frame) -> None:
         place.write(run, frame, as_kept(value(frame)))

@@ -124,7 +124,9 @@ class _BookCompiler:
         for location, place in body.places.items():
             with self._faults.noting(at := f"{key}.locations.{location}"):
                 if well_named(at, location) not in KNOWN_LOCATIONS and place != body.locations[location]:
-                    raise fault(at, f'its kind does not follow from its name: write {{ kind = "limb", on = "{place.on}" }}')
+                    raise fault(
+                        at, f'its kind does not follow from its name: write {{ kind = "limb", on = "{place.on}" }}'
+                    )
             if place.on is not None and body.dice is None:
                 raise fault(f"{key}.locations.{location}.on", "the body needs `dice` to roll for it")
         if body.usual is not None:
@@ -148,10 +150,12 @@ class _BookCompiler:
             most = None if pool.max is None else whole(f"{key}.max", pool.max, of_max)
             start = most if pool.start is None else whole(f"{key}.start", pool.start, of_start)
             shown = None if pool.shown is None else formula(f"{key}.shown", pool.shown, of_shown, "flag")
-            moves = bool(objects_of("reads", of_max.found.effects) - {SHEET})
+            moves = objects_of("reads", of_max.found.effects) - {SHEET}
             self._book.pools[own] = compiled.Pool(pool, most, start, shown, moves)
-            self._book.link(of_max.found.raised_by if moves else NOTHING, can("raises", own.maximum))
-            self._book.link(opposite(of_max.found.raised_by) if moves else NOTHING, can("lowers", own.maximum, own))
+            if moves:
+                self._book.moving.append((own, self._book.pools[own]))
+                self._book.link(of_max.found.raised_by, can("raises", own.maximum))
+                self._book.link(opposite(of_max.found.raised_by), can("lowers", own.maximum, own))
         if len(health := tuple(name for name, pool in pools.items() if pool.health)) > 1 and (local or is_version_1):
             more = "a location has only one" if local else "several need `language = 2` at the top of the file"
             self._faults.note(f"{table}.{health[1]}.health", f"{health[0]} is the pool of health already: {more}")

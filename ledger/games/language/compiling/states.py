@@ -8,7 +8,7 @@ from ledger.games.language.compiling.formulas import formula, whole
 from ledger.games.language.compiling.scope import Access, Glossary, Scope
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_sentence
 from ledger.games.language.compiling.steps import steps
-from ledger.games.language.effects import NOTHING, can, opposite
+from ledger.games.language.effects import NOTHING, can, objects_of, opposite
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import in_formulas
@@ -64,7 +64,8 @@ class StateCompiler:
         else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
             link(raised_by | leaves if begins else NOTHING, enters)
             link(ending.found.raised_by | enters if ends else NOTHING, leaves)
-        return compiled.State(name, it, local, begins, ends, raised_by, on_enter, on_leave, timers, penalties)
+        watched = objects_of("reads", beginning.found.effects | ending.found.effects) | {name}
+        return compiled.State(name, it, local, begins, ends, raised_by, watched, on_enter, on_leave, timers, penalties)
 
     def link_levels(self) -> None:
         """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""

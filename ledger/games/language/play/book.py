@@ -10,7 +10,7 @@ from typing_extensions import TypeVar
 from ledger.engine.held import Cadence
 from ledger.engine.machine import HEALED, HIT, RESTED, TREATED, WAITED, Machine
 from ledger.games.language import schema
-from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, can, knock_on, objects_of, union
+from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, Things, can, knock_on, objects_of, union
 from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Capacity, Character
@@ -48,6 +48,7 @@ class State(NamedTuple, Generic[RunT]):
     begins: Evaluate | None
     ends: Evaluate | None
     raised_by: Effects  # the changes that can make `begins` true
+    watched: Things  # all that `begins` and `ends` read, and the state itself
     on_enter: Perform[RunT]
     on_leave: Perform[RunT]
     timers: list[StateTimer[RunT]]
@@ -121,7 +122,7 @@ class Pool(NamedTuple):
     max: Callable[[Frame], int] | None
     start: Callable[[Frame], int] | None
     shown: Evaluate | None
-    moves: bool = False  # whether its `max` reads more than the sheet
+    watched: Things  # all that its `max` reads besides the sheet. If there is anything, the maximum moves
 
     def capacity(self, frame: Frame) -> Capacity:
         most = max(0, self.max(frame)) if self.max else None
@@ -159,6 +160,7 @@ class Book(Generic[RunT]):
     needs: list[Need] = field(default_factory=list)
     hit_tables: dict[str, HitTable] = field(default_factory=dict)  # for each body that has `dice`
     pools: dict[PoolName, Pool] = field(default_factory=dict)  # the character's come first
+    moving: list[tuple[PoolName, Pool]] = field(default_factory=list)  # those whose maximum moves
     health: tuple[str, ...] = ()  # the names of the character's pools of health, in the order that harm takes them
     local_health: str | None = None  # and that of each location's
     memory: dict[PoolName, Memory] = field(default_factory=dict)
@@ -183,8 +185,13 @@ class Book(Generic[RunT]):
         return self.definition.language
 
     @cached_property
-    def moving(self) -> list[tuple[PoolName, Pool]]:
-        return [(name, pool) for name, pool in self.pools.items() if pool.moves]
+    def levels_watch(self) -> Things:
+        return frozenset().union(*(it.watched for it in self.levels))
+
+    @cached_property
+    def watched(self) -> Things:
+        """All that is read by a formula which acts by itself."""
+        return self.levels_watch.union(*(it.watched for it in self.automatic), *(it.watched for _, it in self.moving))
 
     def link(self, causes: Effects, effects: Effects) -> None:
         """Note that each of some causes can set these effects off."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ledger.games.language.effects import PoolName
 from ledger.games.language.play.events import MaxChanged, PoolChanged
 from ledger.games.language.play.frame import Frame
 from ledger.games.language.play.recorder import Recorder
@@ -37,7 +38,8 @@ def shift(
         told["tone"] = "count"
     wounded = wounded if capacity.health else None
     run.record(PoolChanged, rule, location, name, before, after, capacity.max, capacity.health, wounded, mended, **told)
-    run.unsettled, run.harmed = True, run.harmed or after < before
+    run.changed.add(PoolName(name, bool(location)))
+    run.harmed = run.harmed or after < before
     return abs(after - before)
 
 
@@ -51,7 +53,7 @@ def resize(run: Recorder, location: str | None, name: str, capacity: Capacity) -
     mended = _mended(run, location, no_longer_missing) if capacity.health and no_longer_missing > 0 else ()
     told = {"audience": "party", "tone": "count" if run.book.pool(location, name).quiet else "plain"}
     run.record(MaxChanged, "G1", location, name, old.max, capacity, value, mended, **told)
-    run.unsettled = True
+    run.changed.update([pool := PoolName(name, bool(location)), pool.maximum])
 
 
 def wound(run: Recorder, frame: Frame, amount: int) -> int:

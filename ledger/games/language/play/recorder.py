@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ledger.errors import Refused
+from ledger.games.language.effects import REST, PoolName, Thing
 from ledger.games.language.play.book import Book
 from ledger.games.language.play.checks import Judging, grader, judged
 from ledger.games.language.play.events import CheckMade, Remembered, Said, Scene
@@ -33,7 +34,7 @@ class Recorder:
         self.origin = origin or scene.entry
         self.typed: dict[str, list[Fall]] = {}  # by the roll's name, the table's throws that have not been used yet
         self.tending: Injury | None = None  # the only wound that its healing may mend
-        self.unsettled = True  # whether a state may be out of step with its formulas
+        self.changed: set[Thing] = {REST}  # what has changed since the states were last brought up to date
         self.harmed = False  # whether a wound was dealt or a pool lowered, which can break a rest
 
     def frame(self, rule: str, here: str | None = None) -> Frame:
@@ -53,7 +54,7 @@ class Recorder:
     def remember(self, rule: str, location: str | None, name: str, value: bool | int | str | None) -> None:
         if (value or None) != self.who.recall(location, name):
             self.record(Remembered, rule, location, name, value or None, tone="count")
-            self.unsettled = True
+            self.changed.add(PoolName(name, bool(location)))
 
     def roll(self, frame: Frame, dice: Dice, plus: int = 0, purpose: Purpose = Purpose()) -> Thrown:  # noqa: B008
         """Roll for a step, and record it. With no dice, judge their bonus alone."""

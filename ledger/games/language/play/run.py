@@ -4,10 +4,11 @@ from typing import Any
 
 from msgspec import structs
 
-from ledger.engine.machine import RESTED
+from ledger.engine.machine import REFITTED, RESTED
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
+from ledger.games.language.effects import REST, Thing, Things
 from ledger.games.language.play import health
 from ledger.games.language.play.book import ABSENT, Book, State
 from ledger.games.language.play.events import MaxChanged, Scene, StateChanged, Trigger
@@ -31,9 +32,13 @@ class Run(Recorder):
     def __init__(self, scene: Scene, book: Book["Run"], who: Character, cause: str, origin: int | None = None) -> None:
         super().__init__(scene, book, who, origin)
         self.cause = cause
+        if cause == REFITTED:  # the sheet or the rules are new, so any formula may come out otherwise
+            self.changed.update(book.watched)
         self.making_whole = False  # whether it is a `heal all` or a `miracle`
         self._death: tuple[str, str, str | None] | None = None  # its cause, rule and location
-        self._just_entered: set[str] = set()  # states whose `until` waits, since later steps may yet give them cause
+        # The name of each state, by its key, whose `until` waits since later steps may yet give it cause.
+        self._just_entered: dict[str, str] = {}
+        self._changed_before: set[Thing] = set()  # what the present round of `settle` began with
         self._settling = False
         self._steps = self._depth = 0
 
@@ -47,10 +52,12 @@ class Run(Recorder):
         scene, who, mooks = self.scene, self.who, self.book.mooks
         if breaks_rest and self.harmed and who.rest.at(scene.now) and self.book.definition.blows_break_rest:
             break_rest(scene, who, damage_from=self.origin)
+            self.changed.add(REST)
         self.settle()
         while self._just_entered:
             self.count_step()
-            self._just_entered, self.unsettled = set(), True
+            self.changed.update(self._just_entered.values())
+            self._just_entered = {}
             self.settle()
         if mooks and who.sheet.mook and mooks.die_if(self.frame(mooks.rule)):
             self.die(mooks.cause, mooks.rule, None)
@@ -83,7 +90,7 @@ class Run(Recorder):
         until = None if lasts is None else self.scene.now + min(lasts, LONGEST_SPAN)
         entered = held or self._new_held(state, location, until, _filled({}, values))
         if self.book.language > 1 and state.ends:
-            self._just_entered.add(entered.key)
+            self._just_entered[entered.key] = name
         if held is None:
             self._move(None, entered, Trigger.ENTER)
             return
@@ -100,7 +107,7 @@ class Run(Recorder):
     def revalue(self, held: Held, values: Values) -> None:
         if held.key in self.who.states and (filled := _filled(held.values, values)) != held.values:
             self.restate(structs.replace(held, values=filled), Trigger.REVALUE)
-            self.unsettled = True
+            self.changed.add(held.name)
 
     def restate(self, held: Held, trigger: Trigger) -> None:
         """Record a change to the end, the values or the timers of a state that is held."""
@@ -141,7 +148,7 @@ class Run(Recorder):
         state = self.book.levels[0] if trigger == Trigger.SETTLE and not now else states[shown.name]
         left = (was.name, now, was.nth, was.values) if was else (None, now)
         self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **_told(state, shown))
-        self.unsettled = True
+        self.changed.update([it.name for it in self.book.levels] if state.is_level else [state.name])
         self._depth += 1
         if was and trigger != Trigger.HEAL and not (self.making_whole and self.book.language > 1):
             states[was.name].on_leave(self, self.frame(states[was.name].written.rule).at(was))
@@ -151,31 +158,36 @@ class Run(Recorder):
 
     def settle(self) -> None:
         """Follow every formula that acts by itself until nothing changes. Raises `Refused` if that never ends."""
-        if self._settling or not self.unsettled:
+        if self._settling or not self.changed:
             return
         self._settling = True
         for _ in range(_MOST_ROUNDS):
-            self.unsettled = False
+            self._changed_before, self.changed = self.changed, set()
             self._settle_numbers()
             self._settle_states()
-            if not self.unsettled:
+            if not self.changed:
                 self._settling = False
                 return
         raise self._never_settles()
 
+    def _is_stale(self, watched: Things) -> bool:
+        """Return whether a formula that reads these things has to be worked out again."""
+        return not (watched.isdisjoint(self._changed_before) and watched.isdisjoint(self.changed))
+
     def _settle_numbers(self) -> None:
         book, who = self.book, self.who
         for (name, local), pool in book.moving:
-            for here in who.sheet.body if local else (None,):
+            for here in (who.sheet.body if local else (None,)) if self._is_stale(pool.watched) else ():
                 health.resize(self, here, name, pool.capacity(self.frame("", here)))
         for location, name in who.remembered if who.memory else ():
-            if (memory := book.memory_at(location, name)) and memory.until and memory.until(self.frame("", location)):
+            memory = book.memory_at(location, name)
+            if memory and memory.until and memory.until(self.frame("", location)):
                 self.remember("G1", location, name, None)
 
     def _settle_states(self) -> None:
         book, who = self.book, self.who
         frame = self.frame("")
-        for location in who.sheet.body if book.levels else ():
+        for location in who.sheet.body if book.levels and self._is_stale(book.levels_watch) else ():
             frame.here, was = location, book.level_of(who, location)
             ladder, holding = book.machines[was], book.levels_that_hold(frame)
             # A `rested(...)` can turn true in the very second in which a timer fires.
@@ -184,7 +196,7 @@ class Run(Recorder):
             ):
                 held = None if now == book.unhurt else self._new_held(book.states[now], location)
                 self._move(who.held(location, was), held, Trigger.SETTLE)
-        for state in book.automatic:
+        for state in (it for it in book.automatic if self._is_stale(it.watched)):
             for here in who.sheet.body if state.local else (None,):
                 frame.here = here
                 if state.written.several:
