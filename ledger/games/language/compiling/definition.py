@@ -191,9 +191,10 @@ class _BookCompiler:
         on_enter = steps(f"{key}.on_enter", it.on_enter, entering)
         on_leave = steps(f"{key}.on_leave", it.on_leave, leaving)
         self._rolls_of_states |= entering.found.rolls | leaving.found.rolls
-        timers = [self._timer(f"{key}.timers[{n}]", timer, it.rule, local) for n, timer in enumerate(it.timers, 1)]
+        own = self._scope(Access.STATE, here=local)
+        timers = [self._timer(f"{key}.timers[{n}]", timer, it.rule, own) for n, timer in enumerate(it.timers, 1)]
         penalties = {
-            well_named(at := f"{key}.penalties.{what}", what): whole(at, text, self._scope(Access.STATE, here=local))
+            well_named(at := f"{key}.penalties.{what}", what): whole(at, text, own)
             for what, text in it.penalties.items()
         }
         enters, leaves, raised_by = can("enters", name), can("leaves", name), beginning.found.raised_by
@@ -205,7 +206,8 @@ class _BookCompiler:
         else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
             self._link(raised_by | leaves if begins else NOTHING, enters)
             self._link(ending.found.raised_by | enters if ends else NOTHING, leaves)
-        return compiled.State(name, it, local, begins, ends, raised_by, on_enter, on_leave, timers, penalties)
+        reads = own.found.effects
+        return compiled.State(name, it, local, begins, ends, raised_by, on_enter, on_leave, timers, penalties, reads)
 
     def _when_it_holds(
         self, key: str, name: str, it: schema.LevelSpec, beginning: Scope, ending: Scope
@@ -227,13 +229,14 @@ class _BookCompiler:
             raise fault(key, "`while` says when it begins and ends, so it takes no `when`, `until` or `lasting`")
         return holds, lambda frame: not holds(frame)
 
-    def _timer(self, key: str, it: schema.TimerSpec, rule: str, local: bool) -> compiled.StateTimer:
+    def _timer(self, key: str, it: schema.TimerSpec, rule: str, state: Scope) -> compiled.StateTimer:
         given: list[Any] = [cadence for cadence in ("after", "every", "rest_days") if getattr(it, cadence) is not None]
         if len(given) != 1:
             raise fault(key, "a timer has one of `after`, `every` and `rest_days`")
         cadence, text = given[0], getattr(it, given[0])
-        timing, acting = (self._scope(Access.STEPS, here=local) for _ in range(2))
+        timing, acting = (self._scope(Access.STEPS, here=state.here) for _ in range(2))
         number = whole(f"{key}.{cadence}", text, timing)
+        state.found.effects |= timing.found.effects
         length = (lambda frame: max(1, number(frame)) * DAY) if cadence == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), self._rule(key, it.rule or rule)
         return compiled.StateTimer(cadence, text, length, timing.found.throws_dice, perform, acting.found.effects, rule)

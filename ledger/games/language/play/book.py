@@ -51,6 +51,7 @@ class State(NamedTuple, Generic[RunT]):
     on_leave: Perform[RunT]
     timers: list[StateTimer[RunT]]
     penalties: dict[str, Callable[[Frame], int]]
+    reads: Effects  # what its penalties and the lengths of its timers read
 
     @property
     def is_level(self) -> bool:
