@@ -1,6 +1,6 @@
 """The character state that every game shares. A game adds its own in a subclass."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import ClassVar, Self, TypeVar
 
@@ -156,6 +156,10 @@ class Character(Struct, gc=False, omit_defaults=True):
         """Trace all that ails the character to one entry, since they come from a log with other numbers."""
         self.conditions = tuple(traced(held, entry, "origin", "wound") for held in self.conditions)
 
+    def renumber(self, new: Callable[[int], int]) -> None:
+        """Give each entry that the character names a `new` number. Unlike `blame_on`, this keeps wounds apart."""
+        self.conditions = tuple([renumbered(held, new, "origin", "wound") for held in self.conditions])
+
     def postpone(self, seconds: Seconds) -> None:
         """Delay every timer by `seconds`. A revival needs this, since timers stop while a character is dead."""
         self.rest = later(self.rest, seconds, "since")
@@ -176,4 +180,9 @@ def later(timed: _Timed, seconds: Seconds, *fields: str) -> _Timed:
 
 def traced(harm: _Timed, entry: int, *fields: str) -> _Timed:
     """Return a copy in which each of these fields that names an entry names this one."""
-    return structs.replace(harm, **{it: entry for it in fields if getattr(harm, it)})
+    return renumbered(harm, lambda old: entry, *fields)
+
+
+def renumbered(harm: _Timed, new: Callable[[int], int], *fields: str) -> _Timed:
+    """Return a copy in which each of these fields that names an entry has that entry's `new` number."""
+    return structs.replace(harm, **{it: new(old) for it in fields if (old := getattr(harm, it))})

@@ -1,5 +1,6 @@
 """A character's state in classic, and the values computed directly from it."""
 
+from collections.abc import Callable
 from typing import Self
 
 from msgspec import Struct, structs
@@ -18,7 +19,7 @@ from ledger.games.classic.values import (
     Unchecked,
 )
 from ledger.model import character as shared
-from ledger.model.character import later, traced
+from ledger.model.character import later, renumbered, traced
 from ledger.model.facts import Count
 from ledger.model.gametime import DAY, Seconds
 
@@ -26,6 +27,7 @@ MAJOR_OR_WORSE = frozenset({"major", "severe", "critical", "fatal"})
 SEVERE_OR_WORSE = frozenset({"severe", "critical", "fatal"})
 INCAPACITATING_ST = -3
 _LOCATION_TIMES = ("treated_at", "nature_at", "bled_at", "applied_at", "adjusted_at", "infected_until")
+_LOCATION_ORIGINS = ("bleeding_origin", "tourniquet_origin", "infection_origin")
 
 
 class Wound(Struct, frozen=True, gc=False, array_like=True):
@@ -171,13 +173,24 @@ class Character(shared.Character, gc=False, omit_defaults=True):
         for name, at in self.locations.items():
             if all_of := list(at.wounds.values()):
                 at.wounds = {entry: Wound(sum(it.damage for it in all_of), sum(it.dealt for it in all_of), at.fresh)}
-            self.locations[name] = traced(at, entry, "bleeding_origin", "tourniquet_origin", "infection_origin")
+            self.locations[name] = traced(at, entry, *_LOCATION_ORIGINS)
         self.body_wounds = {entry: self.body_damage} if self.body_wounds else {}
         if self.leaks:
             self.leaks = (Leak(entry, sum(it.spilled for it in self.leaks), sum(it.per_second for it in self.leaks)),)
         self.stages = {name: traced(stage, entry, "origin") for name, stage in self.stages.items()}
         if night := self.night:
             self.night = structs.replace(night, wounds=tuple(traced(it, entry, "origin") for it in night.wounds))
+
+    def renumber(self, new: Callable[[int], int]) -> None:
+        super().renumber(new)
+        for name, at in self.locations.items():
+            at.wounds = {entry and new(entry): wound for entry, wound in at.wounds.items()}
+            self.locations[name] = renumbered(at, new, *_LOCATION_ORIGINS)
+        self.body_wounds = {entry and new(entry): points for entry, points in self.body_wounds.items()}
+        self.leaks = tuple([renumbered(leak, new, "origin") for leak in self.leaks])
+        self.stages = {name: renumbered(stage, new, "origin") for name, stage in self.stages.items()}
+        if night := self.night:
+            self.night = structs.replace(night, wounds=tuple([renumbered(it, new, "origin") for it in night.wounds]))
 
     def postpone(self, seconds: Seconds) -> None:
         super().postpone(seconds)

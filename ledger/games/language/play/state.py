@@ -1,6 +1,6 @@
 """The sheet and the character of every game that is a file. They hold results, so replay needs no formula."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self, TypeAlias
 
 from msgspec import Struct, structs
@@ -186,6 +186,11 @@ class Character(character.Character, gc=False, omit_defaults=True):
             tried = tuple(it for it in wound.tried if it in old.tried)
             joined[wound.location] = Injury(entry, wound.location, old.left + wound.left, tried)
         self.wounds = tuple(joined.values())
+
+    def renumber(self, new: Callable[[int], int]) -> None:
+        super().renumber(new)
+        self.states = {key: character.renumbered(held, new, "origin") for key, held in self.states.items()}
+        self.wounds = tuple([character.renumbered(wound, new, "origin") for wound in self.wounds])
 
     def postpone(self, seconds: Seconds) -> None:
         super().postpone(seconds)
