@@ -7,9 +7,13 @@ from math import inf
 from operator import length_hint
 from typing import TypeAlias
 
+from ledger.engine.budget import SECOND_PLAYED, budget
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup, Grade, LoadedCup, Pick, ends_of_dice
+from ledger.engine.focus import Focus
+from ledger.engine.memory import remembered
 from ledger.engine.scene import Scene
+from ledger.engine.stand_in import StandIn, stand_in
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import limits
@@ -28,12 +32,24 @@ def forecast(world: World, name: str) -> Doom | None:
 
     If the simulation cannot get that far, the cause of the returned `Doom` is "unknown".
     """
-    return _extreme(world, name, max, HORIZON) if name in world.playing else None
+    return _foreseen(world, name, max, HORIZON)
 
 
 def at_worst(world: World, name: str) -> Doom | None:
     """Return the death that would come within a day if nobody acted and every roll went badly, or None."""
-    return _extreme(world, name, min, DAY) if name in world.playing else None
+    return _foreseen(world, name, min, DAY)
+
+
+def _foreseen(world: World, name: str, pick: Pick, length: Seconds) -> Doom | None:
+    character = world.playing.get(name)
+    if character is None or (focus := world.game.play.focus(world, character, length)) is None:
+        return None
+    patient = stand_in(world, character, focus)
+    return postponed(remembered(pick, patient.state, lambda: extreme(patient, focus, pick, length)), -patient.ahead)
+
+
+def postponed(doom: Doom | None, seconds: Seconds) -> Doom | None:
+    return doom and Doom(doom.cause, doom.at + seconds)
 
 
 def time_left(doom: Doom | None) -> float:
@@ -54,20 +70,20 @@ class _SteeredCup(LoadedCup):
         return total if grade else self.totals.setdefault((rule, dice), total)
 
 
-def _extreme(world: World, name: str, pick: Pick, length: Seconds) -> Doom | None:
+def extreme(patient: StandIn, focus: Focus, pick: Pick, length: Seconds) -> Doom | None:
     """Return the best fate (`max`) or the worst (`min`). Only a check has a known best total, so others' are tried."""
-    ends, rolls = ends_of_dice(world), dict[_Purpose, int]()
+    ends, rolls = ends_of_dice(patient.world), dict[_Purpose, int]()
     steps = iter(range(limits.FORECAST_STEPS))  # for all tries together: harm and healing may balance for ever
     usual = ends[0 if pick is max else -1]  # most rolls other than checks are damage, where low is best
-    found = _fate(world, name, _SteeredCup(pick, usual, rolls), length, steps)
+    found = _fate(patient, focus, _SteeredCup(pick, usual, rolls), length, steps)
     tried, most_tries = {frozenset(rolls.items())}, _MOST_TRIES if len(ends) > 1 else 1  # a house rule may fix the dice
     while len(tried) < most_tries and length_hint(steps) and (found or pick is min):  # no fate is better than living
         if not (totals := next((it for it in _ways_to_fall(list(rolls)) if it not in tried), None)):
             break
         tried.add(totals)
-        fate = _fate(world, name, cup := _SteeredCup(pick, usual, dict(totals)), length, steps)
+        fate = _fate(patient, focus, cup := _SteeredCup(pick, usual, dict(totals)), length, steps)
         rolls |= cup.totals  # these totals may have led to other rolls
-        if pick is max or length_hint(steps):  # a try that ran out of steps must not count as the worst fate
+        if pick is max or not (fate and fate.cause == UNKNOWN):  # a try that was cut short is not the worst fate
             found = pick(found, fate, key=time_left)
     return found
 
@@ -79,9 +95,9 @@ def _ways_to_fall(rolls: list[_Purpose]) -> Iterator[frozenset[tuple[_Purpose, i
         yield frozenset(zip(rolls, totals, strict=True))
 
 
-def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Iterator[int]) -> Doom | None:
-    scene, end, seen = Scene(world, entry=0, cup=cup), world.clock + length, set()
-    character = scene.take(name)
+def _fate(patient: StandIn, focus: Focus, cup: _SteeredCup, length: Seconds, steps: Iterator[int]) -> Doom | None:
+    scene, end, seen = Scene(patient.world, entry=0, cup=cup, focus=focus), patient.world.clock + length, set()
+    character, paying = scene.take(patient.character.name), budget()
     clock = Clock(scene, [character])
     with suppress(Refused):  # the clock could not go on from here
         for _ in steps:
@@ -93,6 +109,9 @@ def _fate(world: World, name: str, cup: _SteeredCup, length: Seconds, steps: Ite
                 if situation in seen:  # the loaded dice fall as they did last time, so this repeats for ever
                     return None
                 seen.add(situation)
+            if not paying.has(SECOND_PLAYED):
+                break
+            paying.spend(SECOND_PLAYED)
             clock.jump(end)
             clock.catch_up()
             scene.events.clear()

@@ -58,11 +58,16 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
 
     def __call__(self: "Countdown", scene: Scene, character: Character, held: Holding) -> Seconds | None:
         """Return the second at which it is next due."""
+        if self in scene.focus.unplayed:
+            return None
+        if scene.striking is not None:
+            return scene.now if (self, held.key) in scene.striking and held.since < scene.now else None
         length = self.length(scene, character, held)
-        at = None if length is None else self._next(scene, character, held, length)
+        at = None if length is None else self.next_due(scene, character, held, length)
         return None if at is None or self.idle(scene, character, held, at) else at
 
-    def _next(self, scene: Scene, character: Character, held: Holding, length: Seconds) -> Seconds | None:
+    def next_due(self, scene: Scene, character: Character, held: Holding, length: Seconds) -> Seconds | None:
+        """Return the second at which it next comes round, whether or not it would be idle."""
         if self.cadence == "deadline":
             return held.since + length
         # Whatever was due in the second at which this command began has been fired by the command before.
@@ -78,11 +83,13 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
 
     def _fire(self: "Countdown", scene: Scene, character: Character, held: Holding, move: Move) -> None:
         scene.last_fired[self, character.name, held.key] = scene.now
+        if scene.striking:
+            scene.striking.discard((self, held.key))
         self.act(scene, character, held, move)
 
     def progress(self: "Countdown", scene: Scene, character: Character, held: Holding, rest: Seconds) -> Seconds:
         """Return how far the timer has run. At two moments with equal progress, it has equally long to go."""
-        if (length := self.length(scene, character, held)) is None:
+        if self in scene.focus.unplayed or (length := self.length(scene, character, held)) is None:
             return 0
         run = rest if self.cadence == "rest_days" else scene.now - held.since
         return run % length if self.cadence in ("every", "rest_days") else min(run, length + 1)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from ledger.engine.focus import EVERYTHING, Focus
 from ledger.engine.generics import CharacterT, Decorator, SceneT, WorldT, registering
 from ledger.engine.machine import Due, Machine, Move
 from ledger.engine.rulebook import LAST, enter_once
 from ledger.model.commands.base import Command, Role
 from ledger.model.commands.fields import name_of
 from ledger.model.events.base import Event
+from ledger.model.gametime import Seconds
 
 _Command = TypeVar("_Command", bound=Command)
 _Also = TypeVar("_Also", bound=Command)
@@ -44,6 +46,11 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
     in_peril: Callable[[CharacterT], bool] = lambda character: False
     # All that a character's future depends on but the date, or None. A forecast stops when it meets the same one twice.
     situation: Callable[[SceneT, CharacterT], Hashable] = lambda scene, character: None
+    # What can bear on a character's death within so many seconds, or None if they cannot die at all.
+    focus: Callable[[WorldT, CharacterT, Seconds], Focus[CharacterT] | None] = lambda *asked: EVERYTHING
+    # Whether forecasts can be shared. No timer may then read a name, an entry's number or the date, and a character's
+    # `postpone` and `renumber` must reach every moment and entry that it holds.
+    undated: bool = False
 
     def decides(
         self, kind: type[_Command], *more: type[_Also], instead: bool = False
@@ -76,6 +83,7 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
 
         def enter(timer: Callable[[SceneT, CharacterT], Iterable[Due]]) -> None:
             self.timers.append(Timed(phase, rank, timer, threat))
+            self.undated &= timer.__module__.startswith("ledger.")  # a plug-in's timer may read anything
             # The order of events must not depend on the order of imports.
             self.timers.sort(key=lambda each: (each.phase, each.rank, each.timer.__qualname__))
 

@@ -48,20 +48,38 @@ def best_medic(medics: Iterable[_Medic], patient: Character | None, skill: str |
     return next(iter(by_merit(medics, patient, skill)), None)
 
 
-class Case(Generic[WorldT, CharacterT]):
-    """A patient at one moment. `at_hand` lists who can help: the patient's side, except the hidden and any `foes`."""
+class Helpers(Generic[CharacterT]):
+    """Those who can help at one moment: everyone but the hidden and any `foes`. Many cases can share one."""
 
-    def __init__(
-        self, world: WorldT, patient: CharacterT, playing: Mapping[str, CharacterT], foes: Collection[str] = ()
-    ) -> None:
+    def __init__(self, playing: Mapping[str, CharacterT], foes: Collection[str] = ()) -> None:
+        self.sides: dict[str, list[CharacterT]] = {}
+        for each in playing.values():
+            if each.name not in foes and not each.sheet.hidden:
+                self.sides.setdefault(each.sheet.team, []).append(each)
+        self._best: dict[tuple[str, str | None], list[CharacterT]] = {}
+
+    def best_two(self, side: str, skill: str | None) -> list[CharacterT]:
+        """Return a side's best medics. One of them is the best for any patient, even if the other is the patient."""
+        if (side, skill) not in self._best:
+            self._best[side, skill] = by_merit(self.sides.get(side, ()), None, skill)[:2]
+        return self._best[side, skill]
+
+
+class Case(Generic[WorldT, CharacterT]):
+    """A patient at one moment. `at_hand` lists the `helpers` who are on the patient's side."""
+
+    def __init__(self, world: WorldT, patient: CharacterT, helpers: Helpers[CharacterT]) -> None:
         self.world = world
         self.patient = patient
-        side = (it for it in playing.values() if it.sheet.team == patient.sheet.team)
-        self.at_hand = [it for it in side if it.name not in foes and not it.sheet.hidden]
+        self.at_hand = helpers.sides.get(patient.sheet.team, [])
+        self._helpers = helpers
 
     @cached_property
     def medic(self) -> CharacterT | None:
-        return best_medic(self.at_hand, self.patient)
+        return self.medic_for(None)
+
+    def medic_for(self, skill: str | None) -> CharacterT | None:
+        return best_medic(self._helpers.best_two(self.patient.sheet.team, skill), self.patient, skill)
 
     @cached_property
     def bystander(self) -> CharacterT | None:

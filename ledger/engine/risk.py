@@ -1,117 +1,180 @@
 """The chance that a character dies within the hour if nobody acts, with fair dice.
 
 The search follows every way that the dice can fall, from one timer to the next, and joins the ways that reach the same
-state. If there are too many ways, it samples the rest. The campaign's own dice are never used.
+state. If there are too many, it samples the unlikely ones. The campaign's own dice are never used.
 """
 
-from collections.abc import Iterator
+import heapq
+from collections.abc import Hashable
 from contextlib import suppress
-from math import ceil
+from math import floor
+from typing import Any
 
-import msgspec
+from msgspec import structs
 
 from ledger.engine.branches import Script, ScriptedCup, TooManyWays
-from ledger.engine.clock import Clock
-from ledger.engine.dice import Cup, FreshCup, LoadedCup, with_other_dice
-from ledger.engine.forecast import in_danger
-from ledger.engine.scene import Scene
+from ledger.engine.budget import SECOND_PLAYED, WAY_FOLLOWED, budget
+from ledger.engine.courses import DEAD, ByTheClock, Course, Point, Way
+from ledger.engine.dice import FreshCup
+from ledger.engine.focus import Focus
+from ledger.engine.forecast import extreme
+from ledger.engine.memory import remembered
+from ledger.engine.stand_in import StandIn, stand_in
+from ledger.engine.timetable import Timetable
 from ledger.engine.world import World
-from ledger.errors import Refused
-from ledger.model.facts import Risk
+from ledger.model.facts import UNKNOWN, Basis, Risk
 from ledger.model.gametime import HOUR, Seconds
 
-_MOST_EXACT_STEPS = 3_000
-_MOST_SAMPLED_STEPS = 60_000
-_SAMPLES = 1_000  # their standard error is 1.6 points at the most
-_SAMPLES_IF_ALIKE = 100  # stop after this many samples if they all end the same way
+_MOST_EXACT_WAYS = 3_000
+_MOST_WAYS_OF_A_STEP = 100  # in sampling; a step with more is thrown for
+_GRAIN = 1 / 1_500  # the chance that one sample stands for, so their standard error is 1.3 points at the most
 _NEGLIGIBLE = 0.0004  # a chance too small to show in a percentage with one decimal
 
 
 def risk(world: World, name: str) -> Risk | None:
     """Return the chance that a character dies within an hour of `wait`, and how soon; or None if they cannot."""
-    if name not in world.playing:
+    if (character := world.playing.get(name)) is None or (
+        focus := world.game.play.focus(world, character, HOUR)
+    ) is None:
         return None
-    search = _RiskSearch(name, world.clock + HOUR)
-    if unfinished := search.follow_all(world.only(name)):
-        search.sample(unfinished)
-    return None if search.soonest is None else Risk(max(0.1, round(100 * search.chance, 1)), search.soonest)
+    patient = stand_in(world, character, focus)
+    found = remembered("risk", patient.state, lambda: _risk(patient, focus))
+    return found and structs.replace(found, soonest=found.soonest - patient.ahead)
 
 
-class _RiskSearch:
-    def __init__(self, name: str, end: Seconds) -> None:
-        self._name, self._end = name, end
-        self._steps = 0
-        self.chance = 0.0
+def _risk(patient: StandIn, focus: Focus) -> Risk | None:
+    course = (Timetable if focus.only_countdowns else ByTheClock)(patient, patient.world.clock + HOUR, focus)
+    # Sampling comes first, since it is quick to show when the ways are too many to follow them all.
+    (search := _Search(course, _GRAIN)).run()
+    if search.basis == "sampled" and search.followed <= _MOST_EXACT_WAYS:
+        with suppress(TooManyWays):
+            (exact := _Search(course, 0)).run()
+            search = exact
+    soonest = search.soonest
+    if search.basis != "exact":  # the soonest death may be too rare to have been sampled
+        worst = extreme(patient, focus, min, HOUR)
+        if worst and worst.cause != UNKNOWN:
+            soonest = min(worst.at, soonest or worst.at)
+    if soonest is None:
+        return None
+    return Risk(max(0.1, round(100 * search.dead / (search.dead + search.alive), 1)), soonest, search.basis)
+
+
+class _Search:
+    """Carries the chance of each point forward, in order of time, until it is all `dead` or `alive`.
+
+    A way that is less likely than the `grain` is sampled. With a grain of 0, `run` may raise `TooManyWays`.
+    """
+
+    def __init__(self, course: Course, grain: float) -> None:
+        self._course, self._grain, self._budget = course, grain, budget()
+        self._agenda: list[Seconds] = []
+        self._waiting: dict[Seconds, dict[Any, float]] = {}  # for each second, the chance of each state
+        self._at_stake = 0.0  # the sum of those
+        self._ways: dict[Hashable, list[Way] | None] = {}  # None for a step that has too many
+        self._work = 0.0  # since the grain was last made coarser
+        self._random = 1
+        self.followed = 0
+        self.dead = self.alive = 0.0
         self.soonest: Seconds | None = None
+        self.basis: Basis = "exact"
 
-    def follow_all(self, start: World) -> list[tuple[World, float]]:
-        """Follow every branch in order of time. Return the worlds that are left to sample, each with its chance."""
-        worlds, chances = {b"": start}, {b"": 1.0}  # both by the clock and the character's state
-        while worlds:
-            state = min(worlds, key=lambda it: worlds[it].clock)
-            soonest_is_final = self.soonest is not None and self.soonest <= worlds[state].clock
-            if soonest_is_final and sum(chances.values()) < _NEGLIGIBLE:
-                return []
-            try:
-                branches = list(self._branches(worlds[state]))
-            except TooManyWays:
+    def run(self) -> None:
+        self._reach(self._course.start, 1)
+        while self._agenda:
+            at = heapq.heappop(self._agenda)
+            if self.soonest is not None and self.soonest <= at and self._at_stake < _NEGLIGIBLE:
                 break
-            chance, _ = chances.pop(state), worlds.pop(state)
-            for after, share in branches:
-                if self._note_death(after):
-                    self.chance += chance * share
+            for state, chance in self._waiting.pop(at).items():
+                if not self._keeps_to_budget():
+                    self._agenda.clear()
+                    break
+                self._at_stake -= chance
+                self._follow(at, state, chance)
+        self.alive += self._at_stake
+
+    def _keeps_to_budget(self) -> bool:
+        """Take half as many samples whenever half of the budget has gone. Return false once it all has."""
+        if self._budget.has(self._work + SECOND_PLAYED):
+            return True
+        if not self._grain:
+            raise TooManyWays
+        self._grain, self._work, self.basis = min(1, 2 * self._grain), 0, "cut-short"
+        return self._budget.has(SECOND_PLAYED)
+
+    def _follow(self, at: Seconds, state: Any, chance: float) -> None:
+        """Pass a point's chance on. Of its unlikely ways, some get a whole grain and the others nothing."""
+        ways, grain = self._ways_on(self._course.step(at, state), chance), self._grain
+        self.followed += len(ways)
+        self._spend(WAY_FOLLOWED * len(ways))
+        mark = grain * self._next_random() / 2**64
+        for share, outcome in ways:
+            if (part := chance * share) < grain and len(ways) > 1:
+                self._note_sampling()
+                if (mark := mark - part) >= 0:
                     continue
-                state = msgspec.json.encode((after.clock, after.playing[self._name].without_traces(after.clock + 1)))
-                worlds[state], chances[state] = after, chances.get(state, 0) + chance * share
-        return list(zip(worlds.values(), chances.values(), strict=True))
+                part, mark = grain, mark + grain
+            self._reach(self._course.after(at, state, outcome), part)
 
-    def _branches(self, world: World) -> Iterator[tuple[World, float]]:
-        """Yield each world that the next timer can bring, with its chance; or nothing if the character is safe."""
-        script: Script | None = ()
-        while script is not None:
-            if self._steps > _MOST_EXACT_STEPS:
+    def _ways_on(self, step: Hashable, chance: float) -> list[Way]:
+        """Return all the ways of a step or, if it has too many, one throw for each grain."""
+        if not self._grain:
+            left = _MOST_EXACT_WAYS - self.followed
+            self._ways[step] = self._ways.get(step) or self._all_ways(step, left)
+            if (ways := self._ways[step]) is None or len(ways) > left:
                 raise TooManyWays
-            cup = ScriptedCup(script)
-            if after := next(self._play(world, cup), None):
-                yield after, cup.chance
-            script = cup.next_script()
+            return ways
+        if step not in self._ways:
+            self._ways[step] = self._all_ways(step, _MOST_WAYS_OF_A_STEP)
+        return self._ways[step] or self._thrown(step, max(1, floor(chance / self._grain)))
 
-    def sample(self, left: list[tuple[World, float]]) -> None:
-        """Add the chance of death in these worlds, estimated by playing them out, the likelier ones more often."""
-        for world, _ in (left[0], left[-1]):  # the soonest death may be too rare to be sampled
-            for cup in (LoadedCup(min), LoadedCup(max)):
-                self._dies(world, cup)
-        total = sum(chance for _, chance in left)
-        deaths = 0
-        for played in range(1, max(1, ceil(_SAMPLES * total**2)) + 1):
-            deaths += self._dies(with_other_dice(_picked(left, total, played), played), FreshCup())
-            if self._steps >= _MOST_SAMPLED_STEPS or (played == _SAMPLES_IF_ALIKE and deaths in (0, played)):
-                break
-        self.chance += total * deaths / played
+    def _reach(self, point: Point, chance: float) -> None:
+        if point is None:
+            self.alive += chance
+            return
+        at, state = point
+        if state is DEAD:
+            self.dead += chance
+            self.soonest = at if self.soonest is None else min(at, self.soonest)
+            return
+        if (states := self._waiting.get(at)) is None:
+            states = self._waiting[at] = {}
+            heapq.heappush(self._agenda, at)
+        states[state] = states.get(state, 0) + chance
+        self._at_stake += chance
 
-    def _dies(self, world: World, cup: Cup) -> bool:
-        return any(map(self._note_death, self._play(world, cup)))
+    def _all_ways(self, step: Hashable, most: int) -> list[Way] | None:
+        """Return every way that a step can go, or None if there are too many. A known step costs as much as a new."""
+        if (ways := self._course.known.get(step)) is None:
+            ways = []
+            script: Script | None = ()
+            try:
+                while script is not None and len(ways) <= most:
+                    outcome = self._course.play(step, cup := ScriptedCup(script), 0)
+                    ways.append(Way(cup.chance, outcome))
+                    script = cup.next_script()
+            except TooManyWays:
+                return None
+            if script is None:
+                self._course.known[step] = ways
+        self._spend(SECOND_PLAYED * min(len(ways), most + 1))
+        return ways if len(ways) <= most else None
 
-    def _note_death(self, world: World) -> bool:
-        """Return whether the character is dead in this world, and keep the time of the soonest death."""
-        if dead := self._name not in world.playing:
-            self.soonest = min(world.clock, self.soonest or world.clock)
-        return dead
+    def _thrown(self, step: Hashable, times: int) -> list[Way]:
+        """Play a step so many times with fair dice. No campaign has a negative seed."""
+        self._note_sampling()
+        self._spend(SECOND_PLAYED * times)
+        return [Way(1 / times, self._course.play(step, FreshCup(), -1 - self._next_random())) for _ in range(times)]
 
-    def _play(self, world: World, cup: Cup) -> Iterator[World]:
-        """Yield the world each time that a timer is due, while the character is in danger and the hour lasts."""
-        scene = Scene(world, entry=0, cup=cup)
-        character = scene.take(self._name)
-        clock = Clock(scene, [character])
-        with suppress(Refused):  # the clock could not go on from here
-            while scene.now < self._end and in_danger(clock, character):
-                self._steps += 1
-                clock.jump(self._end)
-                clock.catch_up()
-                yield scene.world
+    def _note_sampling(self) -> None:
+        if self.basis == "exact":
+            self.basis = "sampled"
 
+    def _spend(self, work: float) -> None:
+        self._budget.spend(work)
+        self._work += work
 
-def _picked(left: list[tuple[World, float]], total: float, number: int) -> World:
-    """Pick a world by its chance. Steps of the golden ratio spread the picks evenly, however many there are."""
-    mark = total * (number * 0.6180339887 % 1)
-    return next((world for world, chance in left if (mark := mark - chance) < 0), left[-1][0])
+    def _next_random(self) -> int:
+        """Return the next of a fixed sequence of numbers below 2**64 that pass for random."""
+        self._random = (self._random * 6364136223846793005 + 1442695040888963407) % 2**64
+        return self._random

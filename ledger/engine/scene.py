@@ -6,6 +6,7 @@ from functools import partial
 from typing import Generic, Protocol, TypeVar, cast
 
 from ledger.engine.dice import Cup
+from ledger.engine.focus import EVERYTHING, Focus
 from ledger.engine.game import Game
 from ledger.engine.world import CharacterT, RulesT, World
 from ledger.errors import Invalid, NotFound, Refused, blaming
@@ -32,11 +33,18 @@ class Scene(Generic[CharacterT, RulesT]):
     """The working state of one command while its rules run.
 
     `again` is true when an accepted command is replayed after a correction. `resumed` is true for a later part of a
-    span that an insert has split.
+    span that an insert has split. A forecast plays only what is in its `focus`.
     """
 
     def __init__(
-        self, world: World[CharacterT, RulesT], entry: int, cup: Cup, *, again: bool = False, resumed: bool = False
+        self,
+        world: World[CharacterT, RulesT],
+        entry: int,
+        cup: Cup,
+        *,
+        again: bool = False,
+        resumed: bool = False,
+        focus: Focus = EVERYTHING,
     ) -> None:
         self.world = world.branch()
         self.game: Game[Scene[CharacterT, RulesT], World[CharacterT, RulesT], CharacterT] = world.game
@@ -45,9 +53,13 @@ class Scene(Generic[CharacterT, RulesT]):
         self.roll = partial(cup.roll, self.world)
         self.again = again
         self.resumed = resumed
+        self.focus = focus
         self.began_at = world.clock
         self.last_fired: dict[object, Seconds] = {}  # when each `Countdown` last fired, which no event records
+        # If it is set, these countdowns of these held states are due now, and no others are at any time.
+        self.striking: set[tuple[object, object]] | None = None
         self.asleep: dict[str, dict[object, object]] = {}  # each character's idle timers, with what they last saw
+        self.passed_over: dict[object, object] = {}  # the patients who need no care, each as their medic last saw them
         self.stirred: list[CharacterT] = []  # those whom a timer has just changed, besides its own character
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []

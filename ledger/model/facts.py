@@ -131,11 +131,18 @@ class Doom(Struct, frozen=True, gc=False):
     at: Seconds
 
 
-class Risk(Struct, frozen=True, gc=False):
-    """The chance of death within an hour if nobody acts, and the `soonest` second on the clock for it."""
+Basis: TypeAlias = Literal["exact", "sampled", "cut-short"]
+
+
+class Risk(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """The chance of death within an hour if nobody acts, and the `soonest` second on the clock for it.
+
+    `basis` is left out if it is exact. A sampled risk is within about 3 points; one that is cut short may be far out.
+    """
 
     percent: float
     soonest: Seconds
+    basis: Basis = "exact"
 
 
 REFEREE = "referee"  # the cause of a death by `kill`

@@ -53,7 +53,12 @@ class Sheet(Struct, frozen=True, gc=False):
 
     @property
     def care_is_limited(self) -> bool:
-        """Whether this medic's care of one patient can leave less for another."""
+        """Whether this medic's care of one patient, as they attend a span, can leave less for another."""
+        return self.has_supplies
+
+    @property
+    def has_supplies(self) -> bool:
+        """Whether any care that this medic gives uses up something that another patient may need."""
         return False
 
     def filled(self, given: Struct) -> Self:

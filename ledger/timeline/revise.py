@@ -23,13 +23,21 @@ from ledger.model.gametime import Seconds, parse_moment
 
 
 def revise(
-    world: World, steps: Iterable[Step], correction: Correction, number: int, stamp: Stamp, cup: Cup | None
+    world: World,
+    steps: Iterable[Step],
+    correction: Correction,
+    number: int,
+    stamp: Stamp,
+    cup: Cup | None,
+    *,
+    in_parts: bool = False,
 ) -> Iterator[Step]:
     """Yield the steps that follow `world`, with the correction applied as entry `number`.
 
     A step that the correction does not change is yielded as the same object. `cup` rolls for the new command.
+    With `in_parts`, an amended span comes in ever longer parts, for a reader who may need only its beginning.
     """
-    return _Revision(world.copy(), steps, number).make(correction, stamp, cup)
+    return _Revision(world.copy(), steps, number).make(correction, stamp, cup, in_parts=in_parts)
 
 
 def moment_of(insert: Insert) -> Seconds | None:
@@ -57,7 +65,7 @@ class _Revision:
         # Each new name -> the earlier name, in the uncorrected story. The correction may remove that renaming.
         self._was_called: dict[str, str] = {}
 
-    def make(self, correction: Correction, stamp: Stamp, cup: Cup | None) -> Iterator[Step]:
+    def make(self, correction: Correction, stamp: Stamp, cup: Cup | None, *, in_parts: bool) -> Iterator[Step]:
         if isinstance(correction, Insert) and correction.alongside:
             yield from self._sharing_time(moment_of(correction) or 0, correction.new)
         elif isinstance(correction, Insert):
@@ -73,7 +81,10 @@ class _Revision:
             self._note_renamings(first)
             self._replaced = first.entry
             own = self._cup(first)
-            if isinstance(correction, Amend):
+            span = spans.as_span(correction.new) if in_parts and isinstance(correction, Amend) else None
+            if span and not first.cut:
+                yield from self._in_parts(first, span)
+            elif isinstance(correction, Amend):
                 cup = cup or own
                 # Care that is moved to another patient keeps its dice. A moved blow loses the old victim's saves.
                 harms = any(self._world.game.gist(event).harms for event in first.events)
@@ -126,6 +137,12 @@ class _Revision:
         if left := seconds_of(step) - seconds:
             self._ahead.appendleft(_part(step, step.command, step.offset + seconds, left, step.cut))
         return _part(step, step.command, step.offset, seconds, cut=step.cut or left > 0)
+
+    def _in_parts(self, first: Step, span: commands.Span) -> Iterator[Step]:
+        """Yield all but the last part of a span that replaces a step. Each is as long as those before it together."""
+        self._ahead.appendleft(_part(first, span, 0, spans.length(span), cut=False))
+        while (seconds := self._ahead[0].offset or self._world.rules.turn) < seconds_of(self._ahead[0]):
+            yield self._again(self._first_of(seconds))
 
     def _sharing_time(self, start: Seconds, command: commands.Command) -> Iterator[Step]:
         """Yield the steps up to the end of a span inserted alongside. Each span that it overlaps gains its options."""

@@ -15,7 +15,7 @@ from ledger.engine.wrapping import NotInGame, as_played
 from ledger.errors import MissingPlugin
 from ledger.model import commands, events
 from ledger.model.commands.fields import fields_of, patient_of
-from ledger.model.sheet import Sheet
+from ledger.model.commands.spans import as_span
 
 
 class TooNarrow(Exception):
@@ -31,10 +31,21 @@ def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple
     Iterating over the steps raises `TooNarrow` if a character outside the slice acts on one inside it.
     """
     world = world.only(*names)
-    for character in world.playing.values():
-        _require_unlimited_care(character.sheet)
-    shares = ((step, _share(_unwrapped(world.game, step.command), names)) for step in steps)
-    return world, (_narrowed(step, command, names) for step, command in shares if command)
+    return world, _steps(world, steps, names)
+
+
+def _steps(world: World, steps: Iterable[Step], names: Collection[str]) -> Iterator[Step]:
+    sheets = [character.sheet for character in world.playing.values()]
+    for step in steps:
+        if command := _share(_unwrapped(world.game, step.command), names):
+            step = _narrowed(step, command, names)
+            given = (it for it in step.events if isinstance(it, events.CharacterAdded | events.SheetEdited))
+            sheets += [event.sheet for event in given if event.who in names]
+            # Limited care is shared with everyone, in the slice or not.
+            span = as_span(command)
+            if any(it.care_is_limited if span and span.attending else it.has_supplies for it in sheets):
+                raise TooNarrow
+            yield step
 
 
 def _unwrapped(game: Game, command: commands.Command) -> commands.Command:
@@ -44,11 +55,6 @@ def _unwrapped(game: Game, command: commands.Command) -> commands.Command:
         return command  # it is refused if it ever has to be decided
     except NotInGame:
         raise TooNarrow from None
-
-
-def _require_unlimited_care(sheet: Sheet) -> None:
-    if sheet.care_is_limited:
-        raise TooNarrow
 
 
 def _share(command: commands.Command, names: Collection[str]) -> commands.Command | None:
@@ -95,7 +101,4 @@ def _narrowed(step: Step, command: commands.Command, names: Collection[str]) -> 
     own = (it for it in step.events if not isinstance(it, events.CharacterEvent) or it.who in names)
     adds = not isinstance(command, commands.Roster) and any(type(it) is events.CharacterAdded for it in step.events)
     kept = step.events if adds else tuple(own)
-    for event in kept:
-        if isinstance(event, events.CharacterAdded | events.SheetEdited) and event.who in names:
-            _require_unlimited_care(event.sheet)
     return structs.replace(step, command=command, events=kept)

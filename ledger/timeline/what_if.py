@@ -29,16 +29,25 @@ class WhatIf:
         (self._steps,) = tee(steps, 1)
 
     def story(
-        self, corrections: Sequence[Correction] = (), *, cup: Cup | None = None, replay: int | None = None
+        self,
+        corrections: Sequence[Correction] = (),
+        *,
+        cup: Cup | None = None,
+        replay: int | None = None,
+        in_parts: bool = False,
     ) -> Iterator[Step]:
         """Yield the steps after `world`, with the corrections applied in order by the same code as real ones.
 
         Nothing is written. A correction that would be refused raises `Refused` when the story reaches it. `cup` rolls
         for the inserted commands. With a `replay` number, dice that were never thrown fall otherwise than they would.
+        With `in_parts`, a span that the last correction amends, giving its duration, is yielded a part at a time.
         """
         steps, world = copy(self._steps), self.world if replay is None else with_other_dice(self.world, replay)
         for number, correction in enumerate(corrections, self.next_entry):
-            steps = revise(world, steps, correction, number, Stamp(), cup if isinstance(correction, Insert) else None)
+            its_cup = cup if isinstance(correction, Insert) else None
+            steps = revise(
+                world, steps, correction, number, Stamp(), its_cup, in_parts=in_parts and correction is corrections[-1]
+            )
         return steps
 
     def about(self, names: Collection[str]) -> "WhatIf":

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
+from ledger.engine.budget import Budget, at_most, spending
 from ledger.engine.wrapping import NotInGame, as_played
 from ledger.model import events, names, words
 from ledger.model.commands.fields import patient_of
@@ -26,6 +27,7 @@ from projections.rulebook import HouseRule
 from projections.vitals import trace
 
 _MOST_ALIKE = 3
+_SHARE_OF_CHANCES = 0.5  # of the budget
 _SAME_AFFAIR = 100  # entries before the origin; the search for chances ignores blows that are older
 
 
@@ -121,7 +123,7 @@ def autopsy(
     """
     if odds and for_players:
         raise Refused("the odds are not for the players")
-    with reader.reading():
+    with reader.reading(), spending(Budget()):
         character = reader.character(name, for_players=for_players)
         name, deaths = character.name, character.deaths
         if not deaths:
@@ -157,7 +159,8 @@ def autopsy(
             luck(reader, character, start, fatal, progress, had_dice=bool(_rolls(links, narrator))) if odds else None
         )
         if chances and not for_players:
-            found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
+            with at_most(_SHARE_OF_CHANCES):
+                found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
         told = [each for at, it in links if (each := Told.of(narrator, it, at.step.entry, at.recorded))]
         origin, died = origin_at(narrator, character, began, died), narrator.seen(died)

@@ -1,16 +1,18 @@
 """Advice: commands that would prevent a forecast death, each checked by simulating it in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from ledger import Character, Doom, Refused, World, forecast, spell
 from ledger.engine.dice import ends_of_dice
-from ledger.engine.forecast import at_worst, time_left
-from ledger.engine.remedies import Case, Remedy
+from ledger.engine.forecast import at_worst, postponed, time_left
+from ledger.engine.memory import remembered
+from ledger.engine.remedies import Case, Helpers, Remedy
 from ledger.engine.risk import risk
+from ledger.engine.stand_in import stand_in
 from ledger.engine.wrapping import as_stored
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.referee import Miracle
@@ -19,6 +21,7 @@ from ledger.timeline.what_if import world_after
 
 _MOST_STEPS = 5
 _MOST_SHOWN = 2
+_Foresee: TypeAlias = Callable[[World, str], Doom | None]
 
 
 class Advice(Struct, frozen=True):
@@ -37,25 +40,34 @@ class _Result(NamedTuple):
     dice_matter: bool
 
 
-def advise(world: World, patient: Character, doom: Doom | None) -> tuple[Advice, ...]:
+class _Plan(NamedTuple):
+    """Some options by their places, each with whether dice decide it; and the doom that is left, counted from now."""
+
+    steps: list[tuple[int, bool]]
+    left: Doom | None
+
+
+def advise(world: World, patient: Character, doom: Doom | None, helpers: Helpers | None = None) -> tuple[Advice, ...]:
     """Return the best ways to avert a doom. If there is no doom, avert the death that the worst rolls would bring."""
     if doom and doom.cause == UNKNOWN and patient.name in world.playing and risk(world, patient.name):
         doom = None  # the forecast could not finish, so advise against the risk instead
     foresee = forecast if doom else at_worst
-    if (doom := doom or at_worst(world, patient.name)) is None or doom.cause == UNKNOWN:
+    if (coming := doom or at_worst(world, patient.name)) is None or coming.cause == UNKNOWN:
         return ()
-    options = world.game.care.remedies(Case(world, patient, world.playing))
-    world = world.only(patient.name, *(remedy.helper for remedy in options if remedy.helper))
-    found: dict[frozenset[str], Advice] = {}
-    for first in (remedy for remedy in options if doom.cause in remedy.against):
-        plan, left = _completed(world, patient.name, first, options, doom, foresee)
-        if plan and (left is None or left.at > doom.at or first.routine):
-            advice = _advice(plan, left)
-            found.setdefault(frozenset(advice.commands), advice)
-    if not found and foresee is forecast:
+    options = world.game.care.remedies(Case(world, patient, helpers or Helpers(world.playing)))
+    question = "advice", foresee, postponed(coming, -world.clock)
+    plans = remembered(
+        question, _case(world, patient, options), lambda: list(_plans(world, patient.name, options, coming, foresee))
+    )
+    if not plans and foresee is forecast:
         miracle = Remedy("miracle", "only a miracle", (Miracle(patient.name),), (), by_referee=True)
-        if forecast(world_after(world, miracle.commands), patient.name) is None:
+        if remembered("miracle", stand_in(world, patient).state, lambda: _saves(world, patient.name, miracle)):
             return (_advice([miracle], None),)
+    found: dict[frozenset[str], Advice] = {}
+    for steps, left in plans:
+        remedies = [replace(options[place], rolled=True) if rolled else options[place] for place, rolled in steps]
+        advice = _advice(remedies, postponed(left, world.clock))
+        found.setdefault(frozenset(advice.commands), advice)
     # Drop a plan that only adds commands to another plan and has the same outcome.
     useful = [
         advice
@@ -76,33 +88,51 @@ def _advice(plan: list[Remedy], left: Doom | None) -> Advice:
     )
 
 
+def _case(world: World, patient: Character, options: list[Remedy]) -> Hashable | None:
+    """Return all that the outcome of these options depends on, or None if that is not known."""
+    if any(command.from_plugin for remedy in options for command in remedy.commands):
+        return None
+    people = dict.fromkeys([patient.name, *(remedy.helper for remedy in options if remedy.helper)])
+    states = tuple([stand_in(world, world.playing[name]).state for name in people])
+    return states[0] and (states, *((it.kind, it.helper and list(people).index(it.helper)) for it in options))
+
+
+def _saves(world: World, name: str, remedy: Remedy) -> bool:
+    return forecast(world_after(world.only(name), remedy.commands), name) is None
+
+
+def _plans(world: World, name: str, options: list[Remedy], doom: Doom, foresee: _Foresee) -> Iterator[_Plan]:
+    """Yield a plan for each option against the doom that it gains time with, or that is routine."""
+    world = world.only(name, *(remedy.helper for remedy in options if remedy.helper))
+    for first in (remedy for remedy in options if doom.cause in remedy.against):
+        steps, left = _completed(world, name, first, options, doom, foresee)
+        if steps and (left is None or left.at > doom.at or first.routine):
+            yield _Plan(steps, postponed(left, -world.clock))
+
+
 def _completed(
-    world: World,
-    name: str,
-    first: Remedy,
-    options: list[Remedy],
-    doom: Doom,
-    foresee: Callable[[World, str], Doom | None],
-) -> tuple[list[Remedy], Doom | None]:
+    world: World, name: str, first: Remedy, options: list[Remedy], doom: Doom, foresee: _Foresee
+) -> tuple[list[tuple[int, bool]], Doom | None]:
     """Build a plan from `first`, adding a remedy for each death still forecast. Return it and any doom that remains."""
-    plan: list[Remedy] = []
+    plan: list[tuple[int, bool]] = []
     left: Doom | None = doom
     step: Remedy | None = first
+    unused = options
     while step and len(plan) < _MOST_STEPS:
         try:
             world, left, dice_matter = _at_best(world, name, step, foresee)
         except Refused:
             break
-        plan.append(replace(step, rolled=True) if dice_matter else step)
-        options = [it for it in options if it != step]
+        plan.append((options.index(step), dice_matter))
+        unused = [it for it in unused if it != step]
         # A stopgap is offered as a quick fix, so the plan ends with it.
         if left is None or step.leaves:
             break
-        step = next((it for it in options if left.cause in it.against and not it.leaves), None)
+        step = next((it for it in unused if left.cause in it.against and not it.leaves), None)
     return plan, left
 
 
-def _at_best(world: World, name: str, remedy: Remedy, foresee: Callable[[World, str], Doom | None]) -> _Result:
+def _at_best(world: World, name: str, remedy: Remedy, foresee: _Foresee) -> _Result:
     """Give a remedy with its checks going well, and its other dice at their lowest or highest, whichever helps more."""
     first, *others = (world_after(world, remedy.commands, end) for end in ends_of_dice(world))
     worlds = [first, *(it for it in others if it.playing != first.playing)]

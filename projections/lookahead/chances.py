@@ -7,19 +7,19 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from ledger import Character, Reader, spell
+from ledger.engine.budget import OutOfBudget, budget
 from ledger.engine.remedies import BetterSpan, Remedy
 from ledger.engine.wrapping import as_stored
 from ledger.model import commands, events, words
 from ledger.model.commands import spans
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Amend, Correction, Insert
-from ledger.model.facts import UNKNOWN, Doom
+from ledger.model.facts import UNKNOWN, Basis, Doom
 from ledger.model.gametime import Seconds, format_moment
 from projections.lookahead.moments import Moment, moments
-from projections.lookahead.trials import BEST, NO_GAIN, SURVIVES, DiceFall, Outcome, OutOfBudget, Trial, Trials
-from projections.narration.phrases import roughly, times_in
+from projections.lookahead.trials import BEST, NO_GAIN, SURVIVES, DiceFall, Likelihood, Outcome, Trial, Trials
+from projections.narration.phrases import about, roughly, times_in
 
-_BUDGET = 300_000
 _MOST_STARTS = 4  # starting moments tried for one kind of remedy, per set of locations
 _MOST_REMEDIES = 4  # given together
 _MOST_AMENDS = 8  # spans before the death; half as many are tried after it
@@ -31,7 +31,7 @@ class Chance(Struct, frozen=True):
 
     `deadline` is the last second at which the first care could have come, with any follow-up care left where it is.
     `last_commands` give the care at the deadline. `death` is the later death, if the patient still dies. `percent` is
-    how likely the outcome is, and is below 100 only where care needs a roll.
+    how likely the outcome is, and is below 100 only where care needs a roll; `basis` says how it was found.
     """
 
     text: str
@@ -42,6 +42,7 @@ class Chance(Struct, frozen=True):
     last_commands: list[str]
     data: list[AnyCommand]
     percent: int = 100
+    basis: Basis = "exact"
 
 
 class _Plan(NamedTuple):
@@ -85,6 +86,7 @@ class _BetterUse(NamedTuple):
 
     text: str
     amend: Amend
+    start: Seconds
     end: Seconds
 
 
@@ -92,7 +94,7 @@ def missed_chances(
     reader: Reader, patient: Character, died: events.Died, first_entry: int, fatal_entry: int
 ) -> tuple[list[Chance], bool]:
     """Return the missed chances, life-saving ones first, and whether the search finished within its budget."""
-    trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry, _BUDGET), [], True
+    trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry), [], True
     try:
         for chance in _ChanceSearch(reader, trials, list(moments(trials))).chances():
             found.append(chance)  # one by one: what was found before the budget ran out is kept
@@ -144,7 +146,8 @@ class _ChanceSearch:
             deadline = self._deadline(plan, rank)
         is_scripted = isinstance(plan.dice, tuple)
         if is_scripted and deadline != plan.moment.at:  # the roll may be harder by the deadline
-            likelihood = min(likelihood, self._trials.likelihood(plan.trial(deadline), rank).chance or likelihood)
+            later = self._trials.likelihood(plan.trial(deadline), rank)
+            likelihood = later if 0 < later.chance < likelihood.chance else likelihood
         text = ", and ".join(remedy.text for remedy in plan.remedies)
         if plan.aftercare:
             text += ", and looked after from then on"
@@ -164,15 +167,15 @@ class _ChanceSearch:
                 break
         return (plan, best.rank(self._died.at)) if plan else None
 
-    def _with_worst_dice(self, plan: _Plan, rank: int) -> tuple[_Plan, float]:
+    def _with_worst_dice(self, plan: _Plan, rank: int) -> tuple[_Plan, Likelihood]:
         """Return the plan with the worst dice that still reach a rank, and the chance of reaching that rank.
 
         A deadline that is found with those dice holds for any better ones.
         """
         if not plan.rolled:
-            return plan, 1
-        chance, worst = self._trials.likelihood(plan.trial(), rank)
-        return plan._replace(dice=BEST if worst is None else worst), chance
+            return plan, Likelihood(1)
+        found = self._trials.likelihood(plan.trial(), rank)
+        return plan._replace(dice=BEST if found.worst_dice is None else found.worst_dice), found
 
     def _once_it_saves(self, plan: _Plan, saves_at: Seconds) -> _Plan:
         """Move a plan to the first of the next few moments at which it saves the patient, or else to `saves_at`.
@@ -267,7 +270,7 @@ class _ChanceSearch:
         rolled = bool(helping) and all(remedy.rolled for remedy in helping)
         best, best_rank = None, NO_GAIN
         for chosen, dice in product(choices, range(_MOST_PROBES) if rolled else [None]):
-            trial = Trial([it.amend for it in chosen], chosen[-1].end, dice)
+            trial = Trial([it.amend for it in chosen], chosen[-1].start if rolled else chosen[-1].end, dice)
             if (rank := self._trials.rank(trial)) > best_rank:
                 best, best_rank = (chosen, trial), rank
             if rank == SURVIVES:
@@ -276,7 +279,7 @@ class _ChanceSearch:
             return None
         chosen, trial = best
         entries = f"{'entry' if len(chosen) == 1 else 'entries'} {', '.join(str(it.amend.entry) for it in chosen)}"
-        likelihood = min(0.99, self._trials.sampled(trial, best_rank)) if rolled else 1
+        likelihood = self._trials.sampled(trial, best_rank) if rolled else Likelihood(1)
         return self._chance(f"{chosen[0].text} in {entries}", trial, None, trial, likelihood)
 
     def _spans_to_amend(self, change: BetterSpan) -> list[list[_BetterUse]]:
@@ -287,7 +290,7 @@ class _ChanceSearch:
             latest = next((it for it in reversed(self._moments) if it.at <= span.start), self._moments[0])
             if changed := change(span.command, latest.patient, latest.medic):
                 text, command = changed
-                use = _BetterUse(text, Amend(span.entry, command), span.end)
+                use = _BetterUse(text, Amend(span.entry, command), span.start, span.end)
                 (before if span.start < self._died.at else after).append(use)
         before = before[-_MOST_AMENDS:]
         choices = [before[-count:] for count in range(1, len(before) + 1)]
@@ -300,7 +303,7 @@ class _ChanceSearch:
         """Yield each span from the first cause of the death to a few spans after the death."""
         after_death = 0
         for passage in self._reader.story(from_entry=self._trials.first_entry):
-            self._trials.spend(1)
+            budget().require(1)
             if (span := spans.as_span(passage.step.command)) and not passage.step.cut:
                 seconds = passage.step.offset + spans.length(span)
                 if (start := passage.clock - seconds) >= self._died.at:
@@ -311,16 +314,17 @@ class _ChanceSearch:
                     yield _PlayedSpan(passage.step.entry, spans.lasting(span, seconds), start, passage.clock)
 
     def _chance(
-        self, text: str, trial: Trial, deadline: Seconds | None, at_deadline: Trial, likelihood: float
+        self, text: str, trial: Trial, deadline: Seconds | None, at_deadline: Trial, likelihood: Likelihood
     ) -> Chance:
         """Describe a trial that helped. `text` says what was done, and begins the sentence."""
         outcome = self._trials.run(trial)
         assert outcome
         death, name = outcome.death, self._trials.names[-1]
         result = f"saved {name}" if death is None else f"bought {name} {roughly(death.at - self._died.at)}"
-        percent = 100 if likelihood > 0.9999 else min(99, max(1, round(100 * likelihood)))
+        chance, _, basis = likelihood
+        percent = 100 if chance > 0.9999 and basis == "exact" else min(99, max(1, round(100 * chance)))
         if percent < 100:
-            result += f"{',' if death else ''} {times_in(percent)}"
+            result += f"{',' if death else ''} {about(basis)}{times_in(percent)}"
         if death and death.cause == UNKNOWN:
             result += " at least, and the forecast does not know the rest"
         elif death and death.at > self._trials.present:
@@ -334,6 +338,7 @@ class _ChanceSearch:
             last_commands=[spell(each, self._calendar) for each in at_deadline.corrections],
             data=list(map(as_stored, trial.corrections)),
             percent=percent,
+            basis=basis,
         )
 
 

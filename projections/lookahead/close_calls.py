@@ -8,8 +8,10 @@ from msgspec import Struct
 from ledger import Passage, Risk, World
 from ledger.engine.risk import risk
 from ledger.model import events, words
+from ledger.model.facts import Basis
 from ledger.model.gametime import Seconds, format_duration
 from projections.narration import Narrator
+from projections.narration.phrases import about
 
 _LEAST_PERCENT = 5
 
@@ -18,7 +20,7 @@ class CloseCall(Struct, frozen=True):
     """A danger that ended in `entry`, and the character who ended it, if any did.
 
     `percent` is the highest that the risk of death reached, and `spare` the seconds that were left before the soonest
-    death. Players get neither.
+    death. Players get neither. `basis` says how that risk was found.
     """
 
     who: str
@@ -29,10 +31,11 @@ class CloseCall(Struct, frozen=True):
     text: str
     percent: float | None = None
     spare: Seconds | None = None
+    basis: Basis = "exact"
 
 
 class _Danger(NamedTuple):
-    worst: float  # the highest percentage so far
+    worst: Risk  # the highest so far
     latest: Risk
 
 
@@ -77,14 +80,16 @@ class Watch:
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         """Record a character's present risk, and return whether they have any."""
         if now := risk(self.world, name):
-            self._dangers[name] = _Danger(max(now.percent, earlier.worst if earlier else 0), now)
+            self._dangers[name] = _Danger(
+                earlier.worst if earlier and earlier.worst.percent > now.percent else now, now
+            )
         return now is not None
 
     def _ended(self, name: str, danger: _Danger, passage: Passage) -> Iterator[CloseCall]:
         """Yield the close call for a danger that this step ended, unless it was slight or is secret from the reader."""
         narrator = self._narrator
         own = [it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.who == name]
-        if danger.worst < _LEAST_PERCENT or not own or not narrator.knows_of(name, own[-1]):
+        if danger.worst.percent < _LEAST_PERCENT or not own or not narrator.knows_of(name, own[-1]):
             return
         help_given = next((it for it in own if it.doer and not narrator.game.gist(it).attack), None)
         at, who = (help_given or own[-1]).at, narrator.called(name)
@@ -100,5 +105,6 @@ class Watch:
             return
         spare = max(0, danger.latest.soonest - at)
         odds = f"was {format_duration(spare)} from death" if spare else "came close to death"
-        odds = odds if danger.worst == 100 else f"had a risk of {danger.worst:.0f}% of dying"
-        yield CloseCall(*facts, f"{subject} {odds}, and {how}.", danger.worst, spare)
+        percent, basis = danger.worst.percent, danger.worst.basis
+        odds = odds if percent == 100 else f"had a risk of {about(basis)}{percent:.0f}% of dying"
+        yield CloseCall(*facts, f"{subject} {odds}, and {how}.", percent, spare, basis)

@@ -6,12 +6,16 @@ from math import ceil
 from msgspec import Struct
 
 from ledger import Character, Risk, World, forecast
+from ledger.engine.budget import shared_out
 from ledger.engine.forecast import at_worst
+from ledger.engine.remedies import Helpers
 from ledger.engine.risk import risk
+from ledger.engine.stand_in import states_of
 from ledger.engine.telling import Voice
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import HOUR, Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
+from projections.narration.phrases import about
 
 
 class Danger(Struct, frozen=True):
@@ -28,30 +32,43 @@ class Danger(Struct, frozen=True):
 def dangers(before: World, after: World) -> list[Danger]:
     """Return the dangers that are new or nearer in `after`, soonest first, for the party and any NPC who changed."""
     found, clock_or_rules_changed = [], before.clock != after.clock or before.rules != after.rules
+    earlier, helpers = {name: before.counterpart(each) for name, each in after.playing.items()}, Helpers(after.playing)
+    changed = [
+        name
+        for name, character in after.playing.items()
+        if earlier[name] != character or (clock_or_rules_changed and character.sheet.watched)
+    ]
+    old = states_of(before, (was.name for name in changed if (was := earlier[name]) and was.name in before.playing))
+    states = {
+        name: (now, (was := earlier[name]) and old.get(was.name)) for name, now in states_of(after, changed).items()
+    }
+    new = shared_out(lambda name: list(_new_danger(before, earlier[name], after, after.playing[name], helpers)), states)
     for name, character in after.playing.items():
-        was = before.counterpart(character)
+        was = earlier[name]
         for cause, text in filter(None, (warn(was, character) for warn in after.game.care.warnings if was)):
             found.append(Danger(name, cause, after.clock, text, (), deadly=False))
-        if was != character or (clock_or_rules_changed and character.sheet.watched):
-            found += _new_danger(before, was, after, character)
+        found += new.get(name, ())
     return sorted(found, key=lambda danger: danger.at)
 
 
-def _new_danger(before: World, was: Character | None, after: World, character: Character) -> Iterator[Danger]:
+def _new_danger(
+    before: World, was: Character | None, after: World, character: Character, helpers: Helpers
+) -> Iterator[Danger]:
     """Yield a character's doom if it is new or nearer, or else their risk if it has grown."""
     name = character.name
     if doom := forecast(after, name):
         old = forecast(before, was.name) if was else None
         if old is None or old.cause != doom.cause or (doom.at < old.at and doom.cause != UNKNOWN):
             text = f"{name} {fate_in_words(doom, risk(after, name), after.clock, after.voice)}."
-            yield Danger(name, doom.cause, doom.at, text, advise(after, character, doom))
+            yield Danger(name, doom.cause, doom.at, text, advise(after, character, doom, helpers))
             return
     if (chance := risk(after, name)) and not _repeats_doom(doom, chance):
         earlier = risk(before, was.name) if was else None
         if earlier is None or chance.percent >= earlier.percent + 1:
             worst = at_worst(after, name)
             text = f"{name} {fate_in_words(doom, chance, after.clock, after.voice)}."
-            yield Danger(name, worst.cause if worst else "", chance.soonest, text, advise(after, character, doom))
+            advice = advise(after, character, doom, helpers)
+            yield Danger(name, worst.cause if worst else "", chance.soonest, text, advice)
 
 
 def _repeats_doom(doom: Doom | None, chance: Risk) -> bool:
@@ -66,10 +83,16 @@ def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: V
     soonest = f"in {format_duration(chance.soonest - now)} at the soonest"
     if doom and doom.cause != UNKNOWN and doom.at - now <= HOUR:
         return doom_in_words(doom, now, voice) + (f", and {soonest}" if chance.soonest < doom.at else "")
-    share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else ceil(chance.percent - 0.5)
-    article = "an" if str(share).startswith(("8", "under", "over")) or share in (11, 18) else "a"
-    odds = f"has {article} {share}% chance of dying, {soonest}"
+    odds = f"has {_in_words(chance)}, {soonest}"
     return f"{odds}, and {doom_in_words(doom, now, voice)}" if doom and doom.cause != UNKNOWN else odds
+
+
+def _in_words(chance: Risk) -> str:
+    share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else ceil(chance.percent - 0.5)
+    if chance.basis != "exact":
+        share = min(99, max(1, ceil(chance.percent - 0.5)))
+    article = "an" if str(share).startswith(("8", "under", "over")) or share in (11, 18) else "a"
+    return f"{about(chance.basis)}{article} {share}% chance of dying"
 
 
 def doom_in_words(doom: Doom, now: Seconds, voice: Voice) -> str:

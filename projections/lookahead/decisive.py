@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger import Character, MissingPlugin, Passage, Reader, World
+from ledger.engine.budget import OutOfBudget, at_most
 from ledger.model import events
 from ledger.model.commands.corrections import Retract
 from ledger.model.gametime import Seconds
 from projections.blame import is_blow
-from projections.lookahead.trials import OutOfBudget, Trial, Trials
+from projections.lookahead.trials import Trial, Trials
 
 _STEPS_BACK = 300  # how far before the first blamed entry to look at first for a time when the patient was well
 _AT_ONCE = 30  # suspects whose trials share a starting point
-_BUDGET = 300_000
-_BUDGET_FOR_LONG_SHOTS = 20_000
+_SHARE, _SHARE_OF_LONG_SHOTS = 0.3, 0.02  # of the budget
 
 
 class Decisive(NamedTuple):
@@ -47,19 +47,21 @@ def decisive_blows(
             likely.append(each)
         elif each.victim in patient.names or not own_only:
             long_shots.append(each)
-    found, stopped_at = _try_without(reader, patient, died, fatal, likely, _BUDGET)
-    found += _try_without(reader, patient, died, fatal, long_shots, _BUDGET_FOR_LONG_SHOTS)[0]
+    with at_most(_SHARE):
+        found, stopped_at = _try_without(reader, patient, died, fatal, likely)
+    with at_most(_SHARE_OF_LONG_SHOTS):
+        found += _try_without(reader, patient, died, fatal, long_shots)[0]
     return Decisive([each.entry for each in sorted(found)], stopped_at)
 
 
 def _try_without(
-    reader: Reader, patient: Character, died: events.Died, fatal: Passage, suspects: list[_Suspect], budget: int
+    reader: Reader, patient: Character, died: events.Died, fatal: Passage, suspects: list[_Suspect]
 ) -> tuple[list[_Suspect], int | None]:
     """Retract each suspect in turn. Return the decisive ones, and the entry at which the budget ran out, if any."""
     found = []
     for end in range(len(suspects), 0, -_AT_ONCE):
         batch = suspects[max(0, end - _AT_ONCE) : end]
-        trials = Trials(reader, patient, died, batch[0].entry, fatal.step.entry, budget)
+        trials = Trials(reader, patient, died, batch[0].entry, fatal.step.entry)
         for each in reversed(batch):
             try:
                 if each.victim in patient.names or trials.involves(each.victim):
@@ -67,7 +69,6 @@ def _try_without(
                     found += [each] if outcome and not outcome.dead else []
             except (OutOfBudget, MissingPlugin):
                 return found, each.entry
-        budget = trials.budget
     return found, None
 
 

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple, TypeGuard
 
 from ledger import Character, World
-from ledger.engine.remedies import Case, Remedy, best_medic
+from ledger.engine.budget import budget
+from ledger.engine.remedies import Case, Helpers, Remedy, best_medic
 from ledger.model import events
 from ledger.model.commands.spans import as_span
 from ledger.model.gametime import Seconds
@@ -29,12 +30,12 @@ class Moment(NamedTuple):
 
 
 def moments(trials: Trials) -> Iterator[Moment]:
-    """Yield a moment for each entry, and each second of a span, that affects the living patient or a medic.
+    """Yield a moment for each entry, and each second of a span, that affects the living patient or who can help them.
 
-    Anyone who could help at one of those moments is added to `trials.slice`, so that replays include them.
+    Anyone who would have helped at one of those moments is added to `trials.slice`, so that replays include them.
     """
     world, died = trials.what_if.world.copy(), trials.died
-    begun, foes = False, set()
+    begun, foes, known = False, set(), set(trials.names)  # the patient, and the best helpers so far
     for step in trials.what_if.story():
         begun = begun or step.entry == trials.first_entry
         own = (it for it in step.events if isinstance(it, events.CharacterEvent) and it.who in trials.names)
@@ -46,7 +47,7 @@ def moments(trials: Trials) -> Iterator[Moment]:
             name = trials.name_in(world)
             if died in happened and world.character(name).death:
                 return
-            trials.spend(1)
+            budget().require(1)
             affected = (event.who for event in happened if _matters(event, world))
             concerned = {who for who in affected if who in trials.names or _has_medic_skill(world, who)}
             ends_entry = happened is by_second[-1] and not step.cut
@@ -54,7 +55,11 @@ def moments(trials: Trials) -> Iterator[Moment]:
             rules_change = isinstance(happened[0], events.HouseRulesChanged)
             if begun and name in world.playing and (concerned or ends_span or rules_change):
                 moment = _moment(world, name, step.entry if ends_entry else None, foes)
-                trials.slice.widen(filter(None, [*concerned, moment.medic, *(it.helper for it in moment.remedies)]))
+                helpers = set(filter(None, [moment.medic, *(it.helper for it in moment.remedies)]))
+                if concerned.isdisjoint(known | helpers) and not (ends_span or rules_change):
+                    continue  # only a bystander was affected, who could be a medic but is not the best
+                known |= helpers
+                trials.slice.widen(helpers)
                 blows = (it for it in happened if it.subject in trials.names and world.game.gist(it).attack)
                 yield moment._replace(struck=any(blows))
 
@@ -71,7 +76,7 @@ def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEve
 
 def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:
     patient, cast = world.playing[name], world.playing.values()
-    case = Case(world, patient, world.playing, foes)
+    case = Case(world, patient, Helpers(world.playing, foes))
     # A patient who attends themselves may faint, so someone else is asked first.
     attendant = best_medic((it for it in case.at_hand if it is not patient), patient) or case.medic
     conscious = frozenset(each.name for each in cast if each.life == "conscious")

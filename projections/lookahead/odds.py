@@ -8,11 +8,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ledger import Character, Passage, Reader, WhatIf
+from ledger.engine.budget import at_most
 from ledger.model import events
 from projections.lookahead.sliced import Slice
 
 REPLAYS = 1_000
-_BUDGET = 150_000  # steps and events
+_SHARE = 0.15  # of the budget
 _FILE_GAME_COST = 3  # an event of a game from a file takes about this many times as long
 _WORTH_NAMING = 0.01  # a roll is named only if it explains more than this share of the outcome's variance
 
@@ -58,15 +59,14 @@ def luck(
 
     Each replay ends with the entry in which the patient died, since later entries assume that death.
     """
-    story, work = Slice(reader, reader.what_if(first_entry), patient.names), 0
+    story = Slice(reader, reader.what_if(first_entry), patient.names)
     replays: list[_Replay] = []
-    while len(replays) < REPLAYS and work < _BUDGET:
-        replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
-        work += replays[-1].work * (_FILE_GAME_COST if reader.game.definition else 1)
-        if progress:
-            progress(1)
-        if not replays[0].throws:
-            break
+    with at_most(_SHARE) as share:
+        while not replays or (len(replays) < REPLAYS and replays[0].throws and share.left):
+            replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
+            share.spend(replays[-1].work * (_FILE_GAME_COST if reader.game.definition else 1))
+            if progress:
+                progress(1)
     deaths = sum(each.dies for each in replays)
     if deaths == len(replays) and not had_dice:
         return Luck(deaths, deaths, True, None, None, f"No die had a part in it: {patient.name}'s death was certain.")

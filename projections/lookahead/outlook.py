@@ -6,13 +6,14 @@ from math import ceil, inf
 from msgspec import Struct
 
 from ledger import Reader, Refused, World, forecast
+from ledger.engine.budget import at_most
 from ledger.engine.remedies import best_medic
 from ledger.model.gametime import DAY, Seconds
 from ledger.model.names import PARTY
 from projections.lookahead.convalescence import Convalescence, convalesce
 
 REPLAYS = 200
-_BUDGET = 40_000  # events, for each plan
+_SHARE = 0.04  # of the budget, for each plan
 
 
 class Spread(Struct, frozen=True):
@@ -83,12 +84,12 @@ def _plan(
     world: World, patients: Sequence[str], options: dict[str, str], progress: Callable[[int], object] | None
 ) -> Plan:
     runs: list[Convalescence] = []
-    work = 0
-    while len(runs) < REPLAYS and work < _BUDGET and (not runs or runs[0].rolled):
-        runs.append(convalesce(world, patients, options, len(runs)))
-        work += runs[-1].events
-        if progress:
-            progress(1)
+    with at_most(_SHARE) as share:
+        while not runs or (len(runs) < REPLAYS and runs[0].rolled and share.left):
+            runs.append(convalesce(world, patients, options, len(runs)))
+            share.spend(runs[-1].events)
+            if progress:
+                progress(1)
     prospects = {}
     for name in patients:
         dies, able, healed = zip(*(run.patients[name] for run in runs), strict=True)

@@ -1,29 +1,32 @@
-"""Trial replays of the story, within a work budget, that test whether corrections would prevent a death."""
+"""Trial replays of the story, that test whether corrections would prevent a death."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from math import inf
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from ledger import Character, MissingPlugin, Reader, Refused, Step, WhatIf, World, forecast
 from ledger.engine.branches import Script, ScriptedCup, TooManyWays
+from ledger.engine.budget import budget
 from ledger.engine.dice import Cup, FreshCup, LoadedCup
 from ledger.engine.forecast import at_worst, safe_for_good
 from ledger.engine.risk import risk
-from ledger.model import commands, events
-from ledger.model.commands.corrections import Correction
+from ledger.model import commands, events, limits
+from ledger.model.commands.corrections import Amend, Correction
 from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spans import as_span, length
-from ledger.model.facts import Doom
+from ledger.model.facts import Basis, Doom
 from ledger.model.gametime import HOUR, Seconds
 from projections.lookahead.sliced import Slice
 
 _MOST_STEPS_AFTER_DEATH = 20_000
 _MOST_WAYS = 40  # for the dice to fall; if there are more, a chance is sampled
-_SAMPLES = 50
+_SAMPLES, _FEWEST_SAMPLES = 50, 6
+_WORK_OF_SAMPLES = 0.005  # the share of the budget after which one chance takes no more
 NO_GAIN, DIES_LATER, SURVIVES = range(3)  # the ranks of an outcome
 BEST: Final = "best"
 # How the dice of a trial's corrections fall: at their best, by a script, at random (the int numbers the sample), or as
@@ -41,11 +44,8 @@ class Trial(NamedTuple):
 
 class Likelihood(NamedTuple):
     chance: float  # that a trial reaches a rank, from 0 to 1
-    worst_dice: DiceFall  # the worst fall that still reaches the rank, or None if no fall does
-
-
-class OutOfBudget(Exception):
-    """The error raised when a search has used up its work budget."""
+    worst_dice: DiceFall = None  # the worst fall that still reaches the rank, or None if no fall does
+    basis: Basis = "exact"
 
 
 class Outcome(Struct, frozen=True):
@@ -61,7 +61,8 @@ class Outcome(Struct, frozen=True):
 class Trials:
     """Replays of the story before one death, each with other corrections.
 
-    A replay ends at the present or, if a miracle has undone the death, just before the miracle.
+    A replay ends at the present or, if a miracle has undone the death, just before the miracle. It raises
+    `OutOfBudget` when the events and characters that it works out have used up the budget.
     """
 
     def __init__(
@@ -71,16 +72,14 @@ class Trials:
         died: events.Died,
         first_entry: int,
         fatal_entry: int,
-        budget: int,
     ) -> None:
-        """The `budget` is in events and characters replayed, counted once for each correction that recomputes them."""
         self.names = patient.names
         self.died = died
         self.first_entry = first_entry
         self.what_if = reader.what_if(first_entry)
         self.slice = Slice(reader, self.what_if, patient.names)
+        self._reader = reader
         self.present = reader.state(dead=False).clock
-        self.budget = budget
         self._tried: dict[str, Outcome | None] = {}
         self._checkpoints: dict[int, object] = {}  # the uncorrected story's state after each long span
         self._checkpoints_of: WhatIf | None = None  # the slice that they were taken from
@@ -89,13 +88,15 @@ class Trials:
         self._undisturbed_after = died.at  # after this second, only time acts on a rescued patient
         self._miracle: int | None = None  # the entry that undid the death
         for later in islice(reader.story(from_entry=fatal_entry), _MOST_STEPS_AFTER_DEATH):
+            if died in later.step.events and (span := as_span(later.step.command)) and not span.attending:
+                self._undisturbed_after = later.clock - length(span)
             if _has(later.step, events.MiracleWorked, self.names):
                 self._miracle = later.step.entry
                 break
             if _has(later.step, events.Retired, self.names):
                 break
             if _might_touch(later.step, self.names):
-                self._undisturbed_after = later.clock
+                self._undisturbed_after = max(self._undisturbed_after, later.clock)
 
     def involves(self, name: str) -> bool:
         """Check whether someone acts on the patient, or on anyone who does, in the uncorrected story."""
@@ -127,41 +128,48 @@ class Trials:
                     chance += self._cup.chance
                     worst = script if worst is None else worst  # scripts run from the worst fall to the best
                 script = self._cup.next_script()
-        return Likelihood(self.sampled(trial, rank), BEST)
+        return self.sampled(trial, rank)._replace(worst_dice=BEST)
 
-    def sampled(self, trial: Trial, rank: int) -> float:
+    def sampled(self, trial: Trial, rank: int) -> Likelihood:
         """Estimate the chance that a trial reaches a rank, by running it many times with new dice."""
-        return sum(self.rank(trial._replace(dice=sample)) >= rank for sample in range(_SAMPLES)) / _SAMPLES
+        reached: list[bool] = []
+        enough = budget().spent + _WORK_OF_SAMPLES * limits.LOOKAHEAD_WORK if self._shares_a_medic(trial) else inf
+        while len(reached) < _SAMPLES and (len(reached) < _FEWEST_SAMPLES or budget().spent < enough):
+            reached.append(self.rank(trial._replace(dice=len(reached))) >= rank)
+        return Likelihood(sum(reached) / len(reached), None, "sampled" if len(reached) == _SAMPLES else "cut-short")
 
     def _attempt(self, trial: Trial) -> Outcome | None:
         try:
+            if self._shares_a_medic(trial):
+                return self._replay(trial, self.what_if)
             return self.slice.ask(partial(self._replay, trial))
         except MissingPlugin:
             raise
         except Refused:
             return None
 
+    def _shares_a_medic(self, trial: Trial) -> bool:
+        """Check whether a trial has a medic attend whose time the patient must share with everyone else."""
+        spans = (as_span(each.new) for each in trial.corrections if isinstance(each, Amend))
+        medics = (self._reader.ever_named(name) for span in spans if span for name in span.attending)
+        return any(medic and medic.sheet.care_is_limited for medic in medics)
+
     def name_in(self, world: World) -> str:
         """Return the name that the patient has in this world, since they may have been renamed."""
         return world.name_now(self.names[0])
 
-    def spend(self, work: int) -> None:
-        self.budget -= work
-        if self.budget < 0:
-            raise OutOfBudget
-
     def _replay(self, trial: Trial, story: WhatIf) -> Outcome:
         corrections, last_at, dice = trial
-        settled_after = max(last_at, self._undisturbed_after, self.died.at)
+        settled_after = max(last_at, self._undisturbed_after)
         world, doom_on_retiring, passes = story.world.copy(), None, 1
         replay = dice if isinstance(dice, int) else None
         self._cup = _cup_for(dice)
-        for step in story.story(corrections, cup=self._cup, replay=replay):
+        for step in story.story(corrections, cup=self._cup, replay=replay, in_parts=replay is not None):
             if step.entry == self._miracle:
                 break
             if (step.revised_by or 0) >= story.next_entry:  # from here on, each correction recomputes each step
                 passes = len(corrections)
-            self.spend(passes * (len(step.events) + len(world.playing)))
+            budget().require(passes * (len(step.events) + len(world.playing)))
             for event in step.events:
                 if isinstance(event, events.Retired) and event.who in self.names:
                     doom_on_retiring = forecast(world, event.who)  # to retire while dying is not to survive

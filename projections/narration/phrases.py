@@ -1,6 +1,6 @@
 """Phrases for times, rolls and chances, which the autopsy uses."""
 
-from ledger.model.facts import Roll
+from ledger.model.facts import Basis, Roll
 from ledger.model.gametime import format_duration
 from ledger.model.words import count, rolled
 
@@ -16,6 +16,11 @@ def roughly(seconds: int) -> str:
 def thrown(roll: Roll) -> str:
     """Describe a roll and its source, such as `rolled 7 on 2d6 at the table`."""
     return rolled(roll) + _SOURCES[roll.source]
+
+
+def about(basis: Basis) -> str:
+    """Return the words that go before a chance to say that it is not exact."""
+    return {"exact": "", "sampled": "about ", "cut-short": "very roughly "}[basis]
 
 
 def times_in(percent: int) -> str:

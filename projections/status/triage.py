@@ -6,8 +6,11 @@ from typing import Any, Literal, TypeAlias, overload
 from msgspec import structs
 
 from ledger import Character, Reader, World, forecast
+from ledger.engine.budget import shared_out
 from ledger.engine.permission import offered_to, played_by
+from ledger.engine.remedies import Helpers
 from ledger.engine.risk import risk
+from ledger.engine.stand_in import states_of
 from ledger.errors import NotFound, Refused
 from ledger.model.commands import Command
 from ledger.model.commands.fields import name_of
@@ -17,6 +20,7 @@ from projections.narration import Narrator
 from projections.status.views import CharacterStatus, NpcStatus, OwnStatus, PlayersStatus, Seen, Status, with_keys_of
 
 _When: TypeAlias = Seconds | str | None
+_NOTHING_AHEAD: dict[str, Any] = {"doom": None, "risk": None, "advice": ()}
 
 
 @overload
@@ -76,7 +80,9 @@ def status(
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
             everyones = PlayersStatus(*heading, list(seen), seen, start, list(seen), *about)
             return everyones if player is None else _for_player(reader, world, known, everyones, player)
-    shown = {character.name: _with_doom(world, character) for character in cast}
+    living, helpers = {each.name: each for each in cast if each.name in world.playing}, Helpers(world.playing)
+    ahead = shared_out(lambda name: _ahead(world, living[name], helpers), states_of(world, living))
+    shown = {each.name: _with_doom(world, each, ahead.get(each.name, _NOTHING_AHEAD)) for each in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
     return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), *about)
 
@@ -131,14 +137,13 @@ def numbers(world: World, character: Character) -> OwnStatus:
     return with_keys_of(world.game.display.description, OwnStatus)(**_own(world, character))
 
 
-def _with_doom(world: World, character: Character) -> CharacterStatus:
+def _ahead(world: World, character: Character, helpers: Helpers) -> dict[str, Any]:
     doom, chance = forecast(world, character.name), risk(world, character.name)
-    own: dict[str, Any] = {
-        "doom": doom,
-        "risk": chance,
-        "advice": advise(world, character, doom) if doom or chance else (),
-    }
-    return with_keys_of(world.game.display.description, CharacterStatus)(**_own(world, character), **own)
+    return {"doom": doom, "risk": chance, "advice": advise(world, character, doom, helpers) if doom or chance else ()}
+
+
+def _with_doom(world: World, character: Character, ahead: dict[str, Any]) -> CharacterStatus:
+    return with_keys_of(world.game.display.description, CharacterStatus)(**_own(world, character), **ahead)
 
 
 def _urgency(shown: CharacterStatus) -> tuple[bool, float, float, bool, int]:

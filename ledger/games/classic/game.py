@@ -32,6 +32,7 @@ classic.rulebook.sources = (
     "The T and H rules come from David Michael Grouchy II's wound rules for The Fantasy Trip. "
     "The G rules join the two. Where they leave a gap, the answer is marked as a ruling."
 )
+classic.play.undated = True
 classic.rulebook.chapters = "GLTH"
 classic.rulebook.no_remedy = "no one command stops it: it takes the referee's `heal`, or rest"
 classic.rulebook.order_of_causes = (

@@ -36,7 +36,7 @@ class Sheet(shared.Sheet, frozen=True, gc=False):
         return [{"kit": it} for it in dict.fromkeys([self.kit, "doctor"])]
 
     @property
-    def care_is_limited(self) -> bool:
+    def has_supplies(self) -> bool:
         return self.supplies is not None
 
     def points(self, damage: int) -> int:

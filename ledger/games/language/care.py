@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
+from ledger.engine.budget import Budget, spending
 from ledger.engine.forecast import at_worst, time_left
 from ledger.engine.machine import Due, Phase
 from ledger.engine.remedies import Case, Remedy
+from ledger.engine.stand_in import STAND_IN
 from ledger.games.common.medics import attended, medics_remedy
 from ledger.games.language.actions import Attempt, carry_out
 from ledger.games.language.play import Book, Character, Game, Scene, World
 from ledger.games.language.play.events import Attended
-from ledger.games.language.trying import BAD_LUCK, TriedRemedy, trials, worth_trying
+from ledger.games.language.trying import BAD_LUCK, TriedRemedy, skills, trials, worth_trying
 from ledger.model import names
 from ledger.model.commands import Command
 
@@ -31,8 +33,9 @@ def register(game: Game, book: Book) -> None:
     @game.play.timed(Phase.MEDIC)
     def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
         for medic in scene.attending:
-            if any(worth_trying(book, scene.world, patient, [medic])):
-                yield Due(max(scene.now, medic.busy_until), partial(_attend, book, scene))
+            is_able = medic.sheet.team == patient.sheet.team and not medic.incapacitated
+            if is_able and scene.passed_over.get((patient.name, medic.name)) != patient:
+                yield Due(max(scene.now, medic.busy_until), partial(_look_at, book, scene, patient, medic))
 
 
 def as_command(world: World, attempt: Attempt) -> Command:
@@ -42,7 +45,8 @@ def as_command(world: World, attempt: Attempt) -> Command:
 
 
 def _remedies(book: Book, case: Case[World, Character]) -> Iterator[Remedy]:
-    for attempt, _ in worth_trying(book, case.world, case.patient, case.at_hand):
+    medics = sorted(filter(None, map(case.medic_for, skills(book))), key=lambda medic: medic.order)
+    for attempt, _ in worth_trying(book, case.world, case.patient, medics):
         assert attempt.medic
         name, where = attempt.action.name, attempt.location_to_name
         text = names.plain(name) + (f" on the {names.plain(where)}" if where else "")
@@ -51,13 +55,26 @@ def _remedies(book: Book, case: Case[World, Character]) -> Iterator[Remedy]:
         yield replace(found, rolled=bool(attempt.action.rolls))
 
 
+def _look_at(book: Book, scene: Scene, patient: Character, medic: Character) -> None:
+    """If a medic who is free can help this patient, give care. If they cannot, pass the patient over until a change."""
+    if medic.busy_until > scene.now:
+        return
+    with spending(Budget(inf)):  # what happens must not depend on who has asked, or on what else they have asked
+        if worth_trying(book, scene.world, patient, [medic]):
+            _attend(book, scene)
+        else:
+            scene.passed_over[patient.name, medic.name] = patient.copy()
+
+
 def _attend(book: Book, scene: Scene) -> None:
     """Have a medic who is free give the most urgent care that anyone on their side needs."""
-    free = [medic for medic in scene.attending if medic.busy_until <= scene.now]
-    patients = list(scene.world.playing.values())
-    if not (options := [each for patient in patients for each in worth_trying(book, scene.world, patient, free)]):
+    world, free = scene.world, [medic for medic in scene.attending if medic.busy_until <= scene.now]
+    sides = {medic.sheet.team for medic in free}
+    patients = [each for each in world.playing.values() if each.sheet.team in sides]
+    patients.sort(key=lambda it: (_time_to_live(world, it.name), it.order))
+    if not (options := next(filter(None, (worth_trying(book, world, it, free) for it in patients)), None)):
         return
-    attempt = _most_urgent(scene.world, options)
+    attempt = _best_of(world, options)
     assert attempt.medic
     scene.record(Attended(scene.now, "G11", attempt.medic.name, scene.now + scene.rules.turn, tone="count"))
     # The care is credited to the wound or state that it tends, so that one long `wait` and two short ones agree.
@@ -66,15 +83,17 @@ def _attend(book: Book, scene: Scene) -> None:
     scene.stirred.append(attempt.patient)
 
 
-def _most_urgent(world: World, options: list[TriedRemedy]) -> Attempt:
-    """Choose the patient who could die soonest, and of their remedies the one that would gain the most time."""
-    if len(options) == 1:
+def _best_of(world: World, options: list[TriedRemedy]) -> Attempt:
+    """Choose the one of a patient's remedies that would gain the most time."""
+    name = options[0].attempt.patient.name
+    if len(options) == 1 or (left := _time_to_live(world, name)) == inf:
         return options[0].attempt
-    order = {it.attempt.patient.name: it.attempt.patient.order for it in options}
-    soonest, _, name = min((time_left(at_worst(world, name)), order[name], name) for name in order)
-    theirs = [it for it in options if it.attempt.patient.name == name]
-    if soonest <= world.clock + world.rules.turn:  # there will be no second try, so prefer what cannot fail
-        unlucky = [TriedRemedy(it, after) for it, _ in theirs for after in trials(world, it, BAD_LUCK)]
-        theirs = [it for it in unlucky if time_left(at_worst(it.after, name)) > soonest] or theirs
-    best = theirs[0] if soonest == inf else max(theirs, key=lambda it: time_left(at_worst(it.after, name)))
-    return best.attempt
+    gains = [(_time_to_live(after, STAND_IN), it) for it, after in options]
+    if left <= world.rules.turn:  # there will be no second try, so prefer what cannot fail
+        unlucky = [(_time_to_live(after, name), it) for it, _ in options for after in trials(world, it, BAD_LUCK)]
+        gains = [it for it in unlucky if it[0] > left] or gains
+    return max(gains, key=lambda it: it[0])[1]
+
+
+def _time_to_live(world: World, name: str) -> float:
+    return time_left(at_worst(world, name)) - world.clock

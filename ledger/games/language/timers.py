@@ -1,14 +1,21 @@
 """Puts the timers of a file's states on the clock, and tells forecasts which of them may kill."""
 
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil
 
+from msgspec import structs
+
+from ledger.engine.dice import LoadedCup
+from ledger.engine.focus import EVERYTHING
 from ledger.engine.held import Countdown, progress_of
 from ledger.engine.machine import REFITTED, WAITED, Due, Move, Phase, Transition
-from ledger.games.language.effects import RESTING, can, objects_of, union
-from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger
-from ledger.model.gametime import Seconds
+from ledger.games.language.bearing import Bearing, Things, things_that_bear
+from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, can, objects_of, union
+from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger, World
+from ledger.games.language.play.book import StateTimer
+from ledger.games.language.play.events import CheckMade, Said
+from ledger.model.gametime import DAY, Seconds
 
 
 def register(game: Game, book: Book) -> None:
@@ -22,35 +29,60 @@ def register(game: Game, book: Book) -> None:
         held, expiring = frozenset([it.name for it in states]), frozenset([it.name for it in states if it.until])
         return can_die(held, expiring, any(it.course and it.course.heals for it in character.conditions))
 
+    @cache
+    def focus_on(things: Things) -> Bearing:
+        return Bearing(book, things, _countdowns(book))
+
     @lru_cache(256)
-    def rest_matters(held: frozenset[str]) -> bool:
-        """Return whether rest can kill, or can change what one of the other timers reads."""
-        timers = [timer for name in held if name in book.states for timer in book.states[name].timers]
-        of_rest = book.in_time(RESTING | union(it.effects for it in timers if it.cadence == "rest_days"), held)
-        read = objects_of("reads", book.in_time(union(it.effects for it in timers if it.cadence != "rest_days"), held))
-        return any(verb == "kills" or (verb != "reads" and what in read) for verb, what in of_rest)
+    def focus_for(held: frozenset[str], afflicted: Effects, rest_counts: bool) -> Bearing:
+        return focus_on(things_that_bear(book, held, afflicted, rest_counts=rest_counts))
+
+    def bearing(world: World, character: Character, length: Seconds) -> Bearing:
+        held = frozenset([it.name for it in character.states.values() if it.name in book.states])
+        rest = character.rest.at(world.clock)
+        marks = _rest_lengths(book, world, character)
+        rest_counts = rest % DAY + length >= DAY or any(rest + length >= mark for mark in marks)
+        return focus_for(held, _afflicted(book, character), rest_counts)
+
+    def focus(world: World, character: Character, length: Seconds) -> Bearing | None:
+        return bearing(world, character, length) if character.conditions or in_peril(character) else None
 
     def situation(scene: Scene, character: Character) -> Hashable:
         """Return all that a character's future depends on. A forecast stops when this repeats."""
-        held = frozenset([it.name for it in character.states.values()])
-        rest = character.rest.at(scene.now) if rest_matters(held) else 0
-        rested = min(rest, max(_rest_lengths(book, scene, character), default=0))
+        rest = character.rest.at(scene.now) if bearing(scene.world, character, DAY).rests else 0
+        rested = min(rest, max(_rest_lengths(book, scene.world, character), default=0))
         return tuple(sorted(character.offsets.items())), rested, tuple(progress_of(scene, character, rest))
 
     def rest_marks(scene: Scene, character: Character) -> Iterator[Due]:
         """Stop the clock where `rested(...)` turns true, so that the states can follow."""
-        for length in _rest_lengths(book, scene, character) if character.rest.rate else ():
+        for length in _rest_lengths(book, scene.world, character) if character.rest.rate else ():
             if character.rest.at(scene.now) < length:
                 yield Due(character.rest.reaches(length), lambda: None)
 
-    game.play.in_peril, game.play.situation = in_peril, situation
+    game.play.in_peril, game.play.situation, game.play.focus, game.play.undated = in_peril, situation, focus, True
     if book.rest_marks:
         game.play.timed(Phase.HEALING)(rest_marks)
 
 
-def _rest_lengths(book: Book, scene: Scene, character: Character) -> list[Seconds]:
+def _afflicted(book: Book, character: Character) -> Effects:
+    """Return what a character's afflictions can read and do."""
+    if not character.conditions:
+        return NOTHING
+    rest = can("reads", REST) if character.ended_by("rest") else NOTHING
+    return book.harm_effects | can("raises", *book.health_pools) | rest
+
+
+def _countdowns(book: Book) -> Iterator[tuple[str, StateTimer, object]]:
+    """Yield each timer of the file, with its state's name and the countdown that runs it."""
+    for name, state in book.states.items():
+        moves = (it.timer.at for it in book.machines[name].timed[name] if it.timer)
+        countdowns = (it for it in moves if isinstance(it, Countdown))
+        yield from ((name, *pair) for pair in zip(state.timers, countdowns, strict=True))
+
+
+def _rest_lengths(book: Book, world: World, character: Character) -> list[Seconds]:
     """Return each length of rest that a `rested(...)` in the file asks about."""
-    return [ceil(mark(Frame(character, scene.rules, scene.now))) for mark in book.rest_marks]
+    return [ceil(mark(Frame(character, world.rules, world.clock))) for mark in book.rest_marks]
 
 
 def edges(book: Book, state: State) -> list[Transition]:
@@ -67,7 +99,9 @@ def _edge(book: Book, state: State, number: int) -> Transition:
     def take_effect(scene: Scene, character: Character, held: Held, move: Move) -> None:
         recorded = len(scene.events)
         run_timer(book, scene, character, held, number)
-        if len(scene.events) == recorded:
+        # Loaded dice fall the same way each time, so a timer that only rolled them would do no more the next time.
+        repeats = (CheckMade, Said) if isinstance(scene.cup, LoadedCup) and scene.focus is not EVERYTHING else ()
+        if all(isinstance(event, repeats) for event in scene.events[recorded:]):
             seen = _all_that_steps_read(book, scene, character.copy())
             scene.asleep.setdefault(character.name, {})[held.key, number] = seen
 
@@ -84,17 +118,23 @@ def _edge(book: Book, state: State, number: int) -> Transition:
 
 def run_timer(book: Book, scene: Scene, character: Character, held: Held, number: int) -> None:
     timer = book.states[held.name].timers[number]
-    run = Run(scene, book, character, timer.cause, held.origin)
+    run = Run(scene, _in_focus(book, scene), character, timer.cause, held.origin)
     timer.perform(run, run.frame(timer.rule, held.location))
     run.finish()
 
 
 def _all_that_steps_read(book: Book, scene: Scene, character: Character) -> object:
-    return character, [character.rest.at(scene.now) >= mark for mark in _rest_lengths(book, scene, character)]
+    rested = [character.rest.at(scene.now) >= mark for mark in _rest_lengths(book, scene.world, character)]
+    return structs.replace(character, last_rolls={}), rested
+
+
+def _in_focus(book: Book, scene: Scene) -> Book:
+    return scene.focus.book if isinstance(scene.focus, Bearing) else book
 
 
 def expire(book: Book, scene: Scene, character: Character, held: Held, move: Move) -> None:
     """End a state whose time is up. If an earlier file gave it its end, this file's ladder may lack the edge."""
-    run = Run(scene, book, character, WAITED if ("expires", held.name) in book.steps_do else REFITTED, held.origin)
+    cause = WAITED if ("expires", held.name) in book.steps_do else REFITTED
+    run = Run(scene, _in_focus(book, scene), character, cause, held.origin)
     run.fire(held.name, held.location, Trigger.EXPIRE)
     run.finish()

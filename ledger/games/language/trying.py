@@ -1,14 +1,18 @@
 """Tries a file's remedies on a copy of the patient, to find those that are worth giving."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from msgspec import json
 
 from ledger.engine.dice import LoadedCup, Pick, ends_of_dice
 from ledger.engine.forecast import forecast
+from ledger.engine.memory import remembered
 from ledger.engine.remedies import best_medic
+from ledger.engine.stand_in import nameless, stand_in
 from ledger.errors import Refused
 from ledger.games.language.actions import Attempt, carry_out
 from ledger.games.language.play import Book, Character, Scene, World
@@ -17,6 +21,7 @@ from ledger.model.facts import Condition
 
 BAD_LUCK = luck(1)  # and no worse, so that a rare fumble does not rule out all first aid
 _MOST_PLANS = 50  # of each length, in the search for a cure that takes several steps
+_Medics: TypeAlias = dict[str | None, Character]  # who gives the care that calls for each skill
 
 
 class TriedRemedy(NamedTuple):
@@ -26,7 +31,29 @@ class TriedRemedy(NamedTuple):
     after: World
 
 
-def worth_trying(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[TriedRemedy]:
+def worth_trying(book: Book, world: World, patient: Character, medics: list[Character]) -> list[TriedRemedy]:
+    """Return the remedies that are worth giving, each from the best of these medics on the patient's side.
+
+    They are tried on a stand-in, who is alone in each world `after`.
+    """
+    side = [each for each in medics if each.sheet.team == patient.sheet.team]
+    chosen = {skill: medic for skill in skills(book) if (medic := best_medic(side, patient, skill))}
+    if not any(_attempts(book, world, patient, chosen)):
+        return []
+    alone, twin, _, state = stand_in(world, patient)
+    hands = {skill: nameless(medic, "medic") for skill, medic in chosen.items()}  # only their sheets are read
+    question = "remedies", json.encode([(skill, medic.sheet) for skill, medic in hands.items()])
+    found = remembered(question, state, lambda: list(_worth_trying(book, alone, twin, hands)))
+    return [
+        TriedRemedy(it._replace(patient=patient, medic=chosen[it.action.written.medic]), after) for it, after in found
+    ]
+
+
+def skills(book: Book) -> Iterable[str | None]:
+    return dict.fromkeys(action.written.medic for action in book.remedies)
+
+
+def _worth_trying(book: Book, world: World, patient: Character, medics: _Medics) -> Iterator[TriedRemedy]:
     """Yield each remedy that would leave the patient better off if its checks went well.
 
     If none would, yield the first step of a longer cure. Then, for each affliction that none of those ends, yield one
@@ -57,9 +84,7 @@ def worth_trying(book: Book, world: World, patient: Character, medics: list[Char
             yield tried
 
 
-def _first_step(
-    book: Book, fate: list[float], plans: list[TriedRemedy], medics: list[Character]
-) -> Iterator[TriedRemedy]:
+def _first_step(book: Book, fate: list[float], plans: list[TriedRemedy], medics: _Medics) -> Iterator[TriedRemedy]:
     """Yield the first of two or three remedies that together would put a death off, as a sedative before surgery."""
     name = plans[0].attempt.patient.name
     for _ in range(2 if min(fate) < inf else 0):
@@ -100,10 +125,9 @@ def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
     return not all(map(is_safe, chain(hoped, feared))) or any(map(hurts, hoped))
 
 
-def _attempts(book: Book, world: World, patient: Character, medics: list[Character]) -> Iterator[Attempt]:
-    """Yield each remedy that applies now, from the best medic of the patient's side."""
-    medics = [each for each in medics if each.sheet.team == patient.sheet.team]
+def _attempts(book: Book, world: World, patient: Character, medics: _Medics) -> Iterator[Attempt]:
+    """Yield each remedy that applies now, and that there is a medic for."""
     for action in book.remedies:
-        if medic := best_medic(medics, patient, action.written.medic):
+        if medic := medics.get(action.written.medic):
             places = list(patient.locations) if action.written.location else [None]
             yield from (it for at in places if (it := Attempt(book, action, patient, at, medic)).applies(world))

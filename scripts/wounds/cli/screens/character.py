@@ -7,6 +7,7 @@ from ledger.model import words
 from ledger.model.description import Gauge, Part, named
 from ledger.model.facts import UNKNOWN
 from ledger.model.gametime import Seconds, format_duration
+from projections.narration.phrases import about
 from projections.status.views import CharacterStatus, OwnStatus, Seen
 from wounds.cli.caller import Row
 from wounds.cli.terminal import wrapped
@@ -33,7 +34,7 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> I
         left = format_duration(each.doom.at - now)
         facts.append(f"fate unknown after {left}" if each.doom.cause == UNKNOWN else f"dies in {left}")
     elif isinstance(each, CharacterStatus) and each.risk and each.npc:
-        facts.append(f"{each.risk.percent:.0f}% to die")
+        facts.append(f"{about(each.risk.basis)}{each.risk.percent:.0f}% to die")
     facts += [
         *(gauge.brief for gauge in each.gauges),
         "hidden" if isinstance(each, OwnStatus) and each.sheet.hidden else "",

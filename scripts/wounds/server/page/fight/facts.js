@@ -28,8 +28,13 @@ export function threat({ doom, risk }, clock) {
   return `${chanceOf(risk)} to die`;
 }
 
-export const chanceOf = ({ percent }) =>
-  percent < 1 ? "<1%" : `${Math.min(Math.ceil(percent - 0.5), percent < 100 ? 99 : 100)}%`;
+const ABOUT = { sampled: "about", "cut-short": "very roughly" };
+
+export function chanceOf({ percent, basis }) {
+  const whole = Math.min(Math.ceil(percent - 0.5), percent < 100 || ABOUT[basis] ? 99 : 100);
+  if (ABOUT[basis]) return `${ABOUT[basis]} ${Math.max(1, whole)}%`;
+  return percent < 1 ? "<1%" : `${whole}%`;
+}
 
 export function stateOf({ alive, conscious, incapacitated }) {
   return alive && (conscious ? incapacitated && "incapacitated" : "unconscious");

@@ -1,0 +1,99 @@
+"""The one budget of work that a command has for looking ahead. It counts work, not time, so results repeat."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from ledger.model import limits
+
+# The unit of work is one event replayed. These take about so many times as long.
+SECOND_PLAYED = 10
+WAY_FOLLOWED = 0.125
+_Answer = TypeVar("_Answer")
+
+
+class OutOfBudget(Exception):
+    """The error raised when a search has used up its budget."""
+
+
+class Budget:
+    """An amount of work. Ask whether it `has` enough before each piece, and `spend` what the piece took.
+
+    A result that was not `cut_short` would be the same with any budget of at least what it `needed`.
+    """
+
+    def __init__(self, work: float | None = None) -> None:
+        self.work = limits.LOOKAHEAD_WORK if work is None else work
+        self.spent = self.needed = 0.0
+        self.cut_short = False
+        self.paid_for: dict[Hashable, Any] = {}  # answers by question, which cost nothing a second time
+
+    @property
+    def left(self) -> float:
+        return max(0, self.work - self.spent)
+
+    def has(self, work: float) -> bool:
+        if self.spent + work > self.work:
+            self.cut_short = True
+            return False
+        self.needed = max(self.needed, self.spent + work)
+        return True
+
+    def spend(self, work: float) -> None:
+        self.spent += work
+
+    def require(self, work: float) -> None:
+        """Spend some work, or raise `OutOfBudget` if there is not that much."""
+        if not self.has(work):
+            raise OutOfBudget
+        self.spend(work)
+
+
+_CURRENT = ContextVar[Budget | None]("budget", default=None)
+
+
+def budget() -> Budget:
+    """Return the budget that is being spent. A question that is asked outside any has a whole one to itself."""
+    return _CURRENT.get() or Budget()
+
+
+@contextmanager
+def spending(given: Budget) -> Iterator[Budget]:
+    before = _CURRENT.set(given)
+    try:
+        yield given
+    finally:
+        _CURRENT.reset(before)
+
+
+@contextmanager
+def at_most(share: float) -> Iterator[Budget]:
+    """Let the block spend no more than a share of a whole budget. What it does not use is left for what follows."""
+    whole = budget()
+    with spending(Budget(min(whole.left, share * limits.LOOKAHEAD_WORK))) as part:
+        part.paid_for = whole.paid_for
+        try:
+            yield part
+        finally:
+            whole.spend(part.spent)
+
+
+def shared_out(ask: Callable[[str], _Answer], states: Mapping[str, Hashable]) -> dict[str, _Answer]:
+    """Answer a question for each name in `states`, within one budget. Those in the same state count as one.
+
+    Each state gets an even share, and those that it was too little for then share what is left. So no answer depends
+    on who was asked about first.
+    """
+    answers: dict[str, _Answer] = {}
+    left, share = budget().left, 0.0
+    for _ in range(2):
+        if not states or left // len(set(states.values())) <= share:
+            break
+        share, used = left // len(set(states.values())), dict[Hashable, Budget]()
+        for name, state in states.items():
+            with spending(Budget(share)) as used[state]:
+                answers[name] = ask(name)
+        left -= sum(it.spent for it in used.values())
+        states = {name: state for name, state in states.items() if used[state].cut_short}
+    return answers

@@ -1,0 +1,88 @@
+"""Works out from a file's effects which pools, states and timers can bear on a death. A forecast plays no others."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from msgspec import structs
+
+from ledger.engine.focus import Focus
+from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, PoolName, can, objects_of, union
+from ledger.games.language.play import Book, Character
+from ledger.games.language.play.book import StateTimer
+from ledger.model.facts import Count
+
+Things: TypeAlias = frozenset[PoolName | str]  # pools, and the names of states
+
+
+def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, rest_counts: bool) -> Things:
+    """Return the pools and states that can decide whether, or when, someone who is in the states `held` dies.
+
+    `afflicted` is what their afflictions do. `rest_counts` says whether rest can come to change anything in the time.
+    """
+    coming = RESTING | afflicted | can("leaves", *held) | union(book.states[name].timers_do for name in held)
+    possible = held | objects_of("enters", book.in_time(coming, held))
+    # Each of these pairs has a pool or a state, and what can happen because of it.
+    causes = [(cause.what, effects) for cause, effects in book.sets_off.items()]
+    causes += [
+        (name, timer.effects | (can("reads", REST) if timer.cadence == "rest_days" else NOTHING))
+        for name, state in book.states.items()
+        for timer in state.timers
+        if name in possible and (rest_counts or timer.cadence != "rest_days")
+    ]
+    # Any one of each of these groups is worked out from the others.
+    groups: list[Things] = [book.health_pools, frozenset(level.name for level in book.levels)]
+    found: Things = frozenset()
+    more = {it.what for it in afflicted}
+    while True:
+        for cause, effects in causes:
+            if _bears(effects, found):
+                more |= {cause, *objects_of("reads", effects)}
+        more.update(*(group for group in groups if not found.isdisjoint(group)))
+        more.update(*(objects_of("reads", state.reads) for name, state in book.states.items() if name in found))
+        if not rest_counts:
+            more.discard(REST)
+        elif REST in found:  # whoever is unconscious rests
+            more.update(name for name, state in book.states.items() if state.written.unconscious)
+        if more <= found:
+            return found
+        found |= more
+
+
+def _bears(effects: Effects, things: Things) -> bool:
+    return any(verb == "kills" or (verb != "reads" and what in things) for verb, what in effects)
+
+
+class Bearing(Focus[Character]):
+    """The focus on some of a file's `things`. Its `book` has no other state that begins or ends by itself."""
+
+    def __init__(self, book: Book, things: Things, countdowns: Iterable[tuple[str, StateTimer, object]]) -> None:
+        self.things, self.rests = things, REST in things
+        levels = [level for level in book.levels if level.name in things]
+        self.book = replace(book, levels=levels, automatic=[it for it in book.automatic if it.name in things])
+        played: list[StateTimer] = []
+        self.unplayed = unplayed = set[object]()
+        for state, timer, countdown in countdowns:
+            if state in things and _bears(timer.effects, things) and (self.rests or timer.cadence != "rest_days"):
+                played.append(timer)
+            else:
+                unplayed.add(countdown)
+        self.only_countdowns = not self.rests and all(timer.cadence in ("after", "every") for timer in played)
+
+    def pared(self, character: Character) -> Character:
+        twin = character.copy()
+        for slot in character.moved:
+            if PoolName(slot.name, bool(slot.location)) not in self.things:
+                twin.shift(*slot, -character.offset(*slot))
+        twin.offsets = dict(sorted(twin.offsets.items()))
+        twin.states = {key: held for key, held in twin.states.items() if held.name in self.things}
+        twin.levels = twin.levels if self.book.levels else {}
+        twin.wounds, twin.busy_until = (), 0  # only care reads these
+        if not self.rests:
+            twin.rest, twin.rest_days, twin.activity = Count(), 0, "active"
+            twin.life = "unconscious" if any(held.unconscious for held in twin.states.values()) else "conscious"
+        return twin
+
+    def retimed(self, character: Character, change: Callable[[Any], Any]) -> Character:
+        states = {key: change(held) for key, held in character.states.items()}
+        return structs.replace(character, states=states, conditions=tuple(map(change, character.conditions)))
