@@ -1,19 +1,20 @@
 """The library's entry point: creating, opening, writing to and forking a campaign."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, Self, TypeVar
 
 from msgspec import structs
 
 from ledger.engine.entries import Receipt, Stamp
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
+from ledger.engine.memory import Rehearsal, Unanswered
 from ledger.engine.wrapping import as_stored
-from ledger.errors import Invalid, KeyReused, NotFound, Stale
+from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
 from ledger.games.catalog import DEFAULT, game_named, self_contained
 from ledger.model import limits, names
 from ledger.model.commands import Command, Init
@@ -31,6 +32,8 @@ from ledger.timeline import merging
 from ledger.timeline.writing import write, written_before
 
 _LONGEST_KEY = 255
+_MOST_REHEARSALS = 5
+_Result = TypeVar("_Result")
 
 
 class Campaign(Reader):
@@ -114,19 +117,23 @@ class Campaign(Reader):
         _check_text("the note", note, limits.TEXT_LENGTH)
         _check_text("the author", author, limits.NAME_LENGTH)
         _check_text("the idempotency key", key, _LONGEST_KEY)
-        with self._store.transaction(write=True, keep=not dry_run):
-            game = self._store.present()[0].game
-            command = self_contained(game, checked(game, command))
-            keyed = as_stored(command) if isinstance(command, Amend | Insert) else command  # as older logs have it
+
+        def append(campaign: Campaign) -> Receipt:
+            store = campaign._store
+            game = store.present()[0].game
+            given = self_contained(game, checked(game, command))
+            keyed = as_stored(given) if isinstance(given, Amend | Insert) else given  # as older logs have it
             digest = key and sha256(request or encode((keyed, note))).hexdigest()
-            if key and (first := self._first_use(key, digest)):
-                return written_before(self._store, first, command)
+            if key and (first := campaign._first_use(key, digest)):
+                return written_before(store, first, given)
             expected = [if_newest] if isinstance(if_newest, int) else if_newest
-            if expected is not None and (newest := self._store.log.head()[0]) not in expected:
+            if expected is not None and (newest := store.log.head()[0]) not in expected:
                 instead = f", not {names.listing([str(number) for number in expected], 'or')}" if expected else ""
                 raise Stale(f"the log has moved on: its newest entry is {newest}{instead}")
-            receipt = write(self._store, command, Stamp(note, author, self._action, key, digest), progress)
-        return _unwritten(receipt) if dry_run else receipt
+            return write(store, given, Stamp(note, author, campaign._action, key, digest), progress)
+
+        receipt = atomically(self, append, dry_run=dry_run, ours=True)
+        return _unwritten(receipt) if dry_run and not receipt.repeated else receipt
 
     def receipt_for(self, key: str, request: bytes) -> Receipt | None:
         """Return the receipt that a request got under an idempotency key, or None. Raises `KeyReused`."""
@@ -181,9 +188,12 @@ class Campaign(Reader):
         If time has passed in both, say whether the other's came `after` this one's, or ran `alongside` it.
         """
         theirs = other.fork_from(self)
-        with self._store.transaction(write=True, keep=True):
-            action = self._action or self.newest() + 1
-            return merging.merge(self._store, theirs, action, after=after, alongside=alongside)
+
+        def append(campaign: Campaign) -> merging.Merged:
+            action = campaign._action or campaign.newest() + 1
+            return merging.merge(campaign._store, theirs, action, after=after, alongside=alongside)
+
+        return atomically(self, append, ours=True)
 
     def keep_answer(self, entry: int, answer: bytes) -> None:
         """Cache the response sent for an entry, so that a client that repeats its idempotency key gets the same one."""
@@ -193,6 +203,32 @@ class Campaign(Reader):
     def kept_answer(self, entry: int) -> bytes | None:
         with self._reading():
             return self._store.kept_answer(entry)
+
+
+def atomically(
+    campaign: Campaign, work: Callable[[Campaign], _Result], *, dry_run: bool = False, ours: bool = False
+) -> _Result:
+    """Do `work` in a write transaction, and run no forecast while that holds the lock.
+
+    A medic who attends chooses by forecasts. If one is not known yet, the work is rolled back, rehearsed without the
+    lock, and done again with the answers. For `ours`, see `CheckedStore.transaction`.
+    """
+    store, rehearsal = campaign._store, Rehearsal()
+    for attempt in range(0 if store.file.in_transaction else _MOST_REHEARSALS):
+        try:
+            with store.transaction(write=True, keep=not dry_run, ours=ours), rehearsal.in_force(over=True):
+                return work(campaign)
+        except Unanswered as question:
+            with rehearsal.in_force(over=False), suppress(Refused):  # the next attempt reports a refusal
+                if question.rehearse and not attempt:  # enough for one entry, and it needs no copy of the file
+                    with campaign.reading():
+                        question.rehearse()
+                else:
+                    with Campaign(CheckedStore(store.file.private_copy())) as copy, copy.transaction(dry_run=True):
+                        work(copy)
+    # The caller holds the lock already, or other writers keep changing the patients, and this write must not starve.
+    with store.transaction(write=True, keep=not dry_run, ours=ours):
+        return work(campaign)
 
 
 def fork(source: str | Path, path: str | Path, *, at: int | None = None, progress: Progress | None = None) -> int:

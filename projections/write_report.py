@@ -1,8 +1,13 @@
 """The report on a write, in plain words: what happened, what it changed in the past, and who is now in danger."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Generic, NamedTuple, TypeVar
+
 from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World
+from ledger.engine.budget import at_most, budget, spending
 from ledger.model import events, names
 from ledger.model.commands.corrections import Amend
 from ledger.model.commands.spans import as_span
@@ -52,8 +57,26 @@ class Batch(Account, frozen=True, kw_only=True):
     entries: list[Account]
 
 
-def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Account:
-    """Return the report on a write. Call this while the write is still the newest in the log.
+_SHARE_OF_CHANGES = 0.5  # of the budget; the warnings have the rest
+_Account = TypeVar("_Account", bound=Account, covariant=True)
+
+
+class Draft(NamedTuple, Generic[_Account]):
+    """A report without what takes forecasts: its changes and warnings. `finished` adds those, and reads no file."""
+
+    told: _Account
+    changes: Iterable[Change] = ()  # worked out as they are iterated
+    worlds: tuple[World, World] | None = None  # before and after the write, if there are to be warnings
+
+    def finished(self) -> _Account:
+        with spending(budget()):
+            with at_most(_SHARE_OF_CHANGES):
+                changes = list(self.changes)
+            return structs.replace(self.told, changes=changes, warnings=dangers(*self.worlds) if self.worlds else [])
+
+
+def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Draft[Account]:
+    """Draft the report on a write. Call this while the write is still the newest in the log.
 
     `before` is the world before the write, including its dead if the write changed the past. If it is None, the report
     has no warnings.
@@ -68,36 +91,34 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     if edited := dict.fromkeys(it.subject or "" for it in receipt.events if narrator.game.gist(it).refits):
         asides[:0] = pools_moved(reader.state_before(reader.newest() - len(parts) + 1), reader.state(), edited)
     if before is None:
-        return structs.replace(told, changes=asides)
-    first, changes = receipt.events[0], []
+        return Draft(told, asides)
+    first, changes = receipt.events[0], list[Change]()
     correcting = isinstance(first, events.Amended | events.Inserted | events.Retracted)
     after = reader.state(dead=correcting or isinstance(first, events.Undone | events.Redone))
+    result: Iterable[Change] = ()
     if isinstance(first, events.Undone | events.Redone):
-        changes = [*net_result(reader, Revision.of(parts), before, after), *taken_or_restored(reader, first)]
+        result = net_result(reader, Revision.of(parts), before, after)
+        changes += taken_or_restored(reader, first)
     elif correcting:
         revision = Revision.of(parts)
-        changes = net_result(reader, revision, before, after)
+        result = net_result(reader, revision, before, after)
         changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
         changes += left_out(narrator.game, parts[0])
         changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
     elif isinstance(first, events.CharacterAdded):
-        changes = list(newly_masked(before, after))
-    return structs.replace(
-        told, clock=after.clock, changes=changes + asides, warnings=dangers(before, after) if warn else []
-    )
+        changes += newly_masked(before, after)
+    told = structs.replace(told, clock=after.clock)
+    return Draft(told, chain(result, changes, asides), (before, after) if warn else None)
 
 
-def net_result(reader: Reader, revision: Revision, before: World, after: World) -> list[Change]:
-    """Return what some changes to the past rolled, and how everyone ends up after all of them."""
-    return [
-        *new_rolls(Narrator(reader), revision),
-        *deaths_of_the_retired(reader, revision.receipts, before, after),
-        *outcomes(before, after, revision.patients()),
-    ]
+def net_result(reader: Reader, revision: Revision, before: World, after: World) -> Iterator[Change]:
+    """Return what some changes to the past rolled, and how everyone ends up. Iterating reads no file."""
+    read = [*new_rolls(Narrator(reader), revision), *deaths_of_the_retired(reader, revision.receipts, before, after)]
+    return chain(read, outcomes(before, after, revision.patients()))
 
 
-def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
-    """Return the report on a merge. Call this while it is still the newest in the log."""
+def report_merge(reader: Reader, merged: Merged, before: World) -> Draft[Batch]:
+    """Draft the report on a merge. Call this while it is still the newest in the log."""
     narrator, after = Narrator(reader), reader.state()
     numbered = ((it, it.entry or 0) for it in merged.receipts)
     each = [_of_entry(narrator, receipt, entry, reader.recorded(entry)) for receipt, entry in numbered]
@@ -114,17 +135,13 @@ def report_merge(reader: Reader, merged: Merged, before: World) -> Batch:
         ours = names.listing(list(same))
         which = f"entries {ours}, which count" if len(same) > 1 else f"entry {ours}, which counts"
         renamed.append(Change("differs", f"The other copy also has this one's {which} once."))
-    changes = [
-        *renamed,
-        *deaths_of_the_retired(reader, merged.receipts, before, after),
-        *outcomes(before, after),
-        *set_aside,
-        *(it for it in revised if it.kind == "set-aside"),
-    ]
-    summary = [line for told in each if told.entry not in merged.notes for line in _as_merged(narrator, told)]
-    return structs.replace(
-        joined(each, "merge"), clock=after.clock, summary=summary, changes=changes, warnings=dangers(before, after)
+    changes = chain(
+        [*renamed, *deaths_of_the_retired(reader, merged.receipts, before, after)],
+        outcomes(before, after),
+        [*set_aside, *(it for it in revised if it.kind == "set-aside")],
     )
+    summary = [line for told in each if told.entry not in merged.notes for line in _as_merged(narrator, told)]
+    return Draft(structs.replace(joined(each, "merge"), clock=after.clock, summary=summary), changes, (before, after))
 
 
 def _as_merged(narrator: Narrator, told: Account) -> list[Line]:

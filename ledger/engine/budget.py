@@ -86,14 +86,14 @@ def shared_out(ask: Callable[[str], _Answer], states: Mapping[str, Hashable]) ->
     on who was asked about first.
     """
     answers: dict[str, _Answer] = {}
-    left, share = budget().left, 0.0
+    whole, share = budget(), -1.0
     for _ in range(2):
-        if not states or left // len(set(states.values())) <= share:
+        if not states or (larger := whole.left // len(set(states.values()))) <= share:
             break
-        share, used = left // len(set(states.values())), dict[Hashable, Budget]()
+        share, used = larger, dict[Hashable, Budget]()
         for name, state in states.items():
             with spending(Budget(share)) as used[state]:
                 answers[name] = ask(name)
-        left -= sum(it.spent for it in used.values())
+        whole.spend(sum(it.spent for it in used.values()))
         states = {name: state for name, state in states.items() if used[state].cut_short}
     return answers

@@ -49,6 +49,17 @@ class Rehearsal:
 
 _KNOWN: dict[Hashable, _Known] = {}
 _REHEARSAL = ContextVar[Rehearsal | None]("rehearsal", default=None)
+_LISTENER = ContextVar[Callable[[], object]]("looking ahead", default=lambda: None)
+
+
+@contextmanager
+def telling_of_work(listener: Callable[[], object]) -> Iterator[None]:
+    """Call `listener` before each answer that has to be worked out inside the block."""
+    before = _LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(before)
 
 
 def remembered(question: Hashable, state: Hashable | None, work: Callable[[], _Answer]) -> _Answer:
@@ -58,6 +69,7 @@ def remembered(question: Hashable, state: Hashable | None, work: Callable[[], _A
     """
     paying, key = budget(), (question, state)
     if state is None:
+        _LISTENER.get()()
         with spending(paying):
             return work()
     if key not in paying.paid_for:
@@ -83,6 +95,7 @@ def _recalled(key: Hashable, work: float) -> _Known | None:
 def _worked_out(key: Hashable, work: Callable[[], object], allowed: float) -> _Known:
     if (rehearsal := _REHEARSAL.get()) and rehearsal.is_over:
         raise Unanswered
+    _LISTENER.get()()
     with spending(Budget(allowed)) as used:
         known = _Known(work(), used.spent, used.needed, used.cut_short)
     if len(_KNOWN) >= _MOST_ANSWERS:

@@ -80,6 +80,12 @@ class CampaignFile:
     def read_only(self) -> bool:
         return self._live().read_only
 
+    @property
+    def in_transaction(self) -> bool:
+        """Whether this thread has a transaction open."""
+        with self._lock:
+            return self._doing is not None
+
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
         return self._live().execute(sql, parameters)
 

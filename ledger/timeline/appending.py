@@ -7,8 +7,10 @@ from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup
-from ledger.engine.entries import Entry, Receipt
+from ledger.engine.entries import Entry, Receipt, Rewrite
 from ledger.engine.entries import Stamp as Stamp
+from ledger.engine.memory import Unanswered
+from ledger.engine.world import World
 from ledger.engine.wrapping import as_stored
 from ledger.errors import Refused
 from ledger.model.commands import Command
@@ -36,21 +38,11 @@ def append(
     """
     world, newest, previous = store.present()
     number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
-    if stamp.action and isinstance(command, Undo | Redo):
-        raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
-    happened: tuple[Event, ...]
-    after, rewrite = None, None
-    if isinstance(command, Undo):
-        happened = (Undone(world.clock, "G4", entries_to_undo(store, world, command)),)
-    elif isinstance(command, Redo):
-        happened = (Redone(world.clock, "G4", entries_to_redo(store, command)),)
-    elif isinstance(command, Amend | Insert | Retract):
-        command, event, rewrite = correct(store, command, stamp, progress, dice)
-        happened = (event,)
-    elif dice:
-        command, happened, after = decide_again(world, command, number, dice, resumed=False)
-    else:
-        command, happened, after = decide(world, command, number)
+    try:
+        command, happened, after, rewrite = _decided(store, world, number, command, stamp, progress, dice)
+    except Unanswered as question:
+        question.rehearse = lambda: _decided(store, store.present()[0], number, command, stamp, progress, None)
+        raise
     happened = (*happened, *also)
     entry = Entry(number, recorded, as_stored(command), stamp.note, happened, rewrite, stamp.action, stamp.author)
     row = seal(entry, previous, stamp.key, stamp.request)
@@ -60,6 +52,24 @@ def append(
     entry = entry if rewrite else row.decode(world.game.codec)
     del row
     return receipt_of(store, entry)
+
+
+def _decided(
+    store: Store, world: World, number: int, command: Command, stamp: Stamp, progress: Progress | None, dice: Cup | None
+) -> tuple[Command, tuple[Event, ...], World | None, Rewrite | None]:
+    """Return a command as it is stored, its events, and the world after it or its rewrite. It writes nothing."""
+    if stamp.action and isinstance(command, Undo | Redo):
+        raise Refused(f"`{name_of(command)}` cannot be part of an action, since it could not be undone with it")
+    if isinstance(command, Undo):
+        return command, (Undone(world.clock, "G4", entries_to_undo(store, world, command)),), None, None
+    if isinstance(command, Redo):
+        return command, (Redone(world.clock, "G4", entries_to_redo(store, command)),), None, None
+    if isinstance(command, Amend | Insert | Retract):
+        command, event, rewrite = correct(store, command, stamp, progress, dice)
+        return command, (event,), None, rewrite
+    if dice:
+        return *decide_again(world, command, number, dice, resumed=False), None
+    return *decide(world, command, number), None
 
 
 def receipt_of(store: Store, entry: Entry) -> Receipt:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ledger import Campaign, Reader, Refused, spell
+from ledger.campaign import atomically
 from ledger.engine.permission import played_by
 from ledger.errors import Option
 from ledger.model import events
@@ -26,7 +27,7 @@ def perform_as(
     **how: Any,
 ) -> Account:
     """Execute a command for one player, if they may give it, and return only what players may know of the result."""
-    if how.get("dry_run"):
+    if how.pop("dry_run", False):
         raise Refused("a preview would show what is to come, so it is for the referee")
     if how.get("note"):
         raise Refused("leave out ", Option("note"), ", which is the referee's remark: write a public `note` instead")
@@ -34,14 +35,18 @@ def perform_as(
         player.casefold().encode(errors="replace"),
         request or spell(command).encode(errors="replace"),
     )
-    with campaign.transaction():
+
+    def write(campaign: Campaign) -> Account:
         if (told := play.first_answer(campaign, key, request) if key else None) is None:
             allowed = campaign.as_player(player, command)
             author = next((it.sheet.player for it in played_by(campaign.state(), player)), None) or player
             with discreetly(campaign):
-                told = play.perform(campaign, allowed, author=author, key=key, request=request, **how)
+                written = play.write(campaign, allowed, author=author, key=key, request=request, **how)
+            told = written if isinstance(written, Account) else written.told  # players get nothing that is forecast
         lines = _heard(campaign, told)
-    return Account(told.entry, (), spell(command), told.clock, lines, [], [], lines)
+        return Account(told.entry, (), spell(command), told.clock, lines, [], [], lines)
+
+    return atomically(campaign, write)
 
 
 def _heard(reader: Reader, told: Account) -> list[Line]:

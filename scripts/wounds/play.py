@@ -1,19 +1,20 @@
 """Execution of commands for the command line and the API, with a report of sentences, warnings and changes."""
 
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from contextlib import nullcontext, suppress
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import json, structs
 
-from ledger import Campaign, Reader, Receipt, Refused, spell
+from ledger import BadFile, Campaign, Reader, Receipt, Refused, spell
+from ledger.campaign import atomically
+from ledger.engine.budget import Budget, spending
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST
 from ledger.model.names import REFEREE
-from projections.lookahead.dangers import dangers
 from projections.revisions import Revision
-from projections.write_report import Account, Batch, joined, net_result, report_merge, report_write
+from projections.write_report import Account, Batch, Draft, joined, net_result, report_merge, report_write
 
 __all__ = ["Given", "merge", "perform", "perform_all"]
 
@@ -41,17 +42,31 @@ def perform(
     progress: Callable[[int], object] | None = None,
 ) -> Account:
     """Execute a command and return the report that `--json` prints. A repeated `key` returns the original report."""
-    with campaign.transaction(dry_run=dry_run):
-        before = campaign.state(dead=_changes_the_past(command))
-        receipt = campaign.execute(
-            command, note=note, author=author, key=key, request=request, if_newest=if_newest, progress=progress
-        )
-        if receipt.repeated:
-            return _first_answer(campaign, receipt, Batch if receipt.parts else Account) or _bare(receipt)
-        told = report_write(campaign, receipt, before)
-        if key:
-            campaign.keep_answer(_first_entry(receipt), json.encode(told))
-    return _unwritten(told) if dry_run else told
+    how: dict[str, Any] = {
+        "note": note,
+        "author": author,
+        "key": key,
+        "request": request,
+        "if_newest": if_newest,
+        "progress": progress,
+    }
+    written = atomically(campaign, lambda campaign: write(campaign, command, **how), dry_run=dry_run)
+    if isinstance(written, Account):
+        return written
+    told = written.finished()
+    return _unwritten(told) if dry_run else _kept(campaign, key, told, written.told)
+
+
+def write(campaign: Campaign, command: Command, *, key: str | None, **how: Any) -> Draft[Account] | Account:
+    """Execute a command inside a transaction, and draft its report. A repeated `key` gets the original report."""
+    before = campaign.state(dead=_changes_the_past(command))
+    receipt = campaign.execute(command, key=key, **how)
+    if receipt.repeated:
+        return _first_answer(campaign, receipt, Batch if receipt.parts else Account) or _bare(receipt)
+    draft = report_write(campaign, receipt, before)
+    if key:
+        campaign.keep_answer(_first_entry(receipt), json.encode(draft.told))
+    return draft
 
 
 def perform_all(
@@ -71,39 +86,51 @@ def perform_all(
     listed = [each if isinstance(each, Given) else Given(each) for each in commands]
     correcting = any(_changes_the_past(each.command) for each in listed)
     request = request or json.encode([each[:2] for each in listed])
-    accounts: list[Account] = []
-    corrections: list[Receipt] = []
-    with (campaign.action if as_one else campaign.transaction)(dry_run=dry_run):
+
+    def write_all(campaign: Campaign) -> tuple[Draft[Batch], list[Draft[Account]]] | Batch:
+        drafts: list[Draft[Account]] = []
+        corrections: list[Receipt] = []
         start, first_entry = campaign.state(dead=correcting), campaign.newest() + 1
-        for number, (command, note, label) in enumerate(listed, 1):
-            before = campaign.state() if _changes_the_past(command) else None
-            try:
-                if accounts:
-                    receipt = campaign.execute(command, note=note)
-                else:
-                    receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
-            except Refused as error:
-                raise error.within(f"{label or f'command {number}'}: ") from None
-            if receipt.repeated:
-                return _first_answer(campaign, receipt, Batch) or Batch(**structs.asdict(_bare(receipt)), entries=[])
-            told = report_write(campaign, receipt, before, warn=False)
-            corrections += (receipt.parts or [receipt]) if before else []
-            accounts.append(_unwritten(told) if dry_run else told)
+        with campaign.action() if as_one else nullcontext():
+            for number, (command, note, label) in enumerate(listed, 1):
+                before = campaign.state() if _changes_the_past(command) else None
+                try:
+                    if drafts:
+                        receipt = campaign.execute(command, note=note)
+                    else:
+                        receipt = campaign.execute(command, note=note, key=key, request=request, if_newest=if_newest)
+                except Refused as error:
+                    raise error.within(f"{label or f'command {number}'}: ") from None
+                if receipt.repeated:
+                    first = _first_answer(campaign, receipt, Batch)
+                    return first or Batch(**structs.asdict(_bare(receipt)), entries=[])
+                drafts.append(report_write(campaign, receipt, before, warn=False))
+                corrections += (receipt.parts or [receipt]) if before else []
         end = campaign.state(dead=correcting)
-        changes = net_result(campaign, Revision.of(corrections), start, end) if correcting else []
-        batch = structs.replace(joined(accounts, "run"), clock=end.clock, changes=changes, warnings=dangers(start, end))
-        if key and accounts:
+        changes = net_result(campaign, Revision.of(corrections), start, end) if correcting else ()
+        batch = structs.replace(joined([each.told for each in drafts], "run"), clock=end.clock)
+        if key and drafts:
             campaign.keep_answer(first_entry, json.encode(batch))
-    return batch
+        return Draft(batch, changes, (start, end)), drafts
+
+    if isinstance(written := atomically(campaign, write_all, dry_run=dry_run), Batch):
+        return written
+    whole, parts = written
+    with spending(Budget()):
+        batch = structs.replace(whole.finished(), entries=[each.finished() for each in parts])
+    return _unwritten(batch) if dry_run else _kept(campaign, key, batch, whole.told)
 
 
 def merge(
     campaign: Campaign, other: Reader, *, after: bool = False, alongside: bool = False, dry_run: bool = False
 ) -> Account:
     """Merge another copy of the campaign into this one, and return the report that `--json` prints."""
-    with campaign.transaction(dry_run=dry_run):
+
+    def write_all(campaign: Campaign) -> Draft[Batch]:
         before = campaign.state()
-        told = report_merge(campaign, campaign.merge(other, after=after, alongside=alongside), before)
+        return report_merge(campaign, campaign.merge(other, after=after, alongside=alongside), before)
+
+    told = atomically(campaign, write_all, dry_run=dry_run).finished()
     return _unwritten(told) if dry_run else told
 
 
@@ -117,10 +144,18 @@ def first_answer(campaign: Campaign, key: str, request: bytes) -> Account | None
     return _first_answer(campaign, receipt, Batch) or _first_answer(campaign, receipt, Account) or _bare(receipt)
 
 
-def _unwritten(told: Account) -> Account:
-    if isinstance(told, Batch):
-        told = structs.replace(told, entries=list(map(_unwritten, told.entries)))
-    return structs.replace(told, entry=None)
+def _kept(campaign: Campaign, key: str | None, told: _Answer, draft: Account) -> _Answer:
+    """Return a finished report, which replaces the draft that was kept for its idempotency key."""
+    if key and told != draft:
+        with suppress(BadFile):  # the entry is written, and must not be reported as lost for want of a cache
+            if first := campaign.entry_with_key(key):
+                campaign.keep_answer(first, json.encode(told))
+    return told
+
+
+def _unwritten(told: _Answer) -> _Answer:
+    parts = {"entries": list(map(_unwritten, told.entries))} if isinstance(told, Batch) else {}
+    return structs.replace(told, entry=None, **parts)
 
 
 def _first_entry(receipt: Receipt) -> int:

@@ -73,7 +73,7 @@ def test_a_span_can_be_amended_though_the_origin_was_inserted_into_it(party):
 
 
 def test_the_search_is_bounded_and_says_so(party, monkeypatch):
-    monkeypatch.setattr("projections.lookahead.chances._BUDGET", 20)
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 40)
     report = autopsy(party.given("hit Ida chest 8 --type cut", "wait 1h").campaign, "Ida")
     assert report.verdict.startswith("The search stopped at its limit")
 
@@ -118,7 +118,7 @@ def test_what_was_set_aside_for_others_does_not_use_up_the_search(party, monkeyp
     party.given("hit Ida chest 8 --type cut", "wait 1h", *["wait 30d"] * 3, *["turn"] * 300)
     joined = party.entry("add Jon --st 9")
     party.given("hit Jon head 1", f"retract {joined}")
-    monkeypatch.setattr("projections.lookahead.chances._BUDGET", 3_000)
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 6_000)
     assert autopsy(party.campaign, "Ida").verdict.startswith("Each was proved")
 
 

@@ -169,5 +169,5 @@ def test_a_decisive_blow_is_found_at_any_distance_or_the_search_says_that_it_sto
     table.given("add Ann --st 9", "hit Ann la 2", *["hit Ann rl 0"] * 40, *["note aside"] * 400)
     table.given("hit Ann la 6", "heal Ann la 2", "hit Ann head 3", "rest 1d")
     assert "without the blow in entry 3 or 446." in autopsy(table.campaign, "Ann").summary
-    monkeypatch.setattr("projections.lookahead.decisive._BUDGET", 2_000)
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 6_667)
     assert "search for decisive blows stopped" in autopsy(table.campaign, "Ann").summary

@@ -57,7 +57,8 @@ class _Init(WriteCommand):
                 made, name=init.name, seed=init.seed, house_rules=rules, note=note, game=game
             ) as campaign:
                 entry = next(campaign.entries())
-                told = report_write(campaign, Receipt(None if dry_run else 1, entry.command, entry.events), None)
+                receipt = Receipt(None if dry_run else 1, entry.command, entry.events)
+                told = report_write(campaign, receipt, None).finished()
                 voice = campaign.voice()
         if as_json:
             say_json(told)

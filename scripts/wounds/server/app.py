@@ -151,7 +151,7 @@ async def commands(request: _Request) -> Response[bytes]:
         writes.write, body=body, dry_run=query.dry_run, headers=headers, player=visit.player or query.player
     )
     with _discreetly(visit):
-        return Response(await visit.served.write(write), media_type=_JSON)
+        return Response(await visit.served.write(write, headers.key), media_type=_JSON)
 
 
 @post(f"{_CAMPAIGN}/chat", status_code=200)
@@ -180,7 +180,7 @@ async def chat(request: _Request) -> Response[bytes]:
 
     with _discreetly(visit):
         if asked.may_write is not False and typed.writes(asked.line):
-            found = await visit.served.write(answered)
+            found = await visit.served.write(answered, headers.key)
         else:  # it may be a long read, which must not hold up the writes
             with _service(request).allowance("line", visit):
                 found = await to_thread.run_sync(apart)

@@ -2,18 +2,24 @@
 
 import asyncio
 import logging
+import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from anyio import to_thread
 
 from ledger import BadFile, Campaign
+from ledger.engine.memory import telling_of_work
 from ledger.storage.waiting import telling_waits
 
 _ENDINGS = (".db", ".sqlite", ".sqlite3")
 _COARSEST_CLOCK = 2  # seconds; the resolution of file times on a USB stick
+_BRIEF_LOOK = 0.05  # seconds for which a write may look ahead before the next one starts
 _Result = TypeVar("_Result")
 
 
@@ -24,29 +30,54 @@ class Served:
         self.path = path
         self.waiting: str | None = None  # what the write in progress is waiting for, once that has taken long
         self._turn = asyncio.Lock()
+        self._keys = WeakValueDictionary[str, asyncio.Lock]()
         self._writers = 0
         self._kept_open: Campaign | None = None
         self._identity: tuple[object, str] = (None, "")
 
-    async def write(self, work: Callable[[Campaign], _Result]) -> _Result:
-        """Run `work` on a worker thread, one write at a time. Writers queue on the event loop, holding no threads."""
-        self._writers += 1
-        try:
-            async with self._turn:
-                try:
-                    return await to_thread.run_sync(self._write, work)
-                finally:
-                    self.waiting = None
-        finally:
-            self._writers -= 1
+    async def write(self, work: Callable[[Campaign], _Result], key: str | None = None) -> _Result:
+        """Run `work` on a worker thread, one write at a time. Writers queue on the event loop, holding no threads.
 
-    def _write(self, work: Callable[[Campaign], _Result]) -> _Result:
-        with telling_waits(self._tell):
+        One that looks ahead for long has no lock on the file, and lets the next go on. A request that repeats its
+        idempotency `key` still waits for it, to get the same answer.
+        """
+        async with self._keys.setdefault(key.strip('"'), asyncio.Lock()) if key else nullcontext():
+            self._writers += 1
+            try:
+                async with self._turn:
+                    running = await self._while_it_writes(work)
+            finally:
+                self._writers -= 1
+            try:
+                return await running
+            finally:
+                self.waiting = self.waiting if self._writers else None
+
+    async def _while_it_writes(self, work: Callable[[Campaign], _Result]) -> "asyncio.Task[_Result]":
+        """Start the work, and return once it has ended or has been looking ahead for a while."""
+        loop, turn_is_over = asyncio.get_running_loop(), asyncio.Event()
+        last_word = threading.Lock()  # taken by whichever ends the turn: the work, or its looking ahead
+
+        def step_aside() -> None:
+            if last_word.acquire(blocking=False):
+                turn_is_over.set()
+
+        looks_ahead = cache(lambda: loop.call_soon_threadsafe(loop.call_later, _BRIEF_LOOK, step_aside))
+        running = asyncio.create_task(to_thread.run_sync(self._write, work, looks_ahead, last_word))
+        running.add_done_callback(lambda _: turn_is_over.set())
+        await turn_is_over.wait()
+        self.waiting = None
+        return running
+
+    def _write(
+        self, work: Callable[[Campaign], _Result], looks_ahead: Callable[[], object], last_word: "threading.Lock"
+    ) -> _Result:
+        with telling_waits(self._tell), telling_of_work(looks_ahead):
             campaign, self._kept_open = self._kept_open or Campaign.open(self.path), None
             try:
                 return work(campaign)
             finally:
-                if self._writers > 1:
+                if last_word.acquire(blocking=False) and self._writers > 1:
                     self._kept_open = campaign  # the last in the queue closes it
                 else:
                     campaign.close()

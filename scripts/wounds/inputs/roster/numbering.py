@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from ledger import Campaign, Invalid, Refused, World
+from ledger.campaign import atomically
 from ledger.errors import Option
 from ledger.games.catalog import DEFAULT
 from ledger.model import names
@@ -17,13 +18,19 @@ NamesUsed: TypeAlias = Callable[[], Collection[str] | None]
 
 def names_used(campaign: Campaign, *, after: Sequence[Command] = (), amended: int | None = None) -> list[str]:
     """List the names that are taken `after` a run's earlier commands, or that were taken before an `amended` entry."""
-    with campaign.transaction(dry_run=True) if after else campaign.reading():
+
+    def taken(campaign: Campaign) -> list[str]:
         with suppress(Refused):  # the write itself will report it, and name the command at fault
             for command in after:
                 campaign.execute(command)
             if amended is not None:
                 return campaign.what_if(amended).world.all_names()
         return campaign.names()
+
+    if after:
+        return atomically(campaign, taken, dry_run=True)
+    with campaign.reading():
+        return taken(campaign)
 
 
 def numbered(rows: list[dict[str, Any]], choices: Choices, used: NamesUsed) -> Iterator[dict[str, Any]]:

@@ -111,7 +111,6 @@ def test_players_see_an_npcs_affliction_and_not_its_numbers(party):
 
 def test_a_forecast_ends_though_harm_and_healing_balance(party, monkeypatch):
     monkeypatch.setattr("ledger.model.limits.FORECAST_STEPS", 50)
-    monkeypatch.setattr("ledger.engine.risk._MOST_SAMPLED_STEPS", 50)
     party.given(defined("fire", "damage=1 every=1s"), defined("troll", "heals=1 every=1s"))
     party.given("afflict Ann troll")
     assert "the forecast does not know" in party.account("afflict Ann fire").warnings[0].text
