@@ -57,7 +57,8 @@ def _risk(patient: StandIn, focus: Focus) -> Risk | None:
             soonest = min(worst.at, soonest or worst.at)
     if soonest is None:
         return None
-    return Risk(max(0.1, round(100 * search.dead / (search.dead + search.alive), 1)), soonest, search.basis)
+    whole = 1 if search.basis == "exact" else search.dead + search.alive  # samples add up to only about 1
+    return Risk(max(0.1, round(100 * search.dead / whole, 1)), soonest, search.basis)
 
 
 class _Search:
