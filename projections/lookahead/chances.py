@@ -268,9 +268,13 @@ class _ChanceSearch:
         # If all the care needs a roll, try several samples of new dice, so as not to foretell the campaign's own.
         helping = [it for moment in self._moments for it in moment.remedies if self._died.cause in it.against]
         rolled = bool(helping) and all(remedy.rolled for remedy in helping)
+        probes = range(_MOST_PROBES) if rolled else [None]
+        # Sampling is slow, and if it is no help to amend all the spans, it is none to amend some.
+        if rolled and choices and all(self._trials.rank(_amending(choices[-1], it)) == NO_GAIN for it in probes):
+            return None
         best, best_rank = None, NO_GAIN
-        for chosen, dice in product(choices, range(_MOST_PROBES) if rolled else [None]):
-            trial = Trial([it.amend for it in chosen], chosen[-1].start if rolled else chosen[-1].end, dice)
+        for chosen, dice in product(choices, probes):
+            trial = _amending(chosen, dice)
             if (rank := self._trials.rank(trial)) > best_rank:
                 best, best_rank = (chosen, trial), rank
             if rank == SURVIVES:
@@ -340,6 +344,11 @@ class _ChanceSearch:
             percent=percent,
             basis=basis,
         )
+
+
+def _amending(chosen: list[_BetterUse], sample: int | None) -> Trial:
+    """Return the trial of some amends. One with sampled dice may stop within the last span, once the patient is safe."""
+    return Trial([it.amend for it in chosen], chosen[-1].end if sample is None else chosen[-1].start, sample)
 
 
 def _better(new: Outcome | None, old: Outcome | None) -> bool:

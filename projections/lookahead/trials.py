@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from math import inf
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -15,7 +14,7 @@ from ledger.engine.budget import budget
 from ledger.engine.dice import Cup, FreshCup, LoadedCup
 from ledger.engine.forecast import at_worst, safe_for_good
 from ledger.engine.risk import risk
-from ledger.model import commands, events, limits
+from ledger.model import commands, events
 from ledger.model.commands.corrections import Amend, Correction
 from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spans import as_span, length
@@ -25,8 +24,8 @@ from projections.lookahead.sliced import Slice
 
 _MOST_STEPS_AFTER_DEATH = 20_000
 _MOST_WAYS = 40  # for the dice to fall; if there are more, a chance is sampled
-_SAMPLES, _FEWEST_SAMPLES = 50, 6
-_WORK_OF_SAMPLES = 0.005  # the share of the budget after which one chance takes no more
+_SAMPLES, _FEWEST_SAMPLES = 50, 10
+_PARTY = 4  # of wounded; more are a crowd
 NO_GAIN, DIES_LATER, SURVIVES = range(3)  # the ranks of an outcome
 BEST: Final = "best"
 # How the dice of a trial's corrections fall: at their best, by a script, at random (the int numbers the sample), or as
@@ -78,7 +77,7 @@ class Trials:
         self.first_entry = first_entry
         self.what_if = reader.what_if(first_entry)
         self.slice = Slice(reader, self.what_if, patient.names)
-        self._reader = reader
+        self._reader, self._fatal_entry = reader, fatal_entry
         self.present = reader.state(dead=False).clock
         self._tried: dict[str, Outcome | None] = {}
         self._checkpoints: dict[int, object] = {}  # the uncorrected story's state after each long span
@@ -132,11 +131,12 @@ class Trials:
 
     def sampled(self, trial: Trial, rank: int) -> Likelihood:
         """Estimate the chance that a trial reaches a rank, by running it many times with new dice."""
-        reached: list[bool] = []
-        enough = budget().spent + _WORK_OF_SAMPLES * limits.LOOKAHEAD_WORK if self._shares_a_medic(trial) else inf
-        while len(reached) < _SAMPLES and (len(reached) < _FEWEST_SAMPLES or budget().spent < enough):
-            reached.append(self.rank(trial._replace(dice=len(reached))) >= rank)
-        return Likelihood(sum(reached) / len(reached), None, "sampled" if len(reached) == _SAMPLES else "cut-short")
+        samples = _SAMPLES
+        if self._shares_a_medic(trial):  # each replay is of the whole cast, so a crowd gets fewer
+            hurt = sum(each.hurt for each in self._reader.state_before(self._fatal_entry).playing.values())
+            samples = max(_FEWEST_SAMPLES, _SAMPLES * _PARTY // max(_PARTY, hurt))
+        reached = sum(self.rank(trial._replace(dice=sample)) >= rank for sample in range(samples))
+        return Likelihood(reached / samples, None, "sampled" if samples == _SAMPLES else "cut-short")
 
     def _attempt(self, trial: Trial) -> Outcome | None:
         try:

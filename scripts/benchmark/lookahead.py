@@ -86,7 +86,7 @@ def _many_dying(scratch: Path, rounds: int) -> Iterator[Measure]:
 
 def _beside_the_bleeding(scratch: Path, rounds: int) -> Measure:
     def autopsy(heroes: int) -> tuple[Path, str]:
-        names = ["Ann", *(f"Hero{number}" for number in range(heroes))]
+        names = [*(f"Hero{number}" for number in range(heroes)), "Ann"]  # of equals, the medic tends her last
         lines = [line for name in names for line in (f"add {name} --con 8 --siz 12", f"hit {name} chest 6")]
         lines += ["add Doc --con 12 --siz 12 --first-aid 60", "wait 10m"]
         return _played(scratch / f"ward{heroes}.db", "brp", lines, fatal=True), "autopsy Ann"
