@@ -347,7 +347,7 @@ class _ChanceSearch:
 
 
 def _amending(chosen: list[_BetterUse], sample: int | None) -> Trial:
-    """Return the trial of some amends. One with sampled dice may stop within the last span, once the patient is safe."""
+    """Return the trial of some amends. A sample may stop within the last span, once the patient is safe."""
     return Trial([it.amend for it in chosen], chosen[-1].end if sample is None else chosen[-1].start, sample)
 
 

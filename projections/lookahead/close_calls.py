@@ -106,5 +106,5 @@ class Watch:
         spare = max(0, danger.latest.soonest - at)
         odds = f"was {format_duration(spare)} from death" if spare else "came close to death"
         percent, basis = danger.worst.percent, danger.worst.basis
-        odds = odds if percent == 100 else f"had a risk of {about(basis)}{percent:.0f}% of dying"
+        odds = odds if (percent, basis) == (100, "exact") else f"had a risk of {about(basis)}{percent:.0f}% of dying"
         yield CloseCall(*facts, f"{subject} {odds}, and {how}.", percent, spare, basis)

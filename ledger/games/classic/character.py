@@ -73,8 +73,10 @@ class Location(shared.Location, gc=False, omit_defaults=True):
             self.treated_at = None
         if (self.nature_at or 0) + DAY < now:
             self.nature_at, self.nature_gave = None, 0.0
+        if self.tourniquet == "none":
+            self.tourniquet_origin = self.applied_at = self.adjusted_at = 0
         if self.bleeding == self.tourniquet == "none":
-            self.bleeding_origin = self.bled_at = self.tourniquet_origin = self.applied_at = self.adjusted_at = 0
+            self.bleeding_origin = self.bled_at = 0
         if self.infection == "clean" and (self.infected_until or 0) < now:
             self.infection_origin, self.infected_until = 0, None
 

@@ -13,7 +13,8 @@ export function drawDying() {
   byId("dying").hidden = link.player;
   const each = (name) => {
     const { doom, risk } = characters[name];
-    const when = risk && risk.percent < 100 ? chanceOf(risk) : duration((doom?.at ?? risk.soonest) - clock, 1);
+    const isChance = risk && (risk.percent < 100 || (risk.basis && !doom));
+    const when = isChance ? chanceOf(risk) : duration((doom?.at ?? risk.soonest) - clock, 1);
     const attributes = { "data-key": name, title: "Show what would help" };
     return button(["⚠ ", h("bdi", {}, name), " ", h("b", {}, when)], () => showCard(name), attributes);
   };

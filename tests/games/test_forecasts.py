@@ -1,0 +1,226 @@
+"""Forecasts are shared and pared down, and come out as they would if every timer of the real character were played."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+from msgspec import structs
+
+import projections
+from ledger import Refused, forecast, read_game
+from ledger.engine import memory, timetable
+from ledger.engine.budget import Budget, spending
+from ledger.engine.focus import EVERYTHING
+from ledger.engine.forecast import at_worst
+from ledger.engine.risk import risk
+from ledger.engine.scene import Scene
+from ledger.engine.stand_in import states_of
+from ledger.games.language import timers
+from tests.support.games import small
+from tests.support.pages import ROOT
+
+CHECK = 'checks.under = { dice = "1d6", levels.success = "roll <= target" }'
+
+
+@pytest.fixture(autouse=True)
+def cold():
+    memory.forget()
+    timetable._played.cache_clear()
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The name of the state of each timer that is run."""
+    names, run = [], timers.run_timer
+    monkeypatch.setattr(timers, "run_timer", lambda *given: (names.append(given[3].name), run(*given)))
+    return names
+
+
+@pytest.fixture
+def bleeding(new_table):
+    table = new_table(game=read_game((ROOT / "scripts/benchmark/heartbeat.toml").read_text()))
+    return table.given("add Ann --life 10 --grit 11", "add Doc --life 10 --leechcraft 13", "hit Ann 5 --edge keen")
+
+
+def fate(world, name="Ann"):
+    return forecast(world, name), at_worst(world, name), risk(world, name)
+
+
+def in_full(world):
+    """The same world, in a game that shares no forecast and leaves nothing out of one."""
+    play = replace(world.game.play, focus=lambda *asked: EVERYTHING, undated=False)
+    return structs.replace(world, game=replace(world.game, play=play))
+
+
+def perilous_game(random):
+    """A game with a timer that kills, and others that may or may not bear on it, each in a way of its own."""
+    pick = random.choice
+    number = ["1", "2", "strain", "penalties.pain", "1d2", "down(fear / 2) + 1"]
+    test = ["true", "dazed", "not dazed", "unconscious", "not unconscious", "any(here.bad)", "rested(20m)", "ward"]
+
+    def step():
+        verb = pick(
+            [
+                f'wound = "{pick(number)}"',
+                'heal = 1',
+                f'{pick(["gain", "lose"])} = "{pick(["strain", "fear"])}", amount = 1',
+                f'enter = "{pick(["dazed", "ward"])}", lasts = "{pick(["7m", "12m", "25m"])}"',
+                f'leave = "{pick(["dazed", "ward", "out"])}"',
+                'enter = "out"',
+            ]
+        )  # fmt: skip
+        return f'{{ if = "{pick(test)}", {verb} }}'
+
+    def timer():
+        when = pick(
+            ['every = "9m"', 'every = "20m"', 'after = "10m"', 'after = "(5 + 5 * fear) minutes"', "rest_days = 1"]
+        )
+        return f"timers = [{{ {when}, steps = [{step()}] }}]"
+
+    blow = """{ wound = "damage" }, { enter = "open" }, { gain = "fear", amount = 1 }, { gain = "strain", amount = 1 },
+        { if = "damage == 1", enter = "ward", lasts = "15m" }, { if = "damage == 2", enter = "dazed" },
+        { if = "damage == 3", enter = "out" }"""
+    more = f"""{CHECK}
+        pools.strain = {{ start = 0, max = 3 }}
+        pools.fear = {{ start = 0, max = 3 }}
+        location.levels.sound = {{ rule = "S1" }}
+        location.levels.bad = {{ rule = "S1", while = "{pick(["strain >= 2", "hp < 4"])}" }}
+        states.ward = {{ rule = "S1", on_leave = [{step()}] }}
+        states.dazed = {{ rule = "S1", penalties.pain = "fear", {timer()} }}
+        states.out = {{ rule = "S1", unconscious = true, {timer()} }}
+        states.hurt = {{ rule = "S1", while = "hp < hp.max", {timer()} }}
+        states.gone = {{ rule = "S1", when = "hp <= 0", on_enter = [{{ die = "wounds" }}] }}
+        states.open = {{ rule = "S1", timers = [{{ every = "10m", steps = [
+            {{ roll = "clot", check = "under", against = "3 if {pick(test)} else 1" }},
+            {{ if = "clot_roll.success", leave = "open", else = [{{ wound = "1 + {pick(number)}" }}] }},
+            {step()} ] }}] }}"""
+    return read_game(small(blow, more))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_what_is_left_out_changes_no_forecast(new_table, seed):
+    random = Random(seed)
+    table = new_table(game=perilous_game(random), seed=seed).given("add Ann --might 9", "hit Ann arm 1")
+    table.given("house-rules afflictions.rot.damage=1 afflictions.rot.every=25m afflictions.rot.lasts=50m")
+    lines = ["hit Ann arm 1", "hit Ann arm 2", "hit Ann arm 3", "wait 4m", "rest 13m", "afflict Ann rot"]
+    for line in [*random.choices(lines, k=4), "activity Ann resting"]:
+        try:
+            world = table.given(line).campaign.state()
+        except Refused:
+            break
+        assert fate(world) == fate(in_full(world)), line
+
+
+def test_nor_does_a_stand_in_change_one_in_classic(table):
+    table.given("add Ann --st 20", "wait 3d")
+    for line in (
+        "hit Ann la 9 --type cut",
+        "wait 1m",
+        "tourniquet apply Ann la",
+        "hit Ann chest 9",
+        "rest 2h",
+        "rest 1d",
+    ):
+        world = table.given(line).campaign.state()
+        assert fate(world) == fate(in_full(world)), line
+    assert any(fate(table.campaign.state(at=at))[0] for at in (4, 6))
+
+
+def test_a_timer_that_cannot_bear_on_a_death_is_not_played(bleeding, played):
+    assert risk(bleeding.campaign.state(), "Ann")
+    assert set(played) == {"open", "on-the-brink"}
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "blow"),
+    [("5e", "--hp 10", "10"), ("brp", "--con 8 --siz 12", "chest 6"), ("classic", "--st 12", "la 9 --type cut")],
+)
+def test_a_state_has_no_name_entry_date_or_seed(new_table, game, sheet, blow):
+    first = new_table(game=game).given(f"add Ann {sheet}", f"hit Ann {blow}").campaign.state()
+    other = new_table(game=game, seed=2).given("wait 1001s", f"add Bo {sheet} --player Sam", f"hit Bo {blow}")
+    later = other.campaign.state()
+    assert states_of(first, ["Ann"])["Ann"] == states_of(later, ["Bo"])["Bo"]
+    assert risk(later, "Bo").soonest == risk(first, "Ann").soonest + 1001
+    for change in ("wait 1s", "house-rules turn=20s"):
+        was = states_of(other.campaign.state(), ["Bo"])
+        assert states_of(other.given(change).campaign.state(), ["Bo"]) != was
+
+
+def test_those_in_one_state_share_a_forecast_and_so_do_later_commands(new_table, monkeypatch):
+    scenes, make = [], Scene.__init__
+    monkeypatch.setattr(Scene, "__init__", lambda *given, **named: (scenes.append(1), make(*given, **named))[1])
+
+    def work(dying):
+        table = new_table(game="5e").given(f"add Hero --hp 10 --count {dying}", "hit party 10")
+        table.given("add Doc --hp 10 --medicine 3")
+        scenes.clear()
+        shown = projections.status(table.campaign).characters
+        assert shown[f"Hero{dying}"].advice[0].commands == (f"stabilize Hero{dying} --medic Doc",)
+        return len(scenes)
+
+    few, again = work(2), work(30)
+    memory.forget()
+    timetable._played.cache_clear()
+    assert (few > 0, again, work(30)) == (True, 0, few)
+
+
+def test_a_sampled_risk_is_within_three_points_and_says_so(bleeding, monkeypatch):
+    sampled = risk(world := bleeding.campaign.state(), "Ann")
+    assert bleeding.status("Ann")["risk"]["basis"] == "sampled"
+    assert f"has about a {sampled.percent:.0f}% chance" in bleeding.given("undo").account("redo").warnings[0].text
+    memory.forget()
+    monkeypatch.setattr("ledger.engine.risk._GRAIN", 0)
+    monkeypatch.setattr("ledger.engine.risk._MOST_EXACT_WAYS", 10**6)
+    exact = risk(world, "Ann")
+    assert (exact.basis, sampled.soonest) == ("exact", exact.soonest)
+    assert sampled.percent == pytest.approx(exact.percent, abs=3)
+
+
+def test_a_risk_is_sampled_where_the_single_dice_matter(new_table):
+    steps = '{ roll = "pool", dice = "3d6" }, { if = "faces(pool_roll, 1) >= 2", die = "wounds" }'
+    more = f'states.open = {{ rule = "S1", timers = [{{ every = "20m", steps = [{steps}] }}] }}'
+    table = new_table(game=read_game(small('{ enter = "open" }', more))).given("add Ann", "hit Ann arm 1")
+    found = risk(table.campaign.state(), "Ann")
+    assert (found.basis, found.percent) == ("sampled", pytest.approx(100 * (1 - (200 / 216) ** 3), abs=3))
+
+
+def test_a_result_that_the_budget_cuts_short_says_so_whatever_is_remembered(bleeding):
+    def with_little():
+        with spending(Budget(5_000)) as little:
+            return risk(bleeding.campaign.state(), "Ann"), little.spent
+
+    first, spent = with_little()
+    assert (first.basis, spent < 6_000) == ("cut-short", True)
+    assert risk(bleeding.campaign.state(), "Ann").basis == "sampled"
+    assert with_little() == (first, spent)
+
+
+def test_one_budget_is_shared_alike_whoever_comes_first(new_table, bleeding, monkeypatch):
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 12_000)
+
+    def risks(*grits):
+        table = new_table(game=bleeding.campaign.game)
+        table.given(*(f"add Hero{it} --life 10 --grit {it}" for it in grits), "hit party 5 --edge keen")
+        return {name: it.risk for name, it in projections.status(table.campaign).characters.items()}
+
+    together = risks(9, 10, 11)
+    assert together == risks(11, 10, 9) != {**risks(9), **risks(10), **risks(11)}
+    assert {it.basis for it in together.values()} == {"cut-short"}
+
+
+def test_bystanders_are_replayed_only_where_they_share_the_medic(new_table):
+    def chances(heroes):
+        names = ["Ann", *(f"Hero{number}" for number in range(heroes))]
+        table = new_table(game="brp", seed=8).given("add Doc --con 12 --siz 12 --first-aid 60")
+        table.given(*(f"add {it} --con 8 --siz 12 --first-aid 30" for it in names))
+        table.given(*(f"hit {it} chest 6" for it in names), "wait 10m")
+        return projections.autopsy(table.campaign, "Ann").chances
+
+    def care(found):
+        return [(it.text, it.percent, it.basis) for it in found if it.deadline is not None]
+
+    alone, crowded = chances(0), chances(8)
+    assert care(alone) == care(crowded) != []
+    attending = [next(it for it in found if it.deadline is None) for found in (alone, crowded)]
+    assert [it.basis for it in attending] == ["sampled", "cut-short"]
+    assert ("about" in attending[0].text, "very roughly" in attending[1].text) == (True, True)
