@@ -13,6 +13,7 @@ from ledger.engine.entries import Receipt, Stamp
 from ledger.engine.game import Game
 from ledger.engine.gate import checked
 from ledger.engine.memory import Rehearsal, Unanswered
+from ledger.engine.notebook import Notebook
 from ledger.engine.wrapping import as_stored
 from ledger.errors import Invalid, KeyReused, NotFound, Refused, Stale
 from ledger.games.catalog import DEFAULT, game_named, self_contained
@@ -26,6 +27,7 @@ from ledger.storage.chain import Progress, naming_file
 from ledger.storage.database import CampaignFile, new_file
 from ledger.storage.drafts import clear_stale_drafts
 from ledger.storage.log import StoredEntry, encode
+from ledger.storage.risks import keep_risks
 from ledger.storage.store import Store
 from ledger.storage.upkeep import CheckedStore, readable_rows
 from ledger.timeline import merging
@@ -199,6 +201,10 @@ class Campaign(Reader):
         """Cache the response sent for an entry, so that a client that repeats its idempotency key gets the same one."""
         with self._store.transaction(write=True, keep=True):
             self._store.keep_answer(entry, answer)
+
+    def keep_notebook(self, notebook: Notebook) -> None:
+        with self._store.transaction(write=True, keep=True):
+            keep_risks(self._store.file, notebook.new)
 
     def kept_answer(self, entry: int) -> bytes | None:
         with self._reading():

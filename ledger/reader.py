@@ -11,6 +11,7 @@ from ledger.engine.entries import Entry, Passage, Step
 from ledger.engine.fishing import require_first_throw, require_no_dice
 from ledger.engine.game import Game
 from ledger.engine.masks import Overlay
+from ledger.engine.notebook import Notebook
 from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
@@ -24,6 +25,7 @@ from ledger.model.commands.corrections import Undo
 from ledger.model.gametime import Seconds
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
+from ledger.storage.risks import kept_risks
 from ledger.storage.upkeep import CheckedStore
 from ledger.timeline.changes import last_undone, newest_actions
 from ledger.timeline.looking_back import positions_of, world_before, world_then
@@ -317,6 +319,11 @@ class Reader:
             start = self._store.timeline.outside_spans(positions_of(self._store, entry)[0])
             steps = (passage.step for passage in self.story(positions=(start, limits.ENTRY)))
             return WhatIf(self._store.world_at(start - 1), steps, self.newest() + 1)
+
+    def notebook(self) -> Notebook:
+        """Return the risks that recent writes worked out. They are a cache, and change no result."""
+        with self._reading():
+            return Notebook(kept_risks(self._store.file) if self._store.log.game.definition else {})
 
     def _reading(self) -> AbstractContextManager[None]:
         return self._store.transaction(write=False)

@@ -9,6 +9,7 @@ from ledger.engine.generics import CharacterT
 class Focus(Generic[CharacterT]):
     """What can bear on one character's death within some time. That is everything, unless the game knows better."""
 
+    name = "everything"  # which tells it from the others of its game
     unplayed: Collection[object] = ()  # the countdowns that cannot
     only_countdowns = False  # whether nothing else that changes with time can, such as the count of rest
 

@@ -7,6 +7,7 @@ state. If there are too many, it samples the unlikely ones. The campaign's own d
 import heapq
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import partial
 from math import floor
 from typing import Any
 
@@ -14,11 +15,12 @@ from msgspec import structs
 
 from ledger.engine.branches import Script, ScriptedCup, TooManyWays
 from ledger.engine.budget import SECOND_PLAYED, WAY_FOLLOWED, budget
-from ledger.engine.courses import DEAD, ByTheClock, Course, Point, Way
 from ledger.engine.dice import FreshCup
 from ledger.engine.focus import Focus
 from ledger.engine.forecast import extreme
+from ledger.engine.futures import DEAD, ByTheClock, Future, Point, Way
 from ledger.engine.memory import remembered
+from ledger.engine.notebook import noted
 from ledger.engine.stand_in import StandIn, stand_in
 from ledger.engine.timetable import Timetable
 from ledger.engine.world import World
@@ -38,17 +40,17 @@ def risk(world: World, name: str) -> Risk | None:
     ) is None:
         return None
     patient = stand_in(world, character, focus)
-    found = remembered("risk", patient.state, lambda: _risk(patient, focus))
+    found = remembered("risk", patient.state, lambda: noted(patient, focus.name, partial(_risk, patient, focus)))
     return found and structs.replace(found, soonest=found.soonest - patient.ahead)
 
 
 def _risk(patient: StandIn, focus: Focus) -> Risk | None:
-    course = (Timetable if focus.only_countdowns else ByTheClock)(patient, patient.world.clock + HOUR, focus)
+    future = (Timetable if focus.only_countdowns else ByTheClock)(patient, patient.world.clock + HOUR, focus)
     # Sampling comes first, since it is quick to show when the ways are too many to follow them all.
-    (search := _Search(course, _GRAIN)).run()
+    (search := _Search(future, _GRAIN)).run()
     if search.basis == "sampled" and search.followed <= _MOST_EXACT_WAYS:
         with suppress(TooManyWays):
-            (exact := _Search(course, 0)).run()
+            (exact := _Search(future, 0)).run()
             search = exact
     soonest = search.soonest
     if search.basis != "exact":  # the soonest death may be too rare to have been sampled
@@ -67,8 +69,8 @@ class _Search:
     A way that is less likely than the `grain` is sampled. With a grain of 0, `run` may raise `TooManyWays`.
     """
 
-    def __init__(self, course: Course, grain: float) -> None:
-        self._course, self._grain, self._budget = course, grain, budget()
+    def __init__(self, future: Future, grain: float) -> None:
+        self._future, self._grain, self._budget = future, grain, budget()
         self._agenda: list[Seconds] = []
         self._waiting: dict[Seconds, dict[Any, float]] = {}  # for each second, the chance of each state
         self._at_stake = 0.0  # the sum of those
@@ -81,7 +83,7 @@ class _Search:
         self.basis: Basis = "exact"
 
     def run(self) -> None:
-        self._reach(self._course.start, 1)
+        self._reach(self._future.start, 1)
         while self._agenda:
             at = heapq.heappop(self._agenda)
             if self.soonest is not None and self.soonest <= at and self._at_stake < _NEGLIGIBLE:
@@ -105,7 +107,7 @@ class _Search:
 
     def _follow(self, at: Seconds, state: Any, chance: float) -> None:
         """Pass a point's chance on. Of its unlikely ways, some get a whole grain and the others nothing."""
-        ways, grain = self._ways_on(self._course.step(at, state), chance), self._grain
+        ways, grain = self._ways_on(self._future.step(at, state), chance), self._grain
         self.followed += len(ways)
         self._spend(WAY_FOLLOWED * len(ways))
         mark = grain * self._next_random() / 2**64
@@ -115,7 +117,7 @@ class _Search:
                 if (mark := mark - part) >= 0:
                     continue
                 part, mark = grain, mark + grain
-            self._reach(self._course.after(at, state, outcome), part)
+            self._reach(self._future.after(at, state, outcome), part)
 
     def _ways_on(self, step: Hashable, chance: float) -> list[Way]:
         """Return all the ways of a step or, if it has too many, one throw for each grain."""
@@ -146,18 +148,18 @@ class _Search:
 
     def _all_ways(self, step: Hashable, most: int) -> list[Way] | None:
         """Return every way that a step can go, or None if there are too many. A known step costs as much as a new."""
-        if (ways := self._course.known.get(step)) is None:
+        if (ways := self._future.known.get(step)) is None:
             ways = []
             script: Script | None = ()
             try:
                 while script is not None and len(ways) <= most:
-                    outcome = self._course.play(step, cup := ScriptedCup(script), 0)
+                    outcome = self._future.play(step, cup := ScriptedCup(script), 0)
                     ways.append(Way(cup.chance, outcome))
                     script = cup.next_script()
             except TooManyWays:
                 return None
             if script is None:
-                self._course.known[step] = ways
+                self._future.known[step] = ways
         self._spend(SECOND_PLAYED * min(len(ways), most + 1))
         return ways if len(ways) <= most else None
 
@@ -165,7 +167,7 @@ class _Search:
         """Play a step so many times with fair dice. No campaign has a negative seed."""
         self._note_sampling()
         self._spend(SECOND_PLAYED * times)
-        return [Way(1 / times, self._course.play(step, FreshCup(), -1 - self._next_random())) for _ in range(times)]
+        return [Way(1 / times, self._future.play(step, FreshCup(), -1 - self._next_random())) for _ in range(times)]
 
     def _note_sampling(self) -> None:
         if self.basis == "exact":

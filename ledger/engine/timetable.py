@@ -1,4 +1,4 @@
-"""A course that keeps a character's state apart from the times at which its timers are due.
+"""A `Future` that keeps a character's state apart from the times at which its timers are due.
 
 What some timers do to a state does not depend on the second in which they fire, or on when the others will. So the
 rules run once for each state, and the rest of the hour is arithmetic.
@@ -12,9 +12,9 @@ import msgspec
 from msgspec import structs
 
 from ledger.engine.clock import Clock
-from ledger.engine.courses import DEAD, Course, Point, Way
 from ledger.engine.dice import Cup
 from ledger.engine.focus import Focus
+from ledger.engine.futures import DEAD, Future, Point, Way
 from ledger.engine.held import EXPIRE, Countdown, Holding
 from ledger.engine.scene import Scene
 from ledger.engine.stand_in import EPOCH, StandIn
@@ -56,8 +56,8 @@ def _played(situation: Hashable) -> tuple[dict[bytes, _State], dict[Hashable, li
     return {}, {}
 
 
-class Timetable(Course):
-    """The course for a patient whose `focus` is `only_countdowns`."""
+class Timetable(Future):
+    """The future for a patient whose `focus` is `only_countdowns`."""
 
     def __init__(self, patient: StandIn, end: Seconds, focus: Focus) -> None:
         world, character = patient.world, patient.character

@@ -40,8 +40,8 @@ class _Result(NamedTuple):
     dice_matter: bool
 
 
-class _Plan(NamedTuple):
-    """Some options by their places, each with whether dice decide it; and the doom that is left, counted from now."""
+class _Proved(NamedTuple):
+    """A plan that helps: each option's place, with whether dice decide it; and the doom left, timed from now."""
 
     steps: list[tuple[int, bool]]
     left: Doom | None
@@ -101,13 +101,13 @@ def _saves(world: World, name: str, remedy: Remedy) -> bool:
     return forecast(world_after(world.only(name), remedy.commands), name) is None
 
 
-def _plans(world: World, name: str, options: list[Remedy], doom: Doom, foresee: _Foresee) -> Iterator[_Plan]:
+def _plans(world: World, name: str, options: list[Remedy], doom: Doom, foresee: _Foresee) -> Iterator[_Proved]:
     """Yield a plan for each option against the doom that it gains time with, or that is routine."""
     world = world.only(name, *(remedy.helper for remedy in options if remedy.helper))
     for first in (remedy for remedy in options if doom.cause in remedy.against):
         steps, left = _completed(world, name, first, options, doom, foresee)
         if steps and (left is None or left.at > doom.at or first.routine):
-            yield _Plan(steps, postponed(left, -world.clock))
+            yield _Proved(steps, postponed(left, -world.clock))
 
 
 def _completed(

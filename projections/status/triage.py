@@ -80,8 +80,10 @@ def status(
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
             everyones = PlayersStatus(*heading, list(seen), seen, start, list(seen), *about)
             return everyones if player is None else _for_player(reader, world, known, everyones, player)
+        notebook = reader.notebook()
     living, helpers = {each.name: each for each in cast if each.name in world.playing}, Helpers(world.playing)
-    ahead = shared_out(lambda name: _ahead(world, living[name], helpers), states_of(world, living))
+    with notebook.opened():
+        ahead = shared_out(lambda name: _ahead(world, living[name], helpers), states_of(world, living))
     shown = {each.name: _with_doom(world, each, ahead.get(each.name, _NOTHING_AHEAD)) for each in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
     return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), *about)

@@ -1,7 +1,7 @@
 """Execution of commands for the command line and the API, with a report of sentences, warnings and changes."""
 
-from collections.abc import Callable, Collection, Iterable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -10,6 +10,7 @@ from msgspec import json, structs
 from ledger import BadFile, Campaign, Reader, Receipt, Refused, spell
 from ledger.campaign import atomically
 from ledger.engine.budget import Budget, spending
+from ledger.engine.notebook import Notebook
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST
 from ledger.model.names import REFEREE
@@ -50,10 +51,11 @@ def perform(
         "if_newest": if_newest,
         "progress": progress,
     }
-    written = atomically(campaign, lambda campaign: write(campaign, command, **how), dry_run=dry_run)
+    written, notebook = atomically(campaign, lambda it: (write(it, command, **how), it.notebook()), dry_run=dry_run)
     if isinstance(written, Account):
         return written
-    told = written.finished()
+    with _looking_ahead(campaign, notebook, keep=not dry_run):
+        told = written.finished()
     return _unwritten(told) if dry_run else _kept(campaign, key, told, written.told)
 
 
@@ -113,10 +115,11 @@ def perform_all(
             campaign.keep_answer(first_entry, json.encode(batch))
         return Draft(batch, changes, (start, end)), drafts
 
-    if isinstance(written := atomically(campaign, write_all, dry_run=dry_run), Batch):
+    written, notebook = atomically(campaign, lambda it: (write_all(it), it.notebook()), dry_run=dry_run)
+    if isinstance(written, Batch):
         return written
     whole, parts = written
-    with spending(Budget()):
+    with _looking_ahead(campaign, notebook, keep=not dry_run):
         batch = structs.replace(whole.finished(), entries=[each.finished() for each in parts])
     return _unwritten(batch) if dry_run else _kept(campaign, key, batch, whole.told)
 
@@ -144,10 +147,20 @@ def first_answer(campaign: Campaign, key: str, request: bytes) -> Account | None
     return _first_answer(campaign, receipt, Batch) or _first_answer(campaign, receipt, Account) or _bare(receipt)
 
 
+@contextmanager
+def _looking_ahead(campaign: Campaign, notebook: Notebook, *, keep: bool) -> Iterator[None]:
+    """Give a report one budget, and the risks that are known. With `keep`, add to those for the commands to come."""
+    with spending(Budget()), notebook.opened():
+        yield
+    if keep and notebook.new:
+        with suppress(BadFile):  # the entry is written, and must not be reported as lost for want of a cache
+            campaign.keep_notebook(notebook)
+
+
 def _kept(campaign: Campaign, key: str | None, told: _Answer, draft: Account) -> _Answer:
     """Return a finished report, which replaces the draft that was kept for its idempotency key."""
     if key and told != draft:
-        with suppress(BadFile):  # the entry is written, and must not be reported as lost for want of a cache
+        with suppress(BadFile):
             if first := campaign.entry_with_key(key):
                 campaign.keep_answer(first, json.encode(told))
     return told

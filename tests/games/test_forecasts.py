@@ -1,5 +1,7 @@
 """Forecasts are shared and pared down, and come out as they would if every timer of the real character were played."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from random import Random
 
@@ -24,6 +26,11 @@ CHECK = 'checks.under = { dice = "1d6", levels.success = "roll <= target" }'
 
 @pytest.fixture(autouse=True)
 def cold():
+    forget()
+
+
+def forget():
+    """Be as a process that has just started."""
     memory.forget()
     timetable._played.cache_clear()
 
@@ -112,7 +119,7 @@ def test_what_is_left_out_changes_no_forecast(new_table, seed):
 
 
 def test_nor_does_a_stand_in_change_one_in_classic(table):
-    table.given("add Ann --st 20", "wait 3d")
+    table.given("add Ann --st 20", "add Doc --st 9 --medic-skill 50", "wait 3d")
     for line in (
         "hit Ann la 9 --type cut",
         "wait 1m",
@@ -123,7 +130,7 @@ def test_nor_does_a_stand_in_change_one_in_classic(table):
     ):
         world = table.given(line).campaign.state()
         assert fate(world) == fate(in_full(world)), line
-    assert any(fate(table.campaign.state(at=at))[0] for at in (4, 6))
+    assert any(fate(table.campaign.state(at=at))[0] for at in (5, 7))
 
 
 def test_a_timer_that_cannot_bear_on_a_death_is_not_played(bleeding, played):
@@ -159,9 +166,34 @@ def test_those_in_one_state_share_a_forecast_and_so_do_later_commands(new_table,
         return len(scenes)
 
     few, again = work(2), work(30)
-    memory.forget()
-    timetable._played.cache_clear()
+    forget()
     assert (few > 0, again, work(30)) == (True, 0, few)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        None,
+        "DROP TABLE risks",
+        "ALTER TABLE risks DROP COLUMN seal",
+        "UPDATE risks SET answer = CAST(replace(answer, '\"percent\":2', '\"percent\":9') AS BLOB)",
+        "UPDATE risks SET answer = NULL, state = 7",
+    ],
+)
+def test_another_process_takes_a_slow_risk_from_the_file_unless_that_is_damaged(bleeding, played, damage):
+    bleeding.account("turn")
+    expected = bleeding.status("Ann")
+    with closing(sqlite3.connect(bleeding.campaign.path)) as file, file:
+        file.execute(damage or "SELECT * FROM risks")
+    forget()
+    played.clear()
+    stored = bleeding.campaign.path.read_bytes()
+    assert bleeding.status("Ann") == expected
+    assert (len(played) > 1_000, bleeding.campaign.path.read_bytes()) == (bool(damage), stored)
+    assert bleeding.account("hit Ann 2").warnings
+    forget()
+    played.clear()
+    assert (bool(bleeding.status("Ann")["risk"]), len(played) > 1_000) == (True, False)
 
 
 def test_a_sampled_risk_is_within_three_points_and_says_so(bleeding, monkeypatch):

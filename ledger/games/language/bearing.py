@@ -57,7 +57,7 @@ class Bearing(Focus[Character]):
     """The focus on some of a file's `things`. Its `book` has no other state that begins or ends by itself."""
 
     def __init__(self, book: Book, things: Things, countdowns: Iterable[tuple[str, StateTimer, object]]) -> None:
-        self.things, self.rests = things, REST in things
+        self.things, self.rests, self.name = things, REST in things, repr(sorted(map(str, things)))
         levels = [level for level in book.levels if level.name in things]
         self.book = replace(book, levels=levels, automatic=[it for it in book.automatic if it.name in things])
         played: list[StateTimer] = []

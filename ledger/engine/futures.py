@@ -1,4 +1,4 @@
-"""The course of one character's next hour, as points that the dice lead from one to another. A risk follows them."""
+"""One character's next hour, as points that the dice lead from one to another. A risk follows them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -29,7 +29,7 @@ class Way(NamedTuple):
     outcome: Any
 
 
-class Course(ABC):
+class Future(ABC):
     """Each point has a next step, and points that differ only in what cannot change its outcome have the same one."""
 
     start: Point
@@ -47,8 +47,8 @@ class Course(ABC):
         """Return the point that an outcome of this point's step leads to."""
 
 
-class ByTheClock(Course):
-    """The course for any game. Every point is a whole character, and has a step of its own."""
+class ByTheClock(Future):
+    """The future for any game. Every point is a whole character, and has a step of its own."""
 
     def __init__(self, patient: StandIn, end: Seconds, focus: Focus) -> None:
         self._world, self._name, self._end, self._focus = patient.world, patient.character.name, end, focus
