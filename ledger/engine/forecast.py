@@ -125,6 +125,14 @@ def in_danger(clock: Clock, character: Character) -> bool:
     return bool(clock.threatened or (character.activity == "active" and character.harmed_by_activity))
 
 
+def may_die(world: World, name: str) -> bool:
+    """Return whether a character in play can have a doom or a risk at all. Most cannot, and this is quick to tell."""
+    if world.game.play.in_peril(world.playing[name]):
+        return True
+    scene = Scene(world, 0, Cup())
+    return in_danger(Clock(scene, [character := scene.take(name)]), character)
+
+
 def safe_for_good(world: World, name: str) -> bool:
     """Return whether a character in play would survive any length of time, active or resting."""
     character = world.playing[name]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ledger import Character, Risk, World, forecast
 from ledger.engine.budget import shared_out
-from ledger.engine.forecast import at_worst
+from ledger.engine.forecast import at_worst, may_die
 from ledger.engine.remedies import Helpers
 from ledger.engine.risk import risk
 from ledger.engine.stand_in import states_of
@@ -37,6 +37,7 @@ def dangers(before: World, after: World) -> list[Danger]:
         name
         for name, character in after.playing.items()
         if earlier[name] != character or (clock_or_rules_changed and character.sheet.watched)
+        if may_die(after, name)
     ]
     old = states_of(before, (was.name for name in changed if (was := earlier[name]) and was.name in before.playing))
     states = {

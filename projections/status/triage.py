@@ -7,6 +7,7 @@ from msgspec import structs
 
 from ledger import Character, Reader, World, forecast
 from ledger.engine.budget import shared_out
+from ledger.engine.forecast import may_die
 from ledger.engine.permission import offered_to, played_by
 from ledger.engine.remedies import Helpers
 from ledger.engine.risk import risk
@@ -81,9 +82,10 @@ def status(
             everyones = PlayersStatus(*heading, list(seen), seen, start, list(seen), *about)
             return everyones if player is None else _for_player(reader, world, known, everyones, player)
         notebook = reader.notebook()
-    living, helpers = {each.name: each for each in cast if each.name in world.playing}, Helpers(world.playing)
+    threatened = {each.name: each for each in cast if each.name in world.playing and may_die(world, each.name)}
+    helpers = Helpers(world.playing)
     with notebook.opened():
-        ahead = shared_out(lambda name: _ahead(world, living[name], helpers), states_of(world, living))
+        ahead = shared_out(lambda name: _ahead(world, threatened[name], helpers), states_of(world, threatened))
     shown = {each.name: _with_doom(world, each, ahead.get(each.name, _NOTHING_AHEAD)) for each in cast}
     order = sorted(shown, key=lambda each: _urgency(shown[each]))
     return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), *about)

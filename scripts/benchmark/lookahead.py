@@ -3,6 +3,7 @@
 import compileall
 import shutil
 import subprocess
+import tomllib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,8 @@ from ledger import Campaign, read_game
 from ledger.engine.game import Game
 from wounds.cli.root import parse
 
-HEARTBEAT = Path(__file__).with_name("heartbeat.toml")
+_HEARTBEAT = Path(__file__).with_name("heartbeat.toml")
+_CROWDS = tomllib.loads(Path(__file__).with_name("crowds.toml").read_text())
 _MOST_SEEDS = 100
 _BYSTANDERS = 16
 
@@ -59,7 +61,7 @@ def _against_status(work: str, most: float, taken: float, base: float) -> Measur
 
 
 def _one_second_turns(scratch: Path, rounds: int) -> Iterator[Measure]:
-    game, blow = read_game(HEARTBEAT.read_text()), "hit Ann 5 --edge keen"
+    game, blow = read_game(_HEARTBEAT.read_text()), "hit Ann 5 --edge keen"
     cast = ["add Ann --life 10 --grit 11", "add Doc --life 10 --leechcraft 13"]
     well, hurt = _played(scratch / "well.db", game, cast), _played(scratch / "hurt.db", game, [*cast, blow])
     dead = _played(scratch / "dead.db", game, [*cast, blow, "wait 1h"], fatal=True)
@@ -76,22 +78,25 @@ def _one_second_turns(scratch: Path, rounds: int) -> Iterator[Measure]:
 
 
 def _many_dying(scratch: Path, rounds: int) -> Iterator[Measure]:
+    game, sheet, skilled, blow = (_CROWDS["dying"][key] for key in ("game", "sheet", "medic", "blow"))
     for dying, most in ((60, 1.5), (600, 4)):
-        heroes, medic = f"add Hero --hp 10 --count {dying}", "add Doc --hp 10 --medicine 3"
-        well = _played(scratch / f"well{dying}.db", "5e", [heroes, medic])
-        hurt = _played(scratch / f"hurt{dying}.db", "5e", [heroes, "hit party 10", medic])
+        heroes, medic = f"add Hero {sheet} --count {dying}", f"add Doc {skilled}"
+        well = _played(scratch / f"well{dying}.db", game, [heroes, medic])
+        hurt = _played(scratch / f"hurt{dying}.db", game, [heroes, f"hit party {blow}", medic])
         taken, base = _medians(rounds, (hurt, "status"), (well, "status"))
-        yield _against_status(f"`status` in 5e, with {dying} dying", most, taken, base)
+        yield _against_status(f"`status` in {game}, with {dying} dying", most, taken, base)
 
 
 def _beside_the_bleeding(scratch: Path, rounds: int) -> Measure:
+    game, sheet, skilled, blow = (_CROWDS["bleeding"][key] for key in ("game", "sheet", "medic", "blow"))
+
     def autopsy(heroes: int) -> tuple[Path, str]:
         names = [*(f"Hero{number}" for number in range(heroes)), "Ann"]  # of equals, the medic tends her last
-        lines = [line for name in names for line in (f"add {name} --con 8 --siz 12", f"hit {name} chest 6")]
-        lines += ["add Doc --con 12 --siz 12 --first-aid 60", "wait 10m"]
-        return _played(scratch / f"ward{heroes}.db", "brp", lines, fatal=True), "autopsy Ann"
+        lines = [line for name in names for line in (f"add {name} {sheet}", f"hit {name} {blow}")]
+        lines += [f"add Doc {skilled}", "wait 10m"]
+        return _played(scratch / f"ward{heroes}.db", game, lines, fatal=True), "autopsy Ann"
 
     crowded, alone = _medians(rounds, autopsy(_BYSTANDERS), autopsy(0))
     told = f"{crowded / alone:.2f}x ({shown(crowded)}, against {shown(alone)})"
-    work = f"a brp autopsy beside {_BYSTANDERS} bleeding heroes and a medic"
+    work = f"a {game} autopsy beside {_BYSTANDERS} bleeding heroes and a medic"
     return Measure(work, "at most 2x the same alone", told, crowded <= 2 * alone)

@@ -1,6 +1,7 @@
 """Whom a death is laid to, and what a correction says of deaths."""
 
 import csv
+from importlib import import_module
 from random import Random
 
 import pytest
@@ -149,7 +150,9 @@ def lives_without(table, name, entry):
 
 @pytest.mark.parametrize("name", ["classic", *games.SHIPPED])
 def test_the_decisive_blows_are_those_whose_retraction_saves(new_table, name, monkeypatch):
-    monkeypatch.setattr("projections.autopsy.report._SHARE_OF_CHANCES", 0)  # they would take most of the time
+    monkeypatch.setattr(
+        import_module("projections.autopsy.report"), "_SHARE_OF_CHANCES", 0
+    )  # they take most of the time
     decisive = 0
     for seed in range(8):
         random, table = Random(seed), new_table(seed=seed, game=name)
