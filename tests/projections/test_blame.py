@@ -150,9 +150,8 @@ def lives_without(table, name, entry):
 
 @pytest.mark.parametrize("name", ["classic", *games.SHIPPED])
 def test_the_decisive_blows_are_those_whose_retraction_saves(new_table, name, monkeypatch):
-    monkeypatch.setattr(
-        import_module("projections.autopsy.report"), "_SHARE_OF_CHANCES", 0
-    )  # they take most of the time
+    # The missed chances would take most of the time.
+    monkeypatch.setattr(import_module("projections.autopsy.report"), "_SHARE_OF_CHANCES", 0)
     decisive = 0
     for seed in range(8):
         random, table = Random(seed), new_table(seed=seed, game=name)
