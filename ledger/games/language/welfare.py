@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from math import inf
 
 from msgspec import structs
@@ -52,6 +53,7 @@ def _ills(book: Book, world: World, name: str) -> Iterator[float]:
         yield shown + sum(abs(by) for it in group for by in it.offsets.values())
 
 
+@cache
 def luck(tenths: int) -> Pick:
     """Return the pick of a check's total that is better than so many tenths of its totals."""
     return lambda totals, key: sorted(totals, key=key)[len(totals) * tenths // 10]

@@ -45,15 +45,16 @@ class StateCompiler:
         on_enter = steps(f"{key}.on_enter", it.on_enter, entering)
         on_leave = steps(f"{key}.on_leave", it.on_leave, leaving)
         self.rolls |= entering.found.rolls | leaving.found.rolls
-        timers, penalties = [], {}
+        timers, penalties, own = [], {}, scope(Access.STATE)
         for number, timer in enumerate(it.timers, 1):
             with self._faults.noting():
                 at = key if key.startswith("rests.") else f"{key}.timers[{number}]"
-                timers.append(self._timer(at, timer, it.rule, scope(Access.STEPS), scope(Access.STEPS)))
+                timers.append(self._timer(at, timer, it.rule, timing := scope(Access.STEPS), scope(Access.STEPS)))
+                own.found.effects |= timing.found.effects
         for what, text in it.penalties.items():
             with self._faults.noting():
                 well_named(at := f"{key}.penalties.{what}", what)
-                penalties[what] = whole(at, text, scope(Access.STATE))
+                penalties[what] = whole(at, text, own)
         link, enters, leaves = self._book.link, can("enters", name), can("leaves", name)
         raised_by = beginning.found.raised_by
         link(enters, entering.found.effects)
@@ -65,7 +66,9 @@ class StateCompiler:
             link(raised_by | leaves if begins else NOTHING, enters)
             link(ending.found.raised_by | enters if ends else NOTHING, leaves)
         watched = objects_of("reads", beginning.found.effects | ending.found.effects) | {name}
-        return compiled.State(name, it, local, begins, ends, raised_by, watched, on_enter, on_leave, timers, penalties)
+        return compiled.State(
+            name, it, local, begins, ends, raised_by, watched, on_enter, on_leave, timers, penalties, own.found.effects
+        )
 
     def link_levels(self) -> None:
         """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""
@@ -113,7 +116,13 @@ class StateCompiler:
         length = (lambda frame: max(1, number(frame)) * DAY) if name == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), cited(key, it.rule or rule, self._glossary)
         cadence: Any = "rest_days" if name == "rest" else name
-        label = f"{name.replace('_', ' ')} {text}"
-        return compiled.StateTimer(
-            cadence, text, length, bool(timing.found.throws), perform, acting.found.effects, rule, label
+        rolled, label = bool(timing.found.throws), f"{name.replace('_', ' ')} {text}"
+        varies = rolled or timing.found.effects
+        period = (
+            (lambda frame: DAY)
+            if name == "rest_days"
+            else (lambda frame: 1)
+            if varies
+            else lambda frame: max(1, number(frame))
         )
+        return compiled.StateTimer(cadence, text, length, rolled, perform, acting.found.effects, rule, period, label)

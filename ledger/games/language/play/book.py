@@ -32,6 +32,7 @@ class StateTimer(NamedTuple, Generic[RunT]):
     perform: Perform[RunT]
     effects: Effects  # of the timer's own steps, without what follows from them
     rule: str
+    period: Callable[[Frame], int]  # a number of seconds that every length is a multiple of
     label: str  # when it fires, in the file's words
 
     @property
@@ -53,6 +54,7 @@ class State(NamedTuple, Generic[RunT]):
     on_leave: Perform[RunT]
     timers: list[StateTimer[RunT]]
     penalties: dict[str, Callable[[Frame], int]]
+    reads: Effects  # what its penalties and the lengths of its timers read
 
     @property
     def is_level(self) -> bool:
@@ -183,6 +185,10 @@ class Book(Generic[RunT]):
     @property
     def language(self) -> int:
         return self.definition.language
+
+    @cached_property
+    def rest_timers(self) -> list[StateTimer[RunT]]:
+        return [timer for state in self.states.values() for timer in state.timers if timer.cadence == "rest_days"]
 
     @cached_property
     def levels_watch(self) -> Things:

@@ -218,6 +218,11 @@ class Character(character.Character, gc=False, omit_defaults=True):
             joined[wound.location] = Injury(entry, wound.location, old.left + wound.left, tried)
         self.wounds = tuple(joined.values())
 
+    def renumber(self, new: Callable[[int], int]) -> None:
+        super().renumber(new)
+        self.states = {key: character.renumbered(held, new, "origin") for key, held in self.states.items()}
+        self.wounds = tuple([character.renumbered(wound, new, "origin") for wound in self.wounds])
+
     def postpone(self, seconds: Seconds) -> None:
         super().postpone(seconds)
         self.busy_until = self.busy_until and self.busy_until + seconds
