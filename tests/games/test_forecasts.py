@@ -92,10 +92,8 @@ def perilous_game(random, language):
         return f'{{ if = "{pick(test)}", {verb} }}'
 
     def timer():
-        when = pick(
-            ['every = "9m"', 'every = "20m"', 'after = "10m"', 'after = "(5 + 5 * fear) minutes"', "rest_days = 1"]
-            + new_times
-        )
+        times = ['every = "9m"', 'every = "20m"', 'after = "10m"', 'after = "(5 + 5 * fear) minutes"', "rest_days = 1"]
+        when = pick(times + new_times)
         return f"timers = [{{ {when}, steps = [{step()}] }}]"
 
     blow = """{ wound = "damage" }, { enter = "open" }, { gain = "fear", amount = 1 }, { gain = "strain", amount = 1 },
@@ -225,12 +223,13 @@ def test_a_sampled_risk_is_within_three_points_and_says_so(bleeding, monkeypatch
     assert sampled.percent == pytest.approx(exact.percent, abs=3)
 
 
-def test_a_risk_is_sampled_where_the_single_dice_matter(new_table):
-    steps = '{ roll = "pool", dice = "3d6" }, { if = "faces(pool_roll, 1) >= 2", die = "wounds" }'
+@pytest.mark.parametrize(("sides", "basis", "within"), [(6, "exact", 0.05), (30, "sampled", 3)])
+def test_a_risk_where_the_single_dice_matter_is_sampled_if_they_fall_in_too_many_ways(new_table, sides, basis, within):
+    steps = f'{{ roll = "pool", dice = "3d{sides}" }}, {{ if = "faces(pool_roll, 1) >= 1", die = "wounds" }}'
     more = f'states.open = {{ rule = "S1", timers = [{{ every = "20m", steps = [{steps}] }}] }}'
     table = new_table(game=read_game(small('{ enter = "open" }', more))).given("add Ann", "hit Ann arm 1")
     found = risk(table.campaign.state(), "Ann")
-    assert (found.basis, found.percent) == ("sampled", pytest.approx(100 * (1 - (200 / 216) ** 3), abs=3))
+    assert (found.basis, found.percent) == (basis, pytest.approx(100 * (1 - (1 - 1 / sides) ** 9), abs=within))
 
 
 def test_a_result_that_the_budget_cuts_short_says_so_whatever_is_remembered(bleeding):
