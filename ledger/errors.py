@@ -39,6 +39,10 @@ class Invalid(Refused):
     """A value is malformed or past a limit, whatever the state of the campaign."""
 
 
+class SeveralFaults(Invalid):
+    """A file has faults in several places. The message has a line for each."""
+
+
 class NotFound(Refused):
     """No such character, location, entry, session or rule."""
 

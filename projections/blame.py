@@ -52,10 +52,11 @@ class Blame:
 
     def deadly(self) -> list[int]:
         """Return the entries that left the character in a state which would itself bring this death, oldest first."""
-        cause = self._died.cause
-        return self._in_order(
-            it.origin for it in self._troubles() if cause in it.kills or (it.kills and cause == REFEREE)
-        )
+        cause, last = self._died.cause, self._died.origin
+        found = [it for it in self._troubles() if cause in it.kills or (it.kills and cause == REFEREE)]
+        # Of several instances of one state, only the one that killed counts.
+        fatal = {(it.name, it.location) for it in found if it.origin == last}
+        return self._in_order(it.origin for it in found if it.origin == last or (it.name, it.location) not in fatal)
 
     def struck(self, entry: int) -> bool:
         own = events_from(self._reader, entry, self._names)

@@ -1,6 +1,6 @@
 """The one budget of work that a command has for looking ahead. It counts work, not time, so results repeat."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -11,6 +11,11 @@ from ledger.model import limits
 SECOND_PLAYED = 10
 WAY_FOLLOWED = 0.125
 _Answer = TypeVar("_Answer")
+
+
+def work_of(events: Sized) -> float:
+    """Return the cost of a second in which a forecast ran the rules, given the events that they made."""
+    return max(SECOND_PLAYED, 2 * len(events))
 
 
 class OutOfBudget(Exception):

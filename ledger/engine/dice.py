@@ -135,8 +135,6 @@ def _as_thrown(dice: Dice, given: Fall, with_faces: bool, source: str, key: str)
     if isinstance(given, int) and not _is_a_face(dice, given, with_faces):
         if not dice.low <= given <= dice.high:
             raise Refused(f" runs from {dice.low} to {dice.high}, so it cannot be {given}")
-        if given not in dice.totals:
-            raise Refused(f" is on {dice.label}, which cannot come to {given}")
         return given
     last = dice.each[-1]
     further = throws_of(last, key) if source == "random" else repeat(1 if source == "low" else last.sides)

@@ -23,6 +23,10 @@ class Display(ABC, Generic[WorldT, CharacterT]):
     @abstractmethod
     def describe(self, world: WorldT, character: CharacterT) -> Description: ...
 
+    def for_players(self, description: Description) -> Description:
+        """Return the description of one of the party, without what only the referee may read."""
+        return description
+
     @abstractmethod
     def glimpse(self, world: WorldT, character: CharacterT) -> Description:
         """Describe as much of an NPC as the players can see."""

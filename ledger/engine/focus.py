@@ -9,9 +9,9 @@ from ledger.engine.generics import CharacterT
 class Focus(Generic[CharacterT]):
     """What can bear on one character's death within some time. That is everything, unless the game knows better."""
 
-    name = "everything"  # which tells it from the others of its game
-    unplayed: Collection[object] = ()  # the countdowns that cannot
-    only_countdowns = False  # whether nothing else that changes with time can, such as the count of rest
+    name = "everything"  # each focus of a game has its own, for the key of a cached risk
+    unplayed: Collection[object] = ()  # the timers that cannot bear on a death
+    only_countdowns = False  # whether time matters only through plain timers, and not through the count of rest
 
     def pared(self, character: CharacterT) -> CharacterT:
         """Return the character without whatever cannot bear on a death. The original is not changed."""

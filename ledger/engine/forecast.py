@@ -7,7 +7,7 @@ from math import inf
 from operator import length_hint
 from typing import TypeAlias
 
-from ledger.engine.budget import SECOND_PLAYED, budget
+from ledger.engine.budget import SECOND_PLAYED, budget, work_of
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup, Grade, LoadedCup, Pick, ends_of_dice
 from ledger.engine.focus import Focus
@@ -111,9 +111,9 @@ def _fate(patient: StandIn, focus: Focus, cup: _SteeredCup, length: Seconds, ste
                 seen.add(situation)
             if not paying.has(SECOND_PLAYED):
                 break
-            paying.spend(SECOND_PLAYED)
             clock.jump(end)
             clock.catch_up()
+            paying.spend(work_of(scene.events))
             scene.events.clear()
     return Doom(UNKNOWN, scene.now)
 

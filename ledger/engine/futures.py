@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 from msgspec import structs
 
+from ledger.engine.budget import SECOND_PLAYED, work_of
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup
 from ledger.engine.focus import Focus
@@ -27,6 +28,7 @@ class Way(NamedTuple):
 
     chance: float
     outcome: Any
+    work: float  # what it cost to play
 
 
 class Future(ABC):
@@ -34,13 +36,14 @@ class Future(ABC):
 
     start: Point
     known: dict[Hashable, list[Way]]  # every way of each step that has been played in full
+    last_work = 0.0  # what the latest `play` cost
 
     @abstractmethod
     def step(self, at: Seconds, state: Any) -> Hashable: ...
 
     @abstractmethod
     def play(self, step: Any, cup: Cup, seed: int) -> Any:
-        """Run the rules for one step, and return its outcome."""
+        """Run the rules for one step, and return its outcome, which can be hashed."""
 
     @abstractmethod
     def after(self, at: Seconds, state: Any, outcome: Any) -> Point:
@@ -62,11 +65,12 @@ class ByTheClock(Future):
         playing = {self._name: game.codec.decode(state, game.setup.character)}
         scene = Scene(structs.replace(self._world, clock=now, playing=playing, seed=seed), 0, cup, focus=self._focus)
         character = scene.take(self._name)
-        clock = Clock(scene, [character])
+        clock, self.last_work = Clock(scene, [character]), SECOND_PLAYED
         with suppress(Refused):  # the clock could not go on from here
             if now < self._end and in_danger(clock, character):
                 clock.jump(self._end)
                 clock.catch_up()
+                self.last_work = work_of(scene.events)
                 if character.death:
                     return scene.now, DEAD
                 return scene.now, msgspec.json.encode(self._focus.pared(character).without_traces(scene.now + 1))

@@ -73,7 +73,7 @@ def _from_own(seen: World, today: World, care: Command, own: list[Character], pl
         _require_own(own, player, *targets(seen, named))
         return as_meant(seen, today, care)
     patient = seen.named(patient_of(care) or "")
-    able = by_merit(own, patient, care.calls_for) if giver else [each for each in own if not each.incapacitated]
+    able = by_merit(seen, own, patient, care.calls_for) if giver else [each for each in own if not each.incapacitated]
     if not able:
         raise Refused(f"{player} has no {'medic' if giver else 'character'} who is able to act")
     options = [as_meant(seen, today, structs.replace(care, **({giver.name: it.name} if giver else {}))) for it in able]

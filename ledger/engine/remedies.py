@@ -1,9 +1,9 @@
 """Candidate remedies for a patient, as the rules suggest them. Whether one works is known only by simulating it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from ledger.engine.generics import CharacterT, Decorator, WorldT, registering
 from ledger.engine.rulebook import LAST
@@ -11,6 +11,7 @@ from ledger.model.character import Character
 from ledger.model.commands import Command, Span
 from ledger.model.gametime import Seconds
 
+_World: TypeAlias = Any  # a `World`, which cannot be imported here since it holds the game
 _Medic = TypeVar("_Medic", bound=Character)
 # Returns a remedy's follow-up commands and their times, given the time of the death to avert and the current time.
 Aftercare: TypeAlias = Callable[[Seconds, Seconds], Iterable[tuple[Seconds, Command]]]
@@ -33,36 +34,47 @@ class Remedy:
     routine: bool = False  # worth advising even while it gains no time
     timely: bool = field(default=True, compare=False)  # false if too early to start a missed chance
     aftercare: Aftercare = field(default=lambda death, present: (), compare=False)
+    repeats: bool = False  # giving it again at once may help again
 
 
-def by_merit(medics: Iterable[_Medic], patient: Character | None, skill: str | None = None) -> list[_Medic]:
+def by_merit(
+    world: _World, medics: Iterable[_Medic], patient: Character | None, skill: str | None = None
+) -> list[_Medic]:
     """Sort those who are able to give care, the most skilled first. Of equals, the patient comes last.
 
-    `skill` names the skill that the care calls for, in a game that has several.
+    A medic's own wounds count against their skill. `skill` is the one that the care calls for, if there are several.
     """
     able = (it for it in medics if it.sheet.skill(skill) is not None and not it.incapacitated)
-    return sorted(able, key=lambda it: (-(it.sheet.skill(skill) or 0), bool(patient and it.name == patient.name)))
+
+    def rank(medic: _Medic) -> tuple[int, bool]:
+        merit = (medic.sheet.skill(skill) or 0) + world.game.care.handicap(world, medic, skill)
+        return -merit, bool(patient and medic.name == patient.name)
+
+    return sorted(able, key=rank)
 
 
-def best_medic(medics: Iterable[_Medic], patient: Character | None, skill: str | None = None) -> _Medic | None:
-    return next(iter(by_merit(medics, patient, skill)), None)
+def best_medic(
+    world: _World, medics: Iterable[_Medic], patient: Character | None, skill: str | None = None
+) -> _Medic | None:
+    return next(iter(by_merit(world, medics, patient, skill)), None)
 
 
 class Helpers(Generic[CharacterT]):
     """Those who can help at one moment: everyone but the hidden and any `foes`. Many cases can share one."""
 
-    def __init__(self, playing: Mapping[str, CharacterT], foes: Collection[str] = ()) -> None:
+    def __init__(self, world: _World, foes: Collection[str] = ()) -> None:
+        self._world = world
         self.sides: dict[str, list[CharacterT]] = {}
-        for each in playing.values():
+        for each in world.playing.values():
             if each.name not in foes and not each.sheet.hidden:
                 self.sides.setdefault(each.sheet.team, []).append(each)
         self._best: dict[tuple[str, str | None], list[CharacterT]] = {}
 
-    def best_two(self, side: str, skill: str | None) -> list[CharacterT]:
-        """Return a side's best medics. One of them is the best for any patient, even if the other is the patient."""
-        if (side, skill) not in self._best:
-            self._best[side, skill] = by_merit(self.sides.get(side, ()), None, skill)[:2]
-        return self._best[side, skill]
+    def best_for(self, patient: Character, skill: str | None) -> CharacterT | None:
+        """Return a patient's best medic. That is one of the side's best two, even if the other is the patient."""
+        if (side := patient.sheet.team, skill) not in self._best:
+            self._best[side, skill] = by_merit(self._world, self.sides.get(side, ()), None, skill)[:2]
+        return best_medic(self._world, self._best[side, skill], patient, skill)
 
 
 class Case(Generic[WorldT, CharacterT]):
@@ -79,7 +91,7 @@ class Case(Generic[WorldT, CharacterT]):
         return self.medic_for(None)
 
     def medic_for(self, skill: str | None) -> CharacterT | None:
-        return best_medic(self._helpers.best_two(self.patient.sheet.team, skill), self.patient, skill)
+        return self._helpers.best_for(self.patient, skill)
 
     @cached_property
     def bystander(self) -> CharacterT | None:
@@ -100,6 +112,8 @@ class CareRules(Generic[WorldT, CharacterT]):
     offers: list[tuple[int, Offer[WorldT, CharacterT]]] = field(default_factory=list)
     # Each of these compares a character before and after a write, and may return a cause and a warning.
     warnings: list[Callable[[CharacterT, CharacterT], tuple[str, str] | None]] = field(default_factory=list)
+    # What a medic's own state adds to the skill that some care calls for: 0, or less.
+    handicap: Callable[[WorldT, CharacterT, str | None], int] = lambda world, medic, skill: 0
     better_spans: list[BetterSpan] = field(default_factory=list)  # the autopsy tries each on the spans before a death
 
     def remedy(self, *, rank: int = LAST) -> Decorator[Offer[WorldT, CharacterT]]:

@@ -5,6 +5,7 @@ state. If there are too many, it samples the unlikely ones. The campaign's own d
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
@@ -30,6 +31,8 @@ from ledger.model.gametime import HOUR, Seconds
 _MOST_EXACT_WAYS = 3_000
 _MOST_WAYS_OF_A_STEP = 100  # in sampling; a step with more is thrown for
 _GRAIN = 1 / 1_500  # the chance that one sample stands for, so their standard error is 1.3 points at the most
+_THROWS_PER_GRAIN = 3  # throws are independent, where samples are spread evenly, so it takes more to be as close
+_MOST_LEFT_OUT = 0.25  # of the chance, for a search that ran out of work still to count as a rough estimate
 _NEGLIGIBLE = 0.0004  # a chance too small to show in a percentage with one decimal
 
 
@@ -57,6 +60,8 @@ def _risk(patient: StandIn, focus: Focus) -> Risk | None:
         worst = extreme(patient, focus, min, HOUR)
         if worst and worst.cause != UNKNOWN:
             soonest = min(worst.at, soonest or worst.at)
+    if search.stopped_at is not None:  # all that is known is the chance of a death before then
+        return Risk(round(100 * search.dead, 1), min(search.stopped_at, soonest or search.stopped_at), "unfinished")
     if soonest is None:
         return None
     whole = 1 if search.basis == "exact" else search.dead + search.alive  # samples add up to only about 1
@@ -81,6 +86,7 @@ class _Search:
         self.dead = self.alive = 0.0
         self.soonest: Seconds | None = None
         self.basis: Basis = "exact"
+        self.stopped_at: Seconds | None = None  # the second at which the budget ran out, if much was still undecided
 
     def run(self) -> None:
         self._reach(self._future.start, 1)
@@ -90,6 +96,7 @@ class _Search:
                 break
             for state, chance in self._waiting.pop(at).items():
                 if not self._keeps_to_budget():
+                    self.stopped_at = at if self._at_stake > _MOST_LEFT_OUT else None
                     self._agenda.clear()
                     break
                 self._at_stake -= chance
@@ -106,12 +113,12 @@ class _Search:
         return self._budget.has(SECOND_PLAYED)
 
     def _follow(self, at: Seconds, state: Any, chance: float) -> None:
-        """Pass a point's chance on. Of its unlikely ways, some get a whole grain and the others nothing."""
+        """Pass a point's chance on. Of the ways less likely than the grain, a few get that chance and the rest none."""
         ways, grain = self._ways_on(self._future.step(at, state), chance), self._grain
         self.followed += len(ways)
         self._spend(WAY_FOLLOWED * len(ways))
         mark = grain * self._next_random() / 2**64
-        for share, outcome in ways:
+        for share, outcome, _ in ways:
             if (part := chance * share) < grain and len(ways) > 1:
                 self._note_sampling()
                 if (mark := mark - part) >= 0:
@@ -120,7 +127,7 @@ class _Search:
             self._reach(self._future.after(at, state, outcome), part)
 
     def _ways_on(self, step: Hashable, chance: float) -> list[Way]:
-        """Return all the ways of a step or, if it has too many, one throw for each grain."""
+        """Return all the ways of a step or, if it has too many, the ways that some throws of it take."""
         if not self._grain:
             left = _MOST_EXACT_WAYS - self.followed
             self._ways[step] = self._ways.get(step) or self._all_ways(step, left)
@@ -129,7 +136,7 @@ class _Search:
             return ways
         if step not in self._ways:
             self._ways[step] = self._all_ways(step, _MOST_WAYS_OF_A_STEP)
-        return self._ways[step] or self._thrown(step, max(1, floor(chance / self._grain)))
+        return self._ways[step] or self._thrown(step, max(1, floor(_THROWS_PER_GRAIN * chance / self._grain) - 2))
 
     def _reach(self, point: Point, chance: float) -> None:
         if point is None:
@@ -154,20 +161,25 @@ class _Search:
             try:
                 while script is not None and len(ways) <= most:
                     outcome = self._future.play(step, cup := ScriptedCup(script), 0)
-                    ways.append(Way(cup.chance, outcome))
+                    ways.append(Way(cup.chance, outcome, self._future.last_work))
                     script = cup.next_script()
             except TooManyWays:
                 return None
             if script is None:
                 self._future.known[step] = ways
-        self._spend(SECOND_PLAYED * min(len(ways), most + 1))
+        self._spend(sum(way.work for way in ways[: most + 1]))
         return ways if len(ways) <= most else None
 
     def _thrown(self, step: Hashable, times: int) -> list[Way]:
         """Play a step so many times with fair dice. No campaign has a negative seed."""
         self._note_sampling()
-        self._spend(SECOND_PLAYED * times)
-        return [Way(1 / times, self._future.play(step, FreshCup(), -1 - self._next_random())) for _ in range(times)]
+        outcomes = Counter[Hashable]()
+        while outcomes.total() < times and (not outcomes or self._budget.has(SECOND_PLAYED)):
+            outcomes[self._future.play(step, FreshCup(), -1 - self._next_random())] += 1
+            self._spend(self._future.last_work)
+        if outcomes.total() < times:
+            self.basis = "cut-short"
+        return [Way(count / outcomes.total(), outcome, 0) for outcome, count in outcomes.items()]
 
     def _note_sampling(self) -> None:
         if self.basis == "exact":

@@ -70,7 +70,7 @@ class Rulebook:
     leaves_out: tuple[str, ...] = ()  # the parts of those sources that it does not play
     chapters: str = "G"  # the first letters of its rules' ids, in order
     order_of_causes: tuple[str, ...] = ()  # if two deaths are due in one second, the cause listed first wins
-    no_remedy: str = "no care at hand stops it: it takes a medic, or the referee's `heal`"
+    no_remedy: str = "no care at hand stops it: it takes other care, or the referee's `heal`"
     rules: dict[str, Rule] = field(default_factory=dict)
     causes: dict[str, Cause] = field(default_factory=dict)
     ailments: dict[str, Ailment] = field(default_factory=dict)

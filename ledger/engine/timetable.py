@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 from msgspec import structs
 
+from ledger.engine.budget import work_of
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup
 from ledger.engine.focus import Focus
@@ -37,7 +38,7 @@ class _Timer(NamedTuple):
 
 
 class _State:
-    """A character whose states all began long ago and, if they last, end a second from now. It is one of a kind."""
+    """A character with the times taken out of their states. Only one is made for each, so identity compares them."""
 
     def __init__(self, character: Character, timers: list[_Timer], *, in_peril: bool) -> None:
         self.character, self.timers = character, timers
@@ -46,8 +47,9 @@ class _State:
 
 _Timed: TypeAlias = tuple[_State, tuple[Seconds, ...]]  # a state, and when each of its timers is next due
 _Step: TypeAlias = tuple[_State, tuple[bool, ...]]  # a state, and which of its timers fire
-# The new state, and for each of its timers which old one it continues (or -1), and the least time until it is due.
-_Outcome: TypeAlias = tuple[_State, list[tuple[int, Seconds]]] | str | None
+# For one timer of a new state: its place among the old state's timers, or -1 if it is new; and its least wait.
+_Carried: TypeAlias = tuple[int, Seconds]
+_Outcome: TypeAlias = tuple[_State, tuple[_Carried, ...]] | str | None  # or `DEAD`, or None if the clock was stopped
 
 
 @lru_cache(16)
@@ -61,7 +63,7 @@ class Timetable(Future):
 
     def __init__(self, patient: StandIn, end: Seconds, focus: Focus) -> None:
         world, character = patient.world, patient.character
-        self._world, self._end, self._focus = world, end, focus
+        self._world, self._end, self._focus, self._sheet = world, end, focus, character.sheet
         situation = world.game, focus, msgspec.json.encode((world.rules, character.sheet))
         if len(_played(situation)[1]) > _MOST_STEPS_KEPT:
             _played.cache_clear()
@@ -72,7 +74,7 @@ class Timetable(Future):
             due = countdown.next_due(scene, character, endless, length) if countdown else held.until
             dues.append(_NEVER if due is None else max(due, EPOCH))
         first = self._state(scene, character)
-        self.start = self.after(EPOCH, (first, tuple(dues)), (first, [(place, 0) for place in range(len(dues))]))
+        self.start = self.after(EPOCH, (first, tuple(dues)), (first, tuple((place, 0) for place in range(len(dues)))))
 
     def step(self, at: Seconds, state: _Timed) -> _Step:
         return state[0], tuple([due == at for due in state[1]])
@@ -99,6 +101,8 @@ class Timetable(Future):
             Clock(scene, [character]).catch_up()
         except Refused:  # the clock could not go on from here
             return None
+        finally:
+            self.last_work = work_of(scene.events)
         if character.death:
             return DEAD
         character, places = self._focus.pared(character), {it.key: n for n, it in enumerate(state.timers)}
@@ -111,12 +115,13 @@ class Timetable(Future):
                 plan.append((was, timer.length if timer.countdown.cadence == "every" else _NEVER))
             else:
                 plan.append((was, 0))
-        return self._state(scene, character), plan
+        return self._state(scene, character), tuple(plan)
 
     def _state(self, scene: Scene, character: Character) -> _State:
         timeless = self._focus.retimed(character, lambda held: _with_times(held, 0, held.until and EPOCH + 1))
         timeless.last_rolls = {}
-        if (key := msgspec.json.encode(structs.replace(timeless, sheet=None, locations=None))) not in self._states:
+        sheet = None if timeless.sheet == self._sheet else timeless.sheet  # it changes only where a maximum moves
+        if (key := msgspec.json.encode(structs.replace(timeless, sheet=sheet, locations=None))) not in self._states:
             timers, in_peril = list(self._timers(scene, timeless)), scene.game.play.in_peril(timeless)
             self._states.setdefault(key, _State(timeless, timers, in_peril=in_peril))
         return self._states[key]

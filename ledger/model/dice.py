@@ -200,7 +200,9 @@ class Dice:
         results = [die.high - die.low + 1 for die in self.each]
         if all(it.at_least and not it.keep for it in self.sets):
             return len(results) * sum(results)
-        return sum(results) ** 2 * max(abs(it.keep) or 1 for it in self.sets)
+        # To keep some dice, it follows how many of each kind are left.
+        keeping = (abs(it.keep) * prod(n + 1 for _, n in it.kinds()[1:]) for it in self.sets)
+        return sum(results) ** 2 * max(1, *keeping)
 
     @lru_cache(64)  # noqa: B019
     def falls(self, *, with_faces: bool) -> dict[Fall, float]:

@@ -131,7 +131,7 @@ class Doom(Struct, frozen=True, gc=False):
     at: Seconds
 
 
-Basis: TypeAlias = Literal["exact", "sampled", "cut-short"]
+Basis: TypeAlias = Literal["exact", "sampled", "cut-short", "unfinished"]
 
 
 class Risk(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):

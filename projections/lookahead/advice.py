@@ -54,7 +54,7 @@ def advise(world: World, patient: Character, doom: Doom | None, helpers: Helpers
     foresee = forecast if doom else at_worst
     if (coming := doom or at_worst(world, patient.name)) is None or coming.cause == UNKNOWN:
         return ()
-    options = world.game.care.remedies(Case(world, patient, helpers or Helpers(world.playing)))
+    options = world.game.care.remedies(Case(world, patient, helpers or Helpers(world)))
     question = "advice", foresee, postponed(coming, -world.clock)
     plans = remembered(
         question, _case(world, patient, options), lambda: list(_plans(world, patient.name, options, coming, foresee))
@@ -115,21 +115,25 @@ def _completed(
 ) -> tuple[list[tuple[int, bool]], Doom | None]:
     """Build a plan from `first`, adding a remedy for each death still forecast. Return it and any doom that remains."""
     plan: list[tuple[int, bool]] = []
-    left: Doom | None = doom
+    found: tuple[list[tuple[int, bool]], Doom | None] = [], doom
     step: Remedy | None = first
-    unused = options
+    unused, first_again = options, False
     while step and len(plan) < _MOST_STEPS:
         try:
             world, left, dice_matter = _at_best(world, name, step, foresee)
         except Refused:
             break
         plan.append((options.index(step), dice_matter))
+        if not first_again or time_left(left) > time_left(found[1]):
+            found = [*plan], left
         unused = [it for it in unused if it != step]
         # A stopgap is offered as a quick fix, so the plan ends with it.
         if left is None or step.leaves:
             break
-        step = next((it for it in unused if left.cause in it.against and not it.leaves), None)
-    return plan, left
+        other = next((it for it in unused if left.cause in it.against and not it.leaves), None)
+        first_again = first_again or not other  # with nothing else to add, it may help again, as with a second injury
+        step = (first if first.repeats else None) if first_again else other
+    return found
 
 
 def _at_best(world: World, name: str, remedy: Remedy, foresee: _Foresee) -> _Result:

@@ -1,7 +1,6 @@
 """Warnings about forecast deaths that a write has caused or brought nearer."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ from ledger.engine.telling import Voice
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import HOUR, Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
-from projections.narration.phrases import about
+from projections.narration.phrases import about, is_known, share_of
 
 
 class Danger(Struct, frozen=True):
@@ -32,7 +31,7 @@ class Danger(Struct, frozen=True):
 def dangers(before: World, after: World) -> list[Danger]:
     """Return the dangers that are new or nearer in `after`, soonest first, for the party and any NPC who changed."""
     found, clock_or_rules_changed = [], before.clock != after.clock or before.rules != after.rules
-    earlier, helpers = {name: before.counterpart(each) for name, each in after.playing.items()}, Helpers(after.playing)
+    earlier, helpers = {name: before.counterpart(each) for name, each in after.playing.items()}, Helpers(after)
     changed = [
         name
         for name, character in after.playing.items()
@@ -89,10 +88,11 @@ def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: V
 
 
 def _in_words(chance: Risk) -> str:
-    share = "under 1" if chance.percent < 1 else "over 99" if chance.percent > 99 else ceil(chance.percent - 0.5)
-    if chance.basis != "exact":
-        share = min(99, max(1, ceil(chance.percent - 0.5)))
-    article = "an" if str(share).startswith(("8", "under", "over")) or share in (11, 18) else "a"
+    if not is_known(chance):
+        return "a chance of dying that there was no time to work out"
+    if not (share := share_of(chance)).isdecimal():
+        return f"a chance of {share}% of dying"
+    article = "an" if share.startswith("8") or share in ("11", "18") else "a"
     return f"{about(chance.basis)}{article} {share}% chance of dying"
 
 

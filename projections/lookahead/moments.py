@@ -76,9 +76,9 @@ def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEve
 
 def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:
     patient, cast = world.playing[name], world.playing.values()
-    case = Case(world, patient, Helpers(world.playing, foes))
+    case = Case(world, patient, Helpers(world, foes))
     # A patient who attends themselves may faint, so someone else is asked first.
-    attendant = best_medic((it for it in case.at_hand if it is not patient), patient) or case.medic
+    attendant = best_medic(world, (it for it in case.at_hand if it is not patient), patient) or case.medic
     conscious = frozenset(each.name for each in cast if each.life == "conscious")
     medics = frozenset(each.name for each in cast if each.is_medic)
     return Moment(

@@ -74,7 +74,7 @@ def _in_play(reader: Reader, world: World, typed: str) -> str:
 def _ways_to_rest(world: World, asked: str | None) -> list[dict[str, str]]:
     """Return the options of `rest` for each plan: first the one asked for, and then those to compare it with."""
     party = (each for each in world.playing.values() if each.sheet.group == PARTY)
-    if (medic := world.playing[asked] if asked else best_medic(party, None)) is None:
+    if (medic := world.playing[asked] if asked else best_medic(world, party, None)) is None:
         return [{}]
     usual, *better = ({"medic": medic.name} | way for way in medic.sheet.ways_to_attend)
     return [usual, {}, *better] if asked else [{}, usual, *better]

@@ -1,6 +1,8 @@
 """Phrases for times, rolls and chances, which the autopsy uses."""
 
-from ledger.model.facts import Basis, Roll
+from math import ceil
+
+from ledger.model.facts import Basis, Risk, Roll
 from ledger.model.gametime import format_duration
 from ledger.model.words import count, rolled
 
@@ -20,7 +22,24 @@ def thrown(roll: Roll) -> str:
 
 def about(basis: Basis) -> str:
     """Return the words that go before a chance to say that it is not exact."""
-    return {"exact": "", "sampled": "about ", "cut-short": "very roughly "}[basis]
+    return {"exact": "", "sampled": "about ", "cut-short": "very roughly ", "unfinished": "at least "}[basis]
+
+
+def to_die(risk: Risk) -> str:
+    """Say a risk in a few words, as `about 40% to die`."""
+    return f"{about(risk.basis)}{share_of(risk)}% to die" if is_known(risk) else "may die"
+
+
+def is_known(risk: Risk) -> bool:
+    """Return whether enough of a risk was worked out to give a figure."""
+    return risk.basis != "unfinished" or risk.percent >= 1
+
+
+def share_of(risk: Risk) -> str:
+    """Return a risk as a whole percentage. Only an exact one is said to be under 1, or over 99."""
+    if risk.basis == "exact" and not 1 <= risk.percent <= 99:
+        return "under 1" if risk.percent < 1 else "100" if risk.percent == 100 else "over 99"
+    return str(min(99, int(risk.percent) if risk.basis == "unfinished" else max(1, ceil(risk.percent - 0.5))))
 
 
 def times_in(percent: int) -> str:

@@ -83,7 +83,7 @@ def status(
             return everyones if player is None else _for_player(reader, world, known, everyones, player)
         notebook = reader.notebook()
     threatened = {each.name: each for each in cast if each.name in world.playing and may_die(world, each.name)}
-    helpers = Helpers(world.playing)
+    helpers = Helpers(world)
     with notebook.opened():
         ahead = shared_out(lambda name: _ahead(world, threatened[name], helpers), states_of(world, threatened))
     shown = {each.name: _with_doom(world, each, ahead.get(each.name, _NOTHING_AHEAD)) for each in cast}
@@ -94,7 +94,7 @@ def status(
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:
     """Return the players' view of a character. One who is now an NPC is shown as an NPC at earlier times too."""
     npc = character.sheet.npc or narrator.is_npc(character.name)
-    shown = as_npc(world, character) if npc else numbers(world, character)
+    shown = as_npc(world, character) if npc else numbers(world, character, for_players=True)
     return structs.replace(shown, side=narrator.text(shown.side) if character.sheet.side else shown.side)
 
 
@@ -109,7 +109,7 @@ def _for_player(
         seen = shown.characters[each.name]
         if each.name in own and each.sheet.npc:
             bare = structs.replace(each, sheet=structs.replace(each.sheet, alias=None))
-            seen = structs.replace(numbers(world, bare), side=seen.side)
+            seen = structs.replace(numbers(world, bare, for_players=True), side=seen.side)
         kinds = [it for it in offered if it.by_players == "care" or (it.by_players == "own" and each.name in own)]
         characters[each.name] = _offering(seen, kinds if seen.alive else [])
     mine = [name for name in characters if name in own]
@@ -136,9 +136,9 @@ def as_npc(world: World, character: Character) -> NpcStatus:
     return structs.replace(with_keys_of(world.game.display.glimpsed, NpcStatus)(**glimpsed), npc=True)
 
 
-def numbers(world: World, character: Character) -> OwnStatus:
+def numbers(world: World, character: Character, *, for_players: bool = False) -> OwnStatus:
     """Describe one character without any forecast."""
-    return with_keys_of(world.game.display.description, OwnStatus)(**_own(world, character))
+    return with_keys_of(world.game.display.description, OwnStatus)(**_own(world, character, for_players))
 
 
 def _ahead(world: World, character: Character, helpers: Helpers) -> dict[str, Any]:
@@ -169,8 +169,9 @@ def _seen(character: Character) -> dict[str, Any]:
     }
 
 
-def _own(world: World, character: Character) -> dict[str, Any]:
+def _own(world: World, character: Character, for_players: bool = False) -> dict[str, Any]:
     rested = character.rest.at(character.own_time(world.clock))
     sheet = structs.replace(character.sheet, side=character.sheet.team)
     own = {"sheet": sheet, "activity": character.activity, "rested": rested}
-    return structs.asdict(world.game.display.describe(world, character)) | _seen(character) | own
+    described = (display := world.game.display).describe(world, character)
+    return structs.asdict(display.for_players(described) if for_players else described) | _seen(character) | own

@@ -138,7 +138,8 @@ def test_a_stored_game_opens_and_keeps_the_names_that_have_been_taken_since(woun
     assert "Ann: hp 17 (was 13)" in wounds("amend 4 --by 1")
     Path("ours.toml").write_text(wounds("games show").replace("10 + side", "20 + side"))
     assert "Bob: hp 19 (was 9)" in wounds("games use ours.toml")
-    wounds.fails("-c new.db init --game ours.toml", "is a word that Wound Ledger uses itself")
+    refused = wounds.attempt("-c new.db init --game ours.toml")
+    assert (refused.code, "is a word that Wound Ledger uses itself" in refused.err) == (1, True)
     assert verify("campaign.db").faults == ()
 
 

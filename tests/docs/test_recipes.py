@@ -14,5 +14,5 @@ def test_a_recipe_passes_its_example_with_no_hidden_state(wounds, recipe):
     Path("ours.toml").write_text(HEAD + recipe)
     checked = wounds.json("games check ours.toml")
     assert len(checked["examples"]) == 1
-    assert [it for it in checked["warnings"] if not re.search("cites no `rule`|none has `health", it)] == []
+    assert [it for it in checked["warnings"] if "cites no `rule`" not in it] == []
     assert "hidden" not in recipe

@@ -39,7 +39,8 @@ def test_b2_armour_and_the_cap_on_a_limb(brp):
 
 def test_b2_harm_to_the_body_comes_off_the_total_alone(brp):
     brp.when("edit Ann --armor 3", "hit Ann body 11").has("Ann", "grave-wounds", hp=2).has("Ann.chest", hp=6)
-    brp.refuses("first-aid Ann", "no location of Ann can take").when("heal Ann body 1").has("Ann", hp=3)
+    brp.refuses("first-aid Ann", "no location of Ann can take").when("edit Doc --medicine 50")
+    brp.when("medicine Ann --skill-roll 50 --heal-roll 1 --to heal").has("Ann", hp=3)
 
 
 def test_b2_special_attacks(brp):
@@ -47,8 +48,8 @@ def test_b2_special_attacks(brp):
     assert any("against 70" in line for line in brp.told)
     brp.when("stanch Ann --skill-roll 1", "hit Ann chest 1 --special crushing --stamina-roll 70").has("Ann", hp=9)
     brp.when("hit Ann chest 1 --special crushing", "turn 2").has("Ann", "stunned").when("turn").has("Ann")
-    brp.when("hit Ann head 2 --special impaling", "first-aid Ann head --skill-roll 1", "rest 7d").has("Ann", hp=6)
-    brp.when("cure Ann impaled", "rest 7d").has("Ann", hp=9)
+    brp.when("hit Ann head 2 --special impaling", "rest 7d").has("Ann", hp=6)
+    brp.when("first-aid Ann head --skill-roll 60 --heal-roll 1", "rest 7d").has("Ann", hp=10)
 
 
 def test_b3_a_disabled_abdomen_leaves_both_legs_useless(brp):
@@ -113,7 +114,7 @@ def test_b6_a_disabled_head_kills_unless_it_is_tended_or_stamina_holds(brp):
 def test_b7_first_aid_by_level_of_success(brp, skill, heal, healed):
     brp.when("hit Ann chest 5", f"first-aid Ann chest --skill-roll {skill} --heal-roll {heal}")
     brp.has("Ann.chest", hp=1 + max(0, healed)).has("Ann", hp=8 + healed)
-    brp.refuses("first-aid Ann chest", "has no wound that first aid has not been tried on")
+    brp.refuses("first-aid Ann chest", "has no wound" if healed == 5 else "tried on every wound of Ann's chest")
 
 
 @pytest.mark.parametrize(
@@ -135,7 +136,7 @@ def test_b7_first_aid_does_one_thing_and_the_most_urgent_unless_told(brp, blows,
 
 def test_b7_stanching_is_the_wounds_one_try_and_anyone_can_make_it(brp):
     brp.given("add Bob --hp 9 --first-aid 0", "hit Ann chest 7", "stanch Ann --medic Bob --skill-roll 6")
-    brp.refuses("stanch Ann chest", "first aid has not been tried").refuses("first-aid Ann chest", "has no wound")
+    brp.refuses("stanch Ann chest", "first aid has been tried").refuses("first-aid Ann", "has been tried")
     brp.when("undo", "stanch Ann --medic Bob --skill-roll 5").has("Ann.chest")
 
 
@@ -180,3 +181,8 @@ def test_an_attending_medic_acts_at_once_and_then_once_a_turn_for_whoever_dies_f
     brp.when("wait 1m --medic Doc")
     given = [(it.at, it.who) for it in brp.receipt.events if getattr(it, "action", None) == "first-aid"]
     assert (given[0], sorted(at for at, _ in given)) == ((0, "Bob"), [0, 12, 24])
+
+
+def test_stanching_and_first_aid_that_would_stanch_are_advised_once(brp):
+    advice = brp.when("hit Ann chest 7").status("Ann")["advice"]
+    assert [it["commands"] for it in advice] == [("stanch Ann chest --medic Doc",)]

@@ -71,6 +71,17 @@ def test_every_fault_is_told_once_and_none_that_only_follows_from_another():
         (2, '{ wound = "k(here)" }', "lookups.k = { head = 2 }", "lookups.k: it needs a value for all else"),
         (2, '{ wound = "k(here)" }', "lookups.k = { haed = 2, other = 1 }", "did you mean head"),
         (2, '{ wound = "k(1)" }', 'lookups.k = { other = "k(1)" }', "the lookup k would never end"),
+        (2, '{ wound = "floor(1)" }', "", "did you mean down?"),
+        (2, '{ wound = "highest(successes(3d6, 6), 1d4)" }', "", "use max(...)"),
+        (2, "{ wound = 1,\n if = true }", "", "must be on one line"),
+        (2, "{ wound = damage }", "", "needs quotes"),
+        (2, "", "settings.rest_length.default = 1", "write rest-length"),
+        (
+            2,
+            '{ draw = "t" }',
+            'tables.t = { dice = "1d6", rows.1 = { text = "x", steps = [{ wound = "damge" }] } }',
+            "did you mean damage",
+        ),
         (2, '{ do = "r", as = "x" }', "routines.r.steps = []", "r has no result to name"),
         (2, '{ draw = "t" }', 'tables.t = { dice = "d66", rows.11-66.text = "x" }', "write 1d6x10+1d6"),
         (2, "", 'states.s = { while = "s.age > 9" }', "only in an action's steps"),
@@ -122,9 +133,29 @@ def test_a_campaign_stores_the_whole_of_a_game_that_extends_another(wounds):
         ('extends = "../x.toml"', "is not a game that ships as a file"),
         ('removes = ["rules"]', "extends: give the name of a game that ships"),
         ('extends = "red"\nremoves = ["actions.repiar"]', "did you mean repair?"),
+        ('extends = "red"\nremoves = ["x"]\nmooks.die = "y"', "mooks.die: 'y' is not"),
+        pytest.param('extends = "red"\n' + "a." * 3000 + "a = 1", "nested too deeply", id="deep"),
         ('extends = "red"\nremoves = ["source"]', "holds its credit and licence"),
         ('extends = "red"\nremoves = ["states.injured"]', "'injured' is not a state"),
     ],
 )
 def test_a_bad_extension_is_refused(lines, message):
     assert message in " ".join(faults(f'language = 2\nname = "ours"\n{lines}'))
+
+
+def test_the_terminal_gives_each_fault_a_line(wounds):
+    Path("game.toml").write_text(small('{ wound = "x" }, { wound = "y" }'))
+    assert len(wounds.attempt("games check game.toml").err.splitlines()) == 3
+
+
+def test_a_word_that_only_python_keeps_is_a_name(new_table):
+    more = 'stats.class = { default = 2 }\nchecks.c = { dice = "1d1", levels.raise = "class == 2" }'
+    text = small('{ roll = "x", check = "c" }, { if = "x_roll.raise", wound = "class" }', more, language=2)
+    new_table(game=read_game(text)).when("add Ann --class 2", "hit Ann arm 0").has("Ann", hp=8)
+
+
+@pytest.mark.parametrize(
+    ("amount", "warned"), [("-1", True), ("1 if mook else -2", True), ("-hp", False), ("damage - 1", False)]
+)
+def test_a_negative_amount_gets_a_warning(amount, warned):
+    assert bool(read_game(small(f'{{ gain = "hp", amount = "{amount}" }}')).setup.warnings()) == warned

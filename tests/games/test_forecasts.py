@@ -18,6 +18,7 @@ from ledger.engine.risk import risk
 from ledger.engine.scene import Scene
 from ledger.engine.stand_in import states_of
 from ledger.games.language import timers
+from projections.narration.phrases import to_die
 from tests.support.games import small
 from tests.support.pages import ROOT
 
@@ -234,17 +235,17 @@ def test_a_risk_where_the_single_dice_matter_is_sampled_if_they_fall_in_too_many
 
 def test_a_result_that_the_budget_cuts_short_says_so_whatever_is_remembered(bleeding):
     def with_little():
-        with spending(Budget(5_000)) as little:
+        with spending(Budget(11_000)) as little:
             return risk(bleeding.campaign.state(), "Ann"), little.spent
 
     first, spent = with_little()
-    assert (first.basis, spent < 6_000) == ("cut-short", True)
+    assert (first.basis, spent < 12_000) == ("cut-short", True)
     assert risk(bleeding.campaign.state(), "Ann").basis == "sampled"
     assert with_little() == (first, spent)
 
 
 def test_one_budget_is_shared_alike_whoever_comes_first(new_table, bleeding, monkeypatch):
-    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 12_000)
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 33_000)
 
     def risks(*grits):
         table = new_table(game=bleeding.campaign.game)
@@ -272,3 +273,14 @@ def test_bystanders_are_replayed_only_where_they_share_the_medic(new_table):
     attending = [next(it for it in found if it.deadline is None) for found in (alone, crowded)]
     assert [it.basis for it in attending] == ["sampled", "cut-short"]
     assert ("about" in attending[0].text, "very roughly" in attending[1].text) == (True, True)
+
+
+def test_a_risk_that_the_budget_does_not_let_finish_is_not_taken_for_safety(new_table):
+    steps = '{ roll = "x", check = "under", against = 1 }, { if = "x_roll.failure", wound = 1 }, { if = "hp < -900", die = "wounds" }'
+    more = f'{CHECK}\nstates.open = {{ rule = "S1", timers = [{{ every = "1s", steps = [{steps}] }}] }}'
+    world = (
+        new_table(game=read_game(small('{ enter = "open" }', more))).given("add Ann", "hit Ann arm 1").campaign.state()
+    )
+    with spending(Budget(2_000)):
+        found = risk(world, "Ann")
+    assert (found.basis, found.percent, to_die(found)) == ("unfinished", 0, "may die")

@@ -57,7 +57,7 @@ def test_m5_a_mook_dies_of_any_major_wound(mythras):
 def test_m6_first_aid_is_tried_once_on_each_injury_by_anyone(mythras):
     aid = "first-aid Ann chest --medic Bob --heal-roll 1 --skill-roll"
     mythras.given("add Bob --con 9 --siz 9 --dex 12 --int 13", "hit Ann chest 4", f"{aid} 26").has("Ann.chest", hp=3)
-    mythras.refuses(f"{aid} 1", "has no wound").when("hit Ann chest 2", f"{aid} 25").has("Ann.chest", hp=2)
+    mythras.refuses(f"{aid} 1", "has been tried").when("hit Ann chest 2", f"{aid} 25").has("Ann.chest", hp=2)
     assert mythras.status("Ann")["stats"]["first-aid"] == 20
 
 
@@ -67,7 +67,9 @@ def test_m6_first_aid_is_tried_once_on_each_injury_by_anyone(mythras):
 )
 def test_m6_a_major_wound_that_is_severed_or_treated_late(mythras, option, delay, left_with, most):
     mythras.given(f"hit Ann rl 10 --endurance-roll 1 {option}", "first-aid Ann --skill-roll 1", f"wait {delay}")
-    mythras.when("surgery Ann --skill-roll 1", "rest 90d").has("Ann.right-leg", *left_with, state="healthy", hp=most)
+    mythras.when("surgery Ann --skill-roll 1", "rest 90d").has(
+        "Ann.right-leg", *left_with, state="stump" if option else "healthy", hp=most
+    )
     mythras.when("heal Ann all").has("Ann.right-leg", *left_with, hp=most)
 
 
@@ -116,3 +118,11 @@ def test_a_creature_has_its_own_body_and_table(mythras):
     )
     mythras.has("Worm.maw", hp=2).has("Worm.tail", hp=9).refuses("hit Worm 1 --location-roll 9", "from 1 to 8")
     mythras.refuses("add Eel --con 9 --siz 9 --body maw:head:1-2,tail:limb:4-8", "nothing is listed for a roll of 3")
+
+
+def test_the_best_medic_is_the_best_after_their_own_penalties(mythras):
+    mythras.given(
+        "add Bob --con 9 --siz 9 --first-aid 32", "hit Doc chest 1 --impale small", "hit Ann head 10 --endurance-roll 1"
+    )
+    assert mythras.status("Ann")["advice"][0]["commands"] == ("first-aid Ann head --medic Bob",)
+    assert mythras.when("first-aid Ann").receipt.events[0].medic == "Bob"

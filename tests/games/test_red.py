@@ -1,5 +1,7 @@
 import pytest
 
+import projections
+
 
 @pytest.fixture
 def red(new_table):
@@ -81,3 +83,10 @@ def test_r6_only_the_stabilised_heal_and_armour_needs_repair(red):
     red.given("hit Ann 31", "rest 1d").has("Ann", hp=25).when("stabilize Ann --skill-roll 9", "rest 2d")
     red.has("Ann", "stabilized", hp=39).when("heal Ann all").has("Ann.body", armor=10)
     red.when("repair Ann").has("Ann.body", armor=11)
+
+
+def test_a_blow_on_a_creature_hits_its_trunk_and_players_hear_no_injury_of_an_npcs(red):
+    red.given("add Dog --bod 4 --will 4 --body quadruped --npc", "hit Dog 1 --injury 'torn ear'")
+    assert red.receipt.events[0].location == "chest"
+    told = [line.text for step in projections.replay(red.campaign, for_players=True) for line in step.lines]
+    assert told[-1] == "Dog is injured."

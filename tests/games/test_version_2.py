@@ -189,7 +189,7 @@ def test_a_wound_soaks_through_named_pools_and_names_what_is_left(new_table):
 def test_a_moving_maximum_through_an_edit_a_correction_and_heal_all(new_table):
     text = small('{ wound = "damage" }, { gain = "drain", amount = 4 }', "pools.drain = {}", language=2)
     table = new_table(game=read_game(text.replace('max = "might"', 'max = "might - drain"'))).given("add Ann")
-    assert table.when("hit Ann arm 5").told[-1] == "Ann's maximum of hp falls by 4: now 5 of 6."
+    assert table.when("hit Ann arm 5").told[-1] == "For Ann, the maximum of hp falls by 4: now 5 of 6."
     table.when("edit Ann --might 12").then(
         "Ann", pools={"hp": {"value": 7, "max": 8}, "drain": {"value": 4, "max": None}}
     )
@@ -248,3 +248,96 @@ def test_sentences_that_the_file_does_not_supply(playing):
     table = playing('{ wound = 1 }, { say = "{who} suffers {type}" }', more, hit=hit, language=1)
     assert table.when("add Doc --craft 1", "hit Ann arm 0").told[-1] == "Ann suffers nothing."
     assert table.when("recover Ann").told[0] == "Doc tends Ann: recover."
+
+
+def ill(steps, when='every = "1m"', more=""):
+    return f'states.ill = {{ rule = "S1", {more} timers = [{{ {when}, steps = [{steps}] }}] }}'
+
+
+DIES = '{ if = "hp <= 0", die = "wounds" }'
+DRAIN = '{ gain = "drain", amount = 1 }'
+
+
+@pytest.mark.parametrize(
+    ("more", "most", "at"),
+    [
+        ("pools.temp = { start = 3 }\n" + ill('{ wound = 1, pools = ["temp", "hp"] }, { if = "hp < 10", die = "wounds" }'), "might", 240),
+        ("pools.temp = { start = 3 }\n" + ill('{ wound = 1, pools = ["temp"], as = "over" }, { if = "over > 0", die = "wounds" }'), "might", 240),
+        (ill(f'{{ wound = 1 }}, {DIES}'), "hp if ill else might", 600),
+        ('pools.drain = {}\nchecks.c = { dice = "1d1", levels.success = "total <= hp.max" }\n' + ill(f'{DRAIN}, {{ roll = "x", check = "c" }}, {{ if = "x_roll.failure", die = "wounds" }}'), "might - drain", 600),
+        (ill('{ set = "ill.left", to = "ill.left - 2m" }] }, { after = "ill.left", steps = [{ die = "wounds" }', more='carries.left = "time",'), "might", 181),
+    ],
+    ids=["a pool that soaks", "what is left over", "a maximum that follows its pool", "a check that reads a maximum", "a timer that follows a value"],
+)  # fmt: skip
+def test_a_forecast_foresees_the_death_that_comes(new_table, more, most, at):
+    blow = '{ enter = "ill", with = { left = "9m" } }' if "carries" in more else '{ enter = "ill" }'
+    text = small(blow, more, language=2).replace('max = "might"', f'max = "{most}"')
+    table = new_table(game=read_game(text)).given("add Ann", "hit Ann arm 0")
+    table.when("wait 1s").then("Ann", doom={"cause": "wounds", "at": at}, risk={"percent": 100, "soonest": at})
+    table.when("wait 1h").then_dies("Ann", "wounds", at)
+
+
+@pytest.mark.parametrize("language", [1, 2])
+def test_a_risk_follows_the_faces_that_a_later_step_reads_of_a_check(playing, language):
+    steps = '{ roll = "x", check = "c" }, { if = "faces(x_roll, 3) == 2", die = "wounds" }'
+    table = playing(
+        '{ enter = "ill" }', D6.replace("DICE", "2d6") + "\n" + ill(steps, 'after = "1m"'), language=language
+    )
+    assert table.when("hit Ann arm 0").status("Ann")["risk"]["percent"] == round(100 / 36, 1)
+
+
+def test_the_faces_of_a_draw(playing):
+    table = playing(
+        '{ draw = "t" }, { wound = "faces(t_roll, 1)" }', 'tables.t = { dice = "2d6", rows.2-12.text = "x" }'
+    )
+    table.refuses("hit Ann arm 0 --t-roll 4", "needs the face").when("hit Ann arm 0 --t-roll 1,3").has("Ann", hp=9)
+
+
+def test_version_1_takes_a_total_that_the_dice_cannot_make_and_says_words_in_place(playing):
+    steps = '{ roll = "x", dice = "w" }, { let = "k", be = "\'fire\'" }, { say = "it is {k}" }'
+    table = playing(steps, 'stats.w = { type = "dice" }', language=1).given("edit Ann --w 2d6x2")
+    assert table.when("hit Ann arm 0 --x-roll 7").receipt.events[-1].text == "it is fire"
+
+
+def test_dice_cannot_grow_without_bound(playing):
+    doubling = '{ let = "a", be = "1d6" }, { times = 20, then = [{ times = 20, let = "a", be = "highest(a, a)" }] }, { wound = "a" }'
+    playing(doubling).refuses("hit Ann arm 0", "a roll has 100 dice")
+    more = ill('{ set = "ill.fire", to = "ill.fire + 1d6" }', more='carries.fire = "dice",')
+    table = playing('{ enter = "ill" }', more).when("hit Ann arm 0", "wait 1h")
+    assert table.status("Ann")["states"][0]["values"] == {"fire": "60d6"}
+    table.refuses("wait 1h", "timers.1..steps.1. has dice that cannot be kept")
+
+
+def test_a_timer_follows_its_value_and_a_time_is_told_as_one(playing):
+    more = ill('{ leave = "ill" }', 'after = "ill.mends"', 'carries.mends = "time",')
+    table = playing('{ enter = "ill", with = { mends = "damage days" } }', more).given("hit Ann arm 8", "wait 1d")
+    assert table.when("hit Ann arm 4").told[-1] == "Ann is now ill 4d."
+    table.when("wait 3d").has("Ann").when("hit Ann arm 0", "wait 99d").has("Ann", "ill")
+
+
+def test_players_learn_nothing_of_a_hidden_state_or_of_a_value_that_is_not_told(playing):
+    more = ill(
+        '{ roll = "rot", dice = "1d6" }, { say = "the rot spreads" }', more="hidden = true, penalties.curse = -4,"
+    )
+    more += '\nstates.cut = { carries = { what = "text", kills = "time" }, called = "{what}" }'
+    table = playing('{ enter = "ill" }, { enter = "cut", with = { what = "\'a gash\'", kills = 7717 } }', more)
+    table.given("hit Ann arm 0", "wait 1m")
+
+    def everything(**who):
+        read = projections.status(table.campaign, **who), projections.history(table.campaign, "Ann", **who)
+        return msgspec.json.encode(read).decode() + b"".join(projections.export(table.campaign, "csv", **who)).decode()
+
+    marks = ["rot roll", "rot spreads", "curse", "7717", "a gash"]
+    assert [it for it in marks if it in everything()] == marks
+    assert [it for it in marks if it in everything(for_players=True)] == ["a gash"]
+
+
+def test_one_remedy_is_advised_twice_and_the_injury_that_killed_is_blamed(playing):
+    more = ill('{ die = "wounds" }', 'after = "ill.kills"', 'several = true, carries.kills = "time",')
+    more += """\nstats.craft = { medic = true, type = "dice" }
+    actions.operate = { medic = "craft", needs = [{ that = "ill", otherwise = "no" }], steps = [{ first = "ill", leave = "ill" }] }"""
+    table = playing('{ enter = "ill", with = { kills = "damage hours" } }', more)
+    table.given("add Doc --craft 1d6", "add Sam --craft 1d8", "hit Ann arm 5", "hit Ann arm 1")
+    assert table.status("Ann")["advice"][0]["commands"] == ("operate Ann --medic Sam",) * 2
+    report = projections.autopsy(table.when("wait 2h").campaign, "Ann")
+    assert (report.origin.entry, report.felled.entry) == (6, 6)

@@ -116,6 +116,7 @@ def test_unclear_notation_is_refused(typed):
 
 def test_chances_that_would_take_too_long_are_not_worked_out():
     assert parse_dice("100d100kh50").chances() == parse_dice("100d6e").chances() == {}
+    assert parse_dice(f"({','.join(['1d2,1d3'] * 16)})kh16").chances() == {}
 
 
 def test_a_blow_takes_dice_that_explode_and_the_highest_has_a_bound(target):

@@ -31,7 +31,7 @@ def implied_medics(world: World[CharacterT], patient: Character, skill: str | No
     skilled = [it for it in world.playing.values() if it.sheet.skill(skill) is not None]
     known = [it for it in skilled if not it.sheet.hidden]
     friends = [it for it in known if it.sheet.team == patient.sheet.team]
-    if able := by_merit(friends, patient, skill):
+    if able := by_merit(world, friends, patient, skill):
         return able
     if friends:
         raise Refused(

@@ -78,7 +78,9 @@ class Attempt(NamedTuple):
             return Refused(why, reveals=[name] if unmet.secret else [])
         if action.written.once_per_wound and not self.wound:
             where = part(name, self.location)
-            return Refused(f"{where} has no wound that {names.plain(action.try_name)} has not been tried on")
+            if any(self.location in (None, it.location) for it in self.patient.wounds):
+                return Refused(f"{names.plain(action.try_name)} has been tried on every wound of {where} already")
+            return Refused(f"{where} has no wound")
         return None
 
     def applies(self, world: World) -> bool:
@@ -194,7 +196,7 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
         if command.location == WHOLE_BODY and WHOLE_BODY not in locations and book.actions[HIT].on_whole_body:
             return None, None
         return scene.location(victim, command.location).name, None
-    usual = body.usual if (body := book.definition.bodies.get(build)) else None
+    usual = body.usual if (body := book.definition.bodies.get(build)) else _usual_elsewhere(book, victim)
     asks_for_a_roll = command.location == ROLLED or given is not None
     if len(locations) == 1 or (usual in locations and not asks_for_a_roll):
         return usual if usual in locations else locations[0], None
@@ -203,6 +205,14 @@ def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[
         table = HitTable(plain_dice(1, len(locations)), dict(enumerate(locations, 1)))
     roll = scene.roll(victim, table.dice, "G6 location", None, given, movable=True, field="location_roll")
     return table.locations[roll.value], roll
+
+
+def _usual_elsewhere(book: Book, victim: Character) -> str | None:
+    """Return a creature's location of the kind that blows usually hit, if its own body has no table to roll on."""
+    first = next(iter(book.definition.bodies.values()))
+    if book.language == 1 or victim.sheet.table or first.usual is None:
+        return None
+    return next((name for name, kind in victim.sheet.body.items() if kind == first.places[first.usual].kind), None)
 
 
 def _placed(scene: Scene, attempt: Attempt, location: str | None) -> Attempt:
@@ -216,8 +226,9 @@ def _placed(scene: Scene, attempt: Attempt, location: str | None) -> Attempt:
         raise Refused(f"say where: {names.listing([str(each.location) for each in fitting], 'or')}", field="location")
     if found := fitting or [each for each in every if each.afflictions]:
         return found[0]
-    if len(every) == 1:  # its own obstacle will make a better refusal
-        return every[0]
+    hurt = [each for each in every if each.location in patient.levels or len(every) == 1]
+    if len(hurt) == 1:  # its own obstacle will make a better refusal
+        return hurt[0]
     raise Refused(f"no location of {patient.name} can take {names.plain(attempt.action.name)} now", field="location")
 
 

@@ -53,7 +53,7 @@ def _bears(effects: Effects, things: Things) -> bool:
 
 
 class Bearing(Focus[Character]):
-    """The focus on some of a file's `things`. Its `book` has no other state that begins or ends by itself."""
+    """Limits a forecast to some pools and states, its `things`. In its `book`, no others change by themselves."""
 
     def __init__(self, book: Book, things: Things, countdowns: Iterable[tuple[str, StateTimer, object]]) -> None:
         self.things, self.rests, self.name = things, REST in things, repr(sorted(map(str, things)))
@@ -68,7 +68,14 @@ class Bearing(Focus[Character]):
                 played.append(timer)
             else:
                 unplayed.add(countdown)
-        self.only_countdowns = not self.rests and all(timer.cadence in ("after", "every") for timer in played)
+        # A timer whose length follows a value counts from when its state began, which a timetable does not keep.
+        does = book.at_once(union(it.effects for it in played) | can("leaves", *objects_of("expires", book.steps_do)))
+        retimed = (
+            name
+            for name in objects_of("enters", does)
+            if any(it.follows_values for it in book.states[str(name)].timers)
+        )
+        self.only_countdowns = not (self.rests or any(retimed) or any(it.cadence == "rest_days" for it in played))
 
     def pared(self, character: Character) -> Character:
         twin = character.copy()

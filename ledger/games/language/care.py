@@ -28,6 +28,7 @@ def register(game: Game, book: Book) -> None:
         patient better off, however well its checks went, or that could well kill a patient who is in no danger.""",
     )
     game.care.remedy()(lambda case: _remedies(book, case))
+    game.care.handicap = lambda world, medic, skill: book.handicap(medic, world.rules, world.clock, skill)
     game.care.better_spans.insert(0, attended)
 
     @game.play.timed(Phase.MEDIC)
@@ -46,13 +47,18 @@ def as_command(world: World, attempt: Attempt) -> Command:
 
 def _remedies(book: Book, case: Case[World, Character]) -> Iterator[Remedy]:
     medics = sorted(filter(None, map(case.medic_for, skills(book))), key=lambda medic: medic.order)
-    for attempt, _ in worth_trying(book, case.world, case.patient, medics):
+    offered = []
+    for attempt, after in worth_trying(book, case.world, case.patient, medics):
         assert attempt.medic
+        # Two actions that share one try on a wound, and do the same with it, are one piece of care.
+        if (outcome := (attempt.action.try_name, after.playing)) in offered and attempt.wound:
+            continue
+        offered.append(outcome)
         name, where = attempt.action.name, attempt.location_to_name
         text = names.plain(name) + (f" on the {names.plain(where)}" if where else "")
         given = [as_command(case.world, attempt)]
         found = medics_remedy(case, attempt.medic, f"{name} {where}", text, given, *book.definition.deaths)
-        yield replace(found, rolled=bool(attempt.action.rolls))
+        yield replace(found, rolled=bool(attempt.action.rolls), repeats=True)
 
 
 def _look_at(book: Book, scene: Scene, patient: Character, medic: Character) -> None:

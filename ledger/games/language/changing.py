@@ -63,7 +63,8 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
                 run.remember("G8", held.location, held.name, True)
             continue
         state = book.states[held.name]
-        fresh = structs.replace(held, unconscious=state.written.unconscious, incapacitated=state.written.incapacitated)
+        flags = {"unconscious": state.written.unconscious, "incapacitated": state.written.incapacitated}
+        fresh = structs.replace(held, **flags, secret=state.secret)
         timing_changed = before and _timing(*before, run, held) != _timing(book, scene.rules, run, held)
         if timing_changed or len(held.timers) != len(state.timers):
             fresh = structs.replace(fresh, timers=tuple(_retimed(run, held)))
@@ -87,14 +88,10 @@ def _timing(book: Book, rules: HouseRules, run: Run, held: Held) -> list[object]
 
 
 def _retimed(run: Run, held: Held) -> Iterator[Seconds]:
-    """Yield the new length of each timer. An `after` that is now overdue fires in a second, unless it has fired."""
-    state, age = run.book.states[held.name], run.scene.now - held.since
-    lengths = run.timer_lengths(held)
-    for timer, length, old in zip_longest(state.timers, lengths, held.timers[: len(lengths)]):
-        if timer.cadence != "after":
-            yield length
-        else:
-            yield old if old and old <= age else max(length, age + 1)
+    """Yield the new length of each timer."""
+    timers, age = run.book.states[held.name].timers, run.scene.now - held.since
+    for timer, old in zip_longest(timers, held.timers[: len(timers)]):
+        yield timer.changed(old or 0, run.timer_length(timer, held), age)
 
 
 def _has_state(book: Book, character: Character, held: Held) -> bool:

@@ -22,7 +22,8 @@ def linted(text: str, played: str | None, text_of: Callable[[str], str]) -> Game
 
     `text_of` gives the text of a game that a file can extend.
     """
-    text, faults = in_full(text.removeprefix("\ufeff").replace("\r\n", "\n"), text_of), Faults()
+    faults = Faults()
+    text = in_full(text.removeprefix("\ufeff").replace("\r\n", "\n"), text_of, faults)
     allowed = set(lint.faults(load(played)[1])) if played else set()
     for found in lint.faults(book_of(read_definition(text, faults), faults)):
         if found not in allowed:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ledger.engine.display import Display, sample_of
 from ledger.games.common import description as shared
@@ -198,12 +198,23 @@ class FileDisplay(Display[World, Character]):
             penalties=book.penalties(character, world.rules, view.now),
         )
 
+    def for_players(self, description: Description) -> Description:
+        def told(held: StateStatus) -> StateStatus:
+            values = {name: held.values[name] for name in self._book.states[held.name].written.told_values}
+            return structs.replace(held, values=values)
+
+        assert isinstance(description, FileStatus)
+        return structs.replace(description, states=list(map(told, description.states)))
+
     def glimpse(self, world: World, character: Character) -> Description:
         """Describe an NPC by the names of its states, and no more."""
-        view = _View(self._book, world, character)
+        view, states = _View(self._book, world, character), self._book.states
+
+        def called(name: str) -> str:
+            return words.named(name, states[name].written, {}) if name in states else plain(name)
 
         def marks(location: str | None) -> list[Mark]:
-            return [Mark(plain(name)) for name in view.conditions(location)]
+            return [Mark(called(name)) for name in view.conditions(location)]
 
         locations = {name: Part(**view.visible(name), marks=marks(name)) for name in character.locations}
         return Description(locations=locations, marks=marks(None), conditions=view.conditions(None))

@@ -11,7 +11,7 @@ from ledger.games.language.compiling.reading import read_toml
 _THE_OTHERS = "..."  # in a list, it stands for all that the other game has there
 
 
-def in_full(text: str, text_of: Callable[[str], str]) -> str:
+def in_full(text: str, text_of: Callable[[str], str], faults: Faults) -> str:
     """Return a file's text, merged with that of any game that it extends. `text_of` gives a shipped game's text."""
     own = read_toml(text)
     if own["language"] == 1 or not {"extends", "removes"} & own.keys():
@@ -21,18 +21,19 @@ def in_full(text: str, text_of: Callable[[str], str]) -> str:
     with at_key("extends"):
         base = read_toml(text_of(name))
     base.pop("examples", None)  # they show what the other game does, which this one may change
-    _remove(base, own.pop("removes", []))
+    _remove(base, own.pop("removes", []), faults)
     if isinstance(own.get("source"), str) and "source" in base:  # the other game's credit and licence still apply
         own["source"] = f"{base['source']}\n\n{own['source']}"
-    return f"# This is {name}, with the changes of a file that extends it.\n" + tomli_w.dumps(
-        _merged(base, own), multiline_strings=True
-    )
+    try:
+        merged = tomli_w.dumps(_merged(base, own), multiline_strings=True)
+    except RecursionError:
+        raise fault("", "it is nested too deeply") from None
+    return f"# This is {name}, with the changes of a file that extends it.\n{merged}"
 
 
-def _remove(base: dict[str, Any], keys: object) -> None:
+def _remove(base: dict[str, Any], keys: object, faults: Faults) -> None:
     if not (isinstance(keys, list) and all(isinstance(key, str) for key in keys)):
         raise fault("removes", 'give a list of keys, as in ["actions.repair"]')
-    faults = Faults()
     for key in keys:
         with faults.noting():
             table, (*path, last) = base, key.split(".")
@@ -42,7 +43,6 @@ def _remove(base: dict[str, Any], keys: object) -> None:
             if key == "source":
                 raise fault("removes", "the other game's `source` holds its credit and licence, so it stays")
             del table[known("removes", last, table, f"a part of the other game, in {key[:80]}")]
-    faults.raise_any()
 
 
 def _merged(base: Any, own: Any) -> Any:

@@ -107,6 +107,8 @@ def as_kept(name: str, it: schema.InputSpec, typed: Any) -> StatValue:
                 raise Invalid(f"{name} must be a number such as 0.5, from {it.least} to {it.most:,}")
             return str(typed)
         if it.type == "dice":
+            if str(typed).strip().isdecimal():
+                raise Invalid(f"{name} is dice, such as 1d{typed}, and not a number")
             return parse_dice(typed, name).label
         if it.type == "words":
             words = (word.strip() for each in typed for word in each.split(",") if names.slug(word) not in ("", NONE))

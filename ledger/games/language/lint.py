@@ -70,7 +70,7 @@ def warnings(written: Definition, book: Book) -> Iterator[tuple[str, str]]:
             "actions",
             f"there is no [actions.{HIT}] yet, so a blow does {'all its damage' if book.health_pools else 'nothing'}",
         )
-    if not book.health_pools:
+    if not (book.health_pools or any(it.written.carried for it in book.states.values())):  # harm may be in those
         yield "pools", "none has `health = true`, so `heal` with an amount is refused, and nobody counts as hurt"
     for key in without_a_rule(written) if UNWRITTEN not in written.rules else ():
         yield key, "it cites no `rule` yet"

@@ -16,7 +16,7 @@ Formula: TypeAlias = str | bool | int | float
 Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_LENGTH)]
 Phrase: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)]
 Whole: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
-Kept: TypeAlias = Literal["number", "flag", "dice", "text"]  # the types of what a character can be left with
+Kept: TypeAlias = Literal["number", "flag", "dice", "text", "time"]  # the types of what a character can be left with
 
 
 class RuleSpec(Struct, frozen=True):
@@ -199,6 +199,12 @@ class LevelSpec(Struct, frozen=True):
     def carried(self) -> dict[str, Kept]:
         return getattr(self, "carries", {})
 
+    @property
+    def told_values(self) -> list[str]:
+        """The values that are in its name or its sentences, which are all that players can learn."""
+        phrases = " ".join(filter(None, [self.called, self.begins, getattr(self, "ends", None), self.signs]))
+        return [name for name in self.carried if not self.called or f"{{{in_formulas(name)}}}" in phrases]
+
 
 class StateSpec(LevelSpec, frozen=True):
     """A state that holds by a formula, or that steps enter and leave."""
@@ -253,6 +259,7 @@ class RowSpec(Struct, frozen=True):
     text: Phrase
     steps: list[StepSpec] = []
     with_: dict[str, Formula] = field(default={}, name="with")
+    enters: bool | str = True
 
 
 class TableSpec(Struct, frozen=True):
@@ -261,6 +268,7 @@ class TableSpec(Struct, frozen=True):
     rows: dict[str, RowSpec]
     dice: str | None = None
     enters: str | None = None
+    with_: dict[str, Formula] = field(default={}, name="with")
 
 
 class ActionSpec(Struct, frozen=True):
@@ -345,8 +353,8 @@ SINCE_VERSION_2: dict[type, set[str]] = {
     TimerSpec: {"rest"},
     StepSpec: {"first", "on", "pools", "with", "as"},
     RoutineSpec: {"steps", "takes", "gives"},
-    TableSpec: {"enters"},
-    RowSpec: {"with"},
+    TableSpec: {"enters", "with"},
+    RowSpec: {"enters", "with"},
     ActionSpec: {"remedy", "whole_body"},
 }
 

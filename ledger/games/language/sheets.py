@@ -17,7 +17,7 @@ from ledger.games.language.compiling.terms import STORED_AS
 from ledger.games.language.inputs import CommandField, command_type, optional
 from ledger.games.language.play import Book, Character, Frame, Game, HouseRules, Run, Scene, health
 from ledger.games.language.play.events import SheetRefitted
-from ledger.games.language.play.frame import as_kept, as_read
+from ledger.games.language.play.frame import as_read, to_keep
 from ledger.games.language.play.state import Sheet, StatValue
 from ledger.games.language.schema import in_formulas
 from ledger.games.language.words import filled
@@ -194,14 +194,14 @@ def worked_out(
         elif name not in stats and not isinstance(value := default(_frame(sheet, rules)), Dice):
             stats[name] = value
         elif name not in stats and value.each:
-            stats[name] = as_kept(value)
+            stats[name] = to_keep(value)
     who = structs.replace(bearer, sheet=sheet) if bearer else _frame(sheet, rules).who
     for pools in (book.pools.items(), book.moving):  # one that moves may read a later pool, so it is done again
         for location in (None, *sheet.body):
             for (name, local), pool in pools:
                 if local == bool(location):
                     sheet.add_pool(location, name, pool.capacity(Frame(who, rules, scene.now, location)))
-    skills = [value for name, value in stats.items() if written[name].medic and isinstance(value, int)]
+    skills = [skill for name in stats if written[name].medic and (skill := sheet.skill(name)) is not None]
     in_order = {name: stats[name] for name in written if name in stats}
     typed = tuple(name for name in written if name in given)
     return structs.replace(sheet, stats=in_order, given=typed, medic_skill=max(skills, default=None))

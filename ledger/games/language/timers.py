@@ -53,7 +53,8 @@ def register(game: Game, book: Book) -> None:
         """Return all that a character's future depends on. A forecast stops when this repeats."""
         rest = character.rest.at(scene.now) if bearing(scene.world, character, DAY).rests else 0
         rested = min(rest, max(_rest_lengths(book, scene.world, character), default=0))
-        kept = json.encode((character.memory, [it.values for it in character.states.values()]))
+        values, maximums = [it.values for it in character.states.values()], book.moving and character.sheet.pools
+        kept = json.encode((character.memory, values, maximums))
         return tuple(sorted(character.offsets.items())), kept, rested, tuple(progress_of(scene, character, rest))
 
     def rest_marks(scene: Scene, character: Character) -> Iterator[Due]:
@@ -96,8 +97,8 @@ def _edge(book: Book, state: State, number: int) -> Transition:
     """Return the edge of one timer. If its steps do nothing, it sleeps until something that steps can read changes."""
     timer = state.timers[number]
 
-    def length(scene: Scene, character: Character, held: Held) -> Seconds:
-        return held.timers[number]
+    def length(scene: Scene, character: Character, held: Held) -> Seconds | None:
+        return held.timers[number] or None
 
     def take_effect(scene: Scene, character: Character, held: Held, move: Move) -> None:
         recorded = len(scene.events)
@@ -121,7 +122,7 @@ def _edge(book: Book, state: State, number: int) -> Transition:
 def run_timer(book: Book, scene: Scene, character: Character, held: Held, number: int) -> None:
     timer = book.states[held.name].timers[number]
     run = Run(scene, _in_focus(book, scene), character, timer.cause, held.origin)
-    timer.perform(run, run.frame(timer.rule).at(held))
+    timer.perform(run, run.frame_of(held, timer.rule))
     run.finish()
 
 

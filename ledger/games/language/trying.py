@@ -39,7 +39,7 @@ def worth_trying(book: Book, world: World, patient: Character, medics: list[Char
     They are tried on a stand-in, who is alone in each world `after`.
     """
     side = [each for each in medics if each.sheet.team == patient.sheet.team]
-    chosen = {skill: medic for skill in skills(book) if (medic := best_medic(side, patient, skill))}
+    chosen = {skill: medic for skill in skills(book) if (medic := best_medic(world, side, patient, skill))}
     if not any(_attempts(book, world, patient, chosen)):
         return []
     alone, twin, _, state = stand_in(world, patient)

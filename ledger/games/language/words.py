@@ -80,7 +80,7 @@ def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
     subject = f"{event.medic or event.who}'s {event.called}"
     if event.result is None:
         return f"{subject} is {event.roll.value + (0 if event.medic else event.plus)}."
-    number = "" if event.medic else f" ({event.roll.value})"
+    number = "" if event.medic else f" ({event.roll.value}{f' {event.plus:+}' if event.plus else ''})"
     return _ended(f"{subject}{number}: {_result(event)}")
 
 
@@ -111,7 +111,7 @@ def called(book: Book, location: str | None, pool: str, number: int = 0) -> str:
 def _max_changed(book: Book, event: events.MaxChanged, voice: Voice) -> str:
     most, unit = event.capacity.max or 0, called(book, event.location, event.pool)
     change = f"{'falls' if most < event.was else 'rises'} by {abs(most - event.was)}"
-    return f"{part(event.who, event.location)}'s maximum of {unit} {change}: now {reading(event.value, most)}."
+    return f"For {part(event.who, event.location)}, the maximum of {unit} {change}: now {reading(event.value, most)}."
 
 
 def _remembered(event: events.Remembered, voice: Voice) -> str:
@@ -130,9 +130,10 @@ def reading(value: int, most: int | None, of: str = " of ") -> str:
 
 def named(name: str, written: LevelSpec, values: Values) -> str:
     """Name a state with what it carries: `dying 2`, `cracked ribs (level 2)`, or as its `called` has it."""
-    if written.called and values:
+    if written.called and (values or not PLACEHOLDER.search(written.called)):
         return with_values(written.called, written, values)
-    known = {field: values[field] for field in written.carried if field in values}
+    said = _said(written, values)
+    known = {field: values[field] is True or said[in_formulas(field)] for field in written.carried if field in values}
     texts = [str(known.pop(field)) for field in list(known) if written.carried[field] == "text"]
     if not texts and len(written.carried) == len(known) == 1 and "flag" not in written.carried.values():
         return f"{plain(name)} {known.popitem()[1]}"
@@ -147,7 +148,8 @@ def with_values(text: str, written: LevelSpec, values: Values) -> str:
 
 
 def _said(written: LevelSpec, values: Values) -> dict[str, str]:
-    return {in_formulas(name): in_words(as_read(kind, values.get(name))) for name, kind in written.carried.items()}
+    read = ((in_formulas(name), kind, as_read(kind, values.get(name))) for name, kind in written.carried.items())
+    return {name: format_duration(value) if kind == "time" else in_words(value) for name, kind, value in read}
 
 
 def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_an_npc: bool = False) -> str:
@@ -159,16 +161,23 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_a
     written = state.written if (state := book.states.get(name)) else LevelSpec()
     said = _said(written, values)
     own, signs = getattr(written, "ends" if ends else "begins", None), None if ends else written.signs
-    if of_an_npc:  # players are not told what the state carries, so a phrase that has any of it cannot be used
-        own, signs = (None if said.keys() & PLACEHOLDER.findall(it or "") else it for it in (own, signs))
+    if of_an_npc:  # players are not told what the state carries, so a phrase stops short of it
+        own, signs = (_without_values(it, said) for it in (own, signs))
     is_a_thing = written.several or "text" in written.carried.values()
     verb = ("no longer has" if ends else "has") if is_a_thing else "is no longer" if ends else "is"
     if event.trigger == Trigger.REVALUE:
         own, signs, verb = None, None, "now has" if is_a_thing else "is now"
     label = named(name, written, values if is_a_thing or not ends else {})
+    label = f"the condition {label}" if is_a_thing and label == plain(name) else label
     text = filled(own or f"{{part}} {verb} {{the state}}", event.who, event.location, **said, **{"the state": label})
     lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and not of_an_npc else ""
     return _ended(text, lasts, f": {with_values(signs, written, values)}" if signs else "")
+
+
+def _without_values(phrase: str | None, said: dict[str, str]) -> str | None:
+    """Return a phrase, or its part before a colon, if that has none of a state's values in it."""
+    parts = [phrase, phrase.partition(":")[0]] if phrase else []
+    return next((it for it in parts if said.keys().isdisjoint(PLACEHOLDER.findall(it))), None)
 
 
 def _rule_in_words(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import click
 
 from ledger import LedgerError
+from ledger.errors import SeveralFaults
 from ledger.storage.waiting import telling_waits
 from wounds.cli.caller import caller
 from wounds.cli.root import Interrupted, root
@@ -24,7 +25,8 @@ def run(arguments: Sequence[str]) -> int:
         with telling_waits(caller().remark):
             return int(root.main(arguments, "wounds", standalone_mode=False) or 0)
     except LedgerError as error:
-        complain(str(error))
+        for line in str(error).split("\n") if isinstance(error, SeveralFaults) else [str(error)]:
+            complain(line)
         return 1
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)

@@ -6,8 +6,9 @@ from typing import Any
 import click
 import msgspec
 
-from ledger import Invalid, LedgerError, Refused
+from ledger import LedgerError, Refused
 from ledger.engine.game import Game
+from ledger.errors import SeveralFaults
 from ledger.games.catalog import game_named, game_names
 from ledger.model import words
 from ledger.model.commands.fields import fields_of, name_of
@@ -76,9 +77,9 @@ def check(typed: str | None, as_json: bool) -> None:
     try:
         results = play_examples(game)
         if failures := list(filter(None, results.values())):
-            raise Invalid("\n  ".join([*failures, *(f"warning: {it}" for it in warnings)]))
+            raise SeveralFaults("\n  ".join([*failures, *(f"warning: {it}" for it in warnings)]))
     except LedgerError as error:
-        raise Invalid(f"{typed or game.name}: {error}") from None
+        raise error.within(f"{typed or game.name}: ") from None
     if as_json:
         say_json({"game": game.name, "examples": list(results), "warnings": warnings})
         return

@@ -38,8 +38,8 @@ class Served:
     async def write(self, work: Callable[[Campaign], _Result], key: str | None = None) -> _Result:
         """Run `work` on a worker thread, one write at a time. Writers queue on the event loop, holding no threads.
 
-        One that looks ahead for long has no lock on the file, and lets the next go on. A request that repeats its
-        idempotency `key` still waits for it, to get the same answer.
+        A write holds no lock on the file while it makes forecasts, so if those take long, the next write starts. A
+        request that repeats the idempotency `key` still waits for the first, to get the same answer.
         """
         async with self._keys.setdefault(key.strip('"'), asyncio.Lock()) if key else nullcontext():
             self._writers += 1
@@ -56,28 +56,28 @@ class Served:
     async def _while_it_writes(self, work: Callable[[Campaign], _Result]) -> "asyncio.Task[_Result]":
         """Start the work, and return once it has ended or has been looking ahead for a while."""
         loop, turn_is_over = asyncio.get_running_loop(), asyncio.Event()
-        last_word = threading.Lock()  # taken by whichever ends the turn: the work, or its looking ahead
+        turn_ended = threading.Lock()  # the work takes it as it ends, unless a slow forecast has ended its turn first
 
         def step_aside() -> None:
-            if last_word.acquire(blocking=False):
+            if turn_ended.acquire(blocking=False):
                 turn_is_over.set()
 
         looks_ahead = cache(lambda: loop.call_soon_threadsafe(loop.call_later, _BRIEF_LOOK, step_aside))
-        running = asyncio.create_task(to_thread.run_sync(self._write, work, looks_ahead, last_word))
+        running = asyncio.create_task(to_thread.run_sync(self._write, work, looks_ahead, turn_ended))
         running.add_done_callback(lambda _: turn_is_over.set())
         await turn_is_over.wait()
         self.waiting = None
         return running
 
     def _write(
-        self, work: Callable[[Campaign], _Result], looks_ahead: Callable[[], object], last_word: "threading.Lock"
+        self, work: Callable[[Campaign], _Result], looks_ahead: Callable[[], object], turn_ended: "threading.Lock"
     ) -> _Result:
         with telling_waits(self._tell), telling_of_work(looks_ahead):
             campaign, self._kept_open = self._kept_open or Campaign.open(self.path), None
             try:
                 return work(campaign)
             finally:
-                if last_word.acquire(blocking=False) and self._writers > 1:
+                if turn_ended.acquire(blocking=False) and self._writers > 1:
                     self._kept_open = campaign  # the last in the queue closes it
                 else:
                     campaign.close()

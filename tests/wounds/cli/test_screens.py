@@ -38,7 +38,7 @@ def test_status_is_a_triage_screen(game):
         "! Ida will die of blood loss in 6m 9s, at Day 1 00:07:09.",
         "    to stop it:    wounds cauterize Ida left-arm --medic Doc",
         "    to put it off: wounds tourniquet apply Ida left-arm --medic Doc",
-        "                   then a tourniquet left on kills at Day 1 02:01:00",
+        "                   then the danger is a tourniquet left on, at Day 1 02:01:00",
         "",
         "Ida",
         "  ST 3 = 12, -9 left arm",

@@ -47,7 +47,9 @@ def rounds(scene: Scene, patient: Character) -> Iterator[Due]:
     """Yield the care that the patient needs, most urgent first. The clock calls this again after each step."""
     if not scene.attending:
         return
-    if (medic := best_medic((it for it in scene.attending if it.sheet.team == patient.sheet.team), patient)) is None:
+    if (
+        medic := best_medic(scene.world, (it for it in scene.attending if it.sheet.team == patient.sheet.team), patient)
+    ) is None:
         return
     kit = scene.span.kit if isinstance(scene.span, commands.Wait | commands.Rest) else None
     now, locations = scene.now, patient.locations.values()

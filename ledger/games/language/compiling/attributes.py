@@ -119,6 +119,8 @@ def _penalty(name: str, scope: Scope, *, of_medic: bool) -> Term:
     if (found := scope.glossary.penalties.get(name)) is None:
         raise unknown(f"penalties.{name}", [f"penalties.{each}" for each in scope.glossary.penalties])
 
+    scope.found.of_the_medic.update([found] if of_medic else [])
+
     def penalty(frame: Frame) -> int:
         return summed(frame.medic if of_medic and frame.medic else frame.who, frame.rules, frame.now).get(found, 0)
 

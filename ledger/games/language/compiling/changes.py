@@ -1,8 +1,11 @@
 """Compiles the steps that change a character: their pools, their memory and their states."""
 
+import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ledger.errors import Invalid, Refused
 from ledger.games.language.compiling.faults import fault, known
 from ledger.games.language.compiling.formulas import given
 from ledger.games.language.compiling.scope import Scope, memory_spec
@@ -10,8 +13,10 @@ from ledger.games.language.compiling.step import Perform, StepContext, values_gi
 from ledger.games.language.compiling.terms import A_VALUE, bounded, type_of
 from ledger.games.language.effects import NOTHING, Effects, PoolName, can
 from ledger.games.language.play import Frame, Run, Trigger, health
-from ledger.games.language.play.frame import as_kept, as_read
+from ledger.games.language.play.frame import as_read, to_keep
 from ledger.games.language.schema import Formula, Kept, in_formulas
+
+_NEGATIVE = re.compile(r"(^|\belse)[\s(]*-\s*[0-9.]+[\s)]*($|if\b)")  # as the whole amount, or as one of its choices
 
 
 class _Place(NamedTuple):
@@ -34,9 +39,12 @@ def gain(step: StepContext) -> Perform:
 
 def _shifting(step: StepContext, verb: str, sign: int) -> Perform:
     place, amount = _place(f"{step.key}.{verb}", getattr(step.spec, verb), step.scope), step.whole("amount")
-    if place.kind != "number":
+    if type_of(place.kind) != "number":
         raise fault(f"{step.key}.{verb}", f"it is {A_VALUE[type_of(place.kind)]}, so it can only be `set`")
     step.scope.found.effects |= place.raised if sign > 0 else place.lowered
+    if _NEGATIVE.search(str(step.spec.amount)):
+        advice = f"a negative amount does nothing: use `{'lose' if sign > 0 else 'gain'}`, or `set`"
+        replace(step.scope, key=f"{step.key}.amount").remark(advice)
 
     def perform(run: Run, frame: Frame) -> None:
         change = sign * max(0, amount(frame))
@@ -55,7 +63,7 @@ def set_(step: StepContext) -> Perform:
     )
 
     def perform(run: Run, frame: Frame) -> None:
-        place.write(run, frame, as_kept(value(frame)))
+        place.write(run, frame, _kept(step.key, value(frame)))
 
     return perform
 
@@ -111,17 +119,25 @@ def _carried(typed: str, field: str, scope: Scope) -> _Place:
         if held := frame.instance(frame.here if local else None, state):
             run.revalue(held, {field: _within_bounds(kind, value)})
 
-    # To the formulas that read it, a state with a new value is as good as one that is entered anew.
+    # Effects have no verb for a new value. Entering the state sets off the same formulas, so that stands for it.
     return _Place(kind, read, write, can("enters", state), can("enters", state))
 
 
+def _kept(key: str, value: Any) -> Any:
+    try:
+        return to_keep(value)
+    except Invalid as past_a_limit:
+        raise Refused(f"in the game's file, {key} has dice that cannot be kept. {past_a_limit}") from None
+
+
 def _within_bounds(kind: Kept, value: Any) -> Any:
-    return max(0, bounded(value)) if kind == "number" else value
+    return max(0, bounded(value)) if type_of(kind) == "number" else value
 
 
 def wound(step: StepContext) -> Perform:
     amount, pools, left_over = step.whole("wound"), _named_pools(step), step.spec.as_
-    step.scope.found.effects |= can("lowers", *(map(PoolName, pools) if pools else _health(step)))
+    touched = [*map(PoolName, pools)] or _health(step)
+    step.scope.found.effects |= can("lowers", *touched) | can("reads", *touched)  # what one holds decides the rest
     if left_over is not None:
         step.define("as", left_over, "number")
 
@@ -176,7 +192,9 @@ def entering(
 
     def perform(run: Run, frame: Frame) -> None:
         if (lasts := length(frame) if length else None) is None or lasts > 0:
-            worked_out = {it: _within_bounds(carried[it], as_kept(term.evaluate(frame))) for it, term in terms.items()}
+            worked_out = {
+                it: _within_bounds(carried[it], _kept(step.key, term.evaluate(frame))) for it, term in terms.items()
+            }
             run.enter(name, frame.here if local else None, lasts, fixed | worked_out)
 
     return perform

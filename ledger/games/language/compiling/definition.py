@@ -97,8 +97,10 @@ class _BookCompiler:
             with self._faults.noting(key := f"stats.{name}"):
                 if stat.type in ("decimal", "text"):
                     raise fault(f"{key}.type", f"only an action's option can be a {stat.type}")
-                if (stat.per_location or stat.medic) and (stat.type != "number" or stat.per_location == stat.medic):
-                    raise fault(key, "only a number can be `per_location` or `medic`, and not both")
+                if stat.per_location and (stat.type != "number" or stat.medic):
+                    raise fault(key, "only a number can be `per_location`, and then it cannot be `medic`")
+                if stat.medic and stat.type not in ("number", "dice"):
+                    raise fault(key, "only a number or dice can be `medic`")
                 if default := inputs.default(key, stat, self._scope(Access.SHEET, here=stat.per_location)):
                     book.defaults[name] = default
         for name, text in it.derived.items():
@@ -112,7 +114,7 @@ class _BookCompiler:
         with self._faults.noting():
             any_formula(f"derived.{name}", text, replace(anywhere, in_hand=frozenset(self._file.every_state)))
             glossary.at_fault.remove(own)
-        # The status lists the derived values that need no more than the sheet. Any other has a fault there, unnoted.
+        # The status lists the derived values that need only the sheet. Compile each that way, and ignore any fault.
         glossary.faults = Faults()
         with glossary.faults.noting():
             self._book.derived[name] = any_formula("", text, self._scope(Access.SHEET, derived_before=own)).evaluate
@@ -184,8 +186,9 @@ class _BookCompiler:
             book.rests[name] = whole(f"rests.{name}.lasts", rest.lasts, scope)
             if scope.found.effects:
                 self._faults.note(f"rests.{name}.lasts", "it is the same for everyone, so it can read only settings")
+            self._faults.unread.add(f"rests.{name}.rest")  # its timer has the same formula, whose faults have been told
             if rest.steps:
-                states.append(compile(f"rests.{name}", *state_of_rest(name, rest), local=False))
+                states.append(compile(f"rests.{name}", *state_of_rest(name, rest), local=False, is_a_rest=True))
         book.states = {state.name: state for state in (*book.levels, *states)}
         self._states.link_levels()
         book.automatic = [state for state in states if state.begins or state.ends]
@@ -220,7 +223,16 @@ class _BookCompiler:
         if "location" in rolls:
             self._faults.note(key, "--location-roll is the roll of a blow's location: give that roll another name")
         return compiled.Action(
-            name, it, defaults, needs, perform, found.effects, rolls, found.reads_faces, on_whole_body
+            name,
+            it,
+            defaults,
+            needs,
+            perform,
+            found.effects,
+            rolls,
+            found.reads_faces,
+            found.of_the_medic,
+            on_whole_body,
         )
 
     def _check_action(self, key: str, name: str, it: schema.ActionSpec) -> None:

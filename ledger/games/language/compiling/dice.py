@@ -6,12 +6,14 @@ from math import floor
 from ledger.errors import Invalid
 from ledger.games.language.compiling.calls import Call, converted
 from ledger.games.language.compiling.scope import Scope
-from ledger.games.language.compiling.terms import Term
+from ledger.games.language.compiling.terms import Term, bounded
 from ledger.games.language.play import Frame
 from ledger.games.language.play.frame import NO_DICE, Evaluate
 from ledger.model import limits
 from ledger.model.dice import Dice, DiceSet, dice_of, plain_dice
 from ledger.model.notation import parse_dice
+
+_TOO_MANY = 10 * limits.DICE  # dice stop growing here, which is far more than can be rolled
 
 
 def dice(call: Call) -> Term:
@@ -31,7 +33,7 @@ def dice(call: Call) -> Term:
     cuts_short = scope.is_version_1  # where later versions refuse to roll so many
 
     def evaluate(frame: Frame) -> Dice:
-        number, faces = min(floor(count(frame)), limits.DICE if cuts_short else limits.NUMBER), floor(sides(frame))
+        number, faces = min(floor(count(frame)), limits.DICE if cuts_short else _TOO_MANY), floor(sides(frame))
         faces = min(faces, limits.NUMBER // max(1, number)) if cuts_short else faces
         return plain_dice(number, faces) if number > 0 and faces > 0 else NO_DICE
 
@@ -59,12 +61,21 @@ def joined(node: ast.BinOp, left: Term, right: Term, scope: Scope) -> Term:
 
 
 def _times(some: Dice, factor: int) -> Dice:
-    sets = tuple(it._replace(times=it.times * factor) for it in some.sets if factor)
-    return dice_of(sets, some.plus * factor, floored=False)
+    sets = tuple(it._replace(times=int(bounded(it.times * factor))) for it in some.sets if factor)
+    return dice_of(sets, int(bounded(some.plus * factor)), floored=False)
 
 
 def _plus(first: Dice, second: Dice) -> Dice:
-    return dice_of(first.sets + second.sets, first.plus + second.plus, floored=False)
+    sets = [*first.sets, *second.sets][:_TOO_MANY]
+    if first.sets and second.sets and _are_alike(last := first.sets[-1], following := second.sets[0]):
+        at = len(first.sets) - 1
+        sets[at : at + 2] = [last._replace(dice=(last.dice + following.dice)[:_TOO_MANY])]
+    return dice_of(tuple(sets), int(bounded(first.plus + second.plus)), floored=False)
+
+
+def _are_alike(first: DiceSet, second: DiceSet) -> bool:
+    """Return whether two sets can be written as one, as 1d6 and 2d6 can."""
+    return not first.keep and first[1:] == second[1:] and len({*first.dice, *second.dice}) == 1
 
 
 def explode(call: Call) -> Term:
@@ -82,15 +93,34 @@ def explode(call: Call) -> Term:
 def kept(call: Call, end: int) -> Term:
     """Compile `highest(...)` if `end` is 1, or `lowest(...)` if it is -1."""
     parts = [call.typed("dice", each, call.scope.signed(0)) for each in call.args]
+    if not all(map(_is_a_plain_sum, call.args)):
+        raise Invalid(
+            "it chooses among single dice, so they cannot be counted, kept or multiplied: use max(...) or min(...)"
+        )
     keep = call.keyword("keep", "number", 1)
 
     def evaluate(frame: Frame) -> Dice:
         every, number = [part(frame) for part in parts], floor(keep(frame))
-        handful = tuple(die for some in every for die in some.each)
+        handful = tuple(die for some in every for die in some.each)[:_TOO_MANY]
         sets = (DiceSet(handful, keep=end * min(number, len(handful))),) if handful and number > 0 else ()
-        return dice_of(sets, sum(some.plus for some in every), floored=False)
+        return dice_of(sets, int(bounded(sum(some.plus for some in every))), floored=False)
 
     return Term(evaluate, "dice")
+
+
+def _is_a_plain_sum(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Name("dice"), [ast.Constant(str() as notation)]):
+            return all(it.times == 1 and not (it.keep or it.at_least) for it in parse_dice(notation).sets)
+        case ast.Call(ast.Name("explode"), [inner]):
+            return _is_a_plain_sum(inner)
+        case ast.BinOp(left, ast.Add(), right) | ast.IfExp(_, left, right):
+            return _is_a_plain_sum(left) and _is_a_plain_sum(right)
+        case ast.BinOp(left, ast.Sub(), right):
+            return _is_a_plain_sum(left) and "dice(" not in ast.unparse(right)
+        case ast.BinOp():
+            return "dice(" not in ast.unparse(node)
+    return not (isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("highest", "lowest", "successes"))
 
 
 def successes(call: Call) -> Term:

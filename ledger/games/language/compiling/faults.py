@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from keyword import iskeyword
 
-from ledger.errors import Invalid, Refused
+from ledger.errors import Invalid, Refused, SeveralFaults
 from ledger.model import limits, names
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+OF_THE_GRAMMAR = ("and", "or", "not", "if", "else", "in")
 _DIE = re.compile(r"d[0-9]+")
 _MOST_TOLD = 50
 
@@ -64,7 +64,7 @@ class Faults:
     def raise_any(self) -> None:
         if len(found := list(self._found)) > 1:
             first = f", of which the first {_MOST_TOLD} are" if found[_MOST_TOLD:] else ""
-            raise Invalid("\n  ".join([f"it has {len(found):,} faults{first}:", *found[:_MOST_TOLD]]))
+            raise SeveralFaults("\n  ".join([f"it has {len(found):,} faults{first}:", *found[:_MOST_TOLD]]))
         if found:
             raise Invalid(found[0])
 
@@ -92,7 +92,8 @@ def well_named(key: str, name: str) -> str:
     """Return `name`, or raise a fault unless it can be typed as an option and written in a formula."""
     if len(name) > limits.AFFLICTION_NAME_LENGTH or not _NAME.fullmatch(name):
         most = limits.AFFLICTION_NAME_LENGTH
-        raise fault(key, f"a name has up to {most} small letters, digits and dashes, and begins with a letter")
-    if iskeyword(name) or _DIE.fullmatch(name):
+        advice = f": write {slug}" if _NAME.fullmatch(slug := names.slug(name)) and len(slug) <= most else ""
+        raise fault(key, f"a name has up to {most} small letters, digits and dashes, and begins with a letter{advice}")
+    if name in OF_THE_GRAMMAR or _DIE.fullmatch(name):
         raise fault(key, f"{name!r} is kept for formulas: choose another name")
     return name

@@ -1,6 +1,6 @@
 """Compiles a formula into a function. Only the syntax that is listed here is allowed, and every type is checked.
 
-So a compiled formula cannot fail: it divides by 0 to give 0, and its numbers stay within `LARGEST`.
+A compiled formula fails only if it rolls too many dice. It divides by 0 to give 0, and no number passes `LARGEST`.
 """
 
 import ast

@@ -36,7 +36,11 @@ def called(name: str, call: Call) -> Term:
     if name in lookups:
         return looked_up(lookups[name], call)
     if (function := FUNCTIONS.get(name)) is None:
-        raise Invalid(f"{name[:80]!r} is not a function{names.hint(name[:80], [*FUNCTIONS, *lookups])}")
+        meant = next(
+            (_ELSEWHERE[it] for it in names.nearest(name[:80], [*FUNCTIONS, *_ELSEWHERE])[:1] if it in _ELSEWHERE), None
+        )
+        hint = f": did you mean {meant}?" if meant else names.hint(name[:80], [*FUNCTIONS, *lookups])
+        raise Invalid(f"{name[:80]!r} is not a function{hint}")
     if function.since > 1:
         call.scope.require_version_2(f"{name}(...)")
     has_strays = name != "pick" and any(it.arg not in function.keywords for it in call.node.keywords)
@@ -132,6 +136,7 @@ def _rested(call: Call) -> Term:
     return Term(lambda frame: frame.who.rest.at(frame.now) >= length(frame), "flag")
 
 
+_ELSEWHERE = {"floor": "down", "ceil": "up", "round": "up or down"}  # what other languages call these
 _MANY = limits.FORMULA_LENGTH
 FUNCTIONS = {
     "up": Function(partial(_of_numbers, ceil), 1, 1),

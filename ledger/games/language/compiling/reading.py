@@ -1,5 +1,6 @@
 """Reads a game's text into a `Definition`. msgspec alone would not say which key of a table is at fault."""
 
+import re
 import tomllib
 from functools import cache
 from types import NoneType, UnionType
@@ -22,7 +23,7 @@ def read_toml(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(names.printable(text, "the game's file"))
     except (tomllib.TOMLDecodeError, ValueError) as error:
-        raise fault("", f"it is not TOML: {error}") from None
+        raise fault("", f"it is not TOML: {error}{_toml_advice(str(error), text)}") from None
     except RecursionError:
         raise fault("", "it is nested too deeply") from None
     if type(document.get("language")) is not int:
@@ -30,6 +31,18 @@ def read_toml(text: str) -> dict[str, Any]:
     if not 1 <= document["language"] <= LANGUAGE:
         raise fault("language", f"this release reads versions 1 to {LANGUAGE}: upgrade Wound Ledger for a later one")
     return document
+
+
+def _toml_advice(error: str, text: str) -> str:
+    found = re.search(r"at line ([0-9]+)", error)
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    if line.count("{") > line.count("}") and not line.rstrip().endswith("["):
+        return ". All that is within { } must be on one line, unless it is within [ ] as well"
+    return (
+        ". A formula or a text needs quotes around it"
+        if error.startswith(("Invalid value", "Expected newline"))
+        else ""
+    )
 
 
 def read_definition(text: str, faults: Faults) -> Definition:

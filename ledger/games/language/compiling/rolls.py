@@ -34,9 +34,10 @@ def roll(step: StepContext) -> Perform:
 
     def perform(run: Run, frame: Frame) -> None:
         # Looked up during play, since what later steps read of this roll is not known until they are compiled.
-        total_read, faces = label in scope.found.reads_total, reads_faces or label in scope.found.reads_faces
-        check = Judging(levels, tests, against(frame) if against else None, total_read, graders) if levels else None
-        frame.values[label] = run.roll(frame, dice(frame), plus(frame), Purpose(name, called, check, faces))
+        read_later = label in scope.found.reads_total, label in scope.found.reads_faces
+        check = Judging(levels, tests, against(frame) if against else None, *read_later, graders) if levels else None
+        purpose = Purpose(name, called, check, with_faces=reads_faces or read_later[1])
+        frame.values[label] = run.roll(frame, dice(frame), plus(frame), purpose)
 
     return perform
 
@@ -52,7 +53,9 @@ def draw(step: StepContext) -> Perform:
     if (own := _own_dice(step)) is None and usual is None:
         raise fault(key, f"the table {name} has no `dice`, so give this step `dice`, or a number to draw `on`")
     dice: Evaluate = own or (lambda frame: usual)
-    spans = by_total(f"{at}.rows", {span: span for span in table.rows}, usual, beyond=True)
+    spans = {}
+    with scope.glossary.faults.noting():
+        spans = by_total(f"{at}.rows", {span: span for span in table.rows}, usual, beyond=True)
     totals, called = sorted(spans), it.called or f"{'roll' if it.on is None else 'result'} for {names.plain(name)}"
     label, inside = _named(step, name, called, ()), step._replace(scope=step.inside("tables", name))
     rows = {span: _row(inside._replace(key=f"{at}.rows.{span}"), name, table, row) for span, row in table.rows.items()}
@@ -60,9 +63,9 @@ def draw(step: StepContext) -> Perform:
     def span_of(total: int) -> str:  # a total that no row has takes the nearest row below it, or else the first
         return spans[totals[max(0, bisect_right(totals, total) - 1)]]
 
-    purpose = Purpose(name, called, row=lambda total: table.rows[span_of(total)].text)
-
     def perform(run: Run, frame: Frame) -> bool | None:
+        with_faces = label in scope.found.reads_faces and not scope.is_version_1
+        purpose = Purpose(name, called, None, with_faces, lambda total: table.rows[span_of(total)].text)
         thrown = frame.values[label] = run.roll(frame, dice(frame), plus(frame), purpose)
         return rows[span_of(thrown.total)](run, frame)
 
@@ -71,9 +74,13 @@ def draw(step: StepContext) -> Perform:
 
 def _row(step: StepContext, name: str, table: TableSpec, row: RowSpec) -> Perform:
     """Compile what one row does: it enters the table's state, with the row's text as its first, and has its steps."""
-    if table.enters is None and row.with_:
-        raise fault(f"{step.key}.with", "it gives values to the state that the table `enters`, and this one has none")
-    enter = table.enters and entering(step, f"tables.{name}.enters", table.enters, row.with_, text=row.text)
+    state = table.enters if row.enters is True else row.enters or None
+    if state is None and row.with_:
+        raise fault(f"{step.key}.with", "it gives values to the state that the table `enters`, and there is none")
+    key, values = (
+        (f"tables.{name}.enters", table.with_ | row.with_) if row.enters is True else (f"{step.key}.enters", row.with_)
+    )
+    enter = state and entering(step, key, state, values, text=row.text)
     rest = step.nested(f"{step.key}.steps", row.steps, step.scope)
     return (lambda run, frame: enter(run, frame) or rest(run, frame)) if enter else rest
 
@@ -106,4 +113,5 @@ def _levels(name: str, scope: Scope) -> tuple[tuple[str, ...], list[Evaluate], b
     at = f"checks.{name}.levels"
     levels = (*(well_named(at, it) for it in check.levels), well_named(f"checks.{name}.otherwise", check.otherwise))
     tests = [formula(f"{at}.{it}", text, own, "flag") for it, text in check.levels.items()]
+    scope.found.effects |= own.found.effects  # they can read a maximum, which may move
     return levels, [*tests, lambda frame: True], bool(own.found.reads_faces)

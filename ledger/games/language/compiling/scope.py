@@ -67,6 +67,7 @@ class Findings:
     reads_total: set[str] = field(default_factory=set)  # the rolls whose number is read, and not just their level
     reads_faces: set[str] = field(default_factory=set)  # the rolls whose single dice are read, by `faces(...)`
     throws: int = 0  # how often a formula rolls dice itself, as `1d6 + 2` does
+    of_the_medic: set[str] = field(default_factory=set)  # the medic's penalties that are read
     thrown: set[str] = field(default_factory=set)  # the variables whose dice are rolled in that way
 
 
@@ -205,6 +206,9 @@ class Scope:
             raise Invalid("there is no medic here: only an action with `medic` has one")
         if name in it.stats and owner in (None, "sheet", "medic"):
             return self._stat(it.stats[name], of_medic=owner == "medic")
+        if owner == "medic" and name in ("mook", "npc"):
+            self.read(SHEET)
+            return Term(lambda frame: getattr(sheet_of(frame, of_medic=True), name), "flag")
         if owner is not None:
             raise unknown(f"{owner}.{name}", [f"{each}.{stat}" for each in ("sheet", "medic") for stat in it.stats])
         if state := it.states.get(name):
@@ -220,6 +224,8 @@ class Scope:
         if name == "here" and not self.is_version_1:
             self.require_here(name)
             return Term(lambda frame: frame.here or "", "word", it.words_of_at, name)
+        if name in _AFTER_THE_DOT:
+            raise Invalid(f"{name} needs a dot and a name after it, as in {name}.{_AFTER_THE_DOT[name]}")
         if name in it.at_fault:
             raise FollowsFromAnother
         raise unknown(name, [*self.taken(), *it.local_names])
@@ -295,6 +301,7 @@ _CONSTANTS = {
     "npc": Term(lambda frame: frame.who.sheet.npc, "flag"),
     "turn": Term(lambda frame: frame.rules.turn, "number"),
 }
+_AFTER_THE_DOT = {"here": "hp", "medic": "first_aid", "sheet": "hp", "penalties": "skill"}
 _UNITS = [f"{unit}{plural}" for unit in ("second", "minute", "hour", "day", "turn") for plural in ("", "s")]
 BUILT_IN = dict.fromkeys([*_FLAGS, *_CONSTANTS, "here", "medic", "sheet", "penalties"], "a word that formulas use")
 BUILT_IN |= dict.fromkeys(_UNITS, "a unit of time")

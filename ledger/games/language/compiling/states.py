@@ -29,7 +29,9 @@ class StateCompiler:
         self._glossary, self._book, self._faults = glossary, glossary.book, glossary.faults
         self.rolls: dict[str, str] = {}  # those of `on_enter` and `on_leave`; any action can type them
 
-    def state(self, key: str, name: str, it: schema.LevelSpec, *, local: bool) -> compiled.State:
+    def state(
+        self, key: str, name: str, it: schema.LevelSpec, *, local: bool, is_a_rest: bool = False
+    ) -> compiled.State:
         def scope(access: Access) -> Scope:
             return Scope(self._glossary, access, here=local, in_hand=frozenset([name]))
 
@@ -48,8 +50,8 @@ class StateCompiler:
         timers, penalties, own = [], {}, scope(Access.STATE)
         for number, timer in enumerate(it.timers, 1):
             with self._faults.noting():
-                at = key if key.startswith("rests.") else f"{key}.timers[{number}]"
-                timers.append(self._timer(at, timer, it.rule, timing := scope(Access.STEPS), scope(Access.STEPS)))
+                at = key if is_a_rest else f"{key}.timers[{number}]"
+                timers.append(self._timer(at, name, timer, it.rule, timing := scope(Access.STEPS), scope(Access.STEPS)))
                 own.found.effects |= timing.found.effects
         for what, text in it.penalties.items():
             with self._faults.noting():
@@ -65,9 +67,22 @@ class StateCompiler:
         else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
             link(raised_by | leaves if begins else NOTHING, enters)
             link(ending.found.raised_by | enters if ends else NOTHING, leaves)
+        secret = it.hidden and not is_a_rest and self._book.language > 1  # version 1 used such states as its memory
         watched = objects_of("reads", beginning.found.effects | ending.found.effects) | {name}
         return compiled.State(
-            name, it, local, begins, ends, raised_by, watched, on_enter, on_leave, timers, penalties, own.found.effects
+            name,
+            it,
+            local,
+            begins,
+            ends,
+            raised_by,
+            watched,
+            on_enter,
+            on_leave,
+            timers,
+            penalties,
+            own.found.effects,
+            secret,
         )
 
     def link_levels(self) -> None:
@@ -108,15 +123,18 @@ class StateCompiler:
             self._faults.note(key, "`while` says when it begins and ends, so it takes no `when`, `until` or `lasting`")
         return holds, lambda frame: not holds(frame)
 
-    def _timer(self, key: str, it: schema.TimerSpec, rule: str, timing: Scope, acting: Scope) -> compiled.StateTimer:
+    def _timer(
+        self, key: str, state: str, it: schema.TimerSpec, rule: str, timing: Scope, acting: Scope
+    ) -> compiled.StateTimer:
         if len(given := [name for name in _CADENCES if getattr(it, name) is not None]) != 1:
             raise fault(key, "a timer has one of `after`, `every`, `rest_days` and `rest`")
         name, text = given[0], getattr(it, given[0])
-        number = whole(f"{key}.{'lasts' if key.startswith('rests.') else name}", text, timing)
+        number = whole(f"{key}.{name}", text, timing)
         length = (lambda frame: max(1, number(frame)) * DAY) if name == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), cited(key, it.rule or rule, self._glossary)
         cadence: Any = "rest_days" if name == "rest" else name
         rolled, label = bool(timing.found.throws), f"{name.replace('_', ' ')} {text}"
+        follows_values = not rolled and ("reads", state) in timing.found.effects and not timing.is_version_1
         varies = rolled or timing.found.effects
         period = (
             (lambda frame: DAY)
@@ -125,4 +143,6 @@ class StateCompiler:
             if varies
             else lambda frame: max(1, number(frame))
         )
-        return compiled.StateTimer(cadence, text, length, rolled, perform, acting.found.effects, rule, period, label)
+        return compiled.StateTimer(
+            cadence, text, length, rolled, perform, acting.found.effects, rule, follows_values, period, label
+        )

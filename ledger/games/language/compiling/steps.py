@@ -183,6 +183,7 @@ def _say(step: StepContext) -> Perform:
     terms = {name: any_formula(f"{step.key}.say", name, step.scope) for name in inner}
     # A text may be one that the referee typed. It is kept apart, so that braces in it are never filled in.
     texts = {name: f"text{n}" for n, (name, it) in enumerate(terms.items(), 1) if it.type == "word" and not it.choices}
+    texts = {} if step.scope.is_version_1 else texts
 
     def perform(run: Run, frame: Frame) -> None:
         values: dict[str, Any] = {}

@@ -3,14 +3,17 @@
 import ast
 import re
 from functools import partial
+from keyword import kwlist
 
 from ledger.errors import Invalid
+from ledger.games.language.compiling.faults import OF_THE_GRAMMAR
 from ledger.games.language.schema import Formula
 from ledger.model import limits
 from ledger.model.gametime import DAY, HOUR, MINUTE
 
 _STRAY = re.compile(r"[^A-Za-z0-9_ .,()'+\-*/%<>=!]|\*\*")
 _QUOTED = "|".join(rf"{mark}[^{mark}\\]*{mark}" for mark in "'\"")
+_DISGUISE = "\u00e9"  # added to a name such as `raise` while Python parses it. No name can have this letter
 _SECONDS = {"s": 1, "m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _SHORTHAND = re.compile(
     rf"""(?P<word>{_QUOTED})
@@ -18,6 +21,7 @@ _SHORTHAND = re.compile(
     | \b(?P<notation>[0-9]*d[0-9]+[ekcx]\w*)
     | \b(?P<time>(?:[0-9]+[wdhms])+)\b
     | (?<![.\w])(?P<unit>second|minute|hour|day|week|turn)s?\b
+    | \b(?P<python>{"|".join(it for it in kwlist if it.islower() and it not in OF_THE_GRAMMAR)})\b
     | (?P<malformed>\b[0-9]+[A-Za-z_]\w*)""",
     re.VERBOSE,
 )
@@ -33,9 +37,14 @@ def parsed(formula: Formula, language: int) -> ast.expr:
         advice = ": put a word in single quotes, as in 'fire'" if stray[0] in '"‘’“”' else ""  # noqa: RUF001
         raise Invalid(f"a formula cannot have {stray[0]!r} in it{advice}")
     try:
-        return ast.parse(_SHORTHAND.sub(partial(_spelled_out, language), text), mode="eval").body
+        tree = ast.parse(spelled := _SHORTHAND.sub(partial(_spelled_out, language), text), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise Invalid(f"{text!r:.120} cannot be read as a formula{_advice(text)}") from None
+    for node in ast.walk(tree) if _DISGUISE in spelled else ():
+        for field in ("id", "attr", "arg"):
+            if name := getattr(node, field, None):
+                setattr(node, field, name.removesuffix(_DISGUISE))
+    return tree
 
 
 def _advice(text: str) -> str:
@@ -52,6 +61,8 @@ def _advice(text: str) -> str:
 
 def _spelled_out(language: int, found: re.Match[str]) -> str:
     """Rewrite `2d6`, `1h30m` and `3 turns` as Python can parse them."""
+    if found["python"]:
+        return found[0] + _DISGUISE
     if found["notation"] and language > 1:
         return f"dice('{found[0]}')"
     if found["malformed"] or (found["notation"] and found[0][0].isdigit()):

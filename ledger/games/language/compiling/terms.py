@@ -31,9 +31,9 @@ class Term(NamedTuple):
     name: str = ""  # for a variable, such as a roll
 
 
-def type_of(declared: Type | Literal["text"]) -> Type:
-    """Return a formula's type for one that a file declares. A text is a word that has no list of choices."""
-    return "word" if declared == "text" else declared
+def type_of(declared: Type | Literal["text", "time"]) -> Type:
+    """Return a formula's type for one that a file declares. A text is a word, and a time is a number of seconds."""
+    return "word" if declared == "text" else "number" if declared == "time" else declared
 
 
 def bounded(number: Number) -> Number:

@@ -32,12 +32,19 @@ class StateTimer(NamedTuple, Generic[RunT]):
     perform: Perform[RunT]
     effects: Effects  # of the timer's own steps, without what follows from them
     rule: str
+    follows_values: bool  # whether the length is worked out again when its state's values change
     period: Callable[[Frame], int]  # a number of seconds that every length is a multiple of
     label: str  # when it fires, in the file's words
 
     @property
     def cause(self) -> str:
         return RESTED if self.cadence == "rest_days" else WAITED
+
+    def changed(self, old: Seconds, new: Seconds, age: Seconds) -> Seconds:
+        """Return the length to keep for a state of this age. An `after` fires only once, and in a second if overdue."""
+        if self.cadence != "after":
+            return new
+        return old if 0 < old <= age else new and max(new, age + 1)
 
 
 class State(NamedTuple, Generic[RunT]):
@@ -55,6 +62,7 @@ class State(NamedTuple, Generic[RunT]):
     timers: list[StateTimer[RunT]]
     penalties: dict[str, Callable[[Frame], int]]
     reads: Effects  # what its penalties and the lengths of its timers read
+    secret: bool  # whether players are kept from all that would give it away
 
     @property
     def is_level(self) -> bool:
@@ -98,6 +106,7 @@ class Action(NamedTuple, Generic[RunT]):
     effects: Effects
     rolls: dict[str, str]  # for each roll that can be typed, what a sentence calls it
     reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
+    medics_penalties: Collection[str]  # those of the medic's that its steps read
     on_whole_body: Perform[RunT] | None = None  # the steps for a blow on no location
 
     @property
@@ -216,6 +225,14 @@ class Book(Generic[RunT]):
     def unhurt(self) -> str:
         """The name of the level of a location that nothing has happened to."""
         return self.levels[0].name if self.levels else "healthy"
+
+    def handicap(self, medic: Character, rules: HouseRules, now: Seconds, skill: str | None) -> int:
+        """Return the sum of those of a medic's penalties that the care which calls for a skill reads."""
+        read = {
+            name for it in self.actions.values() if skill in (None, it.written.medic) for name in it.medics_penalties
+        }
+        penalties = self.penalties(medic, rules, now) if read else {}
+        return sum(penalties.get(name, 0) for name in read)
 
     def level_of(self, character: Character, location: str) -> str:
         return character.levels.get(location) or self.unhurt

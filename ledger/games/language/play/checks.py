@@ -19,6 +19,7 @@ class Judging(NamedTuple):
     tests: list[Evaluate]  # the formula of each
     target: int | None
     total_is_read: bool  # by later steps, so that two totals of one level can still differ in effect
+    faces_are_read: bool  # likewise
     graders: dict[object, tuple[Sheet, HouseRules, Grade]]  # the cache of `grader`, which the step owns
 
 
@@ -37,7 +38,9 @@ def grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool
         level = judged(
             Frame(who, rules, 0), check, natural, plus, first_throws(dice, faces) if with_faces else ()
         ).level
-        return (level, natural) if check.total_is_read else (level,)
+        return (
+            (level, natural, *faces) if check.faces_are_read else (level, natural) if check.total_is_read else (level,)
+        )
 
     if len(check.graders) > _MOST_GRADERS:
         check.graders.clear()

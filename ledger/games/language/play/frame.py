@@ -43,7 +43,7 @@ class Frame:
     `rule` that events cite, the `values` of variables, and the function to `throw` dice.
     """
 
-    __slots__ = ("here", "in_hand", "medic", "now", "rule", "rules", "throw", "values", "who")
+    __slots__ = ("here", "in_hand", "medic", "now", "rule", "rules", "secret", "throw", "values", "who")
     throw: Callable[["Frame", Dice], Thrown]
 
     def __init__(self, who: Character, rules: HouseRules, now: Seconds, here: str | None = None) -> None:
@@ -52,6 +52,7 @@ class Frame:
         self.values: dict[str, Any] = {}
         self.in_hand = _NONE_IN_HAND
         self.rule = ""
+        self.secret = False  # whether players are not to hear what the steps roll and say
 
     def at(self, held: Held) -> "Frame":
         """Turn the frame to a state that is held, and to its location if it has one."""
@@ -68,7 +69,7 @@ class Frame:
 Evaluate: TypeAlias = Callable[[Frame], Any]
 
 
-def as_kept(value: Number | bool | str | Dice) -> bool | int | str:
+def to_keep(value: Number | bool | str | Dice) -> bool | int | str:
     """Return a formula's value as a state carries it, or as memory holds it."""
     if isinstance(value, Dice):
         return parse_dice(value.label, "a value").label if value.each else value.plus  # which checks their limits
@@ -81,7 +82,7 @@ def as_read(kind: Kept, kept: bool | int | str | None) -> Any:
         with suppress(Invalid):
             return dice_of((), kept) if type(kept) is int else parse_dice(str(kept))
         return NO_DICE
-    blank = {"number": 0, "flag": False, "text": ""}[kind]
+    blank = {"number": 0, "time": 0, "flag": False, "text": ""}[kind]
     return kept if type(kept) is type(blank) else blank
 
 

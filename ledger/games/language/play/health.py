@@ -85,7 +85,7 @@ def heal(run: Recorder, frame: Frame, amount: int) -> None:
     amount = _within_the_tended_wound(run, amount)
     if amount > 0 and (local := book.local_health):
         losses = {name: who.lost(name, local) for name in ([frame.here] if frame.here else who.sheet.body)}
-        for location, share in _shared_out(losses, amount).items():
+        for location, share in _evened_out(losses, amount).items():
             shift(run, frame.rule, location, local, share)
             _refill(run, frame, share, book.health[::-1])
             amount -= share
@@ -116,7 +116,7 @@ def _lost_in_no_location(run: Recorder) -> int:
     return max(0, sum(who.lost(None, name) for name in book.health) - local)
 
 
-def _shared_out(losses: dict[str, int], points: int) -> dict[str, int]:
+def _evened_out(losses: dict[str, int], points: int) -> dict[str, int]:
     """Share points as if each went in turn to the greatest loss, and of equal ones to the first."""
     low, high = 0, max(losses.values())
     while low < high:  # find the lowest loss that they can all be brought down to

@@ -48,7 +48,7 @@ class Recorder:
 
     def say(self, frame: Frame, text: str, values: Values) -> None:
         medic = frame.medic
-        audience = "referee" if medic and medic.sheet.npc else "party"
+        audience = "referee" if frame.secret or (medic and medic.sheet.npc) else "party"
         self.record(Said, frame.rule, frame.here, text, medic and medic.name, values, audience=audience)
 
     def remember(self, rule: str, location: str | None, name: str, value: bool | int | str | None) -> None:
@@ -74,7 +74,7 @@ class Recorder:
         thrown = thrown._replace(result=row(thrown.total)) if row else thrown
         target, medic = check.target if check else None, frame.medic and frame.medic.name
         # Players do not hear a roll without a name: it is part of a formula, and may give away a timer's length.
-        told = {"audience": "party"} if name else {"tone": "detail"}
+        told = {"audience": "referee" if frame.secret else "party"} if name else {"tone": "detail"}
         facts = called, roll, plus, target, thrown.result or None, medic, aim
         self.record(CheckMade, frame.rule, frame.here, *facts, **told)
         return thrown
@@ -82,10 +82,14 @@ class Recorder:
     def _next_typed(self, dice: Dice, purpose: Purpose) -> Fall | None:
         if not (throws := self.typed.get(purpose.name)):
             return None
-        if isinstance(throws[0], int) and purpose.with_faces and len(dice.each) > 1 and self.book.language > 1:
-            example = ",".join(map(str, dice.faces("an example")))
-            why = f"the {purpose.called} needs the face of each die of {dice.label}, as in {example}, and not a total"
-            raise Refused(why, field=f"{in_formulas(purpose.name)}_roll")
+        total, field = throws[0], f"{in_formulas(purpose.name)}_roll"
+        if isinstance(total, int) and len(dice.each) > 1 and self.book.language > 1:
+            if purpose.with_faces:
+                example = ",".join(str(min(2 + n % 3, max(1, die.sides - 1))) for n, die in enumerate(dice.each))
+                why = f"needs the face of each die of {dice.label}, as in {example}, and not a total"
+                raise Refused(f"the {purpose.called} {why}", field=field)
+            if dice.low <= total <= dice.high and total not in dice.totals:
+                raise Refused(f"the {purpose.called} is on {dice.label}, which cannot come to {total}", field=field)
         return throws.pop(0)
 
     def _without_dice(self, frame: Frame, value: int, plus: int, purpose: Purpose) -> Thrown:

@@ -10,7 +10,7 @@ from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
 from ledger.games.language.effects import REST, Thing, Things
 from ledger.games.language.play import health
-from ledger.games.language.play.book import ABSENT, Book, State
+from ledger.games.language.play.book import ABSENT, Book, State, StateTimer
 from ledger.games.language.play.events import MaxChanged, Scene, StateChanged, Trigger
 from ledger.games.language.play.frame import Frame
 from ledger.games.language.play.recorder import Recorder
@@ -36,7 +36,7 @@ class Run(Recorder):
             self.changed.update(book.watched)
         self.making_whole = False  # whether it is a `heal all` or a `miracle`
         self._death: tuple[str, str, str | None] | None = None  # its cause, rule and location
-        # The name of each state, by its key, whose `until` waits since later steps may yet give it cause.
+        # The states that steps have entered, by key. Their `until` is not tested before all the steps are done.
         self._just_entered: dict[str, str] = {}
         self._changed_before: set[Thing] = set()  # what the present round of `settle` began with
         self._settling = False
@@ -106,19 +106,40 @@ class Run(Recorder):
 
     def revalue(self, held: Held, values: Values) -> None:
         if held.key in self.who.states and (filled := _filled(held.values, values)) != held.values:
-            self.restate(structs.replace(held, values=filled), Trigger.REVALUE)
+            self.restate(self._retimed(structs.replace(held, values=filled)), Trigger.REVALUE)
             self.changed.add(held.name)
 
     def restate(self, held: Held, trigger: Trigger) -> None:
         """Record a change to the end, the values or the timers of a state that is held."""
         state = self.book.states[held.name]
         told = _told(state, held) if trigger in (Trigger.ENTER, Trigger.REVALUE) else {"tone": "count"}
+        if trigger == Trigger.REVALUE and state.ends and state.ends(self._frame_with(held)):
+            told = {"tone": "count"}  # its end is about to be told
         self.record(StateChanged, state.written.rule, held.location, trigger, held.name, held, held.nth, **told)
 
-    def timer_lengths(self, held: Held) -> tuple[Seconds, ...]:
+    def frame_of(self, held: Held, rule: str | None = None) -> Frame:
+        """Make the frame for the steps of a state that is held: those of a timer, of `on_enter` or of `on_leave`."""
         state = self.book.states[held.name]
-        frame = self.frame(state.written.rule).at(held)
-        return tuple([min(max(1, timer.length(frame)), LONGEST_SPAN) for timer in state.timers])
+        frame = self.frame(rule or state.written.rule).at(held)
+        frame.secret = state.secret
+        return frame
+
+    def timer_length(self, timer: StateTimer, held: Held) -> Seconds:
+        """Return the seconds of one of a state's timers, or 0 if it is never to fire, since its value is blank."""
+        seconds = timer.length(self._frame_with(held) if timer.follows_values else self.frame_of(held))
+        return min(max(0 if timer.follows_values else 1, seconds), LONGEST_SPAN)
+
+    def _frame_with(self, held: Held) -> Frame:
+        """Make a frame in which a state has the values of this record, which the character does not have yet."""
+        frame = self.frame_of(held)
+        frame.who = structs.replace(self.who, states=self.who.states | {held.key: held})
+        return frame
+
+    def _retimed(self, held: Held) -> Held:
+        """Return a state with the timers that its new values call for."""
+        pairs, age = zip(self.book.states[held.name].timers, held.timers, strict=True), self.scene.now - held.since
+        lengths = [it.changed(old, self.timer_length(it, held), age) if it.follows_values else old for it, old in pairs]
+        return structs.replace(held, timers=tuple(lengths))
 
     def _allows(self, name: str, held: Held | None, trigger: Trigger, fact: bool | None = None) -> bool:
         return self.book.machines[name].answer(name if held else ABSENT, trigger, fact) is not None
@@ -134,8 +155,12 @@ class Run(Recorder):
                 )
             nth = max((each.nth for each in others), default=0) + 1
         flags = it.unconscious, it.incapacitated
-        held = Held(state.name, here, self.scene.now, self.origin, until, (), *flags, values or {}, nth)
-        return structs.replace(held, timers=self.timer_lengths(held)) if state.timers else held
+        held = Held(state.name, here, self.scene.now, self.origin, until, (), *flags, values or {}, nth, state.secret)
+        return (
+            structs.replace(held, timers=tuple([self.timer_length(it, held) for it in state.timers]))
+            if state.timers
+            else held
+        )
 
     def _move(self, was: Held | None, now: Held | None, trigger: Trigger, rule: str | None = None) -> None:
         """Record that the state `was` ends, or `now` begins, or both, and run their `on_leave` and `on_enter`."""
@@ -151,9 +176,9 @@ class Run(Recorder):
         self.changed.update([it.name for it in self.book.levels] if state.is_level else [state.name])
         self._depth += 1
         if was and trigger != Trigger.HEAL and not (self.making_whole and self.book.language > 1):
-            states[was.name].on_leave(self, self.frame(states[was.name].written.rule).at(was))
+            states[was.name].on_leave(self, self.frame_of(was))
         if now and not self._death:
-            state.on_enter(self, self.frame(state.written.rule).at(now))
+            state.on_enter(self, self.frame_of(now))
         self._depth -= 1
 
     def settle(self) -> None:

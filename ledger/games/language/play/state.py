@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from ledger.model import by_location, character, names, sheet
 from ledger.model.gametime import Seconds
+from ledger.model.notation import parse_dice
 
 StatValue: TypeAlias = bool | int | str | list[str] | dict[str, int]
 # What a state carries, or a character's memory holds, by name. Dice are their label, and a blank value is left out.
@@ -62,8 +63,9 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
         self.pools[_key(location, name)] = capacity
 
     def skill(self, name: str | None) -> int | None:
+        """Return a medic's skill. One that is dice counts as their highest total."""
         found = self.stats.get(name) if name else self.medic_skill
-        return found if isinstance(found, int) else None
+        return parse_dice(found).high if isinstance(found, str) else found if isinstance(found, int) else None
 
     @property
     def care_is_limited(self) -> bool:
@@ -109,6 +111,7 @@ class Held(Struct, frozen=True, gc=False, omit_defaults=True):
     incapacitated: bool = False
     values: Values = {}
     nth: int = 0
+    secret: bool = False  # whether players must not learn of it even by its effects on the status
 
     @property
     def key(self) -> str:
@@ -200,7 +203,8 @@ class Character(character.Character, gc=False, omit_defaults=True):
         return structs.replace(self, last_rolls=self.last_rolls.copy(), **own)
 
     def masked(self, mask: Callable[[str], str]) -> Self:
-        return structs.replace(self, states={key: it.masked(mask) for key, it in self.states.items()}, memory={})
+        known = {key: it.masked(mask) for key, it in self.states.items() if it.incapacitated or not it.secret}
+        return structs.replace(self, states=known)
 
     def without_traces(self, now: Seconds) -> Self:
         twin = super().without_traces(now)

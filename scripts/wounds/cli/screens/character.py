@@ -7,7 +7,7 @@ from ledger.model import words
 from ledger.model.description import Gauge, Part, named
 from ledger.model.facts import UNKNOWN
 from ledger.model.gametime import Seconds, format_duration
-from projections.narration.phrases import about
+from projections.narration.phrases import to_die
 from projections.status.views import CharacterStatus, OwnStatus, Seen
 from wounds.cli.caller import Row
 from wounds.cli.terminal import wrapped
@@ -34,7 +34,7 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> I
         left = format_duration(each.doom.at - now)
         facts.append(f"fate unknown after {left}" if each.doom.cause == UNKNOWN else f"dies in {left}")
     elif isinstance(each, CharacterStatus) and each.risk and each.npc:
-        facts.append(f"{about(each.risk.basis)}{each.risk.percent:.0f}% to die")
+        facts.append(to_die(each.risk))
     facts += [
         *(gauge.brief for gauge in each.gauges),
         "hidden" if isinstance(each, OwnStatus) and each.sheet.hidden else "",
@@ -42,7 +42,8 @@ def in_short(name: str, each: Seen, width: int, now: Seconds, voice: Voice) -> I
     ]
     facts += named(each.marks)
     for place, at in _hurt(each).items():
-        facts.append(", ".join([f"{words.plain(place)} {at.gauge.brief if at.gauge else at.state}", *named(at.marks)]))
+        how = [at.gauge.brief if at.gauge else at.state if at.gravity else "", *named(at.marks)]
+        facts.append(f"{words.plain(place)} {', '.join(filter(None, how))}".strip())
     told = " · ".join(filter(None, facts if ails(each) else ["unhurt", *facts]))
     yield from wrapped([(f"{name:<{width}}", "title"), "  "], told, "danger" if _state(each) else "")
 

@@ -7,7 +7,7 @@ from wounds.cli.terminal import say, say_table, say_wrapped
 
 
 def show_contents(book: Rulebook, paragraphs: list[Paragraph]) -> None:
-    say(("Rules", "title"), ("  (`wounds rules T9` explains one)", "faint"))
+    say(("Rules", "title"), (f"  (`wounds rules {paragraphs[0].id}` explains one)", "faint"))
     say_wrapped(["  "], book.sources, "faint")
     for each in paragraphs:
         say((f"  {each.id:<5}", "command"), each.title)

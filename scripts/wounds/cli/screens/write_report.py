@@ -100,7 +100,7 @@ def advice_rows(advice: Sequence[Advice], cause: str, voice: Voice) -> Iterator[
             label = ""
         if each.doom and each.doom.cause != cause:
             known = each.doom.cause != UNKNOWN
-            then = f"they die {voice.dying(each.doom.cause)} at" if known else "nothing is known after"
+            then = f"the danger is {voice.cause(each.doom.cause)}, at" if known else "nothing is known after"
             yield [(f"    {'':<15}then {then} {voice.moment(each.doom.at)}", "faint")]
     if not advice:
         yield [(f"    {voice.rulebook.cause(cause).no_remedy or voice.rulebook.no_remedy}", "faint")]

@@ -31,6 +31,7 @@ export function threat({ doom, risk }, clock) {
 const ABOUT = { sampled: "about", "cut-short": "very roughly" };
 
 export function chanceOf({ percent, basis }) {
+  if (basis === "unfinished") return percent < 1 ? "an unknown chance" : `at least ${Math.floor(percent)}%`;
   const whole = Math.min(Math.ceil(percent - 0.5), percent < 100 || ABOUT[basis] ? 99 : 100);
   if (ABOUT[basis]) return `${ABOUT[basis]} ${Math.max(1, whole)}%`;
   return percent < 1 ? "<1%" : `${whole}%`;
