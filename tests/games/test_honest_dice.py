@@ -123,9 +123,9 @@ def test_a_save_that_the_clock_made_does_not_count(seated):
 
 def test_nor_does_another_kind_of_care(new_table):
     table = new_table(game="brp").given(
-        "add Ann --con 12 --siz 12", "add Doc --con 9 --siz 9 --first-aid 9 --player Sam"
+        "add Ann --con 12 --siz 12", "add Doc --con 9 --siz 9 --medicine 9 --player Sam"
     )
-    gives(table.given("house-rules dice=high", "hit Ann chest 5"), "Sam", "stanch Ann chest")
+    gives(table.given("house-rules dice=high", "hit Ann chest 5"), "Sam", "medicine Ann chest")
     assert gives(table, "Sam", "first-aid Ann chest").entry
 
 

@@ -118,7 +118,7 @@ def test_merging_random_play_gives_that_play_and_any_two_branches_merge_soundly(
     merged(here, there)
     assert without_entry_numbers(here.campaign.state()) == without_entry_numbers(there.campaign.state())
     play_on(here), play_on(there)
-    merged(here, there, **{how: True}), merged(there, here), merged(here, there)
+    merged(here, there, **{how: True}), merged(there, here, after=how == "after"), merged(here, there)
     assert (merged(here, there).events, merged(there, here).events) == ((), ())
 
 

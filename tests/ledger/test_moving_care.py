@@ -25,9 +25,9 @@ def test_so_does_first_aid_that_failed(two_wounds):
     assert listed(two_wounds, "amend 6 --name Ann --with-care") == {7: "stayed", 8: "moved"}
 
 
-def test_first_aid_that_also_stopped_its_bleeding_does_not_take_the_place_of_its_own(two_wounds):
+def test_first_aid_for_an_older_wound_does_not_take_the_place_of_its_own(two_wounds):
     two_wounds.given("amend 5 --damage 1", "amend 6 --damage 7")
-    two_wounds.given(*(f"first-aid Bob chest --skill-roll 50 --heal-roll {it}" for it in (1, 3)))
+    two_wounds.given(*(f"first-aid Bob chest --to heal --skill-roll 50 --heal-roll {it}" for it in (1, 3)))
     assert listed(two_wounds, "amend 6 --name Ann --with-care") == {9: "stayed", 10: "moved"}
     assert two_wounds.status("Ann.chest")["pools"]["hp"]["value"] == 3
     assert listed(two_wounds.given("undo"), "amend 5 --name Ann --with-care") == {9: "moved", 10: "stayed"}

@@ -72,7 +72,7 @@ def test_damage_and_healing_are_counted_once_and_fair_dice_are_average(new_table
 # By game: lines that leave Ann hurt, Doc's care for her, and what it heals. She then heals with time.
 CARE = {
     "classic": (["house-rules dice=low", "hit Ann chest 12"], "treat Ann", 1),
-    "brp": (["house-rules dice=low", "hit Ann chest 7"], "first-aid Ann chest", 4),
+    "brp": (["house-rules dice=low", "hit Ann chest 6"], "first-aid Ann chest", 4),
     "mythras": (["house-rules dice=low", "hit Ann chest 6"], "first-aid Ann chest", 1),
     "5e": (["house-rules dice=high", "hit Ann 14"], "stabilize Ann", 0),
     "red": (["house-rules dice=high", "hit Ann 19"], "stabilize Ann", 1),

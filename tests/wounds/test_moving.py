@@ -28,7 +28,7 @@ def test_whatever_ails_them_goes_on_as_it_would_have(new_table, game):
     random, rules = Random(game), "house-rules dice=low"
     table = new_table(game=game).given(*(random_play.CAST if game == "classic" else games.cast(game)), rules)
     if game == "red":  # or the low dice would have Doc try and fail on each turn of a week
-        table.given("edit Doc --first-aid 15")
+        table.given("edit Doc --first-aid 25")
     for number in range(8):
         for _ in range(12):
             line = (

@@ -67,6 +67,7 @@ def test_the_blood_bar_ends_at_death_and_a_fatal_location_shows_in_the_dark(visi
 
 def test_the_retired_can_be_found_with_their_records(page, served):
     served.given("add Zoë --st 9", "hit Zoë la 8 --type cut", "wait 1h", "retire Zoë")
+    expect(page.get_by_role("button", name="Undo retire Zoë")).to_be_visible()  # or late news would redraw the autopsy
     click(page, "Everyone")
     field(page, "Find a name").fill("zoe")
     expect(dialog(page).get_by_role("group")).to_have_count(1)
