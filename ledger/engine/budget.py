@@ -3,12 +3,14 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
+from math import inf
 from typing import Any, TypeVar
 
 from ledger.model import limits
 
 # The unit of work is one event replayed. These take about so many times as long.
 SECOND_PLAYED = 10
+PATIENT_SEEN = 4
 WAY_FOLLOWED = 0.125
 _Answer = TypeVar("_Answer")
 
@@ -80,6 +82,18 @@ def at_most(share: float) -> Iterator[Budget]:
         part.paid_for = whole.paid_for
         try:
             yield part
+        finally:
+            whole.spend(part.spent)
+
+
+@contextmanager
+def at_any_cost() -> Iterator[None]:
+    """Let the block spend what it needs, since its result must not depend on the budget. It is charged afterwards."""
+    whole = budget()
+    with spending(Budget(inf)) as part:
+        part.paid_for = whole.paid_for.setdefault(at_any_cost, {})  # apart from answers that were cut short
+        try:
+            yield
         finally:
             whole.spend(part.spent)
 

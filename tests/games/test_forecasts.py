@@ -18,6 +18,7 @@ from ledger.engine.risk import risk
 from ledger.engine.scene import Scene
 from ledger.engine.stand_in import states_of
 from ledger.games.language import timers
+from projections.lookahead.convalescence import convalesce
 from projections.narration.phrases import to_die
 from tests.support.games import small
 from tests.support.pages import ROOT
@@ -284,3 +285,15 @@ def test_a_risk_that_the_budget_does_not_let_finish_is_not_taken_for_safety(new_
     with spending(Budget(2_000)):
         found = risk(world, "Ann")
     assert (found.basis, found.percent, to_die(found)) == ("unfinished", 0, "may die")
+
+
+def test_an_attending_medic_is_charged_to_the_budget_and_acts_alike_without_any(new_table):
+    table = new_table(game="brp").given("add Doc --con 12 --siz 12 --first-aid 60", "add Ann --con 8 --siz 12")
+    world = table.given("hit Ann chest 6").campaign.state()
+
+    def rest(work):
+        with spending(Budget(work)) as paid:
+            return convalesce(world, ["Ann"], {"medic": "Doc"}, 0), paid.spent
+
+    (recovery, cost), penniless = rest(10_000), rest(0)
+    assert (penniless, cost > 0) == ((recovery, cost), True)

@@ -84,7 +84,13 @@ class Attempt(NamedTuple):
         return None
 
     def applies(self, world: World) -> bool:
-        return bool(self.afflictions) or self.obstacle(world) is None
+        """Return whether there is anything for it to do. Forecasts ask this often, so it words no refusal."""
+        if self.afflictions:
+            return True
+        if self.action.written.once_per_wound and not self.wound:
+            return False
+        frame = self.frame(world)
+        return all(need.holds(frame) for need in self.action.needs)
 
 
 def register(game: Game, book: Book) -> None:

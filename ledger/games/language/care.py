@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
-from ledger.engine.budget import Budget, spending
+from ledger.engine.budget import PATIENT_SEEN, at_any_cost, budget
 from ledger.engine.forecast import at_worst, time_left
 from ledger.engine.machine import Due, Phase
 from ledger.engine.remedies import Case, Remedy
@@ -65,19 +65,21 @@ def _look_at(book: Book, scene: Scene, patient: Character, medic: Character) -> 
     """If a medic who is free can help this patient, give care. If they cannot, pass the patient over until a change."""
     if medic.busy_until > scene.now:
         return
-    with spending(Budget(inf)):  # what happens must not depend on who has asked, or on what else they have asked
+    with at_any_cost():  # what happens must not depend on who has asked, or on what else they have asked
+        budget().spend(PATIENT_SEEN)
         if worth_trying(book, scene.world, patient, [medic]):
-            _attend(book, scene)
+            _attend(book, scene, patient)
         else:
             scene.passed_over[patient.name, medic.name] = patient.copy()
 
 
-def _attend(book: Book, scene: Scene) -> None:
-    """Have a medic who is free give the most urgent care that anyone on their side needs."""
+def _attend(book: Book, scene: Scene, patient: Character) -> None:
+    """Have a medic who is free give the most urgent care: to this patient, unless others need some too."""
     world, free = scene.world, [medic for medic in scene.attending if medic.busy_until <= scene.now]
     sides = {medic.sheet.team for medic in free}
     patients = [each for each in world.playing.values() if each.sheet.team in sides]
-    patients.sort(key=lambda it: (_time_to_live(world, it.name), it.order))
+    if any(worth_trying(book, world, it, free) for it in patients if it.name != patient.name):
+        patients.sort(key=lambda it: (_time_to_live(world, it.name), it.order))
     if not (options := next(filter(None, (worth_trying(book, world, it, free) for it in patients)), None)):
         return
     attempt = _best_of(world, options)

@@ -28,7 +28,7 @@ def grader(frame: Frame, check: Judging, dice: Dice, plus: int, with_faces: bool
     sheet, rules, key = frame.who.sheet, frame.rules, (dice, plus, check.target, frame.who.name)
     if cached := check.graders.get(key):
         its_sheet, its_rules, its_grade = cached
-        if its_sheet is sheet and its_rules is rules:
+        if its_rules is rules and its_sheet == sheet:
             return its_grade
     who = frame.who.copy()  # a check's levels read only the sheet and the settings
 
