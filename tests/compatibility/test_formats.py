@@ -158,3 +158,11 @@ def test_a_merged_campaign_opens_with_its_masks_and_its_shared_time(tmp_path):
     ):
         assert (merged.secret_names(), Table(merged).given("insert 1 note first").clock) == (["Varis"], 3600)
     assert verify(merged.path).faults == ()
+
+
+def test_a_campaign_in_version_2_of_the_language_keeps_its_injuries_and_its_typed_faces(wounds):
+    wounds(f"import {shlex.quote(str(HERE / 'game-file/red-2.jsonl'))}", "verify")
+    shown = wounds("status Ann")
+    assert all(it in shown for it in ("hp 17/45", "broken arm", "torn lung (deadly)"))
+    assert [it["kind"] for it in wounds.json("insert 1 note first")["changes"]] == ["entry"]
+    assert wounds("status Ann") == shown
