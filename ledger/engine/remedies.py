@@ -115,6 +115,7 @@ class CareRules(Generic[WorldT, CharacterT]):
     # What a medic's own state adds to the skill that some care calls for: 0, or less.
     handicap: Callable[[WorldT, CharacterT, str | None], int] = lambda world, medic, skill: 0
     better_spans: list[BetterSpan] = field(default_factory=list)  # the autopsy tries each on the spans before a death
+    untried: tuple[str, ...] = ()  # the commands of a medic that are no remedy, so that no search tries them
 
     def remedy(self, *, rank: int = LAST) -> Decorator[Offer[WorldT, CharacterT]]:
         """Register a function that yields each `Remedy` that fits a `Case`. A lower `rank` is tried first."""

@@ -222,6 +222,8 @@ def _chances(
         return [], f"No chances were looked for: {missing}."
     if not complete:
         return found, "The search stopped at its limit, so there may be chances that it did not reach."
+    if not found and (untried := reader.game.care.untried):
+        return [], f"No remedy would have helped. Care that is no remedy was not tried: {names.listing(untried)}."
     if not found:
         return [], "Nothing that the party could have done, from the origin on, would have helped."
     if any(chance.percent < 100 for chance in found):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -130,10 +131,20 @@ def _completed(
         # A stopgap is offered as a quick fix, so the plan ends with it.
         if left is None or step.leaves:
             break
-        other = next((it for it in unused if left.cause in it.against and not it.leaves), None)
+        others = [it for it in unused if left.cause in it.against and not it.leaves]
+        # Two pieces of care may gain time only together, so if none does by itself the first is tried.
+        gaining = (it for it in others if len(others) > 1 and _gains_time(world, name, it, left, foresee))
+        other = next(chain(gaining, others), None)
         first_again = first_again or not other  # with nothing else to add, it may help again, as with a second injury
         step = (first if first.repeats else None) if first_again else other
     return found
+
+
+def _gains_time(world: World, name: str, remedy: Remedy, doom: Doom, foresee: _Foresee) -> bool:
+    try:
+        return time_left(_at_best(world, name, remedy, foresee).doom) > doom.at
+    except Refused:
+        return False
 
 
 def _at_best(world: World, name: str, remedy: Remedy, foresee: _Foresee) -> _Result:

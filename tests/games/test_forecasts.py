@@ -287,6 +287,14 @@ def test_a_risk_that_the_budget_does_not_let_finish_is_not_taken_for_safety(new_
     assert (found.basis, found.percent, to_die(found)) == ("unfinished", 0, "may die")
 
 
+def test_nor_does_it_promise_more_time_than_the_worst_dice_leave(new_table):
+    steps = '{ times = 10, if = "1d100 == 1", lose = "luck", amount = 1 }, { if = "luck == 0", die = "wounds" }'
+    more = f'pools.luck.max = 20\nstates.open.timers = [{{ every = "1s", steps = [{steps}] }}]'
+    table = new_table(game=read_game(small('{ enter = "open" }', more, language=2))).given("add Ann", "hit Ann arm 1")
+    with spending(Budget(5_000)):
+        assert risk(table.campaign.state(), "Ann").soonest <= 2
+
+
 def test_an_attending_medic_is_charged_to_the_budget_and_acts_alike_without_any(new_table):
     table = new_table(game="brp").given("add Doc --con 12 --siz 12 --first-aid 60", "add Ann --con 8 --siz 12")
     world = table.given("hit Ann chest 6").campaign.state()

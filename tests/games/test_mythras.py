@@ -126,3 +126,18 @@ def test_the_best_medic_is_the_best_after_their_own_penalties(mythras):
     )
     assert mythras.status("Ann")["advice"][0]["commands"] == ("first-aid Ann head --medic Bob",)
     assert mythras.when("first-aid Ann").receipt.events[0].medic == "Bob"
+
+
+def test_m2_a_luck_point_is_spent_only_on_a_wound_that_would_be_major(mythras):
+    told = [repr(mythras.account(f"hit Ann left-leg {damage} --luck")) for damage in (2, 15)]
+    assert ["spends a Luck Point" in it for it in told] == [False, True]
+    assert mythras.status("Ann.left-leg")["pools"]["hp"]["value"] == -4
+
+
+def test_advice_leaves_out_scratches(mythras):
+    mythras.given(*(f"hit Ann {at} 1" for at in ("head", "chest", "left-arm", "right-arm")))
+    advice = mythras.given("hit Ann abdomen 12 --endurance-roll 3 --bleed --bleed-roll 99").status("Ann")["advice"]
+    assert (sorted(advice[0]["commands"]), advice[0]["doom"]) == (
+        ["first-aid Ann abdomen --medic Doc", "stanch Ann --medic Doc"],
+        None,
+    )

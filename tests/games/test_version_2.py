@@ -1,5 +1,7 @@
 """What version 2 of the language adds, beyond what the recipes show, and where it differs from version 1."""
 
+import re
+
 import msgspec
 import pytest
 
@@ -341,3 +343,28 @@ def test_one_remedy_is_advised_twice_and_the_injury_that_killed_is_blamed(playin
     assert table.status("Ann")["advice"][0]["commands"] == ("operate Ann --medic Sam",) * 2
     report = projections.autopsy(table.when("wait 2h").campaign, "Ann")
     assert (report.origin.entry, report.felled.entry) == (6, 6)
+
+
+def test_the_referee_can_cure_a_hidden_state_and_players_do_not_hear_of_it(playing):
+    table = playing('{ enter = "ill" }', ill('{ die = "wounds" }', more="hidden = true,"))
+    table.given("hit Ann arm 0", "cure Ann ill", "wait 1h").then("Ann", alive=True)
+    told = [list(projections.replay(table.campaign, for_players=True))]
+    told += [
+        b"".join(projections.export(table.campaign, it, for_players=True)).decode() for it in ("csv", "md", "html")
+    ]
+    assert not re.search(r"\bill\b", msgspec.json.encode(told).decode())
+
+
+def test_an_autopsy_does_not_deny_care_that_it_has_not_tried(playing):
+    more = (
+        ill('{ die = "wounds" }')
+        + """\nstats.craft = { medic = true }
+    actions.purge = { medic = "craft", remedy = false, steps = [{ leave = "ill" }] }"""
+    )
+    table = playing('{ enter = "ill" }', more).given("add Doc --craft 1", "hit Ann arm 0", "wait 1h")
+    assert projections.autopsy(table.campaign, "Ann").verdict.endswith("was not tried: purge.")
+
+
+def test_the_example_of_add_gives_the_required_stats():
+    game = read_game(small(more="stats.grit = { required = true, least = 7 }", language=2))
+    assert game.commands["add"].example == "add Ann --grit 7"

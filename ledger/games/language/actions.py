@@ -29,7 +29,6 @@ from ledger.model.names import part
 from ledger.model.notation import parse_dice, parse_throws
 
 _READERS: dict[str, Callable[[Any], object]] = {"dice": parse_dice, "decimal": Fraction}
-_SAMPLES = {"dice": "1d6", "text": "bruised"}
 _THROWN = "The {}, as thrown at the table and before any bonus."
 
 
@@ -137,10 +136,7 @@ def _example(book: Book, action: Action) -> str:
     words = [action.name, "Ann"]
     if action.written.location and len(locations) > 1:
         words.append(next(iter(locations)))
-    for name, it in action.written.options.items():
-        value = it.choices[0] if it.choices else _SAMPLES.get(it.type) or str(min(max(5, it.least), it.most))
-        words += [value] if it.argument else [f"--{name}", value] if it.required and it.type != "flag" else []
-    return " ".join(words)
+    return " ".join([*words, *inputs.samples(action.written.options)])
 
 
 def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:

@@ -29,6 +29,7 @@ def register(game: Game, book: Book) -> None:
     )
     game.care.remedy()(lambda case: _remedies(book, case))
     game.care.handicap = lambda world, medic, skill: book.handicap(medic, world.rules, world.clock, skill)
+    game.care.untried = tuple(name for name, it in book.actions.items() if it.written.medic and it not in book.remedies)
     game.care.better_spans.insert(0, attended)
 
     @game.play.timed(Phase.MEDIC)

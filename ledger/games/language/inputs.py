@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import NODEFAULT, Meta, Struct, defstruct, field, structs
@@ -16,6 +17,8 @@ from ledger.model.commands.base import Command, Number, Text, Word, argument, op
 from ledger.model.commands.fields import fields_of
 from ledger.model.house_rules.readers import NONE
 from ledger.model.notation import parse_dice
+
+_SAMPLES = {"dice": "1d6", "text": "bruised"}
 
 
 class CommandField(NamedTuple):
@@ -129,3 +132,13 @@ def given_in(command: Command, name: str) -> Any:
     """Return what a command gives for an input, or None if it was left out."""
     typed = next((getattr(command, it.name) for it in fields_of(type(command)) if it.key == in_formulas(name)), None)
     return None if typed == () else typed
+
+
+def samples(asked: Mapping[str, schema.InputSpec]) -> Iterator[str]:
+    """Yield the words that give each required stat or option some value, for an example of its command."""
+    for name, it in asked.items():
+        value = it.choices[0] if it.choices else _SAMPLES.get(it.type) or str(min(max(5, it.least), it.most))
+        if isinstance(it, schema.OptionSpec) and it.argument:
+            yield value
+        elif it.required and it.type != "flag":
+            yield from (f"--{name}", value)

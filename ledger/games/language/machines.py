@@ -56,8 +56,8 @@ def _referees_effects(book: Book) -> Effects:
     restored = {name: it for name, it in book.pools.items() if it.written.health or not it.written.kept}
     lowered = (name for name, it in restored.items() if it.start is not it.max or it.max is None)
     endable = (it for it in book.states.values() if not (it.is_level or it.by_formula))
-    # `cure` ends any state that is shown, and `heal all` any that is not lasting.
-    ended = (it.name for it in endable if not (it.written.hidden and it.written.lasting))
+    # `cure` ends any ailment, and `heal all` any that is not lasting.
+    ended = (it.name for it in endable if it.is_an_ailment or not it.written.lasting)
     forgotten = (name for name, it in book.memory.items() if not it.written.kept)
     return can("raises", *restored) | can("lowers", *lowered, *forgotten) | can("leaves", *ended)
 
@@ -118,7 +118,7 @@ def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
     if ("leaves", name) in steps:
         yield Transition(Trigger.LEAVE, name, ABSENT)
     yield runs_out(name, ABSENT, partial(timers.expire, book))._replace(drawn=timed)
-    yield Transition(Trigger.CURE, name, ABSENT, drawn=not written.hidden)
+    yield Transition(Trigger.CURE, name, ABSENT, drawn=state.is_an_ailment)
     if not written.lasting:
         yield Transition(Trigger.HEAL, name, ABSENT)
 

@@ -77,9 +77,9 @@ def _restore_pools(run: Run) -> None:
 
 def _condition_named(book: Book, world: World, typed: str, name: str) -> str:
     patient = world.character(name)
-    shown = [it for it in patient.states.values() if (state := book.states.get(it.name)) and not state.written.hidden]
-    held = {it.name for it in shown} | {it.name for it in patient.conditions}
-    texts = {text for it in shown for text in _texts_of(book, it)}
+    known = [it for it in patient.states.values() if (state := book.states.get(it.name)) and state.is_an_ailment]
+    held = {it.name for it in known} | {it.name for it in patient.conditions}
+    texts = {text for it in known for text in _texts_of(book, it)}
     return names.match_slug(typed, sorted(held | texts), f"a condition of {patient.name}")
 
 

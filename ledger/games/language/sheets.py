@@ -39,7 +39,7 @@ def register(game: Game, book: Book) -> None:
         ready = ", ".join(dict.fromkeys([*bodies, *BODIES]))
         body.append(optional("body", Text, option(_BODY_HELP.format(ready), "BODY")))
     fields = [*(inputs.field_of(name, stat) for name, stat in stats.items()), *body]
-    example = f"add Ann {book.definition.example or ''}".strip()
+    example = " ".join(["add Ann", *([given] if (given := book.definition.example) else inputs.samples(stats))])
 
     @game.play.decides(command_type("add", "Add a character.", example, fields, NewCharacter))
     def _add(scene: Scene, command: Any) -> None:

@@ -74,6 +74,11 @@ class State(NamedTuple, Generic[RunT]):
         return self.written.while_ is not None
 
     @property
+    def is_an_ailment(self) -> bool:
+        """Whether `cure` knows it. A state that is hidden but no secret is only the game's bookkeeping."""
+        return self.secret or not self.written.hidden
+
+    @property
     def maims(self) -> bool:
         return self.written.lasting and not self.written.hidden
 
