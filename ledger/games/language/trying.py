@@ -119,7 +119,7 @@ def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
         return min(deaths(world, name)) == inf
 
     def hurts(after: World) -> bool:
-        return is_better_off(book, after, world, name) and damage(book, after.character(name)) > damage(book, patient)
+        return damage(book, after.character(name)) > damage(book, patient) and is_better_off(book, after, world, name)
 
     patient, name = attempt.patient, attempt.patient.name
     if not (attempt.action.name in book.harmful or world.game.play.in_peril(patient)) or not is_safe(world):
