@@ -93,9 +93,11 @@ class Narrator:
         return not self.for_players or self._secrets.may_read(house_rule)
 
     def shows_dice(self, event: events.Event) -> bool:
-        """The range of a roll would give away an NPC medic's skill, or an affliction's definition."""
+        """The range of a roll would give away an NPC medic's skill, an affliction's definition, or a secret event."""
         if not self.for_players:
             return True
+        if self.game.words.telling(event).audience == "referee":
+            return False
         by_an_npc = (medic := getattr(event, "medic", None)) and self.is_npc(medic)
         secret = event.rule == afflictions.RULE or isinstance(event, events.DurationRolled)
         return not (by_an_npc or secret)

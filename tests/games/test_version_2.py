@@ -347,12 +347,26 @@ def test_one_remedy_is_advised_twice_and_the_injury_that_killed_is_blamed(playin
 
 def test_the_referee_can_cure_a_hidden_state_and_players_do_not_hear_of_it(playing):
     table = playing('{ enter = "ill" }', ill('{ die = "wounds" }', more="hidden = true,"))
-    table.given("hit Ann arm 0", "cure Ann ill", "wait 1h").then("Ann", alive=True)
+    assert "Ann is no longer ill" in repr(table.given("hit Ann arm 0").account("cure Ann ill"))
+    table.given("wait 1h").then("Ann", alive=True).given("add Orc --npc", "hit Orc arm 0", "cure Orc ill")
     told = [list(projections.replay(table.campaign, for_players=True))]
     told += [
         b"".join(projections.export(table.campaign, it, for_players=True)).decode() for it in ("csv", "md", "html")
     ]
     assert not re.search(r"\bill\b", msgspec.json.encode(told).decode())
+
+
+def test_the_rolls_of_a_hidden_state_are_not_in_the_players_autopsy_or_luck(playing):
+    steps = '{ roll = "rot", check = "c" }, { die = "wounds" }'
+    table = playing('{ enter = "ill" }', f"{ill(steps, more='hidden = true,')}\n{D6.replace('DICE', '1d6')}")
+    table.given("hit Ann arm 0", "wait 1h")
+
+    def rolls(**who):
+        return len(projections.autopsy(table.campaign, "Ann", **who).rolls), projections.stats(
+            table.campaign, **who
+        ).total.rolls
+
+    assert (rolls(), rolls(for_players=True)) == ((1, 1), (0, 0))
 
 
 def test_an_autopsy_does_not_deny_care_that_it_has_not_tried(playing):

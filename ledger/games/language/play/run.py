@@ -172,7 +172,9 @@ class Run(Recorder):
         # The unhurt level is never stored, so a location that returns to it has only a level that it leaves.
         state = self.book.levels[0] if trigger == Trigger.SETTLE and not now else states[shown.name]
         left = (was.name, now, was.nth, was.values) if was else (None, now)
-        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **_told(state, shown))
+        # The referee who cures a hidden state is told that it has gone.
+        told = {"audience": "referee"} if state.secret and trigger == Trigger.CURE else _told(state, shown)
+        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **told)
         self.changed.update([it.name for it in self.book.levels] if state.is_level else [state.name])
         self._depth += 1
         if was and trigger != Trigger.HEAL and not (self.making_whole and self.book.language > 1):
