@@ -1,5 +1,6 @@
 """`games check`: all faults in one run, warnings for what is unfinished, and files that extend a game."""
 
+import sys
 import tomllib
 from pathlib import Path
 
@@ -73,7 +74,6 @@ def test_every_fault_is_told_once_and_none_that_only_follows_from_another():
         (2, '{ wound = "k(1)" }', 'lookups.k = { other = "k(1)" }', "the lookup k would never end"),
         (2, '{ wound = "floor(1)" }', "", "did you mean down?"),
         (2, '{ wound = "highest(successes(3d6, 6), 1d4)" }', "", "use max(...)"),
-        (2, "{ wound = 1,\n if = true }", "", "must be on one line"),
         (2, "{ wound = damage }", "", "needs quotes"),
         (2, "", "settings.rest_length.default = 1", "write rest-length"),
         (
@@ -159,3 +159,8 @@ def test_a_word_that_only_python_keeps_is_a_name(new_table):
 )
 def test_a_negative_amount_gets_a_warning(amount, warned):
     assert bool(read_game(small(f'{{ gain = "hp", amount = "{amount}" }}')).setup.warnings()) == warned
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="its TOML lets an inline table have several lines")
+def test_an_inline_table_on_several_lines_is_explained():
+    assert "must be on one line" in " ".join(faults(small("{ wound = 1,\n if = true }", language=2)))
