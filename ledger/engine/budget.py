@@ -1,12 +1,13 @@
 """The one budget of work that a command has for looking ahead. It counts work, not time, so results repeat."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from math import inf
 from typing import Any, TypeVar
 
 from ledger.model import limits
+from ledger.model.context import set_to
 
 # The unit of work is one event replayed. These take about so many times as long.
 SECOND_PLAYED = 10
@@ -67,33 +68,28 @@ def budget() -> Budget:
 
 @contextmanager
 def spending(given: Budget) -> Iterator[Budget]:
-    before = _CURRENT.set(given)
-    try:
+    with set_to(_CURRENT, given):
         yield given
-    finally:
-        _CURRENT.reset(before)
 
 
-@contextmanager
-def at_most(share: float) -> Iterator[Budget]:
+def at_most(share: float) -> AbstractContextManager[Budget]:
     """Let the block spend no more than a share of a whole budget. What it does not use is left for what follows."""
     whole = budget()
-    with spending(Budget(min(whole.left, share * limits.LOOKAHEAD_WORK))) as part:
-        part.paid_for = whole.paid_for
-        try:
-            yield part
-        finally:
-            whole.spend(part.spent)
+    return _part_of(whole, min(whole.left, share * limits.LOOKAHEAD_WORK), whole.paid_for)
+
+
+def at_any_cost() -> AbstractContextManager[Budget]:
+    """Let the block spend what it needs, since its result must not depend on the budget. It is charged afterwards."""
+    whole = budget()
+    return _part_of(whole, inf, whole.paid_for.setdefault(at_any_cost, {}))  # apart from answers that were cut short
 
 
 @contextmanager
-def at_any_cost() -> Iterator[None]:
-    """Let the block spend what it needs, since its result must not depend on the budget. It is charged afterwards."""
-    whole = budget()
-    with spending(Budget(inf)) as part:
-        part.paid_for = whole.paid_for.setdefault(at_any_cost, {})  # apart from answers that were cut short
+def _part_of(whole: Budget, work: float, paid_for: dict[Hashable, Any]) -> Iterator[Budget]:
+    with spending(Budget(work)) as part:
+        part.paid_for = paid_for
         try:
-            yield
+            yield part
         finally:
             whole.spend(part.spent)
 

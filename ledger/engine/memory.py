@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.engine.budget import Budget, budget, spending
+from ledger.model.context import set_to
 
 _MOST_ANSWERS = 4_096
 _Answer = TypeVar("_Answer")
@@ -40,11 +41,9 @@ class Rehearsal:
     @contextmanager
     def in_force(self, *, over: bool) -> Iterator[None]:
         """Keep each answer that is found in the block or, once the rehearsal is `over`, raise `Unanswered` instead."""
-        self.is_over, before = over, _REHEARSAL.set(self)
-        try:
+        self.is_over = over
+        with set_to(_REHEARSAL, self):
             yield
-        finally:
-            _REHEARSAL.reset(before)
 
 
 _KNOWN: dict[Hashable, _Known] = {}
@@ -55,11 +54,8 @@ _LISTENER = ContextVar[Callable[[], object]]("looking ahead", default=lambda: No
 @contextmanager
 def telling_of_work(listener: Callable[[], object]) -> Iterator[None]:
     """Call `listener` before each answer that has to be worked out inside the block."""
-    before = _LISTENER.set(listener)
-    try:
+    with set_to(_LISTENER, listener):
         yield
-    finally:
-        _LISTENER.reset(before)
 
 
 def remembered(question: Hashable, state: Hashable | None, work: Callable[[], _Answer]) -> _Answer:

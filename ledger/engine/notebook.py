@@ -9,6 +9,7 @@ from msgspec import json
 
 from ledger.engine.budget import budget
 from ledger.engine.stand_in import StandIn
+from ledger.model.context import set_to
 from ledger.model.facts import Risk
 
 _WORTH_KEEPING = 2_000  # units of work; less takes no longer than a write does
@@ -22,11 +23,8 @@ class Notebook:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        before = _OPEN.set(self)
-        try:
+        with set_to(_OPEN, self):
             yield
-        finally:
-            _OPEN.reset(before)
 
 
 _OPEN = ContextVar[Notebook | None]("notebook", default=None)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ledger.errors import BadFile
+from ledger.model.context import set_to
 from ledger.storage.failures import code_of
 
 PATIENCE = 60  # seconds to wait for another program
@@ -31,11 +32,8 @@ class Busy(Exception):
 @contextmanager
 def telling_waits(listener: Callable[[str], object]) -> Iterator[None]:
     """Give `listener` a sentence for each long wait inside the block. Otherwise that is logged as a warning."""
-    before = _LISTENER.set(listener)
-    try:
+    with set_to(_LISTENER, listener):
         yield
-    finally:
-        _LISTENER.reset(before)
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 """No forecast runs while the write lock is held."""
 
 import asyncio
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from threading import Event
 
 import pytest
 
 from ledger import Campaign, commands
 from ledger.engine import forecast, memory, risk
+from tests.support.damage import is_locked
 from wounds import play
 from wounds.as_player import perform_as
 from wounds.chat import answer
@@ -29,15 +28,6 @@ def at_each_forecast(monkeypatch, act):
     memory.forget()
     for owner, name in ((forecast, "_fate"), (risk._Search, "run")):
         monkeypatch.setattr(owner, name, after_acting(getattr(owner, name)))
-
-
-def is_locked(path):
-    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as other:
-        try:
-            other.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError:
-            return True
-    return False
 
 
 def merging(ward, copy_of):

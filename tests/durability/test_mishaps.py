@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from ledger import BadFile
-from tests.support.damage import crashed_under_an_earlier_release, tamper
+from tests.support.damage import crashed_under_an_earlier_release, is_locked, tamper
 from tests.support.shell import PROGRAM, heed_signals
 
 LORE = "".join(f"note '{'lore ' * 1000}'\n" for _ in range(100))
@@ -112,22 +112,13 @@ def test_entries_in_a_wal_file_are_never_passed_over_in_a_read_only_folder(game,
     assert "the newest" in out or "its folder writable after a crash" in err
 
 
-def is_being_written():
-    with closing(sqlite3.connect("campaign.db", timeout=0)) as connection:
-        try:
-            connection.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError:
-            return True
-    return False
-
-
 def test_ctrl_c_in_the_middle_of_a_run(unharmed, start):
     process = start("run", "-", preexec_fn=heed_signals)
     process.stdin.write("hit Ida chest 0\n" * 5_000)
     process.stdin.close()
     seen = 0
     while seen < 3 and process.poll() is None:  # opening the file takes the lock too, for a moment
-        seen = seen + 1 if is_being_written() else 0
+        seen = seen + 1 if is_locked("campaign.db") else 0
         time.sleep(0.02)
     process.send_signal(signal.SIGINT)
     unharmed(process, 130, "interrupted. The campaign is unharmed")

@@ -67,3 +67,12 @@ def crashed_under_an_earlier_release(source, path, text):
             shutil.copyfile(working + ending, path + ending)
     for each in (later, working):
         Path(each).unlink()
+
+
+def is_locked(path):
+    with closing(sqlite3.connect(path, timeout=0)) as other:
+        try:
+            other.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            return True
+    return False

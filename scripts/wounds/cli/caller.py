@@ -16,6 +16,7 @@ from ledger.engine.game import Game
 from ledger.games.catalog import DEFAULT
 from ledger.model.commands import Command
 from ledger.model.commands.spelling import quoted
+from ledger.model.context import set_to
 from projections import Account
 from wounds import play
 from wounds.cli.quoting import for_shell
@@ -138,8 +139,5 @@ caller = _CALLER.get
 @contextmanager
 def serving(guest: Caller) -> Iterator[None]:
     """Make `guest` the current caller inside the `with` block, in this thread only."""
-    before = _CALLER.set(guest)
-    try:
+    with set_to(_CALLER, guest):
         yield
-    finally:
-        _CALLER.reset(before)

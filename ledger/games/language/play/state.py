@@ -26,8 +26,9 @@ class Slot(NamedTuple):
         return cls(location or None, name)
 
 
-def _key(location: str | None, name: str) -> str:
-    """Return a slot as JSON keeps it, such as `head hp`. Only this module knows that spelling."""
+def _key(location: str | None, name: str, nth: int = 0) -> str:
+    """Return a slot as JSON keeps it, such as `head hp` or `injured#2`. Only this module knows that spelling."""
+    name = f"{name}#{nth}" if nth else name
     return f"{location} {name}" if location else name
 
 
@@ -115,7 +116,7 @@ class Held(Struct, frozen=True, gc=False, omit_defaults=True):
 
     @property
     def key(self) -> str:
-        return _key(self.location, f"{self.name}#{self.nth}" if self.nth else self.name)
+        return _key(self.location, self.name, self.nth)
 
     def masked(self, mask: Callable[[str], str]) -> "Held":
         return structs.replace(self, values=masked(self.values, mask)) if self.values else self
@@ -167,7 +168,7 @@ class Character(character.Character, gc=False, omit_defaults=True):
         return [Slot.of(key) for key in self.offsets]
 
     def held(self, location: str | None, name: str, nth: int = 0) -> Held | None:
-        return self.states.get(_key(location, f"{name}#{nth}" if nth else name))
+        return self.states.get(_key(location, name, nth))
 
     def instances(self, location: str | None, name: str) -> list[Held]:
         """Return each instance of a state that is held, the oldest first."""
