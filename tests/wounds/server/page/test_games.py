@@ -44,6 +44,23 @@ def test_a_fight_ends_in_a_death_whose_autopsy_saves_the_victim(seated, game):
     expect(answer(page)).to_contain_text("Ann no longer dies")
 
 
+def test_a_throw_typed_in_an_autopsy_outlasts_a_change_from_another_tab(seated, visit):
+    other = visit((page := seated("5e")).url)
+    for line in ("hit Ann 14", "turn 5"):
+        type_line(other, line)
+        expect(answer(other)).to_be_visible()
+    click(other, "Let it happen")
+    expect(tile(page, "Ann")).to_contain_text("†")
+    click(page, "Card of Ann")
+    click(page, "Autopsy")
+    (throw := dialog(page).get_by_label("The table's throw").first).fill("20")
+    type_line(other, "amend 9 --weapon sabre")
+    expect(dialog(page)).to_contain_text("sabre")
+    expect(throw).to_have_value("20")
+    dialog(page).get_by_role("button", name="Apply this chance").first.click()
+    expect(answer(page)).to_contain_text("Ann no longer dies")
+
+
 def test_a_5e_tile_shows_death_saves_and_its_card_the_actions_that_apply(seated):
     strike(page := seated("5e"), ["Ann"], 14, where=None, weapon="cold")
     expect(tile(page, "Ann")).to_contain_text(re.compile("successes 0/3.*failures 0/3.*40% to die"))

@@ -11,6 +11,7 @@ from tests.support.page import (
     BATTLE,
     answer,
     click,
+    click_anew,
     close,
     dialog,
     field,
@@ -67,7 +68,6 @@ def test_the_blood_bar_ends_at_death_and_a_fatal_location_shows_in_the_dark(visi
 
 def test_the_retired_can_be_found_with_their_records(page, served):
     served.given("add Zoë --st 9", "hit Zoë la 8 --type cut", "wait 1h", "retire Zoë")
-    expect(page.get_by_role("button", name="Undo retire Zoë")).to_be_visible()  # or late news would redraw the autopsy
     click(page, "Everyone")
     field(page, "Find a name").fill("zoe")
     expect(dialog(page).get_by_role("group")).to_have_count(1)
@@ -77,6 +77,25 @@ def test_the_retired_can_be_found_with_their_records(page, served):
     click(page, "Autopsy")
     click(page, "Was it bad luck?")
     expect(page.get_by_role("img", name="Dies in 100 of 100")).to_be_visible()
+
+
+def test_an_open_autopsy_takes_in_news_and_keeps_what_its_reader_has_opened(visit, address, served):
+    served.given("add Zoë --st 9", "hit Zoë la 8 --type cut", "wait 1h")
+    click(page := visit(address), "Card of Zoë")
+    click(page, "Autopsy")
+    click(page, "Was it bad luck?")
+    expect(odds := page.get_by_role("img", name="Dies in 100 of 100")).to_be_visible()
+    click_anew(dialog(page).get_by_text("In full, with the arithmetic"))
+    served.given("amend 5 --by Doc")
+    expect(dialog(page).get_by_role("group")).to_contain_text("left arm by Doc")
+    expect(odds).to_be_visible()
+
+
+def test_the_open_rules_take_in_news_and_keep_their_folds_open(page, served):
+    click(page, "Rules")
+    click_anew(dialog(page).get_by_text("Every house rule", exact=True))
+    served.given("house-rules dice=low")
+    expect(dialog(page).get_by_role("group").first).to_contain_text("dice = low")
 
 
 def test_the_outlook_is_drawn_and_the_digest_can_be_copied(visit, address, served):

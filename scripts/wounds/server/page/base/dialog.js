@@ -7,6 +7,8 @@ import { explained } from "./words.js";
 
 export const refusal = (error) => h("p", { class: "refusal" }, explained(error));
 
+export const waiting = () => h("p", { class: "faint" }, "Reading the log…");
+
 export const actions = (...buttons) => h("div", { class: "actions" }, buttons);
 
 export function dialog(title, ...children) {
@@ -36,8 +38,8 @@ export function readingDialog(title, load) {
 }
 
 export async function loadInto(element, load) {
-  const waiting = h("p", { class: "faint" }, "Reading the log…");
-  fill(element, waiting);
+  const meanwhile = waiting();
+  fill(element, meanwhile);
   const content = await load().catch(refusal);
-  if (waiting.isConnected) fill(element, content); // otherwise a later request has replaced it
+  if (meanwhile.isConnected) fill(element, content); // otherwise a later request has replaced it
 }

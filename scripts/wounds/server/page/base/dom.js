@@ -49,11 +49,11 @@ function matchChildren(element, wanted) {
 
 function match(old, wanted) {
   if (old.nodeType === Node.TEXT_NODE) return Object.assign(old, { data: wanted.data });
-  if (old.open) return old; // leave an open fold as it is
+  for (const name of HANDLERS) old[name] = wanted[name];
+  if (old.open) return old; // an open fold keeps its content until `refillFolds`
   wanted.toggleAttribute(BUSY, old.hasAttribute(BUSY));
   for (const name of old.getAttributeNames()) if (!wanted.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of wanted.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  for (const name of HANDLERS) old[name] = wanted[name];
   if (old.type === "checkbox") old.checked = wanted.checked;
   matchChildren(old, wanted);
   return old;
@@ -61,6 +61,11 @@ function match(old, wanted) {
 
 // Makes a <details> element. Its content is built only when it is opened, since that may be thousands of lines.
 export function fold(summary, content, attributes = {}) {
-  const ontoggle = ({ currentTarget }) => fill(currentTarget.lastChild, currentTarget.open && content());
-  return h("details", { ontoggle, ...attributes }, h("summary", {}, summary), h("div"));
+  const ontoggle = ({ currentTarget }) => redraw(currentTarget.lastChild, currentTarget.open && content());
+  return h("details", { ontoggle, "data-key": summary, ...attributes }, h("summary", {}, summary), h("div"));
+}
+
+// Builds the content of each open fold again, after a `redraw`.
+export function refillFolds(element) {
+  for (const open of element.querySelectorAll("details[open]")) open.ontoggle({ currentTarget: open });
 }

@@ -1,8 +1,8 @@
 // How a character died, whether it was bad luck, and what would have saved them.
 
 import { lines, list } from "../answers/told.js";
-import { loadInto } from "../base/dialog.js";
-import { fold, h } from "../base/dom.js";
+import { refusal, waiting } from "../base/dialog.js";
+import { fill, fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { capital, inPageWords } from "../base/words.js";
 import { number } from "../forms/controls.js";
@@ -14,9 +14,15 @@ import { asOneAction, write } from "../writing.js";
 import { recordDialog } from "./record.js";
 
 export function showAutopsy(name, death) {
-  recordDialog(`Autopsy of ${name}`, async (box) => {
+  let withOdds = false;
+  recordDialog(`Autopsy of ${name}`, async (box, reload) => {
     const ifNewest = table.status.entry;
     const report = await api.about(name, "autopsy", { death });
+    const luck = withOdds && (await drawnOdds(name, death).catch(refusal));
+    const askOdds = () => {
+      withOdds = true;
+      return reload();
+    };
     const apply = async (chance, throws) => {
       const lead = chance.percent === 100 && chance.text;
       await write(asOneAction(withThrows(chance.data, throws)), { ifNewest, lead });
@@ -25,7 +31,7 @@ export function showAutopsy(name, death) {
     return [
       h("p", { class: "summary" }, report.summary),
       report.verdict && chances(report, apply),
-      !link.player && odds(name, death),
+      !link.player && odds(luck, askOdds),
       h("h3", {}, "The chain of events"),
       lines(report.outline, { timed: true }),
       fold("In full, with the arithmetic", () => lines(report.chain, { timed: true, full: true })),
@@ -45,10 +51,9 @@ function chances(report, apply) {
       class: "throw",
     };
     const thrown = each.percent < 100 && each.deadline != null && h("input", attributes);
-    const throws = () => (thrown ? thrown.value.split(/[ ,]+/).filter(Boolean).map(number) : []);
-    const take = () => apply(each, throws());
+    const take = ({ currentTarget }) => apply(each, throwsIn(currentTarget.parentElement));
     const taking = button("Apply this chance", take, { class: each.outcome === "survives" && "primary" });
-    return h("div", { class: "listed" }, h("p", {}, each.text), thrown, taking);
+    return h("div", { class: "listed", "data-key": each.text }, h("p", {}, each.text), thrown, taking);
   };
   return [
     h("h3", {}, "Missed chances"),
@@ -56,6 +61,8 @@ function chances(report, apply) {
     h("p", { class: "faint" }, inPageWords(report.verdict)),
   ];
 }
+
+const throwsIn = (row) => row.querySelector("input")?.value.split(/[ ,]+/).filter(Boolean).map(number) ?? [];
 
 function earlier(name, death, number) {
   const text = h("p", {}, `Died before, at ${when(death.at)}: ${causeOf(death)}. A miracle undid it.`);
@@ -82,13 +89,18 @@ function background({ authors, rolls, rulings, house_rules: houseRules, interven
   return filled.map(([title, texts]) => [h("h3", {}, title), list(texts.map((text) => h("li", {}, text)))]);
 }
 
-function odds(name, death) {
-  const load = async () => {
-    const report = await api.about(name, "autopsy", { death, odds: true });
-    return h("div", { class: "odds" }, hundred(report.odds), h("p", {}, report.luck.text));
+function odds(luck, ask) {
+  const asking = ({ currentTarget }) => {
+    fill(currentTarget.nextSibling, waiting());
+    return ask();
   };
-  const place = h("div", { role: "status" });
-  return [h("h3", {}, "The odds"), button("Was it bad luck?", () => loadInto(place, load)), place];
+  const place = h("div", { role: "status", "data-key": "odds" }, luck);
+  return [h("h3", {}, "The odds"), button("Was it bad luck?", asking), place];
+}
+
+async function drawnOdds(name, death) {
+  const report = await api.about(name, "autopsy", { death, odds: true });
+  return h("div", { class: "odds" }, hundred(report.odds), h("p", {}, report.luck.text));
 }
 
 // Draws a hundred dots, and fills the share of them in which the character dies.

@@ -52,7 +52,7 @@ function member({ name, npc, death, deaths, retired_at: retired }) {
   const facts = [npc && "NPC", death && `died ${when(death.at)}`, retired != null && `retired ${when(retired)}`];
   return h(
     "div",
-    { class: "listed", role: "group", "aria-label": name },
+    { class: "listed", role: "group", "aria-label": name, "data-key": name },
     h("p", {}, h("b", {}, name), " ", h("small", {}, facts.filter(Boolean).join(" · "))),
     retired != null && canAct() && button("Bring back", () => write({ command: "return", name })),
     deaths > 0 && button("Autopsy", () => showAutopsy(name)),

@@ -1,21 +1,21 @@
 // A dialog that shows something read from the log, and reads it again whenever the log changes.
 
-import { dialog, loadInto, refusal } from "../base/dialog.js";
-import { fill, h } from "../base/dom.js";
+import { dialog, refusal, waiting } from "../base/dialog.js";
+import { h, redraw, refillFolds } from "../base/dom.js";
 import { onChange, table } from "../table.js";
 
-// `load` is given the dialog, and returns the content. `above` stays as it is, so it can hold the reader's choices.
+// `load` is given the dialog and a function that loads it again, and returns the content. The content is redrawn in
+// place, so that another writer's change keeps what the reader has typed or opened. `above` is never redrawn.
 export function recordDialog(title, load, above = null) {
-  const content = h("div", { role: above && "status" });
+  const content = h("div", { role: above && "status", tabindex: -1 }, waiting());
   const box = dialog(title, above, content);
   let [shown, reads] = [table.status.entry, 0];
   const reload = async () => {
     const read = ++reads;
-    const fresh = await load(box).catch(refusal);
+    const fresh = await load(box, reload).catch(refusal);
     if (read !== reads) return;
-    const hadFocus = content.contains(document.activeElement);
-    fill(content, fresh);
-    if (hadFocus) box.focus({ preventScroll: true });
+    redraw(content, fresh);
+    refillFolds(content);
   };
   const stop = onChange(() => {
     if (shown !== table.status.entry) reload();
@@ -23,6 +23,6 @@ export function recordDialog(title, load, above = null) {
   });
   box.addEventListener("close", stop);
   above?.addEventListener("input", reload);
-  loadInto(content, () => load(box));
+  reload();
   return box;
 }

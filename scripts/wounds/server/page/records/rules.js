@@ -20,7 +20,7 @@ export function showRules() {
       const change = changer("Change…", { [key]: value }, { "aria-label": `Change ${key}` });
       return h(
         "div",
-        { class: "listed" },
+        { class: "listed", "data-key": key },
         h("p", {}, h("b", {}, `${key} = ${value} `), h("small", {}, meaning)),
         change,
       );
