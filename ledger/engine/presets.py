@@ -16,11 +16,12 @@ def spelled_out(game: Game, settings: Mapping[str, Value]) -> dict[str, Value]:
     chosen = next((value for key, value in settings.items() if key not in others), None)
     if chosen is None or not game.setup.presets:
         return dict(settings)
-    import tomllib  # imported late, so that other commands start faster
     from importlib.resources import files
 
+    import tomli  # imported late, so that other commands start faster
+
     name = readers.read(KEY, chosen, readers.one_of(*game.setup.presets))
-    preset = dict(flattened(tomllib.loads(files(game.setup.presets[name]).joinpath(f"{name}.toml").read_text("utf-8"))))
+    preset = dict(flattened(tomli.loads(files(game.setup.presets[name]).joinpath(f"{name}.toml").read_text("utf-8"))))
     return overridden(preset, others)
 
 

@@ -3,11 +3,12 @@
 import compileall
 import shutil
 import subprocess
-import tomllib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
+
+import tomli
 
 import ledger
 import projections
@@ -19,7 +20,7 @@ from ledger.engine.game import Game
 from wounds.cli.root import parse
 
 _HEARTBEAT = Path(__file__).with_name("heartbeat.toml")
-_CROWDS = tomllib.loads(Path(__file__).with_name("crowds.toml").read_text())
+_CROWDS = tomli.loads(Path(__file__).with_name("crowds.toml").read_text())
 _MOST_SEEDS = 100
 _BYSTANDERS = 16
 

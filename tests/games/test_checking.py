@@ -1,6 +1,5 @@
 """`games check`: all faults in one run, warnings for what is unfinished, and files that extend a game."""
 
-import sys
 import tomllib
 from pathlib import Path
 
@@ -161,6 +160,5 @@ def test_a_negative_amount_gets_a_warning(amount, warned):
     assert bool(read_game(small(f'{{ gain = "hp", amount = "{amount}" }}')).setup.warnings()) == warned
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 15), reason="its TOML lets an inline table have several lines")
-def test_an_inline_table_on_several_lines_is_explained():
-    assert "must be on one line" in " ".join(faults(small("{ wound = 1,\n if = true }", language=2)))
+def test_an_inline_table_may_have_several_lines_with_any_python():
+    assert read_game(small("{ wound = 1,\n if = true, }", language=2)).name == "small"

@@ -13,13 +13,13 @@ from ledger.model.house_rules import Value, stored_settings
 from ledger.model.house_rules.toml import flattened
 from wounds.inputs.text import read_text
 
-# The time that tomllib takes over a dotted key grows with the square of its parts.
+# The time that tomli takes over a dotted key grows with the square of its parts.
 _ENDLESS_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){{{limits.KEY_PARTS}}}""")
 
 
 def from_file(game: Game, name: str) -> dict[str, Value]:
     """Read and validate house rules from a TOML file. If there is no such file, `name` may be a preset's name."""
-    import tomllib
+    import tomli
 
     if name.lower() in game.setup.presets and not os.path.isfile(name):  # noqa: PTH113
         return {presets.KEY: name}
@@ -28,7 +28,7 @@ def from_file(game: Game, name: str) -> dict[str, Value]:
         if not line.lstrip().startswith("#") and _ENDLESS_KEY.search(line):
             raise BadFile(f"{name}, line {number}: a key can have {limits.KEY_PARTS} dotted parts at the most")
     try:
-        document = tomllib.loads(text)
+        document = tomli.loads(text)
     except (ValueError, RecursionError) as error:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadFile(f'{name} is not TOML: {reason}. A line looks like: rest_grace = "2h"') from None

@@ -1,12 +1,11 @@
 """Reads a game's text into a `Definition`. msgspec alone would not say which key of a table is at fault."""
 
-import re
-import tomllib
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
+import tomli
 from msgspec import Struct, structs
 
 from ledger.games.language.compiling.faults import Faults, TooLarge, at_key, fault, known
@@ -21,9 +20,10 @@ def read_toml(text: str) -> dict[str, Any]:
     if len(text) > limits.GAME_LENGTH:
         raise fault("", f"a game's file can have {limits.GAME_LENGTH:,} characters at the most")
     try:
-        document = tomllib.loads(names.printable(text, "the game's file"))
-    except (tomllib.TOMLDecodeError, ValueError) as error:
-        raise fault("", f"it is not TOML: {error}{_toml_advice(str(error), text)}") from None
+        document = tomli.loads(names.printable(text, "the game's file"))
+    except (tomli.TOMLDecodeError, ValueError) as error:
+        unquoted = str(error).startswith(("Invalid value", "Expected newline"))
+        raise fault("", f"it is not TOML: {error}{'. A formula or a text needs quotes around it' * unquoted}") from None
     except RecursionError:
         raise fault("", "it is nested too deeply") from None
     if type(document.get("language")) is not int:
@@ -31,18 +31,6 @@ def read_toml(text: str) -> dict[str, Any]:
     if not 1 <= document["language"] <= LANGUAGE:
         raise fault("language", f"this release reads versions 1 to {LANGUAGE}: upgrade Wound Ledger for a later one")
     return document
-
-
-def _toml_advice(error: str, text: str) -> str:
-    found = re.search(r"at line ([0-9]+)", error)
-    line = text.split("\n")[int(found[1]) - 1] if found else ""
-    if line.count("{") > line.count("}") and not line.rstrip().endswith("["):
-        return ". All that is within { } must be on one line, unless it is within [ ] as well"
-    return (
-        ". A formula or a text needs quotes around it"
-        if error.startswith(("Invalid value", "Expected newline"))
-        else ""
-    )
 
 
 def read_definition(text: str, faults: Faults) -> Definition:
