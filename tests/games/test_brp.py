@@ -186,3 +186,9 @@ def test_an_attending_medic_acts_at_once_and_then_once_a_turn_for_whoever_dies_f
 def test_stanching_and_first_aid_that_would_stanch_are_advised_once(brp):
     advice = brp.when("hit Ann chest 7").status("Ann")["advice"]
     assert [it["commands"] for it in advice] == [("stanch Ann chest --medic Doc",)]
+
+
+def test_a_horse_gives_no_first_aid_and_one_bleeding_is_told_once(new_table):
+    table = new_table(game="brp").given("add Ann --con 10 --siz 12", "add Horse --con 14 --siz 26 --body quadruped")
+    assert sum("bleeding" in line for line in table.when("hit Ann chest 5 --special bleeding").told) == 1
+    table.refuses("stanch Ann chest --medic Horse", "no medic skill")

@@ -57,6 +57,7 @@ class StatSpec(InputSpec, frozen=True):
 
     per_location: bool = False
     medic: bool = False
+    default_if: Formula | None = None
     printed: list[Phrase] = []
 
 
@@ -349,6 +350,7 @@ SINCE_VERSION_2: dict[type, set[str]] = {
         "removes",
     },
     EachLocation: {"memory"},
+    StatSpec: {"default_if"},
     StateSpec: {"several", "carries", "called"},
     TimerSpec: {"rest"},
     StepSpec: {"first", "on", "pools", "with", "as"},

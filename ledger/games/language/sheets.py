@@ -189,11 +189,13 @@ def worked_out(
     stats, written, rules = dict(given), book.definition.stats, scene.rules
     sheet = structs.replace(sheet, stats=stats, pools={})  # filled in place, so each formula sees the earlier results
     for name, default in book.defaults.items():
-        if name not in stats and written[name].per_location:
+        if name in stats or ((applies := book.defaults_if.get(name)) and not applies(_frame(sheet, rules))):
+            continue
+        if written[name].per_location:
             stats[name] = {location: default(_frame(sheet, rules, location)) for location in sheet.body}
-        elif name not in stats and not isinstance(value := default(_frame(sheet, rules)), Dice):
+        elif not isinstance(value := default(_frame(sheet, rules)), Dice):
             stats[name] = value
-        elif name not in stats and value.each:
+        elif value.each:
             stats[name] = to_keep(value)
     who = structs.replace(bearer, sheet=sheet) if bearer else _frame(sheet, rules).who
     for pools in (book.pools.items(), book.moving):  # one that moves may read a later pool, so it is done again

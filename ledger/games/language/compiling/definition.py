@@ -103,6 +103,11 @@ class _BookCompiler:
                     raise fault(key, "only a number or dice can be `medic`")
                 if default := inputs.default(key, stat, self._scope(Access.SHEET, here=stat.per_location)):
                     book.defaults[name] = default
+                if stat.default_if is not None:
+                    if default is None:
+                        raise fault(f"{key}.default_if", "it says who gets the `default`, so give one")
+                    scope = self._scope(Access.SHEET)
+                    book.defaults_if[name] = formula(f"{key}.default_if", stat.default_if, scope, "flag")
         for name, text in it.derived.items():
             self._derived(name, text)
         book.needs = list(self._needs("needs", it.needs, self._scope(Access.SHEET)))

@@ -172,6 +172,7 @@ class Book(Generic[RunT]):
     definition: schema.Definition
     usual_rules: HouseRules
     defaults: dict[str, Evaluate] = field(default_factory=dict)  # of the stats
+    defaults_if: dict[str, Evaluate] = field(default_factory=dict)  # who gets one of those, if not everyone
     derived: dict[str, Evaluate] = field(default_factory=dict)  # those that follow from the sheet alone
     needs: list[Need] = field(default_factory=list)
     hit_tables: dict[str, HitTable] = field(default_factory=dict)  # for each body that has `dice`
