@@ -137,7 +137,8 @@ class Sentences:
     ) -> Decorator[Callable[[_Event, Voice], str]]:
         """Register the function that writes an event's full sentence, with its arithmetic.
 
-        `brief` writes the short version to read aloud. `of_an_npc` writes what players are told if it is about an NPC.
+        `brief` writes the short version to read aloud. Of an event for the `party`, `of_an_npc` writes what players are
+        told if it is about an NPC.
         """
         return registering(lambda full: self.tellings.update({kind: Telling(full, tone, audience, brief, of_an_npc)}))
 

@@ -171,4 +171,4 @@ def _for_players(event: events.Event, telling: Telling, of_an_npc: bool) -> Tell
             return None
     if telling.audience == "anyone" or (telling.audience == "party" and not of_an_npc):
         return telling.full
-    return telling.of_an_npc if of_an_npc else None
+    return telling.of_an_npc if telling.audience == "party" else None

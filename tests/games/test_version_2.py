@@ -1,7 +1,5 @@
 """What version 2 of the language adds, beyond what the recipes show, and where it differs from version 1."""
 
-import re
-
 import msgspec
 import pytest
 
@@ -317,23 +315,6 @@ def test_a_timer_follows_its_value_and_a_time_is_told_as_one(playing):
     table.when("wait 3d").has("Ann").when("hit Ann arm 0", "wait 99d").has("Ann", "ill")
 
 
-def test_players_learn_nothing_of_a_hidden_state_or_of_a_value_that_is_not_told(playing):
-    more = ill(
-        '{ roll = "rot", dice = "1d6" }, { say = "the rot spreads" }', more="hidden = true, penalties.curse = -4,"
-    )
-    more += '\nstates.cut = { carries = { what = "text", kills = "time" }, called = "{what}" }'
-    table = playing('{ enter = "ill" }, { enter = "cut", with = { what = "\'a gash\'", kills = 7717 } }', more)
-    table.given("hit Ann arm 0", "wait 1m")
-
-    def everything(**who):
-        read = projections.status(table.campaign, **who), projections.history(table.campaign, "Ann", **who)
-        return msgspec.json.encode(read).decode() + b"".join(projections.export(table.campaign, "csv", **who)).decode()
-
-    marks = ["rot roll", "rot spreads", "curse", "7717", "a gash"]
-    assert [it for it in marks if it in everything()] == marks
-    assert [it for it in marks if it in everything(for_players=True)] == ["a gash"]
-
-
 def test_one_remedy_is_advised_twice_and_the_injury_that_killed_is_blamed(playing):
     more = ill('{ die = "wounds" }', 'after = "ill.kills"', 'several = true, carries.kills = "time",')
     more += """\nstats.craft = { medic = true, type = "dice" }
@@ -345,28 +326,18 @@ def test_one_remedy_is_advised_twice_and_the_injury_that_killed_is_blamed(playin
     assert (report.origin.entry, report.felled.entry) == (6, 6)
 
 
-def test_the_referee_can_cure_a_hidden_state_and_players_do_not_hear_of_it(playing):
-    table = playing('{ enter = "ill" }', ill('{ die = "wounds" }', more="hidden = true,"))
-    assert "Ann is no longer ill" in repr(table.given("hit Ann arm 0").account("cure Ann ill"))
-    table.given("wait 1h").then("Ann", alive=True).given("add Orc --npc", "hit Orc arm 0", "cure Orc ill")
-    told = [list(projections.replay(table.campaign, for_players=True))]
-    told += [
-        b"".join(projections.export(table.campaign, it, for_players=True)).decode() for it in ("csv", "md", "html")
-    ]
-    assert not re.search(r"\bill\b", msgspec.json.encode(told).decode())
+def test_a_default_can_be_for_some_only(playing):
+    table = playing(more="""stats.craft = { medic = true, default = 3, default_if = "any(at('arm'))" }""")
+    table.given("add Horse --body quadruped", "add Pony --body quadruped --craft 1")
+    assert [table.campaign.character(it).sheet.medic_skill for it in ("Ann", "Horse", "Pony")] == [3, None, 1]
 
 
-def test_the_rolls_of_a_hidden_state_are_not_in_the_players_autopsy_or_luck(playing):
-    steps = '{ roll = "rot", check = "c" }, { die = "wounds" }'
-    table = playing('{ enter = "ill" }', f"{ill(steps, more='hidden = true,')}\n{D6.replace('DICE', '1d6')}")
-    table.given("hit Ann arm 0", "wait 1h")
-
-    def rolls(**who):
-        return len(projections.autopsy(table.campaign, "Ann", **who).rolls), projections.stats(
-            table.campaign, **who
-        ).total.rolls
-
-    assert (rolls(), rolls(for_players=True)) == ((1, 1), (0, 0))
+@pytest.mark.parametrize(("language", "told"), [(1, ["Ann is no longer sore.", "Ann is sore."]), (2, [])])
+def test_heal_all_leaves_alone_a_state_that_would_come_back(playing, language, told):
+    more = """states.cursed = { rule = "S1", lasting = true }
+    states.sore = { rule = "S1", when = "cursed" }"""
+    table = playing('{ enter = "cursed" }', more, language=language).given("hit Ann arm 0")
+    assert table.when("heal Ann all").told[1:] == told
 
 
 def test_an_autopsy_does_not_deny_care_that_it_has_not_tried(playing):

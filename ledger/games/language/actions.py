@@ -177,8 +177,9 @@ def carry_out(
     run, frame = Run(scene, book, patient, book.cause_of(action), origin), attempt.frame(scene.world)
     possible = not attempt.obstacle(scene.world)
     frame.throw, run.typed, run.tending = run.roll, typed, attempt.wound if possible else None
-    tone = "care" if action.is_care else "plain"
-    told = {"tone": tone, "audience": "party", "medic": medic and medic.name} | details
+    frame.secret = book.is_secret(action)
+    tone, audience = "care" if action.is_care else "plain", "referee" if frame.secret else "party"
+    told = {"tone": tone, "audience": audience, "medic": medic and medic.name} | details
     tried = {"wound": run.tending.origin} if run.tending else {}
     shared = {"counts_as": action.try_name} if action.try_name != action.name else {}
     run.record(Acted, frame.rule, frame.here, action.name, **tried, **shared, **told)

@@ -60,8 +60,8 @@ class FileStatus(Description, frozen=True, kw_only=True):
 class _View:
     """What is shown of one character at present. A `location` of None means the character as a whole."""
 
-    def __init__(self, book: Book, world: World, who: Character) -> None:
-        self.book, self.world, self.who = book, world, who
+    def __init__(self, book: Book, world: World, who: Character, *, from_outside: bool = False) -> None:
+        self.book, self.world, self.who, self.from_outside = book, world, who, from_outside
         self.now = who.own_time(world.clock)
 
     def frame(self, location: str | None = None) -> Frame:
@@ -78,7 +78,8 @@ class _View:
 
     def _shown_states(self, location: str | None) -> Iterator[tuple[Held, State]]:
         for held in self.who.states.values():
-            if held.location == location and (state := self.book.states.get(held.name)) and not state.written.hidden:
+            state = self.book.states.get(held.name)
+            if held.location == location and state and state.is_an_ailment and not (held.secret and self.from_outside):
                 yield held, state
 
     def states(self) -> Iterator[StateStatus]:
@@ -95,6 +96,7 @@ class _View:
         """Yield a mark for each state and affliction. A level has one only if there is more to say than its name."""
         for held, state in self._shown_states(location):
             name, frame = words.named(held.name, state.written, held.values), self.frame().at(held)
+            name += words.KEPT_SECRET * held.secret
             amounts = ((what, amount(frame)) for what, amount in state.penalties.items())
             costs = ", ".join(f"{plain(what)} {amount:+}" for what, amount in amounts if amount)
             left = f" for {format_duration(held.until - self.now)}" if held.until else ""
@@ -208,7 +210,7 @@ class FileDisplay(Display[World, Character]):
 
     def glimpse(self, world: World, character: Character) -> Description:
         """Describe an NPC by the names of its states, and no more."""
-        view, states = _View(self._book, world, character), self._book.states
+        view, states = _View(self._book, world, character, from_outside=True), self._book.states
 
         def called(name: str) -> str:
             return words.named(name, states[name].written, {}) if name in states else plain(name)

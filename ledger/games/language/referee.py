@@ -42,7 +42,7 @@ def _heal(book: Book, scene: Scene, command: commands.Heal) -> None:
     (health.heal_body if whole_body else health.heal)(run, run.frame("G8", location), amount)
     for held in list(patient.states.values()) if command.close else ():
         is_there = not location or held.location in (None, location)
-        if is_there and held.name in book.dangerous and not book.states[held.name].written.hidden:
+        if is_there and held.name in book.dangerous and book.states[held.name].is_an_ailment:
             run.leave(held, Trigger.CURE, "G8")
     run.finish()
 
@@ -60,13 +60,22 @@ def _make_whole(run: Run, by: str) -> None:
     for slot in patient.remembered:
         if not ((memory := run.book.memory_at(*slot)) and memory.written.kept):
             run.remember("G8", *slot, None)
-    for held in list(patient.states.values()):
-        run.leave(held, Trigger.HEAL, "G8")
+    before = None
+    while patient.states != before:  # the end of one state may be what lets another end
+        for held in (before := patient.states.copy()).values():
+            if not _comes_back(run, held):
+                run.leave(held, Trigger.HEAL, "G8")
     conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
     if run.book.moving:  # a maximum may rise only now that what held it down is gone
         run.settle()
         _restore_pools(run)
     run.finish()
+
+
+def _comes_back(run: Run, held: Held) -> bool:
+    """Return whether a state would begin again at once. Version 1 ends it all the same."""
+    state = run.book.states.get(held.name)
+    return bool(run.book.language > 1 and state and state.begins and state.begins(run.frame("", held.location)))
 
 
 def _restore_pools(run: Run) -> None:

@@ -17,6 +17,7 @@ from ledger.model.gametime import format_duration
 from ledger.model.names import part, plain
 
 # The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
+KEPT_SECRET = " (hidden)"  # so that the referee does not read it aloud
 _PLURAL = re.compile(r"ies\b|(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es\b|(?<=[a-z][^\Wsui])s\b")
 
 
@@ -86,7 +87,7 @@ def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
 
 def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
     """Say how a medic's check went. An NPC's own rolls are not told."""
-    return _check_in_brief(event, voice) if event.medic and event.result and event.audience == "party" else ""
+    return _check_in_brief(event, voice) if event.medic and event.result else ""
 
 
 def _check_made(event: events.CheckMade, voice: Voice) -> str:
@@ -153,8 +154,8 @@ def _said(written: LevelSpec, values: Values) -> dict[str, str]:
 
 
 def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_an_npc: bool = False) -> str:
-    if of_an_npc and (event.audience == "referee" or event.was == (event.now and event.now.name)):
-        return ""  # the state is hidden, or only its end or its values have changed
+    if of_an_npc and event.was == (event.now and event.now.name):
+        return ""  # only its end or its values have changed
     held = event.now
     ends = held is None and event.trigger != Trigger.SETTLE  # a level never just ends: the unhurt one begins
     name, values = (held.name, held.values) if held else (event.was or "", event.had) if ends else (book.unhurt, {})
@@ -171,7 +172,8 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_a
     label = f"the condition {label}" if is_a_thing and label == plain(name) else label
     text = filled(own or f"{{part}} {verb} {{the state}}", event.who, event.location, **said, **{"the state": label})
     lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and not of_an_npc else ""
-    return _ended(text, lasts, f": {with_values(signs, written, values)}" if signs else "")
+    secret = KEPT_SECRET if state and state.secret else ""
+    return _ended(text, secret, lasts, f": {with_values(signs, written, values)}" if signs else "")
 
 
 def _without_values(phrase: str | None, said: dict[str, str]) -> str | None:
@@ -211,7 +213,7 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
 
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
     state = book.states.get(event.now.name if event.now else event.was or "")
-    if state is None or state.written.hidden:
+    if state is None or not state.is_an_ailment:
         return Gist()
     dangerous = state.name in book.dangerous
     weight = Weight.SEVERITY if state.is_level else Weight.DANGER if dangerous else Weight.CONDITION

@@ -75,7 +75,7 @@ class State(NamedTuple, Generic[RunT]):
 
     @property
     def is_an_ailment(self) -> bool:
-        """Whether `cure` knows it. A state that is hidden but no secret is only the game's bookkeeping."""
+        """Whether the referee sees it and can cure it. One that is hidden but no secret is only bookkeeping."""
         return self.secret or not self.written.hidden
 
     @property
@@ -279,6 +279,13 @@ class Book(Generic[RunT]):
 
     def heals(self, effects: Effects) -> bool:
         return bool(objects_of("raises", effects) & self.health_pools)
+
+    def is_secret(self, action: Action[RunT]) -> bool:
+        """Return whether an action is the referee's alone, and changes secret states and nothing that can be seen."""
+        if action.written.medic or action.written.own or action.name == schema.HIT:
+            return False
+        changed = {it.what for it in action.effects if it.verb != "reads"} - self.memory.keys()
+        return bool(changed) and changed <= {name for name, it in self.states.items() if it.secret}
 
     def cause_of(self, action: Action[RunT]) -> str:
         """Return the trigger that an action gives a location's ladder."""

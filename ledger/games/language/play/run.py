@@ -71,7 +71,7 @@ class Run(Recorder):
         out = next((held for held in who.states.values() if held.unconscious), None)
         if out and who.life == "conscious":
             state = self.book.states[out.name]
-            reason = names.plain(out.name) if state.written.hidden else ""  # a shown state has announced itself
+            reason = "" if state.is_an_ailment else names.plain(out.name)  # any other has been told, or is a secret
             LIFE.fire(scene, who, None, "faint", state.written.rule, reason, out.origin)
         elif not out and who.life == "unconscious":
             LIFE.fire(scene, who, None, "wake")
@@ -172,9 +172,7 @@ class Run(Recorder):
         # The unhurt level is never stored, so a location that returns to it has only a level that it leaves.
         state = self.book.levels[0] if trigger == Trigger.SETTLE and not now else states[shown.name]
         left = (was.name, now, was.nth, was.values) if was else (None, now)
-        # The referee who cures a hidden state is told that it has gone.
-        told = {"audience": "referee"} if state.secret and trigger == Trigger.CURE else _told(state, shown)
-        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **told)
+        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **_told(state, shown))
         self.changed.update([it.name for it in self.book.levels] if state.is_level else [state.name])
         self._depth += 1
         if was and trigger != Trigger.HEAL and not (self.making_whole and self.book.language > 1):
@@ -257,5 +255,5 @@ def _filled(old: Values, new: Values) -> Values:
 def _told(state: State, held: Held) -> dict[str, Any]:
     """Say how a change of state is told. Of an NPC, players hear neither what a state carries nor how long it lasts."""
     if state.written.hidden:
-        return {"tone": "count"}
+        return {"audience": "referee"} if state.secret else {"tone": "count"}
     return {"audience": "party" if state.written.carried or held.until else "anyone"}

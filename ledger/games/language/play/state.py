@@ -204,7 +204,9 @@ class Character(character.Character, gc=False, omit_defaults=True):
         return structs.replace(self, last_rolls=self.last_rolls.copy(), **own)
 
     def masked(self, mask: Callable[[str], str]) -> Self:
-        known = {key: it.masked(mask) for key, it in self.states.items() if it.incapacitated or not it.secret}
+        known = {key: it.masked(mask) for key, it in self.states.items() if not it.secret}
+        if any(it.secret and it.incapacitated for it in self.states.values()):  # that much can be seen, but not why
+            known[""] = Held("", None, 0, 0, incapacitated=True)
         return structs.replace(self, states=known)
 
     def without_traces(self, now: Seconds) -> Self:
