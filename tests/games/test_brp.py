@@ -192,3 +192,23 @@ def test_a_horse_gives_no_first_aid_and_one_bleeding_is_told_once(new_table):
     table = new_table(game="brp").given("add Ann --con 10 --siz 12", "add Horse --con 14 --siz 26 --body quadruped")
     assert sum("bleeding" in line for line in table.when("hit Ann chest 5 --special bleeding").told) == 1
     table.refuses("stanch Ann chest --medic Horse", "no medic skill")
+
+
+def test_b7_medicine_on_a_scratched_chest_still_treats_poison(brp):
+    brp.given("edit Doc --medicine 60", "hit Ann chest 1", "hit Ann body 13")
+    brp.when("medicine Ann chest --skill-roll 30 --heal-roll 3").has("Ann.chest", hp=6)
+    assert brp.status("Ann")["pools"]["hp"]["value"] == 2
+
+
+@pytest.mark.parametrize("blow", ["chest 1", "body 1"])
+def test_b7_a_new_wound_allows_medicine_again_even_after_a_failure(brp, blow):
+    brp.given("edit Doc --medicine 60", "hit Ann chest 1", "medicine Ann chest --skill-roll 90")
+    brp.refuses("medicine Ann chest", "can do no more").given(f"hit Ann {blow}")
+    brp.refuses("medicine Ann chest --to wake", "no need").refuses("medicine Ann chest --to stanch", "no need")
+    brp.when("medicine Ann chest --skill-roll 30 --heal-roll 1").has("Ann.chest", hp=5 + (blow == "body 1"))
+
+
+def test_b7_one_who_is_overcome_by_poison_can_be_roused_once(brp):
+    brp.given("hit Ann body 11").when("rouse Ann --skill-roll 90").then("Ann", conscious=False)
+    brp.refuses("rouse Ann", "tried on every wound").given("undo")
+    brp.when("rouse Ann --skill-roll 60").then("Ann", conscious=True)

@@ -141,3 +141,11 @@ def test_advice_leaves_out_scratches(mythras):
         ["first-aid Ann abdomen --medic Doc", "stanch Ann --medic Doc"],
         None,
     )
+
+
+@pytest.mark.parametrize(("delay", "maimed"), [("2d", False), ("49h", True)])
+def test_m6_the_days_for_surgery_count_from_the_blow_that_called_for_it(mythras, delay, maimed):
+    blow, surgery = "hit Ann left-leg {} --endurance-roll 1", "surgery Ann left-leg --skill-roll 10"
+    mythras.given(blow.format(10), surgery, "rest 10d", blow.format(1), "first-aid Ann left-leg --skill-roll 10")
+    conditions = mythras.when(f"rest {delay}", surgery).status("Ann")["locations"]["left-leg"]["conditions"]
+    assert ("maimed" in conditions, "untreated" in conditions) == (maimed, False)
