@@ -88,3 +88,9 @@ def test_an_affliction_that_the_best_saves_would_hold_off_for_ever_still_gets_ad
 
 def test_a_lower_maximum_is_not_told_as_a_gain(fifth):
     assert not any("gains" in line.text for line in fifth.given("hit Ann 10").account("edit Ann --hp 5").lines)
+
+
+@pytest.mark.parametrize("line", ["add Bo --hp 10", "edit Ann"])
+def test_hit_dice_of_two_sizes_are_refused_and_not_cut_short(new_table, line):
+    table = new_table(game="5e").given("add Ann --hp 10")
+    table.refuses(f"{line} --hit-dice 3d10+2d6", "all but the first of 3d10.2d6 would be lost")

@@ -43,7 +43,7 @@ def attribute(node: ast.Attribute, scope: Scope, compile: Callable[[ast.expr, Sc
     if name == "natural":
         scope.found.reads_total.add(term.name)
     elif term.type == "dice":
-        scope.glossary.book.taken_apart.add(term.name)
+        scope.glossary.book.taken_apart.add(in_formulas(term.name))
     value, (part, kind) = term.evaluate, parts[name]
     return Term(lambda frame: part(value(frame)), kind)
 
