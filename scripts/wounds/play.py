@@ -14,6 +14,7 @@ from ledger.engine.notebook import Notebook
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST
 from ledger.model.names import REFEREE
+from ledger.storage.waiting import if_convenient
 from projections.revisions import Revision
 from projections.write_report import Account, Batch, Draft, joined, net_result, report_merge, report_write
 
@@ -153,7 +154,7 @@ def _looking_ahead(campaign: Campaign, notebook: Notebook, *, keep: bool) -> Ite
     with spending(Budget()), notebook.opened():
         yield
     if keep and notebook.new:
-        with suppress(BadFile):  # the entry is written, and must not be reported as lost for want of a cache
+        with if_convenient():  # the entry is written, and its answer must not wait or fail for the sake of a cache
             campaign.keep_notebook(notebook)
 
 

@@ -1,7 +1,9 @@
 """No forecast runs while the write lock is held."""
 
 import asyncio
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from threading import Event
 
 import pytest
@@ -103,3 +105,12 @@ def test_the_server_lets_a_note_pass_a_write_that_looks_ahead_but_not_its_repeat
     with ThreadPoolExecutor(1) as pool:  # this thread may have a loop already, that of the page's tests
         pool.submit(asyncio.run, together()).result()
     assert order == [("note", 8), ("hit", True), ("hit", True)]
+
+
+def test_an_answer_does_not_wait_for_another_writer_to_keep_its_risks(ward, monkeypatch, caplog):
+    monkeypatch.setattr("ledger.engine.notebook._WORTH_KEEPING", 0)
+    monkeypatch.setattr("ledger.storage.waiting.PATIENCE", 3)
+    with closing(sqlite3.connect(ward.campaign.path, isolation_level=None)) as other:
+        at_each_forecast(monkeypatch, lambda: other.in_transaction or other.execute("BEGIN IMMEDIATE"))
+        assert play.perform(ward.campaign, ward.command("hit Doc chest 9")).warnings
+        assert (other.in_transaction, caplog.messages) == (True, [])
