@@ -44,7 +44,7 @@ def convalesce(world: World, names: Collection[str], options: Mapping[str, str],
         passed = scene.now - world.clock
         for name, patient in patients.items():
             able[name] = _since(able[name], passed, holds=not patient.incapacitated)
-            healed[name] = _since(healed[name], passed, holds=not (patient.hurt or patient.death))
+            healed[name] = _since(healed[name], passed, holds=not (patient.hurt or patient.incapacitated))
         living = [name for name, patient in patients.items() if not patient.death]
         if all(None not in (able[name], healed[name]) and safe_for_good(scene.world, name) for name in living):
             break

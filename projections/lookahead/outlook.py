@@ -25,7 +25,7 @@ class Spread(Struct, frozen=True):
 
 
 class Prospect(Struct, frozen=True):
-    """The share of replays in which a patient `dies`, and the days until they can act and until they have no damage."""
+    """The share of replays in which a patient `dies`, and the days until they can act, and until unhurt too."""
 
     dies: float
     able_days: Spread
@@ -98,6 +98,6 @@ def _plan(
 
 
 def _spread(times: Sequence[Seconds | None]) -> Spread:
-    days = sorted(inf if seconds is None else round(seconds / DAY, 2) for seconds in times)
+    days = sorted(inf if seconds is None else seconds and max(0.01, round(seconds / DAY, 2)) for seconds in times)
     picked = (days[ceil(len(days) * percent / 100) - 1] for percent in (10, 50, 90))
     return Spread(*(None if each == inf else each for each in picked))

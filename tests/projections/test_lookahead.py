@@ -4,13 +4,14 @@ from random import Random
 
 import pytest
 
-from ledger import Refused, classic, commands, forecast
+from ledger import Refused, classic, commands, forecast, read_game
 from ledger.corrections import Insert, Retract
 from projections import autopsy, outlook
 from projections.blame import is_blow
 from projections.lookahead.outlook import Prospect, Spread
 from projections.lookahead.sliced import Slice
 from projections.lookahead.trials import Trials
+from tests.support.games import small
 from tests.support.random_play import AFFLICTIONS, attempt, play
 from tests.support.table import command
 
@@ -171,3 +172,10 @@ def test_a_decisive_blow_is_found_at_any_distance_or_the_search_says_that_it_sto
     assert "without the blow in entry 3 or 446." in autopsy(table.campaign, "Ann").summary
     monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 6_667)
     assert "search for decisive blows stopped" in autopsy(table.campaign, "Ann").summary
+
+
+def test_nobody_is_whole_before_they_can_act(new_table):
+    more = 'states.out = { rule = "S1", unconscious = true }'
+    game = read_game(small('{ enter = "out", lasts = "damage minutes" }', more))
+    table = new_table(game=game).given("add Ann", "hit Ann arm 2")
+    assert outlook(table.campaign, "Ann").characters["Ann"] == Prospect(0, *[Spread(0.01, 0.01, 0.01)] * 2)

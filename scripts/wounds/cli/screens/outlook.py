@@ -38,11 +38,17 @@ def _label(plan: Plan) -> str:
 
 
 def _in_words(spread: Spread) -> str:
-    low, median, high = (None if days is None else ceil(days) for days in (spread.low, spread.median, spread.high))
+    unit, in_a_day = ("hour", 24) if 0 < (spread.high or 0) < 1 else ("day", 1)
+    low, median, high = (_whole(days, in_a_day) for days in (spread.low, spread.median, spread.high))
     if median is None:
         return "never" if low is None else "seldom"
-    usual = words.count(median, "day") if median else "now"
+    usual = words.count(median, unit) if median else "now"
     return f"{usual}, or never" if high is None else usual if low == high else f"{usual} ({low} to {high})"
+
+
+def _whole(days: float | None, in_a_day: int) -> int | None:
+    """Round up to whole units. The days have two decimals, which must not add an hour."""
+    return None if days is None else ceil(max(0, days - 0.005) * in_a_day)
 
 
 def _drawn(spread: Spread, longest: float) -> str:
