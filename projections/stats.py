@@ -123,7 +123,7 @@ class Counting:
             if narrator.for_players and narrator.is_npc(call.who):
                 continue
             self._calls.append(call)
-            self._add(call.who, close_calls=1)
+            self._add(call.who, close_calls=call.is_known)
 
     def _count(self, event: events.CharacterEvent, gist: Gist, carer: str | None) -> None:
         narrator = self._narrator

@@ -73,9 +73,9 @@ def spending(given: Budget) -> Iterator[Budget]:
 
 
 def at_most(share: float) -> AbstractContextManager[Budget]:
-    """Let the block spend no more than a share of a whole budget. What it does not use is left for what follows."""
+    """Let the block spend no more than a share of the budget. What it does not use is left for what follows."""
     whole = budget()
-    return _part_of(whole, min(whole.left, share * limits.LOOKAHEAD_WORK), whole.paid_for)
+    return _part_of(whole, min(whole.left, share * whole.work), whole.paid_for)
 
 
 def at_any_cost() -> AbstractContextManager[Budget]:

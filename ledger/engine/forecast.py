@@ -7,6 +7,8 @@ from math import inf
 from operator import length_hint
 from typing import TypeAlias
 
+from msgspec import structs
+
 from ledger.engine.budget import SECOND_PLAYED, budget, work_of
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup, Grade, LoadedCup, Pick, ends_of_dice
@@ -44,8 +46,16 @@ def _foreseen(world: World, name: str, pick: Pick, length: Seconds) -> Doom | No
     character = world.playing.get(name)
     if character is None or (focus := world.game.play.focus(world, character, length)) is None:
         return None
+    end = world.clock + length
+    if focus.only_countdowns:  # nothing happens before the next timer, so all the seconds until then share a forecast
+        scene = Scene(world.only(name), entry=0, cup=Cup(), focus=focus)
+        Clock(scene, [focus.pared(character)]).jump(end + 1)
+        if scene.now > end:
+            return None
+        world = structs.replace(world, clock=max(world.clock, scene.now - 1))
     patient = stand_in(world, character, focus)
-    return postponed(remembered(pick, patient.state, lambda: extreme(patient, focus, pick, length)), -patient.ahead)
+    doom = postponed(remembered(pick, patient.state, lambda: extreme(patient, focus, pick, length)), -patient.ahead)
+    return doom if doom and doom.at <= end else None
 
 
 def postponed(doom: Doom | None, seconds: Seconds) -> Doom | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
-from ledger.engine.budget import Budget, at_most, spending
+from ledger.engine.budget import at_most
 from ledger.engine.wrapping import NotInGame, as_played
 from ledger.model import events, names, words
 from ledger.model.commands.fields import patient_of
@@ -123,7 +123,7 @@ def autopsy(
     """
     if odds and for_players:
         raise Refused("the odds are not for the players")
-    with reader.reading(), spending(Budget()):
+    with reader.reading(), at_most(1):  # in an export, its shares are of what the other autopsies have left
         character = reader.character(name, for_players=for_players)
         name, deaths = character.name, character.deaths
         if not deaths:

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ledger import World
 from ledger.model import names, words
-from projections.autopsy import Autopsy, autopsy
+from projections.autopsy import Autopsy
 from projections.exports.chart import Chart, chart
 from projections.exports.selection import Selection, real_time
 from projections.figure import figure
@@ -127,13 +127,7 @@ def _record(
         ),
         "".join(_rows(line for line in told if line.tone != "count")),
         (
-            autopsy(
-                reader,
-                narrator.called(name),
-                death=number,
-                for_players=narrator.for_players,
-                chances=searched,
-            )
+            selection.autopsy(name, number, searched=searched)
             for number in selection.deaths(today.names, len(character.deaths) * drawn, *span)
         ),
     )

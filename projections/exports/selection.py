@@ -7,8 +7,10 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from ledger import Passage, Reader, World
+from ledger.engine.budget import Budget, spending
 from ledger.model import events, names
 from ledger.model.description import Sample
+from projections.autopsy.report import Autopsy, autopsy
 from projections.narration import Line, Narrator
 from projections.story import session_title
 from projections.vitals import trace
@@ -49,7 +51,7 @@ class Selection:
         self.recorder = Narrator(reader, for_players=for_players, in_full=True, by_todays_names=True)
         self.audience = "players" if for_players else "referee"
         self.today = cache(lambda name: (reader.ever_named(name) or reader.character(name)).name)
-        self._progress = progress
+        self._progress, self._budget = progress, Budget()
         self._unreported = 0.0
         self._kept: tuple[object, list[Passage]] = None, []
 
@@ -74,6 +76,12 @@ class Selection:
         heroes = (self.reader.character(name) for name in among if not self.narrator.is_npc(name))
         dead = sorted((each.deaths[-1].at, each.name) for each in heroes if each.deaths)
         return {name for _, name in dead[-_MOST_SEARCHED:]}
+
+    def autopsy(self, name: str, death: int, *, searched: bool) -> Autopsy:
+        """Return the autopsy of one death. All those of an export share one budget."""
+        called, for_players = self.narrator.called(name), self.narrator.for_players
+        with spending(self._budget):
+            return autopsy(self.reader, called, death=death, for_players=for_players, chances=searched)
 
     def with_former(self, name: str) -> str:
         """Return a character's name for a heading, as in `Pyotr (then Peter)` if they were renamed."""

@@ -11,7 +11,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ledger import Character, Invalid, Passage
 from ledger.model import events, names
-from projections.autopsy import autopsy
 from projections.exports import front_matter
 from projections.exports.markdown import chapter, escape
 from projections.exports.selection import Chapter, Selection
@@ -90,8 +89,8 @@ class _Vault:
         return self._page(self._character_path(name), title, text, type="character", npc=npc, status=status)
 
     def _death_page(self, name: str, number: int, *, searched: bool) -> tuple[str, str]:
-        reader, called, for_players = self._selection.reader, self._narrator.called(name), self._narrator.for_players
-        report = autopsy(reader, called, death=number, for_players=for_players, chances=searched)
+        reader, called = self._selection.reader, self._narrator.called(name)
+        report = self._selection.autopsy(name, number, searched=searched)
         title = f"Death of {called}" + (f" ({number})" if number > 1 else "")
         session = self._sessions.get(reader.steps_of(report.entry)[-1].session)
         text = f"\n{escape(report.summary)}{' A miracle has since undone it.' * report.revived}\n"

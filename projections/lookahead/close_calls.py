@@ -1,11 +1,13 @@
 """Close calls: the times when one of the party could have died within the hour, and lived."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from ledger import Passage, Risk, World
+from ledger.engine.budget import Budget, at_most, spending
 from ledger.engine.risk import risk
 from ledger.model import events, words
 from ledger.model.facts import Basis
@@ -14,6 +16,8 @@ from projections.narration import Narrator
 from projections.narration.phrases import about
 
 _LEAST_PERCENT = 5
+_SHARE = 0.1  # of the budget, for any one risk
+_NOT_WORKED_OUT = "may have been in danger of death, which there was no time to work out"
 
 
 class CloseCall(Struct, frozen=True):
@@ -33,6 +37,11 @@ class CloseCall(Struct, frozen=True):
     spare: Seconds | None = None
     basis: Basis = "exact"
 
+    @property
+    def is_known(self) -> bool:
+        """Whether enough of the risk was worked out to say that it was a close call at all."""
+        return self.percent is not None or self.basis != "unfinished"
+
 
 class _Danger(NamedTuple):
     worst: Risk  # the highest so far
@@ -44,6 +53,7 @@ class Watch:
 
     def __init__(self, world: World, narrator: Narrator) -> None:
         self._narrator, self._dangers = narrator, dict[str, _Danger]()
+        self._budgets = defaultdict[int, Budget](Budget)  # by session, so that a long story's last are not starved
         self.world = world
         for name in [name for name, each in world.playing.items() if each.sheet.watched]:
             self._assess(name)
@@ -79,7 +89,9 @@ class Watch:
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         """Record a character's present risk, and return whether they have any."""
-        if now := risk(self.world, name):
+        with spending(self._budgets[self.world.session]), at_most(_SHARE):
+            now = risk(self.world, name)
+        if now:
             self._dangers[name] = _Danger(
                 earlier.worst if earlier and earlier.worst.percent > now.percent else now, now
             )
@@ -89,7 +101,8 @@ class Watch:
         """Yield the close call for a danger that this step ended, unless it was slight or is secret from the reader."""
         narrator = self._narrator
         own = [it for it in passage.step.events if isinstance(it, events.CharacterEvent) and it.who == name]
-        if danger.worst.percent < _LEAST_PERCENT or not own or not narrator.knows_of(name, own[-1]):
+        is_slight = danger.worst.percent < _LEAST_PERCENT
+        if (is_slight and danger.worst.basis != "unfinished") or not own or not narrator.knows_of(name, own[-1]):
             return
         help_given = next((it for it in own if it.doer and not narrator.game.gist(it).attack), None)
         at, who = (help_given or own[-1]).at, narrator.called(name)
@@ -100,6 +113,9 @@ class Watch:
         else:
             how = "was saved by a miracle" if any(isinstance(it, events.MiracleWorked) for it in own) else "lived"
         facts = who, passage.step.entry, at, narrator.calendar.format(at), saver
+        if is_slight:
+            yield CloseCall(*facts, f"{subject} {_NOT_WORKED_OUT}, and {how}.", basis="unfinished")
+            return
         if narrator.for_players:
             yield CloseCall(*facts, f"{subject} came close to death, and {how}.")
             return

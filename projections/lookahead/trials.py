@@ -25,6 +25,7 @@ from projections.lookahead.sliced import Slice
 _MOST_STEPS_AFTER_DEATH = 20_000
 _MOST_WAYS = 40  # for the dice to fall; if there are more, a chance is sampled
 _SAMPLES, _FEWEST_SAMPLES = 50, 10
+_SHARE_OF_SAMPLES = 0.2  # of the search's budget, after which the fewest are enough
 _PARTY = 4  # of wounded; more are a crowd
 NO_GAIN, DIES_LATER, SURVIVES = range(3)  # the ranks of an outcome
 BEST: Final = "best"
@@ -135,8 +136,10 @@ class Trials:
         if self._shares_a_medic(trial):  # each replay is of the whole cast, so a crowd gets fewer
             hurt = sum(each.hurt for each in self._reader.state_before(self._fatal_entry).playing.values())
             samples = max(_FEWEST_SAMPLES, _SAMPLES * _PARTY // max(_PARTY, hurt))
-        reached = sum(self.rank(trial._replace(dice=sample)) >= rank for sample in range(samples))
-        return Likelihood(reached / samples, None, "sampled" if samples == _SAMPLES else "cut-short")
+        reached, enough = list[bool](), budget().spent + _SHARE_OF_SAMPLES * budget().work
+        while len(reached) < (samples if budget().spent < enough else _FEWEST_SAMPLES):
+            reached.append(self.rank(trial._replace(dice=len(reached))) >= rank)
+        return Likelihood(sum(reached) / len(reached), None, "sampled" if len(reached) == _SAMPLES else "cut-short")
 
     def _attempt(self, trial: Trial) -> Outcome | None:
         try:

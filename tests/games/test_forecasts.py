@@ -305,3 +305,40 @@ def test_an_attending_medic_is_charged_to_the_budget_and_acts_alike_without_any(
 
     (recovery, cost), penniless = rest(10_000), rest(0)
     assert (penniless, cost > 0) == ((recovery, cost), True)
+
+
+def test_the_seconds_before_a_slow_timer_share_one_doom(new_table, played):
+    more = 'states.rot = { rule = "S1", timers = [{ every = "20h", steps = [{ die = "wounds" }] }] }'
+    table = new_table(game=read_game(small('{ enter = "rot" }', more))).given("add Ann", "hit Ann arm 1")
+    dooms = [forecast(table.given("turn").campaign.state(), "Ann").at for _ in range(3)]
+    assert (dooms, len(played)) == ([20 * 3600] * 3, 1)
+
+
+def test_close_calls_have_a_budget_for_each_session_and_say_when_it_has_gone(bleeding, monkeypatch):
+    for grit in (7, 8):
+        bleeding.given("heal party all", f"edit Ann --grit {grit}", "hit Ann 5 --edge keen")
+    bleeding.given("heal Ann all", "session start", "hit Ann 5 --edge keen", "heal Ann all")
+
+    def known():
+        found = projections.stats(bleeding.campaign)
+        calls = sorted(found.close_calls, key=lambda it: it.entry)
+        assert found.total.close_calls == sum("no time to work out" not in it.text for it in calls)
+        return [it.is_known for it in calls]
+
+    assert known() == [True] * 4
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 20_000)
+    monkeypatch.setattr("projections.lookahead.close_calls._SHARE", 1)
+    first, _, last, in_the_next_session = known()
+    assert (first, last, in_the_next_session) == (True, False, True)
+
+
+@pytest.mark.parametrize("format", ["html", "vault"])
+def test_the_autopsies_of_an_export_share_one_budget(new_table, monkeypatch, format):
+    table = new_table(game="5e").given("add Hero --hp 9 --count 4", "add Doc --hp 9 --medicine 3")
+    table.given("house-rules dice=low", "hit Hero1..4 9", "wait 1m")
+    budgets = []
+    monkeypatch.setattr("projections.exports.selection.Budget", lambda: budgets.append(Budget()) or budgets[-1])
+    with spending(Budget()) as one:
+        projections.autopsy(table.campaign, "Hero1")
+    list(projections.export(table.campaign, format))
+    assert [it.spent > 2 * one.spent > 0 for it in budgets] == [True]
