@@ -49,9 +49,9 @@ def _completed(world: World, command: commands.Command) -> commands.Command:
     command = numbered_on(world, command)
     if isinstance(command, commands.Turn) and command.each is None and world.rules.turn != TURN:
         command = structs.replace(command, each="1 turn")  # store the length, in case the house rule changes
-    if isinstance(command, commands.Rest) and (
-        length := world.game.setup.rests.get(names.slug(command.duration or ""))
-    ):
+    rests = world.game.setup.rests
+    if isinstance(command, commands.Rest) and rests and (command.duration or "")[:1].isalpha():
+        length = rests[names.match_slug(command.duration or "", rests, "a duration, or a rest of this game")]
         command = structs.replace(command, duration=format_duration(length(world.rules), gap=""))
     if isinstance(command, commands.Span) and command.medic:
         first, *others = targets(world, command.medic)

@@ -68,6 +68,7 @@ class Cited(Struct, frozen=True):
 class Rulebook:
     sources: str = ""  # where its rules come from
     leaves_out: tuple[str, ...] = ()  # the parts of those sources that it does not play
+    secret: frozenset[str] = frozenset()  # the rules that would give a secret away, if players saw an event cite them
     chapters: str = "G"  # the first letters of its rules' ids, in order
     order_of_causes: tuple[str, ...] = ()  # if two deaths are due in one second, the cause listed first wins
     no_remedy: str = "no care at hand stops it: it takes other care, or the referee's `heal`"

@@ -96,7 +96,7 @@ class Narrator:
         """The range of a roll would give away an NPC medic's skill, an affliction's definition, or a secret event."""
         if not self.for_players:
             return True
-        if self.game.words.telling(event).audience == "referee":
+        if event.hides_its_dice or self.game.words.telling(event).audience == "referee":
             return False
         by_an_npc = (medic := getattr(event, "medic", None)) and self.is_npc(medic)
         secret = event.rule == afflictions.RULE or isinstance(event, events.DurationRolled)

@@ -99,6 +99,8 @@ class Secrets:
                 changes["against"] = "an affliction"
         if isinstance(event, events.CharacterEvent) and (by := getattr(event, "by", None)):
             changes["by"] = by if event.by_names_a_way else self._doer(by, event)
+        if event.rule in self._game.rulebook.secret and not isinstance(event, events.Died):
+            changes["rule"] = afflictions.RULE
         if (weapon := getattr(event, "weapon", None)) and self.gives_away(weapon):
             changes["weapon"] = None
         of_an_npc = event.subject is not None and self.is_npc(event.subject)

@@ -162,3 +162,20 @@ def test_a_negative_amount_gets_a_warning(amount, warned):
 
 def test_an_inline_table_may_have_several_lines_with_any_python():
     assert read_game(small("{ wound = 1,\n if = true, }", language=2)).name == "small"
+
+
+@pytest.mark.parametrize(
+    ("steps", "more", "warning"),
+    [
+        ('{ enter = "ill" }', 'states.ill = { rule = "S1", timers = [{ every = "12", steps = [] }] }', "as seconds"),
+        ('{ roll = "r", check = "c" }', 'checks.c = { dice = "1d6", levels.success = "roll > target" }', "`against`"),
+    ],
+)
+def test_a_forgotten_unit_or_target_gets_a_warning(steps, more, warning):
+    (found,) = read_game(small(steps, more, language=2)).setup.warnings()
+    assert warning in found
+
+
+@pytest.mark.parametrize(("text", "advice"), [("might rounds", "weeks or turns"), ("(might + 1)d6", "write dice(")])
+def test_a_formula_that_cannot_be_read_gets_a_way_on(text, advice):
+    assert advice in faults(small(f'{{ wound = "{text}" }}', language=2))[0]

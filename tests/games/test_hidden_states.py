@@ -89,3 +89,24 @@ def test_players_do_not_hear_of_an_action_that_only_gives_it(playing):
     marks = ["exposed", "germs", "cough", "infect Ann", "bitten"]
     assert [it for it in marks[:3] if it in all_that_is_shown(table.campaign)] == marks[:3]
     assert [it for it in marks if it in all_that_is_shown(table.campaign, for_players=True)] == ["bitten"]
+
+
+@pytest.mark.parametrize(
+    "roll", ['plus = "7700 + penalties.luck"', 'against = "7700 + penalties.luck"', 'dice = "dice(n, 6)"']
+)
+def test_the_arithmetic_of_a_roll_does_not_give_it_away(playing, roll):
+    steps = f'{{ enter = "ill" }}, {{ let = "n", be = "17 if ill else 1" }}, {{ roll = "r", check = "c", {roll} }}'
+    more = ill("{ wound = 1 }", more="hidden = true, penalties.luck = 17,") + f"\n{D6.replace('DICE', '1d6')}"
+    campaign = playing(steps, more).given("hit Ann arm 0").campaign
+    for_referee, for_players = all_that_is_shown(campaign), all_that_is_shown(campaign, for_players=True)
+    assert [bool(re.search("7717|17d6", it)) for it in (for_referee, for_players)] == [True, False]
+    assert "Ann's r roll" in for_players
+
+
+def test_its_harm_cites_no_rule_of_its_own_to_the_players(playing):
+    more = (
+        ill("{ wound = 1 }", more="hidden = true,").replace("S1", "P77") + '\nrules.P77 = { title = "Pox", text = "x" }'
+    )
+    campaign = playing('{ enter = "ill" }', more).given("hit Ann arm 0", "wait 30m").campaign
+    assert "P77" in all_that_is_shown(campaign)
+    assert not re.search("P77|Pox", all_that_is_shown(campaign, for_players=True))

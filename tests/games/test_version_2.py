@@ -353,3 +353,18 @@ def test_an_autopsy_does_not_deny_care_that_it_has_not_tried(playing):
 def test_the_example_of_add_gives_the_required_stats():
     game = read_game(small(more="stats.grit = { required = true, least = 7 }", language=2))
     assert game.commands["add"].example == "add Ann --grit 7"
+
+
+def test_a_total_that_multiplied_dice_cannot_make_is_refused(playing):
+    table = playing('{ roll = "fall", dice = "1d6x10" }').refuses("hit Ann arm 0 --fall-roll 35", "cannot come to 35")
+    assert "30" in table.when("hit Ann arm 0 --fall-roll 30").told[-1]
+
+
+def test_a_value_that_falls_to_0_is_told_as_0(playing):
+    more = 'states.drained = { rule = "S1", carries = { level = "number" } }'
+    table = playing('{ enter = "drained", with = { level = "damage" } }', more).given("hit Ann arm 1")
+    assert table.when("hit Ann arm 0").told[-1] == "Ann is now drained 0."
+
+
+def test_a_misspelled_rest_is_offered_the_games_own(new_table):
+    new_table(game="brp").refuses("rest wek", "did you mean week")

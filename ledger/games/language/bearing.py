@@ -60,7 +60,8 @@ class Bearing(Focus[Character]):
         levels = [level for level in book.levels if level.name in things]
         automatic = [it for it in book.automatic if it.name in things]
         moving = [(name, it) for name, it in book.moving if not things.isdisjoint((name, name.maximum))]
-        self.book = replace(book, levels=levels, automatic=automatic, moving=moving)
+        ignored = {name for name in book.states if name not in things}
+        self.book = replace(book, levels=levels, automatic=automatic, moving=moving, ignored=ignored)
         played: list[StateTimer] = []
         self.unplayed = unplayed = set[object]()
         for state, timer, countdown in countdowns:

@@ -56,6 +56,7 @@ def load(text: str) -> tuple[Game, Book]:
     for id, rule in it.rules.items():
         rulebook.rule(id, rule.title, rule.text, rulings=rule.rulings, leads_to=tuple(it.deaths))
     rulebook.leaves_out = tuple(it.leaves_out)
+    rulebook.secret = book.secret_rules
     if not it.blows_break_rest:
         rest.describe(rulebook, damage_breaks_it=False)
     for module in (machines, timers, sheets, care, referee, words):

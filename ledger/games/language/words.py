@@ -168,6 +168,7 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_a
     verb = ("no longer has" if ends else "has") if is_a_thing else "is no longer" if ends else "is"
     if event.trigger == Trigger.REVALUE:
         own, signs, verb = None, None, "now has" if is_a_thing else "is now"
+        values = {name: 0 for name, kind in written.carried.items() if kind == "number"} | values
     label = named(name, written, values if is_a_thing or not ends else {})
     label = f"the condition {label}" if is_a_thing and label == plain(name) else label
     text = filled(own or f"{{part}} {verb} {{the state}}", event.who, event.location, **said, **{"the state": label})

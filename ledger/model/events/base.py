@@ -31,6 +31,11 @@ class Event(Struct, frozen=True, gc=False, tag_field="event"):
         """The location that it is about."""
         return getattr(self, "location", None)
 
+    @property
+    def hides_its_dice(self) -> bool:
+        """Whether players must not learn which dice were rolled."""
+        return False
+
     def masked(self, mask: Callable[[str], str], *, of_an_npc: bool) -> Self:
         """Return the event for the players, with `mask` applied to any typed text that lies within its fields."""
         return self

@@ -114,7 +114,7 @@ def autopsy(
     if as_json:
         say_json(report)
     else:
-        show_autopsy(report, voice)
+        show_autopsy(report, voice, for_players=for_players)
 
 
 @click.command(epilog=example("outlook --medic Merv"))

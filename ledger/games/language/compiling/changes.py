@@ -191,6 +191,8 @@ def entering(
     scope.found.effects |= can("enters", name) | (can("expires", name) if length else NOTHING)
 
     def perform(run: Run, frame: Frame) -> None:
+        if name in run.book.ignored:  # so that a forecast does not try each way in which its dice can fall
+            return
         if (lasts := length(frame) if length else None) is None or lasts > 0:
             worked_out = {
                 it: _within_bounds(carried[it], _kept(step.key, term.evaluate(frame))) for it, term in terms.items()

@@ -1,6 +1,8 @@
 """Compiles the steps that roll dice: `roll` and `draw`."""
 
+import re
 from bisect import bisect_right
+from dataclasses import replace
 from typing import Any
 
 from ledger.games.language.compiling.changes import entering
@@ -9,6 +11,7 @@ from ledger.games.language.compiling.formulas import formula
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import Access, Scope
 from ledger.games.language.compiling.step import Perform, StepContext
+from ledger.games.language.effects import objects_of
 from ledger.games.language.play import Frame, Run
 from ledger.games.language.play.checks import Judging
 from ledger.games.language.play.frame import Evaluate
@@ -29,14 +32,18 @@ def roll(step: StepContext) -> Perform:
     dice = _own_dice(step) or formula(f"checks.{it.check}.dice", scope.file.checks[it.check or ""].dice, scope, "dice")
     plus, against = step.whole("plus"), None if it.against is None else step.whole("against")
     levels, tests, reads_faces = _levels(it.check, scope) if it.check else ((), [], False)
+    formulas = scope.file.checks[it.check].levels.values() if it.check else ()
+    reads_target = any(re.search(r"\btarget\b", str(text)) for text in formulas)
+    if reads_target and against is None:
+        replace(scope, key=key).remark(f"the check {it.check} reads `target`, which is 0 unless the step has `against`")
     called = it.called or scope.found.rolls.get(name) or f"{names.plain(name)} {'roll' if it.on is None else 'result'}"
-    label, graders = _named(step, name, called, levels), dict[Any, Any]()
+    label, graders, veiled = _named(step, name, called, levels), dict[Any, Any](), _has_read_a_secret(scope)
 
     def perform(run: Run, frame: Frame) -> None:
         # Looked up during play, since what later steps read of this roll is not known until they are compiled.
         read_later = label in scope.found.reads_total, label in scope.found.reads_faces
         check = Judging(levels, tests, against(frame) if against else None, *read_later, graders) if levels else None
-        purpose = Purpose(name, called, check, with_faces=reads_faces or read_later[1])
+        purpose = Purpose(name, called, check, with_faces=reads_faces or read_later[1], veiled=veiled)
         frame.values[label] = run.roll(frame, dice(frame), plus(frame), purpose)
 
     return perform
@@ -56,6 +63,7 @@ def draw(step: StepContext) -> Perform:
     spans = {}
     with scope.glossary.faults.noting():
         spans = by_total(f"{at}.rows", {span: span for span in table.rows}, usual, beyond=True)
+    veiled = _has_read_a_secret(scope)
     totals, called = sorted(spans), it.called or f"{'roll' if it.on is None else 'result'} for {names.plain(name)}"
     label, inside = _named(step, name, called, ()), step._replace(scope=step.inside("tables", name))
     rows = {span: _row(inside._replace(key=f"{at}.rows.{span}"), name, table, row) for span, row in table.rows.items()}
@@ -65,11 +73,17 @@ def draw(step: StepContext) -> Perform:
 
     def perform(run: Run, frame: Frame) -> bool | None:
         with_faces = label in scope.found.reads_faces and not scope.is_version_1
-        purpose = Purpose(name, called, None, with_faces, lambda total: table.rows[span_of(total)].text)
+        purpose = Purpose(name, called, None, with_faces, lambda total: table.rows[span_of(total)].text, veiled)
         thrown = frame.values[label] = run.roll(frame, dice(frame), plus(frame), purpose)
         return rows[span_of(thrown.total)](run, frame)
 
     return perform
+
+
+def _has_read_a_secret(scope: Scope) -> bool:
+    """Return whether the steps so far read a hidden state, or its penalties, which a roll's numbers could give away."""
+    hidden = {name for name, it in scope.file.every_state.items() if it.hidden and not scope.is_version_1}
+    return not hidden.isdisjoint(objects_of("reads", scope.found.effects))
 
 
 def _row(step: StepContext, name: str, table: TableSpec, row: RowSpec) -> Perform:

@@ -1,5 +1,6 @@
 """Compiles a file's states and levels, with their timers, and notes what sets each off."""
 
+from dataclasses import replace
 from typing import Any
 
 from ledger.games.language import schema
@@ -130,6 +131,8 @@ class StateCompiler:
             raise fault(key, "a timer has one of `after`, `every`, `rest_days` and `rest`")
         name, text = given[0], getattr(it, given[0])
         number = whole(f"{key}.{name}", text, timing)
+        if name != "rest_days" and str(text).isdecimal():
+            replace(timing, key=f"{key}.{name}").remark(f'{text} is read as seconds: give a unit, as in "{text}h"')
         length = (lambda frame: max(1, number(frame)) * DAY) if name == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), cited(key, it.rule or rule, self._glossary)
         cadence: Any = "rest_days" if name == "rest" else name

@@ -52,8 +52,10 @@ def _advice(text: str) -> str:
         return ": write a dash in a name as _"
     if re.search(r"(?<![<>=!])=(?!=)", text):
         return ": to compare, write =="
-    if re.search(r"[0-9] ?(month|year|round)s?\b", text):
+    if re.search(r"[\w)] ?\b(month|year|round)s?$|[0-9] ?(month|year|round)s?\b", text):
         return ": a time is in seconds, minutes, hours, days, weeks or turns"
+    if re.search(r"[\w)] d[0-9]+\b|\)d[0-9]", text):
+        return ": for a number of dice that is worked out, write dice(might + 2, 6)"
     if re.search(r"[0-9]!(?!=)", text):
         return ": for dice that explode, write explode(2d6)"
     return ": put a text in single quotes, as in 'cracked ribs'" if re.fullmatch("[A-Za-z ]+", text) else ""

@@ -196,6 +196,7 @@ class Book(Generic[RunT]):
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
     taken_apart: set[str] = field(default_factory=set)  # the inputs of dice whose `count` or `sides` is read
     remarks: list[Remark] = field(default_factory=list)
+    ignored: Collection[str] = ()  # in a forecast's copy, the states that cannot bear on a death
 
     @property
     def language(self) -> int:
@@ -279,6 +280,15 @@ class Book(Generic[RunT]):
 
     def heals(self, effects: Effects) -> bool:
         return bool(objects_of("raises", effects) & self.health_pools)
+
+    @property
+    def secret_rules(self) -> frozenset[str]:
+        """The rules that secret states cite, and that neither a blow nor any other state does."""
+        cited = [
+            (it.secret, rule) for it in self.states.values() for rule in (it.written.rule, *(t.rule for t in it.timers))
+        ]
+        in_the_open = {rule for secret, rule in cited if not secret} | {self.actions[schema.HIT].written.rule}
+        return frozenset(rule for _, rule in cited) - in_the_open
 
     def is_secret(self, action: Action[RunT]) -> bool:
         """Return whether an action is the referee's alone, and changes secret states and nothing that can be seen."""

@@ -67,7 +67,8 @@ class Acted(_Doing, frozen=True, tag="acted"):
 class CheckMade(_Doing, frozen=True, tag="check-made"):
     """Dice were rolled. `result` is a check's level of success, or the text of a table's row.
 
-    `aim` is 1 for a check that a high roll passes, and -1 for one that a low roll does.
+    `aim` is 1 for a check that a high roll passes, and -1 for one that a low roll does. A `veiled` roll may
+    depend on a secret state, so players get none of its arithmetic.
     """
 
     called: str
@@ -77,6 +78,14 @@ class CheckMade(_Doing, frozen=True, tag="check-made"):
     result: str | None = None
     medic: str | None = None
     aim: int = 0
+    veiled: bool = False
+
+    @property
+    def hides_its_dice(self) -> bool:
+        return self.veiled
+
+    def masked(self, mask: Callable[[str], str], *, of_an_npc: bool) -> Self:
+        return structs.replace(self, plus=0, target=None) if self.veiled else self
 
     def roll_name(self, roll: Roll) -> str:
         return words.opening(f"the {self.called}")

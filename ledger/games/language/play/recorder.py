@@ -24,6 +24,7 @@ class Purpose(NamedTuple):
     check: Judging | None = None
     with_faces: bool = False
     row: Callable[[int], str] | None = None
+    veiled: bool = False
 
 
 class Recorder:
@@ -58,7 +59,7 @@ class Recorder:
 
     def roll(self, frame: Frame, dice: Dice, plus: int = 0, purpose: Purpose = Purpose()) -> Thrown:  # noqa: B008
         """Roll for a step, and record it. With no dice, judge their bonus alone."""
-        name, called, check, with_faces, row = purpose
+        name, called, check, with_faces, row, veiled = purpose
         if not dice.each:
             return self._without_dice(frame, dice.plus, plus, purpose)
         if not is_within_limits(dice):
@@ -75,7 +76,7 @@ class Recorder:
         target, medic = check.target if check else None, frame.medic and frame.medic.name
         # Players do not hear a roll without a name: it is part of a formula, and may give away a timer's length.
         told = {"audience": "referee" if frame.secret else "party"} if name else {"tone": "detail"}
-        facts = called, roll, plus, target, thrown.result or None, medic, aim
+        facts = called, roll, plus, target, thrown.result or None, medic, aim, veiled
         self.record(CheckMade, frame.rule, frame.here, *facts, **told)
         return thrown
 
@@ -83,13 +84,13 @@ class Recorder:
         if not (throws := self.typed.get(purpose.name)):
             return None
         total, field = throws[0], f"{in_formulas(purpose.name)}_roll"
-        if isinstance(total, int) and len(dice.each) > 1 and self.book.language > 1:
-            if purpose.with_faces:
-                example = ",".join(str(min(2 + n % 3, max(1, die.sides - 1))) for n, die in enumerate(dice.each))
-                why = f"needs the face of each die of {dice.label}, as in {example}, and not a total"
-                raise Refused(f"the {purpose.called} {why}", field=field)
-            if dice.low <= total <= dice.high and total not in dice.totals:
-                raise Refused(f"the {purpose.called} is on {dice.label}, which cannot come to {total}", field=field)
+        if isinstance(total, int) and len(dice.each) > 1 and self.book.language > 1 and purpose.with_faces:
+            example = ",".join(str(min(2 + n % 3, max(1, die.sides - 1))) for n, die in enumerate(dice.each))
+            why = f"needs the face of each die of {dice.label}, as in {example}, and not a total"
+            raise Refused(f"the {purpose.called} {why}", field=field)
+        is_a_total = isinstance(total, int) and (len(dice.each) > 1 or dice.is_plain) and self.book.language > 1
+        if is_a_total and total in range(dice.low, dice.high) and total not in dice.totals:
+            raise Refused(f"the {purpose.called} is on {dice.label}, which cannot come to {total}", field=field)
         return throws.pop(0)
 
     def _without_dice(self, frame: Frame, value: int, plus: int, purpose: Purpose) -> Thrown:

@@ -14,7 +14,7 @@ _COLUMNS = 40
 _BLOCKS = "▁▂▃▄▅▆▇█"
 
 
-def show_autopsy(report: Autopsy, voice: Voice) -> None:
+def show_autopsy(report: Autopsy, voice: Voice, *, for_players: bool = False) -> None:
     say((f"Autopsy of {report.character}", "title"))
     say_wrapped([], report.summary, "danger")
     if report.revived:
@@ -28,7 +28,7 @@ def show_autopsy(report: Autopsy, voice: Voice) -> None:
     if report.authors:
         say_wrapped(["  "], report.entered_by, "faint")
     _show_chart(report.plots, report.chart, voice)
-    if report.rolls or report.chart:
+    if report.rolls or (report.chart and not for_players):  # there may be rolls that players cannot see
         rolls = report.rolls if verbose() else report.rolls_in_short()
         _section("The dice", [(f"#{it.entry}", it.text) for it in rolls] or [("", "No roll had a part in it.")])
     rules = [(it.rule, f"Ruling: {it.text}") for it in report.rulings]
