@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from ledger.errors import Invalid, Refused
 from ledger.games.language.compiling.faults import fault, known

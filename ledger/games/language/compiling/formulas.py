@@ -6,10 +6,11 @@ A compiled formula fails only if it rolls too many dice. It divides by 0 to give
 import ast
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from math import floor
 from typing import Any
+
+from msgspec.structs import replace
 
 from ledger.errors import Invalid
 from ledger.games.language.compiling import attributes, dice, functions

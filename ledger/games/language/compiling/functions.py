@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from math import ceil, floor
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from ledger.errors import Invalid
 from ledger.games.language.compiling import dice

@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from math import floor
 from typing import Any
+
+from msgspec.structs import replace
 
 from ledger.errors import Invalid
 from ledger.games.language.compiling.calls import Call, converted

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import TypeAlias
+
+from msgspec.structs import replace
 
 from ledger.games.language.compiling.scope import Scope
 from ledger.games.language.play import Frame

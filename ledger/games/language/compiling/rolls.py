@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ledger.games.language.compiling.changes import entering
 from ledger.games.language.compiling.faults import at_key, fault, known, well_named

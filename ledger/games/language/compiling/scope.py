@@ -2,9 +2,12 @@
 
 import ast
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, get_args
+
+import msgspec
+from msgspec.structs import replace
 
 from ledger.errors import Invalid
 from ledger.games.language import schema
@@ -71,8 +74,7 @@ class Findings:
     thrown: set[str] = field(default_factory=set)  # the variables whose dice are rolled in that way
 
 
-@dataclass
-class Scope:
+class Scope(msgspec.Struct):  # each term copies it, which is far quicker for a struct than for a dataclass
     """What a formula may use at one place in the file. Copies share `variables` and `found`."""
 
     glossary: Glossary
@@ -87,8 +89,8 @@ class Scope:
     key: str = ""  # that of the formula being compiled
     depth: int = 0
     derived_before: str | None = None  # the derived value being compiled, which may use only those above it
-    variables: dict[str, Term] = field(default_factory=dict)
-    found: Findings = field(default_factory=Findings)
+    variables: dict[str, Term] = {}
+    found: Findings = msgspec.field(default_factory=Findings)
     sign: int = 1  # as the current term grows, the whole formula grows (1), shrinks (-1), or may do either (0)
 
     @property

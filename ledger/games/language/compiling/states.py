@@ -1,7 +1,8 @@
 """Compiles a file's states and levels, with their timers, and notes what sets each off."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from ledger.games.language import schema
 from ledger.games.language.compiling.faults import fault, known, well_named

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
 
 from ledger.games.language.compiling.faults import fault, known
 from ledger.games.language.compiling.formulas import given, whole

@@ -1,10 +1,10 @@
 """Compiles steps into functions. A routine is compiled afresh wherever it is used, with the names known there."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from ledger.games.language.compiling import changes, rolls
 from ledger.games.language.compiling.faults import at_key, fault, known, well_named
