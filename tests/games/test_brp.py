@@ -208,7 +208,6 @@ def test_b7_a_new_wound_allows_medicine_again_even_after_a_failure(brp, blow):
     brp.when("medicine Ann chest --skill-roll 30 --heal-roll 1").has("Ann.chest", hp=5 + (blow == "body 1"))
 
 
-def test_b7_one_who_is_overcome_by_poison_can_be_roused_once(brp):
-    brp.given("hit Ann body 11").when("rouse Ann --skill-roll 90").then("Ann", conscious=False)
-    brp.refuses("rouse Ann", "tried on every wound").given("undo")
-    brp.when("rouse Ann --skill-roll 60").then("Ann", conscious=True)
+def test_b7_it_takes_medicine_to_wake_one_who_is_overcome_by_poison(brp):
+    brp.given("edit Doc --medicine 60", "hit Ann body 11").refuses("first-aid Ann chest --to wake", "no wound")
+    brp.when("medicine Ann chest --to wake --skill-roll 60").then("Ann", conscious=True)
