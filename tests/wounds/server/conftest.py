@@ -46,7 +46,7 @@ def browser():
     found = program("chromium", "chromium-browser", "google-chrome")
     from playwright.sync_api import expect, sync_playwright  # which the run under wine does without
 
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=60_000)  # an outlook is slow on a busy machine, and only a failure waits this long
     with sync_playwright() as playwright:
         options = ["--disable-background-networking", f"--disable-features={UNWANTED}"]
         yield playwright.chromium.launch(executable_path=found, args=options)

@@ -30,7 +30,7 @@ def test_a_silent_connection_shows_as_stale_and_then_catches_up(far_page, relay,
     expect(dialog(far_page)).to_contain_text("This view is stale")
     expect(notice(far_page)).to_contain_text("This view is stale")
     relay.stalled = False
-    expect(dialog(far_page)).to_contain_text("17/20", timeout=60_000)
+    expect(dialog(far_page)).to_contain_text("17/20")
     expect(notice(far_page)).to_be_empty()
 
 

@@ -87,7 +87,7 @@ def test_a_write_into_a_stalled_connection_lands_once(far_page, relay, served):
     type_line(far_page, "note once")
     expect(notice(far_page)).to_contain_text("No answer yet")
     relay.stalled = False
-    expect(answer(far_page)).to_contain_text("Entry 4", timeout=60_000)
+    expect(answer(far_page)).to_contain_text("Entry 4")
     assert log_since(served, 3) == ["note once"]
 
 
@@ -178,7 +178,7 @@ def test_time_that_was_given_up_on_does_not_pass_later(page, served):
     held = []
     page.route("**/commands?dry_run=true", lambda route: held.append(route))
     click(page, "Next turn")
-    expect(answer(page)).to_contain_text("No time has passed", timeout=15_000)
+    expect(answer(page)).to_contain_text("No time has passed")
     click(answer(page), "Dismiss")
     click(page, "Pass time")
     fill_in(page, duration="1h")

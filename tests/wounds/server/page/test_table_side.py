@@ -143,7 +143,7 @@ def test_on_a_phone_an_answer_the_hidden_mark_and_the_bar_stay_in_view(served, v
     type_line(page, "hit Ida la 9 --type cut")
     expect(answer(page)).to_be_in_viewport()
     page.route("**/pulse?*", lambda route: route.abort())
-    expect(notice(page)).to_contain_text("stale", timeout=15_000)
+    expect(notice(page)).to_contain_text("stale")
     page.evaluate("scrollTo(0, 300)")
     above, bar = notice(page).bounding_box(), page.get_by_label("Command line").bounding_box()
     assert above["y"] + above["height"] <= bar["y"]
