@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, product
-from math import inf
+from math import ceil, inf
 from operator import length_hint
 from typing import TypeAlias
 
@@ -22,7 +22,7 @@ from ledger.model import limits
 from ledger.model.character import Character
 from ledger.model.dice import Dice, Fall
 from ledger.model.facts import UNKNOWN, Doom
-from ledger.model.gametime import DAY, Seconds
+from ledger.model.gametime import DAY, MINUTE, Seconds
 
 HORIZON = 365 * DAY
 _MOST_TRIES = 120
@@ -47,14 +47,16 @@ def _foreseen(world: World, name: str, pick: Pick, length: Seconds) -> Doom | No
     if character is None or (focus := world.game.play.focus(world, character, length)) is None:
         return None
     end = world.clock + length
-    if focus.only_countdowns:  # nothing happens before the next timer, so all the seconds until then share a forecast
+    if focus.only_countdowns:  # nothing happens before the next timer, so the seconds until then can share a forecast
         scene = Scene(world.only(name), entry=0, cup=Cup(), focus=focus)
         Clock(scene, [focus.pared(character)]).jump(end + 1)
         if scene.now > end:
             return None
         world = structs.replace(world, clock=max(world.clock, scene.now - 1))
+        length = ceil((end - world.clock) / MINUTE) * MINUTE  # rounded up, or no two seconds would ask the same
     patient = stand_in(world, character, focus)
-    doom = postponed(remembered(pick, patient.state, lambda: extreme(patient, focus, pick, length)), -patient.ahead)
+    found = remembered((pick, length), patient.state, lambda: extreme(patient, focus, pick, length))
+    doom = postponed(found, -patient.ahead)
     return doom if doom and doom.at <= end else None
 
 

@@ -1,10 +1,9 @@
 """Close calls: the times when one of the party could have died within the hour, and lived."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ledger import Passage, Risk, World
 from ledger.engine.budget import Budget, at_most, spending
@@ -16,6 +15,7 @@ from projections.narration import Narrator
 from projections.narration.phrases import about
 
 _LEAST_PERCENT = 5
+_STEPS_FOR_A_BUDGET = 200
 _SHARE = 0.1  # of the budget, for any one risk
 _NOT_WORKED_OUT = "may have been in danger of death, which there was no time to work out"
 
@@ -53,7 +53,7 @@ class Watch:
 
     def __init__(self, world: World, narrator: Narrator) -> None:
         self._narrator, self._dangers = narrator, dict[str, _Danger]()
-        self._budgets = defaultdict[int, Budget](Budget)  # by session, so that a long story's last are not starved
+        self._budget = Budget()
         self.world = world
         for name in [name for name, each in world.playing.items() if each.sheet.watched]:
             self._assess(name)
@@ -65,6 +65,8 @@ class Watch:
         return cls(world, narrator)
 
     def follow(self, passage: Passage) -> Iterator[CloseCall]:
+        if passage.session != self.world.session or passage.position % _STEPS_FOR_A_BUDGET == 0:
+            self._budget = Budget()  # or the end of a long story would get nothing
         happened, touched = passage.step.events, dict[str, None]()
         if any(isinstance(event, events.Returned) for event in happened):  # our world lacks retired characters
             self.world = self._narrator.reader.state(position=passage.position)
@@ -89,12 +91,13 @@ class Watch:
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         """Record a character's present risk, and return whether they have any."""
-        with spending(self._budgets[self.world.session]), at_most(_SHARE):
+        with spending(self._budget), at_most(_SHARE):
             now = risk(self.world, name)
         if now:
-            self._dangers[name] = _Danger(
-                earlier.worst if earlier and earlier.worst.percent > now.percent else now, now
-            )
+            worst = earlier.worst if earlier and earlier.worst.percent > now.percent else now
+            if "unfinished" in (now.basis, earlier and earlier.worst.basis):  # the highest may then have been missed
+                worst = structs.replace(worst, basis="unfinished")
+            self._dangers[name] = _Danger(worst, now)
         return now is not None
 
     def _ended(self, name: str, danger: _Danger, passage: Passage) -> Iterator[CloseCall]:

@@ -342,3 +342,21 @@ def test_the_autopsies_of_an_export_share_one_budget(new_table, monkeypatch, for
         projections.autopsy(table.campaign, "Hero1")
     list(projections.export(table.campaign, format))
     assert [it.spent > 2 * one.spent > 0 for it in budgets] == [True]
+
+
+def test_a_close_call_whose_worst_moment_was_not_worked_out_says_at_least(bleeding, monkeypatch):
+    bleeding.given("hit Ann 2 --edge keen", "hit Ann 2 --edge keen", "heal Ann all")
+    monkeypatch.setattr("ledger.model.limits.LOOKAHEAD_WORK", 20_000)
+    monkeypatch.setattr("projections.lookahead.close_calls._SHARE", 1)
+    (call,) = projections.stats(bleeding.campaign).close_calls
+    assert (call.basis, "a risk of at least" in call.text) == ("unfinished", True)
+
+
+def test_the_worst_fate_is_not_crowded_out_by_what_comes_after_the_day(new_table):
+    steps = '{ roll = "r", dice = "1d6" }, { if = "r_roll == 1", die = "wounds" }, { enter = "busy" }'
+    more = f"""pools.ticks = {{}}
+    states.rot = {{ rule = "S1", timers = [{{ after = "23h", steps = [{steps}] }}] }}
+    states.busy = {{ rule = "S1", timers = [{{ every = "3s", steps = [
+        {{ gain = "ticks", amount = 1 }}, {{ if = "ticks > 90000", die = "wounds" }}] }}] }}"""
+    table = new_table(game=read_game(small('{ enter = "rot" }', more))).given("add Ann", "hit Ann arm 1")
+    assert at_worst(table.campaign.state(), "Ann").at == 23 * 3600

@@ -110,3 +110,11 @@ def test_its_harm_cites_no_rule_of_its_own_to_the_players(playing):
     campaign = playing('{ enter = "ill" }', more).given("hit Ann arm 0", "wait 30m").campaign
     assert "P77" in all_that_is_shown(campaign)
     assert not re.search("P77|Pox", all_that_is_shown(campaign, for_players=True))
+
+
+def test_players_hear_no_false_number_for_a_roll_that_it_may_change(playing):
+    more = ill("{ wound = 1 }", more="hidden = true, penalties.luck = -2,")
+    campaign = (
+        playing('{ roll = "rally", dice = "1d6", plus = "5 + penalties.luck" }', more).given("hit Ann arm 0").campaign
+    )
+    assert ["rally" in all_that_is_shown(campaign, for_players=it) for it in (False, True)] == [True, False]

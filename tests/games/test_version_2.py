@@ -368,3 +368,11 @@ def test_a_value_that_falls_to_0_is_told_as_0(playing):
 
 def test_a_misspelled_rest_is_offered_the_games_own(new_table):
     new_table(game="brp").refuses("rest wek", "did you mean week")
+
+
+@pytest.mark.parametrize("lines", [["heal Ann all"], ["kill Ann", "miracle Ann"]])
+def test_heal_all_ends_a_state_that_only_a_lowered_maximum_held(playing, lines):
+    more = """pools.vim = { max = "4 if drained else 8" }
+    states.drained = { rule = "S1" }
+    states.frail = { rule = "S1", when = "vim.max < 8" }"""
+    playing('{ enter = "drained" }', more).given("hit Ann arm 0").has("Ann", "drained", "frail").when(*lines).has("Ann")

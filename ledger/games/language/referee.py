@@ -61,14 +61,15 @@ def _make_whole(run: Run, by: str) -> None:
         if not ((memory := run.book.memory_at(*slot)) and memory.written.kept):
             run.remember("G8", *slot, None)
     before = None
-    while patient.states != before:  # the end of one state may be what lets another end
-        for held in (before := patient.states.copy()).values():
+    while patient != before:  # one thing that ends may let another end
+        before = patient.copy()
+        for held in list(patient.states.values()):
             if not _comes_back(run, held):
                 run.leave(held, Trigger.HEAL, "G8")
-    conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
-    if run.book.moving:  # a maximum may rise only now that what held it down is gone
-        run.settle()
-        _restore_pools(run)
+        conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
+        if run.book.moving:  # a maximum may rise only now that what held it down is gone
+            run.settle()
+            _restore_pools(run)
     run.finish()
 
 

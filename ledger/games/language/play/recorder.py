@@ -75,7 +75,8 @@ class Recorder:
         thrown = thrown._replace(result=row(thrown.total)) if row else thrown
         target, medic = check.target if check else None, frame.medic and frame.medic.name
         # Players do not hear a roll without a name: it is part of a formula, and may give away a timer's length.
-        told = {"audience": "referee" if frame.secret else "party"} if name else {"tone": "detail"}
+        is_secret = frame.secret or (veiled and not thrown.result)  # with no result, it is nothing but arithmetic
+        told = {"audience": "referee" if is_secret else "party"} if name else {"tone": "detail"}
         facts = called, roll, plus, target, thrown.result or None, medic, aim, veiled
         self.record(CheckMade, frame.rule, frame.here, *facts, **told)
         return thrown
