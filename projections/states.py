@@ -45,11 +45,19 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
                     entry, tag = passage.step.entry, str(event.__struct_config__.tag)
                     found.append(
                         RecordedMove(
-                            entry, event.at, move.location, move.machine, move.source, move.dest, tag, event.rule
+                            entry,
+                            event.at,
+                            move.location,
+                            move.machine,
+                            move.source,
+                            move.dest,
+                            tag,
+                            narrator.seen(event).rule,
                         )
                     )
                 world.evolve(event)
-    machines, shown = world.game.play.machines, ("anyone",) if from_outside else ("anyone", "party")
+    machines = world.game.play.machines
+    shown = ("anyone",) if from_outside else ("anyone", "party") if for_players else ("anyone", "party", "referee")
     wanted = (move for move in found if location in (None, move.location))
     # The machine of a missing plug-in is unknown, so its visibility defaults to "party".
     return States(

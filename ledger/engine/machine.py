@@ -107,7 +107,7 @@ class Machine(Generic[SceneT, CharacterT, PartT, StateT]):
     facts: Callable[[CharacterT, PartT], Hashable] = lambda character, part: None
     running: Callable[[CharacterT], Iterable[PartT]] | None = None
     refusals: Mapping[tuple[str, str] | str, str | Callable[[Any], str]] = field(default_factory=dict)
-    seen_by: Literal["anyone", "party", "nobody"] = "anyone"  # who is shown its history by `states`
+    seen_by: Literal["anyone", "party", "referee", "nobody"] = "anyone"  # who is shown its history by `states`
     rule: str = ""  # the rule whose page shows its `table`
     table: Sequence[tuple[str, ...]] = ()  # each stage's number, name and signs
     fixed: bool = True  # false for a plug-in's machine, whose states may change between versions

@@ -168,6 +168,7 @@ def test_an_inline_table_may_have_several_lines_with_any_python():
     ("steps", "more", "warning"),
     [
         ('{ enter = "ill" }', 'states.ill = { rule = "S1", timers = [{ every = "12", steps = [] }] }', "as seconds"),
+        ('{ enter = "ill", lasts = "1d6" }', 'states.ill = { rule = "S1" }', "as seconds"),
         ('{ roll = "r", check = "c" }', 'checks.c = { dice = "1d6", levels.success = "roll > target" }', "`against`"),
     ],
 )

@@ -6,9 +6,10 @@ import msgspec
 import pytest
 
 import projections
-from ledger import read_game
+from ledger import Refused, read_game
 from tests.games.test_version_2 import D6, ill
 from tests.support.games import small
+from wounds.as_player import perform_as
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def all_that_is_shown(campaign, **who):
     read = [list(projections.replay(campaign, **who)), projections.stats(campaign, **who)]
     read += [projections.status(campaign, at=entry, **who) for entry in range(1, campaign.newest() + 1)]
     for each in campaign.state().cast():
-        read += [projections.history(campaign, each.name, **who)]
+        read += [projections.history(campaign, each.name, **who), projections.states(campaign, each.name, **who)]
         read += [projections.autopsy(campaign, each.name, **who)] if each.death else []
     exports = [projections.export(campaign, it, **who) for it in ("csv", "md", "html", "digest")]
     return msgspec.json.encode(read).decode() + b"".join(map(b"".join, exports)).decode()
@@ -44,6 +45,7 @@ def test_a_correction_and_an_autopsy_tell_the_referee_of_it(playing):
     changes = table.given("hit Ann arm 0", "cure Ann ill").account("retract 4").changes
     assert "Ann: conditions ill (hidden) (was none)." in [it.text for it in changes]
     report = projections.autopsy(table.given("wait 1h").campaign, "Ann")
+    assert [move.to for move in projections.states(table.campaign, "Ann").moves] == ["ill", "dead"]
     assert "Ann is ill (hidden)." in [line.text for line in report.outline]
 
 
@@ -105,7 +107,8 @@ def test_the_arithmetic_of_a_roll_does_not_give_it_away(playing, roll):
 
 def test_its_harm_cites_no_rule_of_its_own_to_the_players(playing):
     more = (
-        ill("{ wound = 1 }", more="hidden = true,").replace("S1", "P77") + '\nrules.P77 = { title = "Pox", text = "x" }'
+        ill("{ wound = 1 }", more="hidden = true, unconscious = true,").replace("S1", "P77")
+        + '\nrules.P77 = { title = "Pox", text = "x" }'
     )
     campaign = playing('{ enter = "ill" }', more).given("hit Ann arm 0", "wait 30m").campaign
     assert "P77" in all_that_is_shown(campaign)
@@ -118,3 +121,26 @@ def test_players_hear_no_false_number_for_a_roll_that_it_may_change(playing):
         playing('{ roll = "rally", dice = "1d6", plus = "5 + penalties.luck" }', more).given("hit Ann arm 0").campaign
     )
     assert ["rally" in all_that_is_shown(campaign, for_players=it) for it in (False, True)] == [True, False]
+
+
+def test_players_cannot_learn_who_has_it_by_trying_care(playing):
+    more = (
+        ill("{ wound = 1 }", more="hidden = true, penalties.luck = -2,")
+        + """
+    stats.craft = { medic = true }
+    actions.purge = { rule = "S1", medic = "craft", steps = [{ leave = "ill" }] }
+    actions.salve = { medic = "craft", needs = [{ that = "ill", otherwise = "no" }], steps = [{ heal = 1 }] }
+    actions.bind = { rule = "S1", medic = "craft", steps = [{ heal = "3 + medic.penalties.luck" }] }"""
+    )
+    table = playing("{ wound = 1 }", more).given("add Doc --craft 3 --player Sam", "hit Ann arm 0")
+    perform_as(table.campaign, "Sam", table.command("bind Ann"))
+    for care in ("purge", "salve"):
+        with pytest.raises(Refused, match="referee"):
+            perform_as(table.campaign, "Sam", table.command(f"{care} Ann"))
+
+
+def test_a_roll_to_catch_it_is_secret_in_its_own_steps(playing):
+    catching = 'on_enter = [{ roll = "germs", dice = "1d6" }, { if = "germs_roll > 0", leave = "ill" }],'
+    table = playing('{ enter = "ill" }', ill("{ wound = 1 }", more=f"hidden = true, {catching}"))
+    campaign = table.given("hit Ann arm 0").has("Ann").campaign
+    assert ["germs" in all_that_is_shown(campaign, for_players=it) for it in (False, True)] == [True, False]

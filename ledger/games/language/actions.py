@@ -96,7 +96,8 @@ def register(game: Game, book: Book) -> None:
     for name, action in book.actions.items():
         help = action.written.help or f"{words.opening(names.plain(name))}."
         kind = inputs.command_type(name, help, _example(book, action), _fields(action))
-        kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
+        if not book.would_tell(action):
+            kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
         kind.calls_for = action.written.medic
         game.play.decides(kind, instead=True)(partial(_hit if name == HIT else _act, book, action))
     # Which medic is best depends on the action, so its handler chooses.

@@ -124,7 +124,7 @@ def require_one_set(book: Book, scene: Scene, name: str, value: StatValue) -> No
     """Refuse dice such as `3d10+2d6` where version 1 of the language would read only the first set."""
     is_cut_short = book.language == 1 and in_formulas(name) in book.taken_apart and isinstance(value, str)
     if is_cut_short and not scene.again and len(parse_dice(str(value)).sets) > 1:
-        why = f"this game counts only one size of die in {name}, so all but the first of {value} would be lost"
+        why = f"this game counts one set of dice in {name}, such as 5d10, so all but the first of {value} would be lost"
         raise Invalid(why, field=in_formulas(name))
 
 

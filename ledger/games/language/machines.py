@@ -99,7 +99,7 @@ def _in_or_out(book: Book, state: State, name: str) -> Machine[Scene, Character,
         [*timers.edges(book, state), *_ways_in_and_out(book, state)],
         lambda character, held: held.name,
         running=running if state.timers or not state.by_formula else None,  # a `while` state cannot expire
-        seen_by="nobody" if state.written.hidden else "anyone",
+        seen_by="referee" if state.secret else "nobody" if state.written.hidden else "anyone",
     )
 
 

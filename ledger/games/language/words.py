@@ -16,8 +16,8 @@ from ledger.model.bodies import WHOLE_BODY
 from ledger.model.gametime import format_duration
 from ledger.model.names import part, plain
 
-# The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
 KEPT_SECRET = " (hidden)"  # so that the referee does not read it aloud
+# The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
 _PLURAL = re.compile(r"ies\b|(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es\b|(?<=[a-z][^\Wsui])s\b")
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ledger.errors import Invalid, Refused
 from ledger.games.language.compiling.faults import fault, known
-from ledger.games.language.compiling.formulas import given
+from ledger.games.language.compiling.formulas import given, seconds
 from ledger.games.language.compiling.scope import Scope, memory_spec
 from ledger.games.language.compiling.step import Perform, StepContext, values_given
 from ledger.games.language.compiling.terms import A_VALUE, bounded, type_of
@@ -172,7 +172,7 @@ def _health(step: StepContext) -> frozenset[PoolName]:
 
 
 def enter(step: StepContext) -> Perform:
-    lasts = None if step.spec.lasts is None else step.whole("lasts")
+    lasts = None if step.spec.lasts is None else seconds(f"{step.key}.lasts", step.spec.lasts, step.scope)
     return entering(step, f"{step.key}.enter", step.spec.enter or "", step.spec.with_ or {}, lasts)
 
 

@@ -89,7 +89,7 @@ class _BookCompiler:
             earlier, scope.found.effects = scope.found.effects, NOTHING  # to learn what this one need reads
             holds = formula(f"{key}[{number}].that", need.that, scope, "flag")
             reads, scope.found.effects = objects_of("reads", scope.found.effects), scope.found.effects | earlier
-            yield compiled.Need(holds, need.otherwise, secret=not reads <= visible)
+            yield compiled.Need(holds, need.otherwise, secret=not reads <= visible, reads=reads)
 
     def _sheet(self) -> None:
         book, it = self._book, self._file

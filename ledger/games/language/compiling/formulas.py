@@ -5,6 +5,7 @@ A compiled formula fails only if it rolls too many dice. It divides by 0 to give
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from math import floor
@@ -35,6 +36,13 @@ def whole(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
     """Compile a formula whose result is stored, and so rounded down."""
     number = formula(key, text, scope, "number")
     return lambda frame: floor(number(frame))
+
+
+def seconds(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
+    """Compile a length of time, and warn of a bare number or dice."""
+    if re.fullmatch(r"[1-9][0-9]*(d[0-9]+)?", str(text)):
+        replace(scope, key=key).remark(f'{text} is read as seconds: give a unit, as in "{text} hours"')
+    return whole(key, text, scope)
 
 
 def any_formula(key: str, text: Formula, scope: Scope, *, keeps_a_roll: bool = False) -> Term:

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from msgspec.structs import replace
-
 from ledger.games.language import schema
 from ledger.games.language.compiling.faults import fault, known, well_named
-from ledger.games.language.compiling.formulas import formula, whole
+from ledger.games.language.compiling.formulas import formula, seconds, whole
 from ledger.games.language.compiling.scope import Access, Glossary, Scope
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_sentence
 from ledger.games.language.compiling.steps import steps
@@ -131,9 +129,7 @@ class StateCompiler:
         if len(given := [name for name in _CADENCES if getattr(it, name) is not None]) != 1:
             raise fault(key, "a timer has one of `after`, `every`, `rest_days` and `rest`")
         name, text = given[0], getattr(it, given[0])
-        number = whole(f"{key}.{name}", text, timing)
-        if name != "rest_days" and str(text).isdecimal():
-            replace(timing, key=f"{key}.{name}").remark(f'{text} is read as seconds: give a unit, as in "{text}h"')
+        number = (whole if name == "rest_days" else seconds)(f"{key}.{name}", text, timing)
         length = (lambda frame: max(1, number(frame)) * DAY) if name == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), cited(key, it.rule or rule, self._glossary)
         cadence: Any = "rest_days" if name == "rest" else name

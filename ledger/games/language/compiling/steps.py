@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from msgspec import structs
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger.games.language.compiling import changes, rolls
 from ledger.games.language.compiling.faults import at_key, fault, known, well_named
@@ -234,7 +233,7 @@ _VERBS = {
 
 def _verb_of(key: str, step: StepSpec) -> _Verb:
     """Return a step's one verb. Raises a fault if the step's other keys do not go with that verb."""
-    filled = (name.removesuffix("_") for name, value in structs.asdict(step).items() if value is not None)
+    filled = (name.removesuffix("_") for name, value in asdict(step).items() if value is not None)
     keys = [name for name in filled if name not in _ON_ANY_STEP]
     if len(found := [name for name in keys if name in _VERBS]) > 1:
         apart = ", ".join(f"{{ {it} = ... }}" for it in found)

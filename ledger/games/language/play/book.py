@@ -98,6 +98,7 @@ class Need(NamedTuple):
     holds: Evaluate
     refusal: str
     secret: bool
+    reads: Things
 
 
 class Action(NamedTuple, Generic[RunT]):
@@ -290,12 +291,22 @@ class Book(Generic[RunT]):
         in_the_open = {rule for secret, rule in cited if not secret} | {self.actions[schema.HIT].written.rule}
         return frozenset(rule for _, rule in cited) - in_the_open
 
+    @cached_property
+    def secret_states(self) -> Things:
+        return frozenset(name for name, it in self.states.items() if it.secret)
+
     def is_secret(self, action: Action[RunT]) -> bool:
-        """Return whether an action is the referee's alone, and changes secret states and nothing that can be seen."""
-        if action.written.medic or action.written.own or action.name == schema.HIT:
-            return False
+        """Return whether an action is kept from the players: it is the referee's, and changes only secret states."""
+        is_referees = not (action.written.medic or action.written.own or action.name == schema.HIT)
+        return is_referees and self._changes_only_secrets(action)
+
+    def would_tell(self, action: Action[RunT]) -> bool:
+        """Return whether trying an action shows who is in a secret state, by being refused for everyone else."""
+        return self._changes_only_secrets(action) or any(it.reads & self.secret_states for it in action.needs)
+
+    def _changes_only_secrets(self, action: Action[RunT]) -> bool:
         changed = {it.what for it in action.effects if it.verb != "reads"} - self.memory.keys()
-        return bool(changed) and changed <= {name for name, it in self.states.items() if it.secret}
+        return bool(changed) and changed <= self.secret_states
 
     def cause_of(self, action: Action[RunT]) -> str:
         """Return the trigger that an action gives a location's ladder."""

@@ -38,7 +38,7 @@ def _label(plan: Plan) -> str:
 
 
 def _in_words(spread: Spread) -> str:
-    unit, in_a_day = ("hour", 24) if 0 < (spread.high or 0) < 1 else ("day", 1)
+    unit, in_a_day = ("hour", 24) if 0 < (spread.high or spread.median or 0) < 1 else ("day", 1)
     low, median, high = (_whole(days, in_a_day) for days in (spread.low, spread.median, spread.high))
     if median is None:
         return "never" if low is None else "seldom"

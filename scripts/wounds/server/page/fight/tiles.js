@@ -152,7 +152,9 @@ function hindrances(character) {
   const lowered = gauges.filter((gauge) => gauge.brief && !isBar(gauge) && gauge !== mainGauge(character));
   const [first, ...others] = unique(marks.map(({ name, alarm }) => !alarm && name));
   const local = Object.values(locations).flatMap(({ conditions, marks: own }) =>
-    conditions.map(plain).filter((name) => !own.some((mark) => mark.name === name && mark.alarm.endsWith(name))),
+    conditions
+      .map(plain)
+      .filter((name) => !own.some((mark) => mark.alarm.endsWith(mark.name) && mark.name.startsWith(name))),
   );
   const counts = lowered.filter(({ harm }) => harm).map(({ brief }) => brief);
   return unique([...counts, stateOf(character), first, ...lowered.map(({ brief }) => brief), ...others, ...local]);

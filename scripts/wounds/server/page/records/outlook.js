@@ -51,7 +51,7 @@ function spread({ low, median, high }, longest, y, kind) {
 
 function inWords({ low, median, high }) {
   if (median == null) return low == null ? "never" : "seldom";
-  const [unit, inADay] = high && high < 1 ? ["hour", 24] : ["day", 1];
+  const [unit, inADay] = (high ?? median) < 1 ? ["hour", 24] : ["day", 1];
   const whole = (days) => Math.ceil(Math.max(0, days - 0.005) * inADay); // two decimals must not add an hour
   const usual = median ? count(whole(median), unit) : "now";
   if (high == null) return `${usual}, or never`;
