@@ -130,10 +130,13 @@ def test_players_cannot_learn_who_has_it_by_trying_care(playing):
     stats.craft = { medic = true }
     actions.purge = { rule = "S1", medic = "craft", steps = [{ leave = "ill" }] }
     actions.salve = { medic = "craft", needs = [{ that = "ill", otherwise = "no" }], steps = [{ heal = 1 }] }
+    actions.dose = { medic = "craft", steps = [{ if = "ill", then = [{ leave = "ill" }, { heal = 1 }] }] }
     actions.bind = { rule = "S1", medic = "craft", steps = [{ heal = "3 + medic.penalties.luck" }] }"""
     )
     table = playing("{ wound = 1 }", more).given("add Doc --craft 3 --player Sam", "hit Ann arm 0")
     perform_as(table.campaign, "Sam", table.command("bind Ann"))
+    perform_as(table.campaign, "Sam", table.command("dose Doc"))
+    table.given("add Bo").refuses("purge Bo", "can do nothing")
     for care in ("purge", "salve"):
         with pytest.raises(Refused, match="referee"):
             perform_as(table.campaign, "Sam", table.command(f"{care} Ann"))

@@ -376,3 +376,13 @@ def test_heal_all_ends_a_state_that_only_a_lowered_maximum_held(playing, lines):
     states.drained = { rule = "S1" }
     states.frail = { rule = "S1", when = "vim.max < 8" }"""
     playing('{ enter = "drained" }', more).given("hit Ann arm 0").has("Ann", "drained", "frail").when(*lines).has("Ann")
+
+
+def test_heal_all_ends_states_that_hold_each_other_and_begins_none_as_a_maximum_rises(playing):
+    more = """pools.vim = { max = "4 if drained else 8" }
+    states.drained = { rule = "S1" }
+    states.weak = { rule = "S1", when = "drained or faint" }
+    states.faint = { rule = "S1", when = "weak" }
+    states.scarred = { rule = "S1", when = "vim < vim.max", lasting = true }"""
+    table = playing('{ enter = "drained" }', more).given("hit Ann arm 0").has("Ann", "drained", "faint", "weak")
+    assert table.when("heal Ann all").has("Ann").status("Ann")["pools"]["vim"]["value"] == 8

@@ -166,7 +166,10 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     scene.command = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
     recorded = len(scene.events)
     carry_out(scene, attempt, _typed_rolls(action, command))
-    if medic and len(scene.events) == recorded + 1:  # nothing followed the `Acted`
+    did_nothing = len(scene.events) == recorded + 1  # nothing followed the `Acted`
+    # A player could tell from the refusal who is not in a secret state.
+    may_say_so = book.would_tell(action) or book.secret_states.isdisjoint(it.what for it in action.effects)
+    if medic and did_nothing and may_say_so:
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
 
 

@@ -8,7 +8,7 @@ from ledger.engine.vitality import Trouble, Vitality
 from ledger.errors import Refused
 from ledger.games.common import conditions, referee
 from ledger.games.language import care, changing
-from ledger.games.language.effects import objects_of
+from ledger.games.language.effects import can, objects_of
 from ledger.games.language.play import Book, Character, Game, Held, Run, Scene, Trigger, World, health
 from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade
 from ledger.games.language.trying import worth_trying
@@ -60,23 +60,20 @@ def _make_whole(run: Run, by: str) -> None:
     for slot in patient.remembered:
         if not ((memory := run.book.memory_at(*slot)) and memory.written.kept):
             run.remember("G8", *slot, None)
-    before = None
-    while patient != before:  # one thing that ends may let another end
-        before = patient.copy()
-        for held in list(patient.states.values()):
-            if not _comes_back(run, held):
-                run.leave(held, Trigger.HEAL, "G8")
-        conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
-        if run.book.moving:  # a maximum may rise only now that what held it down is gone
-            run.settle()
-            _restore_pools(run)
+    for held in list(patient.states.values()):
+        if not _is_held_for_good(run, held):
+            run.leave(held, Trigger.HEAL, "G8")
+    conditions.end(run.scene, patient, patient.conditions, by, rule="G8")
     run.finish()
 
 
-def _comes_back(run: Run, held: Held) -> bool:
-    """Return whether a state would begin again at once. Version 1 ends it all the same."""
-    state = run.book.states.get(held.name)
-    return bool(run.book.language > 1 and state and state.begins and state.begins(run.frame("", held.location)))
+def _is_held_for_good(run: Run, held: Held) -> bool:
+    """Return whether only `lasting` states begin a state, and would again at once. Version 1 ends it all the same."""
+    states = run.book.states
+    if run.book.language == 1 or not ((state := states.get(held.name)) and state.begins):
+        return False
+    lasting = can("enters", *(name for name, it in states.items() if it.written.lasting))
+    return state.raised_by <= lasting and bool(state.begins(run.frame("", held.location)))
 
 
 def _restore_pools(run: Run) -> None:

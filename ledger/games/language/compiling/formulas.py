@@ -40,8 +40,8 @@ def whole(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
 
 def seconds(key: str, text: Formula, scope: Scope) -> Callable[[Frame], int]:
     """Compile a length of time, and warn of a bare number or dice."""
-    if re.fullmatch(r"[1-9][0-9]*(d[0-9]+)?", str(text)):
-        replace(scope, key=key).remark(f'{text} is read as seconds: give a unit, as in "{text} hours"')
+    if re.fullmatch(r"[1-9][0-9]*(d[0-9]+( ?[+-] ?[0-9]+)?)?", str(text)):
+        replace(scope, key=key).remark(f'{text} is read as seconds: give a unit, as in "1h" or "(1d4 + 1) turns"')
     return whole(key, text, scope)
 
 

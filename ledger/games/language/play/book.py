@@ -296,17 +296,13 @@ class Book(Generic[RunT]):
         return frozenset(name for name, it in self.states.items() if it.secret)
 
     def is_secret(self, action: Action[RunT]) -> bool:
-        """Return whether an action is kept from the players: it is the referee's, and changes only secret states."""
-        is_referees = not (action.written.medic or action.written.own or action.name == schema.HIT)
-        return is_referees and self._changes_only_secrets(action)
+        """Return whether an action is kept from the players, since it changes only secret states."""
+        changed = {it.what for it in action.effects if it.verb != "reads"} - self.memory.keys()
+        return action.name != schema.HIT and bool(changed) and changed <= self.secret_states
 
     def would_tell(self, action: Action[RunT]) -> bool:
         """Return whether trying an action shows who is in a secret state, by being refused for everyone else."""
-        return self._changes_only_secrets(action) or any(it.reads & self.secret_states for it in action.needs)
-
-    def _changes_only_secrets(self, action: Action[RunT]) -> bool:
-        changed = {it.what for it in action.effects if it.verb != "reads"} - self.memory.keys()
-        return bool(changed) and changed <= self.secret_states
+        return self.is_secret(action) or any(it.reads & self.secret_states for it in action.needs)
 
     def cause_of(self, action: Action[RunT]) -> str:
         """Return the trigger that an action gives a location's ladder."""
