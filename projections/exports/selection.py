@@ -10,7 +10,7 @@ from ledger import Passage, Reader, World
 from ledger.engine.budget import Budget, spending
 from ledger.model import events, names
 from ledger.model.description import Sample
-from projections.autopsy.report import Autopsy, autopsy
+from projections.autopsy import Autopsy, autopsy
 from projections.narration import Line, Narrator
 from projections.story import session_title
 from projections.vitals import trace

@@ -167,10 +167,13 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     recorded = len(scene.events)
     carry_out(scene, attempt, _typed_rolls(action, command))
     did_nothing = len(scene.events) == recorded + 1  # nothing followed the `Acted`
-    # A player could tell from the refusal who is not in a secret state.
-    may_say_so = book.would_tell(action) or book.secret_states.isdisjoint(it.what for it in action.effects)
-    if medic and did_nothing and may_say_so:
+    if medic and did_nothing and not _refusal_would_leak(book, action):
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
+
+
+def _refusal_would_leak(book: Book, action: Action) -> bool:
+    """Return whether players can give this care, and would learn from its refusal who is not in a secret state."""
+    return not book.would_tell(action) and any(it.what in book.secret_states for it in action.effects)
 
 
 def carry_out(

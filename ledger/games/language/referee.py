@@ -56,7 +56,8 @@ def _miracle(book: Book, scene: Scene, command: commands.Miracle) -> None:
 def _make_whole(run: Run, by: str) -> None:
     """Put every pool that is not kept back to its start, and end every affliction and each state that can be healed."""
     patient, run.making_whole = run.who, True
-    _restore_pools(run)
+    for slot in sorted(patient.moved, key=lambda it: it.location is None):  # the locations first
+        health.restore(run, *slot)
     for slot in patient.remembered:
         if not ((memory := run.book.memory_at(*slot)) and memory.written.kept):
             run.remember("G8", *slot, None)
@@ -74,12 +75,6 @@ def _is_held_for_good(run: Run, held: Held) -> bool:
         return False
     lasting = can("enters", *(name for name, it in states.items() if it.written.lasting))
     return state.raised_by <= lasting and bool(state.begins(run.frame("", held.location)))
-
-
-def _restore_pools(run: Run) -> None:
-    for slot in sorted(run.who.moved, key=lambda it: it.location is None):  # the locations first
-        if not run.book.pool(*slot).kept:
-            health.shift(run, "G8", *slot, -run.who.offset(*slot))
 
 
 def _condition_named(book: Book, world: World, typed: str, name: str) -> str:

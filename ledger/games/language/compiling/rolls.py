@@ -12,7 +12,6 @@ from ledger.games.language.compiling.formulas import formula
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import Access, Scope
 from ledger.games.language.compiling.step import Perform, StepContext
-from ledger.games.language.effects import objects_of
 from ledger.games.language.play import Frame, Run
 from ledger.games.language.play.checks import Judging
 from ledger.games.language.play.frame import Evaluate
@@ -34,8 +33,7 @@ def roll(step: StepContext) -> Perform:
     plus, against = step.whole("plus"), None if it.against is None else step.whole("against")
     levels, tests, reads_faces = _levels(it.check, scope) if it.check else ((), [], False)
     formulas = scope.file.checks[it.check].levels.values() if it.check else ()
-    reads_target = any(re.search(r"\btarget\b", str(text)) for text in formulas)
-    if reads_target and against is None:
+    if against is None and any(re.search(r"\btarget\b", str(text)) for text in formulas):
         replace(scope, key=key).remark(f"the check {it.check} reads `target`, which is 0 unless the step has `against`")
     called = it.called or scope.found.rolls.get(name) or f"{names.plain(name)} {'roll' if it.on is None else 'result'}"
     label, graders, veiled = _named(step, name, called, levels), dict[Any, Any](), _has_read_a_secret(scope)
@@ -83,8 +81,7 @@ def draw(step: StepContext) -> Perform:
 
 def _has_read_a_secret(scope: Scope) -> bool:
     """Return whether the steps so far read a hidden state, or its penalties, which a roll's numbers could give away."""
-    hidden = {name for name, it in scope.file.every_state.items() if it.hidden and not scope.is_version_1}
-    return not hidden.isdisjoint(objects_of("reads", scope.found.effects))
+    return any(("reads", state) in scope.found.effects for state in scope.glossary.book.secret_states)
 
 
 def _row(step: StepContext, name: str, table: TableSpec, row: RowSpec) -> Perform:

@@ -67,7 +67,6 @@ class StateCompiler:
         else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
             link(raised_by | leaves if begins else NOTHING, enters)
             link(ending.found.raised_by | enters if ends else NOTHING, leaves)
-        secret = it.hidden and not is_a_rest and self._book.language > 1  # version 1 used such states as its memory
         watched = objects_of("reads", beginning.found.effects | ending.found.effects) | {name}
         return compiled.State(
             name,
@@ -82,7 +81,7 @@ class StateCompiler:
             timers,
             penalties,
             own.found.effects,
-            secret,
+            name in self._book.secret_states,
         )
 
     def link_levels(self) -> None:

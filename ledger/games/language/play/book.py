@@ -293,12 +293,15 @@ class Book(Generic[RunT]):
 
     @cached_property
     def secret_states(self) -> Things:
-        return frozenset(name for name, it in self.states.items() if it.secret)
+        """The file's `hidden` states. Version 1 has none that are secret, since it used them as its memory."""
+        return frozenset(name for name, it in self.definition.every_state.items() if it.hidden and self.language > 1)
 
     def is_secret(self, action: Action[RunT]) -> bool:
         """Return whether an action is kept from the players, since it changes only secret states."""
+        if not self.secret_states or action.name == schema.HIT:
+            return False
         changed = {it.what for it in action.effects if it.verb != "reads"} - self.memory.keys()
-        return action.name != schema.HIT and bool(changed) and changed <= self.secret_states
+        return bool(changed) and changed <= self.secret_states
 
     def would_tell(self, action: Action[RunT]) -> bool:
         """Return whether trying an action shows who is in a secret state, by being refused for everyone else."""

@@ -43,6 +43,12 @@ def shift(
     return abs(after - before)
 
 
+def restore(run: Recorder, location: str | None, name: str) -> None:
+    """Put a pool back to its start, as `heal all` does, unless it is one that is `kept`."""
+    if not run.book.pool(location, name).kept:
+        shift(run, "G8", location, name, -run.who.offset(location, name))
+
+
 def resize(run: Recorder, location: str | None, name: str, capacity: Capacity) -> None:
     """Give a pool the capacity that its formulas now call for. Its value stays, unless it is above the new maximum."""
     old = run.who.sheet.capacity(location, name)

@@ -204,8 +204,8 @@ class Run(Recorder):
         for (name, local), pool in book.moving:
             for here in (who.sheet.body if local else (None,)) if self._is_stale(pool.watched) else ():
                 health.resize(self, here, name, pool.capacity(self.frame("", here)))
-                if self.making_whole and not pool.written.kept:  # before any state can see it short of its new maximum
-                    health.shift(self, "G8", here, name, -who.offset(here, name))
+                if self.making_whole:  # before any state can see it short of its new maximum
+                    health.restore(self, here, name)
         for location, name in who.remembered if who.memory else ():
             memory = book.memory_at(location, name)
             if memory and memory.until and memory.until(self.frame("", location)):
