@@ -4,9 +4,10 @@ from ledger import commands, corrections, events
 from ledger.campaign import Campaign, fork
 from ledger.engine.entries import Entry, Passage, Receipt, Step
 from ledger.engine.forecast import forecast
+from ledger.engine.throws import MustRoll
 from ledger.engine.world import World
 from ledger.errors import BadFile, Invalid, KeyReused, LedgerError, MissingPlugin, NotFound, Refused, Stale
-from ledger.games.catalog import read_command, read_game
+from ledger.games.catalog import game_names, read_command, read_game
 from ledger.games.classic import classic, hazards
 from ledger.games.plugins import load_plugins
 from ledger.model.calendar import Calendar
@@ -31,6 +32,7 @@ __all__ = [
     "KeyReused",
     "LedgerError",
     "MissingPlugin",
+    "MustRoll",
     "NotFound",
     "Passage",
     "Reader",
@@ -47,6 +49,7 @@ __all__ = [
     "events",
     "forecast",
     "fork",
+    "game_names",
     "hazards",
     "read_command",
     "read_game",

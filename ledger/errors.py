@@ -39,6 +39,10 @@ class Invalid(Refused):
     """A value is malformed or past a limit, whatever the state of the campaign."""
 
 
+class Unaffected(Refused):
+    """The command cannot touch this character, who is passed over if it has several targets."""
+
+
 class SeveralFaults(Invalid):
     """A file has faults in several places. The message has a line for each."""
 

@@ -35,6 +35,7 @@ class Change(Struct, frozen=True, gc=False):
         "masked",
         "moved",
         "stayed",
+        "effect",
     ]
     text: str
     entry: int | None = None
@@ -51,6 +52,9 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
     voice, moment = after.voice, after.voice.moment
     if before.clock != after.clock:
         yield Change("differs", f"The clock is at {moment(after.clock)}, not {moment(before.clock)}.")
+    if (was_at := _point(before)) != (is_at := _point(after)):
+        instead = f", not {was_at}" if was_at else ""
+        yield Change("differs", f"It is now {is_at}{instead}." if is_at else "No fight is running now.")
     yield from _newly_known(old, new)
     yield from newly_masked(before, after)
     for key, either in (old | new).items():
@@ -70,6 +74,12 @@ def outcomes(before: World, after: World, corrected: Collection[str] = ()) -> It
             yield Change("lives", f"{name} is out of danger.")
         if differences := list(_differences(_shown(before, was), _shown(after, now))):
             yield Change("differs", f"{name}: {'; '.join(differences)}.")
+
+
+def _point(world: World) -> str:
+    if (fight := world.fight) is None:
+        return ""
+    return f"{fight.turn}'s turn in round {fight.round}" if fight.turn else f"round {fight.round} of a fight"
 
 
 def _newly_known(old: dict[str, Character], new: dict[str, Character]) -> Iterator[Change]:

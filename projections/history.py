@@ -6,6 +6,8 @@ from ledger import Reader
 from ledger.model import names
 from projections.narration import Line, Narrator
 
+_ORDER_OF_TURNS = "G12"  # the rule of fights, whose events are nothing medical
+
 
 class History(Struct, frozen=True):
     character: str
@@ -26,6 +28,6 @@ def history(reader: Reader, name: str, location: str | None = None, *, for_playe
             line
             for passage in reader.story(naming=character.names[0], since=character.joined_at)
             for line in narrator.lines(passage, about=character.names)
-            if line.tone != "count" and location in (None, line.location)
+            if line.tone != "count" and line.rule != _ORDER_OF_TURNS and location in (None, line.location)
         ]
     return History(character.name, location, lines)

@@ -3,7 +3,7 @@
 from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ledger import Death, Reader, Receipt, Refused, Step, World, spell
 from ledger.engine.game import Game
@@ -12,7 +12,9 @@ from ledger.model import events, names, words
 from ledger.model.commands.corrections import Amend, Insert, Retract
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
+from ledger.model.facts import Roll
 from ledger.timeline.care import care_given, move_in
+from ledger.timeline.revise import rolls_of
 from projections.changes import Change, deaths_changed
 from projections.narration import Narrator
 
@@ -113,14 +115,58 @@ def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -
 
 
 def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
-    """Tell how the dice fell for the commands that corrections put in the past, since nobody has seen that yet."""
-    for entry in revision.own:
-        old = [roll for event in _rolling(revision.were.get(entry, ())) for roll in event.rolls()]
-        fresh = (it for it in _rolling(revision.are.get(entry, ())) if any(roll not in old for roll in it.rolls()))
-        told = [line.full for event in fresh if (line := narrator.line(event, entry, ""))]
-        yield from (Change("rolled", text, entry) for text in told[:_MOST_ROLLS])
-        if more := len(told[_MOST_ROLLS:]):
-            yield Change("rolled", f"Entry {entry} has {words.count(more, 'more new roll')}.", entry)
+    """Tell how the dice fell where corrections had to roll any that nobody had rolled before."""
+    fresh: list[tuple[int, events.Event]] = []
+    for entry in dict.fromkeys([*revision.own, *revision.in_order()]):
+        old = Counter(_what_fell(kept.roll) for step in revision.were.get(entry, ()) for kept in rolls_of(step))
+        for event in _rolling(revision.are.get(entry, ())):
+            rolls = Counter(_what_fell(it) for it in event.rolls() if entry in revision.own or it.source != "table")
+            fresh += [(entry, event)] if rolls - old else []
+            old -= rolls
+    for entry, rolled in fresh[:_MOST_ROLLS]:
+        if line := narrator.line(rolled, entry, ""):
+            yield Change(
+                "rolled", line.full if entry in revision.own else f"A new roll in entry {entry}: {line.full}", entry
+            )
+    if more := fresh[_MOST_ROLLS:]:
+        entries = [str(entry) for entry in dict.fromkeys(entry for entry, _ in more)]
+        which = f"Entries {names.listing(entries)} have" if entries[1:] else f"Entry {entries[0]} has"
+        yield Change("rolled", f"{which} {words.count(len(more), 'more new roll')}.", more[0][0])
+
+
+def _what_fell(roll: Roll) -> tuple[str, int]:
+    return roll.rule, roll.value
+
+
+def effects_changed(revision: Revision) -> Iterator[Change]:
+    """Tell of each effect, and each hold on one, that now ends in another entry, or that no longer ends."""
+    (were, was_given), (are, is_given) = _endings(revision.were), _endings(revision.are)
+    for key in were | are:
+        who, name, old, new = key[0], names.plain(key[1]), were.get(key), are.get(key)
+        if old == new or (key in was_given) != (key in is_given):  # its entry itself has come or gone
+            continue
+        how = (
+            f"now ends in entry {new}" + f", not in entry {old}" * bool(old)
+            if new
+            else f"no longer ends in entry {old}"
+        )
+        yield Change("effect", f"For {who}, {name} {how}.", new or old)
+
+
+_Given: TypeAlias = tuple[str, str, str | None, int]  # an effect's bearer, name, giver and entry
+
+
+def _endings(steps: dict[int, list[Step]]) -> tuple[dict[_Given, int], set[_Given]]:
+    """Return the entry in which each effect ends among these steps, and the effects that begin in them."""
+    ended, given = dict[_Given, int](), set[_Given]()
+    for entry, event in ((entry, it) for entry, parts in steps.items() for step in parts for it in step.events):
+        if isinstance(event, events.EffectChanged) and event.effect.name:
+            key = event.who, event.effect.name, event.effect.by, event.effect.origin
+            if isinstance(event, events.EffectBegan):
+                given.add(key)
+            elif isinstance(event, events.EffectEnded) and event.why != "death":
+                ended[key] = entry
+    return ended, given
 
 
 def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:

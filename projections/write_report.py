@@ -22,6 +22,7 @@ from projections.revisions import (
     Revision,
     care_of_a_moved_blow,
     deaths_of_the_retired,
+    effects_changed,
     left_out,
     new_rolls,
     revised_entries,
@@ -113,7 +114,8 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
 
 def net_result(reader: Reader, revision: Revision, before: World, after: World) -> Iterator[Change]:
     """Return what some changes to the past rolled, and how everyone ends up. Iterating reads no file."""
-    read = [*new_rolls(Narrator(reader), revision), *deaths_of_the_retired(reader, revision.receipts, before, after)]
+    read = [*new_rolls(Narrator(reader), revision), *effects_changed(revision)]
+    read += deaths_of_the_retired(reader, revision.receipts, before, after)
     return chain(read, outcomes(before, after, revision.patients()))
 
 

@@ -54,11 +54,13 @@ class Clock:
             if idle > _MOST_IDLE_ACTS:
                 name = getattr(getattr(act, "func", act), "__qualname__", act)
                 raise Refused(f"the timer {name} stays due for {character.name}: its act must record what ends that")
-            changed, scene.stirred = [character, *scene.stirred], []
-            for each in changed:
+            changed = [character]
+            for each in changed:  # the consequences for one may stir others, who then join the list
                 if each.life != "dead":
                     scene.draw_consequences(each)
                 self._unpaced[each.name] = each
+                changed += scene.stirred
+                scene.stirred = []
             for affected in changed if were_able == [it.is_medic for it in scene.attending] else self._characters:
                 self._book(affected)
 
@@ -105,7 +107,7 @@ class Clock:
             if timer.threat:
                 self.threatened.add(character.name)
         if first:
-            if self._scene.game.play.in_peril(character):
+            if self._scene.game.play.in_peril(self._scene.world, character):
                 self.threatened.add(character.name)
             (at, phase, _), act = first
             if at > now and character.name in self._scene.asleep:

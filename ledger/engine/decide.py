@@ -3,15 +3,21 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from msgspec import structs
+
 from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
+from ledger.engine.throws import Throws
 from ledger.engine.world import World
 from ledger.engine.wrapping import as_played
 from ledger.errors import Refused, revealing
 from ledger.model import commands, events
+from ledger.model.character import Character
+from ledger.model.commands.base import Rolling
 from ledger.model.commands.fields import name_of, patient_of
+from ledger.model.house_rules.readers import NONE
 
 
 class Decision(NamedTuple):
@@ -33,16 +39,26 @@ def decide_again(world: World, command: commands.Command, entry: int, cup: Cup, 
 
 
 def _play(scene: Scene, command: commands.Command) -> Decision:
-    scene.command = command
+    # The log keeps `--by none`, so that an amend does not take it for a `by` that was left out.
+    by_nobody = command.by_whose_turn and getattr(command, "by", None) == NONE
+    scene.command = command = structs.replace(command, by=None) if by_nobody else command
+    if not scene.resumed:  # a later part of a span goes on with what the earlier left
+        scene.cup.throws = Throws.read(command.throw if isinstance(command, Rolling) else ())
     for prelude in scene.game.play.preludes:
         prelude(scene, command)
     # Nothing is known of what a plug-in's refusals tell, so they count as secrets of the patient's.
     with revealing(patient_of(command) or "") if command.from_plugin else nullcontext():
         scene.game.play.handlers[type(command)](scene, command)
-    touched = [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]
-    for character in touched:
-        scene.draw_consequences(character)
-    Clock(scene, touched).catch_up()  # the command may have made some timers due at once
+    for character in _touched(scene):
+        if not character.death:
+            scene.draw_consequences(character)
+    scene.stirred = []
+    Clock(scene, _touched(scene)).catch_up()  # the command may have made some timers due at once
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")
-    return Decision(scene.command, tuple(scene.events), scene.world)
+    stored = structs.replace(scene.command, by=NONE) if by_nobody else scene.command
+    return Decision(stored, tuple(scene.events), scene.world)
+
+
+def _touched(scene: Scene) -> list[Character]:
+    return [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]

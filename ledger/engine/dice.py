@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, structs
 
+from ledger.engine.throws import Throws
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model.character import Character
@@ -35,7 +36,9 @@ class Cup:
     hopeful = False  # whether a save succeeds even if no total of its dice would
     movable = False  # whether every recorded roll is reused for any character and location
 
-    def __init__(self, recorded: Iterable[KeptRoll] = ()) -> None:
+    def __init__(self, recorded: Iterable[KeptRoll] = (), *, may_ask: bool = False) -> None:
+        self.may_ask = may_ask  # whether the table is there to be asked for a throw, as it is not in a correction
+        self.throws = Throws({})
         self._recorded: dict[tuple[str, str, str | None], deque[Roll]] = defaultdict(deque)
         for kept in recorded:
             self._recorded[kept.who, kept.roll.rule, kept.roll.location].append(kept.roll)

@@ -8,7 +8,10 @@ from msgspec import Struct
 from ledger.engine.dice import KeptRoll
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Amend
+from ledger.model.commands.spans import Span, Turn, as_span, length
 from ledger.model.events.base import AnyEvent
+from ledger.model.events.fights import RoundBegan
+from ledger.model.events.story import TimePassed
 from ledger.model.gametime import Seconds
 
 
@@ -30,6 +33,17 @@ class Step(Struct, frozen=True, gc=False):
     revised_by: int | None = None
     note: str | None = None
     author: str | None = None
+
+    @property
+    def span(self) -> Span | None:
+        """Its command as a `wait` or a `rest`, if it is one. A `turn` is, unless it passed the rounds of a fight."""
+        is_in_rounds = isinstance(self.command, Turn) and not any(type(it) is TimePassed for it in self.events)
+        return None if is_in_rounds else as_span(self.command)
+
+    @property
+    def seconds(self) -> Seconds:
+        """How far it moves the clock."""
+        return length(span) if (span := self.span) else sum(it.seconds for it in self.events if type(it) is RoundBegan)
 
 
 class Rewrite(Struct, frozen=True):

@@ -33,7 +33,7 @@ def require_first_throw(
     Another player's medic may try as well, and so may another kind of care. The clock's own rolls do not count.
     `this_second(name)` returns the steps of the current second that name that character.
     """
-    for happened in _rehearsed(world, command):
+    for happened in _rehearsed(world, command) if command.by_players else ():  # a turn may have several blows
         wanted = free_rolls(world.game, happened)
         earlier = (it for patient in {who for who, *_ in wanted} for it in this_second(patient))
         for passage in (it for it in earlier if _kind(it.step.command) == _kind(command)):

@@ -16,6 +16,7 @@ from ledger.engine.focus import Focus
 from ledger.engine.memory import remembered
 from ledger.engine.scene import Scene
 from ledger.engine.stand_in import StandIn, stand_in
+from ledger.engine.turns import without_the_order
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import limits
@@ -46,7 +47,7 @@ def _foreseen(world: World, name: str, pick: Pick, length: Seconds) -> Doom | No
     character = world.playing.get(name)
     if character is None or (focus := world.game.play.focus(world, character, length)) is None:
         return None
-    end = world.clock + length
+    (world, character), end = without_the_order(world, character), world.clock + length
     if focus.only_countdowns:  # nothing happens before the next timer, so the seconds until then can share a forecast
         scene = Scene(world.only(name), entry=0, cup=Cup(), focus=focus)
         Clock(scene, [focus.pared(character)]).jump(end + 1)
@@ -139,7 +140,7 @@ def in_danger(clock: Clock, character: Character) -> bool:
 
 def may_die(world: World, name: str) -> bool:
     """Return whether a character in play can have a doom or a risk at all. Most cannot, and this is quick to tell."""
-    if world.game.play.in_peril(world.playing[name]):
+    if world.game.play.in_peril(world, world.playing[name]):
         return True
     scene = Scene(world, 0, Cup())
     return in_danger(Clock(scene, [character := scene.take(name)]), character)
@@ -148,5 +149,5 @@ def may_die(world: World, name: str) -> bool:
 def safe_for_good(world: World, name: str) -> bool:
     """Return whether a character in play would survive any length of time, active or resting."""
     character = world.playing[name]
-    threatened = world.game.play.in_peril(character) or Clock(Scene(world, 0, Cup()), [character]).threatened
+    threatened = world.game.play.in_peril(world, character) or Clock(Scene(world, 0, Cup()), [character]).threatened
     return not (threatened or character.harmed_by_activity)

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple
 from ledger.engine.codec import Codec
 from ledger.engine.display import Display
 from ledger.engine.generics import CharacterT, SceneT, WorldT
+from ledger.engine.giving import Giving
 from ledger.engine.mechanics import Play, Replaying
 from ledger.engine.remedies import CareRules
 from ledger.engine.rulebook import Rulebook
@@ -40,6 +41,18 @@ class ExampleLine(NamedTuple):
     why_not: Callable[[Any], str | None] | None = None
 
 
+class NamedRest(NamedTuple):
+    """A rest that can be asked for by its name. Its usual `length` follows from the house rules.
+
+    One that comes only once in some time has `last_had`, which gives the second of a character's latest in a world.
+    Asking for it rests until everyone has had it, for no longer than `longest` gives.
+    """
+
+    length: Callable[[Any], Seconds]
+    last_had: Callable[[Any, Any], Seconds | None] | None = None
+    longest: Callable[[Any], Seconds] = lambda rules: 0
+
+
 class Setup(NamedTuple):
     """What a campaign of a game is made of."""
 
@@ -51,7 +64,7 @@ class Setup(NamedTuple):
     measures: tuple[str, ...] = ()  # the fields of `add` that say how much a character can take
     examples: Callable[[], dict[str, list[ExampleLine]]] = dict  # compiled only when they are to be played
     warnings: Callable[[], list[str]] = list  # what is doubtful or unfinished in the game's file
-    rests: dict[str, Callable[[Any], Seconds]] = {}  # the length of each named rest, given the house rules
+    rests: dict[str, NamedRest] = {}
 
 
 @dataclass(eq=False, repr=False)
@@ -70,6 +83,7 @@ class Game(Generic[SceneT, WorldT, CharacterT]):
     play: Play[SceneT, WorldT, CharacterT] = field(default_factory=Play)
     replay: Replaying[WorldT] = field(default_factory=Replaying)
     vitality: Vitality[SceneT, WorldT, CharacterT] = field(default_factory=Vitality)
+    giving: Giving[SceneT, CharacterT] = field(default_factory=Giving)
     care: CareRules[WorldT, CharacterT] = field(default_factory=CareRules)
     words: Sentences = field(default_factory=Sentences)
 

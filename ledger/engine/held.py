@@ -15,11 +15,13 @@ from ledger.engine.machine import Effect, Move, Phase, Timer, Transition, When
 from ledger.engine.rulebook import LAST
 from ledger.engine.scene import Scene
 from ledger.model.character import Character
+from ledger.model.fight import Edge
 from ledger.model.gametime import Seconds
 
 # A `deadline` ends the state or the life, so one that is overdue comes at once. The others leave the state as it is:
 # `after` comes once, `every` again and again, and `rest_days` whenever the count of rest passes a multiple.
-Cadence: TypeAlias = Literal["deadline", "after", "every", "rest_days"]
+# `rested` comes at the first second of rest with the count at its length or more, and must end the state too.
+Cadence: TypeAlias = Literal["deadline", "after", "every", "rest_days", "rested"]
 EXPIRE = "expire"
 
 
@@ -42,6 +44,7 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
     """A timer of a held state. `length` gives its seconds from when the state began, or None if it has no such timer.
 
     If it would be `idle` when it is next due, the clock passes it by, and a quiet year costs nothing.
+    One that is `on_turn` counts a turn's length only for a character with no place in a fight.
     """
 
     cadence: Cadence
@@ -51,9 +54,10 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
     rank: int | Callable[[SceneT, HeldT], int] = LAST
     threat: bool = False
     idle: Callable[[SceneT, CharacterT, HeldT, Seconds], bool] = lambda scene, character, held, at: False
+    on_turn: Edge | None = None
 
     def edge(self, trigger: str, source: str | Sequence[str], when: str, dest: str | None = None) -> Transition:
-        timer = Timer(self, self.phase, self.rank, self.threat)
+        timer = Timer(self, self.phase, self.rank, self.threat, self.on_turn)
         return Transition(trigger, source, dest, when=when, timer=timer, effect=self._fire)
 
     def __call__(self: "Countdown", scene: Scene, character: Character, held: Holding) -> Seconds | None:
@@ -76,8 +80,12 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
         if self.cadence == "after":
             return held.since + length if held.since + length >= earliest else None
         if self.cadence == "every":
-            at = earliest + (held.since - earliest) % length
+            since = max(held.since, character.left_order) if self.on_turn else held.since
+            earliest = max(earliest, since + 1)
+            at = earliest + (since - earliest) % length
             return at if held.until is None or at <= held.until else None
+        if self.cadence == "rested":
+            return max(rest.reaches(length), rest.since + 1, scene.now) if rest.rate else None
         multiple = max(rest.value // length + 1, -(-rest.at(earliest) // length))
         return rest.reaches(length * multiple) if rest.rate else None
 
@@ -91,7 +99,7 @@ class Countdown(Generic[SceneT, CharacterT, HeldT]):
         """Return how far the timer has run. At two moments with equal progress, it has equally long to go."""
         if self in scene.focus.unplayed or (length := self.length(scene, character, held)) is None:
             return 0
-        run = rest if self.cadence == "rest_days" else scene.now - held.since
+        run = rest if self.cadence in ("rest_days", "rested") else scene.now - held.since
         return run % length if self.cadence in ("every", "rest_days") else min(run, length + 1)
 
 
@@ -105,7 +113,8 @@ def progress_of(scene: Scene, character: Character, rest: Seconds) -> Iterator[H
     """Yield each state that a character holds, with the time that it has left and how far its timers have run."""
     for machine in scene.game.play.machines.values():
         for held in machine.running(character) if machine.running else ():
-            yield machine.name, held.key, held.until and held.until - scene.now
-            for move in machine.timed[machine.state(character, held)]:
+            state = machine.state(character, held)
+            yield machine.name, held.key, state, held.until and held.until - scene.now
+            for move in machine.timed[state]:
                 if move.timer and isinstance(countdown := move.timer.at, Countdown):
                     yield countdown.progress(scene, character, held, rest)

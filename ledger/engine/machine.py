@@ -15,6 +15,7 @@ from ledger.engine.rulebook import LAST
 from ledger.errors import Refused
 from ledger.model import names
 from ledger.model.character import Location
+from ledger.model.fight import Edge
 from ledger.model.gametime import Seconds
 
 PartT = TypeVar("PartT", default=Any)  # what a machine runs on: a location, a held state, or None for the whole body
@@ -26,10 +27,12 @@ HIT, TREATED, HEALED, RESTED, WAITED, REFITTED = "hit", "treated", "healed", "re
 class Phase:
     """The order in which timers fire within one second. A game may put phases of its own in between."""
 
-    DEATH = 0
+    DEATH = 0  # outside a fight, the timers of a turn's end come last in it
     EXPIRY = 1
+    TURN_START = 2
     HEALING = 5
     MEDIC = 6
+    OWN_TURN = 7  # in a fight, turns are taken once the clock has done all else
 
 
 class Due(NamedTuple):
@@ -61,12 +64,16 @@ Effect: TypeAlias = Callable[Concatenate[SceneT, CharacterT, PartT, Move, ...], 
 
 
 class Timer(NamedTuple, Generic[SceneT, CharacterT, PartT]):
-    """A timer that fires a trigger at the second that `at` returns, if any. For the other fields, see `Play.timed`."""
+    """A timer that fires a trigger at the second that `at` returns, if any. For the other fields, see `Play.timed`.
+
+    One with an `edge` fires at the start or the end of its bearer's turn instead, while they have a place in a fight.
+    """
 
     at: When[SceneT, CharacterT, PartT]
     phase: int
     rank: int | Callable[[SceneT, PartT], int] = LAST
     threat: bool = False
+    edge: Edge | None = None
 
 
 class Transition(NamedTuple, Generic[SceneT, CharacterT, PartT]):

@@ -11,6 +11,7 @@ from ledger.engine.rulebook import LAST, enter_once
 from ledger.model.commands.base import Command, Role
 from ledger.model.commands.fields import name_of
 from ledger.model.events.base import Event
+from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds
 
 _Command = TypeVar("_Command", bound=Command)
@@ -37,13 +38,18 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
     resolvers: dict[Role, Callable[[WorldT, Any, str], str | None]] = field(default_factory=dict)
     suggestions: dict[Role, Callable[[Any], Iterable[str]]] = field(default_factory=dict)
     machines: dict[str, Machine[SceneT, CharacterT]] = field(default_factory=dict)
+    with_turn_timers: list[Machine[SceneT, CharacterT]] = field(default_factory=list)  # of those machines
+    # Works out a character's number in a fight, with any roll. It is None in a game that has no formula for that.
+    initiative: Callable[[SceneT, CharacterT], tuple[int, Roll | None]] | None = None
+    one_roll: bool = False  # whether the targets of one command share the roll of its damage or its healing
     timers: list[Timed[SceneT, CharacterT]] = field(default_factory=list)
     # Just before time passes, these start or pause a character's counts. They are told whether the character is active.
     pacers: list[Callable[[SceneT, CharacterT, bool], None]] = field(default_factory=list)
     # These are called after anything has happened to a character.
     consequences: list[Callable[[SceneT, CharacterT], None]] = field(default_factory=list)
+    last_consequences: list[Callable[[SceneT, CharacterT], None]] = field(default_factory=list)  # after a game's own
     # Whether any of a character's timers may lead to a death, even one that is no `threat` by itself.
-    in_peril: Callable[[CharacterT], bool] = lambda character: False
+    in_peril: Callable[[WorldT, CharacterT], bool] = lambda world, character: False
     # All that a character's future depends on but the date, or None. A forecast stops when it meets the same one twice.
     situation: Callable[[SceneT, CharacterT], Hashable] = lambda scene, character: None
     # What can bear on a character's death within so many seconds, or None if they cannot die at all.
@@ -70,6 +76,8 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
     def machine(self, machine: _Machine) -> _Machine:
         """Register a state machine. The clock runs its timers, and `verify` checks the recorded moves against it."""
         enter_once(self.machines, machine.name, machine, "a machine")
+        if any(move.timer and move.timer.edge for move in machine.transitions):
+            self.with_turn_timers.append(machine)
         return machine
 
     def timed(

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from ledger.engine.decide import decide
+from ledger.engine.labels import meaning_of
+from ledger.engine.playing import in_play, require_no_throws_for_npcs
 from ledger.engine.remedies import by_merit
 from ledger.engine.targets import among, for_each_target, may_name_several, named_singly, targets
 from ledger.engine.world import World
 from ledger.errors import Option, Refused
 from ledger.model import names
 from ledger.model.character import Character
-from ledger.model.commands import Command
+from ledger.model.commands import Command, GiveEffect
 from ledger.model.commands.fields import Field, fields_of, name_of, patient_of
 from ledger.model.house_rules import HouseRules
 
@@ -24,7 +26,11 @@ def played_by(world: World, player: str) -> list[Character]:
 
 def may_fill(field: Field, rules: HouseRules) -> bool:
     """Return whether a player may fill a field. They may type a roll only by the house rule."""
-    return rules.players_roll == "table" if field.is_roll else not field.referees
+    return rules.players_roll != "ledger" if _takes_throws(field) else not field.referees
+
+
+def _takes_throws(field: Field) -> bool:
+    return field.is_roll or field.name == "throw"
 
 
 def as_player(seen: World, today: World, player: str, command: Command) -> Command:
@@ -34,15 +40,19 @@ def as_player(seen: World, today: World, player: str, command: Command) -> Comma
     """
     if not (own := played_by(seen, player)):
         raise Refused(f"{player} plays no character here: the referee gives them one with `edit NAME --player`")
-    if command.by_players is None:
+    is_playing = command.in_play and seen.rules.players_may == "play"
+    if command.by_players is None and not is_playing:
         raise Refused(
             f"`{name_of(command)}` is for the referee: players can give care, act for their own characters, "
-            "and write notes"
+            "and write notes" + ". With the house rule players_may=play they can give it too" * command.in_play
         )
     for field in fields_of(type(command)):
         if getattr(command, field.name) != field.default and not may_fill(field, seen.rules):
-            why = "the ledger rolls for players" if field.is_roll else "that is for the referee"
+            why = "the ledger rolls for players" if _takes_throws(field) else "that is for the referee"
             raise Refused("leave out ", Option(field.key), f": {why}")
+    require_no_throws_for_npcs(seen, command)
+    if is_playing:
+        return as_meant(seen, today, in_play(seen, own, player, command))
     if command.by_players == "own":
         _require_own(own, player, *targets(seen, patient_of(command) or ""))
     if command.by_players == "care":
@@ -53,6 +63,8 @@ def as_player(seen: World, today: World, player: str, command: Command) -> Comma
 def as_meant(seen: World, today: World, command: Command) -> Command:
     """Return the command with its names resolved in `seen`. Members of a group who would be refused are left out."""
     meant = among(seen, today, command)
+    if isinstance(meant, GiveEffect) and meaning_of(seen, meant)[1] == "label":  # even if an affliction has that name
+        meant = structs.replace(meant, label=True)
     if not may_name_several(seen, command):
         return meant
     required = named_singly(seen, command)
@@ -95,5 +107,5 @@ def offered_to(world: World, player: str) -> Iterator[type[Command]]:
             needs_medic = any(field.role == "medic" for field in fields_of(kind))
             if any(each.is_medic if needs_medic else not each.incapacitated for each in own):
                 yield kind
-        elif kind.by_players:
+        elif kind.by_players or (kind.in_play and world.rules.players_may == "play"):
             yield kind

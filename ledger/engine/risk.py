@@ -60,7 +60,8 @@ def _risk(patient: StandIn, focus: Focus) -> Risk | None:
         worst = extreme(patient, focus, min, HOUR)
         # If that forecast did not finish, nothing is known beyond the second that it reached.
         if worst and (worst.cause != UNKNOWN or soonest or search.stopped_at is not None):
-            soonest = min(max(worst.at, patient.world.clock + 1), soonest or worst.at + 1)
+            earliest = patient.world.clock + (patient.character.own_turn is None)  # only a turn can kill at once
+            soonest = min(max(worst.at, earliest), soonest or worst.at + 1)
     if search.stopped_at is not None:  # all that is known is the chance of a death before then
         return Risk(round(100 * search.dead, 1), min(search.stopped_at, soonest or search.stopped_at), "unfinished")
     if soonest is None:

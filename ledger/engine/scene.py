@@ -8,16 +8,20 @@ from typing import Generic, Protocol, TypeVar, cast
 from ledger.engine.dice import Cup
 from ledger.engine.focus import EVERYTHING, Focus
 from ledger.engine.game import Game
+from ledger.engine.throws import Check, MustRoll
 from ledger.engine.world import CharacterT, RulesT, World
 from ledger.errors import Invalid, NotFound, Refused, blaming
 from ledger.model import limits, names
 from ledger.model.character import Character, Location
 from ledger.model.commands import Command, Span
+from ledger.model.commands.fields import name_of
+from ledger.model.dice import Dice, Fall
 from ledger.model.events import DurationRolled, Event
 from ledger.model.facts import Roll
 from ledger.model.gametime import Seconds, parse_duration, parse_rolled
 from ledger.model.notation import parse_dice
 
+_ASKING = ("hit", "next", "turn")  # the commands that wait for a hero's throws, by the house rule
 _Location = TypeVar("_Location", bound=Location, covariant=True)
 
 
@@ -89,6 +93,24 @@ class Scene(Generic[CharacterT, RulesT]):
     def draw_consequences(self, character: Character) -> None:
         for draw in self.game.play.consequences:
             draw(self, cast(CharacterT, character))
+        for draw in self.game.play.last_consequences:
+            draw(self, cast(CharacterT, character))
+
+    def thrown(self, check: Check, dice: Dice, character: Character, *, secret: bool = False) -> Fall | None:
+        """Return what the table threw for a check, or None if the ledger is to roll it. Raises `MustRoll` to ask.
+
+        The check is made for a `character`, perhaps by a medic. One that is `secret` is never asked for.
+        """
+        throws = self.cup.throws
+        asks = self.cup.may_ask and self.rules.players_roll == "ask" and not character.sheet.npc
+        if asks and secret:  # so that it cannot use up the throw that was asked for another
+            return None
+        who = next(filter(throws.answers_for, (check.who, character.name)), None)
+        if who is None and asks and self.command and name_of(self.command) in _ASKING:
+            raise MustRoll.asking_for(check)
+        fall = throws.take(who) if who else None
+        was_for_another = self.again and fall is not None and not _could_show(dice, fall)
+        return None if was_for_another else fall
 
     def rehearsal(self) -> "Scene[CharacterT, RulesT]":
         """Return a copy of the scene for a dry run, with the same dice. Nothing done in it affects this one."""
@@ -165,3 +187,7 @@ class Scene(Generic[CharacterT, RulesT]):
         if roll:
             self.record(DurationRolled(self.now, rule, character.name, what, seconds, roll, origin=self.entry))
         return seconds
+
+
+def _could_show(dice: Dice, fall: Fall) -> bool:
+    return dice.low <= fall <= dice.high if isinstance(fall, int) else len(fall) >= len(dice.each) > 1

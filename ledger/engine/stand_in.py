@@ -4,14 +4,16 @@ A forecast is played by a stand-in, so it cannot depend on anything that is miss
 """
 
 from collections.abc import Hashable, Iterable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import structs
 
 from ledger.engine.focus import EVERYTHING, Focus
+from ledger.engine.turns import without_the_order
 from ledger.engine.world import CharacterT, RulesT, World
 from ledger.model.character import Character
+from ledger.model.effect import Effect
 from ledger.model.facts import Count
 from ledger.model.gametime import Seconds
 
@@ -36,9 +38,13 @@ class StandIn(NamedTuple, Generic[CharacterT, RulesT]):
 def stand_in(
     world: World[_Character, RulesT], character: _Character, focus: Focus[_Character] = EVERYTHING
 ) -> StandIn[_Character, RulesT]:
+    world, character = without_the_order(world, character)
     if not world.game.play.undated:
         return StandIn(world.only(character.name), character, 0, None)
     twin, numbers = focus.pared(character).copy(), dict[int, int]()
+    twin.effects = _from_nobody(twin.effects, world.clock)
+    if not world.game.play.with_turn_timers:
+        twin.in_order, twin.left_order = False, 0
     twin.postpone(EPOCH - world.clock)
     twin.renumber(lambda entry: numbers.setdefault(entry, len(numbers) + 1))
     twin = nameless(twin.without_traces(EPOCH))
@@ -46,6 +52,16 @@ def stand_in(
         twin.rest = Count(since=EPOCH)
     alone = World(world.game, world.rules, clock=EPOCH, playing={twin.name: twin})
     return StandIn(alone, twin, EPOCH - world.clock, (world.game, _encode(world.rules), _encode(twin), focus))
+
+
+def _from_nobody(effects: Iterable[Effect], now: Seconds) -> tuple[Effect, ...]:
+    """Return one effect for each state or affliction that is given, with the latest of their ends."""
+    latest: dict[tuple[str, str], Effect] = {}
+    for it in sorted(effects, key=lambda it: (it.until is None, it.until)):
+        if it.kind != "label" and it.name:
+            kind: Any = it.gives[1]
+            latest[it.gives] = Effect(it.name, kind, None, now - 1, it.origin, it.until)
+    return tuple(latest[key] for key in sorted(latest))
 
 
 def nameless(character: _Character, name: str = STAND_IN) -> _Character:

@@ -1,17 +1,20 @@
 """Several characters named at once: `Orc1,Orc2`, `Orc2..4`, a side such as `party`, `npcs` or `hidden`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec import structs
 
 from ledger.engine.world import World
-from ledger.errors import Invalid, NotFound, Refused
+from ledger.errors import Invalid, NotFound, Option, Refused
 from ledger.model import limits, names
+from ledger.model.bodies import EVERYTHING
 from ledger.model.commands import Command
-from ledger.model.commands.fields import fields_of, patient_of
+from ledger.model.commands.fields import Field, fields_of, patient_of
+from ledger.model.commands.naming import DOERS, NAMING, with_other_names
 from ledger.model.commands.setup import NewCharacter
 
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
@@ -19,17 +22,33 @@ _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
 
 def may_name_several(world: World, command: Command) -> bool:
     """Return whether a command's target looks like a list, a range, a group or one of this world's sides."""
-    return _looks_like_several(world, patient_of(command) or "")
+    return looks_like_several(world, patient_of(command) or "")
 
 
 def for_each_target(world: World, command: Command, present: World | None = None) -> list[Command]:
     """Return a copy of the command for each target. If `world` is in the past, `present` resolves newer names."""
-    return [structs.replace(command, name=name) for name in targets(world, patient_of(command) or "", present)]
+    everyone = targets(world, patient_of(command) or "", present)
+    some = [(it, getattr(command, it.name)) for it in fields_of(type(command)) if it.role == "targets"]
+    return [
+        structs.replace(
+            command, name=name, **{it.name: narrowed(world, it, typed, everyone, name) for it, typed in some}
+        )
+        for name in everyone
+    ]
+
+
+def narrowed(world: World, field: Field, typed: Sequence[str], everyone: list[str], name: str) -> tuple[str, ...]:
+    """Return the part of an option that names some of a command's targets, such as `--half`, that is about one."""
+    is_everyone = EVERYTHING in typed and not world.named(EVERYTHING)
+    named = everyone if is_everyone else [it for each in typed for it in targets(world, each)]
+    if strays := [it for it in named if it not in everyone]:
+        raise Invalid(Option(field.key), f" names some of the targets, and {strays[0]} is not one of them")
+    return (name,) if name in named else ()
 
 
 def named_singly(world: World, command: Command, present: World | None = None) -> set[str]:
     """Return the targets that a command names one by one, and not by a group or a range."""
-    singles = (part for part in _listed(world, patient_of(command) or "") if not _looks_like_several(world, part))
+    singles = (part for part in _listed(world, patient_of(command) or "") if not looks_like_several(world, part))
     return {name for part in singles for name in targets(world, part, present)}
 
 
@@ -38,11 +57,11 @@ def among(world: World, today: World, command: Command) -> Command:
     changes: dict[str, Any] = {}
     for field in fields_of(type(command)):
         typed = getattr(command, field.name)
-        if field.role in ("character", "medic") and isinstance(typed, tuple):
-            changes[field.name] = tuple(name for each in typed for name in targets(world, each))
-        elif field.role in ("character", "medic") and typed:
-            changes[field.name] = ",".join(targets(world, typed))
-        elif field.name == "by" and typed and not world.name_in(typed) and today.ever_named(typed):
+        if field.role == "targets" and EVERYTHING in typed:
+            continue
+        if field.role in NAMING and typed:
+            changes[field.name] = with_other_names(field, typed, partial(targets, world))
+        elif field.name in DOERS and typed and not world.name_in(typed) and today.ever_named(typed):
             changes[field.name] = "someone"  # otherwise the response would reveal who has, or had, that name
         elif field.name == "first" and typed is None and isinstance(command, NewCharacter) and command.count:
             changes[field.name] = world.next_number(command.name)
@@ -61,7 +80,7 @@ def targets(world: World, typed: str, present: World | None = None) -> list[str]
     def as_it_was(name: str) -> str:
         return world.name_now(present.first_name_of(name)) if present else name
 
-    if not _looks_like_several(world, typed):
+    if not looks_like_several(world, typed):
         return [world.character(as_it_was(typed)).name]
     with suppress(NotFound):
         return [world.character(as_it_was(typed), loosely=False).name]
@@ -88,7 +107,7 @@ def _listed(world: World, typed: str) -> Iterator[str]:
             yield part.strip()
 
 
-def _looks_like_several(world: World, typed: str) -> bool:
+def looks_like_several(world: World, typed: str) -> bool:
     if "," in typed or ".." in typed or typed.strip().lower() in names.GROUPS:
         return True
     return typed not in world.playing and world.has_side(names.fold(typed))

@@ -123,6 +123,7 @@ class Gist(NamedTuple):
 class Sentences:
     save_stat: str = ""  # the name of the stat that a save is rolled under, if the game has one
     endings: dict[str, str] = field(default_factory=dict)  # how to say that the game's own care ended a condition
+    states: dict[tuple[str, bool], str] = field(default_factory=dict)  # how to say that a state began, or has ended
     tellings: dict[type[Event], Telling] = field(default_factory=dict)
     gists: dict[type[Event], Callable[[Any, Voice], Gist]] = field(default_factory=dict)
 

@@ -122,7 +122,7 @@ class Timetable(Future):
         timeless.last_rolls = {}
         sheet = None if timeless.sheet == self._sheet else timeless.sheet  # it changes only where a maximum moves
         if (key := msgspec.json.encode(structs.replace(timeless, sheet=sheet, locations=None))) not in self._states:
-            timers, in_peril = list(self._timers(scene, timeless)), scene.game.play.in_peril(timeless)
+            timers, in_peril = list(self._timers(scene, timeless)), scene.game.play.in_peril(scene.world, timeless)
             self._states.setdefault(key, _State(timeless, timers, in_peril=in_peril))
         return self._states[key]
 

@@ -56,6 +56,10 @@ class Vitality(Generic[SceneT, WorldT, CharacterT]):
         """Return the commands by which a medic treats an affliction."""
         return []
 
+    def can_rest(self, character: CharacterT) -> bool:
+        """Return whether lying down adds to a character's count of rest."""
+        return True
+
     def fatigue(self, patient: CharacterT) -> int:
         """Return the fatigue that a day of rest would clear."""
         return 0

@@ -16,7 +16,9 @@ from ledger.engine.telling import Voice
 from ledger.errors import NotFound
 from ledger.model import names
 from ledger.model.character import Character, Mask
+from ledger.model.effect import Effect
 from ledger.model.events.base import Event
+from ledger.model.fight import Fight
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import HouseRules
 
@@ -59,6 +61,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
     archive: Archive | None = None
     renamed: dict[str, str] = {}  # folded former name -> current name; never changed in place
     is_partial: bool = False  # whether it is a copy that lacks some of the dead or the retired
+    fight: Fight | None = None
     masks: tuple[Mask, ...] = ()  # only the present has any: see `ledger.engine.masks`
 
     def __post_init__(self) -> None:
@@ -211,6 +214,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
         key = names.fold(name)
         self.playing[name] = self._thaw(self._departed(key))
         self.departed[key] = None
+        self.playing[name].in_order = bool(self.fight and self.fight.place_of(name))
         self.playing = dict(sorted(self.playing.items(), key=lambda item: item[1].order))
         return self.playing[name]
 
@@ -230,6 +234,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
         if character.name != name:
             self.renamed = self.renamed | dict.fromkeys(map(names.fold, character.former_names), character.name)
             self.renamed.pop(names.fold(character.name), None)
+            self.fight = self.fight and self.fight.renamed(name, character.name)
 
     def keep_secrets(self, today: "World") -> None:
         """Redact a detached copy for players: remove hidden characters, secret names and the affliction definitions."""
@@ -241,6 +246,12 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
                 self.departed.pop(names.fold(each.name), None)
             else:
                 self.alter(each.name, partial(Character.go_by, name=now.public_name(each.name)))
+        for each in self.playing.values():
+            each.effects = tuple(_as_players_know(today, it) for it in each.effects if not it.secret)
+        if self.fight:  # it keeps no trace of the hidden, nor of the retired, who may have been
+            for place in (it for it in self.fight.order if not self.named(it.name)):
+                self.fight = self.fight.without(place.name)
+            self.fight = structs.replace(self.fight, reached=None, had_a_turn=(), turns=0, numbers=0)
         known = {names.fold(name) for each in self.cast() for name in each.former_names}
         self.renamed = {former: now for former, now in self.renamed.items() if former in known}
 
@@ -294,6 +305,13 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
         for key, gone in self.departed.items():
             if gone and key.startswith(prefix) and (gone.retired_at is not None) == retired:
                 yield gone
+
+
+def _as_players_know(today: World, effect: Effect) -> Effect:
+    """Return an effect with its giver's public name, or none, and without a turn that may be a hidden character's."""
+    giver = today.ever_named(effect.by) if effect.by else None
+    by = effect.by if giver is None else None if giver.sheet.hidden else giver.public_name(giver.name)
+    return structs.replace(effect, by=by, turn=None)
 
 
 def _with_alias(folded: str, characters: Iterable[CharacterT]) -> CharacterT | None:

@@ -1,5 +1,6 @@
 """The games that a campaign can be played by: those written in Python, those that ship as files, and anyone's file."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -37,7 +38,7 @@ def game_named(name: str | None) -> Game:
         return DEFAULT
     if name not in _INSTALLED:
         name = names.match_slug(name, game_names(), "a game that is installed")
-    return _INSTALLED.get(name) or stored_game(_shipped_text(name))
+    return _INSTALLED.get(name) or stored_game(_shipped_in_full(name))
 
 
 def read_game(text: str, after: Game | None = None) -> Game:
@@ -47,7 +48,7 @@ def read_game(text: str, after: Game | None = None) -> Game:
     """
     from ledger.games.language.compiler import linted  # imported late, so that classic campaigns start faster
 
-    return linted(text, after.definition if after else None, _shipped_text)
+    return linted(text, after.definition if after else None, _shipped_in_full)
 
 
 def stored_game(text: str) -> Game:
@@ -80,6 +81,15 @@ def _with_definition(played: Game, command: UseGame) -> UseGame:
     return UseGame(game.name, game.definition)
 
 
+@cache
+def _shipped_in_full(name: str) -> str:
+    """Return a shipped game's text, merged with that of any game that it extends."""
+    from ledger.games.language.compiling.faults import Faults
+    from ledger.games.language.extending import in_full
+
+    return in_full(_shipped_text(name), _shipped_in_full, Faults())
+
+
 def _shipped_text(name: str) -> str:
     files = _shipped()
     return files[names.match_slug(name, files, "a game that ships as a file")].read_text("utf-8")
@@ -89,7 +99,10 @@ def _shipped() -> dict[str, "Traversable"]:
     from importlib.resources import files
 
     found = (file for file in files("ledger.games.library").iterdir() if file.name.endswith(".toml"))
-    return {file.name.removesuffix(".toml"): file for file in sorted(found, key=lambda file: file.name)}
+    return {
+        file.name.removesuffix(".toml"): file
+        for file in sorted(found, key=lambda file: file.name.removesuffix(".toml"))
+    }
 
 
 def read_command(data: object, game: Game = DEFAULT) -> Command:

@@ -7,6 +7,7 @@ from typing import ClassVar, Self, TypeVar
 from msgspec import Struct, structs
 
 from ledger.model.bodies import Kind
+from ledger.model.effect import Effect, OwnTurn
 from ledger.model.facts import Activity, Condition, Count, Life, Roll
 from ledger.model.gametime import Seconds
 from ledger.model.sheet import AnySheet
@@ -61,6 +62,10 @@ class Character(Struct, gc=False, omit_defaults=True):
     former_names: tuple[str, ...] = ()  # oldest first
     secret_names: tuple[str, ...] = ()  # the former names that were used only while hidden
     last_seen: Sighting | None = None
+    effects: tuple[Effect, ...] = ()
+    in_order: bool = False  # whether they have a place in a running fight
+    left_order: Seconds = 0  # when they last lost one
+    own_turn: OwnTurn | None = None  # only a forecast's copy has it
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -102,6 +107,11 @@ class Character(Struct, gc=False, omit_defaults=True):
 
     def having(self, name: str, location: str | None = None) -> list[Condition]:
         return [held for held in self.conditions if held.name == name and location in (None, held.location)]
+
+    def keeps_secret(self, affliction: str) -> bool:
+        """Return whether only secret effects give the character this affliction."""
+        given = [it.secret for it in self.effects if it.gives == (affliction, "affliction")]
+        return bool(given) and all(given)
 
     def own_time(self, clock: Seconds) -> Seconds:
         """Return the time at which to read this character's counts, which stop at death or retirement (rule G7)."""
@@ -159,15 +169,25 @@ class Character(Struct, gc=False, omit_defaults=True):
     def blame_on(self, entry: int) -> None:
         """Trace all that ails the character to one entry, since they come from a log with other numbers."""
         self.conditions = tuple(traced(held, entry, "origin", "wound") for held in self.conditions)
+        self.effects = tuple(traced(effect, entry, "origin") for effect in self.effects)
 
     def renumber(self, new: Callable[[int], int]) -> None:
         """Give each entry that the character names a `new` number. Unlike `blame_on`, this keeps wounds apart."""
         self.conditions = tuple([renumbered(held, new, "origin", "wound") for held in self.conditions])
+        self.effects = tuple([renumbered(effect, new, "origin") for effect in self.effects])
 
     def postpone(self, seconds: Seconds) -> None:
         """Delay every timer by `seconds`. A revival needs this, since timers stop while a character is dead."""
         self.rest = later(self.rest, seconds, "since")
         self.conditions = tuple(later(held, seconds, "since", "until") for held in self.conditions)
+        self.effects = tuple([_later_effect(effect, seconds) for effect in self.effects])
+        self.left_order = self.left_order and self.left_order + seconds
+        self.own_turn = self.own_turn and later(self.own_turn, seconds, "since")
+
+
+def _later_effect(effect: Effect, seconds: Seconds) -> Effect:
+    turn = effect.turn and later(effect.turn, seconds, "at")
+    return structs.replace(later(effect, seconds, "since", "until"), turn=turn)
 
 
 def _purpose(rule: str, location: str | None) -> str:

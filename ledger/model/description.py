@@ -41,7 +41,8 @@ class Mark(Struct, frozen=True, gc=False):
 
     `name` is for a list, and `signs` to be read aloud; either may be empty. `symbol` is drawn on the body. `alarm` is a
     short warning for one that someone should act on now, and alarms of higher `urgency` are listed first. An
-    `aside` is printed faintly. A location with an `outlined` mark is drawn with a red outline.
+    `aside` is printed faintly. A location with an `outlined` mark is drawn with a red outline. Of an effect, `left`
+    says how long it has to run.
     """
 
     name: str
@@ -51,12 +52,13 @@ class Mark(Struct, frozen=True, gc=False):
     aside: bool = False
     urgency: int = 0
     outlined: bool = False
+    left: str = ""
 
 
 class Part(Struct, frozen=True, kw_only=True):
     """One location. `state` names how hurt it is, and of two parts the one with the higher `gravity` is worse.
 
-    `actions` are the commands that are likely to be wanted for it.
+    `actions` are the commands that are likely to be wanted for it, and `tags` are facts such as its armour.
     """
 
     kind: Kind
@@ -67,6 +69,7 @@ class Part(Struct, frozen=True, kw_only=True):
     marks: list[Mark] = []
     conditions: list[str] = []
     actions: tuple[str, ...] = ()
+    tags: list[str] = []
 
     @property
     def ails(self) -> bool:
@@ -87,6 +90,7 @@ class Description(Struct, frozen=True, kw_only=True):
     gauges: list[Gauge] = []
     marks: list[Mark] = []
     tags: list[str] = []
+    traits: list[str] = []  # those of the tags that matter to whoever strikes, such as resistances
     conditions: list[str] = []
     actions: tuple[str, ...] = ()
     locations: Mapping[str, Part] = {}

@@ -49,6 +49,14 @@ class Roll(Struct, frozen=True, gc=False):
     faces: tuple[int, ...] | UnsetType = UNSET  # kept only where a rule looks at the single dice
 
 
+class DamagePart(Struct, frozen=True, gc=False, omit_defaults=True):
+    """The damage of one type in a blow, before any rule."""
+
+    amount: int
+    type: str | None = None
+    roll: Roll | None = None
+
+
 class Lethal(Struct, frozen=True, gc=False):
     """Death of `cause`, `after` so many seconds, or as many as the house rule of that name gives."""
 
@@ -146,3 +154,4 @@ class Risk(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults
 
 
 REFEREE = "referee"  # the cause of a death by `kill`
+DAMAGE_RULE = "G6"  # a roll for the damage or the healing that a command gives as dice is for this rule

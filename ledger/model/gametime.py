@@ -28,7 +28,7 @@ _UNITS = {
     }.items()
     for spelling in spellings.split()
 }
-_TURNS = ("t", "turn", "turns")
+_TURNS = ("t", "turn", "turns", "round", "rounds")
 _AMOUNT = re.compile(r"([0-9]{1,12})\s*([a-z]+)[\s,]*")
 _TYPED_DICE = re.compile(r"(?<![\w(])([0-9]{0,9}d[0-9]{1,9}(?:\s?[+-]\s?[0-9]{1,9})?)\s+([a-z]+)", re.IGNORECASE)
 _ROLLED = re.compile(r"\(([^()]{1,40})\)\s*([a-z]+)")

@@ -1,7 +1,10 @@
 """Formatting helpers for the sentences that describe events."""
 
+from collections.abc import Iterable
+
 from ledger.model import events
-from ledger.model.facts import Roll
+from ledger.model.facts import DamagePart, Roll
+from ledger.model.names import listing
 from ledger.model.names import plain as plain
 
 _EIGHTHS = ("", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞")
@@ -37,3 +40,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def rolled(roll: Roll) -> str:
     faces = f": {', '.join(map(str, roll.faces))}" if roll.faces and len(roll.faces) > 1 else ""
     return f"rolled {roll.value} on {roll.dice}{faces}"
+
+
+def parts(blow: Iterable[DamagePart], *, arithmetic: bool) -> str:
+    """Say the parts of a blow, as in `7 piercing and 10 necrotic`."""
+    told = (
+        [str(it.amount), it.type and plain(it.type), arithmetic and it.roll and f"({rolled(it.roll)})"] for it in blow
+    )
+    return listing([" ".join(word for word in each if word) for each in told])

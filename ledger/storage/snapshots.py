@@ -8,6 +8,7 @@ from ledger.engine.game import Game
 from ledger.engine.world import Departure, World
 from ledger.games.catalog import stored_game
 from ledger.model.character import Character
+from ledger.model.fight import Fight
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import AnyHouseRules
 from ledger.storage.database import CampaignFile
@@ -40,6 +41,7 @@ class _Snapshot(Struct, Generic[_Character], omit_defaults=True):
     playing: list[_Character]
     renamed: dict[str, str]
     definition: str | None = None  # of the game, where that is no longer the one that the campaign began with
+    fight: Fight | None = None
 
 
 def stored_state(game: Game, table: str, text: bytes) -> Any:
@@ -92,7 +94,7 @@ class Snapshots:
         world.clock, world.session, world.added, world.renamed = saved.clock, saved.session, saved.added, saved.renamed
         world.game = stored_game(saved.definition) if saved.definition else game
         world.playing = {character.name: character for character in saved.playing}
-        world.archive = _Archive(self._file, found[0])
+        world.fight, world.archive = saved.fight, _Archive(self._file, found[0])
         return found[0], world
 
     def save(self, first: Game, world: World, position: int, previous: int) -> None:
@@ -105,6 +107,7 @@ class Snapshots:
         saved = _Snapshot(
             world.name, world.seed, world.rules, world.clock, world.session, world.added, playing, world.renamed
         )
+        saved.fight = world.fight
         if world.game.definition != first.definition:
             saved.definition = world.game.definition
         execute("INSERT INTO snapshots VALUES (?, ?)", (position, encode(saved)))

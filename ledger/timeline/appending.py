@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from msgspec import structs
 
 from ledger.engine.decide import decide, decide_again
-from ledger.engine.dice import Cup
+from ledger.engine.dice import Cup, KeptRoll
 from ledger.engine.entries import Entry, Receipt, Rewrite
 from ledger.engine.entries import Stamp as Stamp
 from ledger.engine.memory import Unanswered
@@ -30,18 +30,20 @@ def append(
     progress: Progress | None = None,
     dice: Cup | None = None,
     also: Sequence[Event] = (),
+    shared: Sequence[KeptRoll] = (),
 ) -> Receipt:
     """Decide a command and append its entry. If it raises `Refused`, nothing is written.
 
     With `dice`, the command comes from another copy's log, and these are the rolls that it had there.
-    `also` are further events to record, which must change nothing in the world.
+    `also` are further events to record, which must change nothing in the world. `shared` are rolls that it is to use
+    again, since they were made for an earlier target of the same command.
     """
     world, newest, previous = store.present()
     number, recorded = newest + 1, datetime.now(UTC).isoformat(timespec="seconds")
     try:
-        command, happened, after, rewrite = _decided(store, world, number, command, stamp, progress, dice)
+        command, happened, after, rewrite = _decided(store, world, number, command, stamp, progress, dice, shared)
     except Unanswered as question:
-        question.rehearse = lambda: _decided(store, store.present()[0], number, command, stamp, progress, None)
+        question.rehearse = lambda: _decided(store, store.present()[0], number, command, stamp, progress, None, shared)
         raise
     happened = (*happened, *also)
     entry = Entry(number, recorded, as_stored(command), stamp.note, happened, rewrite, stamp.action, stamp.author)
@@ -55,7 +57,14 @@ def append(
 
 
 def _decided(
-    store: Store, world: World, number: int, command: Command, stamp: Stamp, progress: Progress | None, dice: Cup | None
+    store: Store,
+    world: World,
+    number: int,
+    command: Command,
+    stamp: Stamp,
+    progress: Progress | None,
+    dice: Cup | None,
+    shared: Sequence[KeptRoll],
 ) -> tuple[Command, tuple[Event, ...], World | None, Rewrite | None]:
     """Return a command as it is stored, its events, and the world after it or its rewrite. It writes nothing."""
     if stamp.action and isinstance(command, Undo | Redo):
@@ -65,11 +74,11 @@ def _decided(
     if isinstance(command, Redo):
         return command, (Redone(world.clock, "G4", entries_to_redo(store, command)),), None, None
     if isinstance(command, Amend | Insert | Retract):
-        command, event, rewrite = correct(store, command, stamp, progress, dice)
+        command, event, rewrite = correct(store, command, stamp, progress, Cup(shared) if shared else dice)
         return command, (event,), None, rewrite
     if dice:
         return *decide_again(world, command, number, dice, resumed=False), None
-    return *decide(world, command, number), None
+    return *decide(world, command, number, Cup(shared, may_ask=True)), None
 
 
 def receipt_of(store: Store, entry: Entry) -> Receipt:

@@ -14,7 +14,7 @@ from ledger.errors import Invalid
 from ledger.model import names
 from ledger.model.commands import Command, Span
 from ledger.model.commands.corrections import PartialCommand
-from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
+from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of, types_of
 from ledger.model.commands.spans import NOW, lasting, length
 
 
@@ -28,6 +28,8 @@ def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Comman
             data |= {"duration": None, "until": None}
         if "medic" in changes:
             data["medics"] = None
+    if "type" not in changes and any(kind in str(changes.get("damage")).lower() for kind in types_of(whole)):
+        data["type"] = None  # the new damage names its own
     return command_from(game, {key: it for key, it in (data | changes).items() if it is not None})
 
 

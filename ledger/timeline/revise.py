@@ -121,12 +121,15 @@ class _Revision:
 
     def _up_to_moment(self, moment: Seconds) -> Iterator[Step]:
         """Yield the steps up to and including a moment, splitting any span that runs across it."""
-        while (step := self._peek()) and self._world.clock + seconds_of(step) <= moment:
+        while (step := self._peek()) and self._world.clock + step.seconds <= moment:
             yield self._keep()
         if not (before := moment - self._world.clock):
             return
         if step is None:
             raise not_yet(self._world, moment)
+        if step.span is None:
+            within = f"{self._world.rules.calendar.format(moment)} falls within the turns of entry {step.entry}"
+            raise Refused(f"{within}: in a fight, say which ENTRY the command follows")
         yield self._again(self._first_of(before))
 
     def _first_of(self, seconds: Seconds) -> Step:
@@ -134,14 +137,14 @@ class _Revision:
         step = self._ahead.popleft()
         self._require_plugins(step, ())
         self._cup(step)
-        if left := seconds_of(step) - seconds:
+        if left := step.seconds - seconds:
             self._ahead.appendleft(_part(step, step.command, step.offset + seconds, left, step.cut))
         return _part(step, step.command, step.offset, seconds, cut=step.cut or left > 0)
 
     def _in_parts(self, first: Step, span: commands.Span) -> Iterator[Step]:
         """Yield all but the last part of a span that replaces a step. Each is as long as those before it together."""
         self._ahead.appendleft(_part(first, span, 0, spans.length(span), cut=False))
-        while (seconds := self._ahead[0].offset or self._world.rules.turn) < seconds_of(self._ahead[0]):
+        while (seconds := self._ahead[0].offset or self._world.rules.turn) < self._ahead[0].seconds:
             yield self._again(self._first_of(seconds))
 
     def _sharing_time(self, start: Seconds, command: commands.Command) -> Iterator[Step]:
@@ -156,15 +159,15 @@ class _Revision:
         while (now := self._world.clock) < end:
             if (step := self._peek()) is None:
                 raise not_yet(self._world, end)
-            own = spans.as_span(step.command)
-            if not (own and seconds_of(step)) or spell(spans.together(own, span)) == spell(own):
+            own = step.span
+            if not (own and step.seconds) or spell(spans.together(own, span)) == spell(own):
                 yield self._again(self._ahead.popleft())
             elif now < start:
                 yield self._again(self._first_of(start - now))
             else:
-                part = self._first_of(min(seconds_of(step), end - now))
+                part = self._first_of(min(step.seconds, end - now))
                 self._attended |= {part.entry: True} if span.attending else {}
-                yield self._again(_part(part, spans.together(own, span), part.offset, seconds_of(part), part.cut))
+                yield self._again(_part(part, spans.together(own, span), part.offset, part.seconds, part.cut))
 
     def _later_parts(self, step: Step) -> list[Step]:
         parts = [each for each in self._ahead if each.entry == step.entry]
@@ -248,7 +251,8 @@ class _Revision:
         try:
             _, happened, self._world = decide_again(self._world, command, step.entry, cup, resumed=step.offset > 0)
         except Refused as refusal:
-            if spans.as_span(command) or isinstance(refusal, MissingPlugin):
+            is_in_rounds = isinstance(command, commands.Turn) and self._world.fight
+            if (spans.as_span(command) and not is_in_rounds) or isinstance(refusal, MissingPlugin):
                 raise
             happened, reason, cup = (), str(refusal), Cup(recorded)
         self._require_plugins(step, happened)
@@ -264,11 +268,6 @@ class _Revision:
         if step.cut and isinstance(restated, commands.Span) and restated.attending:
             self._attended.setdefault(step.entry, _had_a_medic(new) or (step.offset > 0 and _had_a_medic(step)))
         return structs.replace(new, revised_by=self._number) if new != step else step
-
-
-def seconds_of(step: Step) -> Seconds:
-    span = spans.as_span(step.command)
-    return spans.length(span) if span else 0
 
 
 def _had_a_medic(step: Step) -> bool:

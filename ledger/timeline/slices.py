@@ -14,7 +14,8 @@ from ledger.engine.world import World
 from ledger.engine.wrapping import NotInGame, as_played
 from ledger.errors import MissingPlugin
 from ledger.model import commands, events
-from ledger.model.commands.fields import fields_of, patient_of
+from ledger.model.commands.fields import patient_of
+from ledger.model.commands.naming import named_in
 from ledger.model.commands.spans import as_span
 
 
@@ -30,11 +31,19 @@ def sliced(world: World, steps: Iterable[Step], names: Collection[str]) -> tuple
 
     Iterating over the steps raises `TooNarrow` if a character outside the slice acts on one inside it.
     """
-    world = world.only(*names)
-    return world, _steps(world, steps, names)
+    return (few := world.only(*names)), _steps(few, steps, names, list(_bound_up_with(world, names)))
 
 
-def _steps(world: World, steps: Iterable[Step], names: Collection[str]) -> Iterator[Step]:
+def _bound_up_with(world: World, names: Collection[str]) -> Iterator[str]:
+    """Yield those in a fight, whose lives decide when rounds end; and whoever shares a held effect with the slice."""
+    yield from (place.name for place in world.fight.order) if world.fight else ()
+    for bearer in world.playing.values():
+        for giver in (world.name_now(it.by or "") for it in bearer.effects if it.held):
+            yield from (giver, bearer.name) if giver in names or bearer.name in names else ()
+
+
+def _steps(world: World, steps: Iterable[Step], names: Collection[str], needed: list[str]) -> Iterator[Step]:
+    _require(needed, names)
     sheets = [character.sheet for character in world.playing.values()]
     for step in steps:
         if command := _share(_unwrapped(world.game, step.command), names):
@@ -78,17 +87,15 @@ def _share(command: commands.Command, names: Collection[str]) -> commands.Comman
             return command if command.old in names else None
         case commands.Note():
             return None
+        case commands.SetOrder():
+            _require(named_in(command), names)
+        case commands.GiveEffect(held=True) if command.by in names:  # it ends what they held before
+            _require([command.name], names)
     if (patient := patient_of(command)) is not None:
         if patient not in names:
             return None
-        _require(_named_in(command), names)
+        _require(named_in(command), names)
     return command
-
-
-def _named_in(command: commands.Command) -> Iterator[str]:
-    for field in fields_of(type(command)):
-        if field.role in ("character", "medic") and (named := getattr(command, field.name)):
-            yield from named if isinstance(named, tuple) else [named]
 
 
 def _require(actors: Iterable[str], names: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from ledger.engine.entries import Stamp, Step
 from ledger.engine.world import World
 from ledger.errors import MissingPlugin, Refused
 from ledger.model import limits
-from ledger.model.commands import Command
+from ledger.model.commands import Command, Next
 from ledger.model.commands.corrections import Correction, Insert
 from ledger.timeline.revise import revise
 from ledger.timeline.slices import sliced
@@ -39,12 +39,12 @@ class WhatIf:
         """Yield the steps after `world`, with the corrections applied in order by the same code as real ones.
 
         Nothing is written. A correction that would be refused raises `Refused` when the story reaches it. `cup` rolls
-        for the inserted commands. With a `replay` number, dice that were never thrown fall otherwise than they would.
+        for the inserted care. With a `replay` number, dice that were never thrown fall otherwise than they would.
         With `in_parts`, a span that the last correction amends, giving its duration, is yielded a part at a time.
         """
         steps, world = copy(self._steps), self.world if replay is None else with_other_dice(self.world, replay)
         for number, correction in enumerate(corrections, self.next_entry):
-            its_cup = cup if isinstance(correction, Insert) else None
+            its_cup = cup if isinstance(correction, Insert) and not isinstance(correction.new, Next) else None
             steps = revise(
                 world, steps, correction, number, Stamp(), its_cup, in_parts=in_parts and correction is corrections[-1]
             )

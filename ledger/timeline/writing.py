@@ -6,14 +6,16 @@ from itertools import takewhile
 
 from msgspec import structs
 
-from ledger.engine.dice import Cup
-from ledger.engine.entries import Receipt, Stamp
+from ledger.engine.dice import Cup, KeptRoll
+from ledger.engine.entries import Receipt, Stamp, Step
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
+from ledger.engine.throws import MustRoll
 from ledger.engine.wrapping import as_played, as_stored
-from ledger.errors import Invalid, Refused
-from ledger.model.commands import Command, NewCharacter
+from ledger.errors import Invalid, Refused, Unaffected
+from ledger.model.commands import Command, GiveEffect, NewCharacter
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import patient_of
+from ledger.model.facts import DAMAGE_RULE
 from ledger.storage.chain import Progress
 from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
@@ -39,9 +41,12 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
     skipped: dict[str, Refused] = {}
     for each in each_target:
         try:
-            parts.append(append(store, _next_in_a_row(command, each, parts), later if parts else stamp, progress))
+            shared = _shared_rolls(store, parts[0]) if parts else ()
+            its_own = _next_in_a_row(command, each, parts)
+            parts.append(append(store, its_own, later if parts else stamp, progress, shared=shared))
         except Refused as refusal:
-            if (name := patient_of(each)) is None or name in required or isinstance(refusal, Invalid):
+            name, stops_all = patient_of(each), isinstance(refusal, Invalid | MustRoll)
+            if name is None or stops_all or (name in required and not isinstance(refusal, Unaffected)):
                 raise
             skipped[name] = refusal
     if not parts:
@@ -50,6 +55,14 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
         with suppress(Refused):  # it does not fit the new victim, so it stays
             parts.append(append(store, correction, later._replace(note=None), progress, dice))
     return structs.replace(_joined(given, parts), skipped={name: str(why) for name, why in skipped.items()})
+
+
+def _shared_rolls(store: Store, first: Receipt) -> list[KeptRoll]:
+    """Return the rolls of the first target's damage or healing, in a game where one roll serves all."""
+    own = first.command.entry if isinstance(first.command, Amend) else first.entry
+    step = next((it for it in first.added if it.entry == own), Step(0, first.command, first.events))
+    rolls = rolls_of(structs.replace(step, spare_rolls=())) if store.present()[0].game.play.one_roll else ()
+    return [it for it in rolls if it.roll.rule == DAMAGE_RULE or it.roll.rule.startswith(f"{DAMAGE_RULE} part")]
 
 
 def _moving_care(store: Store, amended: Receipt) -> Iterator[tuple[Amend | Insert, Cup | None]]:
@@ -128,6 +141,8 @@ def _targets_of(store: Store, command: Command) -> tuple[list[Command], set[str]
 
 def _next_in_a_row(command: Command, part: Command, written: list[Receipt]) -> Command:
     """Return what to write for one target. A correction's later targets are each inserted after the one before."""
+    if written and isinstance(part, GiveEffect) and part.held:  # so that it does not end the earlier targets' effects
+        part = structs.replace(part, also=True)
     if not isinstance(command, Amend | Insert):
         return part
     if not written:

@@ -7,12 +7,14 @@ from ledger import Character, Passage, Reader
 from ledger.engine.game import Game
 from ledger.errors import BadFile
 from ledger.model import events
+from projections.autopsy.turns import Turn
 from projections.blame import is_blow
 
 
 class Link(NamedTuple):
     passage: Passage
     event: events.Event
+    turn: Turn | None = None  # where it happened in a fight
 
 
 def find_death(reader: Reader, character: Character, number: int) -> tuple[Passage, events.Died]:
@@ -30,10 +32,13 @@ def find_death(reader: Reader, character: Character, number: int) -> tuple[Passa
 
 def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, died: events.Died) -> Iterator[Link]:
     """Yield the patient's events, and any house rule changes, from entry `first` up to and including the death."""
+    turn = Turn.at(reader.state_before(first))
     for passage in reader.story(from_entry=first):
         for event in passage.step.events:
-            if isinstance(event, events.HouseRulesChanged) or getattr(event, "who", None) in patient.names:
-                yield Link(passage, event)
+            turn = Turn.after(turn, event)
+            is_about_them = isinstance(event, events.CharacterEvent) and event.who in patient.names
+            if isinstance(event, events.HouseRulesChanged) or is_about_them:
+                yield Link(passage, event, turn)
                 if passage.position == last.position and event == died:
                     return
 
@@ -41,19 +46,19 @@ def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, 
 def chain(game: Game, stretch: list[Link], died: events.Died, blows: Collection[int]) -> list[Link]:
     """Return the events in `stretch` that led to the death, any treatment of them, and the `blows` of these entries."""
     cause, blamed = game.rulebook.cause(died.cause), set(died.blame)
-    blamed.update(getattr(event, "origin", 0) for _, event in stretch if game.gist(event).alters)
-    for _, event in stretch:
+    blamed.update(getattr(event, "origin", 0) for _, event, _ in stretch if game.gist(event).alters)
+    for _, event, _ in stretch:
         if getattr(event, "origin", None) in blamed:
             blamed.update(cause.shares_blame(event))
     if cause.local:
         places = {died.location}
     else:
         places = {
-            event.place for _, event in stretch if game.gist(event).harms and getattr(event, "origin", 0) in blamed
+            event.place for _, event, _ in stretch if game.gist(event).harms and getattr(event, "origin", 0) in blamed
         }
         places.add(died.location)
 
-    actions = {getattr(event, "origin", 0) for _, event in stretch if game.gist(event).acts}
+    actions = {getattr(event, "origin", 0) for _, event, _ in stretch if game.gist(event).acts}
 
     def bears_on_it(event: events.Event) -> bool:
         if not isinstance(event, events.CharacterEvent) or isinstance(

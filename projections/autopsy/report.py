@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ledger import Character, Death, MissingPlugin, Passage, Reader, Refused, Step, spell
 from ledger.engine.budget import at_most
@@ -17,7 +17,8 @@ from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
 from projections.autopsy.summary import Origin, also_decisive, knocked_out_by, origin_at, summary
 from projections.blame import Blame
-from projections.lookahead.chances import Chance, missed_chances
+from projections.lookahead.chance import Chance
+from projections.lookahead.chances import missed_chances
 from projections.lookahead.decisive import Decisive, decisive_blows
 from projections.lookahead.odds import Luck, luck
 from projections.narration import Line, Narrator
@@ -54,7 +55,7 @@ class Autopsy(Struct, frozen=True):
     `outline` is the `chain` with its slow stretches summed up. `verdict` says how the search for `chances` went;
     players get neither. `plots` say how to draw the `chart`.
     `odds`, where asked for, is the share of replays with other dice in which the patient dies. `authors` has the
-    entries of the chain that each wrote.
+    entries of the chain that each wrote. A death in a fight has its `round`, and whose `turn` it was.
     """
 
     character: str
@@ -83,6 +84,8 @@ class Autopsy(Struct, frozen=True):
     felled: Origin | None = None
     finished: Origin | None = None
     decisive: list[int] = []
+    round: int | None = None
+    turn: str | None = None
 
     @property
     def entered_by(self) -> str:
@@ -148,7 +151,7 @@ def autopsy(
         fell = next(filter(blame.struck, filter(None, [knocked_out_by(stretch), *down])), None)
         game, links = narrator.game, chain(narrator.game, stretch, died, {*search.entries, began, ended, fell or 0})
         world = reader.state_before(first)
-        rulings, house_rules = what_mattered(game, [event for _, event in links], died, world.rules)
+        rulings, house_rules = what_mattered(game, [event for _, event, _ in links], died, world.rules)
         numbers = not (for_players and character.sheet.npc)
 
         found: list[Chance] = []
@@ -161,8 +164,8 @@ def autopsy(
         if chances and not for_players:
             with at_most(_SHARE_OF_CHANCES):
                 found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
-        links_seen = [Link(passage, narrator.seen(event)) for passage, event in links]
-        told = [each for at, it in links if (each := Told.of(narrator, it, at.step.entry, at.recorded))]
+        links_seen = [link._replace(event=narrator.seen(link.event)) for link in links]
+        told, turn = list(filter(None, (_told(narrator, link) for link in links))), stretch[-1].turn
         origin, died = origin_at(narrator, character, began, died), narrator.seen(died)
         felled = origin_at(narrator, character, fell, died) if fell else None
         finished = origin_at(narrator, character, ended, died) if blame.struck(ended) else None
@@ -173,12 +176,14 @@ def autopsy(
             rule=died.rule,
             entry=fatal.step.entry,
             recorded=fatal.recorded,
-            summary=summary(narrator.voice, name, died, origin, felled, finished)
+            summary=summary(
+                narrator.voice, name, died, origin, felled, finished, *_turns(narrator, name, stretch, began)
+            )
             + also_decisive(name, origin, search, revived=revived),
             origin=origin,
             chain=[each.line for each in told],
             outline=list(of_a_chain(told, numbers=numbers)),
-            chart=list(trace(world, character.names, (event for _, event in stretch)))
+            chart=list(trace(world, character.names, (event for _, event, _ in stretch)))
             if numbers and died.cause != REFEREE
             else [],
             rolls=_rolls(links_seen, narrator) if numbers else [],
@@ -196,12 +201,28 @@ def autopsy(
             felled=felled,
             finished=finished,
             decisive=search.entries,
+            round=turn.round if turn else None,
+            turn=turn and turn.holder(narrator),
         )
+
+
+def _told(narrator: Narrator, link: Link) -> Told | None:
+    """Tell a link of the chain. In a fight, its time is the round and the turn."""
+    told = Told.of(narrator, link.event, link.passage.step.entry, link.passage.recorded)
+    return (
+        told._replace(line=structs.replace(told.line, time=link.turn.heading(narrator))) if told and link.turn else told
+    )
+
+
+def _turns(narrator: Narrator, name: str, stretch: list[Link], origin: int) -> list[str | None]:
+    """Say in which round and turn the death came, and in which its origin did, for those that were in a fight."""
+    began = next((link.turn for link in stretch if link.passage.step.entry == origin), None)
+    return [turn and turn.in_words(narrator, name) for turn in (stretch[-1].turn, began)]
 
 
 def _authors(links: list[Link], shown: set[int]) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
-    for entry, author in {it.step.entry: it.author for it, _ in links if it.step.entry in shown}.items():
+    for entry, author in {it.step.entry: it.author for it, *_ in links if it.step.entry in shown}.items():
         if author:
             found.setdefault(author, []).append(entry)
     return found
@@ -233,7 +254,7 @@ def _chances(
 
 def _rolls(links: list[Link], narrator: Narrator) -> list[Throw]:
     found = []
-    for passage, event in links:
+    for passage, event, _ in links:
         for roll in event.rolls() if isinstance(event, events.CharacterEvent) and narrator.shows_dice(event) else ():
             by = ", by the ledger" if roll.source == "random" else ""
             text = f"{narrator.voice.roll_name(event, roll)}: {thrown(roll)}{by}."
@@ -246,13 +267,13 @@ def _interventions(reader: Reader, patient: Character, links: list[Link], narrat
     assert isinstance(died, events.Died)
     found = [
         Intervention(passage.step.entry, line.text)
-        for passage, event in links
+        for passage, event, _ in links
         if narrator.game.rulebook.rule_of(event.rule).referees or isinstance(event, events.SheetEdited)
         if (line := narrator.line(event, passage.step.entry, passage.recorded))
     ]
     if narrator.for_players:
         return [*found, *_brought_by(reader, links[-1].passage, died)]
-    entries = {passage.step.entry for passage, _ in links}
+    entries = {passage.step.entry for passage, *_ in links}
     for entry in reader.corrections(reaching=entries):
         if entry.rewrite and any(isinstance(step, Step) and step.entry in entries for step in entry.rewrite.steps):
             why = f" Its note: {entry.note}" if entry.note else ""

@@ -37,19 +37,29 @@ def origin_at(narrator: Narrator, patient: Character, entry: int, died: events.D
 
 def knocked_out_by(stretch: list[Link]) -> int | None:
     """Return the entry that left the character unconscious, if they never woke again."""
-    changes = (event for _, event in reversed(stretch[:-1]) if isinstance(event, events.LifeChanged))
+    changes = (event for _, event, _ in reversed(stretch[:-1]) if isinstance(event, events.LifeChanged))
     last = next(changes, None)
     return last.origin if isinstance(last, events.FellUnconscious) else None
 
 
 def summary(
-    voice: Voice, name: str, died: events.Died, origin: Origin, felled: Origin | None, finished: Origin | None
+    voice: Voice,
+    name: str,
+    died: events.Died,
+    origin: Origin,
+    felled: Origin | None,
+    finished: Origin | None,
+    died_in: str | None,
+    began_in: str | None,
 ) -> str:
+    """`died_in` and `began_in` say where in a fight the death and its origin came, if they did."""
     how, title = voice.dying(died.cause), voice.rulebook.rule_of(died.rule).title
-    told = f"{name} died {how} at {voice.moment(died.at)}, by rule {died.rule} ({title})."
+    moment = f"{died_in}, at {voice.moment(died.at)}" if died_in else f"at {voice.moment(died.at)}"
+    told = f"{name} died {how} {moment}, by rule {died.rule} ({title})."
     if (died.cause, origin.entry) == (REFEREE, died.origin):
         return f"{told} {words.opening(origin.by)} has the kill." if origin.by else told
     when = f", {format_duration(died.at - origin.at)} earlier" if died.at > origin.at else ""
+    when = f", {began_in}" if began_in and began_in != died_in else when
     told += f" It goes back to {_named(origin)}{when}."
     if finished and finished not in (origin, felled):
         fell = "That" if felled == origin else felled and words.opening(_named(felled))

@@ -1,48 +1,26 @@
 """Missed chances: what the party could have done to prevent or delay a death, each checked by a replay."""
 
 from collections.abc import Iterator
-from itertools import product
-from typing import Literal, NamedTuple
+from itertools import chain, product
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from ledger import Character, Reader, spell
+from ledger import Character, Reader
 from ledger.engine.budget import OutOfBudget, budget
 from ledger.engine.remedies import BetterSpan, Remedy
-from ledger.engine.wrapping import as_stored
-from ledger.model import commands, events, words
+from ledger.model import commands, events
 from ledger.model.commands import spans
-from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Amend, Correction, Insert
-from ledger.model.facts import UNKNOWN, Basis, Doom
+from ledger.model.facts import Doom
 from ledger.model.gametime import Seconds, format_moment
+from projections.lookahead.chance import Chance, chance_of
 from projections.lookahead.moments import Moment, moments
 from projections.lookahead.trials import BEST, NO_GAIN, SURVIVES, DiceFall, Likelihood, Outcome, Trial, Trials
-from projections.narration.phrases import about, roughly, times_in
+from projections.lookahead.turn_chances import chances_on_turns
 
 _MOST_STARTS = 4  # starting moments tried for one kind of remedy, per set of locations
 _MOST_REMEDIES = 4  # given together
 _MOST_AMENDS = 8  # spans before the death; half as many are tried after it
 _MOST_PROBES = 6  # moments tried in order before a binary search for the deadline
-
-
-class Chance(Struct, frozen=True):
-    """One change to the past that would have helped. `commands` make the change, and `data` has them as structs.
-
-    `deadline` is the last second at which the first care could have come, with any follow-up care left where it is.
-    `last_commands` give the care at the deadline. `death` is the later death, if the patient still dies. `percent` is
-    how likely the outcome is, and is below 100 only where care needs a roll; `basis` says how it was found.
-    """
-
-    text: str
-    commands: list[str]
-    deadline: Seconds | None
-    outcome: Literal["survives", "dies-later"]
-    death: Doom | None
-    last_commands: list[str]
-    data: list[AnyCommand]
-    percent: int = 100
-    basis: Basis = "exact"
 
 
 class _Plan(NamedTuple):
@@ -96,7 +74,7 @@ def missed_chances(
     """Return the missed chances, life-saving ones first, and whether the search finished within its budget."""
     trials, found, complete = Trials(reader, patient, died, first_entry, fatal_entry), [], True
     try:
-        for chance in _ChanceSearch(reader, trials, list(moments(trials))).chances():
+        for chance in chain(chances_on_turns(trials), _ChanceSearch(reader, trials, list(moments(trials))).chances()):
             found.append(chance)  # one by one: what was found before the budget ran out is kept
     except OutOfBudget:
         complete = False
@@ -118,7 +96,6 @@ class _ChanceSearch:
         self._moments = openings
         self._died = trials.died
         self._offered: set[object] = set()
-        self._calendar = reader.calendar()
         # An insert by time goes after everything else in that second, so only each second's last moment counts.
         self._by_second = {moment.at: moment for moment in openings}
 
@@ -152,9 +129,9 @@ class _ChanceSearch:
         if plan.aftercare:
             text += ", and looked after from then on"
         when = "any time up to" if rank == SURVIVES else "at"
-        text += f", {when} {self._calendar.format(deadline if rank == SURVIVES else plan.moment.at)},"
+        text += f", {when} {self._trials.calendar.format(deadline if rank == SURVIVES else plan.moment.at)},"
         at_deadline = plan.trial(None if deadline == plan.moment.at else deadline)
-        return self._chance(text, plan.trial(), deadline, at_deadline, likelihood)
+        return chance_of(self._trials, text, plan.trial(), deadline, at_deadline, likelihood)
 
     def _best_plan(self, kind: str) -> tuple[_Plan, int] | None:
         """Return the most helpful plan that starts with a kind of remedy, and its rank; or None if none helps."""
@@ -284,7 +261,7 @@ class _ChanceSearch:
         chosen, trial = best
         entries = f"{'entry' if len(chosen) == 1 else 'entries'} {', '.join(str(it.amend.entry) for it in chosen)}"
         likelihood = self._trials.sampled(trial, best_rank) if rolled else Likelihood(1)
-        return self._chance(f"{chosen[0].text} in {entries}", trial, None, trial, likelihood)
+        return chance_of(self._trials, f"{chosen[0].text} in {entries}", trial, None, trial, likelihood)
 
     def _spans_to_amend(self, change: BetterSpan) -> list[list[_BetterUse]]:
         """Return the sets of amends to try: the span of the death alone, then with earlier spans, then with later."""
@@ -308,7 +285,7 @@ class _ChanceSearch:
         after_death = 0
         for passage in self._reader.story(from_entry=self._trials.first_entry):
             budget().require(1)
-            if (span := spans.as_span(passage.step.command)) and not passage.step.cut:
+            if (span := passage.step.span) and not passage.step.cut:
                 seconds = passage.step.offset + spans.length(span)
                 if (start := passage.clock - seconds) >= self._died.at:
                     after_death += 1
@@ -316,34 +293,6 @@ class _ChanceSearch:
                     return
                 if seconds:
                     yield _PlayedSpan(passage.step.entry, spans.lasting(span, seconds), start, passage.clock)
-
-    def _chance(
-        self, text: str, trial: Trial, deadline: Seconds | None, at_deadline: Trial, likelihood: Likelihood
-    ) -> Chance:
-        """Describe a trial that helped. `text` says what was done, and begins the sentence."""
-        outcome = self._trials.run(trial)
-        assert outcome
-        death, name = outcome.death, self._trials.names[-1]
-        result = f"saved {name}" if death is None else f"bought {name} {roughly(death.at - self._died.at)}"
-        chance, _, basis = likelihood
-        percent = 100 if chance > 0.9999 and basis == "exact" else min(99, max(1, round(100 * chance)))
-        if percent < 100:
-            result += f"{',' if death else ''} {about(basis)}{times_in(percent)}"
-        if death and death.cause == UNKNOWN:
-            result += " at least, and the forecast does not know the rest"
-        elif death and death.at > self._trials.present:
-            result += ", with help still needed"
-        return Chance(
-            text=f"{words.opening(text)} would have {result}.",
-            commands=[spell(each, self._calendar) for each in trial.corrections],
-            deadline=deadline,
-            outcome="dies-later" if death else "survives",
-            death=death,
-            last_commands=[spell(each, self._calendar) for each in at_deadline.corrections],
-            data=list(map(as_stored, trial.corrections)),
-            percent=percent,
-            basis=basis,
-        )
 
 
 def _amending(chosen: list[_BetterUse], sample: int | None) -> Trial:

@@ -1,6 +1,7 @@
 """Warnings about forecast deaths that a write has caused or brought nearer."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from msgspec import Struct
 
@@ -10,11 +11,13 @@ from ledger.engine.forecast import at_worst, may_die
 from ledger.engine.remedies import Helpers
 from ledger.engine.risk import risk
 from ledger.engine.stand_in import states_of
-from ledger.engine.telling import Voice
+from ledger.engine.turns import has_turn_timers, next_turn_at
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import HOUR, Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
 from projections.narration.phrases import about, is_known, share_of
+
+_MOST_ROUNDS = 100  # a longer time is not counted in rounds
 
 
 class Danger(Struct, frozen=True):
@@ -59,14 +62,14 @@ def _new_danger(
     if doom := forecast(after, name):
         old = forecast(before, was.name) if was else None
         if old is None or old.cause != doom.cause or (doom.at < old.at and doom.cause != UNKNOWN):
-            text = f"{name} {fate_in_words(doom, risk(after, name), after.clock, after.voice)}."
+            text = f"{name} {fate_in_words(after, character, doom, risk(after, name))}."
             yield Danger(name, doom.cause, doom.at, text, advise(after, character, doom, helpers))
             return
     if (chance := risk(after, name)) and not _repeats_doom(doom, chance):
         earlier = risk(before, was.name) if was else None
         if earlier is None or chance.percent >= earlier.percent + 1:
             worst = at_worst(after, name)
-            text = f"{name} {fate_in_words(doom, chance, after.clock, after.voice)}."
+            text = f"{name} {fate_in_words(after, character, doom, chance)}."
             advice = advise(after, character, doom, helpers)
             yield Danger(name, worst.cause if worst else "", chance.soonest, text, advice)
 
@@ -76,15 +79,15 @@ def _repeats_doom(doom: Doom | None, chance: Risk) -> bool:
     return doom is not None and (chance.percent, chance.soonest) == (100, doom.at)
 
 
-def fate_in_words(doom: Doom | None, chance: Risk | None, now: Seconds, voice: Voice) -> str:
+def fate_in_words(world: World, character: Character, doom: Doom | None, chance: Risk | None) -> str:
     """Say what is coming to a character who has a doom, a risk or both."""
     if chance is None or _repeats_doom(doom, chance):
-        return doom_in_words(doom, now, voice) if doom else "is in no danger"
-    soonest = f"in {format_duration(chance.soonest - now)} at the soonest"
-    if doom and doom.cause != UNKNOWN and doom.at - now <= HOUR:
-        return doom_in_words(doom, now, voice) + (f", and {soonest}" if chance.soonest < doom.at else "")
+        return _doom_in_words(world, character, doom) if doom else "is in no danger"
+    soonest = f"{when_in_words(world, character, chance.soonest)} at the soonest"
+    if doom and doom.cause != UNKNOWN and doom.at - world.clock <= HOUR:
+        return _doom_in_words(world, character, doom) + (f", and {soonest}" if chance.soonest < doom.at else "")
     odds = f"has {_in_words(chance)}, {soonest}"
-    return f"{odds}, and {doom_in_words(doom, now, voice)}" if doom and doom.cause != UNKNOWN else odds
+    return f"{odds}, and {_doom_in_words(world, character, doom)}" if doom and doom.cause != UNKNOWN else odds
 
 
 def _in_words(chance: Risk) -> str:
@@ -96,8 +99,28 @@ def _in_words(chance: Risk) -> str:
     return f"{about(chance.basis)}{article} {share}% chance of dying"
 
 
-def doom_in_words(doom: Doom, now: Seconds, voice: Voice) -> str:
+def _doom_in_words(world: World, character: Character, doom: Doom) -> str:
+    voice = world.voice
     if doom.cause == UNKNOWN:
         return f"lives until {voice.moment(doom.at)} at least, and the forecast does not know what comes after"
-    when = f"in {format_duration(doom.at - now)}, at {voice.moment(doom.at)}"
-    return f"will die of {voice.cause(doom.cause)} {when}"
+    moment = "" if _is_within_the_fight(world, doom.at) else f", at {voice.moment(doom.at)}"
+    return f"will die of {voice.cause(doom.cause)} {when_in_words(world, character, doom.at)}{moment}"
+
+
+def _is_within_the_fight(world: World, at: Seconds) -> bool:
+    return world.fight is not None and at - world.clock <= _MOST_ROUNDS * world.rules.turn
+
+
+def when_in_words(world: World, character: Character, at: Seconds) -> str:
+    """Say how soon a second comes for a character: `in 4m` or, in a fight, `on their next turn` or `in 2 rounds`."""
+    if not (world.fight and _is_within_the_fight(world, at)):
+        return f"in {format_duration(at - world.clock)}"
+    rounds, this_round = ceil((at - world.clock) / world.rules.turn), max(1, world.fight.round)
+    if character.in_order and has_turn_timers(world, character):
+        if not rounds and world.fight.turn == character.name:
+            return "at the end of this turn"
+        if at == next_turn_at(world, world.fight, character.name):
+            return "on their next turn"
+    elif rounds == 1:
+        return f"as round {this_round} ends"
+    return f"in {rounds} rounds" if rounds > 1 else f"in round {this_round + rounds}"

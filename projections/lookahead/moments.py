@@ -8,7 +8,6 @@ from ledger import Character, World
 from ledger.engine.budget import budget
 from ledger.engine.remedies import Case, Helpers, Remedy, best_medic
 from ledger.model import events
-from ledger.model.commands.spans import as_span
 from ledger.model.gametime import Seconds
 from projections.lookahead.trials import Trials
 
@@ -51,9 +50,10 @@ def moments(trials: Trials) -> Iterator[Moment]:
             affected = (event.who for event in happened if _matters(event, world))
             concerned = {who for who in affected if who in trials.names or _has_medic_skill(world, who)}
             ends_entry = happened is by_second[-1] and not step.cut
-            ends_span = ends_entry and as_span(step.command) is not None
+            ends_span = ends_entry and step.span is not None
             rules_change = isinstance(happened[0], events.HouseRulesChanged)
-            if begun and name in world.playing and (concerned or ends_span or rules_change):
+            is_within_turns = world.fight is not None and not ends_entry  # where nothing can be inserted
+            if begun and name in world.playing and not is_within_turns and (concerned or ends_span or rules_change):
                 moment = _moment(world, name, step.entry if ends_entry else None, foes)
                 helpers = set(filter(None, [moment.medic, *(it.helper for it in moment.remedies)]))
                 if concerned.isdisjoint(known | helpers) and not (ends_span or rules_change):
@@ -76,7 +76,12 @@ def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEve
 
 def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Moment:
     patient, cast = world.playing[name], world.playing.values()
-    case = Case(world, patient, Helpers(world, foes))
+    # Those with a place in a fight act only on their own turns, which are tried apart.
+    fighters = {place.name for place in world.fight.order} if world.fight and world.fight.round else set()
+    case = Case(world, patient, Helpers(world, foes | fighters))
+    remedies = [
+        it for it in world.game.care.remedies(case) if not it.by_referee and (it.helper or name not in fighters)
+    ]
     # A patient who attends themselves may faint, so someone else is asked first.
     attendant = best_medic(world, (it for it in case.at_hand if it is not patient), patient) or case.medic
     conscious = frozenset(each.name for each in cast if each.life == "conscious")
@@ -85,7 +90,7 @@ def _moment(world: World, name: str, after: int | None, foes: set[str]) -> Momen
         world.clock,
         after,
         patient.copy(),
-        [remedy for remedy in world.game.care.remedies(case) if not remedy.by_referee],
+        remedies,
         attendant.name if attendant else None,
         conscious,
         medics,

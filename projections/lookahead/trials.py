@@ -79,6 +79,7 @@ class Trials:
         self.what_if = reader.what_if(first_entry)
         self.slice = Slice(reader, self.what_if, patient.names)
         self._reader, self._fatal_entry = reader, fatal_entry
+        self.calendar = reader.calendar()
         self.present = reader.state(dead=False).clock
         self._tried: dict[str, Outcome | None] = {}
         self._checkpoints: dict[int, object] = {}  # the uncorrected story's state after each long span
@@ -88,7 +89,7 @@ class Trials:
         self._undisturbed_after = died.at  # after this second, only time acts on a rescued patient
         self._miracle: int | None = None  # the entry that undid the death
         for later in islice(reader.story(from_entry=fatal_entry), _MOST_STEPS_AFTER_DEATH):
-            if died in later.step.events and (span := as_span(later.step.command)) and not span.attending:
+            if died in later.step.events and (span := later.step.span) and not span.attending:
                 self._undisturbed_after = later.clock - length(span)
             if _has(later.step, events.MiracleWorked, self.names):
                 self._miracle = later.step.entry
@@ -216,7 +217,7 @@ def _likely_death(world: World, name: str) -> Doom | None:
 
 def _is_a_checkpoint(step: Step) -> bool:
     """Check whether a step ends a span of an hour or more. Wounds heal in long spans, so states are compared there."""
-    return not step.cut and (span := as_span(step.command)) is not None and length(span) >= HOUR
+    return not step.cut and (span := step.span) is not None and length(span) >= HOUR
 
 
 def _checkpoints(story: WhatIf, until: Seconds) -> Iterator[tuple[int, object]]:
@@ -231,7 +232,7 @@ def _checkpoints(story: WhatIf, until: Seconds) -> Iterator[tuple[int, object]]:
 
 def _comparable(world: World) -> object:
     living = [character.without_traces(world.clock) for character in world.playing.values()]
-    return world.clock, world.rules, world.departed.copy(), living
+    return world.clock, world.fight, world.rules, world.departed.copy(), living
 
 
 def _might_touch(step: Step, names: Sequence[str]) -> bool:

@@ -73,6 +73,10 @@ class Narrator:
     def can_see(self, character: Character) -> bool:
         return not (self.for_players and self._secrets.is_out_of_sight(character))
 
+    def sees_in_order(self, name: str) -> bool:
+        """Check whether the audience sees a character's place in the order, which the dead and the retired keep."""
+        return not self.for_players or not ((found := self.reader.ever_named(name)) is None or found.sheet.hidden)
+
     def called(self, name: str) -> str:
         return self._secrets.called(name) if self.for_players else name
 
@@ -163,7 +167,7 @@ def sentence(event: events.Event, game: Game = DEFAULT) -> str:
 def _for_players(event: events.Event, telling: Telling, of_an_npc: bool) -> Teller | None:
     """Choose the way to tell players an event. One whose game has not said that they may hear it is not told."""
     match event:
-        case events.Noted(secret=True):
+        case events.Noted(secret=True) | events.ConditionBegan(secret=True) | events.ConditionEnded(secret=True):
             return None
         case events.Renamed() if event.who == event.name:  # it happened while they were hidden
             return None

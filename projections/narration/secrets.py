@@ -17,6 +17,7 @@ from ledger import Character, HouseRules, Reader
 from ledger.engine.game import Game
 from ledger.model import events, names
 from ledger.model.character import Sighting
+from ledger.model.effect import Effect
 from ledger.model.facts import Condition, Course
 from ledger.model.house_rules import afflictions
 
@@ -95,6 +96,8 @@ class Secrets:
                 changes["changed"] = {key: value for key, value in event.changed.items() if self.may_read(key)}
             case events.ConditionBegan() | events.ConditionEnded():
                 changes["condition"] = self._condition(event.condition)
+            case events.EffectChanged():
+                changes["effect"] = self._effect(event.effect, event)
             case events.SaveRolled(saved=True) if event.rule == afflictions.RULE:
                 changes["against"] = "an affliction"
         if isinstance(event, events.CharacterEvent) and (by := getattr(event, "by", None)):
@@ -113,7 +116,8 @@ class Secrets:
         return structs.replace(
             character.masked(self.text),
             name=self.called(character.name) if self._today(character.name) else character.name,
-            conditions=tuple(map(self._condition, character.conditions)),
+            conditions=tuple(self._condition(it) for it in character.conditions if not character.keeps_secret(it.name)),
+            effects=tuple(self._effect(it) for it in character.effects if not it.secret),
             deaths=tuple(map(self._masked, character.deaths)),
         )
 
@@ -131,6 +135,21 @@ class Secrets:
         ailment = structs.replace(held.ailment, course=Course(), lethal=None)
         return self._masked(structs.replace(held, until=None, ailment=ailment))
 
+    def _effect(self, effect: Effect, event: events.Event | None = None) -> Effect:
+        """Return an effect with the names that the players know. An end that would give a secret away is left out."""
+        until, turn = effect.until, effect.turn
+        if turn and self.is_hidden(turn.whose, event):
+            until, turn = turn.at, None
+        if effect.kind == "affliction":
+            until, turn = None, None
+        return structs.replace(
+            effect,
+            name=self.text(effect.name) if effect.kind == "label" else effect.name,
+            by=effect.by and self._doer(effect.by, event),
+            until=until,
+            turn=turn and structs.replace(turn, whose=self.called(turn.whose, event)),
+        )
+
     def _masked(self, value: _Value, event: events.Event | None = None) -> _Value:
         changes: dict[str, object] = {}
         for field in _text_fields(type(value)):
@@ -141,7 +160,7 @@ class Secrets:
                 changes[field] = self.called(given, event) if field in _NAMING else self.text(given)
         return structs.replace(value, **changes)
 
-    def _doer(self, by: str, event: events.Event) -> str:
+    def _doer(self, by: str, event: events.Event | None) -> str:
         return self.called(by, event) if self._today(by) else SOMEONE if self.gives_away(by) else by
 
     def _text(self, text: str) -> str:

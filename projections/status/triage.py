@@ -1,6 +1,5 @@
 """The data for the status screen: each character's condition, ordered by urgency for the referee."""
 
-from math import inf
 from typing import Any, Literal, TypeAlias, overload
 
 from msgspec import structs
@@ -16,9 +15,21 @@ from ledger.errors import NotFound, Refused
 from ledger.model.commands import Command
 from ledger.model.commands.fields import name_of
 from ledger.model.gametime import Seconds
+from ledger.model.names import PARTY
 from projections.lookahead.advice import advise
+from projections.lookahead.dangers import fate_in_words, when_in_words
 from projections.narration import Narrator
-from projections.status.views import CharacterStatus, NpcStatus, OwnStatus, PlayersStatus, Seen, Status, with_keys_of
+from projections.status.effects import in_todays_names, with_effects
+from projections.status.views import (
+    CharacterStatus,
+    FightStatus,
+    NpcStatus,
+    OwnStatus,
+    PlayersStatus,
+    Seen,
+    Status,
+    with_keys_of,
+)
 
 _When: TypeAlias = Seconds | str | None
 _NOTHING_AHEAD: dict[str, Any] = {"doom": None, "risk": None, "advice": ()}
@@ -75,7 +86,7 @@ def status(
         heading = narrator.text(world.name), reader.newest(), world.session, world.clock, calendar.format(world.clock)
         start = None if calendar.start is None else calendar.format(0)
         causes = {name: it.words for name, it in world.game.rulebook.causes.items() if it.words}
-        about = steps, world.game.name, causes, calendar.months
+        about = steps, world.game.name, causes, calendar.months, _fight(world, narrator)
         if for_players:
             known = [narrator.character(each) for each in cast if narrator.can_see(each)]
             seen = {each.name: _as_seen(world, each, narrator) for each in known}
@@ -87,8 +98,17 @@ def status(
     with notebook.opened():
         ahead = shared_out(lambda name: _ahead(world, threatened[name], helpers), states_of(world, threatened))
     shown = {each.name: _with_doom(world, each, ahead.get(each.name, _NOTHING_AHEAD)) for each in cast}
-    order = sorted(shown, key=lambda each: _urgency(shown[each]))
+    order = sorted(shown, key=lambda each: _urgency(world, shown[each]))
     return Status(*heading, order, {each: shown[each] for each in order}, start, list(shown), *about)
+
+
+def _fight(world: World, narrator: Narrator) -> FightStatus | None:
+    if (fight := world.fight) is None:
+        return None
+    order = {it.name: narrator.called(it.name) for it in fight.order if narrator.sees_in_order(it.name)}
+    return FightStatus(
+        fight.round, order.get(fight.turn or ""), [*order.values()], fight.title and narrator.text(fight.title)
+    )
 
 
 def _as_seen(world: World, character: Character, narrator: Narrator) -> NpcStatus | OwnStatus:
@@ -110,7 +130,7 @@ def _for_player(
         if each.name in own and each.sheet.npc:
             bare = structs.replace(each, sheet=structs.replace(each.sheet, alias=None))
             seen = structs.replace(numbers(world, bare, for_players=True), side=seen.side)
-        kinds = [it for it in offered if it.by_players == "care" or (it.by_players == "own" and each.name in own)]
+        kinds = [it for it in offered if hasattr(it, "name") and (it.by_players != "own" or each.name in own)]
         characters[each.name] = _offering(seen, kinds if seen.alive else [])
     mine = [name for name in characters if name in own]
     return structs.replace(shown, characters=characters, order=list(characters), player=player, own=mine)
@@ -132,7 +152,9 @@ def _offering(seen: Seen, kinds: list[type[Command]]) -> Seen:
 
 
 def as_npc(world: World, character: Character) -> NpcStatus:
-    glimpsed = structs.asdict(world.game.display.glimpse(world, character)) | _seen(character)
+    glimpsed = with_effects(world, character, world.game.display.glimpse(world, character), timed=False) | _seen(
+        character
+    )
     return structs.replace(with_keys_of(world.game.display.glimpsed, NpcStatus)(**glimpsed), npc=True)
 
 
@@ -143,18 +165,29 @@ def numbers(world: World, character: Character, *, for_players: bool = False) ->
 
 def _ahead(world: World, character: Character, helpers: Helpers) -> dict[str, Any]:
     doom, chance = forecast(world, character.name), risk(world, character.name)
-    return {"doom": doom, "risk": chance, "advice": advise(world, character, doom, helpers) if doom or chance else ()}
+    if not (doom or chance):
+        return _NOTHING_AHEAD
+    told = {
+        "fate": fate_in_words(world, character, doom, chance),
+        "doom_comes": doom and when_in_words(world, character, doom.at),
+    }
+    return told | {"doom": doom, "risk": chance, "advice": advise(world, character, doom, helpers)}
 
 
 def _with_doom(world: World, character: Character, ahead: dict[str, Any]) -> CharacterStatus:
     return with_keys_of(world.game.display.description, CharacterStatus)(**_own(world, character), **ahead)
 
 
-def _urgency(shown: CharacterStatus) -> tuple[bool, float, float, bool, int]:
-    """Put first whoever could die soonest, and of those the likeliest to."""
-    soonest = min(shown.doom.at if shown.doom else inf, shown.risk.soonest if shown.risk else inf)
+def _urgency(world: World, shown: CharacterStatus) -> tuple[bool, bool, float, bool, int]:
+    """Put the party before foes, and of each the likeliest to die soonest: by their chance of death for each turn."""
+
+    def pace(percent: float, at: Seconds) -> float:
+        return percent / (at - world.clock + world.rules.turn)
+
+    by_doom = pace(100, shown.doom.at) if shown.doom else 0
+    by_risk = pace(shown.risk.percent, shown.risk.soonest) if shown.risk else 0
     worst = max((location.gravity for location in shown.locations.values()), default=0)
-    return not shown.alive, soonest, -shown.risk.percent if shown.risk else 0, not shown.incapacitated, -worst
+    return not shown.alive, shown.npc and shown.side != PARTY, -max(by_doom, by_risk), not shown.incapacitated, -worst
 
 
 def _seen(character: Character) -> dict[str, Any]:
@@ -172,6 +205,15 @@ def _seen(character: Character) -> dict[str, Any]:
 def _own(world: World, character: Character, for_players: bool = False) -> dict[str, Any]:
     rested = character.rest.at(character.own_time(world.clock))
     sheet = structs.replace(character.sheet, side=character.sheet.team)
-    own = {"sheet": sheet, "activity": character.activity, "rested": rested}
+    place = world.fight.place_of(character.name) if world.fight else None
+    own = {
+        "sheet": sheet,
+        "activity": character.activity,
+        "rested": rested,
+        "due": world.game.giving.due(character),
+        "initiative": place.number if place else None,
+    }
+    character = character if for_players else in_todays_names(world, character)
     described = (display := world.game.display).describe(world, character)
-    return structs.asdict(display.for_players(described) if for_players else described) | _seen(character) | own
+    described = display.for_players(described) if for_players else described
+    return with_effects(world, character, described) | _seen(character) | own

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from msgspec import Struct, defstruct, structs
+from msgspec import UNSET, Struct, UnsetType, defstruct, structs
 
 from ledger import Death, Doom, Risk
 from ledger.model.description import Description
@@ -19,6 +19,26 @@ _Shape = TypeVar("_Shape", bound=Description)
 _MADE: dict[tuple[type, type], Any] = {}
 
 
+class EffectStatus(Struct, frozen=True):
+    """One giver's effect. It ends `at` a second, or at a turn such as `end:Keya`, or the first such from then."""
+
+    name: str
+    by: str | None
+    held: bool
+    at: Seconds | None
+    until: str | None
+    secret: bool | UnsetType = UNSET
+
+
+class FightStatus(Struct, frozen=True):
+    """A running fight. `turn` is whose it is, if anyone's. The dead and the retired stay in the `order`."""
+
+    round: int
+    turn: str | None
+    order: list[str]
+    title: str | None
+
+
 class Seen(Description, frozen=True, kw_only=True):
     """What anyone can see of a character. Each game adds the keys of its own description."""
 
@@ -29,6 +49,7 @@ class Seen(Description, frozen=True, kw_only=True):
     incapacitated: bool
     death: Death | None
     deaths: int = 0  # with those that a miracle undid
+    effects: list[EffectStatus] = []
 
 
 class NpcStatus(Seen, frozen=True, kw_only=True):
@@ -41,6 +62,8 @@ class OwnStatus(Seen, frozen=True, kw_only=True):
     sheet: AnySheet
     activity: Activity
     rested: Seconds
+    due: list[str] = []  # the actions that are due from them
+    initiative: int | None = None  # their number in the order
 
 
 class CharacterStatus(OwnStatus, frozen=True, kw_only=True):
@@ -49,6 +72,8 @@ class CharacterStatus(OwnStatus, frozen=True, kw_only=True):
     doom: Doom | None
     advice: tuple[Advice, ...]
     risk: Risk | None
+    fate: str | None = None  # the doom and the risk in words, to follow their name
+    doom_comes: str | None = None  # when, in words: `in 4m`, or in a fight `on their next turn`
 
 
 if TYPE_CHECKING:
@@ -89,6 +114,7 @@ class Status(Struct, frozen=True):
     game: str = ""
     causes: dict[str, str] = {}
     months: tuple[Month, ...] = ()
+    fight: FightStatus | None = None
 
 
 class PlayersStatus(Struct, frozen=True):
@@ -110,5 +136,6 @@ class PlayersStatus(Struct, frozen=True):
     game: str = ""
     causes: dict[str, str] = {}
     months: tuple[Month, ...] = ()
+    fight: FightStatus | None = None
     player: str | None = None
     own: list[str] = []

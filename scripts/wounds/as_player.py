@@ -8,6 +8,7 @@ from typing import Any
 from ledger import Campaign, Reader, Refused, spell
 from ledger.campaign import atomically
 from ledger.engine.permission import played_by
+from ledger.engine.throws import MustRoll
 from ledger.errors import Option
 from ledger.model import events
 from ledger.model.commands import Command
@@ -68,4 +69,6 @@ def discreetly(reader: Reader) -> Iterator[None]:
         revealed = filter(None, map(reader.ever_named, refusal.reveals))
         if any(each.sheet.npc for each in revealed) or Narrator(reader).gives_away("".join(map(str, parts))):
             raise Refused("that cannot be done: ask the referee why") from None
+        if isinstance(refusal, MustRoll):  # it names only a hero
+            raise
         raise type(refusal)(*parts, field=refusal.field) from None

@@ -13,6 +13,7 @@ SHEETS = {
     "brp": ("--con 14 --siz 12 --armor 1", "--first-aid 60"),
     "mythras": ("--con 14 --siz 11 --armor 1", "--first-aid 60 --healing 50"),
     "5e": ("--hp 14 --hit-dice 3d8 --resist fire", "--medicine 3"),
+    "5e-2024": ("--hp 14 --hit-dice 2d8+1d6 --regeneration 1 --regeneration-stopped-by fire", "--medicine 3"),
     "red": ("--bod 4 --hp 16 --armor 3", "--first-aid 8"),
     "random": ("--might 12", "--craft 4"),
 }

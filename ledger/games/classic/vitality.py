@@ -16,6 +16,7 @@ from ledger.games.classic.medical.natural_healing import mend_by_a_day
 from ledger.games.classic.medical.severity import WOUND, reassess, worst_hurt
 from ledger.games.classic.trauma import shock
 from ledger.games.classic.values import Ailment
+from ledger.games.common import afflictions
 from ledger.model import names
 from ledger.model.commands.base import Command
 from ledger.model.facts import Condition, Roll
@@ -46,7 +47,7 @@ class ClassicVitality(Vitality[Scene, World, Character]):
         return structs.replace(values.Condition(**structs.asdict(held)), ailment=kind, dx=kind.dx)
 
     def harm(self, scene: Scene, victim: Character, held: Condition, amount: int, roll: Roll | None) -> None:
-        source = names.plain(held.name)
+        source = afflictions.called(victim, held.name)
         if held.location:
             to_location(
                 scene, victim, victim.locations[held.location], held.rule, source, amount, roll, affliction=held
@@ -58,7 +59,7 @@ class ClassicVitality(Vitality[Scene, World, Character]):
         return bool(_to_heal(patient, held) or (patient.body_wounds and not held.location))
 
     def heal(self, scene: Scene, patient: Character, held: Condition, amount: int, roll: Roll | None) -> None:
-        by = f"the {names.plain(held.name)}"
+        by = f"the {afflictions.called(patient, held.name)}"
         if location := _to_heal(patient, held):
             mended = mend(scene, patient, location, amount, HEALED)
             scene.record(events.Healed(scene.now, held.rule, patient.name, location.name, **mended, by=by, roll=roll))

@@ -11,6 +11,7 @@ from ledger.games.common.game import Case, common
 from ledger.games.common.medics import medics_remedy
 from ledger.games.common.saves import roll_under
 from ledger.model import commands, names
+from ledger.model.character import Character
 from ledger.model.facts import Ailment, Condition, Course, Lethal
 from ledger.model.house_rules import HouseRules
 
@@ -39,6 +40,7 @@ common.rulebook.rule(
 )
 
 
+_UNNAMED = "unseen affliction"
 common.play.suggestions["affliction"] = lambda rules: rules.afflictions
 
 
@@ -59,18 +61,37 @@ def _unknown(typed: str, rules: HouseRules) -> NotFound:
 def afflict(scene: Scene, command: commands.Afflict) -> None:
     victim, name = scene.patient(command.name), command.affliction
     location = scene.location(victim, command.location).name if command.location else None
-    if (defined := scene.rules.afflictions.get(name)) is None:
+    if name not in scene.rules.afflictions:
         raise _unknown(name, scene.rules)
-    against = names.plain(name)
-    if dice := defined.save:
-        given = command.save_under
-        under = scene.game.vitality.save_target(victim, dice) if given is None else given
-        if roll_under(scene, victim, dice, under, "G10", against, command.save_roll, typed=given is not None):
-            return
+    if not saves_against(scene, victim, name, command):
+        begin_affliction(scene, victim, name, location)
+
+
+def saves_against(
+    scene: Scene, victim: Character, name: str, command: commands.Afflict | commands.GiveEffect, *, secret: bool = False
+) -> bool:
+    """Roll an affliction's save, if it has one, and return whether that avoids it."""
+    if not (dice := scene.rules.afflictions[name].save):
+        return False
+    given, against = command.save_under, _UNNAMED if secret else names.plain(name)
+    under = scene.game.vitality.save_target(victim, dice) if given is None else given
+    return roll_under(scene, victim, dice, under, "G10", against, command.save_roll, typed=given is not None)
+
+
+def called(victim: Character, affliction: str) -> str:
+    """Return an affliction's name for a sentence that the players may hear."""
+    return _UNNAMED if victim.keeps_secret(affliction) else names.plain(affliction)
+
+
+def begin_affliction(
+    scene: Scene, victim: Character, name: str, location: str | None, *, by_an_effect: bool = False
+) -> None:
+    """Start an affliction, or renew it. One that is given `by_an_effect` has no end of its own."""
+    defined, against = scene.rules.afflictions[name], names.plain(name)
     every = scene.timer_length(victim, defined.every, "G10", f"the interval of the {against}")
-    lasts = scene.timer_length(victim, defined.lasts, "G10", f"how long the {against} lasts")
+    lasts = scene.timer_length(victim, None if by_an_effect else defined.lasts, "G10", f"how long the {against} lasts")
     kills_after = scene.timer_length(victim, defined.kills_after, "G10", f"how long the {against} takes to kill")
-    running = next((held for held in victim.having(name) if held.course and held.location == command.location), None)
+    running = next((held for held in victim.having(name) if held.course and held.location == location), None)
     since = running.since if running else scene.now
     deaths = [scene.now + kills_after] if kills_after else []
     if running and deaths and (lethal := scene.game.rulebook.kind_of(running).lethal):

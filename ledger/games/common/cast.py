@@ -2,6 +2,7 @@
 
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Refused
+from ledger.games.common import lapsing
 from ledger.games.common.game import common
 from ledger.model import commands, events, limits, names
 from ledger.model.commands.base import Inflicted
@@ -33,6 +34,7 @@ def bring_back(scene: Scene, command: commands.Return) -> None:
     scene.record(events.Returned(scene.now, "G7", character.name, scene.now - character.retired_at))
     if not character.death:
         scene.game.vitality.fit(scene, scene.take(character.name))
+        lapsing.on_return(scene, scene.take(character.name))
 
 
 def require_room(scene: Scene, more: int) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import UNSET
+
 from ledger.engine.held import EXPIRE, Countdown, runs_out
 from ledger.engine.machine import Machine, Move, Phase, Transition
 from ledger.engine.scene import Scene
@@ -46,7 +48,8 @@ def _ways_to_end(character: Character, held: Condition) -> tuple[str, ...]:
 
 
 def _began(scene: Scene, character: Character, held: Condition, move: Move, roll: Roll | None) -> None:
-    scene.record(events.ConditionBegan(scene.now, held.rule, character.name, held, roll, origin=held.origin))
+    secret = character.keeps_secret(held.name) or UNSET
+    scene.record(events.ConditionBegan(scene.now, held.rule, character.name, held, roll, secret, origin=held.origin))
 
 
 def _ended(
@@ -58,9 +61,8 @@ def _ended(
     rule: str | None = None,
     helper: str | None = None,
 ) -> None:
-    scene.record(
-        events.ConditionEnded(scene.now, rule or held.rule, character.name, held, by, helper, origin=held.origin)
-    )
+    facts = character.name, held, by, helper, character.keeps_secret(held.name) or UNSET
+    scene.record(events.ConditionEnded(scene.now, rule or held.rule, *facts, origin=held.origin))
 
 
 def _harms_every(scene: Scene, character: Character, held: Condition) -> Seconds | None:

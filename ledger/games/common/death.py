@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TypeVar, get_args
 
+from msgspec import UNSET
+
 from ledger.engine.generics import CharacterT
 from ledger.engine.machine import Due, Machine, Move, PartT, Phase, Timer, Transition, When
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
+from ledger.games.common import lapsing
 from ledger.games.common.game import common
 from ledger.model import events
 from ledger.model.character import Character
@@ -43,7 +46,9 @@ def _died(
     location: str | None,
 ) -> None:
     entries = tuple(dict.fromkeys(entry for entry in blame if entry)) or (scene.entry,)
+    effects = lapsing.end_with_life(scene, character)
     scene.record(events.Died(scene.now, rule, character.name, move.dest, cause, location, entries, origin=entries[0]))
+    lapsing.after_death(scene, character.name, effects)
 
 
 def _fainted(scene: Scene, character: Character, _: None, move: Move, rule: str, reason: str, origin: int) -> None:
@@ -54,9 +59,10 @@ def _woke(scene: Scene, character: Character, _: None, move: Move) -> None:
     scene.record(events.Woke(scene.now, "G1", character.name, move.dest))
 
 
-def _revived(scene: Scene, character: Character, _: None, move: Move) -> None:
+def _revived(scene: Scene, character: Character, _: None, move: Move, by: str | None) -> None:
     frozen, revived = scene.now - character.own_time(scene.now), bool(character.death)
-    scene.record(events.MiracleWorked(scene.now, "G8", character.name, move.dest, revived, frozen, origin=scene.entry))
+    facts = character.name, move.dest, revived, frozen, by or UNSET
+    scene.record(events.MiracleWorked(scene.now, "G8", *facts, origin=scene.entry))
 
 
 LIFE: Machine[Scene, Character, None, Life] = common.play.machine(

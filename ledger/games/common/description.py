@@ -45,7 +45,7 @@ def _by_conditions(
 
 
 def likely_actions(character: Character, own: Iterable[str]) -> tuple[str, ...]:
-    living = (*own, "activity", "afflict", "cure", "rename", "retire")
+    living = (*own, "activity", "effect", "afflict", "cure", "rename", "retire")
     return (
         *(["reveal"] if character.sheet.hidden else []),
         *(("miracle", "retire", "note") if character.death else living),

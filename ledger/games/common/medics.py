@@ -27,12 +27,15 @@ def medic_named(scene: Scene[CharacterT], name: str | None, *, able: bool = True
 
 
 def implied_medics(world: World[CharacterT], patient: Character, skill: str | None = None) -> list[CharacterT]:
-    """Return those who could give care for which no medic was named, the best first. Raises `Refused` for none."""
+    """Return those who could give care for which no medic was named, the best first. Raises `Refused` for none.
+
+    In a fight, that is only whoever's turn it is, if they are one of them.
+    """
     skilled = [it for it in world.playing.values() if it.sheet.skill(skill) is not None]
     known = [it for it in skilled if not it.sheet.hidden]
     friends = [it for it in known if it.sheet.team == patient.sheet.team]
     if able := by_merit(world, friends, patient, skill):
-        return able
+        return [it for it in able if world.fight and it.name == world.fight.turn] or able
     if friends:
         raise Refused(
             f"this needs a medic, and every one is incapacitated ({names.listing([it.name for it in friends])})"

@@ -13,6 +13,7 @@ from ledger.engine.world import World
 from ledger.errors import Invalid, Refused
 from ledger.games.common.game import common
 from ledger.games.common.joining import join
+from ledger.games.common.lapsing import clock_end
 from ledger.model import commands, events
 from ledger.model.character import Character
 
@@ -47,6 +48,11 @@ def sheet_of(world: World, character: Character) -> bytes:
         former_names=(),
         secret_names=(),
         last_seen=None,
+        in_order=False,
+        effects=tuple(  # their givers and the order of turns stay behind
+            structs.replace(it, until=clock_end(it, world.rules.turn), turn=None, held=False)
+            for it in character.effects
+        ),
     )
     carried = _Carried(_VERSION, world.game.name, clock, as_read_back(bare))
     return msgspec.json.format(msgspec.json.encode(structs.replace(carried, check=carried.checksum()))) + b"\n"

@@ -6,6 +6,7 @@ from ledger.engine.clock import Clock
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.games.common.medics import medic_named
+from ledger.games.common.order import end_fight
 from ledger.model import commands
 from ledger.model.character import Character
 from ledger.model.commands.spans import length
@@ -25,11 +26,12 @@ def let_pass(scene: Scene, span: commands.Span) -> Iterator[None]:
 
 
 def prepare(scene: Scene, span: commands.Span) -> tuple[str, ...]:
-    """Validate the characters that a span's options name, and set its attending medics (rule L9).
+    """End any fight, validate the characters that a span's options name, and set its attending medics (rule L9).
 
     An option that does not fit raises `Refused`. When the span is replayed, such options are ignored and returned.
     One medic must be able at the start; the others may recover later. A later part of a split span skips that check.
     """
+    end_fight(scene)
     scene.span = span
     anyone_able = any((found := scene.world.named(name)) and found.is_medic for name in span.attending)
     excepted = span.except_ if isinstance(span, commands.Rest) else ()

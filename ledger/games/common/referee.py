@@ -6,8 +6,8 @@ from ledger.engine.game import Game
 from ledger.engine.rulebook import Cause
 from ledger.engine.scene import Scene
 from ledger.engine.world import CharacterT, World
-from ledger.errors import Invalid, Refused
-from ledger.games.common import conditions
+from ledger.errors import Invalid, Option, Refused
+from ledger.games.common import conditions, effects
 from ledger.games.common.cast import require_room
 from ledger.games.common.death import LIFE, die
 from ledger.games.common.game import common
@@ -29,7 +29,12 @@ common.play.suggestions["condition"] = lambda rules: rules.afflictions
 @common.play.resolves("condition")
 def _condition_named(world: World, typed: str, name: str) -> str:
     patient = world.character(name)
-    return names.match_slug(typed, {held.name for held in patient.conditions}, f"a condition of {patient.name}")
+    held = {it.name for it in patient.conditions} | labels_of(patient)
+    return names.match_slug(typed, held, f"a condition of {patient.name}")
+
+
+def labels_of(patient: Character) -> set[str]:
+    return {effect.gives[0] for effect in patient.effects if effect.kind == "label"}
 
 
 @common.play.decides(commands.Kill)
@@ -60,6 +65,11 @@ def healing_of(scene: Scene, patient: Character, command: commands.Heal, rule: s
 
 
 @common.play.decides(commands.Cure)
+def _cure(scene: Scene, command: commands.Cure) -> None:
+    if not effects.cure(scene, command):
+        cure(scene, command)
+
+
 def cure(scene: Scene, command: commands.Cure) -> None:
     patient, name, where = scene.patient(command.name), command.condition, command.location
     location = scene.location(patient, where) if where else None
@@ -79,17 +89,19 @@ def not_local(patient: Character, condition: str) -> Refused:
 
 @common.play.decides(commands.Miracle)
 def miracle(scene: Scene, command: commands.Miracle) -> None:
-    patient = revive(scene, command.name)
+    patient = revive(scene, command)
     conditions.end(scene, patient, deadly_conditions(scene.game, patient), "miracle", rule="G8")
     if LIFE.allows(patient, None, "wake"):
         LIFE.fire(scene, patient, None, "wake")
 
 
-def revive(scene: Scene[CharacterT], name: str) -> CharacterT:
+def revive(scene: Scene[CharacterT], command: commands.Miracle) -> CharacterT:
     """Record a miracle for someone living or dead, and return them as they now are."""
-    found = scene.in_story(name)
+    found = scene.in_story(command.name)
+    if command.health and not found.death:
+        raise Refused(f"{found.name} is not dead, so leave out ", Option("health"), ", or `heal` them")
     require_room(scene, 1 if found.death else 0)
-    LIFE.fire(scene, scene.take_if_playing(found), None, "miracle")
+    LIFE.fire(scene, scene.take_if_playing(found), None, "miracle", command.by)
     return scene.take(found.name)
 
 

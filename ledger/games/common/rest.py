@@ -41,6 +41,7 @@ def set_activity(scene: Scene, command: commands.SetActivity) -> None:
 @common.play.pacers.append
 def _pace(scene: Scene, character: Character, active: bool) -> None:
     """Run or pause the rest count for the time about to pass."""
+    active = active or not scene.game.vitality.can_rest(character)
     if active == bool(character.rest.rate):
         kind = events.RestPaused if active else events.RestBegan
         scene.record(kind(scene.now, "G5", character.name, character.rest.running(int(not active), scene.now)))

@@ -1,6 +1,7 @@
 """Rule G6: dice and saving throws."""
 
 from ledger.engine.scene import Scene
+from ledger.engine.throws import Check
 from ledger.games.common.game import common
 from ledger.model import events
 from ledger.model.character import Character
@@ -29,9 +30,9 @@ def roll_under(
     origin: int | None = None,
 ) -> bool:
     """Record a save, and return whether its dice total no more than the `target`, which may have been `typed`."""
-    roll = scene.roll(
-        character, plain_dice(dice), rule, location, given, field="save_roll", grade=lambda it: (it <= target,)
-    )
+    check = Check(character.name, f"save against {against}", plain_dice(dice).label, against=target)
+    fall, field = (scene.thrown(check, plain_dice(dice), character), "throw") if given is None else (given, "save_roll")
+    roll = scene.roll(character, plain_dice(dice), rule, location, fall, field=field, grade=lambda it: (it <= target,))
     saved, origin = roll.value <= target, origin or scene.entry
     scene.record(events.SaveRolled(scene.now, rule, character.name, against, roll, target, saved, typed, origin=origin))
     return saved

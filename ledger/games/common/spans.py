@@ -2,10 +2,12 @@
 
 from msgspec import structs
 
+from ledger.engine.game import NamedRest
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Option, Refused, blaming
 from ledger.games.common.game import common
 from ledger.games.common.passing import let_pass, prepare
+from ledger.games.common.turns import pass_rounds
 from ledger.model import commands, events, limits, names
 from ledger.model.character import Character
 from ledger.model.commands.spans import NOW, as_span, lasting, length
@@ -26,10 +28,15 @@ common.rulebook.rule(
 
 @common.play.decides(commands.Turn, commands.Wait, commands.Rest)
 def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
-    asked = as_span(command)
-    assert asked
-    seconds, roll = scene.duration(None, asked.duration or "0s", "G4")
-    span, death = _settled(scene, lasting(asked, seconds) if roll else asked)
+    if isinstance(command, commands.Turn) and scene.world.fight:
+        pass_rounds(scene, scene.world.fight, command)
+        return
+    span = asked = as_span(command)
+    assert span
+    if isinstance(span, commands.Rest) and (rest := scene.game.setup.rests.get(span.duration or "")):
+        span = lasting(span, _length_of(scene, span, rest))
+    seconds, roll = scene.duration(None, span.duration or "0s", "G4")
+    span, death = _settled(scene, lasting(span, seconds) if roll else span)
     if span is not asked:
         scene.command = span
 
@@ -44,6 +51,20 @@ def pass_time(scene: Scene, command: commands.Span | commands.Turn) -> None:
     scene.record(events.TimePassed(scene.now, "G4", length(span), resting, first, ignored, medics[1:], roll))
     if death:
         scene.record(events.ClockStopped(scene.now, "G4", death.who, Doom(death.cause, death.at)))
+
+
+def _length_of(scene: Scene, span: commands.Rest, rest: NamedRest) -> Seconds:
+    """Return how long a named rest takes: its usual length, or until all of the party who rest have had it."""
+    rehearsal, resting = scene.rehearsal(), (it for it in scene.world.playing.values() if it.sheet.watched)
+    waiting = {it.name for it in resting} - {*span.except_, *span.moved}
+    if rest.last_had is None or not waiting:
+        return rest.length(scene.rules)
+    prepare(rehearsal, longest := lasting(span, rest.longest(scene.rules)))
+    for _ in let_pass(rehearsal, longest):
+        alive = (rehearsal.world.playing[name] for name in waiting if name in rehearsal.world.playing)
+        if not (waiting := {it.name for it in alive if (rest.last_had(rehearsal.world, it) or 0) <= scene.now}):
+            break
+    return rehearsal.now - scene.now
 
 
 def _settled(scene: Scene, span: commands.Span) -> tuple[commands.Span, events.Died | None]:

@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import NODEFAULT, structs
 
-from ledger.errors import Invalid, Option, Refused, blaming, revealing
-from ledger.games.common import conditions
+from ledger.errors import Invalid, Option, Refused, Unaffected, blaming, revealing
+from ledger.games.common import blows, conditions
 from ledger.games.common.medics import implied_medics, medic_named
 from ledger.games.language import inputs
 from ledger.games.language.compiling.ranges import table_of
@@ -22,9 +22,9 @@ from ledger.games.language.schema import HIT, in_formulas
 from ledger.games.language.words import filled
 from ledger.model import names, words
 from ledger.model.bodies import ROLLED, WHOLE_BODY
-from ledger.model.commands.base import Damage, Name, Number, Text, Word, argument, option
+from ledger.model.commands.base import Blow, Name, Number, Rolling, Text, Word, argument, option
 from ledger.model.dice import Fall, plain_dice
-from ledger.model.facts import Condition, Roll
+from ledger.model.facts import DAMAGE_RULE, Condition, DamagePart, Roll
 from ledger.model.names import part
 from ledger.model.notation import parse_dice, parse_throws
 
@@ -41,6 +41,7 @@ class Attempt(NamedTuple):
     location: str | None = None
     medic: Character | None = None
     values: dict[str, Any] = {}
+    parts: list[tuple[Thrown, str | None]] = []  # of a blow, each with its type
 
     def frame(self, world: World) -> Frame:
         frame = Frame(self.patient, world.rules, world.clock, self.location)
@@ -69,12 +70,22 @@ class Attempt(NamedTuple):
         """The location as a command or a sentence gives it, which is not at all if the body has only one."""
         return self.location if len(self.patient.locations) > 1 else None
 
+    @property
+    def _is_early(self) -> bool:
+        return self.action.name in self.book.falling_due and self.action.name not in self.book.due(self.patient)
+
     def obstacle(self, world: World) -> Refused | None:
         """Return why the action's steps cannot be done now, or None."""
         frame, name, action = self.frame(world), self.patient.name, self.action
+        if self._is_early:
+            why = f"no {names.plain(action.name)} is due from {name}"
+            when = ": it falls due as their turn starts" if self.patient.in_order else ""
+            return Refused(
+                why + when * any(self.book.states[it.name].written.due for it in self.patient.states.values())
+            )
         if unmet := next((need for need in action.needs if not need.holds(frame)), None):
             why = filled(unmet.refusal, name, self.location, self.medic.name if self.medic else None)
-            return Refused(why, reveals=[name] if unmet.secret else [])
+            return (Unaffected if unmet.skips else Refused)(why, reveals=[name] if unmet.secret else [])
         if action.written.once_per_wound and not self.wound:
             where = part(name, self.location)
             if any(self.location in (None, it.location) for it in self.patient.wounds):
@@ -86,7 +97,7 @@ class Attempt(NamedTuple):
         """Return whether there is anything for it to do. Forecasts ask this often, so it words no refusal."""
         if self.afflictions:
             return True
-        if self.action.written.once_per_wound and not self.wound:
+        if self._is_early or (self.action.written.once_per_wound and not self.wound):
             return False
         frame = self.frame(world)
         return all(need.holds(frame) for need in self.action.needs)
@@ -95,9 +106,11 @@ class Attempt(NamedTuple):
 def register(game: Game, book: Book) -> None:
     for name, action in book.actions.items():
         help = action.written.help or f"{words.opening(names.plain(name))}."
-        kind = inputs.command_type(name, help, _example(book, action), _fields(action))
-        if not book.would_tell(action):
+        kind = inputs.command_type(name, help, _example(book, action), _fields(action), Rolling)
+        if name == HIT or not book.would_tell(action):
             kind.by_players = "own" if action.written.own else "care" if action.written.medic else None
+            kind.in_play = kind.by_players is None
+        kind.by_whose_turn = name == HIT or action.written.by
         kind.calls_for = action.written.medic
         game.play.decides(kind, instead=True)(partial(_hit if name == HIT else _act, book, action))
     # Which medic is best depends on the action, so its handler chooses.
@@ -112,7 +125,7 @@ def _fields(action: Action) -> list[CommandField]:
         help += f" `{WHOLE_BODY}` is for harm to no one part." if action.on_whole_body else ""
         keywords = (ROLLED, WHOLE_BODY) if action.on_whole_body else (ROLLED,)
         fields.append(optional("location", Word, argument(help, "LOCATION", "location", keywords=keywords)))
-        fields.append(CommandField("damage", Damage, NODEFAULT))
+        fields.append(CommandField("damage", Blow, NODEFAULT))
     elif it.location:
         help = "The location. Not needed where only one fits."
         fields.append(optional("location", Word, argument(help, "LOCATION", "location")))
@@ -121,6 +134,8 @@ def _fields(action: Action) -> list[CommandField]:
         fields.append(optional("weapon", Word, option("The weapon, as a label.", "TEXT", "line")))
         fields.append(optional("by", Word, option("Who or what dealt it.", "WHO", "line")))
         fields.append(CommandField("ignore_armor", Annotated[bool, option("Armour does not count.")], False))
+    elif it.by:
+        fields.append(optional("by", Word, option("Who or what gives it.", "WHO", "line")))
     if it.medic:
         fields.append(optional("medic", Word, option("The medic; left out, the best.", "NAME", "medic")))
     if is_hit:
@@ -143,21 +158,43 @@ def _example(book: Book, action: Action) -> str:
 def _hit(book: Book, action: Action, scene: Scene, command: Any) -> None:
     victim = scene.patient(command.name)
     location, location_roll = _struck(book, scene, victim, command)
-    damage, roll = scene.amount(victim, command.damage, "G6", location, "damage", faces="damage" in action.reads_faces)
-    faces = first_throws(parse_dice(roll.dice), roll.faces or ()) if roll else ()
-    thrown = Thrown(damage, damage, faces=faces)
-    values = _values(book, scene, action, command) | {"damage": thrown, "ignore_armor": command.ignore_armor}
+    values = _values(book, scene, action, command) | {"ignore_armor": command.ignore_armor}
     attempt = Attempt(book, action, victim, location, None, values)
+    typed = blows.typed_parts(command, command.damage, getattr(command, "type", None))
+    if typed[1:] and not action.has_parts:
+        raise Refused(
+            f"in this campaign's {scene.game.name} a blow has one type: give each part as a blow", field="damage"
+        )
+    times = action.dice_times(attempt.frame(scene.world)) if action.dice_times else 1
+    first, *others = parts = blows.rolled(scene, victim, typed, location, times, faces="damage" in action.reads_faces)
+    attempt = attempt._replace(
+        values=values | {"damage": _thrown(*parts)}, parts=[(_thrown(it), it.type) for it in parts]
+    )
     if obstacle := attempt.obstacle(scene.world):
         raise obstacle
-    blow = {"by": command.by, "weapon": command.weapon, "amount": damage, "roll": roll, "location_roll": location_roll}
-    carry_out(scene, attempt, _typed_rolls(action, command), tone="harm", **blow)
+    blow = {"by": command.by, "weapon": command.weapon, "amount": sum(it.amount for it in parts)}
+    blow |= {"parts": tuple(parts)} if others else {"roll": first.roll}
+    blow |= {"parts": (DamagePart(first.amount, first.type),)} if first.type and not others else {}
+    carry_out(scene, attempt, _typed_rolls(action, command), tone="harm", location_roll=location_roll, **blow)
+
+
+def _thrown(*parts: DamagePart) -> Thrown:
+    """Return the damage of some parts together, as a formula reads it."""
+    rolls, total = [part.roll for part in parts if part.roll], sum(part.amount for part in parts)
+    return Thrown(
+        total, total, faces=tuple(it for roll in rolls for it in first_throws(parse_dice(roll.dice), roll.faces or ()))
+    )
 
 
 def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
     patient = scene.patient(command.name)
     medic = _medic(scene, action, patient, command.medic) if action.written.medic else None
-    attempt, resolved = Attempt(book, action, patient, None, medic, _values(book, scene, action, command)), {}
+    values, details = _values(book, scene, action, command), {"by": command.by} if action.written.by else {}
+    for name in (in_formulas(name) for name, it in action.written.options.items() if it.type == "amount"):
+        if name in values:
+            values[name], roll = scene.amount(patient, values[name], DAMAGE_RULE, None, name)
+            details |= {"amount": values[name], "roll": roll}
+    attempt, resolved = Attempt(book, action, patient, None, medic, values), {}
     if action.written.location:
         attempt = _placed(scene, attempt, command.location)
         resolved["location"] = attempt.location_to_name
@@ -165,7 +202,7 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
         raise obstacle
     scene.command = structs.replace(command, **resolved, **({"medic": medic.name} if medic else {}))
     recorded = len(scene.events)
-    carry_out(scene, attempt, _typed_rolls(action, command))
+    carry_out(scene, attempt, _typed_rolls(action, command), **details)
     did_nothing = len(scene.events) == recorded + 1  # nothing followed the `Acted`
     if medic and did_nothing and not _refusal_would_leak(book, action):
         raise Refused(f"{names.plain(action.name)} can do nothing for {part(patient.name, attempt.location)}")
@@ -184,13 +221,15 @@ def carry_out(
     run, frame = Run(scene, book, patient, book.cause_of(action), origin), attempt.frame(scene.world)
     possible = not attempt.obstacle(scene.world)
     frame.throw, run.typed, run.tending = run.roll, typed, attempt.wound if possible else None
-    frame.secret = book.is_secret(action)
+    frame.secret, run.parts = book.is_secret(action), attempt.parts
     tone, audience = "care" if action.is_care else "plain", "referee" if frame.secret else "party"
     told = {"tone": tone, "audience": audience, "medic": medic and medic.name} | details
     tried = {"wound": run.tending.origin} if run.tending else {}
     shared = {"counts_as": action.try_name} if action.try_name != action.name else {}
     run.record(Acted, frame.rule, frame.here, action.name, **tried, **shared, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
+    if possible and (owing := book.due(patient).get(action.name)):
+        run.set_due(owing, due=False)
     if possible:
         with revealing(*(it.name for it in (patient, medic) if it)):  # a refused roll may give away either sheet
             (action.perform if frame.here or not action.on_whole_body else action.on_whole_body)(run, frame)

@@ -23,10 +23,10 @@ def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, re
     # Each of these pairs has a pool or a state, and what can happen because of it.
     causes = [(cause.what, effects) for cause, effects in book.sets_off.items()]
     causes += [
-        (name, timer.effects | (can("reads", REST) if timer.cadence == "rest_days" else NOTHING))
+        (name, timer.effects | (can("reads", REST) if timer.counts_rest else NOTHING))
         for name, state in book.states.items()
         for timer in state.timers
-        if name in possible and (rest_counts or timer.cadence != "rest_days")
+        if name in possible and (rest_counts or not book.waits_for_rest(name, timer))
     ]
     # Any one of each of these groups is worked out from the others.
     groups: list[Things] = [book.health_pools, frozenset(level.name for level in book.levels)]
@@ -43,6 +43,7 @@ def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, re
             more.discard(REST)
         elif REST in found:  # whoever is unconscious rests
             more.update(name for name, state in book.states.items() if state.written.unconscious)
+            more.update(book.restless)
         if more <= found:
             return found
         found |= more
@@ -65,7 +66,11 @@ class Bearing(Focus[Character]):
         played: list[StateTimer] = []
         self.unplayed = unplayed = set[object]()
         for state, timer, countdown in countdowns:
-            if state in things and _bears(timer.effects, things) and (self.rests or timer.cadence != "rest_days"):
+            if (
+                state in things
+                and _bears(timer.effects, things)
+                and (self.rests or not book.waits_for_rest(state, timer))
+            ):
                 played.append(timer)
             else:
                 unplayed.add(countdown)
@@ -76,7 +81,8 @@ class Bearing(Focus[Character]):
             for name in objects_of("enters", does)
             if any(it.follows_values for it in book.states[str(name)].timers)
         )
-        self.only_countdowns = not (self.rests or any(retimed) or any(it.cadence == "rest_days" for it in played))
+        self.only_countdowns = not (self.rests or any(retimed) or any(it.counts_rest for it in played))
+        self._plays_turns = any(it.on_turn for it in played)
 
     def pared(self, character: Character) -> Character:
         twin = character.copy()
@@ -88,6 +94,11 @@ class Bearing(Focus[Character]):
                 twin.remember(*slot, None)
         twin.offsets = dict(sorted(twin.offsets.items()))
         twin.states = {key: held for key, held in twin.states.items() if held.name in self.things}
+        twin.effects = tuple([it for it in twin.effects if it.kind == "affliction" or it.gives[0] in twin.states])
+        if not self._plays_turns:
+            twin.own_turn, twin.in_order = None, False
+        if not any(held.since < twin.left_order for held in twin.states.values()):
+            twin.left_order = 0
         twin.levels = twin.levels if self.book.levels else {}
         twin.wounds, twin.busy_until = (), 0  # only care reads these
         if not self.rests:
@@ -97,4 +108,8 @@ class Bearing(Focus[Character]):
 
     def retimed(self, character: Character, change: Callable[[Any], Any]) -> Character:
         states = {key: change(held) for key, held in character.states.items()}
-        return structs.replace(character, states=states, conditions=tuple(map(change, character.conditions)))
+        conditions, effects = tuple(map(change, character.conditions)), tuple(map(change, character.effects))
+        own_turn = character.own_turn and change(character.own_turn)
+        return structs.replace(
+            character, states=states, conditions=conditions, effects=effects, own_turn=own_turn, left_order=0
+        )

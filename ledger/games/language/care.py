@@ -10,7 +10,7 @@ from ledger.engine.forecast import at_worst, time_left
 from ledger.engine.machine import Due, Phase
 from ledger.engine.remedies import Case, Remedy
 from ledger.engine.stand_in import STAND_IN
-from ledger.games.common.medics import attended, medics_remedy
+from ledger.games.common.medics import attended, medics_remedy, referees_cure
 from ledger.games.language.actions import Attempt, carry_out
 from ledger.games.language.play import Book, Character, Game, Scene, World
 from ledger.games.language.play.events import Attended
@@ -60,6 +60,8 @@ def _remedies(book: Book, case: Case[World, Character]) -> Iterator[Remedy]:
         given = [as_command(case.world, attempt)]
         found = medics_remedy(case, attempt.medic, f"{name} {where}", text, given, *book.definition.deaths)
         yield replace(found, rolled=bool(attempt.action.rolls), repeats=True)
+    for held in (it for it in case.patient.states.values() if it.given and it.name in book.dangerous):
+        yield referees_cure(case, held.name, *book.definition.deaths)
 
 
 def _look_at(book: Book, scene: Scene, patient: Character, medic: Character) -> None:

@@ -64,10 +64,12 @@ def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, Ho
             continue
         state = book.states[held.name]
         flags = {"unconscious": state.written.unconscious, "incapacitated": state.written.incapacitated}
-        fresh = structs.replace(held, **flags, secret=state.secret)
+        fresh = structs.replace(held, **flags, secret=state.secret or (held.given and held.secret))
         timing_changed = before and _timing(*before, run, held) != _timing(book, scene.rules, run, held)
         if timing_changed or len(held.timers) != len(state.timers):
             fresh = structs.replace(fresh, timers=tuple(_retimed(run, held)))
+        if state.written.due and len(held.timers) != len(state.timers):  # an earlier file had nothing fall due
+            fresh = structs.replace(fresh, due=not character.in_order)
         if fresh != held:
             run.restate(fresh, trigger)
     for slot in (it for it in character.remembered if not book.memory_at(*it)):

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from ledger.engine.rulebook import Cause
 from ledger.games.common import rest
-from ledger.games.language import actions, care, changing, lint, machines, referee, sheets, timers, words
+from ledger.games.language import actions, care, changing, giving, lint, machines, referee, rests, sheets, timers, words
 from ledger.games.language.compiling.definition import book_of
 from ledger.games.language.compiling.faults import Faults
 from ledger.games.language.compiling.reading import read_definition
@@ -45,7 +45,7 @@ def load(text: str) -> tuple[Game, Book]:
         measures=sheets.measures(book),
         examples=partial(examples, book),
         warnings=lambda: [f"{key}: {text}" for key, text in lint.warnings(written, book)],
-        rests={name: partial(sheets.worked_out_for_all, length) for name, length in book.rests.items()},
+        rests=rests.named_rests(book),
     )
     game = base.extended(it.name, setup, it.title, text)
     game.display, rulebook = FileDisplay(book), game.rulebook
@@ -59,7 +59,7 @@ def load(text: str) -> tuple[Game, Book]:
     rulebook.secret = book.secret_rules
     if not it.blows_break_rest:
         rest.describe(rulebook, damage_breaks_it=False)
-    for module in (machines, timers, sheets, care, referee, words):
+    for module in (machines, timers, rests, giving, sheets, care, referee, words):
         module.register(game, book)
     changing.register(game, book, load)
     actions.register(game, book)  # last, so that an action wins over a later release's command of the same name

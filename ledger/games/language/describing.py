@@ -95,8 +95,10 @@ class _View:
     def marks(self, location: str | None) -> Iterator[Mark]:
         """Yield a mark for each state and affliction. A level has one only if there is more to say than its name."""
         for held, state in self._shown_states(location):
+            if state.written.quiet and not state.penalties:
+                continue
             name, frame = words.named(held.name, state.written, held.values), self.frame().at(held)
-            name += words.KEPT_SECRET * held.secret
+            name += words.KEPT_SECRET * (held.secret and not held.given)
             amounts = ((what, amount(frame)) for what, amount in state.penalties.items())
             costs = ", ".join(f"{plain(what)} {amount:+}" for what, amount in amounts if amount)
             left = f" for {format_duration(held.until - self.now)}" if held.until else ""
@@ -150,6 +152,15 @@ class _View:
                 text = f"{words.called(self.book, location, name)} {self.who.pool(location, name)}"
                 yield Mark(text, text, aside=True)
 
+    def tags(self, location: str) -> Iterator[str]:
+        """Yield a location's numbers other than its health, such as its armour. A pool stands for its own stat."""
+        pools = {name: it for name, it in self.pools(location).items() if name != self.book.local_health}
+        yield from (f"{words.called(self.book, location, name)} {it.value}" for name, it in pools.items())
+        for name, stat in self.book.definition.stats.items():
+            if stat.per_location and name not in _own_pools(self.who, location):
+                by_location = self.who.sheet.stats.get(name)
+                yield f"{plain(name)} {by_location.get(location, 0) if isinstance(by_location, dict) else 0}"
+
     def actions(self, location: str | None) -> Iterator[str]:
         """Yield the actions that may apply now. A blow always does, and the needs of one with options are not known."""
         for name, action in self.book.actions.items() if not self.who.death else ():
@@ -175,7 +186,12 @@ class FileDisplay(Display[World, Character]):
 
     def describe(self, world: World, character: Character) -> FileStatus:
         book, stats, view = self._book, character.sheet.stats, _View(self._book, world, character)
-        skills = (name for name, stat in book.definition.stats.items() if stat.medic and name in character.sheet.given)
+        written = book.definition.stats.items()
+        tagged = [
+            name
+            for name, it in written
+            if (it.medic or it.shown) and name in character.sheet.given and stats[name] != []
+        ]
         derived = {name: _for_json(value(view.frame())) for name, value in book.derived.items() if name not in stats}
         locations = {
             name: PooledPart(
@@ -184,13 +200,15 @@ class FileDisplay(Display[World, Character]):
                 marks=[*view.marks(name), *view.marks_of_pools(name)],
                 actions=(*view.actions(name), "heal"),
                 pools=view.pools(name),
+                tags=list(view.tags(name)),
             )
             for name in character.locations
         }
         return FileStatus(
             gauges=[*view.gauges(None), *view.gauges_from_locations()],
             marks=list(view.marks(None)),
-            tags=[f"{plain(name)} {stats[name]}" for name in skills],
+            tags=[character.sheet.in_words([name]) for name in tagged],
+            traits=[character.sheet.in_words([name]) for name in tagged if book.definition.stats[name].shown],
             conditions=view.conditions(None),
             actions=shared.likely_actions(character, [*view.actions(None), "heal", "edit"]),
             locations=locations,
@@ -216,7 +234,8 @@ class FileDisplay(Display[World, Character]):
             return words.named(name, states[name].written, {}) if name in states else plain(name)
 
         def marks(location: str | None) -> list[Mark]:
-            return [Mark(called(name)) for name in view.conditions(location)]
+            shown = (name for name in view.conditions(location) if not (name in states and states[name].written.quiet))
+            return [Mark(called(name)) for name in shown]
 
         locations = {name: Part(**view.visible(name), marks=marks(name)) for name in character.locations}
         return Description(locations=locations, marks=marks(None), conditions=view.conditions(None))

@@ -13,7 +13,7 @@ from ledger.games.language.play import Book, Scene
 from ledger.games.language.play.state import StatValue
 from ledger.games.language.schema import in_formulas
 from ledger.model import limits, names
-from ledger.model.commands.base import Command, Number, Text, Word, argument, option
+from ledger.model.commands.base import Command, Number, Text, Word, Words, argument, option
 from ledger.model.commands.fields import fields_of
 from ledger.model.house_rules.readers import NONE
 from ledger.model.notation import parse_dice
@@ -60,9 +60,9 @@ def declared(base: type[Struct], fields: list[CommandField]) -> list[tuple[str, 
 def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> CommandField:
     """Return the field for an input. When `editing` a sheet, any can be left out, and a flag can be turned off."""
     kind, metavar = _type_of(it)
-    role: Any = {"words": "words", "text": "line"}.get(it.type)
+    role: Any = {"words": "words", "text": "line", "targets": "targets"}.get(it.type)
     if isinstance(it, schema.OptionSpec) and it.argument:
-        meta = argument(it.meaning, name.upper(), role)
+        meta = argument(it.meaning, metavar if it.type == "amount" else name.upper(), role)
     else:
         also, printed = tuple(f"--{each}" for each in it.also), tuple(getattr(it, "printed", ()))
         choices = f" Choose from {', '.join(it.choices)}." if it.choices and metavar else ""
@@ -73,7 +73,7 @@ def field_of(name: str, it: schema.InputSpec, *, editing: bool = False) -> Comma
     default: Any = None
     if it.required and not editing and it.type != "flag":
         default = NODEFAULT
-    elif it.type == "words":
+    elif it.type in ("words", "targets"):
         default = ()
     elif it.type == "flag" and not editing and it.default is None:
         default = False
@@ -91,6 +91,10 @@ def _type_of(it: schema.InputSpec) -> tuple[Any, str | None]:
             return Annotated[int, Meta(ge=it.least, le=it.most)], "N"
         case "decimal":
             return Number | Word, "N"
+        case "amount":
+            return Number | Word, "AMOUNT"
+        case "targets":
+            return Words, "NAME,NAME"
         case "flag":
             return bool, None
         case "dice":
@@ -109,6 +113,8 @@ def as_kept(name: str, it: schema.InputSpec, typed: Any) -> StatValue:
             if not (re.fullmatch(r"[0-9]{0,5}[.]?[0-9]{1,3}", str(typed)) and it.least <= float(typed) <= it.most):
                 raise Invalid(f"{name} must be a number such as 0.5, from {it.least} to {it.most:,}")
             return str(typed)
+        if it.type == "targets":  # by now it names the character or nobody
+            return bool(typed)
         if it.type == "dice":
             if str(typed).strip().isdecimal():
                 raise Invalid(f"{name} is dice, such as 1d{typed}, and not a number")
@@ -138,7 +144,7 @@ def samples(asked: Mapping[str, schema.InputSpec]) -> Iterator[str]:
     """Yield the words that give each required stat or option some value, for an example of its command."""
     for name, it in asked.items():
         value = it.choices[0] if it.choices else _SAMPLES.get(it.type) or str(min(max(5, it.least), it.most))
-        if isinstance(it, schema.OptionSpec) and it.argument:
+        if isinstance(it, schema.OptionSpec) and it.argument and it.required:
             yield value
         elif it.required and it.type != "flag":
             yield from (f"--{name}", value)

@@ -18,15 +18,15 @@ def _words(text: str) -> frozenset[str]:
 COMMANDS = _words(
     """init add edit rename reveal hide retire return house-rules session games activity turn wait rest afflict heal
     cure kill miracle note run undo redo amend insert retract fork diff merge status advice outlook history states log
-    replay autopsy stats rules export import verify serve demo completion help act plug-in"""
+    replay autopsy stats rules export import verify serve demo completion help act plug-in fight next effect"""
 )
 _EVERYWHERE = _words("name command note dry-run json as-json verbose help time example from-file from-plugin new by")
-OPTIONS = _EVERYWHERE | _words("location location-roll damage weapon ignore-armor medic wound with-care")
+OPTIONS = _EVERYWHERE | _words("location location-roll damage weapon ignore-armor medic wound with-care throw")
 STATS = _EVERYWHERE | _words(
     "npc count first mook hidden body from row rows only without column sheet side ally player alias newcomers"
 )
-SETTINGS = _words("dice start turn rest-grace afflictions preset players-roll calendar")
-_STATES = _words("state life condition")
+SETTINGS = _words("dice start turn rest-grace afflictions preset players-roll players-may calendar")
+_STATES = _words("state life condition effect")
 _UNUSED = {
     "routines": "no step does it",
     "tables": "no step draws from it",
@@ -82,7 +82,7 @@ def _unused(book: Book) -> Iterator[tuple[str, str]]:
     """Yield what can never come into play."""
     it, done = book.definition, book.steps_do
     for state in book.states.values():
-        if not (state.is_level or state.begins or ("enters", state.name) in done):
+        if not (state.is_level or state.begins or state.written.effect or ("enters", state.name) in done):
             advice = "nothing enters it: give it `while` or `when`, or a step that does"
             yield f"{'location.' * state.local}states.{state.name}", advice
     for memory in (each for each in book.memory if ("raises", each) not in done):

@@ -26,13 +26,15 @@ def register(game: Game, book: Book) -> None:
         book.machines[state.name] = game.play.machine(_in_or_out(book, state, name))
     game.replay.moved_by(StateChanged)(partial(_move, book))
 
+    forgets_with_rest = any(memory.follows_rest for memory in book.memory.values())
+
     @game.play.consequences.append
     def settle(scene: Scene, character: Character) -> None:
         """Bring the states up to date after the changes that no step makes: to a sheet, the rules or the rest."""
         if isinstance(scene.command, _REFITS):
             Run(scene, book, character, REFITTED).finish()
-        elif book.rest_marks and (scene.span or not scene.command):  # a span or a forecast is running
-            Run(scene, book, character, RESTED).finish()
+        elif (book.rest_marks or (forgets_with_rest and character.memory)) and (scene.span or not scene.command):
+            Run(scene, book, character, RESTED).finish()  # in a span or a forecast
 
 
 def _causes(book: Book) -> dict[str, Effects]:
@@ -59,7 +61,7 @@ def _referees_effects(book: Book) -> Effects:
     # `cure` ends any ailment, and `heal all` any that is not lasting.
     ended = (it.name for it in endable if it.is_an_ailment or not it.written.lasting)
     forgotten = (name for name, it in book.memory.items() if not it.written.kept)
-    return can("raises", *restored) | can("lowers", *lowered, *forgotten) | can("leaves", *ended)
+    return book.healing_effects | can("raises", *restored) | can("lowers", *lowered, *forgotten) | can("leaves", *ended)
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
@@ -115,11 +117,14 @@ def _ways_in_and_out(book: Book, state: State) -> Iterator[Transition]:
     if ("enters", name) in steps:
         yield Transition(Trigger.ENTER, ABSENT, name)
         yield Transition(Trigger.ENTER, name, name, drawn=timed)
+    if written.effect:
+        yield Transition(Trigger.GIVE, ABSENT, name)
+    yield Transition(Trigger.WITHDRAW, name, ABSENT, drawn=written.effect)  # an earlier file may have opened it
     if ("leaves", name) in steps:
         yield Transition(Trigger.LEAVE, name, ABSENT)
     yield runs_out(name, ABSENT, partial(timers.expire, book))._replace(drawn=timed)
     yield Transition(Trigger.CURE, name, ABSENT, drawn=state.is_an_ailment)
-    if not written.lasting:
+    if not (written.lasting or written.boon):
         yield Transition(Trigger.HEAL, name, ABSENT)
 
 

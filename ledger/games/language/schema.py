@@ -1,14 +1,16 @@
 """The keys that a game's file may have. docs/game-reference.md says what each means."""
 
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct, field, json
 
 from ledger.model import limits
 from ledger.model.bodies import Kind
+from ledger.model.fight import Edge
 
 LANGUAGE = 2  # the newest version of the language; this release reads the earlier ones too
 HIT, HARM = "hit", "harm"  # the action that every game has, and the routine that an affliction's damage does
+HEALING, REVIVAL, DEATH = "healing", "revival", "death"  # from version 2, the ledger does these routines too
 OTHER = "other"  # the row of a lookup for all that has none of its own
 UNWRITTEN = "X0"  # the rule that a part cites until it is given one
 
@@ -39,7 +41,7 @@ class InputSpec(Struct, frozen=True):
     """Something that the referee types: a stat, or an action's option."""
 
     meaning: Phrase = ""
-    type: Literal["number", "decimal", "flag", "dice", "word", "words", "text"] = "number"
+    type: Literal["number", "decimal", "flag", "dice", "word", "words", "text", "amount", "targets"] = "number"
     least: Whole = 0
     most: Whole = limits.NUMBER
     choices: list[str] | str = []  # reading the file replaces the name of a list with that list
@@ -49,7 +51,14 @@ class InputSpec(Struct, frozen=True):
 
     @property
     def formula_type(self) -> Literal["number", "flag", "dice", "word", "words"]:
-        return "number" if self.type == "decimal" else "word" if self.type == "text" else self.type
+        match self.type:
+            case "decimal" | "amount":
+                return "number"
+            case "text":
+                return "word"
+            case "targets":
+                return "flag"
+        return self.type
 
 
 class StatSpec(InputSpec, frozen=True):
@@ -59,6 +68,7 @@ class StatSpec(InputSpec, frozen=True):
     medic: bool = False
     default_if: Formula | None = None
     printed: list[Phrase] = []
+    shown: bool = False
 
 
 class OptionSpec(InputSpec, frozen=True):
@@ -72,6 +82,7 @@ class NeedSpec(Struct, frozen=True):
 
     that: Formula
     otherwise: Phrase
+    skips: bool = False
 
 
 class PlaceSpec(Struct, frozen=True):
@@ -131,6 +142,8 @@ class StepSpec(Struct, frozen=True):
     rule: str | None = None
 
     then: list["StepSpec"] | None = None
+    choose: list["StepSpec"] | None = None
+    parts: list["StepSpec"] | None = None
     do: str | None = None
     let: str | None = None
     roll: str | None = None
@@ -177,6 +190,7 @@ class TimerSpec(Struct, frozen=True):
     every: Formula | None = None
     rest_days: Formula | None = None
     rest: Formula | None = None
+    turn: Edge | None = None
     rule: str | None = None
 
 
@@ -193,8 +207,14 @@ class LevelSpec(Struct, frozen=True):
     on_enter: list[StepSpec] = []
     on_leave: list[StepSpec] = []
     timers: list[TimerSpec] = []
-    hidden = lasting = several = False  # not keys of a level, which is none of these
-    called = None
+    restless: bool = False
+    hidden = lasting = several = effect = boon = quiet = False  # not keys of a level, which is none of these
+    if TYPE_CHECKING:
+        called: Phrase | None = None
+        due: str | None = None
+        lasts: Formula | None = None
+    else:
+        called = due = lasts = None
 
     @property
     def carried(self) -> dict[str, Kept]:
@@ -217,7 +237,19 @@ class StateSpec(LevelSpec, frozen=True):
     lasting: bool = False
     several: bool = False
     carries: dict[str, Kept] = {}
-    called: Phrase | None = None  # type: ignore[assignment]
+    called: Phrase | None = None
+    due: str | None = None
+    effect: bool = False
+    lasts: Formula | None = None
+    boon: bool = False
+    quiet: bool = False
+
+
+class EffectsSpec(Struct, frozen=True):
+    """What is true of all that `effect` gives: who can have it, and the state of one who holds some."""
+
+    holding: str | None = None
+    needs: list[NeedSpec] = []
 
 
 class RestSpec(Struct, frozen=True):
@@ -227,10 +259,16 @@ class RestSpec(Struct, frozen=True):
     rule: str = UNWRITTEN
     while_: Formula = field(default=True, name="while")
     steps: list[StepSpec] = []
+    once_in: Formula | None = None
+    state: str | None = None
+
+    def state_after(self, name: str) -> str | None:
+        """Return the state that a character is in for as long as they cannot have this rest again."""
+        return None if self.once_in is None else self.state or f"{name}-rested"
 
 
-class MooksSpec(Struct, frozen=True):
-    """When a mook dies, and of what."""
+class FatalSpec(Struct, frozen=True):
+    """When a character dies, and of what."""
 
     if_: Formula = field(name="if")
     die: str
@@ -287,6 +325,8 @@ class ActionSpec(Struct, frozen=True):
     whole_body: list[StepSpec] | None = None
     options: dict[str, OptionSpec] = {}
     needs: list[NeedSpec] = []
+    by: bool = False
+    dice_times: Formula | None = None
 
 
 class ExampleSpec(Struct, frozen=True):
@@ -325,7 +365,11 @@ class Definition(Struct, frozen=True):
     lookups: dict[str, dict[str, Formula | dict[str, Formula]]] = {}
     rests: dict[str, RestSpec] = {}
     blows_break_rest: bool = True
-    mooks: MooksSpec | None = None
+    mooks: FatalSpec | None = None
+    fatal: dict[str, FatalSpec] = {}
+    initiative: Formula | None = None
+    one_roll: bool = False
+    effects: EffectsSpec = EffectsSpec()
     leaves_out: list[Phrase] = []
     forgets: list[str] = []
     extends: str | None = None  # these two are used up as a new file is read, so a stored game has neither
@@ -344,20 +388,26 @@ SINCE_VERSION_2: dict[type, set[str]] = {
         "rests",
         "blows_break_rest",
         "mooks",
+        "fatal",
+        "initiative",
+        "one_roll",
+        "effects",
         "leaves_out",
         "forgets",
         "extends",
         "removes",
     },
     EachLocation: {"memory"},
-    StatSpec: {"default_if"},
-    StateSpec: {"several", "carries", "called"},
-    TimerSpec: {"rest"},
-    StepSpec: {"first", "on", "pools", "with", "as"},
+    StatSpec: {"default_if", "shown"},
+    NeedSpec: {"skips"},
+    LevelSpec: {"restless"},
+    StateSpec: {"several", "carries", "called", "restless", "due", "effect", "lasts", "boon", "quiet"},
+    TimerSpec: {"rest", "turn"},
+    StepSpec: {"choose", "parts", "first", "on", "pools", "with", "as"},
     RoutineSpec: {"steps", "takes", "gives"},
     TableSpec: {"enters", "with"},
     RowSpec: {"enters", "with"},
-    ActionSpec: {"remedy", "whole_body"},
+    ActionSpec: {"remedy", "whole_body", "by", "dice_times"},
 }
 
 

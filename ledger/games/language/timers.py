@@ -10,6 +10,7 @@ from ledger.engine.dice import LoadedCup
 from ledger.engine.focus import EVERYTHING
 from ledger.engine.held import Countdown, progress_of
 from ledger.engine.machine import REFITTED, WAITED, Due, Move, Phase, Transition
+from ledger.engine.rulebook import LAST
 from ledger.games.language.bearing import Bearing, things_that_bear
 from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, Things, can, objects_of, union
 from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger, World
@@ -20,14 +21,18 @@ from ledger.model.gametime import DAY, Seconds
 
 def register(game: Game, book: Book) -> None:
     @lru_cache(256)
-    def can_die(held: frozenset[str], expiring: frozenset[str], regenerating: bool) -> bool:
-        coming = RESTING | can("leaves", *expiring) | can("raises", *book.health_pools if regenerating else ())
-        return book.can_kill(coming | union(book.states[it].timers_do for it in held), held)
+    def can_die(held: frozenset[str], expiring: frozenset[str], regenerating: bool, never: tuple[str, ...]) -> bool:
+        coming = RESTING | can("leaves", *expiring) | (book.healing_effects if regenerating else NOTHING)
+        return book.can_kill(coming | union(book.states[it].timers_do for it in held), held, never)
 
-    def in_peril(character: Character) -> bool:
+    exclusive = [(state.name, state.open_to) for state in book.states.values() if state.open_to]
+
+    def in_peril(world: World, character: Character) -> bool:
         states = [held for held in character.states.values() if held.name in book.states]
-        held, expiring = frozenset([it.name for it in states]), frozenset([it.name for it in states if it.until])
-        return can_die(held, expiring, any(it.course and it.course.heals for it in character.conditions))
+        held, frame = frozenset([it.name for it in states]), Frame(character, world.rules, world.clock)
+        expiring = frozenset([it.name for it in states if it.until or it.given])
+        never = tuple([name for name, is_open in exclusive if not is_open(frame)])
+        return can_die(held, expiring, any(it.course and it.course.heals for it in character.conditions), never)
 
     @cache
     def focus_on(things: Things) -> Bearing:
@@ -40,20 +45,23 @@ def register(game: Game, book: Book) -> None:
     def bearing(world: World, character: Character, length: Seconds) -> Bearing:
         held = frozenset([it.name for it in character.states.values() if it.name in book.states])
         rest = character.rest.at(world.clock)
-        marks = _rest_lengths(book, world, character)
+        marks = _counts_that_matter(book, world, character)
         frame = Frame(character, world.rules, world.clock)
         period = gcd(DAY, *(it.period(frame) for it in book.rest_timers))  # rest does nothing between its multiples
         rest_counts = rest % period + length >= period or any(rest + length >= mark for mark in marks)
         return focus_for(held, _afflicted(book, character), rest_counts)
 
     def focus(world: World, character: Character, length: Seconds) -> Bearing | None:
-        return bearing(world, character, length) if character.conditions or in_peril(character) else None
+        return bearing(world, character, length) if character.conditions or in_peril(world, character) else None
 
     def situation(scene: Scene, character: Character) -> Hashable:
         """Return all that a character's future depends on. A forecast stops when this repeats."""
         rest = character.rest.at(scene.now) if bearing(scene.world, character, DAY).rests else 0
-        rested = min(rest, max(_rest_lengths(book, scene.world, character), default=0))
-        values, maximums = [it.values for it in character.states.values()], book.moving and character.sheet.pools
+        rested = min(rest, max(_counts_that_matter(book, scene.world, character), default=0))
+        values, maximums = (
+            [(it.values, it.due) for it in character.states.values()],
+            book.moving and character.sheet.pools,
+        )
         kept = json.encode((character.memory, values, maximums))
         return tuple(sorted(character.offsets.items())), kept, rested, tuple(progress_of(scene, character, rest))
 
@@ -73,7 +81,7 @@ def _afflicted(book: Book, character: Character) -> Effects:
     if not character.conditions:
         return NOTHING
     rest = can("reads", REST) if character.ended_by("rest") else NOTHING
-    return book.harm_effects | can("raises", *book.health_pools) | rest
+    return book.harm_effects | book.healing_effects | rest
 
 
 def _countdowns(book: Book) -> Iterator[tuple[str, StateTimer, object]]:
@@ -89,22 +97,33 @@ def _rest_lengths(book: Book, world: World, character: Character) -> list[Second
     return [ceil(mark(Frame(character, world.rules, world.clock))) for mark in book.rest_marks]
 
 
+def _counts_that_matter(book: Book, world: World, character: Character) -> list[Seconds]:
+    """Return each count of rest at which something can happen, other than at every multiple of a time."""
+    frame = Frame(character, world.rules, world.clock)
+    return [*_rest_lengths(book, world, character), *(book.rests[name](frame) for name in book.states_after_rests)]
+
+
 def edges(book: Book, state: State) -> list[Transition]:
     return [_edge(book, state, number) for number in range(len(state.timers))]
 
 
 def _edge(book: Book, state: State, number: int) -> Transition:
     """Return the edge of one timer. If its steps do nothing, it sleeps until something that steps can read changes."""
-    timer = state.timers[number]
+    timer, gives_a_rest = state.timers[number], state.name in book.states_after_rests.values()
 
     def length(scene: Scene, character: Character, held: Held) -> Seconds | None:
+        if timer.on_turn:
+            return None if character.in_order else scene.rules.turn
+        if timer.cadence == "rested":  # a blow may have put it off since the state began
+            return max(1, timer.length(Frame(character, scene.rules, scene.now)))
         return held.timers[number] or None
 
     def take_effect(scene: Scene, character: Character, held: Held, move: Move) -> None:
         recorded = len(scene.events)
         run_timer(book, scene, character, held, number)
         # Loaded dice fall the same way each time, so a timer that only rolled them would do no more the next time.
-        repeats = (CheckMade, Said) if isinstance(scene.cup, LoadedCup) and scene.focus is not EVERYTHING else ()
+        is_loaded = isinstance(scene.cup, LoadedCup) and scene.focus is not EVERYTHING
+        repeats = (CheckMade, Said) if is_loaded else (Said,) if gives_a_rest else ()
         if all(isinstance(event, repeats) for event in scene.events[recorded:]):
             seen = _all_that_steps_read(book, scene, character.copy())
             scene.asleep.setdefault(character.name, {})[held.key, number] = seen
@@ -113,15 +132,17 @@ def _edge(book: Book, state: State, number: int) -> Transition:
         seen = scene.asleep.get(character.name, {}).get((held.key, number))
         return at > scene.now and seen is not None and seen == _all_that_steps_read(book, scene, character)
 
-    usual_phase = Phase.HEALING if timer.cadence == "rest_days" else Phase.EXPIRY
+    usual_phase = Phase.HEALING if timer.counts_rest or gives_a_rest else Phase.EXPIRY
     phase, rank = Phase.DEATH if objects_of("kills", timer.effects) else usual_phase, int(timer.cadence != "after")
-    countdown = Countdown(timer.cadence, length, take_effect, phase, rank, idle=is_asleep)
+    if timer.on_turn:
+        phase, rank = Phase.DEATH if timer.on_turn == "end" else Phase.TURN_START, LAST
+    countdown = Countdown(timer.cadence, length, take_effect, phase, rank, idle=is_asleep, on_turn=timer.on_turn)
     return countdown.edge(f"{state.name} timer {number + 1}", state.name, timer.label)
 
 
 def run_timer(book: Book, scene: Scene, character: Character, held: Held, number: int) -> None:
     timer = book.states[held.name].timers[number]
-    run = Run(scene, _in_focus(book, scene), character, timer.cause, held.origin)
+    run = Run(scene, in_focus(book, scene), character, timer.cause, held.origin)
     timer.perform(run, run.frame_of(held, timer.rule))
     run.finish()
 
@@ -131,13 +152,18 @@ def _all_that_steps_read(book: Book, scene: Scene, character: Character) -> obje
     return structs.replace(character, last_rolls={}), rested
 
 
-def _in_focus(book: Book, scene: Scene) -> Book:
+def in_focus(book: Book, scene: Scene) -> Book:
     return scene.focus.book if isinstance(scene.focus, Bearing) else book
 
 
 def expire(book: Book, scene: Scene, character: Character, held: Held, move: Move) -> None:
     """End a state whose time is up. If an earlier file gave it its end, this file's ladder may lack the edge."""
     cause = WAITED if ("expires", held.name) in book.steps_do else REFITTED
-    run = Run(scene, _in_focus(book, scene), character, cause, held.origin)
-    run.leave(held, Trigger.EXPIRE)
+    run = Run(scene, in_focus(book, scene), character, cause, held.origin)
+    given = [effect for effect in character.effects if effect.gives == (held.name, "state")]
+    if given:  # it goes on for as long as they do
+        secret = all(effect.secret for effect in given)
+        run.restate(structs.replace(held, until=None, given=True, secret=secret), Trigger.RESTATE)
+    else:
+        run.leave(held, Trigger.EXPIRE)
     run.finish()

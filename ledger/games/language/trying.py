@@ -44,7 +44,7 @@ def worth_trying(book: Book, world: World, patient: Character, medics: list[Char
         return []
     alone, twin, _, state = stand_in(world, patient)
     hands = {skill: nameless(medic, "medic") for skill, medic in chosen.items()}
-    read = [(skill, it.sheet, book.penalties(it, world.rules, world.clock)) for skill, it in hands.items()]
+    read = [(skill, it.sheet, it.offsets, book.penalties(it, world.rules, world.clock)) for skill, it in hands.items()]
     question = "remedies", json.encode(read)  # steps can read no more of a medic than that
     found = remembered(question, state, lambda: list(_worth_trying(book, alone, twin, hands)))
     return [
@@ -122,7 +122,7 @@ def _is_reckless(book: Book, world: World, attempt: Attempt) -> bool:
         return damage(book, after.character(name)) > damage(book, patient) and is_better_off(book, after, world, name)
 
     patient, name = attempt.patient, attempt.patient.name
-    if not (attempt.action.name in book.harmful or world.game.play.in_peril(patient)) or not is_safe(world):
+    if not (attempt.action.name in book.harmful or world.game.play.in_peril(world, patient)) or not is_safe(world):
         return False
     hoped, feared = list(trials(world, attempt, max)), trials(world, attempt, BAD_LUCK)
     return not all(map(is_safe, chain(hoped, feared))) or any(map(hurts, hoped))

@@ -33,7 +33,7 @@ def deaths(world: World, name: str) -> Iterator[float]:
     alone = world.only()
     patient = alone.playing[name] = structs.replace(world.playing[name], conditions=())
     for foresee in (forecast, at_worst):
-        doom = foresee(alone, name) if world.game.play.in_peril(patient) else None
+        doom = foresee(alone, name) if world.game.play.in_peril(world, patient) else None
         yield doom.at if doom and doom.cause != UNKNOWN else inf
 
 

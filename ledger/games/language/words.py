@@ -13,6 +13,7 @@ from ledger.games.language.play.state import Values
 from ledger.games.language.schema import HIT, LevelSpec, in_formulas
 from ledger.model import words
 from ledger.model.bodies import WHOLE_BODY
+from ledger.model.events import EffectBegan
 from ledger.model.gametime import format_duration
 from ledger.model.names import part, plain
 
@@ -36,6 +37,10 @@ def register(game: Game, book: Book) -> None:
     game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
     game.words.sums_up(events.MaxChanged)(always(Gist(alters=True, refits=True)))
     game.words.sums_up(events.SheetRefitted)(always(Gist(refits=True)))
+    game.words.sums_up(EffectBegan)(partial(_gist_of_effect, book))
+    for name, state in book.states.items():
+        own = {False: state.written.begins, True: getattr(state.written, "ends", None)}
+        game.words.states |= {(name, ended): text for ended, text in own.items() if text and state.written.effect}
     game.words.sums_up(events.Acted)(_gist_of_action)
     game.words.sums_up(events.CheckMade)(_gist_of_check)
     game.words.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
@@ -70,9 +75,14 @@ def _acted(book: Book, event: events.Acted, voice: Voice, *, arithmetic: bool = 
     else:
         usual = f"{'{medic} tends ' * bool(event.medic)}{{part}}: {plain(event.action)}"
     text = filled((action and action.written.says) or usual, event.who, event.location, event.medic, by=by)
+    if by and action and action.written.by and "{by}" not in (action.written.says or ""):
+        text += f" by {by}"
     rolls = [words.rolled(event.roll)] if event.roll else []
     rolls += [f"location {words.rolled(event.location_roll)}"] if event.location_roll else []
-    amount = f" for {event.amount}" if numbers and event.amount is not None else ""
+    amount = words.parts(event.parts, arithmetic=arithmetic) if event.parts else event.amount
+    amount = f" for {amount}" if numbers and amount is not None and event.action in (HIT, HEAL) else ""
+    if numbers and event.amount is not None and not amount:
+        amount = f": {event.amount}"
     return _ended(text, amount, f" ({'; '.join(rolls)})" if rolls and arithmetic else "")
 
 
@@ -81,7 +91,8 @@ def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
     subject = f"{event.medic or event.who}'s {event.called}"
     if event.result is None:
         return f"{subject} is {event.roll.value + (0 if event.medic else event.plus)}."
-    number = "" if event.medic else f" ({event.roll.value}{f' {event.plus:+}' if event.plus else ''})"
+    plus = f" {event.plus:+}" if event.plus else ""
+    number = "" if event.medic else f" ({event.roll.value}{plus}{_against(event)})"
     return _ended(f"{subject}{number}: {_result(event)}")
 
 
@@ -92,9 +103,14 @@ def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
 
 def _check_made(event: events.CheckMade, voice: Voice) -> str:
     plus = f", {event.plus:+} for {event.roll.value + event.plus}" if event.plus else ""
-    against = "" if event.target is None else f", against {event.target}"
     result = f": {_result(event)}" if event.result else ""
-    return _ended(f"{event.medic or event.who}'s {event.called} ({words.rolled(event.roll)}{plus}{against}){result}")
+    return _ended(
+        f"{event.medic or event.who}'s {event.called} ({words.rolled(event.roll)}{plus}{_against(event)}){result}"
+    )
+
+
+def _against(event: events.CheckMade) -> str:
+    return "" if event.target is None else f", against {event.target}"
 
 
 def _result(event: events.CheckMade) -> str:
@@ -173,7 +189,7 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_a
     label = f"the condition {label}" if is_a_thing and label == plain(name) else label
     text = filled(own or f"{{part}} {verb} {{the state}}", event.who, event.location, **said, **{"the state": label})
     lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and not of_an_npc else ""
-    secret = KEPT_SECRET if state and state.secret else ""
+    secret = KEPT_SECRET if event.audience == "referee" and event.tone != "count" else ""
     return _ended(text, secret, lasts, f": {with_values(signs, written, values)}" if signs else "")
 
 
@@ -212,11 +228,19 @@ def _gist_of_pool(book: Book, event: events.PoolChanged, voice: Voice) -> Gist:
     return Gist(reading=damage, harms=wounds, alters=True, heavy=heavy, dealt=dealt, healed=healed, timed=timed)
 
 
+def _gist_of_effect(book: Book, event: EffectBegan, voice: Voice) -> Gist:
+    if event.effect.kind == "state" and event.effect.name in book.dangerous:
+        return Gist(Weight.DANGER, attack=True, alters=True, onset=f"the onset of {plain(event.effect.name)}")
+    return Gist(Weight.CONDITION)
+
+
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
     state = book.states.get(event.now.name if event.now else event.was or "")
     if state is None or not state.is_an_ailment:
         return Gist()
     dangerous = state.name in book.dangerous
     weight = Weight.SEVERITY if state.is_level else Weight.DANGER if dangerous else Weight.CONDITION
+    if event.trigger in (Trigger.GIVE, Trigger.WITHDRAW, Trigger.RESTATE):  # bookkeeping, or told as an effect
+        return Gist()
     lasting = event.now is not None and (state.written.lasting or (dangerous and not state.is_level))
     return Gist(weight, alters=True, lasting=lasting)

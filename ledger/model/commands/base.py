@@ -11,7 +11,7 @@ from ledger.model.slots import PerGame
 # How a field's text is resolved, and what a form or a shell may offer for it.
 Role: TypeAlias = Literal[
     "character", "location", "medic", "duration", "moment", "line", "words", "weapon", "condition", "affliction",
-    "command", "file",
+    "command", "file", "effect", "pairs", "turn", "targets",
 ]  # fmt: skip
 
 
@@ -22,6 +22,8 @@ class Command(Struct, frozen=True, tag_field="command", omit_defaults=True, forb
     from_plugin: ClassVar[str | None] = None  # the plug-in's distribution name, or None for a built-in command
     # Whether a player may give it: for their `own` character, as `care` from their character to anyone, or as `anyone`.
     by_players: ClassVar[Literal["own", "care", "anyone"] | None] = None
+    in_play: ClassVar[bool] = False  # whether `players_may=play` opens it to players
+    by_whose_turn: ClassVar[bool] = False  # whether its `by`, if that is left out, is whoever's turn it is
     calls_for: ClassVar[str | None] = None  # the skill of its medic, in a game that has several
     from_file: ClassVar[bool] = False  # whether a game's file defines it
 
@@ -60,6 +62,7 @@ def option(
 Word: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
 Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_LENGTH)]
 Words: TypeAlias = Annotated[tuple[Word, ...], Meta(max_length=limits.CHARACTERS_IN_PLAY)]
+Texts: TypeAlias = Annotated[tuple[Text, ...], Meta(max_length=limits.CHARACTERS_IN_PLAY)]
 Number: TypeAlias = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
 Positive: TypeAlias = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
 Total: TypeAlias = Annotated[int, Meta(ge=0, le=6 * limits.NUMBER)]
@@ -73,6 +76,13 @@ AnyLocation: TypeAlias = Annotated[
     Word, argument("The location, or `random` to roll for it.", "LOCATION", "location", keywords=(ROLLED,))
 ]
 Damage: TypeAlias = Annotated[Number | Word, argument("A whole number, or dice such as 2d6+1.", "DAMAGE")]
+Blow: TypeAlias = Annotated[
+    Number | Annotated[str, Meta(min_length=1, max_length=limits.TITLE_LENGTH)],
+    argument(
+        "A whole number, or dice such as 2d6+1. Where blows have a type, each part may be followed by its own.",
+        "DAMAGE",
+    ),
+]
 Medic: TypeAlias = Annotated[Word | None, option("The medic. Not needed while there is only one.", "NAME", "medic")]
 SaveRoll: TypeAlias = Annotated[Total | None, option("The total of the save, as thrown at the table.", "N")]
 SaveUnder: TypeAlias = Annotated[
@@ -80,7 +90,16 @@ SaveUnder: TypeAlias = Annotated[
 ]
 
 
-class Inflicted(Command, frozen=True, kw_only=True):
+_THROWS = "The table's throws for a character's checks, in their order, as in Ann=12,4. May be repeated."
+
+
+class Rolling(Command, frozen=True, kw_only=True):
+    """A command that may bring checks, which the table can throw for itself."""
+
+    throw: Annotated[Texts, option(_THROWS, "NAME=N", "pairs")] = ()
+
+
+class Inflicted(Rolling, frozen=True, kw_only=True):
     """Harm other than a blow, which someone may be behind."""
 
     by: Annotated[Word | None, option("Who or what is behind it.", "WHO", "line")] = None

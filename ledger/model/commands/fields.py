@@ -77,6 +77,11 @@ def fields_of(kind: type[Struct]) -> tuple[Field, ...]:
     return tuple(_describe(field) for field in structs.fields(kind))
 
 
+def types_of(blow: Command) -> tuple[str, ...]:
+    """Return the types that a blow can have, which are none in a game without any."""
+    return next((field.choices for field in fields_of(type(blow)) if field.name == "type"), ())
+
+
 @cache
 def row_fields(roster: type[Command]) -> tuple[Field, ...]:
     """Return the fields of each row of a game's `add roster`."""

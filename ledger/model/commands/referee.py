@@ -3,7 +3,18 @@
 from typing import Annotated
 
 from ledger.model.bodies import EVERYTHING, WHOLE_BODY
-from ledger.model.commands.base import Command, Inflicted, Name, Positive, SaveRoll, SaveUnder, Word, argument, option
+from ledger.model.commands.base import (
+    Command,
+    Inflicted,
+    Name,
+    Positive,
+    Rolling,
+    SaveRoll,
+    SaveUnder,
+    Word,
+    argument,
+    option,
+)
 
 _WHERE = "The location; `body` for the whole body; or `all`, with no amount. Left out, the worst hurt."
 
@@ -21,9 +32,10 @@ class Afflict(Inflicted, frozen=True, tag="afflict"):
     save_under: SaveUnder = None
 
 
-class Heal(Command, frozen=True, tag="heal"):
+class Heal(Rolling, frozen=True, tag="heal"):
     """Take damage away outright, as a spell or a potion would."""
 
+    in_play = by_whose_turn = True
     example = 'heal Peter 2d6 --by "a potion"'
     name: Name
     location: Annotated[
@@ -35,12 +47,14 @@ class Heal(Command, frozen=True, tag="heal"):
 
 
 class Cure(Command, frozen=True, tag="cure"):
-    """End a condition."""
+    """End a condition or an effect."""
 
+    in_play = True
     example = "cure Peter infected left-arm"
     name: Name
     condition: Annotated[Word, argument("The condition.", role="condition")]
     location: Annotated[Word | None, argument("The location; left out, everywhere.", "LOCATION", "location")] = None
+    given_by: Annotated[Word | None, option("End only this giver's effect.", "WHO", "line")] = None
 
 
 class Kill(Inflicted, frozen=True, tag="kill"):
@@ -55,3 +69,5 @@ class Miracle(Command, frozen=True, tag="miracle"):
 
     example = "miracle Feldman"
     name: Name
+    health: Annotated[Positive | None, option("Revive the dead with this much health, and not whole.", "N")] = None
+    by: Annotated[Word | None, option("Who or what works it.", "WHO", "line")] = None

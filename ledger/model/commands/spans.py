@@ -4,14 +4,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta, field, structs
 
-from ledger.model.commands.base import Command, Name, Word, Words, argument, option
+from ledger.model.commands.base import Command, Name, Rolling, Word, Words, argument, option
 from ledger.model.facts import Activity
 from ledger.model.gametime import LONGEST_SPAN, TURN, Seconds, format_duration, parse_duration
 
 NOW = "now"
 
 
-class Span(Command, frozen=True, forbid_unknown_fields=False):
+class Span(Rolling, frozen=True, forbid_unknown_fields=False):
     """What `wait` and `rest` share. A game may add options, and a stored one that the game lacks is passed over."""
 
     duration: Annotated[
@@ -55,8 +55,8 @@ class Rest(Span, frozen=True, tag="rest"):
     until_healed: Annotated[bool, option("In place of a duration: until nobody in the party has any damage.")] = False
 
 
-class Turn(Command, frozen=True, tag="turn"):
-    """Wait some turns. The game and its house rules say how long one is."""
+class Turn(Rolling, frozen=True, tag="turn"):
+    """Wait some turns or, in a fight, whole rounds. The game and its house rules say how long one is."""
 
     example = "turn 3"
     count: Annotated[int, Meta(ge=1, le=LONGEST_SPAN), argument("How many; 1 if left out.")] = 1
@@ -78,7 +78,7 @@ def as_span(command: Command) -> Span | None:
     """Return the command as a `wait` or a `rest`, or None if it does not move the clock."""
     if isinstance(command, Turn):
         each = parse_duration(command.each) if command.each else TURN  # as it is stored: see `resolve`
-        return Wait(format_duration(command.count * each, gap=""))
+        return Wait(format_duration(command.count * each, gap=""), throw=command.throw)
     return command if isinstance(command, Span) else None
 
 

@@ -3,6 +3,7 @@
 # ruff: noqa: F403
 from ledger.model.events.base import *
 from ledger.model.events.conditions import *
+from ledger.model.events.fights import *
 from ledger.model.events.rest import *
 from ledger.model.events.story import *
 from ledger.model.events.timeline import *

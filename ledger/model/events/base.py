@@ -67,7 +67,8 @@ class CharacterEvent(_Caused, frozen=True):
 
     def rolls(self) -> list[Roll]:
         """Return the rolls behind this event, in the order they were made."""
-        return [roll for name in ("location_roll", "roll") if (roll := getattr(self, name, None))]
+        own = [roll for name in ("location_roll", "roll") if (roll := getattr(self, name, None))]
+        return own + [part.roll for part in getattr(self, "parts", None) or () if part.roll]
 
 
 class LocationEvent(CharacterEvent, frozen=True):

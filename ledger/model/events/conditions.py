@@ -1,5 +1,7 @@
 """Events about saves, conditions, consciousness and death."""
 
+from msgspec import UNSET, UnsetType
+
 from ledger.model.events.base import CharacterEvent
 from ledger.model.facts import AnyCondition, Life, Roll
 from ledger.model.gametime import Seconds
@@ -46,6 +48,7 @@ class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
 
     condition: AnyCondition
     roll: Roll | None = None
+    secret: bool | UnsetType = UNSET
 
     @property
     def place(self) -> str | None:
@@ -60,6 +63,7 @@ class ConditionEnded(CharacterEvent, frozen=True, tag="condition-ended"):
     condition: AnyCondition
     by: str
     helper: str | None = None
+    secret: bool | UnsetType = UNSET
 
     @property
     def place(self) -> str | None:
@@ -95,3 +99,4 @@ class MiracleWorked(LifeChanged, frozen=True, tag="miracle-worked"):
 
     revived: bool
     frozen: Seconds
+    by: str | UnsetType | None = UNSET

@@ -29,7 +29,8 @@ class HouseRules(Struct, frozen=True, gc=False):
     affliction_type: ClassVar[type[Affliction]] = Affliction
 
     dice: Literal["random", "low", "high"] = "random"
-    players_roll: Literal["ledger", "table"] = "ledger"
+    players_roll: Literal["ledger", "table", "ask"] = "ledger"
+    players_may: Literal["tend", "play"] = "tend"
     rest_grace: Seconds = HOUR
     start: str | None = None
     turn: Seconds = TURN

@@ -54,7 +54,14 @@ def numbers_setting(rule: str, meaning: str, read: Callable[[str], Sequence[floa
 
 SHARED_SETTINGS = {
     "dice": Setting("G6", "random, or the low or high end of every roll", one_of("random", "low", "high")),
-    "players_roll": Setting("G6", "ledger, or table to let players type their own throws", one_of("ledger", "table")),
+    "players_roll": Setting(
+        "G6",
+        "ledger; table, to let players type their own throws; or ask, to wait for the heroes' throws as well",
+        one_of("ledger", "table", "ask"),
+    ),
+    "players_may": Setting(
+        "G12", "tend, or play to let players enter their own blows, effects and turns", one_of("tend", "play")
+    ),
     "start": Setting(
         "G4", "the date and hour of the clock's zero, such as 2000-07-18 06:30", readers.start, lambda it: it or NONE
     ),

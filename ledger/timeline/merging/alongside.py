@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from ledger.engine.entries import Passage, Step
-from ledger.model.commands import Command
+from ledger.errors import Option, Refused
+from ledger.model.commands import Command, Next
 from ledger.model.commands.corrections import Insert
 from ledger.model.commands.spans import lasting
 from ledger.model.gametime import Seconds, format_moment
@@ -11,7 +12,6 @@ from ledger.storage.store import Store
 from ledger.timeline.merging.branch import BranchEntry
 from ledger.timeline.merging.pairing import Pairing, time_added, with_its_amends
 from ledger.timeline.merging.twins import steps_at
-from ledger.timeline.revise import seconds_of
 
 # Writes a command that stands for some entries of theirs, with the dice of a step if one is given.
 _Write = Callable[[list[BranchEntry], Command, Step | None], None]
@@ -39,20 +39,22 @@ def place(store: Store, pairing: Pairing, entries: dict[int, list[BranchEntry]],
     ahead = _clock_ahead(store, pairing, story[:first])
     latest_span: list[BranchEntry] = []  # the entries that wrote the last span placed
     for passage in story[first:]:
-        step, seconds, now = passage.step, seconds_of(passage.step), store.present()[0].clock
+        step, seconds, now = passage.step, passage.step.seconds, store.present()[0].clock
         start, sources = max(0, passage.clock + ahead - seconds), entries.get(step.entry)
         if not sources:
             # Time that they inserted before a shared span makes that span end later, so add the seconds that we lack.
-            is_shared_span = seconds and step.entry <= pairing.theirs.parted
+            is_shared_span = step.span and seconds and step.entry <= pairing.theirs.parted
             if is_shared_span and latest_span and start + seconds > now:
                 write(latest_span, lasting(step.command, start + seconds - now), None)
             continue
-        latest_span = sources if seconds else latest_span
-        ours = [] if seconds else steps_at(store, start, pairing.only_ours)
+        latest_span = sources if seconds and step.span else latest_span
+        ours = [] if step.span and seconds else steps_at(store, start, pairing.only_ours)
         if twin := next((it.entry for it in ours if pairing.are_alike(it.command, step.command)), None):
             pairing.pair(sources, twin)
         elif start >= now:
             write(sources, step.command, step)
+        elif step.span is None and (seconds or isinstance(step.command, Next)):
+            raise Refused("the turns of a fight cannot be laid alongside other time: give ", Option("after"))
         elif not seconds:
             write(sources, Insert(time=format_moment(start), new=step.command), step)
         else:
@@ -70,7 +72,7 @@ def _clock_ahead(store: Store, pairing: Pairing, in_both: list[Passage]) -> Seco
     """
     ahead = latest = 0
     for index, theirs in enumerate(in_both):
-        sets_the_clock = (index == 0 or seconds_of(theirs.step)) and not theirs.step.cut
+        sets_the_clock = (index == 0 or theirs.step.seconds) and not theirs.step.cut
         if sets_the_clock and (ours := store.timeline.passages_of(pairing.number_here(theirs.step.entry) or 0)):
             latest = max(latest, ours[-1].clock)
             is_merged = theirs.step.entry > pairing.theirs.parted

@@ -182,7 +182,7 @@ class _Merge:
         remark = (step and step.note) or entry.note
         stamp = Stamp(remark, entry.author, self._action, request=" ".join([MERGED, *stands_for]))
         if self._ahead is None:  # the first entry to be written begins at our present
-            length = sum(it.seconds for it in entry.events if isinstance(it, events.TimePassed))
+            length = sum(it.seconds for it in entry.events if isinstance(it, events.TimePassed | events.RoundBegan))
             self._ahead_since = entry.events[-1].at - length
             self._ahead = self._store.present()[0].clock - self._ahead_since
         happened = step.events if step else ()

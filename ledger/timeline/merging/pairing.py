@@ -10,7 +10,6 @@ from ledger.model.commands.corrections import Insert
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging.branch import Branch, BranchEntry, happened_in
 from ledger.timeline.merging.namesakes import Names
-from ledger.timeline.revise import seconds_of
 
 
 class Pairing:
@@ -81,10 +80,10 @@ def time_added(branch: Branch, entries: dict[int, BranchEntry]) -> Counter[int]:
     """Return the seconds that these entries have added to a story, for each span that they wrote or lengthened."""
     before: dict[int, Seconds] = {}
     for each in entries.values():
-        before.setdefault(each.story_entry, sum(map(seconds_of, each.replaced)))
+        before.setdefault(each.story_entry, sum(step.seconds for step in each.replaced))
     now = Counter[int]()
     for step in (passage.step for passage in branch.story if passage.step.entry in before):
-        now[step.entry] += seconds_of(step)
+        now[step.entry] += step.seconds
     return now - Counter(before)
 
 

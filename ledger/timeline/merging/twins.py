@@ -11,7 +11,6 @@ from ledger.engine.wrapping import as_played
 from ledger.errors import Refused
 from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Amend, Insert, Retract
-from ledger.model.commands.spans import as_span
 from ledger.model.events import Event
 from ledger.model.gametime import Seconds
 from ledger.storage.store import Store
@@ -42,7 +41,7 @@ def pair_twins(pairing: Pairing) -> None:
     new, point = pairing.only_theirs(), _Point(pairing.number_here(it) or 0 for it in pairing.theirs.earlier)
     for passage in pairing.theirs.story:
         if (step := passage.step).entry in new:
-            if as_span(step.command):
+            if step.span:
                 break
             _pair_step(pairing, new, step, our_steps[passage.clock, point.digest])
         here = pairing.number_here(step.entry) or -step.entry  # negative, so as to match no entry of ours
@@ -65,7 +64,7 @@ def refuse_second_roll(store: Store, pairing: Pairing, command: Command, happene
     if as_played(world.game, given).by_players == "own":
         not_in_their_story = {*pairing.only_ours, *pairing.set_aside_there}
         for step in steps_at(store, happened[0].at if at is None else at, not_in_their_story):
-            if not as_span(step.command) and rolls & free_rolls(world.game, step.events):
+            if not step.span and rolls & free_rolls(world.game, step.events):
                 raise Refused(f"entry {step.entry} here has that roll already")
 
 
@@ -89,7 +88,7 @@ def _our_steps_by_point(pairing: Pairing) -> tuple[dict[tuple[Seconds, int], lis
 
 def _moves_the_point(step: Step) -> bool:
     """Return False for a note, which changes nothing, and for a span, since the clocks are compared instead."""
-    return not (as_span(step.command) or isinstance(step.command, Note))
+    return not (step.span or isinstance(step.command, Note))
 
 
 def _pair_step(pairing: Pairing, new: dict[int, BranchEntry], theirs: Step, ours: list[Step]) -> None:

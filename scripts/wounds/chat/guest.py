@@ -82,7 +82,12 @@ class Guest(Caller):
             return any(self.may_use(ctx, each) for each in inner if each)
         if not self.for_players or players.may_read(command):
             return True
-        return self._may_write and isinstance(command, WriteCommand) and players.may_write(command.kind, self.player)
+        if not (self._may_write and isinstance(command, WriteCommand)):
+            return False
+        if "rules" not in ctx.meta:
+            with self.campaign() as campaign:
+                ctx.meta["rules"] = campaign.state(dead=False).rules
+        return players.may_write(command.kind, self.player, ctx.meta["rules"])
 
     def require_terminal(self, what: str) -> None:
         raise Refused(f"{what} works only in a terminal: here there is this campaign, and no other file")

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ledger import Campaign, Reader, Refused
+from ledger import Campaign, HouseRules, Reader, Refused
 from ledger.model import events
-from ledger.model.commands import Afflict, Command, SetHouseRules
+from ledger.model.commands import Afflict, Command, SetHouseRules, SetOrder
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.model.commands.setup import Arrive, Hide, NewCharacter, Roster, UseGame
 from projections import Account
@@ -26,9 +26,11 @@ def may_read(command: click.Command | None) -> bool:
     return bool(command and any(parameter.name == "for_players" for parameter in command.params))
 
 
-def may_write(kind: type[Command], player: str | None) -> bool:
+def may_write(kind: type[Command], player: str | None, rules: HouseRules) -> bool:
     """Check whether one player, or any who is not named, could give a command of this kind."""
-    return bool(kind.by_players or kind is Undo) if player else not issubclass(kind, _REFEREES_OWN)
+    if player is None:
+        return not issubclass(kind, _REFEREES_OWN)
+    return bool(kind.by_players or kind in (Undo, SetOrder) or (kind.in_play and rules.players_may == "play"))
 
 
 def admit(name: str, command: click.Command) -> None:
@@ -46,6 +48,8 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
         raise Refused("--dry-run would show what is to come, so it is for the referee")
     if isinstance(command, _REFEREES_OWN) or any(map(_unmasks, _sheets_in(command))):
         raise Refused("changing the past or the rules, afflicting, and showing the players an NPC are for the referee")
+    if getattr(command, "secret", False):
+        raise Refused("a secret is for the referee to give")
     command = campaign.as_players_mean(command)
     with discreetly(campaign):
         return play.perform(campaign, command, author="a player", **how)

@@ -100,6 +100,11 @@ class Caller:
     def perform_all(self, campaign: Campaign, commands: Sequence[Command], **how: Any) -> Account:
         return play.perform_all(campaign, commands, as_one=True, **how)
 
+    def ask(self, question: str) -> str | None:
+        """Return the answer to a question, or None if nobody is at a keyboard to give one."""
+        answer: str | None = click.prompt(question, err=True) if self.at_terminal and sys.stdin.isatty() else None
+        return answer
+
     def spelled(self, line: str) -> str:
         """Return a command line from `spell`, quoted as this caller would type it."""
         return for_shell(line)

@@ -72,7 +72,9 @@ def completer(field: Field) -> Completer | None:
         return _offering(lambda ctx: _world(ctx).playing)
     if field.choices or not field.role:
         return _offering(lambda ctx: field.choices)
-    return {"character": characters, "location": locations}.get(field.role, _offering(partial(_suggested, field.role)))
+    return {"character": characters, "targets": characters, "pairs": characters, "location": locations}.get(
+        field.role, _offering(partial(_suggested, field.role))
+    )
 
 
 @click.command(epilog='\b\nExample:\n  wounds completion bash\n\nTo switch it on: eval "$(wounds completion bash)"')

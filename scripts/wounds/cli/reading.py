@@ -28,18 +28,19 @@ from wounds.cli.terminal import say_json, say_json_list
 @click.argument("name", required=False, shell_complete=characters)
 @click.option("--at", type=EntryNumber(), metavar="ENTRY", help="As things stood just after this entry.")
 @click.option("--time", metavar="MOMENT", help='As things stood at a moment, such as "Day 2 14:00".')
-@click.option("--full", is_flag=True, help="Everyone in full, NPCs too, however long that is.")
+@click.option("--full", is_flag=True, help="Everyone in full, NPCs too, with every location and its armour.")
 @for_players_option
 @json_option
 def status(name: str | None, at: int | None, time: str | None, full: bool, for_players: bool, as_json: bool) -> None:
-    """Show who dies next, what would stop it, and every hurt location. NAME shows one character in full."""
+    """Show any fight's order, who dies next, what would stop it, and every wound. NAME shows one in full."""
     with caller().campaign() as campaign:
         shown = projections.status(campaign, name, at=at, time=time, for_players=for_players, player=caller().player)
         voice = campaign.voice()
     if as_json:
         say_json(shown)
     else:
-        triage.show_status(shown, voice, past=at is not None or time is not None, in_full=full or name is not None)
+        past, in_full = at is not None or time is not None, full or name is not None
+        triage.show_status(shown, voice, past=past, in_full=in_full, every_location=full)
 
 
 @click.command(epilog=example("history Peter left-arm"))

@@ -12,8 +12,7 @@ from ledger.engine.telling import Voice
 from ledger.model.commands.spelling import quoted
 from projections import Batch
 from projections.lookahead.advice import Advice
-from projections.lookahead.chances import Chance
-from projections.lookahead.dangers import fate_in_words
+from projections.lookahead.chance import Chance
 from projections.lookahead.odds import REPLAYS
 from projections.lookahead.throws import with_throws
 from wounds.cli.caller import caller
@@ -61,11 +60,8 @@ def advice(name: str, chosen: int | None, throws: tuple[int, ...], dry_run: bool
     elif not (patient.doom or patient.risk):
         say(f"{name} is dead: see `autopsy`." if patient.death else f"{name} is in no danger of dying for now.")
     else:
-        fate, cause = (
-            fate_in_words(patient.doom, patient.risk, status.clock, voice),
-            patient.doom.cause if patient.doom else "",
-        )
-        say_wrapped([("! ", "danger")], f"{name} {fate}.", "danger")
+        cause = patient.doom.cause if patient.doom else ""
+        say_wrapped([("! ", "danger")], f"{name} {patient.fate}.", "danger")
         for number, each in enumerate(patient.advice, 1):
             say_wrapped([f"  {number}. "], each.text[0].upper() + each.text[1:] + ".")
             say_rows(advice_rows([each], cause, voice))

@@ -27,8 +27,9 @@ SECTIONS = {
         "init", "add", "edit", "rename", "hide", "reveal", "retire", "return", "house-rules", "games", "session",
     ],
     "Playing": [
-        "hit", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft", "activity", "turn", "wait",
-        "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle", "note", "run",
+        "fight", "next", "hit", "effect", "treat", "pressure", "cauterize", "tourniquet", "stabilize", "cpr", "graft",
+        "activity", "turn", "wait", "rest", "hazard", "afflict", "infect", "heal", "cure", "kill", "miracle",
+        "note", "run",
     ],
     "Changing the past": ["undo", "redo", "amend", "insert", "retract", "fork", "diff", "merge"],
     "Reading": ["status", "advice", "outlook", "history", "states", "log", "replay", "autopsy", "stats", "rules"],
@@ -38,6 +39,7 @@ SECTIONS = {
 _WRITTEN = {
     "cli.setup": ["init", "add", "house-rules", "run"],
     "cli.games": ["games list", "games show", "games check", "games diagram", "games schema", "games use"],
+    "cli.fights": ["fight"],
     "cli.reading": ["status", "history", "states", "log", "replay", "stats", "rules", "session list"],
     "cli.rescue": ["advice", "outlook", "autopsy"],
     "cli.files": ["export", "import", "fork", "verify"],

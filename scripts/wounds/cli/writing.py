@@ -3,18 +3,22 @@
 import inspect
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import click
 import msgspec
 
-from ledger import Campaign, Invalid, read_command
+from ledger import Campaign, Invalid, Refused, read_command, spell
 from ledger.engine.game import Game
-from ledger.model.bodies import ROLLED
+from ledger.engine.throws import LEDGERS, MustRoll, with_throw
+from ledger.model.bodies import EVERYTHING, ROLLED
 from ledger.model.commands import Command, Note, Span, StartSession
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
+from ledger.model.commands.naming import split_pair
+from projections import Account
 from wounds.cli.caller import caller
 from wounds.cli.completion import completer
 from wounds.cli.context import example, verbose_parameter
@@ -23,6 +27,7 @@ from wounds.cli.terminal import progress, say_json
 from wounds.cli.unquoted import as_text, rejoined
 
 _FAR_BACK = 2_000  # entries
+_A_PLACE = re.compile(r"[0-9]+[a-z]{2}[\w-]*")  # a location such as 2nd-head
 _DAMAGE = re.compile(r"[+(]?[dD]?[0-9]")
 
 
@@ -69,7 +74,7 @@ class WriteCommand(click.Command):
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         pieces = super().collect_usage_pieces(ctx)
         if (number := _after_the_location(self.kind)) and number.required:
-            pieces = [number.metavar if piece == f"[{number.metavar}]" else piece for piece in pieces]
+            pieces = [piece[1:-1] if piece.strip("[].") == number.metavar else piece for piece in pieces]
         return [pieces[0], "[ENTRY]", *pieces[1:]] if self.kind is Insert else pieces
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -127,14 +132,36 @@ class WriteCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         request = self.request(ctx)
         with caller().campaign() as campaign:
-            with progress("Deciding again", None, long=_reaches_far(campaign, request.command)) as advance:
-                told = caller().perform(
-                    campaign, request.command, note=request.note, dry_run=request.dry_run, progress=advance
-                )
+            told = _performed(campaign, request)
             if request.as_json:
                 say_json(msgspec.structs.replace(told, remarks=ctx.meta.get("remarks", [])))
             else:
                 show_account(told, campaign.voice())
+
+
+def _performed(campaign: Campaign, request: Request) -> Account:
+    """Perform a command. If it needs a hero's throw, a terminal asks for it, and others get the line to type."""
+    command = request.command
+    while True:
+        try:
+            with progress("Deciding again", None, long=_reaches_far(campaign, command)) as advance:
+                return caller().perform(campaign, command, note=request.note, dry_run=request.dry_run, progress=advance)
+        except MustRoll as asked:
+            assert asked.check
+            who, question = asked.check.who, asked.check.in_words()
+            known = [name for name, _ in map(split_pair, getattr(command, "throw", ())) if _means(campaign, name, who)]
+            if (typed := caller().ask(f"{question}. Their throw, or `{LEDGERS}`")) is None:
+                line = caller().to_paste(spell(with_throw(command, who, "N", known)))
+                raise Refused(
+                    f"{question}. Nothing is written yet: with the throw, or `{LEDGERS}`, for N, give: {line}"
+                ) from None
+            command = with_throw(command, who, typed, known)
+
+
+def _means(campaign: Campaign, typed: str, name: str) -> bool:
+    with suppress(Refused):
+        return campaign.character(typed).name == name
+    return False
 
 
 def _ahead_of(shared: list[click.Parameter], fields: tuple[Field, ...]) -> tuple[Field, ...]:
@@ -191,7 +218,9 @@ def _after_the_location(kind: type[Command]) -> Field | None:
 def _as_typed(kind: type[Command], fields: tuple[Field, ...]) -> Iterator[Field]:
     """Yield a command's fields, adjusted to how the command line takes them. `_as_meant` converts the values back."""
     for field in fields:
-        if ((number := _after_the_location(kind)) and field.name in ("location", number.name)) or (
+        if name_of(kind) == "hit" and field.name == "damage":  # its parts need no quotes
+            yield field._replace(kinds=frozenset({tuple}), required=False)
+        elif ((number := _after_the_location(kind)) and field.name in ("location", number.name)) or (
             kind is Amend and field.name == "new"
         ):
             yield field._replace(required=False)
@@ -217,12 +246,24 @@ def _as_meant(kind: type[Command], ctx: click.Context) -> dict[str, Any]:
         return given | {"text": " ".join(given["text"])}
     if kind in (Undo, Redo) and (given["count"] or "").startswith("#"):
         raise Invalid(f"`{name_of(kind)}` takes a count of actions, not an entry: to take one out, use `retract ENTRY`")
+    if name_of(kind) == "hit":
+        return _with_whole_blow(ctx)
     if (number := _after_the_location(kind)) and given[number.name] is None:
         if _DAMAGE.match(given["location"] or ""):
             return given | {"location": None, number.name: given["location"]}
         if number.required:
             ctx.fail(f"Missing argument {number.metavar!r}.")
     return given
+
+
+def _with_whole_blow(ctx: click.Context) -> dict[str, Any]:
+    """Join the words of a blow's damage. The first may have been taken for its location."""
+    location, words = ctx.params["location"], ctx.params["damage"]
+    if _DAMAGE.match(location or "") and not _A_PLACE.fullmatch(location):
+        location, words = None, (location, *words)
+    if not words:
+        ctx.fail("Missing argument 'DAMAGE'.")
+    return ctx.params | {"location": location, "damage": " ".join(words)}
 
 
 def _typed(field: Field, typed: Any) -> Any:
@@ -251,6 +292,7 @@ def _parameter(field: Field) -> click.Parameter:
             metavar=field.metavar,
             help=field.help,
             shell_complete=completer(field),
+            **({"is_flag": False, "flag_value": EVERYTHING} if field.role == "targets" else dict[str, Any]()),
         )
     flag = f"{field.flag}/--no-{field.flag[2:]}" if field.default is None else field.flag
     return click.Option([flag, *field.also, field.name], is_flag=True, default=field.default, help=field.help)

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import Struct, json, structs
 
-from ledger import BadFile, Invalid, KeyReused, LedgerError, NotFound, Stale
+from ledger import BadFile, Invalid, KeyReused, LedgerError, MustRoll, NotFound, Stale
+from ledger.engine.throws import Check
 from ledger.errors import Option
 
 MEDIA_TYPE = "application/problem+json"
@@ -14,6 +15,7 @@ _ANSWERS = {
     NotFound: (404, "not-found"),
     Stale: (412, "stale"),
     KeyReused: (422, "key-reused"),
+    MustRoll: (422, "must-roll"),
     BadFile: (503, "bad-file"),
 }
 
@@ -29,7 +31,7 @@ class Problem(Struct, frozen=True):
     """`detail` is the message that the command line would give. `kind` tells the ledger's errors apart.
 
     `field` is the key of the command's field that is at fault, where one is. Where the message names fields,
-    `parts` has it in pieces.
+    `parts` has it in pieces. With the kind `must-roll`, `check` is what the table must roll.
     """
 
     type: str
@@ -39,6 +41,7 @@ class Problem(Struct, frozen=True):
     kind: str | None
     field: str | None = None
     parts: list[Wording] = []
+    check: Check | None = None
 
 
 class Denied(Exception):
@@ -69,5 +72,6 @@ def from_error(error: LedgerError, *, writing: bool) -> Problem:
     status, kind = next((answer for known, answer in _ANSWERS.items() if isinstance(error, known)), (422, "refused"))
     # A command that names something unknown gets 422 like any other refusal, since the route itself was found.
     found = problem(422 if writing and status == 404 else status, str(error), kind, error.field)
+    found = structs.replace(found, check=error.check) if isinstance(error, MustRoll) else found
     parts = [Wording(str(part), part.field if isinstance(part, Option) else None) for part in error.parts]
     return structs.replace(found, parts=parts) if any(part.field for part in parts) else found

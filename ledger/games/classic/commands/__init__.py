@@ -4,6 +4,7 @@
 from ledger.games.classic.commands.care import *
 from ledger.games.classic.commands.sheets import *
 from ledger.model.commands.base import Command as Command
+from ledger.model.commands.fights import *
 from ledger.model.commands.referee import *
 from ledger.model.commands.setup import *
 from ledger.model.commands.spans import SetActivity as SetActivity

@@ -9,12 +9,13 @@ from ledger.games.classic.values import HitType
 from ledger.model.bodies import ROLLED
 from ledger.model.commands import spans
 from ledger.model.commands.base import (
+    Blow,
     Command,
-    Damage,
     Location,
     Medic,
     Name,
     Number,
+    Rolling,
     SaveRoll,
     Word,
     argument,
@@ -39,15 +40,16 @@ class _MedicsCare(_LocalCare, frozen=True):
     medic: Medic = None
 
 
-class Hit(Command, frozen=True, tag="hit"):
+class Hit(Rolling, frozen=True, tag="hit"):
     """Record a blow."""
 
+    in_play = by_whose_turn = True
     example = "hit Feldman left-arm 9 --weapon sword --by Orc"
     name: Name
     location: Annotated[
         Word, argument("The location; `random`, or left out, to roll it.", "LOCATION", "location", keywords=(ROLLED,))
     ]
-    damage: Damage
+    damage: Blow
     type: Annotated[HitType | None, option("The kind of blow. It wins over the weapon's.")] = None
     weapon: Annotated[Word | None, option("The weapon, which gives the type.", "WEAPON", "weapon")] = None
     by: Annotated[Word | None, option("Who or what dealt it.", "WHO", "line")] = None

@@ -29,6 +29,7 @@ def describe_location(world: World, character: Character, at: Location) -> Locat
         gauge=Gauge("damage", at.damage, base, brief, share=share, reading=reading),
         marks=marks,
         actions=_actions(at),
+        tags=[f"armour {armor}"] if (armor := character.sheet.armor.get(at.name)) else [],
         damage=at.damage,
         base_hits=base,
         peril=share,

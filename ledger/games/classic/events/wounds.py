@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from ledger.games.classic.character import Location, Wound
 from ledger.games.classic.game import World, classic
 from ledger.games.classic.values import HitType, Infection, Kit, Severity
 from ledger.model.events.base import CharacterEvent, LocationEvent
-from ledger.model.facts import Count, Roll
+from ledger.model.facts import Count, DamagePart, Roll
 from ledger.model.gametime import Seconds
 
 
@@ -30,6 +32,7 @@ class Hit(DamageChanged, frozen=True, tag="hit"):
     by: str | None
     roll: Roll | None
     location_roll: Roll | None = None
+    parts: tuple[DamagePart, ...] | UnsetType = UNSET  # only if there are several; `type` is then the first one's
 
 
 class Damaged(DamageChanged, frozen=True, tag="damaged"):
@@ -135,9 +138,8 @@ def _wounded(world: World, event: Hit | Damaged) -> None:
     if taken := event.damage - event.before:
         old = location.wounds.get(event.origin, Wound(0, 0, True))  # an affliction's damage adds up in one wound
         location.wounds[event.origin] = Wound(taken + old.damage, taken + old.dealt, True)
-    character.tally(event.roll, event.at)
-    if isinstance(event, Hit):
-        character.tally(event.location_roll, event.at)
+    for roll in event.rolls():
+        character.tally(roll, event.at)
 
 
 @classic.replay.applies(Strained)

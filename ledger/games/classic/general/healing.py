@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ledger.engine.machine import HEALED
 from ledger.errors import Invalid, Option
-from ledger.games.classic import commands, conditions, events, stages
+from ledger.games.classic import commands, conditions, events, harm, stages
 from ledger.games.classic.character import SEVERE_OR_WORSE, Character, Location
 from ledger.games.classic.game import Scene, classic, kind_of
 from ledger.games.classic.medical import severity
@@ -40,7 +40,7 @@ def heal(scene: Scene, command: commands.Heal) -> None:
 
 @classic.play.decides(commands.Miracle, instead=True)
 def miracle(scene: Scene, command: commands.Miracle) -> None:
-    patient = revive(scene, command.name)
+    patient = revive(scene, command)
     for location in patient.locations.values():
         if excess := location.damage - _most_survivable(scene, patient, location):
             _heal(scene, patient, location, excess)
@@ -52,7 +52,28 @@ def miracle(scene: Scene, command: commands.Miracle) -> None:
         blood.restore(scene, patient, lost - Fraction(blood.LETHAL - 1), "G8")
     severity.reassess(scene, patient)  # the house rules may have changed while they were dead
     _lift_st(scene, patient, 1 if patient.sheet.mook else scene.rules.shock_floor)
+    if command.health:
+        _leave_with(scene, patient, command.health)
     shock.steady(scene, patient, None, "G8")
+
+
+def _leave_with(scene: Scene, patient: Character, health: int) -> None:
+    """Bring a character to so much ST or, if they have none, each location to at least so many of its base hits."""
+    if patient.st is None or patient.sheet.st is None:
+        for name, location in patient.locations.items():
+            if (excess := location.damage - max(0, patient.sheet.hits[name] - health)) > 0:
+                _heal(scene, patient, location, excess)
+    elif patient.st > health:
+        harm.to_body(
+            scene,
+            patient,
+            "G8",
+            "the return from death",
+            (patient.st - health) * (patient.sheet.hits_per_point or 1),
+            None,
+        )
+    else:
+        _lift_st(scene, patient, min(health, patient.sheet.st))
 
 
 def _heal(

@@ -19,7 +19,8 @@ _CARE = {"first-aid": "first aid", "with-rest": "daily care with rest", "without
 
 def _blow(event: events.Hit) -> str:
     """Describe a hit without its numbers, as in `Feldman is hit in the left arm by Orc (sword, cut)`."""
-    means = dict.fromkeys(plain(each) for each in (event.weapon, event.type) if each and each != "plain")
+    kinds = [part.type for part in event.parts] if event.parts else [event.type]
+    means = dict.fromkeys(plain(each) for each in (event.weapon, *kinds) if each and each != "plain")
     by, how = f" by {event.by}" if event.by else "", f" ({', '.join(means)})" if means else ""
     return f"{event.who} is hit in the {plain(event.location)}{by}{how}"
 
@@ -41,6 +42,8 @@ def _is_hurt(event: events.Damaged | events.BodyDamaged, voice: Voice) -> str:
 @classic.words.tells(events.Hit, "harm", "party", brief=brief.hit, of_an_npc=lambda it, voice: f"{brief.blow(it)}.")
 def _hit(event: events.Hit, voice: Voice) -> str:
     text = f"{_blow(event)}: {_damage(event)}."
+    if event.parts:
+        text += f" It is {words.parts(event.parts, arithmetic=True)}."
     if event.location_roll:
         text += f" Location {words.rolled(event.location_roll)}."
     if event.points is None:

@@ -31,10 +31,10 @@ def _began(event: events.ConditionBegan, voice: Voice, *, numbers: bool = False)
     chosen = f" ({words.rolled(event.roll)})" if event.roll and numbers else ""
     told = f"{in_words(held, numbers=numbers)}{chosen}{lasting}"
     signs = voice.rulebook.kind_of(held).signs
-    return f"{subject} is {told}: {signs}." if _is_an_adjective(plain(held.name)) else f"{subject}: {told}; {signs}."
+    return f"{subject} is {told}: {signs}." if is_an_adjective(plain(held.name)) else f"{subject}: {told}; {signs}."
 
 
-def _is_an_adjective(condition: str) -> bool:
+def is_an_adjective(condition: str) -> bool:
     return " " not in condition and condition.endswith(("ed", "ing", "lost"))
 
 
@@ -61,6 +61,8 @@ def _condition_began(event: events.ConditionBegan, voice: Voice) -> str:
 
 @common.words.tells(events.ConditionEnded, "plain", "anyone")
 def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
+    if event.by == "death":
+        return ""
     held = event.condition
     subject = part(event.who, held.location)
     helper = f" from {event.helper}" if event.helper else ""
@@ -74,7 +76,7 @@ def _without(condition: str) -> str:
         return f"is {condition.removeprefix('not ')} again"
     if condition.startswith("needs "):
         return f"has had a {condition.removeprefix('needs ')}"
-    return f"is no longer {condition}" if _is_an_adjective(condition) else f"is rid of the {condition}"
+    return f"is no longer {condition}" if is_an_adjective(condition) else f"is rid of the {condition}"
 
 
 @common.words.tells(events.FellUnconscious, "harm", "anyone")
@@ -90,4 +92,6 @@ def _died(event: events.Died, voice: Voice) -> str:
 
 @common.words.tells(events.MiracleWorked, "care", "anyone")
 def _miracle_worked(event: events.MiracleWorked, voice: Voice) -> str:
-    return f"A miracle brings {event.who} back to life." if event.revived else f"A miracle comes to {event.who}."
+    if event.revived:
+        return f"{words.opening(event.by or 'a miracle')} brings {event.who} back to life."
+    return f"A miracle comes to {event.who}{f', from {event.by}' if event.by else ''}."

@@ -10,17 +10,17 @@ from ledger.games.language import schema
 from ledger.games.language.compiling import inputs
 from ledger.games.language.compiling.completing import completed, state_of_rest
 from ledger.games.language.compiling.faults import Faults, at_key, fault, known, well_named
-from ledger.games.language.compiling.formulas import any_formula, formula, whole
+from ledger.games.language.compiling.formulas import any_formula, formula, given, whole
 from ledger.games.language.compiling.naming import check_names
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import Access, Glossary, Scope, memory_spec
 from ledger.games.language.compiling.states import StateCompiler, cited
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_sentence
 from ledger.games.language.compiling.steps import steps
-from ledger.games.language.effects import NOTHING, SHEET, PoolName, can, objects_of, opposite
+from ledger.games.language.effects import NOTHING, REST, SHEET, PoolName, can, objects_of, opposite
 from ledger.games.language.play import Book, house_rules
 from ledger.games.language.play import book as compiled
-from ledger.games.language.schema import HARM, HIT, in_formulas
+from ledger.games.language.schema import DEATH, HARM, HEALING, HIT, REVIVAL, in_formulas
 from ledger.model.bodies import KNOWN_LOCATIONS
 from ledger.model.gametime import TURN, parse_duration
 from ledger.model.notation import parse_dice
@@ -67,37 +67,37 @@ class _BookCompiler:
         book.local_health = next(iter(self._pools("location.pools", it.location.pools, local=True)), None)
         self._memory()
         self._every_state()
-        self._mooks()
+        self._fatal()
+        self._fights()
         for name, action in it.actions.items():
             book.actions[name] = self._action(f"actions.{name}", name, action)
-        if HARM in it.routines:
+        for name in filter(it.routines.__contains__, (HARM,) if it.language == 1 else (HARM, HEALING, REVIVAL, DEATH)):
             scope = self._scope(Access.STEPS)
-            with self._faults.noting(f"routines.{HARM}"):
+            with self._faults.noting(f"routines.{name}"):
                 scope.define("amount", "number")
-            book.harm, book.harm_effects = steps("routines", [schema.StepSpec(do=HARM)], scope), scope.found.effects
-        else:
-            book.harm_effects = can("lowers", *book.health_pools)
+            perform = steps("routines", [schema.StepSpec(do=name)], scope)
+            book.routines[name] = compiled.Routine(perform, scope.found.effects)
         for name, check in it.checks.items() if it.language == 1 else ():  # a step may replace these dice
             formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
         return book
 
-    def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope) -> Iterator[compiled.Need]:
+    def _needs(self, key: str, needs: list[schema.NeedSpec], scope: Scope, *more: str) -> Iterator[compiled.Need]:
         visible = {name for name, it in self._file.every_state.items() if not it.hidden}
         for number, need in enumerate(needs, 1):
             with self._faults.noting():
-                check_sentence(f"{key}[{number}].otherwise", need.otherwise)
+                check_sentence(f"{key}[{number}].otherwise", need.otherwise, (*PEOPLE_AND_PLACES, *more))
             earlier, scope.found.effects = scope.found.effects, NOTHING  # to learn what this one need reads
             holds = formula(f"{key}[{number}].that", need.that, scope, "flag")
             reads, scope.found.effects = objects_of("reads", scope.found.effects), scope.found.effects | earlier
-            yield compiled.Need(holds, need.otherwise, secret=not reads <= visible, reads=reads)
+            yield compiled.Need(holds, need.otherwise, secret=not reads <= visible, reads=reads, skips=need.skips)
 
     def _sheet(self) -> None:
         book, it = self._book, self._file
         inputs.check_flags("stats", it.stats, self._faults)
         for name, stat in it.stats.items():
             with self._faults.noting(key := f"stats.{name}"):
-                if stat.type in ("decimal", "text"):
-                    raise fault(f"{key}.type", f"only an action's option can be a {stat.type}")
+                if stat.type in ("decimal", "text", "amount", "targets"):
+                    raise fault(f"{key}.type", f"only an action's option can be of the type {stat.type}")
                 if stat.per_location and (stat.type != "number" or stat.medic):
                     raise fault(key, "only a number can be `per_location`, and then it cannot be `medic`")
                 if stat.medic and stat.type not in ("number", "dice"):
@@ -175,7 +175,7 @@ class _BookCompiler:
                 own, scope = PoolName(name, local), self._scope(Access.STATE, here=local)
                 it, key = memory_spec(self._file, own), f"{'location.' * local}memory.{name}.until"
                 until = None if it.until is None else formula(key, it.until, scope, "flag")
-                self._book.memory[own] = compiled.Memory(it, until)
+                self._book.memory[own] = compiled.Memory(it, until, ("reads", REST) in scope.found.effects)
                 self._book.link(scope.found.raised_by | can("raises", own) if until else NOTHING, can("lowers", own))
 
     def _every_state(self) -> None:
@@ -188,25 +188,42 @@ class _BookCompiler:
         ]
         states += [compile(f"states.{name}", name, each, local=False) for name, each in it.states.items()]
         for name, rest in it.rests.items():
-            scope = self._scope(Access.SHEET)
+            scope = self._scope(Access.SHEET if rest.once_in is None else Access.STATE)
             book.rests[name] = whole(f"rests.{name}.lasts", rest.lasts, scope)
-            if scope.found.effects:
+            if scope.found.effects and rest.once_in is None:
                 self._faults.note(f"rests.{name}.lasts", "it is the same for everyone, so it can read only settings")
             self._faults.unread.add(f"rests.{name}.rest")  # its timer has the same formula, whose faults have been told
-            if rest.steps:
+            if rest.state and rest.once_in is None:
+                self._faults.note(f"rests.{name}.state", "it lasts for the time of `once_in`, so give that too")
+            if rest.steps or rest.once_in is not None:
                 states.append(compile(f"rests.{name}", *state_of_rest(name, rest), local=False, is_a_rest=True))
         book.states = {state.name: state for state in (*book.levels, *states)}
         self._states.link_levels()
         book.automatic = [state for state in states if state.begins or state.ends]
 
-    def _mooks(self) -> None:
-        if (it := self._file.mooks) is None:
-            return
-        with self._faults.noting():
-            known("mooks.die", it.die, self._file.deaths, "one of the `deaths`")
-        die_if = formula("mooks.if", it.if_, scope := self._scope(Access.STATE), "flag")
-        self._book.mooks = compiled.Mooks(die_if, it.die, cited("mooks", it.rule, self._glossary))
-        self._book.link(scope.found.raised_by, can("kills", it.die))
+    def _fatal(self) -> None:
+        file = self._file
+        listed = {f"fatal.{name}": it for name, it in file.fatal.items()} | (
+            {"mooks": file.mooks} if file.mooks else {}
+        )
+        for key, it in listed.items():
+            with self._faults.noting():
+                known(f"{key}.die", it.die, file.deaths, "one of the `deaths`")
+            die_if = formula(f"{key}.if", it.if_, scope := self._scope(Access.STATE), "flag")
+            self._book.fatal.append(compiled.Fatal(die_if, it.die, cited(key, it.rule, self._glossary), key == "mooks"))
+            self._book.link(scope.found.raised_by, can("kills", it.die))
+
+    def _fights(self) -> None:
+        book, it = self._book, self._file
+        if it.initiative is not None:
+            book.initiative = given("initiative", it.initiative, self._scope(Access.STATE), "dice").evaluate
+        opened, scope = [name for name, state in it.states.items() if state.effect], self._scope(Access.STATE)
+        with self._faults.noting("effects"):
+            if it.effects.holding is not None:
+                known("effects.holding", it.effects.holding, opened, "a state with `effect = true`")
+            if it.effects.needs:
+                scope.define("effect", "word", opened)
+        book.effect_needs = list(self._needs("effects.needs", it.effects.needs, scope, "effect"))
 
     def _action(self, key: str, name: str, it: schema.ActionSpec) -> compiled.Action:
         cited(key, it.rule, self._glossary)
@@ -220,6 +237,7 @@ class _BookCompiler:
                 scope.define("wound", "number")
         defaults = inputs.options(f"{key}.options", it.options, scope)
         needs = list(self._needs(f"{key}.needs", it.needs, scope))
+        times = None if it.dice_times is None else whole(f"{key}.dice_times", it.dice_times, scope)
         scope.access, scope.in_an_action = Access.STEPS, True
         nowhere = replace(scope, here=False, variables=dict(scope.variables))
         perform, found = steps(f"{key}.steps", it.steps, scope), scope.found
@@ -239,12 +257,16 @@ class _BookCompiler:
             found.reads_faces,
             found.of_the_medic,
             on_whole_body,
+            times,
+            found.has_parts,
         )
 
     def _check_action(self, key: str, name: str, it: schema.ActionSpec) -> None:
         note, noting = self._faults.note, self._faults.noting
         with noting():
-            check_sentence(f"{key}.says", it.says, (*PEOPLE_AND_PLACES, "by") if name == HIT else PEOPLE_AND_PLACES)
+            check_sentence(
+                f"{key}.says", it.says, (*PEOPLE_AND_PLACES, "by") if name == HIT or it.by else PEOPLE_AND_PLACES
+            )
         with noting():
             medical = [stat for stat, each in self._file.stats.items() if each.medic]
             if it.medic is not None:
@@ -256,8 +278,13 @@ class _BookCompiler:
                 known(f"{key}.once_per_wound", it.once_per_wound, sharable, "an action with `once_per_wound = true`")
         if it.own and it.medic:
             note(f"{key}.own", "an action is either a medic's or the character's own")
+        if it.by and (it.own or it.medic):
+            note(f"{key}.by", "a medic's action, or the character's own, has its doer already")
         has_argument = any(option.argument for option in it.options.values())
         if name == HIT and (it.medic or it.own or it.once_per_wound or has_argument):
             note(key, "a blow takes no `medic`, `own`, `once_per_wound` or `argument`")
-        if name != HIT and it.whole_body is not None:
-            note(f"{key}.whole_body", f"only `{HIT}` has it")
+        for only in ("whole_body", "dice_times") if name != HIT else ():
+            if getattr(it, only) is not None:
+                note(f"{key}.{only}", f"only `{HIT}` has it")
+        if sum(option.type == "amount" for option in it.options.values()) > (name != HIT):
+            note(f"{key}.options", "an action has one `amount` at the most, and a blow's is its damage")

@@ -1,6 +1,7 @@
 """Compiles the parts of a formula that make dice out of other dice."""
 
 import ast
+from collections import Counter
 from math import floor
 
 from ledger.errors import Invalid
@@ -121,6 +122,21 @@ def _is_a_plain_sum(node: ast.expr) -> bool:
         case ast.BinOp():
             return "dice(" not in ast.unparse(node)
     return not (isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("highest", "lowest", "successes"))
+
+
+def without(call: Call) -> Term:
+    """Compile `without(dice, other)`: the dice less some others, or for a number less that many of the largest."""
+    scope = call.scope.signed(0)
+    some, less = call.typed("dice", call.args[0], scope), call.term(call.args[1], scope)
+    other = or_a_number(less, call.args[1], scope)
+
+    def evaluate(frame: Frame) -> Dice:
+        left, taken = Counter(some(frame).each), other(frame)
+        largest_first = sorted(left.elements(), reverse=True)
+        left -= Counter(taken.each if less.type == "dice" else largest_first[: max(0, taken.plus)])
+        return dice_of(tuple(DiceSet((die,) * left[die]) for die in sorted(left, reverse=True)))
+
+    return Term(evaluate, "dice")
 
 
 def successes(call: Call) -> Term:

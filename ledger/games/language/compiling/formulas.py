@@ -28,7 +28,7 @@ from ledger.games.language.schema import Formula
 def formula(key: str, text: Formula, scope: Scope, wanted: Type) -> Evaluate:
     """Compile a formula that must give one type of value. A fault in it is noted under `key`."""
     with scope.glossary.faults.noting(key):
-        return _as(wanted, parsed(text, scope.file.language), replace(scope, key=key))
+        return compiled_as(wanted, parsed(text, scope.file.language), replace(scope, key=key))
     return lambda frame: BLANK[wanted]
 
 
@@ -69,7 +69,7 @@ def _value(node: ast.expr, scope: Scope) -> Term:
     return Term(total(term, scope), "number") if term.type == "roll" else term
 
 
-def _as(wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
+def compiled_as(wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:
     term = _dice_or_other(node, scope) if wanted == "dice" and not scope.is_version_1 else _term(node, scope)
     return converted(term, wanted, node, scope)
 
@@ -84,27 +84,32 @@ def _term(node: ast.expr, scope: Scope) -> Term:
         case ast.Attribute():
             return attributes.attribute(node, scope, _term)
         case ast.UnaryOp(ast.Not(), operand):
-            holds = _as("flag", operand, scope.signed(-1))
+            holds = compiled_as("flag", operand, scope.signed(-1))
             return Term(lambda frame: not holds(frame), "flag")
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
             by = -1 if isinstance(sign, ast.USub) else 1
-            number = _as("number", operand, scope.signed(by))
+            number = compiled_as("number", operand, scope.signed(by))
             return Term(lambda frame: by * number(frame), "number")
         case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
             signs = _signs(left, op, right)
-            first, second = _as("number", left, scope.signed(signs[0])), _as("number", right, scope.signed(signs[1]))
+            first, second = (
+                compiled_as("number", left, scope.signed(signs[0])),
+                compiled_as("number", right, scope.signed(signs[1])),
+            )
             return _arithmetic(first, op, second)
         case ast.BoolOp(op, values):
-            return Term(_joined([_as("flag", each, scope) for each in values], either=isinstance(op, ast.Or)), "flag")
+            return Term(
+                _joined([compiled_as("flag", each, scope) for each in values], either=isinstance(op, ast.Or)), "flag"
+            )
         case ast.Compare():
             return Term(_comparisons(node, scope), "flag")
         case ast.IfExp(test, body, orelse):
-            holds, yes = _as("flag", test, scope.signed(0)), _value(body, scope)
+            holds, yes = compiled_as("flag", test, scope.signed(0)), _value(body, scope)
             if yes.type == "dice" and not scope.is_version_1:
                 return _choice(holds, yes.evaluate, _dice_or_number(orelse, scope), yes.type)
-            return _choice(holds, yes.evaluate, _as(yes.type, orelse, scope), yes.type)
+            return _choice(holds, yes.evaluate, compiled_as(yes.type, orelse, scope), yes.type)
         case ast.Call(ast.Name(name)):
-            return functions.called(name, Call(node, scope, _term, _as))
+            return functions.called(name, Call(node, scope, _term, compiled_as))
     raise Invalid(f"`{ast.unparse(node):.80}` is not something that a formula can do")
 
 
@@ -126,7 +131,11 @@ def _dice_or_other(node: ast.expr, scope: Scope) -> Term:
                 converted(sides[0], "number", left, inner), op, converted(sides[1], "number", right, inner)
             )
         case ast.IfExp(test, body, orelse):
-            holds, yes, no = _as("flag", test, inner), _dice_or_other(body, inner), _dice_or_other(orelse, inner)
+            holds, yes, no = (
+                compiled_as("flag", test, inner),
+                _dice_or_other(body, inner),
+                _dice_or_other(orelse, inner),
+            )
             if "dice" in (yes.type, no.type):
                 return _choice(holds, dice.or_a_number(yes, body, inner), dice.or_a_number(no, orelse, inner), "dice")
     return _term(node, scope)
@@ -197,7 +206,7 @@ def _comparisons(node: ast.Compare, scope: Scope) -> Evaluate:
     if scope.is_version_1:
         scope.remark("dice in the middle of two comparisons are rolled twice: with `language = 2` they are rolled once")
         return chain
-    first, *others = (_as("number", each, scope.signed(0)) for each in (node.left, *node.comparators))
+    first, *others = (compiled_as("number", each, scope.signed(0)) for each in (node.left, *node.comparators))
     compares = [_COMPARISONS[type(op)] for op in node.ops]
 
     def holds(frame: Frame) -> bool:
@@ -210,19 +219,19 @@ def _comparisons(node: ast.Compare, scope: Scope) -> Evaluate:
 def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, scope: Scope) -> Evaluate:
     scope, right_scope = (scope.signed(it) for it in _signs(left, op, right))
     if isinstance(op, ast.In | ast.NotIn):
-        word, wanted = _as("word", left, scope), isinstance(op, ast.In)
+        word, wanted = compiled_as("word", left, scope), isinstance(op, ast.In)
         if isinstance(right, ast.Tuple):
             listed = [_comparison(left, ast.Eq(), each, scope) for each in right.elts]
             return lambda frame: any(each(frame) for each in listed) == wanted
         check_word(getattr(left, "value", None), _term(right, scope).choices)
-        words = _as("words", right, scope)
+        words = compiled_as("words", right, scope)
         return lambda frame: (word(frame) in words(frame)) == wanted
     if (compare := _COMPARISONS.get(type(op))) is None:
         raise Invalid("compare with ==, !=, <, <=, >, >= or in")
     term = _term(left, scope)
     kind = term.type if isinstance(op, ast.Eq | ast.NotEq) and term.type in ("word", "flag") else "number"
     check_word(getattr(right, "value", None), term.choices)
-    first, second = converted(term, kind, left, scope), _as(kind, right, right_scope)
+    first, second = converted(term, kind, left, scope), compiled_as(kind, right, right_scope)
     return lambda frame: compare(first(frame), second(frame))
 
 

@@ -159,5 +159,6 @@ FUNCTIONS = {
     "explode": Function(dice.explode, 1, 1, since=2, keywords=("once", "both_ways")),
     "highest": Function(partial(dice.kept, end=1), 1, _MANY, since=2, keywords=("keep",)),
     "lowest": Function(partial(dice.kept, end=-1), 1, _MANY, since=2, keywords=("keep",)),
+    "without": Function(dice.without, 2, 2, since=2),
     "successes": Function(dice.successes, 2, 2, since=2),
 }

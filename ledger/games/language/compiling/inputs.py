@@ -18,8 +18,8 @@ def options(key: str, listed: dict[str, schema.OptionSpec], scope: Scope) -> dic
     defaults, faults = {}, scope.glossary.faults
     for name, option in listed.items():
         with faults.noting(at := f"{key}.{name}"):
-            if option.argument and option.type in ("flag", "words"):
-                raise fault(f"{at}.argument", "an argument is a number, dice, a word or a text")
+            if option.argument and option.type in ("flag", "words", "targets"):
+                raise fault(f"{at}.argument", "an argument is a number, an amount, dice, a word or a text")
             if usual := default(at, option, scope):
                 defaults[name] = usual
         with faults.noting(at):
@@ -36,8 +36,8 @@ def default(key: str, it: schema.InputSpec, scope: Scope) -> Evaluate | None:
     for choice in it.choices:
         if not SLUG.fullmatch(choice) or choice == "none":
             raise fault(f"{key}.choices", f"{choice[:40]!r} cannot be one: use small letters, digits and dashes")
-    if it.type == "text":
-        scope.require_version_2("a text")
+    if it.type in ("text", "amount", "targets"):
+        scope.require_version_2("a text" if it.type == "text" else f"the type {it.type}")
     if it.default is None:
         return None
     if it.required:

@@ -55,7 +55,9 @@ def _check_those_of_formulas(it: schema.Definition, faults: Faults) -> None:
                 well_named(key := f"{table}.{name}", name)
                 if name in taken and not may_share:
                     raise fault(key, f"{taken[name]}.{name} has that name already")
-                if what := BUILT_IN.get(in_formulas(name)):
+                # A state may be named for what it does. In a formula, the name then covers every state that does so.
+                is_its_flag = table == "states" and it.language > 1 and getattr(it.states[name], name, None) is True
+                if (what := BUILT_IN.get(in_formulas(name))) and not is_its_flag:
                     raise fault(key, f"{name!r} is {what} already: choose another name")
                 if name == ABSENT and name in it.every_state:
                     raise fault(key, f"{name!r} is a word that Wound Ledger uses itself: choose another name")

@@ -41,15 +41,17 @@ def read_definition(text: str, faults: Faults) -> Definition:
 
 
 def _with_lists(it: Definition, faults: Faults) -> Definition:
-    """Replace each `choices` that names one of the `lists` with that list."""
+    """Replace each `choices` that names some of the `lists` with their words."""
     tables: dict[str, dict[str, Any]] = {f"actions.{name}.options": each.options for name, each in it.actions.items()}
     for key, inputs in ({"stats": it.stats} | tables).items():
         for name, each in inputs.items():
             if isinstance(each.choices, str):
-                with faults.noting():
-                    known(f"{key}.{name}.choices", each.choices, it.lists, "one of the `lists`")
-                faults.unread.update([] if each.choices in it.lists else [f"{key}.{name}"])
-                inputs[name] = structs.replace(each, choices=it.lists.get(each.choices, []))
+                named = [each.choices] if each.choices in it.lists else list(map(str.strip, each.choices.split(",")))
+                for unknown in (one for one in named if one not in it.lists):
+                    with faults.noting():
+                        known(f"{key}.{name}.choices", unknown, it.lists, "one of the `lists`")
+                    faults.unread.add(f"{key}.{name}")
+                inputs[name] = structs.replace(each, choices=[word for one in named for word in it.lists.get(one, [])])
     return it
 
 

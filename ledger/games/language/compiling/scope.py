@@ -13,7 +13,7 @@ from ledger.errors import Invalid
 from ledger.games.language import schema
 from ledger.games.language.compiling.faults import Faults, FollowsFromAnother, TooLarge
 from ledger.games.language.compiling.terms import A_VALUE, BLANK, STORED_AS, Term, Type, type_of, unknown
-from ledger.games.language.effects import NOTHING, SHEET, Effects, PoolName, can, opposite, union
+from ledger.games.language.effects import NOTHING, REST, SHEET, Effects, PoolName, can, opposite, union
 from ledger.games.language.play import Book, Frame, house_rules
 from ledger.games.language.play.book import Remark
 from ledger.games.language.play.frame import Evaluate, as_read
@@ -71,6 +71,7 @@ class Findings:
     reads_faces: set[str] = field(default_factory=set)  # the rolls whose single dice are read, by `faces(...)`
     throws: int = 0  # how often a formula rolls dice itself, as `1d6 + 2` does
     of_the_medic: set[str] = field(default_factory=set)  # the medic's penalties that are read
+    has_parts: bool = False  # whether a step goes over the parts of a blow
     thrown: set[str] = field(default_factory=set)  # the variables whose dice are rolled in that way
 
 
@@ -206,6 +207,9 @@ class Scope(msgspec.Struct):  # each term copies it, which is far quicker for a 
             return self._of_the_location(name)
         if owner == "medic" and not self.medic:
             raise Invalid("there is no medic here: only an action with `medic` has one")
+        if owner == "medic" and name in it.pools and name not in it.stats and not self.is_version_1:
+            self.read(SHEET)
+            return Term(lambda frame: (frame.medic or frame.who).pool(None, it.pools[name]), "number")
         if name in it.stats and owner in (None, "sheet", "medic"):
             return self._stat(it.stats[name], of_medic=owner == "medic")
         if owner == "medic" and name in ("mook", "npc"):
@@ -213,7 +217,7 @@ class Scope(msgspec.Struct):  # each term copies it, which is far quicker for a 
             return Term(lambda frame: getattr(sheet_of(frame, of_medic=True), name), "flag")
         if owner is not None:
             raise unknown(f"{owner}.{name}", [f"{each}.{stat}" for each in ("sheet", "medic") for stat in it.stats])
-        if state := it.states.get(name):
+        if name not in _FLAGS and (state := it.states.get(name)):
             return self._is_held(name, state, local=False)
         if setting := it.book.usual_rules.own.get(name):
             return _setting(name, setting)
@@ -223,6 +227,11 @@ class Scope(msgspec.Struct):  # each term copies it, which is far quicker for a 
         if name in _CONSTANTS:
             self.read(SHEET)
             return _CONSTANTS[name]
+        if name in _SINCE_VERSION_2 and not self.is_version_1:
+            term, access, reads = _SINCE_VERSION_2[name]
+            self.require(access, name)
+            self.read(reads)
+            return term
         if name == "here" and not self.is_version_1:
             self.require_here(name)
             return Term(lambda frame: frame.here or "", "word", it.words_of_at, name)
@@ -302,6 +311,13 @@ _CONSTANTS = {
     "mook": Term(lambda frame: frame.who.sheet.mook, "flag"),
     "npc": Term(lambda frame: frame.who.sheet.npc, "flag"),
     "turn": Term(lambda frame: frame.rules.turn, "number"),
+}
+# A file may use these names for things of its own, which then come first.
+_SINCE_VERSION_2 = {
+    "ally": (Term(lambda frame: frame.who.sheet.npc and frame.who.sheet.watched, "flag"), Access.SHEET, SHEET),
+    "in_order": (Term(lambda frame: frame.who.in_order, "flag"), Access.STATE, SHEET),
+    "resting": (Term(lambda frame: bool(frame.who.rest.rate), "flag"), Access.STATE, REST),
+    "rest_count": (Term(lambda frame: frame.who.rest.at(frame.now), "number"), Access.STATE, REST),
 }
 _AFTER_THE_DOT = {"here": "hp", "medic": "first_aid", "sheet": "hp", "penalties": "skill"}
 _UNITS = [f"{unit}{plural}" for unit in ("second", "minute", "hour", "day", "turn") for plural in ("", "s")]

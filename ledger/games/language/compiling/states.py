@@ -1,20 +1,26 @@
 """Compiles a file's states and levels, with their timers, and notes what sets each off."""
 
+import ast
+from collections.abc import Callable
 from typing import Any
 
 from ledger.games.language import schema
-from ledger.games.language.compiling.faults import fault, known, well_named
-from ledger.games.language.compiling.formulas import formula, seconds, whole
+from ledger.games.language.compiling.completing import AwaitedRest
+from ledger.games.language.compiling.faults import Faults, fault, known, well_named
+from ledger.games.language.compiling.formulas import compiled_as, formula, seconds, whole
 from ledger.games.language.compiling.scope import Access, Glossary, Scope
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_sentence
 from ledger.games.language.compiling.steps import steps
-from ledger.games.language.effects import NOTHING, can, objects_of, opposite
+from ledger.games.language.compiling.syntax import parsed
+from ledger.games.language.compiling.turns import on_turn, timers_of_due
+from ledger.games.language.effects import NOTHING, SHEET, can, objects_of, opposite
+from ledger.games.language.play import Frame
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play.frame import Evaluate
 from ledger.games.language.schema import in_formulas
 from ledger.model.gametime import DAY
 
-_CADENCES = ("after", "every", "rest_days", "rest")
+_CADENCES = ("after", "every", "rest_days", "rest", "turn")
 
 
 def cited(key: str, id: str, glossary: Glossary) -> str:
@@ -47,7 +53,9 @@ class StateCompiler:
         on_enter = steps(f"{key}.on_enter", it.on_enter, entering)
         on_leave = steps(f"{key}.on_leave", it.on_leave, leaving)
         self.rolls |= entering.found.rolls | leaving.found.rolls
-        timers, penalties, own = [], {}, scope(Access.STATE)
+        timers, penalties, own = list[compiled.StateTimer](), {}, scope(Access.STATE)
+        with self._faults.noting():
+            timers += timers_of_due(f"{key}.due", name, it.due, scope(Access.STATE)) if it.due else []
         for number, timer in enumerate(it.timers, 1):
             with self._faults.noting():
                 at = key if is_a_rest else f"{key}.timers[{number}]"
@@ -82,7 +90,35 @@ class StateCompiler:
             penalties,
             own.found.effects,
             name in self._book.secret_states,
+            self._usual_time(key, it, scope(Access.STEPS), local=local),
+            self._open_to(it),
         )
+
+    def _usual_time(
+        self, key: str, it: schema.LevelSpec, scope: Scope, *, local: bool
+    ) -> Callable[[Frame], int] | None:
+        if it.effect and (local or it.several or it.hidden or it.while_ is not None):
+            why = "`effect` cannot give a location's state, or one with `while`, `several` or `hidden`"
+            self._faults.note(f"{key}.effect", why)
+        if it.lasts is not None and not it.effect:
+            self._faults.note(
+                f"{key}.lasts", "it is how long `effect` gives the state for, so it needs `effect = true`"
+            )
+        return None if it.lasts is None else seconds(f"{key}.lasts", it.lasts, scope)
+
+    def _open_to(self, it: schema.LevelSpec) -> Evaluate | None:
+        """Compile the first test of `while = "A and B"`, if it reads only the sheet. Whoever fails it is never so."""
+        glossary, found = self._glossary, None
+        if self._book.language == 1 or " and " not in str(it.while_):
+            return None
+        glossary.faults = Faults()  # a test that reads more than the sheet is no fault of the file's
+        with glossary.faults.noting("while"):
+            match parsed(str(it.while_), self._book.language):
+                case ast.BoolOp(ast.And(), [first, *_]):
+                    test = compiled_as("flag", first, scope := Scope(glossary, Access.SHEET))
+                    found = test if objects_of("reads", scope.found.effects) <= {SHEET} else None
+        glossary.faults = self._faults
+        return found
 
     def link_levels(self) -> None:
         """A location is at the last level whose formula holds, so the worse levels also begin and end a level."""
@@ -126,18 +162,21 @@ class StateCompiler:
         self, key: str, state: str, it: schema.TimerSpec, rule: str, timing: Scope, acting: Scope
     ) -> compiled.StateTimer:
         if len(given := [name for name in _CADENCES if getattr(it, name) is not None]) != 1:
-            raise fault(key, "a timer has one of `after`, `every`, `rest_days` and `rest`")
+            raise fault(key, "a timer has one of `after`, `every`, `rest_days`, `rest` and `turn`")
+        if it.turn:
+            perform = steps(f"{key}.steps", it.steps, acting)
+            return on_turn(it.turn, perform, acting.found.effects, cited(key, it.rule or rule, self._glossary))
         name, text = given[0], getattr(it, given[0])
         number = (whole if name == "rest_days" else seconds)(f"{key}.{name}", text, timing)
         length = (lambda frame: max(1, number(frame)) * DAY) if name == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), cited(key, it.rule or rule, self._glossary)
-        cadence: Any = "rest_days" if name == "rest" else name
+        cadence: Any = "rested" if isinstance(it, AwaitedRest) else "rest_days" if name == "rest" else name
         rolled, label = bool(timing.found.throws), f"{name.replace('_', ' ')} {text}"
         follows_values = not rolled and ("reads", state) in timing.found.effects and not timing.is_version_1
         varies = rolled or timing.found.effects
         period = (
             (lambda frame: DAY)
-            if name == "rest_days"
+            if name == "rest_days" or cadence == "rested"
             else (lambda frame: 1)
             if varies
             else lambda frame: max(1, number(frame))

@@ -63,7 +63,9 @@ def _one(key: str, step: StepSpec, outer: Scope) -> Perform:
     settles = any(isinstance(it, str) for it in objects_of("reads", scope.found.effects))
     book = scope.glossary.book
     settles = settles or bool(book.moving) or any(it.until for it in book.memory.values())
-    return _wrapped(_repeated(act, times) if times else act, holds, other, loop, rule, settles)
+    # One that reads nothing need not wait, so a blow that kills begins no state on the way.
+    settles = settles and (scope.is_version_1 or step not in (StepSpec(die=step.die), StepSpec(enter=step.enter)))
+    return _wrapped(_repeated(act, times, scope) if times else act, holds, other, loop, rule, settles)
 
 
 class _Loop(NamedTuple):
@@ -112,9 +114,11 @@ def _wrapped(
     return citing if rule else perform
 
 
-def _repeated(act: Perform, times: Callable[[Frame], int]) -> Perform:
+def _repeated(act: Perform, times: Callable[[Frame], int], scope: Scope) -> Perform:
+    most = limits.REPEATS if scope.is_version_1 else limits.DICE
+
     def perform(run: Run, frame: Frame) -> bool:
-        for _ in range(min(times(frame), limits.REPEATS)):
+        for _ in range(min(times(frame), most)):
             run.count_step()
             if act(run, frame):
                 return True
@@ -125,6 +129,38 @@ def _repeated(act: Perform, times: Callable[[Frame], int]) -> Perform:
 
 def _then(step: StepContext) -> Perform:
     return _all(f"{step.key}.then", step.spec.then or [], step.scope)
+
+
+def _choose(step: StepContext) -> Perform:
+    """Compile steps of which only one is done: the first whose `if` is true, or that has none."""
+    branches: list[tuple[Evaluate | None, Perform]] = []
+    for number, it in enumerate(step.spec.choose or [], 1):
+        with step.scope.glossary.faults.noting(at := f"{step.key}.choose[{number}]"):
+            if it.else_ is not None or it.each is not None or it.first is not None:
+                raise fault(at, "a step to `choose` takes no `else`, `each` or `first`: put those inside a `then`")
+            holds = None if it.if_ is None else formula(f"{at}.if", it.if_, step.scope, "flag")
+            branches.append((holds, _one(at, replace(it, if_=None), step.scope)))
+    return lambda run, frame: next((act(run, frame) for holds, act in branches if not holds or holds(frame)), None)
+
+
+def _parts(step: StepContext) -> Perform:
+    """Compile steps that are done for each part of a blow, with its own `damage` and `type`."""
+    variables = step.scope.variables
+    if not ("damage" in variables and "type" in variables and variables["type"].choices):
+        raise fault(step.key, "only a blow has parts, and `hit` needs an option `type` with `choices` for them")
+    step.scope.found.has_parts = True
+    each = _all(f"{step.key}.parts", step.spec.parts or [], step.scope)
+
+    def perform(run: Run, frame: Frame) -> bool:
+        whole = {name: frame.values.get(name, "") for name in ("damage", "type")}
+        for damage, kind in run.parts:
+            frame.values.update(damage=damage, type=kind or whole["type"])
+            if each(run, frame):
+                return True
+        frame.values.update(whole)
+        return False
+
+    return perform
 
 
 def _do(step: StepContext) -> Perform:
@@ -214,6 +250,8 @@ class _Verb(NamedTuple):
 
 _VERBS = {
     "then": _Verb(_then),
+    "choose": _Verb(_choose),
+    "parts": _Verb(_parts),
     "do": _Verb(_do, may_have=("with", "as")),
     "let": _Verb(_let, "be"),
     "roll": _Verb(rolls.roll, may_have=("dice", "on", "check", "against", "plus", "called")),

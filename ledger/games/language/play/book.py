@@ -13,8 +13,9 @@ from ledger.games.language import schema
 from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, Things, can, knock_on, objects_of, union
 from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.games.language.play.house_rules import HouseRules
-from ledger.games.language.play.state import Capacity, Character
+from ledger.games.language.play.state import Capacity, Character, Held
 from ledger.model.dice import Dice
+from ledger.model.fight import Edge
 from ledger.model.gametime import Seconds
 
 ABSENT = "none"  # in the machine of a state, not being in it
@@ -35,10 +36,15 @@ class StateTimer(NamedTuple, Generic[RunT]):
     follows_values: bool  # whether the length is worked out again when its state's values change
     period: Callable[[Frame], int]  # a number of seconds that every length is a multiple of
     label: str  # when it fires, in the file's words
+    on_turn: Edge | None = None
+
+    @property
+    def counts_rest(self) -> bool:
+        return self.cadence in ("rest_days", "rested")
 
     @property
     def cause(self) -> str:
-        return RESTED if self.cadence == "rest_days" else WAITED
+        return RESTED if self.counts_rest else WAITED
 
     def changed(self, old: Seconds, new: Seconds, age: Seconds) -> Seconds:
         """Return the length to keep for a state of this age. An `after` fires only once, and in a second if overdue."""
@@ -63,6 +69,8 @@ class State(NamedTuple, Generic[RunT]):
     penalties: dict[str, Callable[[Frame], int]]
     reads: Effects  # what its penalties and the lengths of its timers read
     secret: bool  # whether players are kept from all that would give it away
+    usual_time: Callable[[Frame], int] | None = None  # how long `effect` gives it for
+    open_to: Evaluate | None = None  # a test of the sheet, if only those who pass it can ever be in the state
 
     @property
     def is_level(self) -> bool:
@@ -99,6 +107,14 @@ class Need(NamedTuple):
     refusal: str
     secret: bool
     reads: Things
+    skips: bool = False  # whether one who fails it is passed over among several targets
+
+
+class Routine(NamedTuple, Generic[RunT]):
+    """A routine that the ledger does by itself, such as `harm`."""
+
+    perform: Perform[RunT]
+    effects: Effects
 
 
 class Action(NamedTuple, Generic[RunT]):
@@ -114,6 +130,8 @@ class Action(NamedTuple, Generic[RunT]):
     reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
     medics_penalties: Collection[str]  # those of the medic's that its steps read
     on_whole_body: Perform[RunT] | None = None  # the steps for a blow on no location
+    dice_times: Callable[[Frame], int] | None = None  # by how much a blow's dice are multiplied in number
+    has_parts: bool = False  # whether a blow can have several types
 
     @property
     def try_name(self) -> str:
@@ -150,12 +168,14 @@ class Pool(NamedTuple):
 class Memory(NamedTuple):
     written: schema.MemorySpec
     until: Evaluate | None
+    follows_rest: bool  # whether that reads the count of rest
 
 
-class Mooks(NamedTuple):
+class Fatal(NamedTuple):
     die_if: Evaluate
     cause: str
     rule: str
+    only_mooks: bool
 
 
 class Remark(NamedTuple):
@@ -182,15 +202,16 @@ class Book(Generic[RunT]):
     health: tuple[str, ...] = ()  # the names of the character's pools of health, in the order that harm takes them
     local_health: str | None = None  # and that of each location's
     memory: dict[PoolName, Memory] = field(default_factory=dict)
-    mooks: Mooks | None = None
+    fatal: list[Fatal] = field(default_factory=list)
+    initiative: Evaluate | None = None
+    effect_needs: list[Need] = field(default_factory=list)
     rests: dict[str, Callable[[Frame], int]] = field(default_factory=dict)  # the length of each named one
     states: dict[str, State[RunT]] = field(default_factory=dict)  # the levels too
     levels: list[State[RunT]] = field(default_factory=list)  # the unhurt one first
     automatic: list[State[RunT]] = field(default_factory=list)  # the states that begin or end by themselves
     machines: dict[str, Machine] = field(default_factory=dict)  # for each state; the levels share the ladder
     actions: dict[str, Action[RunT]] = field(default_factory=dict)
-    harm: Perform[RunT] | None = None  # what an affliction's damage does, if it is more than a wound
-    harm_effects: Effects = NOTHING
+    routines: dict[str, Routine[RunT]] = field(default_factory=dict)  # those that the ledger does by itself
     sets_off: dict[Effect, Effects] = field(default_factory=dict)  # through formulas, `on_enter` and `on_leave`
     steps_do: Effects = NOTHING  # what all the steps of the file do together
     used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables, checks and lookups that are used
@@ -205,7 +226,46 @@ class Book(Generic[RunT]):
 
     @cached_property
     def rest_timers(self) -> list[StateTimer[RunT]]:
-        return [timer for state in self.states.values() for timer in state.timers if timer.cadence == "rest_days"]
+        return [timer for state in self.states.values() for timer in state.timers if timer.counts_rest]
+
+    @cached_property
+    def states_after_rests(self) -> dict[str, str]:
+        """For each rest that comes once in some time, the state that a character is in for that time."""
+        return {name: after for name, it in self.definition.rests.items() if (after := it.state_after(name))}
+
+    def waits_for_rest(self, state: str, timer: StateTimer[RunT]) -> bool:
+        """Return whether a timer of a state changes nothing that is seen, unless the character has rested."""
+        return timer.counts_rest or state in self.states_after_rests.values()
+
+    @cached_property
+    def restless(self) -> frozenset[str]:
+        """The states in which the count of rest stays at 0."""
+        return frozenset(name for name, it in self.states.items() if it.written.restless)
+
+    def can_rest(self, character: Character) -> bool:
+        return not self.restless or self.restless.isdisjoint([held.name for held in character.states.values()])
+
+    def due(self, character: Character) -> dict[str, Held]:
+        """Return each action that is due from a character, with the state that brings it."""
+        owing = (it for it in character.states.values() if it.due and it.name in self.states)
+        return {action: held for held in owing if (action := self.states[held.name].written.due)}
+
+    @cached_property
+    def falling_due(self) -> frozenset[str]:
+        """The actions that can be done only while they are due."""
+        return frozenset(filter(None, (it.written.due for it in self.states.values())))
+
+    @property
+    def harm_effects(self) -> Effects:
+        """What an affliction's damage can do."""
+        harm = self.routines.get(schema.HARM)
+        return harm.effects if harm else can("lowers", *self.health_pools)
+
+    @property
+    def healing_effects(self) -> Effects:
+        """What the referee's healing, or an affliction's, can do."""
+        healing = self.routines.get(schema.HEALING)
+        return can("raises", *self.health_pools) | (healing.effects if healing else NOTHING)
 
     @cached_property
     def levels_watch(self) -> Things:
@@ -268,9 +328,10 @@ class Book(Generic[RunT]):
         """Return `effects`, together with all that can follow from them in the same moment."""
         return knock_on(effects, self.sets_off, self.states)
 
-    def in_time(self, effects: Effects, held: Collection[str]) -> Effects:
-        """Return `effects`, with all that they can ever lead to for a character who is in the states `held`."""
-        return knock_on(effects, self._sets_off_in_time, {*held, self.unhurt})
+    def in_time(self, effects: Effects, held: Collection[str], never: Collection[str] = ()) -> Effects:
+        """Return `effects`, with all that they can lead to for one who is in the states `held`, and `never` some."""
+        links = self._sets_off_in_time | dict.fromkeys(can("enters", *never), NOTHING)
+        return knock_on(effects, links, {*held, self.unhurt})
 
     @cached_property
     def _sets_off_in_time(self) -> dict[Effect, Effects]:
@@ -294,7 +355,8 @@ class Book(Generic[RunT]):
     @cached_property
     def secret_states(self) -> Things:
         """The file's `hidden` states. Version 1 has none that are secret, since it used them as its memory."""
-        return frozenset(name for name, it in self.definition.every_state.items() if it.hidden and self.language > 1)
+        hidden = (name for name, it in self.definition.every_state.items() if it.hidden and self.language > 1)
+        return frozenset(hidden) - {*self.states_after_rests.values()}
 
     def is_secret(self, action: Action[RunT]) -> bool:
         """Return whether an action is kept from the players, since it changes only secret states."""
@@ -311,8 +373,8 @@ class Book(Generic[RunT]):
         """Return the trigger that an action gives a location's ladder."""
         return TREATED if action.written.medic else HEALED if action.name != HIT and self.heals(action.effects) else HIT
 
-    def can_kill(self, effects: Effects, held: Collection[str] = ()) -> bool:
-        return bool(objects_of("kills", self.in_time(effects, held)))
+    def can_kill(self, effects: Effects, held: Collection[str] = (), never: Collection[str] = ()) -> bool:
+        return bool(objects_of("kills", self.in_time(effects, held, never)))
 
     @cached_property
     def harmful(self) -> frozenset[str]:
@@ -345,7 +407,9 @@ class Book(Generic[RunT]):
     @cached_property
     def troubling(self) -> frozenset[str]:
         """The states that do harm in time: by a timer, or by running out."""
-        expiring = (name for name in self.states if ("expires", name) in self.steps_do)
+        expiring = (
+            name for name, it in self.states.items() if ("expires", name) in self.steps_do and not it.written.boon
+        )
         return self.dangerous.union(name for name in expiring if self._harms(name, can("leaves", name)))
 
     def _harms(self, state: str, effects: Effects) -> bool:

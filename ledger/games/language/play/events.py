@@ -15,7 +15,7 @@ from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Capacity, Character, Held, Injury, Sheet, Values, masked
 from ledger.model import words
 from ledger.model.events.base import Addressed, Event
-from ledger.model.facts import Roll
+from ledger.model.facts import DamagePart, Roll
 from ledger.model.gametime import Seconds
 
 World: TypeAlias = worlds.World[Character, HouseRules]
@@ -32,6 +32,7 @@ class Trigger(StrEnum):
     BEGIN, END = "begin", "end"  # its formulas
     ENTER, LEAVE = "enter", "leave"  # steps
     EXPIRE = "expire"
+    GIVE, WITHDRAW = "give", "withdraw"  # the first effect that gives it began, or the last ended
     CURE, HEAL = "cure", "heal"  # the referee, for that one state or for all
     SETTLE = "settle"  # a location's level followed its formulas
     REVALUE = "revalue"  # no machine moved, but a step changed what a state carries
@@ -59,6 +60,7 @@ class Acted(_Doing, frozen=True, tag="acted"):
     location_roll: Roll | None = None
     wound: int | None = None
     counts_as: str | None = None
+    parts: tuple[DamagePart, ...] = ()  # of a blow that has a type. If there are several, they have its rolls
 
     def roll_name(self, roll: Roll) -> str:
         return "The location" if roll == self.location_roll else "The damage" if self.action == "hit" else "The healing"
@@ -183,8 +185,8 @@ base.replay.applies(Said)(only_recorded)
 @base.replay.applies(Acted)
 def _acted(world: World, event: Acted) -> None:
     character = world.playing[event.who]
-    character.tally(event.location_roll, event.at)
-    character.tally(event.roll, event.at)
+    for roll in event.rolls():
+        character.tally(roll, event.at)
     if event.wound is not None:
         character.wounds = tuple(
             structs.replace(it, tried=(*it.tried, event.counts_as or event.action))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ledger.engine.throws import Check
 from ledger.errors import Refused
 from ledger.games.language.effects import REST, PoolName, Thing
 from ledger.games.language.play.book import Book
@@ -34,6 +35,8 @@ class Recorder:
         self.scene, self.book, self.who = scene, book, who
         self.origin = origin or scene.entry
         self.typed: dict[str, list[Fall]] = {}  # by the roll's name, the table's throws that have not been used yet
+        self.parts: list[tuple[Thrown, str | None]] = []  # the damage and the type of each part of a blow
+        self.quiet = False  # whether what it does goes untold
         self.tending: Injury | None = None  # the only wound that its healing may mend
         self.changed: set[Thing] = {REST}  # what has changed since the states were last brought up to date
         self.harmed = False  # whether a wound was dealt or a pool lowered, which can break a rest
@@ -44,7 +47,7 @@ class Recorder:
         return frame
 
     def record(self, kind: Any, rule: str, location: str | None, *fields: Any, **named: Any) -> None:
-        scene = self.scene
+        scene, named = self.scene, named | {"tone": "count"} if self.quiet else named
         scene.record(kind(scene.now, rule, self.who.name, *fields, location=location, origin=self.origin, **named))
 
     def say(self, frame: Frame, text: str, values: Values) -> None:
@@ -67,8 +70,9 @@ class Recorder:
             raise Refused(f"the {called} would be on {dice.label}, and a roll has {most} at the most")
         if name and self.book.language > 1:  # the table types what the dice show, so their own bonus counts after that
             dice, plus = dice_of(dice.sets, floored=False), plus + dice.plus
-        typed, grade = self._next_typed(dice, purpose), check and grader(frame, check, dice, plus, with_faces)
-        how: dict[str, Any] = {"field": f"{in_formulas(name)}_roll", "grade": grade, "with_faces": with_faces}
+        typed, field = self._from_the_table(frame, dice, plus, purpose)
+        grade = check and grader(frame, check, dice, plus, with_faces)
+        how: dict[str, Any] = {"field": field, "grade": grade, "with_faces": with_faces}
         roll = self.scene.roll(self.who, dice, f"{frame.rule} {name}".strip(), frame.here, typed, **how)
         aim = (grade(dice.high) > grade(dice.low)) - (grade(dice.high) < grade(dice.low)) if grade else 0
         thrown = judged(frame, check, roll.value, plus, first_throws(dice, roll.faces or ()))
@@ -81,18 +85,29 @@ class Recorder:
         self.record(CheckMade, frame.rule, frame.here, *facts, **told)
         return thrown
 
-    def _next_typed(self, dice: Dice, purpose: Purpose) -> Fall | None:
-        if not (throws := self.typed.get(purpose.name)):
-            return None
-        total, field = throws[0], f"{in_formulas(purpose.name)}_roll"
+    def _from_the_table(self, frame: Frame, dice: Dice, plus: int, purpose: Purpose) -> tuple[Fall | None, str]:
+        """Return what the table threw for a roll, if anything, and the command's field that it came from."""
+        fall, field = None, "throw"
+        if throws := self.typed.get(purpose.name):
+            fall, field = throws.pop(0), f"{in_formulas(purpose.name)}_roll"
+        elif purpose.check and (self.scene.cup.may_ask or self.scene.cup.throws.left):
+            numbers = (0, None) if purpose.veiled else (plus, purpose.check.target)
+            check = Check((frame.medic or self.who).name, purpose.called, dice.label, *numbers)
+            fall = self.scene.thrown(check, dice, self.who, secret=frame.secret)
+        if fall is not None:
+            self._require_possible(dice, purpose, fall, field)
+        return fall, field
+
+    def _require_possible(self, dice: Dice, purpose: Purpose, total: Fall, field: str) -> None:
         if isinstance(total, int) and len(dice.each) > 1 and self.book.language > 1 and purpose.with_faces:
-            example = ",".join(str(min(2 + n % 3, max(1, die.sides - 1))) for n, die in enumerate(dice.each))
+            example = ("+" if field == "throw" else ",").join(
+                str(min(2 + n % 3, max(1, die.sides - 1))) for n, die in enumerate(dice.each)
+            )
             why = f"needs the face of each die of {dice.label}, as in {example}, and not a total"
             raise Refused(f"the {purpose.called} {why}", field=field)
         is_a_total = isinstance(total, int) and (len(dice.each) > 1 or dice.is_plain) and self.book.language > 1
         if is_a_total and total in range(dice.low, dice.high) and total not in dice.totals:
             raise Refused(f"the {purpose.called} is on {dice.label}, which cannot come to {total}", field=field)
-        return throws.pop(0)
 
     def _without_dice(self, frame: Frame, value: int, plus: int, purpose: Purpose) -> Thrown:
         thrown = judged(frame, purpose.check, value, plus, ())

@@ -49,7 +49,7 @@ class Run(Recorder):
 
     def finish(self, *, breaks_rest: bool = False) -> None:
         """Bring the states up to date, and then record any death or change of consciousness."""
-        scene, who, mooks = self.scene, self.who, self.book.mooks
+        scene, who = self.scene, self.who
         if breaks_rest and self.harmed and who.rest.at(scene.now) and self.book.definition.blows_break_rest:
             break_rest(scene, who, damage_from=self.origin)
             self.changed.add(REST)
@@ -59,8 +59,13 @@ class Run(Recorder):
             self.changed.update(self._just_entered.values())
             self._just_entered = {}
             self.settle()
-        if mooks and who.sheet.mook and mooks.die_if(self.frame(mooks.rule)):
-            self.die(mooks.cause, mooks.rule, None)
+        if who.rest.at(scene.now) and not self.book.can_rest(who):
+            break_rest(scene, who, damage_from=self.origin)
+            self.changed.add(REST)
+            self.settle()
+        for fatal in self.book.fatal:
+            if (who.sheet.mook or not fatal.only_mooks) and fatal.die_if(self.frame(fatal.rule)):
+                self.die(fatal.cause, fatal.rule, None)
         if self._death:
             cause, rule, location = self._death
             shares: dict[int, float] = {}
@@ -94,9 +99,20 @@ class Run(Recorder):
         if held is None:
             self._move(None, entered, Trigger.ENTER)
             return
-        if held.until is not None and (until is None or until > held.until):
+        if held.given:  # from now on it does not depend on an effect
+            self.restate(held := structs.replace(held, until=until, given=False, secret=state.secret), Trigger.ENTER)
+        elif held.until is not None and (until is None or until > held.until):
             self.restate(held := structs.replace(held, until=until), Trigger.ENTER)
         self.revalue(held, values)
+
+    def give(self, name: str, *, secret: bool) -> None:
+        """Enter a state for as long as an effect gives it."""
+        held = self._new_held(self.book.states[name], None)
+        self._move(None, structs.replace(held, given=True, secret=secret), Trigger.GIVE)
+
+    def set_due(self, held: Held, *, due: bool) -> None:
+        if held.due != due:
+            self.restate(structs.replace(held, due=due), Trigger.RESTATE)
 
     def leave(self, held: Held, trigger: Trigger, rule: str | None = None) -> bool:
         """End a state if it is still held, and if its machine has that way out. Return whether it ended."""
@@ -121,7 +137,7 @@ class Run(Recorder):
         """Make the frame for the steps of a state that is held: those of a timer, of `on_enter` or of `on_leave`."""
         state = self.book.states[held.name]
         frame = self.frame(rule or state.written.rule).at(held)
-        frame.secret = state.secret
+        frame.secret = state.secret or held.secret
         return frame
 
     def timer_length(self, timer: StateTimer, held: Held) -> Seconds:
@@ -156,6 +172,8 @@ class Run(Recorder):
             nth = max((each.nth for each in others), default=0) + 1
         flags = it.unconscious, it.incapacitated
         held = Held(state.name, here, self.scene.now, self.origin, until, (), *flags, values or {}, nth, state.secret)
+        if it.due and not self.who.in_order:  # with no turn to wait for, the action is due at once
+            held = structs.replace(held, due=True)
         return (
             structs.replace(held, timers=tuple([self.timer_length(it, held) for it in state.timers]))
             if state.timers
@@ -172,7 +190,9 @@ class Run(Recorder):
         # The unhurt level is never stored, so a location that returns to it has only a level that it leaves.
         state = self.book.levels[0] if trigger == Trigger.SETTLE and not now else states[shown.name]
         left = (was.name, now, was.nth, was.values) if was else (None, now)
-        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **_told(state, shown))
+        has_been_told = trigger in (Trigger.GIVE, Trigger.WITHDRAW)  # as the beginning or the end of an effect
+        told = {"tone": "count"} if has_been_told else _told(state, shown)
+        self.record(StateChanged, rule or state.written.rule, shown.location, trigger, *left, **told)
         self.changed.update([it.name for it in self.book.levels] if state.is_level else [state.name])
         self._depth += 1
         if was and trigger != Trigger.HEAL and not (self.making_whole and self.book.language > 1):
@@ -258,4 +278,8 @@ def _told(state: State, held: Held) -> dict[str, Any]:
     """Say how a change of state is told. Of an NPC, players hear neither what a state carries nor how long it lasts."""
     if state.written.hidden:
         return {"audience": "referee"} if state.secret else {"tone": "count"}
+    if state.written.quiet:
+        return {"tone": "count"}
+    if held.secret:
+        return {"audience": "referee"}
     return {"audience": "party" if state.written.carried or held.until else "anyone"}

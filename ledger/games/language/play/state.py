@@ -113,6 +113,8 @@ class Held(Struct, frozen=True, gc=False, omit_defaults=True):
     values: Values = {}
     nth: int = 0
     secret: bool = False  # whether players must not learn of it even by its effects on the status
+    given: bool = False  # whether it is held only for as long as an effect gives it
+    due: bool = False  # whether the action that it brings each turn is due
 
     @property
     def key(self) -> str:

@@ -8,27 +8,34 @@ import click
 from ledger.engine.telling import Voice
 from ledger.model.commands.spelling import quoted
 from ledger.model.names import NPCS, PARTY
-from projections.lookahead.dangers import fate_in_words
 from projections.status import CharacterStatus, PlayersStatus, Seen, Status
 from wounds.cli.caller import Row, caller
 from wounds.cli.screens import character
+from wounds.cli.screens.tracker import order_rows, round_in_words
 from wounds.cli.screens.write_report import advice_rows
 from wounds.cli.terminal import say_rows, wrapped
 
 _MOST_ROWS = 40
 
 
-def show_status(status: Status | PlayersStatus, voice: Voice, *, past: bool, in_full: bool) -> None:
-    """Print the status. If it would not fit on a screen, party members get one line each, unless `in_full` is set."""
-    screen = _Screen(status, voice, past, in_full)
+def show_status(
+    status: Status | PlayersStatus, voice: Voice, *, past: bool, in_full: bool, every_location: bool = False
+) -> None:
+    """Print the status. If it would not fit on a screen, party members get one line each, unless `in_full` is set.
+
+    In a fight, those in the order are shown in it, a line each.
+    """
+    screen = _Screen(status, voice, past, in_full, every_location)
     rows = list(screen.rows(short=False))
     say_rows(rows if in_full or len(rows) <= _MOST_ROWS else screen.rows(short=True))
 
 
 class _Screen:
-    def __init__(self, status: Status | PlayersStatus, voice: Voice, past: bool, in_full: bool) -> None:
+    def __init__(
+        self, status: Status | PlayersStatus, voice: Voice, past: bool, in_full: bool, every_location: bool
+    ) -> None:
         self._status, self._past, self._in_full = status, past, in_full
-        self._voice = voice
+        self._voice, self._every_location = voice, every_location
         self._party = {name: it for name, it in status.characters.items() if not it.npc or it.side == PARTY}
         self._npcs = {name: it for name, it in status.characters.items() if name not in self._party}
 
@@ -42,8 +49,16 @@ class _Screen:
                 (caller().to_paste(caller().game(click.get_current_context()).commands["add"].example), "command"),
             ]
         first = self._party | self._npcs if self._in_full else self._party
-        sections = [self._dooms(first, short), *self._by_side(first, self._one_line_each if short else self._detailed)]
-        for section in [*sections, *self._by_side({} if self._in_full else self._npcs, self._foes)]:
+        sections, npcs = [self._dooms(first, short)], {} if self._in_full else self._npcs
+        if status.fight and self._in_full:
+            yield [(round_in_words(status), "title")]
+        elif status.fight:
+            sections.insert(0, order_rows(status, self._voice))
+            first, npcs = (
+                {name: it for name, it in cast.items() if name not in status.fight.order} for cast in (first, npcs)
+            )
+        sections += self._by_side(first, self._one_line_each if short else self._detailed)
+        for section in [*sections, *self._by_side(npcs, self._foes)]:
             if rows := list(section):
                 yield from [[], *rows]
         if short:
@@ -63,7 +78,7 @@ class _Screen:
     def _dooms(self, cast: Mapping[str, Seen], short: bool) -> Iterator[Row]:
         for name, each in cast.items():
             if isinstance(each, CharacterStatus) and (each.doom or each.risk):
-                told = f"{name} {fate_in_words(each.doom, each.risk, self._status.clock, self._voice)}."
+                told = f"{name} {each.fate}."
                 yield from wrapped([("! ", "danger")], told, "danger")
                 if self._past:
                     continue
@@ -75,7 +90,7 @@ class _Screen:
     def _detailed(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
         last: list[Row] = []
         for name, each in cast.items():
-            rows = list(character.in_full(name, each, self._voice))
+            rows = list(character.in_full(name, each, self._voice, every_location=self._every_location))
             if last and max(len(last), len(rows)) > 1:
                 yield []
             yield from (last := rows)
@@ -83,7 +98,7 @@ class _Screen:
     def _one_line_each(self, cast: Mapping[str, Seen]) -> Iterator[Row]:
         width = max(map(len, cast), default=0)
         for name, each in cast.items():
-            yield from character.in_short(name, each, width, self._status.clock, self._voice)
+            yield from character.in_short(name, each, width, self._voice)
 
     def _foes(self, npcs: Mapping[str, Seen]) -> Iterator[Row]:
         dead = [name for name, each in npcs.items() if each.death]

@@ -12,9 +12,9 @@ const A_MOMENT = 6000;
 const TYPED = /^(wounds\s+)?(wait|rest|turn)\b/i;
 const AS_JSON = /\s(--|[\u2013\u2014])json(\s|$)/; // an option may not be given twice
 
-// Passes time, and resolves to whether it did. It previews the command, and asks the referee if anyone would die. If
-// someone else writes meanwhile, it asks too. If `patience` resolves before the preview arrives, it gives up, so
-// that time never passes long after the click.
+// Passes time, and resolves to whether it did. It previews the command, and asks the referee if one of the party
+// would die. If someone else writes meanwhile, it asks too. If `patience` resolves before the preview arrives, it
+// gives up, so that time never passes long after the click.
 export async function passTime(command, patience = () => api.pause(A_MOMENT), again = false) {
   const ifNewest = table.status.entry;
   try {
@@ -23,8 +23,7 @@ export async function passTime(command, patience = () => api.pause(A_MOMENT), ag
     const deaths = deathsIn(trial, command.stop_before_death);
     const offered = inputOf(command.command, "stop_before_death");
     const stopping = offered &&
-      !command.stop_before_death &&
-      canStop(deaths) && { ...command, stop_before_death: true };
+      !command.stop_before_death && { ...command, stop_before_death: true };
     const chosen = deaths.length || again ? await confirmDeaths(deaths, command, stopping, again) : command;
     return Boolean(chosen && (await write(chosen, { ifNewest })));
   } catch (error) {
@@ -42,13 +41,15 @@ export async function confirmedLine(line) {
   const { rows, refused } = await api.answerTo(`${line} --dry-run${AS_JSON.test(line) ? "" : " --json"}`);
   const stops = line.includes("stop-before-death");
   const deaths = refused ? [] : deathsIn(JSON.parse(rows[0][0].text), stops);
-  const stopping = !stops && !/^(wounds\s+)?turn/i.test(line) && canStop(deaths) && `${line} --stop-before-death`;
+  const stopping = !stops && !/^(wounds\s+)?turn/i.test(line) && `${line} --stop-before-death`;
   return deaths.length ? confirmDeaths(deaths, line, stopping) : line;
 }
 
 // A rest until healed stops one turn before a death. That is too late to help, so it counts unless it was asked for.
 const deathsIn = ({ lines }, stops) =>
-  lines.filter((line) => line.tone === "death" || (line.event === "clock-stopped" && !stops));
+  lines
+    .filter(({ who }) => table.status.characters[who]?.side === "party")
+    .filter((line) => line.tone === "death" || (line.event === "clock-stopped" && !stops));
 
 // Resolves to `going` or `stopping`, whichever the referee chooses, or to null.
 function confirmDeaths(deaths, going, stopping, again) {
@@ -75,6 +76,3 @@ function confirmDeaths(deaths, going, stopping, again) {
   box.addEventListener("close", () => resolve(null));
   return promise;
 }
-
-// The clock stops only for one of the party.
-const canStop = (deaths) => deaths.some(({ who }) => table.status.characters[who]?.side === "party");
