@@ -30,9 +30,16 @@ class Discord:
         self._sequence, self._ids, self._socket = count(1), count(1000), None
         self.app = web.Application()
         self.app.router.add_get("/gateway", self._gateway)
+        self.app.router.add_get("/file", self._attachment)
         self.app.router.add_route("*", "/api/{route:.*}", self._rest)
 
-    async def type(self, line, *, roles=(), channel=20, id=None):
+    async def type(self, line, **who):
+        await self.give("wounds", {"line": line}, **who)
+
+    async def give(self, command, options, *, file=None, roles=(), channel=20, id=None):
+        self._file, options = file, [{"name": name, "type": 3, "value": value} for name, value in options.items()]
+        options += [{"name": "file", "type": 11, "value": "4"}] if file else []
+        attached = {"id": "4", "size": 1, "filename": "game.toml", "url": self._files, "proxy_url": self._files}
         id = str(id or next(self._ids))
         user = _BOT | {"id": "2", "bot": False}
         await self._dispatch(
@@ -50,9 +57,10 @@ class Discord:
                 "member": {"user": user, "roles": list(roles), "flags": 0, "permissions": "0"},
                 "data": {
                     "id": "3",
-                    "name": "wounds",
+                    "name": command,
                     "type": 1,
-                    "options": [{"name": "line", "type": 3, "value": line}],
+                    "options": options,
+                    "resolved": {"attachments": {"4": attached}},
                 },
             },
         )
@@ -60,7 +68,11 @@ class Discord:
     async def _dispatch(self, event, data):
         await self._socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
+    async def _attachment(self, request):
+        return web.Response(body=self._file)
+
     async def _gateway(self, request):
+        self._files = str(request.url.with_path("/file"))
         self._socket = web.WebSocketResponse()
         await self._socket.prepare(request)
         await self._socket.send_json({"op": 10, "d": {"heartbeat_interval": 600_000}})

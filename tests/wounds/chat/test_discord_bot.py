@@ -34,14 +34,38 @@ def with_the_bot(tmp_path, monkeypatch):
         yield lambda scene: pool.submit(asyncio.run, run(scene)).result()
 
 
+async def started(service, game=None, *, roles=(REFEREE,), **more):
+    await service.give("campaign", {"game": game} if game else {}, roles=roles, **more)
+    return (await service.posted.get()).text
+
+
+def test_the_referee_starts_a_campaign_in_a_game_that_ships_or_in_that_of_a_file(with_the_bot, tmp_path):
+    own = b'language = 2\nextends = "5e"\nname = "ours"\n'
+
+    async def scene(service):
+        offered = [choice["value"] for choice in service.commands[0]["options"][0]["choices"]]
+        assert {"classic", "5e", "5e-2024", "brp"} <= set(offered)
+        assert "Only someone with the role" in await started(service, "5e", roles=())
+        assert "Choose a game" in await started(service)
+        assert "nonsense" in await started(service, file=own + b"nonsense = 1")
+        assert "has begun, in 5e-2024" in await started(service, "5e-2024")
+        assert "already" in await started(service, "brp")
+        assert "has begun, in ours" in await started(service, file=b"\xef\xbb\xbf" + own, channel=21)
+
+    with_the_bot(scene)
+    with Campaign.open(tmp_path / "20.db") as shipped, Campaign.open(tmp_path / "21.db") as written:
+        assert (shipped.game.name, written.game.name) == ("5e-2024", "ours")
+
+
 def test_a_channel_plays_its_own_campaign_and_only_the_referee_hears_secrets(with_the_bot, tmp_path):
     async def scene(service):
         async def answers(line, count, **who):
             await service.type(line, **who)
             return [await service.posted.get() for _ in range(count)]
 
-        assert [command["name"] for command in service.commands] == ["wounds"]
-        assert "no campaign yet" in (await answers("status", 1))[0].text
+        assert [command["name"] for command in service.commands] == ["campaign", "wounds"]
+        assert "no campaign yet" in (await answers("status", 1, roles=[REFEREE]))[0].text
+        await started(service, "classic")
         await answers("add Ann --st 12", 2, roles=[REFEREE])
         assert (await answers("add Ghoul --st 9 --hidden", 1, roles=[REFEREE]))[0].private
         for _ in range(2):  # delivered twice
@@ -55,7 +79,7 @@ def test_a_channel_plays_its_own_campaign_and_only_the_referee_hears_secrets(wit
         await answers("edit Ann --player ledger", 2, roles=[REFEREE])  # the stand-in's user name
         assert "is for the referee" in (await answers("miracle Ann", 1))[0].text
         assert "hello" in (await answers("note hello", 1))[0].text
-        assert "Nobody is in play" in (await answers("status", 1, roles=[REFEREE], channel=21))[0].text
+        assert "no campaign yet" in (await answers("status", 1, roles=[REFEREE], channel=21))[0].text
 
     with_the_bot(scene)
     with Campaign.open(tmp_path / "20.db") as campaign:
@@ -70,10 +94,11 @@ def test_a_slow_answer_is_deferred_and_holds_up_no_other(with_the_bot, monkeypat
         return answer(path, line, **how)
 
     async def scene(service):
+        await started(service, "classic")
         await service.type("log", roles=[REFEREE])
         await service.type("status", roles=[REFEREE])
         assert "Nobody is in play" in (await service.posted.get()).text
-        assert service.callbacks == [(DEFERRED, EPHEMERAL)] * 2
+        assert service.callbacks == [(DEFERRED, EPHEMERAL)] * 3
         finish.set()
         assert "init" in (await service.posted.get()).text
 
@@ -91,6 +116,7 @@ def test_each_part_of_a_long_answer_is_as_private_as_the_first_and_a_failure_is_
         async def posted(count):
             return [(await service.posted.get())[:2] for _ in range(count)]
 
+        await started(service, "classic")
         await service.type("log", roles=[REFEREE])
         assert await posted(3) == [("one", True), ("two", True), ("heard", False)]
         await service.type("log")
