@@ -104,9 +104,8 @@ def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
 def _check_made(event: events.CheckMade, voice: Voice) -> str:
     plus = f", {event.plus:+} for {event.roll.value + event.plus}" if event.plus else ""
     result = f": {_result(event)}" if event.result else ""
-    return _ended(
-        f"{event.medic or event.who}'s {event.called} ({words.rolled(event.roll)}{plus}{_against(event)}){result}"
-    )
+    thrown = f"{words.rolled(event.roll)}{plus}{_against(event)}"
+    return _ended(f"{event.medic or event.who}'s {event.called} ({thrown}){result}")
 
 
 def _against(event: events.CheckMade) -> str:
