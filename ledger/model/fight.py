@@ -42,6 +42,8 @@ class Fight(Struct, frozen=True, gc=False, omit_defaults=True):
         return [place.name for place in later if place.name not in self.had_a_turn]
 
     def with_place(self, name: str, number: int) -> Self:
+        if (old := self.place_of(name)) and old.number == number:
+            return self
         order = [*(it for it in self.order if it.name != name), Place(name, number, self.numbers)]
         return structs.replace(self, order=tuple(sorted(order, key=lambda it: it.rank)), numbers=self.numbers + 1)
 

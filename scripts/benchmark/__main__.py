@@ -11,10 +11,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmark import ageing, audit, crowd, games, long_rest, lookahead, play, processes, rivals, volley
+from benchmark import ageing, audit, crowd, fight, games, long_rest, lookahead, play, processes, rivals, volley
 from benchmark.timing import Measure
 
-_PARTS = ("replay", "hit", "volley", "ageing", "start-up", "rest", "games", "lookahead", "audit", "whole-log", "http")
+_PARTS = (
+    "replay", "hit", "volley", "ageing", "start-up", "rest", "games", "fight", "lookahead", "audit", "whole-log", "http"
+)  # fmt: skip
 
 
 @click.command()
@@ -44,6 +46,7 @@ def main(parts: tuple[str, ...], events: int, rounds: int, keep: Path | None) ->
             "start-up": lambda: processes.start_up(campaign(events), scratch, rounds),
             "rest": lambda: long_rest.long_rest(scratch),
             "games": lambda: games.games(scratch, rounds),
+            "fight": lambda: fight.fight(scratch, rounds),
             "lookahead": lambda: lookahead.lookahead(scratch, rounds),
             "audit": lambda: audit.audit(campaign(events), scratch, rounds),
             "whole-log": lambda: processes.whole_log(campaign(events // 10), campaign(events), scratch),

@@ -162,5 +162,9 @@ def _definition(random, is_new):
         game["pools"] = {"guard": {"max": 3, "health": True}} | game["pools"]
         game["rests"] = {"night": {"rule": "X1", "lasts": "8h", "while": "hp < hp.max", "steps": [{"heal": "1d3"}]}}
         game["mooks"] = {"rule": "X1", "if": "hp <= 0", "die": "wounds"}
+        game["states"]["dazed"]["effect"] = "hidden" not in game["states"]["dazed"]
+        game["states"]["fading"].setdefault("timers", []).append(
+            {"turn": pick(["start", "end"]), "steps": [{"wound": 1}]}
+        )
         game |= {"language": 2, "memory": {"grudge": {"type": "number", "until": "hp >= hp.max"}}}
     return game

@@ -143,7 +143,7 @@ def play(table, random, steps, corrections=0.0):
 
 def dump(world):
     """All of a world that can be compared."""
-    return world.clock, world.session, world.rules, world.cast()
+    return world.clock, world.session, world.rules, world.fight, world.cast()
 
 
 def without_entry_numbers(world):

@@ -71,8 +71,7 @@ def _join(scene: Scene, name: str, typed: str | None) -> None:
     else:
         why = "" if scene.game.play.initiative else f", since {scene.game.name} has no formula for one"
         raise Refused(f"give {character.name} a number, as in {character.name}=15{why}")
-    if roll or not (place and place.number == number):
-        scene.record(events.Placed(scene.now, RULE, character.name, number, roll, origin=scene.entry))
+    scene.record(events.Placed(scene.now, RULE, character.name, number, roll, origin=scene.entry))
 
 
 def _leave(scene: Scene, name: str, typed: str | None) -> None:
