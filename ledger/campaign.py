@@ -171,11 +171,19 @@ class Campaign(Reader):
     def redo(self, count: int | None = None) -> Receipt:
         return self.execute(Redo(count))
 
-    def amend(self, entry: int, command: Command | None = None, *, with_care: bool = False, **part: object) -> Receipt:
+    def amend(
+        self,
+        entry: int,
+        command: Command | None = None,
+        *,
+        with_care: bool = False,
+        all_targets: bool = False,
+        **part: object,
+    ) -> Receipt:
         """Replace an entry's command, or change only some of its fields, as in `amend(5, damage=4)`."""
         if command and part:
             raise Invalid("give a whole command or some of its fields, but not both")
-        return self.execute(Amend(entry, command or PartialCommand(part), with_care))
+        return self.execute(Amend(entry, command or PartialCommand(part), with_care, all_targets))
 
     def insert(self, command: Command, *, entry: int | None = None, time: str | None = None) -> Receipt:
         """Insert a command into the past, directly after an `entry` or at a `time` such as `Day 2 14:00`."""

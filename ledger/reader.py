@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ledger.engine.entries import Entry, Passage, Step
-from ledger.engine.fishing import require_first_throw, require_no_dice
+from ledger.engine.fishing import require_first_throw, require_no_dice, require_nothing_shown
 from ledger.engine.game import Game
 from ledger.engine.masks import Overlay
 from ledger.engine.notebook import Notebook
@@ -28,6 +28,7 @@ from ledger.storage.chain import naming_file
 from ledger.storage.risks import kept_risks
 from ledger.storage.upkeep import CheckedStore
 from ledger.timeline.changes import last_undone, newest_actions
+from ledger.timeline.fellows import fellows_of
 from ledger.timeline.looking_back import positions_of, world_before, world_then
 from ledger.timeline.merging import Branch, branch_of
 from ledger.timeline.what_if import WhatIf
@@ -118,6 +119,7 @@ class Reader:
             if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or action[0].entry != self.newest():
                 raise Refused("a player can undo only their own action, while it is the newest")
             require_no_dice(action)
+            require_nothing_shown(self.state(), action)
             return command
 
     def character(
@@ -181,6 +183,11 @@ class Reader:
         """Return the first entry of the action that an entry is part of, or None if it was written alone."""
         with self._reading():
             return self._store.log.action_of(entry)
+
+    def fellows_of(self, entry: int) -> dict[str, int]:
+        """Return the entry for each target of the command that wrote this one, if it had several."""
+        with self._reading():
+            return fellows_of(self._store, entry)
 
     def replay(self) -> World:
         """Rebuild the world from the story's first event, without using snapshots."""

@@ -34,6 +34,8 @@ class Change(Struct, frozen=True, gc=False):
         "rolled",
         "masked",
         "moved",
+        "targets",
+        "label",
         "stayed",
         "effect",
     ]

@@ -178,6 +178,15 @@ def left_out(game: Game, receipt: Receipt) -> Iterator[Change]:
         yield Change("dropped", f"The new command leaves out {names.listing(options)}.")
 
 
+def other_targets(reader: Reader, receipts: Sequence[Receipt]) -> Iterator[Change]:
+    """If an amend changed one target of a command that had several, say that the others stay."""
+    amend = receipts[0].command
+    fellows = reader.fellows_of(amend.entry) if isinstance(amend, Amend) else {}
+    changed = {it.command.entry for it in receipts if isinstance(it.command, Amend)}
+    if others := [name for name, entry in fellows.items() if entry not in changed]:
+        yield Change("targets", f"The same command is unchanged for {names.listing(others)}.")
+
+
 def care_of_a_moved_blow(reader: Reader, receipts: Sequence[Receipt], *, with_care: bool) -> Iterator[Change]:
     """If the first of these corrections moved a blow, say which care went with it, and which stayed."""
     amended = receipts[0]

@@ -36,25 +36,20 @@ def states(reader: Reader, name: str, location: str | None = None, *, for_player
             location = names.match_location(location, character.locations, character.name)
         narrator = Narrator(reader, for_players=for_players)
         from_outside = for_players and character.sheet.npc
+        kept_secret: set[str] = set()  # the states that a secret effect has put them in
         for passage in reader.story(naming=character.names[0], since=character.joined_at):
             for event in passage.step.events:
                 if not (isinstance(event, events.CharacterEvent) and event.who in character.names):
                     continue
                 move = world.game.replay.move_of(world, event)
+                if move and move.source != move.dest and world.character(event.who).keeps_secret(move.dest):
+                    kept_secret.add(move.dest)
                 if move and move.source != move.dest and narrator.knows_of(event.who, event):
                     entry, tag = passage.step.entry, str(event.__struct_config__.tag)
-                    found.append(
-                        RecordedMove(
-                            entry,
-                            event.at,
-                            move.location,
-                            move.machine,
-                            move.source,
-                            move.dest,
-                            tag,
-                            narrator.seen(event).rule,
-                        )
-                    )
+                    told = move.location, move.machine, move.source, move.dest, tag, narrator.seen(event).rule
+                    if not (for_players and kept_secret & {move.source, move.dest}):
+                        found.append(RecordedMove(entry, event.at, *told))
+                    kept_secret.discard(move.source)
                 world.evolve(event)
     machines = world.game.play.machines
     shown = ("anyone",) if from_outside else ("anyone", "party") if for_players else ("anyone", "party", "referee")

@@ -8,6 +8,7 @@ from msgspec import Struct, field, structs
 
 from ledger import Reader, Receipt, World
 from ledger.engine.budget import at_most, budget, spending
+from ledger.engine.game import Game
 from ledger.model import events, names
 from ledger.model.commands.corrections import Amend
 from ledger.model.commands.spans import as_span
@@ -25,6 +26,7 @@ from projections.revisions import (
     effects_changed,
     left_out,
     new_rolls,
+    other_targets,
     revised_entries,
     taken_or_restored,
 )
@@ -89,6 +91,7 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     asides = [
         Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
     ]
+    asides += _only_labels(narrator.game, receipt.events)
     if edited := dict.fromkeys(it.subject or "" for it in receipt.events if narrator.game.gist(it).refits):
         asides[:0] = pools_moved(reader.state_before(reader.newest() - len(parts) + 1), reader.state(), edited)
     if before is None:
@@ -104,12 +107,21 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         revision = Revision.of(parts)
         result = net_result(reader, revision, before, after)
         changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
-        changes += left_out(narrator.game, parts[0])
+        changes += [*left_out(narrator.game, parts[0]), *other_targets(reader, parts)]
         changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
     elif isinstance(first, events.CharacterAdded):
         changes += newly_masked(before, after)
     told = structs.replace(told, clock=after.clock)
     return Draft(told, chain(result, changes, asides), (before, after) if warn else None)
+
+
+def _only_labels(game: Game, happened: Iterable[events.Event]) -> Iterator[Change]:
+    """Warn of a label such as `rage`, which does nothing, where the game has a state such as `raging`."""
+    given = (it.effect for it in happened if isinstance(it, events.EffectBegan))
+    for label in dict.fromkeys(it.gives[0] for it in given if it.kind == "label"):
+        stem = label.removesuffix("e")
+        if state := next((it for it in game.giving.open_states if stem[2:] and it.startswith(stem)), None):
+            yield Change("label", f"That is only a label, which changes nothing. The game's state is `{state}`.")
 
 
 def net_result(reader: Reader, revision: Revision, before: World, after: World) -> Iterator[Change]:

@@ -1,4 +1,4 @@
-"""The rules that keep a player from rolling until the dice fall well."""
+"""The rules that keep a player from trying again until the dice fall well, or an NPC does."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -9,6 +9,7 @@ from ledger.engine.dice import LoadedCup
 from ledger.engine.entries import Entry, Passage
 from ledger.engine.game import Game
 from ledger.engine.targets import for_each_target
+from ledger.engine.telling import Weight
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import names
@@ -23,6 +24,15 @@ _Purpose = tuple[str, str, str | None]  # what a roll was for: the character, th
 def require_no_dice(action: Iterable[Entry]) -> None:
     if any(_rolls(entry.events) for entry in action):
         raise Refused("dice were rolled for that, so only the referee can undo it")
+
+
+def require_nothing_shown(world: World, action: Iterable[Entry]) -> None:
+    """Refuse to take back a blow that has visibly hurt an NPC, or a player could find its health by trying numbers."""
+    for entry in action:
+        on_npcs = (it for it in entry.events if (who := world.ever_named(it.subject or "")) and who.sheet.npc)
+        gists = [world.game.gist(event) for event in on_npcs]
+        if any(it.attack for it in gists) and any(it.weight in (Weight.DEATH, Weight.SEVERITY) for it in gists):
+            raise Refused("that blow has shown how its victim stands, so only the referee can undo it")
 
 
 def require_first_throw(

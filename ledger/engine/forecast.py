@@ -14,9 +14,9 @@ from ledger.engine.clock import Clock
 from ledger.engine.dice import Cup, Grade, LoadedCup, Pick, ends_of_dice
 from ledger.engine.focus import Focus
 from ledger.engine.memory import remembered
+from ledger.engine.own_turns import without_the_order
 from ledger.engine.scene import Scene
 from ledger.engine.stand_in import StandIn, stand_in
-from ledger.engine.turns import without_the_order
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import limits

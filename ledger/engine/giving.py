@@ -1,4 +1,4 @@
-"""The hooks through which effects reach a game's own states. A game that opens none to `effect` keeps the defaults."""
+"""The hooks through which effects and turns reach a game's own states. A game with none for them keeps the defaults."""
 
 from collections.abc import Collection
 from typing import Generic

@@ -27,7 +27,7 @@ HIT, TREATED, HEALED, RESTED, WAITED, REFITTED = "hit", "treated", "healed", "re
 class Phase:
     """The order in which timers fire within one second. A game may put phases of its own in between."""
 
-    DEATH = 0  # outside a fight, the timers of a turn's end come last in it
+    DEATH = 0  # outside a fight, this phase also runs the timers of a turn's end, after its others
     EXPIRY = 1
     TURN_START = 2
     HEALING = 5

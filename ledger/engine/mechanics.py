@@ -38,7 +38,8 @@ class Play(Generic[SceneT, WorldT, CharacterT]):
     resolvers: dict[Role, Callable[[WorldT, Any, str], str | None]] = field(default_factory=dict)
     suggestions: dict[Role, Callable[[Any], Iterable[str]]] = field(default_factory=dict)
     machines: dict[str, Machine[SceneT, CharacterT]] = field(default_factory=dict)
-    with_turn_timers: list[Machine[SceneT, CharacterT]] = field(default_factory=list)  # of those machines
+    # The machines that have a timer for the start or the end of a turn.
+    with_turn_timers: list[Machine[SceneT, CharacterT]] = field(default_factory=list)
     # Works out a character's number in a fight, with any roll. It is None in a game that has no formula for that.
     initiative: Callable[[SceneT, CharacterT], tuple[int, Roll | None]] | None = None
     one_roll: bool = False  # whether the targets of one command share the roll of its damage or its healing

@@ -29,7 +29,10 @@ def in_play(seen: World, own: list[Character], player: str, command: commands.Co
         raise Refused("healing all, or closing a wound, is for the referee: give an amount")
     by = getattr(command, "by", None)
     if name_of(command) == "hit" and set(targets(seen, patient_of(command) or "")) <= set(mine):
-        return command if by or whose_turn else _by(command, NONE)  # or a hidden character's turn would show
+        # The answer must not depend on whether a hidden character has that name, or has the turn.
+        if by and by != NONE and not seen.name_in(by):
+            return _by(command, "someone")
+        return command if by or whose_turn else _by(command, NONE)
     if by and seen.name_in(by) not in mine:
         raise Refused(f"{by} is not {player}'s character: leave out ", Option("by"))
     meant = [seen.name_in(by)] if by else [whose_turn] if whose_turn in mine else mine

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import partial
-from typing import Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from ledger.engine.dice import Cup
 from ledger.engine.focus import EVERYTHING, Focus
@@ -95,6 +95,12 @@ class Scene(Generic[CharacterT, RulesT]):
             draw(self, cast(CharacterT, character))
         for draw in self.game.play.last_consequences:
             draw(self, cast(CharacterT, character))
+
+    def stir(self, character: Any) -> None:
+        """Draw the consequences for a character whom another's timer or command has changed, and tell the clock."""
+        if not character.death:
+            self.draw_consequences(character)
+        self.stirred.append(character)
 
     def thrown(self, check: Check, dice: Dice, character: Character, *, secret: bool = False) -> Fall | None:
         """Return what the table threw for a check, or None if the ledger is to roll it. Raises `MustRoll` to ask.

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import structs
 
 from ledger.engine.focus import EVERYTHING, Focus
-from ledger.engine.turns import without_the_order
+from ledger.engine.own_turns import without_the_order
 from ledger.engine.world import CharacterT, RulesT, World
 from ledger.model.character import Character
 from ledger.model.effect import Effect

@@ -16,6 +16,7 @@ from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.naming import DOERS, NAMING, with_other_names
 from ledger.model.commands.setup import NewCharacter
+from ledger.model.house_rules.readers import NONE
 
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})\s*\.\.\s*(?:\1)?([0-9]{1,9})")
 
@@ -38,8 +39,9 @@ def for_each_target(world: World, command: Command, present: World | None = None
 
 
 def narrowed(world: World, field: Field, typed: Sequence[str], everyone: list[str], name: str) -> tuple[str, ...]:
-    """Return the part of an option that names some of a command's targets, such as `--half`, that is about one."""
+    """Return an option such as `--half Orc2,Orc3` as it applies to one target: just that name, or no names."""
     is_everyone = EVERYTHING in typed and not world.named(EVERYTHING)
+    typed = [each for each in typed if each != NONE or world.named(NONE)]
     named = everyone if is_everyone else [it for each in typed for it in targets(world, each)]
     if strays := [it for it in named if it not in everyone]:
         raise Invalid(Option(field.key), f" names some of the targets, and {strays[0]} is not one of them")

@@ -69,6 +69,7 @@ class Weight(IntEnum):
 
     END = auto()
     DEATH = auto()
+    NOTICE = auto()  # such as who has missed a rest
     COURSE = auto()
     DANGER = auto()
     SEVERITY = auto()

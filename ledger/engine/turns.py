@@ -1,20 +1,19 @@
-"""What happens at the edges of a character's turn, and how a forecast plays their turns without the rest of a fight."""
+"""What happens at the edges of a character's turn, and at which second a turn will come."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
-
-from msgspec import structs
+from math import ceil
+from typing import NamedTuple
 
 from ledger.engine.held import Countdown, Holding
-from ledger.engine.machine import Machine, Move, Phase
+from ledger.engine.machine import Machine
 from ledger.engine.scene import Scene
-from ledger.engine.world import RulesT, World
+from ledger.engine.world import World
 from ledger.model.character import Character
-from ledger.model.effect import Effect, OwnTurn, TurnEnd
+from ledger.model.effect import TurnEnd
 from ledger.model.fight import Edge, Fight
 from ledger.model.gametime import Seconds
 
-_Character = TypeVar("_Character", bound=Character)
+_MOST_ROUNDS = 100
 
 
 class _TurnTimer(NamedTuple):
@@ -24,7 +23,7 @@ class _TurnTimer(NamedTuple):
     countdown: Countdown
 
 
-def _turn_timers(world: World, character: Character) -> Iterator[_TurnTimer]:
+def turn_timers(world: World, character: Character) -> Iterator[_TurnTimer]:
     for machine in world.game.play.with_turn_timers:
         for held in machine.running(character) if machine.running else ():
             for move in machine.timed[machine.state(character, held)]:
@@ -33,12 +32,12 @@ def _turn_timers(world: World, character: Character) -> Iterator[_TurnTimer]:
 
 
 def has_turn_timers(world: World, character: Character) -> bool:
-    return any(_turn_timers(world, character))
+    return any(turn_timers(world, character))
 
 
 def run_timers(scene: Scene, name: str, edge: Edge) -> None:
     """Run a character's timers for one edge of their turn. A state that begins meanwhile waits for the next."""
-    for machine, held, trigger, countdown in list(_turn_timers(scene.world, scene.world.playing[name])):
+    for machine, held, trigger, countdown in list(turn_timers(scene.world, scene.world.playing[name])):
         if countdown.on_turn != edge or countdown in scene.focus.unplayed or name not in scene.world.playing:
             continue
         character = scene.take(name)
@@ -66,60 +65,7 @@ def second_of(world: World, fight: Fight, end: TurnEnd) -> Seconds:
     return first if end.at is None or end.at <= first else end.at + (first - end.at) % length
 
 
-def without_the_order(
-    world: World[_Character, RulesT], character: _Character
-) -> tuple[World[_Character, RulesT], _Character]:
-    """Return a world with no fight, and a character in it whose turns and effects the clock alone can play."""
-    if (fight := world.fight) is None:
-        return world, character
-    effects = tuple([_on_the_clock(world, fight, character.name, it) for it in character.effects])
-    alone = structs.replace(character, effects=effects)
-    if character.in_order and world.game.play.with_turn_timers:
-        is_waiting = character.name in fight.to_come
-        state = "acting" if fight.turn == character.name else "waiting" if is_waiting else "done"
-        alone.own_turn = OwnTurn(state, world.clock)  # type: ignore[arg-type]
-    return structs.replace(world, fight=None, playing={alone.name: alone}), alone
-
-
-def _on_the_clock(world: World, fight: Fight, bearer: str, effect: Effect) -> Effect:
-    """Give an effect the second at which its turn comes. If that is after its bearer's timers, it is a second more."""
-    if (end := effect.turn) is None:
-        return effect
-    own, other = fight.place_of(bearer), fight.place_of(world.name_now(end.whose))
-    if own == other:
-        outlasts = end.edge == "end"
-    else:
-        outlasts = not (own and other) or (other.rank > own.rank and not ends_with_this_turn(world, fight, end))
-    return structs.replace(effect, turn=None, until=second_of(world, fight, end) + outlasts)
-
-
-def _take_turn(scene: Scene, character: Character, own: OwnTurn, move: Move) -> None:
-    if own.state != "done":  # no event records it, since only a forecast's copy has an `own_turn`
-        character.own_turn = OwnTurn("done", scene.now)
-    if own.state != "acting":
-        run_timers(scene, character.name, "start")
-    if not character.death:
-        run_timers(scene, character.name, "end")
-
-
-def _is_idle(scene: Scene, character: Character, own: OwnTurn, at: Seconds) -> bool:
-    played = (it for it in _turn_timers(scene.world, character) if it.countdown not in scene.focus.unplayed)
-    return all(it.countdown.idle(scene, character, it.held, at) for it in played)
-
-
-_THIS_ROUND = Countdown("deadline", lambda scene, character, own: 0, _take_turn, Phase.OWN_TURN)
-_EACH_ROUND = Countdown(
-    "every", lambda scene, character, own: scene.rules.turn, _take_turn, Phase.OWN_TURN, idle=_is_idle
-)
-
-OWN_TURN: Machine[Scene, Character, OwnTurn, str] = Machine(
-    "own turn",
-    ("waiting", "acting", "done"),
-    [
-        _THIS_ROUND.edge("take", ("waiting", "acting"), "in this round", "done"),
-        _EACH_ROUND.edge("again", "done", "each round"),
-    ],
-    state=lambda character, own: own.state,
-    running=lambda character: (character.own_turn,) if character.own_turn else (),
-    seen_by="nobody",
-)
+def in_rounds(world: World, seconds: Seconds) -> int | None:
+    """Return how many rounds some time takes, or None outside a fight and for a time too long to count so."""
+    rounds = ceil(seconds / world.rules.turn)
+    return rounds if world.fight and rounds <= _MOST_ROUNDS else None

@@ -248,7 +248,7 @@ class World(Struct, Generic[CharacterT, RulesT], eq=False):
                 self.alter(each.name, partial(Character.go_by, name=now.public_name(each.name)))
         for each in self.playing.values():
             each.effects = tuple(_as_players_know(today, it) for it in each.effects if not it.secret)
-        if self.fight:  # it keeps no trace of the hidden, nor of the retired, who may have been
+        if self.fight:  # the retired are left out of the order too, since they may have been hidden
             for place in (it for it in self.fight.order if not self.named(it.name)):
                 self.fight = self.fight.without(place.name)
             self.fight = structs.replace(self.fight, reached=None, had_a_turn=(), turns=0, numbers=0)

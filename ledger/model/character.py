@@ -64,7 +64,7 @@ class Character(Struct, gc=False, omit_defaults=True):
     last_seen: Sighting | None = None
     effects: tuple[Effect, ...] = ()
     in_order: bool = False  # whether they have a place in a running fight
-    left_order: Seconds = 0  # when they last lost one
+    left_order: Seconds = 0  # the second at which they last left an order
     own_turn: OwnTurn | None = None  # only a forecast's copy has it
 
     @property
@@ -108,9 +108,9 @@ class Character(Struct, gc=False, omit_defaults=True):
     def having(self, name: str, location: str | None = None) -> list[Condition]:
         return [held for held in self.conditions if held.name == name and location in (None, held.location)]
 
-    def keeps_secret(self, affliction: str) -> bool:
-        """Return whether only secret effects give the character this affliction."""
-        given = [it.secret for it in self.effects if it.gives == (affliction, "affliction")]
+    def keeps_secret(self, name: str) -> bool:
+        """Return whether only secret effects give the character this affliction or state."""
+        given = [it.secret for it in self.effects if it.gives in ((name, "affliction"), (name, "state"))]
         return bool(given) and all(given)
 
     def own_time(self, clock: Seconds) -> Seconds:

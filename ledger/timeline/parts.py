@@ -1,6 +1,7 @@
 """Amending a part of an entry: filling in the rest of its command, and finding what a whole new one left out."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 from msgspec import structs
@@ -9,18 +10,21 @@ from ledger.engine.ambiguity import require_no_sign, several_in_one, twice
 from ledger.engine.entries import Step
 from ledger.engine.game import Game
 from ledger.engine.gate import command_from
+from ledger.engine.targets import targets
+from ledger.engine.world import World
 from ledger.engine.wrapping import as_played
 from ledger.errors import Invalid
 from ledger.model import names
 from ledger.model.commands import Command, Span
 from ledger.model.commands.corrections import PartialCommand
 from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of, types_of
+from ledger.model.commands.naming import split_pair, with_other_names
 from ledger.model.commands.spans import NOW, lasting, length
 
 
-def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Command:
+def with_part(world: World, steps: Sequence[Step], part: PartialCommand) -> Command:
     """Return an entry's command with some of its fields changed. `steps` are the entry's, as it now stands."""
-    whole = whole_command(game, steps)
+    whole = whole_command(world.game, steps)
     data: dict[str, object] = msgspec.to_builtins(whole)
     changes = _changes(whole, part)
     if isinstance(whole, Span):
@@ -28,9 +32,25 @@ def with_part(game: Game, steps: Sequence[Step], part: PartialCommand) -> Comman
             data |= {"duration": None, "until": None}
         if "medic" in changes:
             data["medics"] = None
-    if "type" not in changes and any(kind in str(changes.get("damage")).lower() for kind in types_of(whole)):
-        data["type"] = None  # the new damage names its own
-    return command_from(game, {key: it for key, it in (data | changes).items() if it is not None})
+    if "damage" in changes and "type" not in changes:
+        if _names_a_type(whole, changes["damage"]):
+            data["type"] = None
+        elif _names_a_type(whole, data["damage"]):
+            raise Invalid(f"that blow is {data['damage']}: give each new part its type too", field="damage")
+    for field in (it for it in fields_of(type(whole)) if it.role == "pairs"):
+        if isinstance(new := changes.get(field.key), list):
+            changes[field.key] = _with_pairs(world, field, getattr(whole, field.name), new)
+    return command_from(world.game, {key: it for key, it in (data | changes).items() if it is not None})
+
+
+def _names_a_type(command: Command, damage: object) -> bool:
+    return any(kind in str(damage).lower() for kind in types_of(command))
+
+
+def _with_pairs(world: World, field: Field, old: Sequence[str], typed: list[object]) -> list[str]:
+    """Return pairs such as `Ann=15`, changed for those whom the `typed` ones name, and kept for the others."""
+    new = with_other_names(field, map(str, typed), partial(targets, world))
+    return list({split_pair(pair)[0]: pair for pair in (*old, *new)}.values())
 
 
 def whole_command(game: Game, steps: Sequence[Step]) -> Command:

@@ -11,7 +11,7 @@ from ledger.engine.entries import Receipt, Stamp, Step
 from ledger.engine.targets import for_each_target, may_name_several, named_singly
 from ledger.engine.throws import MustRoll
 from ledger.engine.wrapping import as_played, as_stored
-from ledger.errors import Invalid, Refused, Unaffected
+from ledger.errors import Invalid, Option, Refused, Unaffected
 from ledger.model.commands import Command, GiveEffect, NewCharacter
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import patient_of
@@ -22,6 +22,7 @@ from ledger.storage.store import Store
 from ledger.timeline.appending import append, receipt_of
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.changes import steps_of
+from ledger.timeline.fellows import fellows_of
 from ledger.timeline.looking_back import world_before, world_then
 from ledger.timeline.parts import with_part
 from ledger.timeline.revise import rolls_of
@@ -29,12 +30,14 @@ from ledger.timeline.revise import rolls_of
 
 def write(store: Store, command: Command, stamp: Stamp, progress: Progress | None) -> Receipt:
     """Append a command's entries. If there are several, they are one action."""
-    given = _in_full(store, command)
+    fellows = fellows_of(store, command.entry) if isinstance(command, Amend) else {}
+    for_all = _for_all_targets(store, command, fellows) if isinstance(command, Amend) and command.all_targets else None
+    given = _in_full(store, for_all[0] if for_all else command)
     with_care = isinstance(given, Amend) and given.with_care
     command = structs.replace(given, with_care=False) if with_care else given
-    each_target, required = _targets_of(store, command)
+    each_target, required = ([it.new for it in for_all], set(fellows)) if for_all else _targets_of(store, command)
     if len(each_target) == 1 and not with_care:
-        return append(store, _next_in_a_row(command, each_target[0], []), stamp, progress)
+        return append(store, _next_in_a_row(command, each_target[0], [], {}), stamp, progress)
     stamp = stamp._replace(action=stamp.action or store.log.head()[0] + 1)
     later = stamp._replace(key=None)  # keys are unique, so the later entries share only the request's digest
     parts: list[Receipt] = []
@@ -42,7 +45,7 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
     for each in each_target:
         try:
             shared = _shared_rolls(store, parts[0]) if parts else ()
-            its_own = _next_in_a_row(command, each, parts)
+            its_own = _next_in_a_row(command, each, parts, fellows)
             parts.append(append(store, its_own, later if parts else stamp, progress, shared=shared))
         except Refused as refusal:
             name, stops_all = patient_of(each), isinstance(refusal, Invalid | MustRoll)
@@ -55,6 +58,19 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
         with suppress(Refused):  # it does not fit the new victim, so it stays
             parts.append(append(store, correction, later._replace(note=None), progress, dice))
     return structs.replace(_joined(given, parts), skipped={name: str(why) for name, why in skipped.items()})
+
+
+def _for_all_targets(store: Store, amend: Amend, fellows: dict[str, int]) -> list[Amend]:
+    """Return an amend for each target of the command that wrote an entry, with the same part changed in each."""
+    if not isinstance(amend.new, PartialCommand) or "name" in amend.new.fields or amend.with_care:
+        raise Invalid(Option("all_targets"), " changes a part other than the name, as in `amend 5 --damage 28`")
+    if not fellows:
+        raise Refused(f"entry {amend.entry} is not one of several targets: leave out ", Option("all_targets"))
+    world, amends = world_before(store, next(iter(fellows.values()))), []
+    for place, entry in enumerate(fellows.values()):
+        new = with_part(world, steps_of(store, entry), amend.new)
+        amends.append(Amend(entry, for_each_target(world, structs.replace(new, name=",".join(fellows)))[place]))
+    return amends
 
 
 def _shared_rolls(store: Store, first: Receipt) -> list[KeptRoll]:
@@ -99,10 +115,10 @@ def _in_full(store: Store, command: Command) -> Command:
         return command
     if not isinstance(command.new, PartialCommand):
         return structs.replace(command, new=_as_secret_as_before(store, command))
-    game, steps = world_before(store, command.entry).game, steps_of(store, command.entry)
+    world, steps = world_before(store, command.entry), steps_of(store, command.entry)
     if command.entry == 1:  # which is refused, whatever the new command
         return structs.replace(command, new=steps[0].command)
-    return structs.replace(command, new=with_part(game, steps, command.new))
+    return structs.replace(command, new=with_part(world, steps, command.new))
 
 
 def _as_secret_as_before(store: Store, amend: Amend) -> Command:
@@ -139,13 +155,18 @@ def _targets_of(store: Store, command: Command) -> tuple[list[Command], set[str]
     return each, named_singly(then, inner, later)
 
 
-def _next_in_a_row(command: Command, part: Command, written: list[Receipt]) -> Command:
-    """Return what to write for one target. A correction's later targets are each inserted after the one before."""
+def _next_in_a_row(command: Command, part: Command, written: list[Receipt], fellows: dict[str, int]) -> Command:
+    """Return what to write for one target.
+
+    A correction's later targets are each inserted after the one before, unless they have an entry among the `fellows`.
+    """
     if written and isinstance(part, GiveEffect) and part.held:  # so that it does not end the earlier targets' effects
-        part = structs.replace(part, also=True)
+        part = structs.replace(part, part_of=part.effect)
     if not isinstance(command, Amend | Insert):
         return part
     if not written:
         return structs.replace(command, new=part)
-    last = command.entry if isinstance(command, Amend) and len(written) == 1 else written[-1].entry
-    return Insert(entry=last, new=part)
+    if (own := fellows.get(patient_of(part) or "")) and own != command.entry:
+        return Amend(own, part)
+    last = written[-1]
+    return Insert(entry=last.command.entry if isinstance(last.command, Amend) else last.entry, new=part)

@@ -246,7 +246,10 @@ def _chances(
     if not found and (untried := reader.game.care.untried):
         return [], f"No remedy would have helped. Care that is no remedy was not tried: {names.listing(untried)}."
     if not found:
-        return [], "Nothing that the party could have done, from the origin on, would have helped."
+        return (
+            [],
+            "None of the game's own care, from the origin on, would have helped. Magic was not tried.",
+        )
     if any(chance.percent < 100 for chance in found):
         return found, "Each was found by replaying the story with that change, and with fair dice for its rolls."
     return found, "Each was proved by replaying the story with that change."

@@ -9,7 +9,7 @@ from projections.narration import Narrator
 
 
 class Turn(NamedTuple):
-    """A point in a `round`, which began at the second `began`. It is the round's end if the clock has left that."""
+    """A point in a `round`, which began at the second `began`. It `is_over` once the clock has moved on."""
 
     round: int
     whose: str | None

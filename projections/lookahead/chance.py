@@ -40,14 +40,15 @@ def chance_of(
     outcome = trials.run(trial)
     assert outcome
     death, name = outcome.death, trials.names[-1]
-    result = f"saved {name}" if death is None else f"bought {name} {roughly(death.at - trials.died.at)}"
+    gained = death.at - trials.died.at if death else 0
+    result = f"bought {name} {roughly(gained) if gained else 'a little time'}" if death else f"saved {name}"
     chance, _, basis = likelihood
     percent = 100 if chance > 0.9999 and basis == "exact" else min(99, max(1, round(100 * chance)))
     if percent < 100:
         result += f"{',' if death else ''} {about(basis)}{times_in(percent)}"
     if death and death.cause == UNKNOWN:
         result += " at least, and the forecast does not know the rest"
-    elif death and death.at > trials.present:
+    elif death and (death.at > trials.present or not gained):
         result += ", with help still needed"
     return Chance(
         text=f"{words.opening(text)} would have {result}.",

@@ -1,7 +1,6 @@
 """Warnings about forecast deaths that a write has caused or brought nearer."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from msgspec import Struct
 
@@ -11,13 +10,11 @@ from ledger.engine.forecast import at_worst, may_die
 from ledger.engine.remedies import Helpers
 from ledger.engine.risk import risk
 from ledger.engine.stand_in import states_of
-from ledger.engine.turns import has_turn_timers, next_turn_at
+from ledger.engine.turns import has_turn_timers, in_rounds, next_turn_at
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import HOUR, Seconds, format_duration
 from projections.lookahead.advice import Advice, advise
 from projections.narration.phrases import about, is_known, share_of
-
-_MOST_ROUNDS = 100  # a longer time is not counted in rounds
 
 
 class Danger(Struct, frozen=True):
@@ -103,19 +100,15 @@ def _doom_in_words(world: World, character: Character, doom: Doom) -> str:
     voice = world.voice
     if doom.cause == UNKNOWN:
         return f"lives until {voice.moment(doom.at)} at least, and the forecast does not know what comes after"
-    moment = "" if _is_within_the_fight(world, doom.at) else f", at {voice.moment(doom.at)}"
+    moment = f", at {voice.moment(doom.at)}" if in_rounds(world, doom.at - world.clock) is None else ""
     return f"will die of {voice.cause(doom.cause)} {when_in_words(world, character, doom.at)}{moment}"
-
-
-def _is_within_the_fight(world: World, at: Seconds) -> bool:
-    return world.fight is not None and at - world.clock <= _MOST_ROUNDS * world.rules.turn
 
 
 def when_in_words(world: World, character: Character, at: Seconds) -> str:
     """Say how soon a second comes for a character: `in 4m` or, in a fight, `on their next turn` or `in 2 rounds`."""
-    if not (world.fight and _is_within_the_fight(world, at)):
+    if not world.fight or (rounds := in_rounds(world, at - world.clock)) is None:
         return f"in {format_duration(at - world.clock)}"
-    rounds, this_round = ceil((at - world.clock) / world.rules.turn), max(1, world.fight.round)
+    this_round = max(1, world.fight.round)
     if character.in_order and has_turn_timers(world, character):
         if not rounds and world.fight.turn == character.name:
             return "at the end of this turn"

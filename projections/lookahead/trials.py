@@ -55,7 +55,10 @@ class Outcome(Struct, frozen=True):
     dead: bool = False
 
     def rank(self, died_at: Seconds) -> int:
-        return SURVIVES if self.death is None else DIES_LATER if self.death.at > died_at else NO_GAIN
+        if self.death is None:
+            return SURVIVES
+        # All the turns of a round share one second, so a death that is still to come in that second is later too.
+        return DIES_LATER if (self.death.at, not self.dead) > (died_at, False) else NO_GAIN
 
 
 class Trials:

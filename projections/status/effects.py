@@ -1,18 +1,16 @@
 """A character's effects, as the status shows them in any game."""
 
-from math import ceil
 from typing import Any
 
 from msgspec import UNSET, structs
 
 from ledger import Character, World
+from ledger.engine.turns import in_rounds
 from ledger.model import names, words
 from ledger.model.description import Description, Mark
 from ledger.model.effect import Effect
 from ledger.model.gametime import format_duration
 from projections.status.views import EffectStatus
-
-_MOST_ROUNDS = 100  # a longer time is not counted in rounds
 
 
 def with_effects(world: World, character: Character, described: Description, *, timed: bool = True) -> dict[str, Any]:
@@ -50,18 +48,18 @@ def _marks(world: World, character: Character, marks: list[Mark], effects: list[
         at = next((n for n, it in enumerate(marks) if kind != "label" and names.slug(it.name) == name), len(marks))
         mark = marks[at] if at < len(marks) else Mark(label := alike[0].name, label)
         details = "; ".join(filter(None, (_details(world, character, it) for it in alike)))
-        left = "; ".join(filter(None, (_left(world, character, it) for it in alike)))
-        left = ", ".join(
-            filter(None, [left * all(it.is_timed for it in alike), "secret" * all(it.secret for it in alike)])
-        )
+        brief = ["; ".join(_left(world, character, it) for it in alike)] if all(it.is_timed for it in alike) else []
+        brief += ["secret"] if all(it.secret for it in alike) else []
         signs = f"{mark.signs} ({details})" if mark.signs and details else mark.signs
-        marks[at : at + 1] = [structs.replace(mark, signs=signs, left=left)]
+        marks[at : at + 1] = [structs.replace(mark, signs=signs, left=", ".join(brief))]
     return marks
 
 
 def _details(world: World, character: Character, effect: Effect) -> str:
-    giver = f"held by {effect.by}" if effect.held else f"from {effect.by}" * (effect.by not in (None, character.name))
-    return ", ".join(filter(None, [_left(world, character, effect), giver, "secret" * effect.secret]))
+    details = [_left(world, character, effect)] if effect.is_timed else []
+    if effect.held or effect.by not in (None, character.name):
+        details.append(f"{'held by' if effect.held else 'from'} {effect.by}")
+    return ", ".join([*details, "secret"] if effect.secret else details)
 
 
 def _left(world: World, character: Character, effect: Effect) -> str:
@@ -71,6 +69,6 @@ def _left(world: World, character: Character, effect: Effect) -> str:
     if (at := effect.turn.at if effect.turn else effect.until) is None:
         return ""
     seconds = max(0, at - character.own_time(world.clock))
-    if not world.fight or (rounds := ceil(seconds / world.rules.turn)) > _MOST_ROUNDS:
+    if (rounds := in_rounds(world, seconds)) is None:
         return f"{format_duration(seconds)} left"
     return f"{words.count(rounds, 'round')} left" if rounds else "ends this round"

@@ -20,7 +20,10 @@ _MADE: dict[tuple[type, type], Any] = {}
 
 
 class EffectStatus(Struct, frozen=True):
-    """One giver's effect. It ends `at` a second, or at a turn such as `end:Keya`, or the first such from then."""
+    """One giver's effect. It ends `at` a second, or on the turn in `until`, such as `end:Keya`.
+
+    With both, it ends on the first such turn from that second on.
+    """
 
     name: str
     by: str | None

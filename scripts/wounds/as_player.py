@@ -58,7 +58,7 @@ def _heard(reader: Reader, told: Account) -> list[Line]:
 
 @contextmanager
 def discreetly(reader: Reader) -> Iterator[None]:
-    """Replace a refusal that would reveal a hidden character or an NPC's numbers with one that says nothing."""
+    """Replace a refusal that would reveal a secret, or an NPC's numbers, with one that says nothing."""
     try:
         yield
     except Refused as refusal:
@@ -67,7 +67,8 @@ def discreetly(reader: Reader) -> Iterator[None]:
             whole_name = re.compile(rf"(?<!\w){re.escape(each.name)}(?!\w)")
             parts = [(each.sheet.alias or "").join(whole_name.split(it)) if isinstance(it, str) else it for it in parts]
         revealed = filter(None, map(reader.ever_named, refusal.reveals))
-        if any(each.sheet.npc for each in revealed) or Narrator(reader).gives_away("".join(map(str, parts))):
+        has_secrets = (each.sheet.npc or any(it.secret for it in each.effects) for each in revealed)
+        if any(has_secrets) or Narrator(reader).gives_away("".join(map(str, parts))):
             raise Refused("that cannot be done: ask the referee why") from None
         if isinstance(refusal, MustRoll):  # it names only a hero
             raise

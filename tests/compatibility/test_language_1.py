@@ -12,7 +12,7 @@ HERE = Path(__file__).parent / "game-file"
 GAMES = {
     "brp": ("heal Ann all", "status Ann", "maimed"),
     "mythras": ("note on", "status Ann", "comatose"),
-    "red": ("turn", "status Ann", "penalty 1"),
+    "red": ("status Ann", "penalty 1"),
 }
 
 
@@ -47,3 +47,16 @@ def test_a_character_moves_to_the_present_game_with_all_their_wounds(wounds, gam
     assert (pools(after), after["conscious"]) == (pools(before), before["conscious"])
     assert shown in wounds(*lines)
     assert verify("campaign.db").faults == ()
+
+
+def test_the_released_fifth_edition_moves_over_in_the_middle_of_a_fight(wounds):
+    wounds(f"import {shlex.quote(str(HERE / 'fifth.jsonl'))}", "add Wiz --hp 20", "add Foe --hp 20 --npc")
+    wounds("fight Wiz=9 Foe=5", "next", "effect Foe stunned --held", "hit Foe 3")
+    before = wounds.json("status")["characters"]
+    wounds("games use 5e")
+    after = wounds.json("status")["characters"]
+    for name, each in before.items():
+        assert not each["alive"] or each["pools"].items() <= after[name]["pools"].items()
+    assert (after["Foe"]["incapacitated"], after["Wiz"]["conditions"]) == (True, ["concentrating"])
+    wounds("hit Wiz 1 --concentration-roll 2")
+    assert (wounds.json("status")["characters"]["Foe"]["conditions"], verify("campaign.db").faults) == ([], ())

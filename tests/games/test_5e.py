@@ -127,6 +127,11 @@ def test_d7_rest_long_goes_on_until_everyone_has_had_one(fifth):
     assert any("their last was 10h ago" in line for line in fifth.told)
 
 
+def test_d7_a_busy_rest_still_says_who_had_no_long_rest(fifth):
+    fifth.given("rest 8h", "add Hero --hp 9 --count 9", "hit Hero1..9 5", "exhaustion Hero1..9 1")
+    assert [it.who for it in fifth.account("rest 8h").summary if "no long rest" in it.text] == ["Ann", "Doc"]
+
+
 def test_d7_a_long_rest_waits_for_a_hit_point_and_for_24_hours(fifth):
     fifth.given("hit Ann 9", *["spend-hit-die Ann --heal-roll 1"] * 5, "temp-hp Ann 2", "rest 28799s").has("Ann", hp=2)
     fifth.when("rest 1s").has("Ann", hp=11, hit_dice=2, temp=0)
@@ -138,6 +143,11 @@ def test_d8_aid_and_drain_move_the_maximum(fifth):
     assert fifth.status("Ann")["pools"]["hp"] == {"value": 11, "max": 13}
     assert fifth.when("wait 8h").status("Ann")["pools"]["hp"] == {"value": 8, "max": 8}
     fifth.when("hit Ann 8 --drain").then_dies("Ann", "drain", 8 * 3600)
+
+
+def test_d8_a_death_by_the_maximum_does_not_pass_through_dying(fifth):
+    fifth.when("edit Ann --hp 1", "exhaustion Ann 4").then_dies("Ann", "drain", 0)
+    assert not any("dying" in line for line in fifth.told)
 
 
 def test_d9_the_immune_are_skipped_and_exhaustion_halves_and_kills(fifth):
@@ -157,6 +167,12 @@ def test_d9_rage_resists_weapons_until_its_bearer_falls(fifth):
 def test_d10_the_save_is_against_10_or_half_the_damage(fifth, damage, roll, holds):
     fifth.given("temp-hp Doc 40", "effect Doc concentrating", f"hit Doc {damage} --concentration-roll {roll}")
     fifth.has("Doc", *["concentrating"] * holds)
+
+
+def test_d10_a_save_takes_a_bonus(fifth):
+    fifth.when("effect Doc concentrating", "hit Doc 1 --concentration-roll 7 --concentration-bonus 3").has(
+        "Doc", "concentrating"
+    )
 
 
 def test_d11_a_troll_dies_only_if_it_starts_a_turn_at_0_and_regains_nothing(fifth):

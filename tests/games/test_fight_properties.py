@@ -98,7 +98,7 @@ def test_only_the_able_hold_effects_and_only_the_living_bear_them(played):
         world = table.campaign.state()
         assert not any(it.effects for it in world.cast() if it.death)
         for giver in (effect.by for it in world.playing.values() for effect in it.effects if effect.held):
-            holder = next(it for it in world.cast() if it.name == giver)
+            holder = table.campaign.character(giver)
             assert not (holder.incapacitated or holder.death)
             seen += 1
     assert seen

@@ -52,7 +52,7 @@ def test_a_medic_is_used_only_while_he_was_able(party):
 
 def test_no_help_is_expected_of_the_one_who_struck_the_blow(party):
     report = autopsy(party.given("hit Ida chest 8 --type cut --by Doc", "wait 1h").campaign, "Ida")
-    assert (report.chances, report.verdict.startswith("Nothing that the party could have done")) == ([], True)
+    assert (report.chances, report.verdict.startswith("None of the game's own care")) == ([], True)
 
 
 def test_a_chance_that_leaves_a_doom_says_that_help_is_still_needed(party):

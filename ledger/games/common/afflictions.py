@@ -6,12 +6,13 @@ from ledger.engine.remedies import Remedy
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.errors import NotFound
-from ledger.games.common import conditions
+from ledger.games.common import conditions, lapsing
 from ledger.games.common.game import Case, common
 from ledger.games.common.medics import medics_remedy
 from ledger.games.common.saves import roll_under
 from ledger.model import commands, names
 from ledger.model.character import Character
+from ledger.model.effect import Effect
 from ledger.model.facts import Ailment, Condition, Course, Lethal
 from ledger.model.house_rules import HouseRules
 
@@ -63,8 +64,15 @@ def afflict(scene: Scene, command: commands.Afflict) -> None:
     location = scene.location(victim, command.location).name if command.location else None
     if name not in scene.rules.afflictions:
         raise _unknown(name, scene.rules)
-    if not saves_against(scene, victim, name, command):
-        begin_affliction(scene, victim, name, location)
+    if saves_against(scene, victim, name, command):
+        return
+    beside_effects = not location and any(it.gives == (name, "affliction") for it in victim.effects)
+    if beside_effects:  # it becomes one more of them, so that each keeps its own end
+        lasts = scene.timer_length(victim, scene.rules.afflictions[name].lasts, "G10", f"how long the {name} lasts")
+        lapsing.begin(
+            scene, victim, Effect(name, "affliction", None, scene.now, scene.entry, lasts and scene.now + lasts)
+        )
+    begin_affliction(scene, victim, name, location, by_an_effect=beside_effects)
 
 
 def saves_against(

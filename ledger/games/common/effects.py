@@ -1,5 +1,10 @@
 """Rule G13: the command `effect`, which puts something on a character for a time."""
 
+from collections.abc import Collection
+from contextlib import suppress
+
+from msgspec import structs
+
 from ledger.engine.labels import meaning_of
 from ledger.engine.scene import Scene
 from ledger.errors import Invalid, Option, Refused, Unaffected, blaming
@@ -32,7 +37,7 @@ common.rulebook.rule(
     roll="How long it lasts",
 )
 common.play.suggestions["effect"] = lambda rules: rules.afflictions
-common.play.resolvers["effect"] = lambda world, typed, patient: names.one_line(typed)
+common.play.resolvers["effect"] = lambda world, typed, patient: typed and names.one_line(typed)
 
 
 @common.play.decides(commands.GiveEffect)
@@ -40,8 +45,8 @@ def give(scene: Scene, command: commands.GiveEffect) -> None:
     bearer, (name, kind) = scene.patient(command.name), meaning_of(scene.world, command)
     if command.lasts and command.until:
         raise Invalid("give ", Option("lasts"), " or ", Option("until"), ", but not both")
-    if command.also and not command.held:
-        raise Invalid(Option("also"), " joins an effect to one that is held, so it needs ", Option("held"))
+    if command.part_of and not command.held:
+        raise Invalid(Option("part_of"), " joins an effect to one that is held, so it needs ", Option("held"))
     if len(bearer.effects) >= limits.EFFECTS:
         raise Refused(f"{bearer.name} can have {limits.EFFECTS} effects at the most: `cure` some first")
     if kind == "state":
@@ -77,6 +82,8 @@ def _end_of(
 
 
 def _put_on(scene: Scene, bearer: Character, effect: Effect) -> None:
+    if effect.kind == "affliction":
+        _adopt_affliction(scene, bearer, effect)
     same = (it for it in bearer.effects if it.key[:2] == effect.key[:2])
     earlier = [it for it in same if lapsing.is_from(scene.world, it, effect.by)]
     lapsing.begin(scene, bearer, effect)
@@ -88,9 +95,16 @@ def _put_on(scene: Scene, bearer: Character, effect: Effect) -> None:
         scene.game.giving.follow(scene, bearer, effect.name, scene.entry)
     if not effect.held and any(old.held for old in earlier):
         lapsing.let_go_if_idle(scene, effect.by)
-    lapsing.stir(scene, bearer)
+    scene.stir(bearer)
     if effect not in bearer.effects and not bearer.death:
         _refuse_as_fleeting(bearer, effect)
+
+
+def _adopt_affliction(scene: Scene, bearer: Character, effect: Effect) -> None:
+    """Make an affliction that `afflict` gave into nobody's effect, so that it keeps its own end beside a new one."""
+    if effect.by and not any(it.gives == effect.gives for it in bearer.effects):
+        for held in lapsing.afflicted_by(bearer, effect.name):
+            lapsing.begin(scene, bearer, Effect(held.name, "affliction", None, held.since, held.origin, held.until))
 
 
 def _refuse_as_fleeting(bearer: Character, effect: Effect) -> None:
@@ -109,18 +123,35 @@ def _take_hold(scene: Scene, command: commands.GiveEffect) -> None:
     if giver.incapacitated:
         raise Refused(f"{giver.name} is incapacitated, and can hold no effect", field="by")
     hold = Effect(scene.game.giving.holding or "", "hold", giver.name, scene.now, scene.entry, secret=command.secret)
-    old = lapsing.hold_of(giver)
-    if command.also and old and old.since == scene.now and not old.is_timed:
+    held = lapsing.held_by(scene.world, giver.name)
+    if any((it.gives[0], it.since) == (names.slug(command.part_of or ""), scene.now) for _, it in held):
         return
     for effect in (it for it in giver.effects if it.gives == hold.gives):
         lapsing.drop(scene, giver, effect, "replaced")
-    lapsing.release(scene, lapsing.held_by(scene.world, giver.name))
+    lapsing.release(scene, held)
     if hold.name:
         try:
             scene.game.giving.admit(scene, giver, hold.name)
         except Unaffected as refusal:  # which would only skip this target
             raise Refused(*refusal.parts, field="by", reveals=refusal.reveals) from None
     _put_on(scene, giver, hold)
+
+
+def fit_to_new_game(scene: Scene, bearer: Character, was_open: Collection[str]) -> None:
+    """Turn each label that a new game has a state for into that state, and so too for holding."""
+    giving = scene.game.giving
+    for old in bearer.effects:
+        name = giving.holding or "" if old.kind == "hold" else old.gives[0]
+        is_now_a_state = old.kind == "label" and name in giving.open_states and name not in was_open
+        if old in bearer.effects and (is_now_a_state or (old.kind == "hold" and name and not old.name)):
+            lapsing.drop(scene, bearer, old, "replaced")
+            with suppress(Unaffected):
+                giving.admit(scene, bearer, name)
+                new = structs.replace(old, name=name, kind="state" if is_now_a_state else "hold")
+                lapsing.begin(scene, bearer, new)
+                giving.follow(scene, bearer, name, old.origin)
+            if old.kind == "hold" and not lapsing.hold_of(bearer):
+                lapsing.release(scene, lapsing.held_by(scene.world, bearer.name))
 
 
 def cure(scene: Scene, command: commands.Cure) -> bool:

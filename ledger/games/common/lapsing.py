@@ -75,9 +75,9 @@ def _ended(scene: Scene, bearer: Character, effect: Effect, move: Move, why: End
     # To the players, a state that only secret effects still give is over.
     goes_on = any(effect.secret or not it.secret for it in others)
     goes_on = goes_on or (kind == "state" and giving.has_by_a_rule(bearer, name))
-    told: dict[str, Any] = _told(effect) | (
-        {"tone": "count"} if why in ("rule", "replaced") else {}
-    )  # those are told otherwise
+    told = _told(effect)
+    if why in ("rule", "replaced"):  # the rule, or the new effect, has a sentence of its own
+        told["tone"] = "count"
     scene.record(events.EffectEnded(scene.now, RULE, bearer.name, effect, why, goes_on, origin=effect.origin, **told))
     if kind == "state" and name and giving.is_in(bearer, name):
         giving.follow(scene, bearer, name, effect.origin)
@@ -85,27 +85,20 @@ def _ended(scene: Scene, bearer: Character, effect: Effect, move: Move, why: End
         release(scene, held_by(scene.world, bearer.name))
     if effect.held:
         let_go_if_idle(scene, effect.by)
-    stir(scene, bearer)
+    scene.stir(bearer)
 
 
-def _afflicted_by(character: Character, name: str) -> list[Condition]:
+def afflicted_by(character: Character, name: str) -> list[Condition]:
     return [held for held in character.having(name) if held.course and not held.location]
 
 
 def _end_affliction(scene: Scene, bearer: Character, name: str, by: str) -> None:
-    for held in _afflicted_by(bearer, name):
+    for held in afflicted_by(bearer, name):
         scene.game.play.machines["condition"].fire(scene, bearer, held, EXPIRE if by == "time" else "end", by)
 
 
 def _alike(bearer: Character, effect: Effect) -> list[Effect]:
     return [it for it in bearer.effects if it.gives == effect.gives and it.key != effect.key]
-
-
-def stir(scene: Scene, character: Character) -> None:
-    """Draw the consequences for a character whom another's timer or command has changed, and tell the clock."""
-    if not character.death:
-        scene.draw_consequences(character)
-    scene.stirred.append(character)
 
 
 def release(scene: Scene, held: Iterable[tuple[str, Effect]]) -> None:
@@ -175,7 +168,7 @@ def _follow_up(scene: Scene, character: Character) -> None:
     for effect in character.effects:
         name, kind = effect.gives
         if kind == "affliction":
-            is_over = not _afflicted_by(character, name)
+            is_over = not afflicted_by(character, name)
         else:
             is_over = kind == "state" and bool(name) and not scene.game.giving.is_in(character, name)
         if is_over or (effect.kind == "hold" and character.incapacitated):

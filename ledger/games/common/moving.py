@@ -11,9 +11,9 @@ from ledger.engine.codec import as_read_back
 from ledger.engine.scene import Scene
 from ledger.engine.world import World
 from ledger.errors import Invalid, Refused
+from ledger.games.common import lapsing
 from ledger.games.common.game import common
 from ledger.games.common.joining import join
-from ledger.games.common.lapsing import clock_end
 from ledger.model import commands, events
 from ledger.model.character import Character
 
@@ -49,9 +49,8 @@ def sheet_of(world: World, character: Character) -> bytes:
         secret_names=(),
         last_seen=None,
         in_order=False,
-        effects=tuple(  # their givers and the order of turns stay behind
-            structs.replace(it, until=clock_end(it, world.rules.turn), turn=None, held=False)
-            for it in character.effects
+        effects=tuple(  # the order of turns stays behind
+            structs.replace(it, until=lapsing.clock_end(it, world.rules.turn), turn=None) for it in character.effects
         ),
     )
     carried = _Carried(_VERSION, world.game.name, clock, as_read_back(bare))
@@ -78,7 +77,9 @@ def arrive(scene: Scene, command: commands.Arrive) -> None:
     character.joined_at = scene.now
     join(scene, [name], character.sheet, "give them another, as in `add NAME --from FILE`")
     scene.record(events.Arrived(scene.now, "G1", name, as_read_back(character), origin=scene.entry))
-    scene.game.vitality.fit(scene, scene.take(name))
+    scene.game.vitality.fit(scene, arrived := scene.take(name))
+    # A held effect joins two characters, and the other has stayed behind.
+    lapsing.release(scene, [(name, it) for it in arrived.effects if it.held or it.kind == "hold"])
 
 
 def _read(text: str) -> _Carried:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from itertools import count
 
 from ledger.engine.clock import Clock
+from ledger.engine.own_turns import OWN_TURN
 from ledger.engine.scene import Scene
-from ledger.engine.turns import OWN_TURN, run_timers
+from ledger.engine.turns import run_timers
 from ledger.errors import Invalid, Option, Refused
 from ledger.games.common import lapsing
 from ledger.games.common.game import common

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from ledger.engine.machine import REFITTED
 from ledger.errors import Refused
+from ledger.games.common import effects
 from ledger.games.language import sheets
 from ledger.games.language.effects import PoolName
 from ledger.games.language.play import Book, Character, Frame, Game, Held, HouseRules, Run, Scene, Trigger, World
@@ -46,6 +47,7 @@ def register(game: Game, book: Book, load: Callable[[str], tuple[Game, Book]]) -
         scene.game = new
         for character in scene.everyone():
             adapt(new_book, scene, character, before)
+            effects.fit_to_new_game(scene, character, game.giving.open_states)
 
 
 def adapt(book: Book, scene: Scene, character: Character, before: tuple[Book, HouseRules] | None = None) -> None:

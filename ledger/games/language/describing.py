@@ -79,7 +79,8 @@ class _View:
     def _shown_states(self, location: str | None) -> Iterator[tuple[Held, State]]:
         for held in self.who.states.values():
             state = self.book.states.get(held.name)
-            if held.location == location and state and state.is_an_ailment and not (held.secret and self.from_outside):
+            is_unseen = self.from_outside and (held.secret or (state and state.written.quiet))
+            if held.location == location and state and state.is_an_ailment and not is_unseen:
                 yield held, state
 
     def states(self) -> Iterator[StateStatus]:
@@ -234,8 +235,7 @@ class FileDisplay(Display[World, Character]):
             return words.named(name, states[name].written, {}) if name in states else plain(name)
 
         def marks(location: str | None) -> list[Mark]:
-            shown = (name for name in view.conditions(location) if not (name in states and states[name].written.quiet))
-            return [Mark(called(name)) for name in shown]
+            return [Mark(called(name)) for name in view.conditions(location)]
 
         locations = {name: Part(**view.visible(name), marks=marks(name)) for name in character.locations}
         return Description(locations=locations, marks=marks(None), conditions=view.conditions(None))

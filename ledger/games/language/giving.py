@@ -49,7 +49,7 @@ class _FileGiving(Giving[Scene, Character]):
         (frame := Frame(bearer, scene.rules, scene.now)).values["effect"] = state
         if unmet := next((need for need in self._book.effect_needs if not need.holds(frame)), None):
             why = filled(unmet.refusal, bearer.name, effect=names.plain(state))
-            raise Unaffected(why, reveals=[bearer.name] if unmet.secret else [])
+            raise Unaffected(why, reveals=[bearer.name])
 
     def is_in(self, bearer: Character, state: str) -> bool:
         return any(held.name == state for held in bearer.states.values())
@@ -75,7 +75,7 @@ class _FileGiving(Giving[Scene, Character]):
             return
         run = Run(scene, in_focus(self._book, scene), bearer, REFITTED)
         run.quiet = True
-        run.die("", "", None)  # so that no state begins; the death itself is the caller's to record
+        run.begin_nothing()
         for held in given:
             run.leave(held, Trigger.WITHDRAW)
         if routine:

@@ -113,7 +113,7 @@ def as_kept(name: str, it: schema.InputSpec, typed: Any) -> StatValue:
             if not (re.fullmatch(r"[0-9]{0,5}[.]?[0-9]{1,3}", str(typed)) and it.least <= float(typed) <= it.most):
                 raise Invalid(f"{name} must be a number such as 0.5, from {it.least} to {it.most:,}")
             return str(typed)
-        if it.type == "targets":  # by now it names the character or nobody
+        if it.type == "targets":  # the command has been split by target, so this lists the one target or is empty
             return bool(typed)
         if it.type == "dice":
             if str(typed).strip().isdecimal():

@@ -21,7 +21,9 @@ COMMANDS = _words(
     replay autopsy stats rules export import verify serve demo completion help act plug-in fight next effect"""
 )
 _EVERYWHERE = _words("name command note dry-run json as-json verbose help time example from-file from-plugin new by")
-OPTIONS = _EVERYWHERE | _words("location location-roll damage weapon ignore-armor medic wound with-care throw")
+OPTIONS = _EVERYWHERE | _words(
+    "location location-roll damage weapon ignore-armor medic wound with-care all-targets throw"
+)
 STATS = _EVERYWHERE | _words(
     "npc count first mook hidden body from row rows only without column sheet side ally player alias newcomers"
 )

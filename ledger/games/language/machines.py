@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Literal
 
 from ledger.engine.held import runs_out
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, WAITED, Machine, Move, Transition
@@ -9,6 +10,7 @@ from ledger.games.language import timers
 from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, can, objects_of, opposite
 from ledger.games.language.play import ABSENT, Book, Character, Frame, Game, Held, Run, Scene, State, Trigger, World
 from ledger.games.language.play.events import StateChanged
+from ledger.games.language.schema import LevelSpec
 from ledger.model.commands import Arrive, Miracle, Return, Roster, SetHouseRules
 from ledger.model.commands.setup import SheetCommand, UseGame
 
@@ -101,7 +103,7 @@ def _in_or_out(book: Book, state: State, name: str) -> Machine[Scene, Character,
         [*timers.edges(book, state), *_ways_in_and_out(book, state)],
         lambda character, held: held.name,
         running=running if state.timers or not state.by_formula else None,  # a `while` state cannot expire
-        seen_by="referee" if state.secret else "nobody" if state.written.hidden else "anyone",
+        seen_by="referee" if state.secret else _seen_by(state.written),
     )
 
 
@@ -144,3 +146,7 @@ def _move(book: Book, world: World, event: StateChanged) -> Move | None:
     source, dest = (name if it else ABSENT for it in (held, event.now))
     fact = guard and guard(frame.at(held) if held else frame)
     return Move(book.machines[name].name, event.location, source, dest, event.trigger, fact)
+
+
+def _seen_by(written: LevelSpec) -> Literal["nobody", "party", "anyone"]:
+    return "nobody" if written.hidden else "party" if written.quiet else "anyone"

@@ -21,8 +21,9 @@ def named_rests(book: Book) -> dict[str, NamedRest]:
 
 
 def _last_had(state: str, world: World, character: Character) -> Seconds | None:
-    """Return the second of a character's last rest, if it is too recent for another. The state's timer gives each."""
+    """Return the second of a character's last rest, if it is too recent for another."""
     held = character.held(None, state)
+    # One who goes on resting has another each time that the state's timer fires, and stays in the state.
     return world.clock - (world.clock - held.since) % held.timers[0] if held else None
 
 
@@ -47,7 +48,7 @@ def _tell_if_missed(book: Book, scene: Scene, character: Character, name: str) -
     last = _last_had(book.states_after_rests[name], scene.world, character)
     if last is None or last <= scene.began_at:
         run, why = Run(scene, book, character, RESTED), _why_missed(book, scene, character, name, last)
-        told = f"{{who}} has had no {names.plain(name)} rest yet: {why}"
+        told = f"{{who}} has no {names.plain(name)} rest yet: {why}"
         run.say(run.frame(book.definition.rests[name].rule), told, {})
 
 
@@ -65,7 +66,7 @@ def _why_missed(book: Book, scene: Scene, character: Character, name: str, last:
 
 
 def run_on_through_death(run: Run, frozen: Seconds) -> None:
-    """Let the time since a revived character's last rest include that for which they were dead."""
+    """Count the seconds for which a revived character was dead as time since their last rest."""
     now = run.scene.now
     for held in filter(None, (run.who.held(None, state) for state in run.book.states_after_rests.values())):
         if (now - held.since) % held.timers[0] + frozen >= held.timers[0]:

@@ -161,7 +161,7 @@ def expire(book: Book, scene: Scene, character: Character, held: Held, move: Mov
     cause = WAITED if ("expires", held.name) in book.steps_do else REFITTED
     run = Run(scene, in_focus(book, scene), character, cause, held.origin)
     given = [effect for effect in character.effects if effect.gives == (held.name, "state")]
-    if given:  # it goes on for as long as they do
+    if given:  # its own time is up, but it lasts until those effects end
         secret = all(effect.secret for effect in given)
         run.restate(structs.replace(held, until=None, given=True, secret=secret), Trigger.RESTATE)
     else:

@@ -41,6 +41,7 @@ def register(game: Game, book: Book) -> None:
     for name, state in book.states.items():
         own = {False: state.written.begins, True: getattr(state.written, "ends", None)}
         game.words.states |= {(name, ended): text for ended, text in own.items() if text and state.written.effect}
+    game.words.sums_up(events.Said)(partial(_gist_of_saying, book))
     game.words.sums_up(events.Acted)(_gist_of_action)
     game.words.sums_up(events.CheckMade)(_gist_of_check)
     game.words.sums_up(events.PoolChanged)(partial(_gist_of_pool, book))
@@ -90,7 +91,8 @@ def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
     """Tell a roll briefly. A medic's bonus, or their roll beside its result, would hint at their skill."""
     subject = f"{event.medic or event.who}'s {event.called}"
     if event.result is None:
-        return f"{subject} is {event.roll.value + (0 if event.medic else event.plus)}."
+        total = f" {event.plus:+}, for {event.roll.value + event.plus}" if event.plus and not event.medic else ""
+        return f"{subject} is {event.roll.value}{total}."
     plus = f" {event.plus:+}" if event.plus else ""
     number = "" if event.medic else f" ({event.roll.value}{plus}{_against(event)})"
     return _ended(f"{subject}{number}: {_result(event)}")
@@ -200,6 +202,11 @@ def _without_values(phrase: str | None, said: dict[str, str]) -> str | None:
 
 def _rule_in_words(event: events.CheckMade | events.PoolChanged, voice: Voice) -> str:
     return f"Rule {event.rule} ({voice.rulebook.rule_of(event.rule).title})"
+
+
+def _gist_of_saying(book: Book, event: events.Said, voice: Voice) -> Gist:
+    is_of_a_rest = any(event.rule == rest.rule for rest in book.definition.rests.values())
+    return Gist(Weight.NOTICE if is_of_a_rest else None)
 
 
 def _gist_of_check(event: events.CheckMade, voice: Voice) -> Gist:

@@ -36,6 +36,7 @@ class Amend(Command, frozen=True, tag="amend"):
         argument("The command that it should have been, or only what differs, as in --name Bob.", "COMMAND", "command"),
     ]
     with_care: Annotated[bool, option("If a blow moves, also move the care that it got.")] = False
+    all_targets: Annotated[bool, option("Change that part for each target of the command that wrote it.")] = False
 
 
 class Insert(Command, frozen=True, tag="insert", kw_only=True):

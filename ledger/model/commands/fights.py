@@ -8,6 +8,7 @@ from ledger.model import limits
 from ledger.model.commands.base import Command, Name, Rolling, SaveRoll, SaveUnder, Texts, Word, argument, option
 
 _ORDER = "Who is in it, as in Ann=15 or Orc1..4=9. With no number it is rolled, and Ann=none takes Ann out."
+_PART_OF = "With --held: hold it together with this effect, which the giver has just given."
 _UNTIL = "`start` or `end` of the bearer's next turn, or of another's, as in end:Keya."
 
 
@@ -42,7 +43,7 @@ class GiveEffect(Rolling, frozen=True, tag="effect"):
     lasts: Annotated[Word | None, option("For how long, as in 1m or 3 rounds.", "DURATION", "duration")] = None
     until: Annotated[Word | None, option(_UNTIL, "start|end[:NAME]", "turn")] = None
     held: Annotated[bool, option("It ends too when its giver is incapacitated, or holds another.")] = False
-    also: Annotated[bool, option("With --held: it is one with what the giver has just begun to hold.")] = False
+    part_of: Annotated[Word | None, option(_PART_OF, "EFFECT", "effect")] = None
     label: Annotated[bool, option("It is only a label, even if it is like a state's name.")] = False
     secret: Annotated[bool, option("Keep it from the players.", referees=True)] = False
     save_roll: SaveRoll = None

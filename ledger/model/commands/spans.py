@@ -46,7 +46,7 @@ class Wait(Span, frozen=True, tag="wait"):
 
 
 class Rest(Span, frozen=True, tag="rest"):
-    """Let time pass, with everyone resting."""
+    """Let time pass, with everyone resting. A game may name some lengths of rest, such as `short` and `long`."""
 
     example = "rest 7d --medic Merv"
     except_: Annotated[Words, option("Someone who stays active. May be repeated.", "NAME", "character")] = field(

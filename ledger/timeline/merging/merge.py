@@ -20,7 +20,7 @@ from ledger.timeline.changes import steps_of
 from ledger.timeline.merging.alongside import entries_to_place, place
 from ledger.timeline.merging.branch import MERGED, Branch, BranchEntry, UndoTarget, branch_after, happened_in
 from ledger.timeline.merging.namesakes import Names
-from ledger.timeline.merging.pairing import Pairing, laid_alongside, time_added
+from ledger.timeline.merging.pairing import Pairing, laid_alongside, passes_turns, time_added
 from ledger.timeline.merging.secrets import missing_masks
 from ledger.timeline.merging.twins import pair_twins, refuse_second_roll
 from ledger.timeline.parts import whole_command, with_part
@@ -54,9 +54,11 @@ def merge(store: Store, branch: Branch, action: int, *, after: bool, alongside: 
     pair_twins(pairing)
     here = time_added(pairing.ours, pairing.only_ours).total()
     there = time_added(branch, pairing.only_theirs()).total()
-    if here and there and not (after or alongside):
+    turned = passes_turns(pairing.ours, pairing.only_ours), passes_turns(branch, pairing.only_theirs())
+    if (here or turned[0]) and (there or turned[1]) and not (after or alongside):
+        ours, theirs = (format_duration(seconds) if seconds else "part of a round" for seconds in (here, there))
         raise Refused(
-            f"time has passed in both copies, {format_duration(here)} here and {format_duration(there)} there: give ",
+            f"time has passed in both copies, {ours} here and {theirs} there: give ",
             Option("alongside"),
             " if that was the same time, or ",
             Option("after"),
@@ -235,7 +237,7 @@ class _Merge:
         same_kind = was.get("command") == here.get("command") == there.get("command")
         if not same_kind or any(here.get(key) not in (was.get(key), there.get(key)) for key in changed):
             raise Refused(f"this copy has amended its entry {number} otherwise")
-        return with_part(world.game, steps, PartialCommand(changed))
+        return with_part(world, steps, PartialCommand(changed))
 
     def _dice(self, step: Step | None) -> Cup:
         world, rolls = self._store.present()[0], rolls_of(step) if step else ()

@@ -7,6 +7,7 @@ from ledger.engine.resolve import with_names
 from ledger.engine.world import World
 from ledger.model.commands import Command, Note
 from ledger.model.commands.corrections import Insert
+from ledger.model.events import TurnBegan
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging.branch import Branch, BranchEntry, happened_in
 from ledger.timeline.merging.namesakes import Names
@@ -85,6 +86,12 @@ def time_added(branch: Branch, entries: dict[int, BranchEntry]) -> Counter[int]:
     for step in (passage.step for passage in branch.story if passage.step.entry in before):
         now[step.entry] += step.seconds
     return now - Counter(before)
+
+
+def passes_turns(branch: Branch, entries: dict[int, BranchEntry]) -> bool:
+    """Return whether any of these entries begins a turn of a fight, which need not move the clock."""
+    steps = (passage.step for passage in branch.story if passage.step.entry in entries)
+    return any(isinstance(event, TurnBegan) for step in steps for event in step.events)
 
 
 def laid_alongside(branch: Branch, after: int = 0) -> set[str]:

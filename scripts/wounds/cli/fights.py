@@ -1,11 +1,11 @@
-"""`fight`, which shows the order, after making any change to it that it is given."""
+"""`fight` and `next`, which write like any command, and then show the order or whose turn it is."""
 
 import click
 
 import projections
-from ledger.model.commands import SetOrder
+from ledger.model.commands import Next, SetOrder
 from wounds.cli.caller import caller
-from wounds.cli.screens.tracker import show_order
+from wounds.cli.screens.tracker import show_order, show_turn
 from wounds.cli.terminal import say_json
 from wounds.cli.writing import WriteCommand
 
@@ -26,4 +26,15 @@ class _Fight(WriteCommand):
             show_order(status, voice)
 
 
-COMMANDS = {"fight": _Fight(SetOrder)}
+class _Next(WriteCommand):
+    def invoke(self, ctx: click.Context) -> None:
+        super().invoke(ctx)
+        if ctx.params["as_json"] or ctx.params["dry_run"]:
+            return
+        with caller().campaign() as campaign:
+            fight = campaign.state(for_players=caller().for_players).fight
+            if fight and fight.turn:
+                show_turn(projections.status(campaign, fight.turn, for_players=caller().for_players), campaign.voice())
+
+
+COMMANDS = {"fight": _Fight(SetOrder), "next": _Next(Next)}

@@ -131,7 +131,7 @@ def _require_apply(chosen: int | None, dry_run: bool, throws: Sequence[int]) -> 
 
 def _numbered(ways: Sequence[_Way], number: int, what: str, name: str) -> _Way:
     if not 1 <= number <= len(ways):
-        there_is = f"choose from 1 to {len(ways)}" if len(ways) > 1 else "there is only 1" if ways else "there is none"
+        there_is = f"choose from 1 to {len(ways)}" if len(ways) > 1 else "there is only 1" if ways else "none was found"
         raise Refused(f"there is no {what} {number} for {name}: {there_is}")
     return ways[number - 1]
 

@@ -39,7 +39,7 @@ SECTIONS = {
 _WRITTEN = {
     "cli.setup": ["init", "add", "house-rules", "run"],
     "cli.games": ["games list", "games show", "games check", "games diagram", "games schema", "games use"],
-    "cli.fights": ["fight"],
+    "cli.fights": ["fight", "next"],
     "cli.reading": ["status", "history", "states", "log", "replay", "stats", "rules", "session list"],
     "cli.rescue": ["advice", "outlook", "autopsy"],
     "cli.files": ["export", "import", "fork", "verify"],

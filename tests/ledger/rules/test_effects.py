@@ -89,7 +89,7 @@ def test_all_that_is_held_ends_with_the_hold(fight, line):
 
 def test_a_later_hold_ends_the_earlier_unless_it_is_one_with_it(fight):
     fight.given("effect Ann Bless --held")
-    assert has(fight.when("effect Orc Hex --held --also"), "Ann") == ["bless"]
+    assert has(fight.when("effect Orc Hex --held --part-of Bless"), "Ann") == ["bless"]
     assert (has(fight.when("effect Eve Haste --held"), "Ann"), has(fight, "Orc")) == ([], [])
 
 
@@ -121,3 +121,47 @@ def test_a_correction_says_whose_concentration_came_out_differently(fight):
     told = " ".join(it.text for it in fight.account(f"amend {entry} --damage 22").changes if it.kind == "effect")
     assert "Hex" in told
     assert "concentrating" in told
+
+
+def test_the_first_target_of_a_held_effect_is_not_needed_to_end_the_earlier(fight):
+    first = fight.given("effect Ann Bless --held").entry("effect Orc,Eve paralyzed --held") - 1
+    assert (has(fight.when(f"retract {first}"), "Ann"), has(fight, "Eve")) == ([], ["paralyzed"])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("lasts", "left"), [("6s", 20), ("1m", 10)])
+def test_afflict_and_an_effect_each_keep_their_own_end(fight, order, lasts, left):
+    fight.given(
+        "fight --end", "house-rules afflictions.acid.damage=2 afflictions.acid.every=6s afflictions.acid.lasts=30s"
+    )
+    fight.given(*["afflict Orc acid", f"effect Orc acid --by Ann --lasts {lasts}"][::order])
+    fight.when("wait 2m").has("Orc", hp=left)
+
+
+def test_a_label_that_begins_like_a_state_gets_a_warning(fight):
+    assert [it.kind for it in fight.account("effect Ann rage").changes] == ["label"]
+    assert fight.account("effect Ann Hex").changes == []
+
+
+@pytest.mark.parametrize(
+    ("effect", "blow", "word"),
+    [
+        ("effect Orc Hex --held --by Ann", "hit Ann 2", "concentrat"),
+        ("effect Ann raging", "hit Ann 4 slashing", "resists"),
+        ("effect Ann death-ward", "hit Ann 30", "ward"),
+    ],
+)
+@pytest.mark.parametrize("secret", ["", "--secret"])
+def test_what_a_secret_state_rolls_and_says_is_secret_too(fight, effect, blow, word, secret):
+    campaign = fight.given(f"{effect} {secret}", blow).campaign
+    read = list(projections.replay(campaign, for_players=True)), projections.states(campaign, "Ann", for_players=True)
+    assert (word in str(read)) == (not secret)
+
+
+def test_a_character_who_moves_leaves_what_is_held_behind(wounds):
+    wounds("init --game 5e", "add Ann --hp 9", "add Bob --hp 9", "effect Ann prone")
+    wounds("effect Ann Bless --held --by Bob", "effect Bob Hex --held --by Ann")
+    wounds(
+        "export --format sheet --character Ann -o ann.json", "-c new.db init --game 5e", "-c new.db add --from ann.json"
+    )
+    assert wounds.json("-c new.db status")["characters"]["Ann"]["conditions"] == ["prone"]

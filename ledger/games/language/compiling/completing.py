@@ -38,7 +38,7 @@ def without_a_rule(part: Any, key: str = "") -> Iterator[str]:
 
 
 class AwaitedRest(schema.TimerSpec, frozen=True):
-    """The timer of a rest that comes once in some time. It fires when the count is at its `rest` or more."""
+    """The timer of a rest that comes once in some time. It fires once the character has rested long enough."""
 
 
 def state_of_rest(name: str, it: schema.RestSpec) -> tuple[str, schema.StateSpec]:

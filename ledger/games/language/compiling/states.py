@@ -107,7 +107,10 @@ class StateCompiler:
         return None if it.lasts is None else seconds(f"{key}.lasts", it.lasts, scope)
 
     def _open_to(self, it: schema.LevelSpec) -> Evaluate | None:
-        """Compile the first test of `while = "A and B"`, if it reads only the sheet. Whoever fails it is never so."""
+        """Compile the first test of `while = "A and B"`, if it reads only the sheet.
+
+        A forecast can then ignore the state for a character whose sheet fails that test.
+        """
         glossary, found = self._glossary, None
         if self._book.language == 1 or " and " not in str(it.while_):
             return None

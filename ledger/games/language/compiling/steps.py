@@ -13,10 +13,10 @@ from ledger.games.language.compiling.scope import Scope
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, PLACEHOLDER, Perform, StepContext, values_given
 from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.compiling.terms import BLANK, type_of
-from ledger.games.language.effects import can, objects_of
+from ledger.games.language.effects import NOTHING, can, objects_of
 from ledger.games.language.play import Frame, Run
 from ledger.games.language.play.frame import Evaluate, in_words
-from ledger.games.language.schema import RoutineSpec, StepSpec, in_formulas
+from ledger.games.language.schema import Formula, RoutineSpec, StepSpec, in_formulas
 from ledger.model import limits, names
 
 _ON_ANY_STEP = ("if", "else", "each", "first", "times", "rule")
@@ -49,9 +49,9 @@ def _one(key: str, step: StepSpec, outer: Scope) -> Perform:
         with at_key(at := f"{key}.{'first' if step.each is None else 'each'}"):
             visit, scope = looped(parsed(test, scope.file.language), scope)
         loop = _Loop(visit, formula(at, test, scope, "flag"), step.each is None)
-    holds = None if step.if_ is None else formula(f"{key}.if", step.if_, scope, "flag")
+    holds, givable = _condition(f"{key}.if", step.if_, scope)
     times = None if step.times is None else whole(f"{key}.times", step.times, scope)
-    act = verb.compile(StepContext(key, step, scope, _all))
+    act = _discreet(verb.compile(StepContext(key, step, scope, _all)), givable)
     # With `first`, the `else` is for when there is none, so no location or instance is meant in it.
     if step.else_ is not None and (holds is None) == (step.first is None):
         raise fault(
@@ -63,9 +63,32 @@ def _one(key: str, step: StepSpec, outer: Scope) -> Perform:
     settles = any(isinstance(it, str) for it in objects_of("reads", scope.found.effects))
     book = scope.glossary.book
     settles = settles or bool(book.moving) or any(it.until for it in book.memory.values())
-    # One that reads nothing need not wait, so a blow that kills begins no state on the way.
+    # A bare `die` or `enter` does not bring them up to date, so a blow that kills begins no state on the way.
     settles = settles and (scope.is_version_1 or step not in (StepSpec(die=step.die), StepSpec(enter=step.enter)))
     return _wrapped(_repeated(act, times, scope) if times else act, holds, other, loop, rule, settles)
+
+
+def _condition(key: str, text: Formula | None, scope: Scope) -> tuple[Evaluate | None, set[str]]:
+    """Compile a step's `if`, and return it with the states that it reads which an effect can give."""
+    if text is None:
+        return None, set()
+    earlier, scope.found.effects = scope.found.effects, NOTHING
+    holds = formula(key, text, scope, "flag")
+    reads, scope.found.effects = objects_of("reads", scope.found.effects), scope.found.effects | earlier
+    return holds, {name for name, it in scope.file.states.items() if it.effect and name in reads}
+
+
+def _discreet(act: Perform, states: set[str]) -> Perform:
+    """Keep what a step rolls and says from the players, while a secret effect gives one of these states."""
+
+    def perform(run: Run, frame: Frame) -> bool | None:
+        outer = frame.secret
+        frame.secret = outer or any(it.secret and it.name in states for it in frame.who.states.values())
+        stopped = act(run, frame)
+        frame.secret = outer
+        return stopped
+
+    return perform if states else act
 
 
 class _Loop(NamedTuple):
@@ -138,8 +161,8 @@ def _choose(step: StepContext) -> Perform:
         with step.scope.glossary.faults.noting(at := f"{step.key}.choose[{number}]"):
             if it.else_ is not None or it.each is not None or it.first is not None:
                 raise fault(at, "a step to `choose` takes no `else`, `each` or `first`: put those inside a `then`")
-            holds = None if it.if_ is None else formula(f"{at}.if", it.if_, step.scope, "flag")
-            branches.append((holds, _one(at, replace(it, if_=None), step.scope)))
+            holds, givable = _condition(f"{at}.if", it.if_, step.scope)
+            branches.append((holds, _discreet(_one(at, replace(it, if_=None), step.scope), givable)))
     return lambda run, frame: next((act(run, frame) for holds, act in branches if not holds or holds(frame)), None)
 
 

@@ -329,7 +329,7 @@ class Book(Generic[RunT]):
         return knock_on(effects, self.sets_off, self.states)
 
     def in_time(self, effects: Effects, held: Collection[str], never: Collection[str] = ()) -> Effects:
-        """Return `effects`, with all that they can lead to for one who is in the states `held`, and `never` some."""
+        """Return `effects` with all that they can lead to, for one in the states `held` who cannot enter `never`."""
         links = self._sets_off_in_time | dict.fromkeys(can("enters", *never), NOTHING)
         return knock_on(effects, links, {*held, self.unhurt})
 

@@ -19,7 +19,7 @@ from ledger.model import limits, names
 from ledger.model.bodies import WHOLE_BODY
 from ledger.model.gametime import LONGEST_SPAN, Seconds
 
-_MOST_ROUNDS = 50  # of `settle`
+_MOST_PASSES = 50  # of `settle`
 _MOST_DEPTH = 8  # of states whose `on_enter` or `on_leave` enters or leaves another state
 
 
@@ -38,7 +38,7 @@ class Run(Recorder):
         self._death: tuple[str, str, str | None] | None = None  # its cause, rule and location
         # The states that steps have entered, by key. Their `until` is not tested before all the steps are done.
         self._just_entered: dict[str, str] = {}
-        self._changed_before: set[Thing] = set()  # what the present round of `settle` began with
+        self._changed_before: set[Thing] = set()  # what the present pass of `settle` began with
         self._settling = False
         self._steps = self._depth = 0
 
@@ -85,6 +85,10 @@ class Run(Recorder):
         """Note a death for `finish` to record. Return true, which stops the steps."""
         self._death = self._death or (cause, rule, None if location == WHOLE_BODY else location)
         return True
+
+    def begin_nothing(self) -> None:
+        """Keep states from beginning or ending by their formulas, for a death that the caller will record."""
+        self._death = "", "", None
 
     def enter(self, name: str, location: str | None, lasts: Seconds | None, values: Values) -> None:
         """Enter a state by a step. If it is held already, no timer restarts, but it takes values and a later end."""
@@ -206,7 +210,7 @@ class Run(Recorder):
         if self._settling or not self.changed:
             return
         self._settling = True
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(_MOST_PASSES):
             self._changed_before, self.changed = self.changed, set()
             self._settle_numbers()
             self._settle_states()
@@ -263,7 +267,7 @@ class Run(Recorder):
             self.leave(held, Trigger.END)
 
     def _never_settles(self) -> Refused:
-        recent = self.scene.events[-_MOST_ROUNDS:]
+        recent = self.scene.events[-_MOST_PASSES:]
         involved = [it.now.name if it.now else it.was or "" for it in recent if isinstance(it, StateChanged)]
         involved += [f"the max of {it.pool}" for it in recent if isinstance(it, MaxChanged)]
         listed = names.listing(list(dict.fromkeys(involved)))

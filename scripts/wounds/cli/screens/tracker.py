@@ -6,6 +6,7 @@ from ledger.engine.telling import Voice
 from ledger.model.commands import SetOrder
 from ledger.model.commands.spelling import quoted
 from projections.status import OwnStatus, PlayersStatus, Status
+from projections.status.views import Seen
 from wounds.cli.caller import Row, caller
 from wounds.cli.screens import character
 from wounds.cli.terminal import say, say_rows
@@ -18,6 +19,13 @@ def show_order(status: Status | PlayersStatus, voice: Voice) -> None:
         say("No fight is running.")
     else:
         say("No fight is running. Start one: ", (caller().to_paste(SetOrder.example), "command"))
+
+
+def show_turn(status: Status | PlayersStatus, voice: Voice) -> None:
+    """Show the line of the one character in a status, if they are dead or have anything to be reminded of."""
+    for name, each in status.characters.items():
+        if each.death or each.marks:
+            say_rows(_rows_of([("▶ ", "command"), (f"{name}  ", "title")], each, voice))
 
 
 def round_in_words(status: Status | PlayersStatus) -> str:
@@ -43,10 +51,14 @@ def order_rows(status: Status | PlayersStatus, voice: Voice) -> Iterator[Row]:
             (f"{name:<{width}}", "title" if each and each.alive else "faint"),
             "  ",
         ]
-        if each is None or each.death:
-            yield [*lead, (f"† died {voice.dying(each.death.cause)}" if each and each.death else "retired", "faint")]
-        else:
-            yield from character.in_a_line(lead, each)
+        yield from _rows_of(lead, each, voice)
     for name, each in seen.items():
         for action in each.due if isinstance(each, OwnStatus) else ():
             yield [("  due: ", "danger"), (caller().to_paste(f"{action} {quoted(name)}"), "command")]
+
+
+def _rows_of(lead: Row, each: Seen | None, voice: Voice) -> Iterator[Row]:
+    if each is None or each.death:
+        yield [*lead, (f"† died {voice.dying(each.death.cause)}" if each and each.death else "retired", "faint")]
+    else:
+        yield from character.in_a_line(lead, each)

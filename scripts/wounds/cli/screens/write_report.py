@@ -25,10 +25,12 @@ _STYLES = {
     "dropped": "harm",
     "skipped": "faint",
     "moved": "care",
+    "label": "danger",
 }
 _HINTS = {
     "dropped": "To keep the rest of a command, amend only what differs, as in `amend ENTRY --damage 7`.",
     "care": "To move that too, `undo` this, and give it again with --with-care.",
+    "targets": "To change a part for them all, add --all-targets.",
 }
 
 
