@@ -26,9 +26,15 @@ class LedgerError(Exception):
         self.parts, self.reveals = parts, reveals
         self.field = field or next((part.field for part in parts if isinstance(part, Option)), None)
 
+    def reworded(self, *parts: str | Option) -> Self:
+        """Return the same error with another message."""
+        error = type(self)(*parts)
+        vars(error).update(vars(self), parts=parts)
+        return error
+
     def within(self, before: str, after: str = "") -> Self:
         """Return the same error with text around its message, to say where it arose."""
-        return type(self)(before, *self.parts, after, field=self.field, reveals=self.reveals)
+        return self.reworded(before, *self.parts, after)
 
 
 class Refused(LedgerError):

@@ -42,11 +42,6 @@ class MustRoll(Refused):
         refusal.check = check
         return refusal
 
-    def within(self, before: str, after: str = "") -> "MustRoll":
-        refusal = super().within(before, after)
-        refusal.check = self.check
-        return refusal
-
 
 class Throws(NamedTuple):
     """The throws that have not been used yet, by character. None stands for `LEDGERS`."""

@@ -8,7 +8,6 @@ from typing import Any
 from ledger import Campaign, Reader, Refused, spell
 from ledger.campaign import atomically
 from ledger.engine.permission import played_by
-from ledger.engine.throws import MustRoll
 from ledger.errors import Option
 from ledger.model import events
 from ledger.model.commands import Command
@@ -70,6 +69,4 @@ def discreetly(reader: Reader) -> Iterator[None]:
         has_secrets = (each.sheet.npc or any(it.secret for it in each.effects) for each in revealed)
         if any(has_secrets) or Narrator(reader).gives_away("".join(map(str, parts))):
             raise Refused("that cannot be done: ask the referee why") from None
-        if isinstance(refusal, MustRoll):  # it names only a hero
-            raise
-        raise type(refusal)(*parts, field=refusal.field) from None
+        raise refusal.reworded(*parts) from None

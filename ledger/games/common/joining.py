@@ -52,9 +52,7 @@ def add_rows(
                 scene.record(events.RosterRowSkipped(scene.now, "G7", known.name))
         except Refused as refusal:
             parts = (names.label(part.field) if isinstance(part, Option) else part for part in refusal.parts)
-            raise type(refusal)(
-                f"row {row.row or number}, ", *parts, field=refusal.field, reveals=refusal.reveals
-            ) from None
+            raise refusal.reworded(f"row {row.row or number}, ", *parts) from None
 
 
 def new_sheet(game: Game, given: Struct) -> Sheet:

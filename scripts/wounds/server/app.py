@@ -112,7 +112,7 @@ def _discreetly(visit: Visit) -> Iterator[None]:
     except LedgerError as error:
         path = visit.served.path
         parts = (part.replace(str(path), path.name) if isinstance(part, str) else part for part in error.parts)
-        raise type(error)(*parts, field=error.field) from None
+        raise error.reworded(*parts) from None
 
 
 async def _read(visit: Visit, work: Callable[[Reader], _Result]) -> tuple[_Result, str]:

@@ -6,6 +6,7 @@ import pytest
 from ledger import Campaign
 from tests.games.test_audit import DEATHS
 from tests.support import games
+from tests.support.table import Table
 from wounds.chat import answer
 
 
@@ -32,3 +33,12 @@ def test_the_api_and_its_document_follow_the_campaigns_game(server, folder, game
     assert {"id": f"api-{game}", "game": game}.items() <= next(
         it for it in server.client().get("api/campaigns").json()["campaigns"] if it["id"] == f"api-{game}"
     ).items()
+
+
+def test_a_check_that_the_table_must_roll_is_given_as_data(server, folder):
+    with Campaign.create(folder / "must-roll.db", game="5e") as campaign:
+        Table(campaign).given("add Ann --hp 40 --con 14", "effect Ann concentrating", "house-rules players_roll=ask")
+    api, blow = server.client("must-roll"), {"command": "hit", "name": "Ann", "damage": 24}
+    asked = api.post("commands", json=blow).json()
+    assert asked["check"] == {"who": "Ann", "called": "concentration save", "dice": "1d20", "plus": 2, "against": 12}
+    assert "no longer concentrating" in api.post("commands", json=blow | {"throw": ["Ann=9"]}).text
