@@ -7,14 +7,14 @@ from ledger import Character, Passage, Reader
 from ledger.engine.game import Game
 from ledger.errors import BadFile
 from ledger.model import events
-from projections.autopsy.turns import Turn
+from projections.autopsy.turns import PointInFight
 from projections.blame import is_blow
 
 
 class Link(NamedTuple):
     passage: Passage
     event: events.Event
-    turn: Turn | None = None  # where it happened in a fight
+    turn: PointInFight | None = None  # where it happened in a fight
 
 
 def find_death(reader: Reader, character: Character, number: int) -> tuple[Passage, events.Died]:
@@ -32,10 +32,10 @@ def find_death(reader: Reader, character: Character, number: int) -> tuple[Passa
 
 def last_stretch(reader: Reader, patient: Character, first: int, last: Passage, died: events.Died) -> Iterator[Link]:
     """Yield the patient's events, and any house rule changes, from entry `first` up to and including the death."""
-    turn = Turn.at(reader.state_before(first))
+    turn = PointInFight.at(reader.state_before(first))
     for passage in reader.story(from_entry=first):
         for event in passage.step.events:
-            turn = Turn.after(turn, event)
+            turn = PointInFight.after(turn, event)
             is_about_them = isinstance(event, events.CharacterEvent) and event.who in patient.names
             if isinstance(event, events.HouseRulesChanged) or is_about_them:
                 yield Link(passage, event, turn)

@@ -8,7 +8,7 @@ from ledger.model.gametime import Seconds
 from projections.narration import Narrator
 
 
-class Turn(NamedTuple):
+class PointInFight(NamedTuple):
     """A point in a `round`, which began at the second `began`. It `is_over` once the clock has moved on."""
 
     round: int
@@ -17,11 +17,11 @@ class Turn(NamedTuple):
     is_over: bool = False
 
     @classmethod
-    def at(cls, world: World) -> "Turn | None":
+    def at(cls, world: World) -> "PointInFight | None":
         return cls(world.fight.round, world.fight.turn, world.clock) if world.fight and world.fight.round else None
 
     @classmethod
-    def after(cls, turn: "Turn | None", event: events.Event) -> "Turn | None":
+    def after(cls, turn: "PointInFight | None", event: events.Event) -> "PointInFight | None":
         if isinstance(event, events.RoundBegan):
             return cls(event.round, None, event.at)
         if turn is None or isinstance(event, events.FightEnded):

@@ -210,7 +210,7 @@ def _act(book: Book, action: Action, scene: Scene, command: Any) -> None:
 
 def _refusal_would_leak(book: Book, action: Action) -> bool:
     """Return whether players can give this care, and would learn from its refusal who is not in a secret state."""
-    return not book.would_tell(action) and any(it.what in book.secret_states for it in action.effects)
+    return not book.would_tell(action) and any(it.what in book.secret_states for it in action.impacts)
 
 
 def carry_out(

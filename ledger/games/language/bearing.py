@@ -1,4 +1,4 @@
-"""Works out from a file's effects which pools, states and timers can bear on a death. A forecast plays no others."""
+"""Works out from a file's impacts which pools, states and timers can bear on a death. A forecast plays no others."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -7,13 +7,13 @@ from typing import Any
 from msgspec import structs
 
 from ledger.engine.focus import Focus
-from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, PoolName, Things, can, objects_of, union
+from ledger.games.language.impacts import NOTHING, REST, RESTING, Impacts, PoolName, Things, can, objects_of, union
 from ledger.games.language.play import Book, Character
 from ledger.games.language.play.book import StateTimer
 from ledger.model.facts import Count
 
 
-def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, rest_counts: bool) -> Things:
+def things_that_bear(book: Book, held: frozenset[str], afflicted: Impacts, *, rest_counts: bool) -> Things:
     """Return the pools and states that can decide whether, or when, someone who is in the states `held` dies.
 
     `afflicted` is what their afflictions do. `rest_counts` says whether rest can come to change anything in the time.
@@ -21,9 +21,9 @@ def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, re
     coming = RESTING | afflicted | can("leaves", *held) | union(book.states[name].timers_do for name in held)
     possible = held | objects_of("enters", book.in_time(coming, held))
     # Each of these pairs has a pool or a state, and what can happen because of it.
-    causes = [(cause.what, effects) for cause, effects in book.sets_off.items()]
+    causes = [(cause.what, impacts) for cause, impacts in book.sets_off.items()]
     causes += [
-        (name, timer.effects | (can("reads", REST) if timer.counts_rest else NOTHING))
+        (name, timer.impacts | (can("reads", REST) if timer.counts_rest else NOTHING))
         for name, state in book.states.items()
         for timer in state.timers
         if name in possible and (rest_counts or not book.waits_for_rest(name, timer))
@@ -34,9 +34,9 @@ def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, re
     found: Things = frozenset()
     more = {it.what for it in afflicted}
     while True:
-        for cause, effects in causes:
-            if _bears(effects, found):
-                more |= {cause, *objects_of("reads", effects)}
+        for cause, impacts in causes:
+            if _bears(impacts, found):
+                more |= {cause, *objects_of("reads", impacts)}
         more.update(*(group for group in groups if not found.isdisjoint(group)))
         more.update(*(objects_of("reads", state.reads) for name, state in book.states.items() if name in found))
         if not rest_counts:
@@ -49,8 +49,8 @@ def things_that_bear(book: Book, held: frozenset[str], afflicted: Effects, *, re
         found |= more
 
 
-def _bears(effects: Effects, things: Things) -> bool:
-    return any(verb == "kills" or (verb != "reads" and what in things) for verb, what in effects)
+def _bears(impacts: Impacts, things: Things) -> bool:
+    return any(verb == "kills" or (verb != "reads" and what in things) for verb, what in impacts)
 
 
 class Bearing(Focus[Character]):
@@ -68,14 +68,14 @@ class Bearing(Focus[Character]):
         for state, timer, countdown in countdowns:
             if (
                 state in things
-                and _bears(timer.effects, things)
+                and _bears(timer.impacts, things)
                 and (self.rests or not book.waits_for_rest(state, timer))
             ):
                 played.append(timer)
             else:
                 unplayed.add(countdown)
         # A timer whose length follows a value counts from when its state began, which a timetable does not keep.
-        does = book.at_once(union(it.effects for it in played) | can("leaves", *objects_of("expires", book.steps_do)))
+        does = book.at_once(union(it.impacts for it in played) | can("leaves", *objects_of("expires", book.steps_do)))
         retimed = (
             name
             for name in objects_of("enters", does)

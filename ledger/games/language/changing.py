@@ -9,7 +9,7 @@ from ledger.engine.machine import REFITTED
 from ledger.errors import Refused
 from ledger.games.common import effects
 from ledger.games.language import sheets
-from ledger.games.language.effects import PoolName
+from ledger.games.language.impacts import PoolName
 from ledger.games.language.play import Book, Character, Frame, Game, Held, HouseRules, Run, Scene, Trigger, World
 from ledger.games.language.play.events import GameChanged, StateChanged
 from ledger.model import names

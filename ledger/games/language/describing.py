@@ -10,7 +10,7 @@ from ledger.engine.display import Display, sample_of
 from ledger.games.common import description as shared
 from ledger.games.language import words
 from ledger.games.language.actions import Attempt
-from ledger.games.language.effects import PoolName
+from ledger.games.language.impacts import PoolName
 from ledger.games.language.play import Book, Character, Frame, Held, State, World
 from ledger.games.language.play.frame import as_read
 from ledger.games.language.play.state import Capacity

@@ -7,7 +7,7 @@ from typing import Literal
 from ledger.engine.held import runs_out
 from ledger.engine.machine import HEALED, HIT, REFITTED, RESTED, TREATED, WAITED, Machine, Move, Transition
 from ledger.games.language import timers
-from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, can, objects_of, opposite
+from ledger.games.language.impacts import NOTHING, REST, RESTING, Impacts, can, objects_of, opposite
 from ledger.games.language.play import ABSENT, Book, Character, Frame, Game, Held, Run, Scene, State, Trigger, World
 from ledger.games.language.play.events import StateChanged
 from ledger.games.language.schema import LevelSpec
@@ -39,7 +39,7 @@ def register(game: Game, book: Book) -> None:
             Run(scene, book, character, RESTED).finish()  # in a span or a forecast
 
 
-def _causes(book: Book) -> dict[str, Effects]:
+def _causes(book: Book) -> dict[str, Impacts]:
     """Return each trigger of the ladder, with all that its actions and timers can do."""
     causes = {
         HIT: book.harm_effects | can("lowers", REST),
@@ -49,13 +49,13 @@ def _causes(book: Book) -> dict[str, Effects]:
         WAITED: can("leaves", *objects_of("expires", book.steps_do)),
     }
     for action in book.actions.values():
-        causes[book.cause_of(action)] |= action.effects
+        causes[book.cause_of(action)] |= action.impacts
     for timer in (timer for state in book.states.values() for timer in state.timers):
-        causes[timer.cause] |= timer.effects
-    return {cause: book.at_once(effects) for cause, effects in causes.items()}
+        causes[timer.cause] |= timer.impacts
+    return {cause: book.at_once(impacts) for cause, impacts in causes.items()}
 
 
-def _referees_effects(book: Book) -> Effects:
+def _referees_effects(book: Book) -> Impacts:
     """Return what `heal` and `cure` can do. A pool goes back to its start, which is down unless it starts full."""
     restored = {name: it for name, it in book.pools.items() if it.written.health or not it.written.kept}
     lowered = (name for name, it in restored.items() if it.start is not it.max or it.max is None)
@@ -75,9 +75,9 @@ def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:
     names, causes, edges = [level.name for level in book.levels], _causes(book), list[Transition]()
     for place, level in enumerate(book.levels):
         holds, when = partial(_is_last, place), str(level.written.while_ or "no other holds")
-        for trigger, effects in causes.items():
-            below = names[:place] if effects & level.raised_by else []
-            above = [it.name for it in book.levels[place + 1 :] if effects & opposite(it.raised_by)]
+        for trigger, impacts in causes.items():
+            below = names[:place] if impacts & level.raised_by else []
+            above = [it.name for it in book.levels[place + 1 :] if impacts & opposite(it.raised_by)]
             edges.append(Transition(trigger, [*below, *above], level.name, holds, when))
         edges.append(Transition(REFITTED, [it for it in names if it != level.name], level.name, holds, drawn=False))
         edges += timers.edges(book, level)

@@ -9,7 +9,7 @@ from ledger.errors import Option, Refused
 from ledger.games.common import conditions, effects, referee
 from ledger.games.common.rest import break_rest
 from ledger.games.language import care, changing, rests, words
-from ledger.games.language.effects import can, objects_of
+from ledger.games.language.impacts import can, objects_of
 from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, Trigger, World, health
 from ledger.games.language.play.events import HEAL, HEAL_ALL, Acted, CheckMade
 from ledger.games.language.schema import HARM, HEALING, REVIVAL

@@ -12,7 +12,7 @@ from ledger.engine.held import Countdown, progress_of
 from ledger.engine.machine import REFITTED, WAITED, Due, Move, Phase, Transition
 from ledger.engine.rulebook import LAST
 from ledger.games.language.bearing import Bearing, things_that_bear
-from ledger.games.language.effects import NOTHING, REST, RESTING, Effects, Things, can, objects_of, union
+from ledger.games.language.impacts import NOTHING, REST, RESTING, Impacts, Things, can, objects_of, union
 from ledger.games.language.play import Book, Character, Frame, Game, Held, Run, Scene, State, Trigger, World
 from ledger.games.language.play.book import StateTimer
 from ledger.games.language.play.events import CheckMade, Said
@@ -39,7 +39,7 @@ def register(game: Game, book: Book) -> None:
         return Bearing(book, things, _countdowns(book))
 
     @lru_cache(256)
-    def focus_for(held: frozenset[str], afflicted: Effects, rest_counts: bool) -> Bearing:
+    def focus_for(held: frozenset[str], afflicted: Impacts, rest_counts: bool) -> Bearing:
         return focus_on(things_that_bear(book, held, afflicted, rest_counts=rest_counts))
 
     def bearing(world: World, character: Character, length: Seconds) -> Bearing:
@@ -76,7 +76,7 @@ def register(game: Game, book: Book) -> None:
         game.play.timed(Phase.HEALING)(rest_marks)
 
 
-def _afflicted(book: Book, character: Character) -> Effects:
+def _afflicted(book: Book, character: Character) -> Impacts:
     """Return what a character's afflictions can read and do."""
     if not character.conditions:
         return NOTHING
@@ -133,7 +133,7 @@ def _edge(book: Book, state: State, number: int) -> Transition:
         return at > scene.now and seen is not None and seen == _all_that_steps_read(book, scene, character)
 
     usual_phase = Phase.HEALING if timer.counts_rest or gives_a_rest else Phase.EXPIRY
-    phase, rank = Phase.DEATH if objects_of("kills", timer.effects) else usual_phase, int(timer.cadence != "after")
+    phase, rank = Phase.DEATH if objects_of("kills", timer.impacts) else usual_phase, int(timer.cadence != "after")
     if timer.on_turn:
         phase, rank = Phase.DEATH if timer.on_turn == "end" else Phase.TURN_START, LAST
     countdown = Countdown(timer.cadence, length, take_effect, phase, rank, idle=is_asleep, on_turn=timer.on_turn)

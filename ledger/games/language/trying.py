@@ -81,7 +81,7 @@ def _worth_trying(book: Book, world: World, patient: Character, medics: _Medics)
         yield from _first_step(book, list(deaths(world, patient.name)), unhelpful, medics)
     # The safe ones come first, and of those the ones that heal. A reckless one is only for a patient who is doomed.
     cures = [(_is_reckless(book, world, it.attempt), it) for it in harmless if it.attempt.afflictions]
-    for reckless, tried in sorted(cures, key=lambda it: (it[0], not book.heals(it[1].attempt.action.effects))):
+    for reckless, tried in sorted(cures, key=lambda it: (it[0], not book.heals(it[1].attempt.action.impacts))):
         if any(it not in ended for it in tried.attempt.afflictions) and (not reckless or forecast(world, patient.name)):
             ended += tried.attempt.afflictions
             yield tried

@@ -10,7 +10,7 @@ from msgspec import structs
 from ledger.engine.dice import LoadedCup, Pick
 from ledger.engine.forecast import at_worst, forecast
 from ledger.errors import Refused
-from ledger.games.language.effects import PoolName
+from ledger.games.language.impacts import PoolName
 from ledger.games.language.play import Book, Character, Scene, World
 from ledger.games.language.timers import run_timer
 from ledger.model.facts import UNKNOWN

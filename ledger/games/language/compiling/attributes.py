@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from ledger.errors import Invalid
 from ledger.games.language.compiling.scope import Access, Scope
 from ledger.games.language.compiling.terms import Term, Type, type_of, unknown
-from ledger.games.language.effects import SHEET, PoolName
+from ledger.games.language.impacts import SHEET, PoolName
 from ledger.games.language.play import Frame, Held
 from ledger.games.language.play.frame import Thrown, as_read
 from ledger.games.language.schema import in_formulas

@@ -12,7 +12,7 @@ from ledger.games.language.compiling.formulas import given, seconds
 from ledger.games.language.compiling.scope import Scope, memory_spec
 from ledger.games.language.compiling.step import Perform, StepContext, values_given
 from ledger.games.language.compiling.terms import A_VALUE, bounded, type_of
-from ledger.games.language.effects import NOTHING, Effects, PoolName, can
+from ledger.games.language.impacts import NOTHING, Impacts, PoolName, can
 from ledger.games.language.play import Frame, Run, Trigger, health
 from ledger.games.language.play.frame import as_read, to_keep
 from ledger.games.language.schema import Formula, Kept, in_formulas
@@ -26,8 +26,8 @@ class _Place(NamedTuple):
     kind: Kept
     read: Callable[[Frame], Any]
     write: Callable[[Run, Frame, Any], object]
-    lowered: Effects
-    raised: Effects
+    lowered: Impacts
+    raised: Impacts
 
 
 def lose(step: StepContext) -> Perform:
@@ -42,7 +42,7 @@ def _shifting(step: StepContext, verb: str, sign: int) -> Perform:
     place, amount = _place(f"{step.key}.{verb}", getattr(step.spec, verb), step.scope), step.whole("amount")
     if type_of(place.kind) != "number":
         raise fault(f"{step.key}.{verb}", f"it is {A_VALUE[type_of(place.kind)]}, so it can only be `set`")
-    step.scope.found.effects |= place.raised if sign > 0 else place.lowered
+    step.scope.found.impacts |= place.raised if sign > 0 else place.lowered
     if _NEGATIVE.search(str(step.spec.amount)):
         advice = f"a negative amount does nothing: use `{'lose' if sign > 0 else 'gain'}`, or `set`"
         replace(step.scope, key=f"{step.key}.amount").remark(advice)
@@ -59,7 +59,7 @@ def set_(step: StepContext) -> Perform:
     assert step.spec.to is not None
     value = given(f"{step.key}.to", step.spec.to, step.scope, type_of(place.kind)).evaluate
     is_a_switch = place.kind == "flag" and isinstance(step.spec.to, bool)
-    step.scope.found.effects |= (
+    step.scope.found.impacts |= (
         (place.raised if step.spec.to else place.lowered) if is_a_switch else place.lowered | place.raised
     )
 
@@ -120,7 +120,7 @@ def _carried(typed: str, field: str, scope: Scope) -> _Place:
         if held := frame.instance(frame.here if local else None, state):
             run.revalue(held, {field: _within_bounds(kind, value)})
 
-    # Effects have no verb for a new value. Entering the state sets off the same formulas, so that stands for it.
+    # Impacts have no verb for a new value. Entering the state sets off the same formulas, so that stands for it.
     return _Place(kind, read, write, can("enters", state), can("enters", state))
 
 
@@ -138,7 +138,7 @@ def _within_bounds(kind: Kept, value: Any) -> Any:
 def wound(step: StepContext) -> Perform:
     amount, pools, left_over = step.whole("wound"), _named_pools(step), step.spec.as_
     touched = [*map(PoolName, pools)] or _health(step)
-    step.scope.found.effects |= can("lowers", *touched) | can("reads", *touched)  # what one holds decides the rest
+    step.scope.found.impacts |= can("lowers", *touched) | can("reads", *touched)  # what one holds decides the rest
     if left_over is not None:
         step.define("as", left_over, "number")
 
@@ -153,7 +153,7 @@ def wound(step: StepContext) -> Perform:
 
 def heal(step: StepContext) -> Perform:
     amount, pools = step.whole("heal"), _named_pools(step)
-    step.scope.found.effects |= can("raises", *(map(PoolName, pools) if pools else _health(step)))
+    step.scope.found.impacts |= can("raises", *(map(PoolName, pools) if pools else _health(step)))
     if pools:
         return lambda run, frame: health.heal_body(run, frame, amount(frame), pools)
     return lambda run, frame: health.heal(run, frame, amount(frame))
@@ -189,7 +189,7 @@ def entering(
     carried = scope.file.every_state[name].carried
     terms = values_given(f"{step.key}.with", values, carried, f"{name} carries", scope)
     fixed = {field: text for field in [it for it, kind in carried.items() if kind == "text"][:1] if text}
-    scope.found.effects |= can("enters", name) | (can("expires", name) if length else NOTHING)
+    scope.found.impacts |= can("enters", name) | (can("expires", name) if length else NOTHING)
 
     def perform(run: Run, frame: Frame) -> None:
         if name in run.book.ignored:  # so that a forecast does not try each way in which its dice can fall
@@ -205,7 +205,7 @@ def entering(
 
 def leave(step: StepContext) -> Perform:
     name, local = _state(f"{step.key}.leave", step.spec.leave or "", step.scope)
-    step.scope.found.effects |= can("leaves", name)
+    step.scope.found.impacts |= can("leaves", name)
     leaves_all = step.scope.file.every_state[name].several and name not in step.scope.in_hand
 
     def perform(run: Run, frame: Frame) -> None:

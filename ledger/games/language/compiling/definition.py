@@ -17,7 +17,7 @@ from ledger.games.language.compiling.scope import Access, Glossary, Scope, memor
 from ledger.games.language.compiling.states import StateCompiler, cited
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_sentence
 from ledger.games.language.compiling.steps import steps
-from ledger.games.language.effects import NOTHING, REST, SHEET, PoolName, can, objects_of, opposite
+from ledger.games.language.impacts import NOTHING, REST, SHEET, PoolName, can, objects_of, opposite
 from ledger.games.language.play import Book, house_rules
 from ledger.games.language.play import book as compiled
 from ledger.games.language.schema import DEATH, HARM, HEALING, HIT, REVIVAL, in_formulas
@@ -76,7 +76,7 @@ class _BookCompiler:
             with self._faults.noting(f"routines.{name}"):
                 scope.define("amount", "number")
             perform = steps("routines", [schema.StepSpec(do=name)], scope)
-            book.routines[name] = compiled.Routine(perform, scope.found.effects)
+            book.routines[name] = compiled.Routine(perform, scope.found.impacts)
         for name, check in it.checks.items() if it.language == 1 else ():  # a step may replace these dice
             formula(f"checks.{name}.dice", check.dice, self._scope(Access.STEPS, here=True, medic=True), "dice")
         return book
@@ -86,9 +86,9 @@ class _BookCompiler:
         for number, need in enumerate(needs, 1):
             with self._faults.noting():
                 check_sentence(f"{key}[{number}].otherwise", need.otherwise, (*PEOPLE_AND_PLACES, *more))
-            earlier, scope.found.effects = scope.found.effects, NOTHING  # to learn what this one need reads
+            earlier, scope.found.impacts = scope.found.impacts, NOTHING  # to learn what this one need reads
             holds = formula(f"{key}[{number}].that", need.that, scope, "flag")
-            reads, scope.found.effects = objects_of("reads", scope.found.effects), scope.found.effects | earlier
+            reads, scope.found.impacts = objects_of("reads", scope.found.impacts), scope.found.impacts | earlier
             yield compiled.Need(holds, need.otherwise, secret=not reads <= visible, reads=reads, skips=need.skips)
 
     def _sheet(self) -> None:
@@ -158,7 +158,7 @@ class _BookCompiler:
             most = None if pool.max is None else whole(f"{key}.max", pool.max, of_max)
             start = most if pool.start is None else whole(f"{key}.start", pool.start, of_start)
             shown = None if pool.shown is None else formula(f"{key}.shown", pool.shown, of_shown, "flag")
-            moves = objects_of("reads", of_max.found.effects) - {SHEET}
+            moves = objects_of("reads", of_max.found.impacts) - {SHEET}
             self._book.pools[own] = compiled.Pool(pool, most, start, shown, moves)
             if moves:
                 self._book.moving.append((own, self._book.pools[own]))
@@ -175,7 +175,7 @@ class _BookCompiler:
                 own, scope = PoolName(name, local), self._scope(Access.STATE, here=local)
                 it, key = memory_spec(self._file, own), f"{'location.' * local}memory.{name}.until"
                 until = None if it.until is None else formula(key, it.until, scope, "flag")
-                self._book.memory[own] = compiled.Memory(it, until, ("reads", REST) in scope.found.effects)
+                self._book.memory[own] = compiled.Memory(it, until, ("reads", REST) in scope.found.impacts)
                 self._book.link(scope.found.raised_by | can("raises", own) if until else NOTHING, can("lowers", own))
 
     def _every_state(self) -> None:
@@ -190,7 +190,7 @@ class _BookCompiler:
         for name, rest in it.rests.items():
             scope = self._scope(Access.SHEET if rest.once_in is None else Access.STATE)
             book.rests[name] = whole(f"rests.{name}.lasts", rest.lasts, scope)
-            if scope.found.effects and rest.once_in is None:
+            if scope.found.impacts and rest.once_in is None:
                 self._faults.note(f"rests.{name}.lasts", "it is the same for everyone, so it can read only settings")
             self._faults.unread.add(f"rests.{name}.rest")  # its timer has the same formula, whose faults have been told
             if rest.state and rest.once_in is None:
@@ -252,7 +252,7 @@ class _BookCompiler:
             defaults,
             needs,
             perform,
-            found.effects,
+            found.impacts,
             rolls,
             found.reads_faces,
             found.of_the_medic,

@@ -15,7 +15,7 @@ from ledger.games.language.compiling.lookups import looked_up
 from ledger.games.language.compiling.loops import looped
 from ledger.games.language.compiling.scope import Access, sheet_of
 from ledger.games.language.compiling.terms import Term, Type, bounded, check_word, unknown
-from ledger.games.language.effects import REST, SHEET
+from ledger.games.language.impacts import REST, SHEET
 from ledger.games.language.play import Frame
 from ledger.games.language.play.frame import Number
 from ledger.games.language.schema import OTHER

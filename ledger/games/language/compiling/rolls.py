@@ -81,7 +81,7 @@ def draw(step: StepContext) -> Perform:
 
 def _has_read_a_secret(scope: Scope) -> bool:
     """Return whether the steps so far read a hidden state, or its penalties, which a roll's numbers could give away."""
-    return any(("reads", state) in scope.found.effects for state in scope.glossary.book.secret_states)
+    return any(("reads", state) in scope.found.impacts for state in scope.glossary.book.secret_states)
 
 
 def _row(step: StepContext, name: str, table: TableSpec, row: RowSpec) -> Perform:
@@ -125,5 +125,5 @@ def _levels(name: str, scope: Scope) -> tuple[tuple[str, ...], list[Evaluate], b
     at = f"checks.{name}.levels"
     levels = (*(well_named(at, it) for it in check.levels), well_named(f"checks.{name}.otherwise", check.otherwise))
     tests = [formula(f"{at}.{it}", text, own, "flag") for it, text in check.levels.items()]
-    scope.found.effects |= own.found.effects  # they can read a maximum, which may move
+    scope.found.impacts |= own.found.impacts  # they can read a maximum, which may move
     return levels, [*tests, lambda frame: True], bool(own.found.reads_faces)

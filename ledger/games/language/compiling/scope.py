@@ -13,7 +13,7 @@ from ledger.errors import Invalid
 from ledger.games.language import schema
 from ledger.games.language.compiling.faults import Faults, FollowsFromAnother, TooLarge
 from ledger.games.language.compiling.terms import A_VALUE, BLANK, STORED_AS, Term, Type, type_of, unknown
-from ledger.games.language.effects import NOTHING, REST, SHEET, Effects, PoolName, can, opposite, union
+from ledger.games.language.impacts import NOTHING, REST, SHEET, Impacts, PoolName, can, opposite, union
 from ledger.games.language.play import Book, Frame, house_rules
 from ledger.games.language.play.book import Remark
 from ledger.games.language.play.frame import Evaluate, as_read
@@ -64,8 +64,8 @@ class Glossary:
 class Findings:
     """What compiling some formulas or steps has found out about them."""
 
-    effects: Effects = NOTHING
-    raised_by: Effects = NOTHING  # the changes that can make a formula larger, or true
+    impacts: Impacts = NOTHING
+    raised_by: Impacts = NOTHING  # the changes that can make a formula larger, or true
     rolls: dict[str, str] = field(default_factory=dict)  # for each named roll, what a sentence calls it
     reads_total: set[str] = field(default_factory=set)  # the rolls whose number is read, and not just their level
     reads_faces: set[str] = field(default_factory=set)  # the rolls whose single dice are read, by `faces(...)`
@@ -116,7 +116,7 @@ class Scope(msgspec.Struct):  # each term copies it, which is far quicker for a 
     def read(self, *things: PoolName | str) -> None:
         """Note that the current term reads these pools or states, and grows as they rise or begin."""
         rises = union(can("raises" if isinstance(it, PoolName) else "enters", it) for it in things)
-        self.found.effects |= can("reads", *things)
+        self.found.impacts |= can("reads", *things)
         self.found.raised_by |= {1: rises, -1: opposite(rises), 0: rises | opposite(rises)}[self.sign]
 
     def deeper(self, **changes: Any) -> "Scope":

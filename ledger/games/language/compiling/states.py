@@ -13,7 +13,7 @@ from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, check_senten
 from ledger.games.language.compiling.steps import steps
 from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.compiling.turns import on_turn, timers_of_due
-from ledger.games.language.effects import NOTHING, SHEET, can, objects_of, opposite
+from ledger.games.language.impacts import NOTHING, SHEET, can, objects_of, opposite
 from ledger.games.language.play import Frame
 from ledger.games.language.play import book as compiled
 from ledger.games.language.play.frame import Evaluate
@@ -60,22 +60,22 @@ class StateCompiler:
             with self._faults.noting():
                 at = key if is_a_rest else f"{key}.timers[{number}]"
                 timers.append(self._timer(at, name, timer, it.rule, timing := scope(Access.STEPS), scope(Access.STEPS)))
-                own.found.effects |= timing.found.effects
+                own.found.impacts |= timing.found.impacts
         for what, text in it.penalties.items():
             with self._faults.noting():
                 well_named(at := f"{key}.penalties.{what}", what)
                 penalties[what] = whole(at, text, own)
         link, enters, leaves = self._book.link, can("enters", name), can("leaves", name)
         raised_by = beginning.found.raised_by
-        link(enters, entering.found.effects)
-        link(leaves, leaving.found.effects)
+        link(enters, entering.found.impacts)
+        link(leaves, leaving.found.impacts)
         if it.while_ is not None:
             link(raised_by, enters)
             link(opposite(raised_by), leaves)
         else:  # left while `when` still holds, it begins again; entered while `until` holds, it ends again
             link(raised_by | leaves if begins else NOTHING, enters)
             link(ending.found.raised_by | enters if ends else NOTHING, leaves)
-        watched = objects_of("reads", beginning.found.effects | ending.found.effects) | {name}
+        watched = objects_of("reads", beginning.found.impacts | ending.found.impacts) | {name}
         return compiled.State(
             name,
             it,
@@ -88,7 +88,7 @@ class StateCompiler:
             on_leave,
             timers,
             penalties,
-            own.found.effects,
+            own.found.impacts,
             name in self._book.secret_states,
             self._usual_time(key, it, scope(Access.STEPS), local=local),
             self._open_to(it),
@@ -119,7 +119,7 @@ class StateCompiler:
             match parsed(str(it.while_), self._book.language):
                 case ast.BoolOp(ast.And(), [first, *_]):
                     test = compiled_as("flag", first, scope := Scope(glossary, Access.SHEET))
-                    found = test if objects_of("reads", scope.found.effects) <= {SHEET} else None
+                    found = test if objects_of("reads", scope.found.impacts) <= {SHEET} else None
         glossary.faults = self._faults
         return found
 
@@ -168,15 +168,15 @@ class StateCompiler:
             raise fault(key, "a timer has one of `after`, `every`, `rest_days`, `rest` and `turn`")
         if it.turn:
             perform = steps(f"{key}.steps", it.steps, acting)
-            return on_turn(it.turn, perform, acting.found.effects, cited(key, it.rule or rule, self._glossary))
+            return on_turn(it.turn, perform, acting.found.impacts, cited(key, it.rule or rule, self._glossary))
         name, text = given[0], getattr(it, given[0])
         number = (whole if name == "rest_days" else seconds)(f"{key}.{name}", text, timing)
         length = (lambda frame: max(1, number(frame)) * DAY) if name == "rest_days" else number
         perform, rule = steps(f"{key}.steps", it.steps, acting), cited(key, it.rule or rule, self._glossary)
         cadence: Any = "rested" if isinstance(it, AwaitedRest) else "rest_days" if name == "rest" else name
         rolled, label = bool(timing.found.throws), f"{name.replace('_', ' ')} {text}"
-        follows_values = not rolled and ("reads", state) in timing.found.effects and not timing.is_version_1
-        varies = rolled or timing.found.effects
+        follows_values = not rolled and ("reads", state) in timing.found.impacts and not timing.is_version_1
+        varies = rolled or timing.found.impacts
         period = (
             (lambda frame: DAY)
             if name == "rest_days" or cadence == "rested"
@@ -185,5 +185,5 @@ class StateCompiler:
             else lambda frame: max(1, number(frame))
         )
         return compiled.StateTimer(
-            cadence, text, length, rolled, perform, acting.found.effects, rule, follows_values, period, label
+            cadence, text, length, rolled, perform, acting.found.impacts, rule, follows_values, period, label
         )

@@ -13,7 +13,7 @@ from ledger.games.language.compiling.scope import Scope
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, PLACEHOLDER, Perform, StepContext, values_given
 from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.compiling.terms import BLANK, type_of
-from ledger.games.language.effects import NOTHING, can, objects_of
+from ledger.games.language.impacts import NOTHING, can, objects_of
 from ledger.games.language.play import Frame, Run
 from ledger.games.language.play.frame import Evaluate, in_words
 from ledger.games.language.schema import Formula, RoutineSpec, StepSpec, in_formulas
@@ -25,7 +25,7 @@ _ON_ANY_STEP = ("if", "else", "each", "first", "times", "rule")
 def steps(key: str, listed: list[StepSpec], scope: Scope) -> Perform:
     """Compile some steps. What they do is added to the scope's findings."""
     perform = _all(key, listed, scope)
-    scope.glossary.book.steps_do |= scope.found.effects
+    scope.glossary.book.steps_do |= scope.found.impacts
     return perform
 
 
@@ -60,7 +60,7 @@ def _one(key: str, step: StepSpec, outer: Scope) -> Perform:
     other = _all(f"{key}.else", step.else_ or [], scope if step.first is None else outer.deeper())
     rule = step.rule and known(f"{key}.rule", step.rule, scope.file.rules, "a rule of this game")
     # If this step or an earlier one reads a state, the states are brought up to date before this step runs.
-    settles = any(isinstance(it, str) for it in objects_of("reads", scope.found.effects))
+    settles = any(isinstance(it, str) for it in objects_of("reads", scope.found.impacts))
     book = scope.glossary.book
     settles = settles or bool(book.moving) or any(it.until for it in book.memory.values())
     # A bare `die` or `enter` does not bring them up to date, so a blow that kills begins no state on the way.
@@ -72,9 +72,9 @@ def _condition(key: str, text: Formula | None, scope: Scope) -> tuple[Evaluate |
     """Compile a step's `if`, and return it with the states that it reads which an effect can give."""
     if text is None:
         return None, set()
-    earlier, scope.found.effects = scope.found.effects, NOTHING
+    earlier, scope.found.impacts = scope.found.impacts, NOTHING
     holds = formula(key, text, scope, "flag")
-    reads, scope.found.effects = objects_of("reads", scope.found.effects), scope.found.effects | earlier
+    reads, scope.found.impacts = objects_of("reads", scope.found.impacts), scope.found.impacts | earlier
     return holds, {name for name, it in scope.file.states.items() if it.effect and name in reads}
 
 
@@ -261,7 +261,7 @@ def _say(step: StepContext) -> Perform:
 
 def _die(step: StepContext) -> Perform:
     cause = known(f"{step.key}.die", step.spec.die or "", step.scope.file.deaths, "one of the `deaths`")
-    step.scope.found.effects |= can("kills", cause)
+    step.scope.found.impacts |= can("kills", cause)
     return lambda run, frame: run.die(cause, frame.rule, frame.here)
 
 

@@ -5,19 +5,19 @@ from ledger.games.language.compiling.faults import fault, known
 from ledger.games.language.compiling.scope import Access, Scope
 from ledger.games.language.compiling.step import Perform
 from ledger.games.language.compiling.steps import steps
-from ledger.games.language.effects import Effects
+from ledger.games.language.impacts import Impacts
 from ledger.games.language.play import Frame, Run
 from ledger.games.language.play.book import StateTimer
 from ledger.games.language.schema import in_formulas
 from ledger.model.fight import Edge
 
 
-def on_turn(edge: Edge, perform: Perform, effects: Effects, rule: str) -> StateTimer:
+def on_turn(edge: Edge, perform: Perform, impacts: Impacts, rule: str) -> StateTimer:
     def length(frame: Frame) -> int:
         return frame.rules.turn
 
     label = f"at the {edge} of each turn"
-    return StateTimer("every", edge, length, False, perform, effects, rule, False, length, label, edge)
+    return StateTimer("every", edge, length, False, perform, impacts, rule, False, length, label, edge)
 
 
 def timers_of_due(key: str, state: str, name: str, scope: Scope) -> list[StateTimer]:
@@ -40,5 +40,5 @@ def timers_of_due(key: str, state: str, name: str, scope: Scope) -> list[StateTi
             frame.values[in_formulas(option)] = default(frame)
         return do(run, frame)
 
-    effects = scope.found.effects
-    return [on_turn("start", fall_due, effects, action.rule), on_turn("end", do_if_due, effects, action.rule)]
+    impacts = scope.found.impacts
+    return [on_turn("start", fall_due, impacts, action.rule), on_turn("end", do_if_due, impacts, action.rule)]

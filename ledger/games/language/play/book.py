@@ -10,7 +10,7 @@ from typing_extensions import TypeVar
 from ledger.engine.held import Cadence
 from ledger.engine.machine import HEALED, HIT, RESTED, TREATED, WAITED, Machine
 from ledger.games.language import schema
-from ledger.games.language.effects import NOTHING, Effect, Effects, PoolName, Things, can, knock_on, objects_of, union
+from ledger.games.language.impacts import NOTHING, Impact, Impacts, PoolName, Things, can, knock_on, objects_of, union
 from ledger.games.language.play.frame import Evaluate, Frame
 from ledger.games.language.play.house_rules import HouseRules
 from ledger.games.language.play.state import Capacity, Character, Held
@@ -31,7 +31,7 @@ class StateTimer(NamedTuple, Generic[RunT]):
     length: Callable[[Frame], int]  # in seconds; for `rest_days`, in seconds of rest
     rolled: bool  # whether the length depends on dice
     perform: Perform[RunT]
-    effects: Effects  # of the timer's own steps, without what follows from them
+    impacts: Impacts  # of the timer's own steps, without what follows from them
     rule: str
     follows_values: bool  # whether the length is worked out again when its state's values change
     period: Callable[[Frame], int]  # a number of seconds that every length is a multiple of
@@ -61,13 +61,13 @@ class State(NamedTuple, Generic[RunT]):
     local: bool
     begins: Evaluate | None
     ends: Evaluate | None
-    raised_by: Effects  # the changes that can make `begins` true
+    raised_by: Impacts  # the changes that can make `begins` true
     watched: Things  # all that `begins` and `ends` read, and the state itself
     on_enter: Perform[RunT]
     on_leave: Perform[RunT]
     timers: list[StateTimer[RunT]]
     penalties: dict[str, Callable[[Frame], int]]
-    reads: Effects  # what its penalties and the lengths of its timers read
+    reads: Impacts  # what its penalties and the lengths of its timers read
     secret: bool  # whether players are kept from all that would give it away
     usual_time: Callable[[Frame], int] | None = None  # how long `effect` gives it for
     open_to: Evaluate | None = None  # a test of the sheet, if only those who pass it can ever be in the state
@@ -96,8 +96,8 @@ class State(NamedTuple, Generic[RunT]):
         return self.written.unconscious or self.written.incapacitated or not (self.written.hidden or self.is_level)
 
     @property
-    def timers_do(self) -> Effects:
-        return union(timer.effects for timer in self.timers)
+    def timers_do(self) -> Impacts:
+        return union(timer.impacts for timer in self.timers)
 
 
 class Need(NamedTuple):
@@ -114,7 +114,7 @@ class Routine(NamedTuple, Generic[RunT]):
     """A routine that the ledger does by itself, such as `harm`."""
 
     perform: Perform[RunT]
-    effects: Effects
+    impacts: Impacts
 
 
 class Action(NamedTuple, Generic[RunT]):
@@ -125,7 +125,7 @@ class Action(NamedTuple, Generic[RunT]):
     defaults: dict[str, Evaluate]  # of the options
     needs: list[Need]
     perform: Perform[RunT]
-    effects: Effects
+    impacts: Impacts
     rolls: dict[str, str]  # for each roll that can be typed, what a sentence calls it
     reads_faces: Collection[str]  # the rolls whose single dice its formulas look at
     medics_penalties: Collection[str]  # those of the medic's that its steps read
@@ -142,7 +142,7 @@ class Action(NamedTuple, Generic[RunT]):
     @property
     def is_care(self) -> bool:
         """Whether it is a treatment: a medic's action that does more than lower pools or kill."""
-        return bool(self.written.medic) and any(it.verb in ("raises", "enters", "leaves") for it in self.effects)
+        return bool(self.written.medic) and any(it.verb in ("raises", "enters", "leaves") for it in self.impacts)
 
 
 class HitTable(NamedTuple):
@@ -212,8 +212,8 @@ class Book(Generic[RunT]):
     machines: dict[str, Machine] = field(default_factory=dict)  # for each state; the levels share the ladder
     actions: dict[str, Action[RunT]] = field(default_factory=dict)
     routines: dict[str, Routine[RunT]] = field(default_factory=dict)  # those that the ledger does by itself
-    sets_off: dict[Effect, Effects] = field(default_factory=dict)  # through formulas, `on_enter` and `on_leave`
-    steps_do: Effects = NOTHING  # what all the steps of the file do together
+    sets_off: dict[Impact, Impacts] = field(default_factory=dict)  # through formulas, `on_enter` and `on_leave`
+    steps_do: Impacts = NOTHING  # what all the steps of the file do together
     used: set[tuple[str, str]] = field(default_factory=set)  # the routines, tables, checks and lookups that are used
     rest_marks: list[Evaluate] = field(default_factory=list)  # the lengths of rest that `rested` asks about
     taken_apart: set[str] = field(default_factory=set)  # the inputs of dice whose `count` or `sides` is read
@@ -256,16 +256,16 @@ class Book(Generic[RunT]):
         return frozenset(filter(None, (it.written.due for it in self.states.values())))
 
     @property
-    def harm_effects(self) -> Effects:
+    def harm_effects(self) -> Impacts:
         """What an affliction's damage can do."""
         harm = self.routines.get(schema.HARM)
-        return harm.effects if harm else can("lowers", *self.health_pools)
+        return harm.impacts if harm else can("lowers", *self.health_pools)
 
     @property
-    def healing_effects(self) -> Effects:
+    def healing_effects(self) -> Impacts:
         """What the referee's healing, or an affliction's, can do."""
         healing = self.routines.get(schema.HEALING)
-        return can("raises", *self.health_pools) | (healing.effects if healing else NOTHING)
+        return can("raises", *self.health_pools) | (healing.impacts if healing else NOTHING)
 
     @cached_property
     def levels_watch(self) -> Things:
@@ -276,10 +276,10 @@ class Book(Generic[RunT]):
         """All that is read by a formula which acts by itself."""
         return self.levels_watch.union(*(it.watched for it in self.automatic), *(it.watched for _, it in self.moving))
 
-    def link(self, causes: Effects, effects: Effects) -> None:
-        """Note that each of some causes can set these effects off."""
+    def link(self, causes: Impacts, impacts: Impacts) -> None:
+        """Note that each of some causes can set these impacts off."""
         for cause in causes:
-            self.sets_off[cause] = self.sets_off.get(cause, NOTHING) | effects
+            self.sets_off[cause] = self.sets_off.get(cause, NOTHING) | impacts
 
     def memory_at(self, location: str | None, name: str) -> Memory | None:
         return self.memory.get(PoolName(name, bool(location)))
@@ -324,24 +324,24 @@ class Book(Generic[RunT]):
             [*map(PoolName, self.health), *([PoolName(self.local_health, True)] if self.local_health else [])]
         )
 
-    def at_once(self, effects: Effects) -> Effects:
-        """Return `effects`, together with all that can follow from them in the same moment."""
-        return knock_on(effects, self.sets_off, self.states)
+    def at_once(self, impacts: Impacts) -> Impacts:
+        """Return `impacts`, together with all that can follow from them in the same moment."""
+        return knock_on(impacts, self.sets_off, self.states)
 
-    def in_time(self, effects: Effects, held: Collection[str], never: Collection[str] = ()) -> Effects:
-        """Return `effects` with all that they can lead to, for one in the states `held` who cannot enter `never`."""
+    def in_time(self, impacts: Impacts, held: Collection[str], never: Collection[str] = ()) -> Impacts:
+        """Return `impacts` with all that they can lead to, for one in the states `held` who cannot enter `never`."""
         links = self._sets_off_in_time | dict.fromkeys(can("enters", *never), NOTHING)
-        return knock_on(effects, links, {*held, self.unhurt})
+        return knock_on(impacts, links, {*held, self.unhurt})
 
     @cached_property
-    def _sets_off_in_time(self) -> dict[Effect, Effects]:
-        links = self.sets_off | {Effect("expires", name): can("leaves", name) for name in self.states}
+    def _sets_off_in_time(self) -> dict[Impact, Impacts]:
+        links = self.sets_off | {Impact("expires", name): can("leaves", name) for name in self.states}
         for name, state in self.states.items():
-            links[Effect("enters", name)] = links.get(Effect("enters", name), NOTHING) | state.timers_do
+            links[Impact("enters", name)] = links.get(Impact("enters", name), NOTHING) | state.timers_do
         return links
 
-    def heals(self, effects: Effects) -> bool:
-        return bool(objects_of("raises", effects) & self.health_pools)
+    def heals(self, impacts: Impacts) -> bool:
+        return bool(objects_of("raises", impacts) & self.health_pools)
 
     @property
     def secret_rules(self) -> frozenset[str]:
@@ -362,7 +362,7 @@ class Book(Generic[RunT]):
         """Return whether an action is kept from the players, since it changes only secret states."""
         if not self.secret_states or action.name == schema.HIT:
             return False
-        changed = {it.what for it in action.effects if it.verb != "reads"} - self.memory.keys()
+        changed = {it.what for it in action.impacts if it.verb != "reads"} - self.memory.keys()
         return bool(changed) and changed <= self.secret_states
 
     def would_tell(self, action: Action[RunT]) -> bool:
@@ -371,17 +371,17 @@ class Book(Generic[RunT]):
 
     def cause_of(self, action: Action[RunT]) -> str:
         """Return the trigger that an action gives a location's ladder."""
-        return TREATED if action.written.medic else HEALED if action.name != HIT and self.heals(action.effects) else HIT
+        return TREATED if action.written.medic else HEALED if action.name != HIT and self.heals(action.impacts) else HIT
 
-    def can_kill(self, effects: Effects, held: Collection[str] = (), never: Collection[str] = ()) -> bool:
-        return bool(objects_of("kills", self.in_time(effects, held, never)))
+    def can_kill(self, impacts: Impacts, held: Collection[str] = (), never: Collection[str] = ()) -> bool:
+        return bool(objects_of("kills", self.in_time(impacts, held, never)))
 
     @cached_property
     def harmful(self) -> frozenset[str]:
         """The actions that can take health, or lead to a death by anything but their healing."""
         wounds, heals = can("lowers", *self.health_pools), can("raises", *self.health_pools)
         actions = self.actions.values()
-        return frozenset(it.name for it in actions if it.effects & wounds or self.can_kill(it.effects - heals))
+        return frozenset(it.name for it in actions if it.impacts & wounds or self.can_kill(it.impacts - heals))
 
     @cached_property
     def remedies(self) -> list[Action[RunT]]:
@@ -389,10 +389,10 @@ class Book(Generic[RunT]):
         maiming = can("enters", *(name for name, it in self.states.items() if it.maims))
         medics = (it for it in self.actions.values() if it.written.medic and it.written.remedy)
         untyped = (it for it in medics if not any(option.required for option in it.written.options.values()))
-        return sorted(untyped, key=lambda it: (bool(it.effects & maiming), it.name in self.harmful))
+        return sorted(untyped, key=lambda it: (bool(it.impacts & maiming), it.name in self.harmful))
 
     @cached_property
-    def hurtful(self) -> Effects:
+    def hurtful(self) -> Impacts:
         """The changes to pools that count as damage: any loss of health, and any other change that can kill."""
         others = (can(verb, pool) for verb in ("lowers", "raises") for pool in self.pools.keys() - self.health_pools)
         return can("lowers", *self.health_pools) | union(filter(self.can_kill, others))
@@ -401,7 +401,7 @@ class Book(Generic[RunT]):
     def dangerous(self) -> frozenset[str]:
         """The states that have a timer which does harm."""
         return frozenset(
-            name for name, it in self.states.items() if any(self._harms(name, t.effects) for t in it.timers)
+            name for name, it in self.states.items() if any(self._harms(name, t.impacts) for t in it.timers)
         )
 
     @cached_property
@@ -412,9 +412,9 @@ class Book(Generic[RunT]):
         )
         return self.dangerous.union(name for name in expiring if self._harms(name, can("leaves", name)))
 
-    def _harms(self, state: str, effects: Effects) -> bool:
-        """Return whether some effects can kill or take health at once or, unless they heal, lead to a later death."""
-        at_once = self.at_once(effects)
+    def _harms(self, state: str, impacts: Impacts) -> bool:
+        """Return whether some impacts can kill or take health at once or, unless they heal, lead to a later death."""
+        at_once = self.at_once(impacts)
         if objects_of("kills", at_once) or objects_of("lowers", at_once) & self.health_pools:
             return True
-        return not self.heals(effects) and self.can_kill(effects, [state])
+        return not self.heals(impacts) and self.can_kill(impacts, [state])

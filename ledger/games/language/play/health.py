@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger.games.language.effects import PoolName
+from ledger.games.language.impacts import PoolName
 from ledger.games.language.play.events import MaxChanged, PoolChanged
 from ledger.games.language.play.frame import Frame
 from ledger.games.language.play.recorder import Recorder

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ledger.engine.throws import Check
 from ledger.errors import Refused
-from ledger.games.language.effects import REST, PoolName, Thing
+from ledger.games.language.impacts import REST, PoolName, Thing
 from ledger.games.language.play.book import Book
 from ledger.games.language.play.checks import Judging, grader, judged
 from ledger.games.language.play.events import CheckMade, Remembered, Said, Scene

@@ -8,7 +8,7 @@ from ledger.engine.machine import REFITTED, RESTED
 from ledger.errors import Refused
 from ledger.games.common.death import LIFE, greatest_first
 from ledger.games.common.rest import break_rest
-from ledger.games.language.effects import REST, Thing, Things
+from ledger.games.language.impacts import REST, Thing, Things
 from ledger.games.language.play import health
 from ledger.games.language.play.book import ABSENT, Book, State, StateTimer
 from ledger.games.language.play.events import MaxChanged, Scene, StateChanged, Trigger

@@ -14,11 +14,11 @@ class PoolName(NamedTuple):
 
     @property
     def maximum(self) -> "PoolName":
-        """The name under which effects say that a pool's maximum moves."""
+        """The name under which impacts say that a pool's maximum moves."""
         return PoolName(f"{self.name}.max", self.local)
 
 
-# These two and the memory are treated as pools, so that effects can say that rest grows, or that a stat is read.
+# These two and the memory are treated as pools, so that impacts can say that rest grows, or that a stat is read.
 REST, SHEET = PoolName("the count of rest"), PoolName("the sheet")
 Thing: TypeAlias = PoolName | str  # a pool, or the name of a state
 Things: TypeAlias = frozenset[Thing]
@@ -26,40 +26,40 @@ Verb: TypeAlias = Literal["reads", "lowers", "raises", "enters", "leaves", "expi
 _OPPOSITE: dict[Verb, Verb] = {"lowers": "raises", "raises": "lowers", "enters": "leaves", "leaves": "enters"}
 
 
-class Effect(NamedTuple):
+class Impact(NamedTuple):
     """One thing that can happen to a pool or a state. A state `expires` if it is entered with `lasts`."""
 
     verb: Verb
     what: PoolName | str  # a pool, a state's name or, for `kills`, the cause of death
 
 
-Effects: TypeAlias = frozenset[Effect]
-NOTHING: Effects = frozenset()
+Impacts: TypeAlias = frozenset[Impact]
+NOTHING: Impacts = frozenset()
 
 
-def can(verb: Verb, *things: Thing) -> Effects:
-    return frozenset(Effect(verb, it) for it in things)
+def can(verb: Verb, *things: Thing) -> Impacts:
+    return frozenset(Impact(verb, it) for it in things)
 
 
 RESTING = can("lowers", REST) | can("raises", REST)
 
 
-def objects_of(verb: Verb, effects: Effects) -> Things:
-    return frozenset(it.what for it in effects if it.verb == verb)
+def objects_of(verb: Verb, impacts: Impacts) -> Things:
+    return frozenset(it.what for it in impacts if it.verb == verb)
 
 
-def opposite(changes: Effects) -> Effects:
-    return frozenset(Effect(_OPPOSITE[verb], what) for verb, what in changes)
+def opposite(changes: Impacts) -> Impacts:
+    return frozenset(Impact(_OPPOSITE[verb], what) for verb, what in changes)
 
 
-def union(several: Iterable[Effects]) -> Effects:
+def union(several: Iterable[Impacts]) -> Impacts:
     return NOTHING.union(*several)
 
 
-def knock_on(effects: Effects, sets_off: Mapping[Effect, Effects], held: Collection[str]) -> Effects:
-    """Return some effects with all that they set off. A state can be left only if `held`, or entered on the way."""
+def knock_on(impacts: Impacts, sets_off: Mapping[Impact, Impacts], held: Collection[str]) -> Impacts:
+    """Return some impacts with all that they set off. A state can be left only if `held`, or entered on the way."""
     found = NOTHING
-    while new := {it for it in effects if it.verb != "leaves" or it.what in held or ("enters", it.what) in found}:
+    while new := {it for it in impacts if it.verb != "leaves" or it.what in held or ("enters", it.what) in found}:
         found |= new
-        effects = (effects | union(sets_off.get(it, NOTHING) for it in new)) - found
+        impacts = (impacts | union(sets_off.get(it, NOTHING) for it in new)) - found
     return found
