@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ledger.engine.entries import Entry, Passage, Step
-from ledger.engine.fishing import require_first_throw, require_no_dice, require_nothing_shown
+from ledger.engine.fishing import require_first_throw, require_no_blow_on_an_npc, require_no_dice
 from ledger.engine.game import Game
 from ledger.engine.masks import Overlay
 from ledger.engine.notebook import Notebook
@@ -118,8 +118,8 @@ class Reader:
             authors = {names.fold(entry.author or "") for entry in action} - {names.REFEREE}
             if command not in (Undo(), Undo(1)) or authors != {names.fold(player)} or action[0].entry != self.newest():
                 raise Refused("a player can undo only their own action, while it is the newest")
+            require_no_blow_on_an_npc(self.state(), action)
             require_no_dice(action)
-            require_nothing_shown(self.state(), action)
             return command
 
     def character(

@@ -38,6 +38,8 @@ class Change(Struct, frozen=True, gc=False):
         "label",
         "stayed",
         "effect",
+        "turns",
+        "throw",
     ]
     text: str
     entry: int | None = None

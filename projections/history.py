@@ -3,10 +3,9 @@
 from msgspec import Struct
 
 from ledger import Reader
+from ledger.games.common import order
 from ledger.model import names
 from projections.narration import Line, Narrator
-
-_ORDER_OF_TURNS = "G12"  # the rule of fights, whose events are nothing medical
 
 
 class History(Struct, frozen=True):
@@ -16,7 +15,10 @@ class History(Struct, frozen=True):
 
 
 def history(reader: Reader, name: str, location: str | None = None, *, for_players: bool = False) -> History:
-    """Return a character's wounds, treatments and state changes in game-time order, optionally for one location."""
+    """Return a character's wounds, treatments and state changes in game-time order, optionally for one location.
+
+    The order of turns is nothing medical, so it is left out.
+    """
     with reader.reading():
         character, narrator = (
             reader.character(name, for_players=for_players),
@@ -28,6 +30,6 @@ def history(reader: Reader, name: str, location: str | None = None, *, for_playe
             line
             for passage in reader.story(naming=character.names[0], since=character.joined_at)
             for line in narrator.lines(passage, about=character.names)
-            if line.tone != "count" and line.rule != _ORDER_OF_TURNS and location in (None, line.location)
+            if line.tone != "count" and line.rule != order.RULE and location in (None, line.location)
         ]
     return History(character.name, location, lines)

@@ -9,6 +9,7 @@ from ledger import Death, Reader, Receipt, Refused, Step, World, spell
 from ledger.engine.game import Game
 from ledger.engine.wrapping import as_played
 from ledger.model import events, names, words
+from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Retract
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
@@ -169,6 +170,37 @@ def _endings(steps: dict[int, list[Step]]) -> tuple[dict[_Given, int], set[_Give
     return ended, given
 
 
+def turns_shifted(revision: Revision) -> Iterator[Change]:
+    """If someone's death has come or gone, tell where the later turns begin to fall to others, and what mends that."""
+    were, are = _turns_reached(revision.were), _turns_reached(revision.are)
+    entry = next((it for it in revision.in_order() if it in were and it in are and were[it] != are[it]), None)
+    if entry is None or any(it in were or it in are for it in revision.own):  # then the turns were to be changed
+        return
+    old, new = were[entry], are[entry]
+    shift = f"From entry {entry} on the turns fall to others: it begins {new[1]}'s, not {old[1]}'s."
+    if new in were.values():
+        yield Change("turns", f"{shift} To drop the turn that is gone, give `retract {entry}`.", entry)
+    elif old in are.values():
+        yield Change("turns", f"{shift} To fit the new turn in, give `insert {entry} next`.", entry)
+
+
+def _turns_reached(steps: dict[int, list[Step]]) -> dict[int, tuple[int, str]]:
+    """Return the round and the character whose turn each of these entries ends on."""
+    every = ((entry, it) for entry, parts in steps.items() for step in parts for it in step.events)
+    return {entry: (it.round, it.who) for entry, it in every if isinstance(it, events.TurnReached)}
+
+
+def unused_throw(game: Game, receipt: Receipt) -> Iterator[Change]:
+    """Tell of a throw that an amend brought in vain, since the entry has that roll in an option."""
+    if not (pair := _old_and_new(game, receipt)) or getattr(pair[0], "throw", ()) == getattr(pair[1], "throw", ()):
+        return
+    typed = [it for it in fields_of(type(pair[1])) if it.is_roll and getattr(pair[1], it.name) != it.default]
+    rolled = ([it.rolls() for it in _rolling(steps)] for steps in (receipt.removed, receipt.added))
+    if typed and next(rolled) == next(rolled):
+        options = names.listing([spell_option(it, getattr(pair[1], it.name)) for it in typed])
+        yield Change("throw", f"The throw is not used, since the entry has {options}: amend that instead.")
+
+
 def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:
     return (it for step in steps for it in step.events if isinstance(it, events.CharacterEvent) and it.rolls())
 
@@ -239,14 +271,19 @@ def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:
 
 def _dropped(game: Game, receipt: Receipt) -> list[tuple[Field, object]]:
     """Return each option, with its value, that an amend left out of a command that is still of the same kind."""
+    if not (pair := _old_and_new(game, receipt)):
+        return []
+    old, new = pair
+    options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)
+    return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]
+
+
+def _old_and_new(game: Game, receipt: Receipt) -> tuple[Command, Command] | None:
+    """Return the command that an amend replaced, and its own."""
     entry = receipt.command.entry if isinstance(receipt.command, Amend) else None
     before = next((step for step in receipt.removed if step.entry == entry), None)
     after = next((step for step in receipt.added if step.entry == entry), None)
-    if not (before and after):
-        return []
     try:
-        old, new = as_played(game, before.command), as_played(game, after.command)
+        return (as_played(game, before.command), as_played(game, after.command)) if before and after else None
     except Refused:  # the game no longer has the old one
-        return []
-    options = (it for it in fields_of(type(old)) if type(old) is type(new) and not it.positional)
-    return [(it, was) for it in options if (was := getattr(old, it.name)) != it.default == getattr(new, it.name)]
+        return None

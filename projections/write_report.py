@@ -29,6 +29,8 @@ from projections.revisions import (
     other_targets,
     revised_entries,
     taken_or_restored,
+    turns_shifted,
+    unused_throw,
 )
 
 
@@ -107,6 +109,7 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         revision = Revision.of(parts)
         result = net_result(reader, revision, before, after)
         changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
+        changes += [*turns_shifted(revision), *unused_throw(narrator.game, parts[0])]
         changes += [*left_out(narrator.game, parts[0]), *other_targets(reader, parts)]
         changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
     elif isinstance(first, events.CharacterAdded):

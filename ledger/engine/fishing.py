@@ -9,7 +9,6 @@ from ledger.engine.dice import LoadedCup
 from ledger.engine.entries import Entry, Passage
 from ledger.engine.game import Game
 from ledger.engine.targets import for_each_target
-from ledger.engine.telling import Weight
 from ledger.engine.world import World
 from ledger.errors import Refused
 from ledger.model import names
@@ -26,13 +25,15 @@ def require_no_dice(action: Iterable[Entry]) -> None:
         raise Refused("dice were rolled for that, so only the referee can undo it")
 
 
-def require_nothing_shown(world: World, action: Iterable[Entry]) -> None:
-    """Refuse to take back a blow that has visibly hurt an NPC, or a player could find its health by trying numbers."""
+def require_no_blow_on_an_npc(world: World, action: Iterable[Entry]) -> None:
+    """Refuse to take back a blow on an NPC, or a player could find its health by trying numbers.
+
+    Every such blow is refused alike, so that the answer cannot tell whether it brought a secret save.
+    """
     for entry in action:
         on_npcs = (it for it in entry.events if (who := world.ever_named(it.subject or "")) and who.sheet.npc)
-        gists = [world.game.gist(event) for event in on_npcs]
-        if any(it.attack for it in gists) and any(it.weight in (Weight.DEATH, Weight.SEVERITY) for it in gists):
-            raise Refused("that blow has shown how its victim stands, so only the referee can undo it")
+        if any(world.game.gist(event).attack for event in on_npcs):
+            raise Refused("that blow fell on an NPC, so only the referee can undo it")
 
 
 def require_first_throw(

@@ -28,7 +28,7 @@ def parts_of(damage: int | str, usual_type: str | None, types: Collection[str]) 
     amounts: dict[str | None, list[str]] = {}
     waiting: list[str] = []
     for word in _NUMBER_OF_DICE.sub(r"\1\2", _PLUS_AFTER_A_WORD.sub(" + ", damage.lower())).split():
-        if not types or not (word in types or _A_WORD.fullmatch(word)):
+        if not types or not (word in types or (waiting and _A_WORD.fullmatch(word))):
             waiting.append(word)
         elif not "".join(waiting).strip("+"):
             raise Invalid(f"{word[:80]!r} has no amount: put each before its type, as in 7 {next(iter(types))}")

@@ -161,7 +161,7 @@ def _next_in_a_row(command: Command, part: Command, written: list[Receipt], fell
     A correction's later targets are each inserted after the one before, unless they have an entry among the `fellows`.
     """
     if written and isinstance(part, GiveEffect) and part.held:  # so that it does not end the earlier targets' effects
-        part = structs.replace(part, part_of=part.effect)
+        part = structs.replace(part, part_of=part.part_of or part.effect)
     if not isinstance(command, Amend | Insert):
         return part
     if not written:

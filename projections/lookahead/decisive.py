@@ -65,8 +65,11 @@ def _try_without(
         for each in reversed(batch):
             try:
                 if each.victim in patient.names or trials.involves(each.victim):
-                    outcome = trials.run(Trial([Retract(each.entry)], each.at))
-                    found += [each] if outcome and not outcome.dead else []
+                    trial = Trial([Retract(each.entry)], each.at)
+                    is_alive = (outcome := trials.run(trial)) and not outcome.dead
+                    # A foe who lives on takes the `next` that was another's, which puts the death off and is no cause.
+                    if is_alive and (each.victim in patient.names or not trials.shifts_turns(trial)):
+                        found.append(each)
             except (OutOfBudget, MissingPlugin):
                 return found, each.entry
     return found, None

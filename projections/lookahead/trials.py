@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -117,6 +117,15 @@ class Trials:
         if key not in self._tried:
             self._tried[key] = self._attempt(trial)
         return self._tried[key]
+
+    def shifts_turns(self, trial: Trial) -> bool:
+        """Check whether a trial gives any turn before the death to someone else."""
+        were, are = (self._turns(self.what_if.story(corrections)) for corrections in ((), trial.corrections))
+        return were != are
+
+    def _turns(self, story: Iterator[Step]) -> list[str]:
+        before = takewhile(lambda step: step.entry != self._fatal_entry, story)
+        return [it.who for step in before for it in step.events if isinstance(it, events.TurnBegan)]
 
     def likelihood(self, trial: Trial, rank: int) -> Likelihood:
         """Work out how likely a trial of inserts is to reach a rank, by trying each way that their dice can fall."""

@@ -166,3 +166,14 @@ def test_a_campaign_in_version_2_of_the_language_keeps_its_injuries_and_its_type
     assert all(it in shown for it in ("hp 17/45", "broken arm", "torn lung (deadly)"))
     assert [it["kind"] for it in wounds.json("insert 1 note first")["changes"]] == ["entry"]
     assert wounds("status Ann") == shown
+
+
+def test_a_fight_opens_with_its_turns_and_its_effects(tmp_path):
+    with (
+        (HERE / "rounds/campaign.jsonl").open("rb") as source,
+        Campaign.from_jsonl(source, tmp_path / "f.db") as fought,
+    ):
+        then = projections.status(fought, at=11)
+        assert (then.fight.title, then.fight.turn, then.characters["Orc"].effects[0].by) == ("The ford", "Orc", "Ann")
+        assert [it.kind for it in Table(fought).account("insert 1 note first").changes] == ["entry"]
+    assert verify(fought.path).faults == ()

@@ -52,7 +52,9 @@ def shown_in_the_docs(name):
 def parameters(function):
     found = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
     return [
-        ("" if each.kind is each.KEYWORD_ONLY else f"{number}:") + each.name + "?" * (each.default is not each.empty)
+        ("" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else f"{number}:")
+        + each.name
+        + "?" * (each.default is not each.empty)
         for number, each in enumerate(found)
     ]
 

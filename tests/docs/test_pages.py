@@ -20,7 +20,7 @@ def text(name):
 def test_the_generated_pages_are_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/reference.py", tmp_path], check=True)
     made = {str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("*.*")}
-    assert (len(made), [name for name in made if made[name] != text(f"docs/{name}")]) == (10, []), "run scripts/docs"
+    assert (len(made), [name for name in made if made[name] != text(f"docs/{name}")]) == (11, []), "run scripts/docs"
 
 
 def test_every_key_step_and_function_of_a_games_file_is_documented():

@@ -13,6 +13,7 @@ DEATHS = {  # a blow, and the dice of the care that could have saved Ann
     "brp": (["hit Ann left-leg 8", "hit Ann right-leg 8"], {"skill": 100, "heal": 6}),
     "mythras": (["hit Ann head 11 --endurance-roll 1"], {"skill": 100}),
     "5e": (["hit Ann 14", "death-save Ann --save-roll 1", "house-rules dice=low"], {"skill": 20}),
+    "5e-2024": (["hit Ann 14", "death-save Ann --save-roll 1", "house-rules dice=low"], {"skill": 20}),
     "red": (["hit Ann 30"], {"skill": 10}),
 }
 

@@ -80,3 +80,28 @@ def test_care_that_puts_a_death_off_within_one_round_is_a_chance(fight):
     fight.when("undo 2", "next Ann", "death-save Ann --save-roll 5", "next Orc2", "hit Ann 1 --critical")
     chance = projections.autopsy(fight.campaign, "Ann").chances[0]
     assert (chance.outcome, "bought Ann a little time" in chance.text) == ("dies-later", True)
+
+
+def texts(account, kind):
+    return [it.text for it in account.changes if it.kind == kind]
+
+
+@pytest.mark.parametrize(("damage", "turns", "amended", "mend"), [(90, 5, 9, "insert 8 next"), (9, 6, 90, "retract 8")])
+def test_a_correction_of_who_died_says_how_to_keep_the_later_turns(fight, damage, turns, amended, mend):
+    whose = projections.status(fight.given(f"hit Orc1 {damage}", *["next"] * (turns - 1)).campaign).fight
+    (told,) = texts(fight.account(f"amend 7 --damage {amended}"), "turns")
+    assert (told.startswith("From entry 8 on"), f"`{mend}`" in told) == (True, True)
+    assert texts(fight.account(mend), "turns") == []
+    assert projections.status(fight.campaign).fight == whose
+
+
+def test_a_throw_that_an_option_comes_before_is_told_to_be_unused(fight):
+    fight.given("effect Doc Bless --held", "hit Ann 4 --concentration-roll 15", "hit Ann 4")
+    assert "--concentration-roll 15" in texts(fight.account("amend 8 --throw Ann=2"), "throw")[0]
+    assert texts(fight.account("amend 9 --throw Ann=2"), "throw") == []
+
+
+def test_a_blow_that_would_only_shift_the_turns_is_not_decisive(fight):
+    fight.given("hit Orc1 90", "next", "hit Ann 40", "next Doc", "next", "death-save Ann --save-roll 1")
+    fight.given(*["next"] * 4, "death-save Ann --save-roll 2")
+    assert projections.autopsy(fight.campaign, "Ann").decisive == [9]

@@ -5,6 +5,7 @@ import pytest
 import ledger
 from ledger import classic
 from ledger.engine.machine import Transition
+from ledger.engine.own_turns import OWN_TURN
 from ledger.games.classic.medical import severity
 from ledger.games.classic.trauma import bleeding
 from ledger.games.classic.trauma.bleeding import BLEEDING
@@ -14,7 +15,7 @@ from tests.support.damage import rewrite_newest
 
 @pytest.mark.parametrize("machine", classic.play.machines.values(), ids=lambda machine: machine.name)
 def test_every_state_is_reachable_and_no_move_leads_outside(machine):
-    reached = {machine.states[0]}
+    reached = set(machine.states[: 2 if machine is OWN_TURN else 1])  # a forecast may begin within a turn
     for _ in machine.states:
         reached |= {move.dest for move in machine.transitions if move.dest and reached & set(move.sources)}
     assert reached == set(machine.states)

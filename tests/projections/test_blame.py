@@ -85,7 +85,7 @@ def test_the_referee_can_give_someone_a_kill(new_table, game, sheet):
 
 
 @pytest.mark.parametrize(
-    ("game", "sheet", "blow"), [(None, "--st 10", "chest 14 --save-roll 4"), ("5e", "--hp 5", "5")]
+    ("game", "sheet", "blow"), [(None, "--st 10", "chest 14 --save-roll 4"), ("5e", "--hp 5 --traits death-saves", "5")]
 )
 @pytest.mark.parametrize(("word", "killer"), [("kill npcs", "Ann"), ("kill Orc --by Bob", "Bob")])
 def test_killing_one_who_is_down_keeps_the_blow_in_the_audit(new_table, game, sheet, blow, word, killer):

@@ -2,6 +2,7 @@ import msgspec
 import pytest
 
 import projections
+from ledger import read_game
 from tests.support import games
 
 
@@ -56,7 +57,7 @@ def test_a_low_throw_is_lucky_for_a_check_that_rolls_under_and_a_high_one_for_ot
 
 @pytest.mark.parametrize("game", games.SHIPPED)
 def test_damage_and_healing_are_counted_once_and_fair_dice_are_average(new_table, game):
-    table = new_table(game=game).given(*games.cast(game), "edit Ann --armor 0" if game != "5e" else "turn")
+    table = new_table(game=game).given(*games.cast(game), "edit Ann --armor 0" if not game.startswith("5e") else "turn")
     table.given("hit Ann 3 --by Orc", "heal Ann 2 --by Doc")
     stats = projections.stats(table.campaign)
     assert (row(stats, "Ann").damage_taken, row(stats, "Orc").damage_dealt, row(stats, "Doc").healing_given) == (
@@ -75,6 +76,7 @@ CARE = {
     "brp": (["house-rules dice=low", "hit Ann chest 6"], "first-aid Ann chest", 4),
     "mythras": (["house-rules dice=low", "hit Ann chest 6"], "first-aid Ann chest", 1),
     "5e": (["house-rules dice=high", "hit Ann 14"], "stabilize Ann", 0),
+    "5e-2024": (["house-rules dice=high", "hit Ann 14"], "stabilize Ann", 0),
     "red": (["house-rules dice=high", "hit Ann 19"], "stabilize Ann", 1),
 }
 REGROWTH = "house-rules afflictions.regrowth.heals=1 afflictions.regrowth.every=1m afflictions.regrowth.lasts=1m"
@@ -138,8 +140,9 @@ def test_daily_care_is_told_apart_from_the_rest_that_heals_in_the_same_second(ta
 
 
 def test_a_carer_is_not_credited_with_the_rest_that_their_care_lets_count(new_table):
-    table = new_table(game="5e").given(*games.cast("5e"), "house-rules dice=high rest_length=1h", "hit Ann 14")
-    table.given("stabilize Ann --kit", "rest 2h", "heal Ann 1 --by Doc")
+    night = 'rests.night = { rule = "S1", lasts = "1h", while = "hp > 0", steps = [{ heal = 20 }] }'
+    table = new_table(game=read_game(games.small(more=night, language=2)))
+    table.given("add Ann --might 14", "add Bob", "add Doc", "hit Ann trunk 14", "rest 2h", "heal Ann 1 --by Doc")
     assert (healings(table), credit(table)) == ([(7200, 1), (7200, 13)], (0, 0, 1))
 
 

@@ -22,7 +22,7 @@ def test_full_shows_the_armour_of_unhurt_locations(wounds):
 
 
 def test_a_terminal_asks_for_each_throw(wounds, monkeypatch):
-    typed = iter(["12", "4"])
+    typed = iter(["12", "25", "lots", "4"])  # a slip is asked for again
     monkeypatch.setattr(Caller, "ask", lambda self, question: next(typed))
     wounds("init --game 5e", *CAST, "hit Ann 20", "house-rules players_roll=ask")
     assert "turn 2 --throw Ann=12,4" in wounds("turn 2").replace(" --each 6s", "")
@@ -73,6 +73,12 @@ def test_a_player_learns_no_number_of_an_npcs_even_by_undoing(playing):
     told = kim(playing, "hit Orc 40 fire")[1]
     assert ("bloodied" in told, [it for it in ("37", "17", "resists") if it in told]) == (True, [])
     assert kim(playing, "undo")[0]
+
+
+def test_a_refused_undo_does_not_tell_of_a_secret_save(playing):
+    playing.given("add Mage --hp 37 --npc", "hit Orc,Mage 5", "effect Doc Curse --secret --held --by Mage")
+    answers = {(kim(playing, f"hit {name} 2")[0], kim(playing, "undo")) for name in ("Orc", "Mage")}
+    assert [(refused, undo[0]) for refused, undo in answers] == [(False, True)]
 
 
 def test_a_player_cannot_try_names_for_a_hidden_one(playing):

@@ -51,10 +51,11 @@ def give(scene: Scene, command: commands.GiveEffect) -> None:
         raise Refused(f"{bearer.name} can have {limits.EFFECTS} effects at the most: `cure` some first")
     if kind == "state":
         scene.game.giving.admit(scene, bearer, name)
-    if command.held:
-        _take_hold(scene, command)
+    whole = _take_hold(scene, command) if command.held else None
     if not (kind == "affliction" and saves_against(scene, bearer, name, command, secret=command.secret)):
         until, turn = _end_of(scene, bearer, command, name, kind)
+        if whole and until is None and turn is None:
+            until, turn = whole.until, whole.turn
         effect = Effect(name, kind, command.by, scene.now, scene.entry, until, turn, command.held, command.secret)
         _put_on(scene, bearer, effect)
     if command.held:
@@ -114,8 +115,8 @@ def _refuse_as_fleeting(bearer: Character, effect: Effect) -> None:
     raise Unaffected(f"{state} would end at once for {bearer.name}, as they now are", reveals=[bearer.name])
 
 
-def _take_hold(scene: Scene, command: commands.GiveEffect) -> None:
-    """End what the giver held before, and have them hold what this command gives."""
+def _take_hold(scene: Scene, command: commands.GiveEffect) -> Effect | None:
+    """Have the giver hold what this command gives. Return the effect that it is part of, or end all that they held."""
     if not (command.by and scene.world.named(command.by)):
         raise Refused("only a character can hold an effect: name one with ", Option("by"))
     with blaming("by"):
@@ -124,8 +125,12 @@ def _take_hold(scene: Scene, command: commands.GiveEffect) -> None:
         raise Refused(f"{giver.name} is incapacitated, and can hold no effect", field="by")
     hold = Effect(scene.game.giving.holding or "", "hold", giver.name, scene.now, scene.entry, secret=command.secret)
     held = lapsing.held_by(scene.world, giver.name)
-    if any((it.gives[0], it.since) == (names.slug(command.part_of or ""), scene.now) for _, it in held):
-        return
+    part_of = names.slug(command.part_of or "")
+    if whole := next((it for _, it in held if it.gives[0] == part_of), None):
+        return whole
+    # Each later target of one command is part of its own effect, which the earlier targets may have saved against.
+    if command.part_of and part_of != names.slug(command.effect):
+        raise Refused(f"{giver.name} holds no {command.part_of}", field="part_of")
     for effect in (it for it in giver.effects if it.gives == hold.gives):
         lapsing.drop(scene, giver, effect, "replaced")
     lapsing.release(scene, held)
@@ -135,6 +140,7 @@ def _take_hold(scene: Scene, command: commands.GiveEffect) -> None:
         except Unaffected as refusal:  # which would only skip this target
             raise Refused(*refusal.parts, field="by", reveals=refusal.reveals) from None
     _put_on(scene, giver, hold)
+    return None
 
 
 def fit_to_new_game(scene: Scene, bearer: Character, was_open: Collection[str]) -> None:

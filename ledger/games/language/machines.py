@@ -42,9 +42,9 @@ def register(game: Game, book: Book) -> None:
 def _causes(book: Book) -> dict[str, Impacts]:
     """Return each trigger of the ladder, with all that its actions and timers can do."""
     causes = {
-        HIT: book.harm_effects | can("lowers", REST),
+        HIT: book.harm_impacts | can("lowers", REST),
         TREATED: NOTHING,
-        HEALED: _referees_effects(book),
+        HEALED: _referees_impacts(book),
         RESTED: RESTING,
         WAITED: can("leaves", *objects_of("expires", book.steps_do)),
     }
@@ -55,7 +55,7 @@ def _causes(book: Book) -> dict[str, Impacts]:
     return {cause: book.at_once(impacts) for cause, impacts in causes.items()}
 
 
-def _referees_effects(book: Book) -> Impacts:
+def _referees_impacts(book: Book) -> Impacts:
     """Return what `heal` and `cure` can do. A pool goes back to its start, which is down unless it starts full."""
     restored = {name: it for name, it in book.pools.items() if it.written.health or not it.written.kept}
     lowered = (name for name, it in restored.items() if it.start is not it.max or it.max is None)
@@ -63,7 +63,7 @@ def _referees_effects(book: Book) -> Impacts:
     # `cure` ends any ailment, and `heal all` any that is not lasting.
     ended = (it.name for it in endable if it.is_an_ailment or not it.written.lasting)
     forgotten = (name for name, it in book.memory.items() if not it.written.kept)
-    return book.healing_effects | can("raises", *restored) | can("lowers", *lowered, *forgotten) | can("leaves", *ended)
+    return book.healing_impacts | can("raises", *restored) | can("lowers", *lowered, *forgotten) | can("leaves", *ended)
 
 
 def _ladder(book: Book) -> Machine[Scene, Character, Held, str]:

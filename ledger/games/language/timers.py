@@ -22,7 +22,7 @@ from ledger.model.gametime import DAY, Seconds
 def register(game: Game, book: Book) -> None:
     @lru_cache(256)
     def can_die(held: frozenset[str], expiring: frozenset[str], regenerating: bool, never: tuple[str, ...]) -> bool:
-        coming = RESTING | can("leaves", *expiring) | (book.healing_effects if regenerating else NOTHING)
+        coming = RESTING | can("leaves", *expiring) | (book.healing_impacts if regenerating else NOTHING)
         return book.can_kill(coming | union(book.states[it].timers_do for it in held), held, never)
 
     exclusive = [(state.name, state.open_to) for state in book.states.values() if state.open_to]
@@ -81,7 +81,7 @@ def _afflicted(book: Book, character: Character) -> Impacts:
     if not character.conditions:
         return NOTHING
     rest = can("reads", REST) if character.ended_by("rest") else NOTHING
-    return book.harm_effects | book.healing_effects | rest
+    return book.harm_impacts | book.healing_impacts | rest
 
 
 def _countdowns(book: Book) -> Iterator[tuple[str, StateTimer, object]]:

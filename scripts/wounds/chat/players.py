@@ -7,7 +7,7 @@ import click
 
 from ledger import Campaign, HouseRules, Reader, Refused
 from ledger.model import events
-from ledger.model.commands import Afflict, Command, SetHouseRules, SetOrder
+from ledger.model.commands import Afflict, Command, GiveEffect, SetHouseRules, SetOrder
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.model.commands.setup import Arrive, Hide, NewCharacter, Roster, UseGame
 from projections import Account
@@ -48,7 +48,7 @@ def perform(campaign: Campaign, command: Command, **how: Any) -> Account:
         raise Refused("--dry-run would show what is to come, so it is for the referee")
     if isinstance(command, _REFEREES_OWN) or any(map(_unmasks, _sheets_in(command))):
         raise Refused("changing the past or the rules, afflicting, and showing the players an NPC are for the referee")
-    if getattr(command, "secret", False):
+    if isinstance(command, GiveEffect) and command.secret:
         raise Refused("a secret is for the referee to give")
     command = campaign.as_players_mean(command)
     with discreetly(campaign):

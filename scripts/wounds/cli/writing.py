@@ -23,7 +23,7 @@ from wounds.cli.caller import caller
 from wounds.cli.completion import completer
 from wounds.cli.context import example, verbose_parameter
 from wounds.cli.screens.write_report import show_account
-from wounds.cli.terminal import progress, say_json
+from wounds.cli.terminal import progress, say, say_json
 from wounds.cli.unquoted import as_text, rejoined
 
 _FAR_BACK = 2_000  # entries
@@ -141,7 +141,7 @@ class WriteCommand(click.Command):
 
 def _performed(campaign: Campaign, request: Request) -> Account:
     """Perform a command. If it needs a hero's throw, a terminal asks for it, and others get the line to type."""
-    command = request.command
+    command = accepted = request.command
     while True:
         try:
             with progress("Deciding again", None, long=_reaches_far(campaign, command)) as advance:
@@ -155,7 +155,12 @@ def _performed(campaign: Campaign, request: Request) -> Account:
                 raise Refused(
                     f"{question}. Nothing is written yet: with the throw, or `{LEDGERS}`, for N, give: {line}"
                 ) from None
-            command = with_throw(command, who, typed, known)
+            accepted, command = command, with_throw(command, who, typed, known)
+        except Refused as refusal:
+            if command is accepted or refusal.field != "throw":
+                raise
+            say(f"{refusal}.")  # a slip at the prompt must not lose the throws before it
+            command = accepted
 
 
 def _means(campaign: Campaign, typed: str, name: str) -> bool:

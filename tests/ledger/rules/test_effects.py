@@ -93,6 +93,20 @@ def test_a_later_hold_ends_the_earlier_unless_it_is_one_with_it(fight):
     assert (has(fight.when("effect Eve Haste --held"), "Ann"), has(fight, "Orc")) == ([], [])
 
 
+def test_a_part_can_join_in_a_later_round_and_has_the_time_of_the_whole(fight):
+    fight.given("effect Orc Web --held --lasts 2 rounds", "turn", "effect Ann,Eve restrained --held --part-of web")
+    assert [has(fight, name) for name in ("Orc", "Ann", "Eve")] == [["web"], ["restrained"], ["restrained"]]
+    assert [has(fight.when("next"), "Ann"), has(fight.when("turn"), "Ann"), has(fight, "Bob")] == [
+        ["restrained"],
+        [],
+        [],
+    ]
+
+
+def test_a_part_of_what_is_not_held_is_refused(fight):
+    fight.given("effect Orc Web --held").refuses("effect Ann restrained --held --part-of Wbe", "Bob holds no Wbe")
+
+
 def test_the_hold_ends_with_the_last_effect_but_outlives_its_bearer(fight):
     fight.given("effect Orc Hex --held --lasts 12s")
     assert has(fight.when("cure Orc Hex"), "Bob") == []

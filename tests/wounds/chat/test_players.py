@@ -69,8 +69,8 @@ def test_a_refusal_or_a_preview_that_would_tell_a_secret_is_withheld(game, line)
         ("classic", "--st 10", "hit {} chest 3", "stabilize {} --medic Doc", "is at ST 7"),
         ("classic", "--st 10", "treat {} --medic Doc", "treat {} --medic Doc", "daily care is due in"),
         ("classic", "--st 10", "note x", "edit {} --hits 20", "above ST 10"),
-        ("5e", "--hp 10", "note x", "spend-hit-die {}", "has no hit dice left"),
-        ("5e", "--hp 10 --hit-dice 1d8", "note x", "spend-hit-die {} --heal-roll 9", "runs from 1 to 8"),
+        ("5e", "--hp 10", "hit {} 2", "spend-hit-die {}", "has no hit dice left"),
+        ("5e", "--hp 10 --hit-dice 1d8", "hit {} 2", "spend-hit-die {} --heal-roll 9", "runs from 1 to 8"),
         ("red", "--bod 5 --hp 10 --armor 3", "note x", "repair {}", "is not worn"),
     ],
 )
@@ -110,7 +110,7 @@ def test_an_unmet_need_is_secret_if_it_reads_an_npcs_numbers(new_table, need, se
 
 def test_a_refusal_that_tells_only_what_can_be_seen_is_given_whole(new_table):
     table = new_table(game="5e").given("add 'Orc 2' --hp 10 --npc")
-    assert "Orc 2 is not dying" in told(table.campaign, "death-save 'Orc 2'")
+    assert "no death save is due from Orc 2" in told(table.campaign, "death-save 'Orc 2'")
 
 
 def test_a_hidden_medic_is_never_the_one_meant(game):

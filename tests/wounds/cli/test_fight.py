@@ -32,11 +32,11 @@ def test_the_status_fits_a_screen_through_five_turns(ambush):
     assert len(ambush("status --full").splitlines()) > 40
 
 
-def test_dead_npcs_share_a_line_and_the_json_keeps_its_order(ambush):
+def test_dead_npcs_share_a_line_and_the_json_has_the_party_before_the_foes(ambush):
     shown = ambush("add Ogre --st 20 --npc", "hit Ogre chest 9 --type cut", "kill Orc1..3", "status")
     assert "† Dead NPCs  Orc1, Orc2, Orc3\n" in shown
     assert "Ogre  dies in 7m 9s" in shown
-    assert ambush.json("status")["order"][0] == "Ogre"
+    assert ambush.json("status")["order"][:5] == ["Hero1", "Hero2", "Hero3", "Hero4", "Ogre"]
 
 
 def test_warnings_are_of_the_party_and_of_those_who_were_touched(ambush):

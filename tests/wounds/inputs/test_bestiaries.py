@@ -43,7 +43,7 @@ poison
 Actions
 Cocoon. The target is wrapped.
 """
-MOTH = {"hp": 9, "con": 15, "hit-dice": "2d4+4", "resist": ["acid"], "immune": ["fire", "poison"]}
+MOTH = {"hp": 9, "con": 15, "ac": 13, "hit-dice": "2d4+4", "resist": ["acid"], "immune": ["fire", "poison"]}
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_5e_takes_hit_points_hit_dice_con_and_the_types_and_says_what_it_left(ad
     stats, said = added("5e", text)
     assert stats == {"Cinder Moth": MOTH}
     assert "leaving out \"slashing and piercing from weapons that aren't silvered\" from Cinder Moth's resist" in said
-    assert "ignoring the scores Armor Class" in said
+    assert "ignoring the scores" in said
 
 
 def test_a_whole_pasted_bestiary_is_a_fine_file_with_only(added):

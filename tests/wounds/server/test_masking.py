@@ -52,7 +52,8 @@ def free_text():
 @pytest.mark.parametrize("text", [f"{NAME}'s venom", NAME.upper(), f"{NAME.lower()}s"])
 def test_every_free_text_is_masked(game, server, text):
     tried = list(free_text())
-    game.given("house-rules afflictions.venom.dx=-1")
+    game.given("house-rules afflictions.venom.dx=-1", "add Ann --st 9", "add Bob --st 9", "add Orc --st 9 --npc")
+    game.given("add Orc --st 9 --npc --count 4")
     for kind, field in tried:
         given = structs.replace(command(kind.example), **{field: text})
         game.given(structs.replace(given, type="jab") if field == "weapon" else given)

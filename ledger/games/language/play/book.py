@@ -256,13 +256,13 @@ class Book(Generic[RunT]):
         return frozenset(filter(None, (it.written.due for it in self.states.values())))
 
     @property
-    def harm_effects(self) -> Impacts:
+    def harm_impacts(self) -> Impacts:
         """What an affliction's damage can do."""
         harm = self.routines.get(schema.HARM)
         return harm.impacts if harm else can("lowers", *self.health_pools)
 
     @property
-    def healing_effects(self) -> Impacts:
+    def healing_impacts(self) -> Impacts:
         """What the referee's healing, or an affliction's, can do."""
         healing = self.routines.get(schema.HEALING)
         return can("raises", *self.health_pools) | (healing.impacts if healing else NOTHING)

@@ -22,10 +22,9 @@ def show_order(status: Status | PlayersStatus, voice: Voice) -> None:
 
 
 def show_turn(status: Status | PlayersStatus, voice: Voice) -> None:
-    """Show the line of the one character in a status, if they are dead or have anything to be reminded of."""
+    """Show the line of the one character in a status."""
     for name, each in status.characters.items():
-        if each.death or each.marks:
-            say_rows(_rows_of([("▶ ", "command"), (f"{name}  ", "title")], each, voice))
+        say_rows(_rows_of([("▶ ", "command"), (f"{name}  ", "title")], each, voice))
 
 
 def round_in_words(status: Status | PlayersStatus) -> str:

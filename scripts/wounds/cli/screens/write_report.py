@@ -26,9 +26,11 @@ _STYLES = {
     "skipped": "faint",
     "moved": "care",
     "label": "danger",
+    "turns": "danger",
+    "throw": "danger",
 }
 _HINTS = {
-    "dropped": "To keep the rest of a command, amend only what differs, as in `amend ENTRY --damage 7`.",
+    "dropped": "If that was not meant, amend only what differs, as in `amend ENTRY --damage 7`.",
     "care": "To move that too, `undo` this, and give it again with --with-care.",
     "targets": "To change a part for them all, add --all-targets.",
 }
