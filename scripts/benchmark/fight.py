@@ -1,5 +1,6 @@
-"""Benchmarks of `next` in a crowded fight of the fifth edition."""
+"""Benchmarks of `next` in a crowded fight."""
 
+import tomllib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -10,23 +11,15 @@ from ledger import Campaign
 from ledger.model.commands import Command
 from wounds.cli.root import parse
 
-_SIDE = 10
+_FIGHT = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+_SIDE: int = _FIGHT["side"]
 _LATE_ROUND = 500
 _NOISE = 1.1
-_LINES = (
-    f"add Hero --hp 10000 --count {_SIDE}",
-    f"add Orc --hp 10000 --npc --count {_SIDE}",
-    "fight party npcs",
-    "next",
-    "effect party Bless --by Hero1 --held --lasts 8h",
-    "effect npcs poisoned --lasts 8h",
-    "effect npcs Hex --by Hero2 --held --lasts 8h",
-)
 
 
 def fight(scratch: Path, rounds: int) -> Iterator[Measure]:
     with _begun(scratch / "early.db", 1) as early, _begun(scratch / "late.db", _LATE_ROUND) as late:
-        works = [(early, "next"), (late, "next"), (early, "hit Orc1 1d8+1 slashing --by Hero3")]
+        works = [(early, "next"), (late, "next"), (early, _FIGHT["blow"])]
         taken = in_turns(2 * _SIDE * rounds, *(partial(it.execute, _command(it, line)) for it, line in works))
     first, later, hit = map(_per_turn, taken)
     yield _ratio(f"`next` among {2 * _SIDE} with {3 * _SIDE} effects", first, hit, 1.5, "a `hit`")
@@ -34,9 +27,9 @@ def fight(scratch: Path, rounds: int) -> Iterator[Measure]:
 
 
 def _begun(path: Path, in_round: int) -> Campaign:
-    campaign = Campaign.create(path, seed=1, game="5e")
+    campaign = Campaign.create(path, seed=1, game=_FIGHT["game"])
     with campaign.transaction():
-        for line in (*_LINES, *["next"] * (2 * _SIDE * (in_round - 1))):
+        for line in (*_FIGHT["opening"], *["next"] * (2 * _SIDE * (in_round - 1))):
             campaign.execute(_command(campaign, line))
     return campaign
 

@@ -35,13 +35,13 @@ def test_it_acts_from_then_on_needs_no_file_afterwards_and_can_be_undone(wounds,
 
 
 def test_inserted_early_it_shows_who_would_have_lived(wounds, edited):
-    edited("through - before >= hp.max", "through - before >= 2 * hp.max")
+    edited("through - hp >= hp.max", "through - hp >= 2 * hp.max")
     assert "Ann no longer dies" in wounds("insert 1 games use ours.toml")
     assert ledger.verify("campaign.db").faults == ()
 
 
 def test_a_new_maximum_keeps_the_damage(wounds, edited):
-    edited('max = "sheet.hp"', 'max = "2 * sheet.hp"')
+    edited("max(0, sheet.hp +", "max(0, 2 * sheet.hp +")
     bob = wounds("games use ours.toml") and wounds.json("status")["characters"]["Bob"]
     assert (bob["pools"]["hp"], bob["conscious"], bob["conditions"]) == ({"value": 10, "max": 20}, True, [])
 

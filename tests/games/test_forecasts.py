@@ -184,7 +184,7 @@ def test_those_in_one_state_share_a_forecast_and_so_do_later_commands(new_table,
 
     few, again = work(2), work(30)
     forget()
-    assert (few > 1, again, work(30)) == (True, 1, few)  # one scene shows that Doc is in no danger
+    assert (few > 1, again, work(30)) == (True, 0, few)
 
 
 @pytest.mark.parametrize(

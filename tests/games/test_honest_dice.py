@@ -113,7 +113,7 @@ def test_nor_repeat_one_until_the_clock_has_moved(seated):
 
 def test_nor_one_that_the_referee_made_for_their_character(seated):
     with pytest.raises(Refused, match="once the clock has moved"):
-        gives(seated.given("hit Ann 12", "death-save Ann --save-roll 5"), "Kim", "death-save Ann")
+        gives(seated.given("hit Ann 12", "stabilize Ann --medic Doc --skill-roll 5"), "Sam", "stabilize Ann")
 
 
 def test_a_save_that_the_clock_made_does_not_count(seated):

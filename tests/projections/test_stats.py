@@ -140,7 +140,7 @@ def test_daily_care_is_told_apart_from_the_rest_that_heals_in_the_same_second(ta
 
 
 def test_a_carer_is_not_credited_with_the_rest_that_their_care_lets_count(new_table):
-    night = 'rests.night = { rule = "S1", lasts = "1h", while = "hp > 0", steps = [{ heal = 20 }] }'
+    night = 'rests.night = { rule = "S1", lasts = "1h", once_in = "1d", while = "hp > 0", steps = [{ heal = 20 }] }'
     table = new_table(game=read_game(games.small(more=night, language=2)))
     table.given("add Ann --might 14", "add Bob", "add Doc", "hit Ann trunk 14", "rest 2h", "heal Ann 1 --by Doc")
     assert (healings(table), credit(table)) == ([(7200, 1), (7200, 13)], (0, 0, 1))

@@ -12,7 +12,9 @@ from ledger.model.commands import Command
 from ledger.model.commands.fields import Field, fields_of, name_of
 from ledger.model.house_rules import HouseRules
 
-_Kind: TypeAlias = Literal["text", "pasted", "number", "number-or-text", "flag", "switch", "list", "settings", "rows"]
+_Kind: TypeAlias = Literal[
+    "text", "pasted", "number", "number-or-text", "flag", "switch", "list", "lines", "settings", "rows"
+]
 
 
 class Input(Struct, frozen=True):
@@ -90,7 +92,7 @@ def _kind(field: Field) -> _Kind:
     if bool in field.kinds:
         return "switch" if field.default is None else "flag"
     if tuple in field.kinds:
-        return "list" if field.role else "rows"
+        return "lines" if field.role == "pairs" else "list" if field.role else "rows"
     if int in field.kinds:
         return "number-or-text" if str in field.kinds else "number"
     return "settings" if dict in field.kinds else "text"

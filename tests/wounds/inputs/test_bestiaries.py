@@ -43,7 +43,15 @@ poison
 Actions
 Cocoon. The target is wrapped.
 """
-MOTH = {"hp": 9, "con": 15, "ac": 13, "hit-dice": "2d4+4", "resist": ["acid"], "immune": ["fire", "poison"]}
+MOTH = {
+    "hp": 9,
+    "con": 15,
+    "ac": 13,
+    "initiative": 3,
+    "hit-dice": "2d4+4",
+    "resist": ["acid"],
+    "immune": ["fire", "poison"],
+}
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from msgspec import structs
 
-from ledger import Campaign, classic
+from ledger import Campaign, classic, commands
 from ledger.model.commands.fields import fields_of
 from tests.support import twins
 from tests.support.random_play import attempt
@@ -19,7 +19,9 @@ CAST = (
 # A visible character's own name, the names of its parts and its place at the table,
 # and a public note are the referee's word to the players.
 PUBLIC = {("add", "name"), ("add", "body"), ("rename", "new_name"), ("note", "text")}
+PUBLIC |= {("cure", "given_by")}  # it only picks an effect, and is told to nobody
 PUBLIC |= {(command, field) for command in ("add", "edit") for field in ("side", "player", "alias")}
+EXAMPLES = {commands.SetOrder: "fight Feldman=3", commands.GiveEffect: "effect Peter Hex"}
 
 
 @pytest.fixture
@@ -52,10 +54,9 @@ def free_text():
 @pytest.mark.parametrize("text", [f"{NAME}'s venom", NAME.upper(), f"{NAME.lower()}s"])
 def test_every_free_text_is_masked(game, server, text):
     tried = list(free_text())
-    game.given("house-rules afflictions.venom.dx=-1", "add Ann --st 9", "add Bob --st 9", "add Orc --st 9 --npc")
-    game.given("add Orc --st 9 --npc --count 4")
+    game.given("house-rules afflictions.venom.dx=-1")
     for kind, field in tried:
-        given = structs.replace(command(kind.example), **{field: text})
+        given = structs.replace(command(EXAMPLES.get(kind, kind.example)), **{field: text})
         game.given(structs.replace(given, type="jab") if field == "weapon" else given)
         attempt(game, "miracle Feldman"), attempt(game, "heal Feldman all")
     slug = text.lower().replace(" ", "-").replace("'", "")

@@ -104,7 +104,8 @@ class CommandForm {
     const character = this.#valueOf(WHO) ?? table.status.joined[0];
     const sameBody = character === this.values.name;
     this.fields = inputs.map((input) => {
-      const stays = ["character", "medic"].includes(input.role) || (sameBody && this.command === this.values.command);
+      const isWho = ["character", "medic", "targets"].includes(input.role);
+      const stays = isWho || (sameBody && this.command === this.values.command);
       const given = isWordList(input) ? wordsOf(this.#given(input)) : stays ? this.#given(input) : null;
       return field(input, this.#valueOf(input), { character, given });
     });

@@ -31,6 +31,7 @@ function optionsFor(input, character) {
   const { characters, joined } = table.status;
   if (input.choices?.length) return input.choices;
   if (input.role === "words") return input.suggestions;
+  if (input.role === "targets") return joined.filter((name) => characters[name].alive);
   const helpers = (table.status.own ?? joined).filter(
     (name) => characters[name].alive && !characters[name].sheet?.hidden,
   );
