@@ -1,6 +1,6 @@
 """Makes a command of each of a file's actions, and decides it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, NamedTuple
@@ -93,14 +93,17 @@ class Attempt(NamedTuple):
             return Refused(f"{where} has no wound")
         return None
 
-    def applies(self, world: World) -> bool:
-        """Return whether there is anything for it to do. Forecasts ask this often, so it words no refusal."""
+    def applies(self, world: World, unknown: Collection[str] = ()) -> bool:
+        """Return whether there is anything for it to do. Forecasts ask this often, so it words no refusal.
+
+        A need that reads one of the `unknown` options is taken to hold.
+        """
         if self.afflictions:
             return True
         if self._is_early or (self.action.written.once_per_wound and not self.wound):
             return False
         frame = self.frame(world)
-        return all(need.holds(frame) for need in self.action.needs)
+        return all(need.holds(frame) for need in self.action.needs if need.words.isdisjoint(unknown))
 
 
 def register(game: Game, book: Book) -> None:

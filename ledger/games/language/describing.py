@@ -14,7 +14,7 @@ from ledger.games.language.impacts import PoolName
 from ledger.games.language.play import Book, Character, Frame, Held, State, World
 from ledger.games.language.play.frame import as_read
 from ledger.games.language.play.state import Capacity
-from ledger.games.language.schema import HIT
+from ledger.games.language.schema import HIT, in_formulas
 from ledger.model.description import Description, Gauge, Mark, Part, Plot, Sample, Shade
 from ledger.model.dice import Dice
 from ledger.model.gametime import Seconds, format_duration
@@ -163,11 +163,12 @@ class _View:
                 yield f"{plain(name)} {by_location.get(location, 0) if isinstance(by_location, dict) else 0}"
 
     def actions(self, location: str | None) -> Iterator[str]:
-        """Yield the actions that may apply now. A blow always does, and the needs of one with options are not known."""
+        """Yield the actions that may apply now, with some options. A blow always does."""
         for name, action in self.book.actions.items() if not self.who.death else ():
-            takes_a_location, always = action.written.location or name == HIT, name == HIT or action.written.options
+            takes_a_location = action.written.location or name == HIT
+            options = [in_formulas(it) for it in action.written.options]
             attempt = Attempt(self.book, action, self.who, location)
-            if takes_a_location == bool(location) and (always or attempt.applies(self.world)):
+            if takes_a_location == bool(location) and (name == HIT or attempt.applies(self.world, options)):
                 yield name
 
 

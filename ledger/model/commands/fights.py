@@ -8,7 +8,7 @@ from ledger.model import limits
 from ledger.model.commands.base import Command, Name, Rolling, SaveRoll, SaveUnder, Texts, Word, argument, option
 
 _ORDER = "Who is in it, as in Ann=15 or Orc1..4=9. With no number it is rolled, and Ann=none takes Ann out."
-_PART_OF = "With --held: it belongs to this effect, which the giver holds, and has its time."
+_PART_OF = "An effect that the giver holds already. This one is held with it, and has its time."
 _UNTIL = "`start` or `end` of the bearer's next turn, or of another's, as in end:Keya."
 
 

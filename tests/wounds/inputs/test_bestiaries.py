@@ -43,15 +43,8 @@ poison
 Actions
 Cocoon. The target is wrapped.
 """
-MOTH = {
-    "hp": 9,
-    "con": 15,
-    "ac": 13,
-    "initiative": 3,
-    "hit-dice": "2d4+4",
-    "resist": ["acid"],
-    "immune": ["fire", "poison"],
-}
+MOTH = {"hp": 9, "con": 15, "ac": 13, "hit-dice": "2d4+4", "resist": ["acid"], "immune": ["fire", "poison"]}
+MOTH |= {"initiative": 0, "medicine": 0, "con-save": 2, "death-save-bonus": 0}  # the defaults
 
 
 @pytest.fixture

@@ -65,6 +65,7 @@ def test_every_free_text_is_masked(game, server, text):
         "house-rules " + " ".join(f'"afflictions.{slug}.{key}={value}"' for key, value in defined.items()),
         f"house-rules weapons.{slug}=cut",
         f"afflict Feldman {slug}",
+        "next",
         "turn",
         "wait 1h",
     )

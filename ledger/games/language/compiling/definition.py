@@ -89,7 +89,8 @@ class _BookCompiler:
             earlier, scope.found.impacts = scope.found.impacts, NOTHING  # to learn what this one need reads
             holds = formula(f"{key}[{number}].that", need.that, scope, "flag")
             reads, scope.found.impacts = objects_of("reads", scope.found.impacts), scope.found.impacts | earlier
-            yield compiled.Need(holds, need.otherwise, secret=not reads <= visible, reads=reads, skips=need.skips)
+            words = frozenset(re.findall(r"\w+", str(need.that)))
+            yield compiled.Need(holds, need.otherwise, not reads <= visible, reads, need.skips, words)
 
     def _sheet(self) -> None:
         book, it = self._book, self._file

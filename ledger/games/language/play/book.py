@@ -108,6 +108,7 @@ class Need(NamedTuple):
     secret: bool
     reads: Things
     skips: bool = False  # whether one who fails it is passed over among several targets
+    words: frozenset[str] = frozenset()  # of its formula, among which may be an option's name
 
 
 class Routine(NamedTuple, Generic[RunT]):

@@ -47,9 +47,9 @@ export async function confirmedLine(line) {
 
 // A rest until healed stops one turn before a death. That is too late to help, so it counts unless it was asked for.
 const deathsIn = ({ lines }, stops) =>
-  lines
-    .filter(({ who }) => table.status.characters[who]?.side === "party")
-    .filter((line) => line.tone === "death" || (line.event === "clock-stopped" && !stops));
+  lines.filter(({ tone, event, who }) =>
+    tone === "death" ? table.status.characters[who]?.side === "party" : event === "clock-stopped" && !stops,
+  );
 
 // Resolves to `going` or `stopping`, whichever the referee chooses, or to null.
 function confirmDeaths(deaths, going, stopping, again) {

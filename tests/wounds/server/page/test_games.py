@@ -11,7 +11,7 @@ from tests.support import games
 from tests.support.page import answer, click, close, dialog, field, fill_in, record, strike, tile, type_line
 from tests.support.table import Table
 
-GOOD_THROW = {"brp": 1, "mythras": 1, "5e": 20, "red": 10}
+GOOD_THROW = {"brp": 1, "mythras": 1, "5e": 20, "5e-2024": 20, "red": 10}
 
 
 @pytest.fixture
@@ -82,6 +82,6 @@ def test_a_red_tile_shows_armour_and_a_blow_goes_to_the_body(seated):
 
 def test_a_list_of_words_is_ticked(seated):
     click(page := seated("5e"), "Add")
-    dialog(page).get_by_role("group", name="Immune").get_by_label("acid").check()
+    dialog(page).get_by_role("group", name="Immune", exact=True).get_by_label("acid").check()
     record(page, name="Ooze", hp=9)
     expect(answer(page)).to_contain_text("immune acid")

@@ -31,7 +31,7 @@ def edit(page, name):
 
 
 def resists(page, word):
-    return dialog(page).get_by_role("group", name="Resist").get_by_label(word)
+    return dialog(page).get_by_role("group", name="Resist", exact=True).get_by_label(word)
 
 
 def resisted(table, name):
