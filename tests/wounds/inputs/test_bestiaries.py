@@ -65,7 +65,7 @@ def test_5e_takes_hit_points_hit_dice_con_and_the_types_and_says_what_it_left(ad
     stats, said = added("5e", text)
     assert stats == {"Cinder Moth": MOTH}
     assert "leaving out \"slashing and piercing from weapons that aren't silvered\" from Cinder Moth's resist" in said
-    assert "ignoring the scores" in said
+    assert "ignoring the score" in said and "STR" in said
 
 
 def test_a_whole_pasted_bestiary_is_a_fine_file_with_only(added):
