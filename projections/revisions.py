@@ -13,6 +13,7 @@ from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Retract
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
+from ledger.model.effect import Effect
 from ledger.model.facts import Roll
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.revise import rolls_of
@@ -152,19 +153,30 @@ def effects_changed(revision: Revision) -> Iterator[Change]:
             else f"no longer ends in entry {old}"
         )
         yield Change("effect", f"For {who}, {name} {how}.", new or old)
+    for key, effect in is_given.items():
+        if (
+            key[3] in revision.own
+            and were.get(key) == are.get(key)
+            and _end(was_given.get(key, effect)) != _end(effect)
+        ):
+            yield Change("effect", f"For {key[0]}, {names.plain(key[1])} now has another end.", key[3])
+
+
+def _end(effect: Effect) -> object:
+    return effect.until, effect.turn and (effect.turn.edge, effect.turn.whose, effect.turn.at)
 
 
 _Given: TypeAlias = tuple[str, str, str | None, int]  # an effect's bearer, name, giver and entry
 
 
-def _endings(steps: dict[int, list[Step]]) -> tuple[dict[_Given, int], set[_Given]]:
+def _endings(steps: dict[int, list[Step]]) -> tuple[dict[_Given, int], dict[_Given, Effect]]:
     """Return the entry in which each effect ends among these steps, and the effects that begin in them."""
-    ended, given = dict[_Given, int](), set[_Given]()
+    ended, given = dict[_Given, int](), dict[_Given, Effect]()
     for entry, event in ((entry, it) for entry, parts in steps.items() for step in parts for it in step.events):
         if isinstance(event, events.EffectChanged) and event.effect.name:
             key = event.who, event.effect.name, event.effect.by, event.effect.origin
             if isinstance(event, events.EffectBegan):
-                given.add(key)
+                given[key] = event.effect
             elif isinstance(event, events.EffectEnded) and event.why != "death":
                 ended[key] = entry
     return ended, given
@@ -177,11 +189,14 @@ def turns_shifted(revision: Revision) -> Iterator[Change]:
     if entry is None or any(it in were or it in are for it in revision.own):  # then the turns were to be changed
         return
     old, new = were[entry], are[entry]
-    shift = f"From entry {entry} on the turns fall to others: it begins {new[1]}'s, not {old[1]}'s."
     if new in were.values():
-        yield Change("turns", f"{shift} To drop the turn that is gone, give `retract {entry}`.", entry)
+        mend, first = "retract the `next` of each turn that is gone", f"retract {entry}"
     elif old in are.values():
-        yield Change("turns", f"{shift} To fit the new turn in, give `insert {entry} next`.", entry)
+        mend, first = "insert a `next` for each new turn", f"insert {entry} next"
+    else:
+        return
+    shift = f"From entry {entry} on the turns fall to others: it begins {new[1]}'s, not {old[1]}'s."
+    yield Change("turns", f"{shift} To keep them, {mend}, in every round since. The first is `{first}`.", entry)
 
 
 def _turns_reached(steps: dict[int, list[Step]]) -> dict[int, tuple[int, str]]:

@@ -105,3 +105,22 @@ def test_a_blow_that_would_only_shift_the_turns_is_not_decisive(fight):
     fight.given("hit Orc1 90", "next", "hit Ann 40", "next Doc", "next", "death-save Ann --save-roll 1")
     fight.given(*["next"] * 4, "death-save Ann --save-roll 2")
     assert projections.autopsy(fight.campaign, "Ann").decisive == [9]
+
+
+def test_an_amended_length_is_told(fight):
+    changed = fight.given("effect Doc Web --lasts 1h").account("amend 7 --lasts 18s")
+    assert texts(changed, "effect") == ["For Doc, Web now has another end."]
+
+
+def test_turns_that_were_typed_in_different_ways_are_not_laid_alongside(fight, copy_of):
+    other = copy_of(fight).given("next", "hit Doc 5", "next")
+    with pytest.raises(Refused, match="in different ways"):
+        fight.given("next Orc3").campaign.merge(other.campaign, alongside=True)
+    fight.given("undo").campaign.merge(other.campaign)
+    assert projections.status(fight.campaign).fight.turn == "Orc2"
+
+
+def test_turns_that_both_copies_typed_alike_count_once(fight, copy_of):
+    other = copy_of(fight).given("hit Doc 5", "next", "next")
+    fight.given("hit Orc1 5", "next").campaign.merge(other.campaign, alongside=True)
+    assert (projections.status(fight.campaign).fight.turn, lost(fight)) == ("Orc2", [5, 0, 0])

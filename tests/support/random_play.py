@@ -153,7 +153,7 @@ def without_entry_numbers(world):
     """The state with each entry number blanked, for comparing stories that were numbered differently."""
 
     def blank(value, key=""):
-        if key.endswith("origin") or key == "wound":
+        if key.endswith("origin") or key in ("wound", "entry"):
             return None
         if isinstance(value, msgspec.Struct):
             value = msgspec.structs.asdict(value)

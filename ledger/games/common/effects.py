@@ -128,9 +128,13 @@ def _take_hold(scene: Scene, command: commands.GiveEffect) -> Effect | None:
     part_of = names.slug(command.part_of or "")
     if whole := next((it for _, it in held if it.gives[0] == part_of), None):
         return whole
+    if command.part_of and not held and (moved := lapsing.hold_of(giver)):  # its last bearer has died
+        return moved
     # Each later target of one command is part of its own effect, which the earlier targets may have saved against.
     if command.part_of and part_of != names.slug(command.effect):
-        raise Refused(f"{giver.name} holds no {command.part_of}", field="part_of")
+        others = dict.fromkeys(names.plain(it.name) for _, it in held if not it.secret)
+        but = f", only {names.listing(list(others))}" if others else ""
+        raise Refused(f"{giver.name} holds no {command.part_of}{but}", field="part_of")
     for effect in (it for it in giver.effects if it.gives == hold.gives):
         lapsing.drop(scene, giver, effect, "replaced")
     lapsing.release(scene, held)

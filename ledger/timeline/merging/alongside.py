@@ -10,7 +10,7 @@ from ledger.model.commands.spans import lasting
 from ledger.model.gametime import Seconds, format_moment
 from ledger.storage.store import Store
 from ledger.timeline.merging.branch import BranchEntry
-from ledger.timeline.merging.pairing import Pairing, time_added, with_its_amends
+from ledger.timeline.merging.pairing import Pairing, begins_a_turn, passes_turns, time_added, with_its_amends
 from ledger.timeline.merging.twins import steps_at
 
 # Writes a command that stands for some entries of theirs, with the dice of a step if one is given.
@@ -51,6 +51,13 @@ def place(store: Store, pairing: Pairing, entries: dict[int, list[BranchEntry]],
         ours = [] if step.span and seconds else steps_at(store, start, pairing.only_ours)
         if twin := next((it.entry for it in ours if pairing.are_alike(it.command, step.command)), None):
             pairing.pair(sources, twin)
+        elif begins_a_turn(step) and passes_turns(pairing.ours, pairing.only_ours):
+            raise Refused(
+                "the copies have passed the turns of a fight in different ways, which cannot be laid alongside: ",
+                "`undo` this copy's turns and merge again, or give ",
+                Option("after"),
+                " to add the other's to them",
+            )
         elif start >= now:
             write(sources, step.command, step)
         elif step.span is None and (seconds or isinstance(step.command, Next)):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
+from ledger.engine.entries import Step
 from ledger.engine.resolve import with_names
 from ledger.engine.world import World
 from ledger.model.commands import Command, Note
@@ -90,8 +91,11 @@ def time_added(branch: Branch, entries: dict[int, BranchEntry]) -> Counter[int]:
 
 def passes_turns(branch: Branch, entries: dict[int, BranchEntry]) -> bool:
     """Return whether any of these entries begins a turn of a fight, which need not move the clock."""
-    steps = (passage.step for passage in branch.story if passage.step.entry in entries)
-    return any(isinstance(event, TurnBegan) for step in steps for event in step.events)
+    return any(begins_a_turn(passage.step) for passage in branch.story if passage.step.entry in entries)
+
+
+def begins_a_turn(step: Step) -> bool:
+    return any(isinstance(event, TurnBegan) for event in step.events)
 
 
 def laid_alongside(branch: Branch, after: int = 0) -> set[str]:

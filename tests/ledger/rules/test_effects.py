@@ -103,6 +103,11 @@ def test_a_part_can_join_in_a_later_round_and_has_the_time_of_the_whole(fight):
     ]
 
 
+def test_a_spell_that_is_moved_from_the_dead_keeps_its_time(fight):
+    fight.given("effect Orc Hex --held --lasts 12s", "kill Orc", "next", "effect Ann Hex --held --part-of Hex --by Bob")
+    assert (ends_as_it_becomes(fight, "Ann"), has(fight, "Bob")) == ((3, "Bob"), [])
+
+
 def test_a_part_of_what_is_not_held_is_refused(fight):
     fight.given("effect Orc Web --held").refuses("effect Ann restrained --held --part-of Wbe", "Bob holds no Wbe")
 

@@ -63,7 +63,7 @@ function playersTools() {
 
 function turns() {
   return [
-    inThePresent("Next turn", () => passTime({ command: "turn" }), { class: "primary" }),
+    inThePresent("Next turn", () => passTime({ command: table.status.fight ? "next" : "turn" }), { class: "primary" }),
     inThePresent("Pass time", () => commandDialog({ title: "Pass time", tabs: ["wait", "rest", "turn"] })),
     reversal("Undo", "undo"),
     reversal("Redo", "redo"),

@@ -187,3 +187,10 @@ def test_tab_stays_in_a_bar_that_holds_a_line_and_there_are_other_ways_out(page,
     page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Next turn")).to_be_focused()
     assert served.clock == 0
+
+
+def test_in_a_fight_next_turn_passes_one_turn_of_the_order(page, served):
+    served.given("fight Ida=9 Doc=5", "next")
+    expect(page.locator("#story")).to_contain_text("Ida's turn")
+    click(page, "Next turn")
+    expect(answer(page)).to_contain_text("It is Doc's turn, in round 1")

@@ -53,7 +53,7 @@ export function locationsOf(character = "") {
 
 function helpFor(input) {
   if (input.several) return canStrike() && "To name several, select them in the fight first.";
-  return inPageWords(input.help.replace(" May be repeated.", ""));
+  return inPageWords(input.help.replace(" May be repeated.", "")) + (input.role === "pairs" ? " One a line." : "");
 }
 
 function suggestions(input, element) {
