@@ -3,7 +3,7 @@
 from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ledger import Death, Reader, Receipt, Refused, Step, World, spell
 from ledger.engine.game import Game
@@ -13,7 +13,6 @@ from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Retract
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
-from ledger.model.effect import Effect
 from ledger.model.facts import Roll
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.revise import rolls_of
@@ -138,71 +137,6 @@ def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
 
 def _what_fell(roll: Roll) -> tuple[str, int]:
     return roll.rule, roll.value
-
-
-def effects_changed(revision: Revision) -> Iterator[Change]:
-    """Tell of each effect, and each hold on one, that now ends in another entry, or that no longer ends."""
-    (were, was_given), (are, is_given) = _endings(revision.were), _endings(revision.are)
-    for key in were | are:
-        who, name, old, new = key[0], names.plain(key[1]), were.get(key), are.get(key)
-        if old == new or (key in was_given) != (key in is_given):  # its entry itself has come or gone
-            continue
-        how = (
-            f"now ends in entry {new}" + f", not in entry {old}" * bool(old)
-            if new
-            else f"no longer ends in entry {old}"
-        )
-        yield Change("effect", f"For {who}, {name} {how}.", new or old)
-    for key, effect in is_given.items():
-        if (
-            key[3] in revision.own
-            and were.get(key) == are.get(key)
-            and _end(was_given.get(key, effect)) != _end(effect)
-        ):
-            yield Change("effect", f"For {key[0]}, {names.plain(key[1])} now has another end.", key[3])
-
-
-def _end(effect: Effect) -> object:
-    return effect.until, effect.turn and (effect.turn.edge, effect.turn.whose, effect.turn.at)
-
-
-_Given: TypeAlias = tuple[str, str, str | None, int]  # an effect's bearer, name, giver and entry
-
-
-def _endings(steps: dict[int, list[Step]]) -> tuple[dict[_Given, int], dict[_Given, Effect]]:
-    """Return the entry in which each effect ends among these steps, and the effects that begin in them."""
-    ended, given = dict[_Given, int](), dict[_Given, Effect]()
-    for entry, event in ((entry, it) for entry, parts in steps.items() for step in parts for it in step.events):
-        if isinstance(event, events.EffectChanged) and event.effect.name:
-            key = event.who, event.effect.name, event.effect.by, event.effect.origin
-            if isinstance(event, events.EffectBegan):
-                given[key] = event.effect
-            elif isinstance(event, events.EffectEnded) and event.why != "death":
-                ended[key] = entry
-    return ended, given
-
-
-def turns_shifted(revision: Revision) -> Iterator[Change]:
-    """If someone's death has come or gone, tell where the later turns begin to fall to others, and what mends that."""
-    were, are = _turns_reached(revision.were), _turns_reached(revision.are)
-    entry = next((it for it in revision.in_order() if it in were and it in are and were[it] != are[it]), None)
-    if entry is None or any(it in were or it in are for it in revision.own):  # then the turns were to be changed
-        return
-    old, new = were[entry], are[entry]
-    if new in were.values():
-        mend, first = "retract the `next` of each turn that is gone", f"retract {entry}"
-    elif old in are.values():
-        mend, first = "insert a `next` for each new turn", f"insert {entry} next"
-    else:
-        return
-    shift = f"From entry {entry} on the turns fall to others: it begins {new[1]}'s, not {old[1]}'s."
-    yield Change("turns", f"{shift} To keep them, {mend}, in every round since. The first is `{first}`.", entry)
-
-
-def _turns_reached(steps: dict[int, list[Step]]) -> dict[int, tuple[int, str]]:
-    """Return the round and the character whose turn each of these entries ends on."""
-    every = ((entry, it) for entry, parts in steps.items() for step in parts for it in step.events)
-    return {entry: (it.round, it.who) for entry, it in every if isinstance(it, events.TurnReached)}
 
 
 def unused_throw(game: Game, receipt: Receipt) -> Iterator[Change]:

@@ -19,17 +19,16 @@ from projections.changes import Change, newly_masked, outcomes, pools_moved
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import Line, Narrator
 from projections.narration.summaries import Told, of_a_span
+from projections.revised_fights import effects_changed, turns_shifted
 from projections.revisions import (
     Revision,
     care_of_a_moved_blow,
     deaths_of_the_retired,
-    effects_changed,
     left_out,
     new_rolls,
     other_targets,
     revised_entries,
     taken_or_restored,
-    turns_shifted,
     unused_throw,
 )
 

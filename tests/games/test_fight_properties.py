@@ -12,7 +12,7 @@ from ledger import Campaign
 from ledger.games.catalog import DEFAULT
 from ledger.storage import snapshots
 from tests.support import games
-from tests.support.random_play import attempt, dump, without_entry_numbers
+from tests.support.random_play import attempt, dump, played_and_corrected, without_entry_numbers
 
 GAMES = ["classic", "classic", *games.SHIPPED, "5e", "5e-2024", 3, 101, 102]
 NAMES = ("Ann", "Bob", "Doc", "Orc", "Rat", "Zarquon")
@@ -124,23 +124,16 @@ def test_a_round_is_its_turns(played):
 def test_a_corrected_fight_equals_one_played_that_way(played):
     seat, random = played
     fixed = f"house-rules dice={random.choice(['low', 'high'])}"
-    table, lines = seat(fixed), []
+    table = seat(fixed)
 
     def fresh_line():
         # A correction keeps these as far as they still fit, where a new campaign would refuse them.
         line = fight_line(random, table.campaign.game, implied=False)
         return fresh_line() if line in ("turn", ORDER) or line.startswith("heal") else line
 
-    while len(lines) < 30:
-        if attempt(table, line := fresh_line()):
-            lines.append((table.receipt.entry, line))
-    for _ in range(8):
-        index, new, kind = random.randrange(len(lines)), fresh_line(), random.choice(["amend", "insert", "retract"])
-        if attempt(table, f"{kind} {(entry := lines[index][0])} {new * (kind != 'retract')}"):
-            added = {"amend": [(entry, new)], "insert": [lines[index], (table.receipt.entry, new)], "retract": []}
-            lines[index : index + 1] = added[kind]
+    lines = played_and_corrected(table, random, fresh_line, steps=30, corrections=8)
     straight = seat(fixed)
-    for _, line in lines:
+    for line in lines:
         attempt(straight, line)
     assert without_entry_numbers(table.campaign.state()) == without_entry_numbers(straight.campaign.state())
 

@@ -13,7 +13,7 @@ from ledger import Campaign, Refused
 from ledger.model.commands.fields import fields_of
 from ledger.storage import snapshots
 from tests.support import games
-from tests.support.random_play import attempt, dump, without_entry_numbers
+from tests.support.random_play import attempt, dump, played_and_corrected, without_entry_numbers
 
 GAMES = [*games.SHIPPED * 2, *range(6), 101, 102]
 
@@ -77,7 +77,7 @@ def test_cutting_a_span_changes_nothing(played):
 def test_a_corrected_campaign_equals_one_played_that_way(played):
     seat, game, random = played
     fixed = f"house-rules dice={random.choice(['low', 'high'])}"
-    table, lines = seat(fixed), []
+    table = seat(fixed)
 
     def fresh_line():
         """One whose stored form leaves nothing to be worked out again: no implied medic or location, and no turn."""
@@ -87,16 +87,9 @@ def test_a_corrected_campaign_equals_one_played_that_way(played):
             fresh_line() if "turn" in line or (implied and line[:4] not in ("wait", "rest")) or "Doc" in line else line
         )
 
-    while len(lines) < 20:
-        if attempt(table, line := fresh_line()):
-            lines.append((table.receipt.entry, line))
-    for _ in range(6):
-        index, new, kind = random.randrange(len(lines)), fresh_line(), random.choice(["amend", "insert", "retract"])
-        if attempt(table, f"{kind} {(entry := lines[index][0])} {new * (kind != 'retract')}"):
-            added = {"amend": [(entry, new)], "insert": [lines[index], (table.receipt.entry, new)], "retract": []}
-            lines[index : index + 1] = added[kind]
+    lines = played_and_corrected(table, random, fresh_line, steps=20, corrections=6)
     straight = seat(fixed)
-    for _, line in lines:
+    for line in lines:
         attempt(straight, line) or attempt(straight, line.replace("--except Bob", ""))
     assert without_entry_numbers(table.campaign.state()) == without_entry_numbers(straight.campaign.state())
 

@@ -144,6 +144,20 @@ def play(table, random, steps, corrections=0.0):
     return played
 
 
+def played_and_corrected(table, random, fresh_line, *, steps, corrections):
+    """Play some lines and then correct them at random. Returns the lines that the story now has."""
+    lines = []
+    while len(lines) < steps:
+        if attempt(table, line := fresh_line()):
+            lines.append((table.receipt.entry, line))
+    for _ in range(corrections):
+        index, new, kind = random.randrange(len(lines)), fresh_line(), random.choice(["amend", "insert", "retract"])
+        if attempt(table, f"{kind} {(entry := lines[index][0])} {new * (kind != 'retract')}"):
+            added = {"amend": [(entry, new)], "insert": [lines[index], (table.receipt.entry, new)], "retract": []}
+            lines[index : index + 1] = added[kind]
+    return [line for _, line in lines]
+
+
 def dump(world):
     """All of a world that can be compared."""
     return world.clock, world.session, world.rules, world.fight, world.cast()

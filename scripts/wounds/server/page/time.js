@@ -22,8 +22,7 @@ export async function passTime(command, patience = () => api.pause(A_MOMENT), ag
     if (!trial?.lines) throw new api.Lost();
     const deaths = deathsIn(trial, command.stop_before_death);
     const offered = inputOf(command.command, "stop_before_death");
-    const stopping = offered &&
-      !command.stop_before_death && { ...command, stop_before_death: true };
+    const stopping = offered && !command.stop_before_death && { ...command, stop_before_death: true };
     const chosen = deaths.length || again ? await confirmDeaths(deaths, command, stopping, again) : command;
     return Boolean(chosen && (await write(chosen, { ifNewest })));
   } catch (error) {
