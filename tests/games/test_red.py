@@ -51,8 +51,8 @@ def test_r3_states_do_not_stop_a_character(red):
 
 
 def test_r4_each_save_and_blow_adds_to_the_penalty_and_a_10_always_fails(red):
-    red.given("hit Ann 99", "death-save Ann --save-roll 6", "hit Ann 1", "hit Ann 12")
-    red.has("Ann", "mortally-wounded", penalty=2).when("death-save Ann --save-roll 5").then_dies("Ann", "death-save", 0)
+    red.given("hit Ann 99", "death-save Ann --save-roll 6", "hit Ann 1", "hit Ann 12", "turn")
+    red.has("Ann", "mortally-wounded", penalty=2).when("death-save Ann --save-roll 5").then_dies("Ann", "death-save", 3)
     red.when("undo", "heal Ann 1").has("Ann", "seriously-wounded", penalty=0)
     red.when("add Borg --bod 17 --hp 5", "hit Borg 5", "death-save Borg --save-roll 10").then("Borg", alive=False)
 

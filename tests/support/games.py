@@ -164,7 +164,7 @@ def _definition(random, is_new):
         game["mooks"] = {"rule": "X1", "if": "hp <= 0", "die": "wounds"}
         game["states"]["dazed"]["effect"] = "hidden" not in game["states"]["dazed"]
         game["states"]["fading"].setdefault("timers", []).append(
-            {"turn": pick(["start", "end"]), "steps": [{"wound": 1}]}
+            {"turn": pick(["start", "end"]), "steps": [{"if": "hp > -9", "wound": 1}]}
         )
         game |= {"language": 2, "memory": {"grudge": {"type": "number", "until": "hp >= hp.max"}}}
     return game
