@@ -1,3 +1,4 @@
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -5,7 +6,7 @@ from msgspec import structs
 
 import ledger
 import projections
-from ledger import Refused, forecast
+from ledger import Refused, commands, forecast
 from ledger.model.gametime import format_moment
 from projections import autopsy
 from tests.support.random_play import play
@@ -89,6 +90,17 @@ def outcome_of(table, name, corrections, original):
     return "survives" if end is None else "dies-later" if end.at > original else "no gain"
 
 
+def with_its_lowest_roll(table, correction):
+    """A deadline holds for the worst roll of first aid, so a lucky one may come later and still save."""
+    with suppress(Refused):
+        if isinstance(correction.new, commands.Treat):
+            added = table.campaign.execute(correction, dry_run=True).added
+            own = (event for step in added if step.entry > table.campaign.newest() for event in step.events)
+            if lows := [roll.low for event in own for roll in event.rolls()]:
+                return structs.replace(correction, new=structs.replace(correction.new, roll=lows[0]))
+    return correction
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_every_chance_gives_its_outcome_on_a_fork_and_one_second_late_does_not(new_table, tmp_path, seed):
     random, checked = Random(seed), 0
@@ -104,7 +116,7 @@ def test_every_chance_gives_its_outcome_on_a_fork_and_one_second_late_does_not(n
                 for lines in (chance.commands, chance.last_commands):
                     assert outcome_of(fork, dead.name, lines, dead.death.at) == chance.outcome, lines
                 if chance.deadline is not None:
-                    late = one_second_late(chance)
+                    late = [with_its_lowest_roll(fork, it) for it in one_second_late(chance)]
                     assert outcome_of(fork, dead.name, late, dead.death.at) not in (chance.outcome, "survives"), late
 
 

@@ -92,7 +92,8 @@ def test_a_slice_ends_as_the_whole_story_does(table, seed):
         world = story.world.copy()
         for step in story.story([correction]):
             world.fold(step.events)
-        return world.clock, world.named("Ann").death, world.named("Ann").locations, world.named("Ann").conditions
+        ann = world.named("Ann")  # a correction may have taken her out of the story
+        return world.clock, ann and (ann.death, ann.locations, ann.conditions)
 
     compared = 0
     with campaign.reading():
