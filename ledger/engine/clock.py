@@ -123,3 +123,9 @@ class Clock:
         for timed in scene.game.play.timers:
             for due in timed.timer(scene, character):
                 yield timed, due
+
+
+def run_what_is_due(scene: Scene) -> None:
+    """Run the timers that a command, or an edge of a turn, has made due at once."""
+    scene.stirred = []
+    Clock(scene, scene.taken()).catch_up()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from ledger.engine.clock import Clock
+from ledger.engine.clock import run_what_is_due
 from ledger.engine.dice import Cup
 from ledger.engine.resolve import resolve
 from ledger.engine.scene import Scene
@@ -14,7 +14,6 @@ from ledger.engine.world import World
 from ledger.engine.wrapping import as_played
 from ledger.errors import Refused, revealing
 from ledger.model import commands, events
-from ledger.model.character import Character
 from ledger.model.commands.base import Rolling
 from ledger.model.commands.fields import name_of, patient_of
 from ledger.model.house_rules.readers import NONE
@@ -49,16 +48,11 @@ def _play(scene: Scene, command: commands.Command) -> Decision:
     # Nothing is known of what a plug-in's refusals tell, so they count as secrets of the patient's.
     with revealing(patient_of(command) or "") if command.from_plugin else nullcontext():
         scene.game.play.handlers[type(command)](scene, command)
-    for character in _touched(scene):
+    for character in scene.taken():
         if not character.death:
             scene.draw_consequences(character)
-    scene.stirred = []
-    Clock(scene, _touched(scene)).catch_up()  # the command may have made some timers due at once
+    run_what_is_due(scene)
     if not scene.events:
         raise Refused(f"`{name_of(command)}` changes nothing here, so there is nothing to record")
     stored = structs.replace(scene.command, by=NONE) if by_nobody else scene.command
     return Decision(stored, tuple(scene.events), scene.world)
-
-
-def _touched(scene: Scene) -> list[Character]:
-    return [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]

@@ -129,6 +129,10 @@ class Scene(Generic[CharacterT, RulesT]):
             self.world.playing[name] = self.world.playing[name].copy()
         return self.world.playing[name]
 
+    def taken(self) -> list[CharacterT]:
+        """Return those who have been taken for changing, and are still in play."""
+        return [self.world.playing[name] for name in self.touched if name in self.world.playing]
+
     def take_if_playing(self, character: Character) -> CharacterT:
         return self.take(character.name) if character.name in self.world.playing else cast(CharacterT, character)
 

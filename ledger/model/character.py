@@ -108,6 +108,9 @@ class Character(Struct, gc=False, omit_defaults=True):
     def having(self, name: str, location: str | None = None) -> list[Condition]:
         return [held for held in self.conditions if held.name == name and location in (None, held.location)]
 
+    def effects_giving(self, state: str) -> list[Effect]:
+        return [effect for effect in self.effects if effect.gives == (state, "state")]
+
     def keeps_secret(self, name: str) -> bool:
         """Return whether only secret effects give the character this affliction or state."""
         given = [it.secret for it in self.effects if it.gives in ((name, "affliction"), (name, "state"))]

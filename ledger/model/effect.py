@@ -51,6 +51,11 @@ class Effect(Struct, frozen=True, gc=False, omit_defaults=True):
         return names.slug(self.name), "state" if self.kind == "hold" else self.kind
 
     @property
+    def ends_at(self) -> Seconds | None:
+        """The second at which it ends, or from which its turn ends it."""
+        return self.turn.at if self.turn else self.until
+
+    @property
     def is_timed(self) -> bool:
         return self.until is not None or self.turn is not None
 

@@ -75,8 +75,7 @@ def _for_all_targets(store: Store, amend: Amend, fellows: dict[str, int]) -> lis
 
 def _shared_rolls(store: Store, first: Receipt) -> list[KeptRoll]:
     """Return the rolls of the first target's damage or healing, in a game where one roll serves all."""
-    own = first.command.entry if isinstance(first.command, Amend) else first.entry
-    step = next((it for it in first.added if it.entry == own), Step(0, first.command, first.events))
+    step = next((it for it in first.added if it.entry == _story_entry(first)), Step(0, first.command, first.events))
     rolls = rolls_of(structs.replace(step, spare_rolls=())) if store.present()[0].game.play.one_roll else ()
     return [it for it in rolls if it.roll.rule == DAMAGE_RULE or it.roll.rule.startswith(f"{DAMAGE_RULE} part")]
 
@@ -168,5 +167,9 @@ def _next_in_a_row(command: Command, part: Command, written: list[Receipt], fell
         return structs.replace(command, new=part)
     if (own := fellows.get(patient_of(part) or "")) and own != command.entry:
         return Amend(own, part)
-    last = written[-1]
-    return Insert(entry=last.command.entry if isinstance(last.command, Amend) else last.entry, new=part)
+    return Insert(entry=_story_entry(written[-1]), new=part)
+
+
+def _story_entry(written: Receipt) -> int | None:
+    """Return the number that a write's command has in the story. An amend's keeps that of the entry it replaced."""
+    return written.command.entry if isinstance(written.command, Amend) else written.entry

@@ -36,8 +36,8 @@ def in_todays_names(world: World, character: Character) -> Character:
 
 
 def _listed(effect: Effect) -> EffectStatus:
-    at, until = (effect.turn.at, f"{effect.turn.edge}:{effect.turn.whose}") if effect.turn else (effect.until, None)
-    return EffectStatus(effect.name.lower(), effect.by, effect.held, at, until, effect.secret or UNSET)
+    until = f"{effect.turn.edge}:{effect.turn.whose}" if effect.turn else None
+    return EffectStatus(effect.name.lower(), effect.by, effect.held, effect.ends_at, until, effect.secret or UNSET)
 
 
 def _marks(world: World, character: Character, marks: list[Mark], effects: list[Effect]) -> list[Mark]:
@@ -66,7 +66,7 @@ def _left(world: World, character: Character, effect: Effect) -> str:
     if effect.turn and effect.turn.at is None:
         whose = "their" if effect.turn.whose == character.name else f"{effect.turn.whose}'s"
         return f"to the {effect.turn.edge} of {whose} turn"
-    if (at := effect.turn.at if effect.turn else effect.until) is None:
+    if (at := effect.ends_at) is None:
         return ""
     seconds = max(0, at - character.own_time(world.clock))
     if (rounds := in_rounds(world, seconds)) is None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
-from ledger.engine.clock import Clock
+from ledger.engine.clock import run_what_is_due
 from ledger.engine.own_turns import OWN_TURN
 from ledger.engine.scene import Scene
 from ledger.engine.turns import run_timers
@@ -65,7 +65,7 @@ def _begin_next_turn(scene: Scene) -> bool:
         if holder in scene.world.playing:
             run_timers(scene, holder, "end")
         lapsing.end_on_turn(scene, holder, "end")
-        _catch_up(scene)
+        run_what_is_due(scene)
     if not _fight(scene).round:
         scene.record(events.RoundBegan(scene.now, RULE, 1, 0))
     while _anyone_alive(scene):
@@ -84,7 +84,7 @@ def _begin_turn(scene: Scene, name: str) -> None:
     lapsing.end_on_turn(scene, name, "start")
     if name in scene.world.playing:
         run_timers(scene, name, "start")
-    _catch_up(scene)
+    run_what_is_due(scene)
 
 
 def _end_round(scene: Scene) -> None:
@@ -94,12 +94,6 @@ def _end_round(scene: Scene) -> None:
     scene.span, scene.began_at = None, scene.now  # as if the next round were a command of its own
     scene.touched.clear()  # the clock has already drawn every consequence
     scene.record(events.RoundBegan(scene.now, RULE, _fight(scene).round + 1, scene.rules.turn))
-
-
-def _catch_up(scene: Scene) -> None:
-    """Run the timers that an edge of a turn has made due at once."""
-    scene.stirred = []
-    Clock(scene, [scene.world.playing[name] for name in scene.touched if name in scene.world.playing]).catch_up()
 
 
 def _fight(scene: Scene) -> Fight:

@@ -58,7 +58,7 @@ class _FileGiving(Giving[Scene, Character]):
         return (held := bearer.held(None, state)) is not None and not held.given
 
     def follow(self, scene: Scene, bearer: Character, state: str, origin: int) -> None:
-        given = [effect for effect in bearer.effects if effect.gives == (state, "state")]
+        given = bearer.effects_giving(state)
         run, held = Run(scene, in_focus(self._book, scene), bearer, REFITTED, origin), bearer.held(None, state)
         secret = all(effect.secret for effect in given)
         if given and not held:

@@ -160,8 +160,7 @@ def expire(book: Book, scene: Scene, character: Character, held: Held, move: Mov
     """End a state whose time is up. If an earlier file gave it its end, this file's ladder may lack the edge."""
     cause = WAITED if ("expires", held.name) in book.steps_do else REFITTED
     run = Run(scene, in_focus(book, scene), character, cause, held.origin)
-    given = [effect for effect in character.effects if effect.gives == (held.name, "state")]
-    if given:  # its own time is up, but it lasts until those effects end
+    if given := character.effects_giving(held.name):  # its own time is up, but it lasts until those effects end
         secret = all(effect.secret for effect in given)
         run.restate(structs.replace(held, until=None, given=True, secret=secret), Trigger.RESTATE)
     else:

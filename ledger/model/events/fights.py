@@ -12,23 +12,19 @@ from ledger.model.gametime import Seconds
 Ending: TypeAlias = Literal["time", "cure", "released", "rule", "replaced", "death"]
 
 
-class FightEvent(Event, frozen=True):
-    """A fact about the fight itself, which is no part of anyone's medical record."""
-
-
-class FightBegan(FightEvent, frozen=True, tag="fight-began"):
+class FightBegan(Event, frozen=True, tag="fight-began"):
     """A fight began, in round 0."""
 
     title: str | None
 
 
-class FightNamed(FightEvent, frozen=True, tag="fight-named"):
+class FightNamed(Event, frozen=True, tag="fight-named"):
     """The running fight got a title."""
 
     title: str
 
 
-class FightEnded(FightEvent, frozen=True, tag="fight-ended"):
+class FightEnded(Event, frozen=True, tag="fight-ended"):
     """The fight ended, in this `round`."""
 
     round: int
@@ -41,14 +37,14 @@ class Placed(CharacterEvent, frozen=True, tag="placed"):
     roll: Roll | None = None
 
 
-class RoundBegan(FightEvent, frozen=True, tag="round-began"):
+class RoundBegan(Event, frozen=True, tag="round-began"):
     """A round began, so many `seconds` after the one before."""
 
     round: int
     seconds: Seconds
 
 
-class _OfOne(FightEvent, frozen=True):
+class _OfOne(Event, frozen=True):
     who: str
 
     @property
@@ -71,7 +67,7 @@ class TurnReached(_OfOne, frozen=True, tag="turn-reached"):
     due: tuple[str, ...] = ()
 
 
-class TurnsStopped(FightEvent, frozen=True, tag="turns-stopped"):
+class TurnsStopped(Event, frozen=True, tag="turns-stopped"):
     """A turn ended, and nobody in the order is alive to take the next."""
 
 

@@ -63,12 +63,11 @@ def _having(event: events.EffectChanged, voice: Voice, *, ended: bool) -> str:
     return f"{event.who} {'no longer has' if ended else 'has'} {name}"
 
 
-def until_in_words(effect: Effect, now: int) -> str:
+def _until_in_words(effect: Effect, now: int) -> str:
     """Say when an effect ends, as in `for 1m` or `until the end of Keya's next turn`; or nothing."""
     if effect.turn and effect.turn.at is None:
         return f"until the {effect.turn.edge} of {effect.turn.whose}'s next turn"
-    at = effect.turn.at if effect.turn else effect.until
-    return "" if at is None else f"for {format_duration(max(0, at - now))}"
+    return "" if effect.ends_at is None else f"for {format_duration(max(0, effect.ends_at - now))}"
 
 
 def _effect_in_brief(event: events.EffectBegan, voice: Voice) -> str:
@@ -81,7 +80,7 @@ def _effect_began(event: events.EffectBegan, voice: Voice) -> str:
     if not effect.name:
         return f"{event.who} holds an effect."
     giver = f"held by {effect.by}" if effect.held else f"from {effect.by}" if effect.by not in (None, event.who) else ""
-    told = " ".join(filter(None, [_having(event, voice, ended=False), until_in_words(effect, event.at)]))
+    told = " ".join(filter(None, [_having(event, voice, ended=False), _until_in_words(effect, event.at)]))
     return ", ".join(filter(None, [told, giver])) + " (secret)" * effect.secret + "."
 
 

@@ -10,7 +10,7 @@ from ledger.games.language import schema
 from ledger.games.language.compiling import inputs
 from ledger.games.language.compiling.completing import completed, state_of_rest
 from ledger.games.language.compiling.faults import Faults, at_key, fault, known, well_named
-from ledger.games.language.compiling.formulas import any_formula, formula, given, whole
+from ledger.games.language.compiling.formulas import any_formula, condition, formula, given, whole
 from ledger.games.language.compiling.naming import check_names
 from ledger.games.language.compiling.ranges import by_total
 from ledger.games.language.compiling.scope import Access, Glossary, Scope, memory_spec
@@ -86,9 +86,7 @@ class _BookCompiler:
         for number, need in enumerate(needs, 1):
             with self._faults.noting():
                 check_sentence(f"{key}[{number}].otherwise", need.otherwise, (*PEOPLE_AND_PLACES, *more))
-            earlier, scope.found.impacts = scope.found.impacts, NOTHING  # to learn what this one need reads
-            holds = formula(f"{key}[{number}].that", need.that, scope, "flag")
-            reads, scope.found.impacts = objects_of("reads", scope.found.impacts), scope.found.impacts | earlier
+            holds, reads = condition(f"{key}[{number}].that", need.that, scope)
             words = frozenset(re.findall(r"\w+", str(need.that)))
             yield compiled.Need(holds, need.otherwise, not reads <= visible, reads, need.skips, words)
 

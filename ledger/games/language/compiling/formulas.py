@@ -20,6 +20,7 @@ from ledger.games.language.compiling.faults import FollowsFromAnother
 from ledger.games.language.compiling.scope import Scope
 from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.compiling.terms import BLANK, LARGEST, Term, Type, bounded, check_word
+from ledger.games.language.impacts import NOTHING, Things, objects_of
 from ledger.games.language.play import Frame
 from ledger.games.language.play.frame import Evaluate, Number
 from ledger.games.language.schema import Formula
@@ -67,6 +68,14 @@ def _value(node: ast.expr, scope: Scope) -> Term:
     """Compile a node of any type, except that a roll becomes a number: its total."""
     term = _term(node, scope)
     return Term(total(term, scope), "number") if term.type == "roll" else term
+
+
+def condition(key: str, text: Formula, scope: Scope) -> tuple[Evaluate, Things]:
+    """Compile a formula that is true or false, and return it with what it alone reads."""
+    earlier, scope.found.impacts = scope.found.impacts, NOTHING
+    holds = formula(key, text, scope, "flag")
+    reads, scope.found.impacts = objects_of("reads", scope.found.impacts), scope.found.impacts | earlier
+    return holds, reads
 
 
 def compiled_as(wanted: Type, node: ast.expr, scope: Scope) -> Evaluate:

@@ -7,13 +7,13 @@ from msgspec.structs import asdict, replace
 
 from ledger.games.language.compiling import changes, rolls
 from ledger.games.language.compiling.faults import at_key, fault, known, well_named
-from ledger.games.language.compiling.formulas import any_formula, formula, given, whole
+from ledger.games.language.compiling.formulas import any_formula, condition, formula, given, whole
 from ledger.games.language.compiling.loops import Visit, looped
 from ledger.games.language.compiling.scope import Scope
 from ledger.games.language.compiling.step import PEOPLE_AND_PLACES, PLACEHOLDER, Perform, StepContext, values_given
 from ledger.games.language.compiling.syntax import parsed
 from ledger.games.language.compiling.terms import BLANK, type_of
-from ledger.games.language.impacts import NOTHING, can, objects_of
+from ledger.games.language.impacts import can, objects_of
 from ledger.games.language.play import Frame, Run
 from ledger.games.language.play.frame import Evaluate, in_words
 from ledger.games.language.schema import Formula, RoutineSpec, StepSpec, in_formulas
@@ -72,9 +72,7 @@ def _condition(key: str, text: Formula | None, scope: Scope) -> tuple[Evaluate |
     """Compile a step's `if`, and return it with the states that it reads which an effect can give."""
     if text is None:
         return None, set()
-    earlier, scope.found.impacts = scope.found.impacts, NOTHING
-    holds = formula(key, text, scope, "flag")
-    reads, scope.found.impacts = objects_of("reads", scope.found.impacts), scope.found.impacts | earlier
+    holds, reads = condition(key, text, scope)
     return holds, {name for name, it in scope.file.states.items() if it.effect and name in reads}
 
 

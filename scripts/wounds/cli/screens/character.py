@@ -61,14 +61,18 @@ def _due(each: Seen) -> list[str]:
     return [f"{words.plain(action)} due" for action in each.due] if isinstance(each, OwnStatus) else []
 
 
+def due_rows(name: str, each: OwnStatus) -> Iterator[Row]:
+    for action in each.due:
+        yield [("  due: ", "danger"), (caller().to_paste(f"{action} {quoted(name)}"), "command")]
+
+
 def in_full(name: str, each: Seen, voice: Voice, *, every_location: bool = False) -> Iterator[Row]:
     if death := each.death:
         yield [(f"† {name}", "title"), f"  died {voice.dying(death.cause)} at {voice.moment(death.at)}"]
     elif isinstance(each, OwnStatus):
         yield _heading(name, each)
         yield from _details(each, every_location=every_location)
-        for action in each.due:
-            yield [("  due: ", "danger"), (caller().to_paste(f"{action} {quoted(name)}"), "command")]
+        yield from due_rows(name, each)
     else:
         seen = ", ".join(filter(None, [_state(each), *named(each.marks)]))
         yield [(name, "title"), (f"  {seen}" if seen else "", "danger"), ("  NPC", "faint")]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ledger.engine.telling import Voice
 from ledger.model.commands import SetOrder
-from ledger.model.commands.spelling import quoted
 from projections.status import OwnStatus, PlayersStatus, Status
 from projections.status.views import Seen
 from wounds.cli.caller import Row, caller
@@ -52,8 +51,8 @@ def order_rows(status: Status | PlayersStatus, voice: Voice) -> Iterator[Row]:
         ]
         yield from _rows_of(lead, each, voice)
     for name, each in seen.items():
-        for action in each.due if isinstance(each, OwnStatus) else ():
-            yield [("  due: ", "danger"), (caller().to_paste(f"{action} {quoted(name)}"), "command")]
+        if isinstance(each, OwnStatus):
+            yield from character.due_rows(name, each)
 
 
 def _rows_of(lead: Row, each: Seen | None, voice: Voice) -> Iterator[Row]:
