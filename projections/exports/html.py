@@ -11,6 +11,7 @@ from ledger import World
 from ledger.model import names, words
 from projections.autopsy import Autopsy
 from projections.exports.chart import Chart, chart
+from projections.exports.chronicle import chapters
 from projections.exports.selection import Selection, real_time
 from projections.figure import figure
 from projections.narration import Line
@@ -62,7 +63,7 @@ def write(selection: Selection) -> Iterator[str]:
             for n, name in enumerate(appearances)
             if not selection.narrator.is_npc(name)
         ],
-        chapters=selection.chapters(_CHRONICLE_SHARE, counting.follow),
+        chapters=chapters(selection, _CHRONICLE_SHARE, counting.follow),
         stats=lambda: counting.result(selection.character),
         columns=COLUMNS,
         luck=LUCK,

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ledger.model import names
-from projections.exports.selection import Chapter, Selection, real_time
+from projections.exports.chronicle import Chapter, chapters
+from projections.exports.selection import Selection, real_time
 
 # Characters that would act as inline markup, or turn a bare URL into a link.
 _MARKUP = re.compile(
@@ -32,7 +33,7 @@ def escape(text: str, *, entities: bool = True) -> str:
 
 def write(selection: Selection) -> Iterator[str]:
     yield f"# {escape(selection.title)}\n\n*For the {selection.audience}.*\n"
-    for told in selection.chapters():
+    for told in chapters(selection):
         yield f"\n## {escape(told.heading)}\n"
         yield from chapter(told, selection, level=3)
 

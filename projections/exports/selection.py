@@ -20,20 +20,6 @@ _MOST_SEARCHED = 5
 _UNEVENTFUL = events.CharacterAdded, events.Retired, events.RestCounted, events.Rested
 
 
-class ChronicleEntry(NamedTuple):
-    """One entry's lines in a chronicle. `note` is None for players."""
-
-    passage: Passage
-    lines: list[Line]
-    note: str | None
-
-
-class Chapter(NamedTuple):
-    heading: str
-    first: Passage
-    entries: Iterator[ChronicleEntry]
-
-
 class Selection:
     def __init__(
         self,
@@ -157,22 +143,6 @@ class Selection:
         happened = (event for it in self.about(names[-1], first, last) for event in it.step.events) if so_far else ()
         died = sum(isinstance(it, events.Died) and it.who in names for it in happened)
         return range(so_far - died + 1, so_far + 1)
-
-    def chapters(self, share: float = 1, also: Callable[[Passage], object] | None = None) -> Iterator[Chapter]:
-        """Yield a chapter for each session that has anything to tell."""
-        for number, passages in groupby(self.passages(share, also), key=lambda passage: passage.session):
-            first = next(passages)
-            told = filter(None, map(self._told, chain([first], passages)))  # noqa: B031
-            title = session_title(first, self.narrator)
-            heading = f"Session {number}{f': {title}' if title else ''}" if number else "Before the first session"
-            if opening := next(told, None):
-                yield Chapter(heading, first, chain([opening], told))
-
-    def _told(self, passage: Passage) -> ChronicleEntry | None:
-        headed = ("campaign-started", "session-started")
-        lines = [it for it in self.narrator.lines(passage, self.names, aloud=True) if it.event not in headed]
-        note = None if self.narrator.for_players else passage.note
-        return ChronicleEntry(passage, lines, note) if lines or (note and not self.character) else None
 
 
 def _spelled(sessions: range) -> str:

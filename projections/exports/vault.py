@@ -13,7 +13,8 @@ from ledger import Character, Invalid, Passage
 from ledger.model import events, names
 from projections.exports import front_matter
 from projections.exports.markdown import chapter, escape
-from projections.exports.selection import Chapter, Selection
+from projections.exports.selection import Selection
+from projections.exports.chronicle import Chapter, chapters
 from projections.narration import Line
 
 _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]%\x00-\x1f\x7f]+')  # in a file's name on some system, or in a link
@@ -46,7 +47,7 @@ class _Vault:
         self._index = self._path("index", "", "Index")
 
     def pages(self) -> Iterator[tuple[str, str]]:
-        yield from map(self._session_page, self._selection.chapters(also=self._note))
+        yield from map(self._session_page, chapters(self._selection, also=self._note))
         heroes, npcs, deaths = list[str](), list[str](), list[str]()
         searched = self._selection.last_to_die(self._records)
         for name in self._records:
