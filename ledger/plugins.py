@@ -1,4 +1,4 @@
-"""The API for writing a hazard, in a plug-in or in the classic game. See docs/hazards.md."""
+"""The API for writing a hazard, in a plug-in or in the classic game. See docs/building/hazards.md."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The generator of the reference pages in docs/. Its one argument is the output folder."""
+"""The generator of the pages in docs/reference and of the two schemas. Its one argument is the docs folder."""
 
 import inspect
 import json
@@ -29,7 +29,7 @@ _TOLD_IN_THE_PREFACE = ("The character, or several", "The location.", "A whole n
 _COMMANDS_PREFACE = """\
     wounds [-c FILE] COMMAND ...
 
-These are the commands of `classic`. [Another game](games.md) has its own sheet, blows and care.
+These are the commands of `classic`. [Another game](../playing/games.md) has its own sheet, blows and care.
 
 FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each command has `--help`.
 
@@ -54,10 +54,10 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 | 129, 130, 143 | the terminal was closed; Ctrl-C; `kill`. For `serve` these are the normal end, and its status is 0 |
 | 141 | the pipe was closed early, as by `head`; nothing is said |"""
 _EVENTS_PREFACE = """\
-Every event has its kind under `event`, the id of its [rule](rulebook.md), and `at`, in seconds on the game clock. One
-with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and house rules
-as text, as they are typed; an event holds what they came to.
-[jsonl.schema.json](jsonl.schema.json) has classic's types."""
+Every event has its kind under `event`, the id of its [rule](rules/classic.md), and `at`, in seconds on the game
+clock. One with a `who` also has an `origin`: the entry at the root of it, or 0 for none. A command keeps durations and
+house rules as text, as they are typed; an event holds what they came to.
+[jsonl.schema.json](../jsonl.schema.json) has classic's types."""
 _STATES_PREFACE = """\
 Each location of a body runs four machines side by side, and each character one for life and one for shock. Each
 condition, an affliction too, runs one more. A rule or a timer fires a trigger, the machine finds where it leads, and
@@ -119,7 +119,7 @@ def rulebook_page() -> Iterator[str]:
     yield "Every event cites a rule by its id. `wounds rules T9` prints one, with the campaign's own house rules."
     paragraphs = rulebook.paragraphs(classic, rules)
     yield " · ".join(["[House rules](#house-rules)", *(f"[{it.id} {it.title}](#{it.id.lower()})" for it in paragraphs)])
-    yield from ("## House rules", "[Bending the rules](house-rules.md) shows how to set them.")
+    yield from ("## House rules", "[Bending the rules](../../playing/house-rules.md) shows how to set them.")
     rows = [(f"`{each.key}`", each.default, each.rule, each.meaning) for each in rulebook.house_rules(rules)]
     yield table([("key", "default", "rule", "meaning"), *rows, ("`weapons.NAME`", "see T1", "T1", "a weapon's type")])
     yield from _rules(paragraphs)
@@ -127,9 +127,9 @@ def rulebook_page() -> Iterator[str]:
 
 def game_page(game: Game) -> Iterator[str]:
     """The rulebook of a game that is a file."""
-    rules, file = game.setup.usual_rules, f"[{game.name}.toml](../../ledger/games/library/{game.name}.toml)"
+    rules, file = game.setup.usual_rules, f"[{game.name}.toml](../../../ledger/games/library/{game.name}.toml)"
     yield from (f"# {game.title}", _GENERATED, game.rulebook.sources.removeprefix(f"{game.title}. "))
-    yield f"These are the rules of {file}. The G rules are in [the rulebook](../rulebook.md). A turn is {rules.turn}s."
+    yield f"These are the rules of {file}. The G rules are in [the rulebook](classic.md). A turn is {rules.turn}s."
     yield from _rules(it for it in rulebook.paragraphs(game, rules) if not it.id.startswith("G"))
     if left_out := game.rulebook.leaves_out:
         yield from ("## What it leaves out", "\n".join(f"- {it}" for it in left_out))
@@ -182,16 +182,16 @@ def states_page() -> Iterator[str]:
 def write(folder: Path) -> None:
     pages = {
         "commands.md": commands_page(),
-        "rulebook.md": rulebook_page(),
+        "rules/classic.md": rulebook_page(),
         "events.md": events_page(),
         "states.md": states_page(),
     }
     games = (game for game in map(game_named, game_names()) if game.definition)
     pages |= {f"rules/{game.name}.md": game_page(game) for game in games}
-    (folder / "rules").mkdir(exist_ok=True)
+    (folder / "reference/rules").mkdir(parents=True, exist_ok=True)
     (folder / "game.schema.json").write_text(json.dumps(json_schema()) + "\n", encoding="utf-8")
     for name, blocks in pages.items():
-        (folder / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
+        (folder / "reference" / name).write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
     # One definition per line keeps the file short and its diffs readable.
     schema = line_schema(classic)
     definitions = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in schema.pop("$defs").items())

@@ -1,4 +1,4 @@
-"""Limits on input, set far above real use. docs/limits.md lists them."""
+"""Limits on input, set far above real use. docs/reference/limits.md lists them."""
 
 NUMBER = 10_000
 SPAN_DAYS = 3_650

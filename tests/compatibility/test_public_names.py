@@ -27,7 +27,7 @@ from wounds.cli.root import root
 from wounds.server import openapi
 
 PACKAGES = (ledger, plugins, projections, play, chat)
-USER_DOCS = [path for path in (ROOT / "docs").glob("*.md") if path.stem not in ("architecture", "changelog")]
+USER_DOCS = [path for path in (ROOT / "docs").rglob("*.md") if path.stem not in ("architecture", "changelog")]
 # The other attributes of these are the rules' own working.
 SHOWN = {
     ledger.World: ["name", "seed", "rules", "clock", "session", "cast", "character"],

@@ -47,7 +47,7 @@ def has_examples(page):
     return any(block.language in ("console", "python") and not block.title for block in blocks(page))
 
 
-@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_do_what_the_page_says(wounds, capsys, page):
     shutil.copytree(ROOT / "docs/examples", "examples")
     names = {}

@@ -1,4 +1,4 @@
-"""The hazard of docs/hazards.md, as a real plug-in and as part of the ledger."""
+"""The hazard of docs/building/hazards.md, as a real plug-in and as part of the ledger."""
 
 import json
 import os
@@ -18,7 +18,7 @@ from tests.support.pages import ROOT, blocks
 from tests.support.server import Server
 from tests.support.shell import PROGRAM, importing_from
 
-FILES = {block.title: block.text for block in blocks(ROOT / "docs/hazards.md")}
+FILES = {block.title: block.text for block in blocks(ROOT / "docs/building/hazards.md")}
 
 
 @pytest.fixture(scope="module")

@@ -26,27 +26,27 @@ def test_the_generated_pages_are_up_to_date(tmp_path):
 def test_every_key_step_and_function_of_a_games_file_is_documented():
     keys = {key for each in json_schema()["$defs"].values() for key in each["properties"]}
     wanted = [*(rf"`{key}[` .]|, {key} = " for key in keys), *(rf"`{name}\(" for name in functions.FUNCTIONS)]
-    assert [it for it in wanted if not re.search(it, text("docs/game-reference.md"))] == []
+    assert [it for it in wanted if not re.search(it, text("docs/writing/language.md"))] == []
 
 
 def test_every_command_route_and_column_is_documented():
-    assert [name for name, _ in every_command() if f"### {name}\n" not in text("docs/commands.md")] == []
-    assert [read.path for read in READS if f"`{read.path}`" not in text("docs/http.md")] == []
-    assert [column for column in COLUMNS if f"`{column}`" not in text("docs/exports.md")] == []
+    assert [name for name, _ in every_command() if f"### {name}\n" not in text("docs/reference/commands.md")] == []
+    assert [read.path for read in READS if f"`{read.path}`" not in text("docs/building/http.md")] == []
+    assert [column for column in COLUMNS if f"`{column}`" not in text("docs/playing/exports.md")] == []
 
 
 def test_each_limit_is_stated():
-    stated = text("docs/limits.md")
+    stated = text("docs/reference/limits.md")
     for name, value in vars(limits).items():
         if name.isupper() and name not in ("SEED", "ENTRY"):
             assert f"| {value // 2**20} MB" in stated if name.endswith("BYTES") else f"| {value:,} " in stated, name
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text("README.md")] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in text("README.md")] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.pages import ROOT, blocks
 
-PAGE = ROOT / "docs/game-recipes.md"
+PAGE = ROOT / "docs/writing/recipes.md"
 HEAD, *RECIPES = (block.text for block in blocks(PAGE))
 
 

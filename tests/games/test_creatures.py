@@ -54,7 +54,7 @@ def test_a_creature_has_its_own_body(wounds):
 @pytest.mark.parametrize(("game", "count"), [("5e", 324), ("5e-2024", 335), ("brp", 72), ("mythras", 12)])
 def test_the_manual_has_the_number_that_ship(game, count):
     assert len(game_named(game).setup.creatures()) == count
-    assert f"| `{game}` | {count} |" in (ROOT / "docs/inputs.md").read_text()
+    assert f"| `{game}` | {count} |" in (ROOT / "docs/playing/characters.md").read_text()
 
 
 @pytest.mark.parametrize("game", ["5e", "5e-2024"])

@@ -1,4 +1,4 @@
-"""The keys that a game's file may have. docs/game-reference.md says what each means."""
+"""The keys that a game's file may have. docs/writing/language.md says what each means."""
 
 import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_args

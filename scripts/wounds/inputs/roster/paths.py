@@ -1,4 +1,4 @@
-"""Paths into a record, such as `system.abilities.con.value`. docs/game-reference.md explains each kind of step."""
+"""Paths into a record, such as `system.abilities.con.value`. docs/writing/language.md explains each step."""
 
 import re
 from collections.abc import Iterable, Mapping
