@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
-from itertools import chain, groupby
-from typing import NamedTuple
 
 from ledger import Passage, Reader, World
 from ledger.engine.budget import Budget, spending
 from ledger.model import events, names
 from ledger.model.description import Sample
 from projections.autopsy import Autopsy, autopsy
-from projections.narration import Line, Narrator
-from projections.story import session_title
+from projections.narration import Narrator
 from projections.vitals import trace
 
 _LONGEST_KEPT = 5_000  # steps

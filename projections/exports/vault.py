@@ -12,9 +12,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ledger import Character, Invalid, Passage
 from ledger.model import events, names
 from projections.exports import front_matter
+from projections.exports.chronicle import Chapter, chapters
 from projections.exports.markdown import chapter, escape
 from projections.exports.selection import Selection
-from projections.exports.chronicle import Chapter, chapters
 from projections.narration import Line
 
 _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]%\x00-\x1f\x7f]+')  # in a file's name on some system, or in a link
