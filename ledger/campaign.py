@@ -87,6 +87,7 @@ class Campaign(Reader):
         return cls.open(path)
 
     def close(self) -> None:
+        """Close the file. Leaving a `with` block does this too."""
         self._store.file.close()
 
     def __enter__(self) -> Self:
@@ -166,9 +167,11 @@ class Campaign(Reader):
                 self._action = outer
 
     def undo(self, count: int | None = None, *, last_session: bool = False) -> Receipt:
+        """Take back the newest action that stands, or more of them."""
         return self.execute(Undo(count, last_session))
 
     def redo(self, count: int | None = None) -> Receipt:
+        """Restore what the last undo took back."""
         return self.execute(Redo(count))
 
     def amend(
@@ -190,6 +193,7 @@ class Campaign(Reader):
         return self.execute(Insert(entry=entry, time=time, new=command))
 
     def retract(self, entry: int) -> Receipt:
+        """Take an entry out of the story."""
         return self.execute(Retract(entry))
 
     def merge(self, other: Reader, *, after: bool = False, alongside: bool = False) -> merging.Merged:
@@ -215,6 +219,7 @@ class Campaign(Reader):
             keep_risks(self._store.file, notebook.new)
 
     def kept_answer(self, entry: int) -> bytes | None:
+        """Return the response that `keep_answer` stored for an entry, or None."""
         with self._reading():
             return self._store.kept_answer(entry)
 

@@ -46,6 +46,7 @@ class Reader:
 
     @property
     def path(self) -> Path:
+        """The campaign's file."""
         return self._store.file.path
 
     @property

@@ -5,15 +5,17 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import get_args
+from pydoc import locate
+from typing import Any, get_args
 
 import click
 
 from ledger.engine.game import Game
 from ledger.games.catalog import game_named, game_names
 from ledger.games.classic import classic
+from ledger.games.language.json_schema import docstrings, json_schema
 from ledger.games.language.play.events import GameChanged, base
-from ledger.games.language.schema import json_schema
+from ledger.model import limits
 from ledger.model.commands import NewCharacter
 from ledger.model.commands.fields import fields_of
 from ledger.model.events.base import AnyEvent, Event
@@ -22,6 +24,7 @@ from projections.diagrams import drawn
 from projections.schemas import line_schema
 from wounds.cli.root import root, sections
 from wounds.cli.writing import WriteCommand
+from wounds.server import openapi
 
 _GENERATED = "<!-- Made from the code by scripts/docs. Change the code, not this page. -->"
 _COMMON_OPTIONS = ("as_json", "dry_run", "note", "verbose")
@@ -64,6 +67,22 @@ condition, an affliction too, runs one more. A rule or a timer fires a trigger, 
 its effect records that as an event. Guards and timers are in brackets. A change to a sheet or to the house rules can
 also move a severity, and is not drawn.
 `wounds states NAME` shows the path that each has taken, and `wounds verify` checks every move against these."""
+_KEYS_PREFACE = """\
+These are all the keys of a game's TOML file. [The language](../writing/language.md) shows how they work together.
+`wounds games schema` prints them as [a JSON Schema](../game.schema.json), for an editor to complete and explain."""
+_LIMITS_PREFACE = """\
+Input that is past a limit is refused with a message that names it, and nothing is saved. A campaign can be of any
+length, with any number of dead and retired characters. A MB is 2^20 bytes. [The server](../building/http.md#limits) and
+[a chat](../building/bots.md#a-line-in-messages-out) have limits of their own."""
+_ROUTES_PREFACE = """\
+[The HTTP API](../building/http.md) shows how to use these, and `openapi.json` has every body and answer. A route that
+does not begin with `/` is under `/api/campaigns/{id}/`."""
+_PYTHON_PREFACE = """\
+The names in the first column, with their parameters and listed attributes, are public, and everything else is internal.
+[The library](../building/library.md) shows them in use. [Commands](commands.md) and [events](events.md) have pages of
+their own, and so has [`ledger.plugins`](../building/hazards.md)."""
+_PUBLIC_NAMES = Path(__file__).parents[1] / "tests/compatibility/public.txt"
+_JSON_TYPES = {"string": "text", "integer": "number", "boolean": "true or false"}
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -179,12 +198,113 @@ def states_page() -> Iterator[str]:
         yield from (f"## {machine.name.capitalize()}", f"```mermaid\n{drawn(machine)}\n```")
 
 
+def keys_page() -> Iterator[str]:
+    yield from ("# The keys of a game's file", _GENERATED, _KEYS_PREFACE)
+    for name, part in json_schema()["$defs"].items():
+        rows = [
+            (
+                f"`{key}`",
+                _holds(each),
+                "required" if key in part["required"] else _default(each.get("default")),
+                each.get("description", ""),
+            )
+            for key, each in part["properties"].items()
+        ]
+        yield from (f"## {name.removesuffix('Spec')}", part["description"])
+        yield table([("key", "holds", "default", "meaning"), *rows])
+
+
+def _default(value: object) -> str:
+    return f"`{json.dumps(value)}`" if value != "" and isinstance(value, str | int) else ""
+
+
+def _holds(schema: dict[str, Any]) -> str:
+    """Put the type of a key into words, with a link to each table that it may hold."""
+    match schema:
+        case {"$ref": ref}:
+            name = ref.rpartition("/")[2].removesuffix("Spec")
+            return f"[{name}](#{name.lower()})"
+        case {"anyOf": choices}:
+            kinds = dict.fromkeys(_holds(it) for it in choices if it.get("type") != "null")
+            if {"type": "number"} in choices:  # only a formula may be a fraction, and it may be any plain value
+                return " or ".join(["formula", *(it for it in kinds if it not in _JSON_TYPES.values())])
+            return " or ".join(kinds)
+        case {"enum": values}:
+            return ", ".join(f"`{json.dumps(it)}`" for it in values)
+        case {"items": item}:
+            return f"list of {_holds(item)}"
+        case {"additionalProperties": item}:
+            return f"table of {_holds(item)}"
+    return str(_JSON_TYPES.get(schema["type"], schema["type"]))
+
+
+def limits_page() -> Iterator[str]:
+    yield from ("# Limits", _GENERATED, _LIMITS_PREFACE)
+    meanings = docstrings(limits)
+    rows = [
+        (f"{most // 2**20} MB" if name.endswith("BYTES") else f"{most:,}", meanings[name])
+        for name, most in vars(limits).items()
+        if name.isupper()
+    ]
+    yield table([("at most", "of what"), *rows])
+
+
+def routes_page() -> Iterator[str]:
+    yield from ("# Routes", _GENERATED, _ROUTES_PREFACE)
+    for path, operations in openapi.document(classic)["paths"].items():
+        for method, operation in operations.items():
+            yield from (f"## {method.upper()} `{path.removeprefix('/api/campaigns/{id}/')}`", operation["summary"])
+            given = (it for it in operation["parameters"] if it["in"] != "path")
+            if rows := [(f"`{it['name']}`", it["in"], it.get("description", "")) for it in given]:
+                yield table([("parameter", "in", "meaning"), *rows])
+
+
+def python_page() -> Iterator[str]:
+    """The names are those that the tests pin, so that this page promises no more than is kept."""
+    yield from ("# Python names", _GENERATED, _PYTHON_PREFACE)
+    rows: dict[str, list[tuple[str, str]]] = {}
+    for line in _PUBLIC_NAMES.read_text().splitlines():
+        path, _, parts = line.partition(" = ")
+        owner, _, name = path.rpartition(".")
+        thing = locate(path)
+        if owner == "ledger.plugins" or inspect.ismodule(thing):
+            continue
+        meaning = " ".join((thing.__doc__ or "").split())
+        if inspect.isroutine(thing):
+            name += _parameters(inspect.signature(thing))
+        elif isinstance(thing, type) and issubclass(thing, Exception):
+            meaning += f" It is a kind of `{thing.__mro__[1].__name__}`."
+        elif parts:
+            attributes = (it.rpartition(":")[2].removesuffix("?") for it in parts.split())
+            meaning += f" Attributes: {', '.join(f'`{it}`' for it in attributes)}."
+        rows.setdefault(owner, []).append((f"`{name}`", meaning.strip()))
+    for owner, names in rows.items():
+        yield f"## `{owner}`"
+        if inspect.isclass(holder := locate(owner)):
+            yield " ".join((holder.__doc__ or "").split())
+        yield table([("name", "meaning"), *names])
+
+
+def _parameters(signature: inspect.Signature) -> str:
+    """Write a signature without its types, and with `...` for a default that is no plain value."""
+    shown = []
+    for each in signature.parameters.values():
+        is_plain = each.default is each.empty or isinstance(each.default, str | int | tuple | None)
+        if each.name != "self":
+            shown.append(each.replace(annotation=each.empty, default=each.default if is_plain else ...))
+    return str(inspect.Signature(shown)).replace("Ellipsis", "...")
+
+
 def write(folder: Path) -> None:
     pages = {
         "commands.md": commands_page(),
         "rules/classic.md": rulebook_page(),
         "events.md": events_page(),
         "states.md": states_page(),
+        "game-file.md": keys_page(),
+        "limits.md": limits_page(),
+        "routes.md": routes_page(),
+        "python.md": python_page(),
     }
     games = (game for game in map(game_named, game_names()) if game.definition)
     pages |= {f"rules/{game.name}.md": game_page(game) for game in games}

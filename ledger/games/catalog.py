@@ -30,6 +30,7 @@ def install(game: Game) -> Game:
 
 
 def game_names() -> list[str]:
+    """Return the names of the games that ship."""
     return [*_INSTALLED, *_shipped()]
 
 

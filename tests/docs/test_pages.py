@@ -5,12 +5,10 @@ import sys
 import pytest
 
 from ledger.games.language.compiling import functions
-from ledger.games.language.schema import json_schema
-from ledger.model import limits
+from ledger.games.language.json_schema import json_schema
 from projections.exports.spreadsheet import COLUMNS
 from tests.support.pages import PAGES, ROOT
 from tests.support.shell import every_command
-from wounds.server.reads import READS
 
 
 def text(name):
@@ -20,26 +18,22 @@ def text(name):
 def test_the_generated_pages_are_up_to_date(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/reference.py", tmp_path], check=True)
     made = {str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("*.*")}
-    assert (len(made), [name for name in made if made[name] != text(f"docs/{name}")]) == (11, []), "run scripts/docs"
+    assert (len(made), [name for name in made if made[name] != text(f"docs/{name}")]) == (15, []), "run scripts/docs"
 
 
-def test_every_key_step_and_function_of_a_games_file_is_documented():
-    keys = {key for each in json_schema()["$defs"].values() for key in each["properties"]}
-    wanted = [*(rf"`{key}[` .]|, {key} = " for key in keys), *(rf"`{name}\(" for name in functions.FUNCTIONS)]
-    assert [it for it in wanted if not re.search(it, text("docs/writing/language.md"))] == []
+def test_every_key_of_a_games_file_says_what_it_means():
+    keys = {(name, key): it for name, each in json_schema()["$defs"].items() for key, it in each["properties"].items()}
+    assert [key for key, it in keys.items() if "description" not in it] == [], "put a docstring under it in schema.py"
+    assert keys["StateSpec", "while"]["description"].startswith("It holds exactly while")  # inherited, and renamed
 
 
-def test_every_command_route_and_column_is_documented():
+def test_every_function_of_a_formula_is_documented():
+    assert [name for name in functions.FUNCTIONS if f"`{name}(" not in text("docs/writing/language.md")] == []
+
+
+def test_every_command_and_column_is_documented():
     assert [name for name, _ in every_command() if f"### {name}\n" not in text("docs/reference/commands.md")] == []
-    assert [read.path for read in READS if f"`{read.path}`" not in text("docs/building/http.md")] == []
     assert [column for column in COLUMNS if f"`{column}`" not in text("docs/playing/exports.md")] == []
-
-
-def test_each_limit_is_stated():
-    stated = text("docs/reference/limits.md")
-    for name, value in vars(limits).items():
-        if name.isupper() and name not in ("SEED", "ENTRY"):
-            assert f"| {value // 2**20} MB" in stated if name.endswith("BYTES") else f"| {value:,} " in stated, name
 
 
 def test_the_readme_lists_every_page():

@@ -8,7 +8,7 @@ import pytest
 
 from ledger import Invalid, read_game
 from ledger.games.catalog import game_named
-from ledger.games.language.schema import json_schema
+from ledger.games.language.json_schema import json_schema
 from tests.support.games import small
 
 HALF_WRITTEN = """

@@ -14,7 +14,7 @@ import tomli_w
 from ledger import Invalid, Refused, read_game
 from ledger.games.catalog import game_named
 from ledger.games.language import lint
-from ledger.games.language.schema import json_schema
+from ledger.games.language.json_schema import json_schema
 from ledger.model import limits
 from tests.support import games
 from tests.support.games import SHIPPED, small

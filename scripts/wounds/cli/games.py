@@ -113,7 +113,7 @@ def diagram(typed: str | None, as_json: bool) -> None:
 @json_option
 def schema(as_json: bool) -> None:
     """Print the JSON Schema of a game's file, with which an editor can check and complete its keys."""
-    from ledger.games.language.schema import json_schema
+    from ledger.games.language.json_schema import json_schema
 
     caller().write_document([msgspec.json.format(msgspec.json.encode(json_schema()), indent=1), b"\n"])
 

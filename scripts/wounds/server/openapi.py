@@ -164,7 +164,7 @@ def _paths(ref: dict[Any, _Json]) -> _Json:
         "pulse": ("Whether anything may have changed. It costs next to nothing.", [], json_of(Pulse)),
         "revocation": ("Replace one player's link with a new one.", [], json_of(Invitation), json_of(Revocation)),
         "invitation": (
-            "The link of the players, or of one, with its QR code.",
+            "The players' link, or one player's own, with its QR code. Referee only.",
             _query(InvitationQuery),
             json_of(Invitation),
         ),

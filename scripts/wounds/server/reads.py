@@ -294,20 +294,20 @@ def _forms(reader: Reader, query: Query, name: str) -> Forms:
 
 
 READS = (
-    Read("status", "How everyone is, in triage order.", StatusQuery, (Status, PlayersStatus), _status),
+    Read("status", "Everyone's condition, the most urgent first.", StatusQuery, (Status, PlayersStatus), _status),
     Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
-    Read("replay", "The end of the story as it now stands, told.", ReplayQuery, (Replay,), _replay),
-    Read("sessions", "The sessions.", Query, (Sessions,), _sessions, limited="scan"),
+    Read("replay", "The latest steps of the story, in sentences.", ReplayQuery, (Replay,), _replay),
+    Read("sessions", "Each session's times, wounds and deaths.", Query, (Sessions,), _sessions, limited="scan"),
     Read("stats", "Blows, healing, close calls and luck.", StatsQuery, (projections.Stats,), _stats, limited="scan"),
-    Read("characters", "Everyone there has been, the retired too.", PastQuery, (Cast,), _cast, limited="scan"),
+    Read("characters", "All characters, even the retired.", PastQuery, (Cast,), _cast, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),
     Read("characters/{name}/states", "Each machine's moves.", HistoryQuery, (States,), _states, limited="scan"),
     Read("characters/{name}/autopsy", "How a character died.", AutopsyQuery, (Autopsy,), _autopsy, limited="autopsy"),
-    Read("outlook", "How rest and care would go.", OutlookQuery, (Outlook,), _outlook, limited="autopsy"),
+    Read("outlook", "How recovery would go. Referee only.", OutlookQuery, (Outlook,), _outlook, limited="autopsy"),
     Read("actions", "The actions that the rules allow now.", ActionsQuery, (Actions,), _actions),
-    Read("creatures", "The game's own creatures, the best match first.", CreatureQuery, (Creatures,), _creatures),
+    Read("creatures", "The game's creatures, best match first. Referee only.", CreatureQuery, (Creatures,), _creatures),
     Read("rules", "The rulebook, with the house rules in force.", PastQuery, (Rules,), _rules),
     Read("forms", "Each command's fields, for building forms.", Query, (Forms,), _forms),
-    Read("undoable", "What undo and redo would take.", Query, (Undoable,), _undoable),
+    Read("undoable", "What undo would take back and redo would restore.", Query, (Undoable,), _undoable),
     Read("completions", "Ways to finish a line's last word.", CompletionQuery, (Completions,), _completions),
 )
