@@ -33,6 +33,7 @@ class Codec:
         condition: type[Condition],
         rules: type[HouseRules],
     ) -> None:
+        events = list(events)
         self.types: dict[Any, Any] = {
             AnyCommand: reduce(operator.or_, commands, PluginCommand | PartialCommand),
             AnyEvent: reduce(operator.or_, events),
@@ -42,9 +43,15 @@ class Codec:
         }
         # Decoders are built on first use: `status` decodes no commands, and so starts faster.
         self._decoder = cache(lambda kind: msgspec.json.Decoder(self.types.get(kind, kind), dec_hook=self.fill))
+        self.any_event: Any = reduce(operator.or_, map(self._specialised, events))
         self.events: Callable[[bytes | str], tuple[Event, ...]] = self._decoder(
-            GenericAlias(tuple, (self.types[AnyEvent], ...))
+            GenericAlias(tuple, (self.any_event, ...))
         ).decode
+
+    def _specialised(self, kind: Any) -> Any:
+        """Give a struct that is generic in its slots this game's types. It then decodes in one go, without `fill`."""
+        slots = getattr(kind, "__parameters__", ())
+        return kind[tuple(self.types[slot.__bound__] for slot in slots)] if slots else kind
 
     def decode(self, text: bytes | str, kind: object) -> Any:
         """Decode JSON as the type `kind`, which may be a slot or contain slots."""

@@ -146,13 +146,13 @@ class Character(Struct, gc=False, omit_defaults=True):
 
     def rolls_made(self, rule: str, location: str | None, now: Seconds) -> int:
         """Return how many rolls have been made for one purpose in this second."""
-        second, count = self.last_rolls.get(_purpose(rule, location), (None, 0))
+        second, count = self.last_rolls.get(f"{rule} {location}", (None, 0))
         return count if second == now else 0
 
     def tally(self, roll: Roll | None, at: Seconds) -> None:
         """Record a roll's sequence number within its second, so that the next for the same purpose gets a new seed."""
         if roll:
-            self.last_rolls[_purpose(roll.rule, roll.location)] = (at, roll.nth)
+            self.last_rolls[f"{roll.rule} {roll.location}"] = at, roll.nth
 
     def copy(self) -> Self:
         """Return an independent copy. A subclass must also copy each dict or list that it adds."""
@@ -191,10 +191,6 @@ class Character(Struct, gc=False, omit_defaults=True):
 def _later_effect(effect: Effect, seconds: Seconds) -> Effect:
     turn = effect.turn and later(effect.turn, seconds, "at")
     return structs.replace(later(effect, seconds, "since", "until"), turn=turn)
-
-
-def _purpose(rule: str, location: str | None) -> str:
-    return f"{rule} {location}"
 
 
 _Timed = TypeVar("_Timed", bound=Struct)

@@ -36,6 +36,7 @@ def one_line(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+@lru_cache(1024)  # each death, retirement and look-up asks
 def fold(name: str) -> str:
     """Normalise a character's name for comparison, ignoring letter case, extra spaces and curly apostrophes."""
     return one_line(name).casefold().replace("\u2019", "'")  # spreadsheets turn apostrophes into curly ones

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from ledger.engine.entries import Entry
 from ledger.engine.masks import Overlay, is_worn, key_of, lifted_by, masks_of, touches_secrets
@@ -86,11 +87,8 @@ class Store:
     def world_at(self, position: int, *, from_start: bool = False) -> World:
         """Return the world just after a position of the timeline. With `from_start`, use no snapshot."""
         snapshot, world = self._snapshots.load(self.log.game, 0 if from_start else position)
-        appliers = world.game.replay.appliers
         with self._folding():
-            for happened in self.timeline.events(snapshot + 1, position):
-                for event in happened:  # `fold`, inlined to save a call for each step
-                    appliers[type(event)](world, event)
+            world.fold(chain.from_iterable(self.timeline.events(snapshot + 1, position)))
         return world
 
     def append(self, row: StoredEntry, entry: Entry, after: World | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import chain, starmap
 
 from msgspec import structs
 
@@ -27,6 +28,7 @@ INDEXES = {
     "displaced_by_entry": "displaced (entry)",
     "undone_by_undo": "undone (undo)",
 }
+_PAGE = 128  # steps
 _ADD = f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
 _JOINED = "timeline AS t CROSS JOIN entries AS e ON e.entry = t.entry"
 _EVENTS = "coalesce(t.events, e.events)"
@@ -93,8 +95,10 @@ class Timeline:
     def events(self, first: int, last: int = limits.ENTRY) -> Iterator[tuple[events.Event, ...]]:
         """Yield the events of each step in a range. Nothing else is decoded, so it is the fast way to build a state."""
         query = f"SELECT CAST({_EVENTS} AS BLOB) FROM {_JOINED} WHERE position BETWEEN ? AND ? ORDER BY position"
-        decode = self._log.game.codec.events
-        return (decode(stored) for (stored,) in self._file.execute(query, (first, last)))
+        found, decode = self._file.execute(query, (first, last)), self._log.game.codec.events
+        # Reading, decoding and applying each go faster for doing many steps in a row.
+        pages = iter(lambda: list(starmap(decode, found.fetchmany(_PAGE))), [])
+        return chain.from_iterable(pages)
 
     def count_events(self, first: int) -> int:
         """Return the number of events from a position on, without decoding any."""

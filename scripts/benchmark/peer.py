@@ -13,12 +13,11 @@ from eventsourcing.utils import get_topic
 from ledger import World
 from ledger.events import Event
 from ledger.games.classic import classic
-from ledger.model.events.base import AnyEvent
 
 _CAMPAIGN = UUID(int=1)
 _encode, _decode = (
     msgspec.json.Encoder().encode,
-    msgspec.json.Decoder(classic.codec.types[AnyEvent], dec_hook=classic.codec.fill).decode,
+    msgspec.json.Decoder(classic.codec.any_event, dec_hook=classic.codec.fill).decode,
 )
 
 

@@ -33,7 +33,8 @@ def _time_passed(world: World, event: events.TimePassed) -> None:
 def _added(world: World, event: events.CharacterAdded) -> None:
     world.added += 1
     setup, rest = world.game.setup, Count(since=event.at)
-    locations = {name: setup.character.location_type(name, kind) for name, kind in event.sheet.body.items()}
+    body = event.sheet.body
+    locations = dict(zip(body, map(setup.character.location_type, body, body.values()), strict=True))
     world.playing[event.who] = setup.character(event.who, event.sheet, world.added, event.at, locations, rest)
 
 
@@ -107,18 +108,24 @@ def tally_rolls(world: World, event: events.CharacterEvent) -> None:
 @common.replay.applies(events.ConditionBegan)
 def _condition_began(world: World, event: events.ConditionBegan) -> None:
     character = world.playing[event.who]
-    character.conditions = (*_others(character, event.condition), event.condition)
-    character.tally(event.roll, event.at)
+    character.conditions = _without(character.conditions, event.condition) + (event.condition,)  # noqa: RUF005 (quicker)
+    if event.roll:
+        character.tally(event.roll, event.at)
 
 
 @common.replay.applies(events.ConditionEnded)
 def _condition_ended(world: World, event: events.ConditionEnded) -> None:
     character = world.playing[event.who]
-    character.conditions = tuple(_others(character, event.condition))
+    character.conditions = _without(character.conditions, event.condition)
 
 
-def _others(character: Character, condition: Condition) -> list[Condition]:
-    return [held for held in character.conditions if held.name != condition.name or held.key != condition.key]
+def _without(conditions: tuple[Condition, ...], one: Condition) -> tuple[Condition, ...]:
+    name = one.name
+    for held in conditions:
+        if held.name == name and held.wound == one.wound and (held == one or held.key == one.key):  # a key is slow
+            place = conditions.index(held)
+            return conditions[:place] + conditions[place + 1 :]
+    return conditions
 
 
 @common.replay.applies(events.FellUnconscious, events.Woke)

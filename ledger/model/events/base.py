@@ -67,8 +67,10 @@ class CharacterEvent(_Caused, frozen=True):
 
     def rolls(self) -> list[Roll]:
         """Return the rolls behind this event, in the order they were made."""
-        own = [roll for name in ("location_roll", "roll") if (roll := getattr(self, name, None))]
-        return own + [part.roll for part in getattr(self, "parts", None) or () if part.roll]
+        found = [getattr(self, "location_roll", None), getattr(self, "roll", None)]
+        if parts := getattr(self, "parts", None):
+            found += [part.roll for part in parts]
+        return [*filter(None, found)]
 
 
 class LocationEvent(CharacterEvent, frozen=True):

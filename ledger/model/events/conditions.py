@@ -1,10 +1,15 @@
 """Events about saves, conditions, consciousness and death."""
 
+from typing import Generic
+
 from msgspec import UNSET, UnsetType
+from typing_extensions import TypeVar
 
 from ledger.model.events.base import CharacterEvent
 from ledger.model.facts import AnyCondition, Life, Roll
 from ledger.model.gametime import Seconds
+
+_Condition = TypeVar("_Condition", bound=AnyCondition, default=AnyCondition, covariant=True)
 
 
 class SaveRolled(CharacterEvent, frozen=True, tag="save-rolled"):
@@ -43,10 +48,10 @@ class HarmAvoided(CharacterEvent, frozen=True, tag="harm-avoided"):
     thanks_to: str
 
 
-class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
+class ConditionBegan(CharacterEvent, Generic[_Condition], frozen=True, tag="condition-began"):
     """A condition began, or was renewed. `roll` is the one that chose it, if any."""
 
-    condition: AnyCondition
+    condition: _Condition
     roll: Roll | None = None
     secret: bool | UnsetType = UNSET
 
@@ -55,12 +60,12 @@ class ConditionBegan(CharacterEvent, frozen=True, tag="condition-began"):
         return self.condition.location
 
 
-class ConditionEnded(CharacterEvent, frozen=True, tag="condition-ended"):
+class ConditionEnded(CharacterEvent, Generic[_Condition], frozen=True, tag="condition-ended"):
     """A condition ended, `by` time, healing, treatment, rest, cure, miracle, or some care of the game's own."""
 
     by_names_a_way = True
 
-    condition: AnyCondition
+    condition: _Condition
     by: str
     helper: str | None = None
     secret: bool | UnsetType = UNSET

@@ -1,12 +1,16 @@
 """Events about the campaign, its characters and its clock."""
 
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from ledger.model.events.base import CharacterEvent, Event
 from ledger.model.facts import Activity, Doom, Roll
 from ledger.model.gametime import Seconds
 from ledger.model.house_rules import AnyHouseRules
 from ledger.model.sheet import AnySheet
+
+_Sheet = TypeVar("_Sheet", bound=AnySheet, default=AnySheet, covariant=True)
 
 
 class CampaignStarted(Event, frozen=True, tag="campaign-started"):
@@ -61,10 +65,10 @@ class ClockStopped(Event, frozen=True, tag="clock-stopped"):
     doom: Doom
 
 
-class CharacterAdded(CharacterEvent, frozen=True, tag="character-added"):
+class CharacterAdded(CharacterEvent, Generic[_Sheet], frozen=True, tag="character-added"):
     """A character joined the story."""
 
-    sheet: AnySheet
+    sheet: _Sheet
 
 
 class SheetEdited(CharacterEvent, frozen=True, tag="sheet-edited"):

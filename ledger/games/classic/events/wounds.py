@@ -7,9 +7,12 @@ from msgspec import UNSET, UnsetType
 from ledger.games.classic.character import Location, Wound
 from ledger.games.classic.game import World, classic
 from ledger.games.classic.values import HitType, Infection, Kit, Severity
+from ledger.games.common.evolve import tally_rolls
 from ledger.model.events.base import CharacterEvent, LocationEvent
 from ledger.model.facts import Count, DamagePart, Roll
 from ledger.model.gametime import Seconds
+
+_NO_WOUND = Wound(0, 0, True)
 
 
 class DamageChanged(LocationEvent, frozen=True):
@@ -136,10 +139,12 @@ def _wounded(world: World, event: Hit | Damaged) -> None:
     location = character.locations[event.location]
     location.damage, location.severity = event.damage, event.severity
     if taken := event.damage - event.before:
-        old = location.wounds.get(event.origin, Wound(0, 0, True))  # an affliction's damage adds up in one wound
+        old = location.wounds.get(event.origin, _NO_WOUND)  # an affliction's damage adds up in one wound
         location.wounds[event.origin] = Wound(taken + old.damage, taken + old.dealt, True)
-    for roll in event.rolls():
-        character.tally(roll, event.at)
+    if isinstance(event, Hit) and (event.location_roll or event.parts):
+        tally_rolls(world, event)
+    else:  # the same, sooner
+        character.tally(event.roll, event.at)
 
 
 @classic.replay.applies(Strained)
@@ -180,7 +185,9 @@ def _healed_naturally(world: World, event: HealedNaturally) -> None:
 def _treated(world: World, event: Treated) -> None:
     location = _mend(world, event)
     location.treated_at = event.at
-    location.wounds = {entry: Wound(wound.damage, wound.dealt, False) for entry, wound in location.wounds.items()}
+    for entry, wound in location.wounds.items():
+        if wound.fresh:
+            location.wounds[entry] = Wound(wound.damage, wound.dealt, False)
     world.playing[event.who].tally(event.roll, event.at)
 
 
