@@ -166,9 +166,9 @@ class Campaign(Reader):
             finally:
                 self._action = outer
 
-    def undo(self, count: int | None = None, *, last_session: bool = False) -> Receipt:
+    def undo(self, count: int | None = None, *, last_session: bool = False, last_fight: bool = False) -> Receipt:
         """Take back the newest action that stands, or more of them."""
-        return self.execute(Undo(count, last_session))
+        return self.execute(Undo(count, last_session, last_fight))
 
     def redo(self, count: int | None = None) -> Receipt:
         """Restore what the last undo took back."""

@@ -16,7 +16,7 @@ from ledger.engine.permission import as_meant, as_player
 from ledger.engine.telling import Voice
 from ledger.engine.world import World
 from ledger.engine.wrapping import as_played
-from ledger.errors import Invalid, NotFound, Refused
+from ledger.errors import Invalid, NotFound, Option, Refused
 from ledger.model import limits, names
 from ledger.model.calendar import Calendar
 from ledger.model.character import Character
@@ -35,7 +35,7 @@ from ledger.timeline.what_if import WhatIf
 
 _Item = TypeVar("_Item")
 _PAGE = 128
-_SESSIONS = re.compile(r"(-?[0-9]{1,16})(?:\s*(?:-|\u2013|\.\.)\s*([0-9]{1,16}))?")
+_RANGE = re.compile(r"(-?[0-9]{1,16})(?:\s*(?:-|\u2013|\.\.)\s*([0-9]{1,16}))?")
 
 
 class Reader:
@@ -207,6 +207,7 @@ class Reader:
         self,
         *,
         session: int | str | None = None,
+        fight: int | str | None = None,
         naming: str | None = None,
         since: Seconds = 0,
         from_entry: int | None = None,
@@ -218,8 +219,11 @@ class Reader:
 
         Each argument is a filter: a `session` such as 2, "last" or "1-2" (0 is before the first), steps `naming` a
         character by any of their names, steps that end at or after the time `since`, steps from `from_entry` on, an
-        inclusive range of `positions`, steps `until` a position, or the `last` N steps.
+        inclusive range of `positions`, steps `until` a position, or the `last` N steps. A `fight` is given like a
+        session, and in place of one. A range of fights takes in what happened between them.
         """
+        if session is not None and fight is not None:
+            raise Invalid("give ", Option("session"), " or ", Option("fight"), ", but not both")
         with self._reading():
             timeline = self._store.timeline
             first, end = timeline.first("clock", since) if since else 1, timeline.end()
@@ -227,6 +231,9 @@ class Reader:
                 numbers = self.session_numbers(session)
                 first = max(first, timeline.first("session", numbers.start))
                 end = timeline.first("session", numbers.stop) - 1
+            if fight is not None:
+                numbers = self.fight_numbers(fight)
+                first, end = max(first, timeline.fight(numbers[0])[0]), timeline.fight(numbers[-1])[1]
             if from_entry is not None:
                 first = max(first, positions_of(self._store, from_entry)[0])
             if positions is not None:
@@ -270,15 +277,13 @@ class Reader:
     def session_numbers(self, session: int | str) -> range:
         """Return the sessions that a number, `last`, or a range such as `1-2` stands for. Raises `NotFound`."""
         with self._reading():
-            newest = self._store.present()[0].session
-        if not (found := _SESSIONS.fullmatch(str(session).strip().lower().replace("last", str(newest)))):
-            raise Invalid(f"give a session as a number, as `last`, or as a range such as 1-2, not {session!r:.80}")
-        first, last = int(found[1]), int(found[2] or found[1])
-        for number in (first, last):
-            if not 0 <= number <= newest:
-                known = f"they run from 1 to {newest}" if newest else "none has been started"
-                raise NotFound(f"there is no session {number}: {known}")
-        return range(min(first, last), max(first, last) + 1)
+            return _numbers("session", session, 0, self._store.present()[0].session)
+
+    def fight_numbers(self, fight: int | str | None = None) -> range:
+        """Return the fights that a number, `last`, or a range stands for, or all of them. Raises `NotFound`."""
+        with self._reading():
+            newest = self._store.timeline.fights()
+        return range(1, newest + 1) if fight is None else _numbers("fight", fight, 1, newest)
 
     def steps_of(self, entry: int) -> list[Passage]:
         """Return an entry's current steps: one, several for a split span, or none if it is not in the story."""
@@ -352,3 +357,15 @@ class Reader:
             with self._reading():
                 page = list(read(start, min(last, start + _PAGE - 1)))
             yield from page
+
+
+def _numbers(kind: str, typed: int | str, lowest: int, newest: int) -> range:
+    """Read which sessions or fights are meant."""
+    if not (found := _RANGE.fullmatch(str(typed).strip().lower().replace("last", str(newest)))):
+        raise Invalid(f"give a {kind} as a number, as `last`, or as a range such as 1-2, not {typed!r:.80}")
+    first, last = int(found[1]), int(found[2] or found[1])
+    for number in (first, last):
+        if not lowest <= number <= newest:
+            known = f"they run from 1 to {newest}" if newest else "none has been started"
+            raise NotFound(f"there is no {kind}{f' {number}' if number or newest else ''}: {known}")
+    return range(min(first, last), max(first, last) + 1)

@@ -6,6 +6,7 @@ from projections.bestiary import creatures
 from projections.cast import Member, cast
 from projections.copies import Comparison, diff
 from projections.exports import export
+from projections.fights import FightSummary, fights
 from projections.history import History, history
 from projections.log import LogLine, log
 from projections.lookahead.outlook import Outlook, outlook
@@ -22,6 +23,7 @@ __all__ = [
     "Batch",
     "Comparison",
     "Creature",
+    "FightSummary",
     "History",
     "LogLine",
     "Member",
@@ -37,6 +39,7 @@ __all__ = [
     "creatures",
     "diff",
     "export",
+    "fights",
     "history",
     "log",
     "outlook",

@@ -1,17 +1,18 @@
 """The log's entries, with whether each was later undone, replaced, retracted or set aside."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
 
-from ledger import Entry, Reader, Step, spell
+from ledger import Entry, Passage, Reader, Step, spell
 from ledger.model import names
 from ledger.model.calendar import Calendar
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Amend, Redo, Retract, Undo
 from ledger.model.events.base import AnyEvent
+from ledger.model.events.fights import FightEnded
 from ledger.model.gametime import Seconds
 
 
@@ -46,6 +47,7 @@ def log(
     reader: Reader,
     *,
     session: int | str | None = None,
+    fight: int | str | None = None,
     everything: bool = False,
     after: int = 0,
     limit: int | None = None,
@@ -56,13 +58,20 @@ def log(
     With `everything`, return all entries in the order written. `after` and `limit` page through these, and are
     otherwise ignored. With `author`, return only what that player, or "referee", wrote.
     """
-    lines = _written(reader, session, after, limit) if everything else _standing(reader, session)
+    story = reader.story(session=session, fight=fight)
+    if not everything:
+        lines = _standing(reader, story)
+    elif fight is None:
+        first, last = _written_during(reader, session)
+        entries = reader.entries(after=max(after, first - 1), limit=limit)
+        lines = _written(reader, takewhile(lambda entry: entry.entry <= last, entries), after)
+    else:
+        numbers = [number for number in _written_in(reader, story) if number > after][:limit]
+        lines = _written(reader, (next(reader.entries(after=number - 1, limit=1)) for number in numbers), after)
     return lines if author is None else (it for it in lines if names.fold(it.author or "") == names.fold(author))
 
 
-def _written(reader: Reader, session: int | str | None, after: int, limit: int | None) -> Iterator[LogLine]:
-    first, last = _written_during(reader, session)
-    entries = takewhile(lambda entry: entry.entry <= last, reader.entries(after=max(after, first - 1), limit=limit))
+def _written(reader: Reader, entries: Iterable[Entry], after: int) -> Iterator[LogLine]:
     corrections: dict[int, list[Entry]] = {}
     for each in reader.corrections(after=after):
         if isinstance(each.command, Amend | Retract):
@@ -71,9 +80,9 @@ def _written(reader: Reader, session: int | str | None, after: int, limit: int |
     return (_as_written(entry, _fate(reader, entry, corrections), calendar) for entry in entries)
 
 
-def _standing(reader: Reader, session: int | str | None) -> Iterator[LogLine]:
+def _standing(reader: Reader, story: Iterable[Passage]) -> Iterator[LogLine]:
     calendar = reader.calendar()
-    for passage in reader.story(session=session):
+    for passage in story:
         step = passage.step
         if not step.set_aside:
             told = step.entry, passage.recorded, passage.clock, spell(step.command, calendar), step.command, step.events
@@ -89,6 +98,20 @@ def _written_during(reader: Reader, session: int | str | None) -> tuple[int, int
     later = range(reader.session_numbers(session).stop, reader.state(dead=False).session + 1)
     starts = (next(reader.story(session=number)).step.entry for number in later)
     return first, min((start for start in starts if start > first), default=reader.newest() + 1) - 1
+
+
+def _written_in(reader: Reader, fight: Iterable[Passage]) -> list[int]:
+    """Return a fight's entries, those written among them that are no step of the story, and their corrections."""
+    found, newest = set[int](), reader.newest()
+    for step in (passage.step for passage in fight):
+        found.add(number := step.entry)
+        is_the_end = any(isinstance(event, FightEnded) for event in step.events)
+        while not is_the_end and (number := number + 1) <= newest and not reader.steps_of(number):
+            found.add(number)
+    for each in reader.corrections(after=min(found)):
+        if isinstance(each.command, Amend | Retract) and each.command.entry in found:
+            found.add(each.entry)
+    return sorted(found)
 
 
 def _as_written(entry: Entry, fate: Fate | None, calendar: Calendar) -> LogLine:

@@ -73,16 +73,17 @@ def stats(
     name: str | None = None,
     *,
     session: int | str | None = None,
+    fight: int | str | None = None,
     position: int | None = None,
     for_players: bool = False,
 ) -> Stats:
-    """Count what happened in the whole story, in a `session` or up to a `position`, to everyone or to one character."""
+    """Count what happened to everyone or to one character: in all, in a `session` or a `fight`, or to a `position`."""
     with reader.reading():
         counting = Counting(Narrator(reader, for_players=for_players))
         character = None if name is None else reader.character(name, for_players=for_players)
         if for_players and character and character.sheet.npc:
             raise Refused("an NPC's counts are for the referee")
-        for passage in reader.story(session=session, until=position):
+        for passage in reader.story(session=session, fight=fight, until=position):
             counting.follow(passage)
         return counting.result(character.name if character else None)
 

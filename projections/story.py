@@ -52,18 +52,19 @@ def replay(
     reader: Reader,
     *,
     session: int | str | None = None,
+    fight: int | str | None = None,
     character: str | None = None,
     last: int | None = None,
     until: int | None = None,
     for_players: bool = False,
 ) -> Iterator[ToldStep]:
-    """Narrate the story as it now stands: all of it, one session, one character's part, or the `last` N steps.
+    """Narrate the story as it now stands: all of it, a session, a fight, one character's part, or the `last` N steps.
 
     `until` is the position at which to end.
     """
     narrator = Narrator(reader, for_players=for_players)
     about = reader.character(character, for_players=for_players).names if character else ()
-    passages = reader.story(session=session, naming=about[0] if about else None, until=until, last=last)
+    passages = reader.story(session=session, fight=fight, naming=about[0] if about else None, until=until, last=last)
     steps = (told_step(passage, narrator, about) for passage in passages)
     return (told for told in steps if told.lines or not (about or for_players))
 

@@ -101,7 +101,10 @@ class Stamp(NamedTuple):
 
 
 class Passage(Struct, frozen=True):
-    """A step with its place in the story, the clock after it, its session, and its entry's real time and author."""
+    """A step with its place in the story, the clock after it, its session, and its entry's real time and author.
+
+    `fight` is the number of the fight that it is part of. A `wait` or a `rest` that ends a fight comes after it.
+    """
 
     step: Step
     position: int
@@ -110,6 +113,7 @@ class Passage(Struct, frozen=True):
     recorded: str
     note: str | None
     author: str | None = None
+    fight: int | None = None
 
 
 class Receipt(Struct, frozen=True):

@@ -16,7 +16,7 @@ from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, StoredEntry
 
 # Increase this whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
-CACHE_VERSION = 11
+CACHE_VERSION = 12
 _DERIVED = timeline.TABLES | snapshots.TABLES | masks.TABLES
 CACHES = {
     **_DERIVED,

@@ -3,19 +3,23 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain, starmap
+from typing import NamedTuple
 
 from msgspec import structs
 
 from ledger.engine.entries import Entry, Passage, Rewrite, Step
 from ledger.model import events, limits
 from ledger.model.commands.base import AnyCommand
+from ledger.model.commands.fights import SetOrder
 from ledger.model.gametime import Seconds
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, encode
 
 # `revision` and `events` are null for a step that is as its entry recorded it.
-_STEP = "entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, revision TEXT, events TEXT"
-_COLUMNS = "position, entry, part, clock, session, revision, events"
+_STEP = """
+    entry INTEGER NOT NULL, part INTEGER, clock INTEGER, session INTEGER, edges INTEGER, revision TEXT, events TEXT
+"""
+_COLUMNS = "position, entry, part, clock, session, edges, revision, events"
 TABLES = {
     "timeline": f"(position INTEGER PRIMARY KEY, {_STEP})",
     "corrections": "(entry INTEGER PRIMARY KEY, start INTEGER NOT NULL)",  # those in effect
@@ -29,7 +33,7 @@ INDEXES = {
     "undone_by_undo": "undone (undo)",
 }
 _PAGE = 128  # steps
-_ADD = f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+_ADD = f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _JOINED = "timeline AS t CROSS JOIN entries AS e ON e.entry = t.entry"
 _EVENTS = "coalesce(t.events, e.events)"
 EVENTS_VIEW = f"""
@@ -41,8 +45,22 @@ ORDER BY t.position, j.key
 """
 
 
+class _Counts(NamedTuple):
+    """Where the story stands after a step. None of these ever decreases, so each can be searched by halves."""
+
+    clock: Seconds
+    session: int
+    edges: int  # how often a fight has begun or ended: 2N - 1 while fight N runs, and 2N after it
+
+    def after(self, happened: tuple[events.Event, ...]) -> "_Counts":
+        if not happened:
+            return self
+        edges = self.edges + sum(type(it) in (events.FightBegan, events.FightEnded) for it in happened)
+        return _Counts(happened[-1].at, self.session + isinstance(happened[0], events.SessionStarted), edges)
+
+
 class Timeline:
-    """The story's steps by position. Positions run from 1 without gaps, and the clock and session never decrease."""
+    """The story's steps by position. Positions run from 1 without gaps."""
 
     def __init__(self, file: CampaignFile, log: Log) -> None:
         self._file = file
@@ -57,8 +75,8 @@ class Timeline:
                 return min(self._redo(number) for number in numbers)
         if entry.rewrite:
             return self._rewrite(entry.entry, entry.rewrite)
-        end, clock, session = self._last()
-        self._file.execute(_ADD, (end + 1, entry.entry, 0, *_advance(clock, session, entry.events), None, None))
+        end, counts = self._last()
+        self._file.execute(_ADD, (end + 1, entry.entry, 0, *counts.after(entry.events), None, None))
         return end
 
     def end(self) -> int:
@@ -88,9 +106,19 @@ class Timeline:
         return entry, part
 
     def first(self, column: str, least: int) -> int:
-        """Return the first position whose `clock` or `session` column is at least `least`, or one past the end."""
+        """Return the first position whose `clock`, `session` or `edges` is at least `least`, or one past the end."""
         query = f"SELECT {column} FROM timeline WHERE position = ?"
         return bisect_left(range(self.end() + 1), least, lo=1, key=lambda position: self._file.value(query, position))
+
+    def fights(self) -> int:
+        """Return how many fights have begun."""
+        return (self._last()[1].edges + 1) // 2
+
+    def fight(self, number: int) -> tuple[int, int]:
+        """Return the first and last position of a fight that has begun."""
+        ending = self.first("edges", 2 * number)
+        is_part_of_it = any(passage.fight for passage in self.passages(ending, ending))
+        return self.first("edges", 2 * number - 1), ending if is_part_of_it else ending - 1
 
     def events(self, first: int, last: int = limits.ENTRY) -> Iterator[tuple[events.Event, ...]]:
         """Yield the events of each step in a range. Nothing else is decoded, so it is the fast way to build a state."""
@@ -109,15 +137,16 @@ class Timeline:
         named = " OR ".join(f"instr({_EVENTS}, ?)" for _ in naming) or "true"
         query = f"""
             SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note,
-                {self._log.author_column}
+                {self._log.author_column}, t.edges
             FROM {_JOINED}
             WHERE position BETWEEN ? AND ? AND ({named}) ORDER BY position
         """
         needles = (encode(name).decode() for name in naming)
         found = self._file.execute(query, (first, last, *needles))
-        for entry, revision, command, stored, position, clock, session, recorded, note, author in found:
+        for entry, revision, command, stored, position, clock, session, recorded, note, author, edges in found:
             step = self._step(entry, revision, command, stored)
-            yield Passage(step, position, clock, session, recorded, step.note or note, step.author or author)
+            fight = (edges + 1) // 2 if edges % 2 or (type(step.command) is SetOrder and step.events) else None
+            yield Passage(step, position, clock, session, recorded, step.note or note, step.author or author, fight)
 
     def displaced_by(self, correction: int) -> Iterator[Step]:
         """Yield the steps that a correction replaced, as they were before it, even if it has since been undone."""
@@ -164,10 +193,10 @@ class Timeline:
     def _newest(self, table: str) -> int:
         return self._file.value(f"SELECT max(entry) FROM {table}")
 
-    def _last(self) -> tuple[int, Seconds, int]:
-        query = "SELECT position, clock, session FROM timeline ORDER BY position DESC LIMIT 1"
-        position, clock, session = self._file.execute(query).fetchone() or (0, 0, 0)
-        return position, clock, session
+    def _last(self) -> tuple[int, _Counts]:
+        query = "SELECT position, clock, session, edges FROM timeline ORDER BY position DESC LIMIT 1"
+        position, *counts = self._file.execute(query).fetchone() or (0, 0, 0, 0)
+        return position, _Counts(*counts)
 
     def _step(self, entry: int, revision: str | None, command: str, stored: str) -> Step:
         codec = self._log.game.codec
@@ -206,7 +235,7 @@ class Timeline:
         unchanged = {step for step in rewrite.steps if not isinstance(step, Step)}
         old = {(entry, part): stored for entry, part, *stored in execute(query, (kept,)) if (entry, part) in unchanged}
         execute("DELETE FROM timeline WHERE position > ?", (kept,))
-        _, clock, session = self._last()
+        _, counts = self._last()
         for position, step in enumerate(rewrite.steps, kept + 1):
             if isinstance(step, Step):
                 name, happened = (step.entry, step.offset), step.events
@@ -214,12 +243,6 @@ class Timeline:
             else:
                 name, (revision, revised, stored) = step, old[step]
                 happened = self._log.game.codec.events(stored)
-            clock, session = _advance(clock, session, happened)
-            execute(_ADD, (position, *name, clock, session, revision, revised))
+            counts = counts.after(happened)
+            execute(_ADD, (position, *name, *counts, revision, revised))
         return kept
-
-
-def _advance(clock: Seconds, session: int, happened: tuple[events.Event, ...]) -> tuple[Seconds, int]:
-    if not happened:
-        return clock, session
-    return happened[-1].at, session + 1 if isinstance(happened[0], events.SessionStarted) else session

@@ -26,23 +26,41 @@ def steps_of(store: Store, entry: int) -> list[Step]:
 
 
 def entries_to_undo(store: Store, world: World, command: Undo) -> tuple[int, ...]:
-    timeline = store.timeline
-    if not command.last_session:
+    if bool(command.count) + command.last_session + command.last_fight > 1:
+        raise Invalid("give just one of a COUNT, ", Option("last_session"), " and ", Option("last_fight"))
+    if command.last_session:
+        found = _last_session(store, world.session)
+    elif command.last_fight:
+        found = _last_fight(store)
+    else:
         wanted = command.count or 1
         actions = newest_actions(store, wanted)
         if len(actions) < wanted:
             raise Refused(f"only {len(actions)} can be undone, not {wanted}" if actions else "there is nothing to undo")
         found = [entry for action in actions for entry in action]
-    elif command.count:
-        raise Invalid("give a COUNT or ", Option("last_session"), ", but not both")
-    elif not world.session:
-        raise Refused("no session has been started: see `session start`")
-    else:
-        start, _ = timeline.name(timeline.first("session", world.session))
-        if not (found := timeline.undoable(after=start, most=limits.CORRECTION_ENTRIES + 1)):
-            raise Refused("nothing has happened since the newest `session start`")
     _limit_entries(len(found))
     return tuple(found)
+
+
+def _last_session(store: Store, newest: int) -> list[int]:
+    """Return what was written since the newest session's start or, if that is nothing, since the start before it."""
+    if not newest:
+        raise Refused("no session has been started: see `session start`")
+    for session in (newest, max(1, newest - 1)):
+        start, _ = store.timeline.name(store.timeline.first("session", session))
+        if found := store.timeline.undoable(after=start, most=limits.CORRECTION_ENTRIES + 1):
+            return found
+    raise Refused("nothing has happened since the first `session start`")
+
+
+def _last_fight(store: Store) -> list[int]:
+    """Return the newest fight's oldest entry, which is not its first if that was inserted, and all written since."""
+    timeline = store.timeline
+    if not (newest := timeline.fights()):
+        raise Refused("no fight has been started: see `fight`")
+    first, last = timeline.fight(newest)
+    oldest = min(timeline.name(position)[0] for position in range(first, last + 1))
+    return timeline.undoable(after=oldest - 1, most=limits.CORRECTION_ENTRIES + 1)
 
 
 def entries_to_redo(store: Store, command: Redo) -> tuple[int, ...]:

@@ -30,6 +30,7 @@ def export(
     format: str = "md",
     *,
     session: int | str | None = None,
+    fight: int | str | None = None,
     character: str | None = None,
     for_players: bool = False,
     for_referee: bool = False,
@@ -45,17 +46,18 @@ def export(
     if for_players and for_referee:
         raise Invalid("the players cannot have the referee's export", field="for_referee")
     for_players = is_for_players(format, for_players=for_players, for_referee=for_referee)
+    is_a_part = session is not None or fight is not None
     if format == "jsonl":
-        if session is not None or character is not None or for_players:
+        if is_a_part or character is not None or for_players:
             raise Invalid("jsonl is always the whole log, and takes no filter: for a part, use csv, md or html")
         return _counted(reader.jsonl(), progress)
     if format == "sheet":
-        if character is None or session is not None or for_players:
+        if character is None or is_a_part or for_players:
             raise Invalid(
                 "a sheet is the referee's, and of one character as they are now: give just ", Option("character")
             )
         return iter([sheet_of(reader.state(dead=False), reader.character(character))])
-    selection = Selection(reader, session, character, for_players, progress)
+    selection = Selection(reader, session, character, for_players, progress, fight)
     if format == "vault":
         from projections.exports.vault import zipped
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger import Passage
 from projections.exports.selection import Selection
+from projections.fights import Muster
 from projections.narration import Line
 from projections.story import session_title
 
@@ -36,6 +37,15 @@ def chapters(
         heading = f"Session {number}{f': {title}' if title else ''}" if number else "Before the first session"
         if opening := next(told, None):
             yield Chapter(heading, first, chain([opening], told))
+
+
+def title_of_part(selection: Selection) -> str | None:
+    """Return the title of the one session or fight that is selected, if it has any."""
+    if "-" in (selection.fight or selection.session or "-"):
+        return None
+    if selection.fight:
+        return Muster(selection.narrator, list(selection.story())).title
+    return session_title(next(selection.story()), selection.narrator)
 
 
 def _told(selection: Selection, passage: Passage) -> ChronicleEntry | None:

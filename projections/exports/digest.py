@@ -9,11 +9,11 @@ from ledger.engine.telling import Gist
 from ledger.model import events, names, words
 from ledger.model.description import named
 from ledger.model.gametime import format_duration
+from projections.exports.chronicle import title_of_part
 from projections.exports.markdown import escape
 from projections.exports.selection import Selection
 from projections.lookahead.close_calls import CloseCall, Watch
 from projections.status import numbers
-from projections.story import session_title
 
 MOST_CHARACTERS = 2_000
 _LONGEST_LINE = 240
@@ -28,16 +28,17 @@ class _Item(NamedTuple):
 
 
 def write(selection: Selection) -> Iterator[str]:
-    """Yield the digest of the selected sessions, or of the newest if none was selected."""
+    """Yield the digest of the selected sessions or fights, or of the newest session if none was selected."""
     reader, narrator = selection.reader, selection.narrator
-    selection.session = selection.session or str(reader.state(dead=False).session)
-    first, world = next(reader.story(session=selection.session)), selection.final_state()
+    if not selection.part_in_words:
+        selection.session = str(reader.state(dead=False).session)
+    first, world = next(selection.story()), selection.final_state()
     recap = _Recap(selection, world)
     watch = Watch.before(first, narrator)
     for passage in selection.passages():
         recap.read(passage, watch.follow(passage))
-    number = words.opening(selection.sessions_in_words or "") if selection.session != "0" else ""
-    title = ": ".join(filter(None, [number, None if "-" in selection.session else session_title(first, narrator)]))
+    number = words.opening(selection.part_in_words or "") if selection.session != "0" else ""
+    title = ": ".join(filter(None, [number, title_of_part(selection)]))
     passed = f"{format_duration(world.clock - first.clock)} went by, to" if world.clock > first.clock else "It is"
     passed += f" {narrator.calendar.format(world.clock)}."
     dealt = f"The party took {words.count(recap.blows[False], 'blow')}, and NPCs took {recap.blows[True]:,}."

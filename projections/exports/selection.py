@@ -25,9 +25,12 @@ class Selection:
         character: str | None,
         for_players: bool,
         progress: Callable[[int], object] | None,
+        fight: int | str | None = None,
     ) -> None:
         self.reader = reader
         self.session = None if session is None else _spelled(reader.session_numbers(session))
+        self.fight = None if fight is None else _spelled(reader.fight_numbers(fight))
+        self.story()  # refuses a session together with a fight
         self.names = () if character is None else reader.character(character, for_players=for_players).names
         self.character = self.names[-1] if self.names else None
         self.narrator = Narrator(reader, for_players=for_players, by_todays_names=True)
@@ -44,11 +47,16 @@ class Selection:
             self.narrator.text(self.reader.state(dead=False).name),
             self.character and self.with_former(self.character),
         ]
-        return ": ".join(filter(None, [*parts, self.sessions_in_words]))
+        return ": ".join(filter(None, [*parts, self.part_in_words]))
 
     @property
-    def sessions_in_words(self) -> str | None:
-        return self.session and f"session{'s' * ('-' in self.session)} {self.session.replace('-', ' to ')}"
+    def part_in_words(self) -> str | None:
+        """The selected part of the story, such as `session 2` or `fights 3 to 5`."""
+        kind, which = ("fight", self.fight) if self.fight else ("session", self.session)
+        return which and f"{kind}{'s' * ('-' in which)} {which.replace('-', ' to ')}"
+
+    def story(self, *, naming: str | None = None, last: int | None = None) -> Iterator[Passage]:
+        return self.reader.story(session=self.session, fight=self.fight, naming=naming, last=last)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -78,7 +86,7 @@ class Selection:
 
         `also` is called with each, so that one pass can serve two readers.
         """
-        for passage in self.reader.story(session=self.session):
+        for passage in self.story():
             if also:
                 also(passage)
             yield passage
@@ -91,7 +99,7 @@ class Selection:
 
     def final_state(self) -> World:
         """Return the world as it is at the end of the selection."""
-        last = next(self.reader.story(session=self.session, last=1))
+        last = next(self.story(last=1))
         return self.reader.state(position=last.position)
 
     def appearances(self) -> dict[str, tuple[int, int]]:
@@ -102,7 +110,7 @@ class Selection:
         found: dict[str, tuple[int, int]] = {}
         eventful = set[str]()
         today = self.today
-        for passage in self.reader.story(session=self.session, naming=next(iter(self.names), None)):
+        for passage in self.story(naming=next(iter(self.names), None)):
             for event in passage.step.events:
                 if (who := event.subject) and self.narrator.knows_of(who, event):
                     name = today(who)
@@ -142,8 +150,8 @@ class Selection:
         return range(so_far - died + 1, so_far + 1)
 
 
-def _spelled(sessions: range) -> str:
-    return f"{sessions[0]}-{sessions[-1]}" if sessions[1:] else str(sessions[0])
+def _spelled(numbers: range) -> str:
+    return f"{numbers[0]}-{numbers[-1]}" if numbers[1:] else str(numbers[0])
 
 
 @lru_cache(maxsize=256)

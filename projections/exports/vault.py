@@ -31,7 +31,7 @@ def zipped(selection: Selection) -> bytes:
 
 def pages(selection: Selection, is_taken: Callable[[str], bool] = lambda path: False) -> Iterator[tuple[str, str]]:
     """Return each page's path and text. A page gets another name where `is_taken` says that its own is someone's."""
-    if selection.session or selection.character:
+    if selection.part_in_words or selection.character:
         raise Invalid("a vault is of the whole campaign: it has a page for each session and for each character")
     return _Vault(selection, is_taken).pages()
 

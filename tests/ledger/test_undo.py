@@ -1,5 +1,7 @@
 import pytest
 
+from ledger import Invalid
+
 
 @pytest.fixture
 def played(table):
@@ -41,3 +43,34 @@ def test_the_last_session_is_undone_with_its_corrections_and_its_start_stays(pla
     played.then("Ida.chest", damage=15).refuses("undo --last-session", "nothing has happened")
     assert (played.clock, played.campaign.state().session) == (0, 1)
     played.when("redo").then("Ida.chest", damage=62)
+
+
+def test_undoing_the_last_session_again_takes_the_one_before(played):
+    played.given("session start", "hit Ida chest 16", "session start", "hit Ida chest 32")
+    played.when("undo --last-session").then("Ida.chest", damage=31)
+    played.when("undo --last-session").then("Ida.chest", damage=15).refuses("undo --last-session", "nothing has")
+    assert played.campaign.state().session == 1
+    played.when("redo").then("Ida.chest", damage=31).when("redo").then("Ida.chest", damage=63)
+    assert played.campaign.state().session == 2
+
+
+def test_each_undo_of_the_last_fight_takes_one_back_with_all_that_followed(played):
+    played.refuses("undo --last-fight", "no fight has been started")
+    played.given("fight Ida=3", "hit Ida chest 16", "fight --end", "note after", "fight Ida=5", "hit Ida chest 32")
+    played.when("undo --last-fight").then("Ida.chest", damage=31)
+    assert (played.campaign.state().fight, next(played.campaign.story(last=1)).step.command.text) == (None, "after")
+    played.when("undo --last-fight").then("Ida.chest", damage=15).refuses("undo --last-fight", "no fight")
+    played.when("redo", "redo").then("Ida.chest", damage=63)
+    assert list(played.campaign.fight_numbers()) == [1, 2]
+
+
+def test_a_fight_is_undone_whole_though_its_beginning_was_inserted(played):
+    played.given("add Bob --hits 9", "fight Ida=3", "hit Ida chest 16", "insert 7 fight Bob=9")
+    played.when("undo --last-fight").then("Ida.chest", damage=15)
+    assert not played.campaign.fight_numbers()
+
+
+@pytest.mark.parametrize("line", ["undo 2 --last-fight", "undo 1 --last-session", "undo --last-fight --last-session"])
+def test_an_undo_takes_one_way_to_say_how_far(played, line):
+    with pytest.raises(Invalid, match="just one of"):
+        played.when(line)

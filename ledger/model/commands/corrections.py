@@ -4,13 +4,16 @@ from typing import Annotated, Any, TypeAlias
 
 from ledger.model.commands.base import AnyCommand, Command, EntryNumber, Word, argument, option
 
+_LAST_SESSION = "Take back everything since the newest `session start`. Given again, the session before."
+
 
 class Undo(Command, frozen=True, tag="undo"):
     """Take back the newest action that stands: an entry, or all that were written together."""
 
     example = "undo 2"
     count: Annotated[EntryNumber | None, argument("How many actions; 1 if left out.")] = None
-    last_session: Annotated[bool, option("Take back everything since the newest `session start`.")] = False
+    last_session: Annotated[bool, option(_LAST_SESSION)] = False
+    last_fight: Annotated[bool, option("Take back the newest fight, and everything since.")] = False
 
 
 class Redo(Command, frozen=True, tag="redo"):

@@ -30,15 +30,22 @@ def example(*lines: str) -> str:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-for_players_option = click.option(
-    "--for-players",
-    is_flag=True,
-    callback=lambda ctx, parameter, given: given or caller().for_players,
-    help="Leave out all that only the referee may know.",
-)
+_FOR_PLAYERS: dict[str, Any] = {
+    "is_flag": True,
+    "callback": lambda ctx, parameter, given: given or caller().for_players,
+    "help": "Leave out all that only the referee may know.",
+}
+for_players_option = click.option("--for-players", **_FOR_PLAYERS)
 session_option = click.option(
     "--session", metavar="N", help="Only this session: a number, `last`, or a range such as 1-2."
 )
+fight_option = click.option(
+    "--fight", metavar="N", help="Only this fight: a number, `last`, or from one to another, such as 1-2."
+)
+
+
+def for_players_parameter() -> click.Option:
+    return click.Option(["--for-players"], **_FOR_PLAYERS)
 
 
 def verbose_parameter() -> click.Option:

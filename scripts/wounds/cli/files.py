@@ -20,6 +20,7 @@ from wounds.cli.context import (
     EntryNumber,
     File,
     example,
+    fight_option,
     for_players_option,
     json_option,
     session_option,
@@ -46,6 +47,7 @@ _PATH = File(path_type=Path)
 )
 @click.option("-o", "--output", "target", type=File(), metavar="FILE", help="Write to a file, or a vault to a folder.")
 @session_option
+@fight_option
 @click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
 @for_players_option
 @click.option("--for-referee", is_flag=True, help="Keep the secrets in a digest, which is otherwise the players'.")
@@ -54,6 +56,7 @@ def export(
     format: str | None,
     target: str | None,
     session: str | None,
+    fight: str | None,
     character: str | None,
     for_players: bool,
     for_referee: bool,
@@ -72,7 +75,7 @@ def export(
         if output is None:
             raise Invalid("a vault is a folder of pages: name it with -o, or download it from the page")
         with caller().reading() as campaign:
-            written = write_vault(output, Selection(campaign, session, character, for_players, None))
+            written = write_vault(output, Selection(campaign, session, character, for_players, None, fight))
         _wrote_a_vault(output, written, as_json)
         return
     if output and output.suffix and not format and output.suffix.lower() not in _ENDINGS:
@@ -85,6 +88,7 @@ def export(
                 campaign,
                 format,
                 session=session,
+                fight=fight,
                 character=character,
                 for_players=for_players,
                 for_referee=for_referee,

@@ -12,6 +12,7 @@ from wounds.cli.completion import characters, locations, rule_ids
 from wounds.cli.context import (
     EntryNumber,
     example,
+    fight_option,
     for_players_option,
     json_option,
     session_option,
@@ -73,31 +74,35 @@ def states(name: str, location: str | None, for_players: bool, as_json: bool) ->
 
 @click.command(epilog=example("log --all"))
 @session_option
+@fight_option
 @click.option("--all", "everything", is_flag=True, help="Every entry as written, with what was undone or corrected.")
 @click.option("--author", metavar="NAME", help="Only what this player wrote, or `referee`.")
 @json_option
-def log(session: str | None, everything: bool, author: str | None, as_json: bool) -> None:
+def log(session: str | None, fight: str | None, everything: bool, author: str | None, as_json: bool) -> None:
     """List the entries that stand, in the order of the story."""
     with caller().reading() as campaign:
-        lines = projections.log(campaign, session=session, everything=everything, author=author)
+        lines = projections.log(campaign, session=session, fight=fight, everything=everything, author=author)
         if as_json:
             say_json_list("entries", lines)
         else:
             records.show_log(lines, campaign.voice())
 
 
-@click.command(params=[verbose_parameter()], epilog=example("replay --session 1"))
+@click.command(params=[verbose_parameter()], epilog=example("replay --session 1", "replay --fight last"))
 @session_option
+@fight_option
 @click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
 @click.option("--step", is_flag=True, help="Wait for a key after each entry: b goes back, s shows the status, q stops.")
 @for_players_option
 @json_option
-def replay(session: str | None, character: str | None, step: bool, for_players: bool, as_json: bool) -> None:
+def replay(
+    session: str | None, fight: str | None, character: str | None, step: bool, for_players: bool, as_json: bool
+) -> None:
     """Tell the story again, entry by entry."""
     if step:
         caller().require_terminal("--step")
     with caller().reading() as campaign:
-        steps = projections.replay(campaign, session=session, character=character, for_players=for_players)
+        steps = projections.replay(campaign, session=session, fight=fight, character=character, for_players=for_players)
         if as_json:
             say_json_list("entries", steps)
         elif step:
@@ -110,12 +115,13 @@ def replay(session: str | None, character: str | None, step: bool, for_players: 
 @click.command(epilog=example("stats", "stats Peter --session last"))
 @click.argument("name", required=False, shell_complete=characters)
 @session_option
+@fight_option
 @for_players_option
 @json_option
-def stats(name: str | None, session: str | None, for_players: bool, as_json: bool) -> None:
+def stats(name: str | None, session: str | None, fight: str | None, for_players: bool, as_json: bool) -> None:
     """Count blows, damage, kills, healing, close calls and luck, by character and by session."""
     with caller().campaign() as campaign:
-        found = projections.stats(campaign, name, session=session, for_players=for_players)
+        found = projections.stats(campaign, name, session=session, fight=fight, for_players=for_players)
     (say_json if as_json else show_stats)(found)
 
 

@@ -236,9 +236,10 @@ async def export(request: _Request) -> Stream:
 def _export_name(stem: str, query: ExportQuery, reader: Reader) -> str:
     """Return an export's download name, such as `salt-road-session-2-Peter-for-players.md`."""
     digest = query.format == "digest"
-    session = reader.state(dead=False).session or None if digest and query.session is None else query.session
+    kind, which = ("session", query.session) if query.fight is None else ("fight", query.fight)
+    which = reader.state(dead=False).session or None if digest and which is None else which
     parts = [
-        None if session is None else _UNFIT_FOR_A_NAME.sub("", f"session-{session}"),
+        None if which is None else _UNFIT_FOR_A_NAME.sub("", f"{kind}-{which}"),
         query.character
         and _UNFIT_FOR_A_NAME.sub("-", reader.character(query.character, for_players=query.for_players).name),
         "digest" if digest else None,

@@ -28,6 +28,7 @@ from wounds.server.forms import Forms, forms
 Count = Annotated[int, Meta(ge=0, le=limits.ENTRY)]
 Text = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
 SessionRange = Annotated[Count | Text | None, Meta(description="Only this session: a number, `last`, or as in 1-2.")]
+FightRange = Annotated[Count | Text | None, Meta(description="Only this fight: a number, `last`, or as in 1-2.")]
 
 
 class Query(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,6 +48,7 @@ class StatusQuery(PastQuery, frozen=True):
 
 class LogQuery(Query, frozen=True):
     session: SessionRange = None
+    fight: FightRange = None
     after: Annotated[Count, Meta(description="Begin after this entry: the last page's `next`.")] = 0
     author: Annotated[Text | None, Meta(description="Only what this player, or `referee`, wrote.")] = None
     limit: Annotated[int, Meta(ge=1, le=1000, description="The most entries on a page.")] = 100
@@ -54,6 +56,7 @@ class LogQuery(Query, frozen=True):
 
 class ReplayQuery(Query, frozen=True):
     session: SessionRange = None
+    fight: FightRange = None
     character: Annotated[Text | None, Meta(description="Only this character.")] = None
     last: Annotated[int, Meta(ge=1, le=5000, description="How many of the last steps.")] = 100
     until: Annotated[Count | None, Meta(description="End at this position, and not at the present.")] = None
@@ -62,6 +65,7 @@ class ReplayQuery(Query, frozen=True):
 
 class StatsQuery(PastQuery, frozen=True):
     session: SessionRange = None
+    fight: FightRange = None
     character: Annotated[Text | None, Meta(description="Only this character.")] = None
 
 
@@ -97,6 +101,7 @@ class ExportQuery(Query, frozen=True):
         False
     )
     session: SessionRange = None
+    fight: FightRange = None
     character: Annotated[Text | None, Meta(description="Only this character.")] = None
 
 
@@ -153,6 +158,10 @@ class Sessions(Struct, frozen=True):
     sessions: list[Session]
 
 
+class Fights(Struct, frozen=True):
+    fights: list[projections.FightSummary]
+
+
 class Rules(Struct, frozen=True):
     rules: list[rulebook.Paragraph]
     weapons: dict[str, str]
@@ -186,7 +195,9 @@ def _status(reader: Reader, query: StatusQuery, name: str) -> Status | PlayersSt
 
 def _log(reader: Reader, query: LogQuery, name: str) -> LogPage | PlayersLogPage:
     page = list(
-        projections.log(reader, session=query.session, everything=True, after=query.after, limit=query.limit + 1)
+        projections.log(
+            reader, session=query.session, fight=query.fight, everything=True, after=query.after, limit=query.limit + 1
+        )
     )
     following = page[query.limit - 1].entry if page[query.limit :] else None
     page = [it for it in page[: query.limit] if not query.author or fold(it.author or "") == fold(query.author)]
@@ -200,6 +211,7 @@ def _replay(reader: Reader, query: ReplayQuery, name: str) -> Replay:
         steps = projections.replay(
             reader,
             session=query.session,
+            fight=query.fight,
             character=query.character,
             last=query.last,
             until=query.until,
@@ -275,9 +287,18 @@ def _sessions(reader: Reader, query: Query, name: str) -> Sessions:
     return Sessions(projections.sessions(reader, for_players=query.for_players))
 
 
+def _fights(reader: Reader, query: Query, name: str) -> Fights:
+    return Fights(projections.fights(reader, for_players=query.for_players))
+
+
 def _stats(reader: Reader, query: StatsQuery, name: str) -> projections.Stats:
     return projections.stats(
-        reader, query.character, session=query.session, position=query.position, for_players=query.for_players
+        reader,
+        query.character,
+        session=query.session,
+        fight=query.fight,
+        position=query.position,
+        for_players=query.for_players,
     )
 
 
@@ -298,6 +319,7 @@ READS = (
     Read("log", "The log as it was written, a page at a time.", LogQuery, (LogPage, PlayersLogPage), _log),
     Read("replay", "The latest steps of the story, in sentences.", ReplayQuery, (Replay,), _replay),
     Read("sessions", "Each session's times, wounds and deaths.", Query, (Sessions,), _sessions, limited="scan"),
+    Read("fights", "The fights: who fought, and how each ended.", Query, (Fights,), _fights, limited="scan"),
     Read("stats", "Blows, healing, close calls and luck.", StatsQuery, (projections.Stats,), _stats, limited="scan"),
     Read("characters", "All characters, even the retired.", PastQuery, (Cast,), _cast, limited="scan"),
     Read("characters/{name}/history", "A medical record.", HistoryQuery, (History,), _history, limited="scan"),

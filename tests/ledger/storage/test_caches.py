@@ -60,8 +60,8 @@ def test_a_spoilt_cache_is_remade_before_anything_is_decided_on_it(played, new_t
     "statement",
     [
         "UPDATE timeline SET entry = 99 WHERE position = 2",
-        "REPLACE INTO timeline VALUES (2, 6, 0, 0, 0, null, null)",
-        "INSERT INTO timeline VALUES (99, 6, 0, 0, 0, null, null)",
+        "REPLACE INTO timeline VALUES (2, 6, 0, 0, 0, 0, null, null)",
+        "INSERT INTO timeline VALUES (99, 6, 0, 0, 0, 0, null, null)",
         "ALTER TABLE timeline ADD COLUMN mine",
         "DROP VIEW events",
     ],

@@ -37,4 +37,4 @@ def test_generated_requests_never_get_a_500_or_an_answer_off_the_schema(server, 
         [*program, "run", f"{server.url}api/openapi.json", *options], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Tested: 25" in done.stdout
+    assert "Tested: 26" in done.stdout

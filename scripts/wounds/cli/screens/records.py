@@ -1,4 +1,4 @@
-"""The terminal output of `history`, `states`, `log`, `replay` and `session list`."""
+"""The terminal output of `history`, `states`, `log`, `replay`, `session list` and `fight --list`."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -9,6 +9,7 @@ from ledger.model import words
 from ledger.model.calendar import Calendar
 from ledger.model.commands.corrections import Redo, Undo
 from ledger.model.names import REFEREE
+from projections.fights import FightSummary
 from projections.history import History
 from projections.log import LogLine
 from projections.narration import Line
@@ -118,3 +119,15 @@ def show_sessions(sessions: list[Session], calendar: Calendar) -> None:
         title = each.title or ("" if each.number else "(before the first)")
         rows.append((str(each.number), title, played, clock, str(each.wounds), ", ".join(each.deaths) or "none"))
     say_table(rows)
+
+
+def show_fights(fights: list[FightSummary], calendar: Calendar) -> None:
+    if not fights:
+        say("No fight has been started: see `wounds fight --help`.")
+    width = len(str(len(fights)))
+    for each in fights:
+        session = f"session {each.session}" if each.session else "before the first session"
+        facts = f" · {session} · {calendar.format(each.clock_from)} · {words.count(each.rounds, 'round')}"
+        say((f"{each.number:>{width}}  {each.title or 'Untitled'}", "title"), (facts, "faint"))
+        for sentence in filter(None, [each.who, each.outcome]):
+            say_wrapped([" " * (width + 2)], sentence)

@@ -5,6 +5,7 @@ import { button } from "./base/gestures.js";
 import { isMyTurn, passTurn } from "./fight/tracker.js";
 import { addCharacter, addCreatures } from "./forms/adding.js";
 import { commandDialog } from "./forms/dialog.js";
+import { showFights } from "./records/fights.js";
 import { showEveryone } from "./records/history.js";
 import { showOutlook } from "./records/outlook.js";
 import { showRules } from "./records/rules.js";
@@ -60,9 +61,10 @@ function menu() {
   return [
     !link.player && forReferee,
     button("Everyone", showEveryone),
-    button("Stats", showStats),
+    button("Fights", showFights),
+    button("Stats", () => showStats()),
     button("Rules", showRules),
-    button("Export", showExport),
+    button("Export", () => showExport()),
     (link.token || !link.player) && button("Link", showLinks),
   ];
 }

@@ -123,7 +123,7 @@ def test_a_fork_is_told_apart_and_a_download_says_what_it_holds(visit, address, 
     page.get_by_label("Campaign").select_option(label=f"{stem} ({stem}-what-if)")
     expect(page).to_have_title(f"{stem} ({stem}-what-if) · Wound Ledger")
     click(page, "Export")
-    fill_in(page, format="md", session="1", character="Ida", **{"for": "players"})
+    fill_in(page, format="md", session_or_fight="1", character="Ida", **{"for": "players"})
     with page.expect_download() as download:
         click(page, "Download")
     assert download.value.suggested_filename == f"{stem}-what-if-session-1-Ida-for-players.md"

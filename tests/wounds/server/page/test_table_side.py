@@ -131,7 +131,7 @@ def test_looking_back_past_a_rename_a_revival_and_a_session(served, page):
         close(page)
     close(page)
     click(page, "Export")
-    expect(field(page, "Session")).to_contain_text("Session 1")
+    expect(field(page, "Session or fight")).to_contain_text("Session 1")
 
 
 def test_on_a_phone_an_answer_the_hidden_mark_and_the_bar_stay_in_view(served, visit, relay):

@@ -6,6 +6,7 @@ import { button } from "../base/gestures.js";
 import * as api from "../server/api.js";
 import { isUnanswered } from "../server/delivery.js";
 import { addressOf, forget, link, otherLinks } from "../server/link.js";
+import { partsOfTheStory, queryOfPart } from "./parts.js";
 
 const FORMATS = {
   html: "Web page (html)",
@@ -17,11 +18,11 @@ const FORMATS = {
 const READERS = { "": "Referee (digest: players)", players: "The players", referee: "The referee, digest too" };
 const LOOPBACK = /^(localhost|127\.|\[::1\])/;
 
-export function showExport() {
+export function showExport(selected = "") {
   readingDialog("Export", async (box) => {
     const { characters } = await api.study("characters");
-    const { session: newest } = await api.read("status"); // the page itself may be looking back
-    const sessions = Array.from({ length: newest }, (_, n) => [n + 1, `Session ${n + 1}`]);
+    const part = h("select", { name: "part", id: "export-part" }, await partsOfTheStory());
+    part.value = selected;
     const formats = {
       ...FORMATS,
       ...(!link.player && { sheet: "A character to move (json)", jsonl: "The whole log (jsonl)" }),
@@ -30,7 +31,7 @@ export function showExport() {
       "form",
       { class: "fields roomy" },
       choice("format", "Format", Object.entries(formats)),
-      choice("session", "Session", [["", "All"], ...sessions]),
+      labelled(part, "Session or fight"),
       choice("character", "Character", [["", "Everyone"], ...characters.map(({ name }) => [name, name])]),
       !link.player && choice("reader", "For", Object.entries(READERS)),
     );
@@ -42,7 +43,8 @@ export function showExport() {
 }
 
 // A digest is made for the group's chat, so it has the referee's secrets only when they are asked for.
-function queryFor({ reader, ...query }) {
+function queryFor({ reader, part, ...rest }) {
+  const query = { ...rest, ...queryOfPart(part) };
   if (query.format === "digest" && reader === "referee") return { ...query, for_referee: true };
   return query.format === "digest" || reader === "players" ? { ...query, for_players: true } : query;
 }
@@ -53,8 +55,10 @@ function choice(name, label, options) {
     { name, id: `export-${name}` },
     options.map(([value, text]) => h("option", { value }, text)),
   );
-  return h("div", { class: "field" }, h("label", { for: select.id }, label), select);
+  return labelled(select, label);
 }
+
+const labelled = (select, label) => h("div", { class: "field" }, h("label", { for: select.id }, label), select);
 
 async function download(query) {
   const { response, data } = await api.exported(query);

@@ -1,10 +1,11 @@
 // The statistics: a few bar charts, the whole table, and the closest calls.
 
 import { list } from "../answers/told.js";
-import { fold, h } from "../base/dom.js";
+import { fill, fold, h } from "../base/dom.js";
 import { labelOf } from "../base/words.js";
 import * as api from "../server/api.js";
-import { asShown, table } from "../table.js";
+import { asShown } from "../table.js";
+import { partsOfTheStory, queryOfPart } from "./parts.js";
 import { recordDialog } from "./record.js";
 
 const CHARTED = ["damage_taken", "damage_dealt", "healing_given", "luck"];
@@ -12,16 +13,13 @@ const COUNTS = ["blows_dealt", "damage_dealt", "kills", "blows_taken", "damage_t
 const LUCK = "Luck is how well the dice fell, from 0 to 100. Fair dice tend to 50.";
 const MOST_SHOWN = 20;
 
-export function showStats() {
-  const sessions = Array.from({ length: table.status.session }, (_, n) =>
-    h("option", { value: n + 1 }, `Session ${n + 1}`),
-  );
-  const session = h("select", { "aria-label": "Session" }, h("option", { value: "" }, "The whole campaign"), sessions);
-  recordDialog(
-    "Statistics",
-    async () => drawn(await api.study("stats", { session: session.value, ...asShown() })),
-    session,
-  );
+export function showStats(chosen = "") {
+  const part = h("select", { "aria-label": "Session or fight" });
+  const load = async () => {
+    if (!part.length) fill(part, await partsOfTheStory()).value = chosen;
+    return drawn(await api.study("stats", { ...queryOfPart(part.value), ...asShown() }));
+  };
+  recordDialog("Statistics", load, part);
 }
 
 function drawn({ characters, sessions, close_calls: calls }) {
