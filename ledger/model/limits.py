@@ -11,7 +11,9 @@ NUMBER = 10_000
 SIZE = 100
 """A creature's `--size`."""
 DICE = 100
-"""Dice in one roll, faces of the hit location die, or a step's `times` in a game's file."""
+"""Dice in one roll, or a step's `times` in a game's file."""
+LOCATION_FACES = 100
+"""Faces of the hit location die."""
 SPAN_DAYS = 3_650
 """Days that one command passes."""
 NAME_LENGTH = 80

@@ -17,6 +17,10 @@ _MOST_EVENTS_TO_A_SNAPSHOT = 200
 
 
 def ageing(young: Played, old: Played, scratch: Path, rounds: int) -> Iterator[Measure]:
+    """Time the same evening of five characters, staged at the end of each campaign.
+
+    Each call opens the file afresh. Writes include their warnings, the autopsy its chances, and the export is Markdown.
+    """
     times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
     old_copy = Path(shutil.copy(old.path, scratch / "old.db"))
     for number in range(rounds):

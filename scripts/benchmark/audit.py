@@ -46,6 +46,7 @@ def _bleeds(name: str) -> list[commands.Command]:
 
 
 def _beside_a_crowd(scratch: Path, rounds: int) -> Measure:
+    """Time the autopsy of one who bleeds to death, with and without a crowd of orcs who bleed too."""
     crowd = [commands.Add("Orc", st=12, npc=True, count=_CROWD), commands.Hit("npcs", "chest", 8, weapon="sword")]
     crowded, alone = (
         [
@@ -68,6 +69,7 @@ def _beside_a_crowd(scratch: Path, rounds: int) -> Measure:
 
 
 def _searches(played: Played) -> Measure:
+    """Count the searches that stop early, in the autopsies of the first heroes to die in the largest campaign."""
     with Campaign.open(played.path) as campaign:
         deaths = (it for passage in campaign.story() for it in passage.step.events if isinstance(it, events.Died))
         heroes = list(islice((it.who for it in deaths if it.who.startswith("Hero")), _SEARCHES))
@@ -76,6 +78,8 @@ def _searches(played: Played) -> Measure:
 
 
 def _many_dead(scratch: Path, rounds: int) -> Measure:
+    """Time the export where all bleed to death in one wait. It seeks the missed chances of only the last five."""
+
     def export(dead: int) -> list[str]:
         story = [*(it for number in range(dead) for it in _bleeds(f"Hero{number}")), commands.Wait("1h")]
         return [*_campaign(scratch / f"dead{dead}.db", story), "export", "--format", "html"]
@@ -85,6 +89,7 @@ def _many_dead(scratch: Path, rounds: int) -> Measure:
 
 
 def _odds(scratch: Path, rounds: int) -> Measure:
+    """Time the odds of a death after three turns against four orcs, as a whole process."""
     fight: list[commands.Command] = [commands.Add("Ann", st=12), commands.Add("Orc", st=60, npc=True, count=4)]
     for _ in range(3):
         fight += [commands.Hit("npcs", "random", "1d6"), commands.Hit("Ann", "chest", "1d6+1", "cut"), commands.Turn()]
@@ -94,6 +99,7 @@ def _odds(scratch: Path, rounds: int) -> Measure:
 
 
 def _far_back(played: Played, scratch: Path) -> Measure:
+    """Measure the peak memory of making the campaign's first turn longer."""
     with Campaign.open(played.path) as campaign:
         entries = min(_FAR_BACK, campaign.newest())
         first = next(it.step for it in campaign.story() if isinstance(it.step.command, commands.Turn))

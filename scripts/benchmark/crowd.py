@@ -20,6 +20,7 @@ _CLIENTS, _TARGETS = 50, 5
 
 
 def crowd(scratch: Path, hits_each: int) -> Iterator[Measure]:
+    """Have threads on this machine post hits to one campaign, and then count the damage in its file."""
     path = scratch / "crowd.db"
     with Campaign.create(path, seed=1) as campaign:
         campaign.execute(commands.Add("Target", hits=10_000, count=_TARGETS))

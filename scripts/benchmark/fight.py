@@ -18,6 +18,7 @@ _NOISE = 1.1
 
 
 def fight(scratch: Path, rounds: int) -> Iterator[Measure]:
+    """Time `next` in a fight of ten a side, with ten each of three effects, early in the fight and late in it."""
     with _begun(scratch / "early.db", 1) as early, _begun(scratch / "late.db", _LATE_ROUND) as late:
         works = [(early, "next"), (late, "next"), (early, _FIGHT["blow"])]
         taken = in_turns(2 * _SIDE * rounds, *(partial(it.execute, _command(it, line)) for it, line in works))

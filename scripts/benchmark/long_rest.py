@@ -12,7 +12,10 @@ _PATIENTS = 20
 
 
 def long_rest(scratch: Path) -> Iterator[Measure]:
-    """Time two year-long rests that differ only in how much damage there is to heal."""
+    """Time two year-long rests that differ only in how much damage there is to heal.
+
+    They are in proportion if the time for an event is within 1.3 times.
+    """
     year = commands.Rest("365d", medic="Merv")
     with _ward(scratch / "light.db", 100) as light, _ward(scratch / "heavy.db", 2_000) as heavy:
         rests = [partial(ward.execute, year, dry_run=True) for ward in (light, heavy)]

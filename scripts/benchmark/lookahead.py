@@ -62,6 +62,7 @@ def _against_status(work: str, most: float, taken: float, base: float) -> Measur
 
 
 def _one_second_turns(scratch: Path, rounds: int) -> Iterator[Measure]:
+    """Time whole processes in a game made for this, on copies that have no risk kept. The patient's risk is sampled."""
     game, blow = read_game(_HEARTBEAT.read_text()), "hit Ann 5 --edge keen"
     cast = ["add Ann --life 10 --grit 11", "add Doc --life 10 --leechcraft 13"]
     well, hurt = _played(scratch / "well.db", game, cast), _played(scratch / "hurt.db", game, [*cast, blow])
@@ -79,6 +80,7 @@ def _one_second_turns(scratch: Path, rounds: int) -> Iterator[Measure]:
 
 
 def _many_dying(scratch: Path, rounds: int) -> Iterator[Measure]:
+    """Time `status` where the dying have one sheet, fell together and have a medic, against the same cast unhurt."""
     game, sheet, skilled, blow = (_CROWDS["dying"][key] for key in ("game", "sheet", "medic", "blow"))
     for dying, most in ((60, 1.5), (600, 4)):
         heroes, medic = f"add Hero {sheet} --count {dying}", f"add Doc {skilled}"
@@ -89,6 +91,7 @@ def _many_dying(scratch: Path, rounds: int) -> Iterator[Measure]:
 
 
 def _beside_the_bleeding(scratch: Path, rounds: int) -> Measure:
+    """Time an autopsy where many have the same wound as the patient, whom the medic would tend last."""
     game, sheet, skilled, blow = (_CROWDS["bleeding"][key] for key in ("game", "sheet", "medic", "blow"))
 
     def autopsy(heroes: int) -> tuple[Path, str]:

@@ -42,6 +42,10 @@ class Usage(NamedTuple):
 
 
 def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Measure]:
+    """Time `wounds status` against a Python that only imports its libraries.
+
+    `wounds` pauses the garbage collector while it imports, and the baseline does not.
+    """
     path = Path(shutil.copy(played.path, scratch / "start-up.db"))
     stage_evening(path, "Guest")
     for package in (ledger, projections, wounds):  # as pip does on installing, and has done for the libraries
@@ -55,7 +59,10 @@ def start_up(played: Played, scratch: Path, rounds: int) -> Iterator[Measure]:
 
 
 def whole_log(middling: Played, old: Played, scratch: Path) -> Iterator[Measure]:
-    """Measure how whole-log operations scale. The time on an empty campaign is subtracted as start-up cost."""
+    """Measure how whole-log operations scale. The time on an empty campaign is subtracted as start-up cost.
+
+    One is linear if an event takes at most 1.3 times as long as in a campaign of a tenth of the size.
+    """
     ledger.Campaign.create(scratch / "empty.db").close()
     empty = Played(scratch / "empty.db", 1)
     for work in ("replay", "verify", *(f"export as {format}" for format in FORMATS), "import"):

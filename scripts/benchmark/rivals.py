@@ -18,6 +18,7 @@ _BLOWS_TO_A_VICTIM = 3
 
 
 def replay(played: Played, scratch: Path) -> Iterator[Measure]:
+    """Time a replay against the peer, and against the floor: bare `sqlite3` and msgspec, which only decode."""
     with (
         Campaign.open(played.path) as campaign,
         closing(Peer(scratch / "peer-replay.db")) as peer,
@@ -51,7 +52,10 @@ def replay(played: Played, scratch: Path) -> Iterator[Measure]:
 
 
 def durable_hit(scratch: Path, victims: int) -> Iterator[Measure]:
-    """Time each durable hit, and then the peer's save of the same events."""
+    """Time each durable hit, with its rules and no forecast, and then the peer's save of the same events.
+
+    Both wait for the disk, so a slower disk brings the ratio nearer to 1.
+    """
     random, ours, peers = Random(1), [], []
     with Campaign.create(scratch / "hits.db", seed=1) as campaign, closing(Peer(scratch / "peer-hits.db")) as peer:
         campaign.execute(commands.Add("Hero", st=16, count=5))

@@ -11,6 +11,7 @@ _TARGETS = 50
 
 
 def volley(scratch: Path, rounds: int) -> Iterator[Measure]:
+    """Time `hit npcs 1d6` through the library, which is one transaction, against a command for each target."""
     with Campaign.create(scratch / "volley.db", seed=1) as campaign:
         campaign.execute(commands.Add("Orc", hits=10_000, npc=True, count=_TARGETS))
         singly = [commands.Hit(name, "random", "1d6") for name in campaign.state().playing]

@@ -48,10 +48,13 @@ def has_examples(page):
 
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: str(page.relative_to(ROOT)))
-def test_the_examples_do_what_the_page_says(wounds, capsys, page):
+def test_the_examples_do_what_the_page_says(wounds, capsys, monkeypatch, page):
     shutil.copytree(ROOT / "docs/examples", "examples")
     names = {}
     for block, following in pairwise([*blocks(page), Block("", "", "")]):
+        if block.folder:
+            Path(block.folder).mkdir()
+            monkeypatch.chdir(block.folder)
         match block.language:
             case "console":
                 run_commands(wounds, block.text)
@@ -67,5 +70,6 @@ def test_the_examples_do_what_the_page_says(wounds, capsys, page):
             case "http":
                 assert json.loads(following.text).items() <= send(block.text).items()
             case "sql":
-                with closing(sqlite3.connect("wounds-demo.db")) as connection:
-                    assert connection.execute(block.text).fetchall() == [("Feldman", 9), ("Peter", 29)]
+                with closing(sqlite3.connect("query.db")) as connection:
+                    rows = ["|".join(map(str, row)) for row in connection.execute(block.text)]
+                assert rows == following.text.splitlines()

@@ -33,7 +33,7 @@ def test_every_function_of_a_formula_is_documented():
 
 def test_every_command_and_column_is_documented():
     assert [name for name, _ in every_command() if f"### {name}\n" not in text("docs/reference/commands.md")] == []
-    assert [column for column in COLUMNS if f"`{column}`" not in text("docs/playing/exports.md")] == []
+    assert [column for column in COLUMNS if f"`{column}`" not in text("docs/building/formats.md")] == []
 
 
 def test_the_readme_lists_every_page():

@@ -14,6 +14,7 @@ class Block(NamedTuple):
     text: str
     file: str = ""  # one to add it to
     replace: str = ""  # or the first key of this name, in the last such file
+    folder: str = ""  # a new one to go on in
 
 
 def blocks(page):

@@ -19,8 +19,6 @@ from ledger.model.house_rules.settings import (
     time_setting,
 )
 
-_MOST_FACES = 100
-
 
 def faces(text: str) -> tuple[str, ...]:
     """Parse a hit-location die into one location per face: `head,chest:2` gives three faces."""
@@ -28,9 +26,9 @@ def faces(text: str) -> tuple[str, ...]:
     for part in parts_of(text):
         location, _, count = part.partition(":")
         face = names.match_location(location, DEFAULT_BODY, "a person")
-        found += [face] * whole(1, _MOST_FACES)(count.strip() or "1")
-    if len(found) > _MOST_FACES:
-        raise Invalid(f"the die can have {_MOST_FACES} faces at the most")
+        found += [face] * whole(1, limits.LOCATION_FACES)(count.strip() or "1")
+    if len(found) > limits.LOCATION_FACES:
+        raise Invalid(f"the die can have {limits.LOCATION_FACES} faces at the most")
     return tuple(found)
 
 
