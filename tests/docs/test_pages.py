@@ -48,3 +48,11 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_every_page_that_the_source_names_exists():
+    sources = (path for folder in ("ledger", "projections", "scripts") for path in (ROOT / folder).rglob("*"))
+    texts = (path.read_text() for path in sources if path.is_file() and path.suffix in ("", ".py", ".toml", ".js"))
+    named = {name for each in texts for name in re.findall(r"docs/[\w/-]+\.md", each)}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
