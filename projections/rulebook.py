@@ -53,10 +53,7 @@ def house_rules(rules: HouseRules, *, weapons: bool = False) -> list[HouseRule]:
 
 
 def paragraphs(game: Game, rules: HouseRules) -> list[Paragraph]:
-    def place(id: str) -> tuple[int, int, str]:
-        return (game.rulebook.chapters + id[0]).index(id[0]), len(id), id
-
-    return [paragraph(game, id, rules) for id in sorted(game.rulebook.rules, key=place)]
+    return [paragraph(game, id, rules) for id in sorted(game.rulebook.rules, key=game.rulebook.place_of)]
 
 
 def paragraph(game: Game, id: str, rules: HouseRules) -> Paragraph:

@@ -1,7 +1,8 @@
 """Statistics: blows, damage, kills, healing, close calls and luck, by character and by session."""
 
 from collections import Counter, defaultdict
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ from ledger.model.notation import parse_dice
 from projections.blame import Blame, events_from
 from projections.lookahead.close_calls import CloseCall, Watch
 from projections.narration import Narrator
+from projections.playback import Playback
 
 COLUMNS = (
     "blows dealt",
@@ -31,8 +33,8 @@ LUCK = "Luck is how well the dice fell, from 0 to 100, with the number of rolls.
 class Tally(Struct, frozen=True):
     """The counts of one character, or of one session. Damage is what was lost, to hazards too.
 
-    `luck` is the mean percentile of so many `rolls`, where higher is better for whoever rolled. `damage_dealt` is null
-    for players, since it would give away the NPCs' numbers.
+    `luck` is the mean percentile of so many `rolls`, as a whole number, where higher is better for whoever rolled.
+    `damage_dealt` is null for players, since it would give away the NPCs' numbers.
     """
 
     name: str
@@ -46,13 +48,13 @@ class Tally(Struct, frozen=True):
     healing_given: int = 0
     close_calls: int = 0
     rolls: int = 0
-    luck: float | None = None
+    luck: int | None = None
 
     def cells(self) -> list[str]:
         """Return the counts as text, in the order of `COLUMNS`."""
         counts = self.blows_dealt, self.damage_dealt, self.kills, self.blows_taken, self.damage_taken
         told = ["-" if it is None else f"{it:,}" for it in (*counts, self.healing_given, self.close_calls)]
-        return [*told, "-" if self.luck is None else f"{self.luck:.0f} ({self.rolls:,})"]
+        return [*told, "-" if self.luck is None else f"{self.luck} ({self.rolls:,})"]
 
 
 class Stats(Struct, frozen=True):
@@ -79,11 +81,15 @@ def stats(
 ) -> Stats:
     """Count what happened to everyone or to one character: in all, in a `session` or a `fight`, or to a `position`."""
     with reader.reading():
-        counting = Counting(Narrator(reader, for_players=for_players))
         character = None if name is None else reader.character(name, for_players=for_players)
         if for_players and character and character.sheet.npc:
             raise Refused("an NPC's counts are for the referee")
-        for passage in reader.story(session=session, fight=fight, until=position):
+        passages = reader.story(session=session, fight=fight, until=position)
+        first = list(islice(passages, 1))
+        playback = Playback(reader, first[0].position if first else 1)
+        counting = Counting(Narrator(reader, for_players=for_players), playback)
+        for passage in chain(first, passages):
+            playback.follow(passage)
             counting.follow(passage)
         return counting.result(character.name if character else None)
 
@@ -101,57 +107,60 @@ class _CareGiven:
 
 
 class Counting:
-    """Counts the steps that it is given, which must follow one another in the story."""
+    """Counts each step that a playback has just followed."""
 
-    def __init__(self, narrator: Narrator) -> None:
-        self._narrator = narrator
-        self._watch: Watch | None = None
-        self._counts: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)  # by session and name
+    def __init__(self, narrator: Narrator, playback: Playback) -> None:
+        self._narrator, self._playback = narrator, playback
+        self._watch = Watch(playback.world, narrator)
+        self._counts: dict[tuple[int, str], dict[str, int]] = {}  # by session and today's name
         self._attackers: dict[int, str | None] = {}  # by the entry of the blow
         self._calls: list[CloseCall] = []
+        self._names_today: dict[str, str] = {}
         self._spellings: dict[str, str] = {}  # of attackers who are not characters
+        self._party: set[str] = set()
         self._session = 0
-        self._today = cache(self._name_today)
 
     def follow(self, passage: Passage) -> None:
         narrator, self._session = self._narrator, passage.session
-        self._watch = self._watch or Watch.before(passage, narrator)
         last_care: dict[str, _CareGiven] = {}  # by patient
-        for event in passage.step.events:
-            if isinstance(event, events.CharacterEvent) and narrator.knows_of(event.who, event):
-                gist = narrator.game.gist(event)
-                if event.doer and not gist.attack:
-                    last_care[event.who] = _CareGiven(event)
-                self._count(event, gist, care.credited(event, gist) if (care := last_care.get(event.who)) else None)
-                if isinstance(event, events.Died) and (blow := Blame(narrator.reader, passage, event).killer()):
-                    self._add(blow.doer, kills=1)
+        for event, gist in zip(passage.step.events, self._playback.gists, strict=True):
+            if not isinstance(event, events.CharacterEvent) or not narrator.knows_of(event.who, event):
+                continue
+            if not gist.attack and event.doer:
+                last_care[event.who] = _CareGiven(event)
+            carer = care.credited(event, gist) if (care := last_care.get(event.who)) else None
+            if gist.attack or gist.dealt or gist.healed or gist.aim:
+                self._count(event, gist, carer)
+            if type(event) is events.CharacterAdded and event.sheet.watched:
+                self._counts.setdefault((self._session, self._today(event.who)), {})
+            elif type(event) is events.Died:
+                self._add(event.who, "deaths")
+                if blow := Blame(narrator.reader, passage, event).killer():
+                    self._add(blow.doer, "kills")
         for call in self._watch.follow(passage):
             if narrator.for_players and narrator.is_npc(call.who):
                 continue
             self._calls.append(call)
-            self._add(call.who, close_calls=call.is_known)
+            self._add(call.who, "close_calls", call.is_known)
 
     def _count(self, event: events.CharacterEvent, gist: Gist, carer: str | None) -> None:
-        narrator = self._narrator
+        narrator, doer = self._narrator, event.doer
         if gist.attack:
-            self._attackers[event.origin] = event.doer or self._attackers.get(event.origin)
-            self._add(event.doer, blows_dealt=1)
-            self._add(event.who, blows_taken=1)
-        if isinstance(event, events.CharacterAdded) and event.sheet.watched:
-            self._add(event.who)
-        if isinstance(event, events.Died):
-            self._add(event.who, deaths=1)
+            self._attackers[event.origin] = doer or self._attackers.get(event.origin)
+            self._add(doer, "blows_dealt")
+            self._add(event.who, "blows_taken")
         if narrator.for_players and narrator.is_npc(event.who):
             return
         if gist.dealt:
-            self._add(event.who, damage_taken=gist.dealt)
-            self._add(self._attacker(event), damage_dealt=gist.dealt)
+            self._add(event.who, "damage_taken", gist.dealt)
+            self._add(self._attacker(event), "damage_dealt", gist.dealt)
         if gist.healed:
-            self._add(carer, healing_given=gist.healed)
+            self._add(carer, "healing_given", gist.healed)
         roll = getattr(event, "roll", None) if gist.aim else None
         if roll and roll.source in ("random", "table") and roll.low < roll.high and narrator.shows_dice(event):
-            roller = event.doer if gist.attack or gist.healed else event.doer or event.who
-            self._add(roller, rolls=1, luck=round(1e6 * (0.5 + gist.aim * (_percentile(roll) - 0.5))))
+            roller = doer if gist.attack or gist.healed else doer or event.who
+            self._add(roller, "rolls")
+            self._add(roller, "luck", round(1e6 * (0.5 + gist.aim * (_percentile(roll) - 0.5))))
 
     def _attacker(self, harm: events.CharacterEvent) -> str | None:
         """Return who dealt the blow that some harm comes from. It may have fallen before the counting began."""
@@ -162,25 +171,28 @@ class Counting:
             self._attackers[harm.origin] = next((it.doer for it in own if gist(it).attack), None)
         return self._attackers[harm.origin]
 
-    def _add(self, name: str | None, **counts: int) -> None:
+    def _add(self, name: str | None, what: str, count: int = 1) -> None:
         if name:
-            self._counts[self._session, self._today(name)].update(counts)
+            counts = self._counts.setdefault((self._session, self._today(name)), {})
+            counts[what] = counts.get(what, 0) + count
 
-    def _name_today(self, name: str) -> str:
-        found = self._narrator.reader.ever_named(name)
-        return found.name if found else self._spellings.setdefault(names.fold(name), name)
+    def _today(self, name: str) -> str:
+        if name not in self._names_today:
+            found = self._narrator.today(name)
+            self._names_today[name] = found.name if found else self._spellings.setdefault(names.fold(name), name)
+            self._party.update([found.name] if found and found.sheet.watched else ())
+        return self._names_today[name]
 
     def result(self, only: str | None = None) -> Stats:
         narrator = self._narrator
         by_name: dict[str, Counter[str]] = defaultdict(Counter)
         by_session: dict[int, Counter[str]] = defaultdict(Counter)
-        in_party = cache(lambda name: (found := narrator.reader.ever_named(name)) is not None and found.sheet.watched)
         for (session, name), counts in self._counts.items():
             if only in (None, name) and not (narrator.for_players and narrator.is_npc(name)):
                 by_name[name].update(counts)
-                if only or in_party(name):
+                if only or name in self._party:
                     by_session[session].update(counts)
-        characters = [self._tally(name, counts, npc=not in_party(name)) for name, counts in by_name.items()]
+        characters = [self._tally(name, counts, npc=name not in self._party) for name, counts in by_name.items()]
         characters.sort(key=lambda each: (each.npc, -(each.damage_dealt or 0) if each.npc else 0))
         sessions = [
             self._tally(f"session {number}" if number else "before the first", counts)
@@ -193,7 +205,7 @@ class Counting:
         return Stats(characters, sessions, total, calls)
 
     def _tally(self, name: str, counts: Counter[str], *, npc: bool = False) -> Tally:
-        luck = round(counts["luck"] / 1e4 / counts["rolls"], 1) if counts["rolls"] else None
+        luck = round(counts["luck"] / 1e4 / counts["rolls"]) if counts["rolls"] else None
         dealt = None if self._narrator.for_players else counts["damage_dealt"]
         plain = {key: count for key, count in counts.items() if key not in ("luck", "damage_dealt")}
         return Tally(name, npc, damage_dealt=dealt, luck=luck, **plain)

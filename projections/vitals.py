@@ -1,14 +1,16 @@
 """A character's numbers over time, for charts."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from ledger import World
+from ledger.engine.telling import Gist
 from ledger.model import events
 from ledger.model.description import Plot, Sample
 from ledger.model.gametime import Seconds
 
 _MARK_THE_CHART = (events.CharacterAdded, events.SheetEdited, events.LifeChanged)
+_BEND_THE_CHART = (events.Died, events.MiracleWorked)
 
 
 def shown_at(plot: Plot, samples: Sequence[Sample], at: Seconds) -> float:
@@ -19,28 +21,38 @@ def shown_at(plot: Plot, samples: Sequence[Sample], at: Seconds) -> float:
     return plot.shown(last) + (plot.shown(coming) - plot.shown(last)) * share
 
 
-def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) -> Iterator[Sample]:
-    """Apply one character's events to `world`, and yield a sample before and after each change in their numbers.
+class Trace:
+    """One character's `samples`: one before and one after each change in their numbers."""
 
-    `names` are all the names that the character has had.
-    """
-    last: Sample | None = None
-    character, sample = world.playing.get(world.name_now(names[0])), world.game.display.sample
-    for event in happened:
-        if not (isinstance(event, events.CharacterEvent) and event.who in names):
-            continue
-        reading = world.game.gist(event).reading
-        if last and not (reading or isinstance(event, _MARK_THE_CHART)):
+    __slots__ = ("samples",)
+
+    def __init__(self) -> None:
+        self.samples: list[Sample] = []
+
+    def apply(self, world: World, event: events.CharacterEvent, gist: Gist) -> None:
+        """Apply one of the character's events to the world, and take any samples that it calls for."""
+        samples, reading = self.samples, gist.reading
+        if samples and not (reading or isinstance(event, _MARK_THE_CHART)):
             world.evolve(event)
-            continue
+            return
+        sample, character = world.game.display.sample, world.playing.get(event.who)
         before = character and sample(world, character, event.at)
         world.evolve(event)
-        name = world.name_now(event.who)
-        character = world.playing.get(name) or world.character(name)
+        if not (character := world.playing.get(event.who) or world.ever_named(event.who)):
+            return
         after = sample(world, character, event.at)
         # A reading without a number marks a change of rate, so the chart needs a point there.
-        bends = (reading and reading.after is None) or isinstance(event, events.Died | events.MiracleWorked)
-        if last is None or before != after or bends:
+        bends = (reading and reading.after is None) or isinstance(event, _BEND_THE_CHART)
+        if not samples or before != after or bends:
             for each in (before, after):
-                if each and each != last:
-                    yield (last := each)
+                if each and not (samples and each == samples[-1]):
+                    samples.append(each)
+
+
+def trace(world: World, names: Sequence[str], happened: Iterable[events.Event]) -> list[Sample]:
+    """Apply one character's events to `world`, and return their samples. `names` are all that they have had."""
+    traced = Trace()
+    for event in happened:
+        if isinstance(event, events.CharacterEvent) and event.who in names:
+            traced.apply(world, event, world.game.gist(event))
+    return traced.samples

@@ -146,9 +146,13 @@ class Game(Generic[SceneT, WorldT, CharacterT]):
     def voice(self, calendar: Calendar = UNDATED) -> Voice:
         return Voice(self.rulebook, self.words, calendar)
 
+    @cached_property
+    def _undated(self) -> Voice:
+        return self.voice()
+
     def gist(self, event: Event) -> Gist:
         """Return what summaries need to know about an event."""
-        return found(event, self.voice()) if (found := self.words.gists.get(type(event))) else _NO_GIST
+        return found(event, self._undated) if (found := self.words.gists.get(type(event))) else _NO_GIST
 
 
 _NO_GIST = Gist()

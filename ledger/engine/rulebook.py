@@ -128,6 +128,10 @@ class Rulebook:
         """Return the rule with this id, or a placeholder if it is unknown, as when its plug-in is missing."""
         return self.rules.get(id) or Rule(id, "not installed")
 
+    def place_of(self, id: str) -> tuple[int, int, str]:
+        """Return a key that sorts rules' ids by chapter, and then by number."""
+        return (self.chapters + id[0]).index(id[0]), len(id), id
+
     def cause(self, name: str) -> Cause:
         if name == UNKNOWN:
             return Cause(name, no_remedy="let time pass, and the forecast will see further")

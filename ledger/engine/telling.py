@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ledger.engine.generics import Decorator, registering
 from ledger.engine.rulebook import Rulebook
@@ -77,7 +77,7 @@ class Weight(IntEnum):
     ROLL = auto()  # of these the latest are kept, since they decided the outcome
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     """The value of a measure of harm after an event. `about` is a location, or the measure's own name.
 
     With a `before`, summaries say "left arm 29 to 0"; without, they say the `text`.
@@ -90,7 +90,7 @@ class Reading(NamedTuple):
     text: str = ""
 
 
-class Gist(NamedTuple):
+class Gist(Struct, frozen=True, gc=False):
     """What summaries need to know about an event. Most events keep the defaults."""
 
     weight: Weight | None = None

@@ -183,7 +183,7 @@ def autopsy(
             origin=origin,
             chain=[each.line for each in told],
             outline=list(of_a_chain(told, numbers=numbers)),
-            chart=list(trace(world, character.names, (event for _, event, _ in stretch)))
+            chart=trace(world, character.names, (event for _, event, _ in stretch))
             if numbers and died.cause != REFEREE
             else [],
             rolls=_rolls(links_seen, narrator) if numbers else [],

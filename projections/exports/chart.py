@@ -1,6 +1,6 @@
 """The geometry of the small charts that show a character's numbers over time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from ledger.model.description import Plot, Sample
 from ledger.model.gametime import Seconds
 
 WIDTH, HEIGHT = 520, 48
+_LABEL = WIDTH / 4  # the least room for a time
 _MOST_SAMPLES = 1_000
 
 
@@ -25,15 +26,18 @@ class Series(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """`ticks` are the labels of the time axis, each with its width. `grid` is an SVG path of their lines."""
+
     series: list[Series]
     ticks: list[tuple[float, str]]
+    grid: str
     width: int = WIDTH
     height: int = HEIGHT
 
 
-def chart(plots: Sequence[Plot], samples: Iterable[Sample], until: Seconds, calendar: Calendar) -> Chart | None:
+def chart(plots: Sequence[Plot], samples: Sequence[Sample], until: Seconds, calendar: Calendar) -> Chart | None:
     """Lay out a chart of the samples, or return None if the character was never hurt."""
-    kept = _thinned(plots, samples)
+    kept = _thinned(plots, samples) if len(samples) >= _MOST_SAMPLES else list(samples)
     if not any(plot.shown(each) != plot.shown(kept[0]) for plot in plots for each in kept) and not _hurt(plots, kept):
         return None
     if until > kept[-1].at:
@@ -54,36 +58,32 @@ def chart(plots: Sequence[Plot], samples: Iterable[Sample], until: Seconds, cale
         points = " ".join(f"{x},{y(number)}" for x, number in zip(xs, values, strict=True))
         return Series(plot.label, points, y(max(low, 0)), f"{high:.0f}{plot.unit}", f"{low:.0f}{plot.unit}")
 
-    return Chart([series(plot) for plot in plots], _ticks(xs, kept, calendar))
+    marked = _ticks(xs, kept, calendar)
+    # Each label starts at its line, but for the last, which ends at its own and so shares the room of the one before.
+    *starts, last = (x for x, _ in marked)
+    widths = [round(end - start, 1) for start, end in pairwise([*starts, (starts[-1] + last) / 2, last])]
+    ticks = [(width, label) for width, (_, label) in zip(widths, marked, strict=True)]
+    return Chart([series(plot) for plot in plots], ticks, "".join(f"M{x} 0V{HEIGHT}" for x, _ in marked))
 
 
 def _hurt(plots: Sequence[Plot], samples: Sequence[Sample]) -> bool:
     return bool(samples) and any(plot.harm and getattr(samples[0], plot.key) for plot in plots)
 
 
-def _thinned(plots: Sequence[Plot], samples: Iterable[Sample]) -> list[Sample]:
-    """Downsample to at most `_MOST_SAMPLES`, in constant memory, by keeping the worse of each two neighbours."""
+def _thinned(plots: Sequence[Plot], samples: Sequence[Sample]) -> list[Sample]:
+    """Keep the worst of each few neighbours, and the first and the last, so that about `_MOST_SAMPLES` are left."""
 
     def harm(sample: Sample) -> float:
-        return sum((getattr(sample, plot.key) or 0) * (1 if plot.harm else -1) for plot in plots)
+        return sum([(getattr(sample, plot.key, 0) or 0) * (1 if plot.harm else -1) for plot in plots])
 
-    kept: list[Sample] = []
-    group, filled = 1, 0
-    for sample in samples:
-        if filled:
-            kept[-1] = max(kept[-1], sample, key=harm)
-        else:
-            kept.append(sample)
-        filled = (filled + 1) % group
-        if len(kept) == _MOST_SAMPLES and not filled:
-            pairs = zip(kept[::2], kept[1::2], strict=True)
-            kept, group = [max(pair, key=harm) for pair in pairs], group * 2
-    return [*kept, sample] if kept and kept[-1] != sample else kept
+    few, between = len(samples) // _MOST_SAMPLES + 1, samples[1:-1]
+    worst = (max(between[start : start + few], key=harm) for start in range(0, len(between), few))
+    return [samples[0], *worst, samples[-1]]
 
 
 def _ticks(xs: list[float], samples: list[Sample], calendar: Calendar) -> list[tuple[float, str]]:
     ticks = [(0.0, calendar.format(samples[0].at))]
     for x, sample in zip(xs, samples, strict=True):
-        if ticks[-1][0] + 150 <= x <= WIDTH - 150 and calendar.format(sample.at) != ticks[-1][1]:
+        if ticks[-1][0] + _LABEL <= x <= WIDTH - 2 * _LABEL and calendar.format(sample.at) != ticks[-1][1]:
             ticks.append((x, calendar.format(sample.at)))
     return [*ticks, (WIDTH, calendar.format(samples[-1].at))]

@@ -13,6 +13,7 @@ from projections.exports.chronicle import title_of_part
 from projections.exports.markdown import escape
 from projections.exports.selection import Selection
 from projections.lookahead.close_calls import CloseCall, Watch
+from projections.playback import Playback
 from projections.status import numbers
 
 MOST_CHARACTERS = 2_000
@@ -34,8 +35,10 @@ def write(selection: Selection) -> Iterator[str]:
         selection.session = str(reader.state(dead=False).session)
     first, world = next(selection.story()), selection.final_state()
     recap = _Recap(selection, world)
-    watch = Watch.before(first, narrator)
+    playback = Playback(reader, first.position)
+    watch = Watch(playback.world, narrator)
     for passage in selection.passages():
+        playback.follow(passage)
         recap.read(passage, watch.follow(passage))
     number = words.opening(selection.part_in_words or "") if selection.session != "0" else ""
     title = ": ".join(filter(None, [number, title_of_part(selection)]))

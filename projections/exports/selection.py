@@ -1,20 +1,17 @@
 """The part of the story that an export covers, and the audience that it is for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 
-from ledger import Passage, Reader, World
+from ledger import Character, Passage, Reader, World
 from ledger.engine.budget import Budget, spending
-from ledger.model import events, names
-from ledger.model.description import Sample
+from ledger.model import names
+from ledger.model.gametime import Seconds
 from projections.autopsy import Autopsy, autopsy
 from projections.narration import Narrator
-from projections.vitals import trace
 
-_LONGEST_KEPT = 5_000  # steps
-_MOST_SEARCHED = 5
-_UNEVENTFUL = events.CharacterAdded, events.Retired, events.RestCounted, events.Rested
+_FEWEST_SEARCHED, _SHARE_FOR_MORE = 5, 0.25
 
 
 class Selection:
@@ -36,10 +33,9 @@ class Selection:
         self.narrator = Narrator(reader, for_players=for_players, by_todays_names=True)
         self.recorder = Narrator(reader, for_players=for_players, in_full=True, by_todays_names=True)
         self.audience = "players" if for_players else "referee"
-        self.today = cache(lambda name: (reader.ever_named(name) or reader.character(name)).name)
-        self._progress, self._budget = progress, Budget()
+        self.today = cache(lambda name: self.character_today(name).name)
+        self._progress, self._searched = progress, dict[tuple[str, int], Autopsy]()
         self._unreported = 0.0
-        self._kept: tuple[object, list[Passage]] = None, []
 
     @property
     def title(self) -> str:
@@ -62,21 +58,31 @@ class Selection:
     def fingerprint(self) -> str:
         return self.reader.fingerprint()[:8]  # too short to give the seed away
 
-    def last_to_die(self, among: Iterable[str]) -> set[str]:
-        """Return the dead heroes whose autopsies look for missed chances. That is slow, so it is only the last few."""
-        heroes = (self.reader.character(name) for name in among if not self.narrator.is_npc(name))
-        dead = sorted((each.deaths[-1].at, each.name) for each in heroes if each.deaths)
-        return {name for _, name in dead[-_MOST_SEARCHED:]}
+    def character_today(self, name: str) -> Character:
+        return self.narrator.today(name) or self.reader.character(name)
 
-    def autopsy(self, name: str, death: int, *, searched: bool) -> Autopsy:
-        """Return the autopsy of one death. All those of an export share one budget."""
+    def search(self, deaths: Iterable[tuple[str, int, Seconds]]) -> None:
+        """Look for missed chances in these deaths, each a hero's name, its number and its second, the latest first.
+
+        That is slow, so after the first few it goes on only while they have taken little of the budget that they share.
+        """
+        with spending(Budget()) as budget:
+            for done, (name, number, _) in enumerate(sorted(deaths, key=lambda it: (it[2], it[0]), reverse=True)):
+                if done >= _FEWEST_SEARCHED and budget.spent > _SHARE_FOR_MORE * budget.work:
+                    break
+                self._searched[name, number] = self._autopsy(name, number, chances=True)
+
+    def autopsy(self, name: str, death: int) -> Autopsy:
+        """Return the autopsy of one death, which has missed chances if `search` got to it."""
+        return self._searched.pop((name, death), None) or self._autopsy(name, death, chances=False)
+
+    def _autopsy(self, name: str, death: int, *, chances: bool) -> Autopsy:
         called, for_players = self.narrator.called(name), self.narrator.for_players
-        with spending(self._budget):
-            return autopsy(self.reader, called, death=death, for_players=for_players, chances=searched)
+        return autopsy(self.reader, called, death=death, for_players=for_players, chances=chances)
 
     def with_former(self, name: str) -> str:
         """Return a character's name for a heading, as in `Pyotr (then Peter)` if they were renamed."""
-        found = self.reader.ever_named(name)
+        found = self.narrator.today(name)
         known = (found.public_names if self.narrator.for_players else found.names) if found else ()
         *former, now = known or [name]
         return f"{now} (then {names.listing(former)})" if former else now
@@ -101,53 +107,6 @@ class Selection:
         """Return the world as it is at the end of the selection."""
         last = next(self.story(last=1))
         return self.reader.state(position=last.position)
-
-    def appearances(self) -> dict[str, tuple[int, int]]:
-        """Return the first and last position at which each character in the selection is named, with NPCs last.
-
-        An NPC to whom nothing happened but joining and leaving has an empty record, and is left out.
-        """
-        found: dict[str, tuple[int, int]] = {}
-        eventful = set[str]()
-        today = self.today
-        for passage in self.story(naming=next(iter(self.names), None)):
-            for event in passage.step.events:
-                if (who := event.subject) and self.narrator.knows_of(who, event):
-                    name = today(who)
-                    found[name] = found.get(name, (passage.position,))[0], passage.position
-                    if not isinstance(event, _UNEVENTFUL):
-                        eventful.add(name)
-        is_npc = self.narrator.is_npc
-        wanted = [today(self.names[0])] if self.names else [it for it in found if it in eventful or not is_npc(it)]
-        return {name: found[name] for name in sorted(wanted, key=is_npc) if name in found}
-
-    def about(self, name: str, first: int, last: int) -> Iterator[Passage]:
-        """Return the passages that name a character between two positions.
-
-        Building a character's record needs them several times, so the latest result is cached if it is short.
-        """
-        if last - first > _LONGEST_KEPT:
-            return self.reader.story(naming=name, positions=(first, last))
-        if self._kept[0] != (key := (name, first, last)):
-            self._kept = key, list(self.reader.story(naming=name, positions=(first, last)))
-        return iter(self._kept[1])
-
-    def vitals(self, names: Sequence[str], first: int, last: int) -> Iterator[Sample]:
-        """Return samples of a character's numbers between two positions, starting from the state before `first`."""
-        opening = next(self.about(names[-1], first, last)).step
-        joins = any(isinstance(event, events.CharacterAdded) and event.who in names for event in opening.events)
-        world = World(self.narrator.game) if joins else self.reader.state(position=first - 1)
-        if not joins and not world.ever_named(names[0]):  # a copy of the world has no retired
-            retired = self.reader.character(names[-1], position=first - 1)
-            world.playing[retired.name] = retired
-            world.depart(retired.name, retired.retired_at)
-        return trace(world, names, (event for it in self.about(names[-1], first, last) for event in it.step.events))
-
-    def deaths(self, names: Sequence[str], so_far: int, first: int, last: int) -> range:
-        """Return the numbers (from 1) of a character's deaths in the selection. They have died `so_far` by its end."""
-        happened = (event for it in self.about(names[-1], first, last) for event in it.step.events) if so_far else ()
-        died = sum(isinstance(it, events.Died) and it.who in names for it in happened)
-        return range(so_far - died + 1, so_far + 1)
 
 
 def _spelled(numbers: range) -> str:

@@ -49,10 +49,11 @@ class _Vault:
     def pages(self) -> Iterator[tuple[str, str]]:
         yield from map(self._session_page, chapters(self._selection, also=self._note))
         heroes, npcs, deaths = list[str](), list[str](), list[str]()
-        searched = self._selection.last_to_die(self._records)
+        party = (self._selection.character_today(name) for name in self._records if not self._narrator.is_npc(name))
+        self._selection.search((it.name, n, death.at) for it in party for n, death in enumerate(it.deaths, 1))
         for name in self._records:
-            character = self._narrator.character(self._selection.reader.character(name))
-            own = [self._death_page(name, n, searched=name in searched) for n in range(1, len(character.deaths) + 1)]
+            character = self._narrator.character(self._selection.character_today(name))
+            own = [self._death_page(name, n) for n in range(1, len(character.deaths) + 1)]
             links = [self._link(self._paths[name, n]) for n in range(1, len(own) + 1)]
             yield from [*own, self._character_page(name, character, links)]
             (npcs if self._narrator.is_npc(name) else heroes).append(self._character_link(name))
@@ -89,9 +90,9 @@ class _Vault:
         title = self._selection.with_former(name)
         return self._page(self._character_path(name), title, text, type="character", npc=npc, status=status)
 
-    def _death_page(self, name: str, number: int, *, searched: bool) -> tuple[str, str]:
+    def _death_page(self, name: str, number: int) -> tuple[str, str]:
         reader, called = self._selection.reader, self._narrator.called(name)
-        report = self._selection.autopsy(name, number, searched=searched)
+        report = self._selection.autopsy(name, number)
         title = f"Death of {called}" + (f" ({number})" if number > 1 else "")
         session = self._sessions.get(reader.steps_of(report.entry)[-1].session)
         text = f"\n{escape(report.summary)}{' A miracle has since undone it.' * report.revived}\n"

@@ -17,6 +17,7 @@ from projections.narration.phrases import about
 _LEAST_PERCENT = 5
 _STEPS_FOR_A_BUDGET = 200
 _SHARE = 0.1  # of the budget, for any one risk
+_ARRIVALS = events.Arrived, events.Returned
 _NOT_WORKED_OUT = "may have been in danger of death, which there was no time to work out"
 
 
@@ -49,29 +50,20 @@ class _Danger(NamedTuple):
 
 
 class Watch:
-    """A watcher that follows the story from `world` on, a step at a time, and reports each close call as it ends."""
+    """A watcher of a `world` that follows the story a step at a time, which reports each close call as it ends."""
 
     def __init__(self, world: World, narrator: Narrator) -> None:
         self._narrator, self._dangers = narrator, dict[str, _Danger]()
-        self._budget = Budget()
+        self._budget, self._session = Budget(), world.session
         self.world = world
         for name in [name for name, each in world.playing.items() if each.sheet.watched]:
             self._assess(name)
 
-    @classmethod
-    def before(cls, passage: Passage, narrator: Narrator) -> "Watch":
-        """Return a watch that is ready to follow this step."""
-        world = narrator.reader.state(position=max(1, passage.position - 1))  # step 1 is harmless to apply twice
-        return cls(world, narrator)
-
     def follow(self, passage: Passage) -> Iterator[CloseCall]:
-        if passage.session != self.world.session or passage.position % _STEPS_FOR_A_BUDGET == 0:
-            self._budget = Budget()  # or the end of a long story would get nothing
+        """Yield the close calls that a step ended. The world must be as that step has left it."""
+        if passage.session != self._session or passage.position % _STEPS_FOR_A_BUDGET == 0:
+            self._budget, self._session = Budget(), passage.session  # or the end of a long story would get nothing
         happened, touched = passage.step.events, dict[str, None]()
-        if any(isinstance(event, events.Returned) for event in happened):  # our world lacks retired characters
-            self.world = self._narrator.reader.state(position=passage.position)
-        else:
-            self.world.fold(happened)
         for event in happened:
             # A risk is slow to work out, and only harm or an arrival can begin one.
             if isinstance(event, events.CharacterEvent) and (event.who in self._dangers or self._endangers(event)):
@@ -86,8 +78,7 @@ class Watch:
                     yield from self._ended(name, danger, passage)
 
     def _endangers(self, event: events.Event) -> bool:
-        is_harm = self.world.game.words.telling(event).tone == "harm"
-        return is_harm or isinstance(event, events.Arrived | events.Returned)
+        return self.world.game.words.telling(event).tone == "harm" or isinstance(event, _ARRIVALS)
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         """Record a character's present risk, and return whether they have any."""

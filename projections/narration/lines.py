@@ -63,7 +63,7 @@ class Narrator:
         self._secrets = Secrets(reader, self.game)
         self._relabels = by_todays_names and bool(reader.state(dead=False).renamed)
         self.label = cache(self._label)
-        self.is_npc = self._secrets.is_npc
+        self.today, self.is_npc = self._secrets.today, self._secrets.is_npc
         self.gives_away = self._secrets.gives_away
 
     def knows_of(self, name: str | None, event: events.Event | None = None) -> bool:

@@ -49,18 +49,18 @@ class Secrets:
     def __init__(self, reader: Reader, game: Game) -> None:
         self._game = game
         self._reader = reader
-        self._today = lru_cache(maxsize=4096)(reader.ever_named)
+        self.today = lru_cache(maxsize=2048)(reader.ever_named)  # shared, so nobody may change what it returns
         self.gives_away = lru_cache(maxsize=4096)(self._gives_away)
         self._just_before = cache(self._events_just_before)
         self.text = lru_cache(maxsize=4096)(self._text)
 
     def is_npc(self, name: str) -> bool:
-        found = self._today(name)
+        found = self.today(name)
         return found is None or found.sheet.npc
 
     def is_hidden(self, name: str, event: events.Event | None = None) -> bool:
         """Check whether the players have never seen a character, or could not see them at the time of an event."""
-        if (found := self._today(name)) is None or not found.sheet.hidden:
+        if (found := self.today(name)) is None or not found.sheet.hidden:
             return False
         if (seen := found.last_seen) is None or event is None:
             return seen is None
@@ -68,12 +68,12 @@ class Secrets:
 
     def is_out_of_sight(self, character: Character) -> bool:
         """Check whether the players do not see a character as they are here, which may be at a moment in the past."""
-        today = self._today(character.names[0]) or character
+        today = self.today(character.names[0]) or character
         return today.sheet.hidden and today.last_seen in (None, character.last_seen)
 
     def called(self, name: str, event: events.Event | None = None) -> str:
         """Return the name that the players see for a character, which is "someone" for a hidden one."""
-        if (found := self._today(name)) is None:
+        if (found := self.today(name)) is None:
             return self.text(name)
         return SOMEONE if self.is_hidden(name, event) else found.public_name(name)
 
@@ -115,7 +115,7 @@ class Secrets:
             character = self._reader.state_before(seen.entry).counterpart(character) or character
         return structs.replace(
             character.masked(self.text),
-            name=self.called(character.name) if self._today(character.name) else character.name,
+            name=self.called(character.name) if self.today(character.name) else character.name,
             conditions=tuple(self._condition(it) for it in character.conditions if not character.keeps_secret(it.name)),
             effects=tuple(self._effect(it) for it in character.effects if not it.secret),
             deaths=tuple(map(self._masked, character.deaths)),
@@ -161,7 +161,7 @@ class Secrets:
         return structs.replace(value, **changes)
 
     def _doer(self, by: str, event: events.Event | None) -> str:
-        return self.called(by, event) if self._today(by) else SOMEONE if self.gives_away(by) else by
+        return self.called(by, event) if self.today(by) else SOMEONE if self.gives_away(by) else by
 
     def _text(self, text: str) -> str:
         """Replace each word that is part of a secret name with "someone"."""
@@ -172,7 +172,7 @@ class Secrets:
 
         Partial names count, since `--by` is free text: `orc` for Orc3, `ass`, or `the assassin's dagger`.
         """
-        if self._today(text):
+        if self.today(text):
             return self._is_secret(text)
         begun = any(name.startswith(names.fold(text)) for name in self._secret)
         return begun or self.text(text) != text

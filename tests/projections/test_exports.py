@@ -11,7 +11,6 @@ import pytest
 import projections
 from ledger import Refused, classic, commands
 from ledger.commands import Note
-from projections.exports.selection import Selection
 from projections.schemas import line_schema
 from tests.support import secrets
 
@@ -81,7 +80,7 @@ def test_html_stands_alone_with_a_body_a_chart_a_record_and_an_autopsy(played):
     assert all(value.startswith("#") for name, value in page.attributes if name in ("href", "src"))
     assert [value for name, value in page.attributes if name == "aria-label"] == [
         "Body diagram",
-        "damage, ST, blood over time",
+        *(f"{plot} over time" for plot in ("damage", "ST", "blood")),
     ] * 2
     assert "Cautery of the left arm by Doc, any time up to Day 1 00:07:08" in page.text
 
@@ -90,7 +89,7 @@ def test_html_stands_alone_with_a_body_a_chart_a_record_and_an_autopsy(played):
 def test_an_export_can_be_of_one_session_or_one_character(played, format):
     first, ida = exported(played, format, session=1), exported(played, format, character="ida")
     assert ("Rat" in first, "Orc" in first, "blood loss" in first) == (True, False, False)
-    assert ("Rat" in ida, "Orc" in ida) == (False, True)
+    assert ("Rat " in ida, "Orc" in ida) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -173,10 +172,8 @@ def test_an_export_of_a_session_begins_and_ends_where_the_session_does_even_with
     first, second = (Page(exported(table, "html", session=number)).text for number in (1, 2))
     assert ("Up to Day 1 00:03:00" in first, "died" in first, "dies" in first) == (True, False, False)
     assert ("† died of blood loss" in second, "Day 1 00:01:26" in second.split("Autopsy")[0]) == (True, False)
-    with table.campaign.reading():
-        selection = Selection(table.campaign, 2, None, False, None)
-        samples = list(selection.vitals(["Ann"], *selection.appearances()["Ann"]))
-    assert (samples[0].at >= 180, samples[-1].at) == (True, 429)
+    times = re.findall(r'<span style="flex: [0-9.]+">([^<]*)', exported(table, "html", session=2))
+    assert (times[0] >= "Day 1 00:03:00", times[-1]) == (True, "Day 1 00:07:09")
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])

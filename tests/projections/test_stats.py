@@ -24,7 +24,7 @@ def test_each_count(fought):
     stats = projections.stats(fought.campaign)
     ann, doc = row(stats, "Anna"), row(stats, "Doc")
     assert (ann.blows_dealt, ann.damage_dealt, ann.kills, ann.blows_taken, ann.damage_taken) == (2, 78, 1, 1, 9)
-    assert (doc.healing_given, doc.rolls, doc.luck, row(stats, "Orc").deaths) == (4, 1, 87.5, 1)
+    assert (doc.healing_given, doc.rolls, doc.luck, row(stats, "Orc").deaths) == (4, 1, 88, 1)
     assert [(it.name, it.damage_taken, it.healing_given) for it in stats.sessions] == [
         ("session 1", 9, 0),
         ("session 2", 0, 4),

@@ -50,7 +50,7 @@ function bars(title, rows, key) {
   return h("figure", { class: "bars" }, h("figcaption", {}, title), rows.map(bar));
 }
 
-const shown = (number) => (number == null ? "–" : Math.round(number));
+const shown = (number) => number ?? "–";
 
 function counts(rows) {
   const line = (row) =>
