@@ -102,6 +102,14 @@ class Reader:
                 world.keep_secrets(self._store.present()[0])
             return world
 
+    def state_to_follow(self, position: int) -> World:
+        """Return the world just after a position, to apply later events to. Use it inside `reading()`.
+
+        Unlike a copy from `state`, it has the dead and the retired, whom it reads from the file as they are needed.
+        """
+        with self._reading():
+            return self._store.world_at(position)
+
     def as_players_mean(self, command: Command) -> Command:
         """Resolve a command's names and groups among only the characters that players know of. Raises `NotFound`."""
         with self._reading():

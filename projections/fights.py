@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, product
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from ledger import Character, Passage, Reader
 from ledger.model import events, names, words
+from ledger.model.fight import Fight
 from ledger.model.gametime import Seconds
 from projections.narration import Narrator
 
@@ -62,77 +64,102 @@ def fights(reader: Reader, *, for_players: bool = False) -> list[FightSummary]:
 
 
 class Muster:
-    """Those who took part in a fight, as far as the audience knows. `passages` are its steps from the first on."""
+    """Those who took part in a fight, as far as the audience knows. `passages` are its steps from the first on.
+
+    Each is kept under their first name, which holds throughout the story.
+    """
 
     def __init__(self, narrator: Narrator, passages: Sequence[Passage]) -> None:
-        self._narrator, self._passages = narrator, passages
-        self.title: str | None = None
-        self._rounds = 0
+        self._narrator, self.passages = narrator, passages
         self._dead, self._gone = set[str](), set[str]()
-        self.known: dict[str, Character | None] = {}  # each fighter as they are today, by each name that was used
+        self._known: dict[str, Character | None] = {}  # as they are today, by each name. None for a trap, say
+        self.title: str | None = None
+        self.rounds = 0
+        self.order = Fight()  # of all who ever had a place, by today's names
+        self.latecomers: dict[int, list[events.Placed]] = {}  # by position
         for passage in passages:
             for event in passage.step.events:
-                self._note(event)
+                if not isinstance(event, events.TurnBegan | events.TurnReached):  # half of a fight's events
+                    self._note(event, passage.position)
 
-    def _note(self, event: events.Event) -> None:
+    def key_of(self, name: str | None) -> str | None:
+        """Return the first name of one who took part, or None for anyone else."""
+        return found.names[0] if (found := self._known.get(name or "")) else None
+
+    def _note(self, event: events.Event, position: int) -> None:
         narrator, who = self._narrator, event.subject
         if isinstance(event, events.RoundBegan):
-            self._rounds = event.round
+            self.rounds = event.round
         elif isinstance(event, events.FightBegan | events.FightNamed):
             self.title = narrator.seen(event).title
-        elif who is None or isinstance(event, events.TurnBegan | events.TurnReached):
-            return
         elif isinstance(event, events.Placed | events.LeftOrder | events.LifeChanged):
             if narrator.knows_of(who, event):
-                self._moved(who, event)
+                self._move(event, position)
         elif isinstance(event, events.CharacterEvent):
-            new = [name for name in (event.doer, who) if name and name not in self.known]
+            new = [name for name in (event.doer, who) if name and name not in self._known]
             if new and narrator.game.gist(event).attack and narrator.knows_of(who, event):
                 for name in new:
                     if narrator.knows_of(name, event):
                         self._enlist(name)
 
-    def _moved(self, who: str, event: events.Event) -> None:
-        found = self._enlist(who) if isinstance(event, events.Placed | events.Died) else self.known.get(who)
-        if found and isinstance(event, events.LifeChanged):
+    def _move(self, event: events.Placed | events.LeftOrder | events.LifeChanged, position: int) -> None:
+        is_new = event.who not in self._known
+        if isinstance(event, events.Placed | events.Died):
+            self._enlist(event.who)
+        if not (found := self._known.get(event.who)):
+            return
+        if isinstance(event, events.LifeChanged):
             (self._dead.add if event.life == "dead" else self._dead.discard)(found.name)
-        elif found:
-            (self._gone.add if isinstance(event, events.LeftOrder) else self._gone.discard)(found.name)
+        elif isinstance(event, events.LeftOrder):
+            self._gone.add(found.name)
+        else:
+            if self.rounds and (is_new or found.name in self._gone):
+                self.latecomers.setdefault(position, []).append(event)
+            self._gone.discard(found.name)
+            self.order = self.order.with_place(found.name, event.number)
 
-    def _enlist(self, name: str) -> Character | None:
-        """Count someone in. It is None for an attacker who is no character, such as a trap."""
-        if name not in self.known:
-            self.known[name] = self._narrator.reader.ever_named(name)
-        return self.known[name]
+    def _enlist(self, name: str) -> None:
+        if name not in self._known:
+            found = self._narrator.today(name)
+            self._known |= dict.fromkeys([name, *(found.names if found else ())], found)
+
+    @cached_property
+    def fighters(self) -> dict[str, Fighter]:
+        """Everyone as the fight left them, side by side, with the party first."""
+        narrator, found = self._narrator, {}
+        latest = next(passage.step.events[-1] for passage in reversed(self.passages) if passage.step.events)
+        with narrator.reader.reading():
+            world = narrator.reader.state_to_follow(self.passages[-1].position)
+            for key, today in {it.names[0]: it for it in self._known.values() if it}.items():
+                then = world.ever_named(key) or today
+                in_sight = narrator.knows_of(today.name, latest)
+                side = narrator.text((then if in_sight else narrator.character(today)).sheet.team)
+                plight = self._plight(today.name, then, in_sight=in_sight)
+                found[key] = Fighter(narrator.called(today.name), side, today.sheet.npc, plight)
+        sides = list(dict.fromkeys([names.PARTY, *(it.side for it in found.values())]))
+        return dict(sorted(found.items(), key=lambda it: sides.index(it[1].side)))
+
+    def _plight(self, name: str, then: Character, *, in_sight: bool) -> Plight:
+        if name in self._dead or (in_sight and then.death):
+            return "dead"
+        if not in_sight or then.retired_at is not None:
+            return "gone"
+        if then.incapacitated:
+            return "incapacitated" if then.life == "conscious" else "unconscious"
+        return "gone" if name in self._gone else "standing"
 
     def summary(self) -> FightSummary:
-        narrator, first, last = self._narrator, self._passages[0], self._passages[-1]
-        world = narrator.reader.state(position=last.position, dead=False)
-        latest = next(passage.step.events[-1] for passage in reversed(self._passages) if passage.step.events)
-        fighters = []
-        for today in {it.name: it for it in self.known.values() if it}.values():
-            then = world.playing.get(world.name_now(today.names[0]))
-            plight = self._plight(today, then if narrator.knows_of(today.name, latest) else None)
-            side = narrator.character(today).sheet.team if today.sheet.hidden else (then or today).sheet.team
-            fighters.append(Fighter(narrator.called(today.name), narrator.text(side), today.sheet.npc, plight))
-        sides = list(dict.fromkeys([names.PARTY, *(it.side for it in fighters)]))
-        fighters.sort(key=lambda it: sides.index(it.side))
+        first, last, fighters = self.passages[0], self.passages[-1], list(self.fighters.values())
         # A span that ends a fight is no part of it, so the step after the last may be the one that ends it.
-        following = next(narrator.reader.story(positions=(last.position + 1,) * 2), None)
-        ended = world.fight is None or bool(following and following.fight != last.fight)
+        following = next(self._narrator.reader.story(positions=(last.position + 1,) * 2), None)
+        ending = (*last.step.events, *(following.step.events if following else ()))
+        ended = any(isinstance(event, events.FightEnded) for event in ending)
         standing = {it.side for it in fighters if it.plight == "standing"}
         is_won = ended and len(standing) == 1 and any(it.side not in standing for it in fighters)
         winner = standing.pop() if is_won else None
         place = first.fight or 0, self.title, first.session, first.step.entry, first.clock, last.clock
-        outcome = _outcome(fighters, self._rounds, winner, ended=ended, is_now=following is None)
-        return FightSummary(*place, self._rounds, ended, fighters, winner, _who(fighters), outcome)
-
-    def _plight(self, today: Character, then: Character | None) -> Plight:
-        if today.name in self._dead:
-            return "dead"
-        if then and then.incapacitated:
-            return "incapacitated" if then.life == "conscious" else "unconscious"
-        return "standing" if then and today.name not in self._gone else "gone"
+        outcome = _outcome(fighters, self.rounds, winner, ended=ended, is_now=following is None)
+        return FightSummary(*place, self.rounds, ended, fighters, winner, _who(fighters), outcome)
 
 
 def side_in_words(side: str) -> str:
@@ -160,15 +187,15 @@ def _who(fighters: list[Fighter]) -> str:
 def _outcome(fighters: list[Fighter], rounds: int, winner: str | None, *, ended: bool, is_now: bool) -> str:
     length = words.count(rounds, "round")
     if winner:
-        result = f"{side_in_words(winner)} won" + f" in {length}" * bool(rounds)
+        result = f"it lasted {length}, and " * bool(rounds) + f"{side_in_words(winner)} won"
     elif ended:
         result = "it ended" + f" after {length}" * bool(rounds)
         result += ", with no side beaten" * (len({it.side for it in fighters if it.plight == "standing"}) > 1)
     else:
         result = f"it {'is' if is_now else 'was'} still going on" + f", in round {rounds}" * bool(rounds)
     sentences = [result]
-    for plight, (past, of_one, of_several) in _SAID.items():
-        if called := [it.name for it in fighters if it.plight == plight]:
+    for side, (plight, (past, of_one, of_several)) in product(dict.fromkeys(it.side for it in fighters), _SAID.items()):
+        if called := [it.name for it in fighters if (it.side, it.plight) == (side, plight)]:
             said = past if ended or not is_now else of_several if called[1:] else of_one
             sentences.append(f"{names.listing(roll_call(called))} {said}")
     return " ".join(f"{words.opening(it)}." for it in sentences)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import chain, islice
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -94,6 +95,9 @@ def stats(
         return counting.result(character.name if character else None)
 
 
+_Counts: TypeAlias = dict[str, dict[str, int]]  # by today's name, and by what is counted
+
+
 class _CareGiven:
     def __init__(self, care: events.CharacterEvent) -> None:
         self._care = care
@@ -107,23 +111,25 @@ class _CareGiven:
 
 
 class Counting:
-    """Counts each step that a playback has just followed."""
+    """Counts each step that a playback has just followed. Without a playback, it finds no close calls."""
 
-    def __init__(self, narrator: Narrator, playback: Playback) -> None:
+    def __init__(self, narrator: Narrator, playback: Playback | None = None) -> None:
         self._narrator, self._playback = narrator, playback
-        self._watch = Watch(playback.world, narrator)
-        self._counts: dict[tuple[int, str], dict[str, int]] = {}  # by session and today's name
+        self._watch = playback and Watch(playback.world, narrator)
+        self._counts: dict[tuple[int, int | None], _Counts] = {}  # by session and fight
         self._attackers: dict[int, str | None] = {}  # by the entry of the blow
         self._calls: list[CloseCall] = []
         self._names_today: dict[str, str] = {}
         self._spellings: dict[str, str] = {}  # of attackers who are not characters
         self._party: set[str] = set()
-        self._session = 0
+        self._current: _Counts = {}
 
     def follow(self, passage: Passage) -> None:
-        narrator, self._session = self._narrator, passage.session
+        narrator, happened = self._narrator, passage.step.events
+        self._current = self._counts.setdefault((passage.session, passage.fight), {})
+        gists = self._playback.gists if self._playback else map(narrator.game.gist, happened)
         last_care: dict[str, _CareGiven] = {}  # by patient
-        for event, gist in zip(passage.step.events, self._playback.gists, strict=True):
+        for event, gist in zip(happened, gists, strict=True):
             if not isinstance(event, events.CharacterEvent) or not narrator.knows_of(event.who, event):
                 continue
             if not gist.attack and event.doer:
@@ -132,12 +138,12 @@ class Counting:
             if gist.attack or gist.dealt or gist.healed or gist.aim:
                 self._count(event, gist, carer)
             if type(event) is events.CharacterAdded and event.sheet.watched:
-                self._counts.setdefault((self._session, self._today(event.who)), {})
+                self._current.setdefault(self._today(event.who), {})
             elif type(event) is events.Died:
                 self._add(event.who, "deaths")
                 if blow := Blame(narrator.reader, passage, event).killer():
                     self._add(blow.doer, "kills")
-        for call in self._watch.follow(passage):
+        for call in self._watch.follow(passage) if self._watch else ():
             if narrator.for_players and narrator.is_npc(call.who):
                 continue
             self._calls.append(call)
@@ -173,7 +179,7 @@ class Counting:
 
     def _add(self, name: str | None, what: str, count: int = 1) -> None:
         if name:
-            counts = self._counts.setdefault((self._session, self._today(name)), {})
+            counts = self._current.setdefault(self._today(name), {})
             counts[what] = counts.get(what, 0) + count
 
     def _today(self, name: str) -> str:
@@ -183,11 +189,12 @@ class Counting:
             self._party.update([found.name] if found and found.sheet.watched else ())
         return self._names_today[name]
 
-    def result(self, only: str | None = None) -> Stats:
-        narrator = self._narrator
+    def result(self, only: str | None = None, *, like: Passage | None = None) -> Stats:
+        """Sum up the counts. With `like`, sum up only the steps of that step's session and fight, and list no calls."""
+        narrator, parts = self._narrator, [(like.session, like.fight)] if like else self._counts
         by_name: dict[str, Counter[str]] = defaultdict(Counter)
         by_session: dict[int, Counter[str]] = defaultdict(Counter)
-        for (session, name), counts in self._counts.items():
+        for session, name, counts in ((part[0], *each) for part in parts for each in self._counts[part].items()):
             if only in (None, name) and not (narrator.for_players and narrator.is_npc(name)):
                 by_name[name].update(counts)
                 if only or name in self._party:
@@ -199,7 +206,7 @@ class Counting:
             for number, counts in by_session.items()
             if counts
         ]
-        calls = [call for call in self._calls if only in (None, self._today(call.who))]
+        calls = [call for call in self._calls if not like and only in (None, self._today(call.who))]
         calls.sort(key=lambda call: (-(call.percent or 0), call.spare or 0))
         total = self._tally(only or "The party", sum(by_session.values(), Counter[str]()))
         return Stats(characters, sessions, total, calls)

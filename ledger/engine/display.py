@@ -31,6 +31,13 @@ class Display(ABC, Generic[WorldT, CharacterT]):
     def glimpse(self, world: WorldT, character: CharacterT) -> Description:
         """Describe as much of an NPC as the players can see."""
 
+    def health(self, world: WorldT, character: CharacterT) -> float:
+        """Return the share of their health that a character has left: by default, that of their main gauge."""
+        main = next((it for it in self.describe(world, character).gauges if it.max), None)
+        if not (main and main.max):
+            return 1
+        return 1 - main.value / main.max if main.harm else main.value / main.max
+
     def plots(self, world: WorldT, character: CharacterT) -> list[Plot]:
         """Return what charts show of a character over time: by default, each gauge that has a maximum."""
         return [Plot(_key(it), it.name, high=it.max) for it in self.describe(world, character).gauges if it.max]

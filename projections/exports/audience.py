@@ -27,6 +27,7 @@ _UNMARKED = {
     "csv": re.compile(rf'{_CSV}(note|author)"?\n'),
 }
 _OF_THE_STORY = re.compile(r"- [`*]|[0-9]+,")
+_CITATION = re.compile(r" \*\(entr[^()]* UTC\)\*$", re.MULTILINE)  # which release 1.0 gave the players too
 
 
 def of_document(text: str, reader: Reader) -> str | None:
@@ -67,6 +68,6 @@ def _judged(text: str, reader: Reader, referees: str, players: str) -> str | Non
 
 
 def _story_lines(text: str) -> set[str]:
-    """Return the lines that tell an event, without the escapes and the column that release 1.0 did not write."""
-    told = filter(_OF_THE_STORY.match, text.replace("\\", "").splitlines())
+    """Return the lines that tell an event, without what an export of release 1.0 has otherwise than today's."""
+    told = filter(_OF_THE_STORY.match, _CITATION.sub("", text.replace("\\", "")).splitlines())
     return {re.sub(f'(,"{_WHOM}")+$', "", line) if line[0].isdigit() else line for line in told}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -12,8 +12,10 @@ from ledger import Passage, World
 from ledger.model import words
 from projections.autopsy import Autopsy
 from projections.exports.chart import Chart, chart
-from projections.exports.chronicle import chapters
+from projections.exports.chronicle import chapters, silence
+from projections.exports.fight_chart import fight_chart
 from projections.exports.html_rows import Rows, printable
+from projections.exports.html_story import HtmlStory
 from projections.exports.records import MedicalRecord, Records
 from projections.exports.selection import Selection, real_time
 from projections.exports.spool import Spool
@@ -26,6 +28,7 @@ from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 _MOST_DRAWN = 1_000  # NPCs, the last to appear; any others get no body, chart or autopsy
 _PASS_SHARE = 0.5  # the rough share of the export's time that its pass over the story takes
 _CHRONICLE = "chronicle"
+_STYLES = "chronicle.css", "story.css"
 
 
 class _Section(NamedTuple):
@@ -44,7 +47,7 @@ class _Section(NamedTuple):
 
 def write(selection: Selection) -> Iterator[str]:
     """Yield the page. Its head names those who appear, so the story is read first, and its text put aside."""
-    narrator, rows = selection.narrator, Rows()
+    narrator, rows = selection.narrator, Rows(for_players=selection.narrator.for_players)
     templates = _templates(selection, rows)
     playback = Playback(selection.reader, next(selection.story()).position)
     with closing(Spool()) as spool:
@@ -59,13 +62,19 @@ def write(selection: Selection) -> Iterator[str]:
             records.follow(passage)
             counting.follow(passage)
 
-        story = chapters(selection, _PASS_SHARE, follow)
-        for piece in templates.get_template("chronicle.html").generate(chapters=story):
+        story = HtmlStory(rows)
+        for piece in templates.get_template("chronicle.html").generate(
+            chapters=chapters(selection, _PASS_SHARE, follow, counting),
+            story=story,
+            fight_chart=partial(fight_chart, narrator),
+            silence=silence(selection),
+        ):
             spool.add(_CHRONICLE, piece)
         world, kept = selection.final_state(), records.kept()
         yield from templates.get_template("page.html").generate(
             title=selection.title,
-            style=files("projections.exports").joinpath("templates", "chronicle.css").read_text("utf-8"),
+            style="".join(files("projections.exports").joinpath("templates", it).read_text("utf-8") for it in _STYLES),
+            contents=story.contents,
             clock=world.clock,
             cast=[(f"c{n}", narrator.called(it.name)) for n, it in enumerate(kept) if not it.npc],
             chronicle=spool.take(_CHRONICLE),

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ledger.model import names
-from projections.exports.chronicle import Chapter, chapters
+from projections.exports.chronicle import Chapter, ChronicleEntry, ToldFight, chapters, silence
 from projections.exports.selection import Selection, real_time
+from projections.narration import Line
 
 # Characters that would act as inline markup, or turn a bare URL into a link.
 _MARKUP = re.compile(
@@ -33,24 +34,57 @@ def escape(text: str, *, entities: bool = True) -> str:
 
 def write(selection: Selection) -> Iterator[str]:
     yield f"# {escape(selection.title)}\n\n*For the {selection.audience}.*\n"
+    told = None
     for told in chapters(selection):
         yield f"\n## {escape(told.heading)}\n"
         yield from chapter(told, selection, level=3)
+    if told is None:
+        yield f"\n{escape(silence(selection))}\n"
 
 
 def chapter(told: Chapter, selection: Selection, *, level: int) -> Iterator[str]:
-    """Yield a session's story, with a heading of that `level` for each day."""
-    began, day = selection.narrator.calendar.format(told.first.clock), None
-    yield f"\n*Played {real_time(told.first.recorded)}, from {escape(began)}.*\n"
-    for passage, lines, note in told.entries:
-        rows = []
-        for line in lines:
-            today, _, time = line.time.rpartition(" ")
-            if today != day:
-                rows.append(f"\n{'#' * level} {escape(day := today)}\n\n")
-            text = f"**† {escape(line.text)}**" if line.tone == "death" else escape(line.text)
-            cite = f" *(entry {line.entry}, {real_time(line.recorded)})*" if line is lines[-1] else ""
-            rows.append(f"- `{time}` {text}{cite}\n")
-        if note:
-            rows.append(f"{'' if day else chr(10)}- *Referee's note on entry {passage.step.entry}:* {escape(note)}\n")
+    """Yield a session's story, with a heading of that `level` for each fight, and for each day between them."""
+    calendar, cited = selection.narrator.calendar, not selection.narrator.for_players
+    yield f"\n*Played {real_time(told.first.recorded)}, from {escape(calendar.format(told.first.clock))}.*\n"
+    after = ""
+    for part in told.parts:
+        if isinstance(part, ToldFight):
+            yield from _fight(part, calendar.format(part.summary.clock_from), level, cited=cited)
+            after = ", after the fight"
+            continue
+        day = None
+        for entry in part:
+            rows = []
+            for line in entry.lines:
+                today, _, time = line.time.rpartition(" ")
+                if today != day:
+                    rows.append(f"\n{'#' * level} {escape(day := today)}{after}\n\n")
+                    after = ""
+                rows.append(f"- `{time}` {_said(line, entry, cited=cited)}\n")
+            yield "".join(rows) + "\n" * (day is None) + _notes(entry)
+
+
+def _fight(told: ToldFight, began: str, level: int, *, cited: bool) -> Iterator[str]:
+    summary = told.summary
+    yield f"\n{'#' * level} {escape(told.heading)}\n\n{escape(f'{summary.who} {summary.outcome}')}\n"
+    yield f"\n*{escape(f'{began}. {told.order}')}*\n"
+    for number, entries in told.rounds:
+        rows = [f"\n{'#' * (level + 1)} Round {number}\n\n" if number else "\n"]
+        for entry in entries:
+            rows += [*(f"- {_said(line, entry, cited=cited)}\n" for line in entry.lines), _notes(entry)]
         yield "".join(rows)
+    if told.table:
+        headings, *cells = ([escape(cell) for cell in row] for row in told.table)
+        ruled = [headings, ["---", *["--:"] * (len(headings) - 1)], *cells]
+        yield "\n" + "".join(f"| {' | '.join(row)} |\n" for row in ruled)
+
+
+def _said(line: Line, entry: ChronicleEntry, *, cited: bool) -> str:
+    text = f"**† {escape(line.text)}**" if line.tone == "death" else escape(line.text)
+    if not (cited and line is entry.lines[-1]):
+        return text
+    return f"{text} *({'entries' if entry.passages[1:] else 'entry'} {entry.numbers}, {real_time(line.recorded)})*"
+
+
+def _notes(entry: ChronicleEntry) -> str:
+    return "".join([f"- *Referee's note on entry {number}:* {escape(note)}\n" for note, number in entry.notes.items()])

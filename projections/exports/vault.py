@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ledger import Character, Invalid, Passage
 from ledger.model import events, names
 from projections.exports import front_matter
-from projections.exports.chronicle import Chapter, chapters
+from projections.exports.chronicle import Chapter, Interlude, ToldFight, chapters
 from projections.exports.markdown import chapter, escape
 from projections.exports.selection import Selection
 from projections.narration import Line
@@ -44,6 +44,7 @@ class _Vault:
         self._records: dict[str, list[tuple[int, Line]]] = defaultdict(list)  # by today's name, each with its session
         self._present: dict[int, dict[str, None]] = defaultdict(dict)  # who is named in each session
         self._sessions: dict[int, str] = {}  # their links
+        self._fights: list[str] = []
         self._index = self._path("index", "", "Index")
 
     def pages(self) -> Iterator[tuple[str, str]]:
@@ -58,7 +59,8 @@ class _Vault:
             yield from [*own, self._character_page(name, character, links)]
             (npcs if self._narrator.is_npc(name) else heroes).append(self._character_link(name))
             deaths += links
-        lists = {"Sessions": self._sessions.values(), "The party": heroes, "Deaths": deaths, "NPCs": npcs}
+        story = {"Sessions": self._sessions.values(), "Fights": self._fights}
+        lists = {**story, "The party": heroes, "Deaths": deaths, "NPCs": npcs}
         text = "".join(_section(title, links) for title, links in lists.items()).replace("](../", "](")
         yield self._page(self._index, self._selection.title, text, type="index")
 
@@ -72,11 +74,18 @@ class _Vault:
                     record.append((passage.session, line))
 
     def _session_page(self, told: Chapter) -> tuple[str, str]:
-        number, text = told.first.session, "".join(chapter(told, self._selection, level=2))
+        number = told.first.session
         path = self._path(number, "Sessions", f"Session {number}" if number else told.heading)
         self._sessions[number] = self._link(path, told.heading)
+        parts = (self._indexed(part, path) for part in told.parts)
+        text = "".join(chapter(told._replace(parts=parts), self._selection, level=2))
         text += _section("Characters", map(self._character_link, self._present.pop(number, ())))
         return self._page(path, told.heading, text, type="session", session=number, played=told.first.recorded[:10])
+
+    def _indexed(self, part: ToldFight | Interlude, path: str) -> ToldFight | Interlude:
+        if isinstance(part, ToldFight):
+            self._fights.append(f"{self._link(path, part.heading)}. {escape(part.summary.outcome)}")
+        return part
 
     def _character_page(self, name: str, character: Character, deaths: list[str]) -> tuple[str, str]:
         npc, session = self._narrator.is_npc(name), None

@@ -53,7 +53,7 @@ def test_the_list_says_who_fought_and_how_each_ended(played):
         (3, None, 2, 0, False, None),
     ]
     assert [f"{it.who} {it.outcome}" for it in found] == [
-        "Ann against Orc. The party won in 1 round. Orc died.",
+        "Ann against Orc. It lasted 1 round, and the party won. Orc died.",
         "Bob and Ann against Ogre. It ended after 1 round, with no side beaten. Bob lay unconscious.",
         "Ann fought. It is still going on.",
     ]
@@ -120,7 +120,7 @@ def test_players_are_told_only_of_those_whom_they_saw(new_table):
     table.given("next", "hit Strahd 5", "hide Spy", "hit Spy 30", "hit Ann 2 --by Zargoth", "fight --end")
     (seen,) = projections.fights(table.campaign, for_players=True)
     assert (seen.title, seen.who) == ("someone", "Ann against Coachman and Spy.")
-    assert seen.outcome == "The party won in 1 round. Coachman died. Spy left."
+    assert seen.outcome == "It lasted 1 round, and the party won. Coachman died. Spy left."
     (told,) = reply(table.campaign, "fight --list", for_players=True)
     assert "Coachman" in told and "Zargoth" not in told
     assert "Ann against Zargoth, Strahd and Spy" in reply(table.campaign, "fight --list")[0]

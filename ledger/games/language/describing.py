@@ -250,6 +250,12 @@ class FileDisplay(Display[World, Character]):
         locations = {name: Part(**view.visible(name), marks=marks(name)) for name in character.locations}
         return Description(locations=locations, marks=marks(None), conditions=view.conditions(None))
 
+    def health(self, world: World, character: Character) -> float:
+        """Go by the character's own health or, if only locations have any, by the sum of theirs."""
+        pools = {slot: it.max for slot, it in character.sheet.capacities.items() if it.health and it.max}
+        pools = {slot: most for slot, most in pools.items() if slot.location is None} or pools
+        return 1 - sum(character.lost(*slot) for slot in pools) / max(1, sum(pools.values()))
+
     def plots(self, world: World, character: Character) -> list[Plot]:
         """Chart health and each pool that has moved. If only locations have health, chart its sum."""
         book, plots = self._book, []

@@ -79,6 +79,14 @@ def test_an_unmarked_export_of_the_players_is_not_replaced(game, target, since):
     game(f"export -o {target} --for-players")
 
 
+def test_nor_is_one_whose_lines_cite_their_entries_as_only_the_referees_do_now(game):
+    game("export -o a.md")
+    unmark()
+    lines = Path("a.md").read_text().splitlines(keepends=True)
+    Path("a.md").write_text("".join(line for line in lines if "Orc" not in line))
+    refused(game, "export -o a.md", "may have been made for the players")
+
+
 @pytest.mark.parametrize("target", TARGETS[:-1])
 @pytest.mark.parametrize("secrets", ["note Later", "undo 3"])
 def test_an_unmarked_export_of_the_referees_is(game, target, secrets):

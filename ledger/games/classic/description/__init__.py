@@ -5,6 +5,7 @@ from ledger.games.classic.character import Character
 from ledger.games.classic.description.character import describe, glimpse
 from ledger.games.classic.description.keys import NpcKeys, OwnKeys
 from ledger.games.classic.game import World, classic
+from ledger.games.classic.medical.severity import peril
 from ledger.games.classic.trauma import blood
 from ledger.model import description
 from ledger.model.description import Plot
@@ -25,6 +26,13 @@ class Sample(description.Sample, frozen=True):
 class ClassicDisplay(Display[World, Character]):
     description, glimpsed, sample_type = OwnKeys, NpcKeys, Sample
     describe, glimpse = staticmethod(describe), staticmethod(glimpse)
+
+    def health(self, world: World, character: Character) -> float:
+        """Go by whichever is nearest its end: ST, the blood, or a location."""
+        st, full = character.st, character.sheet.st
+        bled = self.sample(world, character, world.clock).blood_lost / blood.LETHAL
+        worst = max(peril(character, at, world.rules) for at in character.locations.values())
+        return min(1 - bled, 1 - worst, st / full if full and st is not None else 1)
 
     def plots(self, world: World, character: Character) -> list[Plot]:
         return [_DAMAGE] if character.sheet.st is None else [_DAMAGE, _ST, _BLOOD]
