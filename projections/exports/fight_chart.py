@@ -78,7 +78,8 @@ class FightChart(NamedTuple):
         for round, lost in side.losses.items():
             for symbol, who in lost.items():
                 verb = ("fall" if symbol == FALLS else "die") + "s" * (len(who) == 1)
-                yield f"{symbol} {names.listing(roll_call(who))} {verb}" + f" in round {round}" * bool(self.rounds)
+                called = words.opening(names.listing(roll_call(who)))
+                yield f"{symbol} {called} {verb}" + f" in round {round}" * bool(self.rounds)
 
 
 def _y(share: float) -> float:

@@ -26,7 +26,7 @@ def demo(game: str | None, as_json: bool) -> None:
     stems = (f"wounds-demo-{n}" if n > 1 else "wounds-demo" for n in count(1))
     stem = next(it for it in stems if not any(Path().glob(f"{it}.*")))
     path = Path(f"{stem}.db")
-    with redirect_stdout(io.StringIO()) if as_json else nullcontext():
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) if as_json else nullcontext():
         _play(path, story.read_text("utf-8").format(stem=stem))
         say()
         say(

@@ -196,3 +196,4 @@ def test_the_shell_completes_commands_and_the_campaigns_own_names(game, monkeypa
 def test_each_games_demo_has_a_death_that_dice_decide_a_machines_path_and_a_rescue(wounds, game):
     told = wounds(f"demo --game {game}")
     assert all(it in told for it in ("ANN DIES", " → ", "What mattered most was", " in 10.", "Ann no longer dies"))
+    assert all(it in told for it in ("### Fight 1: ", "#### Round 2"))
