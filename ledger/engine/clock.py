@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import TypeAlias
 
 from ledger.engine.machine import Due, Timer
 from ledger.engine.mechanics import Timed
@@ -15,15 +15,8 @@ from ledger.model.gametime import Seconds
 _MOST_IDLE_ACTS = 10_000
 
 
-class Appointment(NamedTuple):
-    """The next timer due for one character. Appointments sort by their fields, in this order."""
-
-    at: Seconds
-    phase: int
-    order: int
-    ticket: int
-    character: Character
-    act: Callable[[], None]
+# The next timer due for one character: its second, its phase, their order, a ticket, the character, and what to call.
+_Appointment: TypeAlias = tuple[Seconds, int, int, int, Character, Callable[[], None]]
 
 
 class Clock:
@@ -32,18 +25,18 @@ class Clock:
     def __init__(self, scene: Scene, characters: Sequence[Character]) -> None:
         self._scene = scene
         self._characters = characters
-        self._agenda: list[Appointment] = []
+        self._agenda: list[_Appointment] = []
         self._tickets = count()
         self._valid: dict[str, int] = {}
         self._unpaced = {character.name: character for character in characters}
-        self.threatened: set[str] = set()
+        self.threatened: dict[str, Seconds] = {}  # for each who is, the first second at which harm can come
         for character in characters:
             self._book(character)
 
     def catch_up(self) -> None:
         """Run every timer that is due at the current second."""
         scene, idle = self._scene, 0
-        while self._agenda and self._agenda[0].at <= scene.now:
+        while self._agenda and self._agenda[0][0] <= scene.now:
             _, _, _, ticket, character, act = heapq.heappop(self._agenda)
             if self._valid.get(character.name) != ticket:
                 continue
@@ -90,13 +83,17 @@ class Clock:
 
     def jump(self, end: Seconds) -> None:
         """Set the clock to the next moment at which anything is due, or to `end` if that comes first."""
-        while self._agenda and self._valid.get(self._agenda[0].character.name) != self._agenda[0].ticket:
+        while self._agenda:
+            at, _, _, ticket, character, _ = self._agenda[0]
+            if self._valid.get(character.name) == ticket:
+                end = min(end, at)
+                break
             heapq.heappop(self._agenda)
-        self._scene.world.clock = min(end, self._agenda[0].at) if self._agenda else end
+        self._scene.world.clock = end
 
     def _book(self, character: Character) -> None:
         self._valid.pop(character.name, None)
-        self.threatened.discard(character.name)
+        self.threatened.pop(character.name, None)
         if character.life == "dead":
             return
         now, first = self._scene.now, None
@@ -105,15 +102,15 @@ class Clock:
             if first is None or when < first[0]:
                 first = when, due.act
             if timer.threat:
-                self.threatened.add(character.name)
+                self.threatened[character.name] = min(due.at, self.threatened.get(character.name, due.at))
         if first:
             if self._scene.game.play.in_peril(self._scene.world, character):
-                self.threatened.add(character.name)
+                self.threatened[character.name] = now
             (at, phase, _), act = first
             if at > now and character.name in self._scene.asleep:
                 phase, act = -1, lambda: None  # book afresh at that second, so that a sleeping timer keeps its turn
             ticket = self._valid[character.name] = next(self._tickets)
-            heapq.heappush(self._agenda, Appointment(at, phase, character.order, ticket, character, act))
+            heapq.heappush(self._agenda, (at, phase, character.order, ticket, character, act))
 
     def _due(self, character: Character) -> Iterator[tuple[Timer | Timed, Due]]:
         scene = self._scene

@@ -44,6 +44,8 @@ class Cup:
             self._recorded[kept.who, kept.roll.rule, kept.roll.location].append(kept.roll)
 
     def unused(self) -> tuple[KeptRoll, ...]:
+        if not any(self._recorded.values()):
+            return ()
         return tuple(KeptRoll(key[0], roll) for key in sorted(self._recorded, key=str) for roll in self._recorded[key])
 
     def roll(

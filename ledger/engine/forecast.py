@@ -116,7 +116,7 @@ def _fate(patient: StandIn, focus: Focus, cup: _SteeredCup, length: Seconds, ste
         for _ in steps:
             if death := character.death:
                 return Doom(death.cause, death.at)
-            if scene.now >= end or not in_danger(clock, character):
+            if scene.now >= end or not in_danger(clock, character, end):
                 return None
             if (situation := scene.game.play.situation(scene, character)) is not None:
                 if situation in seen:  # the loaded dice fall as they did last time, so this repeats for ever
@@ -131,19 +131,20 @@ def _fate(patient: StandIn, focus: Focus, cup: _SteeredCup, length: Seconds, ste
     return Doom(UNKNOWN, scene.now)
 
 
-def in_danger(clock: Clock, character: Character) -> bool:
-    """Set a character's rates, such as that of rest, as for a `wait`. Return whether any harm could then come."""
+def in_danger(clock: Clock, character: Character, until: float = inf) -> bool:
+    """Set a character's rates, such as that of rest, as for a `wait`. Return whether harm could come `until` then."""
     clock.pace(lambda each: each.up_and_about)
+    is_threatened = bool(clock.threatened) and clock.threatened[character.name] <= until
     # An unconscious character is in no danger from activity yet, but will be active again on waking.
-    return bool(clock.threatened or (character.activity == "active" and character.harmed_by_activity))
+    return is_threatened or (character.activity == "active" and character.harmed_by_activity)
 
 
-def may_die(world: World, name: str) -> bool:
+def may_die(world: World, name: str, within: float = inf) -> bool:
     """Return whether a character in play can have a doom or a risk at all. Most cannot, and this is quick to tell."""
     if world.game.play.in_peril(world, world.playing[name]):
         return True
     scene = Scene(world, 0, Cup())
-    return in_danger(Clock(scene, [character := scene.take(name)]), character)
+    return in_danger(Clock(scene, [character := scene.take(name)]), character, world.clock + within)
 
 
 def safe_for_good(world: World, name: str) -> bool:

@@ -67,7 +67,7 @@ class ByTheClock(Future):
         character = scene.take(self._name)
         clock, self.last_work = Clock(scene, [character]), SECOND_PLAYED
         with suppress(Refused):  # the clock could not go on from here
-            if now < self._end and in_danger(clock, character):
+            if now < self._end and in_danger(clock, character, self._end):
                 clock.jump(self._end)
                 clock.catch_up()
                 self.last_work = work_of(scene.events)

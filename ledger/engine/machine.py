@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, partial
 from types import SimpleNamespace
 from typing import Any, Concatenate, Generic, Literal, NamedTuple, TypeAlias
 
+from msgspec import Struct
 from transitions import Machine as Transitions
 from transitions import MachineError
 from typing_extensions import TypeVar
@@ -35,7 +36,7 @@ class Phase:
     OWN_TURN = 7  # in a fight, turns are taken once the clock has done all else
 
 
-class Due(NamedTuple):
+class Due(Struct, frozen=True, gc=False):
     """A timer's next firing for a character: when, and what to call. `rank`, if given, overrides the timer's."""
 
     at: Seconds

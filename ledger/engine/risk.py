@@ -17,8 +17,8 @@ from msgspec import structs
 from ledger.engine.branches import Script, ScriptedCup, TooManyWays
 from ledger.engine.budget import SECOND_PLAYED, WAY_FOLLOWED, budget
 from ledger.engine.dice import FreshCup
-from ledger.engine.focus import Focus
-from ledger.engine.forecast import extreme
+from ledger.engine.focus import EVERYTHING, Focus
+from ledger.engine.forecast import extreme, may_die
 from ledger.engine.futures import DEAD, ByTheClock, Future, Point, Way
 from ledger.engine.memory import remembered
 from ledger.engine.notebook import noted
@@ -41,6 +41,8 @@ def risk(world: World, name: str) -> Risk | None:
     if (character := world.playing.get(name)) is None or (
         focus := world.game.play.focus(world, character, HOUR)
     ) is None:
+        return None
+    if focus is EVERYTHING and not may_die(world, name, HOUR):  # quicker than a stand-in
         return None
     patient = stand_in(world, character, focus)
     found = remembered("risk", patient.state, lambda: noted(patient, focus.name, partial(_risk, patient, focus)))

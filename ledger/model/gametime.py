@@ -35,6 +35,7 @@ _ROLLED = re.compile(r"\(([^()]{1,40})\)\s*([a-z]+)")
 _MOMENT = re.compile(r"day\s*([0-9]{1,9})(?:[\s,]+([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?)?")
 
 
+@lru_cache(1024)  # every span that is replayed asks several times
 def parse_duration(text: str, *, least: Seconds = 1, turn: Seconds = TURN) -> Seconds:
     """Parse a duration such as `90s`, `1h30m`, `2 days` or `3 turns` into seconds."""
     spelled = text.strip().lower()

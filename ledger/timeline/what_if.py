@@ -1,8 +1,8 @@
 """Dry runs of commands and corrections in memory, using the same code as real writes."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
-from itertools import tee
+from itertools import takewhile, tee
 
 from msgspec import structs
 
@@ -18,6 +18,7 @@ from ledger.timeline.revise import revise
 from ledger.timeline.slices import sliced
 
 _UNWRITTEN = limits.ENTRY - 1_000  # numbers that no entry has
+_STRIDE = 8  # steps for each character in play, between the worlds that are kept
 
 
 class WhatIf:
@@ -27,6 +28,7 @@ class WhatIf:
         self.world = world
         self.next_entry = next_entry
         (self._steps,) = tee(steps, 1)
+        self._next: tuple[list[Step], WhatIf] | None = None  # its first few steps, and the story after them
 
     def story(
         self,
@@ -49,6 +51,28 @@ class WhatIf:
                 world, steps, correction, number, Stamp(), its_cup, in_parts=in_parts and correction is corrections[-1]
             )
         return steps
+
+    def past(self, is_left_alone: Callable[[Step], bool]) -> "WhatIf":
+        """Return this story from a later step on, having skipped only steps that a trial leaves alone.
+
+        The worlds on the way are kept, so that many trials need not each apply the same beginning.
+        """
+        story = self
+        while (ahead := story._next or story._stride(is_left_alone)) and all(map(is_left_alone, ahead[0])):
+            story = ahead[1]
+        return story
+
+    def _stride(self, is_left_alone: Callable[[Step], bool]) -> "tuple[list[Step], WhatIf] | None":
+        steps, taken, open_spans = copy(self._steps), list[Step](), set[int]()
+        for step in takewhile(is_left_alone, steps):
+            taken.append(step)
+            (open_spans.add if step.cut else open_spans.discard)(step.entry)
+            if len(taken) >= _STRIDE * max(1, len(self.world.playing)) and not open_spans:
+                later = WhatIf(self.world.copy(), steps, self.next_entry)
+                later.world.fold(event for each in taken for event in each.events)
+                self._next = taken, later
+                break
+        return self._next
 
     def about(self, names: Collection[str]) -> "WhatIf":
         """Return a `WhatIf` for only these characters. Its story raises `TooNarrow` if anyone else acts on them."""

@@ -1,6 +1,6 @@
 """Trial replays of the story, that test whether corrections would prevent a death."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice, takewhile
@@ -15,11 +15,12 @@ from ledger.engine.dice import Cup, FreshCup, LoadedCup
 from ledger.engine.forecast import at_worst, safe_for_good
 from ledger.engine.risk import risk
 from ledger.model import commands, events
-from ledger.model.commands.corrections import Amend, Correction
+from ledger.model.commands.corrections import Amend, Correction, Insert
 from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spans import as_span, length
 from ledger.model.facts import Basis, Doom
 from ledger.model.gametime import HOUR, Seconds
+from ledger.timeline.revise import moment_of
 from projections.lookahead.sliced import Slice
 
 _MOST_STEPS_AFTER_DEATH = 20_000
@@ -177,10 +178,11 @@ class Trials:
     def _replay(self, trial: Trial, story: WhatIf) -> Outcome:
         corrections, last_at, dice = trial
         settled_after = max(last_at, self._undisturbed_after)
-        world, doom_on_retiring, passes = story.world.copy(), None, 1
+        later = story.past(self._left_alone_by(trial)) if corrections else story
+        world, doom_on_retiring, passes = later.world.copy(), None, 1
         replay = dice if isinstance(dice, int) else None
         self._cup = _cup_for(dice)
-        for step in story.story(corrections, cup=self._cup, replay=replay, in_parts=replay is not None):
+        for step in later.story(corrections, cup=self._cup, replay=replay, in_parts=replay is not None):
             if step.entry == self._miracle:
                 break
             if (step.revised_by or 0) >= story.next_entry:  # from here on, each correction recomputes each step
@@ -199,6 +201,19 @@ class Trials:
         if death := world.character(name).death:
             return Outcome(Doom(death.cause, death.at), dead=True)
         return Outcome(doom_on_retiring or forecast(world, name) or _likely_death(world, name))
+
+    def _left_alone_by(self, trial: Trial) -> Callable[[Step], bool]:
+        """Return a test of whether a step comes before all of a trial's corrections, and before anything ends it."""
+        entries = {self._miracle, *(each.entry for each in trial.corrections)}
+        moments = (moment_of(each) for each in trial.corrections if isinstance(each, Insert))
+        until = min([trial.last_at, self.died.at, *(at for at in moments if at is not None)])
+
+        def is_left_alone(step: Step) -> bool:
+            is_in_time = not step.events or step.events[-1].at <= until
+            retires = isinstance(step.command, commands.Retire) and _has(step, events.Retired, self.names)
+            return is_in_time and step.entry not in entries and not retires
+
+        return is_left_alone
 
     def _uncorrected(self, story: WhatIf) -> Outcome:
         """Return the outcome with no corrections. Keep the current trial's cup, which `likelihood` reads."""

@@ -7,6 +7,7 @@ from msgspec import structs
 import ledger
 import projections
 from ledger import Refused, commands, forecast
+from ledger.engine.budget import Budget, spending
 from ledger.model.gametime import format_moment
 from projections import autopsy
 from tests.support.random_play import play
@@ -147,3 +148,18 @@ def test_a_remedy_is_tried_at_each_place_where_it_applies(table):
     table.given("cauterize Zoë la", "hit Zoë ll 10 --type cut", "wait 10m")
     tied = [it.text for it in projections.autopsy(table.campaign, "Zoë").chances if "tourniquet" in it.text]
     assert [("left leg" in text, "1h 52m" in text) for text in tied] == [(True, True)]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_trials_that_skip_the_beginning_that_they_share_find_the_same(new_table, monkeypatch, seed):
+    table = new_table(seed=seed).given("add Doc --st 12 --medic-skill 60", "add Ann --st 14")
+    table.given(*["hit Ann chest 2", "turn", "treat Ann", "wait 2m"] * 4, "hit Ann left-arm 9 --type cut")
+    table.given(*["wait 20s", "hit Doc head 1"] * 3, "wait 1h", "insert --time 'Day 1 00:05' note a cut span")
+    found = []
+    for stride in (1, 10_000):
+        monkeypatch.setattr("ledger.timeline.what_if._STRIDE", stride)
+        with spending(Budget()) as budget:
+            report = projections.autopsy(table.campaign, "Ann")
+        found.append((report, budget.spent))
+    (skipping, less), (whole, more) = found
+    assert (skipping == whole, bool(whole.chances), less < more) == (True, True, True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 
 from ledger.engine.machine import Due
@@ -41,12 +42,12 @@ classic.rulebook.rule(
 
 def recount(scene: Scene, character: Character) -> None:
     """Update the rate of blood loss and its signs to match the character's current bleeding and fluid loss."""
-    flows = _flows(scene, character)
-    if flows or character.blood.rate:
-        rate, blood = sum(flows.values(), Fraction()), character.blood
-        shares = {origin: float(flow) for origin, flow in flows.items()}
+    arteries, veins = _openings(character)
+    if arteries or veins or character.blood.rate:
+        rate, flows = _flows(arteries, veins, scene.rules.artery_drain, scene.rules.venous_death)
+        blood, shares = character.blood, dict(flows)
         flowing = {leak.origin: leak.per_second for leak in character.leaks if leak.per_second}
-        if rate != Fraction(blood.rate, blood.scale) or shares != flowing:
+        if rate.numerator * blood.scale != blood.rate * rate.denominator or shares != flowing:
             spilled = _spilled(character, scene.now)
             leaks = tuple(
                 Leak(origin, spilled.get(origin, 0.0), shares.get(origin, 0.0)) for origin in spilled | shares
@@ -79,32 +80,42 @@ def recover(scene: Scene, character: Character) -> None:
         restore(scene, character, Fraction(str(scene.rules.blood_recovery)), "T4")
 
 
-def _flows(scene: Scene, character: Character) -> dict[int, Fraction]:
-    """Return the percentage of blood lost per second, keyed by the entry that caused each loss."""
+def _openings(character: Character) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return the entry behind each open artery, and that behind each open vein or other leak."""
     if not character.sheet.bleeds:
-        return {}
-    arteries, veins = [], [stage.origin for _, stage, rung in stages.running(character) if rung.leaks]
+        return (), ()
+    arteries = []
+    veins = [stage.origin for _, stage, rung in stages.running(character) if rung.leaks] if character.stages else []
     for location in character.locations.values():
-        if location.open_bleeding == "arterial":
-            arteries.append(location.bleeding_origin)
-        elif location.open_bleeding == "venous":
-            veins.append(location.bleeding_origin)
+        if location.bleeding != "none":
+            if location.open_bleeding == "arterial":
+                arteries.append(location.bleeding_origin)
+            elif location.open_bleeding == "venous":
+                veins.append(location.bleeding_origin)
     # H4: fluid is lost once for each location, however many burns it has.
     seeping = {held.location: held.origin for held in reversed(character.conditions) if kind_of(held).leaks}
-    veins += seeping.values()
-    if not (arteries or veins):
-        return {}
-    artery = Fraction(str(scene.rules.artery_drain)) / MINUTE
+    return tuple(arteries), (*veins, *seeping.values())
+
+
+@lru_cache(256)  # fractions are slow, and this is asked after all that happens to one who bleeds
+def _flows(
+    arteries: tuple[int, ...], veins: tuple[int, ...], artery_drain: float, venous_death: Seconds
+) -> tuple[Fraction, tuple[tuple[int, float], ...]]:
+    """Return the percentage of blood lost per second, and each entry with its part of that."""
+    artery = Fraction(str(artery_drain)) / MINUTE
     flows = {origin: count * artery for origin, count in Counter(arteries).items()}
     for origin in veins:
-        flows[origin] = flows.get(origin, 0) + Fraction(LETHAL, scene.rules.venous_death)
-    return flows
+        flows[origin] = flows.get(origin, 0) + Fraction(LETHAL, venous_death)
+    return sum(flows.values(), Fraction()), tuple((origin, float(flow)) for origin, flow in flows.items())
 
 
 def _signs(character: Character, now: Seconds) -> tuple[BloodSign | None, int]:
     whole = min(character.blood.at(now) // character.blood.scale, LETHAL)
     ma = 0 if character.sheet.ma is None else whole // MA_STEP * MA_COST
-    return next((sign for least, sign in SIGNS_FROM if whole >= least), None), ma
+    for least, sign in SIGNS_FROM:
+        if whole >= least:
+            return sign, ma
+    return None, ma
 
 
 def _count(lost: Fraction, rate: Fraction, now: Seconds) -> Count:
