@@ -25,6 +25,8 @@ _SAID: dict[Plight, tuple[str, str, str]] = {
 _SIDES = {names.PARTY: "the party", names.NPCS: "the foes"}
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
 _SHORTEST_RUN = 4
+_OF_A_TURN = frozenset({events.TurnBegan, events.TurnReached})
+_MOVES = events.Placed, events.LeftOrder, events.LifeChanged
 
 
 class Fighter(Struct, frozen=True):
@@ -64,43 +66,44 @@ def fights(reader: Reader, *, for_players: bool = False) -> list[FightSummary]:
 
 
 class Muster:
-    """Those who took part in a fight, as far as the audience knows. `passages` are its steps from the first on.
+    """Those who took part in a fight, as far as the audience knows. It is given the fight's steps from the first on.
 
-    Each is kept under their first name, which holds throughout the story.
+    Each is kept under their first name, which holds throughout the story. `passages` leaves out the steps in which a
+    turn only passed, since they are half of all and have nothing to tell.
     """
 
     def __init__(self, narrator: Narrator, passages: Sequence[Passage]) -> None:
-        self._narrator, self.passages = narrator, passages
+        self._narrator, self._last = narrator, passages[-1]
+        self.passages = [it for it in passages if it.note or not _OF_A_TURN.issuperset(map(type, it.step.events))]
         self._dead, self._gone = set[str](), set[str]()
         self._known: dict[str, Character | None] = {}  # as they are today, by each name. None for a trap, say
         self.title: str | None = None
         self.rounds = 0
         self.order = Fight()  # of all who ever had a place, by today's names
         self.latecomers: dict[int, list[events.Placed]] = {}  # by position
-        for passage in passages:
+        for passage in self.passages:
             for event in passage.step.events:
-                if not isinstance(event, events.TurnBegan | events.TurnReached):  # half of a fight's events
-                    self._note(event, passage.position)
+                self._note(event, passage.position)
 
     def key_of(self, name: str | None) -> str | None:
         """Return the first name of one who took part, or None for anyone else."""
         return found.names[0] if (found := self._known.get(name or "")) else None
 
     def _note(self, event: events.Event, position: int) -> None:
-        narrator, who = self._narrator, event.subject
-        if isinstance(event, events.RoundBegan):
+        narrator, known = self._narrator, self._known
+        if isinstance(event, _MOVES):
+            if narrator.knows_of(event.who, event):
+                self._move(event, position)
+        elif isinstance(event, events.CharacterEvent):
+            who, doer = event.who, event.doer or event.who
+            if not (who in known and doer in known) and narrator.game.gist(event).attack:
+                for name in (doer, who):
+                    if narrator.knows_of(name, event) and narrator.knows_of(who, event):
+                        self._enlist(name)
+        elif isinstance(event, events.RoundBegan):
             self.rounds = event.round
         elif isinstance(event, events.FightBegan | events.FightNamed):
             self.title = narrator.seen(event).title
-        elif isinstance(event, events.Placed | events.LeftOrder | events.LifeChanged):
-            if narrator.knows_of(who, event):
-                self._move(event, position)
-        elif isinstance(event, events.CharacterEvent):
-            new = [name for name in (event.doer, who) if name and name not in self._known]
-            if new and narrator.game.gist(event).attack and narrator.knows_of(who, event):
-                for name in new:
-                    if narrator.knows_of(name, event):
-                        self._enlist(name)
 
     def _move(self, event: events.Placed | events.LeftOrder | events.LifeChanged, position: int) -> None:
         is_new = event.who not in self._known
@@ -129,7 +132,7 @@ class Muster:
         narrator, found = self._narrator, {}
         latest = next(passage.step.events[-1] for passage in reversed(self.passages) if passage.step.events)
         with narrator.reader.reading():
-            world = narrator.reader.state_to_follow(self.passages[-1].position)
+            world = narrator.reader.state_to_follow(self._last.position)
             for key, today in {it.names[0]: it for it in self._known.values() if it}.items():
                 then = world.ever_named(key) or today
                 in_sight = narrator.knows_of(today.name, latest)
@@ -149,7 +152,7 @@ class Muster:
         return "gone" if name in self._gone else "standing"
 
     def summary(self) -> FightSummary:
-        first, last, fighters = self.passages[0], self.passages[-1], list(self.fighters.values())
+        first, last, fighters = self.passages[0], self._last, list(self.fighters.values())
         # A span that ends a fight is no part of it, so the step after the last may be the one that ends it.
         following = next(self._narrator.reader.story(positions=(last.position + 1,) * 2), None)
         ending = (*last.step.events, *(following.step.events if following else ()))

@@ -156,13 +156,13 @@ def _fight(selection: Selection, number: int, own: list[Passage], counting: Coun
     wanted = {it.position for it in own if not (narrator.for_players and _adds_a_fighter(it, muster))}
     told = (
         ToldRound(count, list(_entries(selection, [it for it in steps if it.position in wanted], muster)))
-        for count, steps in enumerate(_by_round(whole))
+        for count, steps in enumerate(_by_round(muster.passages))
     )
     rounds = [each for each in told if each.entries]
     if selection.names and not rounds and not muster.key_of(selection.names[0]):
         return None
     heading = f"Fight {number}{'' if begins else ', continued'}{f': {muster.title}' if muster.title else ''}"
-    table = _table(_counted(selection, whole, counting if begins else None))
+    table = _table(_counted(selection, muster.passages, counting if begins else None))
     return ToldFight(heading, muster, muster.summary(), _order(selection, muster), rounds, table)
 
 

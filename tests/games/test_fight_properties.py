@@ -150,9 +150,27 @@ def test_no_secret_of_a_fight_reaches_the_players(played):
         assert shown(projections.status(table.campaign, for_players=True)) == []
         play(table, random, 1, corrections=0.1)
     campaign, who = table.campaign, {"for_players": True}
-    read = [list(projections.replay(campaign, **who))]
+    read = [list(projections.replay(campaign, **who)), projections.fights(campaign, **who)]
     for each in (it for it in campaign.state().cast() if not it.sheet.hidden):
         read += [projections.history(campaign, each.name, **who), projections.states(campaign, each.name, **who)]
         read += [projections.autopsy(campaign, each.name, **who)] if each.deaths else []
     read += [b"".join(projections.export(campaign, format, **who)).decode() for format in ("csv", "md", "html")]
     assert shown(read) == []
+
+
+def test_each_fight_is_found_where_the_story_has_it_and_can_be_exported_alone(played):
+    seat, random = played
+    table = seat()
+    for line in ("session start", "fight --end", ORDER, "rename Orc Ugluk", "hide Rat", "wait 1m", ORDER):
+        play(table, random, 8, corrections=0.2)
+        attempt(table, line)
+    campaign, expected, running = table.campaign, [], False
+    for passage in campaign.story():
+        was_running, running = running, campaign.state(position=passage.position).fight is not None
+        expected += [[]] * (running and not was_running)
+        if running or (was_running and not passage.step.span):
+            expected[-1].append(passage.position)
+    assert [[it.position for it in campaign.story(fight=n)] for n in campaign.fight_numbers()] == expected
+    for each in projections.fights(campaign):
+        page = b"".join(projections.export(campaign, "html", fight=each.number, for_players=each.number % 2 == 0))
+        assert f"<h3>Fight {each.number}".encode() in page
