@@ -8,6 +8,7 @@ from tests.support.page import click, close, dialog, field
 def test_a_fight_is_replayed_counted_exported_and_undone_from_the_list(page, served):
     served.given("add Orc --st 9 --npc", "fight Ida=3 Orc=1 --title Gate", "next", "hit Ida chest 3 --by Orc")
     served.given("fight --end", "fight Doc=3", "hit Doc chest 2")
+    expect(page.get_by_role("button", name="Undo hit Doc")).to_be_visible()
     click(page, "Fights")
     gate = page.get_by_role("region", name="Fight 1: Gate")
     expect(gate).to_contain_text("Ida against Orc.")
@@ -24,6 +25,7 @@ def test_a_fight_is_replayed_counted_exported_and_undone_from_the_list(page, ser
     with page.expect_download() as saved:
         click(page, "Download")
     assert saved.value.suggested_filename.endswith("-fight-1.html")
+    expect(page.get_by_role("dialog")).to_have_count(1)
     click(page, "Undo this fight…")
     click(dialog(page), "Apply")
     expect(page.get_by_role("button", name="Start a fight")).to_be_visible()

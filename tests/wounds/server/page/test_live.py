@@ -93,7 +93,7 @@ def test_the_players_page_shows_no_secret_and_nothing_that_writes_even_after_man
         text = page.locator("body").inner_text()
         assert (secrets.leaks(text), "Dies in" in text) == ([], False)
         labels = set(page.get_by_role("button").all_inner_texts()) - {"", "✕"}
-        assert labels == {"Everyone", "Stats", "Rules", "Export", "Link", "History", "Machines"}
+        assert labels == {"Everyone", "Fights", "Stats", "Rules", "Export", "Link", "History", "Machines"}
         page.close()
 
 
