@@ -1,6 +1,5 @@
 """What an undo, a redo or a correction did to the entries of the story."""
 
-from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from projections.changes import Change, deaths_changed
 from projections.narration import Narrator
 
 _MOST_ROLLS = 5
+_MOST_RETOLD = 1_000  # entries
 
 
 class Revision(NamedTuple):
@@ -35,17 +35,16 @@ class Revision(NamedTuple):
 
     @classmethod
     def of(cls, receipts: Sequence[Receipt]) -> "Revision":
-        first: dict[tuple[int, int], Step | None] = {}
-        last: dict[tuple[int, int], Step | None] = {}
+        were: dict[int, list[Step]] = {}
+        are: dict[int, list[Step]] = {}
         for receipt in receipts:
             for step in receipt.removed:
-                first.setdefault((step.entry, step.offset), step)
-                last[step.entry, step.offset] = None
+                if not _take(are, step):  # an earlier one of these corrections did not put it there
+                    _put(were, step)
             for step in receipt.added:
-                first.setdefault((step.entry, step.offset), None)
-                last[step.entry, step.offset] = step
+                _put(are, step)
         own = [it.command.entry if isinstance(it.command, Amend | Retract) else it.entry or 0 for it in receipts]
-        return cls(_by_entry(first.values()), _by_entry(last.values()), list(dict.fromkeys(own)), receipts)
+        return cls(were, are, list(dict.fromkeys(own)), receipts)
 
     def in_order(self) -> list[int]:
         """Return the changed entries by game time, and within a second by number."""
@@ -98,6 +97,8 @@ def _events_changed(reader: Reader, receipt: Receipt) -> Iterator[tuple[int, tup
 
 
 def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:
+    """Tell how each entry now reads. Past the first `_MOST_RETOLD`, those that only read differently are counted."""
+    retold, untold = 0, list[int]()
     for entry in revision.in_order():
         was, now = revision.were.get(entry, []), revision.are.get(entry, [])
         if now and now[0].set_aside:
@@ -106,6 +107,9 @@ def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -
             continue
         if _notes(was) and _notes(now, players) and not _notes(was, players):
             yield Change("revealed", f"The players can now read the note in entry {entry}.", entry)
+        if retold >= _MOST_RETOLD and was and now and not was[0].set_aside and entry not in revision.own:
+            untold.append(entry)
+            continue
         had, has = _told(narrator, was), _told(narrator, now)
         lost, gained = tuple((had - has).elements()), tuple((has - had).elements())
         if now and was and was[0].set_aside:
@@ -113,6 +117,10 @@ def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -
         elif lost or gained:
             spelled = "; ".join(spell(step.command) for step in now or was)
             yield Change("entry", f"Entry {entry}{'' if now else ' is gone'}: {spelled}", entry, lost, gained)
+            retold += 1
+    if untold:
+        more = words.count(len(untold), "later entry has", "later entries have")
+        yield Change("entry", f"{more} changed too, from entry {untold[0]} on: see `replay`.", untold[0])
 
 
 def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
@@ -200,11 +208,16 @@ def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:
     return {note.text for note in notes if audience is None or audience.line(note, 0, "")}
 
 
-def _by_entry(steps: Iterable[Step | None]) -> dict[int, list[Step]]:
-    grouped: dict[int, list[Step]] = {}
-    for step in filter(None, steps):
-        insort(grouped.setdefault(step.entry, []), step, key=lambda part: part.offset)
-    return grouped
+def _put(by_entry: dict[int, list[Step]], step: Step) -> None:
+    by_entry[step.entry] = sorted([*by_entry.get(step.entry, ()), step], key=lambda part: part.offset)
+
+
+def _take(by_entry: dict[int, list[Step]], step: Step) -> bool:
+    """Remove the step that has this one's place in its entry, and return whether there was one."""
+    parts = by_entry.pop(step.entry, [])
+    if others := [part for part in parts if part.offset != step.offset]:
+        by_entry[step.entry] = others
+    return len(others) < len(parts)
 
 
 def _told(narrator: Narrator, steps: list[Step]) -> Counter[str]:

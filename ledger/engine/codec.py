@@ -41,9 +41,10 @@ class Codec:
             AnyCondition: condition,
             AnyHouseRules: rules,
         }
-        # Decoders are built on first use: `status` decodes no commands, and so starts faster.
-        self._decoder = cache(lambda kind: msgspec.json.Decoder(self.types.get(kind, kind), dec_hook=self.fill))
         self.any_event: Any = reduce(operator.or_, map(self._specialised, events))
+        decoded_as = self.types | {AnyEvent: self.any_event}
+        # Decoders are built on first use: `status` decodes no commands, and so starts faster.
+        self._decoder = cache(lambda kind: msgspec.json.Decoder(decoded_as.get(kind, kind), dec_hook=self.fill))
         self.events: Callable[[bytes | str], tuple[Event, ...]] = self._decoder(
             GenericAlias(tuple, (self.any_event, ...))
         ).decode

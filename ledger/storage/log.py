@@ -1,6 +1,8 @@
 """The append-only log: its stored rows, and the hash chain that links them."""
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 
 import msgspec
@@ -19,6 +21,7 @@ from ledger.storage.schema import FORMAT, require_known_format
 encode = msgspec.json.Encoder().encode
 _NULL = Raw(b"null")
 _GAP = Raw(b"\0")
+_APPEND = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?, ?)"
 
 
 class StoredEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -124,10 +127,11 @@ class Log:
         if row.entry == 1:
             self.play(game_of(row))
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
-        self._file.execute(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?, ?, ?, ?)",
-            (*told, row.key, row.request, row.hash, row.action, row.author),
-        )
+        values = *told, row.key, row.request, row.hash, row.action, row.author
+        self._file.execute(_APPEND, values)
+        if rewrite:  # SQLite keeps a copy of a statement's values until it gets others. The table refuses these
+            with suppress(sqlite3.IntegrityError):
+                self._file.execute(_APPEND, [None] * len(values))
 
     def rows(self, first: int = 1, last: int = limits.ENTRY) -> Iterator[StoredEntry]:
         return self._select("entry BETWEEN ? AND ? ORDER BY entry", first, last)

@@ -13,7 +13,7 @@ from ledger.model.character import Mask
 from ledger.model.events import Event, NameMasked
 from ledger.storage import masks, snapshots, timeline
 from ledger.storage.database import CampaignFile
-from ledger.storage.log import Log, StoredEntry
+from ledger.storage.log import Log
 
 # Increase this whenever the shape of a cache or of the state changes: older caches are then rebuilt on opening.
 CACHE_VERSION = 12
@@ -91,15 +91,14 @@ class Store:
             world.fold(chain.from_iterable(self.timeline.events(snapshot + 1, position)))
         return world
 
-    def append(self, row: StoredEntry, entry: Entry, after: World | None = None) -> None:
-        """Append a row to the log after a call of `present()`, and update the caches.
+    def appended(self, entry: Entry, hash: str, after: World | None = None) -> None:
+        """Update the caches for an entry that has been appended to the log, after a call of `present()`.
 
         Pass the resulting world as `after`, if it is known, to avoid applying the events again.
         """
-        self.log.append(row)
         self.take_in(entry, after)
         assert self._present
-        self._present.head = row.entry, row.hash
+        self._present.head = entry.entry, hash
 
     def take_in(self, entry: Entry, after: World | None = None) -> None:
         """Apply the log's next entry to the caches."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ledger.engine.decide import decide, decide_again
 from ledger.engine.dice import Cup, KeptRoll
@@ -48,12 +49,13 @@ def append(
     happened = (*happened, *also)
     entry = Entry(number, recorded, as_stored(command), stamp.note, happened, rewrite, stamp.action, stamp.author)
     row = seal(entry, previous, stamp.key, stamp.request)
-    store.append(row, entry, after)
+    store.log.append(row)
     # Decode the entry from its row, so that the receipt shares no objects with the cached state. A correction
     # skips this: the state is reloaded after one anyway, and its entry can be too large to hold twice.
-    entry = entry if rewrite else row.decode(world.game.codec)
+    receipted, digest = entry if rewrite else row.decode(world.game.codec), row.hash
     del row
-    return receipt_of(store, entry)
+    store.appended(entry, digest, after)
+    return receipt_of(store, receipted)
 
 
 def _decided(
@@ -85,10 +87,22 @@ def receipt_of(store: Store, entry: Entry) -> Receipt:
     if entry.rewrite is None:
         return Receipt(entry.entry, entry.command, entry.events)
     added = entry.rewrite.added
-    # A correction leaves most commands unchanged, so share one copy of each to save memory.
-    known = {step.entry: step.command for step in added}
-    removed = tuple(
-        structs.replace(step, command=known[step.entry]) if known.get(step.entry) == step.command else step
-        for step in entry.rewrite.removed_of(store.timeline.displaced_by(entry.entry))
-    )
+    known = {step.entry: step for step in added}
+    displaced = entry.rewrite.removed_of(store.timeline.displaced_by(entry.entry))
+    removed = tuple(_sharing(step, known.get(step.entry)) for step in displaced)
     return Receipt(entry.entry, entry.command, entry.events, removed, added)
+
+
+def _sharing(old: Any, new: Any) -> Any:
+    """Return a value equal to `old` that is built of the parts of `new` where it can be.
+
+    A correction leaves most of each step as it was, so the steps that it removed then take little memory.
+    """
+    if type(old) is not type(new):
+        return old
+    if old == new:
+        return new
+    if isinstance(old, Struct):
+        pairs = zip(old.__struct_fields__, structs.astuple(old), structs.astuple(new), strict=True)
+        return structs.replace(new, **{field: _sharing(was, now) for field, was, now in pairs if was != now})
+    return tuple(map(_sharing, old, new)) if type(old) is tuple and len(old) == len(new) else old

@@ -59,7 +59,8 @@ def _deaths(reader: Reader, living: list[str], receipt: Receipt) -> list[str]:
     """Tell of each who is now dead, unless a new command on them, such as a blow, killed them there and then."""
     parts, voice = receipt.parts or (receipt,), reader.voice()
     old = [step.command for part in parts for step in part.removed]
-    new: list[Receipt | Step] = [*parts, *(step for part in parts for step in part.added if step.command not in old)]
+    fatal = (step for part in parts for step in part.added if any(type(it) is events.Died for it in step.events))
+    new: list[Receipt | Step] = [*parts, *(step for step in fatal if step.command not in old)]
     meant = {e.who for it in new for e in it.events if isinstance(e, events.Died) and e.who == patient_of(it.command)}
     return [
         f"{voice.moment(it.death.at)}: {it.name} dies {voice.dying(it.death.cause)}."

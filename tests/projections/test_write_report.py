@@ -3,6 +3,8 @@ import json
 import msgspec
 import pytest
 
+from ledger import commands
+from ledger.corrections import Amend
 from tests.support.table import command
 from wounds.play import perform
 
@@ -76,3 +78,14 @@ def test_a_preview_says_what_the_players_would_learn(table, line, told):
 def test_a_preview_warns_of_a_note_that_would_come_out(table):
     table.given("add Spy --st 9 --hidden", "note plot --about Spy", "rename Spy Count")
     assert "revealed" in [it.kind for it in table.account("amend 3 note plot", dry_run=True).changes]
+
+
+def test_a_correction_that_changes_many_entries_retells_the_first_and_counts_the_rest(table, monkeypatch):
+    monkeypatch.setattr("projections.revisions._MOST_RETOLD", 2)
+    table.given("add Ann --hits 40", "turn", *["hit Ann chest 1"] * 5)
+    before = [passage.step for passage in table.campaign.story(from_entry=3)]
+    receipt = table.campaign.execute(Amend(3, commands.Turn(2)), dry_run=True)
+    assert list(receipt.removed) == before  # though they are built of the new steps' parts
+    changes = [it for it in table.account("amend 3 turn 2").changes if it.kind == "entry"]
+    assert [(it.entry, bool(it.now)) for it in changes] == [(4, True), (5, True), (6, False)]
+    assert changes[-1].text == "3 later entries have changed too, from entry 6 on: see `replay`."
