@@ -1,6 +1,6 @@
 """The story entry by entry, for `replay` and the exports, and its sessions."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct, field, structs
 
@@ -9,14 +9,15 @@ from ledger.engine.telling import Gist
 from ledger.model import events
 from ledger.model.commands.base import AnyCommand
 from ledger.model.gametime import Seconds
-from projections.narration import Line, Narrator
+from projections.narration import Line, Narrator, actions
 
 
 class ToldStep(Struct, frozen=True):
     """One standing entry, or one part of a span that was cut, which ends at `clock`.
 
-    `cut`: another part follows. `data` is the `command` as a struct. Players get neither, nor `note` or `set_aside`.
-    `position` counts the steps of the story as it now stands, from 1.
+    `lines` tell each event. The last step of an `action` has its `summary`: the one sentence to read aloud.
+    `cut`: another part follows. `position` counts the steps of the story as it now stands, from 1. `data` is the
+    `command` as a struct. Players get neither of those two, nor `note`, `set_aside` or `action`.
     """
 
     entry: int
@@ -31,6 +32,8 @@ class ToldStep(Struct, frozen=True):
     set_aside: str | None = None
     position: int = 0
     author: str | None = None
+    summary: list[Line] = field(default_factory=list)
+    action: int | None = None
 
 
 class Session(Struct):
@@ -65,19 +68,26 @@ def replay(
     narrator = Narrator(reader, for_players=for_players)
     about = reader.character(character, for_players=for_players).names if character else ()
     passages = reader.story(session=session, fight=fight, naming=about[0] if about else None, until=until, last=last)
-    steps = (told_step(passage, narrator, about) for passage in passages)
-    return (told for told in steps if told.lines or not (about or for_players))
+    return told_steps(narrator, passages, about)
 
 
-def told_step(passage: Passage, narrator: Narrator, about: Collection[str] = ()) -> ToldStep:
+def told_steps(narrator: Narrator, passages: Iterable[Passage], about: Collection[str] = ()) -> Iterator[ToldStep]:
+    """Tell some steps. Players, and whoever asks `about` one character, get only those with something to tell."""
+    for own, summary in actions(narrator, passages, about, in_full=True):
+        steps = [_told_step(passage, narrator, about) for passage in own]
+        if steps := [told for told in steps if told.lines or not (about or narrator.for_players)]:
+            yield from steps[:-1]
+            yield structs.replace(steps[-1], summary=summary)
+
+
+def _told_step(passage: Passage, narrator: Narrator, about: Collection[str]) -> ToldStep:
     step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
     place = step.entry, passage.session, passage.clock, passage.recorded, step.cut
     told = ToldStep(*place, lines, position=passage.position, author=passage.author)
     if narrator.for_players:
         return told
-    return structs.replace(
-        told, command=narrator.spell(step.command), data=step.command, note=passage.note, set_aside=step.set_aside
-    )
+    own = {"note": passage.note, "set_aside": step.set_aside, "action": passage.action}
+    return structs.replace(told, command=narrator.spell(step.command), data=step.command, **own)
 
 
 def sessions(reader: Reader, *, for_players: bool = False) -> list[Session]:

@@ -9,16 +9,15 @@ from msgspec import Struct, field, structs
 from ledger import Reader, Receipt, World
 from ledger.engine.budget import at_most, budget, spending
 from ledger.engine.game import Game
+from ledger.engine.telling import Gist
 from ledger.model import events, names
 from ledger.model.commands.corrections import Amend
-from ledger.model.commands.spans import as_span
 from ledger.model.events.base import AnyEvent
 from ledger.model.gametime import Seconds
 from ledger.timeline.merging import Merged
 from projections.changes import Change, newly_masked, outcomes, pools_moved
 from projections.lookahead.dangers import Danger, dangers
-from projections.narration import Line, Narrator
-from projections.narration.summaries import Told, of_a_span
+from projections.narration import EntryEvents, Line, Narrator, sentences
 from projections.revised_fights import effects_changed, turns_shifted
 from projections.revisions import (
     Revision,
@@ -34,7 +33,7 @@ from projections.revisions import (
 
 
 class Account(Struct, frozen=True):
-    """The answer to a write. `entry` is null after a dry run. `summary` is the `lines`, with a long span summed up.
+    """The answer to a write. `entry` is null after a dry run. `lines` tell each event, and `summary` each action.
 
     `corrected` are the events of the command that an amend or an insert put into the past. `remarks` say how a roster
     was read, and what in it was ignored.
@@ -88,12 +87,15 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     narrator, parts = Narrator(reader), receipt.parts or (receipt,)
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
     each = [_of_entry(narrator, part, number, reader.recorded(number)) for number, part in numbered]
-    told = joined(each, narrator.spell(receipt.command)) if receipt.parts else each[0]
+    told = each[0]
+    if receipt.parts:
+        summary = sentences(narrator, _parts(each), reader.recorded(reader.newest()), as_it_happens=True)
+        told = structs.replace(joined(each, narrator.spell(receipt.command)), summary=summary)
     asides = [
         Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
     ]
     asides += _only_labels(narrator.game, receipt.events)
-    if edited := dict.fromkeys(it.subject or "" for it in receipt.events if narrator.game.gist(it).refits):
+    if edited := dict.fromkeys(it.subject or "" for it in receipt.events if _gives_a_sheet(narrator.game.gist(it))):
         asides[:0] = pools_moved(reader.state_before(reader.newest() - len(parts) + 1), reader.state(), edited)
     if before is None:
         return Draft(told, asides)
@@ -115,6 +117,10 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         changes += newly_masked(before, after)
     told = structs.replace(told, clock=after.clock)
     return Draft(told, chain(result, changes, asides), (before, after) if warn else None)
+
+
+def _gives_a_sheet(gist: Gist) -> bool:
+    return gist.refits and not gist.alters  # a maximum that moves is in the sentence
 
 
 def _only_labels(game: Game, happened: Iterable[events.Event]) -> Iterator[Change]:
@@ -164,15 +170,17 @@ def _as_merged(narrator: Narrator, told: Account) -> list[Line]:
     """Return the summary of a merged entry. For an insert, that is what it put in the past."""
     if not isinstance(told.events[0], events.Inserted):
         return told.summary
-    lines = (narrator.line(event, told.entry or 0, told.lines[0].recorded) for event in told.corrected)
-    return [line for line in lines if line and line.in_story]
+    return sentences(narrator, [EntryEvents(told.entry or 0, told.corrected)], told.lines[0].recorded)
 
 
 def for_players(reader: Reader, told: Account) -> list[Line]:
-    """Return the lines about a write that the players may see."""
-    narrator = Narrator(reader, for_players=True)
-    lines = (narrator.line(event, told.entry or 0, "") for event in told.events)
-    return [line for line in lines if line and line.in_story]
+    """Return the sentences about a write that the players may hear."""
+    parts = _parts(told.entries if isinstance(told, Batch) else [told])
+    return sentences(Narrator(reader, for_players=True), parts, "", as_it_happens=True)
+
+
+def _parts(each: Iterable[Account]) -> list[EntryEvents]:
+    return [EntryEvents(it.entry or 0, it.events) for it in each]
 
 
 def joined(each: list[Account], command: str) -> Batch:
@@ -194,10 +202,8 @@ def joined(each: list[Account], command: str) -> Batch:
 
 
 def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -> Account:
-    every = (Told.of(narrator, event, entry, recorded) for event in receipt.events)
-    told = [each for each in every if each and each.line.in_story]
-    lines = [each.line for each in told]
-    summary = of_a_span(told, narrator) if as_span(receipt.command) else lines
+    lines = [it for event in receipt.events if (it := narrator.line(event, entry, recorded)) and it.in_story]
+    summary = sentences(narrator, [EntryEvents(entry, receipt.events)], recorded, as_it_happens=True)
     own = receipt.command.entry if isinstance(receipt.command, Amend) else entry
     corrected = tuple(event for step in receipt.added if step.entry == own for event in step.events)
     command, clock = narrator.spell(receipt.command), receipt.events[-1].at

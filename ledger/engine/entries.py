@@ -101,7 +101,7 @@ class Stamp(NamedTuple):
 
 
 class Passage(Struct, frozen=True):
-    """A step with its place in the story, the clock after it, its session, and its entry's real time and author.
+    """A step with its position, the clock after it, its session, and its entry's real time, author and action.
 
     `fight` is the number of the fight that it is part of. A `wait` or a `rest` that ends a fight comes after it.
     """
@@ -114,6 +114,7 @@ class Passage(Struct, frozen=True):
     note: str | None
     author: str | None = None
     fight: int | None = None
+    action: int | None = None
 
 
 class Receipt(Struct, frozen=True):

@@ -1,12 +1,13 @@
 """The types with which a game turns events into sentences, and classifies them for summaries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Struct, structs
 
+from ledger.engine.clauses import Clause, Heard
 from ledger.engine.generics import Decorator, registering
 from ledger.engine.rulebook import Rulebook
 from ledger.model import names, words
@@ -52,6 +53,7 @@ class Voice(NamedTuple):
 
 
 Teller: TypeAlias = Callable[[Any, Voice], str]
+Brief: TypeAlias = Callable[[Any, Voice], str | None]
 
 
 class Telling(NamedTuple):
@@ -60,7 +62,7 @@ class Telling(NamedTuple):
     full: Teller
     tone: Tone
     audience: Audience
-    brief: Callable[[Any, Voice], str | None] | None
+    brief: Brief | None
     of_an_npc: Teller | None
 
 
@@ -127,6 +129,7 @@ class Sentences:
     states: dict[tuple[str, bool], str] = field(default_factory=dict)  # how to say that a state began, or has ended
     tellings: dict[type[Event], Telling] = field(default_factory=dict)
     gists: dict[type[Event], Callable[[Any, Voice], Gist]] = field(default_factory=dict)
+    clauses: dict[type[Event], Callable[[Any, Voice, Heard], Iterable[Clause]]] = field(default_factory=dict)
 
     def tells(
         self,
@@ -147,6 +150,10 @@ class Sentences:
     def says(self, kind: type[Event], sentence: str, audience: Audience = "referee", tone: Tone = "plain") -> None:
         """Register a sentence that needs only the event's fields, as in `{who} comes round.`"""
         self.tells(kind, tone, audience)(lambda event, voice: sentence.format_map(structs.asdict(event)))
+
+    def folds(self, *kinds: type[_Event]) -> Decorator[Callable[[_Event, Voice, Heard], Iterable[Clause]]]:
+        """Register what these events add to the sentence of their action. Any other adds its own short sentence."""
+        return registering(lambda clauses: self.clauses.update(dict.fromkeys(kinds, clauses)))
 
     def sums_up(self, *kinds: type[_Event]) -> Decorator[Callable[[_Event, Voice], Gist]]:
         """Register the function that returns the `Gist` of these events."""

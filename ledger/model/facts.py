@@ -127,6 +127,7 @@ class Condition(Struct, frozen=True, gc=False):
 AnyCondition: TypeAlias = PerGame[Condition]
 
 UNKNOWN = "unknown"
+NO_SIGNS = "it has taken hold"  # the `signs` of an affliction that was given none
 
 
 class Doom(Struct, frozen=True, gc=False):

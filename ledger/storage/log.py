@@ -148,9 +148,10 @@ class Log:
         return next(self._file.execute("SELECT hash FROM entries WHERE entry = ?", (number,)), [None])[0]
 
     @property
-    def author_column(self) -> str:
-        """The SQL for the author of `entries AS e`, which a file that has not been written since format 2 lacks."""
-        return "e.author" if self._file.value("PRAGMA user_version") >= 3 else "NULL"
+    def author_and_action(self) -> str:
+        """The SQL for those columns of `entries AS e`, which a file that was last written in an old format lacks."""
+        version = self._file.value("PRAGMA user_version")
+        return f"{'e.author' if version >= 3 else 'NULL'}, {'e.action' if version >= 2 else 'NULL'}"
 
     def action_of(self, number: int) -> int | None:
         return next((row.action for row in self.rows(number, number)), None)

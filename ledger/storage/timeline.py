@@ -137,16 +137,17 @@ class Timeline:
         named = " OR ".join(f"instr({_EVENTS}, ?)" for _ in naming) or "true"
         query = f"""
             SELECT t.entry, t.revision, e.command, {_EVENTS}, t.position, t.clock, t.session, e.recorded, e.note,
-                {self._log.author_column}, t.edges
+                {self._log.author_and_action}, t.edges
             FROM {_JOINED}
             WHERE position BETWEEN ? AND ? AND ({named}) ORDER BY position
         """
         needles = (encode(name).decode() for name in naming)
         found = self._file.execute(query, (first, last, *needles))
-        for entry, revision, command, stored, position, clock, session, recorded, note, author, edges in found:
+        for entry, revision, command, stored, position, clock, session, recorded, note, author, action, edges in found:
             step = self._step(entry, revision, command, stored)
             fight = (edges + 1) // 2 if edges % 2 or (type(step.command) is SetOrder and step.events) else None
-            yield Passage(step, position, clock, session, recorded, step.note or note, step.author or author, fight)
+            note, author = step.note or note, step.author or author
+            yield Passage(step, position, clock, session, recorded, note, author, fight, action)
 
     def displaced_by(self, correction: int) -> Iterator[Step]:
         """Yield the steps that a correction replaced, as they were before it, even if it has since been undone."""

@@ -23,7 +23,8 @@ from projections.lookahead.decisive import Decisive, decisive_blows
 from projections.lookahead.odds import Luck, luck
 from projections.narration import Line, Narrator
 from projections.narration.phrases import thrown
-from projections.narration.summaries import Told, of_a_chain
+from projections.narration.sentences import outline
+from projections.narration.summaries import Told
 from projections.rulebook import HouseRule
 from projections.vitals import trace
 
@@ -182,7 +183,7 @@ def autopsy(
             + also_decisive(name, origin, search, revived=revived),
             origin=origin,
             chain=[each.line for each in told],
-            outline=list(of_a_chain(told, numbers=numbers)),
+            outline=list(outline(narrator, told, numbers=numbers)),
             chart=trace(world, character.names, (event for _, event, _ in stretch))
             if numbers and died.cause != REFEREE
             else [],

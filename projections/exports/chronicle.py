@@ -10,7 +10,7 @@ from ledger import Passage
 from ledger.model import events, names, words
 from projections.exports.selection import Selection
 from projections.fights import FightSummary, Muster, roll_call
-from projections.narration import Line
+from projections.narration import Line, actions
 from projections.stats import Counting, Stats, Tally
 from projections.story import session_title
 
@@ -122,17 +122,13 @@ def _parts(
 
 def _entries(selection: Selection, passages: Iterable[Passage], muster: Muster | None = None) -> Interlude:
     narrator = selection.narrator
-    for action, told in _actions(selection, passages):
+    for action, told in actions(narrator, passages, selection.names):
         lines = [line for line in told if line.event not in _HEADED]
         if muster:
             lines += _joining(selection, action, muster)
         notes = {} if narrator.for_players else {it.note: it.step.entry for it in reversed(action) if it.note}
         if lines or (notes and not selection.character):
             yield ChronicleEntry(action, lines, notes)
-
-
-def _actions(selection: Selection, passages: Iterable[Passage]) -> Iterator[tuple[Sequence[Passage], Iterable[Line]]]:
-    return (([it], selection.narrator.lines(it, selection.names, aloud=True)) for it in passages)
 
 
 def _joining(selection: Selection, action: Sequence[Passage], muster: Muster) -> Iterator[Line]:

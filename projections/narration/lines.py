@@ -1,14 +1,15 @@
 """Sentences with their place in the story, for one audience."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TypeVar
 
 from msgspec import Struct, structs
 
 from ledger import Character, HouseRules, Passage, Reader, spell
+from ledger.engine.clauses import Clause, Heard, clause_of
 from ledger.engine.game import Game
-from ledger.engine.telling import Teller, Telling
+from ledger.engine.telling import Brief, Teller, Telling
 from ledger.games.catalog import DEFAULT
 from ledger.model import events, words
 from ledger.model.commands import Command
@@ -59,7 +60,7 @@ class Narrator:
         self.for_players = for_players
         self.voice = reader.voice()
         self.game, self.calendar = reader.game, self.voice.calendar
-        self._time = lru_cache(maxsize=64)(self.calendar.format)
+        self.time = lru_cache(maxsize=64)(self.calendar.format)
         self._secrets = Secrets(reader, self.game)
         self._relabels = by_todays_names and bool(reader.state(dead=False).renamed)
         self.label = cache(self._label)
@@ -96,6 +97,9 @@ class Narrator:
     def may_read(self, house_rule: str) -> bool:
         return not self.for_players or self._secrets.may_read(house_rule)
 
+    def shows_numbers(self, event: events.Event) -> bool:
+        return not (self.for_players and event.subject is not None and self.is_npc(event.subject))
+
     def shows_dice(self, event: events.Event) -> bool:
         """The range of a roll would give away an NPC medic's skill, an affliction's definition, or a secret event."""
         if not self.for_players:
@@ -109,34 +113,51 @@ class Narrator:
     def spell(self, command: Command) -> str:
         return spell(command, self.calendar)
 
-    def line(self, event: events.Event, entry: int, recorded: str, *, aloud: bool = False) -> Line | None:
-        """Tell an event, or return None if the audience may not know of it.
-
-        `aloud` is quicker: it leaves out what is not `in_story`, and a line's `full` is only its `text`.
-        """
+    def line(self, event: events.Event, entry: int, recorded: str) -> Line | None:
+        """Tell an event by itself, or return None if the audience may not know of it."""
         telling = self.game.words.telling(event)
-        if aloud and telling.tone in _NOT_ALOUD and not isinstance(event, events.ConditionEnded):
+        if (heard := self._heard(event, telling)) is None:
             return None
-        teller, brief = telling.full, telling.brief
-        if self.for_players:
-            if not self.knows_of(event.subject, event):
-                return None
-            of_an_npc = event.subject is not None and self.is_npc(event.subject)
-            if (allowed := _for_players(event := self.seen(event), telling, of_an_npc)) is None:
-                return None
-            # What players are told of an NPC is brief already, and may begin with an alias in small letters.
-            teller, brief = (lambda *about: words.opening(allowed(*about)), None) if of_an_npc else (allowed, brief)
+        event, teller, brief = heard
         named = self.relabelled(event) if self._relabels else event
-        in_brief = aloud or (self.for_players and not self.shows_dice(event))
+        in_brief = self.for_players and not self.shows_dice(event)
         short = brief(named, self.voice) if brief and (in_brief or not self.in_full) else None
         if not (full := short if short and in_brief else teller(named, self.voice)):
             return None
         expired = isinstance(event, events.ConditionEnded) and event.by == "time"
-        tag, time, tone = str(event.__struct_config__.tag), self._time(event.at), "detail" if expired else telling.tone
+        tag, time, tone = str(event.__struct_config__.tag), self.time(event.at), "detail" if expired else telling.tone
         who, warning = event.subject, isinstance(event, self.game.display.description.warns_of)
         return Line(
             entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, short or full, full, warning
         )
+
+    def clauses(self, event: events.Event) -> tuple[str, Tone, Iterable[Clause]] | None:
+        """Return whom an event is about, its tone, and what it adds to the sentence of its action, if it is told."""
+        telling = self.game.words.telling(event)
+        if telling.tone in _NOT_ALOUD or (heard := self._heard(event, telling)) is None:
+            return None
+        seen, teller, brief = heard
+        named = self.relabelled(seen) if self._relabels else seen
+        if not (said := (brief and brief(named, self.voice)) or teller(named, self.voice)):
+            return None
+        if (folds := self.game.words.clauses.get(type(event))) is None:
+            return named.subject or "", telling.tone, (clause_of(said, named),)
+        known = Heard(said, self.shows_numbers(event), self.shows_dice(event)) if self.for_players else Heard(said)
+        return named.subject or "", telling.tone, folds(named, self.voice, known)
+
+    def _heard(self, event: events.Event, telling: Telling) -> tuple[events.Event, Teller, Brief | None] | None:
+        """Return an event as the audience may know it, with the ways to tell it to them in full and in brief."""
+        if not self.for_players:
+            return event, telling.full, telling.brief
+        if not self.knows_of(event.subject, event):
+            return None
+        of_an_npc = not self.shows_numbers(event)
+        if (allowed := _for_players(event := self.seen(event), telling, of_an_npc)) is None:
+            return None
+        if not of_an_npc:
+            return event, allowed, telling.brief
+        # What players are told of an NPC is brief already, and may begin with an alias in small letters.
+        return event, lambda *about: words.opening(allowed(*about)), None
 
     def relabelled(self, event: _Event) -> _Event:
         """Return the event with today's name before each former one, if this narrator does that."""
@@ -151,11 +172,11 @@ class Narrator:
         known = (found.public_names if self.for_players else found.names) if found else ()
         return f"{known[-1]} (then {name})" if name in known and name != known[-1] else name
 
-    def lines(self, passage: Passage, about: Collection[str] = (), *, aloud: bool = False) -> Iterator[Line]:
+    def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
         """`about` has the names of one character, to whom the lines are to be kept."""
         for event in passage.step.events:
             wanted = not about or event.subject in about
-            if wanted and (line := self.line(event, passage.step.entry, passage.recorded, aloud=aloud)):
+            if wanted and (line := self.line(event, passage.step.entry, passage.recorded)):
                 yield line
 
 

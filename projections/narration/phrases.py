@@ -3,7 +3,7 @@
 from math import ceil
 
 from ledger.model.facts import Basis, Risk, Roll
-from ledger.model.gametime import format_duration
+from ledger.model.gametime import DAY, HOUR, MINUTE, duration_in_words, format_duration
 from ledger.model.words import count, rolled
 
 _SOURCES = {"table": " at the table", "random": "", "low": " (dice set low)", "high": " (dice set high)"}
@@ -13,6 +13,12 @@ def roughly(seconds: int) -> str:
     """Format a duration in its largest unit, or in two if one would be too imprecise: `7m`, `1h 52m`."""
     parts = format_duration(seconds).split()
     return " ".join(parts[: 1 if int(parts[0][:-1]) >= 5 else 2])
+
+
+def in_round_figures(seconds: int) -> str:
+    """Say a duration in words, in the largest unit that it has at least two of."""
+    unit = next((it for it in (DAY, HOUR, MINUTE) if seconds >= 2 * it), 1)
+    return duration_in_words(round(seconds / unit) * unit)
 
 
 def thrown(roll: Roll) -> str:

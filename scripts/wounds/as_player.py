@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from msgspec import structs
+
 from ledger import Campaign, Reader, Refused, spell
 from ledger.campaign import atomically
 from ledger.engine.permission import played_by
@@ -13,7 +15,7 @@ from ledger.model import events, words
 from ledger.model.commands import Command
 from ledger.model.commands.fields import name_of
 from ledger.model.names import listing
-from projections import Account
+from projections import Account, Batch
 from projections.narration import Line, Narrator
 from projections.write_report import for_players
 from wounds import play
@@ -45,10 +47,8 @@ def perform_as(
             with discreetly(campaign):
                 written = play.write(campaign, allowed, author=author, key=key, request=request, **how)
             told = written if isinstance(written, Account) else written.told  # players get nothing that is forecast
-        lines = _heard(campaign, told)
-        if name_of(command) in ("hit", "heal"):
-            lines = _own_dice(campaign, told) + lines
-        return Account(told.entry, (), spell(command), told.clock, lines, [], [], lines)
+        own = _own_dice(campaign, told) if name_of(command) in ("hit", "heal") else []
+        return _as_heard(campaign, told, spell(command), own)
 
     return atomically(campaign, write)
 
@@ -64,10 +64,17 @@ def _own_dice(reader: Reader, told: Account) -> list[Line]:
     return [Line(told.entry or 0, blow.at, time, "", rolls[0].rule, "rolled", None, None, "plain", text, text)]
 
 
-def _heard(reader: Reader, told: Account) -> list[Line]:
-    narrator = Narrator(reader)
-    undone = (narrator.line(it, told.entry or 0, "") for it in told.events if isinstance(it, events.Undone))
-    return [line for line in undone if line] or for_players(reader, told)
+def _as_heard(reader: Reader, told: Account, command: str, first: list[Line]) -> Account:
+    """Return the report on a write with only what players may know, after some lines that come `first`."""
+    is_an_undo = any(isinstance(it, events.Undone) for it in told.events)
+    narrator = Narrator(reader, for_players=not is_an_undo)
+    each = (narrator.line(event, told.entry or 0, "") for event in told.events)
+    lines = [line for line in each if line and line.in_story]
+    summary = lines if is_an_undo else for_players(reader, told)
+    heard = Account(told.entry, (), command, told.clock, first + lines, [], [], first + summary)
+    if not isinstance(told, Batch):
+        return heard
+    return Batch(**structs.asdict(heard), entries=[_as_heard(reader, it, command, []) for it in told.entries])
 
 
 @contextmanager

@@ -130,8 +130,8 @@ def test_a_stored_game_opens_and_keeps_the_names_that_have_been_taken_since(woun
     """Its stats, an option, two actions, a state and a setting have names that a new file is refused for."""
     wounds(f"import {shlex.quote(str(HERE / 'game-file/old-words.jsonl'))}", "fork copy.db", "-c copy.db verify")
     assert "Bob joins: side 3, without 1." in wounds("add Bob --side 3 --without 1")
-    assert "now 8 of 14" in wounds("hit Bob 2 --by 2 --note 2 --ledger-note ouch")
-    assert "now 9 of 14" in wounds("stats Bob")
+    assert "8 of 14 left" in wounds("hit Bob 2 --by 2 --note 2 --ledger-note ouch")
+    assert "9 of 14" in wounds("stats Bob")
     assert "Bob is life" in wounds("hide Bob")
     assert "Grak joins as an NPC: side 2, on the side of orcs." in wounds("add Grak --side 2 --ledger-side orcs")
     assert "Side: orcs" in wounds("status")

@@ -71,7 +71,7 @@ def test_as_a_plug_in_its_campaign_works_where_it_is_missing(wounds, installed):
     assert "Ann no longer dies" in run("-c copy.db insert 4 drag Ann --by Bob", installed)
     assert "Ann no longer dies" in wounds("-c fork.db retract 4")
     assert "Ann will die of smoke in 10m" in wounds("undo")
-    assert "ANN DIES OF SMOKE" in wounds("wait 1h --dry-run")
+    assert "Ann dies of smoke" in wounds("wait 1h --dry-run")
     assert "will die" not in wounds("cure Ann choking", "status")
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+import projections
 from ledger.engine.decide import decide
 from ledger.engine.dice import with_other_dice
 from ledger.model.commands import Wait
@@ -124,7 +125,7 @@ def test_d6_the_largest_hit_dice_go_first_and_come_back_first(fifth):
 
 def test_d7_rest_long_goes_on_until_everyone_has_had_one(fifth):
     assert fifth.given("rest long", "wait 2h").when("rest long").clock == 32 * 3600
-    assert any("their last was 10h ago" in line for line in fifth.told)
+    assert any("their last was 10 hours ago" in line for line in fifth.told)
 
 
 def test_d7_a_busy_rest_still_says_who_had_no_long_rest(fifth):
@@ -247,4 +248,12 @@ def test_a_lower_maximum_is_not_told_as_a_gain(fifth):
 
 def test_a_blow_with_no_type_says_that_it_passes_by_a_rage(fifth):
     fifth.given("add Grog --hp 30", "effect Grog raging", "hit Grog 10")
-    assert any("no type passes by" in line for line in fifth.told)
+    assert any("no type for a resistance" in line for line in fifth.told)
+
+
+@pytest.mark.parametrize("time", [["fight Ann=2 Troll=1", "next --count 2"], ["turn"]], ids=["in a fight", "outside"])
+@pytest.mark.parametrize(("type", "kills"), [("fire", 1), ("slashing", 0)])
+def test_d11_the_kill_is_of_whoever_felled_a_troll_and_not_of_the_first_to_hit_it(fifth, time, type, kills):
+    fifth.given("add Troll --creature troll", "hit Troll 10 --by Eve", f"hit Troll 80 {type} --by Bob", *time)
+    counted = {it.name: it.kills for it in projections.stats(fifth.campaign).characters}
+    assert (counted["Eve"], counted["Bob"], fifth.status("Troll")["alive"]) == (0, kills, not kills)

@@ -190,7 +190,7 @@ def test_stanching_and_first_aid_that_would_stanch_are_advised_once(brp):
 
 def test_a_horse_gives_no_first_aid_and_one_bleeding_is_told_once(new_table):
     table = new_table(game="brp").given("add Ann --con 10 --siz 12", "add Horse --con 14 --siz 26 --body quadruped")
-    assert sum("bleeding" in line for line in table.when("hit Ann chest 5 --special bleeding").told) == 1
+    assert sum("is bleeding" in line for line in table.when("hit Ann chest 5 --special bleeding").told) == 1
     table.refuses("stanch Ann chest --medic Horse", "no medic skill")
 
 

@@ -48,7 +48,7 @@ def test_a_name_may_be_given_as_an_index_prints_it(wounds):
 
 def test_a_creature_has_its_own_body(wounds):
     wounds("init --game mythras", "add --creature dragon")
-    assert "right wing loses 2 hit points: now 14 of 16" in wounds("hit Dragon 10 --location-roll 9")
+    assert "right wing for 10, less 8 for armour: it is at 14 of 16" in wounds("hit Dragon 10 --location-roll 9")
 
 
 @pytest.mark.parametrize(("game", "count"), [("5e", 324), ("5e-2024", 335), ("brp", 72), ("mythras", 12)])

@@ -1,6 +1,7 @@
 """Seeded properties of random fights, with held effects and a hidden NPC in the order, in every kind of game."""
 
 import io
+import re
 from random import Random
 
 import msgspec
@@ -17,6 +18,7 @@ from tests.support.random_play import attempt, dump, played_and_corrected, witho
 GAMES = ["classic", "classic", *games.SHIPPED, "5e", "5e-2024", 3, 101, 102]
 NAMES = ("Ann", "Bob", "Doc", "Orc", "Rat", "Zarquon")
 ORDER = "fight Ann=15 Zarquon=12 Orc=12 Bob=9 Doc=5 Rat=2"
+_AWRY = re.compile(r"None|  | [,;:.]|[,;:][,;:.]|\b([a-z]+) \1\b")
 STATES = {"5e": ("raging", "burning", "stunned", "prone"), "brp": ("stunned",), "random": ("dazed",)}
 
 
@@ -174,3 +176,18 @@ def test_each_fight_is_found_where_the_story_has_it_and_can_be_exported_alone(pl
     for each in projections.fights(campaign):
         page = b"".join(projections.export(campaign, "html", fight=each.number, for_players=each.number % 2 == 0))
         assert f"<h3>Fight {each.number}".encode() in page
+
+
+def test_every_action_of_a_random_fight_is_told_in_whole_sentences_that_miss_no_death(played):
+    seat, random = played
+    table = seat()
+    for _ in range(120):
+        attempt(table, fight_line(random, table.campaign.game))
+    for for_players in (False, True):
+        steps = list(projections.replay(table.campaign, for_players=for_players))
+        told = [line for step in steps for line in step.summary]
+        assert [it.text for it in told if not re.fullmatch(r"[A-Z0-9][^{}]*\.", it.text) or _AWRY.search(it.text)] == []
+        dead = {line.who for step in steps for line in step.lines if line.event == "died"}
+        assert all(any(name in it.text for it in told if it.tone == "death" or "deaths" in it.text) for name in dead)
+        blows = [step for step in steps if step.summary and (step.command or "").startswith("hit")]
+        assert all(sum("(secret)" not in line.text for line in it.summary) == 1 for it in blows)

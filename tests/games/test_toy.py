@@ -33,7 +33,7 @@ def test_each_campaign_has_its_own_games_commands_and_status(both, wounds):
 
 
 def test_undo_corrections_and_the_autopsy(both):
-    assert "ANN DIES OF FRIGHT" in both("scare Ann 2", "wait 1h", "scare Ann 3 --by Ghost")
+    assert "Ann dies of fright" in both("scare Ann 2", "wait 1h", "scare Ann 3 --by Ghost")
     report = both("autopsy Ann")
     assert "It goes back to a scare in entry 6. Ann would also be alive without the blow in entry 4." in report
     assert "nerve  █" in report
@@ -55,7 +55,7 @@ def test_what_every_game_shares_works_in_it(both):
     both("house-rules afflictions.dread.kills_after=1m", "rename Ann Anna", "note boo --about Anna")
     assert "Anna will die of dread in 1m" in both("afflict Anna dread")
     assert "A cure for the dread" in both("rest 1h", "autopsy Anna")
-    assert "Anna comes round" in both("miracle Anna")
+    assert "is awake again" in both("miracle Anna")
 
 
 def test_two_games_are_open_at_once_in_the_library_and_the_chat(both):

@@ -15,9 +15,11 @@ def test_it_tells_what_happened_who_fell_and_how_each_hero_stands(table):
     )
     table.given("hit npcs chest 5", "hit Ann la 9 --type cut", "hit Bob head 3", "note 'The bridge burns'", "wait 1h")
     assert digest(table).partition("\n")[2] == (
-        "1h went by, to Day 1 01:00:00. The party took 2 blows, and NPCs took 2.\n"
-        "\n**What happened**\n- Ann takes a cut to the left arm for 9.\n- Note: The bridge burns\n"
-        "\n**Who fell**\n- † Ann died of blood loss, Day 1 00:07:09.\n- Orc1 and Orc2 fell.\n"
+        "An hour went by, to Day 1 01:00:00. The party took 2 blows, and NPCs took 2.\n"
+        "\n**What happened**\n- Ann takes a cut to the left arm for 9: it has arterial bleeding; "
+        "Ann is reeling (DX -2), stunned and losing blood at 7% a minute.\n- Note: The bridge burns\n"
+        "\n**Who fell**\n- † Ann takes a cut to the left arm for 9. 7 minutes later, Ann dies of blood loss.\n"
+        "- Orc1 and Orc2 take a blow to the chest: both die.\n"
         "\n**How they stand**\n- Bob: head minor.\n- Cy: unhurt.\n"
     )
 
@@ -68,11 +70,25 @@ def test_it_tells_a_poisoning_a_shock_an_infection_and_a_rescue_and_not_the_revi
         "cauterize Ann la", "kill Orc,Doc", "miracle Orc,Doc",
     )  # fmt: skip
     told = b"".join(projections.export(table.campaign, "digest")).decode()
-    wanted = "venom", "infected", "Low voltage", "Ann came close to death, and was saved by Doc", "a miracle undid it"
+    wanted = "venom", "infected", "Low voltage", "Ann came close to death, and was saved by Doc", "A miracle undoes it"
     assert ([it for it in wanted if it not in told], "Who fell" in told) == ([], False), told
 
 
 def test_it_says_who_dealt_the_blow_in_a_game_that_is_a_file(new_table):
     table = new_table(game="5e").given("add Ann --hp 10", "hit Ann 12 --by Orc")
     told = b"".join(projections.export(table.campaign, "digest")).decode()
-    assert ("- Orc hits Ann for 12.\n- Ann is dying" in told, "loses" in told) == (True, False), told
+    assert ("- Orc hits Ann for 12: 0 of 10 left, dying" in told, "loses" in told) == (True, False), told
+
+
+def test_each_death_is_told_with_the_blow_behind_it(new_table):
+    table = new_table(game="5e").given(
+        "add Ann --hp 10", "add Bob --hp 10", "add Rat --hp 2 --npc --count 2", "house-rules dice=low",
+        "hit Rat1,Rat2 3 fire --by Bob", "hit Ann 10 --by Troll --weapon claw", "hit Ann 1 --by Troll --critical",
+        "hit Ann 4 necrotic --by Wight --weapon bite", "hit Bob 10 --by Troll", "wait 1m",
+    )  # fmt: skip
+    fell = digest(table).partition("**Who fell**\n")[2].splitlines()
+    assert fell == [
+        "- † Troll's claw hits Ann for 10. Wight's bite hits Ann for 4 necrotic: Ann dies of failed death saves.",
+        "- † Troll hits Bob for 10. 12 seconds later, Bob dies of failed death saves.",
+        "- Bob hits Rat1 and Rat2 with fire damage: both die.",
+    ]

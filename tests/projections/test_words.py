@@ -34,14 +34,16 @@ def test_a_long_rest_is_summed_up(party):
     assert len(told.lines) > 30
     left = party.status("Peter.left-arm")["damage"]
     assert [line.text for line in told.summary][-2:] == [
-        "18d of rest in Doc's care gone by.",
+        "18 days of rest go by, with Doc attending.",
         f"Peter: left arm 69 to {left}.",
     ]
     assert len(told.summary) < 15
 
 
 def test_a_summary_has_room_for_the_party_and_names_all_the_dead(party):
-    party.given("add Orc --st 9 --npc --count 20", "hit npcs la 8 --type cut", "hit Ann la 9 --type cut")
+    party.given("add Orc --st 9 --npc --count 20")
+    party.given(*(line for n in range(1, 21) for line in (f"hit Orc{n} la 8 --type cut", "wait 1s")))
+    party.given("hit Ann la 9 --type cut")
     summary = party.account("wait 1h").summary
     assert len(summary) == 14
     assert "Ann dies of blood loss." in [line.text for line in summary]

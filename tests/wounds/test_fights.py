@@ -12,7 +12,7 @@ def test_status_in_a_fight_is_the_tracker(wounds):
     wounds("init --game 5e", *CAST, "fight Orc=15 Ann=10 Doc=5", "next", "effect Doc Hex --lasts 1m", "hit Ann 20")
     assert wounds("next").splitlines()[-1].startswith("▶ Ann  unconscious")
     orc, ann, doc = wounds("status").splitlines()[3:6]
-    assert (orc.startswith("  15 Orc"), "resist fire" in orc) == (True, True)
+    assert (orc.startswith("  15 Orc"), "resists fire" in orc) == (True, True)
     assert (ann.startswith("▶ 10 Ann"), "death save due" in ann, "Hex (10 rounds left)" in doc) == (True, True, True)
 
 

@@ -13,7 +13,7 @@ from ledger.games.common.saves import roll_under
 from ledger.model import commands, names
 from ledger.model.character import Character
 from ledger.model.effect import Effect
-from ledger.model.facts import Ailment, Condition, Course, Lethal
+from ledger.model.facts import NO_SIGNS, Ailment, Condition, Course, Lethal
 from ledger.model.house_rules import HouseRules
 
 common.rulebook.rule(
@@ -107,7 +107,7 @@ def begin_affliction(
     kind = Ailment(
         name,
         "G10",
-        defined.signs or "it has taken hold",
+        defined.signs or NO_SIGNS,
         lasts="time" if lasts else "cure",
         lethal=Lethal(name, min(deaths) - since) if deaths else None,
         course=Course(defined.damage, defined.heals, every, tuple((defined.ended_by or "cure").split(","))),

@@ -1,6 +1,6 @@
 """Makes a command of each of a file's actions, and decides it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, NamedTuple
@@ -229,6 +229,7 @@ def carry_out(
     told = {"tone": tone, "audience": audience, "medic": medic and medic.name} | details
     tried = {"wound": run.tending.origin} if run.tending else {}
     shared = {"counts_as": action.try_name} if action.try_name != action.name else {}
+    told["how"] = tuple(_said_of_options(action, attempt.values))
     run.record(Acted, frame.rule, frame.here, action.name, **tried, **shared, **told)
     conditions.end(scene, patient, attempt.afflictions, "treatment", helper=medic.name if medic else None)
     if possible and (owing := book.due(patient).get(action.name)):
@@ -237,6 +238,12 @@ def carry_out(
         with revealing(*(it.name for it in (patient, medic) if it)):  # a refused roll may give away either sheet
             (action.perform if frame.here or not action.on_whole_body else action.on_whole_body)(run, frame)
     run.finish(breaks_rest=action.name == HIT)
+
+
+def _said_of_options(action: Action, values: dict[str, Any]) -> Iterator[str]:
+    for name, it in action.written.options.items():
+        if it.says and (value := values.get(in_formulas(name))):
+            yield it.says.replace(f"{{{in_formulas(name)}}}", names.plain(str(value)))
 
 
 def _struck(book: Book, scene: Scene, victim: Character, command: Any) -> tuple[str | None, Roll | None]:

@@ -10,6 +10,7 @@ from ledger.games.language import (
     bestiary,
     care,
     changing,
+    clauses,
     giving,
     lint,
     machines,
@@ -79,7 +80,7 @@ def load(text: str) -> tuple[Game, Book]:
     rulebook.secret = book.secret_rules
     if not it.blows_break_rest:
         rest.describe(rulebook, damage_breaks_it=False)
-    for module in (machines, timers, rests, giving, sheets, care, referee, words):
+    for module in (machines, timers, rests, giving, sheets, care, referee, words, clauses):
         module.register(game, book)
     changing.register(game, book, load)
     actions.register(game, book)  # last, so that an action wins over a later release's command of the same name

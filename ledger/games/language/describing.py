@@ -135,6 +135,9 @@ class _View:
         for name, capacity in sorted(_own_pools(who, location).items(), key=lambda it: not it[1].health):
             value, most, moved = who.pool(location, name), capacity.max, who.offset(location, name)
             wanted = not location and (capacity.health or self._is_shown(None, name))
+            pool = self.book.pools.get(PoolName(name, bool(location)))
+            if pool and pool.written.quiet and pool.shown and not self._is_shown(location, name):
+                continue
             if moved or wanted or capacity.start:
                 label, reading = words.called(self.book, location, name), words.reading(value, most, "/")
                 # A location's bar fills as it is hurt.
@@ -181,6 +184,12 @@ class _View:
                 yield name
 
 
+def _trait(character: Character, stat: str, shown: bool | str) -> str:
+    """Say a stat that is `shown`, in the file's own phrase if it has one."""
+    usual = character.sheet.in_words([stat])
+    return shown.replace("{}", plain(usual.removeprefix(f"{plain(stat)} "))) if isinstance(shown, str) else usual
+
+
 def _own_pools(character: Character, location: str | None) -> dict[str, Capacity]:
     return {slot.name: it for slot, it in character.sheet.capacities.items() if slot.location == location}
 
@@ -219,7 +228,7 @@ class FileDisplay(Display[World, Character]):
             gauges=[*view.gauges(None), *view.gauges_from_locations()],
             marks=list(view.marks(None)),
             tags=[character.sheet.in_words([name]) for name in tagged],
-            traits=[character.sheet.in_words([name]) for name in tagged if book.definition.stats[name].shown],
+            traits=[_trait(character, name, it) for name in tagged if (it := book.definition.stats[name].shown)],
             conditions=view.conditions(None),
             actions=shared.likely_actions(character, [*view.actions(None), "heal", "edit"]),
             locations=locations,

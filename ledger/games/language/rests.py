@@ -10,7 +10,7 @@ from ledger.engine.machine import RESTED, Due, Phase
 from ledger.games.language.play import Book, Character, Frame, Game, HouseRules, Run, Scene, Trigger, World
 from ledger.games.language.sheets import worked_out_for_all
 from ledger.model import commands, names
-from ledger.model.gametime import Seconds, format_duration
+from ledger.model.gametime import Seconds, duration_in_words, format_duration
 
 
 def named_rests(book: Book) -> dict[str, NamedRest]:
@@ -55,7 +55,7 @@ def _tell_if_missed(book: Book, scene: Scene, character: Character, name: str) -
 def _why_missed(book: Book, scene: Scene, character: Character, name: str, last: Seconds | None) -> str:
     count, needed = character.rest.at(scene.now), book.rests[name](Frame(character, scene.rules, scene.now))
     if last is not None:
-        return f"their last was {format_duration(scene.now - last)} ago"
+        return f"their last was {duration_in_words(scene.now - last)} ago"
     if not book.can_rest(character):
         return "they cannot rest as they are"
     if not character.rest.rate:

@@ -94,8 +94,8 @@ class StatSpec(InputSpec, frozen=True):
     printed: list[Phrase] = []
     """Its other labels in tables and stat blocks. `"AP/HP"` means the first number in that column of a table of
     locations."""
-    shown: bool = False
-    """Whether the tracker and the card show it, as they do a resistance."""
+    shown: bool | Phrase = False
+    """Whether the tracker and the card show it, as they do a resistance. A phrase such as `resists {}` says how."""
 
 
 class OptionSpec(InputSpec, frozen=True):
@@ -103,6 +103,9 @@ class OptionSpec(InputSpec, frozen=True):
 
     argument: bool = False
     """Whether it is typed without its name, after the character."""
+    says: Phrase | None = None
+    """For a flag or a word: what the action's sentence adds when it is given, such as `a critical hit`. A word's own
+    name in braces stands for its value. Players hear it even of an NPC."""
 
 
 class NeedSpec(Struct, frozen=True):
@@ -692,6 +695,7 @@ SINCE_VERSION_2: dict[type, set[str]] = {
     },
     EachLocation: {"memory"},
     StatSpec: {"default_if", "shown"},
+    OptionSpec: {"says"},
     NeedSpec: {"skips"},
     LevelSpec: {"restless"},
     StateSpec: {"several", "carries", "called", "restless", "due", "effect", "lasts", "boon", "quiet"},

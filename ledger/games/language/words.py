@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 from ledger.engine.telling import Gist, Reading, Voice, Weight
 from ledger.games.common.words.gists import always
@@ -11,11 +12,11 @@ from ledger.games.language.play.events import HEAL, HEAL_ALL
 from ledger.games.language.play.frame import as_read, in_words
 from ledger.games.language.play.state import Values
 from ledger.games.language.schema import HIT, LevelSpec, in_formulas
-from ledger.model import words
+from ledger.model import grammar, words
 from ledger.model.bodies import WHOLE_BODY
 from ledger.model.events import EffectBegan
 from ledger.model.gametime import format_duration
-from ledger.model.names import part, plain
+from ledger.model.names import listing, part, plain
 
 KEPT_SECRET = " (hidden)"  # so that the referee does not read it aloud
 # The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
@@ -31,7 +32,7 @@ def register(game: Game, book: Book) -> None:
     game.words.tells(events.StateChanged, of_an_npc=partial(changed, of_an_npc=True))(changed)
     game.words.tells(events.MaxChanged)(partial(_max_changed, book))
     game.words.tells(events.Remembered)(_remembered)
-    game.words.tells(events.Said)(lambda it, voice: _ended(filled(it.text, it.who, it.location, it.medic, **it.values)))
+    game.words.tells(events.Said)(lambda it, voice: saying(it))
     game.words.says(events.Attended, "{who} is busy with a patient for a turn.")
     game.words.says(events.SheetRefitted, "{who}'s sheet is worked out again.")
     game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
@@ -58,6 +59,10 @@ def filled(text: str, who: str, location: str | None = None, medic: str | None =
     return PLACEHOLDER.sub(lambda found: str(known.get(found[1]) or "someone"), text)
 
 
+def saying(event: events.Said) -> str:
+    return _ended(filled(event.text, event.who, event.location, event.medic, **event.values))
+
+
 def _ended(text: str, *more: str) -> str:
     """Return a sentence with its capital and its full stop, and any further parts before the stop."""
     if text.endswith(("!", "?")) and not any(more):
@@ -72,18 +77,25 @@ def _acted(book: Book, event: events.Acted, voice: Voice, *, arithmetic: bool = 
         usual = "{by} hits {part}"
     elif action is None and event.action in (HEAL, HEAL_ALL):
         usual = "{who} is made whole" if event.action == HEAL_ALL else "{part} is healed"
-        usual += " by {by}" if by else ""
+        if by:
+            usual = "{by} makes {who} whole" if event.action == HEAL_ALL else "{by} heals {part}"
     else:
         usual = f"{'{medic} tends ' * bool(event.medic)}{{part}}: {plain(event.action)}"
-    text = filled((action and action.written.says) or usual, event.who, event.location, event.medic, by=by)
-    if by and action and action.written.by and "{by}" not in (action.written.says or ""):
-        text += f" by {by}"
+    says = (action and action.written.says) or usual
+    if by and action and action.written.by and "{by}" not in says:
+        says = says.replace("{who} is given ", "{by} gives {who} ") if " is given " in says else says + " by {by}"
+    if by == event.who:  # so that it says `themselves`
+        says = says.replace("{by}", "{medic}")
+    text = filled(says, event.who, event.location, event.medic or by, by=by)
     rolls = [words.rolled(event.roll)] if event.roll else []
     rolls += [f"location {words.rolled(event.location_roll)}"] if event.location_roll else []
     amount = words.parts(event.parts, arithmetic=arithmetic) if event.parts else event.amount
     amount = f" for {amount}" if numbers and amount is not None and event.action in (HIT, HEAL) else ""
     if numbers and event.amount is not None and not amount:
         amount = f": {event.amount}"
+    if not numbers and (types := [plain(it.type) for it in event.parts if it.type]):
+        amount = f" with {listing(types)} damage"
+    amount += "".join(f", {how}" for how in event.how)
     return _ended(text, amount, f" ({'; '.join(rolls)})" if rolls and arithmetic else "")
 
 
@@ -95,7 +107,7 @@ def _check_in_brief(event: events.CheckMade, voice: Voice) -> str:
         return f"{subject} is {event.roll.value}{total}."
     plus = f" {event.plus:+}" if event.plus else ""
     number = "" if event.medic else f" ({event.roll.value}{plus}{_against(event)})"
-    return _ended(f"{subject}{number}: {_result(event)}")
+    return _ended(f"{subject}{number}: {result_of(event)}")
 
 
 def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
@@ -105,7 +117,7 @@ def _check_on_an_npc(event: events.CheckMade, voice: Voice) -> str:
 
 def _check_made(event: events.CheckMade, voice: Voice) -> str:
     plus = f", {event.plus:+} for {event.roll.value + event.plus}" if event.plus else ""
-    result = f": {_result(event)}" if event.result else ""
+    result = f": {result_of(event)}" if event.result else ""
     thrown = f"{words.rolled(event.roll)}{plus}{_against(event)}"
     return _ended(f"{event.medic or event.who}'s {event.called} ({thrown}){result}")
 
@@ -114,7 +126,7 @@ def _against(event: events.CheckMade) -> str:
     return "" if event.target is None else f", against {event.target}"
 
 
-def _result(event: events.CheckMade) -> str:
+def result_of(event: events.CheckMade) -> str:
     result = event.result or ""
     return result if " " in result else plain(result)  # a row's text keeps its dashes, and a level's name does not
 
@@ -138,6 +150,8 @@ def _remembered(event: events.Remembered, voice: Voice) -> str:
 
 def _pool_changed(book: Book, event: events.PoolChanged, voice: Voice) -> str:
     change = abs(event.after - event.before)
+    if not (event.after or event.health) and book.pool(event.location, event.pool).start is not None:
+        return f"{part(event.who, event.location)} is back at no {called(book, event.location, event.pool)}."
     verb, unit = "loses" if event.after < event.before else "gains", called(book, event.location, event.pool, change)
     return f"{part(event.who, event.location)} {verb} {change} {unit}: now {reading(event.after, event.max)}."
 
@@ -170,9 +184,21 @@ def _said(written: LevelSpec, values: Values) -> dict[str, str]:
     return {name: format_duration(value) if kind == "time" else in_words(value) for name, kind, value in read}
 
 
+class ChangeOfState(NamedTuple):
+    text: str
+    signs: str
+    is_secret: bool
+
+
 def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_an_npc: bool = False) -> str:
     if of_an_npc and event.was == (event.now and event.now.name):
         return ""  # only its end or its values have changed
+    held, told = event.now, change_of_state(book, event, of_an_npc=of_an_npc)
+    lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and not of_an_npc else ""
+    return _ended(told.text, KEPT_SECRET * told.is_secret, lasts, told.signs and f": {told.signs}")
+
+
+def change_of_state(book: Book, event: events.StateChanged, *, of_an_npc: bool) -> ChangeOfState:
     held = event.now
     ends = held is None and event.trigger != Trigger.SETTLE  # a level never just ends: the unhurt one begins
     name, values = (held.name, held.values) if held else (event.was or "", event.had) if ends else (book.unhurt, {})
@@ -188,10 +214,11 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, *, of_a
         values = {name: 0 for name, kind in written.carried.items() if kind == "number"} | values
     label = named(name, written, values if is_a_thing or not ends else {})
     label = f"the condition {label}" if is_a_thing and label == plain(name) else label
-    text = filled(own or f"{{part}} {verb} {{the state}}", event.who, event.location, **said, **{"the state": label})
-    lasts = f" for {format_duration(held.until - event.at)}" if held and held.until and not of_an_npc else ""
-    secret = KEPT_SECRET if event.audience == "referee" and event.tone != "count" else ""
-    return _ended(text, secret, lasts, f": {with_values(signs, written, values)}" if signs else "")
+    is_plain = verb.startswith("is") and event.trigger != Trigger.REVALUE
+    usual = grammar.having(label, ended=ends, verb="is") if is_plain else f"{verb} {label}"
+    text = filled(own or "{part} {the state}", event.who, event.location, **said, **{"the state": usual})
+    is_secret = event.audience == "referee" and event.tone != "count"
+    return ChangeOfState(text.rstrip("."), with_values(signs, written, values) if signs else "", is_secret)
 
 
 def _without_values(phrase: str | None, said: dict[str, str]) -> str | None:

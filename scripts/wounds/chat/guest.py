@@ -114,7 +114,7 @@ class Guest(Caller):
         if self.player is not None:
             told = perform_as(campaign, self.player, command, **how)
             self.written = _entries_of(told)
-            self.heard_by_players = [[Styled(as_text(it.text), it.tone)] for it in told.lines]
+            self.heard_by_players = [[Styled(as_text(it.text), it.tone)] for it in told.summary]
             return told
         if not self.for_players:
             return self._noted(campaign, play.perform(campaign, command, **how))

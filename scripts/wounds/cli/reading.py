@@ -92,13 +92,13 @@ def log(session: str | None, fight: str | None, everything: bool, author: str | 
 @session_option
 @fight_option
 @click.option("--character", metavar="NAME", shell_complete=characters, help="Only this character.")
-@click.option("--step", is_flag=True, help="Wait for a key after each entry: b goes back, s shows the status, q stops.")
+@click.option("--step", is_flag=True, help="Wait after each action: b goes back, s shows the status, q stops.")
 @for_players_option
 @json_option
 def replay(
     session: str | None, fight: str | None, character: str | None, step: bool, for_players: bool, as_json: bool
 ) -> None:
-    """Tell the story again, entry by entry."""
+    """Tell the story again, action by action."""
     if step:
         caller().require_terminal("--step")
     with caller().reading() as campaign:
@@ -106,10 +106,10 @@ def replay(
         if as_json:
             say_json_list("entries", steps)
         elif step:
-            step_through(campaign, steps, for_players=for_players)
+            step_through(campaign, records.shown_together(steps), for_players=for_players)
         else:
-            for told in steps:
-                records.show_step(told, campaign.calendar())
+            for told in records.shown_together(steps):
+                records.show_action(told, campaign.calendar())
 
 
 @click.command(epilog=example("stats", "stats Peter --session last"))

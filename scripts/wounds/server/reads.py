@@ -21,7 +21,7 @@ from projections.log import LogLine
 from projections.lookahead.possible import Possible, possible
 from projections.narration import Narrator
 from projections.status import PlayersStatus, Status
-from projections.story import Session, ToldStep, told_step
+from projections.story import Session, ToldStep, told_steps
 from wounds.chat.typed import completions
 from wounds.server.forms import Forms, forms
 
@@ -223,8 +223,7 @@ def _replay(reader: Reader, query: ReplayQuery, name: str) -> Replay:
 
 def _steps(reader: Reader, entries: Iterable[int], for_players: bool) -> list[ToldStep]:
     narrator = Narrator(reader, for_players=for_players)
-    steps = (told_step(step, narrator) for entry in entries for step in reader.steps_of(entry))
-    return [told for told in steps if told.lines or not for_players]
+    return list(told_steps(narrator, (step for entry in entries for step in reader.steps_of(entry))))
 
 
 def _cast(reader: Reader, query: PastQuery, name: str) -> Cast:

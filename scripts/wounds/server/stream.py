@@ -1,8 +1,8 @@
 """Server-sent events: one for each entry, whoever wrote it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from itertools import count
+from collections.abc import AsyncIterator, Callable, Sequence
+from itertools import count, groupby
 
 import msgspec
 from anyio import to_thread
@@ -11,10 +11,10 @@ from msgspec import Struct, structs
 from ledger import Campaign, Entry, LedgerError, Reader, World
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.corrections import Redo, Undo
-from ledger.model.events.base import AnyEvent
+from ledger.model.events.base import AnyEvent, Event
 from projections.changes import Change, outcomes
 from projections.lookahead.dangers import Danger, dangers
-from projections.narration import Line, Narrator
+from projections.narration import EntryEvents, Line, Narrator, sentences
 from wounds.server.shelf import Served
 
 _POLL = 0.2  # seconds; the command line writes from another process, so the file has to be polled
@@ -23,8 +23,9 @@ _BATCH = 100
 
 
 class Update(Struct, frozen=True, omit_defaults=True):
-    """An entry. `rewrites`: it changed the past, so read the status again. Players get only the first three fields.
+    """An entry. `rewrites`: it changed the past, so read the status again. Players get that, and the sentences.
 
+    `lines` tell each event, and the last entry of an action has its `summary`.
     `changes` and `warnings` are as a write's answer has them. Entries that come at once share those of the last.
     """
 
@@ -37,6 +38,7 @@ class Update(Struct, frozen=True, omit_defaults=True):
     changes: list[Change] | None = None
     warnings: list[Danger] | None = None
     action: int | None = None
+    summary: list[Line] = []
 
 
 async def follow(served: Served, after: int, *, for_players: bool, stays: Callable[[], bool]) -> AsyncIterator[bytes]:
@@ -99,16 +101,29 @@ class _Follower:
         if self._after > reader.newest() or (self._last and self._last != self._last_told(reader)):
             return [Update(reader.newest(), True, [])]
         narrator = Narrator(reader, for_players=self._for_players)
-        return [self._update(reader, entry, narrator) for entry in reader.entries(after=self._after, limit=_BATCH)]
+        written = groupby(reader.entries(after=self._after, limit=_BATCH), key=lambda it: it.action or it.entry)
+        return [update for _, action in written for update in self._of_an_action(reader, list(action), narrator)]
 
-    def _update(self, reader: Reader, entry: Entry, narrator: Narrator) -> Update:
-        number, rewrites = entry.entry, bool(entry.rewrite) or isinstance(entry.command, Undo | Redo)
+    def _of_an_action(self, reader: Reader, entries: list[Entry], narrator: Narrator) -> list[Update]:
+        parts = [EntryEvents(it.entry, self._events(reader, it)) for it in entries]
+        updates = [self._update(entry, part, narrator) for entry, part in zip(entries, parts, strict=True)]
+        last = max((n for n, it in enumerate(updates) if it.lines), default=0)
+        summary = sentences(narrator, parts, entries[0].recorded, as_it_happens=True)
+        updates[last] = structs.replace(updates[last], summary=summary)
+        return updates
+
+    def _events(self, reader: Reader, entry: Entry) -> Sequence[Event]:
+        """Players hear of an entry as it stands now, not as it was written: it may have been undone or amended."""
         if self._for_players:
-            # As the entry stands now, not as it was written: it may have been undone or amended since.
-            steps = reader.steps_of(number)
-            return Update(number, rewrites, [line for step in steps for line in narrator.lines(step) if line.in_story])
-        lines = (narrator.line(event, number, entry.recorded) for event in entry.events)
+            return [event for passage in reader.steps_of(entry.entry) for event in passage.step.events]
+        return entry.events
+
+    def _update(self, entry: Entry, part: EntryEvents, narrator: Narrator) -> Update:
+        number, rewrites = entry.entry, bool(entry.rewrite) or isinstance(entry.command, Undo | Redo)
+        lines = (narrator.line(event, number, entry.recorded) for event in part.events)
         told = [line for line in lines if line and line.in_story]
+        if self._for_players:
+            return Update(number, rewrites, told)
         return Update(
             number, rewrites, told, narrator.spell(entry.command), entry.command, entry.events, action=entry.action
         )

@@ -38,7 +38,7 @@ def test_players_write_nothing_unless_they_are_allowed_to(game):
 
 def test_a_write_is_told_with_no_doom_and_none_of_an_npcs_numbers(game):
     text = told(game, "hit Orc head 1800 --weapon club --by Jon")
-    assert ("Jon's club strikes Orc's head." in text, any(map(str.isdigit, text))) == (True, False)
+    assert ("Jon's club strikes Orc's head: " in text, any(map(str.isdigit, text))) == (True, False)
     text = told(game, "hit Doc la 8 --type cut")
     assert ("arterial bleeding" in text, "will die" in text) == (True, False)
     assert told(game, "note hush --secret") == "```\nDone.\n```"

@@ -166,7 +166,7 @@ def test_the_demo_saves_its_dead_character_in_files_of_its_own(wounds, monkeypat
     monkeypatch.setenv("WOUNDS_CAMPAIGN", "real.db")
     Path("wounds-demo.md").write_text("mine")
     told = wounds("demo")
-    for step in ("29 to 25", "25 to 23", "FELDMAN DIES OF A TOURNIQUET", "Missed chances", "Feldman no longer dies"):
+    for step in ("29 to 25", "25 to 23", "Feldman dies of a tourniquet", "Missed chances", "Feldman no longer dies"):
         assert step in told
     assert Path("wounds-demo.md").read_text() == "mine"
     assert sorted(path.name for path in Path().glob("*-2.*")) == [
@@ -195,5 +195,5 @@ def test_the_shell_completes_commands_and_the_campaigns_own_names(game, monkeypa
 @pytest.mark.parametrize("game", SHIPPED)
 def test_each_games_demo_has_a_death_that_dice_decide_a_machines_path_and_a_rescue(wounds, game):
     told = wounds(f"demo --game {game}")
-    assert all(it in told for it in ("ANN DIES", " → ", "What mattered most was", " in 10.", "Ann no longer dies"))
+    assert all(it in told for it in ("† ", " → ", "What mattered most was", " in 10.", "Ann no longer dies"))
     assert all(it in told for it in ("### Fight 1: ", "#### Round 2"))

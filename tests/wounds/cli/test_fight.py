@@ -59,7 +59,7 @@ def test_advice_and_a_chance_are_each_one_action(ambush):
     assert "1. Cautery of the left arm and right arm" in ambush("undo", "advice Hero1")
     assert "Hero1 no longer dies" in ambush("wait 1h", "autopsy Hero1 --apply 1 --dry-run")
     assert "Hero1 no longer dies" in ambush("autopsy Hero1 --apply 1")
-    assert "HERO1 NOW DIES" in ambush("undo")
+    assert "† Hero1 now dies" in ambush("undo")
     ambush.fails("autopsy Hero1 --apply 9", "there is no chance 9 for Hero1")
 
 

@@ -58,7 +58,7 @@ def test_there_is_colour_on_a_terminal_unless_it_is_turned_off(game):
 
 
 def test_a_death_cannot_be_missed_and_its_autopsy_reads_aloud(game):
-    assert "*** IDA DIES OF BLOOD LOSS. ***" in game("wait 1h")
+    assert "† Ida dies of blood loss." in game("wait 1h")
     report = game("autopsy Ida")
     assert "It goes back to Orc's cut to the left arm in entry 5" in report
     assert "100% to 50%" in report

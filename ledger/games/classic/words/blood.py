@@ -9,6 +9,7 @@ from ledger.model.gametime import HOUR, MINUTE
 from ledger.model.names import plain
 from ledger.model.words import part
 
+_STOPPED_WITH = {"pressure": "direct pressure", "cautery": "a cautery"}
 _STOPPED_BY = {
     "clotting": "clots",
     "pressure": "is stopped by direct pressure",
@@ -28,8 +29,10 @@ def _bleeding_started(event: events.BleedingStarted, voice: Voice) -> str:
 
 @classic.words.tells(events.BleedingStopped, "care", "anyone")
 def _bleeding_stopped(event: events.BleedingStopped, voice: Voice) -> str:
-    by = f" from {event.medic}" if event.medic else ""
-    return f"The {event.was} bleeding in {part(event)} {_STOPPED_BY[event.by]}{by}."
+    what = f"{event.was} bleeding in {part(event)}"
+    if event.medic and event.by in _STOPPED_WITH:
+        return f"{words.opening(event.medic)} stops the {what} with {_STOPPED_WITH[event.by]}."
+    return f"The {what} {_STOPPED_BY[event.by]}{f' from {event.medic}' if event.medic else ''}."
 
 
 @classic.words.tells(events.TourniquetApplied, "care", "anyone")
@@ -54,7 +57,9 @@ def _tourniquet_reprieved(event: events.TourniquetReprieved, voice: Voice) -> st
 
 @classic.words.tells(events.TourniquetRemoved, "care", "anyone")
 def _tourniquet_removed(event: events.TourniquetRemoved, voice: Voice) -> str:
-    return f"The tourniquet comes off {part(event)}{f', by the hand of {event.medic}' if event.medic else ''}."
+    if event.medic:
+        return f"{words.opening(event.medic)} takes the tourniquet off {part(event)}."
+    return f"The tourniquet comes off {part(event)}."
 
 
 @classic.words.tells(events.BloodFlowChanged, "plain", "party")

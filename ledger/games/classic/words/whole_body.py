@@ -13,7 +13,7 @@ from ledger.model.names import plain
 @classic.words.tells(events.StageSet, "plain", "party")
 def _stage_set(event: events.StageSet, voice: Voice) -> str:
     if not event.stage.number:
-        return f"{event.who}: {event.condition} ends."
+        return f"{event.who}'s {event.condition} ends."
     kind, every = stages.kinds().get(event.condition), event.stage.every
     at_the_top = kind is not None and event.stage.number == len(kind.rungs)
     rising = f" It rises every {format_duration(every)}." if every and not at_the_top else ""

@@ -3,7 +3,8 @@
 from ledger.engine.telling import Voice
 from ledger.games.common.description import in_words
 from ledger.games.common.game import common
-from ledger.model import events, words
+from ledger.model import events, grammar, words
+from ledger.model.facts import NO_SIGNS
 from ledger.model.gametime import format_duration
 from ledger.model.names import part, plain
 
@@ -29,13 +30,9 @@ def _began(event: events.ConditionBegan, voice: Voice, *, numbers: bool = False)
     subject = part(event.who, held.location)
     lasting = f", for {format_duration(held.until - event.at)}" if held.until and numbers else ""
     chosen = f" ({words.rolled(event.roll)})" if event.roll and numbers else ""
-    told = f"{in_words(held, numbers=numbers)}{chosen}{lasting}"
-    signs = voice.rulebook.kind_of(held).signs
-    return f"{subject} is {told}: {signs}." if is_an_adjective(plain(held.name)) else f"{subject}: {told}; {signs}."
-
-
-def is_an_adjective(condition: str) -> bool:
-    return " " not in condition and condition.endswith(("ed", "ing", "lost"))
+    name, signs = plain(held.name), voice.rulebook.kind_of(held).signs
+    told = f"{grammar.having(name)}{in_words(held, numbers=numbers).removeprefix(name)}{chosen}{lasting}"
+    return f"{subject} {told}." if signs == NO_SIGNS else f"{subject} {told}: {signs}."
 
 
 @common.words.tells(events.SaveRolled, "plain", "party", brief=_saved, of_an_npc=_saved)
@@ -67,16 +64,7 @@ def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
     subject = part(event.who, held.location)
     helper = f" from {event.helper}" if event.helper else ""
     how = (_ENDED_BY | voice.words.endings).get(event.by, f", by a {event.by}")
-    return f"{subject} {_without(plain(held.name))}{how}{helper}."
-
-
-def _without(condition: str) -> str:
-    """Say that a condition is over: `is no longer stunned`, `is breathing again` or `is rid of the bruise`."""
-    if condition.startswith("not "):
-        return f"is {condition.removeprefix('not ')} again"
-    if condition.startswith("needs "):
-        return f"has had a {condition.removeprefix('needs ')}"
-    return f"is no longer {condition}" if is_an_adjective(condition) else f"is rid of the {condition}"
+    return f"{subject} {grammar.having(plain(held.name), ended=True)}{how}{helper}."
 
 
 @common.words.tells(events.FellUnconscious, "harm", "anyone")

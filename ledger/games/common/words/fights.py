@@ -1,10 +1,11 @@
 """Sentences about fights and effects."""
 
+from collections.abc import Callable
+
 from ledger.engine.telling import Gist, Voice, Weight
 from ledger.games.common.game import common
-from ledger.games.common.words.conditions import is_an_adjective
 from ledger.games.common.words.gists import always
-from ledger.model import events, names, words
+from ledger.model import events, grammar, names, words
 from ledger.model.effect import Effect
 from ledger.model.gametime import format_duration
 
@@ -47,30 +48,28 @@ def _whose_turn(event: events.TurnReached, voice: Voice) -> str:
 
 @common.words.tells(events.TurnReached, "plain", "party", of_an_npc=_whose_turn)
 def _turn_reached(event: events.TurnReached, voice: Voice) -> str:
-    due = names.listing(event.due)
-    return _whose_turn(event, voice) + (f" Due now: {due}." if due else "")
+    due = names.listing([grammar.with_article(names.plain(action)) for action in event.due])
+    return _whose_turn(event, voice) + (f" {words.opening(due)} {'are' if event.due[1:] else 'is'} due." if due else "")
 
 
-def _having(event: events.EffectChanged, voice: Voice, *, ended: bool) -> str:
+def given(event: events.EffectChanged, voice: Voice, *, ended: bool) -> str:
     """Say that a character has what an effect gives, or has it no longer."""
     effect = event.effect
     if effect.gives[1] == "state" and (own := voice.words.states.get((effect.name, ended))):
         return own.replace("{who}", event.who).replace("{part}", event.who)
     name = effect.name if effect.kind == "label" else names.plain(effect.name)
-    if effect.gives[1] == "state" or is_an_adjective(name):
-        return f"{event.who} is {'no longer ' * ended}{name}"
-    return f"{event.who} {'no longer has' if ended else 'has'} {name}"
+    return f"{event.who} {grammar.having(name, ended=ended, verb='is' if effect.gives[1] == 'state' else 'has')}"
 
 
-def _until_in_words(effect: Effect, now: int) -> str:
+def until_in_words(effect: Effect, now: int, length: Callable[[int], str] = format_duration) -> str:
     """Say when an effect ends, as in `for 1m` or `until the end of Keya's next turn`; or nothing."""
     if effect.turn and effect.turn.at is None:
         return f"until the {effect.turn.edge} of {effect.turn.whose}'s next turn"
-    return "" if effect.ends_at is None else f"for {format_duration(max(0, effect.ends_at - now))}"
+    return "" if effect.ends_at is None else f"for {length(max(0, effect.ends_at - now))}"
 
 
 def _effect_in_brief(event: events.EffectBegan, voice: Voice) -> str:
-    return f"{_having(event, voice, ended=False)}."
+    return f"{given(event, voice, ended=False)}."
 
 
 @common.words.tells(events.EffectBegan, of_an_npc=_effect_in_brief)
@@ -79,12 +78,12 @@ def _effect_began(event: events.EffectBegan, voice: Voice) -> str:
     if not effect.name:
         return f"{event.who} holds an effect."
     giver = f"held by {effect.by}" if effect.held else f"from {effect.by}" if effect.by not in (None, event.who) else ""
-    told = " ".join(filter(None, [_having(event, voice, ended=False), _until_in_words(effect, event.at)]))
+    told = " ".join(filter(None, [given(event, voice, ended=False), until_in_words(effect, event.at)]))
     return ", ".join(filter(None, [told, giver])) + " (secret)" * effect.secret + "."
 
 
 def _ended_in_brief(event: events.EffectEnded, voice: Voice) -> str:
-    return "" if event.goes_on else f"{_having(event, voice, ended=True)}."
+    return "" if event.goes_on else f"{given(event, voice, ended=True)}."
 
 
 @common.words.tells(events.EffectEnded, of_an_npc=_ended_in_brief)
@@ -94,5 +93,5 @@ def _effect_ended(event: events.EffectEnded, voice: Voice) -> str:
         return f"{event.who} holds no effect any longer."
     if event.goes_on:
         whose = f"{words.opening(effect.by)}'s" if effect.by else "One"
-        return f"{whose} effect on {event.who} ends{secret}, but {_having(event, voice, ended=False)} all the same."
-    return f"{_having(event, voice, ended=True)}{secret}."
+        return f"{whose} effect on {event.who} ends{secret}, but {given(event, voice, ended=False)} all the same."
+    return f"{given(event, voice, ended=True)}{secret}."

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from ledger.games.language import schema
 from ledger.games.language.schema import HIT, UNWRITTEN, ActionSpec, Definition, RuleSpec, StepSpec
-from ledger.model import names
+from ledger.model import grammar, names
 from ledger.model.bodies import WHOLE_BODY
 
 _ONE_LOCATION = schema.BodySpec({WHOLE_BODY: schema.PlaceSpec("chest")})
@@ -65,7 +65,7 @@ def _states_after_rests(file: Definition) -> Iterator[tuple[str, schema.StateSpe
 
 
 def _having(name: str, it: schema.RestSpec) -> list[StepSpec]:
-    return [StepSpec(say=f"{{who}} has had a {names.plain(name)} rest"), *it.steps]
+    return [StepSpec(say=f"{{who}} takes {grammar.with_article(names.plain(name))} rest"), *it.steps]
 
 
 def _as_text(formula: schema.Formula) -> str:

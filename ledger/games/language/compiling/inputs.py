@@ -18,6 +18,8 @@ def options(key: str, listed: dict[str, schema.OptionSpec], scope: Scope) -> dic
     defaults, faults = {}, scope.glossary.faults
     for name, option in listed.items():
         with faults.noting(at := f"{key}.{name}"):
+            if option.says and option.type not in ("flag", "word"):
+                raise fault(f"{at}.says", "only a flag or a word has words of its own")
             if option.argument and option.type in ("flag", "words", "targets"):
                 raise fault(f"{at}.argument", "an argument is a number, an amount, dice, a word or a text")
             if usual := default(at, option, scope):

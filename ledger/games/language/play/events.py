@@ -61,6 +61,7 @@ class Acted(_Doing, frozen=True, tag="acted"):
     wound: int | None = None
     counts_as: str | None = None
     parts: tuple[DamagePart, ...] = ()  # of a blow that has a type. If there are several, they have its rolls
+    how: tuple[str, ...] = ()  # what the game `says` of the options that were given, as in `a critical hit`
 
     def roll_name(self, roll: Roll) -> str:
         return "The location" if roll == self.location_roll else "The damage" if self.action == "hit" else "The healing"

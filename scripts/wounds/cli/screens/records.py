@@ -1,8 +1,8 @@
 """The terminal output of `history`, `states`, `log`, `replay`, `session list` and `fight --list`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 from ledger.engine.telling import Voice
 from ledger.model import words
@@ -16,6 +16,7 @@ from projections.narration import Line
 from projections.states import RecordedMove
 from projections.story import Session, ToldStep
 from wounds.cli.caller import caller
+from wounds.cli.context import verbose
 from wounds.cli.screens.write_report import show_line, show_lines
 from wounds.cli.terminal import say, say_table, say_wrapped
 
@@ -96,15 +97,29 @@ def show_log(lines: Iterable[LogLine], voice: Voice) -> None:
             say_wrapped([" " * 7], told, "harm")
 
 
-def show_step(told: ToldStep, calendar: Calendar) -> None:
-    command = f" · {caller().spelled(told.command)}" if told.command else ""
-    by = f" · {told.author}" if told.author not in (None, REFEREE) else ""
-    say((f"Entry {told.entry}", "title"), (f" · {calendar.format(told.clock)}{by}{command}", "faint"))
-    show_lines(told.lines, timed=any(line.at != told.clock for line in told.lines))
-    if told.set_aside:
-        say_wrapped(["  "], f"Set aside: {told.set_aside}.", "harm")
-    if told.note:
-        say_wrapped(["  "], f"note: {told.note}", "faint")
+def shown_together(steps: Iterable[ToldStep]) -> Iterator[list[ToldStep]]:
+    """Group the steps to show. Unless it is in full, a turn in which nothing happened is left out."""
+    for _, group in groupby(steps, key=lambda it: it.action or -it.position):
+        own = list(group)
+        if verbose():
+            yield from ([it] for it in own)
+        elif any(it.summary or it.note or it.set_aside for it in own):
+            yield own
+
+
+def show_action(steps: list[ToldStep], calendar: Calendar) -> None:
+    first, last = steps[0], steps[-1]
+    command = f" · {caller().spelled(first.command)}{', …' * (first is not last)}" if first.command else ""
+    by = f" · {first.author}" if first.author not in (None, REFEREE) else ""
+    head = f"Entry {first.entry}" if first.entry == last.entry else f"Entries {first.entry} to {last.entry}"
+    say((head, "title"), (f" · {calendar.format(last.clock)}{by}{command}", "faint"))
+    lines = last.lines if verbose() else last.summary
+    show_lines(lines, timed=any(line.at != last.clock for line in lines))
+    for told in steps:
+        if told.set_aside:
+            say_wrapped(["  "], f"Set aside: {told.set_aside}.", "harm")
+    for note in dict.fromkeys(filter(None, (told.note for told in steps))):
+        say_wrapped(["  "], f"note: {note}", "faint")
 
 
 def show_sessions(sessions: list[Session], calendar: Calendar) -> None:

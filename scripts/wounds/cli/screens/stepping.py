@@ -1,4 +1,4 @@
-"""`replay --step`: the story one entry at a time, forward and back."""
+"""`replay --step`: the story one action at a time, forward and back."""
 
 import sys
 from collections.abc import Iterator
@@ -9,24 +9,24 @@ import click
 import projections
 from ledger import Reader
 from projections.story import ToldStep
-from wounds.cli.screens.records import show_step
+from wounds.cli.screens.records import show_action
 from wounds.cli.screens.triage import show_status
 from wounds.cli.terminal import say
 
-_PROMPT = "-- b back, s status, q stop, any other key for the next entry --"
+_PROMPT = "-- b back, s status, q stop, any other key for the next --"
 _BACK = ("b", "\x1b[d", "\x1b[a", "\xe0k", "\xe0h")  # with the left and up arrows, on Unix and on Windows
 
 
-def step_through(reader: Reader, steps: Iterator[ToldStep], *, for_players: bool) -> None:
+def step_through(reader: Reader, steps: Iterator[list[ToldStep]], *, for_players: bool) -> None:
     seen, at, key = list(islice(steps, 1)), 0, ""
     while at < len(seen) and key != "q":
         if key == "s":
-            status = projections.status(reader, position=seen[at].position, for_players=for_players)
+            status = projections.status(reader, position=seen[at][-1].position, for_players=for_players)
             say()
             show_status(status, reader.voice(), past=True, in_full=False)
             say()
         else:
-            show_step(seen[at], reader.calendar())
+            show_action(seen[at], reader.calendar())
         if (key := _key()) in _BACK:
             at = max(0, at - 1)
         elif key != "s":

@@ -73,13 +73,11 @@ def show_lines(lines: Iterable[Line], *, timed: bool) -> None:
 
 def show_line(line: Line, lead: str) -> None:
     text = line.full if verbose() else line.text
-    say_wrapped(
-        [(f"{lead}{line.rule:<4}", "faint")], f"*** {text.upper()} ***" if line.tone == "death" else text, line.tone
-    )
+    say_wrapped([(f"{lead}{line.rule:<4}", "faint")], f"† {text}" if line.tone == "death" else text, line.tone)
 
 
 def _show_change(change: Change) -> None:
-    text = f"*** {change.text.upper()} ***" if change.kind == "dies" else change.text
+    text = f"† {change.text}" if change.kind == "dies" else change.text
     say_wrapped(["  "], text, _STYLES.get(change.kind, ""))
     if change.kind in _HINTS:
         say_wrapped(["    "], _HINTS[change.kind], "faint")

@@ -33,6 +33,7 @@ export const canWrite = () => (!link.player || Boolean(link.own)) && table.viewi
 export const when = (at) => moment(at, table.status);
 
 export const causeOf = ({ cause }) => table.status.causes[cause] ?? plain(cause);
+export const dying = (death) => `${death.cause === "referee" ? "by" : "of"} ${causeOf(death)}`;
 
 export const formOf = (command) => table.forms.find((form) => form.command === command);
 

@@ -41,8 +41,8 @@ export function abridged(all, most) {
 
 // Draws the result of a write. With `inFull`, each entry that a correction changes shows its old and new lines.
 export function told(answer, { inFull = false } = {}) {
-  const summed = new Set(answer.summary.map((line) => line.at + line.text));
-  const warnings = answer.lines.filter((line) => line.warning && !summed.has(line.at + line.text));
+  const isSummed = (line) => answer.summary.some((it) => it.at === line.at && it.full.includes(line.full));
+  const warnings = answer.lines.filter((line) => line.warning && !isSummed(line));
   const { true: revealed = [], false: others = [] } = Object.groupBy(answer.changes, ({ kind }) => kind === "revealed");
   const changes = others.filter((change) => inFull || !(change.was.length || change.now.length));
   return [

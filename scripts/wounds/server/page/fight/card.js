@@ -9,7 +9,7 @@ import { showAutopsy } from "../records/autopsy.js";
 import { showHistory, showMachines } from "../records/history.js";
 import { showOutlook } from "../records/outlook.js";
 import * as api from "../server/api.js";
-import { canAct, canWrite, causeOf, onChange, table, when } from "../table.js";
+import { canAct, canWrite, causeOf, dying, onChange, table, when } from "../table.js";
 import { adviceButtons } from "../writing.js";
 import { fullBody, legend } from "./body.js";
 import { chanceOf, fate, hurtLocations, isBar, isLowered, sooner, stateOf } from "./facts.js";
@@ -53,7 +53,7 @@ function card(name, possible) {
       { class: "tags" },
       tags(character).map((tag) => h("span", {}, tag)),
     ),
-    death && h("p", { class: "fate", "data-key": "death" }, `† Died at ${when(death.at)}: ${causeOf(death)}`),
+    death && h("p", { class: "fate", "data-key": "death" }, `† Died ${dying(death)}, at ${when(death.at)}`),
     (character.doom || character.risk) && danger(character),
     canWrite() && possible && cardOffers(name, possible),
     h("div", { class: "card-body", "data-key": "body" }, fullBody(name, onPick), findings(character)),

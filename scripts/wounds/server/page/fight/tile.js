@@ -4,7 +4,7 @@ import { h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { plain } from "../base/words.js";
 import { link } from "../server/link.js";
-import { canAct, canStrike, causeOf, drawAll, formOf, hasActor, isOwn, table } from "../table.js";
+import { canAct, canStrike, drawAll, dying, formOf, hasActor, isOwn, table } from "../table.js";
 import { write } from "../writing.js";
 import { smallBody } from "./body.js";
 import { showCard } from "./card.js";
@@ -107,7 +107,7 @@ function toggles(name) {
 
 const row = (kind, facts) => facts.length > 0 && h("span", { class: kind }, facts.join("\u00a0· "));
 
-const death = (character) => row("fate", [`† Dead: ${causeOf(character.death)}`]);
+const death = (character) => row("fate", [`† Died ${dying(character.death)}`]);
 
 function vitals(character) {
   const coming = threat(character, table.status.clock);

@@ -9,7 +9,7 @@ import { number } from "../forms/controls.js";
 import { withThrows } from "../forms/rolls.js";
 import * as api from "../server/api.js";
 import { link } from "../server/link.js";
-import { causeOf, table, when } from "../table.js";
+import { dying, table, when } from "../table.js";
 import { asOneAction, write } from "../writing.js";
 import { recordDialog } from "./record.js";
 
@@ -65,7 +65,7 @@ function chances(report, apply) {
 const throwsIn = (row) => row.querySelector("input")?.value.split(/[ ,]+/).filter(Boolean).map(number) ?? [];
 
 function earlier(name, death, number) {
-  const text = h("p", {}, `Died before, at ${when(death.at)}: ${causeOf(death)}. A miracle undid it.`);
+  const text = h("p", {}, `Died once before ${dying(death)}, at ${when(death.at)}. A miracle undid it.`);
   return h(
     "div",
     { class: "listed" },
