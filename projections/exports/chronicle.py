@@ -8,6 +8,7 @@ from msgspec import structs
 
 from ledger import Passage
 from ledger.model import events, names, words
+from ledger.model.events.base import AnyEvent
 from projections.exports.selection import Selection
 from projections.fights import FightSummary, Muster, roll_call
 from projections.narration import Line, actions
@@ -15,13 +16,8 @@ from projections.stats import Counting, Stats, Tally
 from projections.story import session_title
 
 # The headings and a fight's opening say all that these would.
-_HEADED = frozenset(
-    kind.__struct_config__.tag
-    for kind in (
-        *(events.CampaignStarted, events.SessionStarted, events.FightBegan, events.FightNamed, events.FightEnded),
-        *(events.Placed, events.RoundBegan, events.TurnBegan, events.TurnReached, events.TurnsStopped),
-    )
-)
+_HEADED = {"campaign-started", "session-started", "fight-began", "fight-named", "fight-ended", "turns-stopped"}
+_SHAPING = frozenset({events.RoundBegan, events.Placed})
 _COLUMNS = {
     "blows_dealt": "blows",
     "damage_dealt": "damage dealt",
@@ -169,20 +165,24 @@ def _adds_a_fighter(passage: Passage, muster: Muster) -> bool:
 
 
 def _by_round(passages: Iterable[Passage]) -> list[list[Passage]]:
-    """Return the steps of each round from round 0, cutting a step wherever a round begins in it."""
+    """Return the steps of each round from round 0, cutting a step wherever a round begins in it.
+
+    Places in the order are taken out, so that none is folded into the sentence of something else.
+    """
     rounds: list[list[Passage]] = [[]]
     for passage in passages:
-        happened = passage.step.events
-        cuts = [place for place, event in enumerate(happened) if type(event) is events.RoundBegan]
-        if not cuts:
+        if _SHAPING.isdisjoint(map(type, passage.step.events)):
             rounds[-1].append(passage)
             continue
-        first, *later = (
-            structs.replace(passage, step=structs.replace(passage.step, events=happened[start:end]), note=None)
-            for start, end in zip([0, *cuts], [*cuts, None], strict=True)
-        )
-        rounds[-1].append(structs.replace(first, note=passage.note))
-        rounds += ([piece] for piece in later)
+        pieces: list[list[AnyEvent]] = [[]]
+        for event in passage.step.events:
+            if type(event) is events.RoundBegan:
+                pieces.append([])
+            elif type(event) is not events.Placed:
+                pieces[-1].append(event)
+        first, *later = (structs.replace(passage.step, events=tuple(piece)) for piece in pieces)
+        rounds[-1].append(structs.replace(passage, step=first))
+        rounds += ([structs.replace(passage, step=step, note=None)] for step in later)
     return rounds
 
 

@@ -62,7 +62,7 @@ def write(selection: Selection) -> Iterator[str]:
             records.follow(passage)
             counting.follow(passage)
 
-        story = HtmlStory(rows)
+        story = HtmlStory(rows, narrator.is_npc)
         for piece in templates.get_template("chronicle.html").generate(
             chapters=chapters(selection, _PASS_SHARE, follow, counting),
             story=story,

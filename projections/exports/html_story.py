@@ -1,7 +1,8 @@
 """A chronicle's lines as the items of an HTML list. A template takes 3 times as long over them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from ledger.model import events
 from projections.exports.chronicle import ChronicleEntry
 from projections.exports.html_rows import Rows, escaped
 from projections.exports.selection import real_time
@@ -10,8 +11,8 @@ from projections.exports.selection import real_time
 class HtmlStory:
     """Writes items, and gathers the `contents`. Only the referee's items cite their rule, entry and real time."""
 
-    def __init__(self, rows: Rows) -> None:
-        self._rows, self._date = rows, ""
+    def __init__(self, rows: Rows, is_npc: Callable[[str], bool]) -> None:
+        self._rows, self._is_npc, self._date = rows, is_npc, ""
         self.contents: list[list[tuple[str, str]]] = []  # the anchor and heading of a session, then of its fights
 
     def listed(self, heading: str, *, of_a_fight: bool = False) -> str:
@@ -45,8 +46,13 @@ class HtmlStory:
             self._date = f"{first.recorded[:10]} "
             cite = f"<cite>{escaped(self._rows.cite(first.rule))} · #{entry.numbers} · {when}</cite>"
         for line, (heading, time) in zip(entry.lines, leads, strict=True):
-            items.append(f'{heading}<li class="{line.tone}">{time}{cite}{escaped(line.text)}</li>\n')
+            kind = "death of-a-hero" if line.tone == "death" and self._a_hero_dies(entry, line.at) else line.tone
+            items.append(f'{heading}<li class="{kind}">{time}{cite}{escaped(line.text)}</li>\n')
             cite = ""
         for note, number in entry.notes.items():
             items.append(f'<li class="aside"><cite>#{number}</cite>Referee\'s note: {escaped(note)}</li>\n')
         return "".join(items)
+
+    def _a_hero_dies(self, entry: ChronicleEntry, at: int) -> bool:
+        happened = (event for passage in entry.passages for event in passage.step.events)
+        return any(isinstance(it, events.Died) and it.at == at and not self._is_npc(it.who) for it in happened)

@@ -80,6 +80,18 @@ def test_only_the_referee_gets_entries_real_times_and_the_numbers_of_npcs(played
     assert players.count(" UTC") == 1
 
 
+def test_the_players_get_one_line_for_each_blow_healing_and_effect(played):
+    deeds = [line for line in FIVE_ROUNDS if line.startswith(("hit", "heal", "effect"))]
+    md, html = (exported(played, format, fight=1, for_players=True) for format in ("md", "html"))
+    rounds = "".join(re.findall('<ul class="story">.*?</ul>', html, re.S))
+    assert md.count("\n- ") == rounds.count("<li") == len(deeds)
+
+
+def test_the_html_sets_a_heros_death_apart_from_a_foes(cast):
+    cast.given("hit Goblin1 10", "hit Eve 60")
+    assert re.findall('<li class="(death.*?)"', exported(cast, "html")) == ["death", "death of-a-hero"]
+
+
 def test_a_step_that_passes_several_rounds_is_told_in_each_of_them(cast):
     cast.given("fight Ann=2 Eve=1", "next", "hit Eve 20", "turn 2")
     cast.campaign.execute(commands.Next(count=2), note="Once.")
@@ -110,6 +122,11 @@ def test_a_latecomer_is_told_of_and_a_hidden_one_is_not(cast):
     cast.given("add Wolf --hp 5 --mook", "fight Wolf=1")
     assert exported(cast, "md", for_players=True).count("Wolf joins") == 1
     assert "Goblin1, Goblin2 and Lurker join the fight." in exported(cast, "md")
+
+
+def test_leaving_is_told_though_the_same_command_changes_the_order(cast):
+    cast.given("fight Ann=2 Eve=1 Strahd=0", "next", "fight Ann=7 Eve=none Strahd=9")
+    assert re.findall("^- (.*)", exported(cast, "md", fight=1, for_players=True), re.M) == ["Eve leaves the order."]
 
 
 def test_one_characters_export_has_only_the_fights_that_they_were_in(cast):
