@@ -39,6 +39,9 @@ def write(selection: Selection) -> Iterator[str]:
     passed = f"{words.opening(in_round_figures(gone))} went by, to" if (gone := world.clock - first.clock) else "It is"
     passed += f" {narrator.calendar.format(world.clock)}."
     dealt = f"The party took {words.count(recap.blows[False], 'blow')}, and NPCs took {recap.blows[True]:,}."
+    if selection.character:  # only their blows have been counted
+        who = words.opening(narrator.called(selection.character))
+        dealt = _clipped(f"{who} took {words.count(recap.blows.total(), 'blow')}.")
     title = _clipped(", ".join(filter(None, [narrator.text(world.name), title])))
     head = f"**{title}** (for the {selection.audience})\n{passed} {dealt}\n"
     sections = {

@@ -140,6 +140,12 @@ def test_a_quiet_session_is_not_said_to_be_the_whole_story(played, format):
     assert "There is nothing to tell of Eve in session 2." in exported(played, format, session=2, character="Eve")
 
 
+def test_one_characters_digest_does_not_say_that_the_party_was_unhurt(played):
+    played.given("session start", "hit Ann 1")
+    assert "Eve took 0 blows." in (text := exported(played, "digest", character="Eve"))
+    assert "The party" not in text
+
+
 def test_a_crowds_table_sums_up_the_least_of_it(cast):
     cast.given("add Rat --hp 2 --mook --count 30", "fight Ann=1", "next", "hit Rat1..30 1")
     assert "| 12 others | 0 | 0 | 12 | 0 | 0 |" in exported(cast, "md")
