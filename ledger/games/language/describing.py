@@ -187,7 +187,7 @@ class _View:
 def _trait(character: Character, stat: str, shown: bool | str) -> str:
     """Say a stat that is `shown`, in the file's own phrase if it has one."""
     usual = character.sheet.in_words([stat])
-    return shown.replace("{}", plain(usual.removeprefix(f"{plain(stat)} "))) if isinstance(shown, str) else usual
+    return shown.replace("{}", usual.removeprefix(f"{plain(stat)} ")) if isinstance(shown, str) else usual
 
 
 def _own_pools(character: Character, location: str | None) -> dict[str, Capacity]:

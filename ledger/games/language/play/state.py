@@ -92,7 +92,8 @@ class Sheet(sheet.Sheet, frozen=True, gc=False):
             return names.plain(name) if value else f"not {names.plain(name)}"
         if isinstance(value, dict):
             return f"{names.plain(name)} {by_location.in_words(value, self.body)}"
-        return f"{names.plain(name)} {names.listing(value) or 'nothing' if isinstance(value, list) else value}"
+        told = names.plain(names.listing(value)) or "nothing" if isinstance(value, list) else value
+        return f"{names.plain(name)} {told}"
 
 
 class Held(Struct, frozen=True, gc=False, omit_defaults=True):
