@@ -260,7 +260,7 @@ def fork(source: str | Path, path: str | Path, *, at: int | None = None, progres
 
         def rows() -> Iterator[StoredEntry]:
             last = 0
-            for row in readable_rows(Store(file), limits.ENTRY if at is None else at):
+            for row in readable_rows(Store(file), limits.ENTRY if at is None else at, "Copying"):
                 last = row.entry
                 yield row
             if at is not None and (last < at or at < 1):

@@ -23,6 +23,7 @@ from ledger.model.character import Character
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import Undo
 from ledger.model.gametime import Seconds
+from ledger.model.progress import Task
 from ledger.storage import transfer
 from ledger.storage.chain import naming_file
 from ledger.storage.risks import kept_risks
@@ -361,10 +362,12 @@ class Reader:
 
     def _paged(self, first: int, last: int, read: Callable[[int, int], Iterator[_Item]]) -> Iterator[_Item]:
         """Yield items, reading a page at a time so that no transaction stays open while the caller's code runs."""
-        for start in range(first, last + 1, _PAGE):
-            with self._reading():
-                page = list(read(start, min(last, start + _PAGE - 1)))
-            yield from page
+        with Task("Reading", last - first + 1) as task:
+            for start in range(first, last + 1, _PAGE):
+                with self._reading():
+                    page = list(read(start, min(last, start + _PAGE - 1)))
+                yield from page
+                task.advance(_PAGE)
 
 
 def _numbers(kind: str, typed: int | str, lowest: int, newest: int) -> range:

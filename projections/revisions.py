@@ -13,6 +13,7 @@ from ledger.model.commands.corrections import Amend, Insert, Retract
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
 from ledger.model.facts import Roll
+from ledger.model.progress import counted
 from ledger.timeline.care import care_given, move_in
 from ledger.timeline.revise import rolls_of
 from projections.changes import Change, deaths_changed
@@ -59,7 +60,7 @@ class Revision(NamedTuple):
 
 
 def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
-    for number in event.entries:
+    for number in counted("Comparing", event.entries):
         entry = next(reader.entries(after=number - 1, limit=1))
         whose = "" if entry.author in (None, names.REFEREE) else f", by {entry.author},"
         verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
@@ -72,7 +73,7 @@ def deaths_of_the_retired(reader: Reader, receipts: Iterable[Receipt], before: W
     The retired are too many to compare, so this counts the deaths in the steps that changed.
     """
     gained: dict[str, Counter[Death]] = defaultdict(Counter)
-    for sign, happened in (each for receipt in receipts for each in _events_changed(reader, receipt)):
+    for sign, happened in counted("Comparing", (each for it in receipts for each in _events_changed(reader, it))):
         for died in (event for event in happened if isinstance(event, events.Died)):
             gained[after.name_now(before.name_now(died.who))][Death(died.cause, died.at)] += sign
     for name, change in gained.items():
@@ -99,7 +100,7 @@ def _events_changed(reader: Reader, receipt: Receipt) -> Iterator[tuple[int, tup
 def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:
     """Tell how each entry now reads. Past the first `_MOST_RETOLD`, those that only read differently are counted."""
     retold, untold = 0, list[int]()
-    for entry in revision.in_order():
+    for entry in counted("Comparing", revision.in_order()):
         was, now = revision.were.get(entry, []), revision.are.get(entry, [])
         if now and now[0].set_aside:
             if not (was and was[0].set_aside):
@@ -126,7 +127,7 @@ def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -
 def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
     """Tell how the dice fell where corrections had to roll any that nobody had rolled before."""
     fresh: list[tuple[int, events.Event]] = []
-    for entry in dict.fromkeys([*revision.own, *revision.in_order()]):
+    for entry in counted("Comparing", dict.fromkeys([*revision.own, *revision.in_order()])):
         old = Counter(_what_fell(kept.roll) for step in revision.were.get(entry, ()) for kept in rolls_of(step))
         for event in _rolling(revision.are.get(entry, ())):
             rolls = Counter(_what_fell(it) for it in event.rolls() if entry in revision.own or it.source != "table")

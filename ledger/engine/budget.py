@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ledger.model import limits
 from ledger.model.context import set_to
+from ledger.model.progress import counted
 
 # The unit of work is one event replayed. These take about so many times as long.
 SECOND_PLAYED = 10
@@ -106,7 +107,7 @@ def shared_out(ask: Callable[[str], _Answer], states: Mapping[str, Hashable]) ->
         if not states or (larger := whole.left // len(set(states.values()))) <= share:
             break
         share, used = larger, dict[Hashable, Budget]()
-        for name, state in states.items():
+        for name, state in counted("Looking ahead", states.items()):
             with spending(Budget(share)) as used[state]:
                 answers[name] = ask(name)
         whole.spend(sum(it.spent for it in used.values()))

@@ -11,6 +11,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model.character import Character
 from ledger.model.gametime import Seconds
+from ledger.model.progress import Task
 
 _MOST_IDLE_ACTS = 10_000
 
@@ -75,11 +76,13 @@ class Clock:
         """Run the clock to `end`, yielding after each second in which something was due. The caller may stop early."""
         self.catch_up()
         yield
-        while self._scene.now < end:
-            self.pace(is_active)
-            self.jump(end)
-            self.catch_up()
-            yield
+        with Task("Passing time", end - self._scene.now) as task:
+            while (before := self._scene.now) < end:
+                self.pace(is_active)
+                self.jump(end)
+                self.catch_up()
+                task.advance(self._scene.now - before)
+                yield
 
     def jump(self, end: Seconds) -> None:
         """Set the clock to the next moment at which anything is due, or to `end` if that comes first."""

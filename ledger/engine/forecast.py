@@ -24,6 +24,7 @@ from ledger.model.character import Character
 from ledger.model.dice import Dice, Fall
 from ledger.model.facts import UNKNOWN, Doom
 from ledger.model.gametime import DAY, MINUTE, Seconds
+from ledger.model.progress import counted
 
 HORIZON = 365 * DAY
 _MOST_TRIES = 120
@@ -113,7 +114,7 @@ def _fate(patient: StandIn, focus: Focus, cup: _SteeredCup, length: Seconds, ste
     character, paying = scene.take(patient.character.name), budget()
     clock = Clock(scene, [character])
     with suppress(Refused):  # the clock could not go on from here
-        for _ in steps:
+        for _ in counted("Looking ahead", steps, 0):
             if death := character.death:
                 return Doom(death.cause, death.at)
             if scene.now >= end or not in_danger(clock, character, end):

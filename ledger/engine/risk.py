@@ -27,6 +27,7 @@ from ledger.engine.timetable import Timetable
 from ledger.engine.world import World
 from ledger.model.facts import UNKNOWN, Basis, Risk
 from ledger.model.gametime import HOUR, Seconds
+from ledger.model.progress import counted
 
 _MOST_EXACT_WAYS = 3_000
 _MOST_WAYS_OF_A_STEP = 100  # in sampling; a step with more is thrown for
@@ -101,7 +102,7 @@ class _Search:
             at = heapq.heappop(self._agenda)
             if self.soonest is not None and self.soonest <= at and self._at_stake < _NEGLIGIBLE:
                 break
-            for state, chance in self._waiting.pop(at).items():
+            for state, chance in counted("Looking ahead", self._waiting.pop(at).items(), 0):
                 if not self._keeps_to_budget():
                     self.stopped_at = at if self._at_stake > _MOST_LEFT_OUT else None
                     self._agenda.clear()

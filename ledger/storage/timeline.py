@@ -12,6 +12,7 @@ from ledger.model import events, limits
 from ledger.model.commands.base import AnyCommand
 from ledger.model.commands.fights import SetOrder
 from ledger.model.gametime import Seconds
+from ledger.model.progress import counted
 from ledger.storage.database import CampaignFile
 from ledger.storage.log import Log, encode
 
@@ -126,7 +127,7 @@ class Timeline:
         found, decode = self._file.execute(query, (first, last)), self._log.game.codec.events
         # Reading, decoding and applying each go faster for doing many steps in a row.
         pages = iter(lambda: list(starmap(decode, found.fetchmany(_PAGE))), [])
-        return chain.from_iterable(pages)
+        return chain.from_iterable(counted("Replaying", pages, (min(last, self.end()) - first) // _PAGE + 1))
 
     def count_events(self, first: int) -> int:
         """Return the number of events from a position on, without decoding any."""
@@ -237,7 +238,7 @@ class Timeline:
         old = {(entry, part): stored for entry, part, *stored in execute(query, (kept,)) if (entry, part) in unchanged}
         execute("DELETE FROM timeline WHERE position > ?", (kept,))
         _, counts = self._last()
-        for position, step in enumerate(rewrite.steps, kept + 1):
+        for position, step in enumerate(counted("Rewriting the story", rewrite.steps), kept + 1):
             if isinstance(step, Step):
                 name, happened = (step.entry, step.offset), step.events
                 revision, revised = encode(structs.replace(step, events=())).decode(), encode(happened).decode()

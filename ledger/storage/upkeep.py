@@ -1,13 +1,14 @@
 """A store that checks its caches at the start of each transaction, and rebuilds them from the log if needed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import msgspec
 
 from ledger.engine.game import Game
 from ledger.errors import BadFile
 from ledger.model import limits
+from ledger.model.progress import counted
 from ledger.storage.chain import BadEntry, chained, follow, naming_file, understood
 from ledger.storage.database import CampaignFile
 from ledger.storage.failures import FAILURES, explained
@@ -76,14 +77,21 @@ class CheckedStore(Store):
 
 
 def rebuild_caches(store: Store, schema: str = "main") -> None:
-    rows = readable_rows(store, limits.ENTRY)
+    rows = readable_rows(store, limits.ENTRY, "Rebuilding the caches")
     store.make_caches(schema)
     follow(store, rows, copy=False)
 
 
-def readable_rows(store: Store, last: int) -> Iterator[StoredEntry]:
-    """Yield the log's rows up to `last`, reading each separately so that a corrupt page loses no earlier row."""
+def readable_rows(store: Store, last: int, task: str) -> Iterator[StoredEntry]:
+    """Yield the log's rows up to `last`, reading each separately so that a corrupt page loses no earlier row.
+
+    `task` says what they are read for.
+    """
     seen = store.newest_cached()  # read at once: the caller is about to empty the caches
+
+    newest = seen
+    with suppress(BadFile), store.file.reading():
+        newest = store.log.head()[0]
 
     def rows() -> Iterator[StoredEntry]:
         for number in range(1, last + 1):
@@ -99,4 +107,4 @@ def readable_rows(store: Store, last: int) -> Iterator[StoredEntry]:
                 return
             yield row
 
-    return rows()
+    return counted(task, rows(), min(last, newest))

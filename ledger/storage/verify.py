@@ -52,7 +52,7 @@ def _inspect(path: Path, progress: Progress | None) -> tuple[Verdict, bool]:
     with closing(CampaignFile.open(path, salvage=True)) as original, closing(original.private_copy()) as file:
         store, bad, stale = Store(file, _fold_checking_moves), None, []
         # Before the transaction: once SQLite has met a broken page in one, it refuses even temporary tables.
-        rows = readable_rows(store, limits.ENTRY)
+        rows = readable_rows(store, limits.ENTRY, "Checking")
         with file.reading():
             store.make_caches("temp")
             try:

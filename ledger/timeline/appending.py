@@ -18,6 +18,7 @@ from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
 from ledger.model.commands.fields import name_of
 from ledger.model.events import Event, Redone, Undone
+from ledger.model.progress import counted
 from ledger.storage.chain import Progress
 from ledger.storage.log import seal
 from ledger.storage.store import Store
@@ -89,7 +90,7 @@ def receipt_of(store: Store, entry: Entry) -> Receipt:
     added = entry.rewrite.added
     known = {step.entry: step for step in added}
     displaced = entry.rewrite.removed_of(store.timeline.displaced_by(entry.entry))
-    removed = tuple(_sharing(step, known.get(step.entry)) for step in displaced)
+    removed = tuple(_sharing(step, known.get(step.entry)) for step in counted("Comparing", displaced, len(added)))
     return Receipt(entry.entry, entry.command, entry.events, removed, added)
 
 

@@ -14,6 +14,7 @@ from ledger.model import events, limits
 from ledger.model.commands.corrections import Amend, Correction, Insert, Redo, Retract, Undo
 from ledger.model.commands.spans import NOW, Span
 from ledger.model.gametime import Seconds, format_moment
+from ledger.model.progress import counted
 from ledger.storage.chain import Progress
 from ledger.storage.store import Store
 from ledger.timeline.looking_back import positions_of, world_before
@@ -120,7 +121,7 @@ def correct(
     start, event = _target(store, world, correction)
     _limit_entries(end - start)
     _limit_events(timeline.count_events(start))
-    old = (passage.step for passage in timeline.passages(start, end))
+    old = counted("Deciding again", (passage.step for passage in timeline.passages(start, end)), end - start + 1)
     steps: list[Step | tuple[int, Seconds]] = []
     made = 0
     for step in revise(store.world_at(start - 1), old, correction, number, stamp, dice):

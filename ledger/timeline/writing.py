@@ -16,6 +16,7 @@ from ledger.model.commands import Command, GiveEffect, NewCharacter
 from ledger.model.commands.corrections import Amend, Insert, PartialCommand
 from ledger.model.commands.fields import patient_of
 from ledger.model.facts import DAMAGE_RULE
+from ledger.model.progress import counted
 from ledger.storage.chain import Progress
 from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
@@ -42,7 +43,7 @@ def write(store: Store, command: Command, stamp: Stamp, progress: Progress | Non
     later = stamp._replace(key=None)  # keys are unique, so the later entries share only the request's digest
     parts: list[Receipt] = []
     skipped: dict[str, Refused] = {}
-    for each in each_target:
+    for each in counted("Writing", each_target):
         try:
             shared = _shared_rolls(store, parts[0]) if parts else ()
             its_own = _next_in_a_row(command, each, parts, fellows)

@@ -13,6 +13,7 @@ from ledger.model.commands.fields import patient_of
 from ledger.model.description import AnySample, Plot
 from ledger.model.facts import REFEREE
 from ledger.model.gametime import Seconds
+from ledger.model.progress import Task
 from projections.autopsy.chain import Link, chain, find_death, last_stretch
 from projections.autopsy.rulings import Ruling, what_mattered
 from projections.autopsy.summary import Origin, also_decisive, knocked_out_by, origin_at, summary
@@ -143,7 +144,8 @@ def autopsy(
         places = {entry: reader.steps_of(entry)[0].position for entry in (*died.blame, began)}
         search = Decisive([])
         if chances and not (for_players and character.sheet.npc):
-            search = decisive_blows(reader, character, died, min(places.values()), fatal, own_only=for_players)
+            with Task("Looking for decisive blows"):
+                search = decisive_blows(reader, character, died, min(places.values()), fatal, own_only=for_players)
         suffered = (entry for entry in search.entries if blame.struck(entry))
         places |= {entry: reader.steps_of(entry)[0].position for entry in suffered}
         first = min(places, key=places.__getitem__)
@@ -163,7 +165,7 @@ def autopsy(
             luck(reader, character, start, fatal, progress, had_dice=bool(_rolls(links, narrator))) if odds else None
         )
         if chances and not for_players:
-            with at_most(_SHARE_OF_CHANCES):
+            with at_most(_SHARE_OF_CHANCES), Task("Looking for missed chances"):
                 found, verdict = _chances(reader, character, died, start, fatal.step.entry, revived=revived)
         links_seen = [link._replace(event=narrator.seen(link.event)) for link in links]
         told, turn = list(filter(None, (_told(narrator, link) for link in links))), stretch[-1].turn

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ledger import Passage, World
 from ledger.model import words
+from ledger.model.progress import counted
 from projections.autopsy import Autopsy
 from projections.exports.chart import Chart, chart
 from projections.exports.chronicle import chapters, silence
@@ -113,7 +114,7 @@ def _sections(selection: Selection, world: World, records: list[MedicalRecord], 
     entries = selection.reader.newest() * (1 - _PASS_SHARE)
     drawn = {*(it for it in records if not it.npc), *[it for it in records if it.npc][-_MOST_DRAWN:]}
     selection.search([(it.name, *death) for it in records if not it.npc for death in it.deaths])
-    for number, record in enumerate(records):
+    for number, record in enumerate(counted("Writing the records", records)):
         rows = spool.take(record) if record in spool else None
         yield _section(selection, world, f"c{number}", record, rows, drawn=record in drawn)
         selection.advance(entries / len(records))

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ledger import Character, Invalid, Passage
 from ledger.model import events, names
+from ledger.model.progress import counted
 from projections.exports import front_matter
 from projections.exports.chronicle import Chapter, Interlude, ToldFight, chapters
 from projections.exports.markdown import chapter, escape
@@ -52,7 +53,7 @@ class _Vault:
         heroes, npcs, deaths = list[str](), list[str](), list[str]()
         party = (self._selection.character_today(name) for name in self._records if not self._narrator.is_npc(name))
         self._selection.search((it.name, n, death.at) for it in party for n, death in enumerate(it.deaths, 1))
-        for name in self._records:
+        for name in counted("Writing the records", self._records):
             character = self._narrator.character(self._selection.character_today(name))
             own = [self._death_page(name, n) for n in range(1, len(character.deaths) + 1)]
             links = [self._link(self._paths[name, n]) for n in range(1, len(own) + 1)]

@@ -10,6 +10,7 @@ from msgspec import Struct
 from ledger import Character, Passage, Reader, WhatIf
 from ledger.engine.budget import at_most
 from ledger.model import events
+from ledger.model.progress import Task
 from projections.lookahead.sliced import Slice
 
 REPLAYS = 1_000
@@ -61,10 +62,11 @@ def luck(
     """
     story = Slice(reader, reader.what_if(first_entry), patient.names)
     replays: list[_Replay] = []
-    with at_most(_SHARE) as share:
+    with at_most(_SHARE) as share, Task("Replaying with other dice", REPLAYS) as task:
         while not replays or (len(replays) < REPLAYS and replays[0].throws and share.left):
             replays.append(story.ask(partial(_replay, patient, fatal, len(replays))))
             share.spend(replays[-1].work * (_FILE_GAME_COST if reader.game.definition else 1))
+            task.advance()
             if progress:
                 progress(1)
     deaths = sum(each.dies for each in replays)

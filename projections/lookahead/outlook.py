@@ -10,6 +10,7 @@ from ledger.engine.budget import at_most
 from ledger.engine.remedies import best_medic
 from ledger.model.gametime import DAY, Seconds
 from ledger.model.names import PARTY
+from ledger.model.progress import Task
 from projections.lookahead.convalescence import Convalescence, convalesce
 
 REPLAYS = 200
@@ -84,10 +85,11 @@ def _plan(
     world: World, patients: Sequence[str], options: dict[str, str], progress: Callable[[int], object] | None
 ) -> Plan:
     runs: list[Convalescence] = []
-    with at_most(_SHARE) as share:
+    with at_most(_SHARE) as share, Task("Playing rest forward", REPLAYS) as task:
         while not runs or (len(runs) < REPLAYS and runs[0].rolled and share.left):
             runs.append(convalesce(world, patients, options, len(runs)))
             share.spend(runs[-1].events)
+            task.advance()
             if progress:
                 progress(1)
     prospects = {}

@@ -20,6 +20,7 @@ from ledger.model.commands.fields import patient_of
 from ledger.model.commands.spans import as_span, length
 from ledger.model.facts import Basis, Doom
 from ledger.model.gametime import HOUR, Seconds
+from ledger.model.progress import counted
 from ledger.timeline.revise import moment_of
 from projections.lookahead.sliced import Slice
 
@@ -182,7 +183,8 @@ class Trials:
         world, doom_on_retiring, passes = later.world.copy(), None, 1
         replay = dice if isinstance(dice, int) else None
         self._cup = _cup_for(dice)
-        for step in later.story(corrections, cup=self._cup, replay=replay, in_parts=replay is not None):
+        steps = later.story(corrections, cup=self._cup, replay=replay, in_parts=replay is not None)
+        for step in counted("Replaying", steps):
             if step.entry == self._miracle:
                 break
             if (step.revised_by or 0) >= story.next_entry:  # from here on, each correction recomputes each step

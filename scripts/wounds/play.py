@@ -14,6 +14,7 @@ from ledger.engine.notebook import Notebook
 from ledger.model.commands import Command
 from ledger.model.commands.corrections import CHANGE_THE_PAST
 from ledger.model.names import REFEREE
+from ledger.model.progress import counted
 from ledger.storage.waiting import if_convenient
 from projections.revisions import Revision
 from projections.write_report import Account, Batch, Draft, joined, net_result, report_merge, report_write
@@ -99,7 +100,7 @@ def perform_all(
         corrections: list[Receipt] = []
         start, first_entry = campaign.state(dead=correcting), campaign.newest() + 1
         with campaign.action() if as_one else nullcontext():
-            for number, (command, note, label) in enumerate(listed, 1):
+            for number, (command, note, label) in enumerate(counted("Running", listed), 1):
                 before = campaign.state() if _changes_the_past(command) else None
                 only_first = {} if drafts else {"key": key, "request": request, "if_newest": if_newest}
                 try:

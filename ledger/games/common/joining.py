@@ -14,6 +14,7 @@ from ledger.games.common.game import common
 from ledger.games.common.seating import seated
 from ledger.model import commands, events, limits, names
 from ledger.model.bodies import BODIES, DEFAULT_BODY, WHOLE_BODY, Kind
+from ledger.model.progress import counted
 from ledger.model.sheet import Sheet
 
 common.rulebook.rule("G1", "Characters", "Each character has a sheet, and a body that is made of locations.")
@@ -39,7 +40,7 @@ def add_rows(
 ) -> None:
     """Handle a game's `add roster`. `newcomer` makes a row's sheet, and `edit` applies a row to a character in play."""
     seen: set[str] = set()
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(counted("Adding", rows), 1):
         try:
             if names.fold(row.name) in seen:
                 raise Invalid(f"{row.name} is listed twice")

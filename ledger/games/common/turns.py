@@ -15,6 +15,7 @@ from ledger.games.common.passing import let_pass
 from ledger.model import commands, events, limits
 from ledger.model.fight import Fight
 from ledger.model.gametime import format_duration, parse_duration
+from ledger.model.progress import counted
 
 common.play.machine(OWN_TURN)
 
@@ -50,7 +51,7 @@ def _pass_turns(scene: Scene, has_arrived: Callable[[Fight], bool]) -> None:
     """Pass one turn, and then more until the fight has arrived or nobody in it is alive."""
     if not _anyone_alive(scene):
         raise Refused("nobody in the order is alive: add someone with `fight`, or give `fight --end`")
-    while _begin_next_turn(scene):
+    for _ in counted("Passing turns", iter(lambda: _begin_next_turn(scene), False)):
         if has_arrived(fight := _fight(scene)) or not _anyone_alive(scene):
             holder = scene.world.playing.get(fight.turn or "")
             due = tuple(scene.game.giving.due(holder)) if holder else ()

@@ -9,6 +9,7 @@ from ledger.errors import BadFile, Invalid, Refused
 from ledger.model import events, limits
 from ledger.model.character import Mask
 from ledger.model.commands.corrections import Amend, Retract
+from ledger.model.progress import counted
 from ledger.storage.log import StoredEntry
 from ledger.storage.store import Store
 from ledger.timeline.changes import steps_of
@@ -67,7 +68,7 @@ def branch_of(theirs: Store, ours: Store) -> Branch:
 def branch_after(store: Store, parted: int) -> Branch:
     world, previous = store.present()[0], store.log.hash_of(parted) or ""
     entries, targets, known = list[BranchEntry](), dict[int, UndoTarget](), dict[str, int]()
-    for row in store.log.rows(parted + 1):
+    for row in counted("Reading", store.log.rows(parted + 1), store.log.head()[0] - parted):
         if (previous := row.hashed_after(previous)) != row.hash:
             raise BadFile(f"{store.file.path} is damaged at entry {row.entry}: see `verify` and `fork --at`")
         entries.append(each := _branch_entry(store, row))

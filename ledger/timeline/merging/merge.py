@@ -14,6 +14,7 @@ from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Ret
 from ledger.model.commands.spelling import spell
 from ledger.model.gametime import Seconds, format_duration, format_moment, parse_moment
 from ledger.model.names import REFEREE, listing
+from ledger.model.progress import counted
 from ledger.storage.store import Store
 from ledger.timeline.appending import Stamp, append
 from ledger.timeline.changes import steps_of
@@ -100,7 +101,7 @@ class _Merge:
         placed_later = {it.number for sources in to_place.values() for it in sources}
         insert_after = {} if alongside else self._pairing.insertion_points()
         self._ahead = 0 if insert_after else None
-        for theirs in self._branch.entries:
+        for theirs in counted("Merging", self._branch.entries):
             entry = theirs.entry
             if here := self._pairing.known.get(theirs.original):
                 self._names.learn(happened_in(entry), happened_in(self._store.log.entry(here)))

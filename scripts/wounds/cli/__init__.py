@@ -12,6 +12,7 @@ from ledger import LedgerError
 from ledger.errors import SeveralFaults
 from ledger.storage.waiting import telling_waits
 from wounds.cli.caller import caller
+from wounds.cli.progress import showing_progress
 from wounds.cli.root import Interrupted, root
 from wounds.cli.terminal import complain
 from wounds.process import Stopped
@@ -22,7 +23,7 @@ _WHOLE = "The campaign is unharmed: a command is written whole or not at all, an
 def run(arguments: Sequence[str]) -> int:
     """Run the command line and return the exit status. Statuses 1 and 2 guarantee that nothing was written."""
     try:
-        with telling_waits(caller().remark):
+        with telling_waits(caller().remark), showing_progress():
             return int(root.main(arguments, "wounds", standalone_mode=False) or 0)
     except LedgerError as error:
         for line in str(error).split("\n") if isinstance(error, SeveralFaults) else [str(error)]:

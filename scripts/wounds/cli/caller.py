@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,6 +20,7 @@ from ledger.model.commands.spelling import quoted
 from ledger.model.context import set_to
 from projections import Account
 from wounds import play
+from wounds.cli.progress import make_way, make_way_for_output
 from wounds.cli.quoting import for_shell
 
 # Text, or (text, style).
@@ -102,6 +104,7 @@ class Caller:
 
     def ask(self, question: str) -> str | None:
         """Return the answer to a question, or None if nobody is at a keyboard to give one."""
+        make_way()
         answer: str | None = click.prompt(question, err=True) if self.at_terminal and sys.stdin.isatty() else None
         return answer
 
@@ -122,15 +125,20 @@ class Caller:
     def write_row(self, parts: list[tuple[str, str]]) -> None:
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         styled = (click.style(it, **_STYLES[style]) if coloured and style in _STYLES else it for it, style in parts)
+        make_way_for_output(whole_lines=True)
         sys.stdout.write("".join(styled).rstrip(" ") + "\n")
 
     def write_document(self, pieces: Iterable[bytes], *, fit_for_chat: bool = False) -> None:
         """Write a UTF-8 document, such as an export or JSON, without wrapping or styling it."""
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(pieces)
+        rest = iter(pieces)
+        first = next(rest, b"")  # which may take long to make
+        make_way_for_output(whole_lines=False)
+        sys.stdout.buffer.writelines(chain([first], rest))
 
     def remark(self, text: str) -> None:
         """Print a message that is not part of the answer, on standard error."""
+        make_way()
         click.echo(f"wounds: {text}", err=True)
 
     def flush(self) -> None:

@@ -1,8 +1,7 @@
 """The commands that make, copy and check whole files."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ import click
 import ledger
 import projections
 from ledger import BadFile, Campaign, Invalid
+from ledger.model.progress import Task
 from ledger.model.words import count
 from ledger.storage.drafts import draft_of, publish
 from projections.exports import ENDINGS, FORMATS, is_for_players
@@ -26,10 +26,9 @@ from wounds.cli.context import (
     session_option,
 )
 from wounds.cli.replacing import require_replaceable
-from wounds.cli.terminal import complain, progress, say, say_json
+from wounds.cli.terminal import complain, say, say_json
 from wounds.cli.vault import Written, listed, write_vault
 
-_LONG_ENTRIES, _LONG_BYTES = 5_000, 2**21
 _ENDINGS = {f".{ending}": name for name, ending in ENDINGS.items() if name != "digest"} | {
     ".htm": "html",
     ".markdown": "md",
@@ -82,26 +81,23 @@ def export(
         complain(f"{output.suffix} is the ending of no format, so this is written as md")
     format = format or _ENDINGS.get(output.suffix.lower() if output else "", "md")
     with caller().reading() as campaign:
-        total = campaign.newest() if output or not caller().width() else 0
-        with progress("Exporting", total, long=total >= _LONG_ENTRIES) as advance:
-            pieces = projections.export(
-                campaign,
-                format,
-                session=session,
-                fight=fight,
-                character=character,
-                for_players=for_players,
-                for_referee=for_referee,
-                progress=advance,
-            )
-            if output:
-                public = is_for_players(format, for_players=for_players, for_referee=for_referee)
-                require_replaceable(output, campaign, for_players=public)
-                size = write_atomically(output, pieces)
-            elif as_json:
-                say_json({"format": format, "text": b"".join(pieces).decode()})
-            else:
-                caller().write_document(pieces, fit_for_chat=format == "digest")
+        pieces = projections.export(
+            campaign,
+            format,
+            session=session,
+            fight=fight,
+            character=character,
+            for_players=for_players,
+            for_referee=for_referee,
+        )
+        if output:
+            public = is_for_players(format, for_players=for_players, for_referee=for_referee)
+            require_replaceable(output, campaign, for_players=public)
+            size = write_atomically(output, pieces)
+        elif as_json:
+            say_json({"format": format, "text": b"".join(pieces).decode()})
+        else:
+            caller().write_document(pieces, fit_for_chat=format == "digest")
     if output and as_json:
         say_json({"format": format, "file": str(output), "bytes": size})
     elif output:
@@ -157,8 +153,8 @@ def import_(file: str, as_json: bool) -> None:
     size = 0 if file == "-" else Path(file).stat().st_size
     with (
         source,
-        progress("Importing", size, long=size >= _LONG_BYTES) as advance,
-        Campaign.from_jsonl(source, caller().path(), progress=advance) as campaign,
+        Task("Importing", size) as task,
+        Campaign.from_jsonl(source, caller().path(), progress=task.advance) as campaign,
     ):
         entries = campaign.newest()
     _made(caller().path(), entries, as_json)
@@ -172,15 +168,7 @@ def import_(file: str, as_json: bool) -> None:
 @json_option
 def fork(new_file: Path, at: int | None, as_json: bool) -> None:
     """Copy the log into a new campaign file. This also backs up a file in use, and rescues a damaged one."""
-    with _counting("Copying") as advance:
-        entries = ledger.fork(caller().path(), new_file, at=at, progress=advance)
-    _made(new_file, entries, as_json)
-
-
-def _counting(label: str) -> AbstractContextManager[Callable[[int], object] | None]:
-    """Return a progress bar without a total, since the file may be too damaged to say how many entries it has."""
-    path = caller().path()
-    return progress(label, None, long=os.path.isfile(path) and path.stat().st_size >= 4 * _LONG_BYTES)  # noqa: PTH113
+    _made(new_file, ledger.fork(caller().path(), new_file, at=at), as_json)
 
 
 def _made(path: Path, entries: int, as_json: bool) -> None:
@@ -197,8 +185,7 @@ def verify(rebuild: bool, as_json: bool) -> int:
     """Check the file, the hash chain, each machine's moves, and every cache against a full replay."""
     if rebuild:
         caller().require_writing()
-    with _counting("Checking") as advance:
-        verdict = ledger.verify(caller().path(), rebuild=rebuild, progress=advance)
+    verdict = ledger.verify(caller().path(), rebuild=rebuild)
     if as_json:
         say_json(verdict)
     elif not verdict.faults:

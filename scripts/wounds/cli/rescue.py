@@ -13,7 +13,6 @@ from ledger.model.commands.spelling import quoted
 from projections import Batch
 from projections.lookahead.advice import Advice
 from projections.lookahead.chance import Chance
-from projections.lookahead.odds import REPLAYS
 from projections.lookahead.throws import with_throws
 from wounds.cli.caller import caller
 from wounds.cli.completion import characters, medics
@@ -26,7 +25,7 @@ from wounds.cli.context import (
 from wounds.cli.screens.autopsy import show_autopsy
 from wounds.cli.screens.outlook import show_outlook
 from wounds.cli.screens.write_report import advice_rows, show_account, show_net_result, show_run
-from wounds.cli.terminal import progress, say, say_json, say_rows, say_wrapped
+from wounds.cli.terminal import say, say_json, say_rows, say_wrapped
 
 _Way = TypeVar("_Way", Advice, Chance)
 _roll_option = click.option(
@@ -102,10 +101,8 @@ def autopsy(
             # Show only the net result: each correction's own changes would describe an intermediate state.
             _apply(campaign, partial(_chance, campaign, name, death, chosen), throws, show_net_result, dry_run, as_json)
             return
-        with campaign.reading(), progress("Replaying", REPLAYS, long=odds) as advance:
-            report = projections.autopsy(
-                campaign, name, death=death, for_players=for_players, odds=odds, progress=advance
-            )
+        with campaign.reading():
+            report = projections.autopsy(campaign, name, death=death, for_players=for_players, odds=odds)
             voice = campaign.voice()
     if as_json:
         say_json(report)
@@ -119,8 +116,8 @@ def autopsy(
 @json_option
 def outlook(names: tuple[str, ...], medic: str | None, as_json: bool) -> None:
     """Play rest and care forward, and show how likely death is and when each can act and be whole."""
-    with caller().campaign() as campaign, progress("Replaying", None, long=True) as advance:
-        found = projections.outlook(campaign, *names, medic=medic, progress=advance)
+    with caller().campaign() as campaign:
+        found = projections.outlook(campaign, *names, medic=medic)
     (say_json if as_json else show_outlook)(found)
 
 

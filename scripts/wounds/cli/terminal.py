@@ -1,12 +1,9 @@
 """Output to the current caller. Control characters in text are replaced, so that they cannot act on a terminal."""
 
-import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain, count
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-import click
 import msgspec
 
 from ledger.engine.game import Game
@@ -68,19 +65,6 @@ def warn_of(game: Game) -> None:
     """Tell what is doubtful or unfinished in a game that is about to be played."""
     for warning in game.setup.warnings():
         complain(f"warning: {warning}")
-
-
-@contextmanager
-def progress(label: str, total: int | None, *, long: bool) -> Iterator[Callable[[int], object] | None]:
-    """Show a progress bar and yield its update function, if the work is `long` and on a terminal; else yield None."""
-    if not (long and caller().at_terminal and sys.stderr.isatty()):
-        yield None
-        return
-    steps = max(1, total // 200) if total else 50
-    with click.progressbar(count(), total, label, show_pos=not total, file=sys.stderr, update_min_steps=steps) as bar:
-        yield bar.update
-        bar.update_min_steps = 0  # or click 8.3 would leave out the last few steps
-        bar.update(0)
 
 
 def as_text(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ledger import BadFile
 from ledger.model import names
+from ledger.model.progress import counted
 from ledger.storage.drafts import draft_of, publish
 from projections.exports import audience, front_matter
 from projections.exports.front_matter import Page
@@ -69,7 +70,7 @@ def _update(folder: Path, selection: Selection) -> Written:
     gone, wanted = own.keys() - new.keys() - kept, new.keys() - kept
     for path in gone:
         (folder / path).unlink()
-    for path in wanted:
+    for path in counted("Writing the pages", wanted):
         if path not in own or own[path] != fresh[path]:  # so that a synced folder has nothing to send
             _write(folder / path, new[path])
     return Written(len(wanted), len(gone), sorted(kept))

@@ -15,7 +15,7 @@ from ledger.engine.game import Game
 from ledger.engine.throws import LEDGERS, MustRoll, with_throw
 from ledger.model.bodies import EVERYTHING, ROLLED
 from ledger.model.commands import Command, Note, Span, StartSession
-from ledger.model.commands.corrections import Amend, Insert, Redo, Retract, Undo
+from ledger.model.commands.corrections import Amend, Insert, Redo, Undo
 from ledger.model.commands.fields import INTEGER, Field, fields_of, name_of
 from ledger.model.commands.naming import split_pair
 from projections import Account
@@ -23,10 +23,9 @@ from wounds.cli.caller import caller
 from wounds.cli.completion import completer
 from wounds.cli.context import example, verbose_parameter
 from wounds.cli.screens.write_report import show_account
-from wounds.cli.terminal import progress, say, say_json
+from wounds.cli.terminal import say, say_json
 from wounds.cli.unquoted import as_text, rejoined
 
-_FAR_BACK = 2_000  # entries
 _A_PLACE = re.compile(r"[0-9]+[a-z]{2}[\w-]*")  # a location such as 2nd-head
 _DAMAGE = re.compile(r"[+(]?[dD]?[0-9]")
 
@@ -144,8 +143,7 @@ def _performed(campaign: Campaign, request: Request) -> Account:
     command = accepted = request.command
     while True:
         try:
-            with progress("Deciding again", None, long=_reaches_far(campaign, command)) as advance:
-                return caller().perform(campaign, command, note=request.note, dry_run=request.dry_run, progress=advance)
+            return caller().perform(campaign, command, note=request.note, dry_run=request.dry_run)
         except MustRoll as asked:
             assert asked.check
             who, question = asked.check.who, asked.check.in_words()
@@ -188,10 +186,6 @@ def _part(words: list[str]) -> dict[str, Any]:
         else:  # a value may have several words, as in `--by Sir Aldric` or `--duration 2 days`
             values[-1] = word if values[-1] is True else f"{values[-1]} {word}"
     return {key: values if values[1:] else values[0] for key, values in found.items()}
-
-
-def _reaches_far(campaign: Campaign, command: Command) -> bool:
-    return isinstance(command, Amend | Insert | Retract) and campaign.newest() - (command.entry or 0) > _FAR_BACK
 
 
 def parse_within(root: click.Command, game: Game, words: list[str], *, corrected: bool = False) -> Request:

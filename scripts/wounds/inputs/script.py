@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger import BadFile
+from ledger.model.progress import counted
 
 _BLANK = " \t\r\n\u00a0"  # the no-break space comes with text pasted from a web page or a word processor
 # Shell-like quoting, except that an apostrophe inside or at the end of a word is literal: K'tal, it's, the orcs'.
@@ -26,7 +27,7 @@ _LONGEST_LINE = 250_000  # holds the line that `log` prints for a full roster
 
 def lines(text: str) -> Iterator[tuple[int, list[str]]]:
     """Yield the number and the words of each line that holds a command. `text` is as `read_text` gives it."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(counted("Reading", text.split("\n")), 1):
         if len(line) > _LONGEST_LINE:
             raise BadFile(f"line {number} is longer than {_LONGEST_LINE:,} characters")
         try:

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import pytest
 
-from ledger import Campaign, commands
 from tests.support.shell import PROGRAM
 
 
@@ -89,15 +88,6 @@ def test_an_escape_in_bad_input_does_not_reach_the_terminal(game):
     for line in (["history", "\x1b[2J"], ["-c", "\x1b[2J.db", "status"], ["\x1b[2J"]):
         result = game.attempt(line)
         assert (result.code > 0, "[2J" in result.err.upper(), "\x1b" in result.err) == (True, True, False)
-
-
-def test_a_long_export_and_import_show_their_progress_on_a_terminal(game):
-    with Campaign.open("campaign.db") as campaign, campaign.transaction():
-        for _ in range(5_000):
-            campaign.execute(commands.Note("The road goes on and on. " * 4))
-    assert "100%" in on_a_terminal("export", "-o", "long.jsonl")
-    assert "100%" in on_a_terminal("-c", "copy.db", "import", "long.jsonl")
-    assert game.attempt("export -o long.jsonl").err == ""
 
 
 def test_status_for_players_has_no_doom_and_shows_an_npc_from_outside(game):

@@ -11,6 +11,7 @@ from ledger.errors import Option
 from ledger.games.catalog import DEFAULT
 from ledger.model import limits, names
 from ledger.model.commands.spelling import quoted
+from ledger.model.progress import counted
 from wounds.inputs.roster import columns, formats
 from wounds.inputs.roster.numbering import NamesUsed, names_used, numbered
 from wounds.inputs.roster.reading import Candidate, Choices, RosterReading, faulty, require_few
@@ -53,7 +54,7 @@ def _with_listed(rows: list[dict[str, Any]], listed: list[Candidate], reading: R
         reading.ignore("nameless stat block", [f"at line {it.line}" for it in wanted if not it.name])
         wanted = [it for it in wanted if it.name]
     rows, by_name = rows.copy(), {names.fold(row["name"]): row for row in rows}
-    for name, line, fields in wanted:
+    for name, line, fields in counted("Reading the roster", wanted):
         try:
             own = {key: it for key, it in fields().items() if it is not None and key not in ("name", "row")}
         except Refused as fault:
@@ -77,7 +78,7 @@ def _sound(
     """
     known = cache(lambda: None if (found := used()) is None else set(map(names.fold, found)))
     sound, faults = [], []
-    for row in rows:
+    for row in counted("Checking the roster", rows):
         try:
             columns.try_alone(row, reading)
         except Refused as refusal:
