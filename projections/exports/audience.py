@@ -30,13 +30,18 @@ _OF_THE_STORY = re.compile(r"- [`*]|[0-9]+,")
 _CITATION = re.compile(r" \*\(entr[^()]* UTC\)\*$", re.MULTILINE)  # which release 1.0 gave the players too
 
 
+def by_its_mark(text: str) -> str | None:
+    """Return whom a document says that it is for. It says so near its start or, in a csv, at its end."""
+    return next(filter(None, found.groups()), "referee") if (found := _MARKS.search(text)) else None
+
+
 def of_document(text: str, reader: Reader) -> str | None:
     """Return `players`, `referee` or `UNKNOWN` for a chronicle, a digest or a csv, and None for any other text.
 
     It is also None where it makes no difference, since the campaign keeps nothing from the players.
     """
-    if found := _MARKS.search(text):
-        return next(filter(None, found.groups()), "referee")
+    if marked := by_its_mark(text):
+        return marked
     for format, pattern in _UNMARKED.items():
         if pattern.search(text):
             both = (b"".join(export(reader, format, for_players=it)).decode() for it in (False, True))

@@ -1,6 +1,7 @@
 """The files that an export must not replace: a backup that has more than the campaign, and what the players read."""
 
 import codecs
+import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,8 @@ from ledger.model.words import count
 from ledger.storage.log import StoredEntry
 from ledger.timeline.merging.branch import originals
 from projections.exports import audience, front_matter
+
+_AN_END = 2**18  # bytes
 
 
 class _AnyFormat(StoredEntry, frozen=True, forbid_unknown_fields=False):
@@ -64,7 +67,7 @@ def _entries(lines: Iterable[bytes]) -> Iterator[_Line]:
     """Yield the entries among a file's lines. A damaged line is passed over, since those after it may be whole."""
     decode = msgspec.json.Decoder(_AnyFormat).decode
     for line in lines:
-        if (line := line.removeprefix(codecs.BOM_UTF8).strip()).startswith(b"{"):
+        if b"{" in line and (line := line.removeprefix(codecs.BOM_UTF8).strip()).startswith(b"{"):
             with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
                 row = decode(line)
                 yield _Line(row.entry, row.hash, originals(row))
@@ -89,9 +92,19 @@ def _lacking(backup: list[_Line], reader: Reader) -> int:
 def _audience(path: Path, reader: Reader) -> str | None:
     if zipfile.is_zipfile(path):
         return audience.of_pages(filter(None, map(front_matter.read, _zipped_pages(path))), reader)
+    if path.stat().st_size > 2 * _AN_END and (marked := audience.by_its_mark(_ends_of(path))):
+        return marked
     text = path.read_text("utf-8-sig", errors="replace")
     page = front_matter.read(text)
     return audience.of_pages([page], reader) if page else audience.of_document(text, reader)
+
+
+def _ends_of(path: Path) -> str:
+    """Return the start and the end of a long text, since all of it would take several times its size in memory."""
+    with path.open("rb") as file:
+        start = file.read(_AN_END)
+        file.seek(-_AN_END, os.SEEK_END)
+        return (start + file.read()).decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
 
 def _zipped_pages(path: Path) -> Iterator[str]:

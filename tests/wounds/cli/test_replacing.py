@@ -152,3 +152,12 @@ def test_entries_that_were_merged_in_are_not_lacking_until_that_is_undone(stale)
 def test_what_the_other_copy_merged_from_this_one_hides_none_of_its_own(stale):
     stale("-c stale.db note own", "merge stale.db", "export -o backup.jsonl")
     refused(stale, "-c stale.db export -o backup.jsonl", "has 2 entries")
+
+
+@pytest.mark.parametrize("target", ["long.md", "long.csv", "long.html"])
+def test_a_long_export_is_judged_by_its_two_ends(game, target, monkeypatch):
+    monkeypatch.setattr("wounds.cli.replacing._AN_END", 20_000)
+    game(*[f"note {'On and on. ' * 900}"] * 6, f"export -o {target} --for-players")
+    with monkeypatch.context() as patch:
+        patch.setattr("projections.exports.audience.of_document", pytest.fail)
+        game.fails(f"export -o {target}", "was made for the players")
