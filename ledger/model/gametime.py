@@ -28,6 +28,7 @@ _UNITS = {
     }.items()
     for spelling in spellings.split()
 }
+_TWO_DIGITS = [f"{number:02}" for number in range(60)]  # a format takes longer, and an export has a time on each line
 _TURNS = ("t", "turn", "turns", "round", "rounds")
 _AMOUNT = re.compile(r"([0-9]{1,12})\s*([a-z]+)[\s,]*")
 _TYPED_DICE = re.compile(r"(?<![\w(])([0-9]{0,9}d[0-9]{1,9}(?:\s?[+-]\s?[0-9]{1,9})?)\s+([a-z]+)", re.IGNORECASE)
@@ -109,4 +110,4 @@ def format_moment(at: Seconds) -> str:
 
 
 def format_time_of_day(seconds: Seconds) -> str:
-    return f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}:{seconds % MINUTE:02}"
+    return f"{_TWO_DIGITS[seconds // HOUR]}:{_TWO_DIGITS[seconds % HOUR // MINUTE]}:{_TWO_DIGITS[seconds % MINUTE]}"

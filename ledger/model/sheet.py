@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Self, TypeAlias
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 from ledger.model.bodies import Kind
 from ledger.model.names import NPCS, PARTY
 from ledger.model.slots import PerGame
 
 SEAT = ("side", "player", "alias")  # the fields that say where a character sits at the table
+_MOST_KEPT = 256
+_IN_WORDS: dict[object, str] = {}  # a sheet is slow to put into words, and foes come in the same few kinds
 
 
 class Sheet(Struct, frozen=True, gc=False):
@@ -93,8 +95,12 @@ class Sheet(Struct, frozen=True, gc=False):
         return [field for field in fields if field != "npc" and getattr(self, field) != getattr(blank, field)]
 
     def in_words(self, fields: Sequence[str] = ()) -> str:
-        phrases = self.phrases()
-        return ", ".join(phrases[field] for field in fields or self.notable(phrases))
+        if (told := _IN_WORDS.get(key := (type(self), json.encode(self), *fields))) is None:
+            if len(_IN_WORDS) >= _MOST_KEPT:
+                _IN_WORDS.clear()
+            phrases = self.phrases()
+            told = _IN_WORDS[key] = ", ".join(phrases[field] for field in fields or self.notable(phrases))
+        return told
 
     def caveat(self, fields: Sequence[str]) -> str:
         """Return a sentence that warns the referee about these fields, or an empty string."""

@@ -1,6 +1,7 @@
 """Formatting helpers for the sentences that describe events."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ledger.model import events
 from ledger.model.facts import DamagePart, Roll
@@ -18,6 +19,7 @@ def opening(doer: str) -> str:
     return doer[:1].upper() + doer[1:]
 
 
+@lru_cache(256)
 def amount(value: float) -> str:
     """Format a number to the nearest eighth, such as `1½`."""
     whole, eighths = divmod(round(value * 8), 8)

@@ -17,13 +17,13 @@ _MARKUP = re.compile(
 _NUMBERED = re.compile(r"^([0-9]+)([.)])(?= |$)")  # would start a numbered list
 # These are escaped as HTML entities, since not every Markdown renderer honours a backslash before them.
 _TAG, _ENTITY = re.compile(r"<(?=\S)"), re.compile(r"&(?=#?\w+;)")
-_PLAIN = re.compile(r"(?!.*(?:www|  |%%))[A-Za-z][A-Za-z0-9 ,.:;'()%-]*(?<! )")
+_PLAIN = re.compile(r"(?:[A-Za-z]|[0-9]+ )[A-Za-z0-9 ,.:;'()%½¼¾⅛⅜⅝⅞-]*+(?<! )")
 _CALL = re.compile(r"(?<![\w.])@(?=\S)|@(?=everyone|here)")
 
 
 def escape(text: str, *, entities: bool = True) -> str:
     """Escape text for Markdown. For a chat, which shows HTML entities literally, `entities=False` uses backslashes."""
-    if _PLAIN.fullmatch(text):  # most text, and much quicker to check
+    if _PLAIN.fullmatch(text) and not ("www" in text or "  " in text or "%%" in text):  # most text, and much quicker
         return text
     text = _MARKUP.sub(r"\\\g<0>", names.UNPRINTABLE.sub("\ufffd", " ".join(text.split())))
     text = _NUMBERED.sub(r"\1\\\2", text)

@@ -11,7 +11,7 @@ from ledger.model.gametime import Seconds
 from projections.autopsy import Autopsy, autopsy
 from projections.narration import Narrator
 
-_FEWEST_SEARCHED, _SHARE_FOR_MORE = 5, 0.25
+_FEWEST_SEARCHED, _SHARE_FOR_MORE = 5, 0.1
 
 
 class Selection:
@@ -96,7 +96,8 @@ class Selection:
             if also:
                 also(passage)
             yield passage
-            self.advance(share)
+            if self._progress:
+                self.advance(share)
 
     def advance(self, entries: float) -> None:
         whole, self._unreported = divmod(self._unreported + entries, 1)

@@ -56,7 +56,7 @@ def test_only_the_earliest_npcs_of_a_crowd_go_undrawn(table, monkeypatch):
     }
 
 
-@pytest.mark.parametrize(("share", "searched"), [(0.25, 7), (0, 5)])
+@pytest.mark.parametrize(("share", "searched"), [(0.1, 7), (0, 5)])
 def test_missed_chances_are_sought_in_the_last_five_deaths_and_in_more_if_they_are_quick(
     table, monkeypatch, share, searched
 ):

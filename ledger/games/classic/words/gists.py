@@ -20,10 +20,10 @@ classic.words.sums_up(events.Stabilized)(always(Gist(Weight.CONDITION)))
 classic.words.sums_up(events.SuppliesUsed)(always(Gist(process=MARKS_TIME)))
 
 
-def _damage_changed(event: events.DamageChanged, voice: Voice, **more: Any) -> Gist:
+def _damage_changed(event: events.DamageChanged, voice: Voice, *, harms: bool = False, **more: Any) -> Gist:
     weight = Weight.SEVERITY if event.severity not in (event.was, "healthy") else None
     reading, change = Reading(event.location, event.damage, event.before, event.severity), event.damage - event.before
-    return Gist(weight, reading, dealt=change if more.get("harms") else 0, healed=max(0, -change), **more)
+    return Gist(weight, reading, harms, dealt=change if harms else 0, healed=-change if change < 0 else 0, **more)
 
 
 classic.words.sums_up(events.Healed, events.SeverityReassessed)(_damage_changed)

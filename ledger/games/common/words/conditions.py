@@ -63,7 +63,7 @@ def _condition_ended(event: events.ConditionEnded, voice: Voice) -> str:
     held = event.condition
     subject = part(event.who, held.location)
     helper = f" from {event.helper}" if event.helper else ""
-    how = (_ENDED_BY | voice.words.endings).get(event.by, f", by a {event.by}")
+    how = voice.words.endings.get(event.by, _ENDED_BY.get(event.by, f", by a {event.by}"))
     return f"{subject} {grammar.having(plain(held.name), ended=True)}{how}{helper}."
 
 
