@@ -2,7 +2,7 @@
 
 import typing
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Generic
 
@@ -10,8 +10,10 @@ from msgspec import defstruct
 
 from ledger.engine.generics import CharacterT, WorldT
 from ledger.model import names
-from ledger.model.description import Description, Gauge, Plot, Sample
+from ledger.model.description import Description, Gauge, Part, Plot, Sample, Shade
 from ledger.model.gametime import Seconds
+
+_SHADES = typing.get_args(Shade)
 
 
 class Display(ABC, Generic[WorldT, CharacterT]):
@@ -38,6 +40,11 @@ class Display(ABC, Generic[WorldT, CharacterT]):
             return 1
         return 1 - main.value / main.max if main.harm else main.value / main.max
 
+    def severity(self, world: WorldT, character: CharacterT, location: str | None) -> str:
+        """Return a word for how hurt a location is or, with none, the worst one."""
+        parts = self.describe(world, character).locations
+        return severity_of([parts[location]] if location and location in parts else parts.values())
+
     def plots(self, world: WorldT, character: CharacterT) -> list[Plot]:
         """Return what charts show of a character over time: by default, each gauge that has a maximum."""
         return [Plot(_key(it), it.name, high=it.max) for it in self.describe(world, character).gauges if it.max]
@@ -45,6 +52,12 @@ class Display(ABC, Generic[WorldT, CharacterT]):
     def sample(self, world: WorldT, character: CharacterT, at: Seconds) -> Sample:
         """Return a character's charted values at one moment."""
         return sample_of(at, {_key(it): it.value for it in self.describe(world, character).gauges if it.max})
+
+
+def severity_of(parts: Iterable[Part]) -> str:
+    """Return the state of the worst of these locations or, in a game where they have none, its shade."""
+    worst = max(parts, key=lambda it: (it.gravity, _SHADES.index(it.shade)), default=None)
+    return "" if worst is None else worst.state if worst.gravity or worst.shade == _SHADES[0] else worst.shade
 
 
 def sample_of(at: Seconds, values: Mapping[str, float]) -> Sample:

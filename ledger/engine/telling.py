@@ -115,6 +115,7 @@ class Gist(Struct, frozen=True, gc=False):
     level: tuple[str, str] | None = None  # the wording if the process's summary starts with it, and if it ends with it
     # The only causes of death that it can bear on. An autopsy for the first always shows it; for the others, it may.
     concerns: tuple[str, ...] | None = None
+    bookkeeping: bool = False  # only the rules read it, so that no export but the log itself has it
 
     @property
     def is_a_blow(self) -> bool:

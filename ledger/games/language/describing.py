@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from msgspec import Struct, structs
 
-from ledger.engine.display import Display, sample_of
+from ledger.engine.display import Display, sample_of, severity_of
 from ledger.games.common import description as shared
 from ledger.games.language import words
 from ledger.games.language.actions import Attempt
@@ -264,6 +264,11 @@ class FileDisplay(Display[World, Character]):
         pools = {slot: it.max for slot, it in character.sheet.capacities.items() if it.health and it.max}
         pools = {slot: most for slot, most in pools.items() if slot.location is None} or pools
         return 1 - sum(character.lost(*slot) for slot in pools) / max(1, sum(pools.values()))
+
+    def severity(self, world: World, character: Character, location: str | None) -> str:
+        view = _View(self._book, world, character)
+        wanted = [location] if location and location in character.locations else list(character.locations)
+        return severity_of(Part(**view.visible(name) | view.shade_by_wounds(name)) for name in wanted)
 
     def plots(self, world: World, character: Character) -> list[Plot]:
         """Chart health and each pool that has moved. If only locations have health, chart its sum."""

@@ -36,6 +36,7 @@ def register(game: Game, book: Book) -> None:
     game.words.says(events.Attended, "{who} is busy with a patient for a turn.")
     game.words.says(events.SheetRefitted, "{who}'s sheet is worked out again.")
     game.words.says(events.GameChanged, "The game is {name} from now on, by a new file.", "anyone")
+    game.words.sums_up(events.Remembered)(always(Gist(bookkeeping=True)))
     game.words.sums_up(events.MaxChanged)(always(Gist(alters=True, refits=True)))
     game.words.sums_up(events.SheetRefitted)(always(Gist(refits=True)))
     game.words.sums_up(EffectBegan)(partial(_gist_of_effect, book))
@@ -270,7 +271,7 @@ def _gist_of_effect(book: Book, event: EffectBegan, voice: Voice) -> Gist:
 def _gist_of_state(book: Book, event: events.StateChanged, voice: Voice) -> Gist:
     state = book.states.get(event.now.name if event.now else event.was or "")
     if state is None or not state.is_an_ailment:
-        return Gist()
+        return Gist(bookkeeping=state is not None)
     dangerous = state.name in book.dangerous
     weight = Weight.SEVERITY if state.is_level else Weight.DANGER if dangerous else Weight.CONDITION
     if event.trigger in (Trigger.GIVE, Trigger.WITHDRAW, Trigger.RESTATE):  # bookkeeping, or told as an effect
