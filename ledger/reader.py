@@ -35,7 +35,7 @@ from ledger.timeline.merging import Branch, branch_of
 from ledger.timeline.what_if import WhatIf
 
 _Item = TypeVar("_Item")
-_PAGE = 128
+_FIRST_PAGE, _PAGE = 8, 256
 _RANGE = re.compile(r"(-?[0-9]{1,16})(?:\s*(?:-|\u2013|\.\.)\s*([0-9]{1,16}))?")
 
 
@@ -163,8 +163,9 @@ class Reader:
     def ever_named(self, name: str) -> Character | None:
         """Return a copy of the current state of the character who has or had that name, or None if nobody has."""
         with self._reading():
-            found = self._store.present()[0].ever_named(name)
-            return found and self.game.codec.copy(found)
+            world = self._store.present()[0]
+            found = world.ever_named(name)  # the dead and the retired come as copies
+            return world.game.codec.copy(found) if found and found.name in world.playing else found
 
     def names(self) -> list[str]:
         """Return every name that any character has, or has had."""
@@ -363,11 +364,13 @@ class Reader:
     def _paged(self, first: int, last: int, read: Callable[[int, int], Iterator[_Item]]) -> Iterator[_Item]:
         """Yield items, reading a page at a time so that no transaction stays open while the caller's code runs."""
         with Task("Reading", last - first + 1) as task:
-            for start in range(first, last + 1, _PAGE):
+            size = _FIRST_PAGE  # many callers stop early
+            while first <= last:
                 with self._reading():
-                    page = list(read(start, min(last, start + _PAGE - 1)))
+                    page = list(read(first, min(last, first + size - 1)))
                 yield from page
-                task.advance(_PAGE)
+                task.advance(size)
+                first, size = first + size, min(2 * size, _PAGE)
 
 
 def _numbers(kind: str, typed: int | str, lowest: int, newest: int) -> range:

@@ -1,5 +1,6 @@
 """The rulebook, built from the rules' own descriptions."""
 
+from functools import cache
 from typing import Literal, get_args, get_origin
 
 from msgspec import Struct, structs
@@ -44,12 +45,16 @@ def house_rules(rules: HouseRules, *, weapons: bool = False) -> list[HouseRule]:
     usual = rules.defaults()
     defaults = usual.spelled() | {f"weapons.{name}": kind for name, kind in usual.known_weapons().items()}
     listed = ((key, value) for key, value in rules.spelled().items() if weapons or not key.startswith("weapons."))
-    fields = (it for it in structs.fields(rules) if get_origin(it.type) is Literal)
-    choices = {it.encode_name: get_args(it.type) for it in fields}
+    choices = _choices(type(rules))
     return [
         HouseRule(key, value, defaults.get(key, "none"), *rules.describe(key), choices.get(key, ()))
         for key, value in listed
     ]
+
+
+@cache
+def _choices(kind: type[HouseRules]) -> dict[str, tuple[str, ...]]:
+    return {it.encode_name: get_args(it.type) for it in structs.fields(kind) if get_origin(it.type) is Literal}
 
 
 def paragraphs(game: Game, rules: HouseRules) -> list[Paragraph]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ledger.model import limits
 from ledger.model.context import set_to
@@ -67,10 +67,8 @@ def budget() -> Budget:
     return _CURRENT.get() or Budget()
 
 
-@contextmanager
-def spending(given: Budget) -> Iterator[Budget]:
-    with set_to(_CURRENT, given):
-        yield given
+def spending(given: Budget) -> AbstractContextManager[Budget]:
+    return cast("AbstractContextManager[Budget]", set_to(_CURRENT, given))
 
 
 def at_most(share: float) -> AbstractContextManager[Budget]:

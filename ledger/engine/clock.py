@@ -99,30 +99,35 @@ class Clock:
         self.threatened.pop(character.name, None)
         if character.life == "dead":
             return
-        now, first = self._scene.now, None
+        scene, name, first = self._scene, character.name, None
+        now = scene.now
         for timer, due in self._due(character):
-            when = (max(due.at, now), timer.phase, timer.rank if due.rank is None else due.rank)
-            if first is None or when < first[0]:
-                first = when, due.act
+            at = due.at if due.at > now else now
+            if first is None or at <= first[0][0]:
+                when = at, timer.phase, timer.rank if due.rank is None else due.rank
+                if first is None or when < first[0]:
+                    first = when, due.act
             if timer.threat:
-                self.threatened[character.name] = min(due.at, self.threatened.get(character.name, due.at))
+                self.threatened[name] = min(at, self.threatened.get(name, at))
         if first:
-            if self._scene.game.play.in_peril(self._scene.world, character):
-                self.threatened[character.name] = now
+            if scene.game.play.in_peril(scene.world, character):
+                self.threatened[name] = now
             (at, phase, _), act = first
-            if at > now and character.name in self._scene.asleep:
+            if at > now and name in scene.asleep:
                 phase, act = -1, lambda: None  # book afresh at that second, so that a sleeping timer keeps its turn
-            ticket = self._valid[character.name] = next(self._tickets)
+            ticket = self._valid[name] = next(self._tickets)
             heapq.heappush(self._agenda, (at, phase, character.order, ticket, character, act))
 
-    def _due(self, character: Character) -> Iterator[tuple[Timer | Timed, Due]]:
+    def _due(self, character: Character) -> list[tuple[Timer | Timed, Due]]:
         scene = self._scene
+        found: list[tuple[Timer | Timed, Due]] = []
         for machine in scene.game.play.machines.values():
             if machine.running and (parts := machine.running(character)):
-                yield from machine.due(scene, character, parts)
+                found += machine.due(scene, character, parts)
         for timed in scene.game.play.timers:
             for due in timed.timer(scene, character):
-                yield timed, due
+                found.append((timed, due))
+        return found
 
 
 def run_what_is_due(scene: Scene) -> None:

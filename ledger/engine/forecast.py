@@ -144,7 +144,7 @@ def may_die(world: World, name: str, within: float = inf) -> bool:
     """Return whether a character in play can have a doom or a risk at all. Most cannot, and this is quick to tell."""
     if world.game.play.in_peril(world, world.playing[name]):
         return True
-    scene = Scene(world, 0, Cup())
+    scene = Scene(structs.replace(world, departed={}), 0, Cup())  # which copies them, and they may be thousands
     return in_danger(Clock(scene, [character := scene.take(name)]), character, world.clock + within)
 
 

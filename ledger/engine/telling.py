@@ -163,4 +163,9 @@ class Sentences:
     def telling(self, event: Event) -> Telling:
         """Return the ways to tell an event. One that is `Addressed` has its own tone and audience."""
         usual = self.tellings[type(event)]
-        return usual._replace(tone=event.tone, audience=event.audience) if isinstance(event, Addressed) else usual
+        if isinstance(event, Addressed):
+            return Telling(usual.full, event.tone, event.audience, usual.brief, usual.of_an_npc)
+        return usual
+
+    def tone(self, event: Event) -> Tone:
+        return event.tone if isinstance(event, Addressed) else self.tellings[type(event)].tone

@@ -68,7 +68,7 @@ def chain(game: Game, stretch: list[Link], died: events.Died, blows: Collection[
         gist, rule = game.gist(event), game.rulebook.rule_of(event.rule)
         if gist.alters and event.origin in blamed:
             return True
-        if event.place not in (None, *places) or game.words.telling(event).tone == "count":
+        if event.place not in (None, *places) or game.words.tone(event) == "count":
             return False
         if gist.harms or gist.attack or isinstance(event, events.DurationRolled):
             return event.origin in blamed

@@ -46,7 +46,7 @@ class Records:
             if not record.eventful:
                 self._in_order[record] = None
                 record.eventful = not isinstance(event, _UNEVENTFUL)
-            if narrator.game.words.telling(event).tone != "count" and (line := narrator.line(event, entry, recorded)):
+            if narrator.game.words.tone(event) != "count" and (line := narrator.line(event, entry, recorded)):
                 self._file(record, line)
         self._playback.follow(passage, self._apply)
 

@@ -78,7 +78,7 @@ class Watch:
                     yield from self._ended(name, danger, passage)
 
     def _endangers(self, event: events.Event) -> bool:
-        return self.world.game.words.telling(event).tone == "harm" or isinstance(event, _ARRIVALS)
+        return self.world.game.words.tone(event) == "harm" or isinstance(event, _ARRIVALS)
 
     def _assess(self, name: str, earlier: _Danger | None = None) -> bool:
         """Record a character's present risk, and return whether they have any."""

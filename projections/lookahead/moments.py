@@ -70,7 +70,7 @@ def _has_medic_skill(world: World, name: str) -> bool:
 
 def _matters(event: events.Event, world: World) -> TypeGuard[events.CharacterEvent]:
     """Check whether an event changes a character, beyond keeping a count such as their hours of rest."""
-    only_counts = isinstance(event, events.RestCounted) or world.game.words.telling(event).tone == "count"
+    only_counts = isinstance(event, events.RestCounted) or world.game.words.tone(event) == "count"
     return isinstance(event, events.CharacterEvent) and not only_counts
 
 

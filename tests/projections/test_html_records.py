@@ -95,3 +95,9 @@ def test_luck_is_rounded_once_so_that_every_view_has_the_same(table):
     luck = projections.stats(table.campaign).total.luck
     assert (type(luck), luck) == (int, 62)  # the third of four faces is at 62.5
     assert re.findall(r"\b6[23]\b(?=<| \()", exported(table, "html").split('id="statistics"')[1]) == ["62", "62"]
+
+
+def test_one_who_retires_and_returns_keeps_one_record(table):
+    table.given("add Ann --st 20", "hit Ann chest 3", "retire Ann", "wait 1m", "note --about Ann far away")
+    (record,) = sections(table.given("return Ann", "hit Ann head 1", "retire Ann", "wait 1m")).values()
+    assert re.search(r'damage</b>\s*<div class="scale"><span>(\d+)', record)[1] == "4"

@@ -128,7 +128,11 @@ class Character(shared.Character, gc=False, omit_defaults=True):
         """The current ST: full ST minus each location's cost and whole-body damage (T11). None without ST."""
         if self.sheet.st is None:
             return None
-        return self.sheet.st - self.body_damage - sum(self.cost(at) for at in self.locations.values() if at.damage)
+        left = self.sheet.st - self.body_damage if self.body_wounds else self.sheet.st
+        for location in self.locations.values():
+            if location.damage:
+                left -= self.cost(location)
+        return left
 
     @property
     def grave_locations(self) -> list[Location]:

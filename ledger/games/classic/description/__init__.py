@@ -39,7 +39,8 @@ class ClassicDisplay(Display[World, Character]):
 
     def sample(self, world: World, character: Character, at: Seconds) -> Sample:
         damage, count = sum([location.damage for location in character.locations.values()]), character.blood
-        return Sample(at, damage, character.st, min(100.0, round(count.at(character.own_time(at)) / count.scale, 2)))
+        lost = count.at(character.own_time(at)) if count.rate else count.value
+        return Sample(at, damage, character.st, min(100.0, round(lost / count.scale, 2)) if lost else 0.0)
 
 
 classic.display = ClassicDisplay()

@@ -62,7 +62,7 @@ def _pace(scene: Scene, character: Character, active: bool) -> None:
     """Run the strain timer of whichever rule (L7 or L8) applies to the time about to pass, and pause the other."""
     grave = {location.severity for location in character.grave_locations} if active else ()
     applies = "L8" if "critical" in grave else "L7" if grave else None
-    for name in TOLLS:
+    for name in TOLLS if applies or character.strain else ():
         count = character.strain.get(name, Count())
         if count.rate != (name == applies):
             scene.record(
