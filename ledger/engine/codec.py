@@ -44,8 +44,8 @@ class Codec:
         self.any_event: Any = reduce(operator.or_, map(self._specialised, events))
         decoded_as = self.types | {AnyEvent: self.any_event}
         # Decoders are built on first use: `status` decodes no commands, and so starts faster.
-        self._decoder = cache(lambda kind: msgspec.json.Decoder(decoded_as.get(kind, kind), dec_hook=self.fill))
-        self.events: Callable[[bytes | str], tuple[Event, ...]] = self._decoder(
+        self.decoder = cache(lambda kind: msgspec.json.Decoder(decoded_as.get(kind, kind), dec_hook=self.fill))
+        self.events: Callable[[bytes | str], tuple[Event, ...]] = self.decoder(
             GenericAlias(tuple, (self.any_event, ...))
         ).decode
 
@@ -56,7 +56,7 @@ class Codec:
 
     def decode(self, text: bytes | str, kind: object) -> Any:
         """Decode JSON as the type `kind`, which may be a slot or contain slots."""
-        return self._decoder(kind).decode(text)
+        return self.decoder(kind).decode(text)
 
     def copy(self, value: _Struct) -> _Struct:
         """Return a deep copy. Even a frozen struct needs one, since a dict inside it is mutable."""

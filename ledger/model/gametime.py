@@ -105,8 +105,7 @@ def parse_moment(text: str) -> Seconds:
 
 def format_moment(at: Seconds) -> str:
     """Format a time as `Day 2 14:00:00`. For text shown to users, use `Calendar.format` instead."""
-    day, rest = divmod(at, DAY)
-    return f"Day {day + 1} {format_time_of_day(rest)}"
+    return f"Day {at // DAY + 1} {format_time_of_day(at % DAY)}"
 
 
 def format_time_of_day(seconds: Seconds) -> str:

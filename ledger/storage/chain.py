@@ -20,6 +20,7 @@ from ledger.storage.store import Store
 
 Progress: TypeAlias = Callable[[int], object]
 _UNKNOWN_TAG = re.compile(r"Invalid value '(.{1,80})' - at `.*\.(command|event)`$")
+_CORRECTIONS = Amend, Insert, Retract
 _SAYS_WHAT_STANDS: dict[type, type[events.Event]] = {
     Undo: events.Undone,
     Redo: events.Redone,
@@ -69,7 +70,7 @@ def follow(store: Store, rows: Iterable[StoredEntry], *, copy: bool, progress: P
     """
     number = 0
     for row, entry in readable(rows):
-        with _making_sense(number := row.entry):
+        with _MakingSense(number := row.entry):
             if copy:
                 if row.key is not None and store.log.with_key(row.key):
                     raise ValueError("its idempotency key has been used before")
@@ -85,7 +86,7 @@ def readable(rows: Iterable[StoredEntry]) -> Iterator[tuple[StoredEntry, Entry]]
     """Yield each row with its entry, once its hash and its shape have passed."""
     game, action = None, None
     for row in chained(rows):
-        with _making_sense(row.entry):
+        with _MakingSense(row.entry):
             entry = understood(row, game := game or game_of(row))
             _check_shape(entry, game)
             if entry.action not in (None, row.entry, action):
@@ -96,13 +97,19 @@ def readable(rows: Iterable[StoredEntry]) -> Iterator[tuple[StoredEntry, Entry]]
         raise BadEntry(1, "is missing: the log is empty")
 
 
-@contextmanager
-def _making_sense(number: int) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, KeyError, OverflowError, RecursionError, msgspec.DecodeError) as error:
-        reason = f"it names {error}, which is not there" if isinstance(error, KeyError) else error
-        raise BadEntry(number, f"makes no sense: {reason}") from None
+class _MakingSense:
+    """Blames an entry for an error in the block. It is a class, since a generator would slow a whole log by a tenth."""
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error and isinstance(error, ValueError | KeyError | OverflowError | RecursionError | msgspec.DecodeError):
+            reason = f"it names {error}, which is not there" if isinstance(error, KeyError) else error
+            raise BadEntry(self._number, f"makes no sense: {reason}") from None
 
 
 def understood(row: StoredEntry, game: Game) -> Entry:
@@ -126,11 +133,11 @@ def chained(rows: Iterable[StoredEntry]) -> Iterator[StoredEntry]:
 
 def _check_shape(entry: Entry, game: Game) -> None:
     datetime.fromisoformat(entry.recorded)
-    kinds = [type(event) for event in entry.events]
+    kinds = list(map(type, entry.events))
     if (entry.entry == 1) != isinstance(entry.command, Init) or (entry.entry == 1) != (events.CampaignStarted in kinds):
         raise ValueError("a log begins with init, and only begins with it")
-    if (entry.rewrite is not None) != isinstance(entry.command, Amend | Insert | Retract):
+    if (entry.rewrite is not None) != isinstance(entry.command, _CORRECTIONS):
         raise ValueError("only a correction rewrites the story, and it always does")
     expected = _SAYS_WHAT_STANDS.get(type(entry.command))
-    if not (kinds == [expected] if expected else kinds and all(kind in game.replay.appliers for kind in kinds)):
+    if not (kinds == [expected] if expected else kinds and all(map(game.replay.appliers.__contains__, kinds))):
         raise ValueError("its events do not go with its command")

@@ -1,7 +1,7 @@
 """The timeline: a cache of the entries in effect, in story order, and of what undo and redo would do next."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, starmap
 from typing import NamedTuple
 
@@ -144,8 +144,9 @@ class Timeline:
         """
         needles = (encode(name).decode() for name in naming)
         found = self._file.execute(query, (first, last, *needles))
+        step_of = self._step_maker()
         for entry, revision, command, stored, position, clock, session, recorded, note, author, action, edges in found:
-            step = self._step(entry, revision, command, stored)
+            step = step_of(entry, revision, command, stored)
             fight = (edges + 1) // 2 if edges % 2 or (type(step.command) is SetOrder and step.events) else None
             note, author = step.note or note, step.author or author
             yield Passage(step, position, clock, session, recorded, note, author, fight, action)
@@ -156,7 +157,7 @@ class Timeline:
             SELECT t.entry, t.revision, e.command, {_EVENTS}
             FROM displaced AS t CROSS JOIN entries AS e ON e.entry = t.entry WHERE correction = ? ORDER BY position
         """
-        return (self._step(*found) for found in self._file.execute(query, (correction,)))
+        return starmap(self._step_maker(), self._file.execute(query, (correction,)))
 
     def undoable(self, after: int, most: int) -> list[int]:
         """Return up to `most` entries numbered above `after`, in the order that undo would take them: newest first."""
@@ -200,12 +201,18 @@ class Timeline:
         position, *counts = self._file.execute(query).fetchone() or (0, 0, 0, 0)
         return position, _Counts(*counts)
 
-    def _step(self, entry: int, revision: str | None, command: str, stored: str) -> Step:
+    def _step_maker(self) -> Callable[[int, str | None, str, str], Step]:
+        """Return the function that makes a step of its entry's number, its revision, its command and its events."""
         codec = self._log.game.codec
-        if revision:
-            revised: Step = codec.decode(revision, Step)
-            return structs.replace(revised, events=codec.events(stored))
-        return Step(entry, codec.decode(command, AnyCommand), codec.events(stored))
+        events_in, command_in = codec.events, codec.decoder(AnyCommand).decode
+
+        def step(entry: int, revision: str | None, command: str, stored: str) -> Step:
+            if revision:
+                revised: Step = codec.decode(revision, Step)
+                return structs.replace(revised, events=events_in(stored))
+            return Step(entry, command_in(command), events_in(stored))
+
+        return step
 
     def _undo(self, number: int, undo: int) -> int:
         if self._newest("corrections") > number == self._newest("timeline") == self.name(self.end())[0]:

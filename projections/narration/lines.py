@@ -131,11 +131,11 @@ class Narrator:
             entry, event.at, time, recorded, event.rule, tag, who, event.place, tone, short or full, full, warning
         )
 
-    def in_a_record(self, event: events.Event) -> str:
-        """Return just the `full` text of an event's line, or nothing if it has none."""
+    def recording(self, kind: type[events.Event]) -> Teller:
+        """Return a function that gives just the `full` text of such an event's line, or nothing if it has none."""
         if self.for_players or self._relabels:
-            return line.full if (line := self.line(event, 0, "")) else ""
-        return self.game.words.tellings[type(event)].full(event, self.voice)
+            return lambda event, voice: line.full if (line := self.line(event, 0, "")) else ""
+        return self.game.words.tellings[kind].full
 
     def clauses(self, event: events.Event) -> tuple[str, Tone, Iterable[Clause]] | None:
         """Return whom an event is about, its tone, and what it adds to the sentence of its action, if it is told."""

@@ -69,6 +69,8 @@ class Condition(facts.Condition, frozen=True, gc=False):
     ribs: int = 0
 
     def costs(self) -> list[str]:
+        if not (self.ribs or self.ailment):  # as with most, which an export has by the thousand
+            return [f"DX {self.dx}"] if self.dx else []
         ribs, ma = self.ribs and words.count(self.ribs, "broken rib"), self.ailment and self.ailment.ma
         return [it for it in (ribs, self.dx and f"DX {self.dx}", ma and f"MA {ma}") if it]
 

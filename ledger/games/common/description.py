@@ -90,5 +90,5 @@ def in_words(held: Condition, *, numbers: bool = True) -> str:
     if (course := held.course) and course.every and (course.damage or course.heals):
         does = f"{course.damage} damage" if course.damage else f"heals {course.heals}"
         costs.append(f"{does} every {format_duration(course.every)}")
-    particulars = ", ".join(filter(None, [held.detail, *(costs if numbers else [])]))
+    particulars = ", ".join(filter(None, [held.detail, *costs])) if numbers and costs else held.detail
     return names.plain(held.name) + (f" ({particulars})" if particulars else "")

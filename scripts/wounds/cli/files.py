@@ -125,7 +125,7 @@ def write_atomically(path: Path, pieces: Iterable[bytes]) -> int:
         if _is_database(Path(owner)):
             raise BadFile(f"{path} is a campaign file, or part of one, and is never overwritten: choose another name")
         with draft_of(target) as draft:
-            with draft.open("xb") as file:
+            with draft.open("xb", buffering=2**20) as file:
                 file.writelines(pieces)
                 size = file.tell()
             publish(draft, target, overwrite=True, keep_mode=True)

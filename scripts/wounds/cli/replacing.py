@@ -38,7 +38,8 @@ def require_replaceable(path: Path, reader: Reader, *, for_players: bool) -> Non
         if not path.is_file():
             return
         with path.open("rb") as file:
-            backup = list(_entries(file))
+            blocks = iter(lambda: file.read(_AN_END) + file.readline(), b"")  # of whole lines
+            backup = list(_entries(line for it in blocks if b'"hash"' in it for line in it.split(b"\n")))
         if lacking := _lacking(backup, reader):
             raise BadFile(
                 f"{path} has {count(lacking, 'entry', 'entries')} that this campaign lacks, so it is not replaced: "
@@ -67,10 +68,10 @@ def _entries(lines: Iterable[bytes]) -> Iterator[_Line]:
     """Yield the entries among a file's lines. A damaged line is passed over, since those after it may be whole."""
     decode = msgspec.json.Decoder(_AnyFormat).decode
     for line in lines:
-        if b"{" in line and (line := line.removeprefix(codecs.BOM_UTF8).strip()).startswith(b"{"):
+        if (line := line.removeprefix(codecs.BOM_UTF8).strip()).startswith(b"{"):
             with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
                 row = decode(line)
-                yield _Line(row.entry, row.hash, originals(row))
+                yield _Line(row.entry, row.hash, originals(row) if row.request else [row.hash])
 
 
 def _lacking(backup: list[_Line], reader: Reader) -> int:

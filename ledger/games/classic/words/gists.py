@@ -1,6 +1,6 @@
 """The gist of each of classic's events (its importance and what it changed), for the reports that summarise them."""
 
-from typing import Any, get_args
+from typing import get_args
 
 from ledger.engine.telling import MARKS_TIME, Gist, Reading, Voice, Weight
 from ledger.games.classic import events, stages
@@ -20,10 +20,23 @@ classic.words.sums_up(events.Stabilized)(always(Gist(Weight.CONDITION)))
 classic.words.sums_up(events.SuppliesUsed)(always(Gist(process=MARKS_TIME)))
 
 
-def _damage_changed(event: events.DamageChanged, voice: Voice, *, harms: bool = False, **more: Any) -> Gist:
+def _damage_changed(
+    event: events.DamageChanged,
+    voice: Voice,
+    *,
+    harms: bool = False,
+    attack: bool = False,
+    heavy: bool = False,
+    aim: int = 0,
+    onset: str | None = None,
+    process: str | None = None,
+) -> Gist:
     weight = Weight.SEVERITY if event.severity not in (event.was, "healthy") else None
     reading, change = Reading(event.location, event.damage, event.before, event.severity), event.damage - event.before
-    return Gist(weight, reading, harms, dealt=change if harms else 0, healed=-change if change < 0 else 0, **more)
+    dealt, healed = change if harms else 0, -change if change < 0 else 0
+    return Gist(
+        weight, reading, harms, attack, heavy=heavy, dealt=dealt, healed=healed, aim=aim, onset=onset, process=process
+    )
 
 
 classic.words.sums_up(events.Healed, events.SeverityReassessed)(_damage_changed)

@@ -1,5 +1,7 @@
 """Sentences about damage, healing and infection."""
 
+from functools import lru_cache
+
 from msgspec import structs
 
 from ledger.engine.telling import Voice
@@ -19,10 +21,14 @@ _CARE = {"first-aid": "first aid", "with-rest": "daily care with rest", "without
 
 def _blow(event: events.Hit) -> str:
     """Describe a hit without its numbers, as in `Feldman is hit in the left arm by Orc (sword, cut)`."""
-    kinds = [part.type for part in event.parts] if event.parts else [event.type]
-    means = dict.fromkeys(plain(each) for each in (event.weapon, *kinds) if each and each != "plain")
-    by, how = f" by {event.by}" if event.by else "", f" ({', '.join(means)})" if means else ""
-    return f"{event.who} is hit in the {plain(event.location)}{by}{how}"
+    how = _means(event.weapon, *([part.type for part in event.parts] if event.parts else [event.type]))
+    return f"{event.who} is hit in the {plain(event.location)}{f' by {event.by}' if event.by else ''}{how}"
+
+
+@lru_cache(256)
+def _means(*weapon_and_types: str | None) -> str:
+    means = dict.fromkeys(plain(each) for each in weapon_and_types if each and each != "plain")
+    return f" ({', '.join(means)})" if means else ""
 
 
 def _damage(event: events.Hit | events.Damaged) -> str:
