@@ -181,5 +181,6 @@ def _shown(world: World, character: Character) -> dict[str, str]:
 
 def _differences(was: dict[str, str], now: dict[str, str]) -> Iterator[str]:
     for what in now | was:
-        if (old := was.get(what, "none")) != (new := now.get(what, "none")):
+        old, new = was.get(what, "none"), now.get(what, "none")
+        if old != new and {old, new} != {"none", "0"}:  # a gauge that is shown only now and then
             yield f"{what} {new} (was {old})"

@@ -68,8 +68,8 @@ def fights(reader: Reader, *, for_players: bool = False) -> list[FightSummary]:
 class Muster:
     """Those who took part in a fight, as far as the audience knows. It is given the fight's steps from the first on.
 
-    Each is kept under their first name, which holds throughout the story. `passages` leaves out the steps in which a
-    turn only passed, since they are half of all and have nothing to tell.
+    Fighters are keyed by the first name that they had, so that a rename does not make two of one. `passages` leaves
+    out each `next` in which nothing happened.
     """
 
     def __init__(self, narrator: Narrator, passages: Sequence[Passage]) -> None:
@@ -196,9 +196,12 @@ def _outcome(fighters: list[Fighter], rounds: int, winner: str | None, *, ended:
         result += ", with no side beaten" * (len({it.side for it in fighters if it.plight == "standing"}) > 1)
     else:
         result = f"it {'is' if is_now else 'was'} still going on" + f", in round {rounds}" * bool(rounds)
-    sentences = [result]
+    fates: dict[str, list[str]] = {}
     for side, (plight, (past, of_one, of_several)) in product(dict.fromkeys(it.side for it in fighters), _SAID.items()):
         if called := [it.name for it in fighters if (it.side, it.plight) == (side, plight)]:
             said = past if ended or not is_now else of_several if called[1:] else of_one
-            sentences.append(f"{names.listing(roll_call(called))} {said}")
+            fates.setdefault(side, []).append(f"{names.listing(roll_call(called))} {said}")
+    # The party's losses need no label, and are then not mistaken for the others'.
+    whose = {side: "" if side == names.PARTY or len(fates) < 2 else f"of {side_in_words(side)}, " for side in fates}
+    sentences = [result, *(whose[side] + "; ".join(told) for side, told in fates.items())]
     return " ".join(f"{words.opening(it)}." for it in sentences)

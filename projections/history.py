@@ -1,17 +1,21 @@
 """A character's full medical record."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ledger import Reader
 from ledger.games.common import order
-from ledger.model import names
-from projections.narration import Line, Narrator
+from ledger.model import events, names
+from projections.narration import EntryEvents, Line, Narrator
+from projections.narration.sentences import fold
 
 
 class History(Struct, frozen=True):
+    """`lines` tell each event with its arithmetic, and `summary` each action in a sentence."""
+
     character: str
     location: str | None
     lines: list[Line]
+    summary: list[Line] = field(default_factory=list)
 
 
 def history(
@@ -28,10 +32,14 @@ def history(
         )
         if location is not None:
             location = names.match_location(location, character.locations, character.name)
-        lines = [
-            line
-            for passage in reader.story(naming=character.names[0], since=character.joined_at, until=position)
-            for line in narrator.lines(passage, about=character.names)
-            if line.tone != "count" and line.rule != order.RULE and location in (None, line.location)
-        ]
-    return History(character.name, location, lines)
+
+        def is_wanted(event: events.Event) -> bool:
+            return event.subject in character.names and event.rule != order.RULE and location in (None, event.place)
+
+        record = History(character.name, location, [], [])
+        for passage in reader.story(naming=character.names[0], since=character.joined_at, until=position):
+            own = EntryEvents.of(passage).keeping(is_wanted)
+            lines = (narrator.line(event, own.entry, passage.recorded) for event in own.events)
+            record.lines.extend(line for line in lines if line and line.tone != "count")
+            record.summary.extend(it.line for it in fold(narrator, [own], passage.recorded))
+    return record

@@ -60,11 +60,19 @@ class Revision(NamedTuple):
 
 
 def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
+    """Name each entry of an undo or a redo. Many are first summed up, by the sessions and fights that they begin."""
+    verb, each = "taken back" if isinstance(event, events.Undone) else "back in the story", []
+    begun: Counter[type] = Counter()
     for number in counted("Comparing", event.entries):
         entry = next(reader.entries(after=number - 1, limit=1))
+        begun.update(map(type, entry.events))
         whose = "" if entry.author in (None, names.REFEREE) else f", by {entry.author},"
-        verb = "taken back" if isinstance(event, events.Undone) else "back in the story"
-        yield Change("entry", f"Entry {number}{whose} is {verb}: {spell(entry.command, reader.calendar())}", number)
+        told = f"Entry {number}{whose} is {verb}: {spell(entry.command, reader.calendar())}"
+        each.append(Change("entry", told, number))
+    kinds = {"fight": begun[events.FightBegan], "session": begun[events.SessionStarted]}
+    if each[1:] and (whole := [words.count(count, kind) for kind, count in kinds.items() if count]):
+        yield Change("turns", f"The {len(each):,} entries that are {verb} begin {names.listing(whole)}.")
+    yield from each
 
 
 def deaths_of_the_retired(reader: Reader, receipts: Iterable[Receipt], before: World, after: World) -> Iterator[Change]:

@@ -15,7 +15,7 @@ from projections.narration import Line, Narrator, actions
 class ToldStep(Struct, frozen=True):
     """One standing entry, or one part of a span that was cut, which ends at `clock`.
 
-    `lines` tell each event. The last step of an `action` has its `summary`: the one sentence to read aloud.
+    `lines` tell each event. A command's steps for several targets share an `action`, and the last has the `summary`.
     `cut`: another part follows. `position` counts the steps of the story as it now stands, from 1. `data` is the
     `command` as a struct. Players get neither of those two, nor `note`, `set_aside` or `action`.
     """
@@ -73,20 +73,23 @@ def replay(
 
 def told_steps(narrator: Narrator, passages: Iterable[Passage], about: Collection[str] = ()) -> Iterator[ToldStep]:
     """Tell some steps. Players, and whoever asks `about` one character, get only those with something to tell."""
-    for own, summary in actions(narrator, passages, about, in_full=True):
-        steps = [_told_step(passage, narrator, about) for passage in own]
-        if steps := [told for told in steps if told.lines or not (about or narrator.for_players)]:
+    for own, summary, _ in actions(narrator, passages, about, in_full=True):
+        action = own[0].step.entry if own[1:] else None
+        steps = [_told_step(passage, narrator, action) for passage in own if summary or not about]
+        if about or narrator.for_players:
+            steps = [told for told in steps if told.lines]
+        if steps:
             yield from steps[:-1]
             yield structs.replace(steps[-1], summary=summary)
 
 
-def _told_step(passage: Passage, narrator: Narrator, about: Collection[str]) -> ToldStep:
-    step, lines = passage.step, [line for line in narrator.lines(passage, about) if line.in_story]
+def _told_step(passage: Passage, narrator: Narrator, action: int | None) -> ToldStep:
+    step, lines = passage.step, [line for line in narrator.lines(passage) if line.in_story]
     place = step.entry, passage.session, passage.clock, passage.recorded, step.cut
     told = ToldStep(*place, lines, position=passage.position, author=passage.author)
     if narrator.for_players:
         return told
-    own = {"note": passage.note, "set_aside": step.set_aside, "action": passage.action}
+    own = {"note": passage.note, "set_aside": step.set_aside, "action": action}
     return structs.replace(told, command=narrator.spell(step.command), data=step.command, **own)
 
 

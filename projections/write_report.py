@@ -89,7 +89,7 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     each = [_of_entry(narrator, part, number, reader.recorded(number)) for number, part in numbered]
     told = each[0]
     if receipt.parts:
-        summary = sentences(narrator, _parts(each), reader.recorded(reader.newest()), as_it_happens=True)
+        summary = sentences(narrator, _parts(each), reader.recorded(reader.newest()), now=True)
         told = structs.replace(joined(each, narrator.spell(receipt.command)), summary=summary)
     asides = [
         Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
@@ -176,7 +176,7 @@ def _as_merged(narrator: Narrator, told: Account) -> list[Line]:
 def for_players(reader: Reader, told: Account) -> list[Line]:
     """Return the sentences about a write that the players may hear."""
     parts = _parts(told.entries if isinstance(told, Batch) else [told])
-    return sentences(Narrator(reader, for_players=True), parts, "", as_it_happens=True)
+    return sentences(Narrator(reader, for_players=True), parts, now=True)
 
 
 def _parts(each: Iterable[Account]) -> list[EntryEvents]:
@@ -203,8 +203,10 @@ def joined(each: list[Account], command: str) -> Batch:
 
 def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -> Account:
     lines = [it for event in receipt.events if (it := narrator.line(event, entry, recorded)) and it.in_story]
-    summary = sentences(narrator, [EntryEvents(entry, receipt.events)], recorded, as_it_happens=True)
+    summary = sentences(narrator, [EntryEvents(entry, receipt.events)], recorded, now=True)
     own = receipt.command.entry if isinstance(receipt.command, Amend) else entry
     corrected = tuple(event for step in receipt.added if step.entry == own for event in step.events)
+    if corrected and not (told := EntryEvents(own, corrected)).takes_time:
+        summary += sentences(narrator, [told], recorded)
     command, clock = narrator.spell(receipt.command), receipt.events[-1].at
     return Account(receipt.entry, receipt.events, command, clock, lines, [], [], summary, corrected=corrected)

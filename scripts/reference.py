@@ -38,7 +38,7 @@ FILE is the campaign: else `$WOUNDS_CAMPAIGN`, else `./campaign.db`. Each comman
 
 - Every command takes `--json`. One marked **writes** adds a numbered entry to the log, and also takes `--dry-run`
   (show the result, write nothing) and `--note TEXT` (a remark that players never see).
-- `--verbose`, on those and on `replay`, `advice` and `autopsy`, shows the arithmetic and all that is summed up.
+- `--verbose`, on those and on `replay`, `history`, `advice` and `autopsy`, shows each event with its arithmetic.
 - Names and locations match in any letter case and by unique prefix; failing that, by any word and without accents.
   `left arm`, `left_arm`, `left-arm` and `la` are one.
 - A patient's NAME may be several: `Orc1,Orc2`, `Orc2..4`, or a group: `party`, `npcs` or `hidden`.

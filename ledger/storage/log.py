@@ -129,7 +129,9 @@ class Log:
         told = (row.entry, row.format, row.recorded, command, row.note, happened, rewrite)
         values = *told, row.key, row.request, row.hash, row.action, row.author
         self._file.execute(_APPEND, values)
-        if rewrite:  # SQLite keeps a copy of a statement's values until it gets others. The table refuses these
+        if rewrite:
+            # SQLite holds a statement's values in memory until it is given others, and a rewrite can be many megabytes.
+            # So give it empty ones, which the table's NOT NULL columns refuse.
             with suppress(sqlite3.IntegrityError):
                 self._file.execute(_APPEND, [None] * len(values))
 

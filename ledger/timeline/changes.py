@@ -48,8 +48,10 @@ def _last_session(store: Store, newest: int) -> list[int]:
     if not newest:
         raise Refused("no session has been started: see `session start`")
     for session in (newest, max(1, newest - 1)):
-        start, _ = store.timeline.name(store.timeline.first("session", session))
-        if found := store.timeline.undoable(after=start, most=limits.CORRECTION_ENTRIES + 1):
+        positions = range(store.timeline.first("session", session), store.timeline.end() + 1)
+        start, *played = (store.timeline.name(position)[0] for position in positions)
+        before = min([start, *(entry - 1 for entry in played)])  # an inserted start is newer than what follows it
+        if found := store.timeline.undoable(after=before, most=limits.CORRECTION_ENTRIES + 1):
             return found
     raise Refused("nothing has happened since the first `session start`")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import structs
 
 from ledger import Passage
+from ledger.games.common import order
 from ledger.model import events, names, words
 from ledger.model.events.base import AnyEvent
 from projections.exports.selection import Selection
@@ -19,7 +20,7 @@ from projections.story import session_title
 _HEADED = {"campaign-started", "session-started", "fight-began", "fight-named", "fight-ended", "turns-stopped"}
 _SHAPING = frozenset({events.RoundBegan, events.Placed})
 _COLUMNS = {
-    "blows_dealt": "blows",
+    "blows_dealt": "blows dealt",
     "damage_dealt": "damage dealt",
     "damage_taken": "damage taken",
     "healing_given": "healing",
@@ -118,7 +119,11 @@ def _parts(
 
 def _entries(selection: Selection, passages: Iterable[Passage], muster: Muster | None = None) -> Interlude:
     narrator = selection.narrator
-    for action, told in actions(narrator, passages, selection.names):
+    for action, told, each in actions(narrator, passages, selection.names):
+        if file := selection.medical_records:
+            for it in (it for it in each if it.line.rule != order.RULE):
+                for name in dict.fromkeys(filter(None, (event.subject for event in it.told()))):
+                    file(name, it.line, action[0].session)
         lines = [line for line in told if line.event not in _HEADED]
         if muster:
             lines += _joining(selection, action, muster)

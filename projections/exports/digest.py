@@ -10,6 +10,7 @@ from projections.exports.chronicle import title_of_part
 from projections.exports.markdown import escape
 from projections.exports.recap import Item, Recap
 from projections.exports.selection import Selection
+from projections.fights import Muster
 from projections.lookahead.close_calls import CloseCall, Watch
 from projections.narration.phrases import in_round_figures
 from projections.narration.sentences import by_action
@@ -28,7 +29,9 @@ def write(selection: Selection) -> Iterator[str]:
     first, world = next(selection.story()), selection.final_state()
     recap, playback = Recap(selection, world), Playback(reader, first.position)
     watch = Watch(playback.world, narrator)
+    fights: dict[int, None] = {}
     for action in by_action(selection.passages()):
+        fights |= dict.fromkeys(it.fight for it in action if it.fight)
         calls: list[CloseCall] = []
         for passage in action:
             playback.follow(passage)
@@ -47,9 +50,15 @@ def write(selection: Selection) -> Iterator[str]:
     sections = {
         "How they stand": list(map(Item, _standing(selection, world))),
         "Who fell": list(recap.fallen()),
-        "What happened": recap.moments,
+        "What happened": recap.moments(),
+        "Fights": [] if selection.names else [_fight(selection, number) for number in fights],
     }
     yield head + _fitted(sections, MOST_CHARACTERS - chat_length(head))
+
+
+def _fight(selection: Selection, number: int) -> Item:
+    fight = Muster(selection.narrator, list(selection.reader.story(fight=number))).summary()
+    return Item(f"{fight.title or f'Fight {number}'}: {fight.who} {fight.outcome}")
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:

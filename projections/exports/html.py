@@ -27,6 +27,7 @@ from projections.stats import COLUMNS, LUCK, Counting
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
 _MOST_DRAWN = 1_000  # NPCs, the last to appear; any others get no body, chart or autopsy
+_MOST_WORK = 30_000
 _PASS_SHARE = 0.5  # the rough share of the export's time that its pass over the story takes
 _CHRONICLE = "chronicle"
 _STYLES = "chronicle.css", "story.css"
@@ -112,12 +113,21 @@ def _templates(selection: Selection, rows: Rows) -> Environment:
 
 def _sections(selection: Selection, world: World, records: list[MedicalRecord], spool: Spool) -> Iterator[_Section]:
     entries = selection.reader.newest() * (1 - _PASS_SHARE)
-    drawn = {*(it for it in records if not it.npc), *[it for it in records if it.npc][-_MOST_DRAWN:]}
+    drawn = {*(it for it in records if not it.npc), *_latest_npcs(records)}
     selection.search([(it.name, *death) for it in records if not it.npc for death in it.deaths])
     for number, record in enumerate(counted("Writing the records", records)):
         rows = spool.take(record) if record in spool else None
         yield _section(selection, world, f"c{number}", record, rows, drawn=record in drawn)
         selection.advance(entries / len(records))
+
+
+def _latest_npcs(records: list[MedicalRecord]) -> Iterator[MedicalRecord]:
+    """Yield the NPCs who get a body, a chart and an autopsy. An autopsy's work grows with the crowd at the death."""
+    work = 0
+    for record in [it for it in reversed(records) if it.npc][:_MOST_DRAWN]:
+        if (work := work + record.crowd) > _MOST_WORK:
+            return
+        yield record
 
 
 def _section(

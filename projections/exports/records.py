@@ -17,26 +17,29 @@ _UNEVENTFUL = events.CharacterAdded, events.Retired, events.RestCounted, events.
 class MedicalRecord:
     """One character's part in the selection. They are called `name` today, and have no `trace` if it is a secret."""
 
-    __slots__ = ("deaths", "eventful", "last_line", "name", "npc", "trace")
+    __slots__ = ("crowd", "deaths", "eventful", "last_line", "name", "npc", "trace")
 
     def __init__(self, today: Character, trace: Trace | None) -> None:
         self.name, self.npc, self.trace = today.name, today.sheet.npc, trace
         self.deaths: list[tuple[int, Seconds]] = []  # each with its number, among all of theirs, and its second
+        self.crowd = 0  # how many were in play when they last died
         self.eventful = False  # whether anything happened to them but joining, resting and leaving
         self.last_line: tuple[int, int] | None = None  # its second and its entry
 
 
 class Records:
-    """Drives a playback, and meanwhile traces each character's numbers and hands their lines to `file`."""
+    """Drives a playback, and meanwhile traces each character's numbers and hands their sentences to `file`."""
 
     def __init__(self, selection: Selection, playback: Playback, file: Callable[[MedicalRecord, Line], object]) -> None:
-        self._narrator, self._only, self._playback, self._file = selection.recorder, selection.names, playback, file
+        self._narrator, self._only, self._playback, self._file = selection.narrator, selection.names, playback, file
+        selection.medical_records = self._filed
+        self._crowd = 0
         self._today = selection.character_today
         self._by_any_name: dict[str, MedicalRecord | None] = {}
         self._in_order: dict[MedicalRecord, None] = {}  # of their first event that the audience knows of
 
     def follow(self, passage: Passage) -> None:
-        narrator, entry, recorded = self._narrator, passage.step.entry, passage.recorded
+        narrator = self._narrator
         for event in passage.step.events:
             if (who := event.subject) is None:
                 continue
@@ -46,9 +49,13 @@ class Records:
             if not record.eventful:
                 self._in_order[record] = None
                 record.eventful = not isinstance(event, _UNEVENTFUL)
-            if narrator.game.words.tone(event) != "count" and (line := narrator.line(event, entry, recorded)):
-                self._file(record, line)
+        if not passage.action or passage.action == passage.step.entry:
+            self._crowd = len(self._playback.world.playing)
         self._playback.follow(passage, self._apply)
+
+    def _filed(self, name: str, line: Line, session: int) -> None:
+        if record := self._by_any_name.get(name):
+            self._file(record, line)
 
     def kept(self) -> list[MedicalRecord]:
         """Return the records, with NPCs last. That of an NPC to whom nothing happened is empty, and is left out."""
@@ -62,6 +69,7 @@ class Records:
             return
         if type(event) is events.Died and self._narrator.knows_of(event.who, event):
             record.deaths.append((len(world.playing[event.who].deaths) + 1, event.at))
+            record.crowd = self._crowd
         if record.trace:
             record.trace.apply(world, event, gist)
         else:

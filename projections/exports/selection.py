@@ -9,7 +9,7 @@ from ledger.engine.budget import Budget, spending
 from ledger.model import names
 from ledger.model.gametime import Seconds
 from projections.autopsy import Autopsy, autopsy
-from projections.narration import Narrator
+from projections.narration import Line, Narrator
 
 _FEWEST_SEARCHED, _SHARE_FOR_MORE = 5, 0.1
 
@@ -32,6 +32,8 @@ class Selection:
         self.character = self.names[-1] if self.names else None
         self.narrator = Narrator(reader, for_players=for_players, by_todays_names=True)
         self.recorder = Narrator(reader, for_players=for_players, in_full=True, by_todays_names=True)
+        # If it is set, the chronicle gives it each sentence, with each character whom it is about and its session.
+        self.medical_records: Callable[[str, Line, int], object] | None = None
         self.audience = "players" if for_players else "referee"
         self.today = cache(lambda name: self.character_today(name).name)
         self._progress, self._searched = progress, dict[tuple[str, int], Autopsy]()

@@ -9,8 +9,8 @@ from itertools import count
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ledger import Character, Invalid, Passage
-from ledger.model import events, names
+from ledger import Character, Invalid
+from ledger.model import names
 from ledger.model.progress import counted
 from projections.exports import front_matter
 from projections.exports.chronicle import Chapter, Interlude, ToldFight, chapters
@@ -49,7 +49,8 @@ class _Vault:
         self._index = self._path("index", "", "Index")
 
     def pages(self) -> Iterator[tuple[str, str]]:
-        yield from map(self._session_page, chapters(self._selection, also=self._note))
+        self._selection.medical_records = self._file
+        yield from map(self._session_page, chapters(self._selection))
         heroes, npcs, deaths = list[str](), list[str](), list[str]()
         party = (self._selection.character_today(name) for name in self._records if not self._narrator.is_npc(name))
         self._selection.search((it.name, n, death.at) for it in party for n, death in enumerate(it.deaths, 1))
@@ -65,14 +66,11 @@ class _Vault:
         text = "".join(_section(title, links) for title, links in lists.items()).replace("](../", "](")
         yield self._page(self._index, self._selection.title, text, type="index")
 
-    def _note(self, passage: Passage) -> None:
-        """File a step's lines under the characters whom they are about."""
-        for event in passage.step.events:
-            if (who := event.subject) and (line := self._selection.recorder.line(event, passage.step.entry, "")):
-                record = self._records[name := self._selection.today(who)]
-                self._present[passage.session][name] = None
-                if line.tone != "count" and not isinstance(event, events.CharacterAdded):
-                    record.append((passage.session, line))
+    def _file(self, who: str, line: Line, session: int) -> None:
+        record = self._records[name := self._selection.today(who)]
+        self._present[session][name] = None
+        if line.event != "character-added":
+            record.append((session, line))
 
     def _session_page(self, told: Chapter) -> tuple[str, str]:
         number = told.first.session

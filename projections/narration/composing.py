@@ -1,5 +1,8 @@
 """Writes a happening as one sentence: the deed, a colon, and what came of it."""
 
+from collections.abc import Iterable
+from operator import add
+
 from ledger.engine.clauses import Role
 from ledger.model import grammar, names
 from ledger.model.words import opening
@@ -9,32 +12,31 @@ from projections.narration.outcomes import outcomes
 
 def sentence(happening: Happening) -> str:
     deeds, results = happening.deeds, happening.results
-    if not deeds and results[0].clause.role == Role.APART:
-        return results[0].clause.text
-    head, detail = _on_one(deeds[0], results) if len(deeds) == 1 else (_on_several(deeds, results) if deeds else "", "")
-    told = list(dict.fromkeys(filter(None, [detail, *outcomes(results, deeds, head)]))) if results else [detail]
-    subject = f"{happening.first.who} "
-    if head.startswith(opening(subject)) and len(deeds) == 1 and told and told[0].startswith(subject):
+    if not deeds:
+        is_apart = results[0].clause.role == Role.APART
+        return results[0].clause.text if is_apart else opening("; ".join(outcomes(results, deeds, "")) + ".")
+    deed = deeds[0]
+    head = _on_several(deeds, results) if deeds[1:] else deed.clause.alone or deed.clause.text
+    if results and not deeds[1:]:
+        head = ", ".join([head, *_manners(deed, results)])
+    told = [it for it in outcomes(results, deeds, head) if not head.endswith(f": {it}")] if results else []
+    if not told:
+        return opening(f"{head}.")
+    has_a_colon, subject = ": " in head.replace(deed.who, ""), f"{deed.who} "
+    if not (deeds[1:] or has_a_colon) and head.startswith(opening(subject)) and told[0].startswith(subject):
         first = told.pop(0).removeprefix(subject)  # the deed's own subject need not be named again
-        head += f", {first}" if " and " in first else f", and {first}"
-        return opening("; ".join([head, *told]) + ".")
-    body = "; ".join(told)
-    return opening(f"{head}: {body}." if head and body else f"{head or body}.")
+        return opening("; ".join([f"{head}, {first}" if " and " in first else f"{head}, and {first}", *told]) + ".")
+    return opening(f"{head}{';' if has_a_colon else ':'} {'; '.join(told)}.")
 
 
 def _manners(deed: Piece, results: list[Piece]) -> list[str]:
     """Return how a deed was done. What is said of another location, such as its armour, is left to the record."""
     own = (it.clause for it in results if it.clause.role == Role.MANNER and it.who == deed.who)
     found = [it for it in own if it.place in (None, deed.clause.place) or deed.clause.place is None]
-    rolls = [it.unit for it in found if it.unit]
-    return [it.text for it in found if not it.unit] + ([f"rolling {grammar.all_of(rolls)}"] if rolls else [])
-
-
-def _on_one(deed: Piece, results: list[Piece]) -> tuple[str, str]:
-    """Return a deed with its manner, and any detail that its words have after a colon."""
-    text = deed.clause.alone or deed.clause.text
-    head, _, detail = text.rpartition(": ") if ": " in text.replace(deed.who, "") else (text, "", "")
-    return ", ".join([head, *_manners(deed, results)]), detail
+    rolls, others = [it for it in found if it.unit], [it.text for it in found if not it.unit]
+    if others and len(rolls) == 1:  # after a check, a second roll needs its name
+        return [*others, rolls[0].text]
+    return [*others, f"rolling {grammar.all_of([it.unit for it in rolls])}"] if rolls else others
 
 
 def _on_several(deeds: list[Piece], results: list[Piece]) -> str:
@@ -57,13 +59,25 @@ def _on_several(deeds: list[Piece], results: list[Piece]) -> str:
     rest = [", ".join(it.removeprefix(": ") for it in each if it not in shared) for each in asides]
     rest = [each and f" ({each})" for each in rest]
     if len(set(endings)) > 1:
-        head = before + names.listing(["".join(it) for it in zip(targets, endings, rest, strict=True)])
+        head = before + _each_with_its_ending(targets, map(add, endings, rest), are_subjects=not before)
     elif first.clause.of_all and not any(rest) and all(_came_to_something(own.get(it.who, [])) for it in deeds):
         head = first.clause.of_all
     else:
         ending = endings[0] if before else " " + grammar.plural(endings[0].lstrip())
         head = before + names.listing([target + each for target, each in zip(targets, rest, strict=True)]) + ending
     return head + "".join(it if it.startswith(":") else f", {it}" for it in shared)
+
+
+def _each_with_its_ending(targets: list[str], endings: Iterable[str], *, are_subjects: bool) -> str:
+    alike: dict[str, list[str]] = {}
+    for target, ending in zip(targets, endings, strict=True):
+        alike.setdefault(ending, []).append(target)
+    told = []
+    # Those with no ending go last, or `hits Orc and Ann for 9` would seem to give the number of both.
+    for ending, called in sorted(alike.items(), key=lambda it: not it[0]):
+        agreeing = f" {grammar.plural(ending.lstrip())}" if are_subjects and called[1:] else ending
+        told.append(names.listing(called) + agreeing)
+    return names.listing(told) if len(told) == len(targets) else grammar.all_of(told)
 
 
 def _came_to_something(results: list[Piece]) -> bool:

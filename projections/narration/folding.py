@@ -1,6 +1,7 @@
 """Sorts the clauses of an action into happenings, each of which is told as one sentence."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.engine.clauses import ALL_IS_SAID, Clause, Role
@@ -25,12 +26,9 @@ class Piece(NamedTuple):
         text = self.clause.text
         place = self.clause.place
         for target in (names.part(self.who, place), *[f"their own {names.plain(place or '')}"] * bool(place), self.who):
-            end = len(text)
-            while (at := text.rfind(target, 0, end)) > 0:
-                after = text[at + len(target) :]
-                if text[at - 1] == " " and after[:1] in ("", " ", ",", ":"):
-                    return text[:at], target, after
-                end = at
+            if found := list(_places_of(target, text)):  # it may be within another name, so prefer it after a verb
+                at = next((it for it in found if text[:it].split()[-1].islower()), found[-1])
+                return text[:at], target, text[at + len(target) :]
             if text.startswith(opening(target) + " "):
                 return "", target, text[len(target) :]
         return text, "", ""
@@ -65,6 +63,12 @@ class Happening:
         gravest = max((it.tone for it in self.pieces), key=_GRAVITY.__getitem__)
         return gravest if gravest == "death" or _GRAVITY[self.first.tone] < 2 else self.first.tone
 
+    def is_outdone_by(self, other: "Happening") -> bool:
+        """Check whether this only moves a number, and the other is the same again, as bleeding is turn after turn."""
+        is_the_same = self.deeds and [it.clause for it in self.deeds] == [it.clause for it in other.deeds]
+        only_numbers = all(it.clause.role == Role.NUMBER and it.event is not self.first.event for it in self.results)
+        return bool(is_the_same and self.results) and only_numbers
+
     def absorbs(self, other: "Happening", *, loosely: bool) -> bool:
         """Take in the same thing happening to someone else, and return whether it was that.
 
@@ -72,8 +76,8 @@ class Happening:
         """
         if self.first.event.at != other.first.event.at or bool(self.deeds) != bool(other.deeds):
             return False
-        if not loosely and any(it.clause.role == Role.NEWS for it in (*self.results, *other.results)):
-            return False  # each has a story of their own
+        if not loosely and any(it.clause.role in (Role.NEWS, Role.MANNER) for it in (*self.results, *other.results)):
+            return False  # a sentence with several people's rolls is hard to follow
         if self.deeds and not all(self._is_like(it, loosely=loosely) for it in other.deeds):
             return False
         if not self.deeds:
@@ -125,7 +129,17 @@ def happenings(steps: Iterable[tuple[list[Piece | None], bool]]) -> list[Happeni
                 found.append(last := new)
     for happening in (it for it in found if it.deeds[1:] and it.results[1:]):  # one patient may be in several deeds
         happening.results = list(_latest(happening.results))
-    return found
+    if not any(type(it.first.event) is events.TimePassed for it in found[-2:]):
+        return found
+    return [it for it, then in pairwise([*found, None]) if it and not (then and it.is_outdone_by(then))]
+
+
+def _places_of(name: str, text: str) -> Iterator[int]:
+    """Yield where a name stands whole in a text, other than at its start."""
+    at = 0
+    while at := text.find(f" {name}", at) + 1:
+        if text[at + len(name) :][:1] in ("", " ", ",", ":"):
+            yield at
 
 
 def _all_at_once(pieces: list[Piece | None]) -> list[list[Piece]]:
@@ -170,11 +184,14 @@ def _cause(piece: Piece) -> tuple[str, int]:
 
 
 def _latest(pieces: list[Piece]) -> Collection[Piece]:
-    """Keep the last piece on each topic, in the place of the first. News is never outdated."""
+    """Keep the last piece on each topic, in the place of the first. News and rolls are never outdated."""
     latest: dict[object, Piece] = {}
     for piece in pieces:
         clause = piece.clause
-        topic = clause.topic or (id(piece) if clause.role == Role.NEWS else clause.text)
+        is_news = clause.role == Role.NEWS or (clause.role == Role.MANNER and clause.unit)
+        topic = clause.topic or (id(piece) if is_news else clause.text)
+        if clause.alone and (piece.who, clause.place, topic) in latest:  # it tells only the last of several changes
+            piece = piece._replace(clause=clause._replace(alone=""))
         latest[piece.who, clause.place, topic] = piece
     return latest.values()
 

@@ -1,6 +1,6 @@
 """Sentences with their place in the story, for one audience."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TypeVar
 
@@ -170,7 +170,11 @@ class Narrator:
         if not self._relabels or isinstance(event, events.Renamed):
             return event
         named = ((field, getattr(event, field, None)) for field in ("who", "about", "by", "medic", "helper"))
-        changes = {field: label for field, name in named if name and (label := self.label(name)) != name}
+        changes: dict[str, object] = {
+            field: label for field, name in named if name and (label := self.label(name)) != name
+        }
+        if isinstance(event, events.EffectChanged) and event.effect.by:
+            changes["effect"] = structs.replace(event.effect, by=self.label(event.effect.by))
         return structs.replace(event, **changes) if changes else event
 
     def _label(self, name: str) -> str:
@@ -178,12 +182,9 @@ class Narrator:
         known = (found.public_names if self.for_players else found.names) if found else ()
         return f"{known[-1]} (then {name})" if name in known and name != known[-1] else name
 
-    def lines(self, passage: Passage, about: Collection[str] = ()) -> Iterator[Line]:
-        """`about` has the names of one character, to whom the lines are to be kept."""
-        for event in passage.step.events:
-            wanted = not about or event.subject in about
-            if wanted and (line := self.line(event, passage.step.entry, passage.recorded)):
-                yield line
+    def lines(self, passage: Passage) -> Iterator[Line]:
+        told = (self.line(event, passage.step.entry, passage.recorded) for event in passage.step.events)
+        return filter(None, told)
 
 
 def sentence(event: events.Event, game: Game = DEFAULT) -> str:

@@ -1,19 +1,23 @@
 """The story as it is read aloud: one sentence for each action."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from ledger import Passage
+from ledger import Entry, Passage
 from ledger.model import events
-from ledger.model.commands import Next, Turn
+from ledger.model.commands import Command, Next, Turn
+from ledger.model.commands.fields import patient_of
+from ledger.model.commands.wrapped import Wrapped
+from ledger.model.events import Event
 from projections.narration.composing import sentence
 from projections.narration.folding import Happening, Piece, happenings
 from projections.narration.lines import Line, Narrator
 from projections.narration.summaries import MOST_FOR_A_SPAN, Told, of_a_chain, of_a_span
 
+_Written = TypeVar("_Written", Passage, Entry)
 _TURNS = frozenset({events.TurnBegan, events.RoundBegan})
 _TAKE_TIME = frozenset({*_TURNS, events.TimePassed, events.ClockStopped, events.TurnsStopped})
 
@@ -25,16 +29,36 @@ class EntryEvents(NamedTuple):
     events: Sequence[events.Event]
     of_timers: bool = False
 
+    @classmethod
+    def of(cls, passage: Passage) -> "EntryEvents":
+        return cls(passage.step.entry, passage.step.events, type(passage.step.command) in (Next, Turn))
+
+    def keeping(self, wanted: Callable[[Event], bool]) -> "EntryEvents":
+        """Return some of the events. Those that begin a turn stay, to keep one turn's sentence from the next."""
+        kept = [it for it in self.events if type(it) is events.TurnBegan or wanted(it)]
+        return EntryEvents(self.entry, kept, self.takes_time)
+
     @property
     def takes_time(self) -> bool:
         return self.of_timers or not _TAKE_TIME.isdisjoint(map(type, self.events))
 
 
+class Folded(NamedTuple):
+    """A sentence, with all that it tells."""
+
+    line: Line
+    happening: Happening
+
+    def told(self) -> Iterator[events.Event]:
+        return (piece.event for piece in self.happening.pieces)
+
+
 class ToldAction(NamedTuple):
-    """The steps that one gesture wrote, such as a blow on a group, and what is told of them."""
+    """The steps of one command, such as a blow on a group. Its `lines` are `each` sentence, or their summary."""
 
     passages: list[Passage]
     lines: list[Line]
+    each: list[Folded]
 
 
 def actions(
@@ -42,34 +66,60 @@ def actions(
 ) -> Iterator[ToldAction]:
     """Tell a stretch of the story, action by action. Whose turn it is goes untold, so an empty turn has no lines.
 
-    `about` has the names of one character, to whom the lines are to be kept. Only `in_full` do they have a `full`.
+    `about` has the names of one character: only what they did or suffered is told. Lines have a `full` if `in_full`.
     """
     for own in by_action(passages):
-        parts = [EntryEvents(it.step.entry, it.step.events, type(it.step.command) in (Next, Turn)) for it in own]
-        yield ToldAction(own, sentences(narrator, parts, own[0].recorded, about, in_full=in_full))
+        each = fold(narrator, [EntryEvents.of(it) for it in own], own[0].recorded, in_full=in_full)
+        if about:
+            each = [it for it in each if any(_involves(narrator, event, about) for event in it.told())]
+        yield ToldAction(own, summed_up(each, narrator), each)
 
 
 def by_action(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    return (list(group) for _, group in groupby(passages, key=lambda it: it.action or -it.position))
+    return together(passages, lambda it: it.step.command)
 
 
-def sentences(
-    narrator: Narrator,
-    parts: Sequence[EntryEvents],
-    recorded: str,
-    about: Collection[str] = (),
-    *,
-    as_it_happens: bool = False,
-    in_full: bool = True,
-) -> list[Line]:
-    """Tell one action, and sum it up if it is a long wait or rest. `as_it_happens`, whose turn it is counts as news."""
-    steps = ((list(_pieces(narrator, it, about, as_it_happens)), it.takes_time) for it in parts)
-    found = happenings(steps)
-    if as_it_happens:
-        found = [it for it, then in pairwise([*found, None]) if it and not _is_an_empty_round(it, then)]
-    lines = [_line(narrator, it, recorded, in_full) for it in found]
-    if len(lines) > MOST_FOR_A_SPAN and any(type(it.first.event) is events.TimePassed for it in found):
-        return of_a_span(lines, found, narrator)
+def together(written: Iterable[_Written], command_of: Callable[[_Written], Command]) -> Iterator[list[_Written]]:
+    """Group what one command wrote for its several targets. A merge is one action too, but of many commands."""
+    group: list[_Written] = []
+    first, targets = None, set[str | None]()
+    for each in written:
+        kind = target = None
+        if each.action:
+            command = command_of(each)
+            kind = each.action, command.data.get("command") if isinstance(command, Wrapped) else type(command)
+            target = patient_of(command)
+        if group and (target is None or kind != first or target in targets):
+            yield group
+            group, targets = [], set()
+        group.append(each)
+        targets.add(target)
+        first = kind
+    if group:
+        yield group
+
+
+def sentences(narrator: Narrator, parts: Sequence[EntryEvents], recorded: str = "", *, now: bool = False) -> list[Line]:
+    """Tell one action. If it is happening `now`, whose turn it is counts as news."""
+    each = fold(narrator, parts, recorded, with_turns=now)
+    if now:
+        each = [it for it, then in pairwise([*each, None]) if it and not _is_an_empty_round(it, then)]
+    return summed_up(each, narrator)
+
+
+def fold(
+    narrator: Narrator, parts: Sequence[EntryEvents], recorded: str, *, with_turns: bool = False, in_full: bool = True
+) -> list[Folded]:
+    """Return every sentence of an action, however long a wait or a rest it is."""
+    found = happenings([(_pieces(narrator, it, with_turns), it.takes_time) for it in parts])
+    return [Folded(_line(narrator, it, recorded, in_full), it) for it in found]
+
+
+def summed_up(each: list[Folded], narrator: Narrator) -> list[Line]:
+    """Return the lines of an action. Of a long wait or rest, those are only its turning points."""
+    lines = [it.line for it in each]
+    if len(lines) > MOST_FOR_A_SPAN and any(line.event == "time-passed" for line in lines):
+        return of_a_span(lines, [it.happening for it in each], narrator)
     return lines
 
 
@@ -89,21 +139,25 @@ def outline(narrator: Narrator, chain: Sequence[Told], *, numbers: bool) -> Iter
         yield from (structs.replace(line, time=first.line.time) for line in told)
 
 
-def _pieces(narrator: Narrator, part: EntryEvents, about: Collection[str], with_turns: bool) -> Iterator[Piece | None]:
+def _involves(narrator: Narrator, event: events.Event, names: Collection[str]) -> bool:
+    doer = event.doer if isinstance(event, events.CharacterEvent) else None
+    return event.subject in names or (doer in names and narrator.knows_of(doer, event))
+
+
+def _pieces(narrator: Narrator, part: EntryEvents, with_turns: bool) -> list[Piece | None]:
+    pieces: list[Piece | None] = []
     for event in part.events:
         if (kind := type(event)) in _TURNS:
-            yield None
-        is_wanted = (with_turns or kind is not events.TurnReached) and (not about or event.subject in about)
-        if is_wanted and (found := narrator.clauses(event)):
+            pieces.append(None)
+        if (with_turns or kind is not events.TurnReached) and (found := narrator.clauses(event)):
             who, tone, clauses = found
-            for clause in clauses:
-                yield Piece(clause, who, event, part.entry, tone)
+            pieces += [Piece(clause, who, event, part.entry, tone) for clause in clauses]
+    return pieces
 
 
-def _is_an_empty_round(happening: Happening, following: Happening | None) -> bool:
+def _is_an_empty_round(told: Folded, following: Folded | None) -> bool:
     """Check whether a round's beginning need not be told, since the next line says which round it is."""
-    coming = following and following.first.event
-    return type(happening.first.event) is events.RoundBegan and type(coming) in (events.RoundBegan, events.TurnReached)
+    return told.line.event == "round-began" and (following and following.line.event) in ("round-began", "turn-reached")
 
 
 def _line(narrator: Narrator, happening: Happening, recorded: str, in_full: bool) -> Line:

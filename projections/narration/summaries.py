@@ -55,7 +55,7 @@ def of_a_span(lines: Sequence[Line], happenings: Sequence[Happening], narrator: 
     told = [line for *_, line in sorted(kept, key=lambda claim: claim[2])]
     if left_out := [happenings[place] for _, _, place, _ in claims[len(kept) :] if place < len(lines)]:
         untold = names.listing([it.who for each in left_out for it in each.pieces if it.tone == "death"])
-        text = "The medical records have more" + (f", with the deaths of {untold}." if untold else ".")
+        text = "Each character's history has the rest" + (f", with the deaths of {untold}." if untold else ".")
         told.append(_instead(end, text, rule="", event="summary", tone="harm" if untold else "plain"))
     return told
 

@@ -74,3 +74,9 @@ def test_a_fight_is_undone_whole_though_its_beginning_was_inserted(played):
 def test_an_undo_takes_one_way_to_say_how_far(played, line):
     with pytest.raises(Invalid, match="just one of"):
         played.when(line)
+
+
+def test_a_session_whose_start_was_inserted_is_undone_without_the_one_before(played):
+    kept = played.given("session start").entry("hit Ida chest 16")
+    played.given("hit Ida chest 32", f"insert {kept} session start").when("undo --last-session")
+    assert played.then("Ida.chest", damage=31).campaign.state().session == 1

@@ -88,7 +88,16 @@ def test_each_death_is_told_with_the_blow_behind_it(new_table):
     )  # fmt: skip
     fell = digest(table).partition("**Who fell**\n")[2].splitlines()
     assert fell == [
-        "- † Troll's claw hits Ann for 10. Wight's bite hits Ann for 4 necrotic: Ann dies of failed death saves.",
+        "- † Troll's claw hits Ann for 10. Troll hits Ann for 1, a critical hit. Wight's bite hits Ann for 4 necrotic: "
+        "Ann dies of failed death saves.",
         "- † Troll hits Bob for 10. 12 seconds later, Bob dies of failed death saves.",
         "- Bob hits Rat1 and Rat2 with fire damage: both die.",
     ]
+
+
+def test_it_names_each_fight_and_calls_nobody_saved_who_died_of_the_saving(table):
+    table.given("add Ann --st 12", "add Doc --st 9 --medic-skill 80", "fight Ann=2 Doc=1 --title Ford", "next")
+    table.given("hit Ann la 9 --type cut", "turn", "tourniquet apply Ann la")
+    assert "saved by Doc" in digest(table)
+    told = digest(table.given("wait 1d"))
+    assert ("- Ford: Ann and Doc fought." in told, "saved" in told, "of a tourniquet" in told) == (True, False, True)

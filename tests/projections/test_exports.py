@@ -113,7 +113,7 @@ class TestTextStaysText:
     def test_in_html(self, hostile):
         page = Page(exported(hostile, "html"))
         assert not {"script", "i"} & page.tags
-        assert [name for name in HOSTILE if f"{name} is hit in the head by {name}" not in page.text] == []
+        assert [name for name in HOSTILE if f"{name}'s head for" not in page.text] == []
 
     def test_in_csv(self, hostile):
         cells = {cell for row in rows(hostile) for cell in row.values()}

@@ -120,7 +120,7 @@ def test_players_are_told_only_of_those_whom_they_saw(new_table):
     table.given("next", "hit Strahd 5", "hide Spy", "hit Spy 30", "hit Ann 2 --by Zargoth", "fight --end")
     (seen,) = projections.fights(table.campaign, for_players=True)
     assert (seen.title, seen.who) == ("someone", "Ann against Coachman and Spy.")
-    assert seen.outcome == "It lasted 1 round, and the party won. Coachman died. Spy left."
+    assert seen.outcome == "It lasted 1 round, and the party won. Coachman died; Spy left."
     (told,) = reply(table.campaign, "fight --list", for_players=True)
     assert "Coachman" in told and "Zargoth" not in told
     assert "Ann against Zargoth, Strahd and Spy" in reply(table.campaign, "fight --list")[0]

@@ -47,7 +47,7 @@ def test_one_who_retired_before_the_session_and_returns_in_it_has_a_chart(table,
 def test_only_the_earliest_npcs_of_a_crowd_go_undrawn(table, monkeypatch):
     monkeypatch.setattr(html, "_MOST_DRAWN", 2)
     table.given("add Ann --st 9", "add Orc --st 9 --npc --count 3", "hit npcs chest 1", "kill npcs")
-    found = {name: ("Body diagram" in it, "Autopsy" in it, "dies" in it) for name, it in sections(table).items()}
+    found = {name: ("Body diagram" in it, "Autopsy" in it, " die" in it) for name, it in sections(table).items()}
     assert found == {
         "Ann": (True, False, False),
         "Orc1": (False, False, True),
@@ -101,3 +101,9 @@ def test_one_who_retires_and_returns_keeps_one_record(table):
     table.given("add Ann --st 20", "hit Ann chest 3", "retire Ann", "wait 1m", "note --about Ann far away")
     (record,) = sections(table.given("return Ann", "hit Ann head 1", "retire Ann", "wait 1m")).values()
     assert re.search(r'damage</b>\s*<div class="scale"><span>(\d+)', record)[1] == "4"
+
+
+def test_fewer_are_drawn_of_those_who_die_in_a_crowd(table, monkeypatch):
+    monkeypatch.setattr(html, "_MOST_WORK", 10)
+    table.given("add Orc --st 9 --npc --count 5", "kill npcs")
+    assert [name for name, it in sections(table).items() if "Autopsy" in it] == ["Orc4", "Orc5"]

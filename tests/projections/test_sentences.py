@@ -1,5 +1,7 @@
 """One action is one sentence, for the referee and for the players."""
 
+from pathlib import Path
+
 import pytest
 
 import projections
@@ -19,7 +21,20 @@ CASTS = {
 SAME = None
 CASES = [
     ("5e", ["hit Ann 35 fire --by Goblin"], "Goblin hits Ann for 35 fire: 3 of 38 left, bloodied.", SAME),
-    ("5e", ["hit Ann 12 cold --by Rat"], "Rat hits Ann for 12 cold: Ann resists the cold and has 32 of 38 left.", SAME),
+    (
+        "5e", ["hit Ann 12 cold --by Rat"],
+        "Rat hits Ann for 12 cold: Ann resists the cold, down to 6, and has 32 of 38 left.", SAME,
+    ),
+    (
+        "5e", ["hit Ann,Eve 4 fire --critical --by Rat"],
+        "Rat deals 4 fire, a critical hit: Ann has 34 of 38 left; Eve has 18 of 22 left.", SAME,
+    ),
+    ("5e", ["effect Ann,Eve 'Mark of Ann' --by Cy"], "Cy gives Ann and Eve Mark of Ann.", SAME),
+    (
+        "classic", ["hit Orc1,Ann chest 3 --type plain --by Doc"],
+        "Doc hits Orc1's chest for 3 and Ann's chest for 1 (after armour of 2).",
+        "Doc hits Ann's chest for 1 (after armour of 2) and Orc1's chest.",
+    ),
     (
         "5e", ["hit Orc1 3 slashing 2 necrotic --critical --by Ann"],
         "Ann hits Orc1 for 3 slashing and 2 necrotic, a critical hit: 10 of 15 left.",
@@ -54,6 +69,19 @@ CASES = [
         "Ann spends hit dice, rolling 7 + 3: 31 of 38 hit points, 3 hit dice left.", SAME,
     ),
     (
+        "5e", ["hit Ann 37 fire", "spend-hit-die Ann 3 --heal-roll 5/5/2"],
+        "Ann spends hit dice, rolling 5 + 3, 5 + 3 and 2 + 3: 22 of 38 hit points, 1 hit die left.", SAME,
+    ),
+    (
+        "5e", ["hit Orc1,Orc2,Ann 2 fire --by Eve"],
+        "Eve deals 2 fire: Orc1 and Orc2 have 13 of 15 left; Ann has 36 of 38 left.",
+        "Eve hits Orc1 and Orc2 with fire damage, and Ann for 2 fire: Orc1 and Orc2 are hurt; Ann has 36 of 38 left.",
+    ),
+    (
+        "5e", ["hit Eve 22", "death-save Eve --save-roll 20"],
+        "Eve gets a recovery on a death save with a 20 against 10: 1 of 22 hit points, bloodied and awake again.", SAME,
+    ),
+    (
         "5e", ["effect Ann,Eve bless --by Eve --held --lasts 1m"],
         "Eve gives Ann and Eve bless for a minute: Eve is concentrating.", SAME,
     ),
@@ -86,7 +114,7 @@ CASES = [
     (
         "mythras", ["hit Ann left-arm 5 --endurance-roll 20 --attack-roll 40"],
         "A blow hits Ann's left arm for 5: it is at 0 of 5, has a serious wound and is useless; Ann passes an "
-        "Endurance roll with a 20 against 28, loses the contest to a better attack and is reeling.", SAME,
+        "Endurance roll with a 20 against 28, loses the contest to an attack roll of 40 and is reeling.", SAME,
     ),
     (
         "red", ["hit Ann 30 --by Sniper"],
@@ -181,3 +209,44 @@ def test_a_condition_gets_the_verb_that_its_name_needs(name, begins, ends):
 )  # fmt: skip
 def test_what_is_said_of_one_can_be_said_of_several(one, several):
     assert grammar.plural(one) == several
+
+
+def test_a_characters_story_has_their_deeds_and_their_record_only_their_wounds(seated):
+    table = seated("5e").given("hit Orc1 20 fire --by Ann", "hit Ann 3 fire --by Orc2", "hit Eve 1 --by Orc2")
+    own = ["Ann hits Orc1 for 20 fire: Orc1 dies.", "Orc2 hits Ann for 3 fire: 35 of 38 left."]
+    assert [line.text for it in projections.replay(table.campaign, character="Ann") for line in it.summary][1:] == own
+    assert texts(projections.history(table.campaign, "Ann").summary)[1:] == own[1:]
+
+
+def test_a_correction_retells_the_blow_as_it_now_stands(seated):
+    table = seated("5e")
+    told = table.account(f"amend {table.entry('hit Ann 3 fire --by Orc2')} --damage 5")
+    assert texts(told.summary)[1:] == ["Orc2 hits Ann for 5 fire: 33 of 38 left."]
+
+
+def test_bleeding_that_only_moves_a_number_is_told_once_in_a_wait(seated):
+    table = seated("mythras").given("hit Ann chest 1 --bleed --bleed-roll 99", "turn")
+    assert texts(table.account("wait 20s").summary) == ["Ann bleeds: 5 fatigue.", "20 seconds go by."]
+
+
+def test_the_commands_of_one_gesture_keep_their_own_sentences(wounds):
+    wounds("init --game 5e", "add Orc --hp 99 --count 3")
+    blows = [f"hit Orc{n} 1 fire --by Ann" for n in (1, 2, 3, 2, *[1] * 14)]
+    Path("evening.txt").write_text("\n".join([*blows, "note Dawn", "wait 10m"]))
+    told = wounds("run evening.txt --as-one", "export")
+    assert all(it in told for it in ("Orc3 have 98 of 99", "97 of 99", "84 of 99", "Note: Dawn", "10 minutes go by"))
+
+
+def test_a_renamed_giver_is_told_by_todays_name(wounds):
+    wounds("init --game 5e", "add Ann --hp 9", "add Orc --hp 9", "effect Orc prone --by Ann", "rename Ann Anna")
+    assert "Anna (then Ann) leaves Orc prone." in wounds("export")
+
+
+def test_two_losses_in_one_second_are_not_told_as_the_last_alone(wounds):
+    states = "".join(
+        f'[states.s{n}]\nrule = "R3"\nwhile = "hp < 60"\ntimers = [{{ every = "1m", steps = [{{ wound = {n} }}] }}]\n'
+        for n in (5, 1)
+    )
+    Path("game.toml").write_text(wounds("games show red") + states)
+    wounds("init --game game.toml", "add Bob --hp 60 --bod 5", "hit Bob 1")
+    assert "Bob has 53 of 60 left." in wounds("wait 1m")

@@ -26,7 +26,7 @@ def register(game: Game, book: Book) -> None:
     game.words.folds(events.PoolChanged)(partial(_pool_changed, book))
     game.words.folds(events.MaxChanged)(partial(_max_changed, book))
     game.words.folds(events.StateChanged)(partial(_state_changed, book))
-    game.words.folds(events.Said)(_said)
+    game.words.folds(events.Said)(partial(_said, book))
 
 
 def _acted(book: Book, event: events.Acted, voice: Voice, heard: Heard) -> Iterator[Clause]:
@@ -36,11 +36,12 @@ def _acted(book: Book, event: events.Acted, voice: Voice, heard: Heard) -> Itera
         deed = deed._replace(text=named, alone=deed.text)
     if event.action == HEAL_ALL and action is None:
         deed = deed._replace(implies=(ALL_IS_SAID,))
-    elif event.action == HIT:
-        striker, _, damage = deed.text.rpartition(f" hits {names.part(event.who, event.location)} for ")
+    elif event.action == HIT and not deed.place:
+        plain = deed.text.removesuffix("".join(f", {how}" for how in event.how))
+        striker, _, damage = plain.rpartition(f" hits {event.who} for ")
         verb = "deals" if event.by and not event.weapon else "does"
         deed = deed._replace(of_all=striker and f"{striker} {verb} {_BARE_NUMBER.sub(_DAMAGE, damage)}")
-    elif action and not (event.by or event.medic):
+    elif action and event.action != HIT and event.by in (None, event.who) and not event.medic:
         # `Ann fails a save against poison` and `Ann has 5 temporary hit points` need nothing before them.
         deed = deed._replace(implied_by=(names.plain(event.action), *[_NUMBER] * (event.amount is not None)))
     yield deed
@@ -54,15 +55,18 @@ def _check_made(event: events.CheckMade, voice: Voice, heard: Heard) -> Iterator
     shows = heard.dice and (heard.numbers or event.medic)
     if event.result is None:
         if shows:
-            yield Clause(Role.MANNER, roll, topic=f"roll {id(event)}", alone=heard.sentence[:-1], unit=roll)
+            named = f"then {roll} on the {event.called}"
+            yield Clause(Role.MANNER, named, alone=heard.sentence[:-1], unit=roll)
     elif event.medic:
         verb = {"success": "succeeds", "failure": "fails"}.get(result) or f"gets {grammar.with_article(result)}"
         how = f" with {roll}" if shows else ""
         yield Clause(Role.MANNER, f"and {verb}{how}", alone=heard.sentence[:-1])
     else:
         check, verb = grammar.with_article(event.called), {"success": "passes", "failure": "fails"}.get(result, "")
-        level = grammar.with_article(result) if event.aim else result  # a table's row is told as it is written
-        told = f"{verb} {check} with {roll}" if verb else f"rolls {roll} on {check} ({level})"
+        if verb or event.aim:
+            told = f"{verb or f'gets {grammar.with_article(result)} on'} {check} with {roll}"
+        else:
+            told = f"rolls {roll} on {check} ({result})"  # a table's row, as it is written
         yield Clause(Role.NEWS, told, implies=(event.called,))
 
 
@@ -127,14 +131,14 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, heard: 
         yield clause._replace(implied_by=(NEW_STATE, AWAKE) if follows else ())
 
 
-def _said(event: events.Said, voice: Voice, heard: Heard) -> Iterator[Clause]:
+def _said(book: Book, event: events.Said, voice: Voice, heard: Heard) -> Iterator[Clause]:
     """A saying that begins with a small letter goes on from the deed. A number after its colon is left out."""
     text, _, number = event.text.rpartition(": ")
     brief = structs.replace(event, text=text) if number.isdecimal() and text else event
     sentence = sentences.saying(brief)
     if event.audience == "referee" and not event.medic:
         yield Clause(Role.APART, heard.sentence)
-    elif event.text[:1].islower():
+    elif event.text[:1].islower() and book.language > 1:
         alone = sentence.removesuffix(".")
         yield Clause(Role.MANNER, alone[0].lower() + alone[1:], place_of(event), alone=alone)
     else:

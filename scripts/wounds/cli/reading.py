@@ -44,7 +44,7 @@ def status(name: str | None, at: int | None, time: str | None, full: bool, for_p
         triage.show_status(shown, voice, past=past, in_full=in_full, every_location=full)
 
 
-@click.command(epilog=example("history Peter left-arm"))
+@click.command(params=[verbose_parameter()], epilog=example("history Peter left-arm"))
 @click.argument("name", shell_complete=characters)
 @click.argument("location", required=False, shell_complete=locations)
 @for_players_option

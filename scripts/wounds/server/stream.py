@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from itertools import count, groupby
+from itertools import count
 
 import msgspec
 from anyio import to_thread
@@ -15,6 +15,7 @@ from ledger.model.events.base import AnyEvent, Event
 from projections.changes import Change, outcomes
 from projections.lookahead.dangers import Danger, dangers
 from projections.narration import EntryEvents, Line, Narrator, sentences
+from projections.narration.sentences import together
 from wounds.server.shelf import Served
 
 _POLL = 0.2  # seconds; the command line writes from another process, so the file has to be polled
@@ -101,14 +102,18 @@ class _Follower:
         if self._after > reader.newest() or (self._last and self._last != self._last_told(reader)):
             return [Update(reader.newest(), True, [])]
         narrator = Narrator(reader, for_players=self._for_players)
-        written = groupby(reader.entries(after=self._after, limit=_BATCH), key=lambda it: it.action or it.entry)
-        return [update for _, action in written for update in self._of_an_action(reader, list(action), narrator)]
+        updates: list[Update] = []
+        for entries in together(reader.entries(after=self._after), lambda it: it.command):
+            updates += self._of_an_action(reader, entries, narrator)
+            if len(updates) >= _BATCH:
+                break
+        return updates
 
     def _of_an_action(self, reader: Reader, entries: list[Entry], narrator: Narrator) -> list[Update]:
         parts = [EntryEvents(it.entry, self._events(reader, it)) for it in entries]
         updates = [self._update(entry, part, narrator) for entry, part in zip(entries, parts, strict=True)]
         last = max((n for n, it in enumerate(updates) if it.lines), default=0)
-        summary = sentences(narrator, parts, entries[0].recorded, as_it_happens=True)
+        summary = sentences(narrator, parts, entries[0].recorded, now=True)
         updates[last] = structs.replace(updates[last], summary=summary)
         return updates
 

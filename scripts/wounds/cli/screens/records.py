@@ -40,7 +40,7 @@ def show_history(record: History) -> None:
             "title",
         )
     )
-    show_dated(record.lines)
+    show_dated(record.lines if verbose() else record.summary)
     if not record.lines:
         say("Nothing has happened there.")
 

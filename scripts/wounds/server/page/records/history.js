@@ -1,7 +1,7 @@
 // A character's history and state machines, and the list of all characters.
 
 import { lines } from "../answers/told.js";
-import { h } from "../base/dom.js";
+import { fold, h } from "../base/dom.js";
 import { button } from "../base/gestures.js";
 import { plain } from "../base/words.js";
 import * as api from "../server/api.js";
@@ -13,8 +13,11 @@ import { recordDialog } from "./record.js";
 const MOST_LISTED = 100;
 
 export function showHistory(name) {
-  const load = async () => lines((await api.about(name, "history", asShown())).lines, { timed: true });
-  recordDialog(`Medical record of ${name}`, load);
+  recordDialog(`Medical record of ${name}`, async () => {
+    const record = await api.about(name, "history", asShown());
+    const inFull = fold("In full, with the arithmetic", () => lines(record.lines, { timed: true }));
+    return [lines(record.summary, { timed: true }), inFull];
+  });
 }
 
 export function showMachines(name) {
