@@ -49,9 +49,15 @@ class Revision(NamedTuple):
 
     def in_order(self) -> list[int]:
         """Return the changed entries by game time, and within a second by number."""
-        steps = (step for side in (self.were, self.are) for parts in side.values() for step in reversed(parts))
-        times = {step.entry: step.events[0].at for step in steps if step.events}
-        return sorted(self.are | self.were, key=lambda entry: (times.get(entry, 0), entry))
+
+        def began(entry: int) -> int:
+            for step in (*self.are.get(entry, ()), *self.were.get(entry, ())):
+                if step.events:
+                    return int(step.events[0].at)
+            return 0
+
+        # Two stable sorts, since a key of both for each of many thousands takes megabytes.
+        return sorted(sorted([*self.are, *(it for it in self.were if it not in self.are)]), key=began)
 
     def patients(self) -> set[str]:
         """Return the names of those whom the corrected commands were for, before or after."""
@@ -135,7 +141,8 @@ def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -
 def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
     """Tell how the dice fell where corrections had to roll any that nobody had rolled before."""
     fresh: list[tuple[int, events.Event]] = []
-    for entry in counted("Comparing", dict.fromkeys([*revision.own, *revision.in_order()])):
+    own = set(revision.own)
+    for entry in counted("Comparing", [*revision.own, *(it for it in revision.in_order() if it not in own)]):
         old = Counter(_what_fell(kept.roll) for step in revision.were.get(entry, ()) for kept in rolls_of(step))
         for event in _rolling(revision.are.get(entry, ())):
             rolls = Counter(_what_fell(it) for it in event.rolls() if entry in revision.own or it.source != "table")
@@ -218,7 +225,8 @@ def _notes(steps: Iterable[Step], audience: Narrator | None = None) -> set[str]:
 
 
 def _put(by_entry: dict[int, list[Step]], step: Step) -> None:
-    by_entry[step.entry] = sorted([*by_entry.get(step.entry, ()), step], key=lambda part: part.offset)
+    parts = by_entry.get(step.entry)
+    by_entry[step.entry] = sorted([*parts, step], key=lambda part: part.offset) if parts else [step]
 
 
 def _take(by_entry: dict[int, list[Step]], step: Step) -> bool:

@@ -100,7 +100,7 @@ class Stamp(NamedTuple):
     request: str | None = None
 
 
-class Passage(Struct, frozen=True):
+class Passage(Struct, frozen=True, gc=False):
     """A step with its position, the clock after it, its session, and its entry's real time, author and action.
 
     `fight` is the number of the fight that it is part of. A `wait` or a `rest` that ends a fight comes after it.

@@ -33,7 +33,7 @@ INDEXES = {
     "displaced_by_entry": "displaced (entry)",
     "undone_by_undo": "undone (undo)",
 }
-_PAGE = 128  # steps
+_PAGE = 256  # steps
 _ADD = f"INSERT INTO timeline ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _JOINED = "timeline AS t CROSS JOIN entries AS e ON e.entry = t.entry"
 _EVENTS = "coalesce(t.events, e.events)"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct, structs
@@ -106,4 +107,12 @@ def _sharing(old: Any, new: Any) -> Any:
     if isinstance(old, Struct):
         pairs = zip(old.__struct_fields__, structs.astuple(old), structs.astuple(new), strict=True)
         return structs.replace(new, **{field: _sharing(was, now) for field, was, now in pairs if was != now})
-    return tuple(map(_sharing, old, new)) if type(old) is tuple and len(old) == len(new) else old
+    if type(old) is tuple and len(old) == len(new):
+        return tuple(map(_sharing, old, new))
+    return _one_copy(old) if type(old) is int else old
+
+
+@lru_cache(64)
+def _one_copy(number: int) -> int:
+    """Return the same object for equal numbers, such as the second that all of a step's events have."""
+    return number

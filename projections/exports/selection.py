@@ -94,12 +94,14 @@ class Selection:
 
         `also` is called with each, so that one pass can serve two readers.
         """
+        return self._watched(share, also) if also or self._progress else self.story()
+
+    def _watched(self, share: float, also: Callable[[Passage], object] | None) -> Iterator[Passage]:
         for passage in self.story():
             if also:
                 also(passage)
             yield passage
-            if self._progress:
-                self.advance(share)
+            self.advance(share)
 
     def advance(self, entries: float) -> None:
         whole, self._unreported = divmod(self._unreported + entries, 1)

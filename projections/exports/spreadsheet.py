@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from ledger import Passage
 from ledger.engine.telling import Gist, Teller, Voice, Weight
 from ledger.model import events, names
 from ledger.model.facts import REFEREE, Roll
+from ledger.model.gametime import format_moment
 from projections.blame import Blame
 from projections.exports.selection import Selection
 from projections.narration import Narrator
@@ -30,8 +32,8 @@ _NO_NUMBERS = ",".join([_EMPTY] * 3)
 
 
 def write(selection: Selection) -> Iterator[str]:
-    yield "\ufeff" + ",".join(map(_cell, COLUMNS)) + "\r\n"  # without a byte order mark, Excel misreads accents
-    yield from _Spreadsheet(selection).rows(selection.passages())
+    head = "\ufeff" + ",".join(map(_cell, COLUMNS)) + "\r\n"  # without a byte order mark, Excel misreads accents
+    return chain([head], _Spreadsheet(selection).rows(selection.passages()))
 
 
 class _Spreadsheet:
@@ -46,7 +48,8 @@ class _Spreadsheet:
         """Yield each step's rows. Cells that are the same as in an earlier row are not written anew."""
         narrator, only, for_players = self._narrator, self._only, self._narrator.for_players
         kinds, abouts = _Kinds(narrator), dict[object, str]()
-        voice, moment = narrator.voice, narrator.calendar.format
+        voice, dated = narrator.voice, narrator.calendar.start is not None  # a month's name is the user's text
+        moment = narrator.calendar.format if dated else format_moment
         at = stamp = when = real = last = None
         for passage in passages:
             self._severities.see(passage)
@@ -62,7 +65,7 @@ class _Spreadsheet:
                     continue
                 seen: Any = narrator.seen(event) if for_players else event
                 if at != (at := seen.at):
-                    when = f"{_cell(moment(at))},{at}"
+                    when = f"{_cell(moment(at))},{at}" if dated else f'"{moment(at)}",{at}'
                 if (about := abouts.get(key := identify(seen))) is None:
                     abouts = abouts if len(abouts) < _MOST_KEPT else {}
                     about = abouts[key] = _about(seen)
