@@ -26,6 +26,7 @@ from projections.playback import Playback
 from projections.stats import COLUMNS, LUCK, Counting
 from projections.status import NpcStatus, OwnStatus, as_npc, numbers
 
+_MOST_DRAWN = 1_000  # NPCs, the last to appear; any others get no body, chart or autopsy
 _MOST_WORK = 30_000
 _PASS_SHARE = 0.5  # the rough share of the export's time that its pass over the story takes
 _CHRONICLE = "chronicle"

@@ -1,6 +1,5 @@
 """What an export tells of each character, gathered in the one pass that it makes over the story."""
 
-from collections import deque
 from collections.abc import Callable
 
 from ledger import Character, Passage
@@ -12,20 +11,18 @@ from projections.narration import Line
 from projections.playback import Playback
 from projections.vitals import Trace
 
-_MOST_DRAWN = 1_000  # NPCs, the last to whom anything happens; any others get no body, chart or autopsy
 _UNEVENTFUL = events.CharacterAdded, events.Retired, events.RestCounted, events.Rested
 
 
 class MedicalRecord:
     """One character's part in the selection. They are called `name` today, and have no `trace` if it is a secret."""
 
-    __slots__ = ("crowd", "deaths", "drawn", "eventful", "last_line", "name", "npc", "trace")
+    __slots__ = ("crowd", "deaths", "eventful", "last_line", "name", "npc", "trace")
 
     def __init__(self, today: Character, trace: Trace | None) -> None:
         self.name, self.npc, self.trace = today.name, today.sheet.npc, trace
         self.deaths: list[tuple[int, Seconds]] = []  # each with its number, among all of theirs, and its second
         self.crowd = 0  # how many were in play when they last died
-        self.drawn = True
         self.eventful = False  # whether anything happened to them but joining, resting and leaving
         self.last_line: tuple[int, int] | None = None  # its second and its entry
 
@@ -39,7 +36,6 @@ class Records:
         self._crowd = 0
         self._today = selection.character_today
         self._by_any_name: dict[str, MedicalRecord | None] = {}
-        self._drawn_npcs: deque[MedicalRecord] = deque()
         self._in_order: dict[MedicalRecord, None] = {}  # of their first event that the audience knows of
 
     def follow(self, passage: Passage) -> None:
@@ -53,8 +49,6 @@ class Records:
             if not record.eventful:
                 self._in_order[record] = None
                 record.eventful = not isinstance(event, _UNEVENTFUL)
-                if record.eventful and record.npc:
-                    self._draw(record)
         if not passage.action or passage.action == passage.step.entry:
             self._crowd = len(self._playback.world.playing)
         self._playback.follow(passage, self._apply)
@@ -67,12 +61,6 @@ class Records:
         """Return the records, with NPCs last. That of an NPC to whom nothing happened is empty, and is left out."""
         wanted = (it for it in self._in_order if it.eventful or self._only or not it.npc)
         return sorted(wanted, key=lambda it: it.npc)
-
-    def _draw(self, npc: MedicalRecord) -> None:
-        self._drawn_npcs.append(npc)
-        if len(self._drawn_npcs) > _MOST_DRAWN:
-            earliest = self._drawn_npcs.popleft()
-            earliest.drawn, earliest.trace = False, None
 
     def _apply(self, event: events.Event, gist: Gist) -> None:
         world = self._playback.world
