@@ -1,7 +1,6 @@
 """The story's fights: who fought in each, and how it ended."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby, product
 from typing import Literal, TypeAlias
@@ -13,6 +12,7 @@ from ledger.model import events, names, words
 from ledger.model.fight import Fight
 from ledger.model.gametime import Seconds
 from projections.narration import Narrator
+from projections.narration.phrases import named_together, roll_call
 
 Plight: TypeAlias = Literal["standing", "incapacitated", "unconscious", "dead", "gone"]
 # What is said of those in each plight: once the fight is over, and while it runs, of one and of several.
@@ -23,8 +23,6 @@ _SAID: dict[Plight, tuple[str, str, str]] = {
     "gone": ("left", "has left", "have left"),
 }
 _SIDES = {names.PARTY: "the party", names.NPCS: "the foes"}
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
-_SHORTEST_RUN = 4
 _OF_A_TURN = frozenset({events.TurnBegan, events.TurnReached})
 _MOVES = events.Placed, events.LeftOrder, events.LifeChanged
 
@@ -169,17 +167,6 @@ def side_in_words(side: str) -> str:
     return _SIDES.get(side) or f"the side of {side}"
 
 
-def roll_call(called: Iterable[str]) -> list[str]:
-    """Return names with each long run of numbers shortened, as in `Orc1 to Orc6`."""
-
-    def run(placed: tuple[int, str]) -> object:
-        found = _NUMBERED.fullmatch(placed[1])
-        return (found[1], int(found[2]) - placed[0]) if found else placed
-
-    runs = ([name for _, name in each] for _, each in groupby(enumerate(called), run))
-    return [name for it in runs for name in ([f"{it[0]} to {it[-1]}"] if len(it) >= _SHORTEST_RUN else it)]
-
-
 def _who(fighters: list[Fighter]) -> str:
     sides = [names.listing(roll_call(it.name for it in each)) for _, each in groupby(fighters, lambda it: it.side)]
     if len(sides) < 2:
@@ -200,7 +187,7 @@ def _outcome(fighters: list[Fighter], rounds: int, winner: str | None, *, ended:
     for side, (plight, (past, of_one, of_several)) in product(dict.fromkeys(it.side for it in fighters), _SAID.items()):
         if called := [it.name for it in fighters if (it.side, it.plight) == (side, plight)]:
             said = past if ended or not is_now else of_several if called[1:] else of_one
-            fates.setdefault(side, []).append(f"{names.listing(roll_call(called))} {said}")
+            fates.setdefault(side, []).append(f"{named_together(called)} {said}")
     # The party's losses need no label, and are then not mistaken for the others'.
     whose = {side: "" if side == names.PARTY or len(fates) < 2 else f"of {side_in_words(side)}, " for side in fates}
     sentences = [result, *(whose[side] + "; ".join(told) for side, told in fates.items())]

@@ -11,8 +11,9 @@ from ledger.games.common import order
 from ledger.model import events, names, words
 from ledger.model.events.base import AnyEvent
 from projections.exports.selection import Selection
-from projections.fights import FightSummary, Muster, roll_call
+from projections.fights import FightSummary, Muster
 from projections.narration import Line, actions
+from projections.narration.phrases import roll_call
 from projections.stats import Counting, Stats, Tally
 from projections.story import session_title
 

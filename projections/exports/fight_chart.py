@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ledger import World
 from ledger.model import events, names, words
 from ledger.model.description import Shade
-from projections.fights import Muster, roll_call, side_in_words
+from projections.fights import Muster, side_in_words
 from projections.narration import Narrator
+from projections.narration.phrases import roll_call
 
 # Narrow enough that a phone shows its labels at about their own size.
 WIDTH, HEIGHT = 280, 110

@@ -8,6 +8,7 @@ from ledger.model import grammar, names
 from ledger.model.words import opening
 from projections.narration.folding import Happening, Piece
 from projections.narration.outcomes import outcomes
+from projections.narration.phrases import named_together
 
 
 def sentence(happening: Happening) -> str:
@@ -64,7 +65,7 @@ def _on_several(deeds: list[Piece], results: list[Piece]) -> str:
         head = first.clause.of_all
     else:
         ending = endings[0] if before else " " + grammar.plural(endings[0].lstrip())
-        head = before + names.listing([target + each for target, each in zip(targets, rest, strict=True)]) + ending
+        head = before + named_together([target + each for target, each in zip(targets, rest, strict=True)]) + ending
     return head + "".join(it if it.startswith(":") else f", {it}" for it in shared)
 
 
@@ -76,7 +77,7 @@ def _each_with_its_ending(targets: list[str], endings: Iterable[str], *, are_sub
     # Those with no ending go last, or `hits Orc and Ann for 9` would seem to give the number of both.
     for ending, called in sorted(alike.items(), key=lambda it: not it[0]):
         agreeing = f" {grammar.plural(ending.lstrip())}" if are_subjects and called[1:] else ending
-        told.append(names.listing(called) + agreeing)
+        told.append(named_together(called) + agreeing)
     return names.listing(told) if len(told) == len(targets) else grammar.all_of(told)
 
 

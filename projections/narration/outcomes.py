@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger.engine.clauses import Clause, Role
 from ledger.model import grammar, names
 from projections.narration.folding import Piece
+from projections.narration.phrases import named_together
 
 
 class _Subject(NamedTuple):
@@ -108,11 +109,11 @@ def _of_several(group: list[_Subject], targets: list[tuple[str, str | None]], pa
     if len({it.numbers() for it in group}) > 1:
         called = [f"{name} ({it.numbers()})" if it.numbers() else name for name, it in zip(called, group, strict=True)]
         clauses = [it for it in clauses if it.role != Role.NUMBER]
-    elif _are_the_targets(group, targets) and group[0].who in head and group[1].who in head:
+    elif _are_the_targets(group, targets) and group[0].who in head and (group[1].who in head or group[-1].who in head):
         called = ["all" if group[2:] else "both"]
     elif len(called) == 2 and called[0].startswith("the left ") and called[1] == called[0].replace("left", "right", 1):
         called = [f"both {called[0].removeprefix('the left ')}s"]
-    return f"{names.listing(called)} {_predicates(clauses, several=True)}"
+    return f"{named_together(called)} {_predicates(clauses, several=True)}"
 
 
 def _are_the_targets(group: list[_Subject], targets: list[tuple[str, str | None]]) -> bool:

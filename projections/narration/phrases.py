@@ -1,11 +1,17 @@
-"""Phrases for times, rolls and chances, which the autopsy uses."""
+"""Phrases for times, rolls, chances and lists of names."""
 
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from math import ceil
 
 from ledger.model.facts import Basis, Risk, Roll
 from ledger.model.gametime import DAY, HOUR, MINUTE, duration_in_words, format_duration
+from ledger.model.names import listing
 from ledger.model.words import count, rolled
 
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
+_SHORTEST_RUN = 4
 _SOURCES = {"table": " at the table", "random": "", "low": " (dice set low)", "high": " (dice set high)"}
 
 
@@ -51,3 +57,18 @@ def share_of(risk: Risk) -> str:
 def times_in(percent: int) -> str:
     """Say a chance as at a table: `6 times in 10` or, near either end, `97 times in 100`."""
     return f"{count(round(percent / 10), 'time')} in 10" if 10 <= percent <= 90 else f"{count(percent, 'time')} in 100"
+
+
+def roll_call(called: Iterable[str]) -> list[str]:
+    """Return names with each long run of numbers shortened, as in `Orc1 to Orc6`."""
+
+    def run(placed: tuple[int, str]) -> object:
+        found = _NUMBERED.fullmatch(placed[1])
+        return (found[1], int(found[2]) - placed[0]) if found else placed
+
+    runs = ([name for _, name in each] for _, each in groupby(enumerate(called), run))
+    return [name for it in runs for name in ([f"{it[0]} to {it[-1]}"] if len(it) >= _SHORTEST_RUN else it)]
+
+
+def named_together(called: Sequence[str]) -> str:
+    return listing(roll_call(called) if len(called) >= _SHORTEST_RUN else called)

@@ -5,7 +5,7 @@ import pytest
 import projections
 from ledger import Invalid, NotFound
 from ledger.storage.timeline import Timeline
-from projections.fights import roll_call
+from projections.narration.phrases import roll_call
 from wounds.chat import reply
 
 STORY = (

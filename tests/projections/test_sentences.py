@@ -44,8 +44,7 @@ CASES = [
         "5e", ["hit Orc1..5 27 fire --half Orc4,Orc5 --by Eve --weapon fireball"],
         "Eve's fireball does 27 fire: Orc1, Orc2 and Orc3 die; Orc4 and Orc5 take half, have 2 of 15 left and are "
         "bloodied.",
-        "Eve's fireball hits Orc1, Orc2, Orc3, Orc4 and Orc5 with fire damage: Orc1, Orc2 and Orc3 die; Orc4 and Orc5 "
-        "are bloodied.",
+        "Eve's fireball hits Orc1 to Orc5 with fire damage: Orc1, Orc2 and Orc3 die; Orc4 and Orc5 are bloodied.",
     ),
     ("5e", ["hit Eve 22 fire --by Orc1"], "Orc1 hits Eve for 22 fire: 0 of 22 left, dying and unconscious.", SAME),
     (

@@ -28,7 +28,7 @@ def test_no_reading_tells_a_secret(game):
                 text = told(game, f"{name} {rest}", may_write=False)
                 assert (secrets.leaks(text), "Assassin" in text) == ([], False), (name, rest)
     assert "arterial bleeding" in told(game, "status")
-    assert "someone" in told(game, "history Doc")
+    assert "Someone hits" in told(game, "history Doc")
 
 
 def test_players_write_nothing_unless_they_are_allowed_to(game):

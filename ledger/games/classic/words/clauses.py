@@ -8,6 +8,7 @@ from ledger.games.classic import events
 from ledger.games.classic.game import classic
 from ledger.games.common.words.clauses import deed
 from ledger.model.events import Event
+from ledger.model.names import plain
 
 classic.words.folds(
     events.BodyHealed,
@@ -68,3 +69,8 @@ def _wound_left_unchecked(event: events.WoundLeftUnchecked, voice: Voice, heard:
 @classic.words.folds(events.StageSet, events.BloodSignsChanged, events.Infected)
 def _with_its_signs(event: Event, voice: Voice, heard: Heard) -> Iterator[Clause]:
     yield Clause(Role.APART, heard.sentence)
+
+
+@classic.words.folds(events.TourniquetFellOverdue)
+def _tourniquet_fell_overdue(event: events.TourniquetFellOverdue, voice: Voice, heard: Heard) -> Iterator[Clause]:
+    yield Clause(Role.STATE, f"has an overdue tourniquet on the {plain(event.location)}")

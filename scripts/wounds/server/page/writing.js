@@ -60,7 +60,7 @@ export async function showWritten(answer, { before, lead } = {}) {
   const first = answer.entries?.[0]?.entry ?? answer.entry;
   const heading = first === answer.entry ? `entry ${first}` : `entries ${first} to ${answer.entry}`;
   const content = () => [
-    headline(before, answer.summary.length),
+    headline(before, answer.summary),
     lead && h("p", {}, lead),
     told(lead ? { ...answer, summary: [] } : answer),
     answer.warnings.map((each) => [warning(each), adviceButtons(each.advice, answer.entry)]),

@@ -34,7 +34,7 @@ def test_sixteen_combatants_are_in_view_and_keep_their_places(visit, address, se
     for text in ("ST 3/12", "arterial", "DX 10", "stunned", "Dies in 7m 9s"):
         expect(tile(page, "Ann").get_by_text(text)).to_be_in_viewport(ratio=0.9)
     expect(tile(page, "Peter")).to_contain_text("left arm: major, 29/23")
-    expect(tile(page, "Orc1")).to_contain_text("† Dead: their wounds")
+    expect(tile(page, "Orc1")).to_contain_text("† Died of their wounds")
     expect(tile(page, "Assassin")).to_contain_text("hidden")
     assert places(page) == before
     assert page.evaluate("[document.documentElement, fight].every((it) => it.scrollHeight <= it.clientHeight)")
@@ -105,7 +105,7 @@ def test_it_follows_what_another_program_writes_and_shows_names_as_text(page, se
     served.given(commands.Add(name, st=9), commands.Hit(name, "chest", 2, by="<b>Orc</b>"))
     click(page, f"Card of {name}")
     click(page, "History")
-    expect(dialog(page)).to_contain_text("is hit in the chest by <b>Orc</b>")
+    expect(dialog(page)).to_contain_text("<b>Orc</b> hits <img")
     expect(page.locator("main img, dialog img")).to_have_count(0)
 
 
@@ -191,6 +191,6 @@ def test_tab_stays_in_a_bar_that_holds_a_line_and_there_are_other_ways_out(page,
 
 def test_in_a_fight_next_turn_passes_one_turn_of_the_order(page, served):
     served.given("fight Ida=9 Doc=5", "next")
-    expect(page.locator("#story")).to_contain_text("Ida's turn")
+    expect(page.locator("#story")).to_contain_text("Round 1 begins")
     click(page, "Next turn")
     expect(answer(page)).to_contain_text("It is Doc's turn, in round 1")

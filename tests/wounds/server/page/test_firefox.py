@@ -41,7 +41,7 @@ def test_a_blow_a_death_and_its_rescue(firefox, address, served):
     find("//article[contains(., 'Dies in 7m 4s')]")
     find("//input[@id='line']").send_keys("wait 1h", Keys.ENTER)
     click("//button[.='Let it happen']")
-    find("//article[contains(., '† Dead: blood loss')]")
+    find("//article[contains(., '† Died of blood loss')]")
     click("//button[@aria-label='Card of Ida']")
     click("//button[.='Autopsy']")
     click("//button[.='Apply this chance']")

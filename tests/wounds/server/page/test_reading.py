@@ -51,7 +51,7 @@ def test_a_long_answer_is_all_there_and_an_overdue_tourniquet_is_never_folded_aw
     click(page, "Pass time")
     record(page, duration="40m")
     for place in (answer(page), page.locator("#story li").first):
-        expect(place.locator(".warning", has_text="overdue")).to_have_count(16)
+        expect(place.locator(".warning", has_text="Hero1 to Hero16 have an overdue tourniquet")).to_have_count(1)
     expect(tile(page, "Hero16")).to_contain_text("tourniquet overdue")
     assert answer(page).evaluate("it => it.scrollHeight <= it.clientHeight")
 

@@ -52,7 +52,7 @@ def test_the_toy_is_played_to_a_death_and_back_beside_classic(visit, url):
     expect(dialog(page).locator(".chart polyline")).to_have_attribute("points", re.compile(r"^[\d., ]+$"))
     close(page)
     close(page)
-    expect(tile(page, "Ann")).to_contain_text("† Dead: fright")
+    expect(tile(page, "Ann")).to_contain_text("† Died of fright")
     click(page, re.compile("^Undo scare Ann 3"))
     expect(tile(page, "Ann")).to_contain_text("nerve 3/5")
 

@@ -285,6 +285,7 @@ def test_the_referees_question_lapses_when_the_player_makes_the_save(begun):
 
 def test_a_blow_on_several_is_corrected_for_them_all(begun):
     table, page = begun("5e", *FIGHT, "hit Goblin1..3 6 fire --half Goblin2")
+    page.locator("#story").get_by_text("In full").first.click()
     click(page, f"Correct entry {table.receipt.entry}")
     fill_in(page, damage=4)
     dialog(page).get_by_label("For all its targets").check()

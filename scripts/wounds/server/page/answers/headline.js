@@ -4,11 +4,11 @@ import { h } from "../base/dom.js";
 import { isDying, threatInBrief } from "../fight/facts.js";
 import { table } from "../table.js";
 
-const SHORT = 6; // lines
+const SHORT = 160; // characters
 
-// `before` is the status from before the command.
-export function headline(before, length) {
-  if (!before || length <= SHORT) return null;
+// `before` is the status from before the command. Each of the result's `pieces` has a `text`.
+export function headline(before, pieces) {
+  if (!before || pieces.map((it) => it.text).join("").length <= SHORT) return null;
   const { joined, characters } = table.status;
   const dead = joined.filter((name) => before.characters[name]?.alive && !characters[name].alive);
   const dying = joined.filter((name) => isDying(characters[name]) && !isDying(before.characters[name]));

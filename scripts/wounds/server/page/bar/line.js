@@ -103,7 +103,7 @@ export async function showAnswer({ rows, entry, refused }, typed, before) {
     await caughtUp();
   }
   if (refused) offer(typed);
-  if (entry) announce("Recorded", () => [headline(before, rows.length), printed(rows)], entry);
+  if (entry) announce("Recorded", () => [headline(before, rows.flat()), printed(rows)], entry);
   else if (refused) announce(`Not done: ${typed}`, () => printed(rows));
   else dialog(typed, printed(rows)).classList.add("wide");
 }
