@@ -38,6 +38,7 @@ class Clause(NamedTuple):
     alone: str = ""  # its words if it is the only deed, or if it is a number and there is no deed
     of_all: str = ""  # a deed's words without its target, for when it is the same for several
     unit: str = ""  # the words of a number that can be left out if the deed has said them
+    signs: str = ""  # what a state looks like, for when there is nothing else to tell
     rank: int = 0  # deeds are listed, and numbers told, from the lowest
 
 

@@ -14,8 +14,11 @@ from projections.narration.phrases import named_together
 def sentence(happening: Happening) -> str:
     deeds, results = happening.deeds, happening.results
     if not deeds:
-        is_apart = results[0].clause.role == Role.APART
-        return results[0].clause.text if is_apart else opening("; ".join(outcomes(results, deeds, "")) + ".")
+        first = results[0].clause
+        if first.role == Role.APART:
+            return first.text
+        signs = f": {first.signs}" if first.signs and all(it.clause == first for it in results) else ""
+        return opening(f"{'; '.join(outcomes(results, deeds, ''))}{signs}.")
     deed = deeds[0]
     head = _on_several(deeds, results) if deeds[1:] else deed.clause.alone or deed.clause.text
     if results and not deeds[1:]:
@@ -25,8 +28,8 @@ def sentence(happening: Happening) -> str:
         return opening(f"{head}.")
     has_a_colon, subject = ": " in head.replace(deed.who, ""), f"{deed.who} "
     if not (deeds[1:] or has_a_colon) and head.startswith(opening(subject)) and told[0].startswith(subject):
-        first = told.pop(0).removeprefix(subject)  # the deed's own subject need not be named again
-        return opening("; ".join([f"{head}, {first}" if " and " in first else f"{head}, and {first}", *told]) + ".")
+        more = told.pop(0).removeprefix(subject)  # the deed's own subject need not be named again
+        return opening("; ".join([f"{head}, {more}" if " and " in more else f"{head}, and {more}", *told]) + ".")
     return opening(f"{head}{';' if has_a_colon else ':'} {'; '.join(told)}.")
 
 

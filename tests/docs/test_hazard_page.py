@@ -62,7 +62,10 @@ def test_as_a_plug_in_its_campaign_works_where_it_is_missing(wounds, installed):
     play_the_page(installed)
     for line in ("log", "history Ann", "states Ann --json", "export --format jsonl", "verify"):
         assert wounds(line) == run(line, installed)
-    assert "streaming eyes" in wounds("export --format html")
+    assert ("choking" in wounds("export --format html"), "streaming eyes" in wounds("export --format csv")) == (
+        True,
+        True,
+    )
     assert "without the plug-in wounds-smoke" in wounds("autopsy Ann")
     wounds("export -o log.jsonl", "-c copy.db import log.jsonl", "fork fork.db")
     for line in ("retract 3", "insert 2 note x"):

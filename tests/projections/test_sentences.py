@@ -129,6 +129,7 @@ CASES = [
         "Ann's club strikes Orc1's chest and Orc2's chest for 2: both have a bruise.",
         "Ann's club strikes Orc1's chest and Orc2's chest: both have a bruise.",
     ),
+    ("classic", ["house-rules afflictions.flu.signs=sweats", "afflict Ann flu"], "Ann has flu: sweats.", SAME),
     ("classic", ["house-rules afflictions.rage.dx=-1", "afflict Ann rage"], "Ann has rage (DX -1).", SAME),
 ]  # fmt: skip
 

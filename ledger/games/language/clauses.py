@@ -116,7 +116,8 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, heard: 
     seconds = held.until - event.at if held and held.until and heard.numbers else None
     text, _, detail = told.text.partition(": ")
     clause = clause_of(words.opening(f"{text}{detail and f' ({detail})'}{lasting(seconds)}."), event, Role.STATE)
-    clause = clause._replace(topic="level" if is_a_level else f"state {name} {held.nth if held else event.nth}")
+    topic = "level" if is_a_level else f"state {name} {held.nth if held else event.nth}"
+    clause = clause._replace(topic=topic, signs=told.signs)
     if is_a_level and book.levels[1:] and name == book.levels[1].name:  # the number says that they are hurt
         yield clause._replace(implied_by=(_HEALTH,))
     elif is_a_level:

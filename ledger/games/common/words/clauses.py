@@ -7,6 +7,7 @@ from ledger.engine.telling import Voice
 from ledger.games.common.game import common
 from ledger.games.common.words.fights import given, until_in_words
 from ledger.model import events, grammar, names, words
+from ledger.model.facts import NO_SIGNS
 from ledger.model.gametime import MINUTE, duration_in_words
 
 # What a clause can imply, and so make another needless.
@@ -69,7 +70,8 @@ def _condition_began(event: events.ConditionBegan, voice: Voice, heard: Heard) -
     details = ", ".join(filter(None, [held.detail, *(held.costs() if heard.numbers else ())]))
     text = grammar.having(names.plain(held.name)) + (details and f" ({details})")
     text += lasting(held.until and held.until - event.at) if heard.numbers else ""
-    yield Clause(Role.STATE, text, place_of(event), f"state {held.name}", implies=(NEW_STATE,))
+    signs = "" if (signs := voice.rulebook.kind_of(held).signs) == NO_SIGNS else signs
+    yield Clause(Role.STATE, text, place_of(event), f"state {held.name}", implies=(NEW_STATE,), signs=signs)
 
 
 @common.words.folds(events.ConditionEnded)
