@@ -58,7 +58,7 @@ def write(selection: Selection) -> Iterator[str]:
 
 def _fight(selection: Selection, number: int) -> Item:
     fight = Muster(selection.narrator, list(selection.reader.story(fight=number))).summary()
-    return Item(f"{fight.title or f'Fight {number}'}: {fight.who} {fight.outcome}")
+    return Item(f"{words.opening(fight.title or f'Fight {number}')}: {fight.who} {fight.outcome}")
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:
