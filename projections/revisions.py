@@ -68,16 +68,18 @@ class Revision(NamedTuple):
 def taken_or_restored(reader: Reader, event: events.Undone | events.Redone) -> Iterator[Change]:
     """Name each entry of an undo or a redo. Many are first summed up, by the sessions and fights that they begin."""
     verb, each = "taken back" if isinstance(event, events.Undone) else "back in the story", []
-    begun: Counter[type] = Counter()
-    for number in counted("Comparing", event.entries):
+    begun: list[str] = []
+    for number in counted("Listing the entries", event.entries):
         entry = next(reader.entries(after=number - 1, limit=1))
-        begun.update(map(type, entry.events))
+        for start in (it for it in entry.events if isinstance(it, events.FightBegan | events.SessionStarted)):
+            kind = "fight" if isinstance(start, events.FightBegan) else "session"
+            begun.append(f'the {kind} "{start.title}"' if start.title else f"a {kind}")
         whose = "" if entry.author in (None, names.REFEREE) else f", by {entry.author},"
         told = f"Entry {number}{whose} is {verb}: {spell(entry.command, reader.calendar())}"
         each.append(Change("entry", told, number))
-    kinds = {"fight": begun[events.FightBegan], "session": begun[events.SessionStarted]}
-    if each[1:] and (whole := [words.count(count, kind) for kind, count in kinds.items() if count]):
-        yield Change("turns", f"The {len(each):,} entries that are {verb} begin {names.listing(whole)}.")
+    if each[1:] and begun:
+        whole = names.listing(begun[::-1] if isinstance(event, events.Undone) else begun)
+        yield Change("turns", f"That is {len(each):,} entries, with {whole} and all that followed.")
     yield from each
 
 
@@ -87,7 +89,9 @@ def deaths_of_the_retired(reader: Reader, receipts: Iterable[Receipt], before: W
     The retired are too many to compare, so this counts the deaths in the steps that changed.
     """
     gained: dict[str, Counter[Death]] = defaultdict(Counter)
-    for sign, happened in counted("Comparing", (each for it in receipts for each in _events_changed(reader, it))):
+    for sign, happened in counted(
+        "Comparing the deaths", (each for it in receipts for each in _events_changed(reader, it))
+    ):
         for died in (event for event in happened if isinstance(event, events.Died)):
             gained[after.name_now(before.name_now(died.who))][Death(died.cause, died.at)] += sign
     for name, change in gained.items():
@@ -114,7 +118,7 @@ def _events_changed(reader: Reader, receipt: Receipt) -> Iterator[tuple[int, tup
 def revised_entries(narrator: Narrator, players: Narrator, revision: Revision) -> Iterator[Change]:
     """Tell how each entry now reads. Past the first `_MOST_RETOLD`, those that only read differently are counted."""
     retold, untold = 0, list[int]()
-    for entry in counted("Comparing", revision.in_order()):
+    for entry in counted("Finding new rolls", revision.in_order()):
         was, now = revision.were.get(entry, []), revision.are.get(entry, [])
         if now and now[0].set_aside:
             if not (was and was[0].set_aside):
@@ -142,7 +146,7 @@ def new_rolls(narrator: Narrator, revision: Revision) -> Iterator[Change]:
     """Tell how the dice fell where corrections had to roll any that nobody had rolled before."""
     fresh: list[tuple[int, events.Event]] = []
     own = set(revision.own)
-    for entry in counted("Comparing", [*revision.own, *(it for it in revision.in_order() if it not in own)]):
+    for entry in counted("Retelling", [*revision.own, *(it for it in revision.in_order() if it not in own)]):
         old = Counter(_what_fell(kept.roll) for step in revision.were.get(entry, ()) for kept in rolls_of(step))
         for event in _rolling(revision.are.get(entry, ())):
             rolls = Counter(_what_fell(it) for it in event.rolls() if entry in revision.own or it.source != "table")

@@ -90,6 +90,7 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
     told = each[0]
     if receipt.parts:
         summary = sentences(narrator, _parts(each), reader.recorded(reader.newest()), now=True)
+        summary += _retold(narrator, [EntryEvents(it.entry or 0, it.corrected) for it in each])
         told = structs.replace(joined(each, narrator.spell(receipt.command)), summary=summary)
     asides = [
         Change("skipped", f"{name} is skipped: {why.partition(': ')[0]}.") for name, why in receipt.skipped.items()
@@ -179,6 +180,11 @@ def for_players(reader: Reader, told: Account) -> list[Line]:
     return sentences(Narrator(reader, for_players=True), parts, now=True)
 
 
+def _retold(narrator: Narrator, corrected: list[EntryEvents], recorded: str = "") -> list[Line]:
+    """Tell what a correction put into the past, unless that is a wait or a turn."""
+    return sentences(narrator, [it for it in corrected if not it.takes_time], recorded)
+
+
 def _parts(each: Iterable[Account]) -> list[EntryEvents]:
     return [EntryEvents(it.entry or 0, it.events) for it in each]
 
@@ -206,7 +212,6 @@ def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -
     summary = sentences(narrator, [EntryEvents(entry, receipt.events)], recorded, now=True)
     own = receipt.command.entry if isinstance(receipt.command, Amend) else entry
     corrected = tuple(event for step in receipt.added if step.entry == own for event in step.events)
-    if corrected and not (told := EntryEvents(own, corrected)).takes_time:
-        summary += sentences(narrator, [told], recorded)
+    summary += _retold(narrator, [EntryEvents(own, corrected)], recorded)
     command, clock = narrator.spell(receipt.command), receipt.events[-1].at
     return Account(receipt.entry, receipt.events, command, clock, lines, [], [], summary, corrected=corrected)

@@ -123,8 +123,10 @@ def _entries(selection: Selection, passages: Iterable[Passage], muster: Muster |
     for action, told, each in actions(narrator, passages, selection.names):
         if file := selection.medical_records:
             for it in (it for it in each if it.line.rule != order.RULE):
+                dead = it.dead() if it.line.tone == "death" else None
                 for name in dict.fromkeys(filter(None, (event.subject for event in it.told()))):
-                    file(name, it.line, action[0].session)
+                    is_anothers = dead is not None and name not in dead
+                    file(name, structs.replace(it.line, tone="harm") if is_anothers else it.line, action[0].session)
         lines = [line for line in told if line.event not in _HEADED]
         if muster:
             lines += _joining(selection, action, muster)

@@ -1,6 +1,6 @@
 """A recap of one session, short enough for a chat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ledger import World
 from ledger.model import words
@@ -51,14 +51,17 @@ def write(selection: Selection) -> Iterator[str]:
         "How they stand": list(map(Item, _standing(selection, world))),
         "Who fell": list(recap.fallen()),
         "What happened": recap.moments(),
-        "Fights": [] if selection.names else [_fight(selection, number) for number in fights],
+        "Fights": list(_fights(selection, fights)),
     }
     yield head + _fitted(sections, MOST_CHARACTERS - chat_length(head))
 
 
-def _fight(selection: Selection, number: int) -> Item:
-    fight = Muster(selection.narrator, list(selection.reader.story(fight=number))).summary()
-    return Item(f"{words.opening(fight.title or f'Fight {number}')}: {fight.who} {fight.outcome}")
+def _fights(selection: Selection, numbers: Iterable[int]) -> Iterator[Item]:
+    for number in numbers:
+        muster = Muster(selection.narrator, list(selection.reader.story(fight=number)))
+        if not selection.names or muster.key_of(selection.names[0]):
+            fight = muster.summary()
+            yield Item(f"{words.opening(fight.title or f'Fight {number}')}: {fight.who} {fight.outcome}")
 
 
 def _standing(selection: Selection, world: World) -> Iterator[str]:

@@ -13,7 +13,7 @@ from projections.exports.selection import Selection
 from projections.lookahead.close_calls import CloseCall
 from projections.narration import EntryEvents, sentences
 from projections.narration.phrases import in_round_figures
-from projections.narration.sentences import fold
+from projections.narration.sentences import fold, involves
 
 # What a table would retell, the most important first. If there is no room for all, the later kinds are left out.
 _RESCUE, _HARM, _NEWS, _BLOW = range(4)
@@ -59,7 +59,12 @@ class Recap:
     def _note(self, passage: Passage, event: events.Event) -> int | None:
         """Count an event, and return its rank if it is worth retelling."""
         narrator, who = self._narrator, event.subject
-        if (self._names and who not in self._names) or not narrator.knows_of(who, event):
+        if not narrator.knows_of(who, event):
+            return None
+        if self._names and who not in self._names:
+            on_them = (it for it in passage.step.events if it.subject == who)
+            if isinstance(event, events.Died) and any(involves(narrator, it, self._names) for it in on_them):
+                self._dead[self._world.name_now(event.who)] = _Death(passage, event)  # one of their kills
             return None
         gist, npc = narrator.game.gist(event), who is not None and narrator.is_npc(who)
         if gist.attack:

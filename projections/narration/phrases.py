@@ -71,4 +71,10 @@ def roll_call(called: Iterable[str]) -> list[str]:
 
 
 def named_together(called: Sequence[str]) -> str:
-    return listing(roll_call(called) if len(called) >= _SHORTEST_RUN else called)
+    """List names, or one location of each of many, as in `the chests of Orc1 to Orc6`."""
+    if len(called) < _SHORTEST_RUN:
+        return listing(called)
+    owners, _, places = zip(*(it.rpartition("'s ") for it in called), strict=True)
+    if all(owners) and len(set(places)) == 1 and places[0].islower():
+        return f"the {places[0]}s of {listing(roll_call(owners))}"
+    return listing(roll_call(called))

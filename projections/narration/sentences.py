@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from ledger import Entry, Passage
 from ledger.model import events
@@ -18,6 +18,7 @@ from projections.narration.lines import Line, Narrator
 from projections.narration.summaries import MOST_FOR_A_SPAN, Told, of_a_chain, of_a_span
 
 _Written = TypeVar("_Written", Passage, Entry)
+_OF_ONE_TARGET = frozenset({"name", "location", "medic", "by", "part_of"})
 _TURNS = frozenset({events.TurnBegan, events.RoundBegan})
 _TAKE_TIME = frozenset({*_TURNS, events.TimePassed, events.ClockStopped, events.TurnsStopped})
 
@@ -52,6 +53,9 @@ class Folded(NamedTuple):
     def told(self) -> Iterator[events.Event]:
         return (piece.event for piece in self.happening.pieces)
 
+    def dead(self) -> set[str]:
+        return {event.who for event in self.told() if isinstance(event, events.Died)}
+
 
 class ToldAction(NamedTuple):
     """The steps of one command, such as a blow on a group. Its `lines` are `each` sentence, or their summary."""
@@ -71,7 +75,7 @@ def actions(
     for own in by_action(passages):
         each = fold(narrator, [EntryEvents.of(it) for it in own], own[0].recorded, in_full=in_full)
         if about:
-            each = [it for it in each if any(_involves(narrator, event, about) for event in it.told())]
+            each = [it for it in each if any(involves(narrator, event, about) for event in it.told())]
         yield ToldAction(own, summed_up(each, narrator), each)
 
 
@@ -87,8 +91,7 @@ def together(written: Iterable[_Written], command_of: Callable[[_Written], Comma
         kind = target = None
         if each.action:
             command = command_of(each)
-            kind = each.action, command.data.get("command") if isinstance(command, Wrapped) else type(command)
-            target = patient_of(command)
+            kind, target = (each.action, _shared_by_targets(command)), patient_of(command)
         if group and (target is None or kind != first or target in targets):
             yield group
             group, targets = [], set()
@@ -97,6 +100,12 @@ def together(written: Iterable[_Written], command_of: Callable[[_Written], Comma
         first = kind
     if group:
         yield group
+
+
+def _shared_by_targets(command: Command) -> list[object]:
+    """Return the parts of a command that are the same for each of its targets. A flag, such as `half`, may not be."""
+    fields = command.data if isinstance(command, Wrapped) else to_builtins(command)
+    return [it for key, it in fields.items() if key not in _OF_ONE_TARGET and type(it) in (str, int)]
 
 
 def sentences(narrator: Narrator, parts: Sequence[EntryEvents], recorded: str = "", *, now: bool = False) -> list[Line]:
@@ -139,7 +148,7 @@ def outline(narrator: Narrator, chain: Sequence[Told], *, numbers: bool) -> Iter
         yield from (structs.replace(line, time=first.line.time) for line in told)
 
 
-def _involves(narrator: Narrator, event: events.Event, names: Collection[str]) -> bool:
+def involves(narrator: Narrator, event: events.Event, names: Collection[str]) -> bool:
     doer = event.doer if isinstance(event, events.CharacterEvent) else None
     return event.subject in names or (doer in names and narrator.knows_of(doer, event))
 

@@ -101,3 +101,10 @@ def test_it_names_each_fight_and_calls_nobody_saved_who_died_of_the_saving(table
     assert "saved by Doc" in digest(table)
     told = digest(table.given("wait 1d"))
     assert ("- Ford: Ann and Doc fought." in told, "saved" in told, "of a tourniquet" in told) == (True, False, True)
+
+
+def test_one_characters_digest_has_their_fights_and_kills(new_table):
+    table = new_table(game="5e").given("add Eve --hp 9", "add Bob --hp 9", "add Rat --hp 2 --npc --count 2")
+    table.given("fight Eve=2 Rat1=1", "hit Rat1 3 fire --by Eve", "hit Rat2 3 fire --by Bob")
+    told = digest(table, character="Eve")
+    assert ("- Fight 1: " in told, "Eve hits Rat1" in told, "hits Rat2" in told) == (True, True, False)

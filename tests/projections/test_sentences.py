@@ -29,6 +29,15 @@ CASES = [
         "5e", ["hit Ann,Eve 4 fire --critical --by Rat"],
         "Rat deals 4 fire, a critical hit: Ann has 34 of 38 left; Eve has 18 of 22 left.", SAME,
     ),
+    (
+        "5e", ["hit Orc1 5 necrotic --drain --by Eve"],
+        "Eve hits Orc1 for 5 necrotic, draining the maximum: 10 of 10 hit points.",
+        "Eve hits Orc1 with necrotic damage, draining the maximum.",
+    ),
+    (
+        "brp", ["add Rat --hp 30 --count 20", "hit Rat1..20 chest 1 --by Ann"],
+        "Ann hits the chests of Rat1 to Rat20 for 1: all are at 11 of 12; all have 29 of 30 left.", SAME,
+    ),
     ("5e", ["effect Ann,Eve 'Mark of Ann' --by Cy"], "Cy gives Ann and Eve Mark of Ann.", SAME),
     (
         "classic", ["hit Orc1,Ann chest 3 --type plain --by Doc"],
@@ -231,10 +240,13 @@ def test_bleeding_that_only_moves_a_number_is_told_once_in_a_wait(seated):
 
 def test_the_commands_of_one_gesture_keep_their_own_sentences(wounds):
     wounds("init --game 5e", "add Orc --hp 99 --count 3")
-    blows = [f"hit Orc{n} 1 fire --by Ann" for n in (1, 2, 3, 2, *[1] * 14)]
+    blows = [f"hit Orc{n} {1 + (n == 3)} fire --by Ann" for n in (1, 3, 2, 2, *[1] * 14)]
     Path("evening.txt").write_text("\n".join([*blows, "note Dawn", "wait 10m"]))
     told = wounds("run evening.txt --as-one", "export")
-    assert all(it in told for it in ("Orc3 have 98 of 99", "97 of 99", "84 of 99", "Note: Dawn", "10 minutes go by"))
+    assert all(
+        it in told
+        for it in ("Ann hits Orc3 for 2 fire:", "Orc2 for 1 fire: 98", "84 of 99", "Note: Dawn", "10 minutes go by")
+    )
 
 
 def test_a_renamed_giver_is_told_by_todays_name(wounds):
@@ -250,3 +262,14 @@ def test_two_losses_in_one_second_are_not_told_as_the_last_alone(wounds):
     Path("game.toml").write_text(wounds("games show red") + states)
     wounds("init --game game.toml", "add Bob --hp 60 --bod 5", "hit Bob 1")
     assert "Bob has 53 of 60 left." in wounds("wait 1m")
+
+
+def test_a_correction_of_all_targets_retells_them_together(seated):
+    table = seated("5e")
+    told = table.account(f"amend {table.entry('hit Ann,Eve 3 fire --by Rat')} --damage 5 --all-targets")
+    assert told.summary[-1].text == "Rat deals 5 fire: Ann has 33 of 38 left; Eve has 17 of 22 left."
+
+
+def test_a_long_undo_begins_with_the_fights_and_sessions_that_it_takes(wounds):
+    wounds("init --game 5e", "add Ann --hp 9", "fight Ann=1 --title Ford", "fight --end", "session start Two")
+    assert 'with the fight "Ford" and the session "Two" and all that followed' in wounds("undo --last-fight")

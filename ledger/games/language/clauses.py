@@ -17,7 +17,7 @@ from ledger.model import grammar, names, words
 from ledger.model.house_rules import afflictions
 
 _BARE_NUMBER, _DAMAGE = re.compile(r"^[0-9]+(?=,|$)"), r"\g<0> damage"
-_NUMBER, _HEALTH, _GRAVE = "a number", "the health", "a graver level"  # what a clause can imply
+_NUMBER, _HEALTH, _GRAVE, _BLOW = "a number", "the health", "a graver level", "a blow"  # what a clause can imply
 
 
 def register(game: Game, book: Book) -> None:
@@ -44,7 +44,7 @@ def _acted(book: Book, event: events.Acted, voice: Voice, heard: Heard) -> Itera
     elif action and event.action != HIT and event.by in (None, event.who) and not event.medic:
         # `Ann fails a save against poison` and `Ann has 5 temporary hit points` need nothing before them.
         deed = deed._replace(implied_by=(names.plain(event.action), *[_NUMBER] * (event.amount is not None)))
-    yield deed
+    yield deed._replace(implies=(_BLOW,)) if event.action == HIT else deed
 
 
 def _check_made(event: events.CheckMade, voice: Voice, heard: Heard) -> Iterator[Clause]:
@@ -121,14 +121,15 @@ def _state_changed(book: Book, event: events.StateChanged, voice: Voice, heard: 
     if is_a_level and book.levels[1:] and name == book.levels[1].name:  # the number says that they are hurt
         yield clause._replace(implied_by=(_HEALTH,))
     elif is_a_level:
-        needless = (FELL,) if state.written.unconscious else () if held else (_HEALTH,)
+        # A blow that lowers the maximum can leave its victim at the unhurt level, which is no healing.
+        needless = (FELL,) if state.written.unconscious else () if held else (_HEALTH, _BLOW)
         yield clause._replace(implies=(_GRAVE,) if held else (), implied_by=needless)
     elif held:
         yield clause._replace(
             implies=(NEW_STATE, names.plain(name).removesuffix("d"), *(OUT,) * state.written.unconscious)
         )
     else:
-        follows = event.trigger == Trigger.END and (state.written.unconscious or not getattr(state.written, "ends", ""))
+        follows = state.written.unconscious or (event.trigger == Trigger.END and not getattr(state.written, "ends", ""))
         yield clause._replace(implied_by=(NEW_STATE, AWAKE) if follows else ())
 
 
