@@ -96,7 +96,7 @@ def show_warnings(warnings: Iterable[Danger], voice: Voice) -> None:
 def advice_rows(advice: Sequence[Advice], cause: str, voice: Voice) -> Iterator[Row]:
     for number, each in enumerate(advice):
         label = "to put it off:" if each.doom else "or:" if number else "to try:" if each.rolled else "to stop it:"
-        label = "only a miracle:" if each.commands[0].startswith("miracle") else label
+        label = "last resort:" if each.commands[0].startswith("miracle") else label
         for command in each.commands:
             yield [(f"    {label:<15}", "faint"), (caller().to_paste(command), "command")]
             label = ""
