@@ -9,7 +9,7 @@ from ledger.engine.game import Game
 from ledger.engine.wrapping import as_played
 from ledger.model import events, names, words
 from ledger.model.commands import Command
-from ledger.model.commands.corrections import Amend, Insert, Retract
+from ledger.model.commands.corrections import Amend, Insert, PartialCommand, Retract
 from ledger.model.commands.fields import Field, fields_of, patient_of
 from ledger.model.commands.spelling import spell_option
 from ledger.model.facts import Roll
@@ -182,8 +182,11 @@ def _rolling(steps: Iterable[Step]) -> Iterator[events.CharacterEvent]:
     return (it for step in steps for it in step.events if isinstance(it, events.CharacterEvent) and it.rolls())
 
 
-def left_out(game: Game, receipt: Receipt) -> Iterator[Change]:
-    if options := [spell_option(field, value) for field, value in _dropped(game, receipt)]:
+def left_out(game: Game, receipt: Receipt, given: Command | None) -> Iterator[Change]:
+    """Warn of the options that an amend dropped, but for those that it was `given` to drop, as by `--no-critical`."""
+    typed = given.new.fields if isinstance(given, Amend) and isinstance(given.new, PartialCommand) else {}
+    meant = {key.replace("-", "_").removeprefix("no_") for key in typed}
+    if options := [spell_option(field, value) for field, value in _dropped(game, receipt) if field.key not in meant]:
         yield Change("dropped", f"The new command leaves out {names.listing(options)}.")
 
 

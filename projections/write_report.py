@@ -11,6 +11,7 @@ from ledger.engine.budget import at_most, budget, spending
 from ledger.engine.game import Game
 from ledger.engine.telling import Gist
 from ledger.model import events, names
+from ledger.model.commands import Command
 from ledger.model.commands.corrections import Amend
 from ledger.model.events.base import AnyEvent
 from ledger.model.gametime import Seconds
@@ -78,11 +79,13 @@ class Draft(NamedTuple, Generic[_Account]):
             return structs.replace(self.told, changes=changes, warnings=dangers(*self.worlds) if self.worlds else [])
 
 
-def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn: bool = True) -> Draft[Account]:
+def report_write(
+    reader: Reader, receipt: Receipt, before: World | None, given: Command | None = None, *, warn: bool = True
+) -> Draft[Account]:
     """Draft the report on a write. Call this while the write is still the newest in the log.
 
     `before` is the world before the write, including its dead if the write changed the past. If it is None, the report
-    has no warnings.
+    has no warnings. `given` is the command as it was typed.
     """
     narrator, parts = Narrator(reader), receipt.parts or (receipt,)
     numbered = enumerate(parts, reader.newest() - len(parts) + 1)
@@ -112,7 +115,7 @@ def report_write(reader: Reader, receipt: Receipt, before: World | None, *, warn
         result = net_result(reader, revision, before, after)
         changes += revised_entries(narrator, Narrator(reader, for_players=True), revision)
         changes += [*turns_shifted(revision), *unused_throw(narrator.game, parts[0])]
-        changes += [*left_out(narrator.game, parts[0]), *other_targets(reader, parts)]
+        changes += [*left_out(narrator.game, parts[0], given), *other_targets(reader, parts)]
         changes += care_of_a_moved_blow(reader, parts, with_care=getattr(receipt.command, "with_care", False))
     elif isinstance(first, events.CharacterAdded):
         changes += newly_masked(before, after)

@@ -201,10 +201,12 @@ def _worth_telling(pieces: list[Piece]) -> list[Piece]:
     latest = _latest(pieces)
     known = {(it.who, it.clause.place, each) for it in latest for each in it.clause.implies}
     settled = {it.who for it in pieces if it.clause.role == Role.DEATH or ALL_IS_SAID in it.clause.implies}
+    whole = {it.who for it in pieces if ALL_IS_SAID in it.clause.implies}
     kept = [
         it
         for it in latest
-        if not (it.who in settled and it.clause.role in (Role.NUMBER, Role.STATE, Role.OTHER))
+        if not (it.who in whole and it.clause.role == Role.OTHER)
+        and not (it.who in settled and it.clause.role in (Role.NUMBER, Role.STATE))
         and not any((it.who, at, each) in known for each in it.clause.implied_by for at in (it.clause.place, None))
     ]
     return kept or pieces[:1]

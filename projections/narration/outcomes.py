@@ -47,7 +47,7 @@ def _subjects(results: list[Piece], targets: list[tuple[str, str | None]], head:
     found: dict[object, _Subject] = {}
     for clause, who, *_ in results:
         if clause.role == Role.OTHER:
-            found[len(found)] = _Subject("", None, [clause])
+            found[clause.text] = _Subject("", None, [clause])
         elif clause.role != Role.MANNER:
             found.setdefault((who, clause.place), _Subject(who, clause.place, [])).clauses.append(_brief(clause, head))
     for subject in found.values():

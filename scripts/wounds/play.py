@@ -70,7 +70,7 @@ def write(campaign: Campaign, command: Command, *, key: str | None, **how: Any) 
     receipt = execute(campaign, command, key=key, **how)
     if receipt.repeated:
         return _first_answer(campaign, receipt, Batch if receipt.parts else Account) or _bare(receipt)
-    draft = report_write(campaign, receipt, before)
+    draft = report_write(campaign, receipt, before, command)
     if key:
         campaign.keep_answer(_first_entry(receipt), json.encode(draft.told))
     return draft
@@ -110,7 +110,7 @@ def perform_all(
                 if receipt.repeated:
                     first = _first_answer(campaign, receipt, Batch)
                     return first or Batch(**structs.asdict(_bare(receipt)), entries=[])
-                drafts.append(report_write(campaign, receipt, before, warn=False))
+                drafts.append(report_write(campaign, receipt, before, command, warn=False))
                 corrections += (receipt.parts or [receipt]) if before else []
         end = campaign.state(dead=correcting)
         changes = net_result(campaign, Revision.of(corrections), start, end) if correcting else ()

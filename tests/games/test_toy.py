@@ -47,7 +47,7 @@ def test_every_export(both, wounds):
     both("scare Ann 5 --by Ghost", "export -o toy.jsonl")
     for format in ("md", "csv", "html"):
         assert "Ann dies of fright" in both(f"export --format {format}")
-    assert "Ann died of fright" in both("export --format digest")
+    assert "scares Ann: 5 nerve gone; Ann dies of fright" in both("export --format digest")
     assert wounds("-c copy.db import toy.jsonl", "-c copy.db export --format jsonl") == Path("toy.jsonl").read_text()
 
 
@@ -55,7 +55,7 @@ def test_what_every_game_shares_works_in_it(both):
     both("house-rules afflictions.dread.kills_after=1m", "rename Ann Anna", "note boo --about Anna")
     assert "Anna will die of dread in 1m" in both("afflict Anna dread")
     assert "A cure for the dread" in both("rest 1h", "autopsy Anna")
-    assert "is awake again" in both("miracle Anna")
+    assert "brings Anna back to life" in both("miracle Anna")
 
 
 def test_two_games_are_open_at_once_in_the_library_and_the_chat(both):

@@ -95,8 +95,8 @@ CASES = [
     ),
     (
         "5e", ["effect Ann,Eve bless --by Eve --held", "hit Eve 2 fire --concentration-roll 3"],
-        "A blow hits Eve for 2 fire: 20 of 22 left; Eve fails a concentration save with a 3 against 10, is no longer "
-        "concentrating and no longer has bless; Ann no longer has bless.", SAME,
+        "A blow hits Eve for 2 fire: 20 of 22 left; Eve fails a concentration save with a 3 against 10 and is no "
+        "longer concentrating; Eve's bless ends.", SAME,
     ),
     ("5e", ["effect Orc1 prone --by Ann --lasts 1m"], "Ann leaves Orc1 prone for a minute.", "Ann leaves Orc1 prone."),
     (
@@ -247,6 +247,11 @@ def test_the_commands_of_one_gesture_keep_their_own_sentences(wounds):
         it in told
         for it in ("Ann hits Orc3 for 2 fire:", "Orc2 for 1 fire: 98", "84 of 99", "Note: Dawn", "10 minutes go by")
     )
+
+
+def test_a_long_rest_names_each_of_a_group_who_dies_in_it(seated):
+    table = seated("classic").given("add Rat --st 9 --npc --count 20", "hit Rat1..20 la 8 --type cut")
+    assert "Rat1 to Rat20 die of blood loss." in texts(table.account("rest 1h").summary)
 
 
 def test_a_renamed_giver_is_told_by_todays_name(wounds):

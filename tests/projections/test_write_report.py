@@ -89,3 +89,9 @@ def test_a_correction_that_changes_many_entries_retells_the_first_and_counts_the
     changes = [it for it in table.account("amend 3 turn 2").changes if it.kind == "entry"]
     assert [(it.entry, bool(it.now)) for it in changes] == [(4, True), (5, True), (6, False)]
     assert changes[-1].text == "3 later entries have changed too, from entry 6 on: see `replay`."
+
+
+def test_an_option_that_an_amend_was_told_to_drop_is_not_warned_of(wounds):
+    wounds("init --game 5e", "add Ann --hp 30", "hit Ann 4 --critical")
+    assert "leaves out --critical" in wounds("amend 3 hit Ann 5 --dry-run")
+    assert "leaves out" not in wounds("amend 3 --no-critical")

@@ -119,5 +119,7 @@ def _effect_began(event: events.EffectBegan, voice: Voice, heard: Heard) -> Iter
 def _effect_ended(event: events.EffectEnded, voice: Voice, heard: Heard) -> Iterator[Clause]:
     if event.effect.secret:  # it must not be read aloud with the rest
         yield Clause(Role.APART, heard.sentence)
+    elif event.why == "released" and event.effect.kind == "label" and not event.goes_on:  # for all who had it
+        yield Clause(Role.OTHER, f"{event.effect.by}'s {event.effect.name} ends")
     elif event.why not in ("death", "replaced") and event.effect.name:
         yield clause_of(heard.sentence, event, Role.STATE)._replace(topic=f"effect {event.effect.name}")
