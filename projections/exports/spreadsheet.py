@@ -25,6 +25,7 @@ COLUMNS = (
 # Matches wherever a formula could start, even in a spreadsheet that splits at semicolons or tabs and ignores quotes.
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[\s"]*+[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 _AFTER_A_SEMICOLON = re.compile(r""";[\s"]*+[=+\-@\uff1d\uff0b\uff0d\uff20]""")  # the same in one line, and quicker
+_ROWS_AT_ONCE = 200
 _MOST_KEPT = 10_000
 _NO_GIST = Gist()
 _EMPTY = '""'
@@ -45,15 +46,16 @@ class _Spreadsheet:
         self._struck: set[tuple[int, str | None]] = set()  # each entry that has dealt a blow, with its victim
 
     def rows(self, passages: Iterable[Passage]) -> Iterator[str]:
-        """Yield each step's rows. Cells that are the same as in an earlier row are not written anew."""
+        """Yield the rows, many at a time. Cells that are the same as in an earlier row are not written anew."""
         narrator, only, for_players = self._narrator, self._only, self._narrator.for_players
         kinds, abouts = _Kinds(narrator), dict[object, str]()
         voice, dated = narrator.voice, narrator.calendar.start is not None  # a month's name is the user's text
         moment = narrator.calendar.format if dated else format_moment
         at = stamp = when = real = last = None
+        rows: list[str] = []
         for passage in passages:
             self._severities.see(passage)
-            entry, rows = passage.step.entry, []
+            entry = passage.step.entry
             if stamp != (stamp := (passage.recorded, None if for_players else passage.note, passage.author)):
                 real = _cell(passage.recorded.replace("T", " ").removesuffix("+00:00"))
                 last = f"{_cell(stamp[1])},{_cell(passage.author)},{self._audience}\r\n"
@@ -82,7 +84,10 @@ class _Spreadsheet:
                 if for_players and not narrator.shows_numbers(event):
                     damage = dice = _NO_NUMBERS
                 rows.append(f"{first},{when},{about},{damage},{dice},{origin or _EMPTY},{_cell(text)},{last}")
-            yield "".join(rows)
+            if len(rows) >= _ROWS_AT_ONCE:
+                yield "".join(rows)
+                rows.clear()
+        yield "".join(rows)
 
     def _damage(self, passage: Passage, place: int, gist: Gist) -> str:
         if (reading := gist.reading) is None:
