@@ -8,6 +8,8 @@ _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "
 _ADVERBS = ("no", "longer", "now", "still", "also", "never")  # which may stand before a verb
 _PLURAL_VERBS = {"is": "are", "has": "have", "was": "were", "does": "do", "goes": "go"}
 _VERB_ENDING = re.compile(r"(?<=\w\w)ies$|(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es$|(?<=[^\Ws])s$")
+# The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
+_PLURAL = re.compile(r"ies\b|(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es\b|(?<=[a-z][^\Wsui])s\b")
 _ADJECTIVE = re.compile(
     r"(?:not|in|on|out|at|under|unable|awaiting) .*|\w+ly \w+ed|\w\w+[^\We]ed|(?!bless|lightn)\w{3,}ing|dying"
     r"|\w{3,}(?:ous|ible|able|less|ful)|prone|lost|blind|deaf|mute|asleep|afraid|slow|weak|sick|drunk|frozen|shaken"
@@ -25,6 +27,11 @@ def small(number: int) -> str:
 def with_article(noun: str) -> str:
     """Put `a` or `an` before a noun, or before a number as it is spoken: `an axe`, `a 4`, `an 18`."""
     return f"{'an' if re.match(r'(?i)[aeiou8]|1[18]$', noun) else 'a'} {noun}"
+
+
+def singular(noun: str) -> str:
+    """Take the ending off the first plural in a phrase: `levels of exhaustion` becomes `level of exhaustion`."""
+    return _PLURAL.sub(lambda it: "y" * (it[0] == "ies"), noun, count=1)
 
 
 def is_an_adjective(name: str) -> bool:

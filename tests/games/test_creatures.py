@@ -189,3 +189,7 @@ def test_a_trait_that_the_sheet_cannot_hold_has_a_note(game):
     assert all(
         notes[it] for it in ("Vampire", "Vampire Spawn", "Hydra", "Ochre Jelly", "Black Pudding", "Swarm of Rats")
     )
+
+
+def test_a_creature_with_one_hit_point_is_listed_in_the_singular(wounds):
+    assert "1 hit point, AC 12" in wounds("init --game 5e", "creatures bat")

@@ -14,7 +14,7 @@ from ledger.engine.gate import command_from
 from ledger.engine.world import World
 from ledger.games.language.compiling.faults import Faults, fault, known
 from ledger.games.language.schema import Definition, in_formulas
-from ledger.model import names
+from ledger.model import grammar, names
 from ledger.model.creature import Creature
 
 _BESIDES_STATS = ("body", "note")
@@ -78,7 +78,9 @@ def _summary(file: Definition, written: Mapping[str, Any]) -> Iterator[str]:
     phrases = file.bestiary.summary or {stat: f"{names.plain(stat)} {{}}" for stat in file.stats}
     for stat, phrase in phrases.items():
         if stat in file.stats and (value := written.get(stat)):
-            yield phrase.replace("{}", _in_words(value, by_location=file.stats[stat].per_location))
+            before, gap, after = phrase.partition("{}")
+            told = _in_words(value, by_location=file.stats[stat].per_location) if gap else ""
+            yield before + told + (grammar.singular(after) if told == "1" else after)
 
 
 def _in_words(value: object, *, by_location: bool) -> str:

@@ -1,6 +1,5 @@
 """The sentences for the events of a game that is a file, made from the file's own words."""
 
-import re
 from functools import partial
 from typing import NamedTuple
 
@@ -19,8 +18,6 @@ from ledger.model.gametime import format_duration
 from ledger.model.names import listing, part, plain
 
 KEPT_SECRET = " (hidden)"  # so that the referee does not read it aloud
-# The ending of a plural: of `injuries`, `stitches` or `points`, but not of `stress` or `status`.
-_PLURAL = re.compile(r"ies\b|(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es\b|(?<=[a-z][^\Wsui])s\b")
 
 
 def register(game: Game, book: Book) -> None:
@@ -136,7 +133,7 @@ def called(book: Book, location: str | None, pool: str, number: int = 0) -> str:
     """Return a pool's name in a sentence, in the singular if `number` is 1."""
     written = book.pool(location, pool)
     plural = written.called or plain(pool)
-    return (written.one or _PLURAL.sub(lambda it: "y" * (it[0] == "ies"), plural, count=1)) if number == 1 else plural
+    return (written.one or grammar.singular(plural)) if number == 1 else plural
 
 
 def _max_changed(book: Book, event: events.MaxChanged, voice: Voice) -> str:
