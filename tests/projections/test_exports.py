@@ -157,7 +157,8 @@ def test_nothing_for_players_holds_a_secret(new_table):
 
 
 @pytest.mark.parametrize("format", ["csv", "md", "html"])
-def test_progress_runs_to_its_end_with_the_export_and_not_before(table, format):
+def test_progress_runs_to_its_end_with_the_export_and_not_before(table, format, monkeypatch):
+    monkeypatch.setattr("projections.exports.spreadsheet._ROWS_AT_ONCE", 1)
     table.given("add Orc --st 9 --count 20", *(f"hit Orc{n} chest 2" for n in range(1, 21)))
     done, pieces = [], []
     for piece in projections.export(table.campaign, format, progress=done.append):
