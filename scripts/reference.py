@@ -4,8 +4,8 @@ import inspect
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
-from pydoc import locate
 from typing import Any, get_args
 
 import click
@@ -266,7 +266,7 @@ def python_page() -> Iterator[str]:
     for line in _PUBLIC_NAMES.read_text().splitlines():
         path, _, parts = line.partition(" = ")
         owner, _, name = path.rpartition(".")
-        thing = locate(path)
+        thing = _located(path)
         if owner == "ledger.plugins" or inspect.ismodule(thing):
             continue
         meaning = " ".join((thing.__doc__ or "").split())
@@ -280,9 +280,15 @@ def python_page() -> Iterator[str]:
         rows.setdefault(owner, []).append((f"`{name}`", meaning.strip()))
     for owner, names in rows.items():
         yield f"## `{owner}`"
-        if inspect.isclass(holder := locate(owner)):
+        if inspect.isclass(holder := _located(owner)):
             yield " ".join((holder.__doc__ or "").split())
         yield table([("name", "meaning"), *names])
+
+
+def _located(path: str) -> Any:
+    """Return what a dotted name means to a program: `projections.status` is the function, and not its module."""
+    owner, _, name = path.rpartition(".")
+    return getattr(_located(owner), name, None) or import_module(path) if owner else import_module(path)
 
 
 def _parameters(signature: inspect.Signature) -> str:
