@@ -9,11 +9,11 @@ from markdown_it import MarkdownIt
 
 import projections
 from ledger import commands
-from ledger.games.catalog import game_names
 from projections.exports.fight_chart import DIES, FALLS, fight_chart
 from projections.fights import Muster
 from projections.narration import Narrator
 from tests.projections.test_exports import HOSTILE, Page, exported
+from tests.support.games import SHIPPED
 
 CAST = (
     "add Ann --hp 40",
@@ -193,7 +193,7 @@ class TestTheChart:
     def test_is_left_out_if_nobody_was_hurt(self, cast):
         assert chart_of(cast.given("fight Ann=2 Strahd=1", "next", "turn 3")) is None
 
-    @pytest.mark.parametrize("game", game_names())
+    @pytest.mark.parametrize("game", ["classic", *SHIPPED])
     def test_falls_with_a_blow_in_every_game(self, new_table, game):
         table = new_table(game=game)
         sheet = " ".join(table.campaign.game.commands["add"].example.split()[2:])

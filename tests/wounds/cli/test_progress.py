@@ -70,7 +70,7 @@ def at_a_terminal(wounds, monkeypatch):
         ("verify --rebuild", "Rebuilding the caches"),
         *((line, "Reading") for line in ("stats", "history Ann", "session list", "replay", "log")),
         *((line, "Deciding again") for line in ("amend 4 --damage 2", "insert 3 note x", "retract 4")),
-        ("undo 2", "Comparing"),
+        ("undo 2", "Retelling"),
         ("merge other.db", "Merging"),
         ("autopsy Ann", "Looking for missed chances"),
         ("autopsy Ann --odds", "Replaying with other dice"),

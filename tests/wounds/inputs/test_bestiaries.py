@@ -92,7 +92,7 @@ def test_mythras_takes_the_creatures_own_body(added, wounds):
         {"tail": "limb", "thorax": "chest", "left-head": "head"},
         46,
     )
-    assert "thorax loses 2 hit points: now 6 of 8" in wounds("hit Twin 5 --location-roll 16")
+    assert "thorax for 5, less 3 for armour: it is at 6 of 8" in wounds("hit Twin 5 --location-roll 16")
     assert ledger.verify("campaign.db").faults == ()
 
 

@@ -106,7 +106,7 @@ def test_players_see_an_npcs_affliction_and_not_its_numbers(party):
         defined("fire", "damage=77 every=1m signs=Flames"), "add Orc --st 999 --npc", "afflict Orc fire", "wait 1m"
     )
     told = [line.text for line in projections.history(party.campaign, "Orc", for_players=True).lines]
-    assert told[1:] == ["Orc: fire; Flames.", "Orc is hurt by fire."]
+    assert told[1:] == ["Orc has fire: Flames.", "Orc is hurt by fire."]
 
 
 def test_a_forecast_ends_though_harm_and_healing_balance(party, monkeypatch):
@@ -122,7 +122,7 @@ def test_its_times_may_be_dice_which_are_rolled_once_and_kept(party):
     party.given("house-rules dice=high 'afflictions.daze.lasts=1d4 turns'", "afflict Ann daze")
     assert party.told[0] == "Ann: how long the daze lasts is 20s (rolled 4 on 1d4)."
     party.given("insert 1 note earlier", "turn 3").then("Ann", conditions=["daze"])
-    assert "Ann is rid of the daze." in [line.text for line in party.account("turn 2").summary]
+    assert "Ann no longer has daze." in [line.text for line in party.account("turn 2").summary]
 
 
 def test_a_stored_day_and_six_turns_keeps_its_meaning_when_it_is_decided_again(party):
