@@ -84,7 +84,8 @@ def told_steps(narrator: Narrator, passages: Iterable[Passage], about: Collectio
 
 
 def _told_step(passage: Passage, narrator: Narrator, action: int | None) -> ToldStep:
-    step, lines = passage.step, [line for line in narrator.lines(passage) if line.in_story]
+    step = passage.step
+    lines = narrator.lines(step.events, step.entry, passage.recorded)
     place = step.entry, passage.session, passage.clock, passage.recorded, step.cut
     told = ToldStep(*place, lines, position=passage.position, author=passage.author)
     if narrator.for_players:

@@ -211,7 +211,7 @@ def joined(each: list[Account], command: str) -> Batch:
 
 
 def _of_entry(narrator: Narrator, receipt: Receipt, entry: int, recorded: str) -> Account:
-    lines = [it for event in receipt.events if (it := narrator.line(event, entry, recorded)) and it.in_story]
+    lines = narrator.lines(receipt.events, entry, recorded)
     summary = sentences(narrator, [EntryEvents(entry, receipt.events)], recorded, now=True)
     own = receipt.command.entry if isinstance(receipt.command, Amend) else entry
     corrected = tuple(event for step in receipt.added if step.entry == own for event in step.events)

@@ -1,12 +1,12 @@
 """Sentences with their place in the story, for one audience."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from ledger import Character, HouseRules, Passage, Reader, spell
+from ledger import Character, HouseRules, Reader, spell
 from ledger.engine.clauses import Clause, Heard, clause_of
 from ledger.engine.game import Game
 from ledger.engine.telling import Brief, Teller, Telling
@@ -182,9 +182,9 @@ class Narrator:
         known = (found.public_names if self.for_players else found.names) if found else ()
         return f"{known[-1]} (then {name})" if name in known and name != known[-1] else name
 
-    def lines(self, passage: Passage) -> Iterator[Line]:
-        told = (self.line(event, passage.step.entry, passage.recorded) for event in passage.step.events)
-        return filter(None, told)
+    def lines(self, happened: Iterable[events.Event], entry: int, recorded: str) -> list[Line]:
+        """Tell each event of an entry that belongs in the story."""
+        return [line for event in happened if (line := self.line(event, entry, recorded)) and line.in_story]
 
 
 def sentence(event: events.Event, game: Game = DEFAULT) -> str:

@@ -68,8 +68,7 @@ def _as_heard(reader: Reader, told: Account, command: str, first: list[Line]) ->
     """Return the report on a write with only what players may know, after some lines that come `first`."""
     is_an_undo = any(isinstance(it, events.Undone) for it in told.events)
     narrator = Narrator(reader, for_players=not is_an_undo)
-    each = (narrator.line(event, told.entry or 0, "") for event in told.events)
-    lines = [line for line in each if line and line.in_story]
+    lines = narrator.lines(told.events, told.entry or 0, "")
     summary = lines if is_an_undo else for_players(reader, told)
     heard = Account(told.entry, (), command, told.clock, first + lines, [], [], first + summary)
     if not isinstance(told, Batch):

@@ -48,10 +48,7 @@ def _acted(book: Book, event: events.Acted, voice: Voice, heard: Heard) -> Itera
 
 
 def _check_made(event: events.CheckMade, voice: Voice, heard: Heard) -> Iterator[Clause]:
-    roll, result = (
-        thrown(event.roll.value, event.plus, event.target),
-        sentences.result_of(event) if event.result else "",
-    )
+    roll, result = thrown(event.roll.value, event.plus, event.target), sentences.result_of(event)
     shows = heard.dice and (heard.numbers or event.medic)
     if event.result is None:
         if shows:

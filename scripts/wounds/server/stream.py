@@ -125,8 +125,7 @@ class _Follower:
 
     def _update(self, entry: Entry, part: EntryEvents, narrator: Narrator) -> Update:
         number, rewrites = entry.entry, bool(entry.rewrite) or isinstance(entry.command, Undo | Redo)
-        lines = (narrator.line(event, number, entry.recorded) for event in part.events)
-        told = [line for line in lines if line and line.in_story]
+        told = narrator.lines(part.events, number, entry.recorded)
         if self._for_players:
             return Update(number, rewrites, told)
         return Update(

@@ -6,7 +6,7 @@ from ledger.engine.clauses import Clause, Heard, Role, clause_of, deed_of
 from ledger.engine.telling import Voice
 from ledger.games.classic import events
 from ledger.games.classic.game import classic
-from ledger.games.common.words.clauses import deed
+from ledger.games.common.words.clauses import apart, deed
 from ledger.model.events import Event
 from ledger.model.names import plain
 
@@ -17,6 +17,7 @@ classic.words.folds(
     events.TourniquetAdjusted,
     events.TourniquetRemoved,
 )(deed)
+classic.words.folds(events.StageSet, events.BloodSignsChanged, events.Infected)(apart)  # with their signs
 
 
 @classic.words.folds(events.Hit, events.Damaged, events.BodyDamaged)
@@ -64,11 +65,6 @@ def _stabilized(event: events.Stabilized, voice: Voice, heard: Heard) -> Iterato
 @classic.words.folds(events.WoundLeftUnchecked)
 def _wound_left_unchecked(event: events.WoundLeftUnchecked, voice: Voice, heard: Heard) -> Iterator[Clause]:
     yield Clause(Role.STATE, "may fester", event.wound.location)
-
-
-@classic.words.folds(events.StageSet, events.BloodSignsChanged, events.Infected)
-def _with_its_signs(event: Event, voice: Voice, heard: Heard) -> Iterator[Clause]:
-    yield Clause(Role.APART, heard.sentence)
 
 
 @classic.words.folds(events.TourniquetFellOverdue)

@@ -25,8 +25,7 @@ def thrown(value: int, plus: int = 0, target: int | None = None) -> str:
     return die if target is None else f"{die} against {target}"
 
 
-@common.words.folds(events.Noted, events.SheetEdited, events.TurnReached)
-def _apart(event: events.Event, voice: Voice, heard: Heard) -> Iterator[Clause]:
+def apart(event: events.Event, voice: Voice, heard: Heard) -> Iterator[Clause]:
     yield Clause(Role.APART, heard.sentence)
 
 
@@ -34,6 +33,7 @@ def deed(event: events.Event, voice: Voice, heard: Heard) -> Iterator[Clause]:
     yield deed_of(heard.sentence, event)
 
 
+common.words.folds(events.Noted, events.SheetEdited, events.TurnReached)(apart)
 common.words.folds(events.Blamed)(deed)
 
 
